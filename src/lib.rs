@@ -1,0 +1,12 @@
+//! Blockhouse, a test harness for competitive programming.
+//!
+//! The interface is the `blockhouse` command. `docs/architecture.md` maps the modules.
+
+mod content;
+mod diagnostic;
+mod diff;
+mod language;
+mod problem;
+mod text;
+mod units;
+mod verdict;
