@@ -1,29 +1,297 @@
 //! Text as users save and paste it: decoding it, and showing it safely.
 
+use std::fmt::Write as _;
+use std::io::{self, Read, Write};
 use std::path::Path;
 
-use crate::content::Content;
-use crate::diagnostic::Result;
+use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::content::{Content, Spool};
+use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::units::Bytes;
+
+const BLOCK: u64 = 64 << 10;
 
 /// A case file as UTF-8 with LF and a final newline, however it was saved (BOM, CRLF, UTF-16).
 /// A clean, empty or binary file is returned as it is. Memory does not grow with the file.
-pub fn clean(content: Content) -> std::io::Result<Content> {
-    Ok(content)
+///
+/// Bytes of an unmarked legacy encoding are kept, since a guess could change a verdict.
+pub fn clean(content: Content) -> io::Result<Content> {
+    let (encoding, mark) = encoding_of(&content.head(256)?);
+    if encoding == UTF_8 && mark == 0 && has_clean_lines(&content)? {
+        return Ok(content);
+    }
+    Ok(rewrite(&content, encoding, mark)?.unwrap_or(content))
+}
+
+/// The encoding that a file's first bytes show, and the length of its byte-order mark.
+fn encoding_of(head: &[u8]) -> (&'static Encoding, usize) {
+    let is_wide_ascii = |low: usize| {
+        let plain = |byte: u8| byte.is_ascii_graphic() || byte.is_ascii_whitespace();
+        head.len() >= 4
+            && head.chunks(2).all(|pair| pair.len() == 2 && pair[1 - low] == 0 && plain(pair[low]))
+    };
+    match Encoding::for_bom(head) {
+        Some(marked) => marked,
+        None if is_wide_ascii(0) => (UTF_16LE, 0),
+        None if is_wide_ascii(1) => (UTF_16BE, 0),
+        None => (UTF_8, 0),
+    }
+}
+
+/// Shows `visit` each block from `offset` on while it returns true, and says whether it always did.
+fn all_blocks(
+    content: &Content,
+    offset: u64,
+    mut visit: impl FnMut(&[u8]) -> io::Result<bool>,
+) -> io::Result<bool> {
+    let mut reader = content.reader_at(offset);
+    let mut block = vec![0; content.len().min(BLOCK) as usize];
+    loop {
+        match reader.read(&mut block)? {
+            0 => return Ok(true),
+            count if !visit(&block[..count])? => return Ok(false),
+            _ => {}
+        }
+    }
+}
+
+fn has_clean_lines(content: &Content) -> io::Result<bool> {
+    let mut last = b'\n';
+    let no_returns = all_blocks(content, 0, |block| {
+        last = block[block.len() - 1];
+        Ok(memchr::memchr(b'\r', block).is_none())
+    })?;
+    Ok(no_returns && last == b'\n')
+}
+
+/// The clean form of `content`, or `None` if it turns out not to be text.
+fn rewrite(content: &Content, encoding: &'static Encoding, mark: usize) -> io::Result<Option<Content>> {
+    let mut lines = Lines { spool: Spool::default(), last: b'\n' };
+    let is_text = if encoding == UTF_8 {
+        all_blocks(content, mark as u64, |block| lines.push(block))?
+    } else {
+        let mut decoder = encoding.new_decoder_without_bom_handling();
+        let mut decode = |block: &[u8], last: bool| {
+            let mut text = String::with_capacity(2 * block.len() + 16);
+            let (result, _) = decoder.decode_to_string_without_replacement(block, &mut text, last);
+            Ok(result == DecoderResult::InputEmpty && lines.push(text.as_bytes())?)
+        };
+        all_blocks(content, mark as u64, |block| decode(block, false))? && decode(&[], true)?
+    };
+    is_text.then(|| lines.finish()).transpose()
+}
+
+/// Collects text, turning CRLF and CR into LF.
+struct Lines {
+    spool: Spool,
+    last: u8,
+}
+
+impl Lines {
+    /// False if `block` holds control codes that no text has.
+    fn push(&mut self, block: &[u8]) -> io::Result<bool> {
+        let mut text = Vec::with_capacity(block.len());
+        for &byte in block {
+            match byte {
+                0..=6 | 14..=25 => return Ok(false),
+                b'\r' => text.push(b'\n'),
+                b'\n' if self.last == b'\r' => {}
+                _ => text.push(byte),
+            }
+            self.last = byte;
+        }
+        self.spool.write_all(&text).map(|()| true)
+    }
+
+    fn finish(mut self) -> io::Result<Content> {
+        if !matches!(self.last, b'\n' | b'\r') {
+            self.spool.write_all(b"\n")?;
+        }
+        self.spool.finish()
+    }
 }
 
 /// A whole config, spec, roster or source file as clean text. Refuses one larger than `most`.
 pub fn read(path: &Path, most: Bytes) -> Result<String> {
-    let _ = most;
-    crate::diagnostic::Context::to_path(std::fs::read_to_string(path), "read", path)
+    let content = Content::open(path).and_then(|content| {
+        if content.len() <= most.0 {
+            return clean(content).to_path("read", path);
+        }
+        let (size, most) = (Bytes(content.len()), most.exact());
+        Err(Diagnostic::new(format!("{} is {size}, over the limit of {most}", path.display()))
+            .help("check that this is the file that you meant"))
+    })?;
+    let bytes = content.head(usize::MAX).to_path("read", path)?;
+    if bytes.contains(&0) {
+        return Err(Diagnostic::new(format!("{} is not a text file", path.display()))
+            .help("save it as plain text, in UTF-8"));
+    }
+    Ok(decode(&bytes))
+}
+
+/// `bytes` as UTF-8 or, if they are not that, as Windows-1252, which Excel and Notepad write.
+pub fn decode(bytes: &[u8]) -> String {
+    match str::from_utf8(bytes) {
+        Ok(text) => text.to_owned(),
+        Err(_) => WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned(),
+    }
+}
+
+/// For a character that web pages and word processors put in, its name and what to do about it.
+fn lookalike(character: char) -> Option<(&'static str, &'static str)> {
+    Some(match character {
+        '\u{a0}' | '\u{202f}' => ("a no-break space", "type a plain space"),
+        '\u{2000}'..='\u{200a}' | '\u{3000}' => ("a typographic space", "type a plain space"),
+        '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}' => ("an invisible character", "delete it"),
+        '‘' | '’' => ("a curly quote", "type ' instead"),
+        '“' | '”' | '„' => ("a curly quote", "type \" instead"),
+        '…' => ("an ellipsis", "type ... instead"),
+        '‐' | '‑' | '–' | '—' | '−' => ("a typographic dash", "type - instead"),
+        '（' | '）' | '，' | '；' => ("full-width punctuation", "type its ASCII form"),
+        _ => return None,
+    })
 }
 
 /// One line that names the first character that looks pasted from a web page, and its place.
-pub fn pasted(_text: &[u8]) -> Option<String> {
-    None
+pub fn pasted(text: &[u8]) -> Option<String> {
+    if text.is_ascii() {
+        return None;
+    }
+    let text = String::from_utf8_lossy(text);
+    text.trim_start_matches('\u{feff}').lines().zip(1..).find_map(|(line, number)| {
+        line.chars().zip(1..).find_map(|(character, column)| {
+            let (name, remedy) = lookalike(character)?;
+            let shown = if character.is_whitespace() || is_unsafe(character) {
+                String::new()
+            } else {
+                format!("{character}, ")
+            };
+            Some(format!(
+                "line {number}, column {column} has {name} ({shown}U+{:04X}), \
+                 probably pasted from a web page: {remedy}",
+                character as u32
+            ))
+        })
+    })
+}
+
+/// Whether a character steers the terminal, reorders the text around it, or cannot be seen.
+fn is_unsafe(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{ad}' | '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// One line that is safe in a terminal: control codes, bidirectional marks and stray bytes are escaped.
 pub fn escape(text: impl AsRef<[u8]>) -> String {
-    String::from_utf8_lossy(text.as_ref()).into_owned()
+    let mut safe = String::new();
+    for chunk in text.as_ref().utf8_chunks() {
+        for character in chunk.valid().chars() {
+            match character {
+                _ if !is_unsafe(character) => safe.push(character),
+                '\n' | '\r' | '\t' => safe.extend(character.escape_default()),
+                '\0'..='\x7f' => _ = write!(safe, "\\x{:02x}", character as u32),
+                _ => safe.extend(character.escape_unicode()),
+            }
+        }
+        chunk.invalid().iter().for_each(|byte| _ = write!(safe, "\\x{byte:02x}"));
+    }
+    safe
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn cleaned(bytes: &[u8]) -> Vec<u8> {
+        clean(bytes.to_vec().into()).unwrap().head(usize::MAX).unwrap()
+    }
+
+    fn utf16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
+        text.encode_utf16().flat_map(order).collect()
+    }
+
+    #[test]
+    fn a_case_reads_the_same_however_it_was_saved() {
+        let saved = [
+            "1 é\n\n2\n".into(),
+            "1 é\n\n2".into(),
+            "1 é\r\n\r\n2\r\n".into(),
+            "1 é\r\r2\r".into(),
+            "\u{feff}1 é\r\n\n2".into(),
+            utf16("\u{feff}1 é\r\n\r\n2\r\n", u16::to_le_bytes),
+            utf16("\u{feff}1 é\n\n2", u16::to_be_bytes),
+        ];
+        for bytes in saved {
+            assert_eq!(cleaned(&bytes), "1 é\n\n2\n".as_bytes(), "{bytes:?}");
+        }
+        assert_eq!(cleaned(&utf16("1 2\r\n", u16::to_le_bytes)), b"1 2\n");
+        assert_eq!(cleaned("\u{feff}".as_bytes()), b"");
+        assert_eq!(cleaned(b"caf\xe9\r\n"), b"caf\xe9\n");
+    }
+
+    #[test]
+    fn empty_and_binary_files_are_left_alone() {
+        for bytes in [&b""[..], b"\x00\x01\r\n\x02", b"\x89PNG\r\n\x1a\n\0", b"\xff\xfe\x00\xd8x"] {
+            assert_eq!(cleaned(bytes), bytes);
+        }
+    }
+
+    #[test]
+    fn line_ends_and_characters_may_straddle_blocks() {
+        let (saved, wanted) = ("𝄞é\r\nx".repeat(50_000), "𝄞é\nx".repeat(50_000) + "\n");
+        assert!(cleaned(saved.as_bytes()) == wanted.as_bytes());
+        assert!(cleaned(&utf16(&format!("\u{feff}x{saved}"), u16::to_le_bytes))[1..] == *wanted.as_bytes());
+    }
+
+    #[test]
+    fn reading_decodes_windows_text_and_refuses_the_huge_and_the_binary() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let read_back = |bytes: &[u8]| {
+            std::fs::write(&file, bytes).unwrap();
+            read(file.path(), Bytes(16)).map_err(|error| error.message)
+        };
+        assert_eq!(read_back(b"Zo\xeb\r\n\x93x\x94").unwrap(), "Zoë\n“x”\n");
+        assert!(read_back(&[b'x'; 17]).unwrap_err().ends_with("is 17 B, over the limit of 16 B"));
+        assert!(read_back(b"PK\x03\x04\0").unwrap_err().ends_with("is not a text file"));
+    }
+
+    #[test]
+    fn a_pasted_character_is_named_with_its_place() {
+        assert_eq!(
+            pasted("4\né…\n".as_bytes()).unwrap(),
+            "line 2, column 2 has an ellipsis (…, U+2026), probably pasted from a web page: type ... instead"
+        );
+        assert!(pasted("\u{a0}int".as_bytes()).unwrap().contains("a no-break space (U+00A0)"));
+        assert_eq!(pasted("\u{feff}naïve 世界".as_bytes()), None);
+    }
+
+    #[test]
+    fn escaping_keeps_words_and_disarms_the_rest() {
+        assert_eq!(escape("é 世\x1b[0m\t\n\u{202e}\u{9b}"), r"é 世\x1b[0m\t\n\u{202e}\u{9b}");
+        assert_eq!(escape(b"a\xff\0"), r"a\xff\x00");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn any_bytes_can_be_cleaned_and_shown(
+            mark in prop::sample::select(vec![&b""[..], b"\xff\xfe", b"\xfe\xff", b"\xef\xbb\xbf"]),
+            rest in prop::collection::vec(any::<u8>(), 0..12),
+        ) {
+            let bytes = [mark, &rest].concat();
+            let text = cleaned(&bytes);
+            prop_assert!(text == bytes || !text.contains(&b'\r'));
+            prop_assert!(!escape(&bytes).chars().any(is_unsafe));
+            pasted(&bytes);
+        }
+    }
 }

@@ -1,14 +1,30 @@
-//! An answer against an output: equal or not, and where.
+//! An answer against an output: equal or not, and where. Memory does not grow with either.
+
+mod cursor;
+mod excerpt;
+mod hints;
+mod message;
+mod number;
+mod scan;
+#[cfg(test)]
+mod tests;
 
 use std::io;
 
+pub use excerpt::{Excerpt, Row, excerpt};
+pub use hints::{causes, hints};
+
 use crate::content::Content;
 
+/// Which whitespace counts. In every mode the tokens between it must match one for one.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Mode {
+    /// None.
     #[default]
     Tokens,
+    /// All but blanks at the end of a line and blank lines at the end of the text.
     Lines,
+    /// All. This is also ICPC's `space_change_sensitive`.
     Exact,
 }
 
@@ -17,9 +33,15 @@ pub enum Mode {
 pub struct Rule {
     pub mode: Mode,
     pub tolerance: Option<Tolerance>,
+    /// Of ASCII letters.
     pub ignore_case: bool,
+    /// The tolerance also holds between two integers, as in ICPC's default validator.
+    pub tolerant_integers: bool,
+    /// In `Mode::Lines`, only the line breaks count, as in testlib's `lcmp`.
+    pub ignore_spacing: bool,
 }
 
+/// Meeting either bound is enough. `relative` is a share of the answer.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Tolerance {
     pub absolute: f64,
@@ -34,43 +56,27 @@ pub struct Difference {
     /// Counted from 1.
     pub answer_line: u64,
     pub output_line: u64,
-}
-
-/// A few lines around a difference, bounded in number and width, and safe for a terminal.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Excerpt {
-    pub rows: Vec<Row>,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub enum Row {
-    Same {
-        line: u64,
-        text: String,
-    },
-    Answer {
-        line: u64,
-        text: String,
-    },
-    Output {
-        line: u64,
-        text: String,
-    },
-    /// Says how much is left out here.
-    Gap(String),
+    spot: scan::Spot,
+    rule: Rule,
 }
 
 /// `None` if they are equal under `rule`.
-pub fn compare(answer: &Content, output: &Content, _rule: &Rule) -> io::Result<Option<Difference>> {
-    let differs = answer.head(usize::MAX)? != output.head(usize::MAX)?;
-    Ok(differs.then(|| Difference { message: "differs".into(), answer_line: 1, output_line: 1 }))
+pub fn compare(answer: &Content, output: &Content, rule: &Rule) -> io::Result<Option<Difference>> {
+    let Some(spot) = scan::first_difference(answer, output, rule)? else { return Ok(None) };
+    let answer_line = 1 + cursor::count_newlines(answer, 0..spot.answer)?;
+    let output_line = 1 + cursor::count_newlines(output, 0..spot.output)?;
+    let mut difference =
+        Difference { message: String::new(), answer_line, output_line, spot, rule: rule.clone() };
+    difference.message = message::describe(answer, output, &difference)?;
+    Ok(Some(difference))
 }
 
-pub fn excerpt(_answer: &Content, _output: &Content, _difference: &Difference) -> io::Result<Excerpt> {
-    Ok(Excerpt { rows: Vec::new() })
+/// Like `compare`, for a caller that needs no place or message.
+pub fn equal(answer: &Content, output: &Content, rule: &Rule) -> io::Result<bool> {
+    Ok(scan::first_difference(answer, output, rule)?.is_none())
 }
 
-/// Likely causes of a difference: the looser flag that would accept it, a prompt on stdout, and so on.
-pub fn hints(_answer: &Content, _output: &Content, _rule: &Rule) -> io::Result<Vec<String>> {
-    Ok(Vec::new())
+/// The six characters of C's `isspace`.
+fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
 }

@@ -1,0 +1,145 @@
+//! Likely causes of a wrong answer that can be read off the two texts.
+
+use std::io;
+
+use super::cursor::slice;
+use super::message::fragment;
+use super::scan::{first_difference, piece};
+use super::{Mode, Rule, Tolerance, equal, is_space};
+use crate::content::Content;
+use crate::text;
+
+/// How much of each text is searched for a cause.
+const HEAD: usize = 64 << 10;
+
+/// Likely causes of a difference: the looser flag that would accept it, a prompt on stdout, and so on.
+pub fn hints(answer: &Content, output: &Content, rule: &Rule) -> io::Result<Vec<String>> {
+    let mut hints = Vec::new();
+    if let Some(flags) = looser_flags(answer, output, rule)? {
+        hints.push(format!("it would be accepted with `{flags}`"));
+    }
+    hints.extend(causes(answer, output, rule)?);
+    Ok(hints)
+}
+
+/// The hints that a program's author can act on without changing the rule.
+pub fn causes(answer: &Content, output: &Content, rule: &Rule) -> io::Result<Vec<String>> {
+    let Some(spot) = first_difference(answer, output, rule)? else { return Ok(Vec::new()) };
+    let (expected, got) =
+        (slice(answer, spot.answer..spot.answer + 256)?, slice(output, spot.output..spot.output + 256)?);
+    let (answer_head, output_head) = (answer.head(HEAD)?, output.head(HEAD)?);
+    let is_whole = answer.len().max(output.len()) <= HEAD as u64;
+    let found = [
+        text::pasted(piece(&expected))
+            .and(text::pasted(&answer_head))
+            .map(|place| format!("the answer's {place}")),
+        token_cause(piece(&expected), piece(&got)).map(String::from),
+        prompt(&answer_head, &output_head, is_whole),
+        (is_whole && is_reordered(&answer_head, &output_head))
+            .then(|| "the output has the answer's tokens in another order".into()),
+    ];
+    Ok(found.into_iter().flatten().collect())
+}
+
+/// The fewest and mildest flags under which the output passes.
+fn looser_flags(answer: &Content, output: &Content, rule: &Rule) -> io::Result<Option<String>> {
+    let within = |bound: f64| {
+        let own = rule.tolerance.unwrap_or(Tolerance { absolute: 0.0, relative: 0.0 });
+        Some(Tolerance { absolute: own.absolute.max(bound), relative: own.relative.max(bound) })
+    };
+    let mut loose = Rule { mode: Mode::Tokens, ignore_case: true, tolerance: within(1e-2), ..rule.clone() };
+    if !equal(answer, output, &loose)? {
+        return Ok(None);
+    }
+    let mut tighten = |change: &dyn Fn(&mut Rule)| -> io::Result<bool> {
+        let mut tighter = loose.clone();
+        change(&mut tighter);
+        let passes = equal(answer, output, &tighter)?;
+        if passes {
+            loose = tighter;
+        }
+        Ok(passes)
+    };
+    let mut flags = Vec::new();
+    if !tighten(&|loose| loose.mode = rule.mode)? {
+        let by_lines = tighten(&|loose| loose.mode = Mode::Lines)?;
+        flags.push(format!("--mode {}", if by_lines { "lines" } else { "tokens" }));
+    }
+    if !tighten(&|loose| loose.ignore_case = rule.ignore_case)? {
+        flags.push("--ignore-case".into());
+    }
+    if !tighten(&|loose| loose.tolerance = rule.tolerance)? {
+        for digits in [9, 6, 5, 4, 3, 2] {
+            if tighten(&|loose| loose.tolerance = within(1.0 / 10f64.powi(digits)))? {
+                flags.push(format!("--tolerance 1e-{digits}"));
+                break;
+            }
+        }
+    }
+    Ok((!flags.is_empty()).then(|| flags.join(" ")))
+}
+
+/// What the first two tokens that differ give away.
+fn token_cause(expected: &[u8], got: &[u8]) -> Option<&'static str> {
+    let is_utf8 = |token| str::from_utf8(token).err().is_none_or(|error| error.error_len().is_none());
+    if got.contains(&0x1b) && !expected.contains(&0x1b) {
+        return Some("the output holds terminal colour codes, which count as text");
+    }
+    if !is_utf8(expected) && is_utf8(got) {
+        return Some("the answer file is not UTF-8; save it as UTF-8");
+    }
+    let (expected, got) = (str::from_utf8(expected).ok()?, str::from_utf8(got).ok()?);
+    if let (Ok(expected), Ok(got)) = (expected.parse::<i128>(), got.parse::<i128>()) {
+        let wraps = |bits: u32| expected != got && expected.abs_diff(got).is_multiple_of(1 << bits);
+        return match (wraps(32), wraps(64)) {
+            (_, true) => Some("the number is off by a multiple of 2^64: probably an integer overflow"),
+            (true, _) => Some("the number is off by a multiple of 2^32: probably a 32-bit integer overflow"),
+            _ => None,
+        };
+    }
+    let is_number = expected.parse::<f64>().is_ok();
+    if is_number && got.contains(',') && got.replace(',', ".") == expected {
+        Some("the output has a decimal comma where the answer has a point")
+    } else if is_number && got.contains("e+") && !expected.contains('e') {
+        Some("the number is printed with an exponent; print it as an integer or with fixed decimals")
+    } else {
+        None
+    }
+}
+
+fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|byte| is_space(*byte)).filter(|token| !token.is_empty())
+}
+
+/// Spots an output that holds the whole answer, in order, among words of its own.
+fn prompt(answer: &[u8], output: &[u8], is_whole: bool) -> Option<String> {
+    // A prompt with no space after it runs into what is printed next.
+    fn parts(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+        tokens(text).flat_map(|token| token.split_inclusive(|byte| b":?>=".contains(byte)))
+    }
+    let mut wanted = parts(answer).take(if is_whole { usize::MAX } else { 100 }).peekable();
+    wanted.peek()?;
+    let (mut extra, mut in_first_run) = (Vec::new(), true);
+    for part in parts(output) {
+        if wanted.next_if_eq(&part).is_some() {
+            in_first_run = extra.is_empty();
+        } else if in_first_run {
+            extra.push(part);
+        }
+    }
+    let extra = extra.join(&b' ');
+    let has_words = String::from_utf8_lossy(&extra).chars().any(char::is_alphabetic);
+    let reads_as_prose = extra.iter().any(|byte| b" :?>=".contains(byte));
+    (wanted.peek().is_none() && has_words && reads_as_prose).then(|| {
+        let shown = fragment(&extra[..extra.len().min(40)], false, extra.len() > 40);
+        format!("`{shown}` looks like a prompt or a label; all of stdout is judged, so print only the answer")
+    })
+}
+
+fn is_reordered(answer: &[u8], output: &[u8]) -> bool {
+    let (mut answer, mut output): (Vec<_>, Vec<_>) = (tokens(answer).collect(), tokens(output).collect());
+    let differs = answer != output;
+    answer.sort_unstable();
+    output.sort_unstable();
+    differs && answer == output
+}

@@ -1,0 +1,84 @@
+//! A difference in one line of plain words.
+
+use std::io;
+
+use super::scan::piece;
+use super::{Difference, cursor, is_space};
+use crate::content::Content;
+use crate::text;
+use crate::units::number;
+
+/// The most bytes of a token that a message shows.
+const WIDTH: u64 = 40;
+
+pub fn describe(answer: &Content, output: &Content, difference: &Difference) -> io::Result<String> {
+    let Difference { spot, answer_line, output_line, .. } = *difference;
+    let expected = thing_at(answer, spot.answer, spot.shared)?;
+    let got = thing_at(output, spot.output, spot.shared)?;
+    let line = number(if got.is_some() { output_line } else { answer_line });
+    Ok(match (expected, got) {
+        (Some(expected), Some(got)) if answer_line != output_line => {
+            format!(
+                "line {line}: expected {expected}, got {got} (line {} of the answer)",
+                number(answer_line)
+            )
+        }
+        (Some(expected), Some(got)) => format!("line {line}: expected {expected}, got {got}"),
+        (Some(expected), None) => {
+            let how = if output.is_empty() { "is empty" } else { "ended" };
+            format!("line {line}: expected {expected}, but the output {how}")
+        }
+        (None, got) => {
+            format!(
+                "line {line}: expected the end of the output, got an extra {}",
+                bare(&got.unwrap_or_default())
+            )
+        }
+    })
+}
+
+/// `space` for `a space`. A token holds no space, so it stays as it is.
+fn bare(thing: &str) -> &str {
+    thing.strip_prefix("a ").unwrap_or(thing)
+}
+
+/// The token or the whitespace at `offset`, or `None` at the end. A long token is cut around `shared`.
+fn thing_at(content: &Content, offset: u64, shared: u64) -> io::Result<Option<String>> {
+    let Some(&first) = cursor::slice(content, offset..offset + 1)?.first() else { return Ok(None) };
+    if is_space(first) {
+        let name = match first {
+            b' ' => "a space",
+            b'\t' => "a tab",
+            b'\n' => "a newline",
+            b'\r' => "a carriage return",
+            b'\x0b' => "a vertical tab",
+            _ => "a form feed",
+        };
+        return Ok(Some(name.into()));
+    }
+    let start = offset + if shared < WIDTH - 4 { 0 } else { shared - WIDTH / 2 };
+    let bytes = cursor::slice(content, start..start + WIDTH + 1)?;
+    let token = piece(&bytes);
+    Ok(Some(fragment(token, start > offset, token.len() as u64 > WIDTH)))
+}
+
+/// Part of a line with nothing in it invisible, and with `…` where it was cut.
+pub fn fragment(mut bytes: &[u8], cut_before: bool, cut_after: bool) -> String {
+    let continues = |byte: &&u8| **byte & 0xc0 == 0x80;
+    if cut_before {
+        bytes = &bytes[bytes.iter().take(3).take_while(continues).count()..];
+    }
+    if cut_after {
+        let last_character = 1 + bytes.iter().rev().take(3).take_while(continues).count();
+        bytes = &bytes[..bytes.len().saturating_sub(last_character)];
+    }
+    let mut shown = String::from(if cut_before { "…" } else { "" });
+    for character in text::escape(bytes).chars() {
+        if character.is_whitespace() && character != ' ' {
+            shown.extend(character.escape_unicode());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown + if cut_after { "…" } else { "" }
+}
