@@ -1,10 +1,33 @@
 //! Finding and loading a problem. Every layout and package format ends as the one `Problem`.
 
+mod archive;
+mod case;
+mod check;
+mod config;
+mod cph;
+mod entry;
+mod files;
+mod folder;
+mod group;
+mod layout;
+mod program;
+mod score;
+mod search;
+mod table;
+#[cfg(test)]
+mod tests;
+
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::content::Content;
-use crate::diagnostic::{Diagnostic, Result};
+pub use self::case::{Case, CaseFile};
+pub use self::check::{Checker, Checking, NamedFiles, Protocol, Standard, parse_tolerance};
+use self::config::Config;
+pub use self::files::{Glob, is_clutter, natural};
+pub use self::group::{Aggregate, Group, Member, Passing};
+pub use self::program::recognise;
+pub use self::score::{Award, Credit, Score};
+use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::diff;
 use crate::language::{Languages, Source};
 use crate::units::Bytes;
@@ -16,6 +39,8 @@ pub struct Problem {
     pub root: PathBuf,
     pub limits: Limits,
     pub rule: diff::Rule,
+    pub checking: Checking,
+    pub files: NamedFiles,
     pub languages: Languages,
     /// In the order of the report. The reference is among them if it is a solution too.
     pub solutions: Vec<Solution>,
@@ -28,11 +53,21 @@ pub struct Problem {
     pub cases_folder: PathBuf,
     /// In judging order.
     pub cases: Vec<Case>,
+    /// How the cases add up to a score, if the problem has points.
+    pub points: Option<Group>,
     /// Case files that could not be paired. While there are any, nothing passes.
     pub unpaired: Vec<Diagnostic>,
     /// What was taken and what was skipped, a line each.
     pub notes: Vec<String>,
     pub warnings: Vec<Diagnostic>,
+    /// Where cases and solutions were looked for, in words.
+    searched: Searched,
+}
+
+#[derive(Debug, Default)]
+struct Searched {
+    cases: String,
+    solutions: String,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -47,30 +82,37 @@ pub struct Limits {
     pub memory_assumed: bool,
 }
 
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            time: Duration::from_secs(2),
+            total_time: None,
+            memory: Bytes::mib(1024),
+            stack: Bytes::mib(1024),
+            output: Bytes::mib(64),
+            time_assumed: true,
+            memory_assumed: true,
+        }
+    }
+}
+
+impl Limits {
+    /// Takes those of the limits that are stated. The stack follows the memory.
+    fn state(&mut self, time: Option<Duration>, memory: Option<Bytes>, output: Option<Bytes>) {
+        if let Some(time) = time {
+            (self.time, self.time_assumed) = (time, false);
+        }
+        if let Some(memory) = memory {
+            (self.memory, self.stack, self.memory_assumed) = (memory, memory, false);
+        }
+        self.output = output.unwrap_or(self.output);
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Solution {
     pub source: Source,
     pub expectation: Expectation,
-}
-
-#[derive(Debug, Clone)]
-pub struct Case {
-    pub name: String,
-    pub input: CaseFile,
-    pub answer: Option<CaseFile>,
-}
-
-#[derive(Debug, Clone)]
-pub struct CaseFile {
-    /// Its path as shown, relative to the problem folder.
-    pub name: String,
-}
-
-impl CaseFile {
-    /// Its bytes, cleaned unless `raw` is set.
-    pub fn load(&self) -> Result<Content> {
-        Content::open(Path::new(&self.name))
-    }
 }
 
 /// What the command line says, which beats the config.
@@ -85,30 +127,136 @@ pub struct Overrides {
     pub mode: Option<diff::Mode>,
     pub tolerance: Option<f64>,
     pub ignore_case: bool,
+    /// A program, or the name of one of testlib's standard checkers.
+    pub checker: Option<PathBuf>,
+    pub interactor: Option<PathBuf>,
 }
 
 impl Problem {
     /// Finding no cases or no solutions is no error here, since not every command needs them.
-    pub fn load(_root: &Path, _overrides: &Overrides) -> Result<Self> {
-        Err(Diagnostic::new("not written yet"))
+    pub fn load(root: &Path, overrides: &Overrides) -> Result<Self> {
+        let root = root.canonicalize().to_path("open the problem folder", root)?;
+        root.read_dir().to_path("open the problem folder", &root)?;
+        let config = Config::read(&root)?;
+        let mut problem = Self::empty(root, config.languages.clone().unwrap_or_else(Languages::built_in));
+        problem.take_programs(&config, overrides)?;
+        folder::find_programs(&mut problem, &overrides.solutions)?;
+        search::find_cases(&mut problem, overrides.cases.as_deref())?;
+        problem.take_settings(&config, overrides);
+        group::apply(&mut problem, &config.groups);
+        problem.spec = [problem.cases_folder.clone(), problem.root.join("cases"), problem.root.clone()]
+            .into_iter()
+            .map(|folder| folder.join("input.spec"))
+            .find(|path| path.is_file());
+        Ok(problem)
+    }
+
+    fn empty(root: PathBuf, languages: Languages) -> Self {
+        Self {
+            cases_folder: root.join("cases"),
+            root,
+            limits: Limits::default(),
+            rule: diff::Rule::default(),
+            checking: Checking::default(),
+            files: NamedFiles::default(),
+            languages,
+            solutions: Vec::new(),
+            reference: None,
+            generator: None,
+            validators: Vec::new(),
+            spec: None,
+            cases: Vec::new(),
+            points: None,
+            unpaired: Vec::new(),
+            notes: Vec::new(),
+            warnings: Vec::new(),
+            searched: Searched::default(),
+        }
+    }
+
+    /// Takes the programs that the config and the flags give a role.
+    fn take_programs(&mut self, config: &Config, overrides: &Overrides) -> Result<()> {
+        if let Some(named) = &config.reference {
+            self.reference = Some(named.resolve(|path| self.source(path))?);
+        }
+        if let Some(named) = &config.generator {
+            self.generator = Some(named.resolve(|path| self.source(path))?);
+        }
+        if let Some(named) = &config.validator {
+            self.validators = vec![named.resolve(|path| self.source(path))?];
+        }
+        match (&overrides.checker, &config.checker) {
+            (Some(path), _) => self.checking.checkers = vec![self.checker(path)?],
+            (_, Some(named)) => self.checking.checkers = vec![named.resolve(|path| self.checker(path))?],
+            _ => {}
+        }
+        match (&overrides.interactor, &config.interactor) {
+            (Some(path), _) => self.checking.interactor = Some(self.source(path)?),
+            (_, Some(named)) => self.checking.interactor = Some(named.resolve(|path| self.source(path))?),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn take_settings(&mut self, config: &Config, overrides: &Overrides) {
+        self.limits.state(config.time, config.memory, config.output);
+        self.limits.state(overrides.time, overrides.memory, overrides.output);
+        self.limits.total_time = config.total_time;
+        self.limits.stack = config.stack.unwrap_or(self.limits.stack);
+        self.rule.mode = overrides.mode.or(config.mode).unwrap_or(self.rule.mode);
+        if let Some(error) = overrides.tolerance.or(config.tolerance) {
+            self.rule.tolerance = Some(diff::Tolerance { absolute: error, relative: error });
+        }
+        self.rule.ignore_case = overrides.ignore_case || config.ignore_case.unwrap_or(self.rule.ignore_case);
+        self.checking.protocol = config.protocol.unwrap_or(self.checking.protocol);
+        self.files.input = config.files.input.clone().or(self.files.input.take());
+        self.files.output = config.files.output.clone().or(self.files.output.take());
+        if config.raw {
+            self.cases.iter_mut().for_each(Case::keep_raw);
+        }
     }
 
     /// The program at `path`, which is relative to the problem folder or absolute.
-    pub fn source(&self, _path: &Path) -> Result<Source> {
-        Err(Diagnostic::new("not written yet"))
+    pub fn source(&self, path: &Path) -> Result<Source> {
+        let path = self.locate(path)?;
+        let mut source = recognise(&path, &self.name_of(&path), &self.languages)?;
+        source.include.extend(files::testlib_folder(&self.root, &source.path));
+        Ok(source)
+    }
+
+    /// The absolute path of something that the user named, or an error that offers the nearest name.
+    fn locate(&self, path: &Path) -> Result<PathBuf> {
+        files::locate(&self.root, path)
+    }
+
+    /// An absolute path as it is shown: relative to the problem folder.
+    pub fn name_of(&self, path: &Path) -> String {
+        files::shown(&self.root, path)
+    }
+
+    /// The problem's points or, if it has none, one point for each case.
+    pub fn points_or_default(&self) -> Group {
+        self.points.clone().unwrap_or_else(|| Group::one_point_each(&self.cases))
     }
 
     /// An error that says where Blockhouse looked, if there are no cases.
     pub fn require_cases(&self) -> Result<()> {
-        Ok(())
+        match (&self.cases[..], &self.unpaired[..]) {
+            ([], []) => Err(Diagnostic::new(format!("no cases found in {}", self.searched.cases))
+                .help("save an input as 1.in and its answer as 1.ans, or name their folder with --cases")),
+            ([], [first, ..]) => Err(Diagnostic {
+                message: format!("no usable cases in {}: {}", self.searched.cases, first.message),
+                ..first.clone()
+            }),
+            _ => Ok(()),
+        }
     }
 
     pub fn require_solutions(&self) -> Result<()> {
+        if self.solutions.is_empty() {
+            return Err(Diagnostic::new(format!("no solutions found in {}", self.searched.solutions))
+                .help("put a source file there, name one on the command line, or choose a problem with -C"));
+        }
         Ok(())
     }
-}
-
-/// Reads the value of `--tolerance`; `1e6` is an error that suggests `1e-6`.
-pub fn parse_tolerance(text: &str) -> Result<f64, String> {
-    text.parse().map_err(|_| text.to_owned())
 }

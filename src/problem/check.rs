@@ -1,0 +1,132 @@
+//! How an output is judged when comparing it with the answer is not enough.
+
+use std::path::Path;
+
+use super::Problem;
+use crate::diagnostic::{Result, nearest};
+use crate::language::Source;
+
+#[derive(Debug, Clone, Default)]
+pub struct Checking {
+    /// All must accept. With none, the output is compared with the answer.
+    pub checkers: Vec<Checker>,
+    pub interactor: Option<Source>,
+    pub protocol: Protocol,
+}
+
+impl Checking {
+    /// The checkers that are programs, and the interactor.
+    pub fn programs(&self) -> impl Iterator<Item = &Source> {
+        let checkers = self.checkers.iter().filter_map(|checker| match checker {
+            Checker::Program(source) => Some(source),
+            Checker::Standard(_) => None,
+        });
+        checkers.chain(&self.interactor)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Checker {
+    Standard(Standard),
+    Program(Source),
+}
+
+/// How a checker or an interactor is called, and what its exit status means.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Protocol {
+    #[default]
+    Testlib,
+    Icpc,
+}
+
+/// The files that a solution reads and writes in place of stdin and stdout.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct NamedFiles {
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+impl NamedFiles {
+    /// The name of a file in the working folder; `None` for a standard stream.
+    pub fn plain(name: &str) -> Result<Option<String>, String> {
+        match name {
+            "" | "stdin" | "stdout" => Ok(None),
+            _ if name.contains(['/', '\\', '\0']) || matches!(name, "." | "..") => {
+                Err(format!("`{name}` is not a plain file name; write one like input.txt"))
+            }
+            _ => Ok(Some(name.to_owned())),
+        }
+    }
+}
+
+/// One of testlib's standard checkers, by its name there.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Standard(&'static str);
+
+impl Standard {
+    const NAMES: [&str; 19] = [
+        "acmp", "caseicmp", "casencmp", "casewcmp", "dcmp", "fcmp", "hcmp", "icmp", "lcmp", "ncmp", "nyesno",
+        "rcmp", "rcmp4", "rcmp6", "rcmp9", "rncmp", "uncmp", "wcmp", "yesno",
+    ];
+
+    /// Takes `wcmp`, and Polygon's `std::wcmp.cpp`.
+    pub fn named(name: &str) -> Option<Self> {
+        let name = name.trim_start_matches("std::").trim_end_matches(".cpp");
+        Self::NAMES.into_iter().find(|known| *known == name).map(Self)
+    }
+
+    pub fn name(self) -> &'static str {
+        self.0
+    }
+}
+
+impl Problem {
+    /// The user's program at `path` or, if there is none, the standard checker of that name.
+    pub(super) fn checker(&self, path: &Path) -> Result<Checker> {
+        let name = path.to_string_lossy();
+        if self.root.join(path).exists() {
+            return self.source(path).map(Checker::Program);
+        }
+        if let Some(standard) = Standard::named(&name) {
+            return Ok(Checker::Standard(standard));
+        }
+        self.source(path).map(Checker::Program).map_err(|error| match nearest(&name, Standard::NAMES) {
+            Some(near) => error.help(format!("did you mean the standard checker `{near}`?")),
+            None => error,
+        })
+    }
+}
+
+/// Reads the value of `--tolerance`; `1e6` is an error that suggests `1e-6`.
+pub fn parse_tolerance(text: &str) -> Result<f64, String> {
+    match text.trim().replace('\u{2212}', "-").parse::<f64>() {
+        Ok(error) if (0.0..1.0).contains(&error) => Ok(error),
+        Ok(error) if error >= 1.0 && error.is_finite() => {
+            // `1e6` has lost its sign, and `6` counts digits.
+            let meant = match error {
+                2.0..=15.0 if error.fract() == 0.0 && !text.contains(['e', 'E']) => format!("1e-{error}"),
+                10.0.. => format!("{error:e}").replace('e', "e-"),
+                _ => "1e-6".into(),
+            };
+            Err(format!("a tolerance of {text} would accept almost any number; did you mean {meant}?"))
+        }
+        _ => Err(format!("`{text}` is not a tolerance; write one like 1e-6")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tolerance_that_accepts_anything_is_refused_with_the_likely_one() {
+        assert_eq!(parse_tolerance("1e-6"), Ok(1e-6));
+        assert_eq!(parse_tolerance("0"), Ok(0.0));
+        for (text, meant) in [("1e6", "1e-6?"), ("1000000", "1e-6?"), ("9", "1e-9?"), ("5e4", "5e-4?")] {
+            assert!(parse_tolerance(text).unwrap_err().ends_with(meant), "{text}");
+        }
+        for text in ["-1e-6", "nan", "inf", "0,001", ""] {
+            assert!(parse_tolerance(text).is_err(), "{text}");
+        }
+    }
+}

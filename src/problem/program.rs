@@ -1,0 +1,158 @@
+//! Recognises programs: a source file with its helpers, an executable, or a folder that builds into one.
+
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use super::entry::Unit;
+use super::files::{self, extension, file_name, list};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::language::{Form, Languages, Source};
+
+/// Extensions of languages that have no built-in row, so that their files are not passed over in silence.
+const FOREIGN: [&str; 33] = [
+    "adb", "awk", "bash", "cbl", "clj", "cr", "cs", "d", "dart", "dpr", "erl", "ex", "f90", "fs", "hs", "jl",
+    "lisp", "lua", "m", "ml", "nim", "pas", "php", "pl", "py2", "r", "rb", "scala", "sh", "swift", "ts",
+    "vb", "zig",
+];
+
+/// The one program that the file or folder at the absolute `path` is, to be shown as `name`.
+/// An error says why it is none: an unknown language, no source, or several entry points.
+pub fn recognise(path: &Path, name: &str, languages: &Languages) -> Result<Source> {
+    let form = if path.is_dir() {
+        form_of_folder(path, name, languages, &[])
+    } else {
+        form_of_file(path, name, languages)
+    };
+    Ok(source(path, name, form?))
+}
+
+pub(super) fn source(path: &Path, name: &str, form: Form) -> Source {
+    Source { name: name.to_owned(), path: path.to_owned(), form, include: Vec::new() }
+}
+
+fn form_of_file(path: &Path, name: &str, languages: &Languages) -> Result<Form> {
+    if let Some(unit) = Unit::read(path, languages).filter(|unit| unit.language.is_some()) {
+        let beside = path.parent().and_then(|folder| files::children(folder).ok()).unwrap_or_default();
+        return Ok(with_helpers(&unit, &beside.files, languages));
+    }
+    if is_executable(path) {
+        return Ok(Form::Executable);
+    }
+    if files::is_compiled(path) || files::head(path, 2) == b"#!" {
+        return Err(Diagnostic::new(format!("{name} is not executable")).help("allow it with `chmod +x`"));
+    }
+    Err(unknown_language(path, name))
+}
+
+pub(super) fn unknown_language(path: &Path, name: &str) -> Diagnostic {
+    Diagnostic::new(format!("{name} is in no language that Blockhouse knows")).help(match extension(path) {
+        _ if is_foreign(path) => format!(
+            "add one to blockhouse.toml: a [languages.NAME] table with `extensions = [\"{}\"]` and `run`",
+            extension(path)
+        ),
+        _ => "name a source file with its extension, as in a.cpp, or an executable".into(),
+    })
+}
+
+pub(super) fn is_foreign(path: &Path) -> bool {
+    FOREIGN.contains(&extension(path))
+}
+
+/// Mode bits alone say little: on a Windows drive, every file has them all.
+pub(super) fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+        && (files::is_compiled(path) || files::head(path, 2) == b"#!")
+}
+
+/// `entry` as a program, with those of the files `beside` it that it needs and that start nothing themselves.
+pub(super) fn with_helpers(entry: &Unit, beside: &[PathBuf], languages: &Languages) -> Form {
+    let mut unread: Vec<&PathBuf> = beside.iter().filter(|path| **path != entry.path).collect();
+    let mut helpers: Vec<Unit> = Vec::new();
+    let mut next = 0;
+    while let Some(user) = std::iter::once(entry).chain(&helpers).nth(next) {
+        let used: Vec<_> = unread.extract_if(.., |path| user.uses(path, languages)).collect();
+        helpers.extend(
+            used.into_iter().filter_map(|path| Unit::read(path, languages)).filter(|unit| !unit.starts),
+        );
+        next += 1;
+    }
+    helpers.sort_by(|a, b| a.path.cmp(&b.path));
+    code(entry, &helpers)
+}
+
+fn code(entry: &Unit, units: &[Unit]) -> Form {
+    let all: Vec<&Unit> = units.iter().chain([entry]).filter(|unit| unit.is_akin_to(entry)).collect();
+    let others: Vec<&&Unit> =
+        all.iter().filter(|unit| unit.path != entry.path && unit.is_compiled_beside(&all)).collect();
+    // A C++ compiler can take the C files of a program too, but not the other way round.
+    let in_cpp = others.iter().find(|unit| unit.language.as_deref() == Some("cpp"));
+    Form::Code {
+        language: in_cpp.map_or(entry, |unit| unit).language.clone().unwrap_or_default(),
+        entry: entry.path.clone(),
+        others: others.iter().map(|unit| unit.path.clone()).collect(),
+    }
+}
+
+/// The form of a folder that says itself how it is built.
+pub(super) fn project(folder: &Path) -> Option<Form> {
+    let has = |name: &str| folder.join(name).is_file();
+    if has("Cargo.toml") {
+        return Some(Form::Cargo);
+    }
+    ["Makefile", "makefile", "GNUmakefile"].into_iter().any(has).then_some(Form::Make)
+}
+
+/// The source files and headers under a folder.
+pub(super) fn units(paths: &[PathBuf], languages: &Languages) -> Vec<Unit> {
+    paths.iter().filter_map(|path| Unit::read(path, languages)).collect()
+}
+
+pub(super) fn is_used(unit: &Unit, units: &[Unit], languages: &Languages) -> bool {
+    units.iter().any(|user| user.uses(&unit.path, languages))
+}
+
+/// Of several entry points in a folder, one with a file name in `preferred` wins.
+pub(super) fn form_of_folder(
+    folder: &Path,
+    name: &str,
+    languages: &Languages,
+    preferred: &[&str],
+) -> Result<Form> {
+    if let Some(form) = project(folder) {
+        return Ok(form);
+    }
+    let paths = files::all_files(folder)?;
+    let units = units(&paths, languages);
+    let sources = || units.iter().filter(|unit| unit.language.is_some());
+    let is_preferred = |unit: &Unit| {
+        let name = file_name(&unit.path);
+        name == "__main__.py" || preferred.contains(&name.as_ref())
+    };
+    let is_free = |unit: &Unit| !is_used(unit, &units, languages);
+    let tests: [&dyn Fn(&Unit) -> bool; 5] = [
+        &|unit| is_preferred(unit) && (unit.starts || unit.is_script()),
+        &|unit| unit.starts && is_free(unit),
+        &|unit| unit.starts,
+        &is_free,
+        &|_| true,
+    ];
+    let mut tiers = tests.iter().map(|test| sources().filter(|unit| test(unit)).collect::<Vec<_>>());
+    let relative = |path: &Path| files::shown(folder, path);
+    match tiers.find(|entries| !entries.is_empty()).as_deref() {
+        Some([entry]) => Ok(code(entry, &units)),
+        Some(entries) => {
+            let what = if entries[0].starts { "several entry points:" } else { "no entry point in" };
+            let names = list(entries.iter().map(|unit| relative(&unit.path)));
+            Err(Diagnostic::new(format!("{name} has {what} {names}"))
+                .help("keep exactly one file that starts the program, or add a Makefile"))
+        }
+        None => Err(match paths.iter().find(|path| is_foreign(path)) {
+            Some(path) => unknown_language(path, name),
+            None if paths.is_empty() => Diagnostic::new(format!("{name} is empty")),
+            None => {
+                let names = list(paths.iter().map(|path| relative(path)));
+                Diagnostic::new(format!("{name} holds no source file, only {names}"))
+            }
+        }),
+    }
+}

@@ -1,0 +1,212 @@
+//! Loads small problems from disk, and lends the other tests here their tools.
+
+use std::fs;
+use std::io::Write;
+use std::os::unix::fs::{PermissionsExt, symlink};
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use tempfile::TempDir;
+
+use super::{CaseFile, Overrides, Problem};
+use crate::language::Form;
+use crate::verdict::Expectation;
+
+const MAIN: &str = "int main() {}";
+
+pub fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Config::default() }
+}
+
+/// `text` with a few stretches cut out or replaced by what parsers trip on.
+pub fn mangled(text: &'static str) -> impl Strategy<Value = String> {
+    let filler = "(|[\\[\\]{}<>\"'=:.,*&%/\\\\\n -]{1,3}|é|-1|0|1e999|nan|99999999999999999999)";
+    prop::collection::vec((0..text.len(), 0..6usize, filler), 1..4).prop_map(move |edits| {
+        edits.into_iter().fold(text.to_owned(), |mut text, (at, length, filler)| {
+            text.replace_range(text.floor_char_boundary(at)..text.floor_char_boundary(at + length), &filler);
+            text
+        })
+    })
+}
+
+/// A folder of `files`. Several paths, parted by blanks, share a text.
+pub fn folder(files: &[(&str, &str)]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (paths, text) in files {
+        for path in paths.split(' ').map(|path| folder.path().join(path)) {
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(&path, text).unwrap();
+            if text.starts_with("#!") || text.starts_with("\x7fELF") {
+                fs::set_permissions(&path, fs::Permissions::from_mode(0o755)).unwrap();
+            }
+        }
+    }
+    folder
+}
+
+pub fn load(folder: &TempDir) -> Problem {
+    Problem::load(folder.path(), &Overrides::default()).unwrap()
+}
+
+pub fn cases(problem: &Problem) -> Vec<&str> {
+    problem.cases.iter().map(|case| case.name.as_str()).collect()
+}
+
+pub fn solutions(problem: &Problem) -> Vec<&str> {
+    problem.solutions.iter().map(|solution| solution.source.name.as_str()).collect()
+}
+
+fn text(file: &CaseFile) -> String {
+    String::from_utf8(file.load().unwrap().head(100).unwrap()).unwrap()
+}
+
+#[test]
+fn every_layout_is_found_with_no_flag() {
+    let table = [
+        ("10.in 10.out 2.in 2.out", "2 10"),
+        ("cases/a/1.in cases/a/1.ans", "a/1"),
+        ("test/sample-1.in test/sample-1.out", "sample-1"),
+        ("input/input0.txt output/output0.txt", "0"),
+        ("in1.txt ans1.txt", "1"),
+        ("tests/01 tests/01.a", "01"),
+        ("in/max.txt out/max.txt", "max"),
+        ("I.1 O.1", "1"),
+        ("sum/sum.in.1a sum/sum.out.1a sum/sum.dummy.in.1 sum/sum.dummy.out.1", "sum.1a sum.dummy.1"),
+        ("SUM/test01/SUM.INP SUM/test01/sum.out", "test01/SUM"),
+        ("one/in.txt one/out.txt two/in.txt two/out.txt", "one two"),
+        ("input.txt output.txt", "input"),
+        ("1.in 1.out output.txt cases/input.spec other/b.cpp other/2.in other/2.out", "1"),
+    ];
+    for (paths, expected) in table {
+        let folder = folder(&[(paths, "1\n"), ("a.cpp", MAIN)]);
+        let problem = load(&folder);
+        assert_eq!(cases(&problem).join(" "), expected, "{paths}");
+        assert!(
+            problem.unpaired.is_empty() && problem.cases.iter().all(|case| case.answer.is_some()),
+            "{paths}"
+        );
+    }
+}
+
+#[test]
+fn clutter_and_compiled_programs_are_ignored() {
+    let folder = folder(&[
+        ("a.in a.ans a.in~ #a.in# .DS_Store tests/__MACOSX/b.in notes.txt a.ans.bak", "1\n"),
+        ("a.out b.out", "\x7fELF"),
+        ("a.cpp a.cpp~ .#a.cpp", MAIN),
+    ]);
+    symlink("..", folder.path().join("tests/loop")).unwrap();
+    symlink("self.in", folder.path().join("tests/self.in")).unwrap();
+    let problem = load(&folder);
+    assert_eq!((cases(&problem), solutions(&problem)), (vec!["a"], vec!["a.cpp"]));
+    assert_eq!(problem.unpaired, []);
+}
+
+#[test]
+fn what_cannot_be_paired_is_named() {
+    let problem = load(&folder(&[("cases/1.in cases/1.ans cases/1.out cases/2.ans cases/3.in", "")]));
+    let messages: Vec<_> = problem.unpaired.iter().map(|error| error.message.as_str()).collect();
+    let two = "cases/1.ans and cases/1.out could each be the answer to cases/1.in";
+    assert_eq!(messages, [two, "cases/2.ans is an answer with no input"]);
+    assert_eq!(cases(&problem), ["3"]);
+    let problem = load(&folder(&[("A/1.in A/1.out A/2.in A/2.out B/1.in B/1.out", "")]));
+    assert!(problem.require_cases().unwrap_err().message.contains("A/ and B/ each hold cases"));
+}
+
+#[test]
+fn cases_are_read_from_a_zip() {
+    let folder = folder(&[]);
+    let mut zip = zip::ZipWriter::new(fs::File::create(folder.path().join("t.zip")).unwrap());
+    for name in ["t\\in\\1.txt", "t\\out\\1.txt", "__MACOSX/t/._1.txt"] {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        writeln!(zip, "{name}").unwrap();
+    }
+    zip.finish().unwrap();
+    let problem =
+        Problem::load(folder.path(), &Overrides { cases: Some("t.zip".into()), ..Overrides::default() })
+            .unwrap();
+    assert_eq!(cases(&problem), ["1"]);
+    assert_eq!(text(problem.cases[0].answer.as_ref().unwrap()), "t\\out\\1.txt\n");
+}
+
+#[test]
+fn cph_gives_the_cases_and_limits_of_the_named_source() {
+    let saved =
+        |input| format!(r#"{{"timeLimit":500,"tests":[{{"id":1,"input":"{input}\n","output":"2"}}]}}"#);
+    let folder = folder(&[
+        ("a.cpp b.cpp", MAIN),
+        (".cph/.a.cpp_0f.prob", &saved(1)),
+        (".cph/.b.cpp_1e.prob", &saved(7)),
+    ]);
+    assert!(
+        load(&folder).require_cases().unwrap_err().message.contains("different cases for a.cpp and b.cpp")
+    );
+    let problem =
+        Problem::load(folder.path(), &Overrides { solutions: vec!["b.cpp".into()], ..Overrides::default() })
+            .unwrap();
+    assert_eq!((text(&problem.cases[0].input).as_str(), problem.limits.time.as_millis()), ("7\n", 500));
+}
+
+#[test]
+fn a_bare_folder_gives_each_program_its_role() {
+    let problem = load(&folder(&[
+        ("a.cpp", "#include \"heap.h\"\nint main() {}"),
+        ("heap.h heap.cpp", "int top();"),
+        ("b.py", "import tools\nprint(1)"),
+        ("tools.py", "def f(): pass"),
+        ("gen.py brute.py checker.py", "print(1)"),
+        ("run", "#!/bin/sh"),
+    ]));
+    assert_eq!(solutions(&problem), ["a.cpp", "b.py"]);
+    assert!(matches!(&problem.solutions[0].source.form, Form::Code { others, .. } if others.len() == 1));
+    assert_eq!([problem.reference.unwrap().name, problem.generator.unwrap().name], ["brute.py", "gen.py"]);
+    assert!(problem.checking.checkers.is_empty());
+    assert!(problem.notes.iter().any(|note| note.contains("checker.py") && note.contains("--checker")));
+}
+
+#[test]
+fn solutions_are_files_executables_and_folders_at_any_depth() {
+    let problem = load(&folder(&[
+        ("solutions/reference.c solutions/wrong_answer/ann/a.c solutions/wrong_answer/ann/b.c", MAIN),
+        ("solutions/accepted/multi/main.cpp solutions/accepted/x.cpp", MAIN),
+        ("solutions/accepted/multi/part.cpp solutions/compile_error/typo.cpp", "int mian() {}"),
+        ("solutions/accepted/x solutions/a.out solutions/port", "\x7fELF"),
+        ("solutions/crate/Cargo.toml solutions/made/Makefile solutions/notes.txt solutions/x.hs", ""),
+    ]));
+    let names = solutions(&problem).join(" ").replace("solutions/", "");
+    let right = "reference.c port accepted/x.cpp accepted/multi crate made";
+    assert_eq!(names, format!("{right} compile_error/typo.cpp wrong_answer/ann/a.c wrong_answer/ann/b.c"));
+    assert_eq!(Some(problem.solutions[8].expectation), Expectation::of_folder("wrong_answer"));
+    assert!(problem.warnings[0].message.contains("x.hs"));
+}
+
+#[test]
+fn the_reference_is_never_in_doubt() {
+    let two = folder(&[("brute.c brute.cpp", MAIN)]);
+    let error = Problem::load(two.path(), &Overrides::default()).unwrap_err();
+    assert_eq!(error.message, "brute.c and brute.cpp could each be the reference");
+    let accepted =
+        folder(&[("solutions/accepted/a.c solutions/accepted/b.c solutions/wrong_answer/brute.c", MAIN)]);
+    let named = Overrides { solutions: vec!["./solutions/accepted/a.c".into()], ..Overrides::default() };
+    assert_eq!(
+        Problem::load(accepted.path(), &named).unwrap().reference.unwrap().name,
+        "solutions/accepted/b.c"
+    );
+}
+
+#[test]
+fn a_missing_program_points_at_the_config_and_offers_the_nearest() {
+    let folder = folder(&[("blockhouse.toml", "reference = 'slwo.c'"), ("slow.c", MAIN)]);
+    let error = Problem::load(folder.path(), &Overrides::default()).unwrap_err();
+    assert_eq!(error.to_string(), "blockhouse.toml:1:13: there is no slwo.c; did you mean slow.c?");
+}
+
+#[test]
+fn groups_take_their_folders_or_their_patterns() {
+    let config = "[groups.small]\npoints = 30\n[groups.big]\ncases = 'b*.in'\npoints = 70\nhidden = true\n[groups.none]";
+    let problem =
+        load(&folder(&[("blockhouse.toml", config), ("cases/small/1.in cases/b1.in cases/b2.in", "")]));
+    assert_eq!(problem.cases.iter().map(|case| case.hidden).collect::<Vec<_>>(), [true, true, false]);
+    assert_eq!(problem.points.unwrap().points, Some(100.0));
+    assert_eq!(problem.unpaired[0].message, "the group `none` has no cases");
+}
