@@ -13,6 +13,7 @@ mod layout;
 mod program;
 mod score;
 mod search;
+pub mod submissions;
 mod table;
 #[cfg(test)]
 mod tests;

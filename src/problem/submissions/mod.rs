@@ -1,0 +1,123 @@
+//! A class's submissions, as an LMS or a teacher hands them over: who handed in which files.
+
+mod names;
+mod roster;
+mod store;
+#[cfg(test)]
+mod tests;
+mod unpack;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+pub use unpack::Files;
+
+use self::store::{Entry, Store};
+use crate::diagnostic::{Diagnostic, Result};
+
+/// Where a download came from, as its names show.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    Canvas,
+    Moodle,
+    Classroom,
+    Plain,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Student {
+    /// As the download names them, and unique in the class.
+    #[serde(rename = "student")]
+    pub label: String,
+    /// As the roster names them.
+    pub name: Option<String>,
+    /// Canvas's user ID, or Moodle's participant number.
+    pub id: Option<String>,
+    pub late: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Submission {
+    pub student: Student,
+    /// What a teacher should know about which files were taken.
+    pub notes: Vec<String>,
+    /// With paths relative to the submission. None at all means that nothing was handed in.
+    entries: Vec<Entry>,
+}
+
+pub struct Class {
+    pub origin: Origin,
+    /// In natural order of their students.
+    pub submissions: Vec<Submission>,
+    pub warnings: Vec<Diagnostic>,
+    store: Store,
+}
+
+impl Class {
+    /// Lists the download at `path`, a folder or a zip, without the teacher's own files in `skip`.
+    pub fn load(path: &Path, roster: Option<&Path>, skip: &[PathBuf]) -> Result<Self> {
+        let (mut store, mut entries) = Store::open(path, skip)?;
+        if let Some((inner, inside)) =
+            store.sole_archive(&entries).filter(|(_, inside)| names::is_class(inside))
+        {
+            (store, entries) = (inner, inside);
+        }
+        let folder = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let folder = if folder.is_dir() { folder.file_name() } else { folder.file_stem() };
+        let mut warnings = Vec::new();
+        let (origin, mut submissions) =
+            names::sort_out(&folder.unwrap_or_default().to_string_lossy(), entries, &mut warnings);
+        if submissions.is_empty() {
+            return Err(Diagnostic::new(format!("{} holds no submissions", path.display()))
+                .help("give an LMS download, or a folder with a file or a folder for each student"));
+        }
+        if let Some(roster) = roster {
+            submissions = roster::Roster::read(roster)?.enrol(origin, submissions, &mut warnings)?;
+        }
+        tell_apart(&mut submissions);
+        submissions.sort_by(|a, b| natural(&a.student.label, &b.student.label));
+        Ok(Self { origin, submissions, warnings, store })
+    }
+
+    /// Takes everything at `path` as the work of one student.
+    pub fn of_one(path: &Path, skip: &[PathBuf]) -> Result<Self> {
+        let (store, entries) = Store::open(path, skip)?;
+        let label = path.file_stem().map_or("submission".into(), |stem| stem.to_string_lossy().into_owned());
+        let submission =
+            Submission { student: Student { label, ..Student::default() }, entries, notes: Vec::new() };
+        Ok(Self { origin: Origin::Plain, submissions: vec![submission], warnings: Vec::new(), store })
+    }
+
+    /// A submission's files, unpacked in memory, or the reason to refuse it.
+    /// An `Err` is a fault of the download or the machine, not of the student.
+    pub fn unpack(&self, submission: &Submission) -> Result<Result<Files, String>> {
+        unpack::unpack(&self.store, &submission.entries)
+    }
+}
+
+impl Submission {
+    pub fn is_missing(&self) -> bool {
+        self.entries.is_empty()
+    }
+}
+
+fn natural(left: &str, right: &str) -> std::cmp::Ordering {
+    alphanumeric_sort::compare_str(left.to_lowercase(), right.to_lowercase()).then(left.cmp(right))
+}
+
+/// Adds an ID or a number to the labels of namesakes.
+fn tell_apart(submissions: &mut [Submission]) {
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    for submission in &*submissions {
+        *uses.entry(submission.student.label.clone()).or_default() += 1;
+    }
+    for Submission { student, .. } in submissions {
+        if uses[&student.label] > 1 {
+            let marks = student.id.clone().into_iter().chain((1..).map(|number: usize| number.to_string()));
+            let mut labels = marks.map(|mark| format!("{} ({mark})", student.label));
+            student.label = labels.find(|label| !uses.contains_key(label)).unwrap_or_default();
+            uses.insert(student.label.clone(), 1);
+        }
+    }
+}
