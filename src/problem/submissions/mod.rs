@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 pub use unpack::Files;
 
 use self::store::{Entry, Store};
+use super::natural;
 use crate::diagnostic::{Diagnostic, Result};
 
 /// Where a download came from, as its names show.
@@ -76,7 +77,10 @@ impl Class {
             submissions = roster::Roster::read(roster)?.enrol(origin, submissions, &mut warnings)?;
         }
         tell_apart(&mut submissions);
-        submissions.sort_by(|a, b| natural(&a.student.label, &b.student.label));
+        submissions.sort_by(|a, b| {
+            let (a, b) = (&a.student.label, &b.student.label);
+            natural(&a.to_lowercase(), &b.to_lowercase()).then(a.cmp(b))
+        });
         Ok(Self { origin, submissions, warnings, store })
     }
 
@@ -100,10 +104,6 @@ impl Submission {
     pub fn is_missing(&self) -> bool {
         self.entries.is_empty()
     }
-}
-
-fn natural(left: &str, right: &str) -> std::cmp::Ordering {
-    alphanumeric_sort::compare_str(left.to_lowercase(), right.to_lowercase()).then(left.cmp(right))
 }
 
 /// Adds an ID or a number to the labels of namesakes.

@@ -181,7 +181,7 @@ fn attempt(file: &str) -> (String, u64) {
 /// Keeps the last upload of each file, under the name that the student gave it.
 fn latest_attempt(origin: Origin, student: Student, files: Vec<(u64, Entry)>) -> Submission {
     let mut submission = Submission { student, ..Submission::default() };
-    let mut versions: BTreeMap<String, Vec<((u64, u64), Entry)>> = BTreeMap::new();
+    let mut versions: BTreeMap<String, Vec<_>> = BTreeMap::new();
     for (upload, entry) in files {
         match (origin, &entry.kind, &entry.path[..]) {
             (Origin::Canvas | Origin::Moodle, Kind::File { .. }, [file]) => {

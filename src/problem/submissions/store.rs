@@ -11,6 +11,7 @@ use zip::ZipArchive;
 use zip::result::ZipResult;
 
 use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::problem::is_clutter;
 use crate::text;
 use crate::units::{Bytes, number};
 
@@ -106,9 +107,7 @@ fn is_zip(name: &str) -> bool {
 
 /// What editors, tools and operating systems leave among a student's files.
 fn is_litter(name: &str) -> bool {
-    const NAMES: [&str; 7] =
-        ["__MACOSX", "__pycache__", "node_modules", "venv", "cmake-build-debug", "Thumbs.db", "desktop.ini"];
-    name.starts_with('.') || name.ends_with('~') || NAMES.contains(&name)
+    is_clutter(name) || matches!(name, "venv" | "cmake-build-debug")
 }
 
 /// Whether `name`, in the folder that `has` describes, is a build tool's output.
