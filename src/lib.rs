@@ -4,9 +4,12 @@
 
 mod content;
 mod diagnostic;
+mod dice;
 mod diff;
 mod language;
 mod problem;
+mod shrink;
+mod spec;
 mod text;
 mod units;
 mod verdict;

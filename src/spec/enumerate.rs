@@ -1,0 +1,119 @@
+//! Every valid test, smallest first, where there are few enough.
+
+use std::collections::HashSet;
+
+use super::walk::{Cause, Draw, Source, Walk, Walked};
+use super::{Spec, Test};
+use crate::diagnostic::Result;
+use crate::dice::Dice;
+
+/// The most tests that are ever listed, and the most bytes in them.
+pub const MOST_TESTS: usize = 5_000_000;
+const MOST_BYTES: usize = 256 << 20;
+
+/// How many draws go into an estimate.
+const PROBES: usize = 300;
+
+/// Counts up through all choices, the last one fastest.
+#[derive(Default)]
+struct Odometer {
+    /// Each choice's rank, and the highest that it has.
+    wheels: Vec<(u128, u128)>,
+    used: usize,
+}
+
+impl Odometer {
+    /// Moves past everything that starts with the choices just used. False once there is no more.
+    fn advance(&mut self) -> bool {
+        self.wheels.truncate(std::mem::take(&mut self.used));
+        while let Some((rank, last)) = self.wheels.pop() {
+            if rank < last {
+                self.wheels.push((rank + 1, last));
+                return true;
+            }
+        }
+        false
+    }
+}
+
+impl Source for Odometer {
+    fn choose(&mut self, draw: &Draw) -> Walked<i128> {
+        if self.used == self.wheels.len() {
+            self.wheels.push((0, draw.high.abs_diff(draw.low)));
+        }
+        self.used += 1;
+        Ok(draw.low.wrapping_add_unsigned(self.wheels[self.used - 1].0))
+    }
+}
+
+/// Knuth's estimate of a tree's leaves: go down at random, multiplying the number of ways at each step.
+struct Probe {
+    dice: Dice,
+    ways: f64,
+}
+
+impl Source for Probe {
+    const REPAIRS: bool = true;
+
+    fn choose(&mut self, draw: &Draw) -> Walked<i128> {
+        self.ways *= (draw.high.abs_diff(draw.low) as f64 + 1.0 - draw.taken as f64).max(1.0);
+        Ok(self.dice.between(draw.low, draw.high))
+    }
+}
+
+impl Spec {
+    /// Every valid test once, smallest first, or `None` if there are more than `most`.
+    /// That answer comes at once unless it is close, or nearly every draw is invalid.
+    pub fn enumerate(&self, most: usize) -> Result<Option<Vec<Test>>> {
+        if self.plainly_has_more_than(most) {
+            return Ok(None);
+        }
+        let mut walk = Walk::new(self, Odometer::default());
+        walk.single = true;
+        let (mut tests, mut seen) = (Vec::new(), HashSet::new());
+        let (mut bytes, mut wasted) = (0, 0);
+        loop {
+            match walk.run() {
+                Ok(()) if self.ambiguous && !seen.insert(walk.text.clone()) => wasted += walk.steps + 1,
+                Ok(()) => {
+                    bytes += walk.text.len();
+                    tests.push(Test::of(self, &walk));
+                }
+                Err(stop) => match stop.cause {
+                    Cause::Mistake => return Err(self.mistake(&stop)),
+                    Cause::TooLarge => return Ok(None),
+                    Cause::Invalid
+                        if tests.is_empty() && walk.source.wheels.iter().all(|(rank, last)| rank == last) =>
+                    {
+                        return Err(self.unmet(&stop));
+                    }
+                    Cause::Invalid => wasted += walk.steps + 1,
+                },
+            }
+            if tests.len() > most || bytes > MOST_BYTES || wasted > 4 * most + 200 * tests.len() {
+                return Ok(None);
+            }
+            if !walk.source.advance() {
+                tests.sort_by_key(|test| test.size);
+                return Ok(Some(tests));
+            }
+        }
+    }
+
+    fn plainly_has_more_than(&self, most: usize) -> bool {
+        let mut walk = Walk::new(self, Probe { dice: Dice::new(0, 0), ways: 1.0 });
+        (walk.single, walk.most_steps) = (true, 100_000);
+        let mut total = 0.0;
+        // The margin covers the estimate's error, and the inputs that two sets of choices both make.
+        let enough = (most * PROBES) as f64 * if self.ambiguous { 100.0 } else { 3.0 };
+        (0..PROBES).any(|_| {
+            walk.source.ways = 1.0;
+            match walk.run().map_err(|stop| stop.cause) {
+                Ok(()) => total += walk.source.ways,
+                Err(Cause::TooLarge) => total = f64::INFINITY,
+                Err(_) => {}
+            }
+            total > enough
+        })
+    }
+}

@@ -1,0 +1,114 @@
+//! Exact integer expressions. A condition is 1 or 0.
+
+use crate::shrink::Site;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Expr {
+    Constant(i128),
+    /// The latest value at a site: a named number, a length, an index or a running sum.
+    At(Site),
+    /// The site is the operator's own, for errors.
+    Apply(Operator, Box<[Expr; 2]>, Site),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    Min,
+    Max,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    Equal,
+    Unequal,
+    And,
+    Or,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Undefined {
+    Overflow,
+    DivisionByZero,
+    NegativePower,
+}
+
+impl Undefined {
+    pub fn message(self) -> &'static str {
+        match self {
+            Self::Overflow => "this does not fit in 128 bits",
+            Self::DivisionByZero => "this divides by zero",
+            Self::NegativePower => "this power has a negative exponent",
+        }
+    }
+}
+
+impl Operator {
+    pub fn apply(self, left: i128, right: i128) -> Result<i128, Undefined> {
+        let value = match self {
+            Self::Divide | Self::Remainder if right == 0 => return Err(Undefined::DivisionByZero),
+            Self::Power if right < 0 => return Err(Undefined::NegativePower),
+            Self::Add => left.checked_add(right),
+            Self::Subtract => left.checked_sub(right),
+            Self::Multiply => left.checked_mul(right),
+            Self::Divide => left.checked_div(right).map(|whole| whole - i128::from(rounds_up(left, right))),
+            Self::Remainder => {
+                Some(left.wrapping_rem(right) + if rounds_up(left, right) { right } else { 0 })
+            }
+            // Past 128 only the powers of -1, 0 and 1 fit, and those depend on parity alone.
+            Self::Power => left.checked_pow(right.min(128 + right % 2) as u32),
+            Self::Min => Some(left.min(right)),
+            Self::Max => Some(left.max(right)),
+            Self::Less => Some((left < right).into()),
+            Self::AtMost => Some((left <= right).into()),
+            Self::Greater => Some((left > right).into()),
+            Self::AtLeast => Some((left >= right).into()),
+            Self::Equal => Some((left == right).into()),
+            Self::Unequal => Some((left != right).into()),
+            Self::And => Some((left != 0 && right != 0).into()),
+            Self::Or => Some((left != 0 || right != 0).into()),
+        };
+        value.ok_or(Undefined::Overflow)
+    }
+}
+
+/// Whether Rust's division, which truncates, lands above the floor.
+fn rounds_up(left: i128, right: i128) -> bool {
+    left.wrapping_rem(right) != 0 && (left < 0) != (right < 0)
+}
+
+impl Expr {
+    /// `values` holds the latest value at each site.
+    pub fn evaluate(&self, values: &[i128]) -> Result<i128, (Undefined, Site)> {
+        match self {
+            Self::Constant(value) => Ok(*value),
+            Self::At(site) => Ok(values[*site as usize]),
+            Self::Apply(operator, operands, site) => match (operator, operands[0].evaluate(values)?) {
+                (Operator::And, 0) => Ok(0),
+                (Operator::Or, left) if left != 0 => Ok(1),
+                (_, left) => operator.apply(left, operands[1].evaluate(values)?).map_err(|why| (why, *site)),
+            },
+        }
+    }
+
+    pub fn constant(&self) -> Option<i128> {
+        match self {
+            Self::Constant(value) => Some(*value),
+            _ => None,
+        }
+    }
+
+    /// The sites that it reads, from left to right.
+    pub fn sites(&self) -> Vec<Site> {
+        match self {
+            Self::Constant(_) => Vec::new(),
+            Self::At(site) => vec![*site],
+            Self::Apply(_, operands, _) => operands.iter().flat_map(Self::sites).collect(),
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! Single tests, and packing many of them into one valid input.
+
+use super::Spec;
+use super::expr::{Expr, Operator};
+use super::syntax::{Block, End, Statement};
+use super::walk::{Source, Walk};
+use crate::shrink::{Site, Size};
+
+/// One test of a spec that packs, or else one whole input.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Test {
+    /// Without the count before it or the terminator after it.
+    pub text: Box<[u8]>,
+    pub size: Size,
+    /// How many binary digits its largest number has.
+    pub magnitude: u8,
+    /// The value of the spec's first named count, which is how people say how large a test is.
+    pub lead: u32,
+    /// What it adds to each sum over all tests.
+    pub(super) sums: Box<[i128]>,
+}
+
+impl Test {
+    /// An input that no spec made.
+    pub fn whole(text: Vec<u8>) -> Self {
+        let tokens = || text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
+        let size = Size { tokens: tokens().count() as u32, choices: text.len() as u32, weight: 0 };
+        let digits = tokens().filter(|token| token.iter().all(u8::is_ascii_digit)).map(<[u8]>::len).max();
+        let magnitude = (digits.unwrap_or(0).min(38) * 10 / 3) as u8;
+        Self { text: text.into(), size, magnitude, ..Self::default() }
+    }
+
+    /// What a walk with `single` set has just made.
+    pub(super) fn of<S: Source>(spec: &Spec, walk: &Walk<S>) -> Self {
+        let value = |site: Site| walk.values[site as usize];
+        let (text, sums) = match &spec.packing {
+            Some(packing) => {
+                (&walk.text[walk.tests[0].clone()], packing.sums.iter().copied().map(value).collect())
+            }
+            None => (&walk.text[..], Box::default()),
+        };
+        Self {
+            text: text.into(),
+            size: walk.size,
+            magnitude: (128 - walk.magnitude.leading_zeros()) as u8,
+            lead: spec.lead.map_or(0, |site| value(site).clamp(0, u32::MAX.into()) as u32),
+            sums,
+        }
+    }
+}
+
+/// How the tests of a spec share an input.
+#[derive(Debug, Clone)]
+pub struct Packing {
+    pub count: Site,
+    end: End,
+    most: usize,
+    sums: Vec<Site>,
+    requirements: Vec<Expr>,
+}
+
+impl Packing {
+    /// A spec packs if it is one `cases` block that allows a single test, with only ceilings on sums after it.
+    /// Then every test is valid alone, and means the same in any company.
+    pub fn of(body: &Block, sums: &[Site], named: &[Site]) -> Option<Self> {
+        let [Statement::Cases(cases), rest @ ..] = body.statements.as_slice() else { return None };
+        let requirements = rest.iter().map(|statement| match statement {
+            Statement::Require(_, condition) if is_ceiling(condition) => Some(condition.clone()),
+            _ => None,
+        });
+        let (fewest, most) = (cases.count.low.constant()?, cases.count.high.constant()?);
+        (fewest <= 1 && most >= 1 && !named.contains(&cases.count.site)).then_some(Self {
+            count: cases.count.site,
+            end: cases.end.clone(),
+            most: most.try_into().unwrap_or(usize::MAX),
+            sums: sums.to_vec(),
+            requirements: requirements.collect::<Option<_>>()?,
+        })
+    }
+}
+
+/// Whether `condition` only keeps sums from growing too large.
+fn is_ceiling(condition: &Expr) -> bool {
+    let Expr::Apply(operator, operands, _) = condition else { return false };
+    match (operator, &**operands) {
+        (Operator::And, both) => both.iter().all(is_ceiling),
+        (Operator::Less | Operator::AtMost, [total, Expr::Constant(_)])
+        | (Operator::Greater | Operator::AtLeast, [Expr::Constant(_), total]) => is_total(total),
+        _ => false,
+    }
+}
+
+fn is_total(expr: &Expr) -> bool {
+    match expr {
+        Expr::Constant(value) => *value >= 0,
+        Expr::At(_) => true,
+        Expr::Apply(operator, operands, _) => {
+            matches!(operator, Operator::Add | Operator::Multiply | Operator::Max)
+                && operands.iter().all(is_total)
+        }
+    }
+}
+
+impl Spec {
+    /// Whether several tests can share an input.
+    pub fn packs(&self) -> bool {
+        self.packing.is_some()
+    }
+
+    /// The most tests that an input may hold, if the spec says.
+    pub fn most_tests(&self) -> Option<usize> {
+        match &self.packing {
+            Some(packing) => (packing.end == End::Counted).then_some(packing.most),
+            None => Some(1),
+        }
+    }
+
+    /// How many of `tests`, from the first on, make a valid input together. One always does.
+    pub fn fitting<'t>(&self, tests: impl IntoIterator<Item = &'t Test>) -> usize {
+        let Some(packing) = &self.packing else { return tests.into_iter().take(1).count() };
+        let mut values = vec![0i128; self.sites.len()];
+        let fits = |test: &&Test| {
+            for (&sum, term) in packing.sums.iter().zip(&test.sums) {
+                values[sum as usize] = values[sum as usize].saturating_add(*term);
+            }
+            packing
+                .requirements
+                .iter()
+                .all(|condition| condition.evaluate(&values).is_ok_and(|holds| holds != 0))
+        };
+        tests.into_iter().take(packing.most).take_while(fits).count()
+    }
+
+    /// The input that holds the tests with these texts, which must fit together.
+    pub fn pack<'t>(&self, tests: impl ExactSizeIterator<Item = &'t [u8]>) -> Vec<u8> {
+        let end = self.packing.as_ref().map(|packing| &packing.end);
+        let mut input = Vec::new();
+        if end == Some(&End::Counted) {
+            input.extend(format!("{}\n", tests.len()).bytes());
+        }
+        tests.for_each(|test| input.extend_from_slice(test));
+        if let Some(End::Line(line)) = end {
+            input.extend(line.bytes().chain([b'\n']));
+        }
+        input
+    }
+
+    /// The input that holds only `test`.
+    pub fn alone(&self, test: &Test) -> Vec<u8> {
+        self.pack([&*test.text].into_iter())
+    }
+}

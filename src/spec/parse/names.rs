@@ -1,0 +1,175 @@
+//! Sites, the names that refer to them, and which of them are counts.
+
+use super::{Mistake, Parsed};
+use crate::diagnostic::nearest;
+use crate::shrink::{Kind, Site};
+use crate::spec::expr::Expr;
+use crate::spec::syntax::{SiteInfo, Span, Tallies};
+
+#[derive(Debug, Clone, Copy)]
+pub enum Meaning {
+    Integer(Site),
+    Real {
+        site: Site,
+        digits: u32,
+    },
+    /// A word or a list. A list of integers also has the site and the scope of its elements, for `sum`.
+    Sized {
+        length: Site,
+        elements: Option<(Site, usize)>,
+    },
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Name<'a> {
+    pub word: &'a str,
+    pub meaning: Meaning,
+    pub scope: usize,
+}
+
+#[derive(Debug, Default)]
+struct Scope {
+    parent: Option<usize>,
+    /// One of the blocks of an `either`.
+    is_branch: bool,
+    /// How many sites there were when it ended.
+    ended_at: Option<Site>,
+}
+
+#[derive(Debug, Default)]
+pub struct Names<'a> {
+    pub sites: Vec<SiteInfo>,
+    pub tallies: Vec<Tallies>,
+    /// The sites that a site's lower and upper bound read.
+    bounds: Vec<[Vec<Site>; 2]>,
+    /// The sites whose lowest value is 0.
+    from_zero: Vec<bool>,
+    names: Vec<Name<'a>>,
+    scopes: Vec<Scope>,
+    current: Option<usize>,
+}
+
+impl<'a> Names<'a> {
+    pub fn site(&mut self, span: Span, kind: Option<Kind>) -> Site {
+        self.sites.push(SiteInfo { span, name: None, kind, count: None });
+        self.bounds.push(Default::default());
+        self.from_zero.push(false);
+        self.sites.len() as Site - 1
+    }
+
+    /// A site whose values lie between `low` and `high`.
+    pub fn bounded_site(&mut self, span: Span, kind: Option<Kind>, low: &Expr, high: &Expr) -> Site {
+        let site = self.site(span, kind);
+        let bounds = [low.sites(), high.sites()];
+        self.from_zero[site as usize] = low.constant() == Some(0)
+            || bounds[0].first().is_some_and(|&other| self.from_zero[other as usize]);
+        self.bounds[site as usize] = bounds;
+        site
+    }
+
+    /// Notes that `expr` says how many of something there are, and so do the numbers that force it up.
+    pub fn counts_with(&mut self, expr: &Expr) {
+        let mut pending = expr.sites();
+        while let Some(site) = pending.pop() {
+            let kind = &mut self.sites[site as usize].kind;
+            if *kind == Some(Kind::Value) {
+                *kind = Some(Kind::Count);
+                pending.extend(&self.bounds[site as usize][0]);
+            }
+        }
+    }
+
+    /// Links each site to the count that bounds it. A value so bounded is an index.
+    pub fn link_counts(&mut self) {
+        for site in 0..self.sites.len() {
+            let count = self.bounds[site][1].iter().find_map(|&other| match &self.sites[other as usize] {
+                SiteInfo { kind: Some(Kind::Count), .. } => Some(other),
+                info => info.count,
+            });
+            let info = &mut self.sites[site];
+            info.count = count;
+            if count.is_some() && info.kind == Some(Kind::Value) {
+                info.kind = Some(Kind::Index { from: u8::from(!self.from_zero[site]) });
+            }
+        }
+    }
+
+    pub fn open(&mut self, is_branch: bool) -> usize {
+        self.scopes.push(Scope { parent: self.current, is_branch, ended_at: None });
+        self.tallies.push(Tallies::default());
+        *self.current.insert(self.scopes.len() - 1)
+    }
+
+    pub fn close(&mut self, scope: usize) {
+        self.scopes[scope].ended_at = Some(self.sites.len() as Site);
+        self.current = self.scopes[scope].parent;
+    }
+
+    fn has_ended(&self, scope: usize) -> bool {
+        self.scopes[scope].ended_at.is_some()
+    }
+
+    /// `scope` and those around it, from the inside out.
+    fn outwards(&self, scope: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent)
+    }
+
+    pub fn define(&mut self, word: &'a str, span: Span, meaning: Meaning) -> Parsed<()> {
+        let scope = self.current.unwrap_or_default();
+        if self.names.iter().any(|name| name.scope == scope && name.word == word) {
+            return Err(Mistake::new(span, format!("`{word}` is already a name in this block"))
+                .help("give each item a name of its own"));
+        }
+        if let Meaning::Integer(site) | Meaning::Real { site, .. } = meaning {
+            self.sites[site as usize].name = Some(word.to_owned());
+        }
+        self.names.push(Name { word, meaning, scope });
+        Ok(())
+    }
+
+    /// Inside `sum`, the names of blocks that have ended count too.
+    pub fn find(&self, word: &str, span: Span, in_sum: bool) -> Parsed<Name<'a>> {
+        let alike = || self.names.iter().rev().filter(|name| name.word == word);
+        if let Some(name) = alike().find(|name| in_sum || !self.has_ended(name.scope)) {
+            let scope = &self.scopes[name.scope];
+            let is_twin = |other: &Name| {
+                let other = &self.scopes[other.scope];
+                other.is_branch && other.parent == scope.parent
+            };
+            if scope.is_branch && scope.ended_at.is_some() && alike().skip(1).any(is_twin) {
+                return Err(Mistake::new(span, format!("several branches have a `{word}`"))
+                    .help("name them apart, and add their sums"));
+            }
+            return Ok(*name);
+        }
+        if alike().next().is_some() {
+            return Err(Mistake::new(span, format!("the block that names `{word}` has ended"))
+                .help(format!("move this inside it, or add up its passes with `sum({word})`")));
+        }
+        let visible = self.names.iter().filter(|name| !self.has_ended(name.scope)).map(|name| name.word);
+        Err(Mistake::new(span, format!("unknown name `{word}`")).help(match nearest(word, visible) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => format!("name an earlier item, as in `{word}: 1..100`"),
+        }))
+    }
+
+    /// A site that adds up `term`, whose names come from the scopes `used`.
+    pub fn sum(&mut self, term: Expr, used: &[(Site, usize)], span: Span) -> Parsed<Site> {
+        let Some(owner) = used.iter().map(|used| used.1).filter(|&scope| self.has_ended(scope)).max() else {
+            return Err(Mistake::new(span, "there is nothing here to add up")
+                .help("`sum` goes after the block whose passes it adds up"));
+        };
+        let known_there = |&(site, scope): &(Site, usize)| {
+            self.outwards(owner).any(|outer| outer == scope) && Some(site) < self.scopes[owner].ended_at
+        };
+        if !used.iter().all(known_there) {
+            return Err(Mistake::new(span, "these names are not all known in one block")
+                .help("add up each block by itself, as in `sum(a) + sum(b)`"));
+        }
+        let around = self.outwards(owner).find(|&scope| !self.has_ended(scope)).unwrap_or_default();
+        let site = self.site(span, None);
+        self.tallies[around].resets.push(site);
+        self.tallies[owner].terms.push((site, term));
+        Ok(site)
+    }
+}

@@ -1,0 +1,319 @@
+//! The source that draws at random, at a given scale.
+
+mod habit;
+mod shape;
+
+use self::habit::{Habit, Pattern};
+use super::walk::{Cause, Draw, Form, Pass, Plan, Source, Stop, Walk, Walked};
+use super::{MOST_STEPS, Spec, Test};
+use crate::diagnostic::Result;
+use crate::dice::Dice;
+use crate::shrink::{Kind, Site};
+
+/// The most numbers and letters that a random input has, unless the spec allows no fewer.
+const MOST_ROOM: usize = 5_000_000;
+
+/// How many draws, and how many steps in them, may be dropped before the spec is blamed.
+const MOST_ATTEMPTS: usize = 20_000;
+const MOST_WASTE: usize = 30_000_000;
+
+/// How large an input to aim for. Size and magnitude are separate: five huge numbers find an overflow.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Scale {
+    /// The highest that a count goes, unless its range starts higher.
+    pub count: usize,
+    /// How far other numbers go from the simplest in their range.
+    pub magnitude: u128,
+    /// Every count is as high as it may be.
+    pub full: bool,
+}
+
+impl Scale {
+    /// The spec's own limits.
+    pub const LIMITS: Self = Self { count: MOST_ROOM, magnitude: u128::MAX, full: true };
+
+    /// Counts up to `count`, with some magnitude.
+    pub fn up_to(count: usize, dice: &mut Dice) -> Self {
+        let magnitude = match dice.below(12) {
+            0 => 1,
+            1 => 2,
+            2 => 3,
+            3 => 5,
+            4 => 10,
+            5 => count as u128,
+            6 => dice.pick(&[20, 100, 1000]),
+            7 => 1 << dice.pick(&[6, 8, 12, 16, 20, 24, 32, 40]),
+            _ => u128::MAX,
+        };
+        Self { count, magnitude, full: dice.one_in(4) }
+    }
+
+    /// The scale of input number `index` of a search, which may end at any time. So it starts tiny, has
+    /// been to the limits within a hundred inputs, and goes back to them seldom enough to stay quick.
+    pub fn in_search(index: u64, dice: &mut Dice) -> Self {
+        let period = if index < 1024 { 32 } else { 96 };
+        let count = match index {
+            0..48 => 1 + index as usize / 8,
+            _ if index % period == 31 && index > 64 => {
+                return match index / period % 4 {
+                    0 => Self::up_to(1000 << dice.below(9), dice),
+                    1 => Self::up_to(MOST_ROOM, dice),
+                    2 => Self::LIMITS,
+                    _ => Self { full: true, ..Self::up_to(MOST_ROOM, dice) },
+                };
+            }
+            _ if index % 16 == 7 => 30 + dice.any_order_up_to(index.min(2000).into()) as usize * 2,
+            _ if index % 4 == 1 => 8 + dice.below(14),
+            _ => 2 + dice.below(7),
+        };
+        Self::up_to(count, dice)
+    }
+
+    /// The scale of input number `index` of `total`, which go evenly from tiny to the limits.
+    pub fn in_suite(index: u64, total: u64, dice: &mut Dice) -> Self {
+        match (index + 1) * 20 / total {
+            _ if index + 1 == total && total > 1 => Self::LIMITS,
+            _ if index == 0 => Self::up_to(3, dice),
+            step @ 0..8 => Self::up_to(3 + step as usize, dice),
+            step @ 8..17 => Self::up_to(16 << ((step - 8) * 3 / 2), dice),
+            _ => Self::up_to(MOST_ROOM, dice),
+        }
+    }
+}
+
+/// What a site is doing in the current input.
+#[derive(Debug, Clone, Default)]
+struct SiteState {
+    habit: Option<Habit>,
+    /// Values drawn ahead, the next one last.
+    planned: Vec<i128>,
+    /// For a grid: how many plain letters it has, how many cells are to come, and which get a mark.
+    marks: Option<(usize, usize, Vec<usize>)>,
+}
+
+struct Random<'a> {
+    spec: &'a Spec,
+    dice: &'a mut Dice,
+    scale: Scale,
+    /// How many elements nested runs may make between them.
+    room: usize,
+    /// Whether a run that goes far past `room` is dropped.
+    strict: bool,
+    sites: Vec<SiteState>,
+    /// The pattern of every site, if they are all to have the same.
+    common: Option<Pattern>,
+    earlier: Vec<i128>,
+    /// How often the current pass has failed. Its draws get wider each time.
+    failures: usize,
+    highest_count: usize,
+}
+
+impl Random<'_> {
+    fn start(&mut self) {
+        self.sites.fill(SiteState::default());
+        self.earlier.clear();
+        (self.failures, self.highest_count) = (0, 0);
+        self.common = match self.dice.below(8) {
+            0 | 1 => Some(Pattern::Uniform),
+            2 | 3 => Some(self.dice.pick(&Pattern::ALL)),
+            4 if self.scale.magnitude == u128::MAX => {
+                Some(self.dice.pick(&[Pattern::Highest, Pattern::NearHighest]))
+            }
+            _ => None,
+        };
+    }
+
+    fn count(&mut self, draw: &Draw) -> i128 {
+        let share = (self.room / draw.pass.repeats).max(1);
+        let cap = (self.scale.count.min(share) + self.failures / 4) as i128;
+        // A range that starts high still gets to vary.
+        let top = cap.max(draw.low.saturating_add(cap / 3)).min(draw.high);
+        let value = match self.dice.below(10) {
+            _ if self.scale.full && self.failures == 0 => top,
+            0..3 => top,
+            3 => draw.low + self.dice.any_order_up_to(top.abs_diff(draw.low)) as i128,
+            4 | 5 => self.dice.between(draw.low.midpoint(top), top),
+            _ => self.dice.between(draw.low, top),
+        };
+        self.highest_count = self.highest_count.max(value.clamp(0, MOST_ROOM as i128) as usize);
+        value
+    }
+
+    /// The part of a range that the magnitude allows, widened to hold at least `least` values.
+    fn window(&self, site: Site, low: i128, high: i128, least: usize) -> (i128, i128) {
+        let reach = match self.spec.sites[site as usize].kind {
+            Some(Kind::Value) => self.scale.magnitude,
+            // Inputs with the smallest numbers also keep to the first few letters.
+            Some(Kind::Pick) if self.scale.magnitude <= 3 && high > 5 => self.scale.magnitude,
+            _ => return (low, high),
+        };
+        let reach = reach.max(least as u128).saturating_mul(1 << (self.failures / 2).min(100));
+        let simplest = 0.clamp(low, high);
+        (low.max(simplest.saturating_sub_unsigned(reach)), high.min(simplest.saturating_add_unsigned(reach)))
+    }
+
+    fn by_habit(&mut self, site: Site, window: (i128, i128), pass: Pass) -> i128 {
+        if self.failures > 0 {
+            return self.dice.between(window.0, window.1);
+        }
+        let habit = self.sites[site as usize].habit.get_or_insert_with(|| {
+            let pattern = self.common.unwrap_or_else(|| self.dice.pick(&Pattern::ALL));
+            Habit::new(self.dice, pattern)
+        });
+        habit.draw(self.dice, window, pass, &self.earlier)
+    }
+
+    fn list(&mut self, site: Site, (low, high): (i128, i128), len: usize, distinct: bool) -> Vec<i128> {
+        let window = self.window(site, low, high, if distinct { len } else { 0 });
+        let pass = |index| Pass { index, len, repeats: len };
+        let mut values: Vec<i128> = (0..len).map(|index| self.by_habit(site, window, pass(index))).collect();
+        if distinct {
+            shape::make_distinct(self.dice, &mut values, window.0, window.1);
+            shape::arrange(self.dice, &mut values);
+        }
+        values
+    }
+
+    /// Aims lower after a draw that was dropped at step `steps`, or tries something else after many.
+    fn back_off(&mut self, attempt: usize, cause: Cause, steps: usize) {
+        if attempt >= 300 {
+            let count = 1 + self.dice.any_order_up_to(if attempt.is_multiple_of(16) { 2000 } else { 30 });
+            self.scale = Scale::up_to(count as usize, self.dice);
+            (self.room, self.strict) = (MOST_ROOM, false);
+        } else if cause == Cause::TooLarge || steps > 1000 || attempt % 3 == 2 {
+            let kept = if steps > 1000 { 60 } else { 70 + self.dice.below(25) };
+            self.strict &= self.scale.count > 1;
+            self.scale.count = (self.scale.count.min(self.highest_count) * kept / 100).max(1);
+            if steps > 1000 && cause == Cause::Invalid {
+                self.room = self.room.min(steps) * kept / 100;
+            }
+            if self.scale.count == 1 {
+                self.scale = Scale::up_to(1 + self.dice.below(6), self.dice);
+                self.strict &= cause != Cause::TooLarge;
+            }
+        }
+    }
+}
+
+impl Source for Random<'_> {
+    const REPAIRS: bool = true;
+
+    fn choose(&mut self, draw: &Draw) -> Walked<i128> {
+        let state = &mut self.sites[draw.site as usize];
+        let mut high = draw.high;
+        if let Some((plain, cells, marked)) = &mut state.marks {
+            *cells = cells.saturating_sub(1);
+            if let Some(mark) = marked.iter().position(|cell| cell == cells) {
+                return Ok((*plain + mark) as i128);
+            }
+            high = *plain as i128 - 1;
+        }
+        let value = match state.planned.pop() {
+            Some(planned) => planned.clamp(draw.low, high),
+            None if draw.low == high => high,
+            None if self.spec.sites[draw.site as usize].kind == Some(Kind::Count) => self.count(draw),
+            // Operations of one kind only seldom print anything.
+            None if matches!(draw.form, Form::Branch) && self.dice.one_in(2) => {
+                self.dice.between(draw.low, high)
+            }
+            None => self.by_habit(draw.site, self.window(draw.site, draw.low, high, 0), draw.pass),
+        };
+        if matches!(draw.form, Form::Number { .. }) && self.earlier.len() < 32 {
+            self.earlier.push(value);
+        }
+        Ok(value)
+    }
+
+    fn plan(&mut self, site: Site, plan: Plan) {
+        let mut values = match plan {
+            Plan::List { low, high, len, sorted, distinct } => {
+                let mut values = self.list(site, (low, high), len, distinct);
+                if sorted {
+                    values.sort_unstable();
+                }
+                values
+            }
+            Plan::Marks { cells, plain, marks } => {
+                let last = cells as i128 - 1;
+                let corners = self.dice.one_in(4);
+                let mut marked: Vec<i128> = (0..marks as i128)
+                    .map(|mark| if corners { mark % 2 * last } else { self.dice.between(0, last) })
+                    .collect();
+                shape::make_distinct(self.dice, &mut marked, 0, last);
+                self.sites[site as usize].marks =
+                    Some((plain, cells, marked.iter().map(|&cell| cell as usize).collect()));
+                return;
+            }
+            Plan::Graph { vertices, edges, form } => {
+                let edges = shape::graph(self.dice, vertices, edges, form);
+                edges
+                    .into_iter()
+                    .flat_map(<[usize; 2]>::from)
+                    .map(|end| end as i128 + i128::from(form.from))
+                    .collect()
+            }
+        };
+        values.reverse();
+        self.sites[site as usize].planned = values;
+    }
+
+    fn retry(&mut self, failures: usize) -> bool {
+        self.failures = failures;
+        true
+    }
+
+    fn has_room(&self, repeats: usize) -> bool {
+        !self.strict || repeats <= self.room
+    }
+}
+
+impl Spec {
+    /// A whole valid input at about `scale`.
+    pub fn generate(&self, dice: &mut Dice, scale: Scale) -> Result<Vec<u8>> {
+        self.draw(dice, scale, false).map(|walk| walk.text)
+    }
+
+    /// One valid test at about `scale`.
+    pub fn generate_test(&self, dice: &mut Dice, scale: Scale) -> Result<Test> {
+        self.draw(dice, scale, true).map(|walk| Test::of(self, &walk))
+    }
+
+    fn draw<'a>(&'a self, dice: &'a mut Dice, scale: Scale, single: bool) -> Result<Walk<'a, Random<'a>>> {
+        let random = Random {
+            spec: self,
+            dice,
+            scale,
+            room: (scale.count.saturating_mul(scale.count.min(24)) + 100).min(MOST_ROOM),
+            strict: true,
+            sites: vec![SiteState::default(); self.sites.len()],
+            common: None,
+            earlier: Vec::new(),
+            failures: 0,
+            highest_count: 0,
+        };
+        let mut walk = Walk::new(self, random);
+        walk.single = single;
+        let mut dropped: Vec<(usize, Box<Stop>)> = Vec::new();
+        let mut waste = 0;
+        for attempt in 0.. {
+            walk.source.start();
+            walk.most_steps =
+                if walk.source.strict { (walk.source.room * 30).min(MOST_STEPS) } else { MOST_STEPS };
+            let Err(stop) = walk.run() else { return Ok(walk) };
+            if stop.cause == Cause::Mistake {
+                return Err(self.mistake(&stop));
+            }
+            walk.source.back_off(attempt, stop.cause, walk.steps);
+            match dropped.iter_mut().find(|(_, earlier)| earlier.site == stop.site) {
+                Some((times, _)) => *times += 1,
+                None => dropped.push((1, stop)),
+            }
+            waste += walk.steps + self.sites.len() / 8;
+            if attempt >= MOST_ATTEMPTS || waste > MOST_WASTE {
+                break;
+            }
+        }
+        dropped.sort_by_key(|(times, _)| std::cmp::Reverse(*times));
+        Err(self.unmet(&dropped[0].1))
+    }
+}

@@ -1,0 +1,187 @@
+//! The source that takes its choices from an input, and so validates it.
+
+use super::Spec;
+use super::syntax::End;
+use super::walk::{Cause, Draw, Form, Source, Stop, Walk, Walked, decimal};
+use crate::shrink::Site;
+
+pub struct Reader<'a> {
+    spec: &'a Spec,
+    input: &'a [u8],
+}
+
+/// Walks the whole of `input`, keeping its choices if asked to.
+pub fn read<'a>(spec: &'a Spec, input: &'a [u8], keep_choices: bool) -> Walked<Walk<'a, Reader<'a>>> {
+    let mut walk = Walk::new(spec, Reader { spec, input });
+    walk.choices = keep_choices.then(Vec::new);
+    walk.run()?;
+    if walk.text.len() < input.len() {
+        let last = spec.sites.len() as Site - 1;
+        return Err(walk.source.mismatch(last, walk.text.len(), "the end of the input"));
+    }
+    Ok(walk)
+}
+
+pub fn check(spec: &Spec, input: &[u8]) -> Walked {
+    read(spec, input, false).map(drop)
+}
+
+/// The bytes up to the next space or line break.
+pub fn token(rest: &[u8]) -> &[u8] {
+    &rest[..rest.iter().position(|byte| matches!(byte, b' ' | b'\n')).unwrap_or(rest.len())]
+}
+
+fn first_letter(rest: &[u8]) -> Option<char> {
+    match *rest.first()? {
+        byte if byte.is_ascii() => Some(byte.into()),
+        _ => rest[..rest.len().min(4)].utf8_chunks().next()?.valid().chars().next(),
+    }
+}
+
+/// Reads a number only as the walk would write it: no `+`, no leading zeros, no `-0`.
+fn parse_decimal(token: &[u8], digits: usize) -> Option<i128> {
+    let unsigned = token.strip_prefix(b"-").unwrap_or(token);
+    let (whole, fraction) = match unsigned.split_at_checked(unsigned.len().checked_sub(digits)?)? {
+        (whole, []) => (whole, &[][..]),
+        (whole, fraction) => (whole.strip_suffix(b".")?, fraction),
+    };
+    if matches!(whole, [] | [b'0', _, ..]) {
+        return None;
+    }
+    let mut size = 0u128;
+    for byte in whole.iter().chain(fraction) {
+        size = size.checked_mul(10)?.checked_add(char::from(*byte).to_digit(10)?.into())?;
+    }
+    match unsigned.len() < token.len() {
+        true => 0i128.checked_sub_unsigned(size).filter(|value| *value != 0),
+        false => size.try_into().ok(),
+    }
+}
+
+fn shown(value: i128, digits: u32) -> String {
+    let mut text = Vec::new();
+    decimal(&mut text, value, digits);
+    String::from_utf8_lossy(&text).into_owned()
+}
+
+impl Reader<'_> {
+    fn mismatch(&self, site: Site, at: usize, wanted: &str) -> Box<Stop> {
+        let rest = &self.input[at..];
+        let found = match rest {
+            [] => "the end of the input".into(),
+            [b'\n', ..] if at == 0 || self.input[at - 1] == b'\n' => "an empty line".into(),
+            [b'\n', ..] => "the end of the line".into(),
+            [b' ', b' ' | b'\n', ..] => "a surplus space".into(),
+            [b' ', ..] if at == 0 || matches!(self.input[at - 1], b' ' | b'\n') => "a surplus space".into(),
+            [b' ', ..] => return self.mismatch(site, at + 1, wanted),
+            _ => format!("`{}`", String::from_utf8_lossy(token(&rest[..rest.len().min(40)]))),
+        };
+        Stop::new(Cause::Invalid, site, at, format!("expected {wanted}, found {found}"))
+    }
+
+    /// The input from the next token on, for a choice that is made before its space is written.
+    fn upcoming(&self, at: usize) -> (usize, &[u8]) {
+        let mid_line = at > 0 && self.input[at - 1] != b'\n';
+        let at = at + usize::from(mid_line && self.input.get(at) == Some(&b' '));
+        (at, &self.input[at..])
+    }
+
+    fn number(&self, draw: &Draw, digits: u32) -> Walked<i128> {
+        let value = parse_decimal(token(&self.input[draw.at..]), digits as usize);
+        value.filter(|value| (draw.low..=draw.high).contains(value)).ok_or_else(|| {
+            let (low, high) = (shown(draw.low, digits), shown(draw.high, digits));
+            let wanted = match (&self.spec.sites[draw.site as usize].name, digits) {
+                _ if low == high => low,
+                (Some(name), 0) => format!("{name}, an integer from {low} to {high}"),
+                (None, 0) => format!("an integer from {low} to {high}"),
+                _ => format!("a number from {low} to {high} with {digits} digits after the point"),
+            };
+            self.mismatch(draw.site, draw.at, &wanted)
+        })
+    }
+
+    /// The longest option that is next as whole tokens.
+    fn one_of(&self, draw: &Draw, options: &[String]) -> Walked<i128> {
+        let (at, rest) = self.upcoming(draw.at);
+        let fits = |option: &str| {
+            option.is_empty()
+                || rest.strip_prefix(option.as_bytes()).is_some_and(|after| token(after).is_empty())
+        };
+        let fitting = options.iter().enumerate().filter(|(_, option)| fits(option));
+        let (index, _) = fitting.max_by_key(|(_, option)| option.len()).ok_or_else(|| {
+            let options: Vec<String> = options.iter().take(10).map(|option| format!("`{option}`")).collect();
+            self.mismatch(draw.site, at, &options.join(" or "))
+        })?;
+        Ok(index as i128)
+    }
+
+    fn letter(&self, draw: &Draw, alphabet: &[char]) -> Walked<i128> {
+        let found = first_letter(&self.input[draw.at..]);
+        if let Some(index) = alphabet.iter().position(|letter| Some(*letter) == found) {
+            return Ok(index as i128);
+        }
+        let message = match found {
+            None | Some(' ' | '\n') => {
+                format!("expected {} characters, found {}", draw.pass.len, draw.pass.index)
+            }
+            Some(found) => {
+                let more = if alphabet.len() > 64 { "…" } else { "" };
+                format!(
+                    "expected one of `{}{more}`, found `{found}`",
+                    alphabet.iter().take(64).collect::<String>()
+                )
+            }
+        };
+        Err(Stop::new(Cause::Invalid, draw.site, draw.at, message))
+    }
+
+    /// A length that shows only in what follows: the `units` that `count` finds on the rest of the line.
+    fn length(&self, draw: &Draw, units: &str, count: impl FnOnce(&[u8]) -> usize) -> Walked<i128> {
+        let (at, rest) = self.upcoming(draw.at);
+        let len = count(rest) as i128;
+        if (draw.low..=draw.high).contains(&len) {
+            return Ok(len);
+        }
+        let message = format!("expected {} to {} {units}, found {len}", draw.low, draw.high);
+        Err(Stop::new(Cause::Invalid, draw.site, at, message))
+    }
+}
+
+fn line(rest: &[u8]) -> &[u8] {
+    &rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())]
+}
+
+impl Source for Reader<'_> {
+    const READS: bool = true;
+
+    fn choose(&mut self, draw: &Draw) -> Walked<i128> {
+        match draw.form {
+            Form::Number { digits } => self.number(draw, digits),
+            Form::OneOf(options) => self.one_of(draw, options),
+            Form::Letter(alphabet) => self.letter(draw, alphabet),
+            Form::WordLength(alphabet) => self.length(draw, "characters", |rest| {
+                let word = if alphabet.contains(&' ') { line(rest) } else { token(rest) };
+                String::from_utf8_lossy(word).chars().count()
+            }),
+            Form::ListLength => self.length(draw, "items", |rest| {
+                line(rest).split(|&byte| byte == b' ').filter(|token| !token.is_empty()).count()
+            }),
+            Form::Tests | Form::Branch => Ok(draw.low),
+        }
+    }
+
+    fn expect(&mut self, site: Site, at: usize, text: &[u8]) -> Walked {
+        match text {
+            _ if self.input[at..].starts_with(text) => Ok(()),
+            b" " => Err(self.mismatch(site, at, "a space and another item")),
+            b"\n" => Err(self.mismatch(site, at, "the end of the line")),
+            _ => {
+                Err(self.mismatch(site, at, &format!("a test or `{}`", String::from_utf8_lossy(line(text)))))
+            }
+        }
+    }
+
+    fn ends(&self, at: usize, end: &End) -> bool {
+        at == self.input.len() || end.is_at(&self.input[at..])
+    }
+}

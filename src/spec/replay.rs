@@ -1,0 +1,69 @@
+//! The source that follows edited choices as closely as the spec allows, so that any edit is valid or dropped.
+
+use super::walk::{Draw, Source, Walked};
+use crate::shrink::{Choice, Kind};
+
+pub struct Replay<'a> {
+    rest: &'a [Choice],
+    /// How many runs the walk is inside that the choices do not have.
+    missing: usize,
+}
+
+impl<'a> Replay<'a> {
+    pub fn new(choices: &'a [Choice]) -> Self {
+        Self { rest: choices, missing: 0 }
+    }
+
+    fn take(&mut self, wanted: impl FnOnce(&Choice) -> bool) -> Option<&Choice> {
+        let (first, rest) =
+            self.rest.split_first().filter(|(first, _)| self.missing == 0 && wanted(first))?;
+        self.rest = rest;
+        Some(first)
+    }
+
+    /// Skips what the walk has no use for, up to the end of this run or else of this pass.
+    fn skip(&mut self, whole_run: bool) {
+        let mut depth = 0;
+        let ends = |choice: &Choice| {
+            match choice.kind {
+                Kind::Close if depth == 0 => return true,
+                Kind::Pass if depth == 0 => return !whole_run,
+                Kind::Open(_) => depth += 1,
+                Kind::Close => depth -= 1,
+                _ => {}
+            }
+            false
+        };
+        self.rest = &self.rest[self.rest.iter().position(ends).unwrap_or(self.rest.len())..];
+    }
+}
+
+impl Source for Replay<'_> {
+    const REPAIRS: bool = true;
+
+    fn choose(&mut self, draw: &Draw) -> Walked<i128> {
+        Ok(self.take(Choice::is_number).map_or(0, |choice| choice.value).clamp(draw.low, draw.high))
+    }
+
+    fn open(&mut self) {
+        if self.take(|choice| matches!(choice.kind, Kind::Open(_))).is_none() {
+            self.missing += 1;
+        }
+    }
+
+    fn pass(&mut self) {
+        if self.missing == 0 {
+            self.skip(false);
+            self.take(|choice| choice.kind == Kind::Pass);
+        }
+    }
+
+    fn close(&mut self) {
+        if self.missing > 0 {
+            self.missing -= 1;
+        } else {
+            self.skip(true);
+            self.take(|_| true);
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! A parsed spec, with every name resolved to a site.
+
+use super::expr::Expr;
+use crate::shrink::{Kind, Site};
+
+/// Bytes of the spec's text.
+pub type Span = std::ops::Range<usize>;
+
+/// What is known of a site before any input is made.
+#[derive(Debug, Clone)]
+pub struct SiteInfo {
+    pub span: Span,
+    pub name: Option<String>,
+    /// `None` where nothing is chosen: the value follows from others, or the site only marks a place.
+    pub kind: Option<Kind>,
+    /// The count that bounds it, if one does. For a length, the count that sets it.
+    pub count: Option<Site>,
+}
+
+/// The running sums that a block takes part in.
+#[derive(Debug, Clone, Default)]
+pub struct Tallies {
+    /// Set to zero as each pass starts.
+    pub resets: Vec<Site>,
+    /// Added to as each pass ends.
+    pub terms: Vec<(Site, Expr)>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Block {
+    /// Its index among the spec's `Tallies`.
+    pub scope: usize,
+    pub statements: Vec<Statement>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Statement {
+    Line(Site, Vec<Item>),
+    Repeat { length: Length, distinct: bool, body: Block },
+    Grid(Grid),
+    Either(Site, Vec<Block>),
+    Cases(Cases),
+    Graph(Graph),
+    Require(Site, Expr),
+}
+
+#[derive(Debug, Clone)]
+pub enum Item {
+    /// With `digits` after the point, the range is of the number times ten to that power.
+    Number {
+        range: Range,
+        digits: u32,
+    },
+    OneOf(Site, Vec<String>),
+    Word {
+        length: Length,
+        site: Site,
+        alphabet: Vec<char>,
+    },
+    List(Box<List>),
+}
+
+#[derive(Debug, Clone)]
+pub struct Range {
+    pub site: Site,
+    pub low: Expr,
+    pub high: Expr,
+}
+
+/// How many times something repeats. The number is kept at `site`, for `len`.
+#[derive(Debug, Clone)]
+pub struct Length {
+    pub site: Site,
+    pub rule: LengthRule,
+}
+
+#[derive(Debug, Clone)]
+pub enum LengthRule {
+    Fixed(Expr),
+    /// Chosen, and not written in the input.
+    Free(Range),
+    /// Once for each value of an index.
+    Indexed(Range),
+}
+
+#[derive(Debug, Clone)]
+pub struct List {
+    pub length: Length,
+    pub scope: usize,
+    pub item: Item,
+    pub sorted: bool,
+    pub distinct: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Grid {
+    pub rows: Length,
+    pub columns: Length,
+    pub site: Site,
+    /// The plain letters, then those that appear exactly once.
+    pub alphabet: Vec<char>,
+    pub plain: usize,
+}
+
+#[derive(Debug, Clone)]
+pub struct Cases {
+    pub count: Range,
+    pub end: End,
+    pub body: Block,
+}
+
+/// How a reader of the input learns that the tests are over.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum End {
+    Counted,
+    Line(String),
+    Eof,
+}
+
+#[derive(Debug, Clone)]
+pub struct Graph {
+    /// The site of both ends of every edge.
+    pub site: Site,
+    pub vertices: Length,
+    pub edges: Length,
+    pub form: GraphForm,
+    /// The items after each edge, and their scope.
+    pub items: Vec<Item>,
+    pub scope: usize,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct GraphForm {
+    /// The lowest vertex: 0 or 1.
+    pub from: u8,
+    pub connected: bool,
+    pub directed: bool,
+    pub acyclic: bool,
+    pub loops: bool,
+    pub multi: bool,
+}
+
+impl GraphForm {
+    /// No edge may close a cycle, whichever way it points.
+    pub fn is_forest(self) -> bool {
+        self.acyclic && !self.directed
+    }
+
+    /// The fewest and the most edges that such a graph on `vertices` can have.
+    pub fn edge_bounds(self, vertices: usize) -> (usize, usize) {
+        let spanning = vertices.saturating_sub(1);
+        let pairs = vertices * spanning / if self.directed && !self.acyclic { 1 } else { 2 };
+        let most = match pairs + if self.loops { vertices } else { 0 } {
+            _ if self.is_forest() => spanning,
+            1.. if self.multi => usize::MAX,
+            slots => slots,
+        };
+        (if self.connected { spanning } else { 0 }, most)
+    }
+}
+
+impl Block {
+    /// The word that it always starts with, if there is one.
+    pub fn opening_word(&self) -> Option<&str> {
+        let Statement::Line(_, items) = self.statements.first()? else { return None };
+        match items.first()? {
+            Item::OneOf(_, options) if options.len() == 1 => {
+                options[0].split(' ').next().filter(|word| !word.is_empty())
+            }
+            _ => None,
+        }
+    }
+}
+
+impl End {
+    /// Whether `rest` starts with this terminator.
+    pub fn is_at(&self, rest: &[u8]) -> bool {
+        match self {
+            Self::Counted => false,
+            Self::Line(line) => {
+                rest.strip_prefix(line.as_bytes()).is_some_and(|rest| rest.starts_with(b"\n"))
+            }
+            Self::Eof => rest.is_empty(),
+        }
+    }
+}

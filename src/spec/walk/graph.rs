@@ -1,0 +1,155 @@
+//! Walks trees and graphs. The choices are the ends of each edge as written, so any edge list has some.
+
+use std::collections::HashSet;
+
+use super::{Cause, Draw, Form, Plan, Source, Stop, Walk, Walked};
+use crate::shrink::{Components, Run};
+use crate::spec::MOST_STEPS;
+use crate::spec::syntax::{Graph, GraphForm};
+
+impl<S: Source> Walk<'_, S> {
+    pub(super) fn graph(&mut self, graph: &Graph) -> Walked {
+        let (site, form, start) = (graph.site, graph.form, self.text.len());
+        let vertices = self.measure(&graph.vertices, Form::ListLength)?;
+        let edges = self.measure(&graph.edges, Form::ListLength)?;
+        self.steps += vertices;
+        if self.steps > MOST_STEPS {
+            return Err(self.too_large(site));
+        }
+        match form.edge_bounds(vertices) {
+            (fewest, _) if edges < fewest => {
+                return Err(self.invalid(site, "too few edges to connect the graph"));
+            }
+            (_, most) if edges > most => return Err(self.invalid(site, "too many edges for so few vertices")),
+            _ => self.source.plan(site, Plan::Graph { vertices, edges, form }),
+        }
+        let mut so_far = Edges::new(vertices, edges, form);
+        self.repeat(Run::Edges, &graph.edges, edges, |walk, _| {
+            let tail = walk.vertex(graph, &mut so_far, None)?;
+            let head = walk.vertex(graph, &mut so_far, Some(tail))?;
+            so_far.add(tail, head);
+            walk.attempt(0, |walk| walk.scoped(graph.scope, |walk| walk.finish_line(site, &graph.items)))
+        })?;
+        if form.directed && form.acyclic && so_far.has_directed_cycle() {
+            return Err(Stop::new(Cause::Invalid, site, start, "the edges from here on make a cycle"));
+        }
+        Ok(())
+    }
+
+    /// Chooses the head of an edge from `tail`, or else a tail.
+    fn vertex(&mut self, graph: &Graph, edges: &mut Edges, tail: Option<usize>) -> Walked<usize> {
+        self.start_token(graph.site)?;
+        let (from, vertices) = (i128::from(graph.form.from), edges.degrees.len());
+        let draw = self.draw(graph.site, from, from + vertices as i128 - 1, Form::Number { digits: 0 });
+        let draw = Draw { taken: tail.map_or(0, |tail| edges.closed_to(tail)), ..draw };
+        let label = self.choose_by_rule(&draw, |label| {
+            let vertex = (label - from) as usize;
+            let (why, spare) = match tail {
+                Some(tail) => (edges.objection(tail, vertex)?, S::REPAIRS.then(|| edges.spare_head(tail))),
+                None if S::REPAIRS && edges.closed_to(vertex) >= vertices => (
+                    "no edge can start here",
+                    Some((0..vertices).find(|&other| edges.closed_to(other) < vertices)),
+                ),
+                None => return None,
+            };
+            Some((why, spare.flatten().map(|spare| spare as i128 + from)))
+        })?;
+        self.put(label, 0);
+        Ok((label - from) as usize)
+    }
+}
+
+/// The edges so far, and what they leave open.
+struct Edges {
+    form: GraphForm,
+    to_come: usize,
+    components: Components,
+    /// Kept only where a rule needs it. An undirected edge has its lower end first.
+    seen: HashSet<(u32, u32)>,
+    /// How many different heads each vertex has had.
+    degrees: Vec<u32>,
+    /// Every vertex below this is joined to vertex 0.
+    joined_below: usize,
+}
+
+impl Edges {
+    fn new(vertices: usize, edges: usize, form: GraphForm) -> Self {
+        let (components, degrees) = (Components::new(vertices), vec![0; vertices]);
+        Self { form, to_come: edges, components, seen: HashSet::new(), degrees, joined_below: 0 }
+    }
+
+    fn key(&self, tail: usize, head: usize) -> (u32, u32) {
+        let (tail, head) = (tail as u32, head as u32);
+        if self.form.directed { (tail, head) } else { (tail.min(head), tail.max(head)) }
+    }
+
+    /// Whether the next edge has to join two components.
+    fn must_join(&self) -> bool {
+        self.form.is_forest() || self.form.connected && self.to_come < self.components.count()
+    }
+
+    fn objection(&mut self, tail: usize, head: usize) -> Option<&'static str> {
+        if tail == head && !self.form.loops {
+            Some("this edge is a loop")
+        } else if !self.form.multi && self.seen.contains(&self.key(tail, head)) {
+            Some("this edge repeats an earlier one")
+        } else if !self.must_join() || self.components.root(tail) != self.components.root(head) {
+            None
+        } else if self.form.is_forest() {
+            Some("this edge closes a cycle")
+        } else {
+            Some("after this edge too few are left to connect the graph")
+        }
+    }
+
+    /// How many vertices cannot be the head of the next edge from `tail`.
+    fn closed_to(&mut self, tail: usize) -> usize {
+        if self.must_join() {
+            return self.components.size(tail);
+        }
+        usize::from(!self.form.loops) + if self.form.multi { 0 } else { self.degrees[tail] as usize }
+    }
+
+    fn spare_head(&mut self, tail: usize) -> Option<usize> {
+        let vertices = self.degrees.len();
+        if !self.must_join() {
+            // Starting past the degree keeps a vertex with many neighbours from costing a scan each time.
+            let start = self.degrees[tail] as usize;
+            return (start..vertices).chain(0..start).find(|&head| self.objection(tail, head).is_none());
+        }
+        let first = self.components.root(0);
+        if self.components.root(tail) != first {
+            return Some(0);
+        }
+        self.joined_below =
+            (self.joined_below..vertices).find(|&other| self.components.root(other) != first)?;
+        Some(self.joined_below)
+    }
+
+    fn add(&mut self, tail: usize, head: usize) {
+        self.to_come -= 1;
+        self.components.join(tail, head);
+        if !self.form.is_forest() && self.seen.insert(self.key(tail, head)) {
+            self.degrees[tail] += 1;
+            self.degrees[head] += u32::from(!self.form.directed && head != tail);
+        }
+    }
+
+    /// Peels off vertices that nothing points to. Only a cycle survives that.
+    fn has_directed_cycle(&self) -> bool {
+        let mut heads = vec![Vec::new(); self.degrees.len()];
+        let mut incoming = vec![0; self.degrees.len()];
+        for &(tail, head) in &self.seen {
+            heads[tail as usize].push(head as usize);
+            incoming[head as usize] += 1;
+        }
+        let mut free: Vec<usize> = (0..incoming.len()).filter(|&vertex| incoming[vertex] == 0).collect();
+        while let Some(vertex) = free.pop() {
+            for &head in &heads[vertex] {
+                incoming[head] -= 1;
+                free.extend((incoming[head] == 0).then_some(head));
+            }
+        }
+        incoming.iter().any(|&count| count > 0)
+    }
+}

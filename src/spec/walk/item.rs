@@ -1,0 +1,181 @@
+//! Walks the items of a line.
+
+use std::collections::HashSet;
+
+use super::{Cause, Draw, Form, Plan, Source, Stop, Walk, Walked};
+use crate::shrink::{Run, Site};
+use crate::spec::syntax::{Item, LengthRule, List, Range};
+
+const OUT_OF_ORDER: &str = "the list must be sorted, and this is out of order";
+const REPEATED: &str = "this is already in the list, which must have no repeats";
+
+impl<S: Source> Walk<'_, S> {
+    pub(super) fn finish_line(&mut self, site: Site, items: &[Item]) -> Walked {
+        items.iter().try_for_each(|item| self.item(item))?;
+        self.write(site, b"\n")
+    }
+
+    fn item(&mut self, item: &Item) -> Walked {
+        match item {
+            Item::Number { range, digits } => {
+                self.start_token(range.site)?;
+                let value = self.choose(&self.draw_from(range, Form::Number { digits: *digits })?)?;
+                self.put(value, *digits);
+                Ok(())
+            }
+            Item::OneOf(site, options) => self.one_of(*site, options),
+            Item::Word { length, site, alphabet } => {
+                let len = self.measure(length, Form::WordLength(alphabet))?;
+                if len > 0 {
+                    self.start_token(*site)?;
+                }
+                self.repeat(Run::Flat, length, len, |walk, _| {
+                    walk.letter(*site, alphabet, 0, |_| None).map(drop)
+                })
+            }
+            Item::List(list) => match &list.item {
+                Item::Number { range, digits } => self.numbers(list, range, *digits),
+                _ => self.words(list),
+            },
+        }
+    }
+
+    pub(super) fn put(&mut self, value: i128, digits: u32) {
+        self.magnitude = self.magnitude.max(value.unsigned_abs());
+        decimal(&mut self.text, value, digits);
+    }
+
+    fn one_of(&mut self, site: Site, options: &[String]) -> Walked {
+        let index = self.choose(&self.draw(site, 0, options.len() as i128 - 1, Form::OneOf(options)))?;
+        let option = &options[index as usize];
+        self.values[site as usize] = option.chars().count() as i128;
+        if !option.is_empty() {
+            self.start_token(site)?;
+        }
+        self.text.extend_from_slice(option.as_bytes());
+        Ok(())
+    }
+
+    pub(super) fn letter(
+        &mut self,
+        site: Site,
+        alphabet: &[char],
+        taken: usize,
+        objection: impl FnOnce(i128) -> Option<(&'static str, Option<i128>)>,
+    ) -> Walked<i128> {
+        let draw = Draw { taken, ..self.draw(site, 0, alphabet.len() as i128 - 1, Form::Letter(alphabet)) };
+        let index = self.choose_by_rule(&draw, objection)?;
+        match alphabet[index as usize] {
+            letter if letter.is_ascii() => self.text.push(letter as u8),
+            letter => self.text.extend_from_slice(letter.encode_utf8(&mut [0; 4]).as_bytes()),
+        }
+        Ok(index)
+    }
+
+    fn numbers(&mut self, list: &List, range: &Range, digits: u32) -> Walked {
+        let List { sorted, distinct, .. } = *list;
+        let len = self.measure(&list.length, Form::ListLength)?;
+        let form = Form::Number { digits };
+        let varies = match &list.length.rule {
+            LengthRule::Indexed(index) => {
+                [&range.low, &range.high].iter().any(|end| end.sites().contains(&index.site))
+            }
+            _ => false,
+        };
+        if len > 0 && !varies && (sorted || distinct) && !S::READS {
+            let Draw { low, high, .. } = self.draw_from(range, form)?;
+            if low > high || distinct && high.abs_diff(low) < len as u128 - 1 {
+                return Err(self.invalid(range.site, "this range has too few values for the list"));
+            }
+            self.source.plan(range.site, Plan::List { low, high, len, sorted, distinct });
+        }
+        let mut seen = HashSet::new();
+        let (mut previous, mut spare) = (None::<i128>, i128::MIN);
+        self.repeat(if distinct { Run::Distinct } else { Run::Flat }, &list.length, len, |walk, index| {
+            walk.scoped(list.scope, |walk| {
+                walk.start_token(range.site)?;
+                let mut draw = walk.draw_from(range, form)?;
+                let least = previous
+                    .filter(|_| sorted)
+                    .map_or(i128::MIN, |last| last.saturating_add(distinct.into()));
+                // A reader keeps the whole range, so that its message can name the rule that is broken.
+                if sorted && !S::READS {
+                    draw.low = draw.low.max(least);
+                    let to_come = if distinct && !varies { len - 1 - index } else { 0 };
+                    draw.high = draw.high.saturating_sub(to_come as i128);
+                } else if distinct && !varies {
+                    draw.taken = index;
+                }
+                let value = walk.choose_by_rule(&draw, |value| {
+                    if distinct && seen.contains(&value) {
+                        let from = if varies { draw.low } else { spare.max(draw.low) };
+                        let free = (from..=draw.high).take(len + 1).find(|value| !seen.contains(value));
+                        spare = free.unwrap_or(spare);
+                        return Some((REPEATED, free));
+                    }
+                    (value < least).then_some((OUT_OF_ORDER, None))
+                })?;
+                seen.extend(distinct.then_some(value));
+                previous = Some(value);
+                walk.put(value, digits);
+                Ok(())
+            })
+        })
+    }
+
+    /// A list of anything but numbers. Its order is that of bytes.
+    fn words(&mut self, list: &List) -> Walked {
+        let len = self.measure(&list.length, Form::ListLength)?;
+        let begin = self.text.len();
+        let mut seen = HashSet::new();
+        let mut words: Vec<Vec<u8>> = Vec::new();
+        self.repeat(Run::Passes, &list.length, len, |walk, _| {
+            let start = walk.text.len();
+            walk.attempt(if list.distinct { len } else { 0 }, |walk| {
+                walk.scoped(list.scope, |walk| walk.item(&list.item))?;
+                let word = walk.text[start..].strip_prefix(b" ").unwrap_or(&walk.text[start..]);
+                let refuse =
+                    |why| Err(Stop::new(Cause::Invalid, list.length.site, walk.text.len() - word.len(), why));
+                if list.sorted && !S::REPAIRS && words.last().is_some_and(|last| word < last.as_slice()) {
+                    return refuse(OUT_OF_ORDER);
+                }
+                if list.distinct && !seen.insert(word.to_vec()) {
+                    return refuse(REPEATED);
+                }
+                words.extend(list.sorted.then(|| word.to_vec()));
+                Ok(())
+            })
+        })?;
+        if S::REPAIRS && !words.is_sorted() {
+            words.retain(|word| !word.is_empty());
+            words.sort_unstable();
+            self.text.truncate(begin + usize::from(self.text[begin] == b' '));
+            self.text.extend(words.join(&b' '));
+        }
+        Ok(())
+    }
+}
+
+/// Writes `value` divided by ten to the power `digits`.
+pub fn decimal(text: &mut Vec<u8>, value: i128, digits: u32) {
+    if value < 0 {
+        text.push(b'-');
+    }
+    let start = text.len();
+    // Dividing 128 bits is slow, and seldom needed.
+    match u64::try_from(value.unsigned_abs()) {
+        Ok(mut rest) => {
+            while rest > 0 {
+                text.push(b'0' + (rest % 10) as u8);
+                rest /= 10;
+            }
+        }
+        Err(_) => text.extend(value.unsigned_abs().to_string().bytes().rev()),
+    }
+    let digits = digits as usize;
+    text.resize(text.len().max(start + digits + 1), b'0');
+    if digits > 0 {
+        text.insert(start + digits, b'.');
+    }
+    text[start..].reverse();
+}

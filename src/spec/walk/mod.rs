@@ -1,0 +1,313 @@
+//! The one interpreter of a spec. It writes an input as a source makes the choices, and enforces every rule.
+//!
+//! Reading is the same walk, with a source that chooses whatever writes the given input again.
+
+mod graph;
+mod item;
+mod source;
+mod statement;
+
+use std::borrow::Cow;
+
+pub use self::item::decimal;
+pub use self::source::{Cause, Draw, Form, Pass, Plan, Source, Stop, Walked};
+use super::expr::Expr;
+use super::syntax::{Length, LengthRule, Range, Span};
+use super::{MOST_INPUT, MOST_STEPS, Spec};
+use crate::shrink::{Choice, Kind, Run, Site, Size, weight};
+use crate::units;
+
+pub struct Walk<'a, S> {
+    spec: &'a Spec,
+    pub source: S,
+    pub text: Vec<u8>,
+    /// The latest value at each site.
+    pub values: Vec<i128>,
+    /// Kept only if set to `Some`.
+    pub choices: Option<Vec<Choice>>,
+    /// Where in the text the tests of the outermost `cases` blocks are.
+    pub tests: Vec<Span>,
+    pub size: Size,
+    /// The largest absolute value of any number.
+    pub magnitude: u128,
+    /// Gives a spec that packs exactly one test.
+    pub single: bool,
+    /// Passes made so far, undone ones included.
+    pub steps: usize,
+    pub most_steps: usize,
+    pass: Pass,
+    in_cases: bool,
+}
+
+/// What it takes to undo a pass.
+struct Checkpoint {
+    text: usize,
+    choices: usize,
+    tests: usize,
+    size: Size,
+    pass: Pass,
+    in_cases: bool,
+    sums: Vec<i128>,
+}
+
+impl<'a, S: Source> Walk<'a, S> {
+    pub fn new(spec: &'a Spec, source: S) -> Self {
+        Self {
+            spec,
+            source,
+            text: Vec::new(),
+            values: vec![0; spec.sites.len()],
+            choices: None,
+            tests: Vec::new(),
+            size: Size::default(),
+            magnitude: 0,
+            single: false,
+            steps: 0,
+            most_steps: MOST_STEPS,
+            pass: Pass { index: 0, len: 1, repeats: 1 },
+            in_cases: false,
+        }
+    }
+
+    /// Makes one input, in place of the last.
+    pub fn run(&mut self) -> Walked {
+        self.text.clear();
+        self.tests.clear();
+        self.choices.iter_mut().for_each(Vec::clear);
+        (self.size, self.magnitude, self.steps, self.in_cases) = (Size::default(), 0, 0, false);
+        self.pass = Pass { index: 0, len: 1, repeats: 1 };
+        self.block(&self.spec.body)?;
+        if self.spec.ambiguous && !S::READS {
+            super::read::check(self.spec, &self.text).map_err(|stop| {
+                self.invalid(stop.site, "what is written here reads back as something else")
+            })?;
+        }
+        Ok(())
+    }
+
+    fn invalid(&self, site: Site, message: impl Into<Cow<'static, str>>) -> Box<Stop> {
+        Stop::new(Cause::Invalid, site, self.text.len(), message)
+    }
+
+    fn too_large(&self, site: Site) -> Box<Stop> {
+        let message = format!(
+            "an input has at most {} numbers, letters and lines, in {}",
+            units::number(MOST_STEPS),
+            MOST_INPUT.exact()
+        );
+        Stop::new(Cause::TooLarge, site, self.text.len(), message)
+    }
+
+    fn evaluate(&self, expr: &Expr) -> Walked<i128> {
+        let value = expr.evaluate(&self.values);
+        value.map_err(|(why, site)| Stop::new(Cause::Mistake, site, self.text.len(), why.message()))
+    }
+
+    fn draw<'f>(&self, site: Site, low: i128, high: i128, form: Form<'f>) -> Draw<'f> {
+        Draw { site, low, high, taken: 0, form, at: self.text.len(), pass: self.pass }
+    }
+
+    fn draw_from<'f>(&self, range: &Range, form: Form<'f>) -> Walked<Draw<'f>> {
+        Ok(self.draw(range.site, self.evaluate(&range.low)?, self.evaluate(&range.high)?, form))
+    }
+
+    fn choose(&mut self, draw: &Draw) -> Walked<i128> {
+        self.choose_by_rule(draw, |_| None)
+    }
+
+    /// `objection` says what is wrong with a value, if anything is, and offers one to take its place.
+    fn choose_by_rule(
+        &mut self,
+        draw: &Draw,
+        objection: impl FnOnce(i128) -> Option<(&'static str, Option<i128>)>,
+    ) -> Walked<i128> {
+        if draw.low > draw.high {
+            return Err(self.invalid(draw.site, "this range is empty"));
+        }
+        let wanted = self.source.choose(draw)?;
+        let value = match objection(wanted) {
+            None => wanted,
+            Some((_, Some(spare))) if S::REPAIRS => spare,
+            Some((why, _)) => return Err(self.invalid(draw.site, why)),
+        };
+        self.record(draw, value);
+        Ok(value)
+    }
+
+    fn record(&mut self, draw: &Draw, value: i128) {
+        self.values[draw.site as usize] = value;
+        self.size.choices += 1;
+        self.size.weight = self.size.weight.saturating_add(weight(value).try_into().unwrap_or(u64::MAX));
+        if let Some(choices) = &mut self.choices {
+            let info = &self.spec.sites[draw.site as usize];
+            let (kind, settled) = (info.kind.unwrap_or(Kind::Value), value == 0.clamp(draw.low, draw.high));
+            choices.push(Choice { value, kind, site: draw.site, count: info.count, settled });
+        }
+    }
+
+    fn mark(&mut self, kind: Kind, site: Site, count: Option<Site>) {
+        if let Some(choices) = &mut self.choices {
+            choices.push(Choice::mark(kind, site, count));
+        }
+    }
+
+    /// Writes text that involves no choice.
+    fn write(&mut self, site: Site, text: &[u8]) -> Walked {
+        self.source.expect(site, self.text.len(), text)?;
+        self.text.extend_from_slice(text);
+        Ok(())
+    }
+
+    /// Starts a token, with a space unless it is the first of its line.
+    fn start_token(&mut self, site: Site) -> Walked {
+        self.size.tokens += 1;
+        match self.text.last() {
+            None | Some(b'\n') => Ok(()),
+            _ => self.write(site, b" "),
+        }
+    }
+
+    /// Works out, or chooses, how many times something repeats.
+    fn measure(&mut self, length: &Length, form: Form) -> Walked<usize> {
+        let len = match &length.rule {
+            LengthRule::Fixed(len) => self.evaluate(len)?,
+            LengthRule::Free(range) => {
+                let draw = self.draw_from(range, form)?;
+                self.choose(&Draw { low: draw.low.max(0), ..draw })?
+            }
+            LengthRule::Indexed(range) => {
+                let draw = self.draw_from(range, form)?;
+                draw.high.saturating_sub(draw.low).saturating_add(1).max(0)
+            }
+        };
+        self.values[length.site as usize] = len;
+        self.fitting(length.site, len)
+    }
+
+    /// `len` as the length of a run, if there is room for it. A reader finds out by reading.
+    fn fitting(&self, site: Site, len: i128) -> Walked<usize> {
+        if len < 0 {
+            return Err(self.invalid(site, "this length is negative"));
+        }
+        let len = len.min(MOST_STEPS as i128 + 1) as usize;
+        let fits = self.steps + len <= self.most_steps
+            && self.source.has_room(self.pass.repeats.saturating_mul(len));
+        if fits || S::READS { Ok(len) } else { Err(self.too_large(site)) }
+    }
+
+    /// Makes the `len` elements of `length`, setting its index if it has one.
+    fn repeat(
+        &mut self,
+        run: Run,
+        length: &Length,
+        len: usize,
+        mut element: impl FnMut(&mut Self, usize) -> Walked,
+    ) -> Walked {
+        let first = match &length.rule {
+            LengthRule::Indexed(range) => Some((range.site, self.evaluate(&range.low)?)),
+            _ => None,
+        };
+        let outer = self.open(run, length.site, self.spec.sites[length.site as usize].count, len);
+        for index in 0..len {
+            self.next(run, length.site, index)?;
+            if let Some((site, first)) = first {
+                self.values[site as usize] = first + index as i128;
+            }
+            element(self, index)?;
+        }
+        self.close(length.site, outer);
+        Ok(())
+    }
+
+    /// Starts a run whose length `count` sets. Returns what `close` needs.
+    fn open(&mut self, run: Run, site: Site, count: Option<Site>, len: usize) -> Pass {
+        self.source.open();
+        self.mark(Kind::Open(run), site, count);
+        let repeats = self.pass.repeats.saturating_mul(len.max(1));
+        std::mem::replace(&mut self.pass, Pass { index: 0, len, repeats })
+    }
+
+    fn next(&mut self, run: Run, site: Site, index: usize) -> Walked {
+        self.pass.index = index;
+        if !run.is_flat() {
+            self.source.pass();
+            self.mark(Kind::Pass, site, None);
+        }
+        self.step(site)
+    }
+
+    fn step(&mut self, site: Site) -> Walked {
+        self.steps += 1;
+        if self.steps > self.most_steps || self.text.len() as u64 > MOST_INPUT.0 {
+            return Err(self.too_large(site));
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, site: Site, outer: Pass) {
+        self.source.close();
+        self.mark(Kind::Close, site, None);
+        self.pass = outer;
+    }
+
+    /// One pass of a scope, with the sums that it starts and adds to.
+    fn scoped(&mut self, scope: usize, body: impl FnOnce(&mut Self) -> Walked) -> Walked {
+        let tallies = &self.spec.tallies[scope];
+        tallies.resets.iter().for_each(|&sum| self.values[sum as usize] = 0);
+        body(self)?;
+        for (sum, term) in &tallies.terms {
+            let total = self.values[*sum as usize].checked_add(self.evaluate(term)?);
+            self.values[*sum as usize] =
+                total.ok_or_else(|| self.invalid(*sum, "this does not fit in 128 bits"))?;
+        }
+        Ok(())
+    }
+
+    /// Makes one pass, again and again while it is invalid and the source allows. Without this,
+    /// one empty range among 100,000 queries would cost the whole input. The last pass of a
+    /// `distinct` run may need about as many tries as the run has passes, hence `patience`.
+    fn attempt(&mut self, patience: usize, mut pass: impl FnMut(&mut Self) -> Walked) -> Walked {
+        let checkpoint = self.checkpoint();
+        let mut failures = 0;
+        loop {
+            match pass(self) {
+                Err(stop) if stop.cause == Cause::Invalid => {
+                    failures += 1;
+                    if failures > 30 + 20 * patience || !self.source.retry(failures) {
+                        return Err(stop);
+                    }
+                    self.step(stop.site)?;
+                    self.restore(&checkpoint);
+                }
+                result => {
+                    if failures > 0 {
+                        self.source.retry(0);
+                    }
+                    return result;
+                }
+            }
+        }
+    }
+
+    fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            text: self.text.len(),
+            choices: self.choices.as_ref().map_or(0, Vec::len),
+            tests: self.tests.len(),
+            size: self.size,
+            pass: self.pass,
+            in_cases: self.in_cases,
+            sums: self.spec.sums.iter().map(|&sum| self.values[sum as usize]).collect(),
+        }
+    }
+
+    fn restore(&mut self, checkpoint: &Checkpoint) {
+        self.text.truncate(checkpoint.text);
+        self.choices.iter_mut().for_each(|choices| choices.truncate(checkpoint.choices));
+        self.tests.truncate(checkpoint.tests);
+        (self.size, self.pass, self.in_cases) = (checkpoint.size, checkpoint.pass, checkpoint.in_cases);
+        for (&sum, &value) in self.spec.sums.iter().zip(&checkpoint.sums) {
+            self.values[sum as usize] = value;
+        }
+    }
+}

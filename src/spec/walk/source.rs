@@ -1,0 +1,134 @@
+//! What the walk asks of a source of choices.
+
+use std::borrow::Cow;
+
+use crate::shrink::Site;
+use crate::spec::syntax::{End, GraphForm};
+
+/// Why a walk ended early.
+#[derive(Debug, Clone)]
+pub struct Stop {
+    pub cause: Cause,
+    pub site: Site,
+    /// The offset in the input.
+    pub at: usize,
+    pub message: Cow<'static, str>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Cause {
+    /// These choices make no valid input.
+    Invalid,
+    TooLarge,
+    /// The spec is at fault.
+    Mistake,
+}
+
+pub type Walked<T = ()> = Result<T, Box<Stop>>;
+
+impl Stop {
+    pub fn new(cause: Cause, site: Site, at: usize, message: impl Into<Cow<'static, str>>) -> Box<Self> {
+        Box::new(Self { cause, site, at, message: message.into() })
+    }
+}
+
+/// One choice to make, from a range that is not empty.
+#[derive(Debug, Clone, Copy)]
+pub struct Draw<'a> {
+    pub site: Site,
+    pub low: i128,
+    pub high: i128,
+    /// How many values of the range the walk would refuse.
+    pub taken: usize,
+    pub form: Form<'a>,
+    /// The offset in the input where it shows.
+    pub at: usize,
+    pub pass: Pass,
+}
+
+/// Where the walk is in whatever repeats.
+#[derive(Debug, Clone, Copy)]
+pub struct Pass {
+    /// In the innermost run.
+    pub index: usize,
+    pub len: usize,
+    /// The product of the lengths of all the runs around.
+    pub repeats: usize,
+}
+
+/// How a choice shows in the input.
+#[derive(Debug, Clone, Copy)]
+pub enum Form<'a> {
+    Number {
+        digits: u32,
+    },
+    OneOf(&'a [String]),
+    Letter(&'a [char]),
+    /// As the length of the word that follows.
+    WordLength(&'a [char]),
+    /// As the number of tokens left on the line.
+    ListLength,
+    /// As the number of tests before a terminator.
+    Tests,
+    Branch,
+}
+
+/// Notice of draws that depend on each other, for a source that would rather make them together.
+#[derive(Debug, Clone, Copy)]
+pub enum Plan {
+    List {
+        low: i128,
+        high: i128,
+        len: usize,
+        sorted: bool,
+        distinct: bool,
+    },
+    /// Letters from `plain` on each go in one of the cells.
+    Marks {
+        cells: usize,
+        plain: usize,
+        marks: usize,
+    },
+    Graph {
+        vertices: usize,
+        edges: usize,
+        form: GraphForm,
+    },
+}
+
+pub trait Source {
+    /// The choices come from an input, so the walk tries each branch of an `either` in turn.
+    const READS: bool = false;
+    /// A value that breaks a rule is replaced by one that does not, where otherwise the walk would stop.
+    const REPAIRS: bool = false;
+
+    fn choose(&mut self, draw: &Draw) -> Walked<i128>;
+
+    fn plan(&mut self, _site: Site, _plan: Plan) {}
+
+    /// Whether to make a pass again that has failed `failures` times. Zero says that it is over.
+    fn retry(&mut self, _failures: usize) -> bool {
+        false
+    }
+
+    /// Whether a run is worth starting, when those around it make `repeats` elements in all.
+    fn has_room(&self, _repeats: usize) -> bool {
+        true
+    }
+
+    fn open(&mut self) {}
+
+    fn pass(&mut self) {}
+
+    fn close(&mut self) {}
+
+    /// Told of text at `at` that involves no choice: a space, a line break or a terminator.
+    fn expect(&mut self, _site: Site, _at: usize, _text: &[u8]) -> Walked {
+        Ok(())
+    }
+
+    /// Whether the input's tests are over at `at`.
+    fn ends(&self, _at: usize, _end: &End) -> bool {
+        false
+    }
+}
