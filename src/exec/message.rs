@@ -1,0 +1,110 @@
+//! What Blockhouse and a launcher say to each other: little-endian 64-bit numbers, then C strings.
+
+use std::ffi::CStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+use std::time::Duration;
+
+use super::{Caps, Command};
+use crate::sys::spawn::Failure;
+use crate::units::Bytes;
+
+/// The longest request.
+pub const MOST: usize = 128 * 1024;
+
+/// Asks a launcher to kill its program. An idle launcher ignores it.
+pub const KILL: &[u8] = b"k";
+
+fn encode(numbers: &[u64]) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(512);
+    numbers.iter().for_each(|number| bytes.extend_from_slice(&number.to_le_bytes()));
+    bytes
+}
+
+fn decode<const N: usize>(bytes: &[u8]) -> Option<([u64; N], &[u8])> {
+    let (head, rest) = bytes.split_at_checked(8 * N)?;
+    let (numbers, _) = head.as_chunks();
+    Some((std::array::from_fn(|index| u64::from_le_bytes(numbers[index])), rest))
+}
+
+/// Comes with stdin, stdout and stderr, and in the sandbox with a Landlock ruleset.
+pub struct Request<'a> {
+    pub cpu_seconds: u64,
+    pub stack: u64,
+    pub file_size: u64,
+    pub bar_signals: bool,
+    pub folder: &'a CStr,
+    pub arguments: Vec<&'a CStr>,
+    pub environment: Vec<&'a CStr>,
+}
+
+impl<'a> Request<'a> {
+    /// `None` if the command is too long or holds a NUL.
+    pub fn write(command: &Command, folder: &Path, caps: &Caps, bar_signals: bool) -> Option<Vec<u8>> {
+        // The kernel's CPU limit counts whole seconds, and is only a backstop for the watchdog.
+        let mut bytes = encode(&[
+            caps.cpu.as_secs() + 2,
+            caps.stack.0,
+            caps.output.0.saturating_add(1),
+            bar_signals.into(),
+            command.words.len() as u64,
+        ]);
+        let strings = command.words.iter().chain(&command.environment).map(|string| string.as_bytes());
+        for string in [folder.as_os_str().as_bytes()].into_iter().chain(strings) {
+            if string.contains(&0) {
+                return None;
+            }
+            bytes.extend_from_slice(string);
+            bytes.push(0);
+        }
+        (bytes.len() <= MOST).then_some(bytes)
+    }
+
+    pub fn read(bytes: &'a [u8]) -> Option<Self> {
+        let ([cpu_seconds, stack, file_size, bar_signals, words], mut rest) = decode(bytes)?;
+        let mut strings = std::iter::from_fn(|| {
+            let string = CStr::from_bytes_until_nul(rest).ok()?;
+            rest = &rest[string.count_bytes() + 1..];
+            Some(string)
+        });
+        Some(Self {
+            cpu_seconds,
+            stack,
+            file_size,
+            bar_signals: bar_signals != 0,
+            folder: strings.next()?,
+            arguments: strings.by_ref().take(words as usize).collect(),
+            environment: strings.collect(),
+        })
+    }
+}
+
+/// Sent once a program and all its children are gone.
+#[derive(Debug, Clone, Default)]
+pub struct Reply {
+    pub failure: Option<Failure>,
+    /// As `wait` gives it.
+    pub status: i32,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub peak: Bytes,
+}
+
+impl Reply {
+    pub fn write(&self) -> Vec<u8> {
+        let (step, errno) = self.failure.map_or((0, 0), |(step, errno)| (step as u64 + 1, errno as u64));
+        let micros = |time: Duration| time.as_micros() as u64;
+        encode(&[step, errno, self.status as u64, micros(self.cpu), micros(self.wall), self.peak.0])
+    }
+
+    pub fn read(bytes: &[u8]) -> Option<Self> {
+        let ([step, errno, status, cpu, wall, peak], _) = decode(bytes)?;
+        Some(Self {
+            failure: step.checked_sub(1).map(|step| (step as usize, errno as i32)),
+            status: status as i32,
+            cpu: Duration::from_micros(cpu),
+            wall: Duration::from_micros(wall),
+            peak: Bytes(peak),
+        })
+    }
+}

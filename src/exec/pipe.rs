@@ -1,0 +1,114 @@
+//! Reading a program's output as it comes, without ever blocking on it.
+
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::fd::OwnedFd;
+
+use rustix::event::PollFd;
+use rustix::io::Errno;
+
+use crate::sys::channel;
+
+/// Our end of a pipe from a program, until the program closes its own.
+pub struct Pipe {
+    reader: Option<OwnedFd>,
+    widened: bool,
+}
+
+impl Pipe {
+    /// Less than this in one go is a trickle, which is cheaper to read in batches.
+    pub const TRICKLE: usize = 16 * 1024;
+    const CHUNK: usize = 128 * 1024;
+    const WIDE: usize = 1 << 20;
+
+    /// The pipe, and the end for the program.
+    pub fn new() -> io::Result<(Self, OwnedFd)> {
+        let (reader, writer) = rustix::pipe::pipe_with(rustix::pipe::PipeFlags::CLOEXEC)?;
+        rustix::io::ioctl_fionbio(&reader, true)?;
+        Ok((Self { reader: Some(reader), widened: false }, writer))
+    }
+
+    pub fn readable(&self) -> Option<PollFd<'_>> {
+        self.reader.as_ref().map(channel::readable)
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.reader.is_none()
+    }
+
+    /// Passes on what is waiting and counts it. Unless `all` is set it stops after a pipeful, so
+    /// that a flood cannot keep the watchdog from running.
+    pub fn drain(&mut self, all: bool, mut keep: impl FnMut(&[u8]) -> io::Result<()>) -> io::Result<usize> {
+        let mut buffer = [const { MaybeUninit::uninit() }; Self::CHUNK];
+        let mut moved = 0;
+        while let Some(reader) = self.reader.as_ref().filter(|_| all || moved < Self::WIDE) {
+            match rustix::io::read(reader, &mut buffer) {
+                Ok(([], _)) => self.reader = None,
+                Ok((bytes, _)) => {
+                    keep(bytes)?;
+                    moved += bytes.len();
+                    if moved >= Self::TRICKLE && !std::mem::replace(&mut self.widened, true) {
+                        let _ = rustix::pipe::fcntl_setpipe_size(reader, Self::WIDE);
+                    }
+                    // A short read has emptied the pipe.
+                    if bytes.len() < Self::CHUNK {
+                        break;
+                    }
+                }
+                Err(Errno::INTR) => {}
+                Err(Errno::AGAIN) => break,
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Ok(moved)
+    }
+}
+
+/// The start and the end of a stream.
+#[derive(Default)]
+pub struct Ends {
+    bytes: Vec<u8>,
+    dropped: usize,
+}
+
+impl Ends {
+    const EACH: usize = 32 * 1024;
+
+    pub fn keep(&mut self, bytes: &[u8]) {
+        self.bytes.extend_from_slice(bytes);
+        if self.bytes.len() > 8 * Self::EACH {
+            self.trim();
+        }
+    }
+
+    fn trim(&mut self) {
+        if self.bytes.len() > 2 * Self::EACH {
+            self.dropped += self.bytes.drain(Self::EACH..self.bytes.len() - Self::EACH).len();
+        }
+    }
+
+    pub fn finish(mut self) -> Vec<u8> {
+        self.trim();
+        if self.dropped > 0 {
+            let gap = format!("\n[{} left out]\n", crate::units::Bytes(self.dropped as u64));
+            self.bytes.splice(Self::EACH..Self::EACH, gap.into_bytes());
+        }
+        self.bytes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_flood_keeps_its_start_and_its_end() {
+        let mut ends = Ends::default();
+        ends.keep(b"first");
+        (0..1024).for_each(|_| ends.keep(&[b'.'; 1024]));
+        ends.keep(b"last");
+        let kept = String::from_utf8(ends.finish()).unwrap();
+        assert!(kept.starts_with("first") && kept.ends_with("last") && kept.contains("[961 KiB left out]"));
+        assert!(kept.len() < 66_000);
+    }
+}

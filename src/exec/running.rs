@@ -1,0 +1,160 @@
+//! A program from its launch to its `Execution`.
+
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::Path;
+use std::time::Duration;
+
+use super::launcher::Link;
+use super::message::{self, Reply, Request};
+use super::pipe::{Ends, Pipe};
+use super::watchdog::Watchdog;
+use super::{Caps, Command, Execution, Exit, Stop};
+use crate::content::Content;
+use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::sys::process::Pid;
+use crate::sys::{channel, spawn};
+
+pub struct Running<'a> {
+    link: &'a mut Link,
+    command: &'a Command,
+    pub stderr: Pipe,
+    kept: Ends,
+    watchdog: Watchdog,
+    stop: Option<Stop>,
+    reply: Option<Reply>,
+}
+
+pub enum Ending {
+    Ran(Execution),
+    /// The binary is still open for writing somewhere.
+    Busy,
+}
+
+impl Ending {
+    pub fn execution(self, command: &Command) -> Result<Execution> {
+        match self {
+            Self::Ran(execution) => Ok(execution),
+            Self::Busy => Err(launch_error(command, (5, libc::ETXTBSY))),
+        }
+    }
+}
+
+fn launch_error(command: &Command, (step, errno): spawn::Failure) -> Diagnostic {
+    let program = Path::new(&command.words[0]);
+    let error = Diagnostic::io(&format!("{} {}", spawn::STEPS[step], program.display()), io::Error::from_raw_os_error(errno));
+    match errno {
+        libc::ENOEXEC => error.help("it is not a program for this machine; a script needs a `#!` line"),
+        libc::ENOENT if step == 5 && program.exists() => {
+            error.help("the interpreter that it names is missing; check its `#!` line, also for a Windows line ending")
+        }
+        _ => error,
+    }
+}
+
+impl<'a> Running<'a> {
+    pub fn start(link: &'a mut Link, command: &'a Command, caps: &Caps, [stdin, stdout]: [BorrowedFd; 2]) -> Result<Self> {
+        if command.folder.is_none() {
+            link.empty_folder()?;
+        }
+        let folder = command.folder.as_deref().unwrap_or(&link.folder);
+        let ruleset = command.grant.as_ref().map(|grant| grant.ruleset(folder)).transpose()?;
+        let bar_signals = command.grant.as_ref().is_some_and(|grant| !grant.scopes_signals());
+        let request =
+            Request::write(command, folder, caps, bar_signals).ok_or_else(|| launch_error(command, (5, libc::E2BIG)))?;
+        let (stderr, writer) = Pipe::new().to("make a pipe")?;
+        let mut fds = vec![stdin, stdout, writer.as_fd()];
+        fds.extend(ruleset.as_ref().map(AsFd::as_fd));
+        let watchdog = Watchdog::new(caps, command.grant.as_ref().map(|grant| grant.writable(folder)));
+        // Until the reply is in, the launcher is of no use for another run.
+        link.broken = true;
+        channel::send(&link.socket, &request, &fds).to("reach the launcher")?;
+        Ok(Self { link, command, stderr, kept: Ends::default(), watchdog, stop: None, reply: None })
+    }
+
+    pub fn socket(&self) -> &OwnedFd {
+        &self.link.socket
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.reply.is_some()
+    }
+
+    pub fn exit(&self) -> Option<Exit> {
+        self.reply.as_ref().map(|reply| Exit::of_status(reply.status))
+    }
+
+    /// Call it when the socket is readable.
+    pub fn take_reply(&mut self) -> Result<()> {
+        let mut buffer = [0; 64];
+        let (bytes, _) = channel::receive(&self.link.socket, &mut buffer).to("hear from the launcher")?;
+        let reply = Reply::read(bytes);
+        self.link.broken = reply.is_none();
+        if reply.is_none() {
+            self.stop = Some(Stop::Parricide);
+        }
+        self.reply = Some(reply.unwrap_or(Reply { status: libc::SIGKILL, ..Reply::default() }));
+        Ok(())
+    }
+
+    pub fn drain_stderr(&mut self) -> Result<usize> {
+        let keep = |bytes: &[u8]| {
+            self.kept.keep(bytes);
+            Ok(())
+        };
+        self.stderr.drain(self.reply.is_some(), keep).to("read a program's stderr")
+    }
+
+    /// Kills the program. The first reason given is the one that counts.
+    pub fn stop(&mut self, reason: Stop) {
+        if self.stop.is_none() {
+            self.stop = Some(reason);
+            self.kill();
+        }
+    }
+
+    fn kill(&self) {
+        if !self.has_ended() {
+            let _ = channel::send(&self.link.socket, message::KILL, &[]);
+        }
+    }
+
+    pub fn until_tick(&self) -> Duration {
+        self.watchdog.until_tick()
+    }
+
+    /// Lets the watchdog look, if it is time, and tells whether the program was busy at its last
+    /// look. `excused` means that it is waiting for good reason.
+    pub fn tick(&mut self, excused: bool) -> bool {
+        let guardian = self.link.guardian.id() as Pid;
+        if let Some(reason) = self.watchdog.tick(&mut self.link.tree, guardian, excused).filter(|_| !self.has_ended()) {
+            self.stop(reason);
+        }
+        !self.has_ended() && self.watchdog.busy
+    }
+
+    pub fn finish(mut self, stdout: Content) -> Result<Ending> {
+        let reply = self.reply.clone().unwrap_or_default();
+        match reply.failure {
+            Some((_, libc::ETXTBSY)) => Ok(Ending::Busy),
+            Some(failure) => Err(launch_error(self.command, failure)),
+            None => Ok(Ending::Ran(Execution {
+                exit: Exit::of_status(reply.status),
+                stop: self.stop,
+                // The watchdog also sees children that nobody waited for, and memory held by several.
+                cpu: reply.cpu.max(self.watchdog.cpu),
+                wall: reply.wall,
+                memory: reply.peak.max(self.watchdog.memory),
+                stack: self.watchdog.stack,
+                stdout,
+                stderr: std::mem::take(&mut self.kept).finish(),
+            })),
+        }
+    }
+}
+
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}

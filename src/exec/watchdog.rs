@@ -1,0 +1,135 @@
+//! Looks at a running program every few milliseconds, and says when it has passed a cap.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use super::{Caps, Stop};
+use crate::sys::files;
+use crate::sys::process::Pid;
+use crate::sys::tree::{Process, Tree};
+use crate::units::Bytes;
+
+const TICK: Duration = Duration::from_millis(10);
+
+/// Finding new processes means listing all of `/proc`, so outside the sandbox it is done less often.
+const TICKS_PER_LISTING: u32 = 5;
+
+/// A program that is only starved of processors gets this many times its wall cap.
+const PATIENCE: u32 = 10;
+
+/// Processes and threads together, in the sandbox.
+const MOST_TASKS: u64 = 256;
+
+/// What a sandboxed program may keep on disk, beyond its output cap.
+const SCRATCH: Bytes = Bytes::mib(64);
+
+pub struct Watchdog {
+    caps: Caps,
+    /// In the sandbox, the folders that the program can write to.
+    writable: Option<Vec<PathBuf>>,
+    started: Instant,
+    last: Instant,
+    ticks: u32,
+    members: Vec<Pid>,
+    /// Time during which no thread wanted a processor.
+    idle: Duration,
+    /// What several processes held between them at the last look.
+    shared: Bytes,
+    pub busy: bool,
+    pub cpu: Duration,
+    pub memory: Bytes,
+    pub stack: Bytes,
+}
+
+impl Watchdog {
+    pub fn new(caps: &Caps, writable: Option<Vec<PathBuf>>) -> Self {
+        let (now, none) = (Instant::now(), Bytes(0));
+        Self {
+            caps: *caps,
+            writable,
+            started: now,
+            last: now,
+            ticks: 0,
+            members: Vec::new(),
+            idle: Duration::ZERO,
+            shared: none,
+            busy: true,
+            cpu: Duration::ZERO,
+            memory: none,
+            stack: none,
+        }
+    }
+
+    pub fn until_tick(&self) -> Duration {
+        TICK.saturating_sub(self.last.elapsed())
+    }
+
+    pub fn tick(&mut self, tree: &mut Tree, guardian: Pid, excused: bool) -> Option<Stop> {
+        let passed = self.last.elapsed();
+        if passed < TICK {
+            return None;
+        }
+        self.last += passed;
+        let processes = self.look(tree, guardian);
+        // Parents are read first, so a child that is reaped meanwhile is missed, not counted twice.
+        self.cpu = self.cpu.max(processes.iter().map(|process| process.cpu).sum());
+        self.measure_memory(&processes);
+        self.busy = processes.is_empty() || processes.iter().any(Process::is_busy);
+        if !self.busy && !excused {
+            // A long gap means that we were suspended ourselves.
+            self.idle += passed.min(10 * TICK);
+        }
+        let wall = self.started.elapsed();
+        let slept = wall > self.caps.wall && self.idle > self.caps.wall / 2;
+        [
+            (self.memory > self.caps.memory, Stop::Memory),
+            (self.cpu > self.caps.cpu, Stop::Cpu),
+            (slept || wall > self.caps.wall * PATIENCE, Stop::Wall),
+        ]
+        .into_iter()
+        .find_map(|(passed, stop)| passed.then_some(stop))
+        .or_else(|| self.abuse(&processes))
+    }
+
+    fn look(&mut self, tree: &mut Tree, guardian: Pid) -> Vec<Process> {
+        let listing = self.ticks.is_multiple_of(TICKS_PER_LISTING) || self.writable.is_some() || self.members.is_empty();
+        self.ticks += 1;
+        if !listing {
+            return self.members.iter().filter_map(|pid| Process::read(*pid)).collect();
+        }
+        let mut processes = tree.descendants();
+        // The guardian's own child is the launcher.
+        processes.retain(|process| process.parent != guardian);
+        self.members = processes.iter().map(|process| process.pid).collect();
+        processes
+    }
+
+    fn measure_memory(&mut self, processes: &[Process]) {
+        let largest = processes.iter().max_by_key(|process| process.resident);
+        let resident = largest.map_or(Bytes(0), |process| process.resident);
+        if resident > self.memory && resident.0 > self.caps.stack.0 / 8 {
+            self.stack = self.stack.max(largest.and_then(Process::stack).unwrap_or_default());
+        }
+        self.memory = self.memory.max(resident);
+        // After a fork the same pages are resident twice, so a sum counts only by shares, and only
+        // when seen twice running: around a vfork, even the shares are doubled for a moment.
+        let sum = Bytes(processes.iter().map(|process| process.resident.0).sum());
+        let shares = || Bytes(processes.iter().filter_map(Process::share).map(|share| share.0).sum());
+        let shared = if processes.len() > 1 && sum > self.caps.memory { shares() } else { Bytes(0) };
+        self.memory = self.memory.max(shared.min(std::mem::replace(&mut self.shared, shared)));
+    }
+
+    /// The bounds that only the sandbox sets. They hold for root too, whom `RLIMIT_NPROC` does not bind.
+    fn abuse(&self, processes: &[Process]) -> Option<Stop> {
+        let writable = self.writable.as_ref()?;
+        if processes.iter().map(|process| process.threads).sum::<u64>() > MOST_TASKS {
+            return Some(Stop::Tasks);
+        }
+        if !self.ticks.is_multiple_of(TICKS_PER_LISTING) {
+            return None;
+        }
+        let named = writable.iter().map(|folder| files::disk_use(folder));
+        let disk = named.chain(processes.iter().map(Process::nameless_files)).fold(Bytes(0), |sum, size| sum + size);
+        (disk > self.caps.output + SCRATCH).then_some(Stop::Disk)
+    }
+}

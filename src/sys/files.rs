@@ -1,0 +1,85 @@
+//! File operations that the standard library lacks.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, Seek, Write};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::Path;
+
+use rustix::fs::{MemfdFlags, SealFlags};
+
+use crate::content::Content;
+use crate::diagnostic::{Context, Result};
+use crate::units::Bytes;
+
+/// A copy of `content` in memory that nobody can change, even by opening it anew.
+pub fn sealed(content: &Content) -> io::Result<File> {
+    let mut copy = File::from(rustix::fs::memfd_create(c"input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+    match content {
+        Content::Memory(bytes) => copy.write_all(bytes)?,
+        Content::File { file, len } => {
+            let mut offset = 0;
+            while offset < *len {
+                let left = (*len - offset) as usize;
+                if !matches!(rustix::fs::sendfile(&copy, file, Some(&mut offset), left), Ok(1..)) {
+                    io::copy(&mut content.reader_at(offset), &mut copy)?;
+                    break;
+                }
+            }
+        }
+    }
+    copy.rewind()?;
+    rustix::fs::fcntl_add_seals(&copy, SealFlags::SEAL | SealFlags::SHRINK | SealFlags::GROW | SealFlags::WRITE)?;
+    Ok(copy)
+}
+
+/// Removes a folder that a program has had, whatever it did to the permissions.
+pub fn remove_tree(folder: &Path) -> io::Result<()> {
+    match fs::remove_dir_all(folder) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+        Err(_) => {}
+        Ok(()) => return Ok(()),
+    }
+    let mut folders = vec![folder.to_owned()];
+    while let Some(next) = folders.pop() {
+        if next.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()) {
+            fs::set_permissions(&next, Permissions::from_mode(0o700))?;
+            folders.extend(fs::read_dir(&next)?.flatten().map(|entry| entry.path()));
+        }
+    }
+    fs::remove_dir_all(folder)
+}
+
+/// The disk space under `path`, where every entry counts for at least a block.
+pub fn disk_use(path: &Path) -> Bytes {
+    let entries = walkdir::WalkDir::new(path).into_iter().flatten();
+    Bytes(entries.filter_map(|entry| fs::symlink_metadata(entry.path()).ok()).map(|data| data.blocks().max(8) * 512).sum())
+}
+
+/// The room left in `folder`, if we may write programs there and run them.
+pub fn room_for_programs(folder: &Path) -> Option<Bytes> {
+    rustix::fs::access(folder, rustix::fs::Access::WRITE_OK | rustix::fs::Access::EXEC_OK).ok()?;
+    let disk = rustix::fs::statvfs(folder).ok()?;
+    let usable = !disk.f_flag.contains(rustix::fs::StatVfsMountFlags::NOEXEC);
+    usable.then(|| Bytes(disk.f_bavail.saturating_mul(disk.f_frsize)))
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
+}
+
+/// Writes `path` whole or not at all. A device or a pipe, such as `/dev/stdout`, is written to.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+            return fs::write(path, bytes);
+        }
+        let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let mut file = tempfile::Builder::new()
+            .prefix(".blockhouse-")
+            .permissions(Permissions::from_mode(0o666))
+            .tempfile_in(target.parent().unwrap_or(&target))?;
+        file.as_file_mut().write_all(bytes)?;
+        file.persist(target).map(drop).map_err(io::Error::from)
+    };
+    write().to_path("write", path)
+}

@@ -1,0 +1,33 @@
+//! Ctrl-C, as a flag that long work looks at.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+use crate::diagnostic::{Context, Diagnostic, Result};
+
+#[derive(Debug, Clone, Default)]
+pub struct Interrupt(Arc<AtomicBool>);
+
+impl Interrupt {
+    /// The first Ctrl-C, SIGTERM or hang-up sets the flag.
+    pub fn watch() -> Result<Self> {
+        let interrupt = Self::default();
+        for signal in [SIGINT, SIGTERM, SIGHUP] {
+            // Under `nohup` a hang-up must stay ignored.
+            if signal != SIGHUP || !super::process::ignores(signal) {
+                signal_hook::flag::register(signal, Arc::clone(&interrupt.0)).to("watch for Ctrl-C")?;
+            }
+        }
+        Ok(interrupt)
+    }
+
+    pub fn is_set(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    pub fn check(&self) -> Result<()> {
+        if self.is_set() { Err(Diagnostic::new("interrupted")) } else { Ok(()) }
+    }
+}
