@@ -95,11 +95,12 @@ impl Sandbox {
     }
 }
 
-/// One program's share of a sandbox, beyond the system's files and its working folder.
+/// One program's share of a sandbox, beyond the system's files.
 #[derive(Debug, Clone)]
 pub struct Grant {
     pub sandbox: Arc<Sandbox>,
     pub read: Vec<PathBuf>,
+    /// If there are none, the working folder.
     pub write: Vec<PathBuf>,
 }
 
@@ -109,11 +110,7 @@ impl Grant {
     }
 
     pub(super) fn writable(&self, folder: &Path) -> Vec<PathBuf> {
-        let mut folders = self.write.clone();
-        if !folders.iter().any(|outer| folder.starts_with(outer)) {
-            folders.push(folder.to_owned());
-        }
-        folders
+        if self.write.is_empty() { vec![folder.to_owned()] } else { self.write.clone() }
     }
 
     pub(super) fn ruleset(&self, folder: &Path) -> Result<OwnedFd> {

@@ -1,0 +1,123 @@
+//! The folder where builds and found counterexamples are kept, and its size cap.
+//!
+//! It holds a folder for each kind of thing, and each entry in those stands or goes as a whole.
+//! Everything is inside one versioned folder, so pruning can never reach a file of the user's.
+
+use std::fs::{self, File};
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, SystemTime};
+
+use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::event::{Event, Events};
+use crate::sys::files;
+use crate::units::{Bytes, parse_bytes};
+
+const LAYOUT: &str = "blockhouse-1";
+const DEFAULT_CAP: Bytes = Bytes::mib(2048);
+/// With less room than this a build might fail for the disk's sake.
+const LEAST_ROOM: Bytes = Bytes::mib(32);
+/// While another Blockhouse is running, it may be using any entry younger than this.
+const IN_USE: Duration = Duration::from_secs(24 * 3600);
+
+/// The kind that is pruned last, since it cannot be made again at will.
+pub const COUNTEREXAMPLES: &str = "counterexamples";
+
+pub struct Cache {
+    root: PathBuf,
+    cap: Bytes,
+    /// Held shared for as long as we use the cache.
+    lock: Option<File>,
+    grown: AtomicBool,
+    /// Where no cache could be had, one that lasts for this command.
+    temporary: Option<tempfile::TempDir>,
+}
+
+impl Cache {
+    pub fn open(events: Events) -> Result<Self> {
+        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let cap = match std::env::var("BLOCKHOUSE_CACHE_SIZE") {
+            Ok(size) => parse_bytes(&size).map_err(|why| Diagnostic::new(format!("BLOCKHOUSE_CACHE_SIZE: {why}")))?,
+            Err(_) => DEFAULT_CAP,
+        };
+        let users = || variable("XDG_CACHE_HOME").or_else(|| Some(std::env::home_dir()?.join(".cache")));
+        let wanted = variable("BLOCKHOUSE_CACHE").or_else(|| Some(users()?.join("blockhouse")));
+        if let Some(root) = wanted.as_deref().and_then(|wanted| usable(&wanted.join(LAYOUT))) {
+            let lock = File::create(root.join("lock")).ok().filter(|lock| lock.lock_shared().is_ok());
+            return Ok(Self { root, cap, lock, grown: false.into(), temporary: None });
+        }
+        let trouble = Diagnostic::new(match wanted {
+            Some(wanted) => format!("the cache {} is read-only, full or mounted noexec", wanted.display()),
+            None => "there is no home folder for a cache".into(),
+        })
+        .help("set BLOCKHOUSE_CACHE to a folder with room, where programs may run");
+        let (root, temporary) = [std::env::temp_dir(), "/var/tmp".into()]
+            .iter()
+            .filter_map(|place| tempfile::Builder::new().prefix("blockhouse-cache-").tempdir_in(place).ok())
+            .find_map(|folder| Some((usable(folder.path())?, folder)))
+            .ok_or_else(|| trouble.clone())?;
+        events(Event::Warning(Diagnostic { message: format!("{}, so nothing is kept", trouble.message), ..trouble }));
+        Ok(Self { root, cap, lock: None, grown: false.into(), temporary: Some(temporary) })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Whether what is put here outlives this command.
+    pub fn lasts(&self) -> bool {
+        self.temporary.is_none()
+    }
+
+    /// The folder for entries of one kind, to add to.
+    pub fn folder(&self, kind: &str) -> Result<PathBuf> {
+        self.grown.store(true, Ordering::Relaxed);
+        let folder = self.root.join(kind);
+        if folder.is_file() {
+            let _ = fs::remove_file(&folder);
+        }
+        fs::create_dir_all(&folder).to_path("make", &folder)?;
+        Ok(folder)
+    }
+
+    /// Marks an entry as used now, so that it is pruned late.
+    pub fn touch(entry: &Path) {
+        let _ = File::open(entry).and_then(|entry| entry.set_modified(SystemTime::now()));
+    }
+
+    fn prune(&self) {
+        let alone = self.lock.as_ref().is_some_and(|lock| lock.unlock().is_ok() && lock.try_lock().is_ok());
+        let list = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten();
+        let mut entries: Vec<_> = list(&self.root)
+            .flat_map(|kind| list(&kind.path()).map(move |entry| (kind.file_name() == COUNTEREXAMPLES, entry)))
+            .filter_map(|(precious, entry)| {
+                let used = entry.metadata().ok()?.modified().ok()?;
+                Some((precious, used, files::disk_use(&entry.path()), entry.path()))
+            })
+            .collect();
+        entries.sort();
+        let mut total: u64 = entries.iter().map(|(_, _, size, _)| size.0).sum();
+        for (precious, used, size, path) in entries {
+            let idle = used.elapsed().is_ok_and(|age| age > IN_USE);
+            if total > self.cap.0 && (idle || alone && !precious) {
+                let _ = fs::remove_file(&path).or_else(|_| files::remove_tree(&path));
+                total -= size.0;
+            }
+        }
+    }
+}
+
+fn usable(folder: &Path) -> Option<PathBuf> {
+    fs::DirBuilder::new().recursive(true).mode(0o700).create(folder).ok()?;
+    files::room_for_programs(folder).filter(|room| *room >= LEAST_ROOM)?;
+    folder.canonicalize().ok()
+}
+
+impl Drop for Cache {
+    fn drop(&mut self) {
+        if *self.grown.get_mut() && self.lasts() {
+            self.prune();
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Commands with `{slots}`. A command is split into words first, so a path is always one word.
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+
+use crate::diagnostic::nearest;
+
+pub const COMPILE: &[&str] = &["source", "binary", "build", "folder"];
+pub const RUN: &[&str] = &["source", "binary", "build", "folder", "class", "memory", "heap", "young", "stack", "stack-kib"];
+
+pub fn words(template: &str) -> Vec<String> {
+    shlex::split(template).unwrap_or_default()
+}
+
+/// Says what is wrong with a command that may use `slots`.
+pub fn check(template: &str, slots: &[&str]) -> Result<(), String> {
+    let words = shlex::split(template).ok_or("a quote is not closed")?;
+    if words.is_empty() {
+        return Err("the command is empty".into());
+    }
+    if let Some(operator) = words.iter().find(|word| ["&&", "||", "|", ";", "<", ">", "2>&1"].contains(&word.as_str())) {
+        return Err(format!("`{operator}` needs a shell; write sh -c '…' around the command"));
+    }
+    let mut named = template.match_indices('{').filter(|(at, _)| !template[..*at].ends_with('$'));
+    named.try_for_each(|(at, _)| match slot_at(&template[at..]) {
+        Some(name) if !slots.contains(&name) => Err(match nearest(name, slots.iter().copied()) {
+            Some(near) => format!("there is no `{{{name}}}`; did you mean `{{{near}}}`?"),
+            None => format!("there is no `{{{name}}}`; use {{{}}}", slots.join("}, {")),
+        }),
+        _ => Ok(()),
+    })
+}
+
+fn slot_at(text: &str) -> Option<&str> {
+    let (name, _) = text.strip_prefix('{')?.split_once('}')?;
+    (!name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')).then_some(name)
+}
+
+/// Fills in the slots of one word. A slot alone gives a word for each of its values. A word with
+/// spaces in it is a shell script, and there the values are quoted.
+pub fn fill(word: &str, values: &impl Fn(&str) -> Option<Vec<OsString>>) -> Vec<OsString> {
+    if let Some(alone) = slot_at(word).filter(|name| name.len() + 2 == word.len()).and_then(values) {
+        return alone;
+    }
+    let script = word.contains(' ');
+    let (mut filled, mut rest) = (Vec::new(), word);
+    // The quote that the script has open at this point.
+    let mut open = None;
+    while let Some(next) = rest.chars().next() {
+        if let Some((name, values)) = slot_at(rest).and_then(|name| Some((name, values(name)?))) {
+            let values = values.iter().map(|value| if script { quoted(value) } else { value.as_bytes().to_vec() });
+            let reopen = open.filter(|_| script).map(|quote: char| quote as u8);
+            filled.extend(reopen.into_iter().chain(values.collect::<Vec<_>>().join(&b' ')).chain(reopen));
+            rest = &rest[name.len() + 2..];
+            continue;
+        }
+        if matches!(next, '\'' | '"') && open.is_none_or(|quote| quote == next) {
+            open = open.xor(Some(next));
+        }
+        filled.extend_from_slice(&rest.as_bytes()[..next.len_utf8()]);
+        rest = &rest[next.len_utf8()..];
+    }
+    vec![OsString::from_vec(filled)]
+}
+
+fn quoted(value: &OsStr) -> Vec<u8> {
+    shlex::bytes::try_quote(value.as_bytes()).unwrap_or_default().into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_name_stays_one_word_even_in_a_shell_script() {
+        let name = "it's $(a) \"b\"; c.cpp";
+        let values = |slot: &str| (slot == "source").then(|| vec![name.into()]);
+        assert_eq!(fill("{source}", &values), [name]);
+        for script in ["printf %s {source}", "printf %s '{source}'", "printf %s \"{source}\""] {
+            let printed = std::process::Command::new("sh").arg("-c").args(fill(script, &values)).output().unwrap();
+            assert_eq!(String::from_utf8_lossy(&printed.stdout), name, "{script}");
+        }
+    }
+
+    #[test]
+    fn slips_in_a_command_are_named() {
+        assert!(check("g++ {sorce}", COMPILE).unwrap_err().contains("`{source}`"));
+        assert!(check("a && b", COMPILE).unwrap_err().contains("sh -c"));
+        assert!(check("a 'b", COMPILE).unwrap_err().contains("quote"));
+        assert_eq!(check("sh -c 'echo ${home} {source}'", COMPILE), Ok(()));
+    }
+}

@@ -1,0 +1,79 @@
+//! Working out which files a build read, or would have read had they been there.
+
+use std::fs;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::environment;
+use crate::content::Content;
+
+/// Where compilers are asked to list what they read, inside the build's folder.
+pub const LIST: &str = "inputs.d";
+
+/// The files below `folder`, but for version control's and Cargo's own.
+pub fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let skipped = |path: &Path| path.ends_with(".git") || path.ends_with("target") && path.join("CACHEDIR.TAG").exists();
+    let entries = walkdir::WalkDir::new(folder).min_depth(1).into_iter().filter_entry(move |entry| !skipped(entry.path()));
+    entries.flatten().filter(|entry| !entry.file_type().is_dir()).map(walkdir::DirEntry::into_path)
+}
+
+pub fn is_binary(path: &Path) -> bool {
+    let mut magic = [0; 4];
+    path.is_file() && fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok() && magic == *b"\x7fELF"
+}
+
+fn read(path: &Path) -> Option<String> {
+    Some(String::from_utf8_lossy(&Content::open(path).ok()?.head(16 << 20).ok()?).into_owned())
+}
+
+/// The files that a list in Make's syntax names, if it exists. Relative ones start from `base`.
+pub fn listed(list: &Path, base: &Path) -> Option<Vec<PathBuf>> {
+    let text = read(list)?.replace("\\\n", " ").replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
+    let rules = text.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(": "));
+    let names = rules.flat_map(|(_, names)| names.split([' ', '\t']).filter(|name| !name.is_empty()));
+    Some(names.map(|name| base.join(name.replace('\0', " "))).collect())
+}
+
+/// The folders that a command and the environment add to the search for headers.
+pub fn header_folders(words: &[String], base: &Path) -> Vec<PathBuf> {
+    let flags = ["-I", "-isystem", "-iquote", "-idirafter"];
+    let named = words.iter().enumerate().filter_map(|(index, word)| {
+        let rest = flags.iter().find_map(|flag| word.strip_prefix(flag))?;
+        Some(base.join(if rest.is_empty() { words.get(index + 1)? } else { rest }))
+    });
+    let variables = environment::HEADER_PATHS.iter().filter_map(std::env::var_os);
+    named.chain(variables.flat_map(|list| std::env::split_paths(&list).collect::<Vec<_>>())).collect()
+}
+
+/// Every place where a header that the user's `files` ask for could turn up, and hide the one found.
+pub fn possible_headers(files: &[PathBuf], folders: &[PathBuf]) -> Vec<PathBuf> {
+    let mut places = Vec::new();
+    for file in files.iter().filter(|file| !file.starts_with("/usr/include") && !file.starts_with("/usr/lib")) {
+        let text = read(file).unwrap_or_default();
+        for line in text.lines().filter(|line| line.trim_start().starts_with('#') && line.contains("include")) {
+            let Some(name) = line.split(['"', '<', '>']).nth(1).filter(|name| !name.is_empty()) else { continue };
+            let searched = folders.iter().map(PathBuf::as_path).chain(file.parent()).chain([Path::new("/usr/local/include")]);
+            places.extend(searched.map(|folder| folder.join(name)).filter(|place| !place.is_dir()));
+        }
+    }
+    places
+}
+
+/// The files that a user's command names, such as a grader to link with or a script to call.
+pub fn named_files(words: &[String], base: &Path) -> Vec<PathBuf> {
+    let names = words.iter().flat_map(|word| word.split([' ', '=', '@', ':'])).chain(words.iter().map(String::as_str));
+    names.filter(|name| !name.is_empty()).map(|name| base.join(name)).filter(|path| path.is_file()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_keeps_spaces_and_signs_in_names() {
+        let list = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&list, "out: /a\\ b/c.h \\\n d\\#$$.h\n\n/a\\ b/c.h:\n# env-dep: X\n").unwrap();
+        let names = listed(list.path(), Path::new("/base")).unwrap();
+        assert_eq!(names, [Path::new("/a b/c.h"), Path::new("/base/d#$.h")]);
+    }
+}

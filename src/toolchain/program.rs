@@ -1,0 +1,116 @@
+//! A program that is ready to run.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::environment;
+use super::site::Site;
+use super::store::Stored;
+use crate::exec::{Command, Grant};
+use crate::language::{Form, Language, Source, template};
+use crate::sys::process::hard_limit;
+use crate::units::Bytes;
+
+/// Cheap to clone.
+#[derive(Debug, Clone)]
+pub struct Program(Arc<Parts>);
+
+#[derive(Debug)]
+struct Parts {
+    source: Source,
+    language: Language,
+    words: Vec<Word>,
+    environment: Vec<OsString>,
+    entry: PathBuf,
+    home: PathBuf,
+    stored: Option<Stored>,
+    grant: Option<Grant>,
+}
+
+#[derive(Debug)]
+enum Word {
+    Path(PathBuf),
+    Template(String),
+}
+
+impl Program {
+    pub(super) fn new(site: &Site, stored: Option<Stored>) -> Self {
+        let original = match &site.source.form {
+            Form::Code { entry, .. } => entry,
+            _ => &site.source.path,
+        };
+        let home = original.parent().unwrap_or(original).to_owned();
+        let copy = stored.as_ref().and_then(|stored| Some(stored.folder.join(stored.product.copy.as_ref()?)));
+        // Programs run in a folder of their own, so a file that the config names needs its whole path.
+        let words = template::words(&site.language.run).into_iter().enumerate().map(|(index, word)| {
+            let named = || Some(site.toolchain.root.join(&word)).filter(|path| !word.contains('{') && path.is_file());
+            let path = if index == 0 { site.tools.get(&word).map(|tool| tool.path.clone()) } else { named() };
+            path.map_or(Word::Template(word), Word::Path)
+        });
+        let grant = site.grant(stored.iter().map(|stored| stored.folder.clone()));
+        let mut variables = environment::for_running();
+        if grant.is_some() {
+            ["HOME", "TMPDIR"].map(|name| environment::set(&mut variables, name, "."));
+        }
+        if copy.is_some() && !site.language.traits.copies {
+            ["PYTHONPATH", "NODE_PATH"].map(|name| environment::set(&mut variables, name, &home));
+        }
+        Self(Arc::new(Parts {
+            source: site.source.clone(),
+            language: site.language.clone(),
+            words: words.collect(),
+            environment: variables,
+            entry: copy.unwrap_or_else(|| original.clone()),
+            home,
+            stored,
+            grant,
+        }))
+    }
+
+    pub fn source(&self) -> &Source {
+        &self.0.source
+    }
+
+    pub fn name(&self) -> &str {
+        &self.0.source.name
+    }
+
+    pub fn language(&self) -> &Language {
+        &self.0.language
+    }
+
+    /// The command that runs it. A runtime with a heap or a stack of its own is told these limits.
+    pub fn command(&self, memory: Bytes, stack: Bytes) -> Command {
+        let parts = &*self.0;
+        let built = |relative: &Path| parts.stored.as_ref().map(|stored| stored.folder.join(relative).into());
+        let product = parts.stored.as_ref().map(|stored| &stored.product);
+        // The young generation comes on top, so that one array can take all of the limit.
+        let young = (memory.as_mib() / 8).clamp(4, 48);
+        let number = |value: u64| Some(value.to_string().into());
+        let slots = |slot: &str| {
+            let value: Option<OsString> = match slot {
+                "source" => Some(parts.entry.clone().into()),
+                "folder" => Some(parts.home.clone().into()),
+                "binary" => built(&product?.binary),
+                "build" => built(Path::new("")),
+                "class" => Some(product?.class.clone().into()),
+                "memory" => number(memory.as_mib()),
+                "young" => number(young),
+                "heap" => number(memory.as_mib().max(12) + young),
+                "stack" => number(stack.as_mib().clamp(1, 1024)),
+                // A runtime that checks its own depth must notice before the real stack ends.
+                "stack-kib" => number(stack.min(Bytes(hard_limit(rustix::process::Resource::Stack))).as_kib() / 16 * 15),
+                _ => None,
+            };
+            value.map(|value| vec![value])
+        };
+        let words = parts.words.iter().flat_map(|word| match word {
+            Word::Path(path) => vec![path.into()],
+            Word::Template(word) => template::fill(word, &slots),
+        });
+        let own = parts.language.traits.environment.iter().flat_map(|entry| template::fill(entry, &slots));
+        let environment = parts.environment.iter().cloned().chain(own).collect();
+        Command { words: words.collect(), environment, folder: None, grant: parts.grant.clone() }
+    }
+}

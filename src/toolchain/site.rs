@@ -1,0 +1,169 @@
+//! Running one build command, and reading what its failure means.
+
+use std::ffi::OsString;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::tools::Kit;
+use super::{Options, Toolchain, Unbuilt, environment, inputs};
+use crate::content::Content;
+use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::event::Event;
+use crate::exec::{Caps, Command, Execution, Exit, Grant, Launcher, Stop};
+use crate::language::{Language, Source};
+use crate::sys::files;
+use crate::units::{self, Bytes};
+use crate::verdict::Verdict;
+
+pub const TIME: Duration = Duration::from_secs(120);
+
+/// Inside a build's folder: what the compiler needed only while it ran.
+pub const SCRATCH: &str = "scratch";
+
+/// One source on its way to being built.
+pub struct Site<'a> {
+    pub toolchain: &'a Toolchain<'a>,
+    pub launcher: &'a mut Launcher,
+    pub source: &'a Source,
+    pub language: &'a Language,
+    pub tools: &'a Kit,
+    pub options: &'a Options,
+}
+
+impl Site<'_> {
+    /// The command that runs `words` in `place`, to build into `folder`.
+    pub fn command(&self, mut words: Vec<OsString>, place: &Path, folder: &Path) -> Result<Command> {
+        if let Some(tool) = words[0].to_str().and_then(|name| self.tools.get(name)) {
+            words[0] = tool.path.clone().into();
+        }
+        let scratch = folder.join(SCRATCH);
+        fs::create_dir_all(&scratch).to_path("make", &scratch)?;
+        let mut variables = environment::for_building();
+        let mut set = |name: &str, value: &std::ffi::OsStr| environment::set(&mut variables, name, value);
+        set("TMPDIR", scratch.as_ref());
+        // This has gcc list the headers that it reads, with no change to its command. A space ends the name.
+        let list = folder.join(inputs::LIST);
+        if !list.to_string_lossy().contains(' ') {
+            set("SUNPRO_DEPENDENCIES", format!("{} out", list.display()).as_ref());
+        } else if place == folder {
+            set("SUNPRO_DEPENDENCIES", format!("{} out", inputs::LIST).as_ref());
+        }
+        [("GOPROXY", "off"), ("GOTOOLCHAIN", "local"), ("CGO_ENABLED", "0")].map(|(name, value)| set(name, value.as_ref()));
+        if let Some(rustc) = self.tools.get("rustc") {
+            set("RUSTC", rustc.path.as_ref());
+        }
+        if self.options.grant.is_some() {
+            // A cache that two students shared would let one change the other's build.
+            ["HOME", "CARGO_HOME", "GOPATH", "GOCACHE"].map(|name| set(name, scratch.join(name.to_lowercase()).as_ref()));
+            let own = self.tools.values().filter_map(|tool| tool.path.parent()).map(Path::to_owned);
+            let path = std::env::var_os("PATH").unwrap_or_default();
+            set("PATH", &std::env::join_paths(own.chain(std::env::split_paths(&path))).unwrap_or_default());
+        } else if self.tools.contains_key("go") {
+            set("GOCACHE", self.toolchain.cache.folder("tools")?.join("go").as_ref());
+        }
+        let grant = self.grant([]).map(|grant| Grant { write: vec![folder.to_owned()], ..grant });
+        Ok(Command { words, environment: variables, folder: Some(place.to_owned()), grant })
+    }
+
+    /// In the sandbox: the source, its tools and what the problem's own commands name.
+    pub fn grant(&self, more: impl IntoIterator<Item = PathBuf>) -> Option<Grant> {
+        let mut grant = self.options.grant.clone()?;
+        let commands = self.language.compile.iter().chain([&self.language.run]);
+        let words: Vec<String> = commands.flat_map(|command| crate::language::template::words(command)).collect();
+        let root = self.toolchain.root;
+        let shared = (self.tools.values().flat_map(|tool| tool.homes()))
+            .chain(self.source.include.iter().cloned())
+            .chain(inputs::header_folders(&words, root))
+            .chain(inputs::named_files(&words, root));
+        let shared: Vec<PathBuf> = shared.flat_map(|place| grant.sandbox.without_secrets(&place)).collect();
+        grant.read.extend(shared.into_iter().chain([self.source.path.clone()]).chain(more));
+        grant.read.sort();
+        grant.read.dedup_by(|inner, outer| inner.starts_with(outer));
+        Some(grant)
+    }
+
+    /// Runs a build command, and gives its complaint if it failed for the source's sake.
+    pub fn run(&mut self, command: &Command, folder: &Path) -> Result<Option<Unbuilt>> {
+        let shown: Vec<_> = command.words.iter().map(|word| word.to_string_lossy()).collect();
+        let shown = shlex::try_join(shown.iter().map(AsRef::as_ref)).unwrap_or_default();
+        (self.toolchain.events)(Event::Detail(format!("{}: {shown}", self.source.name)));
+        let run = self.launcher.run(command, &Content::default(), &Caps::generous(TIME))?;
+        if run.succeeded() {
+            return Ok(None);
+        }
+        let log = self.log(&run, folder);
+        let cramped = files::room_for_programs(folder).is_none_or(|room| room < Bytes::mib(256));
+        let trouble = match (run.stop, run.exit) {
+            _ if cramped && log.contains("No space left on device") => Some(libc::ENOSPC),
+            _ if log.contains("Disk quota exceeded") && command.grant.is_none() => Some(libc::EDQUOT),
+            _ if log.contains("Too many open files") && command.grant.is_none() => Some(libc::EMFILE),
+            _ => None,
+        };
+        if let Some(errno) = trouble {
+            let action = format!("build {} in {}", self.source.name, self.toolchain.cache.root().display());
+            return Err(Diagnostic::io(&action, std::io::Error::from_raw_os_error(errno)));
+        }
+        let message = match (run.stop, run.exit) {
+            (Some(Stop::Cpu | Stop::Wall), _) => format!("compiling took more than {}", units::duration(TIME)),
+            (Some(Stop::Memory), _) => format!("compiling took more than {} of memory", Caps::generous(TIME).memory.exact()),
+            (Some(Stop::Output | Stop::Disk), _) => "compiling wrote too much".into(),
+            (Some(_), _) => "compiling started too many processes, or stopped the wrong one".into(),
+            (None, Exit::Signal(libc::SIGKILL | libc::SIGTERM)) if command.grant.is_none() => {
+                return Err(Diagnostic::new(format!("the compiler of {} was killed from outside", self.source.name)));
+            }
+            (None, _) => first_error(&log).unwrap_or("the compiler failed without a word").to_owned(),
+        };
+        Ok(Some(Unbuilt { verdict: Verdict::Ce, message: message.chars().take(300).collect(), log }))
+    }
+
+    /// What the compiler printed, with paths as the user knows them.
+    fn log(&self, run: &Execution, folder: &Path) -> String {
+        let printed = [run.stderr.clone(), run.stdout.head(32 << 10).unwrap_or_default()].concat();
+        let copies = folder.join(super::code::COPIES);
+        let own = self.source.path.parent().filter(|_| self.options.grant.is_some());
+        let prefixes = [Some(copies.as_path()), Some(folder), own, Some(self.toolchain.root)];
+        let prefixes = prefixes.into_iter().flatten().filter(|prefix| prefix.parent().is_some());
+        let log = String::from_utf8_lossy(&printed).into_owned();
+        let log = prefixes.fold(log, |log, prefix| log.replace(&format!("{}/", prefix.display()), ""));
+        // The first two are the frame of our own syntax check for Python.
+        let noise = ["Traceback (most recent call last):", "  File \"<string>\", line 1", "OpenJDK 64-Bit Server VM warning"];
+        log.lines().filter(|line| !noise.iter().any(|noise| line.starts_with(noise))).collect::<Vec<_>>().join("\n")
+    }
+}
+
+fn first_error(log: &str) -> Option<&str> {
+    let marks = ["error: ", "error[", "Error: ", "undefined reference", ".go:", "*** "];
+    let mut lines = log.lines().map(str::trim).filter(|line| !line.is_empty());
+    lines.clone().find(|line| marks.iter().any(|mark| line.contains(mark))).or_else(|| lines.next())
+}
+
+/// Removes what is no longer needed, and lets binaries run: in the sandbox, `chmod` does nothing.
+pub fn tidy(folder: &Path) {
+    let _ = files::remove_tree(&folder.join(SCRATCH));
+    let _ = fs::remove_file(folder.join(inputs::LIST));
+    for file in inputs::files_under(folder).filter(|file| !file.is_symlink() && inputs::is_binary(file)) {
+        let _ = fs::set_permissions(file, fs::Permissions::from_mode(0o755));
+    }
+}
+
+/// Copies the files below `from` that are `wanted`. Links stay links, so nothing outside is read.
+pub fn copy_tree(from: &Path, to: &Path, wanted: impl Fn(&Path) -> bool) -> Result<()> {
+    fs::create_dir_all(to).to_path("make", to)?;
+    for file in inputs::files_under(from).filter(|file| wanted(file) && !file.starts_with(to)) {
+        let copy = to.join(file.strip_prefix(from).unwrap_or(&file));
+        let copied = fs::create_dir_all(copy.parent().unwrap_or(to)).and_then(|()| {
+            if file.is_symlink() {
+                std::os::unix::fs::symlink(file.canonicalize().or_else(|_| fs::read_link(&file))?, &copy)
+            } else if file.is_file() {
+                fs::copy(&file, &copy)?;
+                fs::set_permissions(&copy, fs::Permissions::from_mode(copy.metadata()?.permissions().mode() | 0o600))
+            } else {
+                Ok(())
+            }
+        });
+        copied.to_path("copy", &file)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,149 @@
+//! Builds in the cache, and the proof that one is still current.
+//!
+//! A build has a folder of its own that is never changed or reused. A manifest, named by the key
+//! and replaced atomically, points at it and lists a fingerprint of every file that went in or
+//! came out. So a killed, concurrent or damaged build is at worst a miss.
+
+use std::fmt::Debug;
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+
+use super::Product;
+use crate::cache::Cache;
+use crate::diagnostic::{Context, Result};
+use crate::sys::files;
+
+/// Larger files go by their stamp, as the system's own do.
+const HASHED: u64 = 4 << 20;
+/// A build that depends on a folder with more files than this is not kept.
+const MOST_FILES: usize = 20_000;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Key(String);
+
+impl Key {
+    pub fn of(parts: &impl Debug) -> Self {
+        let text = format!("{} {parts:?}", env!("CARGO_PKG_VERSION"));
+        Self(blake3::hash(text.as_bytes()).to_hex()[..32].to_owned())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+/// Changes with any write to the file, since no program can set a change time.
+pub fn stamp(path: &Path) -> Option<String> {
+    path.metadata().ok().map(|data| stamp_of(&data))
+}
+
+fn stamp_of(data: &fs::Metadata) -> String {
+    format!("{} {} {}.{}", data.ino(), data.len(), data.ctime(), data.ctime_nsec())
+}
+
+/// Takes fingerprints, and notes the latest change among what it has seen.
+#[derive(Default)]
+struct Examiner {
+    changes: Vec<SystemTime>,
+}
+
+impl Examiner {
+    /// `None` if there is too much to examine.
+    fn fingerprint(&mut self, path: &Path) -> Option<String> {
+        if !path.metadata().is_ok_and(|data| data.is_dir()) {
+            return Some(self.file(path));
+        }
+        let mut files: Vec<PathBuf> = super::inputs::files_under(path).take(MOST_FILES + 1).collect();
+        files.sort();
+        let prints: Vec<_> = files.iter().map(|file| (file, self.file(file))).collect();
+        (files.len() <= MOST_FILES).then(|| Key::of(&prints).0)
+    }
+
+    fn file(&mut self, path: &Path) -> String {
+        let Ok(data) = path.metadata() else { return "absent".into() };
+        self.changes.push(UNIX_EPOCH + Duration::new(data.ctime().max(0) as u64, data.ctime_nsec() as u32));
+        let hashed = data.is_file() && (1..=HASHED).contains(&data.len()) && !path.starts_with("/usr/include");
+        let bytes = hashed.then(|| fs::read(path).ok()).flatten();
+        bytes.map_or_else(|| stamp_of(&data), |bytes| blake3::hash(&bytes).to_hex()[..32].to_owned())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    folder: PathBuf,
+    product: Product,
+    inputs: Vec<(PathBuf, String)>,
+    outputs: Vec<(PathBuf, Option<String>)>,
+}
+
+#[derive(Debug)]
+pub struct Stored {
+    pub folder: PathBuf,
+    pub product: Product,
+    /// A build that is not in the cache goes when this does.
+    _owned: Option<TempDir>,
+}
+
+impl Stored {
+    pub fn find(cache: &Cache, key: &Key) -> Option<Self> {
+        let path = cache.root().join("manifests").join(key.as_str());
+        let manifest: Manifest = serde_json::from_slice(&fs::read(&path).ok()?).ok()?;
+        let folder = cache.root().join("builds").join(&manifest.folder);
+        let mut examiner = Examiner::default();
+        let current = folder.is_dir()
+            && manifest.outputs.iter().all(|(file, was)| stamp(&folder.join(file)) == *was)
+            && manifest.inputs.iter().all(|(input, was)| examiner.fingerprint(input).as_ref() == Some(was));
+        current.then(|| {
+            [&path, &folder].into_iter().for_each(|entry| Cache::touch(entry));
+            let inputs = manifest.inputs.into_iter().map(|(input, _)| input).collect();
+            Self { folder, product: Product { inputs, ..manifest.product }, _owned: None }
+        })
+    }
+}
+
+pub fn new_folder(cache: &Cache) -> Result<TempDir> {
+    let builds = cache.folder("builds")?;
+    tempfile::Builder::new().prefix("").rand_bytes(12).tempdir_in(&builds).to_path("make a folder in", &builds)
+}
+
+/// A build under way.
+pub struct Draft {
+    began: SystemTime,
+}
+
+impl Draft {
+    pub fn begin() -> Self {
+        Self { began: SystemTime::now() }
+    }
+
+    /// Keeps the build under `key`, unless an input was saved meanwhile or the cache will not have it.
+    pub fn finish(self, cache: &Cache, key: Option<&Key>, folder: TempDir, mut product: Product) -> Stored {
+        product.inputs.sort();
+        product.inputs.dedup();
+        if key.and_then(|key| self.publish(cache, key, folder.path(), &product)).is_some() {
+            Stored { folder: folder.keep(), product, _owned: None }
+        } else {
+            Stored { folder: folder.path().to_owned(), product, _owned: Some(folder) }
+        }
+    }
+
+    fn publish(&self, cache: &Cache, key: &Key, folder: &Path, product: &Product) -> Option<()> {
+        let mut examiner = Examiner::default();
+        let inputs = product.inputs.iter().map(|input| Some((input.clone(), examiner.fingerprint(input)?)));
+        let inputs = inputs.collect::<Option<_>>()?;
+        let during = self.began..=SystemTime::now();
+        if examiner.changes.iter().any(|change| during.contains(change)) {
+            return None;
+        }
+        let outputs = super::inputs::files_under(folder);
+        let outputs = outputs.filter_map(|file| Some((file.strip_prefix(folder).ok()?.to_owned(), stamp(&file)))).collect();
+        let manifest = Manifest { folder: folder.file_name()?.into(), product: product.clone(), inputs, outputs };
+        let path = cache.folder("manifests").ok()?.join(key.as_str());
+        files::write_atomically(&path, &serde_json::to_vec(&manifest).ok()?).ok()
+    }
+}

@@ -1,0 +1,201 @@
+//! Finding compilers and interpreters, and seeing through version managers' shims.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use super::store::{Key, stamp};
+use super::{Unbuilt, environment};
+use crate::cache::Cache;
+use crate::content::Content;
+use crate::diagnostic::Result;
+use crate::exec::{Caps, Command, Launcher};
+use crate::language::{Form, Language, template};
+use crate::sys::files;
+use crate::verdict::Verdict;
+
+/// For tools whose names start like this: how to ask one where it really is, and what to add to its answer.
+const WHERE: [(&str, &[&str], &str); 6] = [
+    ("python", &["-c", "import sys; print(sys.executable)"], ""),
+    ("pypy", &["-c", "import sys; print(sys.executable)"], ""),
+    ("node", &["-p", "process.execPath"], ""),
+    ("rustc", &["--print", "sysroot"], "bin/rustc"),
+    ("go", &["env", "GOROOT"], "bin/go"),
+    ("java", &["-XshowSettings:properties", "-version"], "bin/java"),
+];
+
+/// Compilers that are often a wrapper, such as ccache, whose own file says nothing of their version.
+const WRAPPED: [&str; 8] = ["cc", "c++", "gcc", "g++", "clang", "clang++", "rustc", "javac"];
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Tool {
+    pub path: PathBuf,
+    /// Changes whenever the tool does.
+    identity: String,
+}
+
+/// The tools of one language, by the names that its commands use.
+pub type Kit = BTreeMap<String, Tool>;
+
+pub struct Tools {
+    root: PathBuf,
+    cache: Arc<Cache>,
+    found: Mutex<HashMap<String, Option<Tool>>>,
+}
+
+impl Tools {
+    pub fn new(root: &Path, cache: &Arc<Cache>) -> Self {
+        Self { root: root.to_owned(), cache: Arc::clone(cache), found: Mutex::default() }
+    }
+
+    pub fn of(&self, launcher: &mut Launcher, language: &Language, form: &Form) -> Result<Result<Kit, Unbuilt>> {
+        let commands = language.compile.iter().take(1).chain([&language.run]);
+        let mut needed: Vec<String> = commands.filter_map(|it| template::words(it).into_iter().next()).collect();
+        needed.retain(|name| !name.contains('{'));
+        // These are called by the first, so their versions matter too.
+        let called: &[&str] = match form {
+            Form::Cargo => &["rustc"],
+            Form::Make => &["cc", "c++", "gcc", "g++", "rustc"],
+            _ => &[],
+        };
+        let mut kit = Kit::new();
+        for name in needed.iter().map(String::as_str).chain(called.iter().copied()) {
+            match self.find(launcher, name)? {
+                Some(tool) => drop(kit.insert(name.to_owned(), tool)),
+                None if called.contains(&name) => {}
+                None => {
+                    let built_in = !language.custom && !language.traits.install.is_empty();
+                    let advice = if built_in { language.traits.install } else { "install it, or correct blockhouse.toml" };
+                    return Ok(Err(Unbuilt::new(Verdict::Skip, format!("`{name}` was not found; {advice}"))));
+                }
+            }
+        }
+        Ok(Ok(kit))
+    }
+
+    fn find(&self, launcher: &mut Launcher, name: &str) -> Result<Option<Tool>> {
+        let mut found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
+        if !found.contains_key(name) {
+            found.insert(name.to_owned(), self.locate(launcher, name)?);
+        }
+        Ok(found[name].clone())
+    }
+
+    fn locate(&self, launcher: &mut Launcher, name: &str) -> Result<Option<Tool>> {
+        let Some(mut path) = self.on_path(name) else { return Ok(None) };
+        if is_shim(&path) {
+            let Some(real) = self.behind_shim(launcher, name, &path)? else { return Ok(None) };
+            path = real;
+        }
+        let real = path.canonicalize().unwrap_or_else(|_| path.clone());
+        let mut identity = stamp(&real).unwrap_or_default();
+        let is_wrapper = || real.to_string_lossy().ends_with("ccache") || !super::inputs::is_binary(&real);
+        if WRAPPED.contains(&name) && is_wrapper() {
+            identity += &self.ask(launcher, &path, &["--version"])?.unwrap_or_default();
+        }
+        Ok(Some(Tool { path, identity }))
+    }
+
+    fn on_path(&self, name: &str) -> Option<PathBuf> {
+        if name.contains('/') {
+            return Some(self.root.join(name)).filter(|path| files::is_executable(path));
+        }
+        let path = std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
+        let folders = std::env::split_paths(&path).filter(|folder| folder.is_absolute());
+        folders.map(|folder| folder.join(name)).find(|path| files::is_executable(path))
+    }
+
+    /// `None` if the shim leads nowhere. A shim costs more than most programs, on every run.
+    fn behind_shim(&self, launcher: &mut Launcher, name: &str, shim: &Path) -> Result<Option<PathBuf>> {
+        if let Some(main) = [("cargo", "rustc"), ("javac", "java")].iter().find(|(tool, _)| *tool == name) {
+            let beside = self.behind_shim(launcher, main.1, &shim.with_file_name(main.1))?;
+            return Ok(beside.map(|path| path.with_file_name(name)).filter(|path| files::is_executable(path)));
+        }
+        let stem = name.trim_end_matches(|last: char| last.is_ascii_digit() || last == '.');
+        let Some((_, question, suffix)) = WHERE.iter().find(|(tool, ..)| *tool == stem) else {
+            return Ok(Some(shim.to_owned()));
+        };
+        let key = self.selection(shim);
+        let note = key.as_ref().map(|key| self.cache.root().join("shims").join(key.as_str()));
+        let noted = note.as_ref().and_then(|note| std::fs::read_link(note).ok());
+        if let Some(path) = noted.filter(|path| files::is_executable(path)) {
+            return Ok(Some(path));
+        }
+        let Some(answer) = self.ask(launcher, shim, question)? else { return Ok(None) };
+        let java_home = answer.lines().find_map(|line| line.trim().strip_prefix("java.home = "));
+        let mut path = PathBuf::from(java_home.or(answer.lines().next()).unwrap_or_default());
+        path.extend(Some(suffix).filter(|suffix| !suffix.is_empty()));
+        if !path.is_absolute() || !files::is_executable(&path) {
+            return Ok(Some(shim.to_owned()));
+        }
+        if let (Some(note), Ok(_)) = (note, self.cache.folder("shims")) {
+            let _ = std::fs::remove_file(&note);
+            let _ = std::os::unix::fs::symlink(&path, note);
+        }
+        Ok(Some(path))
+    }
+
+    /// All that rustup or pyenv goes by in choosing a version. Other managers are asked every time.
+    fn selection(&self, shim: &Path) -> Option<Key> {
+        let home = std::env::home_dir().unwrap_or_default();
+        let rustup = std::env::var_os("RUSTUP_HOME").map_or_else(|| home.join(".rustup"), PathBuf::from);
+        let manager = shim.parent()?.parent()?;
+        let (global, local): (_, &[&str]) = if shim.with_file_name("rustup").exists() {
+            ([rustup.join("settings.toml"), rustup.join("toolchains")], &["rust-toolchain", "rust-toolchain.toml"])
+        } else if manager.ends_with(".pyenv") {
+            ([manager.join("version"), manager.join("versions")], &[".python-version"])
+        } else {
+            return None;
+        };
+        let local = self.root.ancestors().flat_map(|folder| local.iter().map(|name| folder.join(name)));
+        let stamps: Vec<_> = global.into_iter().chain(local).filter_map(|path| stamp(&path)).collect();
+        let variables = ["PATH", "RUSTUP_TOOLCHAIN", "PYENV_VERSION"].map(std::env::var_os);
+        Some(Key::of(&(shim, &self.root, stamps, variables)))
+    }
+
+    /// What a tool prints, with the user's whole environment, unless it fails.
+    fn ask(&self, launcher: &mut Launcher, tool: &Path, question: &[&str]) -> Result<Option<String>> {
+        let mut variables: Vec<OsString> =
+            std::env::vars_os().map(|(name, value)| environment::entry(&name.to_string_lossy(), value)).collect();
+        environment::set(&mut variables, "RUSTUP_AUTO_INSTALL", "0");
+        let command = Command {
+            words: [tool.into()].into_iter().chain(question.iter().map(Into::into)).collect(),
+            environment: variables,
+            folder: Some(self.root.clone()),
+            grant: None,
+        };
+        let run = launcher.run(&command, &Content::default(), &Caps::generous(Duration::from_secs(30)))?;
+        let printed = [run.stdout.head(4096).unwrap_or_default(), run.stderr.clone()].concat();
+        Ok(run.succeeded().then(|| String::from_utf8_lossy(&printed).into_owned()))
+    }
+}
+
+fn is_shim(path: &Path) -> bool {
+    let identity = |path: &Path| path.metadata().ok().map(|data| std::os::unix::fs::MetadataExt::ino(&data));
+    path.parent().is_some_and(|folder| folder.ends_with("shims")) || identity(&path.with_file_name("rustup")) == identity(path)
+}
+
+impl Tool {
+    /// The folders that it was installed in, which a sandboxed program must be able to read.
+    pub fn homes(&self) -> Vec<PathBuf> {
+        let real = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
+        let personal = |folder: &Path| {
+            folder.ends_with(".local")
+                || folder.ends_with(".cargo")
+                || folder.parent().is_none()
+                || std::env::home_dir().is_some_and(|home| home.starts_with(folder))
+        };
+        let mut homes = Vec::new();
+        for path in [&self.path, &real].into_iter().filter(|path| !path.starts_with("/usr")) {
+            match path.parent().filter(|bin| bin.ends_with("bin")).and_then(Path::parent) {
+                Some(prefix) if personal(prefix) => homes.extend([path.clone(), prefix.join("lib")]),
+                Some(prefix) => homes.push(prefix.to_owned()),
+                None => homes.push(path.clone()),
+            }
+        }
+        homes.dedup();
+        homes
+    }
+}
