@@ -14,10 +14,10 @@ use crate::diagnostic::{Context, Result};
 use crate::diff::{self, Difference};
 use crate::event::Events;
 use crate::exec::{Caps, Command, Execution, Grant, Launcher, Sandbox};
-use crate::language::Source;
+use crate::language::{Form, Language, Source};
 use crate::problem::{Limits, Problem};
 use crate::sys::interrupt::Interrupt;
-use crate::toolchain::{Build, Options, Program, Toolchain};
+use crate::toolchain::{Build, Options, Program, Toolchain, Unbuilt};
 use crate::verdict::Verdict;
 
 /// The reference may be a brute force.
@@ -86,6 +86,11 @@ impl<'a> Judge<'a> {
         self.toolchain.build(&mut worker.launcher, source, options)
     }
 
+    /// Where the tools of a language are, or which is missing.
+    pub fn tools(&self, worker: &mut Worker, language: &Language, form: &Form) -> Result<Result<Vec<PathBuf>, Unbuilt>> {
+        self.toolchain.tools(&mut worker.launcher, language, form)
+    }
+
     /// The problem's limits, with ten times the time.
     pub fn reference_limits(&self) -> Limits {
         let limits = &self.problem.limits;
@@ -95,6 +100,16 @@ impl<'a> Judge<'a> {
 
     /// Judges a solution. An `Err` is a fault of the harness or a Ctrl-C, never of the program.
     pub fn judge(&self, worker: &mut Worker, program: &Program, trial: Trial) -> Result<Judgement> {
+        let judgement = self.run(worker, program, trial)?;
+        let Some(answer) = trial.answer.filter(|_| judgement.verdict == Verdict::Ac) else { return Ok(judgement) };
+        Ok(match diff::compare(answer, &judgement.run.stdout, &self.problem.rule).to("compare the output")? {
+            Some(it) => Judgement { verdict: Verdict::Wa, message: it.message.clone(), difference: Some(it), ..judgement },
+            None => judgement,
+        })
+    }
+
+    /// Runs a program on its standard streams under the limits, and judges all but its output.
+    pub fn run(&self, worker: &mut Worker, program: &Program, trial: Trial) -> Result<Judgement> {
         let allowance = Allowance::new(trial.limits, program.language());
         let command = program.command(trial.limits.memory, trial.limits.stack);
         let caps = allowance.caps(trial.hasty);
@@ -104,13 +119,9 @@ impl<'a> Judge<'a> {
             let again = worker.launcher.run(&command, trial.input, &caps)?;
             run = if again.cpu < run.cpu { again } else { run };
         }
-        if let Some((verdict, message)) = ending::failure(&run, &allowance, &program.language().traits) {
-            return Ok(Judgement { verdict, message, run, difference: None });
-        }
-        let difference = trial.answer.map(|answer| diff::compare(answer, &run.stdout, &self.problem.rule));
-        let difference = difference.transpose().to("compare the output")?.flatten();
-        let (verdict, message) = difference.as_ref().map_or((Verdict::Ac, String::new()), |it| (Verdict::Wa, it.message.clone()));
-        Ok(Judgement { verdict, message, run, difference })
+        let failure = ending::failure(&run, &allowance, &program.language().traits);
+        let (verdict, message) = failure.unwrap_or((Verdict::Ac, String::new()));
+        Ok(Judgement { verdict, message, run, difference: None })
     }
 
     /// Runs one of the problem's own programs, such as a generator or a validator, for at most `time`.

@@ -11,16 +11,15 @@ use crate::diagnostic::{Context, Diagnostic, Result};
 pub struct Interrupt(Arc<AtomicBool>);
 
 impl Interrupt {
-    /// The first Ctrl-C, SIGTERM or hang-up sets the flag.
-    pub fn watch() -> Result<Self> {
-        let interrupt = Self::default();
+    /// From now on Ctrl-C, SIGTERM or a hang-up sets the flag.
+    pub fn watch(&self) -> Result<()> {
         for signal in [SIGINT, SIGTERM, SIGHUP] {
             // Under `nohup` a hang-up must stay ignored.
             if signal != SIGHUP || !super::process::ignores(signal) {
-                signal_hook::flag::register(signal, Arc::clone(&interrupt.0)).to("watch for Ctrl-C")?;
+                signal_hook::flag::register(signal, Arc::clone(&self.0)).to("watch for Ctrl-C")?;
             }
         }
-        Ok(interrupt)
+        Ok(())
     }
 
     pub fn is_set(&self) -> bool {

@@ -53,7 +53,7 @@ pub type Build = Result<Program, Unbuilt>;
 /// Why there is no program.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Unbuilt {
-    /// CE, or SKIP where a tool is missing.
+    /// CE; SKIP where a tool is missing; JE where the set-up is at fault.
     pub verdict: Verdict,
     /// One line.
     pub message: String,
@@ -62,7 +62,7 @@ pub struct Unbuilt {
 }
 
 impl Unbuilt {
-    fn new(verdict: Verdict, message: impl Into<String>) -> Self {
+    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
         Self { verdict, message: message.into(), log: String::new() }
     }
 
@@ -95,6 +95,10 @@ impl<'a> Toolchain<'a> {
 
     pub fn cache(&self) -> &Cache {
         &self.cache
+    }
+
+    pub fn tools(&self, launcher: &mut Launcher, language: &Language, form: &Form) -> Result<Result<Vec<PathBuf>, Unbuilt>> {
+        Ok(self.tools.of(launcher, language, form)?.map(|kit| kit.into_values().map(|tool| tool.path).collect()))
     }
 
     /// An `Err` is a fault of ours or of the machine, and says nothing about the source.

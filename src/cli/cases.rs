@@ -1,0 +1,42 @@
+//! `blockhouse cases …`, and `cases list` itself.
+
+use std::path::PathBuf;
+
+use super::{Session, Status};
+use crate::diagnostic::Result;
+use crate::problem::Overrides;
+use crate::report::json::{CaseEntry, Cases};
+use crate::report::terminal;
+
+/// List, check, write or audit the cases
+#[derive(Debug, clap::Subcommand)]
+pub enum Command {
+    List(List),
+}
+
+impl Command {
+    pub fn execute(&self, session: &Session) -> Result<Status> {
+        match self {
+            Self::List(args) => args.execute(session),
+        }
+    }
+}
+
+/// Show the cases that were found, in judging order
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  blockhouse cases list\n  blockhouse cases list --cases tests.zip")]
+pub struct List {
+    /// Take the cases from this folder or zip
+    #[arg(long, value_name = "DIR|ZIP")]
+    cases: Option<PathBuf>,
+}
+
+impl List {
+    fn execute(&self, session: &Session) -> Result<Status> {
+        let problem = session.problem(&Overrides { cases: self.cases.clone(), ..Overrides::default() })?;
+        problem.require_cases()?;
+        let entries = problem.cases.iter().map(|it| CaseEntry::new(it, if it.answer.is_some() { "" } else { "no answer" }));
+        let status = if problem.unpaired.is_empty() { Status::Expected } else { Status::Unjudged };
+        session.finish(status, || terminal::cases::list(&problem.cases), || Cases { cases: entries.collect() })
+    }
+}

@@ -1,0 +1,27 @@
+//! `blockhouse doctor`.
+
+use std::path::Path;
+
+use super::{Session, Status};
+use crate::diagnostic::Result;
+use crate::problem::Problem;
+use crate::report::{json, terminal};
+use crate::workflow::doctor::{self, Health};
+
+/// Test each toolchain and the sandbox
+///
+/// What is merely missing does not change the exit status; what is there and fails makes it 2.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  blockhouse doctor\n  blockhouse -C demo doctor    with that problem's languages")]
+pub struct Args {}
+
+impl Args {
+    pub fn execute(&self, session: &Session) -> Result<Status> {
+        let problem = Problem::languages_only(Path::new("."))?;
+        let judge = session.judge(&problem)?;
+        let checks = doctor::examine(&judge, session.jobs())?;
+        let broken = checks.iter().any(|check| check.health == Health::Broken);
+        let status = if broken { Status::Unjudged } else { Status::Expected };
+        session.finish(status, || terminal::doctor::report(&checks), || json::doctor(&checks))
+    }
+}

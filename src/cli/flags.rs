@@ -1,0 +1,86 @@
+//! The flags that several commands share.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ColorChoice, ValueHint};
+
+use crate::diff::Mode;
+use crate::problem::{Overrides, parse_tolerance};
+use crate::units::{Bytes, parse_bytes, parse_duration};
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "General", next_display_order = 900)]
+pub struct Global {
+    /// The problem folder; other paths are then relative to it
+    #[arg(short = 'C', value_name = "DIR", global = true, value_hint = ValueHint::DirPath)]
+    pub folder: Option<PathBuf>,
+    /// Print one JSON object in place of the report
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// How many programs to run at once [default: the number of processors]
+    #[arg(short, long, value_name = "N", global = true, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+    /// When to use colour
+    #[arg(long, value_name = "WHEN", global = true, default_value = "auto")]
+    pub color: ColorChoice,
+    /// Show every case and every compile command
+    #[arg(short, long, global = true, overrides_with = "quiet")]
+    pub verbose: bool,
+    /// Show only the summary, warnings and errors
+    #[arg(short, long, global = true, overrides_with = "verbose")]
+    pub quiet: bool,
+}
+
+/// What overrides `blockhouse.toml`.
+#[derive(Debug, Default, Args)]
+#[command(next_help_heading = "Judging", next_display_order = 500, about = None, long_about = None)]
+pub struct Judging {
+    /// Take the cases from this folder or zip
+    #[arg(long, value_name = "DIR|ZIP")]
+    pub cases: Option<PathBuf>,
+    /// CPU time for one case, such as 2s or 500ms
+    #[arg(short, long, value_name = "DURATION", value_parser = parse_duration)]
+    pub time_limit: Option<Duration>,
+    /// Peak resident memory, such as 256MiB
+    #[arg(short, long, value_name = "SIZE", value_parser = parse_bytes)]
+    pub memory_limit: Option<Bytes>,
+    /// The most that a program may print, such as 64MiB
+    #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
+    pub output_limit: Option<Bytes>,
+    /// How output is compared with the answer
+    #[arg(long, value_parser = PossibleValuesParser::new(["tokens", "lines", "exact"]).map(mode))]
+    pub mode: Option<Mode>,
+    /// Accept numbers within this absolute or relative error, such as 1e-6
+    #[arg(long, value_name = "ERROR", value_parser = parse_tolerance, allow_negative_numbers = true)]
+    pub tolerance: Option<f64>,
+    /// Accept YES for Yes
+    #[arg(long)]
+    pub ignore_case: bool,
+}
+
+fn mode(name: String) -> Mode {
+    match name.as_str() {
+        "lines" => Mode::Lines,
+        "exact" => Mode::Exact,
+        _ => Mode::Tokens,
+    }
+}
+
+impl Judging {
+    /// `solutions` are those named on the command line.
+    pub fn overrides(&self, solutions: &[PathBuf]) -> Overrides {
+        Overrides {
+            solutions: solutions.to_vec(),
+            cases: self.cases.clone(),
+            time: self.time_limit,
+            memory: self.memory_limit,
+            output: self.output_limit,
+            mode: self.mode,
+            tolerance: self.tolerance,
+            ignore_case: self.ignore_case,
+            ..Overrides::default()
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! The command line: a file for each command. Exit statuses are chosen here and nowhere else.
+
+mod cases;
+mod doctor;
+mod flags;
+mod manual;
+mod run;
+mod session;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::diagnostic::Result;
+use crate::report::json;
+use session::Session;
+
+/// Judge competitive-programming solutions, find the smallest input that fails, and the line at fault.
+#[derive(Debug, Parser)]
+#[command(name = "blockhouse", version, max_term_width = 100, after_help = EXAMPLES)]
+struct Cli {
+    #[command(flatten)]
+    global: flags::Global,
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  blockhouse run                  judge every solution here on every case
+  blockhouse stress a.cpp         search for the smallest input that a.cpp gets wrong
+  blockhouse explain a.cpp        name the line at fault
+  blockhouse init --example demo  write out a problem to try these on
+
+Exit status: 0 all as expected, 1 a finding, 2 something could not be judged, 130 interrupted.";
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    Run(run::Args),
+    #[command(subcommand)]
+    Cases(cases::Command),
+    Doctor(doctor::Args),
+    Completions(manual::Completions),
+    Man(manual::Man),
+}
+
+impl Command {
+    fn execute(&self, session: &Session) -> Result<Status> {
+        match self {
+            Self::Run(args) => args.execute(session),
+            Self::Cases(command) => command.execute(session),
+            Self::Doctor(args) => args.execute(session),
+            Self::Completions(args) => args.execute(),
+            Self::Man(args) => args.execute(),
+        }
+    }
+}
+
+/// In order of precedence, so that the status of several things is their `max`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Expected = 0,
+    Finding = 1,
+    Unjudged = 2,
+    Interrupted = 130,
+}
+
+pub fn main() -> ExitCode {
+    let matches = match Cli::command().try_get_matches() {
+        Ok(matches) => matches,
+        Err(error) => return refuse(&error),
+    };
+    let cli = match Cli::from_arg_matches(&matches) {
+        Ok(cli) => cli,
+        Err(error) => return refuse(&error),
+    };
+    let names = std::iter::successors(matches.subcommand(), |(_, inner)| inner.subcommand()).map(|(name, _)| name);
+    let session = Session::new(cli.global, names.collect::<Vec<_>>().join(" "));
+    let status = session.enter().and_then(|()| cli.command.execute(&session));
+    ExitCode::from(status.unwrap_or_else(|error| session.fail(&error)) as u8)
+}
+
+/// A usage error, or help. A script that asked for JSON still gets it.
+fn refuse(error: &clap::Error) -> ExitCode {
+    let _ = error.print();
+    let words: Vec<_> = std::env::args_os().skip(1).take_while(|word| word != "--").collect();
+    if error.use_stderr() && words.iter().any(|word| word == "--json") {
+        let command = words.iter().filter_map(|word| word.to_str()).find(|word| Command::has_subcommand(word));
+        let text = error.to_string();
+        let message = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
+        let _ = session::print(&json::error(command.unwrap_or_default(), message));
+    }
+    ExitCode::from(if error.use_stderr() { Status::Unjudged } else { Status::Expected } as u8)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_command_line_is_well_formed() {
+        Cli::command().debug_assert();
+    }
+}

@@ -1,0 +1,67 @@
+//! `blockhouse run`.
+
+use std::path::PathBuf;
+
+use super::flags::Judging;
+use super::{Session, Status};
+use crate::diagnostic::Result;
+use crate::report::{json, junit, terminal};
+use crate::sys::files;
+use crate::workflow::run::baseline::Baseline;
+use crate::workflow::run::{self, Outcome, Plan};
+
+const EXAMPLES: &str = "\
+Examples:
+  blockhouse run                                judge every solution on every case
+  blockhouse run a.cpp -t 1s -m 256MiB          one solution, under the statement's limits
+  blockhouse run --case 'large*' --fail-fast    some cases, up to the first failure
+  blockhouse run --baseline old.json --junit report.xml";
+
+/// Judge solutions on the cases
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Source files, executables or folders [default: all that are found]
+    #[arg(value_name = "SOLUTION")]
+    solutions: Vec<PathBuf>,
+    /// Only the cases with matching names; may be repeated
+    #[arg(long = "case", value_name = "GLOB")]
+    only: Vec<String>,
+    /// Stop each solution at its first failing case
+    #[arg(long)]
+    fail_fast: bool,
+    /// Also write a JUnit report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Find only what got worse since this output of `run --json`
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    #[command(flatten)]
+    judging: Judging,
+}
+
+impl Args {
+    pub fn execute(&self, session: &Session) -> Result<Status> {
+        let baseline = self.baseline.as_deref().map(Baseline::read).transpose()?;
+        self.junit.as_deref().map(junit::check_target).transpose()?;
+        let problem = session.problem(&self.judging.overrides(&self.solutions))?;
+        let judge = session.judge(&problem)?;
+        let plan = Plan { only: self.only.clone(), fail_fast: self.fail_fast, jobs: session.jobs() };
+        let mut run = run::run(&judge, &plan)?;
+        for outcome in run.outcomes.iter_mut().filter(|outcome| outcome.is_judged()) {
+            outcome.regression = baseline.as_ref().and_then(|baseline| baseline.regression(outcome));
+        }
+        let is_finding = |it: &Outcome| if baseline.is_some() { it.regression.is_some() } else { it.breach.is_some() };
+        if let Some(path) = &self.junit {
+            files::write_atomically(path, junit::report(&run, is_finding)?.as_bytes())?;
+        }
+        let status = if !problem.unpaired.is_empty() || !run.outcomes.iter().all(Outcome::is_judged) {
+            Status::Unjudged
+        } else if run.outcomes.iter().any(is_finding) {
+            Status::Finding
+        } else {
+            Status::Expected
+        };
+        session.finish(status, || terminal::run::report(&run, &session.view), || json::run::body(&run))
+    }
+}

@@ -1,0 +1,120 @@
+//! Stderr: progress, notes, warnings and errors.
+
+use std::io::{IsTerminal, Write};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::terminal::style::{DIM, paint};
+use crate::diagnostic::Diagnostic;
+use crate::event::Event;
+use crate::text::escape;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verbosity {
+    Quiet,
+    Normal,
+    Verbose,
+}
+
+/// Work that is over sooner shows no bar, which would only flicker.
+const BAR_DELAY: Duration = Duration::from_millis(150);
+
+pub struct Console {
+    verbosity: Verbosity,
+    live: bool,
+    bar: Mutex<Option<Bar>>,
+}
+
+struct Bar {
+    bar: ProgressBar,
+    bounded: Option<bool>,
+}
+
+impl Console {
+    pub fn new(verbosity: Verbosity) -> Self {
+        let capable = std::io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+        let plain = anstream::AutoStream::choice(&std::io::stderr()) == anstream::ColorChoice::Never;
+        Self { verbosity, live: capable && !plain && verbosity > Verbosity::Quiet, bar: Mutex::default() }
+    }
+
+    pub fn event(&self, event: Event) {
+        match event {
+            Event::Progress { label, done, total } if self.live => self.progress(label, done, total),
+            Event::Note(note) if self.verbosity >= Verbosity::Normal => self.line(&paint(DIM, format!("note: {}", escape(note)))),
+            Event::Detail(detail) if self.verbosity >= Verbosity::Verbose => self.line(&paint(DIM, escape(detail))),
+            Event::Warning(warning) => self.line(&render(Level::WARNING, &warning)),
+            _ => {}
+        }
+    }
+
+    pub fn error(&self, error: &Diagnostic) {
+        self.line(&render(Level::ERROR, error));
+    }
+
+    /// Takes the progress bar away, before a result is printed.
+    pub fn clear(&self) {
+        if let Some(Bar { bar, .. }) = self.bar.lock().unwrap_or_else(PoisonError::into_inner).take() {
+            bar.finish_and_clear();
+        }
+    }
+
+    fn line(&self, line: &str) {
+        let print = || drop(anstream::stderr().write_all(format!("{line}\n").as_bytes()));
+        match &*self.bar.lock().unwrap_or_else(PoisonError::into_inner) {
+            Some(Bar { bar, .. }) => bar.suspend(print),
+            None => print(),
+        }
+    }
+
+    fn progress(&self, label: &str, done: u64, total: Option<u64>) {
+        let mut slot = self.bar.lock().unwrap_or_else(PoisonError::into_inner);
+        let Bar { bar, bounded } = slot.get_or_insert_with(|| {
+            let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::hidden());
+            reveal_later(&bar);
+            Bar { bar, bounded: None }
+        });
+        if bounded.replace(total.is_some()) != Some(total.is_some()) {
+            let layout = match total {
+                Some(_) => "{spinner:.cyan} {bar:24.cyan/dim} {human_pos}/{human_len} {elapsed:.dim} {wide_msg}",
+                None => "{spinner:.cyan} {elapsed:.dim} {wide_msg}",
+            };
+            bar.set_style(ProgressStyle::with_template(layout).unwrap_or(ProgressStyle::default_bar()).progress_chars("━╸─"));
+        }
+        bar.update(|state| {
+            state.set_len(total.unwrap_or(0));
+            state.set_pos(done);
+        });
+        bar.set_message(escape(label));
+    }
+}
+
+fn reveal_later(bar: &ProgressBar) {
+    let (bar, since) = (bar.downgrade(), Instant::now());
+    let _ = std::thread::Builder::new().spawn(move || {
+        std::thread::sleep(BAR_DELAY.saturating_sub(since.elapsed()));
+        if let Some(bar) = bar.upgrade().filter(|bar| !bar.is_finished()) {
+            bar.set_draw_target(ProgressDrawTarget::stderr());
+            bar.enable_steady_tick(Duration::from_millis(100));
+        }
+    });
+}
+
+fn render(level: Level, diagnostic: &Diagnostic) -> String {
+    let mut group = Group::with_title(level.primary_title(escape(&diagnostic.message)));
+    if let Some(place) = &diagnostic.place {
+        let [before, spot, after] = place.excerpt.each_ref().map(|part| escape(part.replace('\t', " ")));
+        // The renderer counts the column itself, which holds only if the line is whole.
+        let whole = before.chars().count() + 1 == place.column;
+        let file = if whole { escape(&place.file) } else { format!("{} (column {})", escape(&place.file), place.column) };
+        let mark = AnnotationKind::Primary.span(before.len()..before.len() + spot.len());
+        let mark = if place.label.is_empty() { mark } else { mark.label(escape(&place.label)) };
+        group = group.element(Snippet::source(before + &spot + &after).line_start(place.line).path(file).annotation(mark));
+    }
+    if let Some(help) = &diagnostic.help {
+        group = group.element(Level::HELP.message(help.lines().map(escape).collect::<Vec<_>>().join("\n")));
+    }
+    Renderer::styled().render(&[group])
+}

@@ -1,0 +1,64 @@
+//! JUnit XML for CI: a suite for each solution, and a test for each of its cases.
+//!
+//! A test fails when it is a finding, so the report is red just when the exit status is not 0.
+
+use std::path::Path;
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use crate::content::Content;
+use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::text::escape;
+use crate::verdict::Verdict;
+use crate::workflow::run::{Outcome, Run};
+
+/// Refuses a path whose file is not a report, as after `--junit a.cpp`, or whose folder is missing.
+pub fn check_target(path: &Path) -> Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    folder.map(|folder| folder.read_dir().to_path("write the JUnit report in", folder)).transpose()?;
+    let head = Content::open(path).ok().and_then(|content| content.head(1024).ok()).unwrap_or_default();
+    if path.is_dir() || !head.is_empty() && !String::from_utf8_lossy(&head).contains("<testsuite") {
+        let message = format!("{} is not a JUnit report, so it will not be replaced", path.display());
+        return Err(Diagnostic::new(message).help("give --junit a new file's name, such as report.xml"));
+    }
+    Ok(())
+}
+
+pub fn report(run: &Run, is_finding: impl Fn(&Outcome) -> bool) -> Result<String> {
+    let mut report = Report::new("blockhouse");
+    report.set_time(run.elapsed).add_test_suites(run.outcomes.iter().map(|it| suite(it, is_finding(it))));
+    report.to_string().map_err(|error| Diagnostic::new(format!("cannot make the JUnit report: {error}")))
+}
+
+fn suite(outcome: &Outcome, is_finding: bool) -> TestSuite {
+    let solution = escape(&outcome.solution.source.name);
+    let mut suite = TestSuite::new(&solution);
+    let mut add = |name: &str, verdict: Verdict, message: &str, fails: bool, time| {
+        let mut status = match verdict {
+            Verdict::Skip => TestCaseStatus::skipped(),
+            Verdict::Je => TestCaseStatus::non_success(NonSuccessKind::Error),
+            _ if fails => TestCaseStatus::non_success(NonSuccessKind::Failure),
+            _ => TestCaseStatus::success(),
+        };
+        status.set_type(verdict.to_string()).set_message(escape(message)).set_description(escape(message));
+        let mut test = TestCase::new(escape(name), status);
+        test.set_classname(&solution).set_time(time);
+        if verdict.blames_program() && !fails {
+            test.set_system_out(format!("{verdict}, which is no finding: {}", escape(message)));
+        }
+        suite.add_test_case(test);
+    };
+    let mut explained = false;
+    for result in &outcome.cases {
+        let stray = outcome.regression.is_some() || !outcome.solution.expectation.permitted.contains(result.verdict);
+        let fails = is_finding && result.verdict != Verdict::Ac && stray;
+        explained |= fails || result.verdict == Verdict::Je;
+        add(&result.case.name, result.verdict, &result.message, fails, result.cpu);
+    }
+    // What no one case shows: a failed build, or a required verdict that never came.
+    if outcome.cases.is_empty() || !explained && (is_finding || !outcome.is_judged()) {
+        let message = Some(&outcome.message).filter(|message| !message.is_empty()).or(outcome.breach.as_ref());
+        add("(solution)", outcome.verdict, message.map_or("", String::as_str), is_finding, Default::default());
+    }
+    suite
+}

@@ -1,0 +1,6 @@
+//! Results in, text out.
+
+pub mod console;
+pub mod json;
+pub mod junit;
+pub mod terminal;

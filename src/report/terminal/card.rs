@@ -1,0 +1,76 @@
+//! The parts of a failure's card: a diff, a bounded piece of text, a hint.
+
+use super::style::{ADVICE, BAD, DIM, GOOD, PLAIN, clip, pad, paint, width};
+use crate::diff::{Excerpt, Row};
+use crate::text::escape;
+use crate::units::{Bytes, count};
+
+/// The lines around a difference, with the first of each kind labelled.
+pub fn diff(excerpt: &Excerpt) -> String {
+    let numbered = |row: &Row| match row {
+        Row::Same { line, .. } => Some((' ', PLAIN, *line, "")),
+        Row::Answer { line, .. } => Some(('-', GOOD, *line, "answer")),
+        Row::Output { line, .. } => Some(('+', BAD, *line, "output")),
+        Row::Gap(_) => None,
+    };
+    let text = |row: &Row| match row {
+        Row::Same { text, .. } | Row::Answer { text, .. } | Row::Output { text, .. } | Row::Gap(text) => text.clone(),
+    };
+    let digits = excerpt.rows.iter().filter_map(numbered).map(|(_, _, line, _)| line.to_string().len()).max().unwrap_or(1);
+    let changed = excerpt.rows.iter().filter(|row| matches!(row, Row::Answer { .. } | Row::Output { .. }));
+    let columns = changed.map(|row| width(&text(row))).max().unwrap_or(0);
+    let mut labelled = vec![""];
+    let mut card = String::new();
+    for row in &excerpt.rows {
+        let Some((sign, style, line, label)) = numbered(row) else {
+            card += &format!("    {}\n", paint(DIM, format!("{:digits$} ┆ {}", "", text(row))));
+            continue;
+        };
+        let body = match labelled.contains(&label) {
+            true => paint(style, text(row)),
+            false => format!("{}   {}", paint(style, pad(&text(row), columns)), paint(DIM, label)),
+        };
+        labelled.push(label);
+        card += &format!("  {} {} {body}\n", paint(style, format!("{sign} {line:>digits$}")), paint(DIM, "│"));
+    }
+    card
+}
+
+fn lines(text: &[u8]) -> Vec<&[u8]> {
+    text.strip_suffix(b"\n").unwrap_or(text).split(|byte| *byte == b'\n').collect()
+}
+
+fn quoted(line: &[u8], columns: usize) -> String {
+    let pieces = line[..line.len().min(4 * columns)].split(|byte| *byte == b'\t');
+    let line = pieces.map(escape).collect::<Vec<_>>().join("    ");
+    format!("    {} {}\n", paint(DIM, "│"), clip(&line, columns.saturating_sub(6)))
+}
+
+/// At most the first `most` lines of a text of `size` bytes that begins with `head`, under a title.
+pub fn start(title: &str, head: &[u8], size: Bytes, most: usize, columns: usize) -> String {
+    if head.is_empty() {
+        return format!("  {}\n", paint(DIM, format!("{title}: empty")));
+    }
+    let lines = lines(head);
+    let shown: String = lines.iter().take(most).map(|line| quoted(line, columns)).collect();
+    let rest = match lines.len().saturating_sub(most) {
+        _ if size.0 > head.len() as u64 => format!("    ┆ and more, {size} in all\n"),
+        0 => String::new(),
+        more => format!("    ┆ {}\n", count(more, "more line")),
+    };
+    format!("  {}\n{shown}{}", paint(DIM, format!("{title}:")), paint(DIM, rest))
+}
+
+/// At most the last `most` lines, and nothing for an empty text.
+pub fn end(title: &str, text: &[u8], most: usize, columns: usize) -> String {
+    let lines = lines(text.trim_ascii_end());
+    let skipped = lines.len().saturating_sub(most);
+    let shown: String = lines[skipped..].iter().map(|line| quoted(line, columns)).collect();
+    let title = if skipped > 0 { format!("{title}, its last {most} lines:") } else { format!("{title}:") };
+    if text.trim_ascii().is_empty() { String::new() } else { format!("  {}\n{shown}", paint(DIM, title)) }
+}
+
+/// A line such as `hint: …` or `next: …`.
+pub fn advice(kind: &str, text: &str) -> String {
+    format!("  {} {}\n", paint(ADVICE, format!("{kind}:")), escape(text))
+}

@@ -1,0 +1,18 @@
+//! The report of `doctor`.
+
+use super::style::{BAD, DOUBT, GOOD, pad, paint, width};
+use crate::text::escape;
+use crate::workflow::doctor::{Check, Health};
+
+pub fn report(checks: &[Check]) -> String {
+    let names = checks.iter().map(|check| width(&escape(&check.name))).max().unwrap_or(0);
+    let line = |check: &Check| {
+        let health = match check.health {
+            Health::Working => paint(GOOD, "ok     "),
+            Health::Absent => paint(DOUBT, "missing"),
+            Health::Broken => paint(BAD, "broken "),
+        };
+        format!("{health}  {}  {}\n", pad(&escape(&check.name), names), escape(&check.message))
+    };
+    checks.iter().map(line).collect()
+}

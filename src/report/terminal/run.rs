@@ -1,0 +1,195 @@
+//! The report of `run`: the matrix, a card for each failing solution, and a closing line.
+
+use super::style::{self, BAD, BOLD, DIM, DOUBT, GOOD, clip_start, pad, paint, width};
+use super::{View, argument, card};
+use crate::report::console::Verbosity;
+use crate::text::escape;
+use crate::units::{self, Bytes, count};
+use crate::verdict::Verdict;
+use crate::workflow::run::{CaseResult, Evidence, Outcome, Run};
+
+/// The columns beside the name and the marks: verdict, time, memory, remark and the gaps.
+const FIXED: usize = 38;
+const FEWEST_MARKS: usize = 10;
+
+pub fn report(run: &Run, view: &View) -> String {
+    let mut report = matrix(run, view);
+    for outcome in &run.outcomes {
+        if view.verbosity == Verbosity::Verbose {
+            report += &every_case(outcome);
+        }
+        let noteworthy = outcome.verdict != Verdict::Ac || outcome.breach.is_some();
+        if noteworthy && view.verbosity > Verbosity::Quiet {
+            report += &failure(run, outcome, view);
+        }
+    }
+    report + "\n" + &closing(run)
+}
+
+/// A solution's name without the folder that all share.
+fn short_name(run: &Run, outcome: &Outcome) -> String {
+    let name = &outcome.solution.source.name;
+    let shared = |prefix: &&str| run.outcomes.iter().all(|other| other.solution.source.name.starts_with(prefix));
+    escape(&name[["solutions/", "submissions/"].into_iter().find(shared).map_or(0, str::len)..])
+}
+
+fn matrix(run: &Run, view: &View) -> String {
+    let room = view.width.saturating_sub(FIXED).max(2 * FEWEST_MARKS);
+    let names = run.outcomes.iter().map(|outcome| width(&short_name(run, outcome))).max().unwrap_or(0);
+    let names = names.min(room - run.cases.len().clamp(5, FEWEST_MARKS));
+    let per_mark = run.cases.len().div_ceil(room - names);
+    let columns = run.cases.len().div_ceil(per_mark).max(5);
+    let heading = format!("{:names$}       {:columns$} {:>7} {:>9}", "", "cases", "time", "memory");
+    let mut table = paint(DIM, heading) + "\n";
+    for outcome in &run.outcomes {
+        let verdict = paint(style::of_verdict(outcome.verdict).bold(), format!("{:4}", outcome.verdict));
+        let name = pad(&clip_start(&short_name(run, outcome), names), names);
+        let (marks, figures) = (marks(run, outcome, per_mark, columns), figures(&outcome.cases));
+        table += format!("{verdict} {name}  {marks} {figures:17}  {}", remark(outcome)).trim_end();
+        table += "\n";
+    }
+    if per_mark > 1 {
+        table += &paint(DIM, format!("{:names$}       a mark is the worst of {per_mark} cases\n", ""));
+    }
+    table
+}
+
+fn marks(run: &Run, outcome: &Outcome, per_mark: usize, columns: usize) -> String {
+    let mut results = outcome.cases.iter().peekable();
+    let verdicts = run.cases.iter().map(|case| results.next_if(|it| std::ptr::eq(it.case, *case)).map(|it| it.verdict));
+    let verdicts: Vec<Option<Verdict>> = verdicts.collect();
+    let marks = verdicts.chunks(per_mark).map(|chunk| {
+        let failed = chunk.iter().flatten().find(|verdict| **verdict != Verdict::Ac);
+        match failed.or(chunk.iter().flatten().next()) {
+            None => paint(DIM, '·'),
+            Some(Verdict::Ac) => paint(GOOD, '✓'),
+            Some(Verdict::Wa) => paint(BAD, '✗'),
+            Some(verdict) => paint(style::of_verdict(*verdict), &verdict.to_string()[..1]),
+        }
+    });
+    marks.collect::<String>() + &" ".repeat(columns - verdicts.len().div_ceil(per_mark))
+}
+
+/// The slowest case's time and the largest one's memory.
+fn figures(cases: &[CaseResult]) -> String {
+    let most = cases.iter().map(|case| case.cpu).max().zip(cases.iter().map(|case| case.memory).max());
+    let most = most.filter(|(_, memory)| *memory > Bytes(0));
+    most.map(|(cpu, memory)| format!("{:>7} {memory:>9}", units::duration(cpu))).unwrap_or_default()
+}
+
+fn remark(outcome: &Outcome) -> String {
+    let plain = outcome.solution.expectation == crate::verdict::Expectation::ACCEPTED;
+    match (&outcome.regression, &outcome.breach) {
+        _ if !outcome.is_judged() => String::new(),
+        (Some(_), _) => paint(BAD.bold(), "REGRESSED"),
+        (_, Some(_)) if !plain || outcome.solution.source.name.contains("accepted/") => paint(BAD.bold(), "UNEXPECTED"),
+        (_, None) if outcome.verdict != Verdict::Ac => paint(DIM, "as expected"),
+        _ => String::new(),
+    }
+}
+
+fn every_case(outcome: &Outcome) -> String {
+    let names = outcome.cases.iter().map(|result| width(&escape(&result.case.name))).max().unwrap_or(0);
+    let lines = outcome.cases.iter().map(|result| {
+        let verdict = paint(style::of_verdict(result.verdict), format!("{:3}", result.verdict));
+        let (name, figures) = (pad(&escape(&result.case.name), names), figures(std::slice::from_ref(result)));
+        format!("  {verdict} {name} {figures}  {}", escape(&result.message)).trim_end().to_owned() + "\n"
+    });
+    format!("\n{}\n{}", paint(BOLD, escape(&outcome.solution.source.name)), lines.collect::<String>())
+}
+
+fn failure(run: &Run, outcome: &Outcome, view: &View) -> String {
+    let name = paint(BOLD, short_name(run, outcome));
+    let on_case = |verdict: Verdict, case: &str, message: &str| {
+        format!("{} on {}\n  {}\n", paint(style::of_verdict(verdict), verdict.words()), escape(case), escape(message))
+    };
+    let first = outcome.cases.iter().find(|result| result.verdict != Verdict::Ac);
+    let mut text = format!("\n{name}: ");
+    match first {
+        Some(first) => text += &on_case(first.verdict, &first.case.name, &first.message),
+        None if outcome.verdict == Verdict::Ac => text += "passes every case\n",
+        None => {
+            let words = paint(style::of_verdict(outcome.verdict), outcome.verdict.words());
+            text += &format!("{words}\n  {}\n", escape(&outcome.message));
+        }
+    }
+    if outcome.log.lines().count() > 1 {
+        text += &card::start("compiler", outcome.log.as_bytes(), Bytes(0), 12, view.width.max(120));
+    }
+    if let Some(evidence) = &outcome.evidence {
+        if first.is_none_or(|first| !std::ptr::eq(first.case, evidence.case)) {
+            text += &format!("  and {}", on_case(evidence.verdict, &evidence.case.name, &evidence.message));
+        }
+        text += &exhibit(evidence, view);
+    }
+    let shown = |result: &&CaseResult| outcome.evidence.as_ref().is_some_and(|it| std::ptr::eq(it.case, result.case));
+    let unjudged = outcome.cases.iter().find(|result| result.verdict == Verdict::Je).filter(|result| !shown(result));
+    if let Some(result) = unjudged.filter(|_| outcome.verdict != Verdict::Je) {
+        text += &format!("  and {}", on_case(result.verdict, &result.case.name, &result.message));
+    }
+    if let Some(regression) = &outcome.regression {
+        text += &card::advice("regressed", regression);
+    } else if let Some(breach) = outcome.breach.as_ref().filter(|_| !remark(outcome).is_empty()) {
+        text += &card::advice("its folder", breach);
+    }
+    text + &next_step(run, outcome, view).map(|command| card::advice("next", &command)).unwrap_or_default()
+}
+
+fn exhibit(evidence: &Evidence, view: &View) -> String {
+    let Evidence { input, output, .. } = evidence;
+    let (title, most) = (format!("input {}", escape(&evidence.case.input.name)), 8);
+    let short = input.size.0 < 600 && input.head.iter().filter(|byte| **byte == b'\n').count() <= most;
+    let mut text = match short {
+        true => card::start(&title, &input.head, input.size, most, view.width),
+        false => format!("  {}\n", paint(DIM, format!("{title}, {}", input.size))),
+    };
+    match &evidence.excerpt {
+        Some(excerpt) => text += &card::diff(excerpt),
+        None if matches!(evidence.verdict, Verdict::Wa | Verdict::Ole | Verdict::Je) => {
+            text += &card::start("output", &output.head, output.size, most, view.width);
+        }
+        None => {}
+    }
+    text += &card::end("stderr", &evidence.stderr, if evidence.verdict == Verdict::Re { 8 } else { 3 }, view.width);
+    text + &evidence.hints.iter().map(|hint| card::advice("hint", hint)).collect::<String>()
+}
+
+fn next_step(run: &Run, outcome: &Outcome, view: &View) -> Option<String> {
+    let source = &outcome.solution.source;
+    let comparable = run.problem.reference.as_ref().is_some_and(|reference| reference != source);
+    let command = match outcome.verdict {
+        Verdict::Wa if comparable => "stress",
+        Verdict::Wa | Verdict::Re if matches!(source.language(), "c" | "cpp" | "rust" | "python" | "java") => "explain",
+        Verdict::Skip => return Some(view.command(&["doctor"])),
+        _ => return None,
+    };
+    Some(view.command(&[command, &argument(&source.name)]))
+}
+
+fn closing(run: &Run) -> String {
+    let tally = |wanted: fn(&Outcome) -> bool| run.outcomes.iter().filter(|outcome| wanted(outcome)).count();
+    let unjudged = tally(|outcome| !outcome.is_judged());
+    let unexpected = tally(|outcome| outcome.is_judged() && outcome.breach.is_some());
+    let mut parts = vec![format!("{} accepted", tally(|outcome| outcome.verdict == Verdict::Ac))];
+    let flagged = tally(|outcome| outcome.verdict.blames_program());
+    let counted = [
+        (flagged, "flagged", style::PLAIN),
+        (unjudged, "not judged", DOUBT.bold()),
+        (unexpected, "not as expected", BAD.bold()),
+        (tally(|outcome| outcome.regression.is_some()), "regressed", BAD.bold()),
+    ];
+    parts.extend(counted.iter().filter(|it| it.0 > 0).map(|(count, words, style)| paint(*style, format!("{count} {words}"))));
+    if run.outcomes.iter().any(|outcome| !outcome.complete) {
+        parts.push(paint(DOUBT.bold(), "interrupted"));
+    } else if unjudged + unexpected == 0 && flagged > 0 {
+        parts.push(paint(GOOD, "all as expected"));
+    }
+    let runs = count(run.outcomes.iter().map(|outcome| outcome.cases.len()).sum::<usize>(), "run");
+    let limits = &run.problem.limits;
+    let assumed = |assumed: bool| if assumed { " (assumed)" } else { "" };
+    let total = limits.total_time.map(|total| format!(", {} in all", units::duration(total))).unwrap_or_default();
+    let time = format!("{}{}{total}", units::duration(limits.time), assumed(limits.time_assumed));
+    let limits = format!("limits: {time}, {}{}", limits.memory.exact(), assumed(limits.memory_assumed));
+    let effort = format!("({runs} in {})", units::duration(run.elapsed));
+    format!("{}\n{} {}\n", paint(DIM, limits), parts.join(", "), paint(DIM, effort))
+}

@@ -1,0 +1,92 @@
+//! `doctor`: each toolchain proves itself on a tiny program, and the sandbox says what it can enforce.
+
+use std::path::Path;
+
+use super::Steps;
+use crate::diagnostic::{Context, Result};
+use crate::exec::{Grant, Sandbox};
+use crate::judge::{Judge, Trial, Worker};
+use crate::language::{Form, Language, Source};
+use crate::pool;
+use crate::problem::Limits;
+use crate::toolchain::Options;
+use crate::units;
+use crate::verdict::Verdict;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Health {
+    Working,
+    /// Not there, which matters only to those who need it.
+    Absent,
+    Broken,
+}
+
+#[derive(Debug)]
+pub struct Check {
+    pub name: String,
+    pub health: Health,
+    pub message: String,
+}
+
+pub fn examine(judge: &Judge, jobs: usize) -> Result<Vec<Check>> {
+    let folder = tempfile::Builder::new().prefix("blockhouse-").tempdir().to("make a temporary folder")?;
+    let sandbox = judge.sandbox([]);
+    let languages = judge.problem.languages.all();
+    let steps = Steps::begin(judge.events, "trying toolchains", languages.len());
+    let mut checks = pool::map(&mut judge.workers(jobs), languages, |worker, language| {
+        let proved = prove(judge, worker, language, folder.path(), sandbox.as_ref().ok());
+        let (health, message) = proved.unwrap_or_else(|error| (Health::Broken, error.to_string()));
+        steps.advance();
+        Check { name: language.name.clone(), health, message }
+    });
+    judge.interrupt.check()?;
+    let (health, message) = match sandbox.and_then(|_| Sandbox::probe()) {
+        Ok(enforced) => (Health::Working, enforced),
+        Err(error) => (Health::Absent, error.to_string()),
+    };
+    checks.push(Check { name: "sandbox".into(), health, message });
+    let cache = judge.toolchain.cache();
+    let (health, message) = match cache.lasts() {
+        true => (Health::Working, cache.root().display().to_string()),
+        false => (Health::Absent, "builds are not kept; set BLOCKHOUSE_CACHE to a folder with room".into()),
+    };
+    checks.push(Check { name: "cache".into(), health, message });
+    Ok(checks)
+}
+
+fn prove(judge: &Judge, worker: &mut Worker, language: &Language, folder: &Path, sandbox: Option<&Grant>) -> Result<(Health, String)> {
+    let name = format!("{}/sum.{}", language.name, language.extensions.first().map_or("txt", String::as_str));
+    let path = folder.join(&name);
+    let form = Form::Code { language: language.name.clone(), entry: path.clone(), others: Vec::new() };
+    let tools = match judge.tools(worker, language, &form)? {
+        Ok(tools) => tools.iter().map(|tool| tool.display().to_string()).collect::<Vec<_>>().join(", "),
+        Err(missing) => return Ok((Health::Absent, missing.message)),
+    };
+    if language.traits.proof.is_empty() {
+        return Ok((Health::Working, format!("{tools} found, but not tried")));
+    }
+    let written = std::fs::create_dir_all(folder.join(&language.name)).and_then(|()| std::fs::write(&path, language.traits.proof));
+    written.to_path("write", &path)?;
+    let source = Source { name, path, form, include: Vec::new() };
+    let mut attempt = |grant: Option<&Grant>| {
+        let options = Options { throwaway: true, grant: grant.cloned(), ..Options::default() };
+        let program = match judge.build_with(worker, &source, &options)? {
+            Ok(program) => program,
+            Err(unbuilt) => return Ok(Err(unbuilt.message)),
+        };
+        let limits = Limits { time: std::time::Duration::from_secs(10), ..Limits::default() };
+        let run = judge.run(worker, &program, Trial { input: &"2 3\n".into(), answer: None, limits: &limits, hasty: true })?;
+        let printed = run.run.stdout.head(100).to("read the output")?;
+        Result::<_>::Ok(match run.verdict {
+            Verdict::Ac if printed.trim_ascii() == b"5" => Ok(run.run),
+            Verdict::Ac => Err(format!("2 + 3 gave `{}`", String::from_utf8_lossy(printed.trim_ascii()))),
+            _ => Err(run.message),
+        })
+    };
+    // What works in the sandbox works outside it, so the second build is seldom needed.
+    Ok(match attempt(sandbox)? {
+        Ok(run) => (Health::Working, format!("{tools}; starts in {} and {}", units::duration(run.cpu), run.memory)),
+        Err(why) if sandbox.is_some() && attempt(None)?.is_ok() => (Health::Broken, format!("works, but not in the sandbox: {why}")),
+        Err(why) => (Health::Broken, why),
+    })
+}

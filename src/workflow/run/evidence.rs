@@ -1,0 +1,78 @@
+//! What is shown of a failure: a bounded part of the input, the difference, stderr, and hints.
+
+use crate::content::Content;
+use crate::diff::{self, Excerpt};
+use crate::judge::Judgement;
+use crate::problem::{Case, Problem};
+use crate::text;
+use crate::units::Bytes;
+use crate::verdict::Verdict;
+
+const SAMPLE: usize = 64 << 10;
+
+/// A failed run, whole.
+pub struct Exhibit<'a> {
+    pub case: &'a Case,
+    pub input: Content,
+    pub answer: Option<Content>,
+    pub judgement: Judgement,
+}
+
+/// The start of a text.
+#[derive(Debug, Clone, Default)]
+pub struct Sample {
+    pub head: Vec<u8>,
+    pub size: Bytes,
+}
+
+impl Sample {
+    pub fn of(content: &Content) -> Self {
+        Self { head: content.head(SAMPLE).unwrap_or_default(), size: Bytes(content.len()) }
+    }
+}
+
+#[derive(Debug)]
+pub struct Evidence<'a> {
+    pub case: &'a Case,
+    pub verdict: Verdict,
+    pub message: String,
+    pub input: Sample,
+    pub output: Sample,
+    pub excerpt: Option<Excerpt>,
+    pub stderr: Vec<u8>,
+    pub hints: Vec<String>,
+}
+
+impl<'a> Evidence<'a> {
+    pub(super) fn new(problem: &Problem, Exhibit { case, input, answer, judgement }: &Exhibit<'a>) -> Self {
+        let output = &judgement.run.stdout;
+        let differing = answer.as_ref().zip(judgement.difference.as_ref());
+        let files = [(Some(&case.input), Some(input)), (case.answer.as_ref(), answer.as_ref())];
+        let pasted = |(file, content): (Option<&crate::problem::CaseFile>, Option<&Content>)| {
+            Some(format!("in {}, {}", file?.name, text::pasted(&Sample::of(content?).head)?))
+        };
+        let mut hints: Vec<String> = files.into_iter().filter_map(pasted).collect();
+        if let Some((answer, _)) = differing {
+            hints.extend(diff::hints(answer, output, &problem.rule).unwrap_or_default());
+        }
+        let limits = &problem.limits;
+        hints.extend(match judgement.verdict {
+            Verdict::Tle if limits.time_assumed => Some("that time limit is assumed; state the problem's with -t".into()),
+            Verdict::Mle if limits.memory_assumed => Some("that memory limit is assumed; state the problem's with -m".into()),
+            Verdict::Ole if answer.as_ref().is_some_and(|answer| answer.len() > limits.output.0) => {
+                Some("the answer itself is larger than that; raise it with --output-limit".into())
+            }
+            _ => None,
+        });
+        Self {
+            case,
+            verdict: judgement.verdict,
+            message: judgement.message.clone(),
+            input: Sample::of(input),
+            output: Sample::of(output),
+            excerpt: differing.and_then(|(answer, difference)| diff::excerpt(answer, output, difference).ok()),
+            stderr: judgement.run.stderr.clone(),
+            hints,
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! `run`: every solution on every case.
+
+pub mod baseline;
+mod evidence;
+mod matrix;
+mod outcome;
+
+use std::time::{Duration, Instant};
+
+pub use evidence::{Evidence, Sample};
+pub use outcome::{CaseResult, Outcome};
+
+use super::Steps;
+use super::reference::Reference;
+use crate::diagnostic::{Diagnostic, Result, nearest};
+use crate::event::Event;
+use crate::judge::Judge;
+use crate::pool;
+use crate::problem::{Case, Glob, Problem};
+use matrix::{Entrant, Matrix};
+
+#[derive(Debug, Default)]
+pub struct Plan {
+    /// Only the cases that one of these matches.
+    pub only: Vec<String>,
+    /// Stop each solution at its first failing case.
+    pub fail_fast: bool,
+    pub jobs: usize,
+}
+
+#[derive(Debug)]
+pub struct Run<'a> {
+    pub problem: &'a Problem,
+    pub cases: Vec<&'a Case>,
+    pub outcomes: Vec<Outcome<'a>>,
+    pub elapsed: Duration,
+}
+
+pub fn run<'a>(judge: &Judge<'a>, plan: &Plan) -> Result<Run<'a>> {
+    let (problem, started) = (judge.problem, Instant::now());
+    problem.require_solutions()?;
+    problem.require_cases()?;
+    let cases = select(&problem.cases, &plan.only)?;
+    let workers = &mut judge.workers(plan.jobs);
+
+    let mut solutions: Vec<_> = problem.solutions.iter().collect();
+    if solutions.len() > 1 && cases.iter().all(|case| case.answer.is_none()) {
+        // It cannot certify itself, so there is nothing to judge it by.
+        solutions.retain(|solution| Some(&solution.source) != problem.reference.as_ref());
+    }
+    let steps = Steps::begin(judge.events, "building", solutions.len());
+    let entrants = pool::map(workers, solutions, |worker, solution| {
+        let entrant = Entrant::new(judge, solution, judge.build(worker, &solution.source));
+        steps.advance();
+        entrant
+    });
+
+    let unanswered = cases.iter().filter(|case| case.answer.is_none()).count();
+    let reference = problem.reference.as_ref().filter(|_| unanswered > 0).map(|source| {
+        let cases = crate::units::count(unanswered, "case");
+        (judge.events)(Event::Note(format!("{} answers the {cases} with no answer file", source.name)));
+        Reference::prepare(judge, workers, source)
+    });
+    let matrix = Matrix { judge, cases: &cases, entrants: &entrants, reference, fail_fast: plan.fail_fast };
+    let rows = matrix.fill(workers);
+    let partial = plan.fail_fast || !plan.only.is_empty();
+    let outcomes = entrants.into_iter().zip(rows).map(|(entrant, row)| Outcome::new(problem, entrant, row, partial));
+    Ok(Run { problem, outcomes: outcomes.collect(), cases, elapsed: started.elapsed() })
+}
+
+/// A pattern may match a case's name, its input's path, or a folder above it. One that matches
+/// nothing is an error, lest a slip pass for a success.
+fn select<'a>(cases: &'a [Case], patterns: &[String]) -> Result<Vec<&'a Case>> {
+    let mut chosen = vec![patterns.is_empty(); cases.len()];
+    for pattern in patterns {
+        let glob = Glob::new(pattern).ok();
+        let fits = |name: &str| name == pattern || glob.as_ref().is_some_and(|glob| glob.matches(name));
+        let inside = |name: &str| name.strip_prefix(pattern.trim_end_matches('/')).is_some_and(|it| it.starts_with('/'));
+        let matched = cases.iter().map(|case| fits(&case.name) || inside(&case.name) || case.input.name == *pattern);
+        let matched: Vec<usize> = matched.enumerate().filter(|(_, matched)| *matched).map(|(index, _)| index).collect();
+        if matched.is_empty() {
+            let help = match nearest(pattern, cases.iter().map(|case| case.name.as_str())) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None => "`blockhouse cases list` shows their names".into(),
+            };
+            return Err(Diagnostic::new(format!("no case matches `{pattern}`")).help(help));
+        }
+        matched.into_iter().for_each(|index| chosen[index] = true);
+    }
+    Ok(cases.iter().zip(chosen).filter(|(_, chosen)| *chosen).map(|(case, _)| case).collect())
+}

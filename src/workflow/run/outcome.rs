@@ -1,0 +1,103 @@
+//! From a solution's results on the cases to its verdict.
+
+use std::sync::PoisonError;
+use std::time::Duration;
+
+use super::evidence::Evidence;
+use super::matrix::{Entrant, Row};
+use crate::judge::Judgement;
+use crate::problem::{Case, Problem, Solution};
+use crate::units::{self, Bytes};
+use crate::verdict::Verdict;
+
+#[derive(Debug, Clone)]
+pub struct CaseResult<'a> {
+    pub case: &'a Case,
+    pub verdict: Verdict,
+    pub message: String,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: Bytes,
+}
+
+impl<'a> CaseResult<'a> {
+    pub(super) fn new(case: &'a Case, Judgement { verdict, message, run, .. }: &Judgement) -> Self {
+        Self { case, verdict: *verdict, message: message.clone(), cpu: run.cpu, wall: run.wall, memory: run.memory }
+    }
+
+    pub(super) fn unjudged(case: &'a Case, message: String) -> Self {
+        Self { case, verdict: Verdict::Je, message, cpu: Duration::ZERO, wall: Duration::ZERO, memory: Bytes(0) }
+    }
+}
+
+#[derive(Debug)]
+pub struct Outcome<'a> {
+    pub solution: &'a Solution,
+    pub verdict: Verdict,
+    pub message: String,
+    /// Those that were run, in order.
+    pub cases: Vec<CaseResult<'a>>,
+    /// False if a Ctrl-C cut it short.
+    pub complete: bool,
+    /// How it falls short of what its folder expects.
+    pub breach: Option<String>,
+    /// What got worse since the baseline, if there is one.
+    pub regression: Option<String>,
+    /// The compiler's.
+    pub log: String,
+    pub evidence: Option<Evidence<'a>>,
+}
+
+impl<'a> Outcome<'a> {
+    pub(super) fn new(problem: &Problem, entrant: Entrant<'a>, row: Row<'a>, partial: bool) -> Self {
+        let planned = row.len();
+        let mut cases: Vec<_> = row.into_iter().filter_map(|(_, result)| result).collect();
+        let complete = cases.len() == planned;
+        if let (Some(total), Ok(program)) = (entrant.limits.total_time, &entrant.build) {
+            charge_total_time(&mut cases, total.mul_f64(program.language().time_factor));
+        }
+        let (verdict, message) = match (&entrant.build, cases.iter().find(|case| case.verdict != Verdict::Ac)) {
+            (Err(unbuilt), _) => (unbuilt.verdict, unbuilt.message.clone()),
+            (_, Some(failed)) => (failed.verdict, format!("{}: {}", failed.case.name, failed.message)),
+            _ if !complete => (Verdict::Je, format!("interrupted after {} of {planned} cases", cases.len())),
+            _ if cases.is_empty() => (Verdict::Je, "no case has an answer file, and the reference cannot certify itself".into()),
+            _ if !problem.unpaired.is_empty() => {
+                (Verdict::Je, format!("passed {}, but others could not be paired", units::count(cases.len(), "case")))
+            }
+            _ => (Verdict::Ac, String::new()),
+        };
+        let verdicts: Vec<Verdict> = cases.iter().map(|case| case.verdict).chain([verdict]).collect();
+        let exhibit = entrant.exhibit.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Self {
+            solution: entrant.solution,
+            verdict,
+            message,
+            cases,
+            complete,
+            breach: entrant.solution.expectation.breach(&verdicts, partial),
+            regression: None,
+            log: entrant.build.err().map(|unbuilt| unbuilt.log).unwrap_or_default(),
+            evidence: exhibit.map(|(_, exhibit)| Evidence::new(problem, &exhibit)),
+        }
+    }
+
+    /// Whether it has a verdict on every case, which JE and SKIP are not.
+    pub fn is_judged(&self) -> bool {
+        let mut verdicts = self.cases.iter().map(|case| case.verdict).chain([self.verdict]);
+        verdicts.all(|verdict| !matches!(verdict, Verdict::Je | Verdict::Skip))
+    }
+}
+
+/// Blames the case that takes the running total over the limit, unless it has failed anyway.
+fn charge_total_time(cases: &mut [CaseResult], limit: Duration) {
+    let mut total = Duration::ZERO;
+    let crossing = cases.iter_mut().find_map(|case| {
+        total += case.cpu;
+        (total > limit).then_some(case)
+    });
+    if let Some(case) = crossing.filter(|case| case.verdict == Verdict::Ac) {
+        let (total, limit) = (units::duration(total), units::duration(limit));
+        case.verdict = Verdict::Tle;
+        case.message = format!("the cases so far took {total} of CPU time; the limit for all of them is {limit}");
+    }
+}
