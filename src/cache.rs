@@ -38,7 +38,9 @@ impl Cache {
     pub fn open(events: Events) -> Result<Self> {
         let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let cap = match std::env::var("BLOCKHOUSE_CACHE_SIZE") {
-            Ok(size) => parse_bytes(&size).map_err(|why| Diagnostic::new(format!("BLOCKHOUSE_CACHE_SIZE: {why}")))?,
+            Ok(size) => {
+                parse_bytes(&size).map_err(|why| Diagnostic::new(format!("BLOCKHOUSE_CACHE_SIZE: {why}")))?
+            }
             Err(_) => DEFAULT_CAP,
         };
         let users = || variable("XDG_CACHE_HOME").or_else(|| Some(std::env::home_dir()?.join(".cache")));
@@ -57,7 +59,10 @@ impl Cache {
             .filter_map(|place| tempfile::Builder::new().prefix("blockhouse-cache-").tempdir_in(place).ok())
             .find_map(|folder| Some((usable(folder.path())?, folder)))
             .ok_or_else(|| trouble.clone())?;
-        events(Event::Warning(Diagnostic { message: format!("{}, so nothing is kept", trouble.message), ..trouble }));
+        events(Event::Warning(Diagnostic {
+            message: format!("{}, so nothing is kept", trouble.message),
+            ..trouble
+        }));
         Ok(Self { root, cap, lock: None, grown: false.into(), temporary: Some(temporary) })
     }
 
@@ -90,7 +95,9 @@ impl Cache {
         let alone = self.lock.as_ref().is_some_and(|lock| lock.unlock().is_ok() && lock.try_lock().is_ok());
         let list = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten();
         let mut entries: Vec<_> = list(&self.root)
-            .flat_map(|kind| list(&kind.path()).map(move |entry| (kind.file_name() == COUNTEREXAMPLES, entry)))
+            .flat_map(|kind| {
+                list(&kind.path()).map(move |entry| (kind.file_name() == COUNTEREXAMPLES, entry))
+            })
             .filter_map(|(precious, entry)| {
                 let used = entry.metadata().ok()?.modified().ok()?;
                 Some((precious, used, files::disk_use(&entry.path()), entry.path()))

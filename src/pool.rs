@@ -13,11 +13,14 @@ pub fn map<W: Send, T: Send, R: Send>(
     let needed = items.size_hint().1.unwrap_or(usize::MAX).min(workers.len());
     let items = Mutex::new(items.enumerate().fuse());
     let next = || items.lock().ok()?.next();
-    let drain = |worker: &mut W| std::iter::from_fn(next).map(|(index, item)| (index, work(worker, item))).collect();
+    let drain =
+        |worker: &mut W| std::iter::from_fn(next).map(|(index, item)| (index, work(worker, item))).collect();
     let Some((first, others)) = workers[..needed].split_first_mut() else { return Vec::new() };
     let mut results = std::thread::scope(|scope| {
         // If the system refuses a thread, the others do its share.
-        let spawn = |worker| std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, || drain(worker)).ok();
+        let spawn = |worker| {
+            std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, || drain(worker)).ok()
+        };
         let threads: Vec<_> = others.iter_mut().filter_map(spawn).collect();
         let mut results: Vec<(usize, R)> = drain(first);
         for thread in threads {

@@ -35,8 +35,15 @@ impl List {
     fn execute(&self, session: &Session) -> Result<Status> {
         let problem = session.problem(&Overrides { cases: self.cases.clone(), ..Overrides::default() })?;
         problem.require_cases()?;
-        let entries = problem.cases.iter().map(|it| CaseEntry::new(it, if it.answer.is_some() { "" } else { "no answer" }));
+        let entries = problem
+            .cases
+            .iter()
+            .map(|it| CaseEntry::new(it, if it.answer.is_some() { "" } else { "no answer" }));
         let status = if problem.unpaired.is_empty() { Status::Expected } else { Status::Unjudged };
-        session.finish(status, || terminal::cases::list(&problem.cases), || Cases { cases: entries.collect() })
+        session.finish(
+            status,
+            || terminal::cases::list(&problem.cases),
+            || Cases { cases: entries.collect() },
+        )
     }
 }

@@ -12,7 +12,9 @@ use crate::workflow::doctor::{self, Health};
 ///
 /// What is merely missing does not change the exit status; what is there and fails makes it 2.
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Examples:\n  blockhouse doctor\n  blockhouse -C demo doctor    with that problem's languages")]
+#[command(
+    after_help = "Examples:\n  blockhouse doctor\n  blockhouse -C demo doctor    with that problem's languages"
+)]
 pub struct Args {}
 
 impl Args {

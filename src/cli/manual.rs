@@ -25,7 +25,9 @@ impl Completions {
 
 /// Print the manual page
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Examples:\n  blockhouse man | man -l -\n  blockhouse man > ~/.local/share/man/man1/blockhouse.1")]
+#[command(
+    after_help = "Examples:\n  blockhouse man | man -l -\n  blockhouse man > ~/.local/share/man/man1/blockhouse.1"
+)]
 pub struct Man {}
 
 impl Man {
@@ -46,14 +48,20 @@ fn write_page(page: &mut Vec<u8>) -> std::io::Result<()> {
     man.render_options_section(page)?;
     let mut pending: Vec<_> = root.get_subcommands().map(|it| ("blockhouse".to_owned(), it)).collect();
     pending.reverse();
-    let verbatim = |text: &str| text.lines().map(|line| format!("\\&{}\n", line.replace('\\', "\\e").replace('-', "\\-"))).collect::<String>();
+    let verbatim = |text: &str| {
+        text.lines()
+            .map(|line| format!("\\&{}\n", line.replace('\\', "\\e").replace('-', "\\-")))
+            .collect::<String>()
+    };
     let mut sections = format!(".SH OVERVIEW\n.nf\n{}.fi\n", verbatim(super::EXAMPLES));
     while let Some((parent, command)) = pending.pop() {
         let name = format!("{parent} {}", command.get_name());
         let inner: Vec<_> = command.get_subcommands().map(|inner| (name.clone(), inner)).collect();
         if inner.is_empty() {
-            let help = command.clone().bin_name(&name).term_width(72).disable_help_flag(true).render_long_help();
-            sections += &format!(".SH \"{}\"\n.nf\n{}.fi\n", name.to_uppercase(), verbatim(&help.to_string()));
+            let help =
+                command.clone().bin_name(&name).term_width(72).disable_help_flag(true).render_long_help();
+            sections +=
+                &format!(".SH \"{}\"\n.nf\n{}.fi\n", name.to_uppercase(), verbatim(&help.to_string()));
         }
         pending.extend(inner.into_iter().rev());
     }

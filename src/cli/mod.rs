@@ -74,7 +74,8 @@ pub fn main() -> ExitCode {
         Ok(cli) => cli,
         Err(error) => return refuse(&error),
     };
-    let names = std::iter::successors(matches.subcommand(), |(_, inner)| inner.subcommand()).map(|(name, _)| name);
+    let names =
+        std::iter::successors(matches.subcommand(), |(_, inner)| inner.subcommand()).map(|(name, _)| name);
     let session = Session::new(cli.global, names.collect::<Vec<_>>().join(" "));
     let status = session.enter().and_then(|()| cli.command.execute(&session));
     ExitCode::from(status.unwrap_or_else(|error| session.fail(&error)) as u8)
@@ -85,7 +86,8 @@ fn refuse(error: &clap::Error) -> ExitCode {
     let _ = error.print();
     let words: Vec<_> = std::env::args_os().skip(1).take_while(|word| word != "--").collect();
     if error.use_stderr() && words.iter().any(|word| word == "--json") {
-        let command = words.iter().filter_map(|word| word.to_str()).find(|word| Command::has_subcommand(word));
+        let command =
+            words.iter().filter_map(|word| word.to_str()).find(|word| Command::has_subcommand(word));
         let text = error.to_string();
         let message = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
         let _ = session::print(&json::error(command.unwrap_or_default(), message));

@@ -51,7 +51,8 @@ impl Args {
         for outcome in run.outcomes.iter_mut().filter(|outcome| outcome.is_judged()) {
             outcome.regression = baseline.as_ref().and_then(|baseline| baseline.regression(outcome));
         }
-        let is_finding = |it: &Outcome| if baseline.is_some() { it.regression.is_some() } else { it.breach.is_some() };
+        let is_finding =
+            |it: &Outcome| if baseline.is_some() { it.regression.is_some() } else { it.breach.is_some() };
         if let Some(path) = &self.junit {
             files::write_atomically(path, junit::report(&run, is_finding)?.as_bytes())?;
         }

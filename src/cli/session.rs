@@ -39,7 +39,10 @@ impl Session {
             Global { verbose: true, .. } => Verbosity::Verbose,
             _ => Verbosity::Normal,
         };
-        let folder = global.folder.as_ref().map(|folder| format!(" -C {}", style::quote(&argument(&folder.to_string_lossy()))));
+        let folder = global
+            .folder
+            .as_ref()
+            .map(|folder| format!(" -C {}", style::quote(&argument(&folder.to_string_lossy()))));
         let columns = rustix::termios::tcgetwinsize(io::stdout()).map_or(0, |size| usize::from(size.ws_col));
         let width = if columns == 0 { 80 } else { columns.clamp(60, 160) };
         let view = View { verbosity, width, blockhouse: format!("blockhouse{}", folder.unwrap_or_default()) };
@@ -81,10 +84,19 @@ impl Session {
     }
 
     /// Prints the result in the form that was asked for. A Ctrl-C beats `status`.
-    pub fn finish<T: Serialize>(&self, status: Status, text: impl FnOnce() -> String, body: impl FnOnce() -> T) -> Result<Status> {
+    pub fn finish<T: Serialize>(
+        &self,
+        status: Status,
+        text: impl FnOnce() -> String,
+        body: impl FnOnce() -> T,
+    ) -> Result<Status> {
         let status = if self.interrupt.is_set() { Status::Interrupted } else { status };
         self.console.clear();
-        print(&if self.global.json { json::object(&self.command, status == Status::Expected, body()) } else { text() })?;
+        print(&if self.global.json {
+            json::object(&self.command, status == Status::Expected, body())
+        } else {
+            text()
+        })?;
         Ok(status)
     }
 

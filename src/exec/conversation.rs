@@ -101,7 +101,8 @@ impl<'a> Speaker<'a> {
                 Err(_) => self.listener = None,
             }
         }
-        let silent = self.stdout.is_closed() && self.closed_at.get_or_insert_with(Instant::now).elapsed() > GRACE;
+        let silent =
+            self.stdout.is_closed() && self.closed_at.get_or_insert_with(Instant::now).elapsed() > GRACE;
         if (ended || silent) && self.pending.is_empty() {
             self.listener = None;
         }
@@ -149,12 +150,17 @@ pub fn converse(solution: Party, interactor: Party, decides: impl Fn(Exit) -> bo
     let mut last_word = Instant::now();
     while speakers.iter().any(|speaker| !speaker.running.has_ended()) {
         let live: Vec<usize> = (0..2).filter(|index| !speakers[*index].running.has_ended()).collect();
-        let mut ready: Vec<_> = live.iter().map(|index| channel::readable(speakers[*index].running.socket())).collect();
+        let mut ready: Vec<_> =
+            live.iter().map(|index| channel::readable(speakers[*index].running.socket())).collect();
         ready.extend(speakers.iter().flat_map(Speaker::awaited));
         let pause = live.iter().map(|index| speakers[*index].running.until_tick()).min();
         channel::wait(&mut ready, pause).to("wait")?;
-        let ended: Vec<usize> =
-            live.iter().zip(&ready).filter(|(_, fd)| channel::is_ready(fd)).map(|(index, _)| *index).collect();
+        let ended: Vec<usize> = live
+            .iter()
+            .zip(&ready)
+            .filter(|(_, fd)| channel::is_ready(fd))
+            .map(|(index, _)| *index)
+            .collect();
         // If both have ended, neither saw the other do so; then the interactor's word stands.
         for index in ended.into_iter().rev() {
             speakers[index].running.take_reply()?;

@@ -43,7 +43,8 @@ pub(super) struct Link {
 impl Link {
     fn start(sandboxed: bool) -> Result<Self> {
         let private = tempfile::Builder::new().prefix("blockhouse-").tempdir().map_err(|error| {
-            crate::diagnostic::Diagnostic::io("make a working folder", error).help("set TMPDIR to a folder with room")
+            crate::diagnostic::Diagnostic::io("make a working folder", error)
+                .help("set TMPDIR to a folder with room")
         })?;
         let (socket, theirs) = channel::pair().to("start a launcher")?;
         // This path still works after the binary has been replaced by an upgrade.
@@ -64,7 +65,8 @@ impl Link {
 
     /// Reusing a folder that is still empty costs a tenth of making a new one.
     pub fn empty_folder(&self) -> Result<()> {
-        let intact = self.folder.symlink_metadata().is_ok_and(|data| data.is_dir() && data.mode() & 0o777 == 0o700);
+        let intact =
+            self.folder.symlink_metadata().is_ok_and(|data| data.is_dir() && data.mode() & 0o777 == 0o700);
         if intact && fs::read_dir(&self.folder).is_ok_and(|mut entries| entries.next().is_none()) {
             return Ok(());
         }
@@ -113,7 +115,9 @@ impl Launcher {
         // A binary that was just written may still be open in another thread's child.
         for pause in (0..8).map(|attempt| Duration::from_millis(2 << attempt)) {
             match self.attempt(command, input, caps)? {
-                Ending::Ran(run) if run.stop == Some(Stop::Parricide) && !lost_launcher && command.folder.is_none() => {
+                Ending::Ran(run)
+                    if run.stop == Some(Stop::Parricide) && !lost_launcher && command.folder.is_none() =>
+                {
                     lost_launcher = true;
                 }
                 Ending::Ran(run) => return Ok(run),
@@ -143,7 +147,9 @@ impl Launcher {
             // Everything that could write is dead before the reply comes, so this read gets it all.
             let room = |output: &Spool| caps.output.0.saturating_add(1).saturating_sub(output.len()) as usize;
             let mut moved = stdout
-                .drain(running.has_ended(), |bytes| output.write_all(&bytes[..bytes.len().min(room(&output))]))
+                .drain(running.has_ended(), |bytes| {
+                    output.write_all(&bytes[..bytes.len().min(room(&output))])
+                })
                 .to_path("keep the output in", &std::env::temp_dir())?;
             moved += running.drain_stderr()?;
             if output.len() > caps.output.0 {

@@ -46,7 +46,8 @@ fn serve(sandboxed: bool) -> io::Result<()> {
     let alarm = process::child_alarm()?;
     let socket = rustix::stdio::stdin();
     let password = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0) as u32;
-    let confined = if sandboxed { process::drop_privileges().and_then(|()| seccomp::install(password)) } else { Ok(()) };
+    let confined =
+        if sandboxed { process::drop_privileges().and_then(|()| seccomp::install(password)) } else { Ok(()) };
     let mut buffer = vec![0; message::MOST];
     loop {
         let (bytes, fds) = channel::receive(socket, &mut buffer)?;
@@ -57,20 +58,22 @@ fn serve(sandboxed: bool) -> io::Result<()> {
         let started = Instant::now();
         let launched = match (&confined, fds.as_slice()) {
             (Err(error), _) => Err((4, error.raw_os_error().unwrap_or(0))),
-            (_, [stdin, stdout, stderr, ruleset @ ..]) if ruleset.len() == usize::from(sandboxed) => spawn(&Plan {
-                folder: request.folder,
-                arguments: &request.arguments,
-                environment: &request.environment,
-                stdio: [stdin, stdout, stderr].map(AsFd::as_fd),
-                limits: [
-                    (Resource::Cpu, request.cpu_seconds),
-                    (Resource::Stack, request.stack),
-                    (Resource::Fsize, request.file_size),
-                ],
-                ruleset: ruleset.first().map(AsFd::as_fd),
-                bar_signals: request.bar_signals,
-                password,
-            }),
+            (_, [stdin, stdout, stderr, ruleset @ ..]) if ruleset.len() == usize::from(sandboxed) => {
+                spawn(&Plan {
+                    folder: request.folder,
+                    arguments: &request.arguments,
+                    environment: &request.environment,
+                    stdio: [stdin, stdout, stderr].map(AsFd::as_fd),
+                    limits: [
+                        (Resource::Cpu, request.cpu_seconds),
+                        (Resource::Stack, request.stack),
+                        (Resource::Fsize, request.file_size),
+                    ],
+                    ruleset: ruleset.first().map(AsFd::as_fd),
+                    bar_signals: request.bar_signals,
+                    password,
+                })
+            }
             _ => Err((1, libc::EMFILE)),
         };
         drop(fds);

@@ -53,7 +53,13 @@ pub struct Caps {
 impl Caps {
     /// For a program of the problem or of the toolchain, whose use we bound but do not judge.
     pub fn generous(time: Duration) -> Self {
-        Self { cpu: time, wall: time, memory: Bytes::mib(4096), stack: Bytes::mib(512), output: Bytes::mib(1024) }
+        Self {
+            cpu: time,
+            wall: time,
+            memory: Bytes::mib(4096),
+            stack: Bytes::mib(512),
+            output: Bytes::mib(1024),
+        }
     }
 }
 

@@ -42,26 +42,34 @@ impl Ending {
 
 fn launch_error(command: &Command, (step, errno): spawn::Failure) -> Diagnostic {
     let program = Path::new(&command.words[0]);
-    let error = Diagnostic::io(&format!("{} {}", spawn::STEPS[step], program.display()), io::Error::from_raw_os_error(errno));
+    let error = Diagnostic::io(
+        &format!("{} {}", spawn::STEPS[step], program.display()),
+        io::Error::from_raw_os_error(errno),
+    );
     match errno {
         libc::ENOEXEC => error.help("it is not a program for this machine; a script needs a `#!` line"),
-        libc::ENOENT if step == 5 && program.exists() => {
-            error.help("the interpreter that it names is missing; check its `#!` line, also for a Windows line ending")
-        }
+        libc::ENOENT if step == 5 && program.exists() => error.help(
+            "the interpreter that it names is missing; check its `#!` line, also for a Windows line ending",
+        ),
         _ => error,
     }
 }
 
 impl<'a> Running<'a> {
-    pub fn start(link: &'a mut Link, command: &'a Command, caps: &Caps, [stdin, stdout]: [BorrowedFd; 2]) -> Result<Self> {
+    pub fn start(
+        link: &'a mut Link,
+        command: &'a Command,
+        caps: &Caps,
+        [stdin, stdout]: [BorrowedFd; 2],
+    ) -> Result<Self> {
         if command.folder.is_none() {
             link.empty_folder()?;
         }
         let folder = command.folder.as_deref().unwrap_or(&link.folder);
         let ruleset = command.grant.as_ref().map(|grant| grant.ruleset(folder)).transpose()?;
         let bar_signals = command.grant.as_ref().is_some_and(|grant| !grant.scopes_signals());
-        let request =
-            Request::write(command, folder, caps, bar_signals).ok_or_else(|| launch_error(command, (5, libc::E2BIG)))?;
+        let request = Request::write(command, folder, caps, bar_signals)
+            .ok_or_else(|| launch_error(command, (5, libc::E2BIG)))?;
         let (stderr, writer) = Pipe::new().to("make a pipe")?;
         let mut fds = vec![stdin, stdout, writer.as_fd()];
         fds.extend(ruleset.as_ref().map(AsFd::as_fd));
@@ -127,7 +135,9 @@ impl<'a> Running<'a> {
     /// look. `excused` means that it is waiting for good reason.
     pub fn tick(&mut self, excused: bool) -> bool {
         let guardian = self.link.guardian.id() as Pid;
-        if let Some(reason) = self.watchdog.tick(&mut self.link.tree, guardian, excused).filter(|_| !self.has_ended()) {
+        if let Some(reason) =
+            self.watchdog.tick(&mut self.link.tree, guardian, excused).filter(|_| !self.has_ended())
+        {
             self.stop(reason);
         }
         !self.has_ended() && self.watchdog.busy

@@ -45,13 +45,18 @@ impl Sandbox {
     pub fn probe() -> Result<String> {
         let abi = Self::abi()?;
         let signals = if abi.scopes_signals() { "Landlock" } else { "seccomp" };
-        Ok(format!("files by Landlock (version {}), signals by {signals}, network and tracing by seccomp", abi.0))
+        Ok(format!(
+            "files by Landlock (version {}), signals by {signals}, network and tracing by seccomp",
+            abi.0
+        ))
     }
 
     fn abi() -> Result<Abi> {
         let abi = Abi::of_kernel().map_err(|error| match error.raw_os_error() {
-            Some(libc::EOPNOTSUPP) => Diagnostic::new("there is no sandbox: Landlock is switched off in this kernel")
-                .help("add `landlock` to the kernel's `lsm=` boot parameter"),
+            Some(libc::EOPNOTSUPP) => {
+                Diagnostic::new("there is no sandbox: Landlock is switched off in this kernel")
+                    .help("add `landlock` to the kernel's `lsm=` boot parameter")
+            }
             _ => Diagnostic::new("there is no sandbox: this kernel or container has no Landlock")
                 .help("use Linux 5.13 or later"),
         })?;

@@ -92,7 +92,9 @@ impl Watchdog {
     }
 
     fn look(&mut self, tree: &mut Tree, guardian: Pid) -> Vec<Process> {
-        let listing = self.ticks.is_multiple_of(TICKS_PER_LISTING) || self.writable.is_some() || self.members.is_empty();
+        let listing = self.ticks.is_multiple_of(TICKS_PER_LISTING)
+            || self.writable.is_some()
+            || self.members.is_empty();
         self.ticks += 1;
         if !listing {
             return self.members.iter().filter_map(|pid| Process::read(*pid)).collect();
@@ -129,7 +131,8 @@ impl Watchdog {
             return None;
         }
         let named = writable.iter().map(|folder| files::disk_use(folder));
-        let disk = named.chain(processes.iter().map(Process::nameless_files)).fold(Bytes(0), |sum, size| sum + size);
+        let disk =
+            named.chain(processes.iter().map(Process::nameless_files)).fold(Bytes(0), |sum, size| sum + size);
         (disk > self.caps.output + SCRATCH).then_some(Stop::Disk)
     }
 }

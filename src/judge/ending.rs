@@ -25,11 +25,23 @@ pub struct Allowance {
 impl Allowance {
     pub fn new(limits: &Limits, language: &Language) -> Self {
         let Limits { memory, stack, output, .. } = *limits;
-        Self { time: limits.time.mul_f64(language.time_factor), memory, extra_memory: language.extra_memory, stack, output }
+        Self {
+            time: limits.time.mul_f64(language.time_factor),
+            memory,
+            extra_memory: language.extra_memory,
+            stack,
+            output,
+        }
     }
 
     pub fn of_caps(caps: &Caps) -> Self {
-        Self { time: caps.cpu, memory: caps.memory, extra_memory: Bytes(0), stack: caps.stack, output: caps.output }
+        Self {
+            time: caps.cpu,
+            memory: caps.memory,
+            extra_memory: Bytes(0),
+            stack: caps.stack,
+            output: caps.output,
+        }
     }
 
     pub fn caps(&self, hasty: bool) -> Caps {
@@ -66,21 +78,33 @@ fn broken_limit(run: &Execution, allowed: &Allowance) -> Option<(Verdict, String
         (run.cpu > allowed.time, Stop::Cpu),
         (run.exit == Exit::Signal(libc::SIGXFSZ), Stop::Output),
     ];
-    let reason = run.stop.filter(|stop| *stop != Stop::Unneeded).or(measured.iter().find(|it| it.0).map(|it| it.1))?;
+    let reason =
+        run.stop.filter(|stop| *stop != Stop::Unneeded).or(measured.iter().find(|it| it.0).map(|it| it.1))?;
     let (limit, used) = (duration(allowed.time), duration(run.cpu));
     Some(match reason {
-        Stop::Cpu if run.stop.is_some() => (Verdict::Tle, format!("stopped after {used} of CPU time; the limit is {limit}")),
+        Stop::Cpu if run.stop.is_some() => {
+            (Verdict::Tle, format!("stopped after {used} of CPU time; the limit is {limit}"))
+        }
         Stop::Cpu => (Verdict::Tle, format!("took {used} of CPU time; the limit is {limit}")),
-        Stop::Wall if run.cpu > allowed.time => (Verdict::Tle, format!("stopped after {used} of CPU time; the limit is {limit}")),
+        Stop::Wall if run.cpu > allowed.time => {
+            (Verdict::Tle, format!("stopped after {used} of CPU time; the limit is {limit}"))
+        }
         Stop::Wall => {
             let waited = duration(run.wall);
-            (Verdict::Tle, format!("still asleep or waiting after {waited}, with {used} of CPU time; the limit is {limit}"))
+            (
+                Verdict::Tle,
+                format!(
+                    "still asleep or waiting after {waited}, with {used} of CPU time; the limit is {limit}"
+                ),
+            )
         }
         Stop::Memory => (Verdict::Mle, too_much_memory(run, allowed)),
         Stop::Output => (Verdict::Ole, format!("wrote more than the limit of {}", allowed.output.exact())),
         Stop::Disk => (Verdict::Ole, "wrote too much to files".into()),
         Stop::Tasks => (Verdict::Re, "started too many processes or threads".into()),
-        Stop::Parricide | Stop::Unneeded => (Verdict::Re, "killed or stopped the process that started it".into()),
+        Stop::Parricide | Stop::Unneeded => {
+            (Verdict::Re, "killed or stopped the process that started it".into())
+        }
     })
 }
 
@@ -98,7 +122,8 @@ fn too_much_memory(run: &Execution, allowed: &Allowance) -> String {
 /// A fault with a stack that was seen to grow, or with just about a full stack's worth of memory.
 fn overflowed_stack(run: &Execution, allowed: &Allowance) -> bool {
     let full = allowed.stack.0 / 10 * 9..=allowed.stack.0 + (4 << 20);
-    run.exit == Exit::Signal(libc::SIGSEGV) && (run.stack.0 > allowed.stack.0 / 2 || full.contains(&run.memory.0))
+    run.exit == Exit::Signal(libc::SIGSEGV)
+        && (run.stack.0 > allowed.stack.0 / 2 || full.contains(&run.memory.0))
 }
 
 /// Stderr never fails a run. It only tells one kind of crash from another.
@@ -126,9 +151,14 @@ fn signal_words(signal: i32) -> String {
         libc::SIGBUS => "bus error, from a bad pointer".into(),
         libc::SIGFPE => "arithmetic error, probably division by zero".into(),
         libc::SIGABRT => "aborted".into(),
-        libc::SIGILL | libc::SIGTRAP => "illegal instruction, often a missing `return` or other undefined behaviour".into(),
+        libc::SIGILL | libc::SIGTRAP => {
+            "illegal instruction, often a missing `return` or other undefined behaviour".into()
+        }
         libc::SIGKILL => "killed, though not by Blockhouse; the machine may be short of memory".into(),
-        _ => format!("ended by signal {signal}{}", signal_hook::low_level::signal_name(signal).map(|name| format!(" ({name})")).unwrap_or_default()),
+        _ => format!(
+            "ended by signal {signal}{}",
+            signal_hook::low_level::signal_name(signal).map(|name| format!(" ({name})")).unwrap_or_default()
+        ),
     }
 }
 
@@ -168,7 +198,16 @@ mod tests {
     fn run(exit: Exit, stop: Option<Stop>, cpu_ms: u64, mib: u64, stderr: &str) -> Execution {
         let cpu = Duration::from_millis(cpu_ms);
         let (stack, stdout) = Default::default();
-        Execution { exit, stop, cpu, wall: cpu, memory: Bytes::mib(mib), stack, stdout, stderr: stderr.into() }
+        Execution {
+            exit,
+            stop,
+            cpu,
+            wall: cpu,
+            memory: Bytes::mib(mib),
+            stack,
+            stdout,
+            stderr: stderr.into(),
+        }
     }
 
     #[test]
@@ -187,7 +226,11 @@ mod tests {
             (run(fault, None, 1, 9, ""), Some(Verdict::Re), "stack overflow"),
             (run(fault, None, 1, 60, ""), Some(Verdict::Re), "bad index"),
             (run(Exit::Signal(libc::SIGABRT), None, 1, 1, no_memory), Some(Verdict::Mle), "out of memory"),
-            (run(Exit::Code(1), None, 1, 1, "debug\nValueError: x\n"), Some(Verdict::Re), "exit status 1: ValueError: x"),
+            (
+                run(Exit::Code(1), None, 1, 1, "debug\nValueError: x\n"),
+                Some(Verdict::Re),
+                "exit status 1: ValueError: x",
+            ),
         ];
         let traits = Languages::built_in().named("cpp").unwrap().traits;
         for (run, verdict, words) in table {

@@ -87,7 +87,12 @@ impl<'a> Judge<'a> {
     }
 
     /// Where the tools of a language are, or which is missing.
-    pub fn tools(&self, worker: &mut Worker, language: &Language, form: &Form) -> Result<Result<Vec<PathBuf>, Unbuilt>> {
+    pub fn tools(
+        &self,
+        worker: &mut Worker,
+        language: &Language,
+        form: &Form,
+    ) -> Result<Result<Vec<PathBuf>, Unbuilt>> {
         self.toolchain.tools(&mut worker.launcher, language, form)
     }
 
@@ -101,11 +106,20 @@ impl<'a> Judge<'a> {
     /// Judges a solution. An `Err` is a fault of the harness or a Ctrl-C, never of the program.
     pub fn judge(&self, worker: &mut Worker, program: &Program, trial: Trial) -> Result<Judgement> {
         let judgement = self.run(worker, program, trial)?;
-        let Some(answer) = trial.answer.filter(|_| judgement.verdict == Verdict::Ac) else { return Ok(judgement) };
-        Ok(match diff::compare(answer, &judgement.run.stdout, &self.problem.rule).to("compare the output")? {
-            Some(it) => Judgement { verdict: Verdict::Wa, message: it.message.clone(), difference: Some(it), ..judgement },
-            None => judgement,
-        })
+        let Some(answer) = trial.answer.filter(|_| judgement.verdict == Verdict::Ac) else {
+            return Ok(judgement);
+        };
+        Ok(
+            match diff::compare(answer, &judgement.run.stdout, &self.problem.rule).to("compare the output")? {
+                Some(it) => Judgement {
+                    verdict: Verdict::Wa,
+                    message: it.message.clone(),
+                    difference: Some(it),
+                    ..judgement
+                },
+                None => judgement,
+            },
+        )
     }
 
     /// Runs a program on its standard streams under the limits, and judges all but its output.
@@ -141,11 +155,18 @@ impl<'a> Judge<'a> {
 
     /// Why a `call` of at most `time` did not end well, in plain words.
     pub fn trouble(program: &Program, run: &Execution, time: Duration) -> Option<String> {
-        ending::failure(run, &Allowance::of_caps(&Caps::generous(time)), &program.language().traits).map(|(_, why)| why)
+        ending::failure(run, &Allowance::of_caps(&Caps::generous(time)), &program.language().traits)
+            .map(|(_, why)| why)
     }
 
     /// Runs any command, giving way to a run that must be alone.
-    pub fn launch(&self, worker: &mut Worker, command: &Command, input: &Content, caps: &Caps) -> Result<Execution> {
+    pub fn launch(
+        &self,
+        worker: &mut Worker,
+        command: &Command,
+        input: &Content,
+        caps: &Caps,
+    ) -> Result<Execution> {
         let _shared = self.quiet.read().unwrap_or_else(PoisonError::into_inner);
         worker.launcher.run(command, input, caps)
     }

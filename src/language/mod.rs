@@ -78,7 +78,8 @@ impl Languages {
             None => self.added(name, &change).map_err(|why| (None, why))?,
         };
         if let Some(extensions) = change.extensions {
-            language.extensions = extensions.iter().map(|it| it.trim_start_matches(['*', '.']).into()).collect();
+            language.extensions =
+                extensions.iter().map(|it| it.trim_start_matches(['*', '.']).into()).collect();
             for other in &mut self.0 {
                 other.extensions.retain(|extension| !language.extensions.contains(extension));
             }
@@ -86,7 +87,9 @@ impl Languages {
         if let Some(compile) = change.compile {
             language.compile = Some(compile).filter(|compile| !compile.is_empty()).into_iter().collect();
             language.custom = true;
-        } else if change.run.is_some() && !language.compile.iter().any(|it| it.contains("{binary}") || it.contains("{build}")) {
+        } else if change.run.is_some()
+            && !language.compile.iter().any(|it| it.contains("{binary}") || it.contains("{build}"))
+        {
             // The built-in syntax check belongs to the built-in interpreter.
             language.compile.clear();
         }
@@ -103,11 +106,19 @@ impl Languages {
     fn added(&self, name: &str, change: &Change) -> Result<Language, String> {
         if change.extensions.is_some() && (change.run.is_some() || change.compile.is_some()) {
             let run = "{binary}".into();
-            return Ok(Language { name: name.into(), run, time_factor: 1.0, custom: true, ..Language::default() });
+            return Ok(Language {
+                name: name.into(),
+                run,
+                time_factor: 1.0,
+                custom: true,
+                ..Language::default()
+            });
         }
-        let by_extension = self.0.iter().find(|known| known.extensions.iter().any(|extension| extension == name));
+        let by_extension =
+            self.0.iter().find(|known| known.extensions.iter().any(|extension| extension == name));
         let names = self.0.iter().map(|known| known.name.as_str());
-        let meant = by_extension.map(|known| known.name.as_str()).or_else(|| crate::diagnostic::nearest(name, names));
+        let meant =
+            by_extension.map(|known| known.name.as_str()).or_else(|| crate::diagnostic::nearest(name, names));
         let meant = meant.map(|meant| format!("did you mean `{meant}`? ")).unwrap_or_default();
         Err(format!("{meant}`{name}` is not built in, so it needs `extensions`, and `compile` or `run`"))
     }
@@ -123,7 +134,8 @@ impl Languages {
     /// By its extension. A Python file whose `#!` line names PyPy is PyPy.
     pub fn of_file(&self, path: &Path) -> Option<&Language> {
         let extension = path.extension()?.to_str()?;
-        let having = |wanted: &str| self.0.iter().find(|language| language.extensions.iter().any(|it| it == wanted));
+        let having =
+            |wanted: &str| self.0.iter().find(|language| language.extensions.iter().any(|it| it == wanted));
         let language = having(extension).or_else(|| having(&extension.to_lowercase()))?;
         if language.name == "python" && asks_for_pypy(path) { self.named("pypy") } else { Some(language) }
     }
@@ -152,7 +164,11 @@ pub struct Source {
 pub enum Form {
     /// Source in the language of that name. `entry` has the entry point; `others` are compiled with it.
     /// For a single file, `entry` is the path itself. All are absolute.
-    Code { language: String, entry: PathBuf, others: Vec<PathBuf> },
+    Code {
+        language: String,
+        entry: PathBuf,
+        others: Vec<PathBuf>,
+    },
     Executable,
     Cargo,
     Make,
@@ -177,7 +193,9 @@ mod tests {
     #[test]
     fn an_extension_moves_to_the_language_that_claims_it() {
         let mut languages = Languages::built_in();
-        languages.change("pypy", Change { extensions: Some(vec![".py".into()]), ..Change::default() }).unwrap();
+        languages
+            .change("pypy", Change { extensions: Some(vec![".py".into()]), ..Change::default() })
+            .unwrap();
         assert_eq!(languages.of_file(Path::new("A.PY")).unwrap().name, "pypy");
         assert_eq!(languages.of_file(Path::new("a.C")).unwrap().name, "cpp");
     }

@@ -11,7 +11,14 @@ const PARSE_PYTHON: &str =
     r#"-I -S -W ignore -c "p=__import__('sys').argv[1];compile(open(p,'rb').read(),p,'exec')" {source}"#;
 
 /// `extra_mib` is what the runtime holds before the program has done anything, with room to spare.
-fn row(name: &str, extensions: &str, compile: &[String], run: &str, extra_mib: u64, traits: Traits) -> Language {
+fn row(
+    name: &str,
+    extensions: &str,
+    compile: &[String],
+    run: &str,
+    extra_mib: u64,
+    traits: Traits,
+) -> Language {
     Language {
         name: name.into(),
         extensions: extensions.split(' ').map(Into::into).collect(),
@@ -90,19 +97,29 @@ pub fn rows() -> Vec<Language> {
         proof: "const [a, b] = require('fs').readFileSync(0, 'utf8').split(' ').map(Number);\nconsole.log(a + b);\n",
         ..Traits::default()
     };
-    let gcc = |tool: &str, dialect: &str| format!("{tool} -std={dialect} -O2 -DONLINE_JUDGE {{source}} -o {{binary}} -lm");
+    let gcc = |tool: &str, dialect: &str| {
+        format!("{tool} -std={dialect} -O2 -DONLINE_JUDGE {{source}} -o {{binary}} -lm")
+    };
     let rustc = |edition: &str| {
         format!(
             "rustc --edition {edition} -O -C strip=debuginfo -A warnings --crate-name solution \
              --emit link,dep-info=inputs.d {{source}} -o {{binary}}"
         )
     };
-    let javac = ["-sourcepath {build}", "-sourcepath {folder}"].map(|path| format!("{JAVAC} {path} {{source}}"));
+    let javac =
+        ["-sourcepath {build}", "-sourcepath {folder}"].map(|path| format!("{JAVAC} {path} {{source}}"));
     let kotlinc = ["kotlinc -nowarn -include-runtime {source} -d {binary}.jar".into()];
     let node = "node --stack-size={stack-kib} --max-old-space-size={heap} {source}";
     vec![
         row("c", "c", &[gcc("gcc", "gnu17"), gcc("gcc", "gnu2x")], "{binary}", 0, c),
-        row("cpp", "cpp cc cxx c++ C", &["gnu++20", "gnu++17", "gnu++11"].map(|it| gcc("g++", it)), "{binary}", 0, cpp),
+        row(
+            "cpp",
+            "cpp cc cxx c++ C",
+            &["gnu++20", "gnu++17", "gnu++11"].map(|it| gcc("g++", it)),
+            "{binary}",
+            0,
+            cpp,
+        ),
         row("rust", "rs", &["2021", "2024"].map(rustc), "{binary}", 0, rust),
         row("python", "py py3", &[format!("python3 {PARSE_PYTHON}")], "python3 {source}", 16, python),
         row("pypy", "pypy", &[format!("pypy3 {PARSE_PYTHON}")], "pypy3 {source}", 80, pypy),

@@ -6,7 +6,8 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use crate::diagnostic::nearest;
 
 pub const COMPILE: &[&str] = &["source", "binary", "build", "folder"];
-pub const RUN: &[&str] = &["source", "binary", "build", "folder", "class", "memory", "heap", "young", "stack", "stack-kib"];
+pub const RUN: &[&str] =
+    &["source", "binary", "build", "folder", "class", "memory", "heap", "young", "stack", "stack-kib"];
 
 pub fn words(template: &str) -> Vec<String> {
     shlex::split(template).unwrap_or_default()
@@ -18,7 +19,9 @@ pub fn check(template: &str, slots: &[&str]) -> Result<(), String> {
     if words.is_empty() {
         return Err("the command is empty".into());
     }
-    if let Some(operator) = words.iter().find(|word| ["&&", "||", "|", ";", "<", ">", "2>&1"].contains(&word.as_str())) {
+    if let Some(operator) =
+        words.iter().find(|word| ["&&", "||", "|", ";", "<", ">", "2>&1"].contains(&word.as_str()))
+    {
         return Err(format!("`{operator}` needs a shell; write sh -c '…' around the command"));
     }
     let mut named = template.match_indices('{').filter(|(at, _)| !template[..*at].ends_with('$'));
@@ -48,7 +51,8 @@ pub fn fill(word: &str, values: &impl Fn(&str) -> Option<Vec<OsString>>) -> Vec<
     let mut open = None;
     while let Some(next) = rest.chars().next() {
         if let Some((name, values)) = slot_at(rest).and_then(|name| Some((name, values(name)?))) {
-            let values = values.iter().map(|value| if script { quoted(value) } else { value.as_bytes().to_vec() });
+            let values =
+                values.iter().map(|value| if script { quoted(value) } else { value.as_bytes().to_vec() });
             let reopen = open.filter(|_| script).map(|quote: char| quote as u8);
             filled.extend(reopen.into_iter().chain(values.collect::<Vec<_>>().join(&b' ')).chain(reopen));
             rest = &rest[name.len() + 2..];
@@ -77,7 +81,8 @@ mod tests {
         let values = |slot: &str| (slot == "source").then(|| vec![name.into()]);
         assert_eq!(fill("{source}", &values), [name]);
         for script in ["printf %s {source}", "printf %s '{source}'", "printf %s \"{source}\""] {
-            let printed = std::process::Command::new("sh").arg("-c").args(fill(script, &values)).output().unwrap();
+            let printed =
+                std::process::Command::new("sh").arg("-c").args(fill(script, &values)).output().unwrap();
             assert_eq!(String::from_utf8_lossy(&printed.stdout), name, "{script}");
         }
     }

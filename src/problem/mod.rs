@@ -152,6 +152,13 @@ impl Problem {
         Ok(problem)
     }
 
+    /// Only the config's languages, for a command that works in any folder.
+    pub fn languages_only(root: &Path) -> Result<Self> {
+        let root = root.canonicalize().to_path("open the problem folder", root)?;
+        let languages = Config::read(&root)?.languages.unwrap_or_else(Languages::built_in);
+        Ok(Self::empty(root, languages))
+    }
+
     fn empty(root: PathBuf, languages: Languages) -> Self {
         Self {
             cases_folder: root.join("cases"),

@@ -35,7 +35,8 @@ struct Bar {
 
 impl Console {
     pub fn new(verbosity: Verbosity) -> Self {
-        let capable = std::io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+        let capable =
+            std::io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
         let plain = anstream::AutoStream::choice(&std::io::stderr()) == anstream::ColorChoice::Never;
         Self { verbosity, live: capable && !plain && verbosity > Verbosity::Quiet, bar: Mutex::default() }
     }
@@ -43,8 +44,12 @@ impl Console {
     pub fn event(&self, event: Event) {
         match event {
             Event::Progress { label, done, total } if self.live => self.progress(label, done, total),
-            Event::Note(note) if self.verbosity >= Verbosity::Normal => self.line(&paint(DIM, format!("note: {}", escape(note)))),
-            Event::Detail(detail) if self.verbosity >= Verbosity::Verbose => self.line(&paint(DIM, escape(detail))),
+            Event::Note(note) if self.verbosity >= Verbosity::Normal => {
+                self.line(&paint(DIM, format!("note: {}", escape(note))))
+            }
+            Event::Detail(detail) if self.verbosity >= Verbosity::Verbose => {
+                self.line(&paint(DIM, escape(detail)))
+            }
             Event::Warning(warning) => self.line(&render(Level::WARNING, &warning)),
             _ => {}
         }
@@ -78,10 +83,16 @@ impl Console {
         });
         if bounded.replace(total.is_some()) != Some(total.is_some()) {
             let layout = match total {
-                Some(_) => "{spinner:.cyan} {bar:24.cyan/dim} {human_pos}/{human_len} {elapsed:.dim} {wide_msg}",
+                Some(_) => {
+                    "{spinner:.cyan} {bar:24.cyan/dim} {human_pos}/{human_len} {elapsed:.dim} {wide_msg}"
+                }
                 None => "{spinner:.cyan} {elapsed:.dim} {wide_msg}",
             };
-            bar.set_style(ProgressStyle::with_template(layout).unwrap_or(ProgressStyle::default_bar()).progress_chars("━╸─"));
+            bar.set_style(
+                ProgressStyle::with_template(layout)
+                    .unwrap_or(ProgressStyle::default_bar())
+                    .progress_chars("━╸─"),
+            );
         }
         bar.update(|state| {
             state.set_len(total.unwrap_or(0));
@@ -108,10 +119,16 @@ fn render(level: Level, diagnostic: &Diagnostic) -> String {
         let [before, spot, after] = place.excerpt.each_ref().map(|part| escape(part.replace('\t', " ")));
         // The renderer counts the column itself, which holds only if the line is whole.
         let whole = before.chars().count() + 1 == place.column;
-        let file = if whole { escape(&place.file) } else { format!("{} (column {})", escape(&place.file), place.column) };
+        let file = if whole {
+            escape(&place.file)
+        } else {
+            format!("{} (column {})", escape(&place.file), place.column)
+        };
         let mark = AnnotationKind::Primary.span(before.len()..before.len() + spot.len());
         let mark = if place.label.is_empty() { mark } else { mark.label(escape(&place.label)) };
-        group = group.element(Snippet::source(before + &spot + &after).line_start(place.line).path(file).annotation(mark));
+        group = group.element(
+            Snippet::source(before + &spot + &after).line_start(place.line).path(file).annotation(mark),
+        );
     }
     if let Some(help) = &diagnostic.help {
         group = group.element(Level::HELP.message(help.lines().map(escape).collect::<Vec<_>>().join("\n")));

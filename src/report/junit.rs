@@ -50,15 +50,23 @@ fn suite(outcome: &Outcome, is_finding: bool) -> TestSuite {
     };
     let mut explained = false;
     for result in &outcome.cases {
-        let stray = outcome.regression.is_some() || !outcome.solution.expectation.permitted.contains(result.verdict);
+        let stray =
+            outcome.regression.is_some() || !outcome.solution.expectation.permitted.contains(result.verdict);
         let fails = is_finding && result.verdict != Verdict::Ac && stray;
         explained |= fails || result.verdict == Verdict::Je;
         add(&result.case.name, result.verdict, &result.message, fails, result.cpu);
     }
     // What no one case shows: a failed build, or a required verdict that never came.
     if outcome.cases.is_empty() || !explained && (is_finding || !outcome.is_judged()) {
-        let message = Some(&outcome.message).filter(|message| !message.is_empty()).or(outcome.breach.as_ref());
-        add("(solution)", outcome.verdict, message.map_or("", String::as_str), is_finding, Default::default());
+        let message =
+            Some(&outcome.message).filter(|message| !message.is_empty()).or(outcome.breach.as_ref());
+        add(
+            "(solution)",
+            outcome.verdict,
+            message.map_or("", String::as_str),
+            is_finding,
+            Default::default(),
+        );
     }
     suite
 }

@@ -11,7 +11,12 @@ use rustix::net::{self, RecvAncillaryMessage, SendAncillaryMessage};
 const CONTROL: usize = rustix::cmsg_space!(ScmRights(4));
 
 pub fn pair() -> io::Result<(OwnedFd, OwnedFd)> {
-    Ok(net::socketpair(net::AddressFamily::UNIX, net::SocketType::SEQPACKET, net::SocketFlags::CLOEXEC, None)?)
+    Ok(net::socketpair(
+        net::AddressFamily::UNIX,
+        net::SocketType::SEQPACKET,
+        net::SocketFlags::CLOEXEC,
+        None,
+    )?)
 }
 
 /// Sends one message with up to four descriptors.
@@ -21,7 +26,9 @@ pub fn send(socket: impl AsFd, message: &[u8], fds: &[BorrowedFd]) -> io::Result
     if !fds.is_empty() {
         control.push(SendAncillaryMessage::ScmRights(fds));
     }
-    retry_on_intr(|| net::sendmsg(&socket, &[IoSlice::new(message)], &mut control, net::SendFlags::NOSIGNAL))?;
+    retry_on_intr(|| {
+        net::sendmsg(&socket, &[IoSlice::new(message)], &mut control, net::SendFlags::NOSIGNAL)
+    })?;
     Ok(())
 }
 
@@ -30,11 +37,12 @@ pub fn receive(socket: impl AsFd, buffer: &mut [u8]) -> io::Result<(&[u8], Vec<O
     let mut space = [MaybeUninit::uninit(); CONTROL];
     let mut control = net::RecvAncillaryBuffer::new(&mut space);
     let flags = net::RecvFlags::CMSG_CLOEXEC;
-    let length = match retry_on_intr(|| net::recvmsg(&socket, &mut [IoSliceMut::new(buffer)], &mut control, flags)) {
-        Ok(received) => received.bytes,
-        Err(Errno::CONNRESET) => 0,
-        Err(error) => return Err(error.into()),
-    };
+    let length =
+        match retry_on_intr(|| net::recvmsg(&socket, &mut [IoSliceMut::new(buffer)], &mut control, flags)) {
+            Ok(received) => received.bytes,
+            Err(Errno::CONNRESET) => 0,
+            Err(error) => return Err(error.into()),
+        };
     let mut fds = Vec::new();
     for message in control.drain() {
         if let RecvAncillaryMessage::ScmRights(rights) = message {

@@ -13,7 +13,8 @@ use crate::units::Bytes;
 
 /// A copy of `content` in memory that nobody can change, even by opening it anew.
 pub fn sealed(content: &Content) -> io::Result<File> {
-    let mut copy = File::from(rustix::fs::memfd_create(c"input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+    let mut copy =
+        File::from(rustix::fs::memfd_create(c"input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
     match content {
         Content::Memory(bytes) => copy.write_all(bytes)?,
         Content::File { file, len } => {
@@ -28,7 +29,10 @@ pub fn sealed(content: &Content) -> io::Result<File> {
         }
     }
     copy.rewind()?;
-    rustix::fs::fcntl_add_seals(&copy, SealFlags::SEAL | SealFlags::SHRINK | SealFlags::GROW | SealFlags::WRITE)?;
+    rustix::fs::fcntl_add_seals(
+        &copy,
+        SealFlags::SEAL | SealFlags::SHRINK | SealFlags::GROW | SealFlags::WRITE,
+    )?;
     Ok(copy)
 }
 
@@ -52,7 +56,12 @@ pub fn remove_tree(folder: &Path) -> io::Result<()> {
 /// The disk space under `path`, where every entry counts for at least a block.
 pub fn disk_use(path: &Path) -> Bytes {
     let entries = walkdir::WalkDir::new(path).into_iter().flatten();
-    Bytes(entries.filter_map(|entry| fs::symlink_metadata(entry.path()).ok()).map(|data| data.blocks().max(8) * 512).sum())
+    Bytes(
+        entries
+            .filter_map(|entry| fs::symlink_metadata(entry.path()).ok())
+            .map(|data| data.blocks().max(8) * 512)
+            .sum(),
+    )
 }
 
 /// The room left in `folder`, if we may write programs there and run them.

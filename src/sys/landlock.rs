@@ -27,7 +27,8 @@ pub struct Abi(pub u32);
 impl Abi {
     pub fn of_kernel() -> io::Result<Self> {
         // SAFETY: with the flag 1 the call only reports its version.
-        checked(unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0, 0, 1) }).map(|version| Self(version as u32))
+        checked(unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0, 0, 1) })
+            .map(|version| Self(version as u32))
     }
 
     pub fn scopes_signals(self) -> bool {
@@ -80,7 +81,8 @@ pub fn ruleset<'a>(abi: Abi, rules: impl IntoIterator<Item = &'a Rule>) -> io::R
     // SAFETY: `handled` has the layout of `landlock_ruleset_attr`, whose unknown fields may be zero
     // on older kernels, and the new descriptor has no other owner.
     let ruleset = unsafe {
-        let fd = checked(libc::syscall(libc::SYS_landlock_create_ruleset, &handled, size_of_val(&handled), 0))?;
+        let fd =
+            checked(libc::syscall(libc::SYS_landlock_create_ruleset, &handled, size_of_val(&handled), 0))?;
         OwnedFd::from_raw_fd(fd as i32)
     };
     for rule in rules {

@@ -21,7 +21,11 @@ pub enum Exit {
 
 impl Exit {
     pub fn of_status(status: i32) -> Self {
-        if libc::WIFEXITED(status) { Self::Code(libc::WEXITSTATUS(status)) } else { Self::Signal(libc::WTERMSIG(status)) }
+        if libc::WIFEXITED(status) {
+            Self::Code(libc::WEXITSTATUS(status))
+        } else {
+            Self::Signal(libc::WTERMSIG(status))
+        }
     }
 }
 
@@ -44,8 +48,9 @@ pub fn reap() -> Children {
     let mut status = 0;
     let mut usage = MaybeUninit::<libc::rusage>::zeroed();
     // SAFETY: both pointers are valid for writing, and all zeroes is a valid `rusage`.
-    let (pid, usage) =
-        unsafe { (libc::wait4(-1, &mut status, libc::WNOHANG | libc::__WALL, usage.as_mut_ptr()), usage.assume_init()) };
+    let (pid, usage) = unsafe {
+        (libc::wait4(-1, &mut status, libc::WNOHANG | libc::__WALL, usage.as_mut_ptr()), usage.assume_init())
+    };
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     match pid {
         ..0 => Children::None,
@@ -62,7 +67,8 @@ pub fn reap() -> Children {
 /// Sleeps until the child `pid` ends or is stopped.
 pub fn wait_for(pid: Pid) {
     let pid = rustix::process::Pid::from_raw(pid);
-    let _ = rustix::io::retry_on_intr(|| rustix::process::waitpid(pid, rustix::process::WaitOptions::UNTRACED));
+    let _ =
+        rustix::io::retry_on_intr(|| rustix::process::waitpid(pid, rustix::process::WaitOptions::UNTRACED));
 }
 
 pub fn kill(pid: Pid) {

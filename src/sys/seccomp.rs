@@ -6,8 +6,8 @@
 use std::io;
 
 use libc::{
-    BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_JSET, BPF_K, BPF_LD, BPF_RET, BPF_W, EACCES, ENOSYS,
-    EOPNOTSUPP, EPERM, c_long, sock_filter,
+    BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_JSET, BPF_K, BPF_LD, BPF_RET, BPF_W, EACCES,
+    ENOSYS, EOPNOTSUPP, EPERM, c_long, sock_filter,
 };
 
 use super::checked;
@@ -111,8 +111,12 @@ impl Filter {
         let start = self.0.len();
         self.jump(BPF_JEQ, call as u32, 0, 0).load(16 + 8 * argument);
         match when {
-            When::Is(values) => values.iter().fold(&mut *self, |it, value| it.jump(BPF_JEQ, *value, 0, 1).fail(errno)).allow(),
-            When::IsNot(values) => values.iter().fold(&mut *self, |it, value| it.jump(BPF_JEQ, *value, 0, 1).allow()).fail(errno),
+            When::Is(values) => {
+                values.iter().fold(&mut *self, |it, value| it.jump(BPF_JEQ, *value, 0, 1).fail(errno)).allow()
+            }
+            When::IsNot(values) => {
+                values.iter().fold(&mut *self, |it, value| it.jump(BPF_JEQ, *value, 0, 1).allow()).fail(errno)
+            }
             When::HasAny(bits) => self.jump(BPF_JSET, bits, 0, 1).fail(errno).allow(),
             When::Masked { mask, is } => {
                 self.push(BPF_ALU | BPF_AND | BPF_K, mask, 0, 0).jump(BPF_JEQ, is, 0, 1).fail(errno).allow()
@@ -126,7 +130,8 @@ impl Filter {
         // SPEC_ALLOW keeps older kernels from slowing the program down, which would change its time.
         let flags = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
         // SAFETY: `program` points at the whole filter, which the kernel copies.
-        checked(unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program) }).map(drop)
+        checked(unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program) })
+            .map(drop)
     }
 }
 
@@ -135,8 +140,10 @@ impl Filter {
 pub fn install(password: u32) -> io::Result<()> {
     const NAMESPACES: u32 = 0x7E02_0000;
     // FS_IOC_SETFLAGS, FS_IOC_FSSETXATTR, FS_IOC_ENABLE_VERITY, the two RESVSP and ZERO_RANGE.
-    const FILE_IOCTLS: [u32; 6] = [0x4008_6602, 0x401C_5820, 0x4080_6685, 0x4030_5828, 0x4030_582A, 0x4030_5839];
-    let truncating_read = || When::Masked { mask: (libc::O_ACCMODE | libc::O_TRUNC) as u32, is: libc::O_TRUNC as u32 };
+    const FILE_IOCTLS: [u32; 6] =
+        [0x4008_6602, 0x401C_5820, 0x4080_6685, 0x4030_5828, 0x4030_582A, 0x4030_5839];
+    let truncating_read =
+        || When::Masked { mask: (libc::O_ACCMODE | libc::O_TRUNC) as u32, is: libc::O_TRUNC as u32 };
     let mut filter = Filter::new();
     for (errno, calls) in BARRED {
         calls.iter().for_each(|call| filter.bar(*call, *errno));
@@ -164,7 +171,8 @@ pub fn install(password: u32) -> io::Result<()> {
 /// Whether the kernel has seccomp filters.
 pub fn is_available() -> bool {
     // SAFETY: a null filter installs nothing; a kernel with filters answers EFAULT.
-    let result = checked(unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, 0, 0usize) });
+    let result =
+        checked(unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, 0, 0usize) });
     result.is_err_and(|error| error.raw_os_error() == Some(libc::EFAULT))
 }
 
@@ -181,9 +189,13 @@ impl SignalFilter {
         filter.bar_when(libc::SYS_fcntl, 1, When::Is(&[8, 15]), EPERM);
         filter.bar_when(libc::SYS_ioctl, 1, When::Is(&[0x8901, 0x8902]), EPERM);
         filter.bar(libc::SYS_pidfd_send_signal, ENOSYS);
-        for call in
-            [libc::SYS_kill, libc::SYS_tkill, libc::SYS_tgkill, libc::SYS_rt_sigqueueinfo, libc::SYS_rt_tgsigqueueinfo]
-        {
+        for call in [
+            libc::SYS_kill,
+            libc::SYS_tkill,
+            libc::SYS_tgkill,
+            libc::SYS_rt_sigqueueinfo,
+            libc::SYS_rt_tgsigqueueinfo,
+        ] {
             filter.bar_when(call, 0, When::IsNot(&[0, Self::OWN]), EPERM);
         }
         filter.allow();

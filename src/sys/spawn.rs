@@ -48,7 +48,8 @@ struct Shared<'a> {
 
 /// Starts the program as the leader of a new process group. After a failure there may be a child to reap.
 pub fn spawn(plan: &Plan) -> Result<Pid, Failure> {
-    let pointers = |strings: &[&CStr]| strings.iter().map(|string| string.as_ptr()).chain([ptr::null()]).collect();
+    let pointers =
+        |strings: &[&CStr]| strings.iter().map(|string| string.as_ptr()).chain([ptr::null()]).collect();
     let mut shared = Shared {
         plan,
         arguments: pointers(plan.arguments),
@@ -94,11 +95,17 @@ fn become_program(shared: &mut Shared) -> Result<std::convert::Infallible, Failu
     rustix::process::chdir(plan.folder).map_err(failed(2))?;
     for (resource, value) in plan.limits {
         let maximum = value.min(super::process::hard_limit(resource));
-        rustix::process::setrlimit(resource, Rlimit { current: Some(maximum), maximum: match resource {
-            // Programs raise their own stack limit as a habit, and some give up if they cannot.
-            Resource::Stack => rustix::process::getrlimit(resource).maximum,
-            _ => Some(maximum),
-        } })
+        rustix::process::setrlimit(
+            resource,
+            Rlimit {
+                current: Some(maximum),
+                maximum: match resource {
+                    // Programs raise their own stack limit as a habit, and some give up if they cannot.
+                    Resource::Stack => rustix::process::getrlimit(resource).maximum,
+                    _ => Some(maximum),
+                },
+            },
+        )
         .map_err(failed(3))?;
     }
     if let Some(ruleset) = plan.ruleset {

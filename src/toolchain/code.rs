@@ -29,13 +29,22 @@ struct Unit<'a> {
     text: String,
 }
 
-pub fn compile(site: &mut Site, folder: &Path, entry: &Path, others: &[PathBuf]) -> Result<Result<Product, Unbuilt>> {
+pub fn compile(
+    site: &mut Site,
+    folder: &Path,
+    entry: &Path,
+    others: &[PathBuf],
+) -> Result<Result<Product, Unbuilt>> {
     let content = Content::open(entry)?;
     if content.len() > LARGEST_SOURCE.0 {
-        return Ok(Err(Unbuilt::new(Verdict::Ce, format!("the source is larger than {}", LARGEST_SOURCE.exact()))));
+        return Ok(Err(Unbuilt::new(
+            Verdict::Ce,
+            format!("the source is larger than {}", LARGEST_SOURCE.exact()),
+        )));
     }
     let bytes = content.head(usize::MAX).to_path("read", entry)?;
-    let text = text::decode(&text::clean(content).and_then(|clean| clean.head(usize::MAX)).to_path("read", entry)?);
+    let text =
+        text::decode(&text::clean(content).and_then(|clean| clean.head(usize::MAX)).to_path("read", entry)?);
     let originals: Vec<PathBuf> = [entry.to_owned()].into_iter().chain(others.iter().cloned()).collect();
     let mut unit = Unit { folder, home: entry.parent().unwrap_or(entry), files: originals.clone(), text };
     let copied = site.language.traits.copies || misencoded(&bytes, site.language.traits.any_encoding);
@@ -61,7 +70,10 @@ pub fn compile(site: &mut Site, folder: &Path, entry: &Path, others: &[PathBuf])
     }
     if site.language.run.contains("{class}") {
         let Some(class) = java::main_class(folder, &unit.files[0]) else {
-            return Ok(Err(Unbuilt::new(Verdict::Ce, "no class has `public static void main(String[] args)`")));
+            return Ok(Err(Unbuilt::new(
+                Verdict::Ce,
+                "no class has `public static void main(String[] args)`",
+            )));
         };
         product.class = class;
     }
@@ -74,8 +86,12 @@ pub fn compile(site: &mut Site, folder: &Path, entry: &Path, others: &[PathBuf])
 
 /// Whether the toolchain would choke on how the file was saved.
 fn misencoded(bytes: &[u8], any_encoding: bool) -> bool {
-    let wide = bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") || bytes.iter().take(2).any(|byte| *byte == 0);
-    let declares = || bytes.split(|byte| *byte == b'\n').take(2).any(|line| memchr::memmem::find(line, b"coding").is_some());
+    let wide = bytes.starts_with(b"\xff\xfe")
+        || bytes.starts_with(b"\xfe\xff")
+        || bytes.iter().take(2).any(|byte| *byte == 0);
+    let declares = || {
+        bytes.split(|byte| *byte == b'\n').take(2).any(|line| memchr::memmem::find(line, b"coding").is_some())
+    };
     wide || !any_encoding && str::from_utf8(bytes).is_err() && !declares()
 }
 
@@ -89,7 +105,8 @@ fn copy(site: &Site, unit: &mut Unit) -> Result<()> {
     }
     for (index, file) in unit.files.iter_mut().enumerate() {
         let text = if index == 0 { unit.text.clone() } else { text::read(file, LARGEST_SOURCE)? };
-        let mut copy = copies.join(file.strip_prefix(base).ok().or(file.file_name().map(Path::new)).unwrap_or(file));
+        let mut copy =
+            copies.join(file.strip_prefix(base).ok().or(file.file_name().map(Path::new)).unwrap_or(file));
         match site.language.name.as_str() {
             "java" => copy.set_file_name(java::file_name(&text, file)),
             "go" | "kotlin" => copy.set_file_name(plain_name(file)),
@@ -99,8 +116,11 @@ fn copy(site: &Site, unit: &mut Unit) -> Result<()> {
         if copy.symlink_metadata().is_ok() {
             copy = copies.join(index.to_string()).join(copy.file_name().unwrap_or_default());
         }
-        let written = fs::create_dir_all(copy.parent().unwrap_or(&copies)).and_then(|()| fs::File::create_new(&copy));
-        written.and_then(|mut file| std::io::Write::write_all(&mut file, text.as_bytes())).to_path("write", &copy)?;
+        let written =
+            fs::create_dir_all(copy.parent().unwrap_or(&copies)).and_then(|()| fs::File::create_new(&copy));
+        written
+            .and_then(|mut file| std::io::Write::write_all(&mut file, text.as_bytes()))
+            .to_path("write", &copy)?;
         *file = copy;
     }
     Ok(())
@@ -108,7 +128,11 @@ fn copy(site: &Site, unit: &mut Unit) -> Result<()> {
 
 /// Go passes over `_a.go` and `a_test.go`, and Kotlin's scripts split a name at its spaces.
 fn plain_name(file: &Path) -> String {
-    let stem = file.file_stem().unwrap_or_default().to_string_lossy().replace(|it: char| !it.is_ascii_alphanumeric(), "-");
+    let stem = file
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .replace(|it: char| !it.is_ascii_alphanumeric(), "-");
     let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     format!("{}{stem}.{extension}", if stem.starts_with('-') { "main" } else { "" })
 }
@@ -163,7 +187,12 @@ fn starts_threads(binary: &Path) -> bool {
     memchr::memmem::find(&bytes, b"pthread_create\0").is_some()
 }
 
-fn attempt(site: &mut Site, unit: &Unit, words: &[String], header: Option<&Stored>) -> Result<Option<Unbuilt>> {
+fn attempt(
+    site: &mut Site,
+    unit: &Unit,
+    words: &[String],
+    header: Option<&Stored>,
+) -> Result<Option<Unbuilt>> {
     let slots = |slot: &str| match slot {
         "source" => Some(unit.files.iter().map(OsString::from).collect()),
         "binary" => Some(vec![unit.folder.join(BINARY).into()]),
@@ -191,8 +220,13 @@ fn attempt(site: &mut Site, unit: &Unit, words: &[String], header: Option<&Store
     let mut command = site.command(words, place, unit.folder)?;
     if site.language.custom && !searched.is_empty() {
         let inherited = std::env::var_os("CPATH").map(PathBuf::from);
-        let list = searched.iter().map(|folder| folder.as_os_str()).chain(inherited.iter().map(|it| it.as_os_str()));
-        super::environment::set(&mut command.environment, "CPATH", list.collect::<Vec<_>>().join(":".as_ref()));
+        let list =
+            searched.iter().map(|folder| folder.as_os_str()).chain(inherited.iter().map(|it| it.as_os_str()));
+        super::environment::set(
+            &mut command.environment,
+            "CPATH",
+            list.collect::<Vec<_>>().join(":".as_ref()),
+        );
     }
     if let Some(grant) = &mut command.grant {
         grant.read.extend(header.map(|header| header.folder.clone()));
@@ -213,7 +247,9 @@ fn read_by(site: &Site, unit: &Unit, words: &[String], header: Option<Stored>) -
     match inputs::listed(&unit.folder.join(inputs::LIST), base) {
         // A name that the list has mangled could never be seen to change.
         Some(listed) if listed.iter().all(|file| file.exists()) => {
-            searched.extend([unit.home, &site.source.path].into_iter().filter(|it| it.is_dir()).map(Path::to_owned));
+            searched.extend(
+                [unit.home, &site.source.path].into_iter().filter(|it| it.is_dir()).map(Path::to_owned),
+            );
             read.extend(listed.into_iter().chain(unit.files.iter().cloned()));
             read.extend(inputs::possible_headers(&read, &searched));
         }
@@ -231,12 +267,25 @@ fn read_by(site: &Site, unit: &Unit, words: &[String], header: Option<Stored>) -
 /// or names, since curly quotes in a comment do no harm.
 fn blame_pasting(unbuilt: Unbuilt, source: &str) -> Unbuilt {
     let head = &unbuilt.log[..unbuilt.log.floor_char_boundary(600)];
-    let about_characters = ["stray ", "extended character", "haracter", "unknown start of token", "Invalid or unexpected token", "Expecting", "ILLEGAL"];
+    let about_characters = [
+        "stray ",
+        "extended character",
+        "haracter",
+        "unknown start of token",
+        "Invalid or unexpected token",
+        "Expecting",
+        "ILLEGAL",
+    ];
     if !about_characters.iter().any(|words| head.contains(words)) {
         return unbuilt;
     }
-    let named = |number: usize| [":{}:", ":{}\n", "line {}\n"].iter().any(|it| head.contains(&it.replace("{}", &number.to_string())));
-    let lines: Vec<&str> = (1..).zip(source.lines()).map(|(number, line)| if !line.is_ascii() && named(number) { line } else { "" }).collect();
+    let named = |number: usize| {
+        [":{}:", ":{}\n", "line {}\n"].iter().any(|it| head.contains(&it.replace("{}", &number.to_string())))
+    };
+    let lines: Vec<&str> = (1..)
+        .zip(source.lines())
+        .map(|(number, line)| if !line.is_ascii() && named(number) { line } else { "" })
+        .collect();
     match text::pasted(lines.join("\n").as_bytes()) {
         Some(message) => Unbuilt { message, log: String::new(), ..unbuilt },
         None => unbuilt,

@@ -3,7 +3,8 @@
 
 use std::ffi::{OsStr, OsString};
 
-const RUNNING: [&str; 7] = ["PATH", "HOME", "LD_LIBRARY_PATH", "JAVA_HOME", "PYTHONPATH", "PYTHONHOME", "NODE_PATH"];
+const RUNNING: [&str; 7] =
+    ["PATH", "HOME", "LD_LIBRARY_PATH", "JAVA_HOME", "PYTHONPATH", "PYTHONHOME", "NODE_PATH"];
 
 /// Each is a list of folders with headers.
 pub const HEADER_PATHS: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];

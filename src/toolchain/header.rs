@@ -34,7 +34,11 @@ impl Headers {
 
     /// The header for a compile of `text` by `words`, if it is ready.
     pub fn offer(&self, site: &Site, words: &[String], text: &str) -> Option<Stored> {
-        if site.language.name != "cpp" || site.language.custom || !begins_with_header(text) || has_own_header(site) {
+        if site.language.name != "cpp"
+            || site.language.custom
+            || !begins_with_header(text)
+            || has_own_header(site)
+        {
             return None;
         }
         let cache = &site.toolchain.cache;
@@ -55,7 +59,9 @@ impl Headers {
         let draft = store::Draft::begin();
         let folder = store::new_folder(&cache).ok()?;
         let bits = folder.path().join("bits");
-        fs::create_dir(&bits).and_then(|()| fs::write(folder.path().join("all.h"), "#include <bits/stdc++.h>\n")).ok()?;
+        fs::create_dir(&bits)
+            .and_then(|()| fs::write(folder.path().join("all.h"), "#include <bits/stdc++.h>\n"))
+            .ok()?;
         let words = words.iter().chain(&site.options.flags).flat_map(|word| match word.as_str() {
             "{source}" => vec!["-x", "c++-header", "all.h"],
             "{binary}" => vec!["bits/stdc++.h.gch"],
@@ -65,14 +71,21 @@ impl Headers {
         // Nothing of the user's goes in, so it needs no sandbox, and all may share it.
         let launcher = &mut Launcher::new(&self.interrupt);
         let trusted = Site { launcher, options: &Options::default(), ..*site };
-        let command = trusted.command(words.map(OsString::from).collect(), folder.path(), folder.path()).ok()?;
-        (site.toolchain.events)(Event::Note("precompiling <bits/stdc++.h>, once, to speed up later builds".into()));
+        let command =
+            trusted.command(words.map(OsString::from).collect(), folder.path(), folder.path()).ok()?;
+        (site.toolchain.events)(Event::Note(
+            "precompiling <bits/stdc++.h>, once, to speed up later builds".into(),
+        ));
         let interrupt = self.interrupt.clone();
         let work = move || {
-            let run = Launcher::new(&interrupt).run(&command, &Content::default(), &Caps::generous(site::TIME)).ok()?;
-            let read = inputs::listed(&folder.path().join(inputs::LIST), folder.path()).filter(|_| run.succeeded())?;
+            let run = Launcher::new(&interrupt)
+                .run(&command, &Content::default(), &Caps::generous(site::TIME))
+                .ok()?;
+            let read = inputs::listed(&folder.path().join(inputs::LIST), folder.path())
+                .filter(|_| run.succeeded())?;
             // The compiler falls back on this where it cannot use the precompiled one.
-            fs::write(bits.join("stdc++.h"), "#pragma GCC system_header\n#include_next <bits/stdc++.h>\n").ok()?;
+            fs::write(bits.join("stdc++.h"), "#pragma GCC system_header\n#include_next <bits/stdc++.h>\n")
+                .ok()?;
             site::tidy(folder.path());
             Some(draft.finish(&cache, Some(&key), folder, Product { inputs: read, ..Product::default() }))
         };
@@ -95,10 +108,19 @@ fn has_own_header(site: &Site) -> bool {
 fn begins_with_header(mut text: &str) -> bool {
     loop {
         text = text.trim_start();
-        let comment = [("//", "\n"), ("/*", "*/")].iter().find_map(|(start, end)| text.strip_prefix(start)?.split_once(end));
+        let comment = [("//", "\n"), ("/*", "*/")]
+            .iter()
+            .find_map(|(start, end)| text.strip_prefix(start)?.split_once(end));
         match comment {
             Some((_, rest)) => text = rest,
-            None => return text.lines().next().unwrap_or_default().replace([' ', '\t'], "").starts_with("#include<bits/stdc++.h>"),
+            None => {
+                return text
+                    .lines()
+                    .next()
+                    .unwrap_or_default()
+                    .replace([' ', '\t'], "")
+                    .starts_with("#include<bits/stdc++.h>");
+            }
         }
     }
 }

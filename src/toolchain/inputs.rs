@@ -12,14 +12,21 @@ pub const LIST: &str = "inputs.d";
 
 /// The files below `folder`, but for version control's and Cargo's own.
 pub fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let skipped = |path: &Path| path.ends_with(".git") || path.ends_with("target") && path.join("CACHEDIR.TAG").exists();
-    let entries = walkdir::WalkDir::new(folder).min_depth(1).into_iter().filter_entry(move |entry| !skipped(entry.path()));
+    let skipped = |path: &Path| {
+        path.ends_with(".git") || path.ends_with("target") && path.join("CACHEDIR.TAG").exists()
+    };
+    let entries = walkdir::WalkDir::new(folder)
+        .min_depth(1)
+        .into_iter()
+        .filter_entry(move |entry| !skipped(entry.path()));
     entries.flatten().filter(|entry| !entry.file_type().is_dir()).map(walkdir::DirEntry::into_path)
 }
 
 pub fn is_binary(path: &Path) -> bool {
     let mut magic = [0; 4];
-    path.is_file() && fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok() && magic == *b"\x7fELF"
+    path.is_file()
+        && fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && magic == *b"\x7fELF"
 }
 
 fn read(path: &Path) -> Option<String> {
@@ -48,11 +55,19 @@ pub fn header_folders(words: &[String], base: &Path) -> Vec<PathBuf> {
 /// Every place where a header that the user's `files` ask for could turn up, and hide the one found.
 pub fn possible_headers(files: &[PathBuf], folders: &[PathBuf]) -> Vec<PathBuf> {
     let mut places = Vec::new();
-    for file in files.iter().filter(|file| !file.starts_with("/usr/include") && !file.starts_with("/usr/lib")) {
+    for file in files.iter().filter(|file| !file.starts_with("/usr/include") && !file.starts_with("/usr/lib"))
+    {
         let text = read(file).unwrap_or_default();
-        for line in text.lines().filter(|line| line.trim_start().starts_with('#') && line.contains("include")) {
-            let Some(name) = line.split(['"', '<', '>']).nth(1).filter(|name| !name.is_empty()) else { continue };
-            let searched = folders.iter().map(PathBuf::as_path).chain(file.parent()).chain([Path::new("/usr/local/include")]);
+        for line in text.lines().filter(|line| line.trim_start().starts_with('#') && line.contains("include"))
+        {
+            let Some(name) = line.split(['"', '<', '>']).nth(1).filter(|name| !name.is_empty()) else {
+                continue;
+            };
+            let searched = folders
+                .iter()
+                .map(PathBuf::as_path)
+                .chain(file.parent())
+                .chain([Path::new("/usr/local/include")]);
             places.extend(searched.map(|folder| folder.join(name)).filter(|place| !place.is_dir()));
         }
     }
@@ -61,7 +76,10 @@ pub fn possible_headers(files: &[PathBuf], folders: &[PathBuf]) -> Vec<PathBuf> 
 
 /// The files that a user's command names, such as a grader to link with or a script to call.
 pub fn named_files(words: &[String], base: &Path) -> Vec<PathBuf> {
-    let names = words.iter().flat_map(|word| word.split([' ', '=', '@', ':'])).chain(words.iter().map(String::as_str));
+    let names = words
+        .iter()
+        .flat_map(|word| word.split([' ', '=', '@', ':']))
+        .chain(words.iter().map(String::as_str));
     names.filter(|name| !name.is_empty()).map(|name| base.join(name)).filter(|path| path.is_file()).collect()
 }
 

@@ -9,9 +9,11 @@ use crate::content::Content;
 pub fn file_name(source: &str, original: &Path) -> String {
     let words = top_level_words(source);
     let kinds = ["class", "interface", "enum", "record"];
-    let declared = words.iter().skip_while(|word| **word != "public").skip_while(|word| !kinds.contains(word)).nth(1);
+    let declared =
+        words.iter().skip_while(|word| **word != "public").skip_while(|word| !kinds.contains(word)).nth(1);
     let stem = original.file_stem().unwrap_or_default().to_string_lossy();
-    let usable = stem.starts_with(char::is_alphabetic) && stem.chars().all(is_name) || stem.ends_with("-info");
+    let usable =
+        stem.starts_with(char::is_alphabetic) && stem.chars().all(is_name) || stem.ends_with("-info");
     format!("{}.java", declared.copied().unwrap_or(if usable { &stem } else { "Main" }))
 }
 
@@ -23,7 +25,8 @@ fn is_name(character: char) -> bool {
 fn top_level_words(source: &str) -> Vec<&str> {
     let (mut words, mut depth, mut rest) = (Vec::new(), 0, source);
     while let Some(first) = rest.chars().next() {
-        let through = |start: usize, end: &str| rest[start..].find(end).map_or(rest.len(), |at| start + at + end.len());
+        let through =
+            |start: usize, end: &str| rest[start..].find(end).map_or(rest.len(), |at| start + at + end.len());
         let length = match first {
             '/' if rest.starts_with("//") => through(2, "\n"),
             '/' if rest.starts_with("/*") => through(2, "*/"),
@@ -52,12 +55,15 @@ fn top_level_words(source: &str) -> Vec<&str> {
 /// The compiled class in `folder` that has a `main`, preferring the one named as `entry` is.
 pub fn main_class(folder: &Path, entry: &Path) -> Option<String> {
     let classes = inputs::files_under(folder).filter(|file| file.extension().is_some_and(|it| it == "class"));
-    let classes = classes.filter(|file| !file.is_symlink() && !file.starts_with(folder.join(super::code::COPIES)));
+    let classes =
+        classes.filter(|file| !file.is_symlink() && !file.starts_with(folder.join(super::code::COPIES)));
     let declared = Content::open(entry).ok().and_then(|it| it.head(usize::MAX).ok()).unwrap_or_default();
     let declared = String::from_utf8_lossy(&declared);
     let declared = top_level_words(&declared);
     let best = classes
-        .filter(|file| Content::open(file).ok().and_then(|it| has_main(&it.head(16 << 20).ok()?)) == Some(true))
+        .filter(|file| {
+            Content::open(file).ok().and_then(|it| has_main(&it.head(16 << 20).ok()?)) == Some(true)
+        })
         .min_by_key(|file| {
             let stem = file.file_stem().unwrap_or_default().to_string_lossy();
             (file.file_stem() != entry.file_stem(), !declared.contains(&&*stem), stem != "Main", file.clone())
@@ -90,7 +96,8 @@ fn has_main(class: &[u8]) -> Option<bool> {
     for _ in 0..2 {
         for _ in 0..reader.number(2)? {
             let (_access, name, kind) = (reader.number(2)?, reader.number(2)?, reader.number(2)?);
-            found |= texts.get(name)? == b"main" && matches!(*texts.get(kind)?, b"([Ljava/lang/String;)V" | b"()V");
+            found |= texts.get(name)? == b"main"
+                && matches!(*texts.get(kind)?, b"([Ljava/lang/String;)V" | b"()V");
             for _ in 0..reader.number(2)? {
                 reader.take(2)?;
                 let size = reader.number(4)?;
@@ -121,8 +128,16 @@ mod tests {
     fn the_file_is_named_for_its_public_type() {
         let table = [
             ("public class Main {}", "alice.java", "Main.java"),
-            ("// public class A\n/* public class B */ package p; public final class C<T> {}", "x.java", "C.java"),
-            ("class A { public class B {} char c = '{'; String s = \"\\\"{\"; } public class D {}", "x.java", "D.java"),
+            (
+                "// public class A\n/* public class B */ package p; public final class C<T> {}",
+                "x.java",
+                "C.java",
+            ),
+            (
+                "class A { public class B {} char c = '{'; String s = \"\\\"{\"; } public class D {}",
+                "x.java",
+                "D.java",
+            ),
             ("@SuppressWarnings({\"a\"}) public class E {}", "x.java", "E.java"),
             ("class A { public static class B {} }", "Sum.java", "Sum.java"),
             ("class A {}", "my sum-1.java", "Main.java"),

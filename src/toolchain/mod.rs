@@ -87,7 +87,12 @@ struct Product {
 }
 
 impl<'a> Toolchain<'a> {
-    pub fn new(root: &'a Path, languages: &'a Languages, interrupt: &Interrupt, events: Events<'a>) -> Result<Self> {
+    pub fn new(
+        root: &'a Path,
+        languages: &'a Languages,
+        interrupt: &Interrupt,
+        events: Events<'a>,
+    ) -> Result<Self> {
         let cache = Arc::new(Cache::open(events)?);
         let (tools, headers) = (Tools::new(root, &cache), header::Headers::new(interrupt));
         Ok(Self { root, languages, events, tools, headers, cache })
@@ -97,25 +102,37 @@ impl<'a> Toolchain<'a> {
         &self.cache
     }
 
-    pub fn tools(&self, launcher: &mut Launcher, language: &Language, form: &Form) -> Result<Result<Vec<PathBuf>, Unbuilt>> {
-        Ok(self.tools.of(launcher, language, form)?.map(|kit| kit.into_values().map(|tool| tool.path).collect()))
+    pub fn tools(
+        &self,
+        launcher: &mut Launcher,
+        language: &Language,
+        form: &Form,
+    ) -> Result<Result<Vec<PathBuf>, Unbuilt>> {
+        Ok(self
+            .tools
+            .of(launcher, language, form)?
+            .map(|kit| kit.into_values().map(|tool| tool.path).collect()))
     }
 
     /// An `Err` is a fault of ours or of the machine, and says nothing about the source.
     pub fn build(&self, launcher: &mut Launcher, source: &Source, options: &Options) -> Result<Build> {
         let language = match &source.form {
             Form::Code { language, .. } => self.languages.named(language).cloned(),
-            Form::Cargo | Form::Make | Form::Executable => Some(project::language(&source.form, self.languages)),
+            Form::Cargo | Form::Make | Form::Executable => {
+                Some(project::language(&source.form, self.languages))
+            }
         };
         let Some(language) = language else {
-            let message = format!("the language `{}` is not built in; add it to blockhouse.toml", source.language());
+            let message =
+                format!("the language `{}` is not built in; add it to blockhouse.toml", source.language());
             return Ok(Err(Unbuilt::new(Verdict::Skip, message)));
         };
         let tools = match self.tools.of(launcher, &language, &source.form)? {
             Ok(tools) => tools,
             Err(missing) => return Ok(Err(missing)),
         };
-        let mut site = Site { toolchain: self, launcher, source, language: &language, tools: &tools, options };
+        let mut site =
+            Site { toolchain: self, launcher, source, language: &language, tools: &tools, options };
         let stored = match source.form {
             Form::Executable => None,
             _ => match self.fetch_or_make(&mut site)? {

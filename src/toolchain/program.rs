@@ -44,17 +44,22 @@ impl Program {
         let copy = stored.as_ref().and_then(|stored| Some(stored.folder.join(stored.product.copy.as_ref()?)));
         // Programs run in a folder of their own, so a file that the config names needs its whole path.
         let words = template::words(&site.language.run).into_iter().enumerate().map(|(index, word)| {
-            let named = || Some(site.toolchain.root.join(&word)).filter(|path| !word.contains('{') && path.is_file());
+            let named =
+                || Some(site.toolchain.root.join(&word)).filter(|path| !word.contains('{') && path.is_file());
             let path = if index == 0 { site.tools.get(&word).map(|tool| tool.path.clone()) } else { named() };
             path.map_or(Word::Template(word), Word::Path)
         });
         let grant = site.grant(stored.iter().map(|stored| stored.folder.clone()));
         let mut variables = environment::for_running();
         if grant.is_some() {
-            ["HOME", "TMPDIR"].map(|name| environment::set(&mut variables, name, "."));
+            for name in ["HOME", "TMPDIR"] {
+                environment::set(&mut variables, name, ".");
+            }
         }
         if copy.is_some() && !site.language.traits.copies {
-            ["PYTHONPATH", "NODE_PATH"].map(|name| environment::set(&mut variables, name, &home));
+            for name in ["PYTHONPATH", "NODE_PATH"] {
+                environment::set(&mut variables, name, &home);
+            }
         }
         Self(Arc::new(Parts {
             source: site.source.clone(),
@@ -100,7 +105,9 @@ impl Program {
                 "heap" => number(memory.as_mib().max(12) + young),
                 "stack" => number(stack.as_mib().clamp(1, 1024)),
                 // A runtime that checks its own depth must notice before the real stack ends.
-                "stack-kib" => number(stack.min(Bytes(hard_limit(rustix::process::Resource::Stack))).as_kib() / 16 * 15),
+                "stack-kib" => {
+                    number(stack.min(Bytes(hard_limit(rustix::process::Resource::Stack))).as_kib() / 16 * 15)
+                }
                 _ => None,
             };
             value.map(|value| vec![value])

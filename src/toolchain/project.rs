@@ -25,7 +25,9 @@ pub fn language(form: &Form, languages: &Languages) -> Language {
     };
     let plain = Language { run: "{binary}".into(), time_factor: 1.0, traits: native, ..Language::default() };
     match form {
-        Form::Cargo => Language { compile: vec!["cargo".into()], run: plain.run, custom: false, ..like("rust") },
+        Form::Cargo => {
+            Language { compile: vec!["cargo".into()], run: plain.run, custom: false, ..like("rust") }
+        }
         Form::Make => Language { name: "make".into(), compile: vec!["make".into()], ..plain },
         _ => Language { name: "executable".into(), run: "{source}".into(), ..plain },
     }
@@ -34,16 +36,20 @@ pub fn language(form: &Form, languages: &Languages) -> Language {
 pub fn cargo(site: &mut Site, folder: &Path) -> Result<Result<Product, Unbuilt>> {
     let target = folder.join(SCRATCH).join("target");
     let build = |site: &mut Site, place: &Path, more: &[&str]| {
-        let words = ["cargo", "build", "--release", "--offline", "--quiet"].iter().chain(more).map(OsString::from);
+        let words =
+            ["cargo", "build", "--release", "--offline", "--quiet"].iter().chain(more).map(OsString::from);
         let words = words.chain(["--target-dir".into(), target.clone().into()]).collect();
         site.run(&site.command(words, place, folder)?, folder)
     };
     let original = site.source.path.clone();
     let mut place = original.clone();
     // Cargo must write a missing or outdated lock file, so then it gets a copy.
-    let locked = site.options.grant.is_none() && original.ancestors().any(|it| it.join("Cargo.lock").exists());
+    let locked =
+        site.options.grant.is_none() && original.ancestors().any(|it| it.join("Cargo.lock").exists());
     let mut failure = if locked { build(site, &place, &["--locked"])? } else { None };
-    let foreign = |failure: &Unbuilt| failure.log.contains("--locked") || failure.log.contains("in a workspace when it's not");
+    let foreign = |failure: &Unbuilt| {
+        failure.log.contains("--locked") || failure.log.contains("in a workspace when it's not")
+    };
     if !locked || failure.as_ref().is_some_and(foreign) {
         place = stage(site, &folder.join(SCRATCH), |_| true)?;
         detach(&place.join("Cargo.toml"))?;
@@ -55,14 +61,16 @@ pub fn cargo(site: &mut Site, folder: &Path) -> Result<Result<Product, Unbuilt>>
         return Ok(Err(if unfetched { Unbuilt::new(Verdict::Skip, advice) } else { failure }));
     }
     let made = fs::read_dir(target.join("release")).into_iter().flatten().flatten().map(|entry| entry.path());
-    let made = made.filter(|file| file.extension().is_none() && !file.is_symlink() && inputs::is_binary(file));
+    let made =
+        made.filter(|file| file.extension().is_none() && !file.is_symlink() && inputs::is_binary(file));
     let binary = match choose(made.collect(), &original) {
         Ok(binary) => binary,
         Err(unbuilt) => return Ok(Err(unbuilt)),
     };
     let mut read = real_paths(inputs::listed(&binary.with_extension("d"), &place), folder);
     let settings = ["Cargo.toml", "Cargo.lock", ".cargo/config.toml"];
-    let near: HashSet<&Path> = read.iter().chain([&original]).flat_map(|file| file.ancestors().skip(1)).collect();
+    let near: HashSet<&Path> =
+        read.iter().chain([&original]).flat_map(|file| file.ancestors().skip(1)).collect();
     let settings: Vec<PathBuf> = near.iter().flat_map(|it| settings.map(|name| it.join(name))).collect();
     read.extend(settings.into_iter().chain([original]));
     fs::rename(&binary, folder.join("solution")).to_path("keep", &binary)?;
@@ -81,19 +89,30 @@ pub fn make(site: &mut Site, folder: &Path) -> Result<Result<Product, Unbuilt>> 
     let place = stage(site, &folder.join(super::code::COPIES), |file| !inputs::is_binary(file))?;
     let stamps = |place: &Path| inputs::files_under(place).map(|file| (super::store::stamp(&file), file));
     let before: HashSet<_> = stamps(&place).collect();
-    let command = site.command(["make", "--silent", "--always-make"].map(Into::into).into(), &place, folder)?;
+    let command =
+        site.command(["make", "--silent", "--always-make"].map(Into::into).into(), &place, folder)?;
     if let Some(failure) = site.run(&command, folder)? {
         let missing = failure.log.contains("Error 127");
-        return Ok(Err(Unbuilt { verdict: if missing && command.grant.is_none() { Verdict::Skip } else { Verdict::Ce }, ..failure }));
+        return Ok(Err(Unbuilt {
+            verdict: if missing && command.grant.is_none() { Verdict::Skip } else { Verdict::Ce },
+            ..failure
+        }));
     }
     let is_part = |file: &Path| file.extension().is_some_and(|it| it == "o" || it == "so" || it == "a");
     let made = stamps(&place).filter(|entry| !before.contains(entry)).map(|(_, file)| file);
-    let made = made.filter(|file| !file.is_symlink() && !is_part(file) && (inputs::is_binary(file) || files::is_executable(file)));
+    let made = made.filter(|file| {
+        !file.is_symlink() && !is_part(file) && (inputs::is_binary(file) || files::is_executable(file))
+    });
     let mut read = real_paths(inputs::listed(&folder.join(inputs::LIST), &place), folder);
     // The compiler's list has only headers, and only gcc writes one.
-    let makefiles = ["Makefile", "makefile", "GNUmakefile"].map(|name| fs::read_to_string(place.join(name)).unwrap_or_default());
-    let outside = makefiles.iter().flat_map(|text| text.split_whitespace()).filter_map(|word| word.find("../").map(|at| &word[at..]));
-    let outside = outside.map(|name| site.source.path.join(name.split(['*', '%', '$', ')']).next().unwrap_or(name)));
+    let makefiles = ["Makefile", "makefile", "GNUmakefile"]
+        .map(|name| fs::read_to_string(place.join(name)).unwrap_or_default());
+    let outside = makefiles
+        .iter()
+        .flat_map(|text| text.split_whitespace())
+        .filter_map(|word| word.find("../").map(|at| &word[at..]));
+    let outside =
+        outside.map(|name| site.source.path.join(name.split(['*', '%', '$', ')']).next().unwrap_or(name)));
     read.extend(outside.filter(|_| command.grant.is_none()).chain([site.source.path.clone()]));
     remove_links_above(&place, folder);
     Ok(choose(made.collect(), &site.source.path).map(|binary| Product {
@@ -111,7 +130,8 @@ fn stage(site: &Site, base: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Pat
     let mut place = base.to_owned();
     for step in steps.into_iter().rev() {
         fs::create_dir_all(&place).to_path("make", &place)?;
-        let around = step.parent().filter(|_| site.options.grant.is_none()).and_then(|it| fs::read_dir(it).ok());
+        let around =
+            step.parent().filter(|_| site.options.grant.is_none()).and_then(|it| fs::read_dir(it).ok());
         for entry in around.into_iter().flatten().flatten().take(1000) {
             if entry.path() != step && entry.file_name() != "Cargo.toml" {
                 let _ = std::os::unix::fs::symlink(entry.path(), place.join(entry.file_name()));
@@ -124,7 +144,8 @@ fn stage(site: &Site, base: &Path, wanted: impl Fn(&Path) -> bool) -> Result<Pat
 }
 
 fn remove_links_above(place: &Path, folder: &Path) {
-    let above = place.ancestors().skip(1).take_while(|it| *it != folder).filter_map(|it| fs::read_dir(it).ok());
+    let above =
+        place.ancestors().skip(1).take_while(|it| *it != folder).filter_map(|it| fs::read_dir(it).ok());
     for link in above.flatten().flatten().map(|entry| entry.path()).filter(|path| path.is_symlink()) {
         let _ = fs::remove_file(link);
     }
@@ -132,20 +153,30 @@ fn remove_links_above(place: &Path, folder: &Path) {
 
 /// The listed files that are not copies, by their own paths.
 fn real_paths(listed: Option<Vec<PathBuf>>, folder: &Path) -> Vec<PathBuf> {
-    listed.into_iter().flatten().filter_map(|file| file.canonicalize().ok()).filter(|it| !it.starts_with(folder)).collect()
+    listed
+        .into_iter()
+        .flatten()
+        .filter_map(|file| file.canonicalize().ok())
+        .filter(|it| !it.starts_with(folder))
+        .collect()
 }
 
 /// The one program that a build made, or among several the one with a telling name.
 fn choose(mut made: Vec<PathBuf>, project: &Path) -> Result<PathBuf, Unbuilt> {
     made.sort();
-    let telling = project.file_name().into_iter().chain(["solution", "main", "a.out", "run"].map(std::ffi::OsStr::new));
+    let telling =
+        project.file_name().into_iter().chain(["solution", "main", "a.out", "run"].map(std::ffi::OsStr::new));
     let named = telling.filter_map(|name| made.iter().find(|file| file.file_name() == Some(name))).next();
     match (made.as_slice(), named) {
         ([only], _) | (_, Some(only)) => Ok(only.clone()),
         ([], _) => Err(Unbuilt::new(Verdict::Ce, "the build made no program")),
         _ => {
-            let names: Vec<_> = made.iter().filter_map(|file| file.file_name()).map(|it| it.to_string_lossy()).collect();
-            let message = format!("the build made several programs ({}); call the one to judge `solution`", names.join(", "));
+            let names: Vec<_> =
+                made.iter().filter_map(|file| file.file_name()).map(|it| it.to_string_lossy()).collect();
+            let message = format!(
+                "the build made several programs ({}); call the one to judge `solution`",
+                names.join(", ")
+            );
             Err(Unbuilt::new(Verdict::Je, message))
         }
     }

@@ -50,13 +50,17 @@ impl Site<'_> {
         } else if place == folder {
             set("SUNPRO_DEPENDENCIES", format!("{} out", inputs::LIST).as_ref());
         }
-        [("GOPROXY", "off"), ("GOTOOLCHAIN", "local"), ("CGO_ENABLED", "0")].map(|(name, value)| set(name, value.as_ref()));
+        for (name, value) in [("GOPROXY", "off"), ("GOTOOLCHAIN", "local"), ("CGO_ENABLED", "0")] {
+            set(name, value.as_ref());
+        }
         if let Some(rustc) = self.tools.get("rustc") {
             set("RUSTC", rustc.path.as_ref());
         }
         if self.options.grant.is_some() {
             // A cache that two students shared would let one change the other's build.
-            ["HOME", "CARGO_HOME", "GOPATH", "GOCACHE"].map(|name| set(name, scratch.join(name.to_lowercase()).as_ref()));
+            for name in ["HOME", "CARGO_HOME", "GOPATH", "GOCACHE"] {
+                set(name, scratch.join(name.to_lowercase()).as_ref());
+            }
             let own = self.tools.values().filter_map(|tool| tool.path.parent()).map(Path::to_owned);
             let path = std::env::var_os("PATH").unwrap_or_default();
             set("PATH", &std::env::join_paths(own.chain(std::env::split_paths(&path))).unwrap_or_default());
@@ -71,7 +75,8 @@ impl Site<'_> {
     pub fn grant(&self, more: impl IntoIterator<Item = PathBuf>) -> Option<Grant> {
         let mut grant = self.options.grant.clone()?;
         let commands = self.language.compile.iter().chain([&self.language.run]);
-        let words: Vec<String> = commands.flat_map(|command| crate::language::template::words(command)).collect();
+        let words: Vec<String> =
+            commands.flat_map(|command| crate::language::template::words(command)).collect();
         let root = self.toolchain.root;
         let shared = (self.tools.values().flat_map(|tool| tool.homes()))
             .chain(self.source.include.iter().cloned())
@@ -106,12 +111,19 @@ impl Site<'_> {
             return Err(Diagnostic::io(&action, std::io::Error::from_raw_os_error(errno)));
         }
         let message = match (run.stop, run.exit) {
-            (Some(Stop::Cpu | Stop::Wall), _) => format!("compiling took more than {}", units::duration(TIME)),
-            (Some(Stop::Memory), _) => format!("compiling took more than {} of memory", Caps::generous(TIME).memory.exact()),
+            (Some(Stop::Cpu | Stop::Wall), _) => {
+                format!("compiling took more than {}", units::duration(TIME))
+            }
+            (Some(Stop::Memory), _) => {
+                format!("compiling took more than {} of memory", Caps::generous(TIME).memory.exact())
+            }
             (Some(Stop::Output | Stop::Disk), _) => "compiling wrote too much".into(),
             (Some(_), _) => "compiling started too many processes, or stopped the wrong one".into(),
             (None, Exit::Signal(libc::SIGKILL | libc::SIGTERM)) if command.grant.is_none() => {
-                return Err(Diagnostic::new(format!("the compiler of {} was killed from outside", self.source.name)));
+                return Err(Diagnostic::new(format!(
+                    "the compiler of {} was killed from outside",
+                    self.source.name
+                )));
             }
             (None, _) => first_error(&log).unwrap_or("the compiler failed without a word").to_owned(),
         };
@@ -128,8 +140,15 @@ impl Site<'_> {
         let log = String::from_utf8_lossy(&printed).into_owned();
         let log = prefixes.fold(log, |log, prefix| log.replace(&format!("{}/", prefix.display()), ""));
         // The first two are the frame of our own syntax check for Python.
-        let noise = ["Traceback (most recent call last):", "  File \"<string>\", line 1", "OpenJDK 64-Bit Server VM warning"];
-        log.lines().filter(|line| !noise.iter().any(|noise| line.starts_with(noise))).collect::<Vec<_>>().join("\n")
+        let noise = [
+            "Traceback (most recent call last):",
+            "  File \"<string>\", line 1",
+            "OpenJDK 64-Bit Server VM warning",
+        ];
+        log.lines()
+            .filter(|line| !noise.iter().any(|noise| line.starts_with(noise)))
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }
 
@@ -158,7 +177,10 @@ pub fn copy_tree(from: &Path, to: &Path, wanted: impl Fn(&Path) -> bool) -> Resu
                 std::os::unix::fs::symlink(file.canonicalize().or_else(|_| fs::read_link(&file))?, &copy)
             } else if file.is_file() {
                 fs::copy(&file, &copy)?;
-                fs::set_permissions(&copy, fs::Permissions::from_mode(copy.metadata()?.permissions().mode() | 0o600))
+                fs::set_permissions(
+                    &copy,
+                    fs::Permissions::from_mode(copy.metadata()?.permissions().mode() | 0o600),
+                )
             } else {
                 Ok(())
             }

@@ -67,7 +67,8 @@ impl Examiner {
     fn file(&mut self, path: &Path) -> String {
         let Ok(data) = path.metadata() else { return "absent".into() };
         self.changes.push(UNIX_EPOCH + Duration::new(data.ctime().max(0) as u64, data.ctime_nsec() as u32));
-        let hashed = data.is_file() && (1..=HASHED).contains(&data.len()) && !path.starts_with("/usr/include");
+        let hashed =
+            data.is_file() && (1..=HASHED).contains(&data.len()) && !path.starts_with("/usr/include");
         let bytes = hashed.then(|| fs::read(path).ok()).flatten();
         bytes.map_or_else(|| stamp_of(&data), |bytes| blake3::hash(&bytes).to_hex()[..32].to_owned())
     }
@@ -108,7 +109,11 @@ impl Stored {
 
 pub fn new_folder(cache: &Cache) -> Result<TempDir> {
     let builds = cache.folder("builds")?;
-    tempfile::Builder::new().prefix("").rand_bytes(12).tempdir_in(&builds).to_path("make a folder in", &builds)
+    tempfile::Builder::new()
+        .prefix("")
+        .rand_bytes(12)
+        .tempdir_in(&builds)
+        .to_path("make a folder in", &builds)
 }
 
 /// A build under way.
@@ -141,8 +146,11 @@ impl Draft {
             return None;
         }
         let outputs = super::inputs::files_under(folder);
-        let outputs = outputs.filter_map(|file| Some((file.strip_prefix(folder).ok()?.to_owned(), stamp(&file)))).collect();
-        let manifest = Manifest { folder: folder.file_name()?.into(), product: product.clone(), inputs, outputs };
+        let outputs = outputs
+            .filter_map(|file| Some((file.strip_prefix(folder).ok()?.to_owned(), stamp(&file))))
+            .collect();
+        let manifest =
+            Manifest { folder: folder.file_name()?.into(), product: product.clone(), inputs, outputs };
         let path = cache.folder("manifests").ok()?.join(key.as_str());
         files::write_atomically(&path, &serde_json::to_vec(&manifest).ok()?).ok()
     }

@@ -50,9 +50,15 @@ impl Tools {
         Self { root: root.to_owned(), cache: Arc::clone(cache), found: Mutex::default() }
     }
 
-    pub fn of(&self, launcher: &mut Launcher, language: &Language, form: &Form) -> Result<Result<Kit, Unbuilt>> {
+    pub fn of(
+        &self,
+        launcher: &mut Launcher,
+        language: &Language,
+        form: &Form,
+    ) -> Result<Result<Kit, Unbuilt>> {
         let commands = language.compile.iter().take(1).chain([&language.run]);
-        let mut needed: Vec<String> = commands.filter_map(|it| template::words(it).into_iter().next()).collect();
+        let mut needed: Vec<String> =
+            commands.filter_map(|it| template::words(it).into_iter().next()).collect();
         needed.retain(|name| !name.contains('{'));
         // These are called by the first, so their versions matter too.
         let called: &[&str] = match form {
@@ -67,7 +73,11 @@ impl Tools {
                 None if called.contains(&name) => {}
                 None => {
                     let built_in = !language.custom && !language.traits.install.is_empty();
-                    let advice = if built_in { language.traits.install } else { "install it, or correct blockhouse.toml" };
+                    let advice = if built_in {
+                        language.traits.install
+                    } else {
+                        "install it, or correct blockhouse.toml"
+                    };
                     return Ok(Err(Unbuilt::new(Verdict::Skip, format!("`{name}` was not found; {advice}"))));
                 }
             }
@@ -111,7 +121,9 @@ impl Tools {
     fn behind_shim(&self, launcher: &mut Launcher, name: &str, shim: &Path) -> Result<Option<PathBuf>> {
         if let Some(main) = [("cargo", "rustc"), ("javac", "java")].iter().find(|(tool, _)| *tool == name) {
             let beside = self.behind_shim(launcher, main.1, &shim.with_file_name(main.1))?;
-            return Ok(beside.map(|path| path.with_file_name(name)).filter(|path| files::is_executable(path)));
+            return Ok(beside
+                .map(|path| path.with_file_name(name))
+                .filter(|path| files::is_executable(path)));
         }
         let stem = name.trim_end_matches(|last: char| last.is_ascii_digit() || last == '.');
         let Some((_, question, suffix)) = WHERE.iter().find(|(tool, ..)| *tool == stem) else {
@@ -143,7 +155,10 @@ impl Tools {
         let rustup = std::env::var_os("RUSTUP_HOME").map_or_else(|| home.join(".rustup"), PathBuf::from);
         let manager = shim.parent()?.parent()?;
         let (global, local): (_, &[&str]) = if shim.with_file_name("rustup").exists() {
-            ([rustup.join("settings.toml"), rustup.join("toolchains")], &["rust-toolchain", "rust-toolchain.toml"])
+            (
+                [rustup.join("settings.toml"), rustup.join("toolchains")],
+                &["rust-toolchain", "rust-toolchain.toml"],
+            )
         } else if manager.ends_with(".pyenv") {
             ([manager.join("version"), manager.join("versions")], &[".python-version"])
         } else {
@@ -157,8 +172,9 @@ impl Tools {
 
     /// What a tool prints, with the user's whole environment, unless it fails.
     fn ask(&self, launcher: &mut Launcher, tool: &Path, question: &[&str]) -> Result<Option<String>> {
-        let mut variables: Vec<OsString> =
-            std::env::vars_os().map(|(name, value)| environment::entry(&name.to_string_lossy(), value)).collect();
+        let mut variables: Vec<OsString> = std::env::vars_os()
+            .map(|(name, value)| environment::entry(&name.to_string_lossy(), value))
+            .collect();
         environment::set(&mut variables, "RUSTUP_AUTO_INSTALL", "0");
         let command = Command {
             words: [tool.into()].into_iter().chain(question.iter().map(Into::into)).collect(),
@@ -174,7 +190,8 @@ impl Tools {
 
 fn is_shim(path: &Path) -> bool {
     let identity = |path: &Path| path.metadata().ok().map(|data| std::os::unix::fs::MetadataExt::ino(&data));
-    path.parent().is_some_and(|folder| folder.ends_with("shims")) || identity(&path.with_file_name("rustup")) == identity(path)
+    path.parent().is_some_and(|folder| folder.ends_with("shims"))
+        || identity(&path.with_file_name("rustup")) == identity(path)
 }
 
 impl Tool {

@@ -54,7 +54,13 @@ pub fn examine(judge: &Judge, jobs: usize) -> Result<Vec<Check>> {
     Ok(checks)
 }
 
-fn prove(judge: &Judge, worker: &mut Worker, language: &Language, folder: &Path, sandbox: Option<&Grant>) -> Result<(Health, String)> {
+fn prove(
+    judge: &Judge,
+    worker: &mut Worker,
+    language: &Language,
+    folder: &Path,
+    sandbox: Option<&Grant>,
+) -> Result<(Health, String)> {
     let name = format!("{}/sum.{}", language.name, language.extensions.first().map_or("txt", String::as_str));
     let path = folder.join(&name);
     let form = Form::Code { language: language.name.clone(), entry: path.clone(), others: Vec::new() };
@@ -65,7 +71,8 @@ fn prove(judge: &Judge, worker: &mut Worker, language: &Language, folder: &Path,
     if language.traits.proof.is_empty() {
         return Ok((Health::Working, format!("{tools} found, but not tried")));
     }
-    let written = std::fs::create_dir_all(folder.join(&language.name)).and_then(|()| std::fs::write(&path, language.traits.proof));
+    let written = std::fs::create_dir_all(folder.join(&language.name))
+        .and_then(|()| std::fs::write(&path, language.traits.proof));
     written.to_path("write", &path)?;
     let source = Source { name, path, form, include: Vec::new() };
     let mut attempt = |grant: Option<&Grant>| {
@@ -75,7 +82,11 @@ fn prove(judge: &Judge, worker: &mut Worker, language: &Language, folder: &Path,
             Err(unbuilt) => return Ok(Err(unbuilt.message)),
         };
         let limits = Limits { time: std::time::Duration::from_secs(10), ..Limits::default() };
-        let run = judge.run(worker, &program, Trial { input: &"2 3\n".into(), answer: None, limits: &limits, hasty: true })?;
+        let run = judge.run(
+            worker,
+            &program,
+            Trial { input: &"2 3\n".into(), answer: None, limits: &limits, hasty: true },
+        )?;
         let printed = run.run.stdout.head(100).to("read the output")?;
         Result::<_>::Ok(match run.verdict {
             Verdict::Ac if printed.trim_ascii() == b"5" => Ok(run.run),
@@ -85,8 +96,12 @@ fn prove(judge: &Judge, worker: &mut Worker, language: &Language, folder: &Path,
     };
     // What works in the sandbox works outside it, so the second build is seldom needed.
     Ok(match attempt(sandbox)? {
-        Ok(run) => (Health::Working, format!("{tools}; starts in {} and {}", units::duration(run.cpu), run.memory)),
-        Err(why) if sandbox.is_some() && attempt(None)?.is_ok() => (Health::Broken, format!("works, but not in the sandbox: {why}")),
+        Ok(run) => {
+            (Health::Working, format!("{tools}; starts in {} and {}", units::duration(run.cpu), run.memory))
+        }
+        Err(why) if sandbox.is_some() && attempt(None)?.is_ok() => {
+            (Health::Broken, format!("works, but not in the sandbox: {why}"))
+        }
         Err(why) => (Health::Broken, why),
     })
 }

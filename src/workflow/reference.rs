@@ -18,18 +18,26 @@ impl Reference {
     pub fn prepare(judge: &Judge, workers: &mut [Worker], source: &Source) -> Result<Self> {
         let built = judge.build(&mut workers[0], source)?;
         let program = built.map_err(|unbuilt| unbuilt.into_error("the reference", source))?;
-        let answered: Vec<_> = judge.problem.cases.iter().filter_map(|case| Some((case, case.answer.as_ref()?))).collect();
+        let answered: Vec<_> =
+            judge.problem.cases.iter().filter_map(|case| Some((case, case.answer.as_ref()?))).collect();
         let steps = Steps::begin(judge.events, "checking the reference", answered.len());
         let limits = judge.reference_limits();
         let checks = pool::map(workers, answered, |worker, (case, answer)| {
-            let trial = Trial { input: &case.input.load()?, answer: Some(&answer.load()?), limits: &limits, hasty: true };
+            let trial = Trial {
+                input: &case.input.load()?,
+                answer: Some(&answer.load()?),
+                limits: &limits,
+                hasty: true,
+            };
             let judgement = judge.judge(worker, &program, trial)?;
             steps.advance();
             if judgement.verdict != Verdict::Wa {
                 return Ok(());
             }
-            let wrong = format!("the reference {} is wrong on {}: {}", source.name, case.name, judgement.message);
-            Err(Diagnostic::new(wrong).help("mend the reference or that answer, or name another in blockhouse.toml"))
+            let wrong =
+                format!("the reference {} is wrong on {}: {}", source.name, case.name, judgement.message);
+            Err(Diagnostic::new(wrong)
+                .help("mend the reference or that answer, or name another in blockhouse.toml"))
         });
         checks.into_iter().collect::<Result<()>>()?;
         Ok(Self { program })
@@ -43,6 +51,9 @@ impl Reference {
             return Ok(judgement.run.stdout);
         }
         let (name, verdict) = (self.program.name(), judgement.verdict.words());
-        Err(Diagnostic::new(format!("the reference {name} gave no answer ({verdict}: {})", judgement.message)))
+        Err(Diagnostic::new(format!(
+            "the reference {name} gave no answer ({verdict}: {})",
+            judgement.message
+        )))
     }
 }

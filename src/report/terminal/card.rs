@@ -14,9 +14,17 @@ pub fn diff(excerpt: &Excerpt) -> String {
         Row::Gap(_) => None,
     };
     let text = |row: &Row| match row {
-        Row::Same { text, .. } | Row::Answer { text, .. } | Row::Output { text, .. } | Row::Gap(text) => text.clone(),
+        Row::Same { text, .. } | Row::Answer { text, .. } | Row::Output { text, .. } | Row::Gap(text) => {
+            text.clone()
+        }
     };
-    let digits = excerpt.rows.iter().filter_map(numbered).map(|(_, _, line, _)| line.to_string().len()).max().unwrap_or(1);
+    let digits = excerpt
+        .rows
+        .iter()
+        .filter_map(numbered)
+        .map(|(_, _, line, _)| line.to_string().len())
+        .max()
+        .unwrap_or(1);
     let changed = excerpt.rows.iter().filter(|row| matches!(row, Row::Answer { .. } | Row::Output { .. }));
     let columns = changed.map(|row| width(&text(row))).max().unwrap_or(0);
     let mut labelled = vec![""];
@@ -31,7 +39,8 @@ pub fn diff(excerpt: &Excerpt) -> String {
             false => format!("{}   {}", paint(style, pad(&text(row), columns)), paint(DIM, label)),
         };
         labelled.push(label);
-        card += &format!("  {} {} {body}\n", paint(style, format!("{sign} {line:>digits$}")), paint(DIM, "│"));
+        card +=
+            &format!("  {} {} {body}\n", paint(style, format!("{sign} {line:>digits$}")), paint(DIM, "│"));
     }
     card
 }

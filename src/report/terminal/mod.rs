@@ -20,7 +20,9 @@ pub struct View {
 impl View {
     /// A command to paste, with each word quoted as a shell needs.
     pub fn command(&self, words: &[&str]) -> String {
-        words.iter().fold(self.blockhouse.clone(), |command, word| format!("{command} {}", style::quote(word)))
+        words
+            .iter()
+            .fold(self.blockhouse.clone(), |command, word| format!("{command} {}", style::quote(word)))
     }
 }
 

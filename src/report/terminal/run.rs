@@ -29,7 +29,8 @@ pub fn report(run: &Run, view: &View) -> String {
 /// A solution's name without the folder that all share.
 fn short_name(run: &Run, outcome: &Outcome) -> String {
     let name = &outcome.solution.source.name;
-    let shared = |prefix: &&str| run.outcomes.iter().all(|other| other.solution.source.name.starts_with(prefix));
+    let shared =
+        |prefix: &&str| run.outcomes.iter().all(|other| other.solution.source.name.starts_with(prefix));
     escape(&name[["solutions/", "submissions/"].into_iter().find(shared).map_or(0, str::len)..])
 }
 
@@ -56,7 +57,8 @@ fn matrix(run: &Run, view: &View) -> String {
 
 fn marks(run: &Run, outcome: &Outcome, per_mark: usize, columns: usize) -> String {
     let mut results = outcome.cases.iter().peekable();
-    let verdicts = run.cases.iter().map(|case| results.next_if(|it| std::ptr::eq(it.case, *case)).map(|it| it.verdict));
+    let verdicts =
+        run.cases.iter().map(|case| results.next_if(|it| std::ptr::eq(it.case, *case)).map(|it| it.verdict));
     let verdicts: Vec<Option<Verdict>> = verdicts.collect();
     let marks = verdicts.chunks(per_mark).map(|chunk| {
         let failed = chunk.iter().flatten().find(|verdict| **verdict != Verdict::Ac);
@@ -82,7 +84,9 @@ fn remark(outcome: &Outcome) -> String {
     match (&outcome.regression, &outcome.breach) {
         _ if !outcome.is_judged() => String::new(),
         (Some(_), _) => paint(BAD.bold(), "REGRESSED"),
-        (_, Some(_)) if !plain || outcome.solution.source.name.contains("accepted/") => paint(BAD.bold(), "UNEXPECTED"),
+        (_, Some(_)) if !plain || outcome.solution.source.name.contains("accepted/") => {
+            paint(BAD.bold(), "UNEXPECTED")
+        }
         (_, None) if outcome.verdict != Verdict::Ac => paint(DIM, "as expected"),
         _ => String::new(),
     }
@@ -101,7 +105,12 @@ fn every_case(outcome: &Outcome) -> String {
 fn failure(run: &Run, outcome: &Outcome, view: &View) -> String {
     let name = paint(BOLD, short_name(run, outcome));
     let on_case = |verdict: Verdict, case: &str, message: &str| {
-        format!("{} on {}\n  {}\n", paint(style::of_verdict(verdict), verdict.words()), escape(case), escape(message))
+        format!(
+            "{} on {}\n  {}\n",
+            paint(style::of_verdict(verdict), verdict.words()),
+            escape(case),
+            escape(message)
+        )
     };
     let first = outcome.cases.iter().find(|result| result.verdict != Verdict::Ac);
     let mut text = format!("\n{name}: ");
@@ -122,8 +131,10 @@ fn failure(run: &Run, outcome: &Outcome, view: &View) -> String {
         }
         text += &exhibit(evidence, view);
     }
-    let shown = |result: &&CaseResult| outcome.evidence.as_ref().is_some_and(|it| std::ptr::eq(it.case, result.case));
-    let unjudged = outcome.cases.iter().find(|result| result.verdict == Verdict::Je).filter(|result| !shown(result));
+    let shown =
+        |result: &&CaseResult| outcome.evidence.as_ref().is_some_and(|it| std::ptr::eq(it.case, result.case));
+    let unjudged =
+        outcome.cases.iter().find(|result| result.verdict == Verdict::Je).filter(|result| !shown(result));
     if let Some(result) = unjudged.filter(|_| outcome.verdict != Verdict::Je) {
         text += &format!("  and {}", on_case(result.verdict, &result.case.name, &result.message));
     }
@@ -150,7 +161,12 @@ fn exhibit(evidence: &Evidence, view: &View) -> String {
         }
         None => {}
     }
-    text += &card::end("stderr", &evidence.stderr, if evidence.verdict == Verdict::Re { 8 } else { 3 }, view.width);
+    text += &card::end(
+        "stderr",
+        &evidence.stderr,
+        if evidence.verdict == Verdict::Re { 8 } else { 3 },
+        view.width,
+    );
     text + &evidence.hints.iter().map(|hint| card::advice("hint", hint)).collect::<String>()
 }
 
@@ -159,7 +175,11 @@ fn next_step(run: &Run, outcome: &Outcome, view: &View) -> Option<String> {
     let comparable = run.problem.reference.as_ref().is_some_and(|reference| reference != source);
     let command = match outcome.verdict {
         Verdict::Wa if comparable => "stress",
-        Verdict::Wa | Verdict::Re if matches!(source.language(), "c" | "cpp" | "rust" | "python" | "java") => "explain",
+        Verdict::Wa | Verdict::Re
+            if matches!(source.language(), "c" | "cpp" | "rust" | "python" | "java") =>
+        {
+            "explain"
+        }
         Verdict::Skip => return Some(view.command(&["doctor"])),
         _ => return None,
     };
@@ -178,7 +198,12 @@ fn closing(run: &Run) -> String {
         (unexpected, "not as expected", BAD.bold()),
         (tally(|outcome| outcome.regression.is_some()), "regressed", BAD.bold()),
     ];
-    parts.extend(counted.iter().filter(|it| it.0 > 0).map(|(count, words, style)| paint(*style, format!("{count} {words}"))));
+    parts.extend(
+        counted
+            .iter()
+            .filter(|it| it.0 > 0)
+            .map(|(count, words, style)| paint(*style, format!("{count} {words}"))),
+    );
     if run.outcomes.iter().any(|outcome| !outcome.complete) {
         parts.push(paint(DOUBT.bold(), "interrupted"));
     } else if unjudged + unexpected == 0 && flagged > 0 {
@@ -187,7 +212,8 @@ fn closing(run: &Run) -> String {
     let runs = count(run.outcomes.iter().map(|outcome| outcome.cases.len()).sum::<usize>(), "run");
     let limits = &run.problem.limits;
     let assumed = |assumed: bool| if assumed { " (assumed)" } else { "" };
-    let total = limits.total_time.map(|total| format!(", {} in all", units::duration(total))).unwrap_or_default();
+    let total =
+        limits.total_time.map(|total| format!(", {} in all", units::duration(total))).unwrap_or_default();
     let time = format!("{}{}{total}", units::duration(limits.time), assumed(limits.time_assumed));
     let limits = format!("limits: {time}, {}{}", limits.memory.exact(), assumed(limits.memory_assumed));
     let effort = format!("({runs} in {})", units::duration(run.elapsed));

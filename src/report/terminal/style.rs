@@ -47,7 +47,11 @@ fn within(characters: impl Iterator<Item = char>, columns: usize) -> Vec<char> {
 
 /// Cuts off the end of what does not fit.
 pub fn clip(text: &str, columns: usize) -> String {
-    if text.width() <= columns { text.to_owned() } else { within(text.chars(), columns).into_iter().chain(['…']).collect() }
+    if text.width() <= columns {
+        text.to_owned()
+    } else {
+        within(text.chars(), columns).into_iter().chain(['…']).collect()
+    }
 }
 
 /// Cuts off the start, which is the dull part of a path.

@@ -43,15 +43,19 @@ impl Baseline {
     pub fn read(path: &Path) -> Result<Self> {
         let (text, name) = (text::read(path, LARGEST)?, path.display().to_string());
         let refuse = |why: String| {
-            Diagnostic::new(format!("{name} is no baseline: {why}")).help("make one with `blockhouse run --json > FILE`")
+            Diagnostic::new(format!("{name} is no baseline: {why}"))
+                .help("make one with `blockhouse run --json > FILE`")
         };
         let heading: Heading = serde_json::from_str(&text).map_err(|error| refuse(error.to_string()))?;
         match heading {
             Heading { format: 2.., .. } => {
-                Err(Diagnostic::new(format!("{name} was written by a newer Blockhouse")).help("upgrade Blockhouse"))
+                Err(Diagnostic::new(format!("{name} was written by a newer Blockhouse"))
+                    .help("upgrade Blockhouse"))
             }
             Heading { error: Some(error), .. } => Err(refuse(format!("that run could not start ({error})"))),
-            Heading { command, .. } if command != "run" => Err(refuse(format!("it is the output of `{command}`"))),
+            Heading { command, .. } if command != "run" => {
+                Err(refuse(format!("it is the output of `{command}`")))
+            }
             _ => serde_json::from_str(&text).map_err(|error| refuse(error.to_string())),
         }
     }
@@ -64,15 +68,19 @@ impl Baseline {
     pub fn regression(&self, now: &Outcome) -> Option<String> {
         let judged = |verdict: Verdict| !matches!(verdict, Verdict::Je | Verdict::Skip);
         let earlier = self.solutions.iter().find(|earlier| earlier.name == now.solution.source.name);
-        let Some(earlier) = earlier.filter(|earlier| judged(earlier.verdict) || !earlier.cases.is_empty()) else {
+        let Some(earlier) = earlier.filter(|earlier| judged(earlier.verdict) || !earlier.cases.is_empty())
+        else {
             return now.breach.as_ref().map(|breach| format!("new, and {breach}"));
         };
-        let before: HashMap<&str, Verdict> = earlier.cases.iter().map(|case| (&*case.name, case.verdict)).collect();
+        let before: HashMap<&str, Verdict> =
+            earlier.cases.iter().map(|case| (&*case.name, case.verdict)).collect();
         let worse = now.cases.iter().filter(|case| case.verdict.blames_program()).find_map(|result| {
             let (name, verdict) = (&result.case.name, result.verdict);
             match before.get(name.as_str()).filter(|verdict| judged(**verdict)) {
                 Some(Verdict::Ac) => Some(format!("{name} was AC, and is now {verdict}")),
-                None if earlier.verdict != Verdict::Ce && !now.solution.expectation.permitted.contains(verdict) => {
+                None if earlier.verdict != Verdict::Ce
+                    && !now.solution.expectation.permitted.contains(verdict) =>
+                {
                     Some(format!("{name} is new, and is {verdict}"))
                 }
                 _ => None,

@@ -57,8 +57,12 @@ impl<'a> Evidence<'a> {
         }
         let limits = &problem.limits;
         hints.extend(match judgement.verdict {
-            Verdict::Tle if limits.time_assumed => Some("that time limit is assumed; state the problem's with -t".into()),
-            Verdict::Mle if limits.memory_assumed => Some("that memory limit is assumed; state the problem's with -m".into()),
+            Verdict::Tle if limits.time_assumed => {
+                Some("that time limit is assumed; state the problem's with -t".into())
+            }
+            Verdict::Mle if limits.memory_assumed => {
+                Some("that memory limit is assumed; state the problem's with -m".into())
+            }
             Verdict::Ole if answer.as_ref().is_some_and(|answer| answer.len() > limits.output.0) => {
                 Some("the answer itself is larger than that; raise it with --output-limit".into())
             }
@@ -70,7 +74,8 @@ impl<'a> Evidence<'a> {
             message: judgement.message.clone(),
             input: Sample::of(input),
             output: Sample::of(output),
-            excerpt: differing.and_then(|(answer, difference)| diff::excerpt(answer, output, difference).ok()),
+            excerpt: differing
+                .and_then(|(answer, difference)| diff::excerpt(answer, output, difference).ok()),
             stderr: judgement.run.stderr.clone(),
             hints,
         }

@@ -62,7 +62,11 @@ pub type Row<'a> = Vec<(&'a Case, Option<CaseResult<'a>>)>;
 impl<'a> Matrix<'a, '_> {
     pub fn fill(&self, workers: &mut [Worker]) -> Vec<Row<'a>> {
         let takers = |case: &'a Case| {
-            let built = self.entrants.iter().enumerate().filter_map(|(row, it)| Some((row, it, it.build.as_ref().ok()?)));
+            let built = self
+                .entrants
+                .iter()
+                .enumerate()
+                .filter_map(|(row, it)| Some((row, it, it.build.as_ref().ok()?)));
             built.filter(move |(_, entrant, _)| case.answer.is_some() || !entrant.is_reference)
         };
         let total = self.cases.iter().map(|case| takers(case).count()).sum();
@@ -73,7 +77,8 @@ impl<'a> Matrix<'a, '_> {
         });
         let results = pool::map(workers, cells, |worker, (position, (row, entrant, program), loaded)| {
             let needless = self.fail_fast && entrant.failed_at.load(Ordering::Relaxed) < position;
-            let result = (!needless).then(|| self.cell(worker, position, entrant, program, &loaded)).flatten();
+            let result =
+                (!needless).then(|| self.cell(worker, position, entrant, program, &loaded)).flatten();
             steps.advance();
             (row, self.cases[position], result)
         });
@@ -82,7 +87,9 @@ impl<'a> Matrix<'a, '_> {
         if self.fail_fast {
             // Which later cases had already begun is chance, so none of them is reported.
             for row in &mut rows {
-                let failed = row.iter().position(|(_, result)| result.as_ref().is_some_and(|it| it.verdict != Verdict::Ac));
+                let failed = row
+                    .iter()
+                    .position(|(_, result)| result.as_ref().is_some_and(|it| it.verdict != Verdict::Ac));
                 row.truncate(failed.map_or(usize::MAX, |position| position + 1));
             }
         }
@@ -101,11 +108,13 @@ impl<'a> Matrix<'a, '_> {
         self.judge.interrupt.check().ok()?;
         let case = self.cases[position];
         let judged = loaded.get_or_init(|| self.load(worker, case)).clone().and_then(|(input, answer)| {
-            let trial = Trial { input: &input, answer: answer.as_ref(), limits: &entrant.limits, hasty: false };
+            let trial =
+                Trial { input: &input, answer: answer.as_ref(), limits: &entrant.limits, hasty: false };
             let mut judgement = self.judge.judge(worker, program, trial)?;
             if answer.is_none() && judgement.verdict == Verdict::Ac {
                 judgement.verdict = Verdict::Je;
-                judgement.message = format!("{} has no answer file, and there is no reference", case.input.name);
+                judgement.message =
+                    format!("{} has no answer file, and there is no reference", case.input.name);
             }
             Ok(Exhibit { case, input, answer, judgement })
         });
@@ -131,7 +140,9 @@ impl<'a> Matrix<'a, '_> {
         let input = case.input.load()?;
         let answer = match (&case.answer, &self.reference) {
             (Some(answer), _) => Some(answer.load()?),
-            (None, Some(reference)) => Some(reference.as_ref().map_err(Clone::clone)?.answer(self.judge, worker, &input)?),
+            (None, Some(reference)) => {
+                Some(reference.as_ref().map_err(Clone::clone)?.answer(self.judge, worker, &input)?)
+            }
             (None, None) => None,
         };
         Ok((input, answer))

@@ -64,7 +64,8 @@ pub fn run<'a>(judge: &Judge<'a>, plan: &Plan) -> Result<Run<'a>> {
     let matrix = Matrix { judge, cases: &cases, entrants: &entrants, reference, fail_fast: plan.fail_fast };
     let rows = matrix.fill(workers);
     let partial = plan.fail_fast || !plan.only.is_empty();
-    let outcomes = entrants.into_iter().zip(rows).map(|(entrant, row)| Outcome::new(problem, entrant, row, partial));
+    let outcomes =
+        entrants.into_iter().zip(rows).map(|(entrant, row)| Outcome::new(problem, entrant, row, partial));
     Ok(Run { problem, outcomes: outcomes.collect(), cases, elapsed: started.elapsed() })
 }
 
@@ -75,9 +76,9 @@ fn select<'a>(cases: &'a [Case], patterns: &[String]) -> Result<Vec<&'a Case>> {
     for pattern in patterns {
         let glob = Glob::new(pattern).ok();
         let fits = |name: &str| name == pattern || glob.as_ref().is_some_and(|glob| glob.matches(name));
-        let inside = |name: &str| name.strip_prefix(pattern.trim_end_matches('/')).is_some_and(|it| it.starts_with('/'));
-        let matched = cases.iter().map(|case| fits(&case.name) || inside(&case.name) || case.input.name == *pattern);
-        let matched: Vec<usize> = matched.enumerate().filter(|(_, matched)| *matched).map(|(index, _)| index).collect();
+        let matched = cases.iter().map(|case| fits(&case.name) || case.input.name == *pattern);
+        let matched: Vec<usize> =
+            matched.enumerate().filter(|(_, matched)| *matched).map(|(index, _)| index).collect();
         if matched.is_empty() {
             let help = match nearest(pattern, cases.iter().map(|case| case.name.as_str())) {
                 Some(near) => format!("did you mean `{near}`?"),

@@ -22,11 +22,25 @@ pub struct CaseResult<'a> {
 
 impl<'a> CaseResult<'a> {
     pub(super) fn new(case: &'a Case, Judgement { verdict, message, run, .. }: &Judgement) -> Self {
-        Self { case, verdict: *verdict, message: message.clone(), cpu: run.cpu, wall: run.wall, memory: run.memory }
+        Self {
+            case,
+            verdict: *verdict,
+            message: message.clone(),
+            cpu: run.cpu,
+            wall: run.wall,
+            memory: run.memory,
+        }
     }
 
     pub(super) fn unjudged(case: &'a Case, message: String) -> Self {
-        Self { case, verdict: Verdict::Je, message, cpu: Duration::ZERO, wall: Duration::ZERO, memory: Bytes(0) }
+        Self {
+            case,
+            verdict: Verdict::Je,
+            message,
+            cpu: Duration::ZERO,
+            wall: Duration::ZERO,
+            memory: Bytes(0),
+        }
     }
 }
 
@@ -56,14 +70,18 @@ impl<'a> Outcome<'a> {
         if let (Some(total), Ok(program)) = (entrant.limits.total_time, &entrant.build) {
             charge_total_time(&mut cases, total.mul_f64(program.language().time_factor));
         }
-        let (verdict, message) = match (&entrant.build, cases.iter().find(|case| case.verdict != Verdict::Ac)) {
+        let (verdict, message) = match (&entrant.build, cases.iter().find(|case| case.verdict != Verdict::Ac))
+        {
             (Err(unbuilt), _) => (unbuilt.verdict, unbuilt.message.clone()),
             (_, Some(failed)) => (failed.verdict, format!("{}: {}", failed.case.name, failed.message)),
             _ if !complete => (Verdict::Je, format!("interrupted after {} of {planned} cases", cases.len())),
-            _ if cases.is_empty() => (Verdict::Je, "no case has an answer file, and the reference cannot certify itself".into()),
-            _ if !problem.unpaired.is_empty() => {
-                (Verdict::Je, format!("passed {}, but others could not be paired", units::count(cases.len(), "case")))
+            _ if cases.is_empty() => {
+                (Verdict::Je, "no case has an answer file, and the reference cannot certify itself".into())
             }
+            _ if !problem.unpaired.is_empty() => (
+                Verdict::Je,
+                format!("passed {}, but others could not be paired", units::count(cases.len(), "case")),
+            ),
             _ => (Verdict::Ac, String::new()),
         };
         let verdicts: Vec<Verdict> = cases.iter().map(|case| case.verdict).chain([verdict]).collect();
@@ -98,6 +116,7 @@ fn charge_total_time(cases: &mut [CaseResult], limit: Duration) {
     if let Some(case) = crossing.filter(|case| case.verdict == Verdict::Ac) {
         let (total, limit) = (units::duration(total), units::duration(limit));
         case.verdict = Verdict::Tle;
-        case.message = format!("the cases so far took {total} of CPU time; the limit for all of them is {limit}");
+        case.message =
+            format!("the cases so far took {total} of CPU time; the limit for all of them is {limit}");
     }
 }

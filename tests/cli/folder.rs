@@ -1,0 +1,166 @@
+//! A problem folder made for one test, and what `blockhouse` printed there.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_blockhouse");
+
+/// A path in this repository.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// It has a cache and a temporary folder of its own, beside it.
+pub struct Folder {
+    pub outer: tempfile::TempDir,
+    pub root: PathBuf,
+    pub cache: PathBuf,
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        let outer = tempfile::Builder::new().prefix("blockhouse-test-").tempdir().unwrap();
+        let [root, cache, temporary] = ["problem", "cache", "tmp"].map(|name| outer.path().join(name));
+        fs::create_dir(&root).and_then(|()| fs::create_dir(temporary)).unwrap();
+        Self { outer, root, cache }
+    }
+
+    /// The repository's own problem, in place, with a cache that all tests share. Write nothing to it.
+    pub fn fire_net() -> Self {
+        Self {
+            root: repository(""),
+            cache: Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
+            ..Self::new()
+        }
+    }
+
+    /// One case, `2 3` with the answer `5`.
+    pub fn sum() -> Self {
+        let folder = Self::new();
+        folder.file("1.in", "2 3\n").file("1.ans", "5\n");
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root.join(name)
+    }
+
+    pub fn file(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+        self
+    }
+
+    /// An executable shell script, which needs no compiling.
+    pub fn script(&self, name: &str, body: &str) -> &Self {
+        self.file(name, format!("#!/bin/sh\n{body}\n"));
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+        self
+    }
+
+    /// Copies a file or a folder of the repository to `name`.
+    pub fn copy(&self, from: &str, name: &str) -> &Self {
+        let from = repository(from);
+        for entry in
+            walkdir::WalkDir::new(&from).into_iter().map(Result::unwrap).filter(|it| it.path().is_file())
+        {
+            let to: PathBuf =
+                self.path(name).join(entry.path().strip_prefix(&from).unwrap()).components().collect();
+            fs::create_dir_all(to.parent().unwrap()).unwrap();
+            fs::copy(entry.path(), to).unwrap();
+        }
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    /// `arguments` are split as a shell would split them.
+    pub fn command(&self, arguments: &str) -> Command {
+        self.command_of(BINARY, arguments)
+    }
+
+    /// Another program, in the same surroundings, such as one that goes on to start `BINARY`.
+    pub fn command_of(&self, program: impl AsRef<std::ffi::OsStr>, arguments: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(shlex::split(arguments).unwrap()).current_dir(&self.root).stdin(Stdio::null());
+        command.env("BLOCKHOUSE_CACHE", &self.cache).env("TMPDIR", self.outer.path().join("tmp"));
+        command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE").env_remove("BLOCKHOUSE_CACHE_SIZE");
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Printed {
+        Printed::of(&mut self.command(arguments))
+    }
+}
+
+pub struct Printed {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<std::process::Output> for Printed {
+    fn from(output: std::process::Output) -> Self {
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert!(!stderr.contains("panicked at src/"), "{stderr}");
+        Self { status: output.status.code().unwrap_or(-1), stdout, stderr }
+    }
+}
+
+impl std::fmt::Display for Printed {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "exit status {}\n--- stdout\n{}--- stderr\n{}", self.status, self.stdout, self.stderr)
+    }
+}
+
+impl Printed {
+    pub fn of(command: &mut Command) -> Self {
+        command.output().unwrap().into()
+    }
+
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, status, "{self}");
+        self
+    }
+
+    /// On stdout or stderr.
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.stdout.contains(text) || self.stderr.contains(text), "no {text:?} in {self}");
+        self
+    }
+
+    #[track_caller]
+    pub fn never_says(self, text: &str) -> Self {
+        assert!(!self.stdout.contains(text) && !self.stderr.contains(text), "{text:?} in {self}");
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in {self}"))
+    }
+
+    /// From `--json`: the solution whose name ends in `name`.
+    #[track_caller]
+    pub fn solution(&self, name: &str) -> Value {
+        let all = self.json()["solutions"].as_array().cloned().unwrap_or_default();
+        let found = all.into_iter().find(|solution| solution["name"].as_str().unwrap().ends_with(name));
+        found.unwrap_or_else(|| panic!("no solution {name} in {self}"))
+    }
+
+    /// From `--json`: checks that solution's verdict.
+    #[track_caller]
+    pub fn gives(self, name: &str, verdict: &str) -> Self {
+        assert_eq!(self.solution(name)["verdict"], verdict, "for {name} in {self}");
+        self
+    }
+}
