@@ -3,6 +3,7 @@
 mod cases;
 mod doctor;
 mod flags;
+mod grade;
 mod manual;
 mod run;
 mod session;
@@ -37,6 +38,7 @@ Exit status: 0 all as expected, 1 a finding, 2 something could not be judged, 13
 #[derive(Debug, Subcommand)]
 enum Command {
     Run(run::Args),
+    Grade(grade::Args),
     #[command(subcommand)]
     Cases(cases::Command),
     Doctor(doctor::Args),
@@ -48,6 +50,7 @@ impl Command {
     fn execute(&self, session: &Session) -> Result<Status> {
         match self {
             Self::Run(args) => args.execute(session),
+            Self::Grade(args) => args.execute(session),
             Self::Cases(command) => command.execute(session),
             Self::Doctor(args) => args.execute(session),
             Self::Completions(args) => args.execute(),

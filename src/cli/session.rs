@@ -1,7 +1,7 @@
 //! What every command needs: the problem, a judge, and a way to say its result.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
@@ -23,6 +23,8 @@ pub struct Session {
     command: String,
     pub interrupt: Interrupt,
     pub view: View,
+    /// The working folder before `-C` changed it.
+    pub started_in: PathBuf,
     console: std::sync::Arc<Console>,
     events: Box<dyn Fn(Event) + Sync>,
 }
@@ -49,7 +51,15 @@ impl Session {
         let console = std::sync::Arc::new(Console::new(verbosity));
         let listener = std::sync::Arc::clone(&console);
         let events = Box::new(move |event: Event| listener.event(event));
-        Self { global, command, interrupt: Interrupt::default(), view, console, events }
+        Self {
+            global,
+            command,
+            interrupt: Interrupt::default(),
+            view,
+            started_in: std::env::current_dir().unwrap_or_default(),
+            console,
+            events,
+        }
     }
 
     /// Moves into the problem folder, and starts to watch for Ctrl-C.

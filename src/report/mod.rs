@@ -1,5 +1,6 @@
 //! Results in, text out.
 
+pub mod class;
 pub mod console;
 pub mod json;
 pub mod junit;

@@ -1,4 +1,5 @@
 //! Drives the real `blockhouse` binary, with real compilers. A module for each command or concern.
 
 mod folder;
+mod grade;
 mod run;

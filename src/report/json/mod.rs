@@ -1,5 +1,6 @@
 //! `--json`: one object on one line. `docs/json.md` is its contract.
 
+pub mod grade;
 pub mod run;
 
 use std::time::Duration;

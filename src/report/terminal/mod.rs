@@ -3,6 +3,7 @@
 pub mod card;
 pub mod cases;
 pub mod doctor;
+pub mod grade;
 pub mod run;
 pub mod style;
 

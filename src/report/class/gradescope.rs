@@ -1,0 +1,63 @@
+//! Gradescope's `results.json` for one submission.
+
+use serde_json::{Value, json};
+
+use super::wording::{advice, block, diff_lines, line, sentence};
+use crate::verdict::Verdict;
+use crate::workflow::grade::{CaseFeedback, Evidence, Feedback};
+
+/// Hidden cases are listed as visible tests with only a verdict: a hidden test would hide the total too.
+pub fn results(feedback: &Feedback) -> Value {
+    let mut output = vec![sentence(&feedback.summary)];
+    output.extend(advice(feedback).into_iter().map(String::from));
+    output.extend(feedback.notes.iter().map(|note| sentence(note)));
+    output.extend((!feedback.build_log.is_empty()).then(|| block(&feedback.build_log)));
+    output.extend(feedback.counterexample.as_ref().map(|found| {
+        let failure = failure(&found.message, &found.input, &found.answer, &found.evidence);
+        format!(
+            "A small input that your program gets wrong, which does not count towards your score.\n{failure}"
+        )
+    }));
+    let mut results = json!({
+        "output": output.join("\n\n"),
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "visibility": "visible",
+        "stdout_visibility": "hidden",
+    });
+    // With neither a score nor tests, Gradescope reports a failure of the autograder instead of a zero.
+    if let Some(score) = feedback.score {
+        results["score"] = json!(score);
+        results["tests"] = feedback.cases.iter().map(test).collect();
+    }
+    results
+}
+
+fn test(case: &CaseFeedback) -> Value {
+    let mut output = sentence(case.verdict.words());
+    if let Some(detail) = &case.detail {
+        output = format!(
+            "{output}\n{}",
+            failure(&detail.message, &detail.input, &detail.answer, &detail.evidence)
+        );
+    }
+    let status = if case.verdict == Verdict::Ac { "passed" } else { "failed" };
+    json!({"name": line(&case.name), "status": status, "output": output})
+}
+
+fn failure(message: &str, input: &str, answer: &str, evidence: &Evidence) -> String {
+    let diff: String = diff_lines(evidence).into_iter().map(|(_, row)| row + "\n").collect();
+    let panes = [
+        ("Input", input),
+        ("Expected output", answer),
+        ("Your output", &evidence.output),
+        ("Where they first differ", &diff),
+        ("Your program's error output", &evidence.stderr),
+    ];
+    let mut parts = vec![sentence(message)];
+    let shown = panes.into_iter().filter(|(_, text)| !text.is_empty());
+    parts.extend(shown.map(|(title, text)| format!("{title}:\n{}", block(text))));
+    parts.extend(evidence.hints.iter().map(|hint| format!("Hint. {}", sentence(hint))));
+    parts.join("\n\n")
+}

@@ -1,0 +1,107 @@
+//! The words and figures that the reports on a class share.
+
+use crate::diff::Row;
+use crate::text;
+use crate::verdict::Verdict;
+use crate::workflow::grade::{Evidence, Feedback, Status};
+
+/// `7`, `7.5`, `33.33`.
+pub fn points(score: f64) -> String {
+    // Adding zero turns the -0 of an empty sum into 0.
+    let rounded = format!("{:.2}", score + 0.0);
+    rounded.trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+pub fn line(text: &str) -> String {
+    text::escape(text)
+}
+
+/// Several lines, with every control code but the line break and the tab escaped.
+pub fn block(text: &str) -> String {
+    let lines = text.trim_end_matches('\n').split('\n');
+    let lines = lines.map(|line| line.split('\t').map(text::escape).collect::<Vec<_>>().join("\t"));
+    let block = lines.collect::<Vec<_>>().join("\n");
+    // HTML drops a line break that opens a `pre`.
+    if block.starts_with('\n') { format!(" {block}") } else { block }
+}
+
+/// A message with a capital, unless it opens with something like a file's name.
+pub fn sentence(message: &str) -> String {
+    let mut message = text::escape(message);
+    let first_word = message.split(' ').next().unwrap_or_default().trim_end_matches([':', ',']);
+    if !first_word.is_empty() && first_word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        message[..1].make_ascii_uppercase();
+    }
+    message
+}
+
+/// Each row of the diff, with the side that it comes from.
+pub fn diff_lines(evidence: &Evidence) -> Vec<(&'static str, String)> {
+    let row = |row: &Row| match row {
+        Row::Same { line, text } => ("same", format!("{:8} {line:>4} │ {text}", "")),
+        Row::Answer { line, text } => ("expected", format!("expected {line:>4} │ {text}")),
+        Row::Output { line, text } => ("yours", format!("yours    {line:>4} │ {text}")),
+        Row::Gap(text) => ("same", format!("{:13} ┆ ({text})", "")),
+    };
+    evidence.diff.iter().map(row).collect()
+}
+
+/// What a beginner should do next: a paragraph for each kind of failure that they have.
+pub fn advice(feedback: &Feedback) -> Vec<&'static str> {
+    match feedback.status {
+        Status::Pending => return Vec::new(),
+        Status::Missing => return vec!["If you did hand something in, tell your teacher."],
+        Status::NoProgram => {
+            return vec!["Hand in the source code of one program, with exactly one entry point."];
+        }
+        Status::Refused => {
+            return vec!["Hand in only your source files, without links, data or build output."];
+        }
+        Status::Judged => {}
+    }
+    let mut verdicts = vec![feedback.verdict];
+    for case in feedback.cases.iter().filter(|case| case.verdict.blames_program()) {
+        if !verdicts.contains(&case.verdict) {
+            verdicts.push(case.verdict);
+        }
+    }
+    let mut advice: Vec<_> = verdicts.into_iter().map(remedy).collect();
+    if feedback.cases.iter().any(|case| case.verdict.blames_program() && case.detail.is_none()) {
+        advice.push(
+            "Hidden cases are not shown. Read the task again for what your own tests miss: \
+             the smallest input, the largest, repeated values.",
+        );
+    }
+    advice
+}
+
+fn remedy(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Ac => "Well done: your program gave the right output every time.",
+        Verdict::Wa => {
+            "Wrong answer means that your program finished but printed something else than was expected. \
+             Run it on an input that it fails, work out the answer by hand, and find the step where the two part."
+        }
+        Verdict::Tle => {
+            "Time limit exceeded means that your program was stopped before it finished. Look for a loop that \
+             never ends, a wait for input that never comes, or a method that is too slow for the largest input."
+        }
+        Verdict::Mle => {
+            "Memory limit exceeded means that your program held too much at once. Look for a list that grows \
+             without end, a very large array, or recursion that never stops."
+        }
+        Verdict::Ole => {
+            "Output limit exceeded means that your program printed far too much. \
+             Look for a print inside a loop that never ends."
+        }
+        Verdict::Re => {
+            "Run-time error means that your program crashed, or ended with a status other than 0. Look for an \
+             index out of range, a division by zero, or input that is read in another form than it is given."
+        }
+        Verdict::Ce => {
+            "Your program could not be built, so it was not run. Fix the first error, at the line that it \
+             names, and build again: later errors often follow from the first."
+        }
+        Verdict::Je | Verdict::Skip => "This is not a zero. Your teacher needs to grade it again.",
+    }
+}

@@ -1,0 +1,165 @@
+//! The `--out` folder as a store: a result file for each student, and the scores last reported.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::record::Record;
+use crate::content::Content;
+use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::sys::files::write_atomically;
+use crate::units::Bytes;
+
+const MOST_RESULT: Bytes = Bytes::mib(256);
+/// Its presence also shows that the reports in the folder are ours to replace.
+const LEDGER: &str = ".scores.json";
+const REPORTS: [&str; 5] = ["grades.csv", "canvas.csv", "moodle.csv", "index.html", "feedback"];
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+struct Ledger {
+    format: u32,
+    scores: BTreeMap<String, f64>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Folder {
+    pub path: PathBuf,
+}
+
+impl Folder {
+    pub fn open(path: &Path) -> Result<Self> {
+        let folder = Self { path: path.to_owned() };
+        let taken = REPORTS.iter().map(|name| path.join(name)).find(|report| report.exists());
+        let results =
+            fs::read_dir(folder.results()).into_iter().flatten().flatten().map(|entry| entry.path());
+        let has_results = results.take(20).any(|file| matches!(read::<Record>(&file), Ok(Some(_))));
+        if let Some(taken) = taken.filter(|_| !has_results && !path.join(LEDGER).exists()) {
+            return Err(Diagnostic::new(format!(
+                "{} was not written by `grade`, and would be replaced",
+                taken.display()
+            ))
+            .help("give --out a new folder"));
+        }
+        fs::create_dir_all(folder.results()).to_path("create", path)?;
+        if !path.join(LEDGER).exists() {
+            folder.remember(BTreeMap::new())?;
+        }
+        [path.to_owned(), folder.results(), path.join("feedback")].iter().for_each(|inner| sweep(inner));
+        Ok(folder)
+    }
+
+    fn results(&self) -> PathBuf {
+        self.path.join("results")
+    }
+
+    fn result(&self, stem: &str) -> PathBuf {
+        self.results().join(format!("{stem}.json"))
+    }
+
+    /// `None` if there is none, or it is damaged and so must be made again.
+    pub fn load(&self, stem: &str) -> Result<Option<Record>> {
+        read(&self.result(stem))
+    }
+
+    pub fn save(&self, stem: &str, record: &Record) -> Result<()> {
+        write(&self.result(stem), record)
+    }
+
+    /// When each result file was last written, by its name.
+    pub fn stamps(&self) -> HashMap<PathBuf, SystemTime> {
+        let entries = fs::read_dir(self.results()).into_iter().flatten().flatten().map(|entry| entry.path());
+        let results = entries.filter(|path| path.extension().is_some_and(|extension| extension == "json"));
+        results.filter_map(|path| Some((path.clone(), path.metadata().ok()?.modified().ok()?))).collect()
+    }
+
+    /// Each student's score when the reports were last written.
+    pub fn last_scores(&self) -> Result<BTreeMap<String, f64>> {
+        Ok(read::<Ledger>(&self.path.join(LEDGER))?.unwrap_or_default().scores)
+    }
+
+    pub fn remember(&self, scores: BTreeMap<String, f64>) -> Result<()> {
+        write(&self.path.join(LEDGER), &Ledger { format: Record::FORMAT, scores })
+    }
+
+    /// Keeps two shards from writing the reports at once, where the file system has locks.
+    pub fn lock(&self) -> Option<File> {
+        let file = File::options().append(true).create(true).open(self.path.join(".lock")).ok()?;
+        file.lock().ok().map(|()| file)
+    }
+}
+
+fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format: u32,
+    }
+    if path.symlink_metadata().is_err_and(|error| error.kind() == io::ErrorKind::NotFound) {
+        return Ok(None);
+    }
+    let bytes = Content::open(path)?.head(MOST_RESULT.0 as usize).to_path("read", path)?;
+    match serde_json::from_slice(&bytes) {
+        Ok(Versioned { format }) if format > Record::FORMAT => {
+            Err(Diagnostic::new(format!("{} has format {format}, from a newer Blockhouse", path.display()))
+                .help("upgrade Blockhouse, or give --out a new folder"))
+        }
+        _ => Ok(serde_json::from_slice(&bytes).ok()),
+    }
+}
+
+fn write(path: &Path, value: &impl Serialize) -> Result<()> {
+    let mut bytes = serde_json::to_vec_pretty(value).to_path("write", path)?;
+    bytes.push(b'\n');
+    write_atomically(path, &bytes)
+}
+
+/// Removes the half-written files of runs that were killed. A recent one may be another shard's.
+fn sweep(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let age = || entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if entry.file_name().as_encoded_bytes().starts_with(b".blockhouse-")
+            && age() > Some(Duration::from_secs(3600))
+        {
+            _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+/// A file name for each label, safe on any system. It is the label itself where it can be.
+pub fn stems<'a>(labels: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    labels.clone().for_each(|label| *uses.entry(label.to_lowercase()).or_default() += 1);
+    let is_safe = |letter: char| letter.is_alphanumeric() || " -_.,'()@".contains(letter);
+    let stem = |label: &str| {
+        let safe: String =
+            label.chars().take(50).map(|letter| if is_safe(letter) { letter } else { '_' }).collect();
+        let safe = safe.trim_matches(['.', '-', ' ']);
+        if safe == label && !label.is_empty() && uses[&label.to_lowercase()] == 1 {
+            label.to_owned()
+        } else {
+            format!("{safe}~{}", &blake3::hash(label.as_bytes()).to_hex()[..12])
+        }
+    };
+    labels.map(stem).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stems_are_distinct_and_stay_in_their_folder() {
+        let long = "世".repeat(300);
+        let stems = stems(["Zoë O'Neil", "../a", "..\\a", "al", "Al", "", "-rf", &long].into_iter());
+        assert_eq!(stems[0], "Zoë O'Neil");
+        let distinct: std::collections::HashSet<_> = stems.iter().map(|stem| stem.to_lowercase()).collect();
+        assert_eq!(distinct.len(), 8);
+        assert!(
+            stems.iter().all(|stem| !stem.starts_with(['.', '-']) && !stem.contains('/') && stem.len() < 250)
+        );
+    }
+}

@@ -1,0 +1,76 @@
+//! What a student may see of their result. Every report for students is made from this and nothing else.
+
+use super::record::{Counterexample, Evidence, Record};
+use super::{CaseInfo, Status};
+use crate::verdict::Verdict;
+
+const OUR_FAULT: &str = "it could not be judged, through no fault of yours";
+
+pub struct Feedback {
+    pub student: String,
+    pub status: Status,
+    pub verdict: Verdict,
+    pub score: Option<f64>,
+    pub max_score: f64,
+    pub program: Option<String>,
+    /// One line on the whole submission.
+    pub summary: String,
+    pub notes: Vec<String>,
+    pub build_log: String,
+    pub cases: Vec<CaseFeedback>,
+    pub counterexample: Option<Counterexample>,
+}
+
+pub struct CaseFeedback {
+    pub name: String,
+    pub verdict: Verdict,
+    /// `None` for a hidden case, where even an exit status or a running time could spell out the input.
+    pub detail: Option<Detail>,
+}
+
+pub struct Detail {
+    pub message: String,
+    pub input: String,
+    pub answer: String,
+    pub evidence: Evidence,
+}
+
+impl Feedback {
+    pub fn of(record: Record, cases: &[CaseInfo]) -> Self {
+        let Record { grade, build_log, search, .. } = record;
+        let mut hidden = 0;
+        let cases: Vec<CaseFeedback> = std::iter::zip(record.cases, cases)
+            .map(|(result, case)| {
+                hidden += usize::from(case.hidden);
+                let name = if case.hidden { format!("hidden case {hidden}") } else { result.name };
+                let is_shown = !case.hidden && result.verdict.blames_program();
+                let detail = is_shown.then(|| Detail {
+                    message: result.message,
+                    input: case.input.clone(),
+                    answer: case.answer.clone(),
+                    evidence: result.evidence.unwrap_or_default(),
+                });
+                CaseFeedback { name, verdict: result.verdict, detail }
+            })
+            .collect();
+        let summary = match grade.score {
+            None if grade.status == Status::Pending => "not graded yet".into(),
+            None => OUR_FAULT.into(),
+            Some(_) if cases.is_empty() => grade.message,
+            Some(_) => format!("passed {} of {}", grade.passed, crate::units::count(cases.len(), "case")),
+        };
+        Self {
+            student: grade.student.name.unwrap_or(grade.student.label),
+            status: grade.status,
+            verdict: grade.verdict,
+            score: grade.score,
+            max_score: grade.max_score,
+            program: grade.program,
+            summary,
+            notes: grade.notes,
+            build_log: if grade.verdict == Verdict::Ce { build_log } else { String::new() },
+            cases,
+            counterexample: search.and_then(|search| search.counterexample),
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Running `grade` again, after a change, a crash or another shard.
+
+use std::fs;
+use std::process::Stdio;
+use std::time::Duration;
+
+use super::{CONFIG, GRADE, RIGHT, enrol, grades, problem};
+use crate::folder::{BINARY, Folder, Printed};
+
+/// Grades without the sandbox, and counts the runs of programs that `enrol` made to log themselves.
+fn runs(folder: &Folder) -> (usize, Printed) {
+    let printed = folder.file("log", "").run(&format!("{GRADE} --no-sandbox")).exits(0);
+    (folder.read("log").lines().count(), printed)
+}
+
+#[test]
+fn only_what_changed_is_judged_again_and_moved_grades_are_named() {
+    let folder = problem("");
+    let log = format!("echo >> {}", folder.path("log").display());
+    enrol(&folder, 3, &log);
+    let expect = |wanted: usize| {
+        let (count, printed) = runs(&folder);
+        assert_eq!(count, wanted, "{printed}");
+        printed
+    };
+    expect(9).never_says("moved");
+    expect(0).never_says("moved");
+    folder.file("class/late.sh", format!("{log}\n{RIGHT}"));
+    expect(3).says("1 grade moved").says("late: new → 3");
+    folder.file("cases/small.ans", "-1\n");
+    expect(4).says("4 grades moved").says("s1: 3 → 2").says("s3: 1 → 2");
+    folder.file(
+        "blockhouse.toml",
+        format!("{CONFIG}[groups.zero]\npoints = 10\n[languages.c]\ntime-factor = 2.0\n"),
+    );
+    expect(0).says("s1: 2 → 10");
+    folder.file("out/results/s2.json", "{\"format\": 1, \"stud");
+    expect(3).never_says("moved");
+    folder.file("blockhouse.toml", format!("{CONFIG}[limits]\ntime = \"5s\"\n"));
+    expect(12);
+    fs::remove_file(folder.path("class/late.sh")).unwrap();
+    expect(0).says("lacks 1 student");
+    folder.file("out/results/s2.json", "{\"format\": 2}").run(GRADE).exits(2).says("newer Blockhouse");
+}
+
+#[test]
+fn shards_add_up_to_the_whole_and_give_no_zero_meanwhile() {
+    let folder = problem("");
+    enrol(&folder, 4, "");
+    folder.run("grade class --out whole").exits(0);
+    folder.run(&format!("{GRADE} --shard 1/2")).exits(0);
+    assert_eq!(grades(&folder), ["s1,3,3,AC", "s2,,3,", "s3,1,3,WA", "s4,,3,"]);
+    folder.run(&format!("{GRADE} --shard 2/2")).exits(0).says("2 judged now");
+    assert_eq!(folder.read("out/grades.csv"), folder.read("whole/grades.csv"));
+    folder.run(GRADE).exits(0).says("0 judged now");
+}
+
+#[test]
+fn being_killed_at_any_moment_changes_no_grade() {
+    let folder = problem("");
+    enrol(&folder, 60, "");
+    folder.run("grade class --out whole").exits(0);
+    for round in 0..3u64 {
+        _ = fs::remove_dir_all(folder.path("out"));
+        for step in 0..12 {
+            let mut grader =
+                folder.command(GRADE).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+            std::thread::sleep(Duration::from_millis((round * 13 + step * 37) % 90));
+            grader.kill().and_then(|()| grader.wait()).unwrap();
+        }
+        folder.run(GRADE).exits(0);
+        assert_eq!(folder.read("out/grades.csv"), folder.read("whole/grades.csv"));
+    }
+}
+
+#[test]
+fn ctrl_c_keeps_the_results_so_far() {
+    let folder = problem("[limits]\ntime = \"20s\"\n");
+    folder.file("class/a.sh", RIGHT).file("class/b.sh", "sleep 15");
+    let grader = folder.command(&format!("{GRADE} -j1")).stdout(Stdio::piped()).spawn().unwrap();
+    wait_until(|| folder.path("out/results/a.json").exists());
+    interrupt(grader).exits(130);
+    assert_eq!(grades(&folder), ["a,3,3,AC", "b,,3,"]);
+}
+
+pub fn wait_until(mut is_ready: impl FnMut() -> bool) {
+    let ready = (0..3000).any(|_| {
+        std::thread::sleep(Duration::from_millis(20));
+        is_ready()
+    });
+    assert!(ready, "gave up waiting");
+}
+
+pub fn interrupt(child: std::process::Child) -> Printed {
+    use rustix::process::{Pid, Signal, kill_process};
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    child.wait_with_output().unwrap().into()
+}
+
+#[test]
+#[ignore = "needs unshare, and leave to mount a tmpfs in a namespace"]
+fn a_full_disk_loses_no_finished_result() {
+    let folder = problem("");
+    enrol(&folder, 30, "");
+    folder.run("grade class --out whole").exits(0);
+    let script = format!(
+        "mkdir out && mount -t tmpfs -o size=64k none out || exit 9
+         {BINARY} {GRADE}; echo \"first: $?\"
+         cp -r out/results kept && mount -o remount,size=9m out
+         {BINARY} {GRADE} && cp -r out after"
+    );
+    folder.script("fill", &script);
+    let printed = Printed::of(&mut folder.command_of("unshare", "--map-root-user --mount ./fill"));
+    let printed = printed.exits(0).says("first: 2").says("free some disk space");
+    let kept: Vec<_> =
+        fs::read_dir(folder.path("kept")).unwrap().map(|entry| entry.unwrap().file_name()).collect();
+    assert!(!kept.is_empty());
+    printed.says(&format!("({} judged now", 30 - kept.len()));
+    for name in kept.iter().map(|name| name.to_str().unwrap()) {
+        assert_eq!(folder.read(&format!("kept/{name}")), folder.read(&format!("after/results/{name}")));
+    }
+    assert_eq!(folder.read("after/grades.csv"), folder.read("whole/grades.csv"));
+}
