@@ -12,6 +12,7 @@ mod event;
 mod exec;
 mod judge;
 mod language;
+mod mutate;
 mod pool;
 mod problem;
 mod report;

@@ -1,0 +1,216 @@
+//! Edits to operators and to the arithmetic around them: `<` for `<=`, `++` for `--`, a missing `- 1`.
+
+use super::scope::Scopes;
+use super::syntax::{Node, is_among};
+use super::{Dialect, Edit, Kind, site};
+
+/// An operator, and those that may have been meant.
+type Confusion = (&'static str, Kind, &'static [(&'static str, f64)]);
+
+const CONFUSIONS: &[Confusion] = &[
+    ("<", Kind::Comparison, &[("<=", 1.0), (">", 0.6), (">=", 0.35), ("!=", 0.2), ("==", 0.2)]),
+    ("<=", Kind::Comparison, &[("<", 1.0), (">=", 0.6), (">", 0.35), ("==", 0.25), ("!=", 0.15)]),
+    (">", Kind::Comparison, &[(">=", 1.0), ("<", 0.6), ("<=", 0.35), ("!=", 0.2), ("==", 0.2)]),
+    (">=", Kind::Comparison, &[(">", 1.0), ("<=", 0.6), ("<", 0.35), ("==", 0.25), ("!=", 0.15)]),
+    ("==", Kind::Comparison, &[("!=", 0.6), ("<=", 0.35), (">=", 0.35), ("<", 0.2), (">", 0.2)]),
+    ("!=", Kind::Comparison, &[("==", 0.6), ("<", 0.25), (">", 0.25), ("<=", 0.15), (">=", 0.15)]),
+    ("is", Kind::Comparison, &[("==", 0.6), ("is not", 0.5)]),
+    ("is not", Kind::Comparison, &[("!=", 0.6), ("is", 0.5)]),
+    ("in", Kind::Logic, &[("not in", 0.5)]),
+    ("not in", Kind::Logic, &[("in", 0.5)]),
+    ("&&", Kind::Logic, &[("||", 0.8)]),
+    ("||", Kind::Logic, &[("&&", 0.8)]),
+    ("and", Kind::Logic, &[("or", 0.8)]),
+    ("or", Kind::Logic, &[("and", 0.8)]),
+    ("+", Kind::Operator, &[("-", 0.7), ("*", 0.25)]),
+    ("-", Kind::Operator, &[("+", 0.7), ("*", 0.1), ("/", 0.05)]),
+    ("*", Kind::Operator, &[("+", 0.35), ("/", 0.2), ("//", 0.2), ("-", 0.1), ("**", 0.1)]),
+    ("/", Kind::Operator, &[("//", 0.9), ("%", 0.4), ("*", 0.3), ("-", 0.08)]),
+    ("//", Kind::Operator, &[("%", 0.4), ("/", 0.4), ("*", 0.3), ("-", 0.08)]),
+    ("%", Kind::Operator, &[("/", 0.4), ("//", 0.4), ("&", 0.05)]),
+    ("**", Kind::Operator, &[("*", 0.3)]),
+    ("&", Kind::Operator, &[("|", 0.5), ("^", 0.3), ("&&", 0.1), ("%", 0.1)]),
+    ("|", Kind::Operator, &[("&", 0.5), ("^", 0.4)]),
+    ("^", Kind::Operator, &[("|", 0.4), ("&", 0.4), ("**", 0.4), ("+", 0.1)]),
+    ("<<", Kind::Operator, &[(">>", 0.5)]),
+    (">>", Kind::Operator, &[("<<", 0.5)]),
+    ("++", Kind::Direction, &[("--", 0.8)]),
+    ("--", Kind::Direction, &[("++", 0.8)]),
+    ("+=", Kind::Direction, &[("-=", 0.8)]),
+    ("-=", Kind::Direction, &[("+=", 0.8)]),
+    ("+=", Kind::Operator, &[("=", 0.5), ("*=", 0.2)]),
+    ("-=", Kind::Operator, &[("=", 0.3)]),
+    ("*=", Kind::Operator, &[("+=", 0.4), ("=", 0.3), ("/=", 0.15), ("//=", 0.15)]),
+    ("/=", Kind::Operator, &[("//=", 0.9), ("%=", 0.4), ("*=", 0.3), ("-=", 0.15)]),
+    ("//=", Kind::Operator, &[("%=", 0.4), ("*=", 0.3), ("-=", 0.15)]),
+    ("%=", Kind::Operator, &[("/=", 0.4), ("//=", 0.4)]),
+    ("|=", Kind::Operator, &[("&=", 0.4), ("^=", 0.4), ("=", 0.3)]),
+    ("&=", Kind::Operator, &[("|=", 0.4), ("^=", 0.3), ("=", 0.3)]),
+    ("^=", Kind::Operator, &[("|=", 0.4), ("&=", 0.3), ("+=", 0.2), ("=", 0.3)]),
+    ("<<=", Kind::Direction, &[(">>=", 0.6)]),
+    (">>=", Kind::Direction, &[("<<=", 0.6)]),
+    ("=", Kind::Operator, &[("+=", 0.3), ("-=", 0.08), ("*=", 0.06), ("|=", 0.06)]),
+];
+
+const PYTHON_ONLY: &str = "// //= **";
+const COMPARISONS: &str = "< <= > >= == !=";
+
+pub fn propose(node: Node, scopes: &Scopes, edits: &mut Vec<Edit>) {
+    if node.is_token() {
+        replace_operator(node, scopes, edits);
+        return;
+    }
+    if node.is_binary() && !is_stream(node) {
+        regroup(node, edits);
+    }
+    negate(node, edits);
+    shift_by_one(node, scopes, edits);
+    reduce_modulo(node, scopes, edits);
+}
+
+/// Whether `node` is a C++ `<<` or `>>` that prints or reads.
+fn is_stream(node: Node) -> bool {
+    let mut chain = node.lineage().skip_while(|outer| outer.applies("<< >>"));
+    node.applies("<< >>")
+        && (chain.next().is_some_and(|outer| outer.is("expression_statement"))
+            || node.text().trim_start_matches("std::").starts_with("cin"))
+}
+
+fn replace_operator(token: Node, scopes: &Scopes, edits: &mut Vec<Edit>) {
+    let Some(operation) = token.parent() else { return };
+    if operation.is("range_expression") && operation.parts().count() == 2 {
+        let other = if token.text() == ".." { "..=" } else { ".." };
+        edits.push(Edit::new(token, other, Kind::OffByOne, 1.0).at(site::statement(token)));
+    }
+    let operates = operation.is_binary() || operation.is_assignment() || operation.is("update_expression");
+    if !operates || is_stream(operation) || scopes.initialises(operation) {
+        return;
+    }
+    if token.text() == "=" && site::around(token).is_some_and(|site| site.role == site::Role::Condition) {
+        edits.push(Edit::new(token, "==", Kind::Comparison, 1.0));
+    }
+    for &(_, kind, others) in CONFUSIONS.iter().filter(|confusion| confusion.0 == token.text()) {
+        let known = |other: &str| token.dialect() == Dialect::Python || !is_among(other, PYTHON_ONLY);
+        let others = others.iter().filter(|(other, _)| known(other));
+        edits.extend(others.map(|&(other, likelihood)| Edit::new(token, other, kind, likelihood)));
+    }
+}
+
+/// Drops one side of an operation, exchanges the sides, or moves its brackets.
+fn regroup(node: Node, edits: &mut Vec<Edit>) {
+    let Some((left, right)) = node.sides().filter(|_| node.parts().count() == 2) else { return };
+    let mut push = |text: &str, kind, likelihood| edits.push(Edit::new(node, text, kind, likelihood));
+    if node.applies("+ -") && right.text() == "1" {
+        push(left.text(), Kind::OffByOne, 0.9);
+    } else if node.applies("+ - * / // %") {
+        push(left.text(), Kind::Operator, 0.12);
+    }
+    if node.applies("+ *") {
+        push(right.text(), Kind::Operator, if left.text() == "1" { 0.5 } else { 0.08 });
+    }
+    if node.applies("&& || and or") {
+        push(left.text(), Kind::Logic, 0.15);
+        push(right.text(), Kind::Logic, 0.15);
+    }
+    if node.applies("- / // % << >>") && !left.is_binary() {
+        push(&node.with(&[(left, right.text()), (right, left.text())]), Kind::Operator, 0.25);
+    }
+    // `a + b / 2` for `(a + b) / 2`, and `x & 1 == 0` for `(x & 1) == 0`.
+    if let Some((inner, _)) = right.sides().filter(|_| right.is_binary() && !node.applies(COMPARISONS)) {
+        let (grouped, rest) = node.text().split_at(inner.span().end - node.span().start);
+        let is_clause = node.applies("&& || and or") && !right.applies("&& and");
+        if !is_clause {
+            push(&format!("({grouped}){rest}"), Kind::Operator, 0.2);
+        }
+    }
+}
+
+fn negate(node: Node, edits: &mut Vec<Edit>) {
+    if node.is("unary_expression unary_operator not_operator") && is_among(node.operator(), "! not - ~") {
+        let kind = if node.operator() == "-" { Kind::Operator } else { Kind::Logic };
+        edits.extend(node.parts().next().map(|operand| Edit::new(node, operand.text(), kind, 0.5)));
+        return;
+    }
+    let is_test = |node: Node| node.plays("condition") && !node.is_in("switch_statement switch_expression");
+    let brackets = "parenthesized_expression condition_clause";
+    let tested = is_test(node)
+        || node.parent().is_some_and(|parent| parent.applies("&& || and or") || parent.is(brackets) && is_test(parent));
+    let is_simple = node.is("identifier field_expression field_access attribute") || node.is_call() || node.is_subscript();
+    if tested && is_simple && !node.is_macro_argument() {
+        let not = if node.dialect() == Dialect::Python { "not " } else { "!" };
+        edits.push(Edit::new(node, format!("{not}{}", node.text()), Kind::Logic, 0.45));
+    }
+}
+
+/// Whether `node` could be a number that is computed, not spelt out.
+fn is_quantity(node: Node, scopes: &Scopes) -> bool {
+    match scopes.used_by(node) {
+        Some(variable) => !variable.is_collection,
+        None => {
+            node.is_call()
+                || node.is_subscript()
+                || node.is("field_expression field_access attribute")
+                || node.applies("+ - * / // %")
+        }
+    }
+}
+
+/// How likely a `+ 1` or `- 1` is to be missing after a quantity that stands where `node` does.
+fn chance_of_shift(node: Node) -> Option<f64> {
+    let parent = node.parent()?;
+    let callee = parent.parent().and_then(Node::callee).map_or("", Node::text);
+    let is_size = node.plays("size length") || parent.is("dimensions_expr") || node.is_constructor_argument();
+    let is_index = (parent.is_subscript() && !node.is_first()) || parent.is("subscript_argument_list slice");
+    let is_stored = node.plays("right value")
+        && (parent.is_assignment() || parent.is("init_declarator variable_declarator let_declaration"));
+    if is_size || callee == "range" || parent.is("range_expression") || node.is_macro_argument() {
+        Some(0.7)
+    } else if is_index {
+        Some(0.4)
+    } else if is_stored || parent.is("return_statement return_expression") || parent.applies(COMPARISONS) {
+        Some(0.3)
+    } else if parent.is("argument_list arguments") || (is_stream(parent) && parent.applies("<<") && !node.is_first()) {
+        Some(0.25)
+    } else if parent.is("parenthesized_expression") && !parent.plays("condition") {
+        Some(0.25)
+    } else if parent.is("block tuple tuple_expression expression_list initializer_list interpolation") {
+        Some(0.15)
+    } else {
+        (parent.applies("* / // % <<") || parent.is("type_cast_expression")).then_some(0.12)
+    }
+}
+
+fn shift_by_one(node: Node, scopes: &Scopes, edits: &mut Vec<Edit>) {
+    let ends_in_number = node.applies("+ -") && node.sides().is_some_and(|(_, right)| right.is_number());
+    if !is_quantity(node, scopes) || ends_in_number {
+        return;
+    }
+    let (Some(likelihood), Some(parent)) = (chance_of_shift(node), node.parent()) else { return };
+    let binds_tighter = parent.applies("* / // % <<") && !is_stream(parent) || parent.is("type_cast_expression");
+    for sign in ['+', '-'] {
+        let sum = format!("{} {sign} 1", node.text());
+        edits.push(Edit::new(node, if binds_tighter { format!("({sum})") } else { sum }, Kind::OffByOne, likelihood));
+    }
+    if node.plays("size length") || parent.is("dimensions_expr") || node.is_constructor_argument() {
+        for factor in [2, 4] {
+            edits.push(Edit::new(node, format!("{factor} * {}", node.operand()), Kind::Capacity, 0.2));
+        }
+    }
+}
+
+/// Adds the `% MOD` that a stored sum or product lacks, or the `+ MOD` that a difference does.
+fn reduce_modulo(node: Node, scopes: &Scopes, edits: &mut Vec<Edit>) {
+    let is_stored = node.plays("right value") || node.is_in("return_statement");
+    let is_reduced = node.is_in("parenthesized_expression") && node.lineage().nth(2).is_some_and(|outer| outer.applies("%"));
+    if !node.applies("+ - *") || !(is_stored || is_reduced) {
+        return;
+    }
+    for modulus in scopes.visible_at(node).filter(|variable| variable.name.eq_ignore_ascii_case("mod")) {
+        let text = match is_reduced {
+            true if node.applies("-") => format!("{} + {}", node.text(), modulus.name),
+            true => continue,
+            false => format!("({}) % {}", node.text(), modulus.name),
+        };
+        edits.push(Edit::new(node, text, Kind::Operator, 0.3));
+    }
+}

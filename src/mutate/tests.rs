@@ -1,0 +1,132 @@
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::Dialect::*;
+use super::*;
+
+/// `statements` as the body of a function.
+fn program(dialect: Dialect, statements: &str) -> String {
+    match dialect {
+        C | Cpp => format!(
+            "#define rep(i, n) for (int i = 0; i < n; i++)\n#define N 100\nint a[9];\nint f(int n, int m) {{\n{statements}\n}}\n"
+        ),
+        Rust => format!("fn f(n: usize, m: usize, a: &[i32]) {{\n{statements}\n}}\n"),
+        Java => format!("class A {{ void f(int n, int m, int[] a) {{\n{statements}\n}} }}\n"),
+        Python => format!("def f(n, m, a):\n    {statements}\n"),
+    }
+}
+
+fn finds(dialect: Dialect, wrong: &str, right: &str) -> Option<Edit> {
+    let (wrong, right) = (program(dialect, wrong), program(dialect, right));
+    edits(dialect, &wrong, &["Yes"]).unwrap().into_iter().find(|edit| edit.apply(&wrong) == right)
+}
+
+#[test]
+fn each_kind_of_slip_has_its_edit() {
+    let table = [
+        (C, "if (n < m) return 1;", "if (n <= m) return 1;"),
+        (C, "if (n = m) return 1;", "if (n == m) return 1;"),
+        (C, "return n + m / 2;", "return (n + m) / 2;"),
+        (C, "return a[n];", "return a[n - 1];"),
+        (C, "return a[n + 1];", "return a[n];"),
+        (C, "return a[n];", "return a[m];"),
+        (C, "int sum = 0;", "long long sum = 0;"),
+        (C, "long long p = n * m;", "long long p = (long long)n * m;"),
+        (C, "for (int j = n; j <= m; j++) a[j]++;", "for (int j = m; j >= n; j--) a[j]++;"),
+        (Cpp, "for (int r = n; r >= 0; r++) {}", "for (int r = n; r >= 0; r--) {}"),
+        (Cpp, "return std::min(n, m);", "return std::max(n, m);"),
+        (Cpp, "vector<int> v(n);", "vector<int> v(n + 1);"),
+        (Cpp, "rep(i, n) rep(j, m) a[i] += 2;", "rep(i, n) rep(j, m) a[j] += 2;"),
+        (Cpp, "rep(i, n) { a[i] = 2; }", "rep(i, m) { a[i] = 2; }"),
+        (Cpp, "cout << n << endl;", "cout << n + 1 << endl;"),
+        (Cpp, "puts(\"YES\");", "puts(\"Yes\");"),
+        (Cpp, "return 1 << n;", "return 1LL << n;"),
+        (Cpp, "if (n) n /= 2;", "while (n) n /= 2;"),
+        (Rust, "for i in 0..n {}", "for i in 0..=n {}"),
+        (Rust, "for i in 0..n {}", "for i in (0..n).rev() {}"),
+        (Rust, "println!(\"{}\", n.min(m));", "println!(\"{}\", n.max(m));"),
+        (Rust, "let v = vec![0; n];", "let v = vec![0; n + 1];"),
+        (Rust, "let x: u32 = n as u32;", "let x: u64 = n as u64;"),
+        (Rust, "if n > 0 && m > 0 {}", "if n > 0 || m > 0 {}"),
+        (Java, "int[] b = new int[n];", "long[] b = new long[n];"),
+        (Java, "a[0] = Math.min(n, m);", "a[0] = Math.max(n, m);"),
+        (Java, "f(m, n, a);", "f(n, m, a);"),
+        (Java, "while (n > 0) { continue; }", "while (n > 0) { break; }"),
+        (Python, "return n / 2", "return n // 2"),
+        (Python, "return [i for i in range(n)]", "return [i for i in range(n + 1)]"),
+        (Python, "return a[m][n]", "return a[n][m]"),
+        (Python, "return n not in a", "return n in a"),
+        (Python, "return not a", "return a"),
+        (Python, "print(f\"{n}\")", "print(f\"{m}\")"),
+    ];
+    let missing: Vec<_> = table.iter().filter(|(dialect, wrong, right)| finds(*dialect, wrong, right).is_none()).collect();
+    assert!(missing.is_empty(), "{missing:#?}");
+}
+
+#[test]
+fn nonsense_is_not_proposed() {
+    let table = [
+        (Cpp, "cout << n;", "cout >> n;"),
+        (Cpp, "// n < m", "// n <= m"),
+        (Cpp, "{ int k = 1; } return n;", "{ int k = 1; } return k;"),
+        (Cpp, "return a[0] + n;", "return a[0] + a;"),
+        (Java, "int k; k = 1;", "int k; n = 1;"),
+    ];
+    for (dialect, wrong, right) in table {
+        assert_eq!(finds(dialect, wrong, right), None, "{right}");
+    }
+}
+
+#[test]
+fn what_the_compiler_evaluates_needs_a_build_of_its_own() {
+    assert!(finds(Cpp, "int b[5];", "int b[6];").unwrap().site.is_none());
+    assert!(finds(Rust, "let b = [0; 5];", "let b = [0; 6];").unwrap().site.is_none());
+    assert!(finds(Rust, "let b = vec![0; 5];", "let b = vec![0; 6];").unwrap().site.is_some());
+}
+
+#[test]
+fn a_compiler_error_is_traced_to_its_edit() {
+    let source = program(Cpp, "return n < m;");
+    let edits = edits(Cpp, &source, &[]).unwrap();
+    let edits: Vec<&Edit> = edits.iter().collect();
+    let board = Switchboard::new(Cpp, &source, &edits);
+    let log = |code: &str| {
+        let line = board.text.lines().position(|line| line.contains(code)).unwrap() + 1;
+        format!("a.cpp: In function 'f':\n/x/a.cpp:{line}:3: error: no\n")
+    };
+    let edit = edits.iter().position(|edit| edit.text == "<=").unwrap();
+    assert_eq!(board.blame("a.cpp", &log("n <= m")), Blame::Edits([edit].into()));
+    assert!(matches!(board.blame("a.cpp", &log("n < m;")), Blame::Sites(edits) if edits.contains(&edit)));
+    assert_eq!(board.blame("a.cpp", &log("int a[9]")), Blame::Unknown);
+}
+
+#[test]
+fn a_source_past_the_limits_is_refused() {
+    let deep = format!("x = {}1{}", "(".repeat(5000), ")".repeat(5000));
+    assert!(edits(Python, &deep, &[]).unwrap_err().message.contains("nests"));
+    assert!(edits(C, &" ".repeat(300_000), &[]).unwrap_err().message.contains("256 KiB"));
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 60, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn mangled_sources_never_panic(which in 0..5usize, cuts in prop::collection::vec((any::<prop::sample::Index>(), 0..9usize, "[(){};é!\"<=\n]{0,3}"), 0..6)) {
+        let (dialect, source) = [
+            (C, include_str!("../../tests/data/slips/range-sums/right.c")),
+            (Cpp, include_str!("../../tests/data/slips/knapsack/right.cpp")),
+            (Rust, include_str!("../../tests/data/slips/shortest-paths/right.rs")),
+            (Python, include_str!("../../tests/data/slips/maze/right.py")),
+            (Java, include_str!("../../tests/data/slips/pairs/right.java")),
+        ][which];
+        let mut source: Vec<char> = source.chars().collect();
+        for (at, length, text) in cuts {
+            let at = at.index(source.len());
+            source.splice(at..(at + length).min(source.len()), text.chars());
+        }
+        let source = String::from_iter(source);
+        let edits = edits(dialect, &source, &[]).unwrap();
+        edits.iter().for_each(|edit| drop(edit.lines(&source)));
+        Switchboard::new(dialect, &source, &edits.iter().collect::<Vec<_>>());
+    }
+}

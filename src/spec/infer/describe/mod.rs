@@ -1,0 +1,196 @@
+//! Writing a layout as a spec, with the ranges and properties that all samples have.
+//!
+//! A property is kept even if it may be an accident, since a tame input does less harm than an invalid one.
+
+mod blocks;
+mod lines;
+
+use std::collections::BTreeSet;
+
+use super::edges::Edges;
+use super::layout::{Count, Field, Form, Frame, Reading, Shape, Text, integer};
+use super::numbers::{self, Seen, Usage, Variable};
+use super::words;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Rigour {
+    Properties,
+    /// Only the ranges seen, for when the properties together leave almost no input.
+    Ranges,
+}
+
+struct Writer<'a> {
+    reading: &'a Reading<'a>,
+    rigour: Rigour,
+    variables: Vec<Variable>,
+    /// For each statement, its kind of graph if it is one.
+    edges: Vec<Option<Edges>>,
+    /// Some list or row holds a zero, so positions may count from there.
+    from_zero: bool,
+}
+
+pub fn spec(reading: &Reading, rigour: Rigour) -> String {
+    let statements = 0..reading.body.len();
+    let has_zero = |statement: usize| {
+        reading.rows(statement).any(|(_, line)| line[reading.body[statement].fields()..].contains(&"0"))
+    };
+    let variables = variables(reading);
+    let edges = |statement| Edges::of(reading, statement, &variables).filter(|_| rigour == Rigour::Properties);
+    let edges = statements.clone().map(edges).collect();
+    let mut writer = Writer { reading, rigour, variables, edges, from_zero: statements.clone().any(has_zero) };
+    for statement in statements.clone() {
+        if writer.has_tags(statement) {
+            writer.edges[statement] = None;
+        }
+    }
+    let mut body: Vec<String> = statements.flat_map(|statement| writer.statement(statement)).collect();
+    drop_unused_names(&mut body, &writer.variables);
+    let lines = match &reading.frame {
+        Frame::Single => body,
+        Frame::Counted => braces(&format!("cases t: 1..{}", reading.most_tests), body),
+        Frame::Until(end) => braces(&format!("cases until {}", words::quote(end)), body),
+        Frame::UntilEof => braces("cases until eof", body),
+    };
+    lines.join("\n") + "\n"
+}
+
+/// For when no layout fits: the first lines of a sample, token by token.
+pub fn start(texts: &[Text]) -> String {
+    let item = |token: &&str| match integer(token) {
+        Some(value) => format!("{}..{value}", value.min(1)),
+        None => words::item(&[(0, token)], &[], None),
+    };
+    let lines = texts.first().into_iter().flat_map(|text| &text.lines).filter(|line| !line.is_empty()).take(5);
+    let lines: Vec<String> = lines.map(|line| line.iter().take(8).map(item).collect::<Vec<_>>().join(", ")).collect();
+    if lines.is_empty() { "n: 1..10\nlist(n, 1..100)\n".into() } else { lines.join("\n") + "\n" }
+}
+
+/// `head { body }`, on one line if that is short.
+fn braces(head: &str, body: Vec<String>) -> Vec<String> {
+    match &body[..] {
+        [line] if head.len() + line.len() < 80 => vec![format!("{head} {{ {line} }}")],
+        _ => [format!("{head} {{")].into_iter().chain(body.iter().map(|line| format!("  {line}"))).chain(["}".into()]).collect(),
+    }
+}
+
+fn drop_unused_names(lines: &mut [String], variables: &[Variable]) {
+    let text = lines.join("\n");
+    let unquoted = text.split('"').step_by(2);
+    let words: Vec<&str> = unquoted.flat_map(|part| part.split(|c: char| !c.is_ascii_alphanumeric())).collect();
+    for variable in variables.iter().filter(|variable| words.iter().filter(|word| **word == variable.name).count() == 1) {
+        let line = lines.iter_mut().find(|line| line.contains(&format!("{}: ", variable.name)));
+        line.into_iter().for_each(|line| *line = line.replacen(&format!("{}: ", variable.name), "", 1));
+    }
+}
+
+/// The integers that come once in each test, named by what they are used for.
+fn variables(reading: &Reading) -> Vec<Variable> {
+    let mut variables: Vec<Variable> = Vec::new();
+    for (statement, line) in reading.body.iter().enumerate() {
+        for field in (0..line.fields()).map(|column| Field { statement, column }) {
+            let tokens = column(reading, field);
+            let is_count = counted_by(reading, field).next().is_some();
+            if is_count || !words::are_words(&tokens, &variables.iter().collect::<Vec<_>>()) {
+                let values = tokens.iter().filter_map(|token| integer(token.1)).collect();
+                variables.push(Variable { name: String::new(), field, values, usage: Usage::Value, low: 0 });
+            }
+        }
+    }
+    let (mut counts, mut others) = ("nmqpst".chars().take(5), "kxyzabcd".chars());
+    for index in 0..variables.len() {
+        let is_first = variables[..index].iter().all(|earlier| earlier.usage == Usage::Value);
+        let variable = &mut variables[index];
+        variable.usage = usage(reading, variable, is_first);
+        let letter = if variable.usage == Usage::Value { others.next() } else { counts.next() };
+        variable.name = letter.map_or(format!("x{index}"), String::from);
+        let seen = Seen(variable.values.iter().copied().enumerate().collect());
+        // Many statements ask for two or more of something, and few for more than that.
+        let may_be_one = variable.usage == Usage::Rows && seen.most() > 2;
+        variable.low = seen.low(if may_be_one { 1 } else { 2 });
+    }
+    variables
+}
+
+/// For each count that `field` is part of, whether that counts rows.
+fn counted_by<'a>(reading: &'a Reading, field: Field) -> impl Iterator<Item = bool> + 'a {
+    let counts = reading.body.iter().flat_map(|statement| [(statement.rows, true), (statement.length(), false)]);
+    counts.filter_map(move |(count, is_rows)| count?.fields().contains(&field).then_some(is_rows))
+}
+
+fn usage(reading: &Reading, variable: &Variable, is_first: bool) -> Usage {
+    let measures_words = |statement: usize| {
+        let tokens = column(reading, Field { statement, column: 0 });
+        reading.body[statement].shape == Shape::Fields(1)
+            && words::are_words(&tokens, &[variable])
+            && words::length_variable(&tokens, &[variable]).is_some()
+    };
+    let numbers_vertices = |statement: usize| {
+        let is_rows_of_pairs = matches!(reading.body[statement].shape, Shape::Fields(2..))
+            && matches!(reading.body[statement].rows, Some(Count::Of(count, Form::Same)) if count > variable.field);
+        let within = |column: usize| {
+            let mut rows = reading.rows(statement);
+            rows.all(|(test, line)| integer(line[column]).is_some_and(|value| (0..=variable.values[test]).contains(&value)))
+        };
+        is_first && is_rows_of_pairs && (within(0) || within(1))
+    };
+    let mut later = variable.field.statement + 1..reading.body.len();
+    let counts: BTreeSet<bool> = counted_by(reading, variable.field).collect();
+    if counts.contains(&false) || (is_first && !counts.is_empty()) || later.any(|at| measures_words(at) || numbers_vertices(at)) {
+        Usage::Size
+    } else if counts.is_empty() {
+        Usage::Value
+    } else {
+        Usage::Rows
+    }
+}
+
+fn column<'a>(reading: &Reading<'a>, field: Field) -> Vec<(usize, &'a str)> {
+    reading.rows(field.statement).filter_map(|(test, line)| Some((test, *line.get(field.column)?))).collect()
+}
+
+/// The values of `tokens`, unless they are words or decimals.
+fn integers(tokens: &words::Tokens, variables: &[&Variable]) -> Option<Seen> {
+    let values = tokens.iter().map(|&(test, token)| Some((test, integer(token)?)));
+    values.collect::<Option<_>>().map(Seen).filter(|_| !words::are_words(tokens, variables))
+}
+
+/// The item for `tokens` that are not integers.
+fn text_item(tokens: &words::Tokens, variables: &[&Variable], longest: Option<&str>) -> String {
+    numbers::real(tokens.iter().map(|token| token.1)).unwrap_or_else(|| words::item(tokens, variables, longest))
+}
+
+impl Writer<'_> {
+    fn statement(&self, index: usize) -> Vec<String> {
+        match self.reading.body[index].rows {
+            None => self.line(index),
+            Some(rows) => self.block(index, rows),
+        }
+    }
+
+    fn variable(&self, field: Field) -> Option<&Variable> {
+        self.variables.iter().find(|variable| variable.field == field)
+    }
+
+    /// The variables that come before `field`.
+    fn before(&self, field: Field) -> Vec<&Variable> {
+        self.variables.iter().filter(|variable| variable.field < field).collect()
+    }
+
+    /// Those of them that may bound a number there.
+    fn limits(&self, field: Field) -> Vec<&Variable> {
+        let mut limits = self.before(field);
+        limits.retain(|_| self.rigour == Rigour::Properties);
+        limits
+    }
+
+    fn count(&self, count: Count) -> String {
+        // A count that is no variable is on the row that it measures.
+        let name = |field| self.variable(field).map_or(blocks::OWN_COUNT, |variable| &variable.name);
+        match count {
+            Count::Fixed(count) => count.to_string(),
+            Count::Of(field, form) => form.write(name(field)),
+            Count::Sum(a, b) => format!("{}+{}", name(a), name(b)),
+            Count::Product(a, b) => format!("{}*{}", name(a), name(b)),
+        }
+    }
+}

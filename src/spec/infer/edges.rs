@@ -1,0 +1,131 @@
+//! Telling whether the rows of a block are the edges of a tree or a graph, and of which kind.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::layout::{Count, Form, Reading, Shape, integer};
+use super::numbers::Variable;
+
+/// What every sample's edges have in common.
+pub struct Edges {
+    /// The name of the number of vertices.
+    pub vertices: String,
+    pub is_tree: bool,
+    from_zero: bool,
+    connected: bool,
+    /// Each edge is written with its lesser end first.
+    ordered: bool,
+    acyclic: bool,
+    /// Some pair is joined in both directions.
+    mutual: bool,
+    loops: bool,
+    multi: bool,
+}
+
+/// One test's number of vertices, and its edges.
+type Graph = (i128, Vec<(i128, i128)>);
+
+impl Edges {
+    pub fn of(reading: &Reading, statement: usize, variables: &[Variable]) -> Option<Self> {
+        let block = reading.body[statement];
+        let (Some(Count::Of(count, form)), Shape::Fields(2..)) = (block.rows, block.shape) else { return None };
+        let ends = |line: &Vec<&str>| Some((integer(line[0])?, integer(line[1])?));
+        let lists: Vec<Vec<(i128, i128)>> =
+            reading.tests.iter().map(|test| test[statement].iter().map(ends).collect()).collect::<Option<_>>()?;
+        let least = lists.iter().flatten().map(|&(u, v)| u.min(v)).min().filter(|least| *least >= 0)?;
+        let holds_all = |variable: &&Variable| {
+            let last = |test: usize| variable.values[test] - i128::from(least == 0);
+            let counts_them = if form == Form::OneLess { variable.field == count } else { form == Form::Same && variable.field < count };
+            counts_them && lists.iter().enumerate().all(|(test, edges)| edges.iter().all(|&(u, v)| u.max(v) <= last(test)))
+        };
+        let vertices = variables.iter().find(holds_all)?;
+        let graphs: Vec<Graph> = vertices.values.iter().copied().zip(lists).collect();
+        let pairs = || graphs.iter().flat_map(|graph| &graph.1);
+        let distinct = |graph: &Graph, key: fn(&(i128, i128)) -> (i128, i128)| graph.1.iter().map(key).collect::<BTreeSet<_>>().len();
+        let connected = graphs.iter().all(is_connected);
+        let edges = Self {
+            vertices: vertices.name.clone(),
+            is_tree: connected && graphs.iter().all(|graph| graph.1.len() as i128 == graph.0 - 1),
+            from_zero: least == 0,
+            connected,
+            ordered: pairs().all(|(u, v)| u < v),
+            acyclic: graphs.iter().all(is_acyclic),
+            mutual: graphs.iter().any(|graph| distinct(graph, |&(u, v)| (u.min(v), u.max(v))) < distinct(graph, |edge| *edge)),
+            loops: pairs().any(|(u, v)| u == v),
+            multi: graphs.iter().any(|graph| distinct(graph, |edge| *edge) < graph.1.len()),
+        };
+        // Pairs that repeat are just pairs, and `l ≤ r` makes them ranges, unless they hold a graph together.
+        let is_simple = !edges.loops && !edges.multi;
+        let is_graph = form == Form::Same && (is_simple || (connected && pairs().any(|(u, v)| u > v)));
+        (edges.is_tree || is_graph).then_some(edges)
+    }
+
+    pub fn write(&self, rows: &str) -> String {
+        let is_graph = !self.is_tree;
+        let acyclic = is_graph && self.acyclic && !self.ordered && !self.multi;
+        let options = [
+            (is_graph, rows),
+            (is_graph && self.connected, "connected"),
+            (acyclic || self.mutual, "directed"),
+            (acyclic, "acyclic"),
+            (self.ordered, "ordered"),
+            (self.loops, "loops"),
+            (self.multi, "multi"),
+            (self.from_zero, "from 0"),
+        ];
+        let options: String = options.iter().filter(|option| option.0).map(|option| format!(", {}", option.1)).collect();
+        format!("{}({}{options})", if is_graph { "graph" } else { "tree" }, self.vertices)
+    }
+
+    /// The fewest edges that there can be, if that is above zero.
+    pub fn fewest(&self) -> Option<String> {
+        self.connected.then(|| Form::OneLess.write(&self.vertices))
+    }
+
+    /// The most edges that there can be, if there is a limit.
+    pub fn most(&self) -> Option<String> {
+        let pattern = match (self.mutual, self.loops) {
+            _ if self.is_tree => "N-1",
+            _ if self.multi => return None,
+            (false, false) => "N*(N-1)/2",
+            (false, true) => "N*(N+1)/2",
+            (true, false) => "N*(N-1)",
+            (true, true) => "N*N",
+        };
+        Some(pattern.replace('N', &self.vertices))
+    }
+}
+
+fn is_connected((vertices, edges): &Graph) -> bool {
+    let mut neighbours: BTreeMap<i128, Vec<i128>> = BTreeMap::new();
+    for &(u, v) in edges {
+        neighbours.entry(u).or_default().push(v);
+        neighbours.entry(v).or_default().push(u);
+    }
+    let mut pending: Vec<i128> = neighbours.keys().copied().take(1).collect();
+    let mut reached = 0;
+    while let Some(vertex) = pending.pop() {
+        if let Some(next) = neighbours.remove(&vertex) {
+            reached += 1;
+            pending.extend(next);
+        }
+    }
+    reached.max(1) == *vertices
+}
+
+/// Whether the edges, as arrows, form no cycle.
+fn is_acyclic((_, edges): &Graph) -> bool {
+    let mut vertices: BTreeMap<i128, (usize, Vec<i128>)> = BTreeMap::new();
+    for &(u, v) in edges {
+        vertices.entry(u).or_default().1.push(v);
+        vertices.entry(v).or_default().0 += 1;
+    }
+    let mut free: Vec<i128> = vertices.iter().filter(|(_, (incoming, _))| *incoming == 0).map(|(vertex, _)| *vertex).collect();
+    while let Some((_, targets)) = free.pop().and_then(|vertex| vertices.remove(&vertex)) {
+        for target in targets {
+            let (incoming, _) = vertices.entry(target).or_default();
+            *incoming -= 1;
+            free.extend((*incoming == 0).then_some(target));
+        }
+    }
+    vertices.is_empty()
+}

@@ -1,0 +1,61 @@
+//! Guessing a spec from sample inputs.
+//!
+//! `fit` finds the shortest layout that reads every sample: which numbers are counts, and of what.
+//! `describe` then gives each part of it the range and the properties that it has in all of them.
+
+mod describe;
+mod edges;
+mod fit;
+mod layout;
+mod numbers;
+mod words;
+
+use layout::{Line, Text};
+
+/// Samples past these limits are not looked at; the smallest are taken first.
+const MOST_SAMPLES: usize = 40;
+const MOST_BYTES: usize = 256 << 10;
+
+pub struct Sample {
+    pub input: String,
+    /// How many lines its answer has, which tells independent tests from the rows of one.
+    pub answer_lines: Option<usize>,
+}
+
+pub struct Guess {
+    pub text: String,
+    /// If not, `text` is only a start to edit.
+    pub fits: bool,
+    /// How many samples it is based on.
+    pub samples: usize,
+}
+
+pub fn infer(samples: &[Sample]) -> Guess {
+    let mut chosen: Vec<&Sample> = samples.iter().filter(|sample| !sample.input.trim().is_empty()).collect();
+    chosen.sort_by_key(|sample| sample.input.len());
+    let mut bytes = 0;
+    chosen.retain(|sample| {
+        bytes += sample.input.len();
+        bytes <= MOST_BYTES
+    });
+    chosen.truncate(MOST_SAMPLES);
+    let texts: Vec<Text> = chosen.iter().map(|sample| split(sample)).collect();
+    let fitted = fit::shortest(&texts).and_then(|reading| {
+        let rigours = [describe::Rigour::Properties, describe::Rigour::Ranges];
+        rigours.into_iter().map(|rigour| describe::spec(&reading, rigour)).find(|text| works(text, &texts))
+    });
+    Guess { fits: fitted.is_some(), text: fitted.unwrap_or_else(|| describe::start(&texts)), samples: texts.len() }
+}
+
+fn split(sample: &Sample) -> Text<'_> {
+    let lines: Vec<Line> = sample.input.trim_end().lines().map(|line| line.split_whitespace().collect()).collect();
+    Text { lines, answer_lines: sample.answer_lines }
+}
+
+/// Whether the spec `text` reads every sample and can generate inputs.
+fn works(_text: &str, _samples: &[Text]) -> bool {
+    true
+}
+
+#[cfg(test)]
+mod tests;

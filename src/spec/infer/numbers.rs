@@ -1,0 +1,135 @@
+//! The range of a column of numbers, and the earlier numbers that bound it.
+
+use std::collections::BTreeSet;
+
+use super::layout::Field;
+
+/// An integer that comes once in each test, which later items can refer to.
+pub struct Variable {
+    pub name: String,
+    pub field: Field,
+    /// Its value in each test.
+    pub values: Vec<i128>,
+    pub usage: Usage,
+    /// The least that it is generated as.
+    pub low: i128,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Usage {
+    /// It counts nothing.
+    Value,
+    /// It is the first count, or the length of lists or words.
+    Size,
+    /// A later count of nothing but rows: of queries, say, or edges.
+    Rows,
+}
+
+/// Integers that play one part in the input, each with the index of its test.
+pub struct Seen(pub Vec<(usize, i128)>);
+
+impl Seen {
+    pub fn values(&self) -> impl Iterator<Item = i128> {
+        self.0.iter().map(|seen| seen.1)
+    }
+
+    pub fn least(&self) -> i128 {
+        self.values().min().unwrap_or(1)
+    }
+
+    pub fn most(&self) -> i128 {
+        self.values().max().unwrap_or(1)
+    }
+
+    /// Whether `holds(value, that of the variable in its test)` for every value.
+    pub fn always(&self, variable: &Variable, holds: impl Fn(i128, i128) -> bool) -> bool {
+        self.0.iter().all(|&(test, value)| holds(value, variable.values[test]))
+    }
+
+    /// The least value seen, or `floor` if that is less. Values that huddle far above it, like years, stay there.
+    pub fn low(&self, floor: i128) -> i128 {
+        let (least, most) = (self.least(), self.most());
+        let huddles = least >= 100 && least < most && most < least + least / 2;
+        if huddles { least } else { least.min(floor) }
+    }
+
+    /// The remainder by two that all values share, if there are enough for that to be no accident.
+    pub fn parity(&self) -> Option<i128> {
+        let values: BTreeSet<i128> = self.values().collect();
+        let parity = self.least().rem_euclid(2);
+        (values.len() >= 4 && values.iter().all(|value| value.rem_euclid(2) == parity)).then_some(parity)
+    }
+}
+
+/// The two ends of a range, as expressions.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Bounds {
+    pub low: String,
+    /// It ends at the least of these.
+    pub highs: Vec<String>,
+}
+
+impl Bounds {
+    pub fn between(low: impl ToString, high: impl ToString) -> Self {
+        Self { low: low.to_string(), highs: vec![high.to_string()] }
+    }
+
+    pub fn high(&self) -> String {
+        let nest = |high: String, other: &String| format!("min({high}, {other})");
+        self.highs[1..].iter().fold(self.highs[0].clone(), nest)
+    }
+
+    pub fn write(&self) -> String {
+        format!("{}..{}", self.low, self.high())
+    }
+}
+
+/// How readily values that never exceed a size are taken to be positions in it, which go all the way up.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Positions {
+    Likely,
+    /// Only if one of them is that size.
+    IfReached,
+    Never,
+}
+
+/// The range of `seen`, from `low` up to whichever of `variables` it never exceeds, and to its highest value.
+pub fn bounds(seen: &Seen, low: i128, variables: &[&Variable], positions: Positions, from_zero: bool) -> Bounds {
+    let most = seen.most();
+    let mut above: Vec<&Variable> = variables.iter().copied().filter(|variable| seen.always(variable, |a, b| a <= b)).collect();
+    if above.iter().any(|variable| variable.usage != Usage::Rows) || most <= 2 {
+        above.retain(|variable| variable.usage != Usage::Rows);
+    }
+    // With counting from zero, what never reaches a size ends one short of it.
+    let gap = |variable: &Variable| i128::from(from_zero && variable.usage != Usage::Rows && seen.always(variable, |a, b| a < b));
+    let reaches = |variable: &Variable| !seen.always(variable, |value, limit| value < limit - gap(variable));
+    above.retain(|variable| most > variable.low - gap(variable) && (variable.usage != Usage::Rows || reaches(variable)));
+    let ends_there = |variable: &&Variable| {
+        let is_position = match positions {
+            Positions::Likely => variable.usage == Usage::Size,
+            Positions::IfReached => reaches(variable),
+            Positions::Never => false,
+        };
+        (is_position && most >= 3 - gap(variable) && seen.least() >= 0) || variable.values.iter().all(|limit| limit - gap(variable) <= most)
+    };
+    let mut highs: Vec<String> =
+        above.iter().map(|variable| format!("{}{}", variable.name, if gap(variable) == 1 { "-1" } else { "" })).collect();
+    if !above.iter().any(ends_there) {
+        highs.push(most.to_string());
+    }
+    Bounds { low: low.to_string(), highs }
+}
+
+/// The item for decimals, if every token is one.
+pub fn real<'a>(tokens: impl Iterator<Item = &'a str>) -> Option<String> {
+    let mut seen: Vec<(f64, &str, usize)> = Vec::new();
+    for token in tokens {
+        let (whole, fraction) = token.split_once('.').unwrap_or((token, ""));
+        let digits = [whole.strip_prefix('-').unwrap_or(whole), fraction].concat();
+        let value = token.parse().ok().filter(|_| digits.len() <= 18 && digits.bytes().all(|byte| byte.is_ascii_digit()))?;
+        seen.push((value, token, fraction.len()));
+    }
+    seen.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let digits = seen.iter().map(|seen| seen.2).max().filter(|digits| *digits > 0)?;
+    Some(format!("real({}..{}, {digits})", seen.first()?.1, seen.last()?.1))
+}

@@ -1,0 +1,92 @@
+//! Items for tokens that are not numbers: keywords, strings and their alphabets, and grids.
+
+use std::collections::BTreeSet;
+
+use super::layout::integer;
+use super::numbers::Variable;
+
+/// Tokens that play one part in the input, each with the index of its test.
+pub type Tokens<'a> = [(usize, &'a str)];
+
+pub fn quote(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+}
+
+fn length(word: &str) -> usize {
+    word.chars().count()
+}
+
+/// The variable that is the length of every token. The last is preferred, since width follows height.
+pub fn length_variable<'a>(tokens: &Tokens, variables: &[&'a Variable]) -> Option<&'a Variable> {
+    let measures = |variable: &&Variable| tokens.iter().all(|&(test, word)| variable.values[test] == length(word) as i128);
+    variables.iter().copied().rfind(measures).filter(|_| !tokens.is_empty())
+}
+
+/// Whether the tokens are words. Digits are, if they have leading zeros or a count gives their length.
+pub fn are_words(tokens: &Tokens, variables: &[&Variable]) -> bool {
+    let longest = tokens.iter().map(|token| length(token.1)).max().unwrap_or(0);
+    let is_binary = tokens.iter().all(|token| token.1.bytes().all(|byte| b"01".contains(&byte)))
+        && tokens.iter().any(|token| token.1.trim_end_matches('0').len() > 2);
+    tokens.iter().any(|token| integer(token.1).is_none())
+        || is_binary
+        || (longest >= 3 && length_variable(tokens, variables).is_some())
+}
+
+/// Just the characters seen, with runs like `a-f` shortened.
+fn alphabet(characters: impl Iterator<Item = char>) -> String {
+    let characters: Vec<char> = characters.collect::<BTreeSet<_>>().into_iter().collect();
+    let follows = |a: &char, b: &char| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric() && *a as u32 + 1 == *b as u32;
+    let write = |run: &[char]| match run {
+        [first, _, .., last] => format!("{first}-{last}"),
+        _ => run.iter().collect(),
+    };
+    // A dash sorts before every letter and digit, so it never lands between two.
+    quote(&characters.chunk_by(follows).map(write).collect::<String>())
+}
+
+pub fn one_of<'a>(words: impl Iterator<Item = &'a str>) -> String {
+    let words: Vec<String> = words.collect::<BTreeSet<_>>().into_iter().map(quote).collect();
+    if let [word] = &words[..] { word.clone() } else { format!("oneof({})", words.join(", ")) }
+}
+
+/// Whether `word` has a structure that drawing characters at random would break, like `12:30` or `(())`.
+fn is_formatted(word: &str) -> bool {
+    let depths = word.chars().scan(0, |depth, c| {
+        *depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
+        Some(*depth)
+    });
+    let is_balanced = word.contains(['(', '[', '{']) && depths.clone().all(|depth| depth >= 0) && depths.last() == Some(0);
+    let has_digits = word.contains(|c: char| c.is_ascii_digit());
+    is_balanced || (has_digits && word.contains([':', '/', '+', '-', ',', '=']))
+}
+
+/// The item for `tokens`. `longest`, if given, is an expression that their length never exceeds.
+pub fn item(tokens: &Tokens, variables: &[&Variable], longest: Option<&str>) -> String {
+    let words = || tokens.iter().map(|token| token.1);
+    let distinct = words().collect::<BTreeSet<_>>().len();
+    let are_keywords = distinct <= 4 && tokens.len() >= 2 * distinct && words().all(|word| word.chars().all(char::is_alphabetic));
+    let (least, most) = (words().map(length).min().unwrap_or(1), words().map(length).max().unwrap_or(1));
+    let size = match length_variable(tokens, variables) {
+        _ if words().all(is_formatted) => return one_of(words()),
+        Some(variable) if most > 1 => variable.name.clone(),
+        _ if are_keywords && most > 1 => return one_of(words()),
+        _ if least == most && tokens.len() > 1 => most.to_string(),
+        _ => longest.map_or(format!("1..{most}"), |longest| format!("1..min({longest}, {most})")),
+    };
+    format!("string({size}, {})", alphabet(words().flat_map(str::chars)))
+}
+
+/// The statement for `rows` rows that are one word each, if all in a test are equally long.
+pub fn grid(tokens: &Tokens, variables: &[&Variable], rows: &str) -> Option<String> {
+    let first = length(tokens.first()?.1);
+    let fixed = || (first > 1 && tokens.len() > 2 && tokens.iter().all(|token| length(token.1) == first)).then(|| first.to_string());
+    let width = length_variable(tokens, variables).map(|variable| variable.name.clone()).or_else(fixed)?;
+    let grids: Vec<String> = tokens.chunk_by(|a, b| a.0 == b.0).map(|rows| rows.iter().map(|row| row.1).collect()).collect();
+    let all: BTreeSet<char> = grids.iter().flat_map(|grid| grid.chars()).collect();
+    let is_single = |c: &char| grids.iter().all(|grid| grid.matches(*c).count() == 1);
+    let (once, rest): (Vec<char>, Vec<char>) = all.iter().partition(|c| is_single(c));
+    if once.is_empty() || rest.is_empty() || once.len() > 4 {
+        return Some(format!("grid({rows}, {width}, {})", alphabet(all.into_iter())));
+    }
+    Some(format!("grid({rows}, {width}, {}, once {})", alphabet(rest.into_iter()), quote(&String::from_iter(once))))
+}
