@@ -25,7 +25,12 @@ pub struct Literals<'a> {
 impl<'a> Literals<'a> {
     pub fn of(tree: &'a Tree, words: &'a [&'a str]) -> Self {
         Self {
-            numbers: tree.nodes().filter_map(Number::of).map(|number| number.value).filter(|value| *value > 2).collect(),
+            numbers: tree
+                .nodes()
+                .filter_map(Number::of)
+                .map(|number| number.value)
+                .filter(|value| *value > 2)
+                .collect(),
             characters: tree.nodes().filter(|node| node.is(CHARACTERS)).map(Node::text).collect(),
             strings: tree.nodes().filter_map(word_in).collect(),
             words,
@@ -51,7 +56,8 @@ impl<'a> Number<'a> {
         }
         let (digits, suffix) = text.split_at(text.find(['l', 'L', 'u', 'U', 'i']).unwrap_or(text.len()));
         let digits = digits.replace(['_', '\''], "");
-        let power = || digits.parse::<f64>().ok().filter(|value| digits.contains('e') && (1.0..1e19).contains(value));
+        let power =
+            || digits.parse::<f64>().ok().filter(|value| digits.contains('e') && (1.0..1e19).contains(value));
         let whole = digits.parse::<i64>().ok().map(i128::from);
         let value = whole.or_else(|| power().map(|value| value as i128))?;
         suffix.chars().all(is_word).then_some(Self { value, suffix, is_power: whole.is_none() })
@@ -74,7 +80,8 @@ impl<'a> Number<'a> {
 
 pub fn propose(node: Node, literals: &Literals, edits: &mut Vec<Edit>) {
     if let Some(number) = Number::of(node) {
-        let is_signed = node.is_in("unary_expression unary_operator") || node.parent().is_some_and(|sum| sum.applies("+ -"));
+        let is_signed = node.is_in("unary_expression unary_operator")
+            || node.parent().is_some_and(|sum| sum.applies("+ -"));
         for (value, kind, likelihood) in other_numbers(node, number.value, literals) {
             if value >= 0 || !is_signed {
                 let text = node.text().replace(node.text().trim(), &number.write(value, node.dialect()));
@@ -100,7 +107,8 @@ fn other_numbers(node: Node, value: i128, literals: &Literals) -> Vec<(i128, Kin
     let mut others = vec![(value + 1, Kind::OffByOne, if is_step { 0.3 } else { near })];
     if !is_step {
         others.push((value - 1, Kind::OffByOne, if value == 0 { 0.4 } else { near }));
-        let usual = [(0, 0.25), (1, 0.2), (-value, 0.2), (-1, 0.08), (2, 0.08), (value + 2, 0.06), (value - 2, 0.06)];
+        let usual =
+            [(0, 0.25), (1, 0.2), (-value, 0.2), (-1, 0.08), (2, 0.08), (value + 2, 0.06), (value - 2, 0.06)];
         others.extend(usual.map(|(other, likelihood)| (other, Kind::Constant, likelihood)));
         let mut nearest: Vec<i128> = literals.numbers.iter().copied().collect();
         nearest.sort_by_key(|other| other.abs_diff(value));
@@ -110,18 +118,27 @@ fn other_numbers(node: Node, value: i128, literals: &Literals) -> Vec<(i128, Kin
     if value >= 10 {
         let kind = if could_be_size(node) && value < 100_000_000 { Kind::Capacity } else { Kind::Constant };
         others.extend([(value * 2, kind, 0.3), (value * 10, kind, 0.28), (value / 10, Kind::Constant, 0.1)]);
-        let larger = [100_005, 200_005, 1_000_005].into_iter().filter(|size| kind == Kind::Capacity && *size > value);
+        let larger =
+            [100_005, 200_005, 1_000_005].into_iter().filter(|size| kind == Kind::Capacity && *size > value);
         others.extend(larger.map(|size| (size, kind, 0.25)));
     }
     if value >= 1_000_000 {
-        others.extend(MODULI.map(|modulus| (modulus, Kind::Constant, if value % 10 == 0 { 0.05 } else { 0.5 })));
+        others.extend(
+            MODULI.map(|modulus| (modulus, Kind::Constant, if value % 10 == 0 { 0.05 } else { 0.5 })),
+        );
     }
     // The start of a running minimum or maximum, which must lie beyond every value.
-    let is_start = node.lineage().take(2).any(|outer| outer.plays("value right") && !outer.is_in("binary_expression binary_operator"));
+    let is_start = node
+        .lineage()
+        .take(2)
+        .any(|outer| outer.plays("value right") && !outer.is_in("binary_expression binary_operator"));
     let is_counter = node.lineage().any(|outer| outer.plays("initializer init"));
     if value.abs() >= 100 || (is_start && !is_counter && value.abs() <= 1) {
         let sign = if value <= 0 { -1 } else { 1 };
-        others.extend([(sign * HUGE_INT, 0.22), (sign * HUGE_LONG, 0.24)].map(|(huge, odds)| (huge, Kind::Constant, odds)));
+        others.extend(
+            [(sign * HUGE_INT, 0.22), (sign * HUGE_LONG, 0.24)]
+                .map(|(huge, odds)| (huge, Kind::Constant, odds)),
+        );
     }
     others.retain(|other| other.0 != value);
     others
@@ -145,7 +162,8 @@ fn word_in<'a>(node: Node<'a>) -> Option<&'a str> {
 }
 
 fn respell(node: Node, word: &str, literals: &Literals, edits: &mut Vec<Edit>) {
-    let wanted = literals.words.iter().filter(|other| other.chars().all(is_word) && other.parse::<f64>().is_err());
+    let wanted =
+        literals.words.iter().filter(|other| other.chars().all(is_word) && other.parse::<f64>().is_err());
     for other in wanted.take(MOST_OTHERS).chain(literals.strings.iter().take(MOST_OTHERS)) {
         let is_misspelt = strsim::levenshtein(&word.to_lowercase(), &other.to_lowercase()) <= word.len() / 4;
         let text = node.text().replacen(word, other, 1);

@@ -59,11 +59,15 @@ pub fn members<'a>(tree: &'a Tree) -> Members<'a> {
 
 /// If `node` names a field, the empty text; if a variant, its enum.
 fn owner<'a>(node: Node<'a>) -> Option<&'a str> {
-    let parent = node.parent().filter(|parent| !parent.plays("function path") && !parent.is_in("generic_function"))?;
+    let parent =
+        node.parent().filter(|parent| !parent.plays("function path") && !parent.is_in("generic_function"))?;
     if parent.is("scoped_identifier") {
         return parent.child("path").filter(|_| node.plays("name")).map(Node::text);
     }
-    (node.plays("field attribute") && !parent.text().starts_with("System.") && !parent.text().starts_with("sys.")).then_some("")
+    (node.plays("field attribute")
+        && !parent.text().starts_with("System.")
+        && !parent.text().starts_with("sys."))
+    .then_some("")
 }
 
 pub fn propose(node: Node, scopes: &Scopes, members: &Members, edits: &mut Vec<Edit>) {
@@ -71,9 +75,14 @@ pub fn propose(node: Node, scopes: &Scopes, members: &Members, edits: &mut Vec<E
         other_variables(node, scopes, edits);
     } else if node.is("identifier field_identifier type_identifier") && !node.plays("declarator pattern") {
         let kind = if node.text().starts_with(char::is_uppercase) { Kind::Constant } else { Kind::Function };
-        let others = CONFUSIONS.iter().filter(|names| is_among(node.text(), names)).flat_map(|names| names.split(' '));
+        let others =
+            CONFUSIONS.iter().filter(|names| is_among(node.text(), names)).flat_map(|names| names.split(' '));
         let in_type = node.lineage().any(|outer| outer.plays("type"));
-        edits.extend(others.map(|other| Edit::new(node, other, kind, 0.75)).map(|edit| if in_type { edit.at(None) } else { edit }));
+        edits.extend(
+            others
+                .map(|other| Edit::new(node, other, kind, 0.75))
+                .map(|edit| if in_type { edit.at(None) } else { edit }),
+        );
     }
     if let Some(owner) = owner(node) {
         let others = members.iter().filter(|member| member.0 == owner).take(MOST_OTHERS);
@@ -83,7 +92,9 @@ pub fn propose(node: Node, scopes: &Scopes, members: &Members, edits: &mut Vec<E
     if node.callee().is_some_and(|name| is_among(name.text(), "abs llabs fabs")) {
         let argument = node.child("arguments").and_then(|arguments| arguments.parts().next());
         edits.extend(argument.map(|argument| Edit::new(node, argument.operand(), Kind::Function, 0.15)));
-    } else if node.applies("-") && !node.parent().is_some_and(|parent| parent.is_subscript() || parent.applies("+ -")) {
+    } else if node.applies("-")
+        && !node.parent().is_some_and(|parent| parent.is_subscript() || parent.applies("+ -"))
+    {
         let text = match node.dialect() {
             Dialect::Rust => format!("({}).abs()", node.text()),
             Dialect::Java => format!("Math.abs({})", node.text()),
@@ -91,7 +102,11 @@ pub fn propose(node: Node, scopes: &Scopes, members: &Members, edits: &mut Vec<E
         };
         edits.push(Edit::new(node, text, Kind::Function, 0.07));
     }
-    if node.dialect() == Dialect::Java && node.is("identifier") && node.text() == "Integer" && node.is_in("field_access") {
+    if node.dialect() == Dialect::Java
+        && node.is("identifier")
+        && node.text() == "Integer"
+        && node.is_in("field_access")
+    {
         edits.push(Edit::new(node, "Long", Kind::Width, 0.3).at(site::statement(node)));
     }
 }
@@ -101,7 +116,8 @@ fn other_variables(node: Node, scopes: &Scopes, edits: &mut Vec<Edit>) {
     if node.is_first() && scopes.initialises(parent) {
         return;
     }
-    let mut others: Vec<_> = scopes.visible_at(node).map(|meant| (written.likeness(meant), meant.name)).collect();
+    let mut others: Vec<_> =
+        scopes.visible_at(node).map(|meant| (written.likeness(meant), meant.name)).collect();
     others.retain(|other| other.0 > 0.0);
     others.sort_by(|a, b| b.0.total_cmp(&a.0));
     let is_operand = parent.is("binary_expression range_expression type_cast_expression index_expression")
@@ -123,9 +139,14 @@ fn exchange(node: Node, edits: &mut Vec<Edit>) {
     };
     let callee = node.parent().and_then(Node::callee).map_or("", Node::text);
     let parts: Vec<Node> = node.parts().take(6).collect();
-    if node.is("argument_list arguments tuple tuple_expression expression_list") && !is_among(callee, "min max swap") {
+    if node.is("argument_list arguments tuple tuple_expression expression_list")
+        && !is_among(callee, "min max swap")
+    {
         let is_text = |part: &Node| part.is("string_literal string keyword_argument");
-        parts.windows(2).filter(|pair| !pair.iter().any(is_text)).for_each(|pair| push(pair[0], pair[1], 0.2));
+        parts
+            .windows(2)
+            .filter(|pair| !pair.iter().any(is_text))
+            .for_each(|pair| push(pair[0], pair[1], 0.2));
     } else if let [inner, index] = parts[..]
         && node.is_subscript()
         && let Some((_, first)) = inner.sides().filter(|_| inner.is_subscript())

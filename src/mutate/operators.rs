@@ -134,8 +134,12 @@ fn negate(node: Node, edits: &mut Vec<Edit>) {
     let is_test = |node: Node| node.plays("condition") && !node.is_in("switch_statement switch_expression");
     let brackets = "parenthesized_expression condition_clause";
     let tested = is_test(node)
-        || node.parent().is_some_and(|parent| parent.applies("&& || and or") || parent.is(brackets) && is_test(parent));
-    let is_simple = node.is("identifier field_expression field_access attribute") || node.is_call() || node.is_subscript();
+        || node
+            .parent()
+            .is_some_and(|parent| parent.applies("&& || and or") || parent.is(brackets) && is_test(parent));
+    let is_simple = node.is("identifier field_expression field_access attribute")
+        || node.is_call()
+        || node.is_subscript();
     if tested && is_simple && !node.is_macro_argument() {
         let not = if node.dialect() == Dialect::Python { "not " } else { "!" };
         edits.push(Edit::new(node, format!("{not}{}", node.text()), Kind::Logic, 0.45));
@@ -169,7 +173,9 @@ fn chance_of_shift(node: Node) -> Option<f64> {
         Some(0.4)
     } else if is_stored || parent.is("return_statement return_expression") || parent.applies(COMPARISONS) {
         Some(0.3)
-    } else if parent.is("argument_list arguments") || (is_stream(parent) && parent.applies("<<") && !node.is_first()) {
+    } else if parent.is("argument_list arguments")
+        || (is_stream(parent) && parent.applies("<<") && !node.is_first())
+    {
         Some(0.25)
     } else if parent.is("parenthesized_expression") && !parent.plays("condition") {
         Some(0.25)
@@ -186,10 +192,16 @@ fn shift_by_one(node: Node, scopes: &Scopes, edits: &mut Vec<Edit>) {
         return;
     }
     let (Some(likelihood), Some(parent)) = (chance_of_shift(node), node.parent()) else { return };
-    let binds_tighter = parent.applies("* / // % <<") && !is_stream(parent) || parent.is("type_cast_expression");
+    let binds_tighter =
+        parent.applies("* / // % <<") && !is_stream(parent) || parent.is("type_cast_expression");
     for sign in ['+', '-'] {
         let sum = format!("{} {sign} 1", node.text());
-        edits.push(Edit::new(node, if binds_tighter { format!("({sum})") } else { sum }, Kind::OffByOne, likelihood));
+        edits.push(Edit::new(
+            node,
+            if binds_tighter { format!("({sum})") } else { sum },
+            Kind::OffByOne,
+            likelihood,
+        ));
     }
     if node.plays("size length") || parent.is("dimensions_expr") || node.is_constructor_argument() {
         for factor in [2, 4] {
@@ -201,7 +213,8 @@ fn shift_by_one(node: Node, scopes: &Scopes, edits: &mut Vec<Edit>) {
 /// Adds the `% MOD` that a stored sum or product lacks, or the `+ MOD` that a difference does.
 fn reduce_modulo(node: Node, scopes: &Scopes, edits: &mut Vec<Edit>) {
     let is_stored = node.plays("right value") || node.is_in("return_statement");
-    let is_reduced = node.is_in("parenthesized_expression") && node.lineage().nth(2).is_some_and(|outer| outer.applies("%"));
+    let is_reduced = node.is_in("parenthesized_expression")
+        && node.lineage().nth(2).is_some_and(|outer| outer.applies("%"));
     if !node.applies("+ - *") || !(is_stored || is_reduced) {
         return;
     }

@@ -47,13 +47,21 @@ impl<'a> Scopes<'a> {
             if tree.dialect != Dialect::Python || !namesakes.iter().any(again) {
                 namesakes.push(scopes.variables.len());
                 let is_collection = node.is_in("array_declarator pointer_declarator");
-                scopes.variables.push(Variable { name: node.text(), declared: node, visible, is_collection, uses: 0 });
+                scopes.variables.push(Variable {
+                    name: node.text(),
+                    declared: node,
+                    visible,
+                    is_collection,
+                    uses: 0,
+                });
             }
         }
         for node in tree.nodes().filter(|node| could_be_use(*node)) {
             let namesakes = by_name.get(node.text()).into_iter().flatten().copied();
             let visible = namesakes.filter(|&index| scopes.variables[index].is_visible_at(node));
-            let Some(index) = visible.min_by_key(|&index| scopes.variables[index].visible.len()) else { continue };
+            let Some(index) = visible.min_by_key(|&index| scopes.variables[index].visible.len()) else {
+                continue;
+            };
             let variable = &mut scopes.variables[index];
             if variable.declared != node {
                 variable.uses += usize::from(!is_input_target(node));
@@ -125,7 +133,8 @@ fn declares(node: Node) -> bool {
     if !node.is("identifier") || node.text() == "_" || node.plays("type") {
         return false;
     }
-    let listed = node.is_in(PATTERNS) || node.is_in("closure_parameters inferred_parameters lambda_parameters");
+    let listed =
+        node.is_in(PATTERNS) || node.is_in("closure_parameters inferred_parameters lambda_parameters");
     listed
         || match node.dialect() {
             Dialect::C | Dialect::Cpp if node.is_in("function_declarator") => {
@@ -135,17 +144,23 @@ fn declares(node: Node) -> bool {
             Dialect::C | Dialect::Cpp => {
                 node.plays("declarator")
                     || (node.is_in("preproc_def enumerator") && node.plays("name"))
-                    || (node.is_macro_argument() && node.is_first() && !node.parent().is_some_and(|list| list.plays("right")))
+                    || (node.is_macro_argument()
+                        && node.is_first()
+                        && !node.parent().is_some_and(|list| list.plays("right")))
             }
-            Dialect::Rust => node.plays("pattern") || (node.plays("name") && node.is_in("const_item static_item")),
+            Dialect::Rust => {
+                node.plays("pattern") || (node.plays("name") && node.is_in("const_item static_item"))
+            }
             Dialect::Java => {
                 node.plays("parameters")
-                    || node.plays("name") && node.is_in("variable_declarator formal_parameter enhanced_for_statement")
+                    || node.plays("name")
+                        && node.is_in("variable_declarator formal_parameter enhanced_for_statement")
             }
             Dialect::Python => {
                 node.is_in("parameters typed_parameter")
                     || (node.plays("left") && node.is_in("assignment for_statement for_in_clause"))
-                    || (node.plays("name") && node.is_in("default_parameter typed_default_parameter named_expression"))
+                    || (node.plays("name")
+                        && node.is_in("default_parameter typed_default_parameter named_expression"))
             }
         }
 }
@@ -176,7 +191,8 @@ fn visibility(name: Node) -> Range<usize> {
 fn could_be_use(node: Node) -> bool {
     let is_name = node.is("identifier") && !node.plays("field attribute name function path macro");
     let declared = node.dialect() != Dialect::Python && declares(node);
-    (is_name && !declared && !node.is_in("global_statement nonlocal_statement")) || node.is_constructor_argument()
+    (is_name && !declared && !node.is_in("global_statement nonlocal_statement"))
+        || node.is_constructor_argument()
 }
 
 fn is_input_target(node: Node) -> bool {
@@ -189,10 +205,13 @@ fn is_input_target(node: Node) -> bool {
 fn shows_collection(node: Node) -> bool {
     let Some(parent) = node.parent() else { return false };
     if parent.is("field_expression attribute field_access method_invocation") {
-        return parent.child("field attribute name").is_some_and(|name| !is_among(name.text(), NUMERIC_METHODS));
+        return parent
+            .child("field attribute name")
+            .is_some_and(|name| !is_among(name.text(), NUMERIC_METHODS));
     }
     let walked = node.plays("right value")
         && parent.is("for_statement for_in_clause for_range_loop enhanced_for_statement for_expression");
-    let measured = parent.parent().and_then(Node::callee).is_some_and(|name| is_among(name.text(), "len sum sorted"));
+    let measured =
+        parent.parent().and_then(Node::callee).is_some_and(|name| is_among(name.text(), "len sum sorted"));
     walked || measured || (parent.is_subscript() && node.is_first())
 }

@@ -60,13 +60,16 @@ pub fn statement(node: Node) -> Option<Site> {
 
 fn is_constant(node: Node) -> bool {
     let says = |words: &[&str]| {
-        let qualifiers = node.children().filter(|child| child.is("type_qualifier storage_class_specifier function_modifiers"));
+        let qualifiers = node
+            .children()
+            .filter(|child| child.is("type_qualifier storage_class_specifier function_modifiers"));
         qualifiers.map(Node::text).any(|word| words.contains(&word))
     };
     let is_global = || !node.lineage().any(|outer| outer.is("compound_statement"));
     let is_array = || node.descendants().any(|inner| inner.is("initializer_list"));
     let is_fixed_length = || {
-        node.plays("length") && node.parent().is_some_and(|array| !node.source()[..array.span().start].ends_with('!'))
+        node.plays("length")
+            && node.parent().is_some_and(|array| !node.source()[..array.span().start].ends_with('!'))
     };
     node.is(CONSTANT)
         || (node.plays("value") && node.is_in("case_statement"))
@@ -100,8 +103,10 @@ fn c_role(node: Node) -> Option<Role> {
     } else if parent.is("for_statement") && !node.plays("body") && !node.kind().ends_with("declaration") {
         Some(if node.plays("condition") { Role::Condition } else { Role::Effect })
     } else {
-        let is_element = is_list(parent) && parent.lineage().take_while(|outer| is_list(*outer)).any(is_initial);
-        let is_body = node.plays("body") && parent.is("lambda_expression") && !node.is("block compound_statement");
+        let is_element =
+            is_list(parent) && parent.lineage().take_while(|outer| is_list(*outer)).any(is_initial);
+        let is_body =
+            node.plays("body") && parent.is("lambda_expression") && !node.is("block compound_statement");
         let is_walked = node.plays("right value") && parent.is("for_range_loop enhanced_for_statement");
         ((is_initial(node) || is_element || is_body || is_walked) && !is_list(node)).then_some(Role::Value)
     }
@@ -117,7 +122,9 @@ fn rust_role(node: Node) -> Option<Role> {
     let is_value = match parent.kind() {
         "let_declaration" | "for_expression" | "match_arm" => node.plays("value"),
         "let_condition" | "match_expression" => node.plays("value") && !is_place,
-        "if_expression" | "while_expression" => node.plays("condition") && !node.is("let_condition let_chain"),
+        "if_expression" | "while_expression" => {
+            node.plays("condition") && !node.is("let_condition let_chain")
+        }
         "closure_expression" => node.plays("body"),
         "range_expression" => true,
         _ => false,

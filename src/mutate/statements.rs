@@ -8,7 +8,9 @@ pub fn propose(node: Node, scopes: &Scopes, edits: &mut Vec<Edit>) {
     let whole = |edit: Edit| edit.at(site::statement(node));
     if node.is_token() {
         let other = other_keyword(node);
-        edits.extend(other.map(|(other, likelihood)| whole(Edit::new(node, other, Kind::Statement, likelihood))));
+        edits.extend(
+            other.map(|(other, likelihood)| whole(Edit::new(node, other, Kind::Statement, likelihood))),
+        );
     } else if node.is("for_statement for_expression") {
         edits.extend(reverse_counting(node).or_else(|| reverse_walk(node)).map(whole));
     } else if is_removable(node, scopes) {
@@ -23,12 +25,16 @@ pub fn propose(node: Node, scopes: &Scopes, edits: &mut Vec<Edit>) {
 
 fn other_keyword(keyword: Node) -> Option<(&'static str, f64)> {
     let statement = keyword.parent()?;
-    let is_plain = statement.child("alternative").is_none() && !statement.is_in("else_clause") && !statement.plays("alternative");
+    let is_plain = statement.child("alternative").is_none()
+        && !statement.is_in("else_clause")
+        && !statement.plays("alternative");
     match keyword.text() {
         "break" if !statement.is_in("case_statement switch_block_statement_group") => Some(("continue", 0.4)),
         "continue" => Some(("break", 0.4)),
         "if" if is_plain && statement.is("if_statement if_expression") => Some(("while", 0.14)),
-        "while" if statement.is("while_statement while_expression") && !is_endless(statement) => Some(("if", 0.07)),
+        "while" if statement.is("while_statement while_expression") && !is_endless(statement) => {
+            Some(("if", 0.07))
+        }
         "elif" => Some(("if", 0.2)),
         _ => None,
     }

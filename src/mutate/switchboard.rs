@@ -49,7 +49,8 @@ impl Switchboard {
         };
         if dialect == Dialect::Python {
             let text = probe(dialect, 0).replace("SOURCE", &hexadecimal(source));
-            let choice = |edit: &&Edit| format!("{} {} {}", edit.span.start, edit.span.end, hexadecimal(&edit.text));
+            let choice =
+                |edit: &&Edit| format!("{} {} {}", edit.span.start, edit.span.end, hexadecimal(&edit.text));
             return Self { text, choices: edits.iter().map(choice).collect(), ..board };
         }
         let mut weaver = Weaver { board, source, edits, sites: group(edits), next: 0, line: 1 };
@@ -74,22 +75,27 @@ impl Switchboard {
 
     /// The lines marked in the `output` of such a run.
     pub fn reached(output: &[u8]) -> BTreeSet<usize> {
-        let marks = output.split(|&byte| byte == 1).skip(1).filter_map(|rest| rest.split(|&byte| byte == 2).next());
+        let marks =
+            output.split(|&byte| byte == 1).skip(1).filter_map(|rest| rest.split(|&byte| byte == 2).next());
         marks.filter_map(|mark| str::from_utf8(mark).ok()?.parse().ok()).collect()
     }
 
     /// Reads the compiler's `log`, in which this text is called `file`.
     pub fn blame(&self, file: &str, log: &str) -> Blame {
-        let errors = if self.dialect == Dialect::Rust { rustc_errors(file, log) } else { plain_errors(file, log) };
+        let errors =
+            if self.dialect == Dialect::Rust { rustc_errors(file, log) } else { plain_errors(file, log) };
         let version_at = |line: &usize| self.versions.iter().position(|lines| lines.contains(line));
-        let (inside, outside): (Vec<_>, Vec<_>) = errors.iter().partition(|lines| version_at(&lines[0]).is_some());
+        let (inside, outside): (Vec<_>, Vec<_>) =
+            errors.iter().partition(|lines| version_at(&lines[0]).is_some());
         // An error in the program's own code can make sound edits fail too, so it is dealt with first.
         let telling = if outside.is_empty() { inside } else { outside };
-        let edits: BTreeSet<usize> = telling.iter().filter_map(|lines| lines.iter().find_map(version_at)).collect();
+        let edits: BTreeSet<usize> =
+            telling.iter().filter_map(|lines| lines.iter().find_map(version_at)).collect();
         if !edits.is_empty() {
             return Blame::Edits(edits);
         }
-        let sites = telling.iter().filter_map(|lines| self.sites.iter().find(|site| site.0.contains(&lines[0])));
+        let sites =
+            telling.iter().filter_map(|lines| self.sites.iter().find(|site| site.0.contains(&lines[0])));
         let edits: BTreeSet<usize> = sites.flat_map(|site| site.1.iter().copied()).collect();
         if edits.is_empty() { Blame::Unknown } else { Blame::Sites(edits) }
     }
@@ -99,7 +105,8 @@ impl Switchboard {
 fn plain_errors(file: &str, log: &str) -> Vec<Vec<usize>> {
     let (mut errors, mut context): (Vec<Vec<usize>>, Vec<usize>) = Default::default();
     for text in log.lines() {
-        let place = text.split_once(&format!("{file}:")).and_then(|(_, rest)| rest.split(':').next()?.parse().ok());
+        let place =
+            text.split_once(&format!("{file}:")).and_then(|(_, rest)| rest.split(':').next()?.parse().ok());
         if text.contains(": error: ") {
             errors.push(place.into_iter().chain(context.drain(..)).collect());
         } else if text.contains("required from") {
@@ -119,7 +126,8 @@ fn rustc_errors(file: &str, log: &str) -> Vec<Vec<usize>> {
     let list = |value: &Value, key: &str| value[key].as_array().cloned().unwrap_or_default();
     let line_of = |span: &Value| {
         let mut expansions = std::iter::successors(Some(span), |span| span["expansion"].get("span"));
-        let ours = expansions.find(|span| span["file_name"].as_str().is_some_and(|name| name.ends_with(file)));
+        let ours =
+            expansions.find(|span| span["file_name"].as_str().is_some_and(|name| name.ends_with(file)));
         ours?["line_start"].as_u64().map(|line| line as usize)
     };
     let messages = log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
@@ -222,7 +230,8 @@ impl Weaver<'_> {
 
     /// Copies a part of the source, with a choice at each site in it.
     fn copy(&mut self, mut span: Range<usize>) {
-        while let Some(&(site, _)) = self.sites.get(self.next).filter(|(site, _)| site.span.start < span.end) {
+        while let Some(&(site, _)) = self.sites.get(self.next).filter(|(site, _)| site.span.start < span.end)
+        {
             self.push(&self.source[span.start..site.span.start]);
             self.choose(site);
             span.start = site.span.end;
@@ -239,7 +248,8 @@ impl Weaver<'_> {
             Dialect::Java => ("Blockhouse_.at", "Blockhouse_.EDIT"),
             _ => ("blockhouse_at", "blockhouse_edit"),
         };
-        let Spelling { open, version, close, wrap: [before, after] } = Spelling::of(self.board.dialect, site.role);
+        let Spelling { open, version, close, wrap: [before, after] } =
+            Spelling::of(self.board.dialect, site.role);
         self.push(&format!("\n{} {before}", open.replace("AT", &format!("{at}({number}, {})", site.line))));
         self.copy(site.span.clone());
         self.push(&format!("{after}\n"));

@@ -46,7 +46,12 @@ impl<'a> Tree<'a> {
         Ok(tree)
     }
 
-    fn copy(&mut self, cursor: &mut tree_sitter::TreeCursor, parent: Option<usize>, depth: usize) -> Result<()> {
+    fn copy(
+        &mut self,
+        cursor: &mut tree_sitter::TreeCursor,
+        parent: Option<usize>,
+        depth: usize,
+    ) -> Result<()> {
         if depth > MOST_DEPTH {
             return Err(Diagnostic::new("the source nests over 500 deep, too deep to search for edits"));
         }
@@ -282,10 +287,8 @@ impl<'a> Node<'a> {
     }
 
     pub fn is_number(self) -> bool {
-        self.is(
-            "number_literal integer_literal float_literal integer float decimal_integer_literal \
-             hex_integer_literal decimal_floating_point_literal",
-        )
+        self.is("number_literal integer_literal float_literal integer float decimal_integer_literal \
+             hex_integer_literal decimal_floating_point_literal")
     }
 
     /// The last name in what a call calls: `max` in `std::max(a, b)` and in `a.max(b)`.
@@ -305,7 +308,8 @@ impl<'a> Node<'a> {
     /// Whether it is one of the arguments of such a macro.
     pub fn is_macro_argument(self) -> bool {
         let header = |node: &Self| node.is("comma_expression") || node.plays("condition");
-        !header(&self) && self.lineage().skip(1).find(|node| !header(node)).is_some_and(Self::is_macro_loop)
+        !header(&self)
+            && self.lineage().skip(1).find(|node| !header(node)).is_some_and(Self::is_macro_loop)
             && self.parent().is_some_and(|parent| header(&parent))
     }
 

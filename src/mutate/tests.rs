@@ -59,7 +59,8 @@ fn each_kind_of_slip_has_its_edit() {
         (Python, "return not a", "return a"),
         (Python, "print(f\"{n}\")", "print(f\"{m}\")"),
     ];
-    let missing: Vec<_> = table.iter().filter(|(dialect, wrong, right)| finds(*dialect, wrong, right).is_none()).collect();
+    let missing: Vec<_> =
+        table.iter().filter(|(dialect, wrong, right)| finds(*dialect, wrong, right).is_none()).collect();
     assert!(missing.is_empty(), "{missing:#?}");
 }
 

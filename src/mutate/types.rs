@@ -7,7 +7,8 @@ use super::{Dialect, Edit, Kind};
 const MOST_MENTIONS: usize = 6;
 
 fn wider(node: Node) -> Option<&'static str> {
-    let is_type = node.is("primitive_type sized_type_specifier integral_type floating_point_type type_identifier");
+    let is_type =
+        node.is("primitive_type sized_type_specifier integral_type floating_point_type type_identifier");
     if !is_type || node.is_in("sized_type_specifier") {
         return None;
     }
@@ -38,7 +39,10 @@ pub fn propose(node: Node, edits: &mut Vec<Edit>) {
     let Some(parent) = node.parent() else { return };
     let is_integer = node.is_number() && node.text().bytes().all(|byte| byte.is_ascii_digit());
     let starts_calculation = node.is_first() && !node.is_binary() && !parent.is_in("subscript_argument_list");
-    if is_integer && (parent.applies("<< *") || parent.parent().and_then(Node::callee).is_some_and(|name| name.text() == "accumulate")) {
+    if is_integer
+        && (parent.applies("<< *")
+            || parent.parent().and_then(Node::callee).is_some_and(|name| name.text() == "accumulate"))
+    {
         edits.push(Edit::new(node, format!("{}{suffix}", node.text()), Kind::Width, 0.4));
     } else if starts_calculation && parent.applies("* + -") && !node.is_number() {
         let likelihood = if parent.applies("*") { 0.4 } else { 0.15 };
@@ -57,11 +61,13 @@ fn widen_type(node: Node, wider: &str, edits: &mut Vec<Edit>) {
     let likelihood = if is_counter || wider == "int" { 0.08 } else { 0.3 };
     edits.push(Edit::new(node, wider, Kind::Width, likelihood).at(None));
     // `int[] a = new int[n]` names its type twice, and Rust converts nothing by itself.
-    let statement = node.lineage().find(|outer| outer.kind().ends_with("declaration") && outer.child("body").is_none());
+    let statement =
+        node.lineage().find(|outer| outer.kind().ends_with("declaration") && outer.child("body").is_none());
     let file = node.lineage().last().filter(|_| node.dialect() == Dialect::Rust);
     for (region, likelihood) in [(statement, 0.29), (file, 0.2)] {
         let same = |other: &Node| other.kind() == node.kind() && other.text() == node.text();
-        let mentions: Vec<Node> = region.into_iter().flat_map(Node::descendants).filter(same).take(MOST_MENTIONS + 1).collect();
+        let mentions: Vec<Node> =
+            region.into_iter().flat_map(Node::descendants).filter(same).take(MOST_MENTIONS + 1).collect();
         if let [first, .., last] = mentions[..]
             && first == node
             && mentions.len() <= MOST_MENTIONS

@@ -5,6 +5,7 @@
 
 mod enumerate;
 mod expr;
+pub mod infer;
 mod pack;
 mod parse;
 mod random;

@@ -138,6 +138,8 @@ pub struct GraphForm {
     pub acyclic: bool,
     pub loops: bool,
     pub multi: bool,
+    /// No edge has its greater end first.
+    pub ordered: bool,
 }
 
 impl GraphForm {

@@ -27,20 +27,35 @@ type Graph = (i128, Vec<(i128, i128)>);
 impl Edges {
     pub fn of(reading: &Reading, statement: usize, variables: &[Variable]) -> Option<Self> {
         let block = reading.body[statement];
-        let (Some(Count::Of(count, form)), Shape::Fields(2..)) = (block.rows, block.shape) else { return None };
+        let (Some(Count::Of(count, form)), Shape::Fields(2..)) = (block.rows, block.shape) else {
+            return None;
+        };
         let ends = |line: &Vec<&str>| Some((integer(line[0])?, integer(line[1])?));
-        let lists: Vec<Vec<(i128, i128)>> =
-            reading.tests.iter().map(|test| test[statement].iter().map(ends).collect()).collect::<Option<_>>()?;
+        let lists: Vec<Vec<(i128, i128)>> = reading
+            .tests
+            .iter()
+            .map(|test| test[statement].iter().map(ends).collect())
+            .collect::<Option<_>>()?;
         let least = lists.iter().flatten().map(|&(u, v)| u.min(v)).min().filter(|least| *least >= 0)?;
         let holds_all = |variable: &&Variable| {
             let last = |test: usize| variable.values[test] - i128::from(least == 0);
-            let counts_them = if form == Form::OneLess { variable.field == count } else { form == Form::Same && variable.field < count };
-            counts_them && lists.iter().enumerate().all(|(test, edges)| edges.iter().all(|&(u, v)| u.max(v) <= last(test)))
+            let counts_them = if form == Form::OneLess {
+                variable.field == count
+            } else {
+                form == Form::Same && variable.field < count
+            };
+            counts_them
+                && lists
+                    .iter()
+                    .enumerate()
+                    .all(|(test, edges)| edges.iter().all(|&(u, v)| u.max(v) <= last(test)))
         };
         let vertices = variables.iter().find(holds_all)?;
         let graphs: Vec<Graph> = vertices.values.iter().copied().zip(lists).collect();
         let pairs = || graphs.iter().flat_map(|graph| &graph.1);
-        let distinct = |graph: &Graph, key: fn(&(i128, i128)) -> (i128, i128)| graph.1.iter().map(key).collect::<BTreeSet<_>>().len();
+        let distinct = |graph: &Graph, key: fn(&(i128, i128)) -> (i128, i128)| {
+            graph.1.iter().map(key).collect::<BTreeSet<_>>().len()
+        };
         let connected = graphs.iter().all(is_connected);
         let edges = Self {
             vertices: vertices.name.clone(),
@@ -49,7 +64,9 @@ impl Edges {
             connected,
             ordered: pairs().all(|(u, v)| u < v),
             acyclic: graphs.iter().all(is_acyclic),
-            mutual: graphs.iter().any(|graph| distinct(graph, |&(u, v)| (u.min(v), u.max(v))) < distinct(graph, |edge| *edge)),
+            mutual: graphs
+                .iter()
+                .any(|graph| distinct(graph, |&(u, v)| (u.min(v), u.max(v))) < distinct(graph, |edge| *edge)),
             loops: pairs().any(|(u, v)| u == v),
             multi: graphs.iter().any(|graph| distinct(graph, |edge| *edge) < graph.1.len()),
         };
@@ -72,7 +89,8 @@ impl Edges {
             (self.multi, "multi"),
             (self.from_zero, "from 0"),
         ];
-        let options: String = options.iter().filter(|option| option.0).map(|option| format!(", {}", option.1)).collect();
+        let options: String =
+            options.iter().filter(|option| option.0).map(|option| format!(", {}", option.1)).collect();
         format!("{}({}{options})", if is_graph { "graph" } else { "tree" }, self.vertices)
     }
 
@@ -119,7 +137,8 @@ fn is_acyclic((_, edges): &Graph) -> bool {
         vertices.entry(u).or_default().1.push(v);
         vertices.entry(v).or_default().0 += 1;
     }
-    let mut free: Vec<i128> = vertices.iter().filter(|(_, (incoming, _))| *incoming == 0).map(|(vertex, _)| *vertex).collect();
+    let mut free: Vec<i128> =
+        vertices.iter().filter(|(_, (incoming, _))| *incoming == 0).map(|(vertex, _)| *vertex).collect();
     while let Some((_, targets)) = free.pop().and_then(|vertex| vertices.remove(&vertex)) {
         for target in targets {
             let (incoming, _) = vertices.entry(target).or_default();

@@ -6,7 +6,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::layout::{Count, Field, Form, Frame, Line, Reading, Shape, Statement, Test, Text, integer, is_empty_list};
+use super::layout::{
+    Count, Field, Form, Frame, Line, Reading, Shape, Statement, Test, Text, integer, is_empty_list,
+};
 
 /// A layout that costs more than this merely lists the samples.
 const MOST_COST: f64 = 30.0;
@@ -55,7 +57,8 @@ fn frames(texts: &[Text]) -> Vec<(Frame, f64)> {
         frames.push((Frame::Counted, 0.5));
     }
     let ends = |token: &&str| {
-        matches!(*token, "0" | "-1" | "0.0" | "#" | "*" | "." | "$") || ["end", "stop", "quit", "endofinput"].contains(&&*token.to_lowercase())
+        matches!(*token, "0" | "-1" | "0.0" | "#" | "*" | "." | "$")
+            || ["end", "stop", "quit", "endofinput"].contains(&&*token.to_lowercase())
     };
     if last.iter().all(ends) && texts.iter().all(|text| text.lines.last() == Some(last)) {
         frames.push((Frame::Until(last.join(" ")), 3.0));
@@ -96,24 +99,32 @@ fn extensions<'a>(partial: &Partial<'a>, bound: f64) -> Vec<Partial<'a>> {
 }
 
 fn candidates(partial: &Partial) -> Vec<Statement> {
-    let Some((test, rest)) = partial.progress.iter().max_by_key(|(_, rest)| rest.len()) else { return Vec::new() };
+    let Some((test, rest)) = partial.progress.iter().max_by_key(|(_, rest)| rest.len()) else {
+        return Vec::new();
+    };
     let Some(line) = rest.first() else { return Vec::new() };
     let counts = counts(&partial.body);
-    let mut widths: BTreeSet<usize> = partial.progress.iter().filter_map(|(_, rest)| rest.first()).map(Vec::len).collect();
+    let mut widths: BTreeSet<usize> =
+        partial.progress.iter().filter_map(|(_, rest)| rest.first()).map(Vec::len).collect();
     widths.retain(|width| *width <= 8);
     let mut shapes: Vec<Shape> = widths.into_iter().map(Shape::Fields).collect();
     for before in 0..=line.len().min(3) {
         let own = (0..before).map(|column| Count::Of(Field { statement: test.len(), column }, Form::Same));
         let fixed = (before == 0 && line.len() > 4).then_some(Count::Fixed(line.len()));
-        let known = counts.iter().copied().filter(|count| before <= 1 && count.value(test, line) == Some(line.len() - before));
+        let known = counts
+            .iter()
+            .copied()
+            .filter(|count| before <= 1 && count.value(test, line) == Some(line.len() - before));
         shapes.extend(own.chain(fixed).chain(known).map(|length| Shape::List { before, length }));
     }
     shapes.push(Shape::Ragged);
-    let mut statements: Vec<Statement> = shapes.iter().map(|&shape| Statement { rows: None, shape }).collect();
+    let mut statements: Vec<Statement> =
+        shapes.iter().map(|&shape| Statement { rows: None, shape }).collect();
     shapes.extend([Shape::Announced, Shape::Triangle, Shape::Tagged]);
     let alike = rest.iter().take_while(|other| other.len() == line.len()).count();
     let side = if let [word] = line[..] { word.len() } else { line.len() };
-    let fixed: BTreeSet<usize> = [alike, side].into_iter().filter(|rows| (3..=alike).contains(rows)).collect();
+    let fixed: BTreeSet<usize> =
+        [alike, side].into_iter().filter(|rows| (3..=alike).contains(rows)).collect();
     for rows in counts.into_iter().chain(fixed.into_iter().map(Count::Fixed)) {
         if rows.value(test, &[]).is_some_and(|rows| rows <= rest.len()) {
             statements.extend(shapes.iter().map(|&shape| Statement { rows: Some(rows), shape }));
@@ -124,10 +135,13 @@ fn candidates(partial: &Partial) -> Vec<Statement> {
 
 /// Every count that the fields of `body` give.
 fn counts(body: &[Statement]) -> Vec<Count> {
-    let columns = |(statement, line): (usize, &Statement)| (0..line.fields()).map(move |column| Field { statement, column });
+    let columns = |(statement, line): (usize, &Statement)| {
+        (0..line.fields()).map(move |column| Field { statement, column })
+    };
     let fields: Vec<Field> = body.iter().enumerate().flat_map(columns).collect();
     let fields = &fields[fields.len().saturating_sub(MOST_FIELDS)..];
-    let mut counts: Vec<Count> = fields.iter().flat_map(|&field| Form::ALL.map(|form| Count::Of(field, form))).collect();
+    let mut counts: Vec<Count> =
+        fields.iter().flat_map(|&field| Form::ALL.map(|form| Count::Of(field, form))).collect();
     for pair in fields.windows(2).filter(|pair| pair[0].statement == pair[1].statement) {
         counts.extend([Count::Sum(pair[0], pair[1]), Count::Product(pair[0], pair[1])]);
     }
@@ -135,15 +149,20 @@ fn counts(body: &[Statement]) -> Vec<Count> {
 }
 
 fn cost(statement: Statement, body: &[Statement]) -> f64 {
-    let mut used: Vec<Field> =
-        body.iter().flat_map(|earlier| earlier.rows.into_iter().chain(earlier.length())).flat_map(Count::fields).collect();
+    let mut used: Vec<Field> = body
+        .iter()
+        .flat_map(|earlier| earlier.rows.into_iter().chain(earlier.length()))
+        .flat_map(Count::fields)
+        .collect();
     let block = statement.rows.map_or(0.0, |rows| 1.2 + count_cost(rows, &used));
     used.extend(statement.rows.into_iter().flat_map(Count::fields));
     let in_block = statement.rows.is_some();
     block
         + match statement.shape {
             Shape::Fields(count) => 1.0 + count as f64 * if in_block { 0.6 } else { 1.0 },
-            Shape::List { before, length } => before as f64 + count_cost(length, &used) + if in_block { 3.0 } else { 2.3 },
+            Shape::List { before, length } => {
+                before as f64 + count_cost(length, &used) + if in_block { 3.0 } else { 2.3 }
+            }
             Shape::Tagged => 3.2,
             Shape::Triangle => 3.9,
             Shape::Announced => 4.5,
@@ -167,7 +186,8 @@ fn count_cost(count: Count, used: &[Field]) -> f64 {
 /// The samples as `body` reads them, if it does, and the cost of whatever in them speaks against it.
 fn complete<'a>(frame: &Frame, body: &[Statement], texts: &'a [Text<'a>]) -> Option<(Reading<'a>, f64)> {
     let samples: Vec<Vec<Test>> = texts.iter().map(|text| frame.read(body, text)).collect::<Option<_>>()?;
-    let answers = || samples.iter().zip(texts).filter_map(|(tests, text)| Some((tests.len(), text.answer_lines?)));
+    let answers =
+        || samples.iter().zip(texts).filter_map(|(tests, text)| Some((tests.len(), text.answer_lines?)));
     let most_tests = samples.iter().map(Vec::len).max()?;
     // Independent tests get a line of the answer each, or more.
     let refuted = answers().any(|(tests, lines)| lines < tests);
@@ -182,7 +202,12 @@ fn complete<'a>(frame: &Frame, body: &[Statement], texts: &'a [Text<'a>]) -> Opt
         _ if confirmed => 0.0,
         Frame::Until(_) | Frame::UntilEof => 2.5,
     } + if refuted { 4.0 } else { 0.0 };
-    let reading = Reading { frame: frame.clone(), body: body.to_vec(), tests: samples.into_iter().flatten().collect(), most_tests };
+    let reading = Reading {
+        frame: frame.clone(),
+        body: body.to_vec(),
+        tests: samples.into_iter().flatten().collect(),
+        most_tests,
+    };
     let doubt: f64 = (0..body.len()).map(|statement| doubt(&reading, statement)).sum();
     Some((reading, frame_doubt + doubt))
 }
@@ -190,7 +215,10 @@ fn complete<'a>(frame: &Frame, body: &[Statement], texts: &'a [Text<'a>]) -> Opt
 /// Numbers and words in one column, or many kinds of row, suggest lines that do not belong together.
 fn doubt(reading: &Reading, statement: usize) -> f64 {
     let rows = reading.rows(statement).map(|(_, line)| line);
-    let is_number = |token: &&str| token.bytes().all(|byte| byte.is_ascii_digit() || b"-.".contains(&byte)) && token.parse::<f64>().is_ok();
+    let is_number = |token: &&str| {
+        token.bytes().all(|byte| byte.is_ascii_digit() || b"-.".contains(&byte))
+            && token.parse::<f64>().is_ok()
+    };
     let mixes = |column: &usize| {
         let tokens = || rows.clone().filter_map(|line| line.get(*column));
         tokens().any(is_number) && !tokens().all(is_number)

@@ -92,7 +92,8 @@ impl Count {
     /// Its value after the statements of `test`, where a field of the next statement is on `line`.
     pub fn value(self, test: &Test, line: &[&str]) -> Option<usize> {
         let read = |field: Field| {
-            let token = if field.statement < test.len() { field.token(test)? } else { line.get(field.column)? };
+            let token =
+                if field.statement < test.len() { field.token(test)? } else { line.get(field.column)? };
             usize::try_from(integer(token)?).ok()
         };
         match self {
@@ -147,9 +148,9 @@ impl Statement {
         let lines = rest.get(..rows.checked_mul(if self.shape == Shape::Announced { 2 } else { 1 })?)?;
         let fits = match self.shape {
             Shape::Fields(count) => lines.iter().all(|line| line.len() == count),
-            Shape::List { before, length } => lines.iter().all(|line| {
-                line.len() >= before && length.value(test, line) == Some(line.len() - before)
-            }),
+            Shape::List { before, length } => lines
+                .iter()
+                .all(|line| line.len() >= before && length.value(test, line) == Some(line.len() - before)),
             Shape::Announced => lines.chunks(2).all(|pair| pair[0] == [pair[1].len().to_string()]),
             Shape::Triangle => lines.iter().enumerate().all(|(row, line)| line.len() == row + 1),
             Shape::Tagged => is_tagged(lines),
@@ -169,7 +170,8 @@ fn is_tagged(lines: &[Line]) -> bool {
             Some(kind) => kind.1 == line.len(),
             None => {
                 kinds.push((tag, line.len()));
-                kinds.len() <= MOST_TAGS && integer(tag).is_none_or(|tag| (0..=MOST_TAGS as i128).contains(&tag))
+                kinds.len() <= MOST_TAGS
+                    && integer(tag).is_none_or(|tag| (0..=MOST_TAGS as i128).contains(&tag))
             }
         }
     })
@@ -200,7 +202,9 @@ impl Frame {
     pub fn read<'a>(&self, body: &[Statement], text: &'a Text) -> Option<Vec<Test<'a>>> {
         let (mut rest, mut tests) = (self.inside(text), Vec::new());
         while !rest.is_empty() {
-            if matches!(self, Self::Until(end) if rest[0].join(" ") == *end) || (*self == Self::Single && !tests.is_empty()) {
+            if matches!(self, Self::Until(end) if rest[0].join(" ") == *end)
+                || (*self == Self::Single && !tests.is_empty())
+            {
                 return None;
             }
             let (mut test, before) = (Test::new(), rest.len());

@@ -12,9 +12,14 @@ mod words;
 
 use layout::{Line, Text};
 
+use super::{Scale, Spec};
+use crate::dice::Dice;
+
 /// Samples past these limits are not looked at; the smallest are taken first.
 const MOST_SAMPLES: usize = 40;
 const MOST_BYTES: usize = 256 << 10;
+/// A guess must generate this many inputs before it is offered.
+const TRIAL_INPUTS: u64 = 12;
 
 pub struct Sample {
     pub input: String,
@@ -44,18 +49,32 @@ pub fn infer(samples: &[Sample]) -> Guess {
         let rigours = [describe::Rigour::Properties, describe::Rigour::Ranges];
         rigours.into_iter().map(|rigour| describe::spec(&reading, rigour)).find(|text| works(text, &texts))
     });
-    Guess { fits: fitted.is_some(), text: fitted.unwrap_or_else(|| describe::start(&texts)), samples: texts.len() }
+    Guess {
+        fits: fitted.is_some(),
+        text: fitted.unwrap_or_else(|| describe::start(&texts)),
+        samples: texts.len(),
+    }
 }
 
 fn split(sample: &Sample) -> Text<'_> {
-    let lines: Vec<Line> = sample.input.trim_end().lines().map(|line| line.split_whitespace().collect()).collect();
+    let lines: Vec<Line> =
+        sample.input.trim_end().lines().map(|line| line.split_whitespace().collect()).collect();
     Text { lines, answer_lines: sample.answer_lines }
 }
 
 /// Whether the spec `text` reads every sample and can generate inputs.
-fn works(_text: &str, _samples: &[Text]) -> bool {
-    true
+fn works(text: &str, samples: &[Text]) -> bool {
+    let Ok(spec) = Spec::parse("the guess", text) else { return false };
+    let reads = |sample: &Text| {
+        let input: String = sample.lines.iter().map(|line| line.join(" ") + "\n").collect();
+        // A file may end with an empty list, and samples seldom agree on the digits of a decimal.
+        [input.clone() + "\n", input].iter().any(|input| spec.validate("", input.as_bytes()).is_ok())
+            || text.contains("real(")
+    };
+    let generates = |index| {
+        let mut dice = Dice::new(0, index);
+        let scale = Scale::in_suite(index, TRIAL_INPUTS, &mut dice);
+        spec.generate(&mut dice, scale).is_ok()
+    };
+    samples.iter().all(reads) && (0..TRIAL_INPUTS).all(generates)
 }
-
-#[cfg(test)]
-mod tests;

@@ -94,26 +94,40 @@ pub enum Positions {
 }
 
 /// The range of `seen`, from `low` up to whichever of `variables` it never exceeds, and to its highest value.
-pub fn bounds(seen: &Seen, low: i128, variables: &[&Variable], positions: Positions, from_zero: bool) -> Bounds {
+pub fn bounds(
+    seen: &Seen,
+    low: i128,
+    variables: &[&Variable],
+    positions: Positions,
+    from_zero: bool,
+) -> Bounds {
     let most = seen.most();
-    let mut above: Vec<&Variable> = variables.iter().copied().filter(|variable| seen.always(variable, |a, b| a <= b)).collect();
+    let mut above: Vec<&Variable> =
+        variables.iter().copied().filter(|variable| seen.always(variable, |a, b| a <= b)).collect();
     if above.iter().any(|variable| variable.usage != Usage::Rows) || most <= 2 {
         above.retain(|variable| variable.usage != Usage::Rows);
     }
     // With counting from zero, what never reaches a size ends one short of it.
-    let gap = |variable: &Variable| i128::from(from_zero && variable.usage != Usage::Rows && seen.always(variable, |a, b| a < b));
+    let gap = |variable: &Variable| {
+        i128::from(from_zero && variable.usage != Usage::Rows && seen.always(variable, |a, b| a < b))
+    };
     let reaches = |variable: &Variable| !seen.always(variable, |value, limit| value < limit - gap(variable));
-    above.retain(|variable| most > variable.low - gap(variable) && (variable.usage != Usage::Rows || reaches(variable)));
+    above.retain(|variable| {
+        most > variable.low - gap(variable) && (variable.usage != Usage::Rows || reaches(variable))
+    });
     let ends_there = |variable: &&Variable| {
         let is_position = match positions {
             Positions::Likely => variable.usage == Usage::Size,
             Positions::IfReached => reaches(variable),
             Positions::Never => false,
         };
-        (is_position && most >= 3 - gap(variable) && seen.least() >= 0) || variable.values.iter().all(|limit| limit - gap(variable) <= most)
+        (is_position && most >= 3 - gap(variable) && seen.least() >= 0)
+            || variable.values.iter().all(|limit| limit - gap(variable) <= most)
     };
-    let mut highs: Vec<String> =
-        above.iter().map(|variable| format!("{}{}", variable.name, if gap(variable) == 1 { "-1" } else { "" })).collect();
+    let mut highs: Vec<String> = above
+        .iter()
+        .map(|variable| format!("{}{}", variable.name, if gap(variable) == 1 { "-1" } else { "" }))
+        .collect();
     if !above.iter().any(ends_there) {
         highs.push(most.to_string());
     }
@@ -126,7 +140,10 @@ pub fn real<'a>(tokens: impl Iterator<Item = &'a str>) -> Option<String> {
     for token in tokens {
         let (whole, fraction) = token.split_once('.').unwrap_or((token, ""));
         let digits = [whole.strip_prefix('-').unwrap_or(whole), fraction].concat();
-        let value = token.parse().ok().filter(|_| digits.len() <= 18 && digits.bytes().all(|byte| byte.is_ascii_digit()))?;
+        let value = token
+            .parse()
+            .ok()
+            .filter(|_| digits.len() <= 18 && digits.bytes().all(|byte| byte.is_ascii_digit()))?;
         seen.push((value, token, fraction.len()));
     }
     seen.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -18,7 +18,9 @@ fn length(word: &str) -> usize {
 
 /// The variable that is the length of every token. The last is preferred, since width follows height.
 pub fn length_variable<'a>(tokens: &Tokens, variables: &[&'a Variable]) -> Option<&'a Variable> {
-    let measures = |variable: &&Variable| tokens.iter().all(|&(test, word)| variable.values[test] == length(word) as i128);
+    let measures = |variable: &&Variable| {
+        tokens.iter().all(|&(test, word)| variable.values[test] == length(word) as i128)
+    };
     variables.iter().copied().rfind(measures).filter(|_| !tokens.is_empty())
 }
 
@@ -35,7 +37,9 @@ pub fn are_words(tokens: &Tokens, variables: &[&Variable]) -> bool {
 /// Just the characters seen, with runs like `a-f` shortened.
 fn alphabet(characters: impl Iterator<Item = char>) -> String {
     let characters: Vec<char> = characters.collect::<BTreeSet<_>>().into_iter().collect();
-    let follows = |a: &char, b: &char| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric() && *a as u32 + 1 == *b as u32;
+    let follows = |a: &char, b: &char| {
+        a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric() && *a as u32 + 1 == *b as u32
+    };
     let write = |run: &[char]| match run {
         [first, _, .., last] => format!("{first}-{last}"),
         _ => run.iter().collect(),
@@ -55,7 +59,8 @@ fn is_formatted(word: &str) -> bool {
         *depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
         Some(*depth)
     });
-    let is_balanced = word.contains(['(', '[', '{']) && depths.clone().all(|depth| depth >= 0) && depths.last() == Some(0);
+    let is_balanced =
+        word.contains(['(', '[', '{']) && depths.clone().all(|depth| depth >= 0) && depths.last() == Some(0);
     let has_digits = word.contains(|c: char| c.is_ascii_digit());
     is_balanced || (has_digits && word.contains([':', '/', '+', '-', ',', '=']))
 }
@@ -64,7 +69,9 @@ fn is_formatted(word: &str) -> bool {
 pub fn item(tokens: &Tokens, variables: &[&Variable], longest: Option<&str>) -> String {
     let words = || tokens.iter().map(|token| token.1);
     let distinct = words().collect::<BTreeSet<_>>().len();
-    let are_keywords = distinct <= 4 && tokens.len() >= 2 * distinct && words().all(|word| word.chars().all(char::is_alphabetic));
+    let are_keywords = distinct <= 4
+        && tokens.len() >= 2 * distinct
+        && words().all(|word| word.chars().all(char::is_alphabetic));
     let (least, most) = (words().map(length).min().unwrap_or(1), words().map(length).max().unwrap_or(1));
     let size = match length_variable(tokens, variables) {
         _ if words().all(is_formatted) => return one_of(words()),
@@ -79,14 +86,22 @@ pub fn item(tokens: &Tokens, variables: &[&Variable], longest: Option<&str>) -> 
 /// The statement for `rows` rows that are one word each, if all in a test are equally long.
 pub fn grid(tokens: &Tokens, variables: &[&Variable], rows: &str) -> Option<String> {
     let first = length(tokens.first()?.1);
-    let fixed = || (first > 1 && tokens.len() > 2 && tokens.iter().all(|token| length(token.1) == first)).then(|| first.to_string());
+    let fixed = || {
+        (first > 1 && tokens.len() > 2 && tokens.iter().all(|token| length(token.1) == first))
+            .then(|| first.to_string())
+    };
     let width = length_variable(tokens, variables).map(|variable| variable.name.clone()).or_else(fixed)?;
-    let grids: Vec<String> = tokens.chunk_by(|a, b| a.0 == b.0).map(|rows| rows.iter().map(|row| row.1).collect()).collect();
+    let grids: Vec<String> =
+        tokens.chunk_by(|a, b| a.0 == b.0).map(|rows| rows.iter().map(|row| row.1).collect()).collect();
     let all: BTreeSet<char> = grids.iter().flat_map(|grid| grid.chars()).collect();
     let is_single = |c: &char| grids.iter().all(|grid| grid.matches(*c).count() == 1);
     let (once, rest): (Vec<char>, Vec<char>) = all.iter().partition(|c| is_single(c));
     if once.is_empty() || rest.is_empty() || once.len() > 4 {
         return Some(format!("grid({rows}, {width}, {})", alphabet(all.into_iter())));
     }
-    Some(format!("grid({rows}, {width}, {}, once {})", alphabet(rest.into_iter()), quote(&String::from_iter(once))))
+    Some(format!(
+        "grid({rows}, {width}, {}, once {})",
+        alphabet(rest.into_iter()),
+        quote(&String::from_iter(once))
+    ))
 }

@@ -170,11 +170,11 @@ impl Parser<'_> {
         let order = Expr::At(vertices.site);
         let (edges, options) = if is_tree {
             let len = self.apply(Operator::Subtract, order.clone(), Expr::Constant(1), self.since(start))?;
-            (self.length_of(len, self.since(start))?, self.options(&["from"])?)
+            (self.length_of(len, self.since(start))?, self.options(&["ordered", "from"])?)
         } else {
             self.expect(",")?;
             let edges = self.fixed_length()?;
-            (edges, self.options(&["connected", "directed", "acyclic", "loops", "multi", "from"])?)
+            (edges, self.options(&["connected", "directed", "acyclic", "loops", "multi", "ordered", "from"])?)
         };
         self.expect(")")?;
         let form = GraphForm {
@@ -184,7 +184,12 @@ impl Parser<'_> {
             acyclic: is_tree || options.has("acyclic"),
             loops: options.has("loops"),
             multi: options.has("multi"),
+            ordered: options.has("ordered"),
         };
+        if form.ordered && form.directed {
+            return Err(Mistake::new(self.since(start), "`ordered` already gives each edge its direction")
+                .help("drop `directed` and `acyclic`"));
+        }
         if form.acyclic && form.loops || form.is_forest() && form.multi {
             return Err(Mistake::new(self.since(start), "a loop or an undirected repeat is a cycle")
                 .help("drop `acyclic`, or drop `loops` and `multi`"));

@@ -25,8 +25,12 @@ impl<S: Source> Walk<'_, S> {
         }
         let mut so_far = Edges::new(vertices, edges, form);
         self.repeat(Run::Edges, &graph.edges, edges, |walk, _| {
+            let line = walk.text.len();
             let tail = walk.vertex(graph, &mut so_far, None)?;
             let head = walk.vertex(graph, &mut so_far, Some(tail))?;
+            if form.ordered && head < tail {
+                return Err(Stop::new(Cause::Invalid, site, line, "this edge has its greater end first"));
+            }
             so_far.add(tail, head);
             walk.attempt(0, |walk| walk.scoped(graph.scope, |walk| walk.finish_line(site, &graph.items)))
         })?;

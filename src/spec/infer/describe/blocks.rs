@@ -51,7 +51,11 @@ impl Writer<'_> {
             true => own_count(&lists),
             false => self.column(index, rows, column).text,
         };
-        (0..before).map(item).chain([self.list(index, &lists, &self.count(length), Some(length))]).collect::<Vec<_>>().join(", ")
+        (0..before)
+            .map(item)
+            .chain([self.list(index, &lists, &self.count(length), Some(length))])
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     /// Rows that all have `width` tokens.
@@ -59,25 +63,40 @@ impl Writer<'_> {
         let (first, length) = (Field { statement: index, column: 0 }, self.count(count));
         if let Some(edges) = &self.edges[index] {
             let head = edges.write(&length);
-            let weights: Vec<String> = (2..width).map(|column| self.column(index, rows, column).text).collect();
+            let weights: Vec<String> =
+                (2..width).map(|column| self.column(index, rows, column).text).collect();
             return if weights.is_empty() { vec![head] } else { braces(&head, vec![weights.join(", ")]) };
         }
         let tests: Vec<_> = rows.chunk_by(|a, b| a.0 == b.0).collect();
         let (tokens, variables) = (column(self.reading, first), self.before(first));
         if width == 1 && words::are_words(&tokens, &variables) {
-            if let Some(grid) = words::grid(&tokens, &variables, &length).filter(|_| !tokens.iter().all(|token| token.1.contains('.') && token.1.parse::<f64>().is_ok())) {
+            if let Some(grid) = words::grid(&tokens, &variables, &length).filter(|_| {
+                !tokens.iter().all(|token| token.1.contains('.') && token.1.parse::<f64>().is_ok())
+            }) {
                 return vec![grid];
             }
         } else if width == 1 {
-            let lists: Vec<Vec<i128>> = tests.iter().map(|rows| rows.iter().filter_map(|row| integer(row.1[0])).collect()).collect();
+            let lists: Vec<Vec<i128>> =
+                tests.iter().map(|rows| rows.iter().filter_map(|row| integer(row.1[0])).collect()).collect();
             if let Some((vertices, parent)) = self.parents(&lists, count) {
                 return braces(&format!("repeat {vertices}"), vec![parent]);
             }
         }
-        let is_set = |rows: &&Lists| rows.iter().map(|row| row.1).collect::<BTreeSet<_>>().len() == rows.len();
-        let are_queries = count.fields().iter().filter_map(|field| self.variable(*field)).all(|count| count.usage == Usage::Rows);
-        let distinct = self.rigour == Rigour::Properties && !are_queries && rows.len() > tests.len() && tests.iter().all(is_set);
-        braces(&format!("repeat {length}{}", if distinct { " distinct" } else { "" }), self.row(index, rows, 0..width))
+        let is_set =
+            |rows: &&Lists| rows.iter().map(|row| row.1).collect::<BTreeSet<_>>().len() == rows.len();
+        let are_queries = count
+            .fields()
+            .iter()
+            .filter_map(|field| self.variable(*field))
+            .all(|count| count.usage == Usage::Rows);
+        let distinct = self.rigour == Rigour::Properties
+            && !are_queries
+            && rows.len() > tests.len()
+            && tests.iter().all(is_set);
+        braces(
+            &format!("repeat {length}{}", if distinct { " distinct" } else { "" }),
+            self.row(index, rows, 0..width),
+        )
     }
 
     /// Whether the first token of each row, in a block whose rows are equally long, says which kind of row it is.
@@ -87,13 +106,20 @@ impl Writer<'_> {
         let tags = column(self.reading, Field { statement: index, column: 0 });
         let kinds = tags.iter().map(|tag| tag.1).collect::<BTreeSet<_>>().len();
         let Some(tags) = integers(&tags, &[]) else {
-            return kinds <= MOST_TAGS && kinds < tags.len() && !tags[0].1.contains(|c: char| c.is_ascii_digit());
+            return kinds <= MOST_TAGS
+                && kinds < tags.len()
+                && !tags[0].1.contains(|c: char| c.is_ascii_digit());
         };
-        let follows_data = self.reading.body[..index].iter().any(|earlier| earlier.rows.is_some() || earlier.length().is_some());
+        let follows_data = self.reading.body[..index]
+            .iter()
+            .any(|earlier| earlier.rows.is_some() || earlier.length().is_some());
         let outnumber_tags = kinds <= 2 && self.reading.tests.iter().any(|test| test[index].len() >= 4);
         let is_tree = self.edges[index].as_ref().is_some_and(|edges| edges.is_tree);
         let highest = if follows_data { 3 } else { 2 };
-        width >= 3 && !is_tree && tags.least() >= 0 && tags.most() <= highest
+        width >= 3
+            && !is_tree
+            && tags.least() >= 0
+            && tags.most() <= highest
             && (follows_data || outnumber_tags || self.edges[index].is_none() && kinds < tags.0.len())
     }
 
@@ -105,12 +131,18 @@ impl Writer<'_> {
         let mut lines: Vec<String> = Vec::new();
         for (&(tag, width), rows) in &kinds {
             let mut body = self.row(index, rows, 1..width);
-            body[0] = if width == 1 { words::quote(tag) } else { format!("{}, {}", words::quote(tag), body[0]) };
+            body[0] =
+                if width == 1 { words::quote(tag) } else { format!("{}, {}", words::quote(tag), body[0]) };
             if kinds.len() == 1 {
                 return body;
             }
             let head = lines.pop().map_or("either".into(), |end| end + " or");
-            lines.extend([format!("{head} {{")].into_iter().chain(body.iter().map(|line| format!("  {line}"))).chain(["}".into()]));
+            lines.extend(
+                [format!("{head} {{")]
+                    .into_iter()
+                    .chain(body.iter().map(|line| format!("  {line}")))
+                    .chain(["}".into()]),
+            );
         }
         lines
     }
@@ -127,14 +159,21 @@ impl Writer<'_> {
             let text = column.numbers.as_ref().map_or(column.text.clone(), |(_, range)| range.write());
             if column.is_named { format!("{}: {text}", column_name(at)) } else { text }
         };
-        [columns.iter().enumerate().map(item).collect::<Vec<_>>().join(", ")].into_iter().chain(requirements).collect()
+        [columns.iter().enumerate().map(item).collect::<Vec<_>>().join(", ")]
+            .into_iter()
+            .chain(requirements)
+            .collect()
     }
 
     fn column(&self, index: usize, rows: &Lists, column: usize) -> Column {
         let start = Field { statement: index, column: 0 };
         let tokens: Vec<(usize, &str)> = rows.iter().map(|&(test, row)| (test, row[column])).collect();
         let Some(seen) = integers(&tokens, &[]) else {
-            return Column { numbers: None, text: text_item(&tokens, &self.before(start), None), is_named: false };
+            return Column {
+                numbers: None,
+                text: text_item(&tokens, &self.before(start), None),
+                is_named: false,
+            };
         };
         let could_be_tag = column == 0 && seen.most() <= 3;
         let is_weight = self.edges[index].is_some() || rows.iter().all(|row| row.1.len() == 1);
@@ -150,13 +189,16 @@ fn relate(left: &mut Column, right: &mut Column, at: usize) -> Option<String> {
     let pairs: Vec<(i128, i128)> = firsts.values().zip(seconds.values()).collect();
     let differ = pairs.iter().all(|(a, b)| a != b);
     let name = column_name(at - 1);
-    let are_positions = first.highs.iter().any(|high| high.parse::<i128>().is_err() && second.highs.contains(high));
+    let are_positions =
+        first.highs.iter().any(|high| high.parse::<i128>().is_err() && second.highs.contains(high));
     if pairs.iter().all(|(a, b)| a <= b) {
         let strictly = differ && pairs.len() >= 2;
         // The first must leave the second some room.
         for high in second.highs.iter().filter(|high| high.parse::<i128>().is_err()) {
             first.highs.retain(|own| own != high);
-            first.highs.insert(0, format!("{high}{}", if strictly { "-1" } else { "" }).replace("-1-1", "-2"));
+            first
+                .highs
+                .insert(0, format!("{high}{}", if strictly { "-1" } else { "" }).replace("-1-1", "-2"));
         }
         second.low = format!("{name}{}", if strictly { "+1" } else { "" });
         left.is_named = true;

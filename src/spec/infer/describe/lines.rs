@@ -15,18 +15,25 @@ impl Writer<'_> {
         let statement = self.reading.body[index];
         let fields = (0..statement.fields()).map(|column| Field { statement: index, column });
         let mut items: Vec<String> = fields.clone().map(|field| self.field(field)).collect();
-        let lists: Vec<_> = self.reading.rows(index).map(|(test, line)| (test, &line[statement.fields()..])).collect();
+        let lists: Vec<_> =
+            self.reading.rows(index).map(|(test, line)| (test, &line[statement.fields()..])).collect();
         match statement.shape {
-            Shape::List { length, .. } => items.push(self.list(index, &lists, &self.count(length), Some(length))),
+            Shape::List { length, .. } => {
+                items.push(self.list(index, &lists, &self.count(length), Some(length)))
+            }
             Shape::Ragged => items.push(self.ragged(index, &lists)),
             _ if items.is_empty() => items.push(words::quote("")),
             _ => {}
         }
         let parity = |variable: &Variable| {
             let parity = seen(variable).parity().filter(|_| self.rigour == Rigour::Properties)?;
-            Some(format!("require {} % 2 == {parity}", variable.name)).filter(|_| variable.usage == Usage::Size)
+            Some(format!("require {} % 2 == {parity}", variable.name))
+                .filter(|_| variable.usage == Usage::Size)
         };
-        [items.join(", ")].into_iter().chain(fields.filter_map(|field| parity(self.variable(field)?))).collect()
+        [items.join(", ")]
+            .into_iter()
+            .chain(fields.filter_map(|field| parity(self.variable(field)?)))
+            .collect()
     }
 
     fn field(&self, field: Field) -> String {
@@ -45,9 +52,14 @@ impl Writer<'_> {
             Some((other, true)) => {
                 let item = text_item(&tokens, &[], None);
                 let alphabet = item.strip_prefix("string(").and_then(|rest| rest.split_once(", "));
-                alphabet.map_or(item.clone(), |(_, alphabet)| format!("string(len({}), {alphabet}", named(other)))
+                alphabet
+                    .map_or(item.clone(), |(_, alphabet)| format!("string(len({}), {alphabet}", named(other)))
             }
-            _ => text_item(&tokens, &self.before(field), earlier.map(|(other, _)| format!("len({})", named(other))).as_deref()),
+            _ => text_item(
+                &tokens,
+                &self.before(field),
+                earlier.map(|(other, _)| format!("len({})", named(other))).as_deref(),
+            ),
         };
         if self.neighbouring_word(field, 1).is_some() { format!("{}: {item}", named(field)) } else { item }
     }
@@ -55,14 +67,19 @@ impl Writer<'_> {
     /// The word before or after `field`, if the later of the two is never longer, and whether they are always equally long.
     fn neighbouring_word(&self, field: Field, step: isize) -> Option<(Field, bool)> {
         let lines = self.reading.body.iter().enumerate();
-        let fields = lines.flat_map(|(statement, line)| (0..line.fields()).map(move |column| Field { statement, column }));
+        let fields = lines
+            .flat_map(|(statement, line)| (0..line.fields()).map(move |column| Field { statement, column }));
         let is_free_word = |field: &Field| {
             let item = text_item(&column(self.reading, *field), &self.before(*field), None);
-            self.variable(*field).is_none() && item.strip_prefix("string(").is_some_and(|size| size.starts_with(|c: char| c.is_ascii_digit()))
+            self.variable(*field).is_none()
+                && item
+                    .strip_prefix("string(")
+                    .is_some_and(|size| size.starts_with(|c: char| c.is_ascii_digit()))
         };
         let words: Vec<Field> = fields.filter(is_free_word).collect();
         let other = *words.get(words.iter().position(|word| *word == field)?.checked_add_signed(step)?)?;
-        let (first, second) = (column(self.reading, field.min(other)), column(self.reading, field.max(other)));
+        let (first, second) =
+            (column(self.reading, field.min(other)), column(self.reading, field.max(other)));
         let lengths = || first.iter().zip(&second).map(|(a, b)| (a.1.chars().count(), b.1.chars().count()));
         lengths().all(|(a, b)| b <= a).then(|| (other, lengths().all(|(a, b)| a == b)))
     }
@@ -75,22 +92,28 @@ impl Writer<'_> {
         let previous = limits.last().filter(|previous| previous.field.statement == variable.field.statement);
         let may_bound = |other: &&Variable| match variable.usage {
             Usage::Value => true,
-            Usage::Size => other.usage == Usage::Size && !self.counts_rows(other) && !self.counts_rows(variable),
+            Usage::Size => {
+                other.usage == Usage::Size && !self.counts_rows(other) && !self.counts_rows(variable)
+            }
             Usage::Rows => false,
         };
         let above: Vec<&Variable> = limits.iter().copied().filter(may_bound).collect();
         let positions = if variable.usage == Usage::Value { Positions::Likely } else { Positions::Never };
-        let mut range = bounds(&seen, variable.low, &above, positions, self.from_zero && variable.usage == Usage::Value);
-        let within_size = above.iter().any(|other| other.usage == Usage::Size && seen.always(other, |a, b| a <= b));
+        let mut range =
+            bounds(&seen, variable.low, &above, positions, self.from_zero && variable.usage == Usage::Value);
+        let within_size =
+            above.iter().any(|other| other.usage == Usage::Size && seen.always(other, |a, b| a <= b));
         if variable.usage == Usage::Value && within_size {
             range.low = variable.low.min(1).to_string();
         }
         let may_start_at = |other: &&&Variable| variable.usage == Usage::Value || other.usage == Usage::Value;
-        if let Some(previous) = previous.filter(may_start_at).filter(|other| seen.always(other, |a, b| a >= b))
+        if let Some(previous) =
+            previous.filter(may_start_at).filter(|other| seen.always(other, |a, b| a >= b))
             && !range.highs.contains(&previous.name)
             && variable.usage != Usage::Rows
         {
-            let is_pair = within_size && previous.usage == Usage::Value && seen.always(previous, |a, b| a > b);
+            let is_pair =
+                within_size && previous.usage == Usage::Value && seen.always(previous, |a, b| a > b);
             range.low = format!("{}{}", previous.name, if is_pair { "+1" } else { "" });
         }
         range
@@ -106,7 +129,10 @@ impl Writer<'_> {
         let mut blocks = self.reading.body.iter().zip(&self.edges);
         let edges = blocks.find_map(|(block, edges)| edges.as_ref().filter(|_| block.rows == counted))?;
         let cap = (!edges.is_tree).then(|| seen(variable).most().to_string());
-        Some(Bounds { low: edges.fewest().unwrap_or(variable.low.to_string()), highs: edges.most().into_iter().chain(cap).collect() })
+        Some(Bounds {
+            low: edges.fewest().unwrap_or(variable.low.to_string()),
+            highs: edges.most().into_iter().chain(cap).collect(),
+        })
     }
 
     /// Where the samples cannot tell which of two things a count counts, keeps them equal, so both readings hold.
@@ -116,10 +142,16 @@ impl Writer<'_> {
                 let mut later = self.reading.body[variable.field.statement..].iter();
                 count.usage == Usage::Size && count.field.statement == variable.field.statement
                     || later.any(|statement| {
-                        statement.rows.into_iter().chain(statement.length()).any(|used| used.fields().contains(&count.field))
+                        statement
+                            .rows
+                            .into_iter()
+                            .chain(statement.length())
+                            .any(|used| used.fields().contains(&count.field))
                     })
             };
-            other.values == variable.values && (counts_after(other) || (counts_after(variable) && other.field.statement == variable.field.statement))
+            other.values == variable.values
+                && (counts_after(other)
+                    || (counts_after(variable) && other.field.statement == variable.field.statement))
         };
         if let Some(other) = earlier.iter().find(rivals) {
             return Some(Bounds::between(&other.name, &other.name));
@@ -127,11 +159,13 @@ impl Writer<'_> {
         // Rows of three tokens could as well be lists whose length is a number that is always three.
         let width = variable.values[0];
         let is_width = |block: &super::super::layout::Statement| {
-            block.rows.is_some() && matches!(block.shape, Shape::Fields(count @ 2..) if count as i128 == width)
+            block.rows.is_some()
+                && matches!(block.shape, Shape::Fields(count @ 2..) if count as i128 == width)
         };
         let is_constant = variable.values.iter().all(|value| *value == width);
         let blocks = self.reading.body.iter().zip(&self.edges).skip(variable.field.statement);
-        (is_constant && blocks.into_iter().any(|(block, edges)| is_width(block) && edges.is_none())).then(|| Bounds::between(width, width))
+        (is_constant && blocks.into_iter().any(|(block, edges)| is_width(block) && edges.is_none()))
+            .then(|| Bounds::between(width, width))
     }
 
     /// A list that no count announces.
@@ -143,34 +177,42 @@ impl Writer<'_> {
 
     pub(super) fn list(&self, index: usize, lists: &Lists, length: &str, count: Option<Count>) -> String {
         let end = Field { statement: index + 1, column: 0 };
-        let tokens: Vec<(usize, &str)> = lists.iter().flat_map(|&(test, list)| list.iter().map(move |token| (test, *token))).collect();
+        let tokens: Vec<(usize, &str)> =
+            lists.iter().flat_map(|&(test, list)| list.iter().map(move |token| (test, *token))).collect();
         let Some(seen) = integers(&tokens, &[]).filter(|seen| !seen.0.is_empty()) else {
             return format!("list({length}, {})", text_item(&tokens, &self.before(end), None));
         };
-        let range = bounds(&seen, seen.low(1), &self.limits(end), Positions::IfReached, self.from_zero).write();
+        let range =
+            bounds(&seen, seen.low(1), &self.limits(end), Positions::IfReached, self.from_zero).write();
         let mut values = seen.values();
-        let lists: Vec<Vec<i128>> = lists.iter().map(|list| values.by_ref().take(list.1.len()).collect()).collect();
+        let lists: Vec<Vec<i128>> =
+            lists.iter().map(|list| values.by_ref().take(list.1.len()).collect()).collect();
         let longest = lists.iter().map(Vec::len).max().unwrap_or(0);
         if self.rigour == Rigour::Ranges || longest < 2 {
             return format!("list({length}, {range})");
         }
         let first = seen.least();
         let distinct = |list: &Vec<i128>| list.iter().collect::<BTreeSet<_>>().len() == list.len();
-        let fills = |list: &Vec<i128>| distinct(list) && list.iter().all(|value| *value < first + list.len() as i128);
+        let fills =
+            |list: &Vec<i128>| distinct(list) && list.iter().all(|value| *value < first + list.len() as i128);
         if let Some(parents) = count.and_then(|count| self.parents(&lists, count)) {
             return format!("list({}, {})", parents.0, parents.1);
         } else if count.is_some() && (0..=1).contains(&first) && lists.iter().all(fills) {
             return format!("permutation({length}{})", if first == 0 { ", from 0" } else { "" });
         }
         let sorted = if lists.iter().all(|list| list.is_sorted()) { ", sorted" } else { "" };
-        format!("list({length}, {range}{sorted}{})", if lists.iter().all(distinct) { ", distinct" } else { "" })
+        format!(
+            "list({length}, {range}{sorted}{})",
+            if lists.iter().all(distinct) { ", distinct" } else { "" }
+        )
     }
 
     /// If `lists` are each vertex's parent, which comes before it: the index of the vertices, and the range.
     pub(super) fn parents(&self, lists: &[Vec<i128>], count: Count) -> Option<(String, String)> {
         let Count::Of(field, Form::OneLess) = count else { return None };
         let root = *lists.iter().find_map(|list| list.first()).filter(|root| (0..=1).contains(*root))?;
-        let precede = |list: &Vec<i128>| list.iter().zip(root..).all(|(parent, last)| (root..=last).contains(parent));
+        let precede =
+            |list: &Vec<i128>| list.iter().zip(root..).all(|(parent, last)| (root..=last).contains(parent));
         let last = self.count(Count::Of(field, if root == 1 { Form::Same } else { Form::OneLess }));
         lists.iter().all(precede).then(|| (format!("i in {}..{last}", root + 1), format!("{root}..i-1")))
     }

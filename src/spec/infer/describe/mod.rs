@@ -35,9 +35,11 @@ pub fn spec(reading: &Reading, rigour: Rigour) -> String {
         reading.rows(statement).any(|(_, line)| line[reading.body[statement].fields()..].contains(&"0"))
     };
     let variables = variables(reading);
-    let edges = |statement| Edges::of(reading, statement, &variables).filter(|_| rigour == Rigour::Properties);
+    let edges =
+        |statement| Edges::of(reading, statement, &variables).filter(|_| rigour == Rigour::Properties);
     let edges = statements.clone().map(edges).collect();
-    let mut writer = Writer { reading, rigour, variables, edges, from_zero: statements.clone().any(has_zero) };
+    let mut writer =
+        Writer { reading, rigour, variables, edges, from_zero: statements.clone().any(has_zero) };
     for statement in statements.clone() {
         if writer.has_tags(statement) {
             writer.edges[statement] = None;
@@ -60,8 +62,10 @@ pub fn start(texts: &[Text]) -> String {
         Some(value) => format!("{}..{value}", value.min(1)),
         None => words::item(&[(0, token)], &[], None),
     };
-    let lines = texts.first().into_iter().flat_map(|text| &text.lines).filter(|line| !line.is_empty()).take(5);
-    let lines: Vec<String> = lines.map(|line| line.iter().take(8).map(item).collect::<Vec<_>>().join(", ")).collect();
+    let lines =
+        texts.first().into_iter().flat_map(|text| &text.lines).filter(|line| !line.is_empty()).take(5);
+    let lines: Vec<String> =
+        lines.map(|line| line.iter().take(8).map(item).collect::<Vec<_>>().join(", ")).collect();
     if lines.is_empty() { "n: 1..10\nlist(n, 1..100)\n".into() } else { lines.join("\n") + "\n" }
 }
 
@@ -69,15 +73,22 @@ pub fn start(texts: &[Text]) -> String {
 fn braces(head: &str, body: Vec<String>) -> Vec<String> {
     match &body[..] {
         [line] if head.len() + line.len() < 80 => vec![format!("{head} {{ {line} }}")],
-        _ => [format!("{head} {{")].into_iter().chain(body.iter().map(|line| format!("  {line}"))).chain(["}".into()]).collect(),
+        _ => [format!("{head} {{")]
+            .into_iter()
+            .chain(body.iter().map(|line| format!("  {line}")))
+            .chain(["}".into()])
+            .collect(),
     }
 }
 
 fn drop_unused_names(lines: &mut [String], variables: &[Variable]) {
     let text = lines.join("\n");
     let unquoted = text.split('"').step_by(2);
-    let words: Vec<&str> = unquoted.flat_map(|part| part.split(|c: char| !c.is_ascii_alphanumeric())).collect();
-    for variable in variables.iter().filter(|variable| words.iter().filter(|word| **word == variable.name).count() == 1) {
+    let words: Vec<&str> =
+        unquoted.flat_map(|part| part.split(|c: char| !c.is_ascii_alphanumeric())).collect();
+    for variable in
+        variables.iter().filter(|variable| words.iter().filter(|word| **word == variable.name).count() == 1)
+    {
         let line = lines.iter_mut().find(|line| line.contains(&format!("{}: ", variable.name)));
         line.into_iter().for_each(|line| *line = line.replacen(&format!("{}: ", variable.name), "", 1));
     }
@@ -113,7 +124,8 @@ fn variables(reading: &Reading) -> Vec<Variable> {
 
 /// For each count that `field` is part of, whether that counts rows.
 fn counted_by<'a>(reading: &'a Reading, field: Field) -> impl Iterator<Item = bool> + 'a {
-    let counts = reading.body.iter().flat_map(|statement| [(statement.rows, true), (statement.length(), false)]);
+    let counts =
+        reading.body.iter().flat_map(|statement| [(statement.rows, true), (statement.length(), false)]);
     counts.filter_map(move |(count, is_rows)| count?.fields().contains(&field).then_some(is_rows))
 }
 
@@ -129,13 +141,18 @@ fn usage(reading: &Reading, variable: &Variable, is_first: bool) -> Usage {
             && matches!(reading.body[statement].rows, Some(Count::Of(count, Form::Same)) if count > variable.field);
         let within = |column: usize| {
             let mut rows = reading.rows(statement);
-            rows.all(|(test, line)| integer(line[column]).is_some_and(|value| (0..=variable.values[test]).contains(&value)))
+            rows.all(|(test, line)| {
+                integer(line[column]).is_some_and(|value| (0..=variable.values[test]).contains(&value))
+            })
         };
         is_first && is_rows_of_pairs && (within(0) || within(1))
     };
     let mut later = variable.field.statement + 1..reading.body.len();
     let counts: BTreeSet<bool> = counted_by(reading, variable.field).collect();
-    if counts.contains(&false) || (is_first && !counts.is_empty()) || later.any(|at| measures_words(at) || numbers_vertices(at)) {
+    if counts.contains(&false)
+        || (is_first && !counts.is_empty())
+        || later.any(|at| measures_words(at) || numbers_vertices(at))
+    {
         Usage::Size
     } else if counts.is_empty() {
         Usage::Value
@@ -156,7 +173,8 @@ fn integers(tokens: &words::Tokens, variables: &[&Variable]) -> Option<Seen> {
 
 /// The item for `tokens` that are not integers.
 fn text_item(tokens: &words::Tokens, variables: &[&Variable], longest: Option<&str>) -> String {
-    numbers::real(tokens.iter().map(|token| token.1)).unwrap_or_else(|| words::item(tokens, variables, longest))
+    numbers::real(tokens.iter().map(|token| token.1))
+        .unwrap_or_else(|| words::item(tokens, variables, longest))
 }
 
 impl Writer<'_> {
