@@ -175,9 +175,8 @@ fn chance_of_shift(node: Node) -> Option<f64> {
         Some(0.3)
     } else if parent.is("argument_list arguments")
         || (is_stream(parent) && parent.applies("<<") && !node.is_first())
+        || (parent.is("parenthesized_expression") && !parent.plays("condition"))
     {
-        Some(0.25)
-    } else if parent.is("parenthesized_expression") && !parent.plays("condition") {
         Some(0.25)
     } else if parent.is("block tuple tuple_expression expression_list initializer_list interpolation") {
         Some(0.15)
