@@ -33,7 +33,8 @@ pub struct List {
 
 impl List {
     fn execute(&self, session: &Session) -> Result<Status> {
-        let problem = session.problem(&Overrides { cases: self.cases.clone(), ..Overrides::default() })?;
+        let problem =
+            session.problem_as_found(&Overrides { cases: self.cases.clone(), ..Overrides::default() })?;
         problem.require_cases()?;
         let entries = problem
             .cases

@@ -58,6 +58,12 @@ pub struct Judging {
     /// Accept YES for Yes
     #[arg(long)]
     pub ignore_case: bool,
+    /// Judge outputs with this program, or with a standard checker of testlib's such as rcmp6
+    #[arg(long, value_name = "PROGRAM")]
+    pub checker: Option<PathBuf>,
+    /// Let solutions talk to this program
+    #[arg(long, value_name = "PROGRAM")]
+    pub interactor: Option<PathBuf>,
 }
 
 fn mode(name: String) -> Mode {
@@ -80,7 +86,8 @@ impl Judging {
             mode: self.mode,
             tolerance: self.tolerance,
             ignore_case: self.ignore_case,
-            ..Overrides::default()
+            checker: self.checker.clone(),
+            interactor: self.interactor.clone(),
         }
     }
 }

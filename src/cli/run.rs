@@ -1,5 +1,6 @@
 //! `blockhouse run`.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::flags::Judging;
@@ -44,7 +45,12 @@ impl Args {
     pub fn execute(&self, session: &Session) -> Result<Status> {
         let baseline = self.baseline.as_deref().map(Baseline::read).transpose()?;
         self.junit.as_deref().map(junit::check_target).transpose()?;
-        let problem = session.problem(&self.judging.overrides(&self.solutions))?;
+        let mut problem = session.problem_as_found(&self.judging.overrides(&self.solutions))?;
+        problem.require_solutions()?;
+        problem.require_cases()?;
+        let chosen: HashSet<String> =
+            run::select(&problem.cases, &self.only)?.iter().map(|case| case.name.clone()).collect();
+        session.prepare(&mut problem, &|case| chosen.contains(&case.name))?;
         let judge = session.judge(&problem)?;
         let plan = Plan { only: self.only.clone(), fail_fast: self.fail_fast, jobs: session.jobs() };
         let mut run = run::run(&judge, &plan)?;

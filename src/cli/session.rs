@@ -2,20 +2,23 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use serde::Serialize;
 
 use super::Status;
 use super::flags::Global;
+use crate::cache::Cache;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::{Event, Events};
 use crate::judge::Judge;
-use crate::problem::{Overrides, Problem};
+use crate::problem::{Case, Overrides, Problem};
 use crate::report::console::{Console, Verbosity};
 use crate::report::json;
 use crate::report::terminal::{View, argument, style};
 use crate::sys::interrupt::Interrupt;
 use crate::sys::process;
+use crate::workflow::prepare::{self, Preparation};
 
 pub struct Session {
     pub global: Global,
@@ -27,6 +30,7 @@ pub struct Session {
     pub started_in: PathBuf,
     console: std::sync::Arc<Console>,
     events: Box<dyn Fn(Event) + Sync>,
+    cache: OnceLock<Result<Cache>>,
 }
 
 impl Session {
@@ -59,6 +63,7 @@ impl Session {
             started_in: std::env::current_dir().unwrap_or_default(),
             console,
             events,
+            cache: OnceLock::new(),
         }
     }
 
@@ -67,6 +72,14 @@ impl Session {
         process::raise_open_files();
         self.interrupt.watch()?;
         let Some(folder) = &self.global.folder else { return Ok(()) };
+        if folder.is_file() {
+            let unpacked = prepare::unpack(self.cache()?, folder)?;
+            (self.events)(Event::Note(format!(
+                "unpacked into {}; other paths are relative to that",
+                unpacked.display()
+            )));
+            return std::env::set_current_dir(&unpacked).to_path("open", &unpacked);
+        }
         std::env::set_current_dir(folder).to_path("open the problem folder", folder)
     }
 
@@ -79,8 +92,36 @@ impl Session {
         self.global.jobs.map_or_else(processors, usize::from)
     }
 
-    /// Loads the problem, and says what was taken, skipped and left unpaired.
+    /// The problem, ready to be judged: a package has its cases generated and its time limit derived.
     pub fn problem(&self, overrides: &Overrides) -> Result<Problem> {
+        let mut problem = self.problem_as_found(overrides)?;
+        self.prepare(&mut problem, &|_| true)?;
+        Ok(problem)
+    }
+
+    /// Makes a package ready for judging its `wanted` cases.
+    pub fn prepare(&self, problem: &mut Problem, wanted: &(dyn Fn(&Case) -> bool + Sync)) -> Result<()> {
+        if !prepare::is_needed(problem) {
+            return Ok(());
+        }
+        let preparation = Preparation {
+            cache: self.cache()?,
+            interrupt: &self.interrupt,
+            events: self.events(),
+            jobs: self.jobs(),
+            wanted,
+        };
+        preparation.make_cases(problem)?;
+        preparation.derive_time_limit(problem)
+    }
+
+    /// Nothing that is put in it is pruned before the command ends.
+    fn cache(&self) -> Result<&Cache> {
+        self.cache.get_or_init(|| Cache::open(&|_| {})).as_ref().map_err(Clone::clone)
+    }
+
+    /// Loads the problem, and says what was taken, skipped and left unpaired.
+    pub fn problem_as_found(&self, overrides: &Overrides) -> Result<Problem> {
         let problem = Problem::load(Path::new("."), overrides)?;
         let notes = problem.notes.iter().cloned().map(Event::Note);
         let warnings = problem.warnings.iter().chain(&problem.unpaired).cloned().map(Event::Warning);

@@ -5,6 +5,7 @@
 //! ended, which settles who ended first.
 
 use std::collections::VecDeque;
+use std::io::Write;
 use std::os::fd::{AsFd, OwnedFd};
 use std::time::{Duration, Instant};
 
@@ -13,7 +14,7 @@ use rustix::event::{PollFd, PollFlags};
 use super::pipe::Pipe;
 use super::running::Running;
 use super::{Caps, Command, Execution, Exit, Launcher, Stop};
-use crate::content::Content;
+use crate::content::Spool;
 use crate::diagnostic::{Context, Result};
 use crate::sys::channel;
 use crate::sys::interrupt::Interrupt;
@@ -39,7 +40,7 @@ pub struct Party<'a> {
 
 #[derive(Debug, Clone)]
 pub struct Conversation {
-    /// Their `stdout` is empty: what they wrote is in the transcript.
+    /// Its `stdout` is all that it said; the interactor's is empty.
     pub solution: Execution,
     pub interactor: Execution,
     pub first_to_end: Side,
@@ -54,6 +55,7 @@ struct Speaker<'a> {
     interrupt: &'a Interrupt,
     stdout: Pipe,
     room: u64,
+    said: Spool,
     pending: VecDeque<u8>,
     /// The other's stdin.
     listener: Option<OwnedFd>,
@@ -68,7 +70,18 @@ impl<'a> Speaker<'a> {
         let (link, interrupt) = party.launcher.link(party.command)?;
         let running = Running::start(link, party.command, party.caps, [stdin.as_fd(), writer.as_fd()])?;
         let (room, pending, listener) = (party.caps.output.0, VecDeque::new(), Some(listener));
-        Ok(Self { side, running, interrupt, stdout, room, pending, listener, closed_at: None, busy: true })
+        Ok(Self {
+            side,
+            running,
+            interrupt,
+            stdout,
+            room,
+            said: Spool::default(),
+            pending,
+            listener,
+            closed_at: None,
+            busy: true,
+        })
     }
 
     fn awaited(&self) -> impl Iterator<Item = PollFd<'_>> {
@@ -87,7 +100,7 @@ impl<'a> Speaker<'a> {
                 self.pending.extend(bytes);
             }
             transcript.record(self.side, bytes);
-            Ok(())
+            if flooded || self.side == Side::Interactor { Ok(()) } else { self.said.write_all(bytes) }
         };
         let moved = self.stdout.drain(ended, keep).to("read a program's output")?;
         self.running.drain_stderr()?;
@@ -179,7 +192,8 @@ pub fn converse(solution: Party, interactor: Party, decides: impl Fn(Exit) -> bo
         }
         speakers[0].interrupt.check()?;
     }
-    let [solution, interactor] = speakers.map(|speaker| speaker.running.finish(Content::default()));
+    let [solution, interactor] =
+        speakers.map(|speaker| speaker.running.finish(speaker.said.finish().to("keep the output")?));
     Ok(Conversation {
         solution: solution?.execution(commands[0])?,
         interactor: interactor?.execution(commands[1])?,

@@ -1,27 +1,39 @@
 //! A program and an input in, a verdict out. Every command runs programs through the one `Judge`.
 
+mod assembly;
+mod attempt;
+mod desk;
 mod ending;
+mod interaction;
+mod protocol;
+mod referee;
+mod standard;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 use std::time::Duration;
 
+use attempt::Attempt;
 pub use ending::Allowance;
+use referee::Referee;
 
 use crate::content::Content;
-use crate::diagnostic::{Context, Result};
-use crate::diff::{self, Difference};
+use crate::diagnostic::Result;
+use crate::diff::Difference;
 use crate::event::Events;
-use crate::exec::{Caps, Command, Execution, Grant, Launcher, Sandbox};
+use crate::exec::{Caps, Command, Execution, Grant, Launcher, Sandbox, Side};
 use crate::language::{Form, Language, Source};
-use crate::problem::{Limits, Problem};
+use crate::problem::{Award, Case, Checker, Limits, Problem, Setup};
 use crate::sys::interrupt::Interrupt;
 use crate::toolchain::{Build, Options, Program, Toolchain, Unbuilt};
 use crate::verdict::Verdict;
 
 /// The reference may be a brute force.
 const REFERENCE_FACTOR: u32 = 10;
+
+const NO_TESTLIB: &str = "it needs testlib.h, which Blockhouse does not ship; save it in the problem folder, from \
+                          https://github.com/MikeMirzayanov/testlib";
 
 pub struct Judge<'a> {
     pub problem: &'a Problem,
@@ -30,18 +42,23 @@ pub struct Judge<'a> {
     pub events: Events<'a>,
     /// Held shared by all work, and exclusively by a run that must have the machine to itself.
     quiet: RwLock<()>,
+    /// Built when first needed.
+    checkers: OnceLock<Result<Vec<Referee>>>,
+    interactor: OnceLock<Result<Option<Referee>>>,
 }
 
 /// What one thread needs to run programs. Its processes start when first used.
 pub struct Worker {
     launcher: Launcher,
+    /// For checkers and interactors.
+    partner: Launcher,
 }
 
 /// One input to try a program on.
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
     pub input: &'a Content,
-    /// Without one, only crashes and broken limits are looked for.
+    /// Without one, only crashes, broken limits and what an interactor rejects are looked for.
     pub answer: Option<&'a Content>,
     pub limits: &'a Limits,
     /// Stop at the time limit and believe it, with no second run. For a search, which tries each
@@ -57,16 +74,49 @@ pub struct Judgement {
     pub run: Execution,
     /// Where the output parts from the answer, if that is the reason.
     pub difference: Option<Difference>,
+    /// A checker's points, in place of all or nothing.
+    pub award: Option<Award>,
+    /// All that the checker or the interactor said. Like the transcript, it may give the answer away.
+    pub remarks: String,
+    pub transcript: Option<Transcript>,
+    pub hints: Vec<String>,
+}
+
+/// What each side of an interaction said in its turn. `None` stands for the turns that were left out.
+pub type Transcript = Vec<Option<(Side, Vec<u8>)>>;
+
+impl Judgement {
+    pub fn new(verdict: Verdict, message: String, run: Execution) -> Self {
+        let (difference, award, remarks, transcript, hints) = Default::default();
+        Self { verdict, message, run, difference, award, remarks, transcript, hints }
+    }
+
+    fn failed(self, verdict: Verdict, message: String) -> Self {
+        Self { verdict, message, ..self }
+    }
 }
 
 impl<'a> Judge<'a> {
     pub fn new(problem: &'a Problem, interrupt: &Interrupt, events: Events<'a>) -> Result<Self> {
         let toolchain = Toolchain::new(&problem.root, &problem.languages, interrupt, events)?;
-        Ok(Self { problem, toolchain, interrupt: interrupt.clone(), events, quiet: RwLock::default() })
+        Ok(Self {
+            problem,
+            toolchain,
+            interrupt: interrupt.clone(),
+            events,
+            quiet: RwLock::default(),
+            checkers: OnceLock::new(),
+            interactor: OnceLock::new(),
+        })
     }
 
     pub fn workers(&self, jobs: usize) -> Vec<Worker> {
-        (0..jobs.max(1)).map(|_| Worker { launcher: Launcher::new(&self.interrupt) }).collect()
+        (0..jobs.max(1))
+            .map(|_| Worker {
+                launcher: Launcher::new(&self.interrupt),
+                partner: Launcher::new(&self.interrupt),
+            })
+            .collect()
     }
 
     /// A grant of nothing, for `Options`; add the program's own folder to its `read`. The problem, the
@@ -83,7 +133,45 @@ impl<'a> Judge<'a> {
 
     pub fn build_with(&self, worker: &mut Worker, source: &Source, options: &Options) -> Result<Build> {
         let _shared = self.quiet.read().unwrap_or_else(PoisonError::into_inner);
-        self.toolchain.build(&mut worker.launcher, source, options)
+        let build = match self.problem.assemble(source)? {
+            Some(assembly) => self.build_assembled(worker, source, &assembly, options)?,
+            None => self.toolchain.build(&mut worker.launcher, source, options)?,
+        };
+        Ok(build.map_err(|unbuilt| match unbuilt.message.contains("testlib.h: No such file") {
+            true => Unbuilt { message: NO_TESTLIB.into(), log: String::new(), ..unbuilt },
+            false => unbuilt,
+        }))
+    }
+
+    /// Builds the checkers and the interactor, which `judge` otherwise does when it first needs them.
+    pub fn build_referees(&self, worker: &mut Worker) -> Result<()> {
+        self.checkers(worker).and(self.interactor(worker)).map(drop)
+    }
+
+    fn referee(&self, worker: &mut Worker, role: &'static str, source: &Source) -> Result<Referee> {
+        let program = self
+            .build(worker, source)?
+            .map_err(|unbuilt| unbuilt.into_error(&format!("the {role}"), source))?;
+        Ok(Referee::new(role, program))
+    }
+
+    fn checkers(&self, worker: &mut Worker) -> Result<&[Referee]> {
+        let sources = self.problem.checking.checkers.iter().filter_map(|checker| match checker {
+            Checker::Program(source) => Some(source),
+            Checker::Standard(_) => None,
+        });
+        let built = self
+            .checkers
+            .get_or_init(|| sources.map(|source| self.referee(worker, "checker", source)).collect());
+        built.as_deref().map_err(Clone::clone)
+    }
+
+    fn interactor(&self, worker: &mut Worker) -> Result<Option<&Referee>> {
+        let source = self.problem.checking.interactor.as_ref();
+        let built = self
+            .interactor
+            .get_or_init(|| source.map(|source| self.referee(worker, "interactor", source)).transpose());
+        built.as_ref().map(Option::as_ref).map_err(Clone::clone)
     }
 
     /// Where the tools of a language are, or which is missing.
@@ -105,37 +193,53 @@ impl<'a> Judge<'a> {
 
     /// Judges a solution. An `Err` is a fault of the harness or a Ctrl-C, never of the program.
     pub fn judge(&self, worker: &mut Worker, program: &Program, trial: Trial) -> Result<Judgement> {
-        let judgement = self.run(worker, program, trial)?;
-        let Some(answer) = trial.answer.filter(|_| judgement.verdict == Verdict::Ac) else {
-            return Ok(judgement);
-        };
-        Ok(
-            match diff::compare(answer, &judgement.run.stdout, &self.problem.rule).to("compare the output")? {
-                Some(it) => Judgement {
-                    verdict: Verdict::Wa,
-                    message: it.message.clone(),
-                    difference: Some(it),
-                    ..judgement
-                },
-                None => judgement,
-            },
-        )
+        self.attempt(worker, program, &self.problem.setup, trial, true)
     }
 
-    /// Runs a program on its standard streams under the limits, and judges all but its output.
+    /// Like `judge`, for an input that is that of `case`, with whatever a package sets for it.
+    pub fn judge_case(
+        &self,
+        worker: &mut Worker,
+        program: &Program,
+        case: &Case,
+        trial: Trial,
+    ) -> Result<Judgement> {
+        self.attempt(worker, program, &case.setup, trial, true)
+    }
+
+    /// Runs a program under the limits, and judges all but its output. With an interactor, its output
+    /// is all that it said.
     pub fn run(&self, worker: &mut Worker, program: &Program, trial: Trial) -> Result<Judgement> {
-        let allowance = Allowance::new(trial.limits, program.language());
-        let command = program.command(trial.limits.memory, trial.limits.stack);
-        let caps = allowance.caps(trial.hasty);
-        let mut run = self.launch(worker, &command, trial.input, &caps)?;
-        if !trial.hasty && allowance.is_borderline(&run) {
-            let _alone = self.quiet.write().unwrap_or_else(PoisonError::into_inner);
-            let again = worker.launcher.run(&command, trial.input, &caps)?;
-            run = if again.cpu < run.cpu { again } else { run };
+        self.attempt(worker, program, &self.problem.setup, trial, false)
+    }
+
+    fn attempt(
+        &self,
+        worker: &mut Worker,
+        program: &Program,
+        setup: &Setup,
+        trial: Trial,
+        checks: bool,
+    ) -> Result<Judgement> {
+        let checkers = if checks && trial.answer.is_some() { self.checkers(worker)? } else { &[] };
+        let attempt = Attempt {
+            judge: self,
+            checkers,
+            interactor: self.interactor(worker)?,
+            program,
+            setup,
+            trial,
+            checks,
+        };
+        let shared = self.quiet.read().unwrap_or_else(PoisonError::into_inner);
+        let first = attempt.make(worker)?;
+        drop(shared);
+        if trial.hasty || first.verdict != Verdict::Tle || !attempt.allowance().is_borderline(&first.run) {
+            return Ok(first);
         }
-        let failure = ending::failure(&run, &allowance, &program.language().traits);
-        let (verdict, message) = failure.unwrap_or((Verdict::Ac, String::new()));
-        Ok(Judgement { verdict, message, run, difference: None })
+        let _alone = self.quiet.write().unwrap_or_else(PoisonError::into_inner);
+        let again = attempt.make(worker)?;
+        Ok(if again.run.cpu < first.run.cpu { again } else { first })
     }
 
     /// Runs one of the problem's own programs, such as a generator or a validator, for at most `time`.

@@ -1,17 +1,22 @@
-//! A zip of cases, read in place: an entry is unpacked only when its case runs.
+//! A zip of cases, of which an entry is unpacked only when its case runs, or of a whole package.
 
+use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use zip::ZipArchive;
 
 use super::files::{MOST_FILES, is_clutter};
+use super::layout::is_role_folder;
 use crate::content::{Content, Spool};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::units::{self, Bytes};
 
 /// The most that one entry may unpack to.
 const LARGEST: Bytes = Bytes::mib(4096);
+/// The most that a whole package may.
+const LARGEST_PACKAGE: Bytes = Bytes::mib(16 << 10);
 
 /// Cheap to clone; any number of threads can unpack from it at once.
 #[derive(Debug, Clone)]
@@ -35,16 +40,70 @@ impl Archive {
         Ok(Self(zip))
     }
 
-    /// The index and the path of each file that is not clutter.
-    pub fn files(&self) -> Vec<(usize, String)> {
+    /// The index and the path of each file that is not clutter, and the folder that wraps them all if
+    /// one does. The paths are then relative to that.
+    pub(super) fn files(&self) -> (Vec<(usize, String)>, Option<String>) {
         let path = |name: &[u8]| String::from_utf8_lossy(name).replace('\\', "/");
-        (self.0.file_names_raw().map(path).enumerate())
-            .map(|(index, path)| (index, path.trim_start_matches("./").to_owned()))
-            .filter(|(_, path)| !path.is_empty() && !path.ends_with('/') && !path.split('/').any(is_clutter))
-            .collect()
+        let is_wanted = |path: &str| {
+            path.split('/').all(|part| !part.is_empty() && (part == ".timelimit" || !is_clutter(part)))
+        };
+        let mut files: Vec<_> = (self.0.file_names_raw().map(path).enumerate())
+            .map(|(index, path)| (index, path.trim_start_matches("./").trim_start_matches('/').to_owned()))
+            .filter(|(_, path)| is_wanted(path))
+            .collect();
+        let top = |path: &str| path.split_once('/').map(|(top, _)| top.to_owned());
+        let wrapper = files.first().and_then(|(_, path)| top(path)).filter(|first| {
+            !is_role_folder(first) && files.iter().all(|(_, path)| top(path).as_ref() == Some(first))
+        });
+        if let Some(wrapper) = &wrapper {
+            files.iter_mut().for_each(|(_, path)| path.replace_range(..=wrapper.len(), ""));
+        }
+        (files, wrapper)
     }
 
-    pub fn read(&self, index: usize) -> io::Result<Content> {
+    /// Writes the files into the empty `folder`. No path can lead out of it, since `..` is clutter and links
+    /// become hard links to its own files.
+    pub fn unpack(&self, folder: &Path) -> io::Result<()> {
+        let mut zip = self.0.clone();
+        let files = self.files().0;
+        let sizes = files
+            .iter()
+            .filter_map(|(index, _)| zip.by_index_data(*index).ok())
+            .map(|entry| u128::from(entry.size()));
+        if sizes.sum::<u128>() > LARGEST_PACKAGE.0.into() {
+            return Err(io::Error::other(format!("it holds more than {}", LARGEST_PACKAGE.exact())));
+        }
+        let mut links = Vec::new();
+        for (index, name) in files {
+            let (entry, path) = (zip.by_index(index)?, folder.join(&name));
+            fs::create_dir_all(path.parent().unwrap_or(folder))?;
+            let size = entry.size();
+            if entry.is_symlink() {
+                links.push((name, io::read_to_string(entry.take(4096))?));
+            } else {
+                let mode = entry.unix_mode().unwrap_or(0) & 0o111 | 0o644;
+                io::copy(
+                    &mut entry.take(size + 1),
+                    &mut File::options().write(true).create_new(true).mode(mode).open(path)?,
+                )?;
+            }
+        }
+        let folder = folder.canonicalize()?;
+        for (name, target) in links {
+            let path = folder.join(&name);
+            match path.with_file_name(target).canonicalize() {
+                Ok(target) if target.starts_with(&folder) && target.is_file() => fs::hard_link(target, path)?,
+                _ => {
+                    return Err(io::Error::other(format!(
+                        "{name} is a link to no file in it; unpack it yourself"
+                    )));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn read(&self, index: usize) -> io::Result<Content> {
         let mut zip = self.0.clone();
         let entry = zip.by_index(index)?;
         if entry.is_symlink() {

@@ -1,11 +1,14 @@
 //! A case, whose files are read only when they are needed.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 use super::archive::Archive;
+use super::files;
 use crate::content::Content;
-use crate::diagnostic::{Context, Result};
-use crate::text;
+use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::language::Source;
+use crate::{diff, text};
 
 #[derive(Debug, Clone)]
 pub struct Case {
@@ -14,15 +17,65 @@ pub struct Case {
     pub answer: Option<CaseFile>,
     /// Nothing of it may appear in a student's feedback.
     pub hidden: bool,
+    pub setup: Setup,
+}
+
+/// What a package may set for each case apart.
+#[derive(Debug, Clone, Default)]
+pub struct Setup {
+    /// In place of the problem's.
+    pub rule: Option<diff::Rule>,
+    /// For the solution.
+    pub args: Vec<String>,
+    pub checker_args: Vec<String>,
+    /// Each for the validator of that name, or for all.
+    pub(super) validator_args: Vec<(Option<String>, Vec<String>)>,
+    /// A folder whose contents are copied into the solution's working folder.
+    pub files: Option<PathBuf>,
+    pub worth: Worth,
+}
+
+/// Which points a checker may give to a case.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Worth {
+    /// Any, or none.
+    #[default]
+    Open,
+    /// Any, but they are dropped.
+    Unscored,
+    PassOrFail,
+    AtMost(f64),
+    /// Any, and it must give some.
+    Unbounded,
+}
+
+impl Setup {
+    /// The arguments that `validator` gets.
+    pub fn args_of(&self, validator: &Source) -> Vec<OsString> {
+        let is_for_it = |name: &String| {
+            *name == files::stem(&validator.path) || *name == files::file_name(&validator.path)
+        };
+        let own = self.validator_args.iter().filter(|(name, _)| name.as_ref().is_none_or(is_for_it));
+        own.flat_map(|(_, args)| args).chain(&self.args).map(Into::into).collect()
+    }
+}
+
+/// How to make a case file that a package leaves out.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Recipe {
+    /// What one of the problem's `case_generators` prints, or writes to `file`.
+    Input { generator: usize, args: Vec<String>, file: Option<String> },
+    /// The output of the problem's `answerer`.
+    Answer,
 }
 
 impl Case {
     pub fn new(name: String, input: CaseFile, answer: Option<CaseFile>) -> Self {
-        Self { name, input, answer, hidden: false }
+        Self { name, input, answer, hidden: false, setup: Setup::default() }
     }
 
     pub(super) fn keep_raw(&mut self) {
-        self.answer.iter_mut().chain([&mut self.input]).for_each(|file| file.raw = true);
+        self.answer.iter_mut().chain([&mut self.input]).for_each(CaseFile::keep_raw);
     }
 }
 
@@ -39,11 +92,36 @@ pub(super) enum Store {
     Disk(PathBuf),
     Zip(Archive, usize),
     Held(Content),
+    Unmade(Recipe),
 }
 
 impl CaseFile {
     pub(super) fn new(name: String, store: Store) -> Self {
         Self { name, store, raw: false }
+    }
+
+    pub(super) fn keep_raw(&mut self) {
+        self.raw = true;
+    }
+
+    /// How to make it, if it does not exist yet.
+    pub fn recipe(&self) -> Option<&Recipe> {
+        match &self.store {
+            Store::Unmade(recipe) => Some(recipe),
+            _ => None,
+        }
+    }
+
+    pub fn made_at(&mut self, path: PathBuf) {
+        self.store = Store::Disk(path);
+    }
+
+    /// Where it lies, if it is a file of its own.
+    pub fn path(&self) -> Option<&Path> {
+        match &self.store {
+            Store::Disk(path) => Some(path),
+            _ => None,
+        }
     }
 
     /// Its bytes, cleaned unless `raw` is set.
@@ -52,6 +130,7 @@ impl CaseFile {
             Store::Disk(path) => Content::open(path)?,
             Store::Zip(archive, index) => archive.read(*index).to(&format!("unpack {}", self.name))?,
             Store::Held(content) => content.clone(),
+            Store::Unmade(_) => return Err(Diagnostic::new(format!("{} has not been generated", self.name))),
         };
         if self.raw { Ok(content) } else { text::clean(content).to_path("read", self.name.as_ref()) }
     }

@@ -1,20 +1,53 @@
 //! How an output is judged when comparing it with the answer is not enough.
 
 use std::path::Path;
+use std::time::Duration;
 
 use super::Problem;
 use crate::diagnostic::{Result, nearest};
 use crate::language::Source;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct Checking {
     /// All must accept. With none, the output is compared with the answer.
     pub checkers: Vec<Checker>,
     pub interactor: Option<Source>,
     pub protocol: Protocol,
+    pub scale: Scale,
+    /// How often a solution may be run on one case, each time on what the checker made of the last.
+    pub passes: u32,
+    /// CPU time for one run of a checker or an interactor.
+    pub time: Duration,
+}
+
+impl Default for Checking {
+    fn default() -> Self {
+        let (checkers, interactor, protocol, scale) = Default::default();
+        Self { checkers, interactor, protocol, scale, passes: 1, time: Duration::from_secs(10) }
+    }
+}
+
+/// What the number means when a testlib checker gives points.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Scale {
+    /// 1 is all of the case's points.
+    #[default]
+    Share,
+    Percent,
+    Points,
 }
 
 impl Checking {
+    /// Whether the output is simply compared with the answer.
+    pub fn compares(&self) -> bool {
+        self.checkers.is_empty() && self.interactor.is_none()
+    }
+
+    /// Whether an output can be judged only against an answer.
+    pub fn needs_answer(&self) -> bool {
+        self.interactor.is_none() || !self.checkers.is_empty()
+    }
+
     /// The checkers that are programs, and the interactor.
     pub fn programs(&self) -> impl Iterator<Item = &Source> {
         let checkers = self.checkers.iter().filter_map(|checker| match checker {
@@ -37,6 +70,20 @@ pub enum Protocol {
     #[default]
     Testlib,
     Icpc,
+}
+
+impl Protocol {
+    /// How a checker is called and answers, in a line.
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::Testlib => {
+                "it is run as `checker INPUT OUTPUT ANSWER`, and must exit with status 1 to reject"
+            }
+            Self::Icpc => {
+                "it is run as `checker INPUT ANSWER FEEDBACK/ < OUTPUT`, and must exit with status 43 to reject"
+            }
+        }
+    }
 }
 
 /// The files that a solution reads and writes in place of stdin and stdout.

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::check::{NamedFiles, Protocol, parse_tolerance};
+use super::check::{NamedFiles, Protocol, Scale, parse_tolerance};
+use super::document::{Document, Entry};
 use super::files::Glob;
 use super::group::Declared;
-use super::table::{self, Entry};
 use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::diff::Mode;
 use crate::language::{Change, Languages};
@@ -20,7 +20,7 @@ const LARGEST: Bytes = Bytes::mib(1);
 const KEYS: [(&str, &[&str]); 6] = [
     ("", &["reference", "generator", "validator", "limits", "check", "files", "groups", "languages"]),
     ("limits", &["time", "total-time", "memory", "stack", "output"]),
-    ("check", &["mode", "tolerance", "ignore-case", "checker", "interactor", "protocol"]),
+    ("check", &["mode", "tolerance", "ignore-case", "checker", "interactor", "protocol", "scale"]),
     ("files", &["input", "output", "raw"]),
     ("groups.NAME", &["cases", "points", "scoring", "hidden", "requires"]),
     ("languages.NAME", &["extensions", "compile", "run", "time-factor", "extra-memory"]),
@@ -43,6 +43,7 @@ pub struct Config {
     pub checker: Option<Named>,
     pub interactor: Option<Named>,
     pub protocol: Option<Protocol>,
+    pub scale: Option<Scale>,
     pub files: NamedFiles,
     pub raw: bool,
     pub groups: Vec<Declared>,
@@ -81,23 +82,22 @@ impl Config {
     }
 
     pub fn parse(text: &str) -> Result<Self> {
-        table::parse(FILE, text, |document| {
-            let mut config = Self::default();
-            for entry in document.entries()? {
-                match entry.key {
-                    "reference" => config.reference = Named::read(&entry)?,
-                    "generator" => config.generator = Named::read(&entry)?,
-                    "validator" => config.validator = Named::read(&entry)?,
-                    "limits" => entry.entries()?.iter().try_for_each(|entry| config.limit(entry))?,
-                    "check" => entry.entries()?.iter().try_for_each(|entry| config.check(entry))?,
-                    "files" => entry.entries()?.iter().try_for_each(|entry| config.file(entry))?,
-                    "groups" => entry.entries()?.iter().try_for_each(|entry| config.group(entry))?,
-                    "languages" => entry.entries()?.iter().try_for_each(|entry| config.language(entry))?,
-                    _ => return Err(unknown(&entry, "")),
-                }
+        let document = Document::toml(FILE, text.into())?;
+        let mut config = Self::default();
+        for entry in document.entries()? {
+            match entry.key {
+                "reference" => config.reference = Named::read(&entry)?,
+                "generator" => config.generator = Named::read(&entry)?,
+                "validator" => config.validator = Named::read(&entry)?,
+                "limits" => entry.entries()?.iter().try_for_each(|entry| config.limit(entry))?,
+                "check" => entry.entries()?.iter().try_for_each(|entry| config.check(entry))?,
+                "files" => entry.entries()?.iter().try_for_each(|entry| config.file(entry))?,
+                "groups" => entry.entries()?.iter().try_for_each(|entry| config.group(entry))?,
+                "languages" => entry.entries()?.iter().try_for_each(|entry| config.language(entry))?,
+                _ => return Err(unknown(&entry, "")),
             }
-            Ok(config)
-        })
+        }
+        Ok(config)
     }
 
     fn limit(&mut self, entry: &Entry) -> Result<()> {
@@ -127,6 +127,13 @@ impl Config {
             "checker" => self.checker = Named::read(entry)?,
             "interactor" => self.interactor = Named::read(entry)?,
             "protocol" => self.protocol = Some(entry.choice(&PROTOCOLS)?),
+            "scale" => {
+                self.scale = Some(entry.choice(&[
+                    ("share", Scale::Share),
+                    ("percent", Scale::Percent),
+                    ("points", Scale::Points),
+                ])?)
+            }
             _ => return Err(unknown(entry, "check")),
         }
         Ok(())
@@ -180,12 +187,9 @@ impl Config {
                     let extension = |item: &Entry| Ok(item.string()?.trim_start_matches('.').to_owned());
                     change.extensions = Some(entry.items().iter().map(extension).collect::<Result<_>>()?);
                 }
-                "compile" => change.compile = Some(entry.string()?.into()),
+                "compile" => change.compile = Some(entry.scalar()?.into()),
                 "run" => change.run = Some(entry.string()?.into()),
-                "time-factor" => match entry.number()? {
-                    factor @ 0.01..=1000.0 => change.time_factor = Some(factor),
-                    _ => return Err(entry.error("`time-factor` takes a number from 0.01 to 1000")),
-                },
+                "time-factor" => change.time_factor = Some(entry.number()?),
                 "extra-memory" => change.extra_memory = Some(entry.parsed(parse_bytes)?),
                 _ => return Err(unknown(entry, "languages.NAME")),
             }
@@ -253,6 +257,7 @@ ignore-case = true
 checker = "wcmp"
 interactor = "interact.py"
 protocol = "icpc"
+scale = "percent"
 [files]
 input = "fire.in"
 output = "fire.out"

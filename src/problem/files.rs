@@ -47,10 +47,26 @@ pub struct Glob(globset::GlobMatcher);
 
 impl Glob {
     pub fn new(pattern: &str) -> Result<Self, String> {
-        if pattern.len() > 1000 {
-            return Err("a pattern has at most 1,000 characters".into());
+        Self::build(pattern, false)
+    }
+
+    /// One whose `*` stays inside a folder's name.
+    pub(super) fn of_paths(pattern: &str) -> Result<Self, String> {
+        Self::build(pattern, true)
+    }
+
+    pub fn pattern(&self) -> &str {
+        self.0.glob().glob()
+    }
+
+    fn build(pattern: &str, within_folder: bool) -> Result<Self, String> {
+        if pattern.len() > 1000 || pattern.matches('{').count() > 20 {
+            return Err("a pattern has at most 1,000 characters and 20 pairs of braces".into());
         }
-        match globset::Glob::new(pattern.trim_end_matches('/')) {
+        match globset::GlobBuilder::new(pattern.trim_end_matches('/'))
+            .literal_separator(within_folder)
+            .build()
+        {
             Ok(glob) => Ok(Self(glob.compile_matcher())),
             Err(error) => Err(format!("`{pattern}` is not a pattern: {}", error.kind())),
         }
@@ -58,12 +74,12 @@ impl Glob {
 
     pub fn matches(&self, name: &str) -> bool {
         let folders = name.match_indices('/').map(|(at, _)| &name[..at]);
-        folders.chain([name]).any(|part| self.0.glob().glob() == part || self.0.is_match(part))
+        folders.chain([name]).any(|part| self.pattern() == part || self.0.is_match(part))
     }
 
     /// Whether a pattern that spells out an extension or a folder, like `cases/big*` or `*.in`, matches `path`.
     pub(super) fn matches_file(&self, path: &str) -> bool {
-        self.0.glob().glob().contains(['.', '/']) && self.matches(path)
+        self.pattern().contains(['.', '/']) && self.matches(path)
     }
 }
 

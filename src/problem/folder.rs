@@ -117,7 +117,7 @@ impl<'a> Search<'a> {
             .iter()
             .filter(|unit| unit.starts && !(unit.is_script() && is_used(unit, &units, languages)));
         let is_needed = || beside.iter().any(|unit| unit.mentions(&file_name(folder)));
-        match (starts.count(), form_of_folder(folder, "", languages, &[])) {
+        match (starts.count(), form_of_folder(folder, "", languages, &program::USUAL_ENTRIES[..1])) {
             (0, _) if is_needed() || matches!(&*file_name(folder), "lib" | "include") => {}
             (0 | 1, Ok(form)) => self.take(folder, form),
             _ => self.collection(folder, depth)?,
@@ -167,13 +167,14 @@ pub fn find_programs(problem: &mut Problem, named: &[PathBuf]) -> Result<()> {
     }
     let sources = match named {
         [] if bare => loose.into_iter().filter(|source| is_bare_solution(problem, source)).collect(),
-        [] => filed.into_iter().filter(|source| !has_role(problem, source)).collect(),
+        [] => filed.into_iter().filter(|source| !problem.has_role(source)).collect(),
         _ => chosen,
     };
     let root = &problem.root;
     problem.solutions = sources
         .into_iter()
-        .map(|source| Solution { expectation: expectation(root, &source.path), source })
+        .map(|source| (expectation(root, &source.path), source))
+        .map(|(expectation, source)| Solution::new(source, expectation))
         .collect();
     if named.is_empty() {
         let reference = problem.reference.as_ref().filter(|source| is_called(source, &REFERENCES[..1]));
@@ -185,7 +186,7 @@ pub fn find_programs(problem: &mut Problem, named: &[PathBuf]) -> Result<()> {
 }
 
 /// The programs named on the command line, where a folder may be one program or hold many.
-pub fn named_programs(problem: &mut Problem, named: &[PathBuf]) -> Result<Vec<Source>> {
+fn named_programs(problem: &mut Problem, named: &[PathBuf]) -> Result<Vec<Source>> {
     let mut search = Search::new(problem);
     for name in named {
         let path = problem.locate(name)?;
@@ -204,13 +205,47 @@ pub fn named_programs(problem: &mut Problem, named: &[PathBuf]) -> Result<Vec<So
     Ok(found)
 }
 
-fn has_role(problem: &Problem, source: &Source) -> bool {
-    let mut programs = problem.checking.programs().chain(&problem.generator).chain(&problem.validators);
-    programs.any(|program| program.path == source.path)
+/// Takes the solutions that a package lists, or those `named`, and the first `right` one that is not under test
+/// as the reference. The `foreign` ones are in languages that we do not have.
+pub fn take_listed(
+    problem: &mut Problem,
+    all: Vec<Solution>,
+    foreign: &[PathBuf],
+    named: &[PathBuf],
+    right: &[Source],
+) -> Result<()> {
+    let mut left_out: Vec<&PathBuf> = foreign.iter().filter(|_| named.is_empty()).collect();
+    for name in named {
+        let path = problem.locate(name)?;
+        let mut listed: Vec<Solution> =
+            all.iter().filter(|it| it.source.path.starts_with(&path)).cloned().collect();
+        if listed.is_empty() {
+            let sources = named_programs(problem, &[path])?.into_iter();
+            listed.extend(sources.map(|source| Solution::new(source, Expectation::ACCEPTED)));
+        } else {
+            left_out.extend(foreign.iter().filter(|it| it.starts_with(&path)));
+        }
+        listed.retain(|new| problem.solutions.iter().all(|old| old.source.path != new.source.path));
+        problem.solutions.extend(listed);
+    }
+    let is_other =
+        |source: &&Source| problem.solutions.iter().all(|tested| tested.source.path != source.path);
+    let reference = right.iter().find(is_other).or(right.first().filter(|_| problem.solutions.len() > 1));
+    problem.reference = reference.cloned();
+    if named.is_empty() {
+        problem.solutions = all;
+    }
+    if !left_out.is_empty() {
+        let names: Vec<String> = left_out.into_iter().map(|path| problem.name_of(path)).collect();
+        let warning =
+            Diagnostic::new(format!("not judged, for want of their language: {}", names.join(", ")));
+        problem.warnings.push(warning.help("a [languages.NAME] table in blockhouse.toml adds a language"));
+    }
+    Ok(())
 }
 
 fn is_bare_solution(problem: &mut Problem, source: &Source) -> bool {
-    if has_role(problem, source) || problem.reference.as_ref().is_some_and(|it| it.path == source.path) {
+    if problem.has_role(source) || problem.reference.as_ref().is_some_and(|it| it.path == source.path) {
         return false;
     }
     let why = match TOOLS.iter().find(|(names, _)| is_called(source, names)) {

@@ -1,7 +1,9 @@
 //! Groups of cases and their points: one tree that states the scoring rules of every format.
 
+use std::collections::HashMap;
+
 use super::files::{Glob, list};
-use super::{Case, Problem};
+use super::{Case, Problem, Worth};
 use crate::diagnostic::Diagnostic;
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -16,6 +18,8 @@ pub struct Group {
     pub passing: Passing,
     /// Members after the first that fails do not count.
     pub stops_at_failure: bool,
+    /// It scores nothing unless it passes.
+    pub needs_all: bool,
     /// It adds nothing to the group above it, which may still require it.
     pub ignored: bool,
 }
@@ -150,6 +154,16 @@ pub(super) fn apply(problem: &mut Problem, declared: &[Declared]) {
         });
     }
     if declared.iter().any(|group| group.points.is_some()) {
+        let worth: HashMap<&str, f64> = (groups.iter().flat_map(|group| &group.members))
+            .filter_map(|member| match member {
+                Member::Case { name, points, .. } if *points > 0.0 => Some((name.as_str(), *points)),
+                _ => None,
+            })
+            .collect();
+        for case in &mut problem.cases {
+            case.setup.worth =
+                worth.get(case.name.as_str()).map_or(Worth::Open, |points| Worth::AtMost(*points));
+        }
         problem.points = Some(Group::total(groups));
         let loose: Vec<_> =
             problem.cases.iter().filter(|case| !declared.iter().any(|group| group.holds(case))).collect();

@@ -1,38 +1,46 @@
 //! Finding and loading a problem. Every layout and package format ends as the one `Problem`.
 
+mod additions;
 mod archive;
 mod case;
 mod check;
 mod config;
 mod cph;
+mod document;
 mod entry;
+mod expect;
 mod files;
 mod folder;
 mod group;
+mod icpc;
 mod layout;
+mod polygon;
 mod program;
 mod score;
 mod search;
 pub mod submissions;
-mod table;
 #[cfg(test)]
 mod tests;
+mod timing;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use self::case::{Case, CaseFile};
-pub use self::check::{Checker, Checking, NamedFiles, Protocol, Standard, parse_tolerance};
+pub use self::additions::{Additions, Assembly};
+pub use self::archive::Archive;
+pub use self::case::{Case, CaseFile, Recipe, Setup, Worth};
+pub use self::check::{Checker, Checking, NamedFiles, Protocol, Scale, Standard, parse_tolerance};
 use self::config::Config;
+pub use self::expect::{Outcome, Solution};
 pub use self::files::{Glob, is_clutter, natural};
 pub use self::group::{Aggregate, Group, Member, Passing};
 pub use self::program::recognise;
 pub use self::score::{Award, Credit, Score};
+pub use self::timing::{Gauge, Timing};
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::diff;
 use crate::language::{Languages, Source};
 use crate::units::Bytes;
-use crate::verdict::Expectation;
 
 #[derive(Debug)]
 pub struct Problem {
@@ -41,7 +49,15 @@ pub struct Problem {
     pub limits: Limits,
     pub rule: diff::Rule,
     pub checking: Checking,
+    /// For inputs that are no stored case.
+    pub setup: Setup,
     pub files: NamedFiles,
+    pub additions: Additions,
+    /// How to derive the time limit while it is only assumed.
+    pub timing: Option<Timing>,
+    /// The programs that make the case files that have a `Recipe`.
+    pub case_generators: Vec<Source>,
+    pub answerer: Option<Source>,
     pub languages: Languages,
     /// In the order of the report. The reference is among them if it is a solution too.
     pub solutions: Vec<Solution>,
@@ -110,12 +126,6 @@ impl Limits {
     }
 }
 
-#[derive(Debug, Clone)]
-pub struct Solution {
-    pub source: Source,
-    pub expectation: Expectation,
-}
-
 /// What the command line says, which beats the config.
 #[derive(Debug, Clone, Default)]
 pub struct Overrides {
@@ -140,9 +150,14 @@ impl Problem {
         root.read_dir().to_path("open the problem folder", &root)?;
         let config = Config::read(&root)?;
         let mut problem = Self::empty(root, config.languages.clone().unwrap_or_else(Languages::built_in));
+        let is_package = problem.load_package(&overrides.solutions)?;
         problem.take_programs(&config, overrides)?;
-        folder::find_programs(&mut problem, &overrides.solutions)?;
-        search::find_cases(&mut problem, overrides.cases.as_deref())?;
+        if !is_package {
+            folder::find_programs(&mut problem, &overrides.solutions)?;
+        }
+        if !is_package || overrides.cases.is_some() {
+            search::find_cases(&mut problem, overrides.cases.as_deref())?;
+        }
         problem.take_settings(&config, overrides);
         group::apply(&mut problem, &config.groups);
         problem.spec = [problem.cases_folder.clone(), problem.root.join("cases"), problem.root.clone()]
@@ -159,6 +174,18 @@ impl Problem {
         Ok(Self::empty(root, languages))
     }
 
+    /// Whether the folder is a package.
+    fn load_package(&mut self, named: &[PathBuf]) -> Result<bool> {
+        if polygon::is_package(&self.root) {
+            polygon::load(self, named)?;
+        } else if icpc::is_package(&self.root) {
+            icpc::load(self, named)?;
+        } else {
+            return Ok(false);
+        }
+        Ok(true)
+    }
+
     fn empty(root: PathBuf, languages: Languages) -> Self {
         Self {
             cases_folder: root.join("cases"),
@@ -166,7 +193,12 @@ impl Problem {
             limits: Limits::default(),
             rule: diff::Rule::default(),
             checking: Checking::default(),
+            setup: Setup::default(),
             files: NamedFiles::default(),
+            additions: Additions::default(),
+            timing: None,
+            case_generators: Vec::new(),
+            answerer: None,
             languages,
             solutions: Vec::new(),
             reference: None,
@@ -211,11 +243,20 @@ impl Problem {
         self.limits.state(overrides.time, overrides.memory, overrides.output);
         self.limits.total_time = config.total_time;
         self.limits.stack = config.stack.unwrap_or(self.limits.stack);
-        self.rule.mode = overrides.mode.or(config.mode).unwrap_or(self.rule.mode);
-        if let Some(error) = overrides.tolerance.or(config.tolerance) {
-            self.rule.tolerance = Some(diff::Tolerance { absolute: error, relative: error });
+        let of_cases = self.cases.iter_mut().filter_map(|case| case.setup.rule.as_mut());
+        for rule in of_cases.chain([&mut self.rule]) {
+            rule.mode = overrides.mode.or(config.mode).unwrap_or(rule.mode);
+            if let Some(error) = overrides.tolerance.or(config.tolerance) {
+                rule.tolerance = Some(diff::Tolerance { absolute: error, relative: error });
+            }
+            rule.ignore_case = overrides.ignore_case || config.ignore_case.unwrap_or(rule.ignore_case);
         }
-        self.rule.ignore_case = overrides.ignore_case || config.ignore_case.unwrap_or(self.rule.ignore_case);
+        let loosened = overrides.mode.is_some() || overrides.tolerance.is_some() || overrides.ignore_case;
+        if loosened && !self.checking.checkers.is_empty() {
+            self.warnings
+                .push(Diagnostic::new("--mode, --tolerance and --ignore-case have no effect on a checker"));
+        }
+        self.checking.scale = config.scale.unwrap_or(self.checking.scale);
         self.checking.protocol = config.protocol.unwrap_or(self.checking.protocol);
         self.files.input = config.files.input.clone().or(self.files.input.take());
         self.files.output = config.files.output.clone().or(self.files.output.take());
@@ -240,6 +281,11 @@ impl Problem {
     /// An absolute path as it is shown: relative to the problem folder.
     pub fn name_of(&self, path: &Path) -> String {
         files::shown(&self.root, path)
+    }
+
+    /// Whether `case` cannot be judged until the reference has answered it.
+    pub fn lacks_answer(&self, case: &Case) -> bool {
+        case.answer.is_none() && self.checking.needs_answer()
     }
 
     /// The problem's points or, if it has none, one point for each case.

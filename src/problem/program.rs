@@ -15,11 +15,14 @@ const FOREIGN: [&str; 33] = [
     "vb", "zig",
 ];
 
+/// The files that start a program of several, unless it says otherwise.
+pub(super) const USUAL_ENTRIES: [&str; 5] = ["__main__.py", "main.py", "Main.java", "Main.kt", "main.js"];
+
 /// The one program that the file or folder at the absolute `path` is, to be shown as `name`.
 /// An error says why it is none: an unknown language, no source, or several entry points.
 pub fn recognise(path: &Path, name: &str, languages: &Languages) -> Result<Source> {
     let form = if path.is_dir() {
-        form_of_folder(path, name, languages, &[])
+        form_of_folder(path, name, languages, &USUAL_ENTRIES[..1])
     } else {
         form_of_file(path, name, languages)
     };
@@ -93,6 +96,31 @@ fn code(entry: &Unit, units: &[Unit]) -> Form {
     }
 }
 
+/// The program in `folder`, which starts at `entry` unless one of the `included` files is a driver.
+pub(super) fn with_additions(
+    folder: &Path,
+    entry: &Path,
+    included: &[PathBuf],
+    language: &str,
+    languages: &Languages,
+) -> Result<Form> {
+    let units = units(&files::all_files(folder)?, languages);
+    let Some(own) = units.iter().find(|unit| unit.path == entry) else {
+        return Ok(Form::Code { language: language.into(), entry: entry.into(), others: Vec::new() });
+    };
+    let is_driver = |unit: &&Unit| {
+        let is_usual = USUAL_ENTRIES.contains(&file_name(&unit.path).as_ref());
+        included.contains(&unit.path) && unit.is_akin_to(own) && (is_usual || unit.starts && !own.starts)
+    };
+    let mut form = code(units.iter().find(is_driver).unwrap_or(own), &units);
+    if let Form::Code { language: found, .. } = &mut form
+        && found != "cpp"
+    {
+        *found = language.into();
+    }
+    Ok(form)
+}
+
 /// The form of a folder that says itself how it is built.
 pub(super) fn project(folder: &Path) -> Option<Form> {
     let has = |name: &str| folder.join(name).is_file();
@@ -124,10 +152,7 @@ pub(super) fn form_of_folder(
     let paths = files::all_files(folder)?;
     let units = units(&paths, languages);
     let sources = || units.iter().filter(|unit| unit.language.is_some());
-    let is_preferred = |unit: &Unit| {
-        let name = file_name(&unit.path);
-        name == "__main__.py" || preferred.contains(&name.as_ref())
-    };
+    let is_preferred = |unit: &Unit| preferred.contains(&file_name(&unit.path).as_ref());
     let is_free = |unit: &Unit| !is_used(unit, &units, languages);
     let tests: [&dyn Fn(&Unit) -> bool; 5] = [
         &|unit| is_preferred(unit) && (unit.starts || unit.is_script()),

@@ -75,7 +75,8 @@ impl Group {
         if !passed {
             failed.insert(&self.name);
         }
-        let points = if blocked_by.is_some() { 0.0 } else { self.aggregate.of(&counted) };
+        let points =
+            if blocked_by.is_some() || self.needs_all && !passed { 0.0 } else { self.aggregate.of(&counted) };
         Score { name: self.name.clone(), points, most: self.points, passed, blocked_by, groups }
     }
 }

@@ -48,15 +48,8 @@ impl Found {
 
     fn in_zip(path: &Path, mut shown: String) -> Result<Self> {
         let archive = Archive::open(path, &shown)?;
-        let mut files = archive.files();
-        // A zip often wraps everything in one folder.
-        let wrapper = files.first().and_then(|(_, path)| Some(path.split_once('/')?.0.to_owned()));
-        if let Some(wrapper) = wrapper.filter(|wrapper| !layout::is_role_folder(wrapper))
-            && files.iter().all(|(_, path)| path.split_once('/').is_some_and(|(top, _)| top == wrapper))
-        {
-            files.iter_mut().for_each(|(_, path)| path.replace_range(..=wrapper.len(), ""));
-            shown = format!("{shown}/{wrapper}");
-        }
+        let (files, wrapper) = archive.files();
+        shown.extend(wrapper.map(|wrapper| format!("/{wrapper}")));
         let files = files.into_iter().map(|(index, path)| (path, Store::Zip(archive.clone(), index)));
         Ok(Self::new(shown, files.collect(), Vec::new()))
     }
@@ -90,7 +83,10 @@ impl Found {
                 (inputs, []) if doubtful && has_pairs => scratch.extend(inputs),
                 ([input], [] | [_]) => {
                     let answer = set.answers.first().copied().map(file);
-                    problem.cases.push(Case::new(set.name.clone(), file(*input), answer));
+                    problem.cases.push(Case {
+                        setup: problem.setup.clone(),
+                        ..Case::new(set.name.clone(), file(*input), answer)
+                    });
                 }
                 ([input], answers) => {
                     ambiguous(format!(
@@ -126,6 +122,8 @@ impl Found {
 pub fn find_cases(problem: &mut Problem, named: Option<&Path>) -> Result<()> {
     if let Some(named) = named {
         let path = problem.locate(named)?;
+        // A package's groups and their points are those of its own cases.
+        (problem.cases, problem.points) = (Vec::new(), None);
         problem.searched.cases = path.display().to_string();
         let found = if path.is_dir() {
             problem.cases_folder.clone_from(&path);

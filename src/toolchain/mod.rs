@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use program::Program;
+pub use store::stamp;
 
 use crate::cache::Cache;
 use crate::diagnostic::{Diagnostic, Result};

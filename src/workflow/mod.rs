@@ -2,6 +2,7 @@
 
 pub mod doctor;
 pub mod grade;
+pub mod prepare;
 pub mod reference;
 pub mod run;
 

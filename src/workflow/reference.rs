@@ -29,9 +29,9 @@ impl Reference {
                 limits: &limits,
                 hasty: true,
             };
-            let judgement = judge.judge(worker, &program, trial)?;
+            let judgement = judge.judge_case(worker, &program, case, trial)?;
             steps.advance();
-            if judgement.verdict != Verdict::Wa {
+            if judgement.verdict != Verdict::Wa || judgement.award.is_some() {
                 return Ok(());
             }
             let wrong =

@@ -1,5 +1,8 @@
 //! Drives the real `blockhouse` binary, with real compilers. A module for each command or concern.
 
+mod checkers;
 mod folder;
 mod grade;
+mod interaction;
+mod packages;
 mod run;

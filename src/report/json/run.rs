@@ -3,6 +3,8 @@
 use serde::Serialize;
 
 use super::milliseconds;
+use crate::exec::Side;
+use crate::problem::{Group, Score};
 use crate::verdict::Verdict;
 use crate::workflow::run::{CaseResult, Outcome, Run};
 
@@ -20,8 +22,27 @@ struct Solution<'a> {
     message: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     regression: Option<&'a str>,
+    #[serde(flatten)]
+    points: Option<Points<'a>>,
     hints: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    transcript: Option<Vec<Turn>>,
     cases: Vec<Case<'a>>,
+}
+
+#[derive(Serialize)]
+struct Points<'a> {
+    #[serde(skip_serializing_if = "str::is_empty")]
+    name: &'a str,
+    score: Option<f64>,
+    max_score: Option<f64>,
+    groups: Vec<Points<'a>>,
+}
+
+#[derive(Serialize)]
+struct Turn {
+    from: &'static str,
+    text: String,
 }
 
 #[derive(Serialize)]
@@ -35,10 +56,29 @@ struct Case<'a> {
 }
 
 pub fn body<'a>(run: &'a Run) -> Body<'a> {
-    Body { solutions: run.outcomes.iter().map(solution).collect() }
+    Body { solutions: run.outcomes.iter().map(|outcome| solution(run, outcome)).collect() }
 }
 
-fn solution<'a>(outcome: &'a Outcome) -> Solution<'a> {
+fn points(score: &Score) -> Points<'_> {
+    Points {
+        name: &score.name,
+        score: Some(score.points),
+        max_score: score.most,
+        groups: score.groups.iter().map(points).collect(),
+    }
+}
+
+fn turn(turn: &Option<(Side, Vec<u8>)>) -> Turn {
+    let from = |side| if side == Side::Solution { "solution" } else { "interactor" };
+    match turn {
+        Some((side, text)) => Turn { from: from(*side), text: String::from_utf8_lossy(text).into() },
+        None => Turn { from: "gap", text: String::new() },
+    }
+}
+
+fn solution<'a>(run: &Run, outcome: &'a Outcome) -> Solution<'a> {
+    let unscored = |all: &Group| Points { name: "", score: None, max_score: all.points, groups: Vec::new() };
+    let transcript = outcome.evidence.as_ref().and_then(|evidence| evidence.transcript.as_ref());
     Solution {
         name: &outcome.solution.source.name,
         language: outcome.solution.source.language(),
@@ -46,6 +86,8 @@ fn solution<'a>(outcome: &'a Outcome) -> Solution<'a> {
         as_expected: outcome.breach.is_none(),
         message: &outcome.message,
         regression: outcome.regression.as_deref(),
+        points: outcome.score.as_ref().map(points).or(run.problem.points.as_ref().map(unscored)),
+        transcript: transcript.map(|turns| turns.iter().map(turn).collect()),
         hints: outcome.evidence.as_ref().map_or(&[], |evidence| &evidence.hints),
         cases: outcome.cases.iter().map(case).collect(),
     }

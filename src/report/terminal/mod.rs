@@ -4,6 +4,7 @@ pub mod card;
 pub mod cases;
 pub mod doctor;
 pub mod grade;
+pub mod points;
 pub mod run;
 pub mod style;
 

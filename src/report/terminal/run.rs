@@ -1,7 +1,7 @@
 //! The report of `run`: the matrix, a card for each failing solution, and a closing line.
 
 use super::style::{self, BAD, BOLD, DIM, DOUBT, GOOD, clip_start, pad, paint, width};
-use super::{View, argument, card};
+use super::{View, argument, card, points};
 use crate::report::console::Verbosity;
 use crate::text::escape;
 use crate::units::{self, Bytes, count};
@@ -13,7 +13,9 @@ const FIXED: usize = 38;
 const FEWEST_MARKS: usize = 10;
 
 pub fn report(run: &Run, view: &View) -> String {
-    let mut report = matrix(run, view);
+    let scores: Vec<_> =
+        run.outcomes.iter().filter_map(|it| Some((short_name(run, it), it.score.as_ref()?))).collect();
+    let mut report = matrix(run, view) + &points::table(&scores, view.width);
     for outcome in &run.outcomes {
         if view.verbosity == Verbosity::Verbose {
             report += &every_case(outcome);
@@ -84,7 +86,11 @@ fn remark(outcome: &Outcome) -> String {
     match (&outcome.regression, &outcome.breach) {
         _ if !outcome.is_judged() => String::new(),
         (Some(_), _) => paint(BAD.bold(), "REGRESSED"),
-        (_, Some(_)) if !plain || outcome.solution.source.name.contains("accepted/") => {
+        (_, Some(_))
+            if !plain
+                || outcome.solution.source.name.contains("accepted/")
+                || outcome.verdict == Verdict::Ac =>
+        {
             paint(BAD.bold(), "UNEXPECTED")
         }
         (_, None) if outcome.verdict != Verdict::Ac => paint(DIM, "as expected"),
@@ -141,7 +147,7 @@ fn failure(run: &Run, outcome: &Outcome, view: &View) -> String {
     if let Some(regression) = &outcome.regression {
         text += &card::advice("regressed", regression);
     } else if let Some(breach) = outcome.breach.as_ref().filter(|_| !remark(outcome).is_empty()) {
-        text += &card::advice("its folder", breach);
+        text += &card::advice("unexpected", breach);
     }
     text + &next_step(run, outcome, view).map(|command| card::advice("next", &command)).unwrap_or_default()
 }
@@ -154,12 +160,20 @@ fn exhibit(evidence: &Evidence, view: &View) -> String {
         true => card::start(&title, &input.head, input.size, most, view.width),
         false => format!("  {}\n", paint(DIM, format!("{title}, {}", input.size))),
     };
+    text.extend(evidence.transcript.as_ref().map(|turns| points::transcript(turns, view.width)));
     match &evidence.excerpt {
         Some(excerpt) => text += &card::diff(excerpt),
+        None if evidence.transcript.is_some() => {}
         None if matches!(evidence.verdict, Verdict::Wa | Verdict::Ole | Verdict::Je) => {
             text += &card::start("output", &output.head, output.size, most, view.width);
         }
         None => {}
+    }
+    if evidence.remarks.trim().contains('\n')
+        || !evidence.remarks.contains(&evidence.message) && evidence.verdict != Verdict::Je
+    {
+        let title = if evidence.transcript.is_some() { "the interactor says" } else { "the checker says" };
+        text += &card::end(title, evidence.remarks.as_bytes(), 6, view.width);
     }
     text += &card::end(
         "stderr",

@@ -2,7 +2,7 @@
 
 use crate::content::Content;
 use crate::diff::{self, Excerpt};
-use crate::judge::Judgement;
+use crate::judge::{Judgement, Transcript};
 use crate::problem::{Case, Problem};
 use crate::text;
 use crate::units::Bytes;
@@ -40,6 +40,9 @@ pub struct Evidence<'a> {
     pub output: Sample,
     pub excerpt: Option<Excerpt>,
     pub stderr: Vec<u8>,
+    /// What the checker or the interactor said.
+    pub remarks: String,
+    pub transcript: Option<Transcript>,
     pub hints: Vec<String>,
 }
 
@@ -52,9 +55,12 @@ impl<'a> Evidence<'a> {
             Some(format!("in {}, {}", file?.name, text::pasted(&Sample::of(content?).head)?))
         };
         let mut hints: Vec<String> = files.into_iter().filter_map(pasted).collect();
-        if let Some((answer, _)) = differing {
-            hints.extend(diff::hints(answer, output, &problem.rule).unwrap_or_default());
+        // A flag cannot loosen a checker.
+        if let Some((answer, _)) = differing.filter(|_| problem.checking.compares()) {
+            let rule = case.setup.rule.as_ref().unwrap_or(&problem.rule);
+            hints.extend(diff::hints(answer, output, rule).unwrap_or_default());
         }
+        hints.extend(judgement.hints.iter().cloned());
         let limits = &problem.limits;
         hints.extend(match judgement.verdict {
             Verdict::Tle if limits.time_assumed => {
@@ -77,6 +83,8 @@ impl<'a> Evidence<'a> {
             excerpt: differing
                 .and_then(|(answer, difference)| diff::excerpt(answer, output, difference).ok()),
             stderr: judgement.run.stderr.clone(),
+            remarks: judgement.remarks.clone(),
+            transcript: judgement.transcript.clone(),
             hints,
         }
     }

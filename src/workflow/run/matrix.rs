@@ -67,7 +67,9 @@ impl<'a> Matrix<'a, '_> {
                 .iter()
                 .enumerate()
                 .filter_map(|(row, it)| Some((row, it, it.build.as_ref().ok()?)));
-            built.filter(move |(_, entrant, _)| case.answer.is_some() || !entrant.is_reference)
+            built.filter(move |(_, entrant, _)| {
+                !self.judge.problem.lacks_answer(case) || !entrant.is_reference
+            })
         };
         let total = self.cases.iter().map(|case| takers(case).count()).sum();
         let steps = Steps::begin(self.judge.events, "judging", total);
@@ -110,8 +112,8 @@ impl<'a> Matrix<'a, '_> {
         let judged = loaded.get_or_init(|| self.load(worker, case)).clone().and_then(|(input, answer)| {
             let trial =
                 Trial { input: &input, answer: answer.as_ref(), limits: &entrant.limits, hasty: false };
-            let mut judgement = self.judge.judge(worker, program, trial)?;
-            if answer.is_none() && judgement.verdict == Verdict::Ac {
+            let mut judgement = self.judge.judge_case(worker, program, case, trial)?;
+            if self.judge.problem.lacks_answer(case) && answer.is_none() && judgement.verdict == Verdict::Ac {
                 judgement.verdict = Verdict::Je;
                 judgement.message =
                     format!("{} has no answer file, and there is no reference", case.input.name);

@@ -44,18 +44,23 @@ pub fn run<'a>(judge: &Judge<'a>, plan: &Plan) -> Result<Run<'a>> {
     let workers = &mut judge.workers(plan.jobs);
 
     let mut solutions: Vec<_> = problem.solutions.iter().collect();
-    if solutions.len() > 1 && cases.iter().all(|case| case.answer.is_none()) {
+    if solutions.len() > 1 && cases.iter().all(|case| problem.lacks_answer(case)) {
         // It cannot certify itself, so there is nothing to judge it by.
         solutions.retain(|solution| Some(&solution.source) != problem.reference.as_ref());
     }
     let steps = Steps::begin(judge.events, "building", solutions.len());
-    let entrants = pool::map(workers, solutions, |worker, solution| {
+    // `None` stands for the checker and the interactor. If one does not build, each case says so.
+    let builds =
+        [None].into_iter().filter(|_| !problem.checking.compares()).chain(solutions.into_iter().map(Some));
+    let entrants = pool::map(workers, builds, |worker, solution| {
+        let Some(solution) = solution else { return judge.build_referees(worker).ok().and(None) };
         let entrant = Entrant::new(judge, solution, judge.build(worker, &solution.source));
         steps.advance();
-        entrant
+        Some(entrant)
     });
+    let entrants: Vec<Entrant> = entrants.into_iter().flatten().collect();
 
-    let unanswered = cases.iter().filter(|case| case.answer.is_none()).count();
+    let unanswered = cases.iter().filter(|case| problem.lacks_answer(case)).count();
     let reference = problem.reference.as_ref().filter(|_| unanswered > 0).map(|source| {
         let cases = crate::units::count(unanswered, "case");
         (judge.events)(Event::Note(format!("{} answers the {cases} with no answer file", source.name)));
@@ -71,7 +76,7 @@ pub fn run<'a>(judge: &Judge<'a>, plan: &Plan) -> Result<Run<'a>> {
 
 /// A pattern may match a case's name, its input's path, or a folder above it. One that matches
 /// nothing is an error, lest a slip pass for a success.
-fn select<'a>(cases: &'a [Case], patterns: &[String]) -> Result<Vec<&'a Case>> {
+pub fn select<'a>(cases: &'a [Case], patterns: &[String]) -> Result<Vec<&'a Case>> {
     let mut chosen = vec![patterns.is_empty(); cases.len()];
     for pattern in patterns {
         let glob = Glob::new(pattern).ok();

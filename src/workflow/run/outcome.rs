@@ -1,12 +1,13 @@
 //! From a solution's results on the cases to its verdict.
 
+use std::collections::HashMap;
 use std::sync::PoisonError;
 use std::time::Duration;
 
 use super::evidence::Evidence;
 use super::matrix::{Entrant, Row};
 use crate::judge::Judgement;
-use crate::problem::{Case, Problem, Solution};
+use crate::problem::{self, Award, Case, Credit, Problem, Score, Solution};
 use crate::units::{self, Bytes};
 use crate::verdict::Verdict;
 
@@ -18,10 +19,15 @@ pub struct CaseResult<'a> {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: Bytes,
+    award: Option<Award>,
+    remarks: String,
 }
 
 impl<'a> CaseResult<'a> {
-    pub(super) fn new(case: &'a Case, Judgement { verdict, message, run, .. }: &Judgement) -> Self {
+    pub(super) fn new(
+        case: &'a Case,
+        Judgement { verdict, message, run, award, remarks, .. }: &Judgement,
+    ) -> Self {
         Self {
             case,
             verdict: *verdict,
@@ -29,6 +35,8 @@ impl<'a> CaseResult<'a> {
             cpu: run.cpu,
             wall: run.wall,
             memory: run.memory,
+            award: *award,
+            remarks: remarks.clone(),
         }
     }
 
@@ -40,6 +48,8 @@ impl<'a> CaseResult<'a> {
             cpu: Duration::ZERO,
             wall: Duration::ZERO,
             memory: Bytes(0),
+            award: None,
+            remarks: String::new(),
         }
     }
 }
@@ -53,6 +63,8 @@ pub struct Outcome<'a> {
     pub cases: Vec<CaseResult<'a>>,
     /// False if a Ctrl-C cut it short.
     pub complete: bool,
+    /// Only if the problem has points, and every case has a verdict.
+    pub score: Option<Score>,
     /// How it falls short of what its folder expects.
     pub breach: Option<String>,
     /// What got worse since the baseline, if there is one.
@@ -84,7 +96,16 @@ impl<'a> Outcome<'a> {
             ),
             _ => (Verdict::Ac, String::new()),
         };
-        let verdicts: Vec<Verdict> = cases.iter().map(|case| case.verdict).chain([verdict]).collect();
+        let mut outcomes: Vec<_> = (cases.iter())
+            .map(|it| problem::Outcome { case: &it.case.name, verdict: it.verdict, remarks: &it.remarks })
+            .collect();
+        if cases.iter().all(|case| case.verdict != verdict) {
+            outcomes.push(problem::Outcome { case: "", verdict, remarks: "" });
+        }
+        let judged = outcomes.iter().all(|it| !matches!(it.verdict, Verdict::Je | Verdict::Skip));
+        let whole = cases.len() == problem.cases.len() || entrant.build.is_err();
+        let score = score(problem, &cases, entrant.build.is_ok()).filter(|_| judged && whole);
+        let breach = entrant.solution.breach(&outcomes, score.as_ref(), partial);
         let exhibit = entrant.exhibit.into_inner().unwrap_or_else(PoisonError::into_inner);
         Self {
             solution: entrant.solution,
@@ -92,7 +113,8 @@ impl<'a> Outcome<'a> {
             message,
             cases,
             complete,
-            breach: entrant.solution.expectation.breach(&verdicts, partial),
+            score,
+            breach,
             regression: None,
             log: entrant.build.err().map(|unbuilt| unbuilt.log).unwrap_or_default(),
             evidence: exhibit.map(|(_, exhibit)| Evidence::new(problem, &exhibit)),
@@ -106,6 +128,14 @@ impl<'a> Outcome<'a> {
     }
 }
 
+fn score(problem: &Problem, cases: &[CaseResult], built: bool) -> Option<Score> {
+    let points = problem.points.as_ref()?;
+    let credit = |it: &CaseResult| Credit { passed: it.verdict == Verdict::Ac, award: it.award };
+    let credits: HashMap<&str, Credit> = cases.iter().map(|it| (it.case.name.as_str(), credit(it))).collect();
+    let score = points.score(&|name| credits.get(name).copied().unwrap_or_default());
+    Some(if built { score } else { Score { points: 0.0, passed: false, ..score } })
+}
+
 /// Blames the case that takes the running total over the limit, unless it has failed anyway.
 fn charge_total_time(cases: &mut [CaseResult], limit: Duration) {
     let mut total = Duration::ZERO;
@@ -115,7 +145,7 @@ fn charge_total_time(cases: &mut [CaseResult], limit: Duration) {
     });
     if let Some(case) = crossing.filter(|case| case.verdict == Verdict::Ac) {
         let (total, limit) = (units::duration(total), units::duration(limit));
-        case.verdict = Verdict::Tle;
+        (case.verdict, case.award) = (Verdict::Tle, None);
         case.message =
             format!("the cases so far took {total} of CPU time; the limit for all of them is {limit}");
     }

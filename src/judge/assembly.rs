@@ -1,0 +1,111 @@
+//! Builds a program that a package adds files or constants to, in a folder named for its contents.
+
+use std::fs::{self, File};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::{Judge, Worker};
+use crate::cache::Cache;
+use crate::content::Content;
+use crate::diagnostic::{Context, Result};
+use crate::exec::{Caps, Command};
+use crate::language::Source;
+use crate::problem::Assembly;
+use crate::sys::files;
+use crate::toolchain::{Build, Options, Program, Unbuilt};
+use crate::verdict::Verdict;
+
+const KIND: &str = "assemblies";
+const SCRIPT_TIME: Duration = Duration::from_secs(120);
+
+impl Judge<'_> {
+    pub(super) fn build_assembled(
+        &self,
+        worker: &mut Worker,
+        source: &Source,
+        assembly: &Assembly,
+        options: &Options,
+    ) -> Result<Build> {
+        let entry = self.toolchain.cache().folder(KIND)?.join(name(assembly));
+        let (folder, done) = (entry.join("program"), entry.join("done"));
+        fs::create_dir_all(&entry).to_path("make", &entry)?;
+        // A script may record where it ran, so the folder is made in place, by one process at a time.
+        let lock = File::open(&entry).to_path("open", &entry)?;
+        let _ = lock.lock();
+        let is_intact =
+            || assembly.iter().all(|(name, bytes)| fs::read(folder.join(name)).is_ok_and(|it| it == *bytes));
+        if !(done.exists() && if source.is_scripted() { folder.join("run").exists() } else { is_intact() }) {
+            let _ = fs::remove_file(&done);
+            write(&folder, assembly)?;
+            if source.is_scripted()
+                && let Some(unbuilt) = self.run_build_script(worker, &folder)?
+            {
+                return Ok(Err(unbuilt));
+            }
+            File::create(&done).to_path("write", &done)?;
+        }
+        Cache::touch(&entry);
+        drop(lock);
+        self.toolchain.build(&mut worker.launcher, &self.problem.assembled(source, &folder)?, options)
+    }
+
+    /// The folder of a program that was assembled. Its files belong in its working folder too.
+    pub(super) fn assembly_of<'p>(&self, program: &'p Program) -> Option<&'p Path> {
+        let path = program.source().path.as_path();
+        path.strip_prefix(self.toolchain.cache().root())
+            .is_ok_and(|inside| inside.starts_with(KIND))
+            .then_some(path)
+    }
+
+    fn run_build_script(&self, worker: &mut Worker, folder: &Path) -> Result<Option<Unbuilt>> {
+        let script = folder.join("build");
+        if script.is_file() {
+            let has_interpreter = Content::open(&script)?.head(2).is_ok_and(|start| start == b"#!");
+            let words = (!has_interpreter)
+                .then(|| PathBuf::from("/bin/sh"))
+                .into_iter()
+                .chain([script])
+                .map(Into::into)
+                .collect();
+            let environment =
+                std::env::vars_os().map(|(name, value)| [name, value].join("=".as_ref())).collect();
+            let command = Command { words, environment, folder: Some(folder.into()), ..Command::default() };
+            let run = worker.launcher.run(&command, &Content::default(), &Caps::generous(SCRIPT_TIME))?;
+            if !run.succeeded() {
+                let log = String::from_utf8_lossy(&run.stderr).into_owned();
+                let message = format!(
+                    "its build script failed: {}",
+                    log.lines()
+                        .find(|line| line.contains("error"))
+                        .or(log.lines().last())
+                        .unwrap_or("no message")
+                );
+                return Ok(Some(Unbuilt { log, ..Unbuilt::new(Verdict::Ce, message) }));
+            }
+        }
+        Ok((!files::is_executable(&folder.join("run")))
+            .then(|| Unbuilt::new(Verdict::Ce, "its build script made no executable `run`")))
+    }
+}
+
+fn name(assembly: &Assembly) -> String {
+    let mut hasher = blake3::Hasher::new();
+    for (name, bytes) in assembly {
+        hasher.update(format!("{name:?} {}\n", bytes.len()).as_bytes()).update(bytes);
+    }
+    hasher.finalize().to_hex()[..32].to_owned()
+}
+
+/// Every file is made executable, since a zip may have lost the modes of scripts.
+fn write(folder: &Path, assembly: &Assembly) -> Result<()> {
+    files::remove_tree(folder).to_path("empty", folder)?;
+    for (name, bytes) in assembly {
+        let path = folder.join(name);
+        (fs::create_dir_all(path.parent().unwrap_or(folder)))
+            .and_then(|()| fs::write(&path, bytes))
+            .and_then(|()| fs::set_permissions(&path, fs::Permissions::from_mode(0o755)))
+            .to_path("write", &path)?;
+    }
+    Ok(())
+}

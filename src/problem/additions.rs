@@ -1,0 +1,144 @@
+//! What a package adds to a program before it is built: included files, and the values of constants.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use super::{Problem, files, program};
+use crate::content::Content;
+use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::language::{Form, Source};
+use crate::units::Bytes;
+
+/// The most that a program and its additions may hold together.
+const LARGEST: Bytes = Bytes::mib(256);
+
+#[derive(Debug, Clone, Default)]
+pub struct Additions {
+    pub(super) includes: Vec<Include>,
+    /// By what stands between `{{` and `}}`.
+    pub(super) constants: HashMap<String, String>,
+}
+
+/// Files that are copied over each solution in one language.
+#[derive(Debug, Clone)]
+pub(super) struct Include {
+    /// `None` for every language that has none of its own.
+    pub language: Option<String>,
+    /// Each file's name in the program, and its path.
+    pub files: Vec<(PathBuf, PathBuf)>,
+}
+
+/// A program's files, by their paths inside its folder.
+pub type Assembly = BTreeMap<PathBuf, Vec<u8>>;
+
+impl Additions {
+    pub(super) fn fill_in(&self, text: Vec<u8>) -> Vec<u8> {
+        if self.constants.is_empty() {
+            return text;
+        }
+        let (mut filled, mut copied) = (Vec::new(), 0);
+        for end in memchr::memmem::find_iter(&text, b"}}") {
+            let window = copied.max(end.saturating_sub(200)).min(end);
+            let Some(start) = memchr::memmem::rfind(&text[window..end], b"{{").map(|at| window + at) else {
+                continue;
+            };
+            let value = str::from_utf8(&text[start + 2..end]).ok().and_then(|name| self.constants.get(name));
+            if let Some(value) = value.filter(|_| filled.len() as u64 <= LARGEST.0) {
+                filled.extend([&text[copied..start], value.as_bytes()].concat());
+                copied = end + 2;
+            }
+        }
+        [&filled, &text[copied..]].concat()
+    }
+
+    fn included(&self, language: &str) -> &[(PathBuf, PathBuf)] {
+        let language = if language == "pypy" { "python" } else { language };
+        let find = |language| self.includes.iter().find(|include| include.language.as_deref() == language);
+        find(Some(language)).or_else(|| find(None)).map_or(&[], |include| &include.files)
+    }
+}
+
+impl Source {
+    /// Whether it is a folder with a `run` script, or a `build` script that makes one.
+    pub fn is_scripted(&self) -> bool {
+        self.form == Form::Executable && self.path.is_dir()
+    }
+}
+
+impl Problem {
+    /// Whether `source` is a checker, an interactor, a generator or a validator.
+    pub fn has_role(&self, source: &Source) -> bool {
+        let mut programs = self
+            .checking
+            .programs()
+            .chain(&self.generator)
+            .chain(&self.validators)
+            .chain(&self.case_generators);
+        programs.any(|program| program.path == source.path)
+    }
+
+    /// The files to build in place of `source`, or `None` if it is built where it lies.
+    pub fn assemble(&self, source: &Source) -> Result<Option<Assembly>> {
+        let is_code = matches!(source.form, Form::Code { .. });
+        let included =
+            if is_code && !self.has_role(source) { self.additions.included(source.language()) } else { &[] };
+        if !source.is_scripted() && (!is_code || included.is_empty() && self.additions.constants.is_empty()) {
+            return Ok(None);
+        }
+        let home = home(source);
+        let own = match &source.form {
+            _ if source.path.is_dir() => files::all_files(home)?,
+            Form::Code { entry, others, .. } => others.iter().chain([entry]).cloned().collect(),
+            _ => Vec::new(),
+        };
+        let own: Vec<_> = own.into_iter().map(|path| (files::shown(home, &path).into(), path)).collect();
+        let mut assembly = Assembly::new();
+        let mut changed = source.is_scripted() || !included.is_empty();
+        let mut size = 0;
+        for (name, path) in own.iter().chain(included) {
+            let content = Content::open(path)?;
+            size += content.len();
+            if size > LARGEST.0 {
+                let message =
+                    format!("{} and its included files are larger than {}", source.name, LARGEST.exact());
+                return Err(Diagnostic::new(message).help("keep large data out of a program's folder"));
+            }
+            let bytes = content.head(usize::MAX).to_path("read", path)?;
+            let filled = self.additions.fill_in(bytes.clone());
+            changed |= filled != bytes;
+            assembly.insert(name.clone(), filled);
+        }
+        Ok(changed.then_some(assembly))
+    }
+
+    /// `source` as the program in `folder`, which holds its assembly. An included driver becomes its entry point.
+    pub fn assembled(&self, source: &Source, folder: &Path) -> Result<Source> {
+        let Form::Code { language, entry, .. } = &source.form else {
+            return Ok(Source { path: folder.join("run"), ..source.clone() });
+        };
+        let included = if self.has_role(source) { &[] } else { self.additions.included(language) };
+        let included: Vec<_> = included.iter().map(|(name, _)| folder.join(name)).collect();
+        let entry = folder.join(files::shown(home(source), entry));
+        let form = program::with_additions(folder, &entry, &included, language, &self.languages)?;
+        // Headers that lie beside a single file are not copied with it.
+        let is_tool = self.has_role(source) && !source.path.is_dir();
+        let include =
+            source.include.iter().cloned().chain(is_tool.then(|| home(source).to_owned())).collect();
+        Ok(Source { name: source.name.clone(), path: folder.to_owned(), form, include })
+    }
+}
+
+fn home(source: &Source) -> &Path {
+    source.path.parent().filter(|_| !source.path.is_dir()).unwrap_or(&source.path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_known_constants_are_filled_in() {
+        let additions = Additions { constants: [("n".into(), "5".into())].into(), ..Additions::default() };
+        assert_eq!(additions.fill_in(b"{{n}} {{{n}}} {{m}} {{1,2}}{{n}}".into()), b"5 {5} {{m}} {{1,2}}5");
+    }
+}

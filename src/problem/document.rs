@@ -1,0 +1,167 @@
+//! A TOML or YAML document, read so that every error points at its key or its value.
+
+mod toml;
+mod yaml;
+
+use std::ops::Range;
+
+use crate::diagnostic::{Diagnostic, Result, nearest};
+
+#[derive(Debug)]
+pub struct Document {
+    file: String,
+    text: String,
+    root: Node,
+}
+
+#[derive(Debug, Clone, Default)]
+struct Node {
+    /// Empty unless it is a value in a map.
+    key: String,
+    key_span: Range<usize>,
+    span: Range<usize>,
+    value: Value,
+}
+
+#[derive(Debug, Clone, Default)]
+enum Value {
+    #[default]
+    Nothing,
+    Text(String),
+    /// Written without quotes: a number, a truth value or, in YAML, any text.
+    Bare(String),
+    List(Vec<Node>),
+    /// In the order of the file.
+    Map(Vec<Node>),
+}
+
+/// A value in a document, with its key.
+#[derive(Debug, Clone)]
+pub struct Entry<'a> {
+    pub key: &'a str,
+    document: &'a Document,
+    node: &'a Node,
+}
+
+impl Document {
+    /// `text` is that of `file`.
+    pub fn toml(file: &str, text: String) -> Result<Self> {
+        Ok(Self { file: file.into(), root: toml::parse(file, &text)?, text })
+    }
+
+    pub fn yaml(file: &str, text: String) -> Result<Self> {
+        Ok(Self { file: file.into(), root: yaml::parse(file, &text)?, text })
+    }
+
+    pub fn entries(&self) -> Result<Vec<Entry<'_>>> {
+        Entry { key: &self.file, document: self, node: &self.root }.entries()
+    }
+}
+
+impl<'a> Entry<'a> {
+    pub fn error_at_key(&self, message: impl Into<String>, label: impl Into<String>) -> Diagnostic {
+        Diagnostic::new(message).at(
+            &self.document.file,
+            &self.document.text,
+            self.node.key_span.clone(),
+            label,
+        )
+    }
+
+    /// An error about the value. What follows a `; ` in `message` is the way out.
+    pub fn error(&self, message: impl Into<String>) -> Diagnostic {
+        let message = message.into();
+        let (message, label) = message.split_once("; ").unwrap_or((&message, ""));
+        Diagnostic::new(message).at(&self.document.file, &self.document.text, self.node.span.clone(), label)
+    }
+
+    fn mismatch(&self, wanted: &str) -> Diagnostic {
+        self.error(format!("`{}` takes {wanted}", self.key))
+    }
+
+    pub fn is_table(&self) -> bool {
+        matches!(self.node.value, Value::Map(_))
+    }
+
+    /// The entries of a table that have a value.
+    pub fn entries(&self) -> Result<Vec<Self>> {
+        match &self.node.value {
+            Value::Nothing => Ok(Vec::new()),
+            Value::Map(nodes) => {
+                let nodes = nodes.iter().filter(|node| !matches!(node.value, Value::Nothing));
+                Ok(nodes.map(|node| Self { key: &node.key, node, ..*self }).collect())
+            }
+            _ => Err(self.mismatch("a table of keys")),
+        }
+    }
+
+    /// The items of a list; anything else is a list of one.
+    pub fn items(&self) -> Vec<Self> {
+        match &self.node.value {
+            Value::List(nodes) => nodes.iter().map(|node| Self { node, ..*self }).collect(),
+            _ => vec![self.clone()],
+        }
+    }
+
+    /// A text or a number, as it was written.
+    pub fn scalar(&self) -> Result<&'a str> {
+        match &self.node.value {
+            Value::Text(text) | Value::Bare(text) => Ok(text),
+            _ => Err(self.mismatch("one text or number")),
+        }
+    }
+
+    /// A text that is not empty.
+    pub fn string(&self) -> Result<&'a str> {
+        self.scalar().and_then(|text| {
+            if text.is_empty() { Err(self.mismatch("a text that is not empty")) } else { Ok(text) }
+        })
+    }
+
+    /// The items of a list, or the words of one text.
+    pub fn words(&self) -> Result<Vec<String>> {
+        match &self.node.value {
+            Value::List(_) => self.items().iter().map(|item| item.scalar().map(Into::into)).collect(),
+            _ => Ok(self.scalar()?.split_whitespace().map(Into::into).collect()),
+        }
+    }
+
+    pub fn boolean(&self) -> Result<bool> {
+        match &self.node.value {
+            Value::Bare(word) if ["true", "yes"].contains(&word.to_lowercase().as_str()) => Ok(true),
+            Value::Bare(word) if ["false", "no"].contains(&word.to_lowercase().as_str()) => Ok(false),
+            _ => Err(self.mismatch("true or false, without quotes")),
+        }
+    }
+
+    pub fn parsed<T>(&self, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<T> {
+        parse(self.scalar()?).map_err(|message| self.error(message))
+    }
+
+    /// A number from 0 to a billion.
+    pub fn number(&self) -> Result<f64> {
+        self.number_in(0.0, 1e9)
+    }
+
+    pub fn number_in(&self, least: f64, most: f64) -> Result<f64> {
+        let number = self.scalar()?.parse().ok().filter(|number| (least..=most).contains(number));
+        number.ok_or_else(|| self.mismatch(&format!("a number from {least} to {most}")))
+    }
+
+    pub fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
+        self.choose(self.scalar()?, choices)
+    }
+
+    /// `word`, which is a part of this value, among `choices`.
+    pub fn choose<T: Copy>(&self, word: &str, choices: &[(&str, T)]) -> Result<T> {
+        let names = || choices.iter().map(|(name, _)| *name);
+        let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
+        chosen.map(|(_, value)| *value).ok_or_else(|| {
+            let advice = match nearest(word, names()) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None => format!("choose from {}", names().collect::<Vec<_>>().join(", ")),
+            };
+            self.error(format!("unknown {} `{word}`; {advice}", self.key))
+        })
+    }
+}

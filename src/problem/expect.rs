@@ -1,0 +1,103 @@
+//! What is expected of a solution, beyond what the name of its folder states.
+
+use std::ops::RangeInclusive;
+
+use super::files::Glob;
+use super::score::Score;
+use crate::language::Source;
+use crate::verdict::{Expectation, Verdict, Verdicts};
+
+#[derive(Debug, Clone)]
+pub struct Solution {
+    pub source: Source,
+    pub expectation: Expectation,
+    /// Overall verdicts that meet the expectation whatever the later cases get.
+    pub(super) sufficient: Verdicts,
+    pub(super) demands: Vec<Demand>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Demand {
+    /// The cases or the group that it is about; `None` for all.
+    pub scope: Option<Glob>,
+    pub wish: Wish,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Wish {
+    Verdicts(Expectation),
+    Score(RangeInclusive<f64>),
+    /// The checker says this of some case.
+    Message(String),
+    /// It passes by the rules of the groups, but with a score other than this best one.
+    ShortOf(f64),
+}
+
+/// How a solution did on one case.
+#[derive(Debug, Clone, Copy)]
+pub struct Outcome<'a> {
+    pub case: &'a str,
+    pub verdict: Verdict,
+    /// All that the checker said.
+    pub remarks: &'a str,
+}
+
+impl Solution {
+    pub fn new(source: Source, expectation: Expectation) -> Self {
+        Self { source, expectation, sufficient: Verdicts::NONE, demands: Vec::new() }
+    }
+
+    /// How `outcomes`, in judging order, fall short if they do. A `partial` run is of some cases only.
+    pub fn breach(&self, outcomes: &[Outcome], score: Option<&Score>, partial: bool) -> Option<String> {
+        let score = score.filter(|_| !partial);
+        let verdicts: Vec<Verdict> = outcomes.iter().map(|outcome| outcome.verdict).collect();
+        let first_failure =
+            verdicts.iter().copied().find(|verdict| *verdict != Verdict::Ac).unwrap_or(Verdict::Ac);
+        let suffices = self.sufficient.contains(first_failure)
+            || score.is_some_and(|score| score.passed) && self.sufficient.contains(Verdict::Ac);
+        let by_folder = self.expectation.breach(&verdicts, partial).filter(|_| !suffices);
+        by_folder.or_else(|| self.demands.iter().find_map(|demand| demand.breach(outcomes, score, partial)))
+    }
+}
+
+impl Demand {
+    fn breach(&self, outcomes: &[Outcome], score: Option<&Score>, partial: bool) -> Option<String> {
+        let covers = |name: &str| self.scope.as_ref().is_none_or(|scope| scope.matches(name));
+        let mut outcomes = outcomes.iter().filter(|outcome| covers(outcome.case));
+        let breach = match &self.wish {
+            Wish::Verdicts(expectation) => {
+                expectation.breach(&outcomes.map(|outcome| outcome.verdict).collect::<Vec<_>>(), partial)
+            }
+            Wish::Message(text) => (!partial && !outcomes.any(|outcome| outcome.remarks.contains(text)))
+                .then(|| format!("expected the checker to say `{text}`")),
+            Wish::Score(range) => {
+                // Scores are stated with few decimals.
+                let is_stray = |points: &f64| *points < range.start() - 1e-6 || *points > range.end() + 1e-6;
+                let stray = topmost(score?, &covers).into_iter().find(is_stray)?;
+                Some(match (range.start(), range.end()) {
+                    (least, most) if least == most => format!("expected a score of {least}, got {stray}"),
+                    (least, most) => format!("expected a score from {least} to {most}, got {stray}"),
+                })
+            }
+            Wish::ShortOf(best) => match score? {
+                Score { passed: false, .. } => Some("expected a partial score, but it was rejected".into()),
+                Score { points, .. } => {
+                    (points == best).then(|| "expected a partial score, got the best".into())
+                }
+            },
+        }?;
+        Some(
+            self.scope
+                .as_ref()
+                .map_or_else(|| breach.clone(), |scope| format!("on {}: {breach}", scope.pattern())),
+        )
+    }
+}
+
+/// The points of the outermost groups whose names are covered.
+fn topmost(score: &Score, covers: &dyn Fn(&str) -> bool) -> Vec<f64> {
+    if covers(&score.name) {
+        return vec![score.points];
+    }
+    score.groups.iter().flat_map(|group| topmost(group, covers)).collect()
+}
