@@ -229,8 +229,8 @@ impl<'a> Grader<'a> {
             limits: &self.judge.problem.limits,
             hasty: false,
         };
-        let judgement = self.judge.judge(worker, program, trial)?;
-        let Judgement { verdict, message, run, .. } = &judgement;
+        let judgement = self.judge.judge_case(worker, program, case.case, trial)?;
+        let Judgement { verdict, message, run, award, .. } = &judgement;
         let failed = verdict.blames_program();
         Ok(CaseResult {
             name: case.info.name.clone(),
@@ -240,7 +240,7 @@ impl<'a> Grader<'a> {
             cpu_ms: run.cpu.as_micros() as f64 / 1e3,
             wall_ms: run.wall.as_micros() as f64 / 1e3,
             memory_kib: run.memory.as_kib(),
-            award: None,
+            award: *award,
             crosses_total_time: false,
             evidence: failed
                 .then(|| evidence(self.judge, program, answer.as_ref(), &judgement))
