@@ -117,7 +117,7 @@ impl Args {
 }
 
 fn write_gradescope(grading: &Grading, path: &Path) -> Result<()> {
-    let results = class::gradescope::results(&Feedback::of(grading.record(0)?, &grading.cases));
+    let results = class::gradescope::results(&Feedback::of(grading.record(0)?, grading));
     path.parent().map_or(Ok(()), std::fs::create_dir_all).to_path("write", path)?;
     files::write_atomically(path, format!("{results:#}\n").as_bytes())
 }

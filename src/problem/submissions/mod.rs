@@ -77,10 +77,8 @@ impl Class {
             submissions = roster::Roster::read(roster)?.enrol(origin, submissions, &mut warnings)?;
         }
         tell_apart(&mut submissions);
-        submissions.sort_by(|a, b| {
-            let (a, b) = (&a.student.label, &b.student.label);
-            natural(&a.to_lowercase(), &b.to_lowercase()).then(a.cmp(b))
-        });
+        let order = |submission: &Submission| submission.student.shown().to_lowercase();
+        submissions.sort_by(|a, b| natural(&order(a), &order(b)).then(a.student.label.cmp(&b.student.label)));
         Ok(Self { origin, submissions, warnings, store })
     }
 
@@ -97,6 +95,13 @@ impl Class {
     /// An `Err` is a fault of the download or the machine, not of the student.
     pub fn unpack(&self, submission: &Submission) -> Result<Result<Files, String>> {
         unpack::unpack(&self.store, &submission.entries)
+    }
+}
+
+impl Student {
+    /// The best name that there is for them.
+    pub fn shown(&self) -> &str {
+        self.name.as_ref().unwrap_or(&self.label)
     }
 }
 

@@ -18,6 +18,8 @@ pub struct Owner {
     pub upload: u64,
 }
 
+struct Upload { number: u64, late: bool, entry: Entry }
+
 /// Groups the entries of the download called `title` by student.
 pub fn sort_out(
     title: &str,
@@ -33,7 +35,7 @@ pub fn sort_out(
     }
     let prefix = title.rsplit_once("-submissions").map(|(slug, _)| format!("{slug}-")).unwrap_or_default();
     let origin = origin(&names_at(&entries, 0), &prefix);
-    let mut students: BTreeMap<_, (Student, Vec<(u64, Entry)>)> = BTreeMap::new();
+    let mut students: BTreeMap<_, (Student, Vec<Upload>)> = BTreeMap::new();
     for mut entry in entries {
         let name = entry.path.remove(0);
         let is_file = entry.path.is_empty() && !matches!(entry.kind, Kind::Folder);
@@ -55,7 +57,7 @@ pub fn sort_out(
         let key = student.id.clone().ok_or_else(|| student.label.clone());
         let (known, files) = students.entry(key).or_insert_with(|| (student.clone(), Vec::new()));
         known.late |= student.late;
-        files.push((upload, entry));
+        files.push(Upload { number: upload, late: student.late, entry });
     }
     (origin, students.into_values().map(|(student, files)| latest_attempt(origin, student, files)).collect())
 }
@@ -178,11 +180,25 @@ fn attempt(file: &str) -> (String, u64) {
     }
 }
 
+/// Takes out each file from before the deadline that shares its stem or its extension with a late one.
+fn take_replaced(files: &mut Vec<Upload>) -> Vec<Upload> {
+    let parts = |upload: &Upload| {
+        let name = attempt(upload.entry.path.first()?).0;
+        name.rsplit_once('.').map(|(stem, extension)| (stem.to_owned(), extension.to_owned()))
+    };
+    let late: Vec<_> = files.iter().filter(|upload| upload.late).filter_map(parts).collect();
+    let is_replaced = |own: (String, String)| late.iter().any(|late| late.0 == own.0 || late.1 == own.1);
+    files.extract_if(.., |upload| !upload.late && parts(upload).is_some_and(is_replaced)).collect()
+}
+
 /// Keeps the last upload of each file, under the name that the student gave it.
-fn latest_attempt(origin: Origin, student: Student, files: Vec<(u64, Entry)>) -> Submission {
+fn latest_attempt(origin: Origin, student: Student, mut files: Vec<Upload>) -> Submission {
     let mut submission = Submission { student, ..Submission::default() };
+    for Upload { entry, .. } in take_replaced(&mut files) {
+        submission.notes.push(format!("`{}` was replaced by a late attempt", entry.path.join("/")));
+    }
     let mut versions: BTreeMap<String, Vec<_>> = BTreeMap::new();
-    for (upload, entry) in files {
+    for Upload { number: upload, entry, .. } in files {
         match (origin, &entry.kind, &entry.path[..]) {
             (Origin::Canvas | Origin::Moodle, Kind::File { .. }, [file]) => {
                 let (name, count) = attempt(file);

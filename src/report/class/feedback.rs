@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::wording::{advice, block, diff_lines, line, points, sentence};
+use super::wording::{advice, block, diff_lines, group_line, line, points, sentence, spans};
 use crate::workflow::grade::{CaseFeedback, Detail, Feedback};
 
 /// More failures than this teach nothing new.

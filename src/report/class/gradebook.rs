@@ -31,7 +31,7 @@ pub fn grades(grading: &Grading) -> csv::Result<Vec<u8>> {
 /// Students with no score are left out, since a blank could erase a grade that was entered by hand.
 pub fn import(grading: &Grading) -> Option<(&'static str, csv::Result<Vec<u8>>)> {
     let scored = grading.grades.iter().filter_map(|grade| Some((grade, points(grade.score?))));
-    let name = |grade: &Grade| cell(grade.student.name.as_ref().unwrap_or(&grade.student.label));
+    let name = |grade: &Grade| cell(grade.student.shown());
     let (most, blank) = (points(grading.max_score), String::new);
     match grading.origin {
         Origin::Canvas => {

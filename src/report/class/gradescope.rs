@@ -2,14 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::wording::{advice, block, diff_lines, line, sentence};
+use super::wording::{advice, block, diff_lines, group_line, line, sentence};
 use crate::verdict::Verdict;
 use crate::workflow::grade::{CaseFeedback, Evidence, Feedback};
 
 /// Hidden cases are listed as visible tests with only a verdict: a hidden test would hide the total too.
 pub fn results(feedback: &Feedback) -> Value {
     let mut output = vec![sentence(&feedback.summary)];
-    output.extend(advice(feedback).into_iter().map(String::from));
+    output.extend(feedback.groups.iter().map(group_line).reduce(|lines, line| format!("{lines}\n{line}")));
+output.extend(advice(feedback).into_iter().map(String::from));
     output.extend(feedback.notes.iter().map(|note| sentence(note)));
     output.extend((!feedback.build_log.is_empty()).then(|| block(&feedback.build_log)));
     output.extend(feedback.counterexample.as_ref().map(|found| {

@@ -27,7 +27,7 @@ pub fn write(grading: &Grading) -> Result<Vec<(&'static str, &'static str)>> {
     for (index, grade) in grading.grades.iter().enumerate() {
         let (record, name) = (grading.record(index)?, format!("feedback/{}.html", grading.stems[index]));
         overview.add(grade, &name, &record);
-        let page = feedback::Page { title: &grading.title, feedback: &Feedback::of(record, &grading.cases) };
+        let page = feedback::Page { title: &grading.title, feedback: &Feedback::of(record, grading) };
         save(&folder.join(name), page.render())?;
     }
     save(&folder.join("index.html"), overview.render())?;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use askama::Template;
 
-use super::wording::{block, line, points, sentence};
+use super::wording::{block, line, points, spans};
 use crate::units::count;
 use crate::verdict::Verdict;
 use crate::workflow::grade::{CaseInfo, Grade, Grading, Record};
@@ -202,7 +202,7 @@ impl CaseTally<'_> {
 
 impl StudentRow<'_> {
     fn name(&self) -> String {
-        line(self.grade.student.name.as_ref().unwrap_or(&self.grade.student.label))
+        line(self.grade.student.shown())
     }
 
     fn remark(&self) -> String {

@@ -1,6 +1,7 @@
 //! The words and figures that the reports on a class share.
 
 use crate::diff::Row;
+use crate::problem::Score;
 use crate::text;
 use crate::verdict::Verdict;
 use crate::workflow::grade::{Evidence, Feedback, Status};
@@ -35,6 +36,18 @@ pub fn sentence(message: &str) -> String {
     message
 }
 
+/// The pieces of a sentence, of which every second one stood in backticks.
+pub fn spans(message: &str) -> Vec<String> {
+    sentence(message).split('`').map(String::from).collect()
+}
+
+/// `small: 0 of 30`.
+pub fn group_line(group: &Score) -> String {
+    let most = group.most.map(|most| format!(" of {}", points(most))).unwrap_or_default();
+    let blocked = group.blocked_by.as_ref().map(|other| format!(" ({other} must pass first)")).unwrap_or_default();
+    text::escape(format!("{}: {}{most}{blocked}", group.name, points(group.points)))
+}
+
 /// Each row of the diff, with the side that it comes from.
 pub fn diff_lines(evidence: &Evidence) -> Vec<(&'static str, String)> {
     let row = |row: &Row| match row {
@@ -57,7 +70,10 @@ pub fn advice(feedback: &Feedback) -> Vec<&'static str> {
         Status::Refused => {
             return vec!["Hand in only your source files, without links, data or build output."];
         }
-        Status::Judged => {}
+        Status::Judged if feedback.verdict == Verdict::Ac && feedback.score < Some(feedback.max_score) => {
+return vec!["Every output was valid, but some earned only part of their points."];
+}
+Status::Judged => {}
     }
     let mut verdicts = vec![feedback.verdict];
     for case in feedback.cases.iter().filter(|case| case.verdict.blames_program()) {
@@ -79,8 +95,8 @@ fn remedy(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Ac => "Well done: your program gave the right output every time.",
         Verdict::Wa => {
-            "Wrong answer means that your program finished but printed something else than was expected. \
-             Run it on an input that it fails, work out the answer by hand, and find the step where the two part."
+            "Wrong answer means that your program finished but printed something other than the answer. \
+             Run it on an input that it fails, work out the answer by hand, and find where your program goes astray."
         }
         Verdict::Tle => {
             "Time limit exceeded means that your program was stopped before it finished. Look for a loop that \

@@ -17,7 +17,7 @@ pub struct Body<'a> {
 
 impl<'a> Body<'a> {
     pub fn of(grading: &'a Grading) -> Self {
-        let moved = grading.moved().map(
+        let moved = grading.moved().into_iter().map(
             |(grade, last)| json!({"student": grade.student.label, "before": last, "after": grade.score}),
         );
         Self { solutions: grading, judged: grading.judged, moved: moved.collect() }

@@ -73,7 +73,7 @@ fn moves(grading: &Grading) -> Vec<String> {
         let (last, now) = (last.map_or("new".into(), points), grade.score.map(points).unwrap_or_default());
         format!("  {}: {last} → {now}", escape(&grade.student.label))
     };
-    let mut lines: Vec<String> = grading.moved().map(line).collect();
+    let mut lines: Vec<String> = grading.moved().into_iter().map(line).collect();
     if !lines.is_empty() {
         lines.insert(0, paint(BOLD, format!("{} moved:", count(lines.len(), "grade"))));
     }

@@ -1,6 +1,6 @@
 //! The `--out` folder as a store: a result file for each student, and the scores last reported.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,6 +9,7 @@ use std::time::{Duration, SystemTime};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::ledger::Ledger;
 use super::record::Record;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
@@ -19,12 +20,6 @@ const MOST_RESULT: Bytes = Bytes::mib(256);
 /// Its presence also shows that the reports in the folder are ours to replace.
 const LEDGER: &str = ".scores.json";
 const REPORTS: [&str; 5] = ["grades.csv", "canvas.csv", "moodle.csv", "index.html", "feedback"];
-
-#[derive(Debug, Default, Serialize, Deserialize)]
-struct Ledger {
-    format: u32,
-    scores: BTreeMap<String, f64>,
-}
 
 #[derive(Debug, Clone)]
 pub struct Folder {
@@ -47,7 +42,7 @@ impl Folder {
         }
         fs::create_dir_all(folder.results()).to_path("create", path)?;
         if !path.join(LEDGER).exists() {
-            folder.remember(BTreeMap::new())?;
+            folder.remember(&Ledger::default())?;
         }
         [path.to_owned(), folder.results(), path.join("feedback")].iter().for_each(|inner| sweep(inner));
         Ok(folder)
@@ -77,13 +72,20 @@ impl Folder {
         results.filter_map(|path| Some((path.clone(), path.metadata().ok()?.modified().ok()?))).collect()
     }
 
-    /// Each student's score when the reports were last written.
-    pub fn last_scores(&self) -> Result<BTreeMap<String, f64>> {
-        Ok(read::<Ledger>(&self.path.join(LEDGER))?.unwrap_or_default().scores)
+    /// Removes the result and the feedback of a student who now goes by another name.
+    pub fn forget(&self, stem: &str) {
+        if !stem.contains('/') {
+            _ = fs::remove_file(self.result(stem));
+            _ = fs::remove_file(self.path.join(format!("feedback/{stem}.html")));
+        }
     }
 
-    pub fn remember(&self, scores: BTreeMap<String, f64>) -> Result<()> {
-        write(&self.path.join(LEDGER), &Ledger { format: Record::FORMAT, scores })
+    pub fn ledger(&self) -> Result<Ledger> {
+        Ok(read(&self.path.join(LEDGER))?.unwrap_or_default())
+    }
+
+    pub fn remember(&self, ledger: &Ledger) -> Result<()> {
+        write(&self.path.join(LEDGER), ledger)
     }
 
     /// Keeps two shards from writing the reports at once, where the file system has locks.

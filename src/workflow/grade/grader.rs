@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::cases::{self, ReadyCase};
 use super::folder::{self, Folder};
-use super::record::{CaseResult, Evidence, Grade, Record, Status};
+use super::record::{self, CaseResult, Evidence, Grade, Record, Status};
 use super::settings::Settings;
 use super::{Place, Plan};
 use crate::content::Content;
@@ -32,7 +32,7 @@ pub struct Grader<'a> {
     pub stems: Vec<String>,
     pub max_score: f64,
     class: &'a Class,
-    points: Group,
+    pub points: Group,
     settings: Settings<'a>,
     grant: Option<Grant>,
 }
@@ -277,11 +277,7 @@ impl<'a> Grader<'a> {
         if let Some(unpaired) = problem.unpaired.first() {
             (grade.verdict, grade.message, grade.failed_case) = (Verdict::Je, unpaired.message.clone(), None);
         }
-        let credit = |case: &CaseResult| Credit { passed: case.verdict == Verdict::Ac, award: case.award };
-        let credits: HashMap<&str, Credit> =
-            cases.iter().map(|case| (case.name.as_str(), credit(case))).collect();
-        let score = self.points.score(&|name| credits.get(name).copied().unwrap_or_default());
-        grade.score = (grade.verdict != Verdict::Je).then_some(score.points);
+        grade.score = (grade.verdict != Verdict::Je).then(|| record::score(cases, &self.points).points);
     }
 }
 

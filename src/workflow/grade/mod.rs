@@ -3,12 +3,13 @@
 mod cases;
 mod folder;
 mod grader;
+mod ledger;
 mod record;
 mod redact;
 mod settings;
 mod slurm;
 
-use std::collections::BTreeMap;
+
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -21,11 +22,13 @@ pub use slurm::{Slurm, TASK_VARIABLE};
 
 use self::folder::Folder;
 use self::grader::Grader;
+use self::ledger::Ledger;
 use super::Steps;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::event::Event;
 use crate::judge::{Judge, Worker};
 use crate::pool;
+use crate::problem::Group;
 use crate::problem::submissions::{Class, Origin};
 use crate::units::count;
 
@@ -96,7 +99,8 @@ pub struct Grading {
     /// How many students' programs this command had judged.
     pub judged: usize,
     pub elapsed: Duration,
-    last_scores: BTreeMap<String, f64>,
+    points: Group,
+ledger: Ledger,
     folder: Folder,
     _lock: Option<File>,
 }
@@ -135,11 +139,12 @@ pub fn grade(judge: &Judge, plan: &Plan) -> Result<Grading> {
         shard,
         judged,
         elapsed: started.elapsed(),
-        last_scores: grader.folder.last_scores()?,
+        points: grader.points,
+ledger: grader.folder.ledger()?,
         folder: grader.folder,
         _lock: lock,
     };
-    grading.dropouts().into_iter().map(Event::Warning).for_each(judge.events);
+    grading.ledger.dropouts(&grading.grades).into_iter().map(Event::Warning).for_each(judge.events);
     Ok(grading)
 }
 
@@ -252,30 +257,14 @@ impl Grading {
         })
     }
 
-    /// Each score that differs from the last reports', with the earlier one. The first reports have no news.
-    pub fn moved(&self) -> impl Iterator<Item = (&Grade, Option<f64>)> {
-        let scored = self.grades.iter().filter(|grade| grade.score.is_some() && !self.last_scores.is_empty());
-        let compared = scored.map(|grade| (grade, self.last_scores.get(&grade.student.label).copied()));
-        compared
-            .filter(|(grade, last)| last.zip(grade.score).is_none_or(|(last, now)| (last - now).abs() > 1e-9))
+    /// Each grade whose score differs from the last reports', with the score that they gave.
+    pub fn moved(&self) -> Vec<(&Grade, Option<f64>)> {
+        self.ledger.moved(&self.grades)
     }
 
     /// Notes that the reports now give these scores.
     pub fn mark_reported(&self) -> Result<()> {
-        let score = |grade: &Grade| {
-            let label = &grade.student.label;
-            Some((label.clone(), grade.score.or_else(|| self.last_scores.get(label).copied())?))
-        };
-        self.folder.remember(self.grades.iter().filter_map(score).collect())
-    }
-
-    fn dropouts(&self) -> Option<Diagnostic> {
-        let mut gone = self.last_scores.clone();
-        self.grades.iter().for_each(|grade| _ = gone.remove(&grade.student.label));
-        let (first, total) = (gone.keys().next()?, count(gone.len(), "student"));
-        let message = format!("this download lacks {total} of the last reports, such as {first}");
-        Some(
-            Diagnostic::new(message).help("their results are kept, but they are left out of the new reports"),
-        )
+        self.ledger.outdated_stems(&self.grades, &self.stems).for_each(|stem| self.folder.forget(stem));
+        self.folder.remember(&self.ledger.next(&self.grades, &self.stems))
     }
 }

@@ -1,11 +1,13 @@
 //! What is kept of one submission: the format of the files in `results/`.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::CaseInfo;
 use crate::diagnostic::Diagnostic;
 use crate::diff::Row;
-use crate::problem::Award;
+use crate::problem::{Award, Credit, Group, Score};
 use crate::problem::submissions::Student;
 use crate::verdict::Verdict;
 
@@ -118,6 +120,12 @@ impl Record {
             search: None,
         }
     }
+}
+
+pub fn score(cases: &[CaseResult], points: &Group) -> Score {
+    let credit = |case: &CaseResult| Credit { passed: case.verdict == Verdict::Ac, award: case.award };
+    let credits: HashMap<&str, Credit> = cases.iter().map(|case| (case.name.as_str(), credit(case))).collect();
+    points.score(&|name| credits.get(name).copied().unwrap_or_default())
 }
 
 impl CaseResult {

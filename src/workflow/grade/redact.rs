@@ -1,7 +1,8 @@
 //! What a student may see of their result. Every report for students is made from this and nothing else.
 
-use super::record::{Counterexample, Evidence, Record};
-use super::{CaseInfo, Status};
+use super::record::{self, Counterexample, Evidence, Record};
+use super::{Grading, Status};
+use crate::problem::Score;
 use crate::verdict::Verdict;
 
 const OUR_FAULT: &str = "it could not be judged, through no fault of yours";
@@ -17,7 +18,9 @@ pub struct Feedback {
     pub summary: String,
     pub notes: Vec<String>,
     pub build_log: String,
-    pub cases: Vec<CaseFeedback>,
+    /// The groups that have points of their own.
+pub groups: Vec<Score>,
+pub cases: Vec<CaseFeedback>,
     pub counterexample: Option<Counterexample>,
 }
 
@@ -36,10 +39,12 @@ pub struct Detail {
 }
 
 impl Feedback {
-    pub fn of(record: Record, cases: &[CaseInfo]) -> Self {
+    pub fn of(record: Record, grading: &Grading) -> Self {
+let is_scored = record.grade.score.is_some() && !record.cases.is_empty();
+let total = is_scored.then(|| record::score(&record.cases, &grading.points));
         let Record { grade, build_log, search, .. } = record;
         let mut hidden = 0;
-        let cases: Vec<CaseFeedback> = std::iter::zip(record.cases, cases)
+        let cases: Vec<CaseFeedback> = std::iter::zip(record.cases, &grading.cases)
             .map(|(result, case)| {
                 hidden += usize::from(case.hidden);
                 let name = if case.hidden { format!("hidden case {hidden}") } else { result.name };
@@ -56,11 +61,11 @@ impl Feedback {
         let summary = match grade.score {
             None if grade.status == Status::Pending => "not graded yet".into(),
             None => OUR_FAULT.into(),
-            Some(_) if cases.is_empty() => grade.message,
+            Some(_) if cases.is_empty() => grade.message.clone(),
             Some(_) => format!("passed {} of {}", grade.passed, crate::units::count(cases.len(), "case")),
         };
         Self {
-            student: grade.student.name.unwrap_or(grade.student.label),
+            student: grade.student.shown().to_owned(),
             status: grade.status,
             verdict: grade.verdict,
             score: grade.score,
@@ -69,8 +74,16 @@ impl Feedback {
             summary,
             notes: grade.notes,
             build_log: if grade.verdict == Verdict::Ce { build_log } else { String::new() },
-            cases,
-            counterexample: search.and_then(|search| search.counterexample),
+            groups: total.map(innermost).unwrap_or_default(),
+cases, counterexample: search.and_then(|search| search.counterexample),
         }
+    }
+}
+
+fn innermost(score: Score) -> Vec<Score> {
+    match score.groups.is_empty() {
+        true if score.name.is_empty() || score.most == Some(0.0) => Vec::new(),
+        true => vec![score],
+        false => score.groups.into_iter().flat_map(innermost).collect(),
     }
 }

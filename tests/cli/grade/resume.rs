@@ -44,6 +44,19 @@ fn only_what_changed_is_judged_again_and_moved_grades_are_named() {
 }
 
 #[test]
+fn a_student_who_was_missing_is_recognised_when_they_hand_in() {
+    let folder = problem("[groups.small]\npoints = 4\n[groups.zero]\npoints = 1\n");
+    folder.file("roster.csv", "Student,ID\n\"Doe, Jo\",11\n\"Roe, Al\",12\n").file("class/doejo_11_501_a.sh", RIGHT);
+    let grade = format!("{GRADE} --roster roster.csv");
+    folder.run(&grade).exits(0);
+    assert!(folder.path("out/feedback/Roe, Al.html").exists());
+    folder.file("class/roeal_LATE_12_502_a.sh", super::SUBTRACTS);
+    folder.run(&grade).exits(0).says("roeal: 0 → 1").never_says("lacks");
+    assert!(!folder.path("out/feedback/Roe, Al.html").exists());
+    assert!(folder.read("out/feedback/roeal.html").contains("small: 0 of 4"));
+}
+
+#[test]
 fn shards_add_up_to_the_whole_and_give_no_zero_meanwhile() {
     let folder = problem("");
     enrol(&folder, 4, "");
