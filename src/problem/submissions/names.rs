@@ -18,7 +18,11 @@ pub struct Owner {
     pub upload: u64,
 }
 
-struct Upload { number: u64, late: bool, entry: Entry }
+struct Upload {
+    number: u64,
+    late: bool,
+    entry: Entry,
+}
 
 /// Groups the entries of the download called `title` by student.
 pub fn sort_out(

@@ -65,7 +65,9 @@ fn canvas_names_give_the_student_and_the_latest_attempt() {
         "lee_105_text.html",
         "lee_106_9006_a.c",
         "LATE_anon_x7Bq2_9007_a.c",
-        "walk-in.c", "roe_107_9008_sum.c", "roe_LATE_107_9009_sum.py",
+        "walk-in.c",
+        "roe_107_9008_sum.c",
+        "roe_LATE_107_9009_sum.py",
     ];
     let class = load(&zip_of(&names), None).unwrap();
     assert_eq!(class.origin, Origin::Canvas);
@@ -79,7 +81,8 @@ fn canvas_names_give_the_student_and_the_latest_attempt() {
             "lee (106) #106: a.c",
             "müllerzoë #102: my_sum 2.py",
             "o_neil #104: 1_sum.c",
-            "roe #107 late: sum.py", "walk-in: walk-in.c",
+            "roe #107 late: sum.py",
+            "walk-in: walk-in.c",
         ]
     );
     let folder = tempfile::tempdir().unwrap();
@@ -218,8 +221,8 @@ fn each_systems_own_roster_matches_its_download() {
     ];
     for (names, roster, wanted) in table {
         let mut found = summary(&load(&zip_of(names), Some(roster.as_bytes())).unwrap());
-found.sort_by_key(|line| line.to_lowercase());
-assert_eq!(found, wanted);
+        found.sort_by_key(|line| line.to_lowercase());
+        assert_eq!(found, wanted);
     }
 }
 

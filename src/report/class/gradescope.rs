@@ -10,7 +10,7 @@ use crate::workflow::grade::{CaseFeedback, Evidence, Feedback};
 pub fn results(feedback: &Feedback) -> Value {
     let mut output = vec![sentence(&feedback.summary)];
     output.extend(feedback.groups.iter().map(group_line).reduce(|lines, line| format!("{lines}\n{line}")));
-output.extend(advice(feedback).into_iter().map(String::from));
+    output.extend(advice(feedback).into_iter().map(String::from));
     output.extend(feedback.notes.iter().map(|note| sentence(note)));
     output.extend((!feedback.build_log.is_empty()).then(|| block(&feedback.build_log)));
     output.extend(feedback.counterexample.as_ref().map(|found| {

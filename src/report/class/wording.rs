@@ -44,7 +44,8 @@ pub fn spans(message: &str) -> Vec<String> {
 /// `small: 0 of 30`.
 pub fn group_line(group: &Score) -> String {
     let most = group.most.map(|most| format!(" of {}", points(most))).unwrap_or_default();
-    let blocked = group.blocked_by.as_ref().map(|other| format!(" ({other} must pass first)")).unwrap_or_default();
+    let blocked =
+        group.blocked_by.as_ref().map(|other| format!(" ({other} must pass first)")).unwrap_or_default();
     text::escape(format!("{}: {}{most}{blocked}", group.name, points(group.points)))
 }
 
@@ -71,9 +72,9 @@ pub fn advice(feedback: &Feedback) -> Vec<&'static str> {
             return vec!["Hand in only your source files, without links, data or build output."];
         }
         Status::Judged if feedback.verdict == Verdict::Ac && feedback.score < Some(feedback.max_score) => {
-return vec!["Every output was valid, but some earned only part of their points."];
-}
-Status::Judged => {}
+            return vec!["Every output was valid, but some earned only part of their points."];
+        }
+        Status::Judged => {}
     }
     let mut verdicts = vec![feedback.verdict];
     for case in feedback.cases.iter().filter(|case| case.verdict.blames_program()) {

@@ -33,11 +33,13 @@ impl Ledger {
     /// Each grade's line, and the lines that are nobody's. A label changes when someone who was
     /// known only from the roster hands something in, or when a namesake does.
     fn pair(&self, grades: &[Grade]) -> (Vec<Option<&Line>>, Vec<&Line>) {
-        let keys: [fn(&Student) -> Option<&String>; 3] = [|it| it.id.as_ref(), |it| Some(&it.label), |it| it.name.as_ref()];
+        let keys: [fn(&Student) -> Option<&String>; 3] =
+            [|it| it.id.as_ref(), |it| Some(&it.label), |it| it.name.as_ref()];
         let mut unclaimed: Vec<Option<&Line>> = self.students.iter().map(Some).collect();
         let mut lines = vec![None; grades.len()];
         for key in keys {
-            let keyed = unclaimed.iter().enumerate().filter_map(|(at, line)| Some((key(&(*line)?.student)?, at)));
+            let keyed =
+                unclaimed.iter().enumerate().filter_map(|(at, line)| Some((key(&(*line)?.student)?, at)));
             let places: HashMap<&String, usize> = keyed.collect();
             for (grade, line) in grades.iter().zip(&mut lines).filter(|(_, line)| line.is_none()) {
                 *line = key(&grade.student).and_then(|key| unclaimed[*places.get(key)?].take());
@@ -59,11 +61,17 @@ impl Ledger {
         let gone = self.pair(grades).1;
         let (first, total) = (&gone.first()?.student.label, count(gone.len(), "student"));
         let message = format!("this download lacks {total} of the last reports, such as {first}");
-        Some(Diagnostic::new(message).help("their results are kept, but they are left out of the new reports"))
+        Some(
+            Diagnostic::new(message).help("their results are kept, but they are left out of the new reports"),
+        )
     }
 
     /// The file names that students who are still in the class no longer use.
-    pub fn outdated_stems<'a>(&'a self, grades: &[Grade], stems: &'a [String]) -> impl Iterator<Item = &'a String> {
+    pub fn outdated_stems<'a>(
+        &'a self,
+        grades: &[Grade],
+        stems: &'a [String],
+    ) -> impl Iterator<Item = &'a String> {
         let in_use: HashSet<String> = stems.iter().map(|stem| stem.to_lowercase()).collect();
         let earlier = self.pair(grades).0.into_iter().flatten().map(|line| &line.stem);
         earlier.filter(move |stem| !in_use.contains(&stem.to_lowercase()))
@@ -76,6 +84,9 @@ impl Ledger {
             stem: stem.clone(),
             score: grade.score.or_else(|| last?.score),
         };
-        Self { students: grades.iter().zip(stems).zip(self.pair(grades).0).map(line).collect(), ..Self::default() }
+        Self {
+            students: grades.iter().zip(stems).zip(self.pair(grades).0).map(line).collect(),
+            ..Self::default()
+        }
     }
 }

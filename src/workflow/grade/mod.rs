@@ -9,7 +9,6 @@ mod redact;
 mod settings;
 mod slurm;
 
-
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -100,7 +99,7 @@ pub struct Grading {
     pub judged: usize,
     pub elapsed: Duration,
     points: Group,
-ledger: Ledger,
+    ledger: Ledger,
     folder: Folder,
     _lock: Option<File>,
 }
@@ -140,7 +139,7 @@ pub fn grade(judge: &Judge, plan: &Plan) -> Result<Grading> {
         judged,
         elapsed: started.elapsed(),
         points: grader.points,
-ledger: grader.folder.ledger()?,
+        ledger: grader.folder.ledger()?,
         folder: grader.folder,
         _lock: lock,
     };

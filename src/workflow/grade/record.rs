@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::CaseInfo;
 use crate::diagnostic::Diagnostic;
 use crate::diff::Row;
-use crate::problem::{Award, Credit, Group, Score};
 use crate::problem::submissions::Student;
+use crate::problem::{Award, Credit, Group, Score};
 use crate::verdict::Verdict;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -124,7 +124,8 @@ impl Record {
 
 pub fn score(cases: &[CaseResult], points: &Group) -> Score {
     let credit = |case: &CaseResult| Credit { passed: case.verdict == Verdict::Ac, award: case.award };
-    let credits: HashMap<&str, Credit> = cases.iter().map(|case| (case.name.as_str(), credit(case))).collect();
+    let credits: HashMap<&str, Credit> =
+        cases.iter().map(|case| (case.name.as_str(), credit(case))).collect();
     points.score(&|name| credits.get(name).copied().unwrap_or_default())
 }
 

@@ -19,8 +19,8 @@ pub struct Feedback {
     pub notes: Vec<String>,
     pub build_log: String,
     /// The groups that have points of their own.
-pub groups: Vec<Score>,
-pub cases: Vec<CaseFeedback>,
+    pub groups: Vec<Score>,
+    pub cases: Vec<CaseFeedback>,
     pub counterexample: Option<Counterexample>,
 }
 
@@ -40,8 +40,8 @@ pub struct Detail {
 
 impl Feedback {
     pub fn of(record: Record, grading: &Grading) -> Self {
-let is_scored = record.grade.score.is_some() && !record.cases.is_empty();
-let total = is_scored.then(|| record::score(&record.cases, &grading.points));
+        let is_scored = record.grade.score.is_some() && !record.cases.is_empty();
+        let total = is_scored.then(|| record::score(&record.cases, &grading.points));
         let Record { grade, build_log, search, .. } = record;
         let mut hidden = 0;
         let cases: Vec<CaseFeedback> = std::iter::zip(record.cases, &grading.cases)
@@ -75,7 +75,8 @@ let total = is_scored.then(|| record::score(&record.cases, &grading.points));
             notes: grade.notes,
             build_log: if grade.verdict == Verdict::Ce { build_log } else { String::new() },
             groups: total.map(innermost).unwrap_or_default(),
-cases, counterexample: search.and_then(|search| search.counterexample),
+            cases,
+            counterexample: search.and_then(|search| search.counterexample),
         }
     }
 }

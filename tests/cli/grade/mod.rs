@@ -6,7 +6,7 @@ mod slurm;
 
 use std::io::Write;
 
-use crate::folder::Folder;
+use crate::folder::{BINARY, Folder, Printed};
 
 /// Shell scripts stand in for most students, since they need no compiling.
 const CONFIG: &str = "[languages.sh]\nextensions = [\"sh\"]\nrun = \"sh {source}\"\n";
@@ -191,6 +191,21 @@ fn gradescope_gets_the_score_and_a_test_for_each_case() {
     assert!(results["tests"][1]["output"].as_str().unwrap().contains("expected 5, got -1"));
     folder.file("cases/new.in", "1 1\n").run("grade submission --gradescope results/results.json").exits(2);
     assert!(!folder.read("results/results.json").contains("\"score\""));
+}
+
+#[test]
+fn the_guides_run_autograder_works() {
+    let guide = std::fs::read_to_string(crate::folder::repository("docs/grading.md")).unwrap();
+    let script = guide.split("```").find(|block| block.contains("exec blockhouse")).unwrap();
+    let folder = problem("");
+    let home = folder.outer.path().display().to_string();
+    let script =
+        script.trim_start_matches("sh\n").replace("/autograder/source", &home).replace("/autograder", &home);
+    folder
+        .file("../submission/sum.sh", RIGHT)
+        .script("run_autograder", &script.replace("blockhouse", BINARY));
+    Printed::of(&mut folder.command_of("./run_autograder", "")).exits(0);
+    assert!(folder.read("../results/results.json").contains("\"score\": 3.0"));
 }
 
 #[test]

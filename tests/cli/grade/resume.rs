@@ -46,7 +46,9 @@ fn only_what_changed_is_judged_again_and_moved_grades_are_named() {
 #[test]
 fn a_student_who_was_missing_is_recognised_when_they_hand_in() {
     let folder = problem("[groups.small]\npoints = 4\n[groups.zero]\npoints = 1\n");
-    folder.file("roster.csv", "Student,ID\n\"Doe, Jo\",11\n\"Roe, Al\",12\n").file("class/doejo_11_501_a.sh", RIGHT);
+    folder
+        .file("roster.csv", "Student,ID\n\"Doe, Jo\",11\n\"Roe, Al\",12\n")
+        .file("class/doejo_11_501_a.sh", RIGHT);
     let grade = format!("{GRADE} --roster roster.csv");
     folder.run(&grade).exits(0);
     assert!(folder.path("out/feedback/Roe, Al.html").exists());

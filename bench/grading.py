@@ -1,0 +1,96 @@
+#!/usr/bin/env python3
+"""Measures how `grade` scales with the class, and what the sandbox adds to a tiny run.
+
+Usage: bench/grading.py [BLOCKHOUSE]   (default: target/release/blockhouse; needs gcc)
+"""
+
+import contextlib
+import os
+import re
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from pathlib import Path
+from typing import NamedTuple
+
+ROUNDS = 5
+SUM_IN_C = '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }'
+
+
+class Cost(NamedTuple):
+    wall: float
+    cpu: float
+    """Of Blockhouse and everything that it starts."""
+    peak_mib: float
+    """Of Blockhouse itself."""
+
+
+def make_problem(folder: Path, cases: int, programs: dict[str, str]) -> Path:
+    (folder / "cases").mkdir(parents=True)
+    (folder / "blockhouse.toml").write_text('[languages.sh]\nextensions = ["sh"]\nrun = "sh {source}"\n')
+    for case in range(cases):
+        (folder / f"cases/{case}.in").write_text(f"{case} {case}\n")
+        (folder / f"cases/{case}.ans").write_text(f"{2 * case}\n")
+    with zipfile.ZipFile(folder / "class.zip", "w") as download:
+        for name, text in programs.items():
+            download.writestr(name, text)
+    return folder
+
+
+def make_class(folder: Path, students: int) -> Path:
+    """Shell scripts cost next to nothing, so what is measured is Blockhouse. Half are wrong."""
+    programs = {
+        f"student{number}_{1000 + number}_{9000 + number}_sum.sh": f"read a b; echo $((a + b + {number % 2 * number % 301}))"
+        for number in range(students)
+    }
+    return make_problem(folder, 5, programs)
+
+
+def cpu_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def grade(blockhouse: Path, problem: Path, *flags: str) -> Cost:
+    with tempfile.TemporaryDirectory() as out:
+        command = [str(blockhouse), "-C", str(problem), "grade", "class.zip", "--out", out, *flags]
+        started, cpu_before, peak_kib = time.monotonic(), cpu_of_children(), 0
+        child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        while child.poll() is None:
+            # The peak that `wait` gives would include this script's own.
+            with contextlib.suppress(OSError):
+                found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{child.pid}/status").read_text())
+                peak_kib = int(found[1]) if found else peak_kib
+            time.sleep(0.005)
+        if child.returncode != 0:
+            sys.exit(f"{' '.join(command)} exited with {child.returncode}")
+        return Cost(time.monotonic() - started, cpu_of_children() - cpu_before, peak_kib / 1024)
+
+
+def compare(blockhouse: Path, runs: dict[str, tuple[Path, list[str]]]) -> None:
+    """Runs two things in turn, and prints the median cost of each and the ratios."""
+    rounds = [[grade(blockhouse, problem, *flags) for problem, flags in runs.values()] for _ in range(ROUNDS)]
+    first, second = (Cost(*map(statistics.median, zip(*costs))) for costs in zip(*rounds))
+    for name, cost in zip(runs, (first, second)):
+        print(f"{name:28}{cost.wall:7.2f} s{cost.cpu:7.2f} s{cost.peak_mib:7.1f} MiB")
+    print(f"{'ratio':28}" + " ".join(f"{after / before:7.2f}x" for before, after in zip(first, second)))
+
+
+def main() -> None:
+    blockhouse = Path(sys.argv[1] if len(sys.argv) > 1 else "target/release/blockhouse").resolve()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        os.environ["BLOCKHOUSE_CACHE"] = str(folder / "cache")
+        print(f"{'':28}{'wall':>9}{'CPU':>9}{'peak':>11}")
+        sizes = (200, 2000)
+        compare(blockhouse, {f"{size} students": (make_class(folder / str(size), size), []) for size in sizes})
+        tiny = make_problem(folder / "tiny", 4000, {"student.c": SUM_IN_C})
+        compare(blockhouse, {"4000 tiny runs, no sandbox": (tiny, ["--no-sandbox"]), "in the sandbox": (tiny, [])})
+
+
+if __name__ == "__main__":
+    main()
