@@ -14,7 +14,7 @@ use super::layout::{
 const MOST_COST: f64 = 30.0;
 /// How many layouts are kept of those that have read equally far, and how many in all.
 const BEAM: usize = 24;
-const MOST_LAYOUTS: usize = 400;
+const MOST_LAYOUTS: usize = 120;
 /// Only this many of the latest fields are tried as counts.
 const MOST_FIELDS: usize = 8;
 

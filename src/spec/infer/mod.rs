@@ -73,8 +73,11 @@ fn works(text: &str, samples: &[Text]) -> bool {
     };
     let generates = |index| {
         let mut dice = Dice::new(0, index);
-        let scale = Scale::in_suite(index, TRIAL_INPUTS, &mut dice);
+        let scale = Scale::up_to(index as usize + 1, &mut dice);
         spec.generate(&mut dice, scale).is_ok()
     };
     samples.iter().all(reads) && (0..TRIAL_INPUTS).all(generates)
 }
+
+#[cfg(test)]
+mod tests;

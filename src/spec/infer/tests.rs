@@ -1,0 +1,84 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::*;
+
+#[derive(serde::Deserialize)]
+struct Problem {
+    truth: String,
+    samples: Vec<(String, usize)>,
+}
+
+fn problems() -> BTreeMap<String, Problem> {
+    toml::from_str(include_str!("../../../tests/data/samples.toml")).unwrap()
+}
+
+fn guess(samples: &[(impl AsRef<str>, usize)]) -> Guess {
+    let sample = |(input, lines): &(_, usize)| Sample { input: AsRef::<str>::as_ref(input).replace('/', "\n"), answer_lines: Some(*lines) };
+    infer(&samples.iter().map(sample).collect::<Vec<_>>())
+}
+
+/// Why the guess for `problem` is no good, if it is not.
+fn fault(problem: &Problem, guess: &Guess) -> Option<String> {
+    let (truth, spec) = (Spec::parse("truth", &problem.truth).unwrap(), Spec::parse("guess", &guess.text).unwrap());
+    let generate = |index| {
+        let mut dice = Dice::new(1, index);
+        let scale = Scale::up_to(index as usize % 12 + 1, &mut dice);
+        spec.generate(&mut dice, scale).unwrap()
+    };
+    let inputs: BTreeSet<Vec<u8>> = (0..300).map(generate).collect();
+    let invalid = inputs.iter().find_map(|input| truth.validate("input", input).err());
+    let dull = (!guess.fits || inputs.len() < 20).then(|| format!("{} inputs", inputs.len()));
+    invalid.map(|error| error.to_string()).or(dull)
+}
+
+#[test]
+fn guesses_for_typical_problems_generate_only_valid_inputs() {
+    let mut faulty = Vec::new();
+    for (name, problem) in problems() {
+        let guess = guess(&problem.samples);
+        let fault = fault(&problem, &guess);
+        println!("# {name}: {}\n{}", fault.as_deref().unwrap_or("valid"), guess.text);
+        faulty.extend(fault.map(|_| name));
+    }
+    // Its one sample cannot show that a polygon needs three corners.
+    assert_eq!(faulty, ["polygon-area"]);
+}
+
+#[test]
+fn a_guess_reads_like_a_spec_that_was_written() {
+    let table: [(&[(&str, usize)], &str); 4] = [
+        (&[("2/X./../1/X/0", 2)], "cases until \"0\" {\n  n: 1..2\n  grid(n, n, \".X\")\n}\n"),
+        (&[("3/3 1 2", 1), ("4/2 4 1 3", 1)], "n: 2..4\npermutation(n)\n"),
+        (&[("4/1 2/3 1/3 4", 1)], "n: 2..4\ntree(n)\n"),
+        (&[("4/5 9 9 70", 1)], "n: 2..4\nlist(n, 1..70, sorted)\n"),
+    ];
+    for (samples, spec) in table {
+        assert_eq!(guess(samples).text, spec);
+    }
+}
+
+#[test]
+fn where_nothing_fits_there_is_a_start_to_edit() {
+    let prose = guess(&[("a b/1/c d e f/2 3/x/4 5 6/y z/7 8 9 1 2/q/3 3/r s t/5", 1), ("7", 1)]);
+    for guess in [prose, guess(&[("", 0)])] {
+        assert!(!guess.fits || guess.text.contains("eof"), "{}", guess.text);
+        Spec::parse("start", &guess.text).unwrap();
+    }
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 150, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn mangled_samples_give_a_spec_that_parses(which: prop::sample::Index, cut: prop::sample::Index, length in 0..5usize, noise in "[-0-3 /é\"\\\\.a]{0,6}|9{38}") {
+        let mut samples = which.get(&problems().into_values().map(|problem| problem.samples).collect::<Vec<_>>()).clone();
+        let input = &mut samples[0].0;
+        let at = cut.index(input.len());
+        input.replace_range(at..(at + length).min(input.len()), &noise);
+        let text = guess(&samples).text;
+        prop_assert!(Spec::parse("guess", &text).is_ok(), "{text}");
+    }
+}
