@@ -63,6 +63,8 @@ pub enum Kind {
     Width,
     /// The size of an array.
     Capacity,
+    /// A type made narrower, which mends nothing but is a slip for cases to catch.
+    Narrowing,
 }
 
 impl Kind {
@@ -78,7 +80,7 @@ impl Kind {
             Self::Function => "wrong function",
             Self::Variable => "wrong variable",
             Self::Statement => "wrong statement",
-            Self::Width => "type too narrow",
+            Self::Width | Self::Narrowing => "type too narrow",
             Self::Capacity => "array too small",
         }
     }
@@ -109,6 +111,11 @@ impl Edit {
     /// For an edit that changes the type or the shape of what is around it.
     fn at(self, site: Option<Site>) -> Self {
         Self { site, ..self }
+    }
+
+    /// An edit at the same site that changes nothing.
+    pub fn unchanged(&self) -> Self {
+        Self { span: self.span.start..self.span.start, text: String::new(), stand_in: None, ..self.clone() }
     }
 
     pub fn apply(&self, source: &str) -> String {

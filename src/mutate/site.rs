@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Dialect;
 use super::syntax::Node;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Site {
     pub(super) span: Range<usize>,
     pub(super) role: Role,
@@ -16,7 +16,7 @@ pub struct Site {
 }
 
 /// What the code around a site wants from it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Role {
     Statement,
     Condition,

@@ -38,8 +38,8 @@ pub enum Blame {
 }
 
 impl Switchboard {
-    /// An edit with no site is left out, except in Python.
-    pub fn new(dialect: Dialect, source: &str, edits: &[&Edit]) -> Self {
+    /// An edit with no site is left out, except in Python. `preamble` goes before the first edited function in C.
+    pub fn new(dialect: Dialect, source: &str, edits: &[&Edit], preamble: &str) -> Self {
         let board = Self {
             text: String::new(),
             dialect,
@@ -54,7 +54,7 @@ impl Switchboard {
             return Self { text, choices: edits.iter().map(choice).collect(), ..board };
         }
         let mut weaver = Weaver { board, source, edits, sites: group(edits), next: 0, line: 1 };
-        weaver.file();
+        weaver.file(preamble);
         weaver.board
     }
 
@@ -217,14 +217,14 @@ impl Weaver<'_> {
         self.board.text += text;
     }
 
-    fn file(&mut self) {
+    fn file(&mut self, preamble: &str) {
         // In C the probe must precede its uses, yet follow the includes, or no precompiled header is used.
         let split = match (self.board.dialect, self.sites.first()) {
             (Dialect::C | Dialect::Cpp, Some((site, _))) => site.item,
             _ => self.source.len(),
         };
         self.copy(0..split);
-        self.push(&format!("\n{}", probe(self.board.dialect, self.sites.len())));
+        self.push(&format!("\n{preamble}{}", probe(self.board.dialect, self.sites.len())));
         self.copy(split..self.source.len());
     }
 

@@ -90,7 +90,7 @@ fn a_compiler_error_is_traced_to_its_edit() {
     let source = program(Cpp, "return n < m;");
     let edits = edits(Cpp, &source, &[]).unwrap();
     let edits: Vec<&Edit> = edits.iter().collect();
-    let board = Switchboard::new(Cpp, &source, &edits);
+    let board = Switchboard::new(Cpp, &source, &edits, "");
     let log = |code: &str| {
         let line = board.text.lines().position(|line| line.contains(code)).unwrap() + 1;
         format!("a.cpp: In function 'f':\n/x/a.cpp:{line}:3: error: no\n")
@@ -128,6 +128,6 @@ proptest! {
         let source = String::from_iter(source);
         let edits = edits(dialect, &source, &[]).unwrap();
         edits.iter().for_each(|edit| drop(edit.lines(&source)));
-        Switchboard::new(dialect, &source, &edits.iter().collect::<Vec<_>>());
+        Switchboard::new(dialect, &source, &edits.iter().collect::<Vec<_>>(), "");
     }
 }

@@ -27,9 +27,22 @@ fn wider(node: Node) -> Option<&'static str> {
     })
 }
 
+fn narrower(node: Node) -> Option<&'static str> {
+    match node.text() {
+        _ if node.is_token() || !node.plays("type") && !node.is_in("type_arguments") => None,
+        "long long" | "ll" | "int64_t" | "long" => Some("int"),
+        "i64" => Some("i32"),
+        "u64" => Some("u32"),
+        _ => None,
+    }
+}
+
 pub fn propose(node: Node, edits: &mut Vec<Edit>) {
     if let Some(wider) = wider(node) {
         widen_type(node, wider, edits);
+    }
+    if let Some(narrower) = narrower(node) {
+        edits.push(Edit::new(node, narrower, Kind::Narrowing, 0.5).at(None));
     }
     let (cast, suffix) = match node.dialect() {
         Dialect::C | Dialect::Cpp => ("(long long)", "LL"),

@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::layout::{
-    Count, Field, Form, Frame, Line, Reading, Shape, Statement, Test, Text, integer, is_empty_list,
+    Count, Field, Form, Frame, Line, Reading, Shape, Statement, Test, Text, fields, integer, is_empty_list,
 };
 
 /// A layout that costs more than this merely lists the samples.
@@ -135,10 +135,7 @@ fn candidates(partial: &Partial) -> Vec<Statement> {
 
 /// Every count that the fields of `body` give.
 fn counts(body: &[Statement]) -> Vec<Count> {
-    let columns = |(statement, line): (usize, &Statement)| {
-        (0..line.fields()).map(move |column| Field { statement, column })
-    };
-    let fields: Vec<Field> = body.iter().enumerate().flat_map(columns).collect();
+    let fields: Vec<Field> = fields(body).collect();
     let fields = &fields[fields.len().saturating_sub(MOST_FIELDS)..];
     let mut counts: Vec<Count> =
         fields.iter().flat_map(|&field| Form::ALL.map(|form| Count::Of(field, form))).collect();
@@ -163,7 +160,7 @@ fn cost(statement: Statement, body: &[Statement]) -> f64 {
             Shape::List { before, length } => {
                 before as f64 + count_cost(length, &used) + if in_block { 3.0 } else { 2.3 }
             }
-            Shape::Tagged => 3.2,
+            Shape::Tagged => 3.0,
             Shape::Triangle => 3.9,
             Shape::Announced => 4.5,
             Shape::Ragged => 8.0,
@@ -197,7 +194,8 @@ fn complete<'a>(frame: &Frame, body: &[Statement], texts: &'a [Text<'a>]) -> Opt
         Frame::Single => 0.0,
         Frame::Counted if is_one_line && confirmed => 0.0,
         Frame::Counted if is_one_line => 5.5,
-        Frame::Counted => 2.5,
+        Frame::Counted if confirmed => 1.0,
+ Frame::Counted => 2.5,
         Frame::Until(_) if most_tests > 1 => 0.0,
         _ if confirmed => 0.0,
         Frame::Until(_) | Frame::UntilEof => 2.5,
@@ -223,13 +221,15 @@ fn doubt(reading: &Reading, statement: usize) -> f64 {
         let tokens = || rows.clone().filter_map(|line| line.get(*column));
         tokens().any(is_number) && !tokens().all(is_number)
     };
-    match reading.body[statement].shape {
-        Shape::Fields(count) => 5.0 * (0..count).filter(mixes).count() as f64,
+    let side = |line: &[&str]| if let [word] = line { word.len() } else { line.len() };
+    // A board of a fixed size is usually square; other fixed blocks are rare.
+    let is_oblong = matches!(reading.body[statement].rows, Some(Count::Fixed(height)) if rows.clone().any(|line| side(line) != height));
+    3.0 * f64::from(is_oblong) + match reading.body[statement].shape { Shape::Fields(count) => 5.0 * (0..count).filter(mixes).count() as f64,
         Shape::Tagged => {
             let kinds: BTreeSet<(&str, usize)> = rows.clone().map(|line| (line[0], line.len())).collect();
             let tags: BTreeSet<&str> = kinds.iter().map(|kind| kind.0).collect();
             let high = tags.iter().filter(|tag| integer(tag).is_some_and(|tag| tag > 3)).count();
-            0.2 * tags.len() as f64 + (high + 3 * (kinds.len() - tags.len())) as f64
+            0.15 * kinds.iter().map(|kind| kind.1).sum::<usize>() as f64 + (high + 3 * (kinds.len() - tags.len())) as f64
         }
         _ => 0.0,
     }

@@ -160,6 +160,12 @@ impl Statement {
     }
 }
 
+/// Every field of `body` that later statements can refer to, in order.
+pub fn fields(body: &[Statement]) -> impl Iterator<Item = Field> {
+    let lines = body.iter().enumerate();
+    lines.flat_map(|(statement, line)| (0..line.fields()).map(move |column| Field { statement, column }))
+}
+
 pub const MOST_TAGS: usize = 9;
 
 fn is_tagged(lines: &[Line]) -> bool {

@@ -35,7 +35,7 @@ pub fn are_words(tokens: &Tokens, variables: &[&Variable]) -> bool {
 }
 
 /// Just the characters seen, with runs like `a-f` shortened.
-fn alphabet(characters: impl Iterator<Item = char>) -> String {
+pub fn alphabet(characters: impl Iterator<Item = char>) -> String {
     let characters: Vec<char> = characters.collect::<BTreeSet<_>>().into_iter().collect();
     let follows = |a: &char, b: &char| {
         a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric() && *a as u32 + 1 == *b as u32
@@ -65,8 +65,8 @@ fn is_formatted(word: &str) -> bool {
     is_balanced || (has_digits && word.contains([':', '/', '+', '-', ',', '=']))
 }
 
-/// The item for `tokens`. `longest`, if given, is an expression that their length never exceeds.
-pub fn item(tokens: &Tokens, variables: &[&Variable], longest: Option<&str>) -> String {
+/// The item for `tokens`.
+pub fn item(tokens: &Tokens, variables: &[&Variable]) -> String {
     let words = || tokens.iter().map(|token| token.1);
     let distinct = words().collect::<BTreeSet<_>>().len();
     let are_keywords = distinct <= 4
@@ -78,7 +78,7 @@ pub fn item(tokens: &Tokens, variables: &[&Variable], longest: Option<&str>) -> 
         Some(variable) if most > 1 => variable.name.clone(),
         _ if are_keywords && most > 1 => return one_of(words()),
         _ if least == most && tokens.len() > 1 => most.to_string(),
-        _ => longest.map_or(format!("1..{most}"), |longest| format!("1..min({longest}, {most})")),
+        _ => format!("1..{most}"),
     };
     format!("string({size}, {})", alphabet(words().flat_map(str::chars)))
 }

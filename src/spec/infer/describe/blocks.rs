@@ -171,7 +171,7 @@ impl Writer<'_> {
         let Some(seen) = integers(&tokens, &[]) else {
             return Column {
                 numbers: None,
-                text: text_item(&tokens, &self.before(start), None),
+                text: text_item(&tokens, &self.before(start)),
                 is_named: false,
             };
         };

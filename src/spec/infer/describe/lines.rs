@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::super::layout::{Count, Field, Form, Shape};
+use super::super::layout::{Count, Field, Form, Shape, Statement, fields};
 use super::super::numbers::{Bounds, Positions, Seen, Usage, Variable, bounds};
 use super::super::words;
 use super::{Rigour, Writer, column, integers, text_item};
@@ -13,8 +13,8 @@ pub type Lists<'a> = [(usize, &'a [&'a str])];
 impl Writer<'_> {
     pub(super) fn line(&self, index: usize) -> Vec<String> {
         let statement = self.reading.body[index];
-        let fields = (0..statement.fields()).map(|column| Field { statement: index, column });
-        let mut items: Vec<String> = fields.clone().map(|field| self.field(field)).collect();
+        let own = (0..statement.fields()).map(|column| Field { statement: index, column });
+        let mut items: Vec<String> = own.clone().map(|field| self.field(field)).collect();
         let lists: Vec<_> =
             self.reading.rows(index).map(|(test, line)| (test, &line[statement.fields()..])).collect();
         match statement.shape {
@@ -32,7 +32,7 @@ impl Writer<'_> {
         };
         [items.join(", ")]
             .into_iter()
-            .chain(fields.filter_map(|field| parity(self.variable(field)?)))
+            .chain(own.filter_map(|field| parity(self.variable(field)?)))
             .collect()
     }
 
@@ -43,45 +43,40 @@ impl Writer<'_> {
         }
     }
 
-    /// A word, tied to the length of the word before it if no sample's is longer.
+    /// A word. Free-standing words share their letters, and each is tied to the length of the one before.
     fn word(&self, field: Field) -> String {
-        let tokens = column(self.reading, field);
-        let named = |field: Field| format!("s{}{}", field.statement, field.column);
-        let earlier = self.neighbouring_word(field, -1);
-        let item = match earlier {
-            Some((other, true)) => {
-                let item = text_item(&tokens, &[], None);
-                let alphabet = item.strip_prefix("string(").and_then(|rest| rest.split_once(", "));
-                alphabet
-                    .map_or(item.clone(), |(_, alphabet)| format!("string(len({}), {alphabet}", named(other)))
-            }
-            _ => text_item(
-                &tokens,
-                &self.before(field),
-                earlier.map(|(other, _)| format!("len({})", named(other))).as_deref(),
-            ),
+        let free = self.free_words();
+        let Some(at) = free.iter().position(|word| *word == field).filter(|_| free.len() > 1) else {
+            return text_item(&column(self.reading, field), &self.before(field));
         };
-        if self.neighbouring_word(field, 1).is_some() { format!("{}: {item}", named(field)) } else { item }
+        let words = |at: usize| column(self.reading, free[at]).into_iter().map(|token| token.1);
+        let lengths = |at: usize| words(at).map(|word| word.chars().count());
+        let follows = |at: usize, holds: fn(&usize, &usize) -> bool| {
+            (1..free.len()).contains(&at) && lengths(at).zip(lengths(at - 1)).all(|(own, other)| holds(&own, &other))
+        };
+        let (least, most) = (lengths(at).min().unwrap_or(1), lengths(at).max().unwrap_or(1));
+        let length = if follows(at, usize::eq) {
+            format!("len(s{at})")
+        } else if follows(at, usize::le) {
+            format!("1..min(len(s{at}), {most})")
+        } else {
+            format!("{}..{most}", if least == most && self.reading.tests.len() > 1 { most } else { 1 })
+        };
+        let own: Vec<char> = words(at).flat_map(str::chars).collect();
+        let is_akin = |c: &char| c.is_alphabetic() && own.iter().any(|own| own.is_alphabetic() && own.is_lowercase() == c.is_lowercase());
+        let shared = (0..free.len()).flat_map(words).flat_map(str::chars).filter(is_akin);
+        let name = if follows(at + 1, usize::le) { format!("s{}: ", at + 1) } else { String::new() };
+        format!("{name}string({length}, {})", words::alphabet(own.iter().copied().chain(shared)))
     }
 
-    /// The word before or after `field`, if the later of the two is never longer, and whether they are always equally long.
-    fn neighbouring_word(&self, field: Field, step: isize) -> Option<(Field, bool)> {
-        let lines = self.reading.body.iter().enumerate();
-        let fields = lines
-            .flat_map(|(statement, line)| (0..line.fields()).map(move |column| Field { statement, column }));
-        let is_free_word = |field: &Field| {
-            let item = text_item(&column(self.reading, *field), &self.before(*field), None);
-            self.variable(*field).is_none()
-                && item
-                    .strip_prefix("string(")
-                    .is_some_and(|size| size.starts_with(|c: char| c.is_ascii_digit()))
+    /// The fields that are strings whose length no count gives.
+    fn free_words(&self) -> Vec<Field> {
+        let is_free = |field: &Field| {
+            let item = text_item(&column(self.reading, *field), &self.before(*field));
+            let length = item.strip_prefix("string(").filter(|_| self.variable(*field).is_none());
+            length.is_some_and(|length| length.starts_with(|c: char| c.is_ascii_digit()) && !length.starts_with("1,"))
         };
-        let words: Vec<Field> = fields.filter(is_free_word).collect();
-        let other = *words.get(words.iter().position(|word| *word == field)?.checked_add_signed(step)?)?;
-        let (first, second) =
-            (column(self.reading, field.min(other)), column(self.reading, field.max(other)));
-        let lengths = || first.iter().zip(&second).map(|(a, b)| (a.1.chars().count(), b.1.chars().count()));
-        lengths().all(|(a, b)| b <= a).then(|| (other, lengths().all(|(a, b)| a == b)))
+        fields(&self.reading.body).filter(is_free).collect()
     }
 
     fn range_of(&self, variable: &Variable) -> Bounds {
@@ -158,7 +153,7 @@ impl Writer<'_> {
         }
         // Rows of three tokens could as well be lists whose length is a number that is always three.
         let width = variable.values[0];
-        let is_width = |block: &super::super::layout::Statement| {
+        let is_width = |block: &Statement| {
             block.rows.is_some()
                 && matches!(block.shape, Shape::Fields(count @ 2..) if count as i128 == width)
         };
@@ -180,7 +175,7 @@ impl Writer<'_> {
         let tokens: Vec<(usize, &str)> =
             lists.iter().flat_map(|&(test, list)| list.iter().map(move |token| (test, *token))).collect();
         let Some(seen) = integers(&tokens, &[]).filter(|seen| !seen.0.is_empty()) else {
-            return format!("list({length}, {})", text_item(&tokens, &self.before(end), None));
+            return format!("list({length}, {})", text_item(&tokens, &self.before(end)));
         };
         let range =
             bounds(&seen, seen.low(1), &self.limits(end), Positions::IfReached, self.from_zero).write();

@@ -8,7 +8,7 @@ mod lines;
 use std::collections::BTreeSet;
 
 use super::edges::Edges;
-use super::layout::{Count, Field, Form, Frame, Reading, Shape, Text, integer};
+use super::layout::{Count, Field, Form, Frame, Reading, Shape, Text, fields, integer};
 use super::numbers::{self, Seen, Usage, Variable};
 use super::words;
 
@@ -60,7 +60,7 @@ pub fn spec(reading: &Reading, rigour: Rigour) -> String {
 pub fn start(texts: &[Text]) -> String {
     let item = |token: &&str| match integer(token) {
         Some(value) => format!("{}..{value}", value.min(1)),
-        None => words::item(&[(0, token)], &[], None),
+        None => words::item(&[(0, token)], &[]),
     };
     let lines =
         texts.first().into_iter().flat_map(|text| &text.lines).filter(|line| !line.is_empty()).take(5);
@@ -97,16 +97,12 @@ fn drop_unused_names(lines: &mut [String], variables: &[Variable]) {
 /// The integers that come once in each test, named by what they are used for.
 fn variables(reading: &Reading) -> Vec<Variable> {
     let mut variables: Vec<Variable> = Vec::new();
-    for (statement, line) in reading.body.iter().enumerate() {
-        for field in (0..line.fields()).map(|column| Field { statement, column }) {
+    for field in fields(&reading.body) {
             let tokens = column(reading, field);
             let is_count = counted_by(reading, field).next().is_some();
             if is_count || !words::are_words(&tokens, &variables.iter().collect::<Vec<_>>()) {
                 let values = tokens.iter().filter_map(|token| integer(token.1)).collect();
-                variables.push(Variable { name: String::new(), field, values, usage: Usage::Value, low: 0 });
-            }
-        }
-    }
+                variables.push(Variable { name: String::new(), field, values, usage: Usage::Value, low: 0 }); } }
     let (mut counts, mut others) = ("nmqpst".chars().take(5), "kxyzabcd".chars());
     for index in 0..variables.len() {
         let is_first = variables[..index].iter().all(|earlier| earlier.usage == Usage::Value);
@@ -172,9 +168,9 @@ fn integers(tokens: &words::Tokens, variables: &[&Variable]) -> Option<Seen> {
 }
 
 /// The item for `tokens` that are not integers.
-fn text_item(tokens: &words::Tokens, variables: &[&Variable], longest: Option<&str>) -> String {
+fn text_item(tokens: &words::Tokens, variables: &[&Variable]) -> String {
     numbers::real(tokens.iter().map(|token| token.1))
-        .unwrap_or_else(|| words::item(tokens, variables, longest))
+        .unwrap_or_else(|| words::item(tokens, variables))
 }
 
 impl Writer<'_> {

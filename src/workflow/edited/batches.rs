@@ -1,0 +1,128 @@
+//! Turning many edits into programs with few builds: each batch of them shares one switchboard.
+
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
+use super::{Manner, Subject, strictly};
+use crate::diagnostic::Result;
+use crate::judge::Worker;
+use crate::mutate::{Blame, Dialect, Edit, SELECTOR, Switchboard};
+use crate::toolchain::Program;
+
+/// More edits than this in one build keep the likeliest waiting for too long.
+const BATCH: usize = 200;
+/// After this many failed builds of a batch, what is left of it is built an edit at a time.
+const MOST_FAILURES: usize = 8;
+const WITHOUT_OPTIMISING: &str = "#pragma GCC optimize(\"O0\")\n";
+
+/// What became of an edit.
+#[derive(Clone)]
+pub enum Edited {
+    Ready {
+        program: Program,
+        /// The same build with no edit chosen, as it is and marking the lines that it reaches.
+        unedited: Program,
+        tracing: Program,
+    },
+    /// It does not compile.
+    Invalid,
+    /// It needs a build of its own.
+    Apart,
+}
+
+/// Edits in the order that they will be asked for. A batch is built when one of its edits first is.
+pub struct Batches<'a> {
+    subject: &'a Subject<'a>,
+    edits: &'a [Edit],
+    manner: Manner,
+    /// For each edit, its batch and its place in that.
+    places: Vec<Option<(usize, usize)>>,
+    batches: Vec<(Vec<usize>, OnceLock<Result<Vec<Edited>>>)>,
+}
+
+impl<'a> Batches<'a> {
+    /// Neighbouring edits go to different batches, so that `jobs` workers each start by building one.
+    pub fn new(subject: &'a Subject<'a>, edits: &'a [Edit], manner: Manner, jobs: usize) -> Self {
+        let mut this = Self { subject, edits, manner, places: vec![None; edits.len()], batches: Vec::new() };
+        let shares = |index: &usize| edits[*index].site.is_some() || subject.dialect == Dialect::Python;
+        let shared: Vec<usize> = (0..edits.len()).filter(shares).collect();
+        for round in shared.chunks(BATCH * jobs) {
+            let width = round.len().div_ceil(BATCH / 4).min(jobs);
+            for first in 0..width {
+                let members: Vec<usize> = round.iter().copied().skip(first).step_by(width).collect();
+                for (place, &index) in members.iter().enumerate() {
+                    this.places[index] = Some((this.batches.len(), place));
+                }
+                this.batches.push((members, OnceLock::new()));
+            }
+        }
+        this
+    }
+
+    pub fn get(&self, worker: &mut Worker, index: usize) -> Result<Edited> {
+        let Some((batch, place)) = self.places[index] else { return Ok(Edited::Apart) };
+        let (members, built) = &self.batches[batch];
+        let edits: Vec<&Edit> = members.iter().map(|&member| &self.edits[member]).collect();
+        let built = built.get_or_init(|| self.build(worker, &edits));
+        built.as_ref().map(|all| all[place].clone()).map_err(Clone::clone)
+    }
+
+    /// Builds `edits` together, leaving out those that the compiler blames, or halving them if it blames none.
+    fn build(&self, worker: &mut Worker, edits: &[&Edit]) -> Result<Vec<Edited>> {
+        let (dialect, source) = (self.subject.dialect, &self.subject.text);
+        let mut results = vec![Edited::Apart; edits.len()];
+        let (mut pending, mut failures) = (vec![(0..edits.len()).collect::<Vec<usize>>()], 0);
+        while let Some(mut group) = pending.pop().filter(|_| failures < MOST_FAILURES && !self.subject.is_late()) {
+            let board = Switchboard::new(dialect, source, &group.iter().map(|&index| edits[index]).collect::<Vec<_>>(), self.preamble());
+            let log = match self.subject.build(worker, &board.text, self.flags())? {
+                Err(unbuilt) => unbuilt.log,
+                Ok(built) => {
+                    let built = if self.manner == Manner::Checked { strictly(&built) } else { built };
+                    let choose = |choice: &str| built.with_variable(SELECTOR, choice);
+                    for (place, &index) in group.iter().enumerate() {
+                        let (unedited, tracing) = (choose(board.unedited()), choose(board.tracing()));
+                        results[index] = Edited::Ready { program: choose(board.choice(place)), unedited, tracing };
+                    }
+                    continue;
+                }
+            };
+            failures += 1;
+            let changes = |places: &BTreeSet<usize>| places.iter().any(|&place| edits[group[place]].apply(source) != *source);
+            let (blamed, verdict) = match board.blame(&self.file_in_logs(), &log) {
+                Blame::Edits(places) if changes(&places) => (places, Edited::Invalid),
+                Blame::Edits(places) => (places, Edited::Apart),
+                // Where edits change something, one of them may have broken a site that is not its own.
+                Blame::Sites(places) if !changes(&places) || failures > MOST_FAILURES / 2 => (places, Edited::Apart),
+                Blame::Sites(_) | Blame::Unknown => {
+                    pending.extend([group.split_off(group.len() / 2), group].into_iter().filter(|half| half.len() > 1));
+                    continue;
+                }
+            };
+            for &place in blamed.iter().rev() {
+                results[group.remove(place)] = verdict.clone();
+            }
+            pending.extend(Some(group).filter(|group| !group.is_empty()));
+        }
+        Ok(results)
+    }
+
+    fn preamble(&self) -> &'static str {
+        if (self.manner, self.subject.dialect) == (Manner::Quick, Dialect::Cpp) { WITHOUT_OPTIMISING } else { "" }
+    }
+
+    /// Those of the manner, and those that make the compiler list all errors in a form that we read.
+    fn flags(&self) -> Vec<String> {
+        let listing: &[&str] = match self.subject.dialect {
+            Dialect::Rust => &["--error-format=json", "--cap-lints=allow"],
+            Dialect::Java => &["-Xmaxerrs", "10000"],
+            _ => &[],
+        };
+        self.manner.flags(self.subject.dialect).into_iter().chain(listing.iter().map(ToString::to_string)).collect()
+    }
+
+    /// Java's file is renamed after its class.
+    fn file_in_logs(&self) -> String {
+        let name = self.subject.entry.file_name().unwrap_or_default().to_string_lossy();
+        if self.subject.dialect == Dialect::Java { ".java".into() } else { name.into_owned() }
+    }
+}
