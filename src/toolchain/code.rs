@@ -65,7 +65,10 @@ pub fn compile(
         product.inputs.push(site.source.path.clone());
     }
     match first_that_compiles(site, &unit)? {
-        Ok(read) => product.inputs.extend(read.into_iter().filter(|input| !input.starts_with(folder))),
+        Ok((dialect, read)) => {
+            product.dialect = dialect;
+            product.inputs.extend(read.into_iter().filter(|input| !input.starts_with(folder)));
+        }
         Err(unbuilt) => return Ok(Err(blame_pasting(unbuilt, &unit.text))),
     }
     if site.language.run.contains("{class}") {
@@ -137,21 +140,25 @@ fn plain_name(file: &Path) -> String {
     format!("{}{stem}.{extension}", if stem.starts_with('-') { "main" } else { "" })
 }
 
-/// Tries each dialect, and gives the files that the first to succeed has read.
-fn first_that_compiles(site: &mut Site, unit: &Unit) -> Result<Result<Vec<PathBuf>, Unbuilt>> {
+/// Tries each dialect, and gives the first to succeed with the files that it has read.
+fn first_that_compiles(site: &mut Site, unit: &Unit) -> Result<Result<(usize, Vec<PathBuf>), Unbuilt>> {
     let mut first = None;
+    let only = site.options.experiment.map(|experiment| experiment.dialect);
     for (index, command) in site.language.compile.iter().enumerate() {
+        if only.is_some_and(|only| only != index) {
+            continue;
+        }
         let words = template::words(command);
         let header = (index == 0).then(|| site.toolchain.headers.offer(site, &words, &unit.text)).flatten();
         match link(site, unit, &words, header.as_ref())? {
-            None => return Ok(Ok(read_by(site, unit, &words, header))),
+            None => return Ok(Ok((index, read_by(site, unit, &words, header)))),
             // A compiler that was stopped would only be stopped again.
             Some(unbuilt) if unbuilt.message.starts_with("compiling ") => return Ok(Err(unbuilt)),
             Some(unbuilt) if first.as_ref().is_none_or(refuses_dialect) => first = Some(unbuilt),
             Some(_) => {}
         }
     }
-    Ok(first.map_or(Ok(Vec::new()), Err))
+    Ok(first.map_or(Ok((0, Vec::new())), Err))
 }
 
 fn refuses_dialect(unbuilt: &Unbuilt) -> bool {

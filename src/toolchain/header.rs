@@ -47,7 +47,12 @@ impl Headers {
             return Some(stored);
         }
         let missed_before = fs::File::create_new(cache.folder("missed").ok()?.join(key.as_str())).is_err();
-        if missed_before && cache.lasts() && files::room_for_programs(cache.root()) > Some(ROOM) {
+        // Other flags are for a build now and then, which never repays a header of its own.
+        if missed_before
+            && site.options.flags.is_empty()
+            && cache.lasts()
+            && files::room_for_programs(cache.root()) > Some(ROOM)
+        {
             let mut making = self.making.lock().unwrap_or_else(PoisonError::into_inner);
             making.entry(key.clone()).or_insert_with(|| self.make(site, words, key));
         }

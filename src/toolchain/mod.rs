@@ -47,6 +47,15 @@ pub struct Options {
     pub throwaway: bool,
     /// Build and run in the sandbox. The source and the toolchain are added to what is granted.
     pub grant: Option<Grant>,
+    pub experiment: Option<Experiment>,
+}
+
+/// One of many builds of variations on a program, most of which may fail. Its log is kept whole.
+#[derive(Debug, Clone, Copy)]
+pub struct Experiment {
+    /// Only this one of the language's commands is tried: see `Program::dialect`.
+    pub dialect: usize,
+    pub deadline: std::time::Instant,
 }
 
 pub type Build = Result<Program, Unbuilt>;
@@ -82,6 +91,9 @@ struct Product {
     /// The cleaned copy to run in place of the source, likewise relative.
     copy: Option<PathBuf>,
     class: String,
+    /// Which of the language's commands compiled it.
+    #[serde(default)]
+    dialect: usize,
     /// Files and folders, also absent ones, whose change would change the build.
     #[serde(skip)]
     inputs: Vec<PathBuf>,

@@ -16,7 +16,7 @@ use crate::units::Bytes;
 #[derive(Debug, Clone)]
 pub struct Program(Arc<Parts>);
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 struct Parts {
     source: Source,
     language: Language,
@@ -24,11 +24,11 @@ struct Parts {
     environment: Vec<OsString>,
     entry: PathBuf,
     home: PathBuf,
-    stored: Option<Stored>,
+    stored: Option<Arc<Stored>>,
     grant: Option<Grant>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 enum Word {
     Path(PathBuf),
     Template(String),
@@ -68,9 +68,21 @@ impl Program {
             environment: variables,
             entry: copy.unwrap_or_else(|| original.clone()),
             home,
-            stored,
+            stored: stored.map(Arc::new),
             grant,
         }))
+    }
+
+    /// The same build, run with one more environment variable.
+    pub fn with_variable(&self, name: &str, value: &str) -> Self {
+        let mut parts = Parts::clone(&self.0);
+        environment::set(&mut parts.environment, name, value);
+        Self(Arc::new(parts))
+    }
+
+    /// Which of its language's commands compiled it.
+    pub fn dialect(&self) -> usize {
+        self.0.stored.as_ref().map_or(0, |stored| stored.product.dialect)
     }
 
     pub fn source(&self) -> &Source {

@@ -94,7 +94,13 @@ impl Site<'_> {
         let shown: Vec<_> = command.words.iter().map(|word| word.to_string_lossy()).collect();
         let shown = shlex::try_join(shown.iter().map(AsRef::as_ref)).unwrap_or_default();
         (self.toolchain.events)(Event::Detail(format!("{}: {shown}", self.source.name)));
-        let run = self.launcher.run(command, &Content::default(), &Caps::generous(TIME))?;
+        let (mut command, mut time) = (command.clone(), TIME);
+        if let Some(experiment) = self.options.experiment {
+            // Only the two ends of stderr are kept.
+            command.words.splice(..0, ["/bin/sh", "-c", "exec \"$@\" 2>&1", "sh"].map(OsString::from));
+            time = time.min(experiment.deadline.saturating_duration_since(std::time::Instant::now()));
+        }
+        let run = self.launcher.run(&command, &Content::default(), &Caps::generous(time))?;
         if run.succeeded() {
             return Ok(None);
         }
@@ -112,7 +118,7 @@ impl Site<'_> {
         }
         let message = match (run.stop, run.exit) {
             (Some(Stop::Cpu | Stop::Wall), _) => {
-                format!("compiling took more than {}", units::duration(TIME))
+                format!("compiling took more than {}", units::duration(time))
             }
             (Some(Stop::Memory), _) => {
                 format!("compiling took more than {} of memory", Caps::generous(TIME).memory.exact())
@@ -132,7 +138,8 @@ impl Site<'_> {
 
     /// What the compiler printed, with paths as the user knows them.
     fn log(&self, run: &Execution, folder: &Path) -> String {
-        let printed = [run.stderr.clone(), run.stdout.head(32 << 10).unwrap_or_default()].concat();
+        let most = if self.options.experiment.is_some() { 16 << 20 } else { 32 << 10 };
+        let printed = [run.stderr.clone(), run.stdout.head(most).unwrap_or_default()].concat();
         let copies = folder.join(super::code::COPIES);
         let own = self.source.path.parent().filter(|_| self.options.grant.is_some());
         let prefixes = [Some(copies.as_path()), Some(folder), own, Some(self.toolchain.root)];

@@ -1,6 +1,7 @@
 //! What each command does. A workflow sends events and returns a result; it never prints.
 
 pub mod doctor;
+mod edited;
 pub mod grade;
 pub mod prepare;
 pub mod reference;

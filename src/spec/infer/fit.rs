@@ -195,7 +195,7 @@ fn complete<'a>(frame: &Frame, body: &[Statement], texts: &'a [Text<'a>]) -> Opt
         Frame::Counted if is_one_line && confirmed => 0.0,
         Frame::Counted if is_one_line => 5.5,
         Frame::Counted if confirmed => 1.0,
- Frame::Counted => 2.5,
+        Frame::Counted => 2.5,
         Frame::Until(_) if most_tests > 1 => 0.0,
         _ if confirmed => 0.0,
         Frame::Until(_) | Frame::UntilEof => 2.5,
@@ -224,13 +224,16 @@ fn doubt(reading: &Reading, statement: usize) -> f64 {
     let side = |line: &[&str]| if let [word] = line { word.len() } else { line.len() };
     // A board of a fixed size is usually square; other fixed blocks are rare.
     let is_oblong = matches!(reading.body[statement].rows, Some(Count::Fixed(height)) if rows.clone().any(|line| side(line) != height));
-    3.0 * f64::from(is_oblong) + match reading.body[statement].shape { Shape::Fields(count) => 5.0 * (0..count).filter(mixes).count() as f64,
-        Shape::Tagged => {
-            let kinds: BTreeSet<(&str, usize)> = rows.clone().map(|line| (line[0], line.len())).collect();
-            let tags: BTreeSet<&str> = kinds.iter().map(|kind| kind.0).collect();
-            let high = tags.iter().filter(|tag| integer(tag).is_some_and(|tag| tag > 3)).count();
-            0.15 * kinds.iter().map(|kind| kind.1).sum::<usize>() as f64 + (high + 3 * (kinds.len() - tags.len())) as f64
+    3.0 * f64::from(is_oblong)
+        + match reading.body[statement].shape {
+            Shape::Fields(count) => 5.0 * (0..count).filter(mixes).count() as f64,
+            Shape::Tagged => {
+                let kinds: BTreeSet<(&str, usize)> = rows.clone().map(|line| (line[0], line.len())).collect();
+                let tags: BTreeSet<&str> = kinds.iter().map(|kind| kind.0).collect();
+                let high = tags.iter().filter(|tag| integer(tag).is_some_and(|tag| tag > 3)).count();
+                0.15 * kinds.iter().map(|kind| kind.1).sum::<usize>() as f64
+                    + (high + 3 * (kinds.len() - tags.len())) as f64
+            }
+            _ => 0.0,
         }
-        _ => 0.0,
-    }
 }

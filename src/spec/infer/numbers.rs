@@ -105,7 +105,7 @@ pub fn bounds(
     let mut above: Vec<&Variable> =
         variables.iter().copied().filter(|variable| seen.always(variable, |a, b| a <= b)).collect();
     above.retain(|_| seen.least() >= -1);
- if above.iter().any(|variable| variable.usage != Usage::Rows) || most <= 2 {
+    if above.iter().any(|variable| variable.usage != Usage::Rows) || most <= 2 {
         above.retain(|variable| variable.usage != Usage::Rows);
     }
     // With counting from zero, what never reaches a size ends one short of it.

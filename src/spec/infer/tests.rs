@@ -16,13 +16,17 @@ fn problems() -> BTreeMap<String, Problem> {
 }
 
 fn guess(samples: &[(impl AsRef<str>, usize)]) -> Guess {
-    let sample = |(input, lines): &(_, usize)| Sample { input: AsRef::<str>::as_ref(input).replace('/', "\n"), answer_lines: Some(*lines) };
+    let sample = |(input, lines): &(_, usize)| Sample {
+        input: AsRef::<str>::as_ref(input).replace('/', "\n"),
+        answer_lines: Some(*lines),
+    };
     infer(&samples.iter().map(sample).collect::<Vec<_>>())
 }
 
 /// Why the guess for `problem` is no good, if it is not.
 fn fault(problem: &Problem, guess: &Guess) -> Option<String> {
-    let (truth, spec) = (Spec::parse("truth", &problem.truth).unwrap(), Spec::parse("guess", &guess.text).unwrap());
+    let (truth, spec) =
+        (Spec::parse("truth", &problem.truth).unwrap(), Spec::parse("guess", &guess.text).unwrap());
     let generate = |index| {
         let mut dice = Dice::new(1, index);
         let scale = Scale::up_to(index as usize % 12 + 1, &mut dice);
@@ -50,7 +54,7 @@ fn guesses_for_typical_problems_generate_only_valid_inputs() {
 #[test]
 fn a_guess_reads_like_a_spec_that_was_written() {
     let table: [(&[(&str, usize)], &str); 4] = [
-        (&[("2/X./../1/X/0", 2)], "cases until \"0\" {\n  n: 1..2\n  grid(n, n, \".X\")\n}\n"),
+        (&[("2/X./.X/1/./0", 2)], "cases until \"0\" {\n  n: 1..2\n  grid(n, n, \".X\")\n}\n"),
         (&[("3/3 1 2", 1), ("4/2 4 1 3", 1)], "n: 2..4\npermutation(n)\n"),
         (&[("4/1 2/3 1/3 4", 1)], "n: 2..4\ntree(n)\n"),
         (&[("4/5 9 9 70", 1)], "n: 2..4\nlist(n, 1..70, sorted)\n"),

@@ -37,7 +37,12 @@ pub struct Batches<'a> {
     manner: Manner,
     /// For each edit, its batch and its place in that.
     places: Vec<Option<(usize, usize)>>,
-    batches: Vec<(Vec<usize>, OnceLock<Result<Vec<Edited>>>)>,
+    batches: Vec<Batch>,
+}
+
+struct Batch {
+    members: Vec<usize>,
+    built: OnceLock<Result<Vec<Edited>>>,
 }
 
 impl<'a> Batches<'a> {
@@ -53,7 +58,7 @@ impl<'a> Batches<'a> {
                 for (place, &index) in members.iter().enumerate() {
                     this.places[index] = Some((this.batches.len(), place));
                 }
-                this.batches.push((members, OnceLock::new()));
+                this.batches.push(Batch { members, built: OnceLock::new() });
             }
         }
         this
@@ -61,7 +66,7 @@ impl<'a> Batches<'a> {
 
     pub fn get(&self, worker: &mut Worker, index: usize) -> Result<Edited> {
         let Some((batch, place)) = self.places[index] else { return Ok(Edited::Apart) };
-        let (members, built) = &self.batches[batch];
+        let Batch { members, built } = &self.batches[batch];
         let edits: Vec<&Edit> = members.iter().map(|&member| &self.edits[member]).collect();
         let built = built.get_or_init(|| self.build(worker, &edits));
         built.as_ref().map(|all| all[place].clone()).map_err(Clone::clone)
@@ -72,8 +77,15 @@ impl<'a> Batches<'a> {
         let (dialect, source) = (self.subject.dialect, &self.subject.text);
         let mut results = vec![Edited::Apart; edits.len()];
         let (mut pending, mut failures) = (vec![(0..edits.len()).collect::<Vec<usize>>()], 0);
-        while let Some(mut group) = pending.pop().filter(|_| failures < MOST_FAILURES && !self.subject.is_late()) {
-            let board = Switchboard::new(dialect, source, &group.iter().map(|&index| edits[index]).collect::<Vec<_>>(), self.preamble());
+        while let Some(mut group) =
+            pending.pop().filter(|_| failures < MOST_FAILURES && !self.subject.is_late())
+        {
+            let board = Switchboard::new(
+                dialect,
+                source,
+                &group.iter().map(|&index| edits[index]).collect::<Vec<_>>(),
+                self.preamble(),
+            );
             let log = match self.subject.build(worker, &board.text, self.flags())? {
                 Err(unbuilt) => unbuilt.log,
                 Ok(built) => {
@@ -81,20 +93,27 @@ impl<'a> Batches<'a> {
                     let choose = |choice: &str| built.with_variable(SELECTOR, choice);
                     for (place, &index) in group.iter().enumerate() {
                         let (unedited, tracing) = (choose(board.unedited()), choose(board.tracing()));
-                        results[index] = Edited::Ready { program: choose(board.choice(place)), unedited, tracing };
+                        results[index] =
+                            Edited::Ready { program: choose(board.choice(place)), unedited, tracing };
                     }
                     continue;
                 }
             };
             failures += 1;
-            let changes = |places: &BTreeSet<usize>| places.iter().any(|&place| edits[group[place]].apply(source) != *source);
+            let changes = |places: &BTreeSet<usize>| {
+                places.iter().any(|&place| edits[group[place]].apply(source) != *source)
+            };
             let (blamed, verdict) = match board.blame(&self.file_in_logs(), &log) {
                 Blame::Edits(places) if changes(&places) => (places, Edited::Invalid),
                 Blame::Edits(places) => (places, Edited::Apart),
                 // Where edits change something, one of them may have broken a site that is not its own.
-                Blame::Sites(places) if !changes(&places) || failures > MOST_FAILURES / 2 => (places, Edited::Apart),
+                Blame::Sites(places) if !changes(&places) || failures > MOST_FAILURES / 2 => {
+                    (places, Edited::Apart)
+                }
                 Blame::Sites(_) | Blame::Unknown => {
-                    pending.extend([group.split_off(group.len() / 2), group].into_iter().filter(|half| half.len() > 1));
+                    pending.extend(
+                        [group.split_off(group.len() / 2), group].into_iter().filter(|half| half.len() > 1),
+                    );
                     continue;
                 }
             };
@@ -107,7 +126,11 @@ impl<'a> Batches<'a> {
     }
 
     fn preamble(&self) -> &'static str {
-        if (self.manner, self.subject.dialect) == (Manner::Quick, Dialect::Cpp) { WITHOUT_OPTIMISING } else { "" }
+        if (self.manner, self.subject.dialect) == (Manner::Quick, Dialect::Cpp) {
+            WITHOUT_OPTIMISING
+        } else {
+            ""
+        }
     }
 
     /// Those of the manner, and those that make the compiler list all errors in a form that we read.
@@ -117,7 +140,11 @@ impl<'a> Batches<'a> {
             Dialect::Java => &["-Xmaxerrs", "10000"],
             _ => &[],
         };
-        self.manner.flags(self.subject.dialect).into_iter().chain(listing.iter().map(ToString::to_string)).collect()
+        self.manner
+            .flags(self.subject.dialect)
+            .into_iter()
+            .chain(listing.iter().map(ToString::to_string))
+            .collect()
     }
 
     /// Java's file is renamed after its class.

@@ -40,8 +40,12 @@ impl Manner {
             // Other flags would cost C++ its precompiled header, so there `Batches` uses a pragma.
             (Self::Quick, Dialect::C) => "-O0",
             (Self::Quick, Dialect::Rust) => "-Copt-level=0 -Coverflow-checks=off -Cdebug-assertions=off",
-            (Self::Checked, Dialect::C | Dialect::Cpp) => "-O0 -g -fsanitize=address,undefined -D_GLIBCXX_DEBUG",
-            (Self::Checked, Dialect::Rust) => "-Copt-level=0 -Coverflow-checks=on -Cdebug-assertions=on -Cdebuginfo=1 -Cstrip=none",
+            (Self::Checked, Dialect::C | Dialect::Cpp) => {
+                "-O0 -g -fsanitize=address,undefined -D_GLIBCXX_DEBUG"
+            }
+            (Self::Checked, Dialect::Rust) => {
+                "-Copt-level=0 -Coverflow-checks=on -Cdebug-assertions=on -Cdebuginfo=1 -Cstrip=none"
+            }
             _ => "",
         };
         flags.split_whitespace().map(Into::into).collect()
@@ -87,11 +91,13 @@ impl<'a> Subject<'a> {
         let source = original.source();
         let Some((dialect, entry)) = editable(source) else {
             let message = format!("{} cannot be edited", source.name);
-            return Err(Diagnostic::new(message).help("edits are made to source files in C, C++, Rust, Python and Java"));
+            return Err(Diagnostic::new(message)
+                .help("edits are made to source files in C, C++, Rust, Python and Java"));
         };
         let text = text::read(entry, LARGEST_SOURCE)?;
         let mut grant = judge.sandbox([]).inspect_err(|error| {
-            let warning = format!("edited programs run under the limits but in no sandbox: {}", error.message);
+            let warning =
+                format!("edited programs run under the limits but in no sandbox: {}", error.message);
             (judge.events)(Event::Warning(Diagnostic::new(warning)));
         });
         if let (Ok(grant), Form::Code { others, .. }) = (&mut grant, &source.form) {
@@ -101,7 +107,11 @@ impl<'a> Subject<'a> {
             judge,
             dialect,
             file: shown(source, entry),
-            modules: if matches!(dialect, Dialect::C | Dialect::Cpp) { Vec::new() } else { neighbours::modules(entry) },
+            modules: if matches!(dialect, Dialect::C | Dialect::Cpp) {
+                Vec::new()
+            } else {
+                neighbours::modules(entry)
+            },
             text,
             deadline,
             original: original.clone(),
@@ -131,24 +141,28 @@ impl<'a> Subject<'a> {
         if let Form::Code { entry, .. } = &mut source.form {
             *entry = copy;
         }
+        if matches!(self.dialect, Dialect::C | Dialect::Cpp) {
+            source.include.insert(0, home.to_owned());
+        }
         let mut grant = self.grant.clone();
         grant.iter_mut().for_each(|grant| grant.read.push(folder.clone()));
-        let mut options = Options { grant, ..experiment(&self.original, flags, self.deadline) };
-        options.experiment.iter_mut().for_each(|experiment| experiment.home = Some(home.to_owned()));
+        let options = Options { grant, ..experiment(&self.original, flags, self.deadline) };
         self.judge.build_with(worker, &source, &options)
     }
 }
 
 /// For a build of `original`, or of an edit of it, that is not kept and ends by `deadline`.
 pub fn experiment(original: &Program, flags: Vec<String>, deadline: Instant) -> Options {
-    let experiment = Experiment { dialect: original.dialect(), deadline, home: None };
+    let experiment = Experiment { dialect: original.dialect(), deadline };
     Options { flags, throwaway: true, experiment: Some(experiment), ..Options::default() }
 }
 
 /// The name to show for `file`, which is `source` or is in it.
 pub fn shown(source: &Source, file: &Path) -> String {
     match file.strip_prefix(&source.path) {
-        Ok(inside) if !inside.as_os_str().is_empty() => Path::new(&source.name).join(inside).display().to_string(),
+        Ok(inside) if !inside.as_os_str().is_empty() => {
+            Path::new(&source.name).join(inside).display().to_string()
+        }
         _ => source.name.clone(),
     }
 }

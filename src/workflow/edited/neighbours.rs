@@ -27,7 +27,9 @@ fn closure(first: &Path, needs: impl Fn(&Path, &str) -> Vec<PathBuf>) -> Vec<Pat
 /// The headers that a C or C++ file includes from beside it or from `folders`.
 pub fn headers(entry: &Path, folders: &[PathBuf]) -> Vec<PathBuf> {
     closure(entry, |file, text| {
-        let directives = text.lines().filter_map(|line| line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include"));
+        let directives = text
+            .lines()
+            .filter_map(|line| line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include"));
         let names = directives.filter_map(|rest| rest.split(['"', '<', '>']).nth(1));
         let folders = || file.parent().into_iter().chain(folders.iter().map(PathBuf::as_path));
         names.filter_map(|name| folders().find_map(|folder| folder.join(name).canonicalize().ok())).collect()
@@ -38,14 +40,23 @@ pub fn headers(entry: &Path, folders: &[PathBuf]) -> Vec<PathBuf> {
 pub fn modules(entry: &Path) -> Vec<PathBuf> {
     let home = entry.parent().unwrap_or(entry);
     let walk = WalkDir::new(home).max_depth(3).into_iter().flatten().take(20 * MOST_FILES);
-    let nearby: Vec<PathBuf> = walk.map(|file| file.into_path()).filter(|file| file.extension() == entry.extension() && file.is_file()).collect();
+    let nearby: Vec<PathBuf> = walk
+        .map(|file| file.into_path())
+        .filter(|file| file.extension() == entry.extension() && file.is_file())
+        .collect();
     let needed = closure(entry, |_, text| {
-        let is_import = |line: &&str| ["import ", "from ", "mod ", "include!"].iter().any(|word| line.contains(word));
+        let is_import =
+            |line: &&str| ["import ", "from ", "mod ", "include!"].iter().any(|word| line.contains(word));
         // Java names a class of the same folder without importing it.
-        let lines = text.lines().filter(|line| is_import(line) || entry.extension().is_some_and(|it| it == "java"));
-        let words: Vec<&str> = lines.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
+        let lines =
+            text.lines().filter(|line| is_import(line) || entry.extension().is_some_and(|it| it == "java"));
+        let words: Vec<&str> =
+            lines.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
         let is_named = |file: &&PathBuf| {
-            let top = file.strip_prefix(home).ok().and_then(|inside| Path::new(inside.iter().next()?).file_stem()?.to_str());
+            let top = file
+                .strip_prefix(home)
+                .ok()
+                .and_then(|inside| Path::new(inside.iter().next()?).file_stem()?.to_str());
             top.is_some_and(|name| words.contains(&name))
         };
         nearby.iter().filter(is_named).cloned().collect()

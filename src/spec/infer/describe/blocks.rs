@@ -169,11 +169,7 @@ impl Writer<'_> {
         let start = Field { statement: index, column: 0 };
         let tokens: Vec<(usize, &str)> = rows.iter().map(|&(test, row)| (test, row[column])).collect();
         let Some(seen) = integers(&tokens, &[]) else {
-            return Column {
-                numbers: None,
-                text: text_item(&tokens, &self.before(start)),
-                is_named: false,
-            };
+            return Column { numbers: None, text: text_item(&tokens, &self.before(start)), is_named: false };
         };
         let could_be_tag = column == 0 && seen.most() <= 3;
         let is_weight = self.edges[index].is_some() || rows.iter().all(|row| row.1.len() == 1);

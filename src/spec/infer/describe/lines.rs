@@ -30,10 +30,7 @@ impl Writer<'_> {
             Some(format!("require {} % 2 == {parity}", variable.name))
                 .filter(|_| variable.usage == Usage::Size)
         };
-        [items.join(", ")]
-            .into_iter()
-            .chain(own.filter_map(|field| parity(self.variable(field)?)))
-            .collect()
+        [items.join(", ")].into_iter().chain(own.filter_map(|field| parity(self.variable(field)?))).collect()
     }
 
     fn field(&self, field: Field) -> String {
@@ -52,7 +49,8 @@ impl Writer<'_> {
         let words = |at: usize| column(self.reading, free[at]).into_iter().map(|token| token.1);
         let lengths = |at: usize| words(at).map(|word| word.chars().count());
         let follows = |at: usize, holds: fn(&usize, &usize) -> bool| {
-            (1..free.len()).contains(&at) && lengths(at).zip(lengths(at - 1)).all(|(own, other)| holds(&own, &other))
+            (1..free.len()).contains(&at)
+                && lengths(at).zip(lengths(at - 1)).all(|(own, other)| holds(&own, &other))
         };
         let (least, most) = (lengths(at).min().unwrap_or(1), lengths(at).max().unwrap_or(1));
         let length = if follows(at, usize::eq) {
@@ -63,7 +61,10 @@ impl Writer<'_> {
             format!("{}..{most}", if least == most && self.reading.tests.len() > 1 { most } else { 1 })
         };
         let own: Vec<char> = words(at).flat_map(str::chars).collect();
-        let is_akin = |c: &char| c.is_alphabetic() && own.iter().any(|own| own.is_alphabetic() && own.is_lowercase() == c.is_lowercase());
+        let is_akin = |c: &char| {
+            c.is_alphabetic()
+                && own.iter().any(|own| own.is_alphabetic() && own.is_lowercase() == c.is_lowercase())
+        };
         let shared = (0..free.len()).flat_map(words).flat_map(str::chars).filter(is_akin);
         let name = if follows(at + 1, usize::le) { format!("s{}: ", at + 1) } else { String::new() };
         format!("{name}string({length}, {})", words::alphabet(own.iter().copied().chain(shared)))
@@ -74,7 +75,9 @@ impl Writer<'_> {
         let is_free = |field: &Field| {
             let item = text_item(&column(self.reading, *field), &self.before(*field));
             let length = item.strip_prefix("string(").filter(|_| self.variable(*field).is_none());
-            length.is_some_and(|length| length.starts_with(|c: char| c.is_ascii_digit()) && !length.starts_with("1,"))
+            length.is_some_and(|length| {
+                length.starts_with(|c: char| c.is_ascii_digit()) && !length.starts_with("1,")
+            })
         };
         fields(&self.reading.body).filter(is_free).collect()
     }

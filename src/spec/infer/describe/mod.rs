@@ -98,11 +98,13 @@ fn drop_unused_names(lines: &mut [String], variables: &[Variable]) {
 fn variables(reading: &Reading) -> Vec<Variable> {
     let mut variables: Vec<Variable> = Vec::new();
     for field in fields(&reading.body) {
-            let tokens = column(reading, field);
-            let is_count = counted_by(reading, field).next().is_some();
-            if is_count || !words::are_words(&tokens, &variables.iter().collect::<Vec<_>>()) {
-                let values = tokens.iter().filter_map(|token| integer(token.1)).collect();
-                variables.push(Variable { name: String::new(), field, values, usage: Usage::Value, low: 0 }); } }
+        let tokens = column(reading, field);
+        let is_count = counted_by(reading, field).next().is_some();
+        if is_count || !words::are_words(&tokens, &variables.iter().collect::<Vec<_>>()) {
+            let values = tokens.iter().filter_map(|token| integer(token.1)).collect();
+            variables.push(Variable { name: String::new(), field, values, usage: Usage::Value, low: 0 });
+        }
+    }
     let (mut counts, mut others) = ("nmqpst".chars().take(5), "kxyzabcd".chars());
     for index in 0..variables.len() {
         let is_first = variables[..index].iter().all(|earlier| earlier.usage == Usage::Value);
@@ -169,8 +171,7 @@ fn integers(tokens: &words::Tokens, variables: &[&Variable]) -> Option<Seen> {
 
 /// The item for `tokens` that are not integers.
 fn text_item(tokens: &words::Tokens, variables: &[&Variable]) -> String {
-    numbers::real(tokens.iter().map(|token| token.1))
-        .unwrap_or_else(|| words::item(tokens, variables))
+    numbers::real(tokens.iter().map(|token| token.1)).unwrap_or_else(|| words::item(tokens, variables))
 }
 
 impl Writer<'_> {
