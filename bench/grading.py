@@ -87,9 +87,13 @@ def main() -> None:
         os.environ["BLOCKHOUSE_CACHE"] = str(folder / "cache")
         print(f"{'':28}{'wall':>9}{'CPU':>9}{'peak':>11}")
         sizes = (200, 2000)
-        compare(blockhouse, {f"{size} students": (make_class(folder / str(size), size), []) for size in sizes})
+        compare(
+            blockhouse, {f"{size} students": (make_class(folder / str(size), size), []) for size in sizes}
+        )
         tiny = make_problem(folder / "tiny", 4000, {"student.c": SUM_IN_C})
-        compare(blockhouse, {"4000 tiny runs, no sandbox": (tiny, ["--no-sandbox"]), "in the sandbox": (tiny, [])})
+        compare(
+            blockhouse, {"4000 tiny runs, no sandbox": (tiny, ["--no-sandbox"]), "in the sandbox": (tiny, [])}
+        )
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ use super::flags::Judging;
 use super::{Session, Status};
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::Event;
+use crate::problem::Problem;
 use crate::report::{class, json, terminal};
 use crate::sys::files;
 use crate::units::parse_duration;
@@ -59,7 +60,7 @@ impl Args {
         let judge = session.judge(&problem)?;
         let scratch = self.out.is_none().then(tempfile::tempdir).transpose().to("make a temporary folder")?;
         let out = scratch.as_ref().map(|scratch| scratch.path().to_owned()).or_else(|| self.out.clone());
-        let plan = self.plan(session, out.unwrap_or_default())?;
+        let plan = self.plan(session, &problem, out.unwrap_or_default())?;
         if self.no_sandbox {
             let risk =
                 Diagnostic::new("without the sandbox, a program can read the answers and change your files");
@@ -67,13 +68,15 @@ impl Args {
         }
         let grading = grade::grade(&judge, &plan)?;
         let mut written = None;
-        if self.out.is_some() && !matches!(plan.place, Place::Task(_)) {
+        let is_task = matches!(plan.place, Place::Task(_));
+        if self.out.is_some() && !is_task {
             session.events()(Event::Progress { label: "writing the reports", done: 0, total: None });
             written = Some(class::write(&grading)?);
             grading.mark_reported()?;
         }
         self.gradescope.as_deref().map(|path| write_gradescope(&grading, path)).transpose()?;
-        let is_complete = grading.own().all(|(_, grade)| grade.score.is_some());
+        // A task that got this far has finished; JE and SKIP are for the command that submitted it to report.
+        let is_complete = is_task || grading.own().all(|(_, grade)| grade.score.is_some());
         let status = if is_complete { Status::Expected } else { Status::Unjudged };
         if self.out.is_none() && self.gradescope.is_none() {
             session.events()(Event::Note(
@@ -85,7 +88,7 @@ impl Args {
         session.finish(status, text, || json::grade::Body::of(&grading))
     }
 
-    fn plan(&self, session: &Session, out: PathBuf) -> Result<Plan> {
+    fn plan(&self, session: &Session, problem: &Problem, out: PathBuf) -> Result<Plan> {
         let mut jobs = session.jobs();
         let place = match (&self.on, std::env::var(TASK_VARIABLE)) {
             (None, _) => Place::Here(self.shard.unwrap_or(Shard::WHOLE)),
@@ -98,7 +101,12 @@ impl Args {
             (Some(_), Err(_)) => {
                 let program = std::env::current_exe().to("find the blockhouse binary")?.into_os_string();
 
-                let command = [program].into_iter().chain(std::env::args_os().skip(1)).collect();
+                let mut command = vec![program];
+                command.extend(std::env::args_os().skip(1).take_while(|word| word != "--"));
+                if problem.timing.is_some() && self.judging.time_limit.is_none() {
+                    // Each node would derive a limit of its own.
+                    command.push(format!("--time-limit={}", problem.limits.time.as_secs_f64()).into());
+                }
                 let working_folder = session.started_in.clone();
                 Place::Slurm(Slurm { command, working_folder, options: self.sbatch.clone() })
             }

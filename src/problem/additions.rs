@@ -1,6 +1,6 @@
 //! What a package adds to a program before it is built: included files, and the values of constants.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::{Problem, files, program};
@@ -16,7 +16,7 @@ const LARGEST: Bytes = Bytes::mib(256);
 pub struct Additions {
     pub(super) includes: Vec<Include>,
     /// By what stands between `{{` and `}}`.
-    pub(super) constants: HashMap<String, String>,
+    pub(super) constants: BTreeMap<String, String>,
 }
 
 /// Files that are copied over each solution in one language.
@@ -32,6 +32,11 @@ pub(super) struct Include {
 pub type Assembly = BTreeMap<PathBuf, Vec<u8>>;
 
 impl Additions {
+    /// Every file that may be added to a program.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.includes.iter().flat_map(|include| &include.files).map(|(_, path)| path.clone())
+    }
+
     pub(super) fn fill_in(&self, text: Vec<u8>) -> Vec<u8> {
         if self.constants.is_empty() {
             return text;

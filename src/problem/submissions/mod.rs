@@ -33,7 +33,7 @@ pub struct Student {
     pub label: String,
     /// As the roster names them.
     pub name: Option<String>,
-    /// Canvas's user ID, or Moodle's participant number.
+    /// Canvas's user ID or Moodle's participant number; for other downloads, the roster's ID.
     pub id: Option<String>,
     pub late: bool,
 }

@@ -58,7 +58,7 @@ pub fn sort_out(
         if !matches!(file.as_str(), "" | "." | "..") || is_file {
             entry.path.insert(0, if file.trim_matches('.').is_empty() { name } else { file });
         }
-        let key = student.id.clone().ok_or_else(|| student.label.clone());
+        let key = (student.label.clone(), student.id.clone());
         let (known, files) = students.entry(key).or_insert_with(|| (student.clone(), Vec::new()));
         known.late |= student.late;
         files.push(Upload { number: upload, late: student.late, entry });
@@ -87,13 +87,21 @@ fn origin(names: &BTreeSet<&str>, classroom_prefix: &str) -> Origin {
     };
     if most(&|name| moodle(name).is_some()) {
         Origin::Moodle
-    } else if most(&|name| canvas(name).is_some()) {
+    } else if most(&|name| canvas(name).is_some()) && are_uploads(names) {
         Origin::Canvas
     } else if !classroom_prefix.is_empty() && most(&|name| name.starts_with(classroom_prefix)) {
         Origin::Classroom
     } else {
         Origin::Plain
     }
+}
+
+/// Canvas gives each file a number of its own, which `hw_1_2_ann.c` and `hw_1_2_bo.c` do not have.
+fn are_uploads(names: &BTreeSet<&str>) -> bool {
+    let owners = || names.iter().filter_map(|name| canvas(name));
+    let numbers: BTreeSet<_> = owners().map(|owner| (owner.student.id, owner.upload)).collect();
+    let files: BTreeSet<_> = owners().map(|owner| (owner.student.label, attempt(&owner.file).0)).collect();
+    2 * numbers.len() > files.len()
 }
 
 /// The one folder that holds the whole class, as opposed to the folder of a class's only student.

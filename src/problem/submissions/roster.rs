@@ -148,8 +148,8 @@ impl Roster {
                 ))
                 .help("look there for a line break, or a quotation mark that is never closed"));
             }
-            let is_someone =
-                person.cells.iter().any(|cell| !cell.is_empty()) && person.name != "Points Possible";
+            let is_someone = person.cells.iter().any(|cell| cell.contains(char::is_alphanumeric))
+                && person.name != "Points Possible";
             if is_someone && seen.insert(person.clone()) {
                 people.push(person);
             }
@@ -179,8 +179,9 @@ impl Roster {
                 ([(person, cell)], _) => {
                     present[*person] = true;
                     matches_by_cell[*cell] += 1;
-                    submission.student.name =
-                        Some(self.people[*person].name.clone()).filter(|name| !name.is_empty());
+                    let Student { name, id, .. } = index.student(*person, *cell);
+                    submission.student =
+                        Student { name, id: submission.student.id.or(id), ..submission.student };
                     enrolled.push(submission);
                 }
                 ([], Some(members)) => {
@@ -298,6 +299,8 @@ impl<'a> Index<'a> {
     /// The person at `at`, labelled by `cell` if they have it.
     fn student(&self, at: usize, cell: usize) -> Student {
         let Person { cells, name, id, .. } = &self.people[at];
+        // An ID of another kind could give a grade to the wrong student in the LMS.
+        let is_usable = !self.ids.is_empty() || matches!(self.origin, Origin::Classroom | Origin::Plain);
         Student {
             label: cells[cell..=cell]
                 .iter()
@@ -306,7 +309,7 @@ impl<'a> Index<'a> {
                 .cloned()
                 .unwrap_or_default(),
             name: (!name.is_empty()).then(|| name.clone()),
-            id: (!self.ids.is_empty() && !id.is_empty()).then(|| id.clone()),
+            id: (is_usable && !id.is_empty()).then(|| id.clone()),
             late: false,
         }
     }

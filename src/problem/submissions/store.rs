@@ -10,6 +10,7 @@ use walkdir::WalkDir;
 use zip::ZipArchive;
 use zip::result::ZipResult;
 
+use super::names;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::problem::is_clutter;
 use crate::text;
@@ -107,7 +108,10 @@ fn is_zip(name: &str) -> bool {
 
 /// What editors, tools and operating systems leave among a student's files.
 fn is_litter(name: &str) -> bool {
-    is_clutter(name) || matches!(name, "venv" | "cmake-build-debug")
+    // Whoever uploaded only a backup file has still handed something in.
+    let is_upload =
+        || !name.starts_with('.') && names::canvas(name).or_else(|| names::moodle(name)).is_some();
+    is_clutter(name) && !is_upload() || matches!(name, "venv" | "cmake-build-debug")
 }
 
 /// Whether `name`, in the folder that `has` describes, is a build tool's output.

@@ -107,7 +107,9 @@ fn moodle_names_give_the_student_in_folders_or_flat() {
 
 #[test]
 fn wrapping_folders_and_litter_are_seen_through() {
-    let table: [(&[&str], &[&str]); 6] = [
+    let table: [(&[&str], &[&str]); 8] = [
+        (&["hw_1_2_ann.c", "hw_1_2_bo.c"], &["hw_1_2_ann: hw_1_2_ann.c", "hw_1_2_bo: hw_1_2_bo.c"]),
+        (&["ann_1_2_a.c.bak", "._ann_1_2_a.c"], &["ann #1: a.c.bak"]),
         (&["hw-submissions/hw-ann-b/a.c", "hw-submissions/hw-bo/.git/HEAD"], &["ann-b: a.c", "bo: "]),
         (&["w\\x\\s10.c", "w\\x\\s9\\y\\a.c", "__MACOSX/w/._x", "w/.DS_Store"], &["s9: a.c", "s10: s10.c"]),
         (&["ann/main.c", "ann/list.c"], &["ann: list.c main.c"]),
@@ -215,7 +217,7 @@ fn each_systems_own_roster_matches_its_download() {
         (
             &["hw1-al99/a.c", "hw1-guest/a.c"],
             "identifier,github_username,name\ns1,al99,Al\ns2,bo7,Bo\ns3,,Cy\n",
-            &["bo7: missing", "Cy: missing", "hw1-al99: a.c", "hw1-guest: a.c"],
+            &["bo7 #s2: missing", "Cy #s3: missing", "hw1-al99 #s1: a.c", "hw1-guest: a.c"],
         ),
         (&["hw-submissions/hw-red/a.c"], "name,group_name\nAl,Red\nBo,Red\n", &["Al: a.c", "Bo: a.c"]),
     ];

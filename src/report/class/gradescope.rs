@@ -53,6 +53,7 @@ fn failure(message: &str, input: &str, answer: &str, evidence: &Evidence) -> Str
         ("Input", input),
         ("Expected output", answer),
         ("Your output", &evidence.output),
+        ("The conversation", &evidence.transcript),
         ("Where they first differ", &diff),
         ("Your program's error output", &evidence.stderr),
     ];

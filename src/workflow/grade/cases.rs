@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::settings;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::judge::{Judge, Worker};
@@ -46,11 +47,9 @@ impl ReadyCase<'_> {
 
 pub fn prepare<'a>(judge: &Judge<'a>, workers: &mut [Worker]) -> Result<Vec<ReadyCase<'a>>> {
     let problem = judge.problem;
-    let is_interactive = problem.checking.interactor.is_some();
-    let needed = problem
-        .reference
-        .as_ref()
-        .filter(|_| !is_interactive && problem.cases.iter().any(|case| case.answer.is_none()));
+
+    let needed =
+        problem.reference.as_ref().filter(|_| problem.cases.iter().any(|case| problem.lacks_answer(case)));
     let reference = needed.map(|source| Reference::prepare(judge, workers, source)).transpose()?;
     let steps = Steps::begin(judge.events, "reading the cases", problem.cases.len());
     let total = AtomicU64::new(0);
@@ -61,8 +60,9 @@ pub fn prepare<'a>(judge: &Judge<'a>, workers: &mut [Worker]) -> Result<Vec<Read
             let input = case.input.load()?;
             let answer = match (&case.answer, &reference) {
                 (Some(answer), _) => Some(answer.load()?),
+                _ if !problem.lacks_answer(case) => None,
                 (None, Some(reference)) => Some(reference.answer(judge, worker, &input)?),
-                (None, None) if is_interactive => None,
+
                 (None, None) => {
                     return Err(Diagnostic::new(format!(
                         "{} has no answer file, and there is no reference",
@@ -72,7 +72,8 @@ pub fn prepare<'a>(judge: &Judge<'a>, workers: &mut [Worker]) -> Result<Vec<Read
             };
             let shown = answer.clone().unwrap_or_default();
             (info.input, info.answer) = (sample(&input)?, sample(&shown)?);
-            info.digest = digest(&[&input, &shown])?;
+            let own = (digest(&[&input, &shown])?, &case.setup);
+            info.digest = settings::digest(problem, &own, case.setup.files.clone());
             let size = input.len() + shown.len();
             let is_held = total.fetch_add(size, Ordering::Relaxed) + size <= HELD.0;
             Ok((is_held.then_some(input), answer.filter(|_| is_held || case.answer.is_none())))

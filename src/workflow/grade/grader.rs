@@ -5,11 +5,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::cases::{self, ReadyCase};
+use super::evidence::{SUBMISSION, localise};
 use super::folder::{self, Folder};
 use super::record::{self, CaseResult, Evidence, Grade, Record, Status};
 use super::settings::Settings;
 use super::{Place, Plan};
-use crate::content::Content;
+
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::exec::Grant;
 use crate::judge::{Judge, Judgement, Trial, Worker};
@@ -17,13 +18,8 @@ use crate::language::Form;
 use crate::problem::submissions::{Class, Files};
 use crate::problem::{Credit, Group, recognise};
 use crate::toolchain::{Options, Program};
+use crate::units;
 use crate::verdict::Verdict;
-use crate::{diff, text, units};
-
-/// The folder that a submission is unpacked into, as messages name it.
-const SUBMISSION: &str = "submission";
-/// How many lines of stderr are kept from its start, and as many from its end.
-const STDERR_LINES: usize = 12;
 
 pub struct Grader<'a> {
     pub judge: &'a Judge<'a>,
@@ -106,7 +102,10 @@ impl<'a> Grader<'a> {
         let Review { stored, mut record, due, .. } = self.review(index)?;
         if let Some(files) = &due {
             if let Err(error) = self.run(worker, files, &mut record) {
-                record.cases.clear();
+                // A fault of the machine must not cost the verdicts that are already known.
+                if !record.cases.is_empty() {
+                    self.fill_in(&mut record, |_| Err(error.clone()));
+                }
                 record.grade.end(Status::Judged, Verdict::Je, error.to_string());
             }
             if self.judge.interrupt.is_set() {
@@ -164,22 +163,23 @@ impl<'a> Grader<'a> {
 
     /// Unpacks and builds the program, and runs it on the cases that `record` has no verdict for.
     fn run(&self, worker: &mut Worker, files: &Files, record: &mut Record) -> Result<()> {
-        let mut kept: HashMap<_, _> =
-            record.cases.drain(..).filter(CaseResult::is_judged).map(|it| (it.name.clone(), it)).collect();
         let scratch = self.judge.toolchain.cache().folder("submissions")?;
         let scratch = tempfile::tempdir_in(&scratch).to_path("make a folder in", &scratch)?;
-        let Some(program) = self.build(worker, files, &scratch.path().join(SUBMISSION), record)? else {
-            return Ok(());
-        };
-        for case in &self.cases {
-            self.judge.interrupt.check()?;
-            let mut judged = || {
-                self.try_case(worker, &program, case)
-                    .unwrap_or_else(|error| CaseResult::unjudged(&case.info, &error))
-            };
-            record.cases.push(kept.remove(&case.info.name).unwrap_or_else(&mut judged));
+        match self.build(worker, files, &scratch.path().join(SUBMISSION), record)? {
+            Some(program) => self.fill_in(record, |case| self.try_case(worker, &program, case)),
+            None => record.cases.clear(),
         }
         Ok(())
+    }
+
+    /// Gives `record` a result for every case, asking `judge` for those that it lacks.
+    fn fill_in(&self, record: &mut Record, mut judge: impl FnMut(&ReadyCase) -> Result<CaseResult>) {
+        let judged = record.cases.drain(..).filter(CaseResult::is_judged);
+        let mut kept: HashMap<_, _> = judged.map(|result| (result.name.clone(), result)).collect();
+        for case in &self.cases {
+            let result = kept.remove(&case.info.name).map_or_else(|| judge(case), Ok);
+            record.cases.push(result.unwrap_or_else(|error| CaseResult::unjudged(&case.info, &error)));
+        }
     }
 
     /// Notes in `record` what the program is, and why there is none if there is none.
@@ -222,6 +222,7 @@ impl<'a> Grader<'a> {
     }
 
     fn try_case(&self, worker: &mut Worker, program: &Program, case: &ReadyCase) -> Result<CaseResult> {
+        self.judge.interrupt.check()?;
         let (input, answer) = case.load()?;
         let trial = Trial {
             input: &input,
@@ -232,6 +233,7 @@ impl<'a> Grader<'a> {
         let judgement = self.judge.judge_case(worker, program, case.case, trial)?;
         let Judgement { verdict, message, run, award, .. } = &judgement;
         let failed = verdict.blames_program();
+        let rule = case.case.setup.rule.as_ref().unwrap_or(&self.judge.problem.rule);
         Ok(CaseResult {
             name: case.info.name.clone(),
             digest: case.info.digest.clone(),
@@ -242,9 +244,7 @@ impl<'a> Grader<'a> {
             memory_kib: run.memory.as_kib(),
             award: *award,
             crosses_total_time: false,
-            evidence: failed
-                .then(|| evidence(self.judge, program, answer.as_ref(), &judgement))
-                .transpose()?,
+            evidence: failed.then(|| Evidence::of(&judgement, program, answer.as_ref(), rule)).transpose()?,
         })
     }
 
@@ -297,33 +297,4 @@ fn charge_total_time(cases: &mut [CaseResult], limit: Option<Duration>) {
         }
         before += case.cpu_ms;
     }
-}
-
-/// `text` with the paths in the submission's `folder` as its author knows them.
-fn localise(text: &str, folder: &Path) -> String {
-    text.replace(&format!("{}/", folder.display()), "").replace(&format!("{SUBMISSION}/"), "")
-}
-
-pub fn evidence(
-    judge: &Judge,
-    program: &Program,
-    answer: Option<&Content>,
-    judgement: &Judgement,
-) -> Result<Evidence> {
-    let output = &judgement.run.stdout;
-    let stderr = localise(&text::decode(&judgement.run.stderr), &program.source().path);
-    let mut lines: Vec<&str> = stderr.lines().map(|line| &line[..line.floor_char_boundary(200)]).collect();
-    if lines.len() > 2 * STDERR_LINES + 1 {
-        lines.splice(STDERR_LINES..lines.len() - STDERR_LINES, ["…"]);
-    }
-    let mut evidence =
-        Evidence { output: cases::sample(output)?, stderr: lines.join("\n"), ..Evidence::default() };
-    if judgement.verdict == Verdict::Wa {
-        evidence.output_digest = cases::digest(&[output])?;
-    }
-    if let Some((answer, difference)) = answer.zip(judgement.difference.as_ref()) {
-        evidence.diff = diff::excerpt(answer, output, difference).to("compare the output")?.rows;
-        evidence.hints = diff::causes(answer, output, &judge.problem.rule).to("compare the output")?;
-    }
-    Ok(evidence)
 }

@@ -1,6 +1,7 @@
 //! `grade`: every student's program on every case, in the sandbox, resuming from the results so far.
 
 mod cases;
+mod evidence;
 mod folder;
 mod grader;
 mod ledger;

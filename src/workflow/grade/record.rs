@@ -85,6 +85,8 @@ pub struct Evidence {
     /// Of the whole output.
     pub output_digest: String,
     pub stderr: String,
+    /// What each side of an interaction said.
+    pub transcript: String,
     pub diff: Vec<Row>,
     pub hints: Vec<String>,
 }

@@ -20,10 +20,10 @@ pub struct Settings<'a> {
 
 impl<'a> Settings<'a> {
     pub fn new(problem: &'a Problem, sandbox: bool) -> Self {
-        let Problem { limits, rule, checking, files, .. } = problem;
+        let Problem { limits, rule, checking, files, additions, .. } = problem;
         let limits = (limits.time, limits.memory, limits.stack, limits.output);
-        let programs = checking.programs().flat_map(files_of);
-        let common = digest(problem, &(limits, rule, checking, files, sandbox), programs);
+        let programs = checking.programs().flat_map(files_of).chain(additions.files());
+        let common = digest(problem, &(limits, rule, checking, files, additions, sandbox), programs);
         Self { problem, common, by_language: Mutex::default() }
     }
 

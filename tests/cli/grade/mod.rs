@@ -209,6 +209,15 @@ fn the_guides_run_autograder_works() {
 }
 
 #[test]
+fn a_checkers_points_count_and_a_change_to_it_is_noticed() {
+    let folder = problem("[check]\nchecker = \"check.sh\"\n");
+    folder.file("class/al.sh", RIGHT).file("check.sh", "echo points 0.5 >&2; exit 7").run(GRADE).exits(0);
+    assert!(grades(&folder)[0].starts_with("al,1.5,3,"));
+    folder.file("check.sh", "echo FAIL >&2; exit 3").run(GRADE).exits(2);
+    assert_eq!(grades(&folder), ["al,,3,JE"]);
+}
+
+#[test]
 fn the_total_time_blames_the_case_that_crosses_it_until_it_is_raised() {
     let folder = problem("[limits]\ntotal-time = \"250ms\"\n");
     let slow = "#include <stdio.h>\n#include <time.h>\nint main() { int a, b; scanf(\"%d %d\", &a, &b);\n\
