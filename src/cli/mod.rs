@@ -4,6 +4,7 @@ mod cases;
 mod doctor;
 mod flags;
 mod grade;
+mod init;
 mod manual;
 mod run;
 mod session;
@@ -41,6 +42,8 @@ enum Command {
     Grade(grade::Args),
     #[command(subcommand)]
     Cases(cases::Command),
+    Init(init::Init),
+    Listen(init::Listen),
     Doctor(doctor::Args),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -52,6 +55,8 @@ impl Command {
             Self::Run(args) => args.execute(session),
             Self::Grade(args) => args.execute(session),
             Self::Cases(command) => command.execute(session),
+            Self::Init(args) => args.execute(session),
+            Self::Listen(args) => args.execute(session),
             Self::Doctor(args) => args.execute(session),
             Self::Completions(args) => args.execute(),
             Self::Man(args) => args.execute(),

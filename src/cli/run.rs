@@ -1,21 +1,27 @@
 //! `blockhouse run`.
 
 use std::collections::HashSet;
+use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 
 use super::flags::Judging;
 use super::{Session, Status};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Context, Result};
+use crate::event::Event;
 use crate::report::{json, junit, terminal};
 use crate::sys::files;
 use crate::workflow::run::baseline::Baseline;
 use crate::workflow::run::{self, Outcome, Plan};
+use crate::workflow::watch::Watch;
+
+const CLEAR_SCREEN: &[u8] = b"\x1b[H\x1b[2J";
 
 const EXAMPLES: &str = "\
 Examples:
   blockhouse run                                judge every solution on every case
   blockhouse run a.cpp -t 1s -m 256MiB          one solution, under the statement's limits
   blockhouse run --case 'large*' --fail-fast    some cases, up to the first failure
+  blockhouse run --watch                        again after every save
   blockhouse run --baseline old.json --junit report.xml";
 
 /// Judge solutions on the cases
@@ -31,6 +37,9 @@ pub struct Args {
     /// Stop each solution at its first failing case
     #[arg(long)]
     fail_fast: bool,
+    /// Run again whenever a source, a case or the config changes
+    #[arg(long)]
+    watch: bool,
     /// Also write a JUnit report
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -43,6 +52,30 @@ pub struct Args {
 
 impl Args {
     pub fn execute(&self, session: &Session) -> Result<Status> {
+        if !self.watch {
+            return self.once(session, &mut || {});
+        }
+        let overrides = self.judging.overrides(&self.solutions);
+        let mut watch = Watch::begin(std::env::current_dir().to("open the problem folder")?, &overrides);
+        while !session.interrupt.is_set() {
+            if std::io::stdout().is_terminal() && !session.global.json {
+                // Not through `print`, which may strip escape codes.
+                let _ = std::io::stdout().write_all(CLEAR_SCREEN).and_then(|()| std::io::stdout().flush());
+            }
+            let mut wait = || {
+                session.events()(Event::Note("watching for changes; Ctrl-C stops".into()));
+                watch.wait(&session.interrupt);
+            };
+            if let Err(error) = self.once(session, &mut wait) {
+                session.fail(&error);
+                wait();
+            }
+        }
+        Ok(Status::Interrupted)
+    }
+
+    /// `afterwards` is called once the report is out, while the judge's work in the background goes on.
+    fn once(&self, session: &Session, afterwards: &mut dyn FnMut()) -> Result<Status> {
         let baseline = self.baseline.as_deref().map(Baseline::read).transpose()?;
         self.junit.as_deref().map(junit::check_target).transpose()?;
         let mut problem = session.problem_as_found(&self.judging.overrides(&self.solutions))?;
@@ -69,6 +102,8 @@ impl Args {
         } else {
             Status::Expected
         };
-        session.finish(status, || terminal::run::report(&run, &session.view), || json::run::body(&run))
+        session
+            .finish(status, || terminal::run::report(&run, &session.view), || json::run::body(&run))
+            .inspect(|_| afterwards())
     }
 }

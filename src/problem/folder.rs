@@ -139,7 +139,8 @@ fn expectation(root: &Path, path: &Path) -> Expectation {
 /// Fills in the solutions, and the reference and the generator unless the config gave them.
 pub fn find_programs(problem: &mut Problem, named: &[PathBuf]) -> Result<()> {
     let folder = problem.root.join("solutions");
-    let bare = !folder.is_dir();
+    let bare = !folder.is_dir()
+        || files::children(&folder).is_ok_and(|it| it.files.is_empty() && it.folders.is_empty());
     let mut search = Search::new(problem);
     search.files(&files::children(&problem.root)?.files, true);
     if bare && search.found.is_empty() && problem.root.join("Cargo.toml").is_file() {

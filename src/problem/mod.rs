@@ -20,7 +20,7 @@ mod score;
 mod search;
 pub mod submissions;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod timing;
 
 use std::path::{Path, PathBuf};

@@ -3,9 +3,12 @@
 pub mod doctor;
 mod edited;
 pub mod grade;
+pub mod init;
+pub mod listen;
 pub mod prepare;
 pub mod reference;
 pub mod run;
+pub mod watch;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 

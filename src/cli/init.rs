@@ -1,0 +1,88 @@
+//! `blockhouse init` and `blockhouse listen`, the two ways to start a problem.
+
+use std::path::{Path, PathBuf};
+
+use super::{Session, Status};
+use crate::diagnostic::Result;
+use crate::event::Event;
+use crate::report::terminal::{argument, card, style};
+use crate::text::escape;
+use crate::units::count;
+use crate::workflow::init::init;
+use crate::workflow::listen::{Listener, Saved};
+
+/// Start a problem
+///
+/// Nothing that is there already is changed.
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Examples:\n  blockhouse init sum\n  blockhouse init --example demo && blockhouse -C demo run"
+)]
+pub struct Init {
+    /// The folder, which is made if need be
+    #[arg(value_name = "DIR", default_value = ".", value_hint = clap::ValueHint::DirPath)]
+    place: PathBuf,
+    /// Write out Fire Net, a whole problem with right and wrong solutions
+    #[arg(long)]
+    example: bool,
+}
+
+impl Init {
+    pub fn execute(&self, session: &Session) -> Result<Status> {
+        let files = init(&self.place, self.example)?;
+        let folder = self.place.to_string_lossy();
+        let text = || {
+            let what = if self.example { count(files.len(), "file") } else { files.join(", ") };
+            let first = if self.example { "" } else { "add a solution and a case, then " };
+            format!(
+                "wrote {what} in {}\n{}",
+                escape(&*folder),
+                card::advice("next", &(first.to_owned() + &run_command(session, &folder)))
+            )
+        };
+        session.finish(Status::Expected, text, || serde_json::json!({ "folder": folder, "files": files }))
+    }
+}
+
+/// The command that runs the problem in `folder`.
+fn run_command(session: &Session, folder: &str) -> String {
+    let whole = session.global.folder.clone().unwrap_or_default().join(folder);
+    match folder {
+        "." => session.view.command(&["run"]),
+        _ => format!("blockhouse -C {} run", style::quote(&argument(&whole.to_string_lossy()))),
+    }
+}
+
+/// Take problems from the Competitive Companion browser extension
+///
+/// Each problem becomes a new folder here, with its limits and samples. Ctrl-C stops it.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  blockhouse listen\n  blockhouse -C contest listen --port 10045")]
+pub struct Listen {
+    /// The port on this machine [default: the first free one that the extension posts to]
+    #[arg(long)]
+    port: Option<u16>,
+}
+
+impl Listen {
+    pub fn execute(&self, session: &Session) -> Result<Status> {
+        let listener = Listener::bind(self.port)?;
+        let note = format!(
+            "listening on 127.0.0.1:{}; press the extension's green plus, or Ctrl-C to stop",
+            listener.port()
+        );
+        session.events()(Event::Note(note));
+        let report = |saved: Saved| {
+            let text = || {
+                let what = if saved.new { count(saved.cases, "case") } else { "there already".into() };
+                let next = card::advice("next", &(run_command(session, &saved.folder) + " --watch"));
+                format!("{}/  {}, {what}\n{next}", saved.folder, escape(&saved.name))
+            };
+            if let Err(error) = session.finish(Status::Expected, text, || &saved) {
+                session.events()(Event::Warning(error));
+            }
+        };
+        listener.serve(Path::new("."), &session.interrupt, session.events(), &report);
+        Ok(Status::Interrupted)
+    }
+}

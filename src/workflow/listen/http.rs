@@ -1,0 +1,152 @@
+//! The little HTTP that the extension speaks: one POST, bounded in size and time, from no web page.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::net::{Shutdown, TcpStream};
+use std::time::{Duration, Instant};
+
+use crate::sys::interrupt::Interrupt;
+use crate::units::Bytes;
+
+const LARGEST_HEAD: Bytes = Bytes::kib(16);
+const LARGEST_BODY: Bytes = Bytes::mib(16);
+const PATIENCE: Duration = Duration::from_secs(5);
+
+#[derive(Debug, PartialEq)]
+pub struct Refusal {
+    /// 0 for a connection that never asked for anything, as browsers open them.
+    pub status: u16,
+    pub why: String,
+}
+
+impl Refusal {
+    pub fn new(status: u16, why: impl Into<String>) -> Self {
+        Self { status, why: why.into() }
+    }
+}
+
+/// A stream that gives up at a deadline or a Ctrl-C, however slowly its bytes come.
+struct Timed<'a> {
+    stream: &'a TcpStream,
+    deadline: Instant,
+    interrupt: &'a Interrupt,
+}
+
+impl Read for Timed<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.stream.set_read_timeout(Some(Duration::from_millis(100)))?;
+        while Instant::now() < self.deadline && !self.interrupt.is_set() {
+            match self.stream.read(buffer) {
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+                result => return result,
+            }
+        }
+        Err(io::ErrorKind::TimedOut.into())
+    }
+}
+
+pub fn read_post(stream: &mut TcpStream, interrupt: &Interrupt) -> Result<Vec<u8>, Refusal> {
+    let mut reader = BufReader::new(Timed { stream, deadline: Instant::now() + PATIENCE, interrupt });
+    let mut head = Vec::new();
+    while !head.ends_with(b"\r\n\r\n") && !head.ends_with(b"\n\n") {
+        let room = LARGEST_HEAD.0 - head.len() as u64;
+        if !matches!(reader.by_ref().take(room).read_until(b'\n', &mut head), Ok(1..)) {
+            return Err(Refusal::new(
+                if head.is_empty() { 0 } else { 400 },
+                "its headers are too long, or never end",
+            ));
+        }
+    }
+    let head = String::from_utf8_lossy(&head).to_lowercase();
+    let length = admit(&head)?;
+    if head.contains("\nexpect: 100-continue") {
+        let _ = reader.get_mut().stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n");
+    }
+    let mut body = Vec::new();
+    match reader.take(length).read_to_end(&mut body) {
+        Ok(read) if read as u64 == length => Ok(body),
+        _ => Err(Refusal::new(400, "its body was cut short")),
+    }
+}
+
+/// The length of the body, if the request with this `head`, in lower case, may send one.
+///
+/// A web page cannot hide its `Origin`, cannot send JSON without first asking leave, and reaches us under
+/// its own host name if it makes that resolve to this machine.
+fn admit(head: &str) -> Result<u64, Refusal> {
+    let values = |name: &'static str| {
+        head.lines().filter_map(move |line| Some(line.strip_prefix(name)?.strip_prefix(':')?.trim()))
+    };
+    let is_extension = |origin: &str| {
+        ["chrome-extension://", "moz-extension://", "safari-web-extension://"]
+            .iter()
+            .any(|it| origin.starts_with(it))
+    };
+    let is_local = |host: &str| {
+        let name =
+            host.rsplit_once(':').filter(|(_, port)| !port.ends_with(']')).map_or(host, |(name, _)| name);
+        ["localhost", "127.0.0.1", "[::1]"].contains(&name)
+    };
+    if !values("origin").all(is_extension) || !values("host").all(is_local) {
+        return Err(Refusal::new(403, "it comes from a web page, not from the extension"));
+    }
+    if !head.starts_with("post ") {
+        return Err(Refusal::new(405, "it is no POST"));
+    }
+    if !values("content-type").any(|kind| kind.split(';').next().map(str::trim) == Some("application/json")) {
+        return Err(Refusal::new(415, "its Content-Type is not application/json"));
+    }
+    match values("content-length").next().and_then(|length| length.parse().ok()) {
+        Some(length) if length <= LARGEST_BODY.0 => Ok(length),
+        Some(_) => Err(Refusal::new(413, format!("it is larger than {}", LARGEST_BODY.exact()))),
+        None => Err(Refusal::new(411, "it has no Content-Length")),
+    }
+}
+
+pub fn respond(mut stream: TcpStream, outcome: Result<(), Refusal>) {
+    let (status, words, text) = match outcome {
+        Ok(()) => (200, "OK", String::new()),
+        Err(Refusal { status: 0, .. }) => return,
+        Err(Refusal { status, why }) => (status, "Refused", why + "\n"),
+    };
+    let head = format!(
+        "HTTP/1.1 {status} {words}\r\nContent-Type: text/plain\r\nContent-Length: {}\r\nConnection: close",
+        text.len()
+    );
+    let _ = stream
+        .set_write_timeout(Some(PATIENCE))
+        .and_then(|()| stream.write_all(format!("{head}\r\n\r\n{text}").as_bytes()));
+    // Closing with bytes unread would reset the connection, and the reply could be lost.
+    let _ = stream.shutdown(Shutdown::Write);
+    let rest = Timed {
+        stream: &stream,
+        deadline: Instant::now() + Duration::from_millis(300),
+        interrupt: &Interrupt::default(),
+    };
+    let _ = io::copy(&mut rest.take(LARGEST_BODY.0), &mut io::sink());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_bounded_json_post_from_no_web_page_is_admitted() {
+        let post =
+            "post / http/1.1\nhost: localhost:10043\ncontent-type: application/json\ncontent-length: 5\n";
+        let table = [
+            (post.to_owned(), Ok(5)),
+            (format!("{post}origin: moz-extension://1234\n"), Ok(5)),
+            (post.replace("localhost", "[::1]"), Ok(5)),
+            (format!("{post}origin: https://page.example\n"), Err(403)),
+            (format!("{post}origin: null\n"), Err(403)),
+            (post.replace("localhost", "localhost.page.example"), Err(403)),
+            (post.replace("post /", "options /"), Err(405)),
+            (post.replace("application/json", "text/plain; application/json"), Err(415)),
+            (post.replace(": 5", ": 99999999999"), Err(413)),
+            (post.replace(": 5", ": -1"), Err(411)),
+        ];
+        for (head, expected) in table {
+            assert_eq!(admit(&head).map_err(|refusal| refusal.status), expected, "{head}");
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Notices when a problem's files change.
+//!
+//! It looks at them in turn, which unlike inotify also works on Windows drives under WSL and on network
+//! folders. The more files there are, the less often it looks.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use walkdir::WalkDir;
+
+use crate::language::{Form, Languages};
+use crate::problem::{Overrides, Problem, is_clutter};
+use crate::sys::interrupt::Interrupt;
+use crate::toolchain::stamp;
+
+const PAUSE: Duration = Duration::from_millis(40);
+/// Looking takes at most one part in this many of the time.
+const THRIFT: u32 = 20;
+const MOST_FILES: usize = 200_000;
+
+/// Files that bear on a run whether or not the problem names them.
+const EXTENSIONS: [&str; 11] = ["toml", "yaml", "ini", "prob", "spec", "zip", "h", "hh", "hpp", "hxx", "inc"];
+const NAMES: [&str; 2] = ["problem.xml", ".timelimit"];
+
+type Stamps = BTreeMap<PathBuf, Option<String>>;
+
+pub struct Watch<'a> {
+    root: PathBuf,
+    overrides: &'a Overrides,
+    all: Stamps,
+    /// The files that bear on a run, and what is wrong with the problem. A log or a report is not among them.
+    bearing: (Stamps, Vec<String>),
+}
+
+impl<'a> Watch<'a> {
+    /// Takes note of the files as they are now.
+    pub fn begin(root: PathBuf, overrides: &'a Overrides) -> Self {
+        let mut watch = Self { root, overrides, all: Stamps::new(), bearing: Default::default() };
+        watch.all = watch.look();
+        watch.bearing = watch.bearing();
+        watch
+    }
+
+    /// Returns once something has changed and then been left alone for a moment, or after a Ctrl-C.
+    pub fn wait(&mut self, interrupt: &Interrupt) {
+        while !interrupt.is_set() {
+            let started = Instant::now();
+            let all = self.look();
+            let cost = started.elapsed();
+            if all != self.all {
+                // An editor saves in several steps.
+                std::thread::sleep(PAUSE);
+                self.all = self.look();
+                let bearing = self.bearing();
+                if std::mem::replace(&mut self.bearing, bearing) != self.bearing {
+                    return;
+                }
+            }
+            while started.elapsed() < PAUSE.max(cost * THRIFT) && !interrupt.is_set() {
+                std::thread::sleep(PAUSE);
+            }
+        }
+    }
+
+    fn look(&self) -> Stamps {
+        let Overrides { solutions, cases, checker, interactor, .. } = self.overrides;
+        let named = solutions
+            .iter()
+            .chain(cases)
+            .chain(checker)
+            .chain(interactor)
+            .filter_map(|path| self.root.join(path).canonicalize().ok());
+        // What a file outside includes lies beside it.
+        let outside = named.filter(|path| !path.starts_with(&self.root)).map(|path| match path.parent() {
+            Some(parent) if path.is_file() => (parent.to_owned(), 1),
+            _ => (path, 32),
+        });
+        let is_wanted = |entry: &walkdir::DirEntry| {
+            let name = entry.file_name().to_string_lossy();
+            let is_hidden_setting = name == ".cph" || name == ".timelimit" || name.ends_with(".prob");
+            entry.depth() == 0 || is_hidden_setting || !is_clutter(&name) && name != "target"
+        };
+        let trees = outside.chain([(self.root.clone(), 32)]);
+        let entries = trees.flat_map(|(top, depth)| {
+            WalkDir::new(top).follow_links(true).max_depth(depth).into_iter().filter_entry(is_wanted)
+        });
+        let files = entries.flatten().filter(|entry| entry.file_type().is_file()).take(MOST_FILES);
+        files.map(|entry| (entry.path().to_owned(), stamp(entry.path()))).collect()
+    }
+
+    fn bearing(&self) -> (Stamps, Vec<String>) {
+        let loaded = Problem::load(&self.root, self.overrides);
+        let mut used: HashSet<&Path> = HashSet::new();
+        let faults = match &loaded {
+            Ok(problem) => {
+                let files = problem.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
+                used.extend(
+                    files
+                        .filter_map(|file| file.path())
+                        .chain(problem.cases.iter().filter_map(|case| case.setup.files.as_deref())),
+                );
+                let programs = problem
+                    .solutions
+                    .iter()
+                    .map(|it| &it.source)
+                    .chain(&problem.reference)
+                    .chain(problem.checking.programs());
+                used.extend(
+                    programs.filter(|it| !matches!(it.form, Form::Cargo)).map(|source| source.path.as_path()),
+                );
+                problem.unpaired.iter().map(ToString::to_string).collect()
+            }
+            Err(error) => vec![error.to_string()],
+        };
+        let built_in = Languages::built_in();
+        let languages = loaded.as_ref().map_or(&built_in, |problem| &problem.languages);
+        let bears = |path: &Path| {
+            path.extension().is_some_and(|extension| EXTENSIONS.iter().any(|known| extension == *known))
+                || NAMES.iter().any(|name| path.ends_with(name))
+                || path.ancestors().any(|above| used.contains(above))
+                || languages.of_file(path).is_some()
+        };
+        (
+            self.all
+                .iter()
+                .filter(|(path, _)| bears(path))
+                .map(|(path, stamp)| (path.clone(), stamp.clone()))
+                .collect(),
+            faults,
+        )
+    }
+}

@@ -1,0 +1,165 @@
+//! The contest loop: `init`, `listen` and `run --watch`.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::folder::{Folder, repository};
+
+/// A command that runs until it is stopped.
+struct Running {
+    child: Child,
+    stdout: Receiver<String>,
+    stderr: Receiver<String>,
+}
+
+fn lines(stream: impl Read + Send + 'static) -> Receiver<String> {
+    let (sender, receiver) = channel();
+    std::thread::spawn(move || {
+        BufReader::new(stream).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+    });
+    receiver
+}
+
+fn next(lines: &Receiver<String>) -> String {
+    lines.recv_timeout(Duration::from_secs(60)).unwrap()
+}
+
+impl Running {
+    fn start(folder: &Folder, arguments: &str) -> Self {
+        let mut child =
+            folder.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        Self {
+            stdout: lines(child.stdout.take().unwrap()),
+            stderr: lines(child.stderr.take().unwrap()),
+            child,
+        }
+    }
+
+    fn json(&self) -> Value {
+        serde_json::from_str(&next(&self.stdout)).unwrap()
+    }
+
+    fn interrupt(mut self) -> Option<i32> {
+        rustix::process::kill_process(
+            rustix::process::Pid::from_child(&self.child),
+            rustix::process::Signal::INT,
+        )
+        .unwrap();
+        self.child.wait().unwrap().code()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+#[test]
+fn the_example_is_the_repositorys_own_problem() {
+    let folder = Folder::new();
+    let written = folder.run("init --example demo --json").exits(0).json();
+    for name in written["files"].as_array().unwrap().iter().map(|name| name.as_str().unwrap()) {
+        assert_eq!(folder.read(&format!("demo/{name}")), std::fs::read_to_string(repository(name)).unwrap());
+    }
+    assert_eq!(folder.run("-C demo cases list").stdout, Folder::fire_net().run("cases list").stdout);
+    folder.run("-C demo run solutions/wrong_answer/upward_scan.cpp").exits(0).says("wrong answer on sample");
+}
+
+#[test]
+fn init_starts_a_problem_and_replaces_nothing() {
+    let folder = Folder::new();
+    folder.run("init new").exits(0).says("blockhouse -C new run");
+    folder
+        .file("new/a.c", "int main() {}")
+        .file("new/1.in", "")
+        .file("new/1.out", "")
+        .run("-C new run")
+        .exits(0);
+    folder.file("new/blockhouse.toml", "# mine");
+    for command in ["init new", "init --example new"] {
+        folder.run(command).exits(2).says("new/blockhouse.toml is there already");
+    }
+    assert_eq!(folder.read("new/blockhouse.toml"), "# mine");
+    assert!(!folder.path("new/cases/sample.in").exists());
+}
+
+fn post(port: u16, headers: &str, body: &Value) -> String {
+    let (mut stream, body) = (TcpStream::connect(("127.0.0.1", port)).unwrap(), body.to_string());
+    let head = format!(
+        "POST / HTTP/1.1\r\nHost: localhost:{port}\r\n{headers}Content-Type: application/json\r\nContent-Length: {}",
+        body.len()
+    );
+    stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes()).unwrap();
+    let mut status = String::new();
+    BufReader::new(stream).read_line(&mut status).unwrap();
+    status[9..12].into()
+}
+
+#[test]
+fn listen_makes_a_folder_of_each_problem_and_guards_the_rest() {
+    let folder = Folder::new();
+    let listener = Running::start(&folder, "listen --json --port 0");
+    let port = next(&listener.stderr).split([':', ';']).find_map(|word| word.parse().ok()).unwrap();
+    let _silent = TcpStream::connect(("127.0.0.1", port)).unwrap();
+    let problem = |name: &str, answer: &str| {
+        json!({"name": name, "timeLimit": 1500, "memoryLimit": 64, "tests": [{"input": "2 3\n", "output": answer}],
+               "input": {"type": "stdin"}, "output": {"type": "file", "fileName": "sum.out"}})
+    };
+    assert_eq!(post(port, "Origin: https://page.example\r\n", &problem("Page", "")), "403");
+    assert_eq!(post(port, "Content-Length: 999999999999\r\n", &problem("Huge", "")), "413");
+    assert_eq!(post(port, "", &json!({"name": 1})), "400");
+    let table = [
+        ("A. Sum", "5\n", "a-sum"),
+        ("A. Sum", "5\n", "a-sum"),
+        ("A. Sum", "6\n", "a-sum-2"),
+        ("../up", "", "up"),
+    ];
+    for (name, answer, expected) in table {
+        assert_eq!(post(port, "Origin: chrome-extension://abc\r\n", &problem(name, answer)), "200");
+        assert_eq!(listener.json()["folder"], expected);
+    }
+    // Linux lists a listening socket by its address in hex, and 127.0.0.1 backwards.
+    assert!(
+        std::fs::read_to_string("/proc/net/tcp")
+            .unwrap()
+            .contains(&format!("0100007F:{port:04X} 00000000:0000"))
+    );
+    assert_eq!(listener.interrupt(), Some(130));
+    assert_eq!(folder.root.read_dir().unwrap().count(), 3);
+    folder
+        .script("a-sum/a", "read a b; echo $((a + b)) > sum.out")
+        .run("-C a-sum run a")
+        .exits(0)
+        .says("limits: 1.5 s, 64 MiB");
+}
+
+#[test]
+fn watch_runs_again_after_each_change_that_matters_and_outlives_errors() {
+    let folder = Folder::sum();
+    folder
+        .file("a.c", "#include \"a.h\"\nint puts(const char *); int main() { puts(SUM); }")
+        .file("a.h", "#define SUM \"4\"");
+    // Each change is one rename, so that no run can see half of it.
+    let save = |name: &str, text: &str| {
+        std::fs::rename(folder.file(".new", text).path(".new"), folder.path(name)).unwrap()
+    };
+    let watcher = Running::start(&folder, "run --watch --json --junit report.xml");
+    assert_eq!(watcher.json()["solutions"][0]["verdict"], "WA");
+    save("log.txt", "no reason to run");
+    std::thread::sleep(Duration::from_millis(300));
+    save("a.h", "#define SUM \"5\"");
+    assert_eq!(watcher.json()["ok"], true);
+    save("blockhouse.toml", "oops = 1");
+    assert!(watcher.json()["error"].as_str().unwrap().contains("oops"));
+    save("blockhouse.toml", "");
+    assert_eq!(watcher.json()["ok"], true);
+    save("1.ans", "6\n");
+    assert_eq!(watcher.json()["ok"], false);
+    assert_eq!(watcher.interrupt(), Some(130));
+}
