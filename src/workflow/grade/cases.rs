@@ -7,7 +7,7 @@ use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::judge::{Judge, Worker};
 use crate::pool;
-use crate::problem::{Case, CaseFile};
+use crate::problem::{Case, CaseFile, Worth};
 use crate::units::Bytes;
 use crate::workflow::Steps;
 use crate::workflow::reference::Reference;
@@ -72,7 +72,12 @@ pub fn prepare<'a>(judge: &Judge<'a>, workers: &mut [Worker]) -> Result<Vec<Read
             };
             let shown = answer.clone().unwrap_or_default();
             (info.input, info.answer) = (sample(&input)?, sample(&shown)?);
-            let own = (digest(&[&input, &shown])?, &case.setup);
+            let mut setup = case.setup.clone();
+            if problem.checking.compares() {
+                // Only a checker's verdict can depend on the points.
+                setup.worth = Worth::default();
+            }
+            let own = (digest(&[&input, &shown])?, setup);
             info.digest = settings::digest(problem, &own, case.setup.files.clone());
             let size = input.len() + shown.len();
             let is_held = total.fetch_add(size, Ordering::Relaxed) + size <= HELD.0;

@@ -199,11 +199,12 @@ fn the_guides_run_autograder_works() {
     let script = guide.split("```").find(|block| block.contains("exec blockhouse")).unwrap();
     let folder = problem("");
     let home = folder.outer.path().display().to_string();
-    let script =
-        script.trim_start_matches("sh\n").replace("/autograder/source", &home).replace("/autograder", &home);
-    folder
-        .file("../submission/sum.sh", RIGHT)
-        .script("run_autograder", &script.replace("blockhouse", BINARY));
+    let script = script
+        .trim_start_matches("sh\n")
+        .replace("exec blockhouse", &format!("exec {BINARY}"))
+        .replace("/autograder/source", &home)
+        .replace("/autograder", &home);
+    folder.file("../submission/sum.sh", RIGHT).script("run_autograder", &script);
     Printed::of(&mut folder.command_of("./run_autograder", "")).exits(0);
     assert!(folder.read("../results/results.json").contains("\"score\": 3.0"));
 }
