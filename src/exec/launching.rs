@@ -16,7 +16,7 @@ use super::message::{self, Reply, Request};
 use crate::sys::process::{self, Children, Pid};
 use crate::sys::spawn::{Plan, spawn};
 use crate::sys::tree::Tree;
-use crate::sys::{channel, files, seccomp};
+use crate::sys::{channel, files, seccomp, slim};
 
 /// The name under which Blockhouse starts itself as a launcher.
 pub const NAME: &str = "bh-launcher";
@@ -34,6 +34,7 @@ pub fn serve_if_asked() -> Option<ExitCode> {
 fn guard(folder: &Path, sandboxed: bool) -> io::Result<()> {
     process::start_afresh();
     process::adopt_orphans()?;
+    slim::prepare();
     // Forking also drops the pages that loading touched, which programs would be charged for.
     let Some(launcher) = process::fork()? else { return serve(sandboxed) };
     process::wait_for(launcher);
@@ -48,7 +49,8 @@ fn serve(sandboxed: bool) -> io::Result<()> {
     let password = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0) as u32;
     let confined =
         if sandboxed { process::drop_privileges().and_then(|()| seccomp::install(password)) } else { Ok(()) };
-    let mut buffer = vec![0; message::MOST];
+    // Large enough to be mapped apart, so the part that is never used is never resident.
+    let mut buffer = vec![0; 2 * message::MOST];
     loop {
         let (bytes, fds) = channel::receive(socket, &mut buffer)?;
         if bytes.is_empty() {

@@ -8,6 +8,7 @@ pub mod interrupt;
 pub mod landlock;
 pub mod process;
 pub mod seccomp;
+pub mod slim;
 pub mod spawn;
 pub mod tree;
 
