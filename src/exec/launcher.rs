@@ -1,93 +1,38 @@
-//! Blockhouse's side of a launcher: starting it, and running a program through it.
+//! Running one program on one input, through a launcher.
 
-use std::fs;
 use std::io::Write;
-use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
-use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
-use std::process::{Child, Stdio};
+use std::os::fd::AsFd;
+use std::path::Path;
 use std::time::Duration;
 
+use super::link::Link;
 use super::pipe::Pipe;
 use super::running::{Ending, Running};
-use super::{Caps, Command, Execution, Stop, launching};
+use super::{Caps, Command, Execution, Stop, warm};
 use crate::content::{Content, Spool};
 use crate::diagnostic::{Context, Result};
 use crate::sys::interrupt::Interrupt;
-use crate::sys::process::Pid;
-use crate::sys::tree::Tree;
 use crate::sys::{channel, files};
 
 /// How long output may wait in its pipe. Most runs end sooner and so wake us only once, and a
 /// program that flushes every line is read in batches.
 const BATCH: Duration = Duration::from_millis(1);
 
+/// Enough for a solution, a reference, a generator and a validator.
+const MOST_WARM: usize = 4;
+
 /// Runs one program at a time. Its processes start when first needed and end when it is dropped.
 pub struct Launcher {
     interrupt: Interrupt,
     /// The open one and the sandboxed one.
     links: [Option<Link>; 2],
-}
-
-/// A live launcher process.
-pub(super) struct Link {
-    pub socket: OwnedFd,
-    pub tree: Tree,
-    pub guardian: Child,
-    /// The working folder, inside a private one that the guardian removes.
-    pub folder: PathBuf,
-    pub broken: bool,
-}
-
-impl Link {
-    fn start(sandboxed: bool) -> Result<Self> {
-        let private = tempfile::Builder::new().prefix("blockhouse-").tempdir().map_err(|error| {
-            crate::diagnostic::Diagnostic::io("make a working folder", error)
-                .help("set TMPDIR to a folder with room")
-        })?;
-        let (socket, theirs) = channel::pair().to("start a launcher")?;
-        // This path still works after the binary has been replaced by an upgrade.
-        let guardian = std::process::Command::new("/proc/self/exe")
-            .arg0(launching::NAME)
-            .arg(private.path())
-            .args(sandboxed.then_some(launching::SANDBOXED))
-            .env_clear()
-            .envs(std::env::var_os("LD_LIBRARY_PATH").map(|path| ("LD_LIBRARY_PATH", path)))
-            .stdin(theirs)
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
-            .to("start a launcher")?;
-        let tree = Tree::below(guardian.id() as Pid);
-        Ok(Self { socket, tree, guardian, folder: private.keep().join("work"), broken: false })
-    }
-
-    /// Reusing a folder that is still empty costs a tenth of making a new one.
-    pub fn empty_folder(&self) -> Result<()> {
-        let intact =
-            self.folder.symlink_metadata().is_ok_and(|data| data.is_dir() && data.mode() & 0o777 == 0o700);
-        if intact && fs::read_dir(&self.folder).is_ok_and(|mut entries| entries.next().is_none()) {
-            return Ok(());
-        }
-        let _ = fs::remove_file(&self.folder);
-        files::remove_tree(&self.folder).to_path("empty", &self.folder)?;
-        fs::DirBuilder::new().recursive(true).mode(0o700).create(&self.folder).to_path("make", &self.folder)
-    }
-}
-
-impl Drop for Link {
-    fn drop(&mut self) {
-        let _ = rustix::net::shutdown(&self.socket, rustix::net::Shutdown::Both);
-        if !self.guardian.wait().is_ok_and(|status| status.success()) {
-            let _ = self.folder.parent().map(files::remove_tree);
-        }
-    }
+    /// Warm interpreters, the latest used last, each with what it was started for.
+    warm: Vec<(warm::Purpose, Link)>,
 }
 
 impl Launcher {
     pub fn new(interrupt: &Interrupt) -> Self {
-        Self { interrupt: interrupt.clone(), links: [None, None] }
+        Self { interrupt: interrupt.clone(), links: [None, None], warm: Vec::new() }
     }
 
     pub(super) fn link(&mut self, command: &Command) -> Result<(&mut Link, &Interrupt)> {
@@ -99,6 +44,24 @@ impl Launcher {
             None => Link::start(sandboxed)?,
         };
         Ok((slot.insert(link), &self.interrupt))
+    }
+
+    /// Falls back on a cold start if the interpreter does not come up.
+    fn warm_link(&mut self, command: &Command, caps: &Caps) -> Result<(&mut Link, &Interrupt)> {
+        self.interrupt.check()?;
+        let purpose = warm::Purpose::of(command, caps);
+        self.warm.retain(|(_, link)| !link.broken);
+        let entry = match self.warm.iter().position(|(known, _)| *known == purpose) {
+            Some(index) => self.warm.remove(index),
+            None => match warm::start(command, caps, &self.interrupt)? {
+                Some(link) => (purpose, link),
+                None => return self.link(command),
+            },
+        };
+        self.warm.drain(..self.warm.len().saturating_sub(MOST_WARM - 1));
+        let last = self.warm.len();
+        self.warm.push(entry);
+        Ok((&mut self.warm[last].1, &self.interrupt))
     }
 
     /// An empty folder for `command`, to put files in before its run and to read them from after.
@@ -130,7 +93,8 @@ impl Launcher {
     fn attempt(&mut self, command: &Command, input: &Content, caps: &Caps) -> Result<Ending> {
         let stdin = files::sealed(input).to("pass on the input")?;
         let (mut stdout, writer) = Pipe::new().to("make a pipe")?;
-        let (link, interrupt) = self.link(command)?;
+        let (link, interrupt) =
+            if command.warm { self.warm_link(command, caps)? } else { self.link(command)? };
         let mut running = Running::start(link, command, caps, [stdin.as_fd(), writer.as_fd()])?;
         drop((stdin, writer));
         let mut output = Spool::default();

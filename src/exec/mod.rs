@@ -6,10 +6,12 @@
 mod conversation;
 mod launcher;
 mod launching;
+mod link;
 mod message;
 mod pipe;
 mod running;
 mod sandbox;
+mod warm;
 mod watchdog;
 
 use std::ffi::OsString;
@@ -36,6 +38,8 @@ pub struct Command {
     pub folder: Option<PathBuf>,
     /// If set, the program is sandboxed, and may use only this and its working folder.
     pub grant: Option<Grant>,
+    /// The words are a Python and a script, which may be forked from a started interpreter.
+    pub warm: bool,
 }
 
 /// The points at which a program is stopped.

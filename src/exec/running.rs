@@ -5,14 +5,13 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::Path;
 use std::time::Duration;
 
-use super::launcher::Link;
-use super::message::{self, Reply, Request};
+use super::link::Link;
+use super::message::{Reply, Request};
 use super::pipe::{Ends, Pipe};
 use super::watchdog::Watchdog;
 use super::{Caps, Command, Execution, Exit, Stop};
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
-use crate::sys::process::Pid;
 use crate::sys::{channel, spawn};
 
 pub struct Running<'a> {
@@ -121,9 +120,9 @@ impl<'a> Running<'a> {
         }
     }
 
-    fn kill(&self) {
+    fn kill(&mut self) {
         if !self.has_ended() {
-            let _ = channel::send(&self.link.socket, message::KILL, &[]);
+            self.link.kill_program();
         }
     }
 
@@ -134,10 +133,7 @@ impl<'a> Running<'a> {
     /// Lets the watchdog look, if it is time, and tells whether the program was busy at its last
     /// look. `excused` means that it is waiting for good reason.
     pub fn tick(&mut self, excused: bool) -> bool {
-        let guardian = self.link.guardian.id() as Pid;
-        if let Some(reason) =
-            self.watchdog.tick(&mut self.link.tree, guardian, excused).filter(|_| !self.has_ended())
-        {
+        if let Some(reason) = self.watchdog.tick(self.link, excused).filter(|_| !self.has_ended()) {
             self.stop(reason);
         }
         !self.has_ended() && self.watchdog.busy

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use super::link::Link;
 use super::{Caps, Stop};
 use crate::sys::files;
 use crate::sys::process::Pid;
-use crate::sys::tree::{Process, Tree};
+use crate::sys::tree::Process;
 use crate::units::Bytes;
 
 const TICK: Duration = Duration::from_millis(10);
@@ -64,13 +65,13 @@ impl Watchdog {
         TICK.saturating_sub(self.last.elapsed())
     }
 
-    pub fn tick(&mut self, tree: &mut Tree, guardian: Pid, excused: bool) -> Option<Stop> {
+    pub fn tick(&mut self, link: &mut Link, excused: bool) -> Option<Stop> {
         let passed = self.last.elapsed();
         if passed < TICK {
             return None;
         }
         self.last += passed;
-        let processes = self.look(tree, guardian);
+        let processes = self.look(link);
         // Parents are read first, so a child that is reaped meanwhile is missed, not counted twice.
         self.cpu = self.cpu.max(processes.iter().map(|process| process.cpu).sum());
         self.measure_memory(&processes);
@@ -91,7 +92,7 @@ impl Watchdog {
         .or_else(|| self.abuse(&processes))
     }
 
-    fn look(&mut self, tree: &mut Tree, guardian: Pid) -> Vec<Process> {
+    fn look(&mut self, link: &mut Link) -> Vec<Process> {
         let listing = self.ticks.is_multiple_of(TICKS_PER_LISTING)
             || self.writable.is_some()
             || self.members.is_empty();
@@ -99,9 +100,7 @@ impl Watchdog {
         if !listing {
             return self.members.iter().filter_map(|pid| Process::read(*pid)).collect();
         }
-        let mut processes = tree.descendants();
-        // The guardian's own child is the launcher.
-        processes.retain(|process| process.parent != guardian);
+        let processes = link.processes();
         self.members = processes.iter().map(|process| process.pid).collect();
         processes
     }

@@ -17,7 +17,9 @@ pub fn prepare() {
     let maps = std::fs::read_to_string("/proc/self/maps").unwrap_or_default();
     let mappings: Vec<_> = maps.lines().filter_map(file_mapping).collect();
     for (index, (range, permissions)) in mappings.iter().enumerate() {
-        let relocated = mappings.get(index + 1).is_some_and(|next| next.1 == "rw-p" && next.0.start < range.end + DATA_STRIP);
+        let relocated = mappings
+            .get(index + 1)
+            .is_some_and(|next| next.1 == "rw-p" && next.0.start < range.end + DATA_STRIP);
         match *permissions {
             "r-xp" => cut(range, CODE_STRIP),
             "r--p" if relocated && range.len() > DATA_STRIP => {

@@ -82,7 +82,7 @@ fn read(path: &str) -> Option<String> {
 
 /// Finds descendants by listing `/proc`, since not every kernel lists a process's children.
 pub struct Tree {
-    root: Pid,
+    pub root: Pid,
     /// Processes known to be outside. The inode tells a reused id from its first owner.
     strangers: HashMap<Pid, u64>,
 }

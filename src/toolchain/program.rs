@@ -97,6 +97,12 @@ impl Program {
         &self.0.language
     }
 
+    /// Whether its `command` may be run `warm`. In the sandbox every run stands alone.
+    pub fn can_be_warm(&self) -> bool {
+        self.0.grant.is_none()
+            && ["python3 {source}", "pypy3 {source}"].contains(&self.0.language.run.as_str())
+    }
+
     /// The command that runs it. A runtime with a heap or a stack of its own is told these limits.
     pub fn command(&self, memory: Bytes, stack: Bytes) -> Command {
         let parts = &*self.0;
@@ -130,6 +136,6 @@ impl Program {
         });
         let own = parts.language.traits.environment.iter().flat_map(|entry| template::fill(entry, &slots));
         let environment = parts.environment.iter().cloned().chain(own).collect();
-        Command { words: words.collect(), environment, folder: None, grant: parts.grant.clone() }
+        Command { words: words.collect(), environment, folder: None, grant: parts.grant.clone(), warm: false }
     }
 }

@@ -68,7 +68,7 @@ impl Site<'_> {
             set("GOCACHE", self.toolchain.cache.folder("tools")?.join("go").as_ref());
         }
         let grant = self.grant([]).map(|grant| Grant { write: vec![folder.to_owned()], ..grant });
-        Ok(Command { words, environment: variables, folder: Some(place.to_owned()), grant })
+        Ok(Command { words, environment: variables, folder: Some(place.to_owned()), grant, warm: false })
     }
 
     /// In the sandbox: the source, its tools and what the problem's own commands name.

@@ -180,7 +180,7 @@ impl Tools {
             words: [tool.into()].into_iter().chain(question.iter().map(Into::into)).collect(),
             environment: variables,
             folder: Some(self.root.clone()),
-            grant: None,
+            ..Command::default()
         };
         let run = launcher.run(&command, &Content::default(), &Caps::generous(Duration::from_secs(30)))?;
         let printed = [run.stdout.head(4096).unwrap_or_default(), run.stderr.clone()].concat();
