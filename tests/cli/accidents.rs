@@ -1,0 +1,162 @@
+//! Every ordinary accident gets its verdict, in every language that can have it, on every path.
+
+use serde_json::Value;
+
+use crate::folder::{Folder, Printed};
+
+pub const LIMITS: &str = "-t 1s -m 64MiB --output-limit 8MiB";
+
+/// The accident, the verdicts that it may get, and words from the reason.
+pub const ACCIDENTS: [(&str, &str, &str); 21] = [
+    ("echo", "AC", ""),
+    ("blanks", "AC", ""),
+    ("unended", "AC", ""),
+    ("silent", "AC", ""),
+    ("chatty", "AC", ""),
+    ("deep", "AC", ""),
+    ("untouched", "AC", ""),
+    ("array", "AC", ""),
+    ("late", "AC", ""),
+    ("half", "AC", ""),
+    ("child", "AC", ""),
+    ("loop", "TLE", "CPU time"),
+    ("slow", "TLE", "CPU time"),
+    ("sleep", "TLE", "asleep"),
+    ("flood", "OLE", "8 MiB"),
+    ("grow", "MLE", "64 MiB"),
+    ("recursion", "MLE RE", ""),
+    ("crash", "RE", ""),
+    ("status", "RE", "exit status 1"),
+    ("surplus", "WA", "0"),
+    ("prompt", "WA", "Enter"),
+];
+
+pub fn case(accident: &str) -> (String, String) {
+    let answer = match accident {
+        "echo" => (1_000_000..1_300_000).map(|number| format!("{number}\n")).collect(),
+        "silent" => String::new(),
+        _ => "5\n".to_owned(),
+    };
+    (format!("{accident}\n{}", if accident == "echo" { &answer } else { "" }), answer)
+}
+
+fn problem(program: &str, name: &str) -> Folder {
+    let folder = Folder::new();
+    folder.copy(&format!("tests/data/accidents/{program}"), name);
+    for (accident, ..) in ACCIDENTS {
+        let (input, answer) = case(accident);
+        folder.file(&format!("cases/{accident}.in"), input).file(&format!("cases/{accident}.ans"), answer);
+    }
+    folder
+}
+
+#[track_caller]
+fn check(solution: &Value) {
+    let cases = solution["cases"].as_array().unwrap();
+    assert_eq!(cases.len(), ACCIDENTS.len(), "{solution}");
+    for (accident, verdicts, words) in ACCIDENTS {
+        let case = cases.iter().find(|case| case["name"] == accident).unwrap();
+        assert!(verdicts.split(' ').any(|verdict| case["verdict"] == verdict), "wanted {verdicts}: {case}");
+        assert!(case["message"].as_str().unwrap().contains(words), "wanted {words:?}: {case}");
+    }
+}
+
+/// Also: a tiny program fits a tiny limit, whatever its runtime holds.
+fn in_the_open(program: &str, name: &str, config: &str) {
+    let folder = problem(program, &format!("solutions/{name}"));
+    folder.file("blockhouse.toml", config);
+    check(&folder.run(&format!("run --json -j4 {LIMITS}")).exits(1).solution(name));
+    folder.run("run --json --case blanks -m 10MiB").exits(0);
+}
+
+fn in_the_sandbox(program: &str, name: &str, config: &str) {
+    let folder = problem(program, &format!("class/ada/{name}"));
+    folder.file("blockhouse.toml", config);
+    check(&folder.run(&format!("grade class --json -j4 {LIMITS}")).exits(0).solution(name));
+}
+
+macro_rules! languages {
+    ($($(#[$needs:meta])? $test:ident: $program:literal as $name:literal $(with $config:literal)?;)*) => {$(
+        mod $test {
+            #[test]
+            $(#[$needs])?
+            fn in_the_open() {
+                super::in_the_open($program, $name, concat!("" $(, $config)?));
+            }
+
+            #[test]
+            #[ignore = "needs Landlock"]
+            fn in_the_sandbox() {
+                super::in_the_sandbox($program, $name, concat!("" $(, $config)?));
+            }
+        }
+    )*};
+}
+
+languages! {
+    c: "accidents.c" as "a.c";
+    cpp: "accidents.c" as "a.cpp";
+    cpp_linked_dynamically: "accidents.c" as "a.cpp" with "languages.cpp.compile = 'g++ -O2 {source} -o {binary}'";
+    rust: "accidents.rs" as "a b.rs";
+    #[ignore = "needs Python"] python: "accidents.py" as "a.py";
+    #[ignore = "needs PyPy"] pypy: "accidents.py" as "a.py" with "languages.pypy.extensions = ['py']";
+    #[ignore = "needs Java"] java: "renamed.java" as "renamed-1.java";
+    #[ignore = "needs Kotlin"] kotlin: "accidents.kt" as "a b.kt";
+    #[ignore = "needs Go"] go: "accidents_test.go" as "a_test.go";
+    #[ignore = "needs Node.js"] javascript: "accidents.js" as "a.js";
+}
+
+#[test]
+#[ignore = "slow: precompiles a header"]
+fn a_precompiled_header_changes_no_verdict() {
+    let folder = problem("accidents.c", "source.txt");
+    let edit = |number: u32| {
+        folder.file("solutions/a.cpp", format!("#include <bits/stdc++.h>\n{}// {number}\n", folder.read("source.txt")))
+    };
+    edit(1).run("run -v --case blanks").exits(0).never_says("precompiling");
+    edit(2).run("run -v --case blanks").exits(0).says("precompiling");
+    let printed = edit(3).run(&format!("run -v --json -j4 {LIMITS}")).says(" -I ");
+    check(&printed.solution("a.cpp"));
+    // These names clash with the header's, so it must not be forced in.
+    folder.file("solutions/a.cpp", "#include <cstdio>\nusing namespace std;\nint map, y1 = 5;\nint main() { printf(\"%d\", y1); }");
+    folder.run("run --case blanks").exits(0);
+}
+
+fn unbuildable(sources: &[(&str, &str)]) -> Printed {
+    let folder = Folder::sum();
+    for (name, source) in sources {
+        let pasted = source.replace("QUOTED", "“5”");
+        folder.file(&format!("pasted/{name}"), pasted).file(&format!("broken/{name}"), source.replace("QUOTED", "(("));
+    }
+    let mut printed = folder.run("run --json pasted broken").exits(1);
+    for (name, _) in sources {
+        let pasted = printed.solution(&format!("pasted/{name}"));
+        assert!(pasted["message"].as_str().unwrap().contains("U+201C"), "{pasted}");
+        printed = printed.gives(&format!("pasted/{name}"), "CE").gives(&format!("broken/{name}"), "CE");
+    }
+    printed
+}
+
+#[test]
+fn a_source_that_does_not_compile_is_ce_and_pasting_is_named() {
+    let printed = unbuildable(&[
+        ("a.c", "// “quoted”\nint main() {\n  puts(QUOTED);\n}\n"),
+        ("a.cpp", "// “quoted”\nint main() {\n  auto s = QUOTED;\n}\n"),
+        ("a.rs", "// “quoted”\nfn main() {\n  println!(QUOTED);\n}\n"),
+    ]);
+    let message = |name: &str| printed.solution(name)["message"].as_str().unwrap().to_owned();
+    assert!(message("pasted/a.cpp").starts_with("line 3, column 12"), "{printed}");
+    assert!(message("broken/a.cpp").starts_with("broken/a.cpp:3:"), "{printed}");
+}
+
+#[test]
+#[ignore = "needs Python, Java, Kotlin, Go and Node.js"]
+fn the_same_holds_in_the_other_languages() {
+    unbuildable(&[
+        ("a.py", "print(QUOTED)\n"),
+        ("A.java", "class A {\n  public static void main(String[] a) { System.out.println(QUOTED); }\n}\n"),
+        ("a.kt", "fun main() {\n  println(QUOTED)\n}\n"),
+        ("a.go", "package main\nfunc main() { println(QUOTED) }\n"),
+        ("a.js", "console.log(QUOTED);\n"),
+    ]);
+}
