@@ -111,14 +111,20 @@ languages! {
 fn a_precompiled_header_changes_no_verdict() {
     let folder = problem("accidents.c", "source.txt");
     let edit = |number: u32| {
-        folder.file("solutions/a.cpp", format!("#include <bits/stdc++.h>\n{}// {number}\n", folder.read("source.txt")))
+        folder.file(
+            "solutions/a.cpp",
+            format!("#include <bits/stdc++.h>\n{}// {number}\n", folder.read("source.txt")),
+        )
     };
     edit(1).run("run -v --case blanks").exits(0).never_says("precompiling");
     edit(2).run("run -v --case blanks").exits(0).says("precompiling");
     let printed = edit(3).run(&format!("run -v --json -j4 {LIMITS}")).says(" -I ");
     check(&printed.solution("a.cpp"));
     // These names clash with the header's, so it must not be forced in.
-    folder.file("solutions/a.cpp", "#include <cstdio>\nusing namespace std;\nint map, y1 = 5;\nint main() { printf(\"%d\", y1); }");
+    folder.file(
+        "solutions/a.cpp",
+        "#include <cstdio>\nusing namespace std;\nint map, y1 = 5;\nint main() { printf(\"%d\", y1); }",
+    );
     folder.run("run --case blanks").exits(0);
 }
 
@@ -126,7 +132,9 @@ fn unbuildable(sources: &[(&str, &str)]) -> Printed {
     let folder = Folder::sum();
     for (name, source) in sources {
         let pasted = source.replace("QUOTED", "“5”");
-        folder.file(&format!("pasted/{name}"), pasted).file(&format!("broken/{name}"), source.replace("QUOTED", "(("));
+        folder
+            .file(&format!("pasted/{name}"), pasted)
+            .file(&format!("broken/{name}"), source.replace("QUOTED", "(("));
     }
     let mut printed = folder.run("run --json pasted broken").exits(1);
     for (name, _) in sources {

@@ -20,14 +20,19 @@ fn sources() -> Vec<(String, PathBuf, String)> {
         let module = path.strip_prefix(repository("src")).unwrap().with_extension("");
         let module = module.iter().next().unwrap().to_str().unwrap().to_owned();
         let text = std::fs::read_to_string(&path).unwrap();
-        (module, path, text.lines().filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n"))
+        (
+            module,
+            path,
+            text.lines().filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n"),
+        )
     };
     files.map(read).filter(|(module, ..)| module != "main" && module != "lib").collect()
 }
 
 /// The modules that `crate::a` and `crate::{a, b::{c}}` name.
 fn imports(text: &str) -> BTreeSet<String> {
-    let word = |text: &str| text.trim_start().chars().take_while(|it| it.is_alphanumeric() || *it == '_').collect();
+    let word =
+        |text: &str| text.trim_start().chars().take_while(|it| it.is_alphanumeric() || *it == '_').collect();
     let mut named = BTreeSet::new();
     for path in text.split("crate::").skip(1) {
         named.insert(word(path));
@@ -59,7 +64,11 @@ fn imports_point_down() {
     let level = |module: &str| layers.iter().position(|layer| layer == module).unwrap();
     for (module, path, text) in &sources {
         for import in imports(text) {
-            assert!(level(&import) >= level(module), "{} imports {import}, which is above it", path.display());
+            assert!(
+                level(&import) >= level(module),
+                "{} imports {import}, which is above it",
+                path.display()
+            );
         }
     }
 }
@@ -68,7 +77,9 @@ fn imports_point_down() {
 fn only_the_edges_print_or_are_unsafe_and_nothing_knows_fire_net() {
     for (module, path, text) in sources().into_iter().filter(|(_, path, _)| !path.ends_with("tests.rs")) {
         let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
-        let prints = code.lines().any(|line| ["println!(", "eprintln!(", "print!("].iter().any(|it| line.trim_start().starts_with(it)));
+        let prints = code.lines().any(|line| {
+            ["println!(", "eprintln!(", "print!("].iter().any(|it| line.trim_start().starts_with(it))
+        });
         assert!(!prints || module == "language", "{} prints", path.display());
         assert!(module == "sys" || !code.contains("unsafe_code"), "{} allows unsafe code", path.display());
         assert!(module == "cli" || !code.contains("upward_scan"), "{} knows Fire Net", path.display());

@@ -4,7 +4,8 @@ use std::fs;
 
 use crate::folder::{Folder, Printed};
 
-const PRINTS_VALUE: &str = "#include <stdio.h>\n#include \"value.h\"\nint main() { printf(\"%d\\n\", VALUE); }\n";
+const PRINTS_VALUE: &str =
+    "#include <stdio.h>\n#include \"value.h\"\nint main() { printf(\"%d\\n\", VALUE); }\n";
 const PRINTS_FIVE: &str = "#include <stdio.h>\nint main() { puts(\"5\"); }\n";
 const REUSED: &str = "unchanged since it was built";
 
@@ -29,7 +30,11 @@ fn a_changed_source_is_rebuilt() {
 fn a_changed_header_is_rebuilt_however_far_away() {
     let folder = Folder::sum();
     folder.file("solutions/a.c", PRINTS_VALUE).file("solutions/value.h", "#include \"../far away/deep.h\"\n");
-    rebuilds_after(folder.file("far away/deep.h", "#define VALUE 5\n"), "far away/deep.h", "#define VALUE 6\n");
+    rebuilds_after(
+        folder.file("far away/deep.h", "#define VALUE 5\n"),
+        "far away/deep.h",
+        "#define VALUE 6\n",
+    );
 }
 
 #[test]
@@ -44,7 +49,11 @@ fn a_new_header_that_hides_another_is_noticed() {
 fn a_changed_module_is_rebuilt() {
     let folder = Folder::sum();
     folder.file("a.rs", "mod value;\nfn main() { println!(\"{}\", value::VALUE); }");
-    rebuilds_after(folder.file("value.rs", "pub const VALUE: u8 = 5;"), "value.rs", "pub const VALUE: u8 = 6;");
+    rebuilds_after(
+        folder.file("value.rs", "pub const VALUE: u8 = 5;"),
+        "value.rs",
+        "pub const VALUE: u8 = 6;",
+    );
 }
 
 #[test]
@@ -60,7 +69,9 @@ fn a_changed_compiler_is_rebuilt() {
     let compiler = |value: u8| format!("#!/bin/sh\nexec gcc -DVALUE={value} \"$@\"\n");
     let folder = Folder::sum();
     folder.file("solutions/a.c", PRINTS_VALUE).file("solutions/value.h", "").script("tools/cc", "");
-    folder.file("tools/cc", compiler(5)).file("blockhouse.toml", "languages.c.compile = 'tools/cc {source} -o {binary}'");
+    folder
+        .file("tools/cc", compiler(5))
+        .file("blockhouse.toml", "languages.c.compile = 'tools/cc {source} -o {binary}'");
     rebuilds_after(&folder, "tools/cc", &compiler(6));
 }
 
@@ -71,7 +82,10 @@ fn a_language_can_be_added_and_its_neighbours_are_watched() {
         extensions = ["join"]
         compile = "sh -c 'cat {folder}/head.txt {source} > {binary}'"
         run = "sh {binary}""#;
-    folder.file("blockhouse.toml", config).file("solutions/it's.join", "echo $value\n").file("solutions/head.txt", "value=5\n");
+    folder
+        .file("blockhouse.toml", config)
+        .file("solutions/it's.join", "echo $value\n")
+        .file("solutions/head.txt", "value=5\n");
     assert_eq!(folder.run("run --json").solution(".join")["language"], "joined");
     rebuilds_after(&folder, "solutions/head.txt", "value=6\n");
 }
@@ -111,9 +125,16 @@ fn java_finds_its_main_class_and_its_neighbours() {
 #[test]
 fn old_dialects_and_threads_work() {
     let folder = Folder::sum();
-    folder.file("old.cpp", "#include <iostream>\nint main() { char s[9]; std::cin >> s + 1; std::cout << 5; }");
-    folder.file("new.cpp", "#include <bit>\n#include <cstdio>\nint main() { printf(\"%d\", std::popcount(31u)); }");
-    folder.file("threads.cpp", "#include <cstdio>\n#include <thread>\nint main() { std::thread([] { puts(\"5\"); }).join(); }");
+    folder
+        .file("old.cpp", "#include <iostream>\nint main() { char s[9]; std::cin >> s + 1; std::cout << 5; }");
+    folder.file(
+        "new.cpp",
+        "#include <bit>\n#include <cstdio>\nint main() { printf(\"%d\", std::popcount(31u)); }",
+    );
+    folder.file(
+        "threads.cpp",
+        "#include <cstdio>\n#include <thread>\nint main() { std::thread([] { puts(\"5\"); }).join(); }",
+    );
     folder.run("run").exits(0).says("3 accepted");
 }
 
@@ -151,7 +172,11 @@ fn two_blockhouses_share_one_cache() {
 }
 
 fn files_in(folder: &std::path::Path) -> Vec<std::path::PathBuf> {
-    walkdir::WalkDir::new(folder).into_iter().map(|entry| entry.unwrap().into_path()).filter(|it| it.is_file()).collect()
+    walkdir::WalkDir::new(folder)
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path())
+        .filter(|it| it.is_file())
+        .collect()
 }
 
 #[test]
@@ -161,7 +186,9 @@ fn a_damaged_cache_is_only_a_miss() {
     for part in ["builds", "manifests"] {
         let files = files_in(&folder.cache.join("blockhouse-1").join(part));
         assert!(!files.is_empty());
-        files.iter().for_each(|file| fs::write(file, vec![0; fs::metadata(file).unwrap().len() as usize]).unwrap());
+        files
+            .iter()
+            .for_each(|file| fs::write(file, vec![0; fs::metadata(file).unwrap().len() as usize]).unwrap());
         folder.run("run -v").exits(0).never_says(REUSED);
     }
 }

@@ -28,7 +28,9 @@ fn an_ordinary_user_with_no_home_and_a_read_only_problem_gets_verdicts() {
     let mut command = folder.as_ordinary_user("run --json");
     let mode = |mode| std::fs::set_permissions(&folder.root, std::fs::Permissions::from_mode(mode)).unwrap();
     mode(0o555);
-    let printed = Printed::of(command.env_remove("BLOCKHOUSE_CACHE").env_remove("XDG_CACHE_HOME").env("HOME", "/nonexistent"));
+    let printed = Printed::of(
+        command.env_remove("BLOCKHOUSE_CACHE").env_remove("XDG_CACHE_HOME").env("HOME", "/nonexistent"),
+    );
     mode(0o755);
     judges(printed).says("nothing is kept");
     assert_eq!(folder.outer.path().join("tmp").read_dir().unwrap().count(), 0);
@@ -76,7 +78,8 @@ fn a_cache_that_is_read_only_full_or_noexec_is_done_without() {
 #[test]
 #[ignore = "needs mount namespaces"]
 fn a_noexec_temporary_folder_does_no_harm() {
-    judges(with_mounts(&problem(), "mount -t tmpfs -o noexec none \"$TMPDIR\"", "run --json")).never_says("warning");
+    judges(with_mounts(&problem(), "mount -t tmpfs -o noexec none \"$TMPDIR\"", "run --json"))
+        .never_says("warning");
 }
 
 #[test]
@@ -89,7 +92,8 @@ fn a_full_disk_blames_no_program_and_leaves_no_half_report() {
     let setup = "mkdir out; mount -t tmpfs -o size=4k none out; echo '<testsuites/>' > out/r.xml";
     let then = "; s=$?; cat out/* out/.b* >&2; exit $s";
     let script = format!("{setup}; \"$0\" run solutions/right.c --junit out/r.xml{then}");
-    let printed = Printed::of(folder.command_of("unshare", "--map-root-user --mount sh -c").args([&script, BINARY]));
+    let printed =
+        Printed::of(folder.command_of("unshare", "--map-root-user --mount sh -c").args([&script, BINARY]));
     printed.exits(2).says("No space left").says("<testsuites/>").never_says("<?xml");
 }
 
@@ -99,10 +103,13 @@ fn a_kernel_without_landlock_or_pidfd_judges_but_refuses_to_grade() {
     let without = folder.outer.path().join("without");
     let mut compile = folder.command_of("gcc", "-o");
     Printed::of(compile.arg(&without).arg(repository("tests/data/sandbox/without.c"))).exits(0);
-    let calls = [libc::SYS_landlock_create_ruleset, libc::SYS_pidfd_open, libc::SYS_clone3, libc::SYS_close_range];
+    let calls =
+        [libc::SYS_landlock_create_ruleset, libc::SYS_pidfd_open, libc::SYS_clone3, libc::SYS_close_range];
     let old = |arguments: &str| {
         let mut command = folder.command_of(&without, "");
-        Printed::of(command.args(calls.map(|call| call.to_string())).args(["--", BINARY]).args(arguments.split(' ')))
+        Printed::of(
+            command.args(calls.map(|call| call.to_string())).args(["--", BINARY]).args(arguments.split(' ')),
+        )
     };
     judges(old("run --json"));
     folder.copy("tests/data/accidents/accidents.c", "class/ada.c");

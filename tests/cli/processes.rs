@@ -65,7 +65,12 @@ fn a_solution_that_ends_its_parent_fails_alone() {
     for signal in ["KILL", "STOP"] {
         let folder = leaves_a_child(&format!("kill -{signal} $PPID; echo 5"));
         folder.script("solutions/t", "echo 5");
-        folder.run("run --json -j1").exits(1).gives("/s", "RE").gives("/t", "AC").says("the process that started it");
+        folder
+            .run("run --json -j1")
+            .exits(1)
+            .gives("/s", "RE")
+            .gives("/t", "AC")
+            .says("the process that started it");
         assert!(is_clean(&folder));
     }
 }
@@ -82,14 +87,20 @@ fn each_run_starts_afresh() {
         test ! -e /proc/$$/fd/7 || echo inherited descriptor
         read a b; echo $((a + b))
         (echo 0 0 > /dev/stdin) 2> /dev/null; true"#;
-    folder.script("solutions/a", script).script("solutions/b", script).script("start", "trap '' INT; exec \"$@\" 7< 1.in");
+    folder
+        .script("solutions/a", script)
+        .script("solutions/b", script)
+        .script("start", "trap '' INT; exec \"$@\" 7< 1.in");
     let mut command = folder.command_of(folder.path("start"), "");
-    Printed::of(command.args([crate::folder::BINARY, "run", "-j1"]).env("SECRET", "1")).exits(0).says("2 accepted");
+    Printed::of(command.args([crate::folder::BINARY, "run", "-j1"]).env("SECRET", "1"))
+        .exits(0)
+        .says("2 accepted");
     assert_eq!(folder.read("1.in"), "2 3\n");
 }
 
 fn c_program(body: &str) -> String {
-    let headers = ["pthread", "stdio", "stdlib", "string", "sys/wait", "time", "unistd"].map(|it| format!("#include <{it}.h>\n"));
+    let headers = ["pthread", "stdio", "stdlib", "string", "sys/wait", "time", "unistd"]
+        .map(|it| format!("#include <{it}.h>\n"));
     let parts = "void *spin(void *x) { struct timespec t; do clock_gettime(CLOCK_THREAD_CPUTIME_ID, &t); while (t.tv_nsec < 3e8); return x; }\n\
                  void hold(long mib) { char *volatile p = malloc(mib << 20); memset(p, 1, mib << 20); }\n\
                  int down(int n) { volatile char a[200] = {1}; return n ? down(n - 1) + a[0] : 0; }\n";
@@ -108,13 +119,18 @@ fn time_and_memory_are_those_of_all_threads_and_children() {
     ];
     let folder = Folder::sum();
     table.iter().for_each(|(name, body, _)| _ = folder.file(name, c_program(body)));
-    table.iter().fold(folder.run("run --json -t 500ms -m 64"), |printed, (name, _, verdict)| printed.gives(name, verdict));
+    table.iter().fold(folder.run("run --json -t 500ms -m 64"), |printed, (name, _, verdict)| {
+        printed.gives(name, verdict)
+    });
 }
 
 #[test]
 fn a_program_is_not_charged_for_the_harness() {
     let folder = Folder::sum();
-    folder.file("1.in", "0 ".repeat(20 << 20)).file("tiny.c", c_program("")).file("large.c", c_program("hold(30)"));
+    folder
+        .file("1.in", "0 ".repeat(20 << 20))
+        .file("tiny.c", c_program(""))
+        .file("large.c", c_program("hold(30)"));
     let printed = folder.run("run --json").exits(0);
     let kib = |name: &str| printed.solution(name)["cases"][0]["memory_kib"].as_u64().unwrap();
     assert!(kib("tiny.c") < 4096 && (30 << 10..35 << 10).contains(&kib("large.c")), "{printed}");
@@ -125,13 +141,20 @@ fn a_full_stack_is_named() {
     let folder = Folder::sum();
     folder.file("a.c", c_program("printf(\"%d\", down(1000000))"));
     folder.run("run -m 32").exits(1).says("stack");
-    folder.file("blockhouse.toml", "limits.stack = '8MiB'").run("run --json").gives("a.c", "RE").says("probably stack overflow");
+    folder
+        .file("blockhouse.toml", "limits.stack = '8MiB'")
+        .run("run --json")
+        .gives("a.c", "RE")
+        .says("probably stack overflow");
 }
 
 #[test]
 fn a_borderline_time_out_is_tried_again() {
     let folder = Folder::sum();
-    let once = format!("if (access(\"{0}\", F_OK)) {{ fopen(\"{0}\", \"w\"); spin(0); }}", folder.path("seen").display());
+    let once = format!(
+        "if (access(\"{0}\", F_OK)) {{ fopen(\"{0}\", \"w\"); spin(0); }}",
+        folder.path("seen").display()
+    );
     folder.file("a.c", c_program(&once)).run("run -t 270ms").exits(0);
     assert!(folder.path("seen").exists());
 }

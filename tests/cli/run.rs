@@ -16,7 +16,9 @@ fn verdicts(printed: &Printed, solution: &str) -> String {
 fn three_cases() -> Folder {
     let folder = Folder::new();
     for n in [1, 2, 10] {
-        folder.file(&format!("cases/{n}.in"), format!("{n} 1\n")).file(&format!("cases/{n}.ans"), format!("{}\n", n + 1));
+        folder
+            .file(&format!("cases/{n}.in"), format!("{n} 1\n"))
+            .file(&format!("cases/{n}.ans"), format!("{}\n", n + 1));
     }
     folder
 }
@@ -25,13 +27,17 @@ fn three_cases() -> Folder {
 fn fire_net_has_six_accepted_and_six_flagged() {
     let printed = Folder::fire_net().run("run").exits(0).says("6 accepted, 6 flagged, all as expected");
     assert_eq!(printed.stdout.matches("   answer\n").count(), 6, "{printed}");
-    printed.says("wrong_answer/upward_scan.cpp: wrong answer on sample\n  line 4: expected 2, got 3").never_says("\x1b");
+    printed
+        .says("wrong_answer/upward_scan.cpp: wrong answer on sample\n  line 4: expected 2, got 3")
+        .never_says("\x1b");
 }
 
 #[test]
 fn the_upward_scan_among_the_accepted_is_a_finding() {
     let folder = Folder::new();
-    folder.copy("cases", "cases").copy("solutions/wrong_answer/upward_scan.cpp", "solutions/accepted/upward_scan.cpp");
+    folder
+        .copy("cases", "cases")
+        .copy("solutions/wrong_answer/upward_scan.cpp", "solutions/accepted/upward_scan.cpp");
     folder.run("run").exits(1).says("UNEXPECTED").says("expected AC, got WA");
 }
 
@@ -88,14 +94,19 @@ fn the_reference_answers_others_but_never_itself() {
     assert_eq!(verdicts(&printed, "reference"), "1:AC 2:AC 10:AC");
 
     folder.script("solutions/reference", "echo 2").script("solutions/s", ADDS);
-    folder.run("run --json").exits(2).gives("solutions/s", "JE").says("the reference solutions/reference is wrong on 2");
+    folder
+        .run("run --json")
+        .exits(2)
+        .gives("solutions/s", "JE")
+        .says("the reference solutions/reference is wrong on 2");
     folder.script("solutions/reference", "read a b; test $a != 3 && echo $((a + b))");
     folder.run("run --json").exits(2).gives("solutions/s", "JE").says("solutions/reference gave no answer");
 }
 
 #[test]
 fn files_saved_on_windows_judge_as_clean_ones_even_for_a_solver_that_reads_lines() {
-    let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    let utf16 =
+        |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
     let folder = Folder::new();
     let saved = [b"ab\r\n".to_vec(), b"\xef\xbb\xbfab\n".to_vec(), b"ab".to_vec(), utf16("ab\r\n")];
     for (index, bytes) in saved.iter().enumerate() {
@@ -153,7 +164,10 @@ fn what_a_program_prints_stays_text() {
 fn a_difference_deep_in_a_large_output_takes_a_few_lines() {
     let folder = Folder::sum();
     let line = "1234567 ".repeat(1 << 20);
-    folder.file("1.ans", format!("{line}8 {line}\n")).file("1.in", format!("{line}9 {line}\n")).script("s", "cat");
+    folder
+        .file("1.ans", format!("{line}8 {line}\n"))
+        .file("1.in", format!("{line}9 {line}\n"))
+        .script("s", "cat");
     let printed = folder.run("run s").exits(1).says("expected 8, got 9");
     assert!(printed.stdout.len() < 1500, "{printed}");
 }
@@ -215,7 +229,9 @@ fn a_slip_in_the_config_is_pointed_at() {
 fn two_hundred_cases_fit_in_eighty_columns() {
     let folder = Folder::new();
     for n in 0..200 {
-        folder.file(&format!("cases/{n}.in"), format!("{n} 0\n")).file(&format!("cases/{n}.ans"), format!("{}\n", n % 199));
+        folder
+            .file(&format!("cases/{n}.in"), format!("{n} 0\n"))
+            .file(&format!("cases/{n}.ans"), format!("{}\n", n % 199));
     }
     folder.script("solutions/wrong_answer/a_solution_with_a_rather_long_name", ADDS);
     let printed = folder.run("run -q").exits(0).says("✓✗");
@@ -245,7 +261,11 @@ fn with_a_baseline_only_what_got_worse_is_a_finding() {
     folder.run("run --baseline before.json --junit report.xml").exits(1).says("2 was AC, and is now WA");
     assert!(folder.read("report.xml").contains("failures=\"1\""));
     folder.script("solutions/s", ADDS).run("run --baseline before.json").exits(0);
-    folder.script("solutions/new", "echo 0").run("run --baseline before.json").exits(1).says("new, and expected AC");
+    folder
+        .script("solutions/new", "echo 0")
+        .run("run --baseline before.json")
+        .exits(1)
+        .says("new, and expected AC");
     folder.run("run --baseline cases/1.in").exits(2).says("cases/1.in is no baseline");
 }
 
@@ -260,7 +280,10 @@ fn a_report_never_replaces_a_file_of_the_users() {
 fn cases_list_gives_names_and_paths_in_order() {
     let listed = three_cases().run("cases list --json").exits(0).json();
     assert_eq!(listed["command"], "cases list");
-    assert_eq!(listed["cases"][2], serde_json::json!({"name": "10", "input": "cases/10.in", "answer": "cases/10.ans", "message": ""}));
+    assert_eq!(
+        listed["cases"][2],
+        serde_json::json!({"name": "10", "input": "cases/10.in", "answer": "cases/10.ans", "message": ""})
+    );
 }
 
 #[test]

@@ -25,7 +25,11 @@ impl Folder {
         for entry in walkdir::WalkDir::new(self.outer.path()) {
             std::os::unix::fs::lchown(entry.unwrap().path(), Some(NOBODY), Some(NOBODY)).unwrap();
         }
-        command.uid(NOBODY).gid(NOBODY).env("HOME", self.outer.path().join("home")).env("PATH", "/usr/bin:/bin")
+        command
+            .uid(NOBODY)
+            .gid(NOBODY)
+            .env("HOME", self.outer.path().join("home"))
+            .env("PATH", "/usr/bin:/bin")
     }
 
     pub fn as_ordinary_user(&self, arguments: &str) -> Command {

@@ -1,0 +1,262 @@
+#!/usr/bin/env python3
+"""Times the same work through Blockhouse, oj, BAPCtools, a shell loop and the floor, in turn.
+
+Usage: bench/peers.py [--plot FILE.svg] [WORK...]
+
+The peers are installed by name into $PEERS, or else into a temporary folder.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from plot import plot
+from workshop import BACKTRACK, JOBS, REPOSITORY, board_cases, bulk_case, peak_mib, scratch, seconds, shell, write
+
+ROUNDS = 5
+SLOW = 3.0
+"""What takes longer than this many seconds is timed once."""
+
+GENERATOR = r"""#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+int main(void) {
+    srand(getpid());
+    int n = rand() % 4 + 1;
+    printf("%d\n", n);
+    for (int cell = 1; cell <= n * n; cell++) printf("%c%s", "..X"[rand() % 3], cell % n ? "" : "\n");
+    puts("0");
+}
+"""
+
+PYTHON = """import sys
+from functools import reduce
+
+def most(rows):
+    n = len(rows)
+    free = [(r, c) for r in range(n) for c in range(n) if rows[r][c] == "."]
+    across = {(r, c): (r, rows[r].count("X", 0, c)) for r, c in free}
+    down = {(r, c): (c, sum(rows[k][c] == "X" for k in range(r))) for r, c in free}
+    taken = {}
+    def place(run, seen):
+        for cell in free:
+            if across[cell] == run and down[cell] not in seen:
+                seen.add(down[cell])
+                if down[cell] not in taken or place(taken[down[cell]], seen):
+                    taken[down[cell]] = run
+                    return True
+        return False
+    return reduce(lambda total, run: total + place(run, set()), sorted(set(across.values())), 0)
+
+words = iter(sys.stdin.read().split())
+while n := int(next(words)):
+    print(most([next(words) for _ in range(n)]))
+"""
+
+Timer = Callable[[], float]
+
+
+@dataclass
+class Work:
+    title: str
+    timers: dict[str, Timer]
+    within: dict[str, float] = field(default_factory=dict)
+    """Blockhouse may take this many times as long as that contender."""
+    faster: dict[str, float] = field(default_factory=dict)
+    """Blockhouse must be this many times faster than that contender, or than the "best peer"."""
+
+
+def timed(command: str, folder: Path, scale: float = 1) -> Timer:
+    return lambda: seconds(command, folder) * scale
+
+
+def floor(arguments: str, folder: Path) -> Timer:
+    return lambda: float(shell(f"floor {arguments}", folder))
+
+
+def loop(programs: str) -> str:
+    return f'for p in {programs}; do for i in cases/*.in; do $p < $i | cmp - "${{i%.in}}.ans"; done; done'
+
+
+def for_peers(folder: Path) -> dict[str, str]:
+    """Lays the problem out as oj and BAPCtools want it, and gives the start of their commands."""
+    write(folder / "package/problem.yaml", "name: Bench\nuuid: 0\nlimits:\n  time_limit: 30\n  output: 2048\n")
+    shutil.copytree(folder / "cases", folder / "package/data/secret", copy_function=os.link)
+    shutil.copytree(folder / "solutions", folder / "package/submissions/accepted", copy_function=os.link)
+    (folder / "test").mkdir()
+    for case in (folder / "cases").iterdir():
+        os.link(case, folder / "test" / case.name.replace(".ans", ".out"))
+    # BAPCtools exits with 1 on any warning, so its verdicts are read instead.
+    bt = f"(cd package; bt run -G -S -B -j {JOBS} > ../bt.log 2>&1 || true); grep -q ACCEPTED bt.log"
+    return {"oj": f"oj test -j {JOBS} -c", "bt": bt}
+
+
+def judge(folder: Path) -> Work:
+    board_cases(folder, 500)
+    for name in "abcd":
+        write(folder / f"solutions/{name}.cpp", f"{BACKTRACK}// {name}\n")
+        shell(f"g++ -O2 solutions/{name}.cpp -o {name}; g++ -O2 -static solutions/{name}.cpp -o static-{name}", folder)
+    peers = for_peers(folder)
+    timers = {
+        "Blockhouse": timed("blockhouse run", folder),
+        "oj": timed(f"for p in a b c d; do {peers['oj']} ./$p; done", folder),
+        "BAPCtools": timed(peers["bt"], folder),
+        "shell": timed(loop("./a ./b ./c ./d"), folder),
+        "floor": floor(f"{JOBS} 1 ./static-? -- cases/*.in", folder),
+    }
+    return Work("Judge 4 solutions on 500 cases", timers, {"floor": 1.5}, {"oj": 10})
+
+
+def two_solutions(folder: Path) -> None:
+    write(folder / "solutions/reference.cpp", BACKTRACK)
+    write(folder / "solutions/a.cpp", BACKTRACK + "// a\n")
+    write(folder / "cases/input.spec", (REPOSITORY / "cases/input.spec").read_text())
+    write(folder / "gen.c", GENERATOR)
+    shell("g++ -O2 solutions/a.cpp -o a; cp a b; gcc -O2 gen.c -o generate; rm gen.c", folder)
+
+
+def stress_peers(folder: Path, boards: int, scale: float) -> dict[str, Timer]:
+    oj = f"oj generate-input -j {JOBS} ./generate {boards}; oj generate-output -j {JOBS} -c ./b"
+    loop = f"for _ in $(seq {boards}); do ./generate > in; ./a < in > out; ./b < in > ans; cmp out ans; done"
+    return {
+        "oj": timed(f"rm -rf test; {oj}; oj test -j {JOBS} -c ./a", folder, scale),
+        "shell": timed(loop, folder, scale),
+    }
+
+
+def stress(folder: Path) -> Work:
+    two_solutions(folder)
+    ours = timed("blockhouse stress solutions/a.cpp --no-pack --count 1000", folder)
+    timers = {"Blockhouse": ours, **stress_peers(folder, 1000, 1)}
+    return Work("Stress 1,000 boards, one to a process", timers, faster={"best peer": 8})
+
+
+def sweep(folder: Path) -> Work:
+    """The peers cannot enumerate, so their time is that for 500 random boards, scaled up."""
+    two_solutions(folder)
+    ours = timed("blockhouse stress solutions/a.cpp --exhaustive", folder)
+    timers = {"Blockhouse": ours, **stress_peers(folder, 500, 66066 / 500)}
+    return Work("Sweep all 66,066 boards, packed", timers, faster={"best peer": 200})
+
+
+def edit(folder: Path) -> Work:
+    board_cases(folder, 3)
+    write(folder / "solutions/a.cpp", (REPOSITORY / "solutions/accepted/rooks.cpp").read_text())
+    write(folder / "ready/all.h", "#include <bits/stdc++.h>\n")
+    peers = for_peers(folder)
+    change, build = "echo // $RANDOM >> solutions/a.cpp;", "g++ -std=gnu++20 -O2 solutions/a.cpp -o a"
+    shell("mkdir ready/bits; g++ -std=gnu++20 -O2 ready/all.h -o ready/bits/stdc++.h.gch", folder)
+    shell(f"blockhouse run; {change} blockhouse run", folder)
+    timers = {
+        "Blockhouse": timed(f"{change} blockhouse run", folder),
+        "oj": timed(f"{change} {build}; {peers['oj']} ./a", folder),
+        "BAPCtools": timed(f"{change} {peers['bt']}", folder),
+        "shell": timed(f"{change} {build}; {loop('./a')}", folder),
+        "floor": timed(f"{change} {build} -I ready", folder),
+    }
+    return Work("Edit, then judge 3 cases", timers, faster={"shell": 2})
+
+
+def bulk(folder: Path) -> Work:
+    bulk_case(folder, 90)
+    peers = for_peers(folder)
+    shell("blockhouse run", folder)
+    print(f"Blockhouse's own peak on 90 MB: {peak_mib(['blockhouse', 'run'], folder):.1f} MiB (target: under 64)")
+    timers = {
+        "Blockhouse": timed("blockhouse run", folder),
+        "oj": timed(f"{peers['oj']} ./counter", folder),
+        "BAPCtools": timed(peers["bt"], folder),
+        "floor": timed(loop("./counter"), folder),
+    }
+    return Work("One case with 90 MB of output", timers, {"floor": 2.5})
+
+
+def python(folder: Path) -> Work:
+    """A `run` command of the user's own is always started cold."""
+    for place in (folder, folder / "cold"):
+        two_solutions(place)
+        write(place / "solutions/a.py", PYTHON)
+    write(folder / "cold/blockhouse.toml", "languages.python.run = 'python3 -B {source}'\n")
+    command = "blockhouse stress solutions/a.py --no-pack --count 500"
+    timers = {"Blockhouse": timed(command, folder), "cold CPython": timed(command, folder / "cold")}
+    return Work("Stress Python on 500 boards", timers, faster={"cold CPython": 5})
+
+
+def cached(folder: Path) -> Work:
+    board_cases(folder, 3)
+    write(folder / "solutions/a.cpp", BACKTRACK)
+    timers = {
+        "Blockhouse": timed("for _ in $(seq 50); do blockhouse run; done", folder, 1 / 50),
+        "floor": floor("1 200 $(which solve) -- cases/*.in", folder),
+    }
+    return Work("Judge 1 solution on 3 cases, cached", timers, {"floor": 20})
+
+
+WORKS = {work.__name__: work for work in (judge, stress, sweep, edit, bulk, python, cached)}
+
+
+def install_peers(folder: Path) -> None:
+    peers = Path(os.environ.get("PEERS", folder / "peers"))
+    if not (peers / "bin/bt").exists():
+        subprocess.run([sys.executable, "-m", "venv", peers], check=True)
+        subprocess.run([peers / "bin/pip", "-q", "install", "online-judge-tools", "bapctools", "setuptools"], check=True)
+    for tool in ("oj", "bt"):
+        (folder / "bin" / tool).symlink_to(peers.resolve() / "bin" / tool)
+    # With this, oj does not look for an update.
+    seen = {"time": int(time.time()), "version": "0.0.0"}
+    notes = {"online-judge-tools": seen, "online-judge-api-client": seen}
+    write(folder / "cache/online-judge-tools/pypi.json", json.dumps(notes))
+
+
+def measure(work: Work) -> dict[str, float]:
+    """After one run to fill each cache, the median of rounds in which the contenders take turns."""
+    rounds = {name: 1 if timer() > SLOW else ROUNDS for name, timer in work.timers.items()}
+    times: dict[str, list[float]] = {name: [] for name in work.timers}
+    for turn in range(ROUNDS):
+        for name in (name for name in work.timers if turn < rounds[name]):
+            times[name].append(work.timers[name]())
+    return {name: statistics.median(taken) for name, taken in times.items()}
+
+
+def report(work: Work, times: dict[str, float]) -> bool:
+    print(work.title)
+    for name, taken in times.items():
+        print(f"  {name:14}{taken:10.4f} s")
+    ours = times["Blockhouse"]
+    best = min((times[name] for name in ("oj", "BAPCtools", "shell") if name in times), default=0)
+    rivals = {**times, "best peer": best}
+    targets = [(f"{ours / times[n]:.2f}x the {n}; at most {x}", ours <= x * times[n]) for n, x in work.within.items()]
+    targets += [(f"{rivals[n] / ours:.1f}x faster than {n}; at least {x}", ours * x <= rivals[n]) for n, x in work.faster.items()]
+    for words, met in targets:
+        print(f"  {'met   ' if met else 'MISSED'} {words}", flush=True)
+    return all(met for _, met in targets)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--plot", type=Path)
+    parser.add_argument("works", nargs="*", metavar="WORK", help=", ".join(WORKS))
+    arguments = parser.parse_args()
+    results, all_met = {}, True
+    with scratch() as folder:
+        install_peers(folder)
+        for name in arguments.works or WORKS:
+            (folder / name).mkdir()
+            work = WORKS[name](folder / name)
+            results[work.title] = measure(work)
+            all_met &= report(work, results[work.title])
+    if arguments.plot:
+        arguments.plot.write_text(plot(results))
+    sys.exit(0 if all_met else 1)
+
+
+if __name__ == "__main__":
+    main()
