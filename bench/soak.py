@@ -28,7 +28,7 @@ int main(void) {
     if (n % 100 == 3) fopen("left", "w");
     if (n % 1000 == 4 && !fork()) return setsid(), sleep(5);
     if (n % 1000 == 5) printf("%200000d", n);
-    if (n % 1000 == 6) { char *volatile block = malloc(12 << 20); memset(block, 1, 12 << 20); }
+    if (n % 1000 == 6) for (volatile char *at = malloc(12 << 20), *end = at + (12 << 20); at < end; at += 4096) *at = 1;
     printf("%d\n", n + (n % 10 == 1));
 }
 """

@@ -149,7 +149,8 @@ impl Attempt<'_> {
     /// Runs the solution alone. What it wrote to a named output file takes the place of its stdout.
     fn solve(&self, launcher: &mut Launcher, input: &Content) -> Result<Judgement> {
         let named = &self.judge.problem.files;
-        let command = self.command(launcher, Some(input))?;
+        let mut command = self.command(launcher, Some(input))?;
+        command.warm = self.trial.hasty && command.folder.is_none() && self.program.can_be_warm();
         let stdin = if named.input.is_some() { &Content::default() } else { input };
         let mut judgement =
             self.ending(launcher.run(&command, stdin, &self.allowance().caps(self.trial.hasty))?);

@@ -61,8 +61,8 @@ pub struct Trial<'a> {
     /// Without one, only crashes, broken limits and what an interactor rejects are looked for.
     pub answer: Option<&'a Content>,
     pub limits: &'a Limits,
-    /// Stop at the time limit and believe it, with no second run. For a search, which tries each
-    /// finding again anyway.
+    /// Stop at the time limit and believe it, with no second run, and fork Python from a warm one.
+    /// Only for a search, which tries each finding again without it.
     pub hasty: bool,
 }
 
@@ -254,6 +254,7 @@ impl<'a> Judge<'a> {
         let caps = Caps::generous(time);
         let mut command = program.command(crate::units::Bytes(caps.memory.0 / 2), caps.stack);
         command.words.extend_from_slice(arguments);
+        command.warm = program.can_be_warm();
         self.launch(worker, &command, input, &caps)
     }
 

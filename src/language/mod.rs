@@ -33,6 +33,8 @@ pub struct Traits {
     pub copies: bool,
     /// Sources need not be UTF-8.
     pub any_encoding: bool,
+    /// A file's name and text, put in the build's folder for `run` to load.
+    pub prelude: Option<(&'static str, &'static str)>,
     /// For running, as `NAME=template`.
     pub environment: &'static [&'static str],
     /// What the runtime prints when an allocation fails.

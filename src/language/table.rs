@@ -91,6 +91,12 @@ pub fn rows() -> Vec<Language> {
         ..Traits::default()
     };
     let javascript = Traits {
+        // Node.js queues what a full pipe will not take. That queue would count as the program's
+        // memory, and be lost at `process.exit`, by the chance of how fast we read.
+        prelude: Some((
+            "blocking.cjs",
+            "[process.stdout, process.stderr].forEach(it => it._handle && it._handle.setBlocking(true));",
+        )),
         out_of_memory: &["JavaScript heap out of memory", "Array buffer allocation failed"],
         stack_overflow: &["Maximum call stack size exceeded"],
         install: "install Node.js, as with `apt install nodejs`",
@@ -109,7 +115,7 @@ pub fn rows() -> Vec<Language> {
     let javac =
         ["-sourcepath {build}", "-sourcepath {folder}"].map(|path| format!("{JAVAC} {path} {{source}}"));
     let kotlinc = ["kotlinc -nowarn -include-runtime {source} -d {binary}.jar".into()];
-    let node = "node --stack-size={stack-kib} --max-old-space-size={heap} {source}";
+    let node = "node --stack-size={stack-kib} --max-old-space-size={heap} -r {build}/blocking.cjs {source}";
     vec![
         row("c", "c", &[gcc("gcc", "gnu17"), gcc("gcc", "gnu2x")], "{binary}", 0, c),
         row(

@@ -179,6 +179,7 @@ pub fn find_programs(problem: &mut Problem, named: &[PathBuf]) -> Result<()> {
         .collect();
     if named.is_empty() {
         let reference = problem.reference.as_ref().filter(|source| is_called(source, &REFERENCES[..1]));
+        problem.solutions.sort_by(|a, b| natural(&a.source.name, &b.source.name));
         problem.solutions.sort_by_key(|solution| {
             (Some(&solution.source) != reference, solution.expectation != Expectation::ACCEPTED)
         });

@@ -116,8 +116,9 @@ pub fn start_afresh() {
                 libc::close(fd);
             }
         }
-        for signal in 1..32 {
-            libc::signal(signal, libc::SIG_DFL);
+        // All zeroes is the default action. The C library would refuse the signals that it keeps for itself.
+        for signal in 1..=64 {
+            libc::syscall(libc::SYS_rt_sigaction, signal, &[0u64; 4], 0usize, 8usize);
         }
     }
     // A limit of one byte also stops dumps that are piped to a handler, which a limit of 0 does not.

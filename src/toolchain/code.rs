@@ -69,7 +69,10 @@ pub fn compile(
             product.dialect = dialect;
             product.inputs.extend(read.into_iter().filter(|input| !input.starts_with(folder)));
         }
-        Err(unbuilt) => return Ok(Err(blame_pasting(unbuilt, &unit.text))),
+        Err(unbuilt) => return Ok(Err(blame_pasting(with_own_name(unbuilt, site, &unit), &unit.text))),
+    }
+    if let Some((name, text)) = site.language.traits.prelude {
+        fs::write(folder.join(name), text).to_path("write in", folder)?;
     }
     if site.language.run.contains("{class}") {
         let Some(class) = java::main_class(folder, &unit.files[0]) else {
@@ -270,6 +273,19 @@ fn read_by(site: &Site, unit: &Unit, words: &[String], header: Option<Stored>) -
     read
 }
 
+/// Where the compiler names our copy of a single file, names the user's.
+fn with_own_name(unbuilt: Unbuilt, site: &Site, unit: &Unit) -> Unbuilt {
+    let copy = unit.files[0].strip_prefix(unit.folder.join(COPIES)).ok().and_then(Path::to_str);
+    let Some(copy) = copy.filter(|_| site.source.path.is_file()) else { return unbuilt };
+    let rename = |line: &str| {
+        let folders = ["./", &format!("{COPIES}/"), ""];
+        let rest = folders.iter().find_map(|folder| line.strip_prefix(folder)?.strip_prefix(copy));
+        rest.map_or_else(|| line.to_owned(), |rest| format!("{}{rest}", site.source.name))
+    };
+    let log = unbuilt.log.lines().map(rename).collect::<Vec<_>>().join("\n");
+    Unbuilt { message: rename(&unbuilt.message), log, ..unbuilt }
+}
+
 /// A thousand lines of errors often have one cause. It counts only on a line that the compiler shows
 /// or names, since curly quotes in a comment do no harm.
 fn blame_pasting(unbuilt: Unbuilt, source: &str) -> Unbuilt {
@@ -280,7 +296,7 @@ fn blame_pasting(unbuilt: Unbuilt, source: &str) -> Unbuilt {
         "haracter",
         "unknown start of token",
         "Invalid or unexpected token",
-        "Expecting",
+        "xpecting",
         "ILLEGAL",
     ];
     if !about_characters.iter().any(|words| head.contains(words)) {

@@ -85,7 +85,7 @@ fn prove(
         let run = judge.run(
             worker,
             &program,
-            Trial { input: &"2 3\n".into(), answer: None, limits: &limits, hasty: true },
+            Trial { input: &"2 3\n".into(), answer: None, limits: &limits, hasty: false },
         )?;
         let printed = run.run.stdout.head(100).to("read the output")?;
         Result::<_>::Ok(match run.verdict {

@@ -27,7 +27,7 @@ impl Reference {
                 input: &case.input.load()?,
                 answer: Some(&answer.load()?),
                 limits: &limits,
-                hasty: true,
+                hasty: false,
             };
             let judgement = judge.judge_case(worker, &program, case, trial)?;
             steps.advance();
@@ -45,7 +45,7 @@ impl Reference {
 
     /// Its output, or an error that names it.
     pub fn answer(&self, judge: &Judge, worker: &mut Worker, input: &Content) -> Result<Content> {
-        let trial = Trial { input, answer: None, limits: &judge.reference_limits(), hasty: true };
+        let trial = Trial { input, answer: None, limits: &judge.reference_limits(), hasty: false };
         let judgement = judge.judge(worker, &self.program, trial)?;
         if judgement.verdict == Verdict::Ac {
             return Ok(judgement.run.stdout);

@@ -34,7 +34,9 @@ fn imports(text: &str) -> BTreeSet<String> {
     let word =
         |text: &str| text.trim_start().chars().take_while(|it| it.is_alphanumeric() || *it == '_').collect();
     let mut named = BTreeSet::new();
-    for path in text.split("crate::").skip(1) {
+    // One that follows a quote is text, such as the code that `mutate` writes.
+    let paths = text.match_indices("crate::").filter(|(at, _)| !text[..*at].ends_with('"'));
+    for path in paths.map(|(at, start)| &text[at + start.len()..]) {
         named.insert(word(path));
         let mut depth = 0;
         for (at, character) in path.char_indices().take_while(|_| path.starts_with('{')) {
@@ -61,7 +63,7 @@ fn imports_point_down() {
     let (layers, sources) = (layers(), sources());
     let modules: BTreeSet<_> = sources.iter().map(|(module, ..)| module.clone()).collect();
     assert_eq!(modules, layers.iter().cloned().collect(), "docs/architecture.md lists other modules");
-    let level = |module: &str| layers.iter().position(|layer| layer == module).unwrap();
+    let level = |module: &str| layers.iter().position(|layer| layer == module).expect(module);
     for (module, path, text) in &sources {
         for import in imports(text) {
             assert!(

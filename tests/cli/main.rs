@@ -1,9 +1,16 @@
 //! Drives the real `blockhouse` binary, with real compilers. A module for each command or concern.
 
+mod accidents;
+mod architecture;
+mod building;
 mod checkers;
 mod contest;
+mod faults;
 mod folder;
 mod grade;
 mod interaction;
 mod packages;
+mod processes;
 mod run;
+mod sandbox;
+mod user;

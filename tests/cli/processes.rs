@@ -102,7 +102,7 @@ fn c_program(body: &str) -> String {
     let headers = ["pthread", "stdio", "stdlib", "string", "sys/wait", "time", "unistd"]
         .map(|it| format!("#include <{it}.h>\n"));
     let parts = "void *spin(void *x) { struct timespec t; do clock_gettime(CLOCK_THREAD_CPUTIME_ID, &t); while (t.tv_nsec < 3e8); return x; }\n\
-                 void hold(long mib) { char *volatile p = malloc(mib << 20); memset(p, 1, mib << 20); }\n\
+                 void hold(long mib) { volatile char *p = malloc(mib << 20); for (long i = 0; i < mib << 20; i += 1024) p[i] = 1; }\n\
                  int down(int n) { volatile char a[200] = {1}; return n ? down(n - 1) + a[0] : 0; }\n";
     format!("{}{parts}int main() {{ {body}; puts(\"5\"); }}", headers.concat())
 }

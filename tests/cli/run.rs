@@ -191,7 +191,7 @@ fn odd_paths_work_and_clutter_is_ignored() {
     for clutter in ["a.c~", ".a.c.swp", ".DS_Store", "__MACOSX/._1.in", "notes.txt"] {
         folder.file(&format!("{inner}/{clutter}"), "junk");
     }
-    folder.script(&format!("{inner}/a.out"), "exit 1");
+    std::fs::copy("/bin/false", folder.path(inner).join("a.out")).unwrap();
     std::os::unix::fs::symlink(".", folder.path(inner).join("loop")).unwrap();
     let mut command = folder.command("run");
     command.current_dir(folder.path(inner)).env("BLOCKHOUSE_CACHE", folder.outer.path().join(inner));

@@ -140,7 +140,7 @@ fn compiling_reaches_nothing_outside() {
             |value: &str| format!("#include <stdio.h>\nint main() {{ printf(\"%d\",\n{value}\n); }}");
         folder.file("class/ada/peek.c", program(&format!("#include \"{answer}\"")));
         folder
-            .file("class/bob/Makefile", format!("a: a.c\n\ttouch {mark}\n\tgcc a.c -o a\n"))
+            .file("class/bob/Makefile", format!("a: a.c\n\techo > {mark}\n\tgcc a.c -o a\n"))
             .file("class/bob/a.c", program("5"));
         folder.file("class/cy/Makefile", "a: a.c\n\tgcc a.c -o a\n").file("class/cy/a.c", program("5"));
         let verdicts = |flags: &str| verdicts(&folder, start, flags);

@@ -1,6 +1,6 @@
 // Has the accident that its input names, and otherwise prints 5.
 fun spin(seconds: Double) {
-    while (java.io.File("/proc/self/stat").readText().split(" ").slice(13..14).map { it.toInt() }.sum() < seconds * 100) {
+    while (java.io.File("/proc/self/stat").readLines()[0].split(" ").slice(13..14).map { it.toInt() }.sum() < seconds * 100) {
         val end = System.nanoTime() + 5000000
         while (System.nanoTime() < end) {}
     }
