@@ -154,6 +154,9 @@ impl Attempt<'_> {
         let stdin = if named.input.is_some() { &Content::default() } else { input };
         let mut judgement =
             self.ending(launcher.run(&command, stdin, &self.allowance().caps(self.trial.hasty))?);
+        if judgement.verdict == Verdict::Tle && self.judge.problem.refuses_large_allocations {
+            judgement = self.short_of_memory(launcher, &command, stdin, &judgement.run)?.unwrap_or(judgement);
+        }
         if let Some(name) = named.input.as_ref().filter(|_| judgement.verdict == Verdict::Re) {
             judgement.hints.push(format!("the input is in the file {name}, and stdin is empty"));
         }
@@ -179,6 +182,30 @@ impl Attempt<'_> {
             None => {}
         }
         Ok(judgement)
+    }
+
+    /// MLE, if the `slow` run spent its time filling one allocation that is over the limit. A judge that limits
+    /// address space refuses that at once, so the run is repeated under such a limit.
+    fn short_of_memory(
+        &self,
+        launcher: &mut Launcher,
+        command: &Command,
+        stdin: &Content,
+        slow: &Execution,
+    ) -> Result<Option<Judgement>> {
+        let limit = self.trial.limits.memory;
+        if slow.memory.0 < limit.0 / 32 || !matches!(self.program.source().language(), "cpp" | "rust") {
+            return Ok(None);
+        }
+        let script = format!("ulimit -v {} && exec \"$@\"", limit.as_kib() * 2);
+        let words = ["/bin/sh", "-c", &script, "sh"]
+            .map(Into::into)
+            .into_iter()
+            .chain(command.words.clone())
+            .collect();
+        let run = launcher.run(&Command { words, ..command.clone() }, stdin, &self.allowance().caps(true))?;
+        Ok(Some(self.ending(run))
+            .filter(|again| again.verdict == Verdict::Mle && again.run.memory < slow.memory))
     }
 
     /// Compares the output with the answer, by the rule or by a standard checker.

@@ -53,6 +53,8 @@ pub struct Problem {
     pub setup: Setup,
     pub files: NamedFiles,
     pub additions: Additions,
+    /// Asking for far more memory than the limit is MLE, even if filling it would take too long.
+    pub refuses_large_allocations: bool,
     /// How to derive the time limit while it is only assumed.
     pub timing: Option<Timing>,
     /// The programs that make the case files that have a `Recipe`.
@@ -197,6 +199,7 @@ impl Problem {
             files: NamedFiles::default(),
             additions: Additions::default(),
             timing: None,
+            refuses_large_allocations: false,
             case_generators: Vec::new(),
             answerer: None,
             languages,

@@ -129,6 +129,19 @@ fn a_partially_accepted_submission_must_score_some_but_not_all() {
     folder.file("data/secret/2.ans", "1").run("run").exits(1).says("expected a partial score");
 }
 
+#[test]
+fn an_allocation_far_over_the_limit_is_no_time_out_however_slowly_it_fills() {
+    let folder = Folder::new();
+    folder.file("problem.yaml", "limits: {memory: 128}").file(".timelimit", "0.2");
+    case(&folder, "secret/1", "", "");
+    let fills = "int main() { volatile char *all = new char[1 << 29]; for (long at = 0;; at += 4096) all[at % (1 << 23)] = 1; }";
+    folder
+        .file("submissions/run_time_error/fills.cpp", fills)
+        .run("run --json")
+        .exits(0)
+        .gives("fills.cpp", "MLE");
+}
+
 fn polygon(judging: &str, tests: &str, assets: &str) -> Folder {
     let folder = Folder::new();
     let xml = format!(

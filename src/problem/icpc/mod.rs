@@ -33,6 +33,7 @@ pub fn load(problem: &mut Problem, named: &[PathBuf]) -> Result<()> {
     problem.checking.time = Duration::from_secs(60);
     let metadata = Metadata::read(problem)?;
     problem.checking.protocol = Protocol::Icpc;
+    problem.refuses_large_allocations = true;
     programs::find(problem, &metadata)?;
     data::load(problem, &metadata)?;
     submissions::find(problem, &metadata, named)

@@ -68,10 +68,7 @@ fn recognise(problem: &mut Problem, path: &Path, rules: &[&(Glob, Rule)]) -> Opt
     let name = problem.name_of(path);
     let entry = rules.iter().rev().find_map(|(_, rule)| rule.entry.as_deref());
     let stated = rules.iter().rev().find_map(|(_, rule)| rule.language.as_deref());
-    let first_line =
-        String::from_utf8_lossy(&files::head(path, 80)).lines().next().unwrap_or_default().to_owned();
-    let stated =
-        stated.or((first_line.starts_with("#!") && first_line.contains("python2")).then_some("python2"));
+    let stated = stated.or_else(|| is_python_2(path).then_some("python2"));
     let stated = stated.map(|code| problem.languages.named(language(code)).map(|known| known.name.clone()));
     let mut form = if path.is_dir() {
         // Java and Kotlin name a class, and the others a file.
@@ -104,6 +101,24 @@ fn recognise(problem: &mut Problem, path: &Path, rules: &[&(Glob, Rule)]) -> Opt
         *language = stated?;
     }
     Some(program::source(path, &name, form))
+}
+
+/// The legacy format takes a `.py` file for Python 2, but most that are in use run as Python 3. So it takes
+/// its `#!` line or a `print` statement to tell.
+fn is_python_2(path: &Path) -> bool {
+    if files::extension(path) != "py" {
+        return false;
+    }
+    let text = String::from_utf8_lossy(&files::head(path, 1 << 20)).into_owned();
+    let asks_for =
+        |name: &str| text.starts_with("#!") && text.lines().next().is_some_and(|line| line.contains(name));
+    let is_statement = |line: &str| {
+        let rest = line.trim_start().strip_prefix("print ").unwrap_or_default().trim_start();
+        rest.starts_with(|first: char| first.is_alphanumeric() || "'\"_".contains(first))
+    };
+    // Every other piece is inside a long string.
+    let mut code = text.split("\"\"\"").step_by(2).flat_map(|code| code.split("'''").step_by(2));
+    asks_for("python2") || !asks_for("3") && code.any(|code| code.lines().any(is_statement))
 }
 
 /// The solution with all that is expected of it, and the runs of it that bound the time limit.

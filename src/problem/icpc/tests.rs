@@ -140,6 +140,18 @@ fn submissions_yaml_narrows_and_overrides() {
 }
 
 #[test]
+fn python_2_is_not_taken_for_python_3() {
+    let problem = load(&folder(&[
+        ("problem.yaml", ""),
+        ("submissions/accepted/asks.py", "#!/usr/bin/env python2\nprint(1)"),
+        ("submissions/accepted/old.py", "if 1:\n  print 1"),
+        ("submissions/accepted/new.py", "'''\nprint the sum\n'''\nprint (1)"),
+    ]));
+    assert_eq!(solutions(&problem), ["submissions/accepted/new.py"]);
+    assert!(problem.warnings[0].message.contains("asks.py, submissions/accepted/old.py"));
+}
+
+#[test]
 fn what_is_not_honoured_is_named() {
     let problem = load(&folder(&[
         ("problem.yaml", "type: scoring\nlanguages: cpp\ncolour: red\nlimits: {code: 1}"),
