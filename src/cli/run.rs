@@ -83,9 +83,9 @@ impl Args {
         problem.require_cases()?;
         let chosen: HashSet<String> =
             run::select(&problem.cases, &self.only)?.iter().map(|case| case.name.clone()).collect();
-        session.prepare(&mut problem, &|case| chosen.contains(&case.name))?;
+        let passes = session.prepare(&mut problem, &|case| chosen.contains(&case.name))?;
         let judge = session.judge(&problem)?;
-        let plan = Plan { only: self.only.clone(), fail_fast: self.fail_fast, jobs: session.jobs() };
+        let plan = Plan { only: self.only.clone(), fail_fast: self.fail_fast, jobs: session.jobs(), passes };
         let mut run = run::run(&judge, &plan)?;
         for outcome in run.outcomes.iter_mut().filter(|outcome| outcome.is_judged()) {
             outcome.regression = baseline.as_ref().and_then(|baseline| baseline.regression(outcome));

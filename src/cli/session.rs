@@ -18,7 +18,7 @@ use crate::report::json;
 use crate::report::terminal::{View, argument, style};
 use crate::sys::interrupt::Interrupt;
 use crate::sys::process;
-use crate::workflow::prepare::{self, Preparation};
+use crate::workflow::prepare::{self, Passes, Preparation};
 
 pub struct Session {
     pub global: Global,
@@ -100,9 +100,9 @@ impl Session {
     }
 
     /// Makes a package ready for judging its `wanted` cases.
-    pub fn prepare(&self, problem: &mut Problem, wanted: &(dyn Fn(&Case) -> bool + Sync)) -> Result<()> {
+    pub fn prepare(&self, problem: &mut Problem, wanted: &(dyn Fn(&Case) -> bool + Sync)) -> Result<Passes> {
         if !prepare::is_needed(problem) {
-            return Ok(());
+            return Ok(Passes::new());
         }
         let preparation = Preparation {
             cache: self.cache()?,

@@ -11,6 +11,8 @@ use crate::verdict::{Expectation, Verdict, Verdicts};
 pub struct Solution {
     pub source: Source,
     pub expectation: Expectation,
+    /// Its folder or its package says how it fares, so it is held to the limits even as the reference.
+    pub is_vouched_for: bool,
     /// Overall verdicts that meet the expectation whatever the later cases get.
     pub(super) sufficient: Verdicts,
     pub(super) demands: Vec<Demand>,
@@ -43,8 +45,10 @@ pub struct Outcome<'a> {
 }
 
 impl Solution {
-    pub fn new(source: Source, expectation: Expectation) -> Self {
-        Self { source, expectation, sufficient: Verdicts::NONE, demands: Vec::new() }
+    /// With no `stated` expectation, it is expected to be accepted.
+    pub(super) fn new(source: Source, stated: Option<Expectation>) -> Self {
+        let (expectation, is_vouched_for) = (stated.unwrap_or(Expectation::ACCEPTED), stated.is_some());
+        Self { source, expectation, is_vouched_for, sufficient: Verdicts::NONE, demands: Vec::new() }
     }
 
     /// How `outcomes`, in judging order, fall short if they do. A `partial` run is of some cases only.

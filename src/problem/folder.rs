@@ -131,9 +131,9 @@ fn states_verdict(folder: &Path) -> bool {
 }
 
 /// What the nearest folder that is named for a verdict states, looking no higher than `root`.
-fn expectation(root: &Path, path: &Path) -> Expectation {
+fn expectation(root: &Path, path: &Path) -> Option<Expectation> {
     let mut folders = path.ancestors().skip(1).take_while(|folder| !root.starts_with(folder));
-    folders.find_map(|folder| Expectation::of_folder(&file_name(folder))).unwrap_or(Expectation::ACCEPTED)
+    folders.find_map(|folder| Expectation::of_folder(&file_name(folder)))
 }
 
 /// Fills in the solutions, and the reference and the generator unless the config gave them.
@@ -223,7 +223,7 @@ pub fn take_listed(
             all.iter().filter(|it| it.source.path.starts_with(&path)).cloned().collect();
         if listed.is_empty() {
             let sources = named_programs(problem, &[path])?.into_iter();
-            listed.extend(sources.map(|source| Solution::new(source, Expectation::ACCEPTED)));
+            listed.extend(sources.map(|source| Solution::new(source, None)));
         } else {
             left_out.extend(foreign.iter().filter(|it| it.starts_with(&path)));
         }
@@ -282,7 +282,7 @@ fn find_generator(problem: &mut Problem, loose: &[Source]) {
 /// `reference.*`, else `brute.*`, else the first solution in `accepted/` other than those under test.
 fn choose_reference<'a>(root: &Path, all: &[&'a Source], tested: &[Source]) -> Result<Option<&'a Source>> {
     let is_right = |source: &&Source| {
-        let permitted = expectation(root, &source.path).permitted;
+        let permitted = expectation(root, &source.path).unwrap_or(Expectation::ACCEPTED).permitted;
         !permitted.contains(Verdict::Wa) && !permitted.contains(Verdict::Ce)
     };
     for name in REFERENCES {

@@ -159,6 +159,8 @@ impl Problem {
         }
         if !is_package || overrides.cases.is_some() {
             search::find_cases(&mut problem, overrides.cases.as_deref())?;
+        } else {
+            search::add_to_package(&mut problem)?;
         }
         problem.take_settings(&config, overrides);
         group::apply(&mut problem, &config.groups);

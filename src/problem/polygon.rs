@@ -37,11 +37,7 @@ pub fn load(problem: &mut Problem, named: &[PathBuf]) -> Result<()> {
     let named_file =
         |attribute| NamedFiles::plain(judging.attribute(attribute)).map_err(|why| judging.error(why));
     problem.files = NamedFiles { input: named_file("input-file")?, output: named_file("output-file")? };
-    let as_percent = judging.attribute("treat-points-from-checker-as-percent") == "true"
-        || root
-            .all("judging/testset/treat-points-from-checker-as-percent")
-            .iter()
-            .any(|it| it.text() == "true");
+    let as_percent = judging.attribute("treat-points-from-checker-as-percent") == "true";
     problem.checking.scale = if as_percent { Scale::Percent } else { Scale::Points };
     let mut testsets = judging.all("testset");
     testsets.sort_by_key(|testset| testset.attribute("name") != "tests");
@@ -237,8 +233,6 @@ fn take_tests(problem: &mut Problem, root: Element, testset: Element) -> Result<
     }
     let inputs = testset.child("input-path-pattern")?;
     let answers = testset.all("answer-path-pattern").first().copied();
-    let first = problem.root.join(fill_pattern(inputs, 1)?);
-    problem.cases_folder = first.parent().unwrap_or(&problem.root).to_owned();
     problem.searched.cases = problem.root.join(FILE).display().to_string();
     let mut missing = Vec::new();
     for number in 1..=count {
@@ -352,7 +346,7 @@ fn expectation(tag: &str) -> Option<Expectation> {
         "memory-limit-exceeded" => (memory, Verdicts::NONE),
         "time-limit-exceeded-or-accepted" => (Verdicts::NONE, Verdicts::TIME_LIMIT),
         "time-limit-exceeded-or-memory-limit-exceeded" => (Verdicts::TIME_LIMIT.or(memory), Verdicts::NONE),
-        "rejected" | "failed" => (Verdicts::REJECTED, Verdicts::NONE),
+        "rejected" => (Verdicts::REJECTED, Verdicts::NONE),
         "runtime-error" => (Verdicts::RUN_TIME_ERROR, Verdicts::NONE),
         _ => return None,
     };
@@ -371,9 +365,9 @@ fn take_solutions(problem: &mut Problem, root: Element, named: &[PathBuf]) -> Re
             (None, "do-not-run") => problem.notes.push(format!("skipped {path}: it is tagged do-not-run")),
             (None, _) => problem
                 .warnings
-                .push(element.error(format!("{path} is not judged: its tag `{tag}` is unknown"))),
+                .push(element.error(format!("{path} is not judged: the tag `{tag}` is not supported"))),
             (Some(expectation), _) => match element.source(problem)? {
-                Some(source) => all.push(Solution::new(source, expectation)),
+                Some(source) => all.push(Solution::new(source, Some(expectation))),
                 None => foreign.push(problem.root.join(path)),
             },
         }

@@ -67,6 +67,13 @@ pub(super) fn is_executable(path: &Path) -> bool {
         && (files::is_compiled(path) || files::head(path, 2) == b"#!")
 }
 
+/// Whether it is an executable that needs no interpreter but a shell.
+pub(super) fn runs_anywhere(path: &Path) -> bool {
+    let head = files::head(path, 80);
+    let first_line = head.split(|byte| *byte == b'\n').next().unwrap_or_default();
+    is_executable(path) && (files::is_compiled(path) || first_line.ends_with(b"sh"))
+}
+
 /// `entry` as a program, with those of the files `beside` it that it needs and that start nothing themselves.
 pub(super) fn with_helpers(entry: &Unit, beside: &[PathBuf], languages: &Languages) -> Form {
     let mut unread: Vec<&PathBuf> = beside.iter().filter(|path| **path != entry.path).collect();

@@ -1,5 +1,6 @@
 //! Where the cases of a problem are: in `cases/`, where `--cases` says, or lying about in a bare folder.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::archive::Archive;
@@ -147,6 +148,23 @@ pub fn find_cases(problem: &mut Problem, named: Option<&Path>) -> Result<()> {
         format!("{}, nor in its cases/, tests/ or other folders", problem.root.display());
     search_bare_folder(problem)?;
     cph::add_cases(problem)
+}
+
+/// Adds what `cases/` holds to a package's cases, for no points.
+pub fn add_to_package(problem: &mut Problem) -> Result<()> {
+    let folder = problem.root.join("cases");
+    if folder.is_dir() {
+        let known: HashSet<String> = problem.cases.iter().map(|case| case.input.name.clone()).collect();
+        let own = problem.cases.len();
+        Found::under(problem, &folder)?.hand_over(problem, false);
+        for mut case in
+            problem.cases.split_off(own).into_iter().filter(|case| !known.contains(&case.input.name))
+        {
+            case.name.insert_str(0, "cases/");
+            problem.cases.push(case);
+        }
+    }
+    Ok(())
 }
 
 /// Says so if there are cases beside `cases/` too.

@@ -51,6 +51,19 @@ fn a_legacy_package_has_its_own_comparison_and_a_derived_time_limit() {
 }
 
 #[test]
+fn a_submission_that_was_timed_is_not_run_twice() {
+    let folder = Folder::new();
+    case(&folder, "secret/1", "", "");
+    folder
+        .file("problem.yaml", "")
+        .script("submissions/accepted/a.sh", &format!("echo run >> '{}'", folder.path("log").display()));
+    for runs in ["run\n", "run\nrun\n"] {
+        folder.run("run --json").exits(0).says("the time limit is 1 s").gives("a.sh", "AC");
+        assert_eq!(folder.read("log"), runs);
+    }
+}
+
+#[test]
 fn a_case_may_have_arguments_files_and_flags_of_its_own() {
     let folder = Folder::new();
     folder
@@ -175,6 +188,14 @@ fn a_standard_polygon_package_has_its_tests_generated_and_scored() {
     assert_eq!(["main.c", "small.c"].map(|name| printed.solution(name)["score"].clone()), [100.0, 10.0]);
     assert!(!folder.path("tests/02").exists());
     folder.run("run -v").says("limits: 700 ms, 64 MiB").never_says("gen.c");
+    folder
+        .file("cases/mine.in", "7")
+        .file("cases/mine.ans", "7")
+        .run("cases list")
+        .says("cases/mine")
+        .says("5 cases");
+    folder.file("solutions/main.c", c("while (clock() < 0.8 * CLOCKS_PER_SEC); printf(\"%d\\n\", n)"));
+    folder.run("run --json --case 01").gives("main.c", "TLE");
     folder.file("files/gen.c", c("return 1")).run("run").exits(2).says("files/gen.c failed on tests/02");
 }
 

@@ -36,7 +36,6 @@ struct Loader<'a> {
 
 pub fn load(problem: &mut Problem, metadata: &Metadata) -> Result<()> {
     let data = problem.root.join("data");
-    problem.cases_folder = data.join("secret");
     problem.searched.cases = format!("{}/sample and secret", data.display());
     let mut loader = Loader { problem, metadata, orphans: Vec::new() };
     let root = loader.folder(&data, String::new(), &Settings::default())?;
@@ -66,6 +65,9 @@ pub fn load(problem: &mut Problem, metadata: &Metadata) -> Result<()> {
     }
     if metadata.scoring {
         points::assign(problem, metadata, &root)?;
+    } else {
+        // In a scoring problem a new case there would change the points.
+        problem.cases_folder = data.join("secret");
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::metadata::Metadata;
 use super::programs::{is_program, language};
 use super::{contents, read_yaml, settings, unknown_key};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::language::{Form, Source};
 use crate::problem::document::Entry;
 use crate::problem::expect::{Demand, Wish};
@@ -44,9 +44,17 @@ pub fn find(problem: &mut Problem, metadata: &Metadata, named: &[PathBuf]) -> Re
         {
             let name = files::shown(&home, &path);
             let rules: Vec<_> = rules.iter().filter(|(pattern, _)| pattern.matches(&name)).collect();
-            let Some(source) = recognise(problem, &path, &rules) else {
-                foreign.push(path);
-                continue;
+            let source = match recognise(problem, &path, &rules) {
+                Ok(Some(source)) => source,
+                other => {
+                    foreign.extend(other.is_ok().then_some(path));
+                    let unjudged = |error: Diagnostic| Diagnostic {
+                        message: format!("not judged: {}", error.message),
+                        ..error
+                    };
+                    problem.warnings.extend(other.err().map(unjudged));
+                    continue;
+                }
             };
             let (solution, gauges) = expect(problem, metadata, source, &file_name(folder), &rules);
             timing.gauges.extend(gauges);
@@ -64,7 +72,7 @@ pub fn find(problem: &mut Problem, metadata: &Metadata, named: &[PathBuf]) -> Re
 }
 
 /// `None` if it is in a language that we do not have.
-fn recognise(problem: &mut Problem, path: &Path, rules: &[&(Glob, Rule)]) -> Option<Source> {
+fn recognise(problem: &Problem, path: &Path, rules: &[&(Glob, Rule)]) -> Result<Option<Source>> {
     let name = problem.name_of(path);
     let entry = rules.iter().rev().find_map(|(_, rule)| rule.entry.as_deref());
     let stated = rules.iter().rev().find_map(|(_, rule)| rule.language.as_deref());
@@ -79,28 +87,25 @@ fn recognise(problem: &mut Problem, path: &Path, rules: &[&(Glob, Rule)]) -> Opt
         let preferred: Vec<&str> = stated
             .as_ref()
             .map_or(program::USUAL_ENTRIES.into(), |names| names.iter().map(String::as_str).collect());
+        let has_foreign =
+            || files::all_files(path).is_ok_and(|all| all.iter().any(|file| program::is_foreign(file)));
         match program::form_of_folder(path, &name, &problem.languages, &preferred) {
-            Ok(form) => form,
-            Err(_)
-                if files::all_files(path)
-                    .is_ok_and(|all| all.iter().any(|file| program::is_foreign(file))) =>
-            {
-                return None;
-            }
-            Err(error) => {
-                problem.unpaired.push(error);
-                return None;
-            }
+            Err(_) if has_foreign() => return Ok(None),
+            form => form?,
         }
     } else {
-        let language =
-            stated.clone().flatten().or_else(|| Some(problem.languages.of_file(path)?.name.clone()))?;
-        Form::Code { language, entry: path.to_owned(), others: Vec::new() }
+        match stated.clone().flatten().or_else(|| Some(problem.languages.of_file(path)?.name.clone())) {
+            Some(language) => Form::Code { language, entry: path.to_owned(), others: Vec::new() },
+            None if program::runs_anywhere(path) => Form::Executable,
+            None => return Ok(None),
+        }
     };
-    if let (Some(stated), Form::Code { language, .. }) = (stated, &mut form) {
-        *language = stated?;
+    match (stated, &mut form) {
+        (Some(None), _) => return Ok(None),
+        (Some(Some(stated)), Form::Code { language, .. }) => *language = stated,
+        _ => {}
     }
-    Some(program::source(path, &name, form))
+    Ok(Some(program::source(path, &name, form)))
 }
 
 /// The legacy format takes a `.py` file for Python 2, but most that are in use run as Python 3. So it takes
@@ -130,7 +135,7 @@ fn expect(
     rules: &[&(Glob, Rule)],
 ) -> (Solution, Vec<Gauge>) {
     let by_folder = Expectation::of_folder(if folder == "compiler_error" { "compile_error" } else { folder });
-    let mut solution = Solution::new(source, by_folder.unwrap_or(ANYTHING));
+    let mut solution = Solution::new(source, by_folder.or(Some(ANYTHING)));
     if metadata.legacy && by_folder.is_some() {
         // problemtools looks only at the overall verdict, so that is all that packages were tested for.
         let Expectation { permitted, required } = &mut solution.expectation;

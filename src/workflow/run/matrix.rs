@@ -11,8 +11,9 @@ use crate::judge::{Judge, Trial, Worker};
 use crate::pool;
 use crate::problem::{Case, Limits, Solution};
 use crate::toolchain::{Build, Program, Unbuilt};
-use crate::verdict::{Expectation, Verdict};
+use crate::verdict::Verdict;
 use crate::workflow::Steps;
+use crate::workflow::prepare::Passes;
 use crate::workflow::reference::Reference;
 
 /// A solution on its way through the cases.
@@ -30,9 +31,7 @@ pub struct Entrant<'a> {
 impl<'a> Entrant<'a> {
     pub fn new(judge: &Judge, solution: &'a Solution, build: Result<Build>) -> Self {
         let is_reference = Some(&solution.source) == judge.problem.reference.as_ref();
-        // One that only stands in for the reference has still been promised to keep the limits.
-        let folder = |name: &str| Expectation::of_folder(name).is_some();
-        let lenient = is_reference && !solution.source.name.split('/').any(folder);
+        let lenient = is_reference && !solution.is_vouched_for;
         Self {
             solution,
             build: build.unwrap_or_else(|error| Err(Unbuilt::new(Verdict::Je, error.to_string()))),
@@ -51,6 +50,7 @@ pub struct Matrix<'a, 'b> {
     /// Only if some case needs it.
     pub reference: Option<Result<Reference>>,
     pub fail_fast: bool,
+    pub passes: &'b Passes,
 }
 
 /// A case's input and answer: read by the first run that needs them, and dropped with the last.
@@ -109,6 +109,9 @@ impl<'a> Matrix<'a, '_> {
     ) -> Option<CaseResult<'a>> {
         self.judge.interrupt.check().ok()?;
         let case = self.cases[position];
+        if let Some(pass) = self.passes.get(&(program.name().to_owned(), case.name.clone())) {
+            return Some(CaseResult::new(case, pass));
+        }
         let judged = loaded.get_or_init(|| self.load(worker, case)).clone().and_then(|(input, answer)| {
             let trial =
                 Trial { input: &input, answer: answer.as_ref(), limits: &entrant.limits, hasty: false };

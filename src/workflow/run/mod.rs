@@ -11,6 +11,7 @@ pub use evidence::{Evidence, Sample};
 pub use outcome::{CaseResult, Outcome};
 
 use super::Steps;
+use super::prepare::Passes;
 use super::reference::Reference;
 use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::event::Event;
@@ -26,6 +27,7 @@ pub struct Plan {
     /// Stop each solution at its first failing case.
     pub fail_fast: bool,
     pub jobs: usize,
+    pub passes: Passes,
 }
 
 #[derive(Debug)]
@@ -66,7 +68,14 @@ pub fn run<'a>(judge: &Judge<'a>, plan: &Plan) -> Result<Run<'a>> {
         (judge.events)(Event::Note(format!("{} answers the {cases} with no answer file", source.name)));
         Reference::prepare(judge, workers, source)
     });
-    let matrix = Matrix { judge, cases: &cases, entrants: &entrants, reference, fail_fast: plan.fail_fast };
+    let matrix = Matrix {
+        judge,
+        cases: &cases,
+        entrants: &entrants,
+        reference,
+        fail_fast: plan.fail_fast,
+        passes: &plan.passes,
+    };
     let rows = matrix.fill(workers);
     let partial = plan.fail_fast || !plan.only.is_empty();
     let outcomes =

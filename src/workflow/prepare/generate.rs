@@ -1,0 +1,143 @@
+//! Makes the inputs and answers that a package leaves out.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::{Preparation, digest, stamps};
+use crate::cache::Cache;
+use crate::content::Content;
+use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::exec::Caps;
+use crate::judge::{Judge, Trial, Worker};
+use crate::language::Source;
+use crate::pool;
+use crate::problem::{Case, CaseFile, Problem, Recipe};
+use crate::toolchain::Program;
+use crate::units::Bytes;
+use crate::verdict::Verdict;
+use crate::workflow::Steps;
+
+/// CPU time for one run of a generator.
+const GENERATOR_TIME: Duration = Duration::from_secs(60);
+
+impl Preparation<'_> {
+    pub fn make_cases(&self, problem: &mut Problem) -> Result<()> {
+        let sides: [fn(&mut Case) -> Option<&mut CaseFile>; 2] =
+            [|case| Some(&mut case.input), |case| case.answer.as_mut()];
+        for side in sides {
+            let unmade = problem.cases.iter_mut().enumerate().filter(|(_, case)| (self.wanted)(case));
+            let unmade: Vec<_> =
+                unmade.filter_map(|(index, case)| Some((index, side(case)?.recipe()?.clone()))).collect();
+            if !unmade.is_empty() {
+                for (path, (index, _)) in self.make(problem, &unmade)?.into_iter().zip(unmade) {
+                    side(&mut problem.cases[index]).into_iter().for_each(|file| file.made_at(path.clone()));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Where each file lies, after making those that the cache does not have.
+    fn make(&self, problem: &Problem, unmade: &[(usize, Recipe)]) -> Result<Vec<PathBuf>> {
+        let folder = self.cache.folder("generated")?;
+        let mut places = Vec::new();
+        let mut missing = Vec::new();
+        for (index, recipe) in unmade {
+            let case = &problem.cases[*index];
+            let source = maker(problem, case, recipe)?;
+            let of_input =
+                (*recipe == Recipe::Answer).then(|| case.input.path().map(|path| (path, stamps(path))));
+            let interactor = problem.checking.interactor.as_ref().map(|it| stamps(&it.path));
+            let headers = stamps(&problem.root.join("files"));
+            let place = folder.join(digest(&(stamps(&source.path), headers, recipe, of_input, interactor)));
+            if place.is_file() {
+                Cache::touch(&place);
+            } else {
+                missing.push((case, recipe, source, place.clone()));
+            }
+            places.push(place);
+        }
+        if missing.is_empty() {
+            return Ok(places);
+        }
+        let judge = Judge::new(problem, self.interrupt, self.events)?;
+        let workers = &mut judge.workers(self.jobs);
+        let mut sources: Vec<&Source> = missing.iter().map(|(_, _, source, _)| *source).collect();
+        sources.sort_by_key(|source| &source.name);
+        sources.dedup();
+        let steps = Steps::begin(self.events, "generating", missing.len());
+        let programs = pool::map(workers, sources, |worker, source| {
+            let role = if problem.has_role(source) { "the generator" } else { "the main solution" };
+            judge.build(worker, source)?.map_err(|unbuilt| unbuilt.into_error(role, source))
+        });
+        let programs: Vec<Program> = programs.into_iter().collect::<Result<_>>()?;
+        let made = pool::map(workers, missing, |worker, (case, recipe, source, place)| {
+            for program in programs.iter().filter(|program| program.name() == source.name) {
+                keep(&place, &follow(&judge, worker, program, case, recipe)?)?;
+            }
+            steps.advance();
+            Ok(())
+        });
+        made.into_iter().collect::<Result<()>>().map(|()| places)
+    }
+}
+
+fn maker<'p>(problem: &'p Problem, case: &Case, recipe: &Recipe) -> Result<&'p Source> {
+    match recipe {
+        Recipe::Input { generator, .. } => Ok(&problem.case_generators[*generator]),
+        Recipe::Answer => problem.answerer.as_ref().ok_or_else(|| {
+            Diagnostic::new(format!(
+                "{} has no answer, and there is no main solution that can be run to make one",
+                case.input.name
+            ))
+            .help("download the full package, the one for Linux")
+        }),
+    }
+}
+
+/// Makes one file of `case` by its recipe.
+fn follow(
+    judge: &Judge,
+    worker: &mut Worker,
+    program: &Program,
+    case: &Case,
+    recipe: &Recipe,
+) -> Result<Content> {
+    let failed =
+        |why: String| Diagnostic::new(format!("{} failed on {}: {why}", program.name(), case.input.name));
+    let Recipe::Input { args, file, .. } = recipe else {
+        let trial = Trial {
+            input: &case.input.load()?,
+            answer: None,
+            limits: &judge.reference_limits(),
+            hasty: false,
+        };
+        let judgement = judge.judge_case(worker, program, case, trial)?;
+        return if judgement.verdict == Verdict::Ac {
+            Ok(judgement.run.stdout)
+        } else {
+            Err(failed(judgement.message))
+        };
+    };
+    let folder = tempfile::tempdir().to("make a folder for a generator")?;
+    let caps = Caps::generous(GENERATOR_TIME);
+    let mut command = program.command(Bytes::mib(2048), caps.stack);
+    command.words.extend(args.iter().map(Into::into));
+    command.folder = Some(folder.path().into());
+    let run = judge.launch(worker, &command, &Content::default(), &caps)?;
+    if let Some(why) = Judge::trouble(program, &run, GENERATOR_TIME) {
+        return Err(failed(why));
+    }
+    let Some(file) = file else { return Ok(run.stdout) };
+    Content::open(&folder.path().join(file)).map_err(|_| failed(format!("it wrote no file `{file}`")))
+}
+
+fn keep(place: &Path, content: &Content) -> Result<()> {
+    let write = || {
+        let mut draft = tempfile::NamedTempFile::new_in(place.parent().unwrap_or(place))?;
+        io::copy(&mut content.reader(), &mut draft)?;
+        draft.persist(place).map(drop).map_err(|error| error.error)
+    };
+    write().to_path("write", place)
+}

@@ -1,0 +1,163 @@
+//! Derives a package's time limit from the runs of its own submissions.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use super::{Preparation, digest, stamps};
+use crate::content::Content;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::event::Event;
+use crate::judge::{Judge, Judgement, Trial, Worker};
+use crate::pool;
+use crate::problem::{Case, CaseFile, Gauge, Limits, Problem};
+use crate::sys::files;
+use crate::toolchain::Program;
+use crate::units;
+use crate::verdict::Verdict;
+use crate::workflow::Steps;
+
+/// A submission that takes longer than this on a case is taken to be broken, and sets no limit.
+const GAUGE_TIME: Duration = Duration::from_secs(20);
+
+/// The runs that were accepted while they were timed, and so need not be made again. They are listed by
+/// the names of the solution and the case, and have lost their output.
+pub type Passes = HashMap<(String, String), Judgement>;
+
+/// A gauge, and the time of its slowest run on `cases` once that is known.
+struct Reading<'a> {
+    gauge: &'a Gauge,
+    cases: Vec<&'a Case>,
+    /// `cases` are all that it is a gauge for.
+    whole: bool,
+    /// Where the cache keeps the time.
+    place: PathBuf,
+    time: Option<Duration>,
+}
+
+impl<'a> Reading<'a> {
+    fn recall(problem: &Problem, folder: &Path, gauge: &'a Gauge, cases: Vec<&'a Case>, whole: bool) -> Self {
+        let inputs =
+            cases.iter().map(|case| (&case.input.name, case.input.path().map(stamps), &case.setup.args));
+        let language = problem.languages.named(gauge.source.language());
+        let place = folder.join(digest(&(
+            stamps(&gauge.source.path),
+            language,
+            &problem.additions,
+            inputs.collect::<Vec<_>>(),
+        )));
+        let time = fs::read_to_string(&place).ok().and_then(|text| text.parse::<u32>().ok());
+        Self { gauge, cases, whole, place, time: time.map(|micros| Duration::from_micros(micros.into())) }
+    }
+}
+
+impl Preparation<'_> {
+    pub fn derive_time_limit(&self, problem: &mut Problem) -> Result<Passes> {
+        let Some(timing) =
+            problem.timing.as_ref().filter(|_| problem.limits.time_assumed && !problem.cases.is_empty())
+        else {
+            return Ok(Passes::new());
+        };
+        let folder = self.cache.folder("timings")?;
+        let mut readings: Vec<Reading> =
+            timing.gauges.iter().map(|gauge| self.reading(problem, &folder, gauge)).collect();
+        let mut passes = self.measure(problem, &mut readings)?;
+        let times = readings.iter().filter_map(|reading| Some((reading.time?, &reading.gauge.source.name)));
+        let Some((slowest, name)) = times.max() else {
+            let message =
+                "the package states no time limit, and has no accepted submission to derive one from";
+            (self.events)(Event::Warning(Diagnostic::new(message).help("state one with -t")));
+            return Ok(Passes::new());
+        };
+        let limit = timing.limit(slowest);
+        let scope = if readings.iter().all(|reading| reading.whole) { "" } else { " on the chosen cases" };
+        (self.events)(Event::Note(format!(
+            "the time limit is {}: at least {} times the {} that {name} takes{scope}",
+            units::duration(limit),
+            timing.above_accepted,
+            units::duration(slowest),
+        )));
+        // One that slept for longer may be stopped under the real limit.
+        passes.retain(|_, pass| pass.run.wall.max(pass.run.cpu) <= limit);
+        (problem.limits.time, problem.limits.time_assumed) = (limit, false);
+        Ok(passes)
+    }
+
+    /// On all of the gauge's cases if that time is known, and otherwise on those that are wanted.
+    fn reading<'p>(&self, problem: &'p Problem, folder: &Path, gauge: &'p Gauge) -> Reading<'p> {
+        let covers = |case: &&Case| gauge.cases.as_ref().is_none_or(|glob| glob.matches(&case.name));
+        let all =
+            Reading::recall(problem, folder, gauge, problem.cases.iter().filter(covers).collect(), true);
+        let chosen: Vec<&Case> = all.cases.iter().copied().filter(|case| (self.wanted)(case)).collect();
+        if all.time.is_some() || chosen.len() == all.cases.len() {
+            all
+        } else {
+            Reading::recall(problem, folder, gauge, chosen, false)
+        }
+    }
+
+    /// Fills in the times that the cache does not have.
+    fn measure(&self, problem: &Problem, readings: &mut [Reading]) -> Result<Passes> {
+        let mut passes = Passes::new();
+        let unknown: Vec<&mut Reading> =
+            readings.iter_mut().filter(|it| it.time.is_none() && !it.cases.is_empty()).collect();
+        if unknown.is_empty() {
+            return Ok(passes);
+        }
+        let judge = Judge::new(problem, self.interrupt, self.events)?;
+        let workers = &mut judge.workers(self.jobs);
+        let steps = Steps::begin(
+            self.events,
+            "deriving the time limit",
+            unknown.iter().map(|it| 1 + it.cases.len()).sum(),
+        );
+        let builds = pool::map(workers, &unknown, |worker, reading| {
+            judge.build(worker, &reading.gauge.source).inspect(|_| steps.advance())
+        });
+        for (reading, build) in unknown.into_iter().zip(builds) {
+            // One that does not build is reported where it is judged.
+            let Ok(Ok(program)) = build else { continue };
+            let runs = time_runs(&judge, workers, &program, &reading.cases, &steps);
+            self.interrupt.check()?;
+            let slowest = runs.iter().map(|(_, it)| it.run.cpu.div_f64(program.language().time_factor)).max();
+            reading.time = slowest.filter(|_| runs.iter().all(|(_, it)| it.verdict != Verdict::Tle));
+            if let Some(time) = reading.time.filter(|_| runs.iter().all(|(_, it)| it.verdict != Verdict::Je))
+            {
+                let _ = files::write_atomically(&reading.place, time.as_micros().to_string().as_bytes());
+            }
+            let accepted = runs
+                .into_iter()
+                .filter(|(case, it)| it.verdict == Verdict::Ac && !problem.lacks_answer(case));
+            passes
+                .extend(accepted.map(|(case, pass)| ((program.name().to_owned(), case.name.clone()), pass)));
+        }
+        self.interrupt.check().map(|()| passes)
+    }
+}
+
+/// Judges `program` with time to spare, until it runs out of that too.
+fn time_runs<'c>(
+    judge: &Judge,
+    workers: &mut [Worker],
+    program: &Program,
+    cases: &[&'c Case],
+    steps: &Steps,
+) -> Vec<(&'c Case, Judgement)> {
+    let limits = Limits { time: GAUGE_TIME, ..judge.problem.limits.clone() };
+    let hopeless = AtomicBool::new(false);
+    let cases = cases.iter().take_while(|_| !hopeless.load(Ordering::Relaxed) && !judge.interrupt.is_set());
+    let runs = pool::map(workers, cases, |worker, case| {
+        let (input, answer) =
+            (case.input.load().ok()?, case.answer.as_ref().map(CaseFile::load).transpose().ok()?);
+        let trial = Trial { input: &input, answer: answer.as_ref(), limits: &limits, hasty: false };
+        let mut judgement = judge.judge_case(worker, program, case, trial).ok()?;
+        steps.advance();
+        hopeless.fetch_or(judgement.verdict == Verdict::Tle, Ordering::Relaxed);
+        (judgement.run.stdout, judgement.run.stderr, judgement.transcript) =
+            (Content::default(), Vec::new(), None);
+        Some((*case, judgement))
+    });
+    runs.into_iter().flatten().collect()
+}
