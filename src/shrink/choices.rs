@@ -1,5 +1,7 @@
 //! The choices that make an input, as a flat list with marks around whatever repeats.
 
+use std::ops::Range;
+
 /// A place in a spec that makes choices. All the numbers of one list share a site.
 pub type Site = u32;
 
@@ -25,6 +27,8 @@ pub enum Kind {
     },
     /// One of a few letters, words or branches, whose order means nothing.
     Pick,
+    /// Text that can go with its element, but never changes.
+    Fixed,
     /// Starts a run, which lasts until the matching `Close`.
     Open(Run),
     /// Starts one element of a run that is not flat.
@@ -92,4 +96,24 @@ impl Sample {
     fn weights(&self) -> impl Iterator<Item = u128> {
         self.choices.iter().map(|choice| weight(choice.value))
     }
+}
+
+/// Where each element of the run that opens at `open` is.
+pub fn elements(choices: &[Choice], open: usize) -> Vec<Range<usize>> {
+    let flat = matches!(choices[open].kind, Kind::Open(run) if run.is_flat());
+    let mut elements: Vec<Range<usize>> = Vec::new();
+    let mut depth = 0;
+    for (at, choice) in choices.iter().enumerate().skip(open + 1) {
+        match choice.kind {
+            Kind::Close if depth == 0 => break,
+            kind if depth == 0 && (flat || kind == Kind::Pass) => elements.push(at..at),
+            Kind::Open(_) => depth += 1,
+            Kind::Close => depth -= 1,
+            _ => {}
+        }
+        if let Some(last) = elements.last_mut() {
+            last.end = at + 1;
+        }
+    }
+    elements
 }

@@ -12,6 +12,10 @@ impl Components {
         Self { parents: (0..vertices as u32).collect(), sizes: vec![1; vertices], count: vertices }
     }
 
+    pub fn len(&self) -> usize {
+        self.parents.len()
+    }
+
     pub fn count(&self) -> usize {
         self.count
     }

@@ -11,6 +11,8 @@ mod parse;
 mod random;
 mod read;
 mod replay;
+#[cfg(test)]
+mod shrink_tests;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -24,6 +26,7 @@ pub use self::random::Scale;
 use self::syntax::{Block, SiteInfo, Span, Tallies};
 use self::walk::{Cause, Stop, Walk};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::dice::Dice;
 use crate::shrink::{Choice, Sample, Site};
 use crate::text;
 use crate::units::Bytes;
@@ -96,6 +99,12 @@ impl Spec {
         walk.choices = Some(Vec::with_capacity(choices.len()));
         walk.run().ok()?;
         Some(sample(walk))
+    }
+
+    /// A random valid input whose counts are at most `most`, for a shrinker to leap to.
+    pub fn fresh(&self, dice: &mut Dice, most: usize) -> Option<Sample> {
+        let scale = Scale::up_to(most, dice);
+        self.read("", &self.generate(dice, scale).ok()?).ok()
     }
 
     fn at(&self, diagnostic: Diagnostic, site: Site, label: &str) -> Diagnostic {

@@ -138,7 +138,7 @@ pub struct GraphForm {
     pub acyclic: bool,
     pub loops: bool,
     pub multi: bool,
-    /// No edge has its greater end first.
+    /// Every edge is written with its lower end first. Such a graph is never `directed`.
     pub ordered: bool,
 }
 

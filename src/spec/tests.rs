@@ -32,7 +32,7 @@ const LARGE: [&str; 16] = [
     "k: 0..16\na: list(2^k, 0..100)\nrequire sum(a) % 2 == 0",
     "repeat 3 { either { 1..3 } or { 2..5\n7 } }\n1..2, string(0..9, \"a é\")",
     "cases t: 2..5 { a: real(0..1, 1), real(a..2.25, 2)\nlist(1..4, 1..t) }",
-    "n: 2..1e3, m: 0..n-1\nrequire n % 2 == 0\ngraph(n, m, acyclic)\nrepeat i in 1..3 { list(i, i..n+3) }",
+    "n: 2..1e3, m: 0..n-1\nrequire n % 2 == 0\ngraph(n, m, acyclic, ordered)\nrepeat i in 1..3 { list(i, i..n+3) }",
 ];
 
 fn spec(source: &str) -> Spec {
@@ -148,6 +148,8 @@ fn counts_of_tests_match_their_formulas() {
         (FIRE_NET, 66_066),
         // Cayley's 16 trees, in 3! orders and 2³ directions.
         ("tree(4)", 16 * 6 * 8),
+        ("tree(4, ordered)", 16 * 6),
+        ("graph(4, 3, directed, acyclic, ordered)", 6 * 5 * 4),
         ("n: 0..5\npermutation(n)", 1 + 1 + 2 + 6 + 24 + 120),
         ("grid(2, 2, \".#\", once \"SE\")", 4 * 3 * 4),
         ("either { 1..3 } or { 2..5 }", 5),

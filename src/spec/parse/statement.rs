@@ -177,20 +177,18 @@ impl Parser<'_> {
             (edges, self.options(&["connected", "directed", "acyclic", "loops", "multi", "ordered", "from"])?)
         };
         self.expect(")")?;
+        // Edges that all point upwards have no cycle, and follow the rules of undirected ones.
+        let upwards = options.has("directed") && options.has("ordered");
         let form = GraphForm {
             from: options.from,
             connected: is_tree || options.has("connected"),
-            directed: options.has("directed"),
-            acyclic: is_tree || options.has("acyclic"),
+            directed: options.has("directed") && !upwards,
+            acyclic: is_tree || options.has("acyclic") && !upwards,
             loops: options.has("loops"),
             multi: options.has("multi"),
             ordered: options.has("ordered"),
         };
-        if form.ordered && form.directed {
-            return Err(Mistake::new(self.since(start), "`ordered` already gives each edge its direction")
-                .help("drop `directed` and `acyclic`"));
-        }
-        if form.acyclic && form.loops || form.is_forest() && form.multi {
+        if options.has("acyclic") && form.loops || form.is_forest() && form.multi {
             return Err(Mistake::new(self.since(start), "a loop or an undirected repeat is a cycle")
                 .help("drop `acyclic`, or drop `loops` and `multi`"));
         }

@@ -72,8 +72,7 @@ pub fn graph(dice: &mut Dice, vertices: usize, edges: usize, form: GraphForm) ->
         2 => labels.reverse(),
         _ => dice.shuffle(&mut labels),
     }
-    let edges = list.into_iter().map(|(tail, head)| (labels[tail], labels[head]));
-    edges.map(|(tail, head)| if form.ordered && head < tail { (head, tail) } else { (tail, head) }).collect()
+    list.into_iter().map(|(tail, head)| (labels[tail], labels[head])).collect()
 }
 
 fn flip_some(dice: &mut Dice, edges: &mut [(usize, usize)]) {

@@ -28,14 +28,33 @@ impl<S: Source> Walk<'_, S> {
             let line = walk.text.len();
             let tail = walk.vertex(graph, &mut so_far, None)?;
             let head = walk.vertex(graph, &mut so_far, Some(tail))?;
-            if form.ordered && head < tail {
-                return Err(Stop::new(Cause::Invalid, site, line, "this edge has its greater end first"));
-            }
             so_far.add(tail, head);
+            if form.ordered && tail > head {
+                walk.turn_edge(graph, line, [head, tail])?;
+            }
             walk.attempt(0, |walk| walk.scoped(graph.scope, |walk| walk.finish_line(site, &graph.items)))
         })?;
         if form.directed && form.acyclic && so_far.has_directed_cycle() {
             return Err(Stop::new(Cause::Invalid, site, start, "the edges from here on make a cycle"));
+        }
+        Ok(())
+    }
+
+    /// Writes the edge that starts at `line` again, the other way round.
+    fn turn_edge(&mut self, graph: &Graph, line: usize, ends: [usize; 2]) -> Walked {
+        if !S::REPAIRS {
+            return Err(Stop::new(
+                Cause::Invalid,
+                graph.site,
+                line,
+                "the lower end of an edge must come first",
+            ));
+        }
+        let [tail, head] = ends.map(|end| end + usize::from(graph.form.from));
+        self.text.truncate(line);
+        self.text.extend(format!("{tail} {head}").bytes());
+        if let Some([.., one, other]) = self.choices.as_deref_mut() {
+            std::mem::swap(one, other);
         }
         Ok(())
     }
@@ -45,7 +64,11 @@ impl<S: Source> Walk<'_, S> {
         self.start_token(graph.site)?;
         let (from, vertices) = (i128::from(graph.form.from), edges.degrees.len());
         let draw = self.draw(graph.site, from, from + vertices as i128 - 1, Form::Number { digits: 0 });
-        let draw = Draw { taken: tail.map_or(0, |tail| edges.closed_to(tail)), ..draw };
+        let taken = tail.map_or(0, |tail| edges.closed_to(tail));
+        // On average, half of the open heads are on the wrong side of the tail.
+        let backwards =
+            if graph.form.ordered && tail.is_some() { vertices.saturating_sub(taken) / 2 } else { 0 };
+        let draw = Draw { taken: taken + backwards, ..draw };
         let label = self.choose_by_rule(&draw, |label| {
             let vertex = (label - from) as usize;
             let (why, spare) = match tail {

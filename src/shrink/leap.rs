@@ -1,0 +1,70 @@
+//! Leaving a local minimum: a shorter input that fails is often several edits away, or quite unlike the best.
+
+use super::cut::{Cut, Indices};
+use super::remove::{can_cut, positions};
+use super::{Choice, Kind, Sample, Shrinker, Step, places};
+use crate::dice::Dice;
+
+/// Past this many choices, luck does not help.
+const MOST_CHOICES: u32 = 400;
+
+/// Makes a new valid input, whose counts are at most the given number.
+pub type Fresh<'a> = &'a dyn Fn(&mut Dice, usize) -> Option<Sample>;
+
+impl Shrinker<'_> {
+    /// Makes up to `draws` shorter inputs at random, until one fails. Says whether one did.
+    pub fn leap(&mut self, seed: u64, draws: u64, fresh: Option<Fresh>) -> Step<bool> {
+        let highest =
+            self.best.choices.iter().filter(|choice| can_cut(choice)).map(|count| count.value).max();
+        if self.best.size.choices > MOST_CHOICES {
+            return Ok(false);
+        }
+        let (build, round) = (self.build, self.gains as u64);
+        let found = self.first_sample(0..draws, |best, &draw| {
+            let dice = &mut Dice::new(seed, round << 32 | draw);
+            let sample = match fresh.filter(|_| draw % 2 == 1) {
+                Some(fresh) => {
+                    let most = 1 + dice.below(highest.unwrap_or(1).min(MOST_CHOICES.into()) as usize + 1);
+                    fresh(dice, most)
+                }
+                None => build(&mutated(&best.choices, dice)),
+            };
+            sample
+                .filter(|made| (made.size.tokens, made.size.choices) < (best.size.tokens, best.size.choices))
+        })?;
+        Ok(found.is_some())
+    }
+}
+
+/// `choices` with a few positions cut and a few numbers changed.
+fn mutated(choices: &[Choice], dice: &mut Dice) -> Vec<Choice> {
+    let mut choices = choices.to_vec();
+    let values: Vec<i128> =
+        choices.iter().filter(|choice| choice.is_number()).map(|choice| choice.value).collect();
+    for _ in 0..dice.pick(&[1, 1, 1, 2, 2, 3]) {
+        let counts = places(&choices, can_cut);
+        if counts.is_empty() {
+            break;
+        }
+        let at = dice.pick(&counts);
+        let start = dice.below(positions(&choices, at));
+        let cut = Cut::new(at, start..start + 1, dice.pick(&Indices::ALL));
+        choices = Cut { skew: dice.pick(&[0, 0, 1, 2]), keep_sum: dice.one_in(4), ..cut }.apply(&choices);
+    }
+    let numbers =
+        places(&choices, |choice| choice.is_number() && !matches!(choice.kind, Kind::Count | Kind::Fixed));
+    for _ in 0..dice.pick(&[0, 1, 1, 2, 2, 3, 4, numbers.len()]).min(numbers.len()) {
+        let choice = &mut choices[dice.pick(&numbers)];
+        choice.value = match (choice.kind, dice.below(8)) {
+            (_, 0 | 1) => choice.value.saturating_add(dice.pick(&[-1, 1])),
+            (Kind::Value, 2) => dice.pick(&[i128::MAX, i128::MIN, 0, choice.value.saturating_neg()]),
+            (Kind::Value, 3) => {
+                choice.value.saturating_add(dice.pick(&values).saturating_mul(dice.pick(&[-1, 1])))
+            }
+            (Kind::Value, 4) => dice.between(-10, 20),
+            (_, 5 | 6) => dice.pick(&values),
+            _ => dice.between(0, 4),
+        };
+    }
+    choices
+}

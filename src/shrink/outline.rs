@@ -1,0 +1,190 @@
+//! Guesses, from one input's text alone, which numbers announce which tokens and lines.
+
+/// A line with more tokens than this is a list, whether or not a count announces it.
+pub const WIDEST_HEADER: usize = 6;
+
+/// A line's tokens.
+pub type Line<'a> = Vec<&'a [u8]>;
+
+/// Where a token is: its line, and its place on that line.
+pub type Spot = (usize, usize);
+
+/// A line that no count announces, and what follows it that some count does.
+#[derive(Debug)]
+pub struct Section {
+    pub header: usize,
+    pub parts: Vec<Part>,
+}
+
+/// Lines that a count announces.
+#[derive(Debug)]
+pub struct Part {
+    pub lines: std::ops::Range<usize>,
+    /// The count of the lines. There is none for a single list or word.
+    pub height: Option<Spot>,
+    /// The count of the tokens on each line, or of the letters of its only word.
+    pub width: Option<Spot>,
+}
+
+#[derive(Debug)]
+pub struct Outline {
+    /// Line 0 holds only the number of tests.
+    pub counted: bool,
+    /// The tests, each of one or more sections. Any of them can go.
+    pub tests: Vec<Vec<Section>>,
+    /// What follows the tests. Without tests, it is the whole input.
+    pub rest: Vec<Section>,
+}
+
+/// The value of a token that is written as a plain integer.
+pub fn integer(token: &[u8]) -> Option<i128> {
+    let plain = !matches!(token, [b'+', ..] | [b'0', _, ..] | [b'-', b'0', ..]) && token.len() < 20;
+    str::from_utf8(token).ok().filter(|_| plain)?.parse().ok()
+}
+
+/// The number of tokens, or of letters in an only word.
+pub fn width(line: &Line) -> usize {
+    match line[..] {
+        [word] if is_word(word) => word.len(),
+        _ => line.len(),
+    }
+}
+
+/// Whether `token` is made of letters. A row of bits is.
+pub fn is_word(token: &[u8]) -> bool {
+    let is_bits = token.len() > 1 && token.iter().all(|byte| matches!(byte, b'0' | b'1'));
+    token.is_ascii() && (integer(token).is_none() || is_bits)
+}
+
+/// A number that may announce something, and whether it has yet.
+struct Count {
+    spot: Spot,
+    value: usize,
+    used: bool,
+}
+
+impl Outline {
+    pub fn of(lines: &[Line]) -> Self {
+        let announced = lines.first().filter(|line| line.len() == 1).and_then(|line| integer(line[0]));
+        if let Some(tests) =
+            announced.and_then(|tests| usize::try_from(tests).ok()).filter(|&tests| tests > 0)
+        {
+            let inner = sections(lines, 1);
+            let each = inner.len() / tests;
+            let explains = inner.iter().any(|section| !section.parts.is_empty());
+            let alike = || (each..inner.len()).all(|at| inner[at].is_like(&inner[at - each], lines));
+            if inner.len() == each * tests
+                && (1..=3).contains(&each)
+                && (explains || each > 1 && tests > 2)
+                && alike()
+            {
+                return Self { counted: true, tests: grouped(inner, each), rest: Vec::new() };
+            }
+        }
+        let mut all = sections(lines, 0);
+        let is_terminator = |last: &Section| {
+            last.parts.is_empty()
+                && lines[last.header].iter().all(|token| integer(token).is_none_or(|value| value <= 0))
+        };
+        let len = all.len() - usize::from(all.last().is_some_and(is_terminator));
+        let repeats = match all.iter().any(|section| !section.parts.is_empty()) {
+            true => len > 1 && all[..len].iter().all(|section| section.is_like(&all[0], lines)),
+            false => len > 3,
+        };
+        let rest = all.split_off(if repeats { len } else { 0 });
+        Self { counted: false, tests: grouped(all, 1), rest }
+    }
+}
+
+fn grouped(sections: Vec<Section>, each: usize) -> Vec<Vec<Section>> {
+    let groups = sections.len() / each;
+    let mut sections = sections.into_iter();
+    (0..groups).map(|_| sections.by_ref().take(each).collect()).collect()
+}
+
+impl Section {
+    fn is_like(&self, other: &Self, lines: &[Line]) -> bool {
+        lines[self.header].len() == lines[other.header].len()
+    }
+}
+
+fn sections(lines: &[Line], start: usize) -> Vec<Section> {
+    // For each line, where the stretch of lines with as many tokens ends.
+    let mut alike_until = vec![lines.len(); lines.len()];
+    for at in (1..lines.len()).rev() {
+        alike_until[at - 1] = if lines[at - 1].len() == lines[at].len() { alike_until[at] } else { at };
+    }
+    let mut sections: Vec<Section> = Vec::new();
+    let mut counts: Vec<Count> = Vec::new();
+    let mut at = start;
+    while at < lines.len() {
+        let best = counts.iter().rev().flat_map(|count| readings(lines, at, alike_until[at], count, &counts));
+        match (best.max_by_key(|(evidence, _)| *evidence), sections.last_mut()) {
+            (Some((1.., part)), Some(section)) => {
+                counts
+                    .iter_mut()
+                    .for_each(|count| count.used |= [part.height, part.width].contains(&Some(count.spot)));
+                at = part.lines.end;
+                section.parts.push(part);
+            }
+            (_, last) => {
+                // Counts on lines of their own, as in `n` and then `m`, stay in force together.
+                if last.is_none_or(|last| !last.parts.is_empty()) || counts.len() > WIDEST_HEADER {
+                    counts.clear();
+                }
+                let header = lines[at].iter().enumerate().filter(|_| lines[at].len() <= WIDEST_HEADER);
+                counts.extend(header.filter_map(|(place, token)| {
+                    let value = integer(token)?.try_into().ok().filter(|&value| value > 0)?;
+                    Some(Count { spot: (at, place), value, used: false })
+                }));
+                sections.push(Section { header: at, parts: Vec::new() });
+                at += 1;
+            }
+        }
+    }
+    sections
+}
+
+/// The ways in which `count` could announce what starts at line `at`, each with the evidence for it.
+fn readings(
+    lines: &[Line],
+    at: usize,
+    alike_until: usize,
+    count: &Count,
+    counts: &[Count],
+) -> Vec<(i32, Part)> {
+    let mut readings = Vec::new();
+    let line = &lines[at];
+    for (len, doubt) in [(count.value, 0), (count.value - 1, 3), (count.value.saturating_add(1), 5)] {
+        let evidence = 1 + len.min(8) as i32 - doubt - if count.used { 3 } else { 0 };
+        if len > 0 && (line.len() == len || width(line) == len) {
+            let stands_out = if alike_until == at + 1 && len > 1 { 2 } else { 0 };
+            readings.push((
+                evidence + stands_out,
+                Part { lines: at..at + 1, height: None, width: Some(count.spot) },
+            ));
+        }
+        let Some(rows) = lines[at..].get(..len).filter(|rows| !rows.is_empty() && doubt < 5) else {
+            continue;
+        };
+        let end = at + len;
+        if end <= alike_until {
+            // Rows of two or three numbers are more likely edges or queries than a matrix.
+            let is_grid = |other: &&Count| {
+                let all_are = |wide: fn(&Line) -> usize| rows.iter().all(|row| wide(row) == other.value);
+                line.len() == 1 && integer(line[0]).is_none_or(|_| other.value > 1) && all_are(width)
+                    || line.len() > 3 && all_are(|row| row.len())
+            };
+            let width = counts
+                .iter()
+                .filter(is_grid)
+                .min_by_key(|other| other.spot == count.spot)
+                .map(|other| other.spot);
+            let bonus = if end == alike_until { 2 } else { 0 } + if width.is_some() { 3 } else { 0 };
+            readings.push((evidence + bonus, Part { lines: at..end, height: Some(count.spot), width }));
+        } else if end == lines.len() && doubt == 0 && !count.used {
+            readings.push((evidence.min(3), Part { lines: at..end, height: Some(count.spot), width: None }));
+        }
+    }
+    readings
+}

@@ -1,0 +1,271 @@
+//! Shrinking with no spec: text becomes choices by its outline, so that the same passes apply.
+
+use std::collections::HashMap;
+
+use super::layout::{Layout, Style};
+use super::outline::{Line, Outline, Part, Section, Spot, WIDEST_HEADER, integer, is_word, width};
+use super::{Choice, Kind, Run, Sample, Site, Size};
+
+const LINE_BREAK: Site = 0;
+
+impl Layout {
+    /// Guesses the layout of `text`, and gives its choices.
+    pub fn of(text: &[u8], careful: bool) -> (Self, Sample) {
+        let lines = text.strip_suffix(b"\n").unwrap_or(text).split(|&byte| byte == b'\n');
+        let lines: Vec<Line> = lines
+            .map(|line| line.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).collect())
+            .collect();
+        let layout = Self { styles: vec![Style::LineBreak], careful };
+        let mut reader = Reader {
+            layout,
+            lines: &lines,
+            choices: Vec::new(),
+            numbers: HashMap::new(),
+            recent: Vec::new(),
+        };
+        reader.whole(&Outline::of(&lines));
+        let Reader { layout, choices, .. } = reader;
+        let unknown = Size { tokens: u32::MAX, ..Size::default() };
+        let size = layout.build(&choices).map_or(unknown, |sample| sample.size);
+        (layout, Sample { text: text.to_vec(), choices, size })
+    }
+}
+
+/// Turns lines into choices, as their outline says.
+struct Reader<'a> {
+    layout: Layout,
+    lines: &'a [Line<'a>],
+    choices: Vec<Choice>,
+    /// Where among the choices each number of a header is.
+    numbers: HashMap<Spot, usize>,
+    /// Those of the current test, which its indices may point into.
+    recent: Vec<usize>,
+}
+
+impl Reader<'_> {
+    fn site(&mut self, style: Style) -> Site {
+        self.layout.styles.push(style);
+        self.layout.styles.len() as Site - 1
+    }
+
+    fn push(&mut self, like: Choice, value: i128) {
+        self.choices.push(Choice { value, ..like });
+    }
+
+    fn mark(&mut self, kind: Kind, site: Site) {
+        self.choices.push(Choice::mark(kind, site, None));
+    }
+
+    fn whole(&mut self, outline: &Outline) {
+        if !outline.tests.is_empty() {
+            let count = outline
+                .counted
+                .then(|| self.section(&Section { header: 0, parts: Vec::new() }))
+                .map(|()| (0, 0));
+            let site = self.open(Run::Passes, count, outline.tests.len(), false, false);
+            for test in &outline.tests {
+                self.mark(Kind::Pass, site);
+                self.recent.clear();
+                test.iter().for_each(|section| self.section(section));
+            }
+            self.mark(Kind::Close, site);
+            self.recent.clear();
+        }
+        outline.rest.iter().for_each(|section| self.section(section));
+    }
+
+    /// Opens a run of `len` elements, which the number at `count` announces, or else a hidden count.
+    fn open(&mut self, run: Run, count: Option<Spot>, len: usize, is_word: bool, sorted: bool) -> Site {
+        let count = match count {
+            Some(spot) => self.make_count(self.numbers[&spot]),
+            None => {
+                let site = self.site(Style::Hidden);
+                self.push(Choice { settled: len == 1, ..Choice::mark(Kind::Count, site, None) }, len as i128);
+                self.choices[self.choices.len() - 1]
+            }
+        };
+        let site = self.site(Style::Run { surplus: len as i128 - count.value, is_word, sorted });
+        self.choices.push(Choice::mark(Kind::Open(run), site, Some(count.site)));
+        site
+    }
+
+    fn make_count(&mut self, at: usize) -> Choice {
+        let choice = &mut self.choices[at];
+        (choice.kind, choice.count, choice.settled) = (Kind::Count, None, choice.value == 1);
+        *choice
+    }
+
+    fn section(&mut self, section: &Section) {
+        let line = &self.lines[section.header];
+        let announces = |place| {
+            section
+                .parts
+                .iter()
+                .any(|part| [part.height, part.width].contains(&Some((section.header, place))))
+        };
+        let counts_itself = line.len() > 3 && integer(line[0]) == Some(line.len() as i128 - 1);
+        if section.parts.is_empty() && counts_itself {
+            self.header_token((section.header, 0), true);
+            self.list(&[&line[1..]], Some((section.header, 0)), None);
+        } else if line.len() > WIDEST_HEADER {
+            self.list(&[line], None, None);
+        } else {
+            (0..line.len()).for_each(|place| self.header_token((section.header, place), announces(place)));
+        }
+        self.mark(Kind::Fixed, LINE_BREAK);
+        section.parts.iter().for_each(|part| self.part(part));
+    }
+
+    fn header_token(&mut self, spot: Spot, announces: bool) {
+        let token = self.lines[spot.0][spot.1];
+        let is_decimal = token.contains(&b'.') && token.iter().any(u8::is_ascii_digit);
+        if integer(token).is_none() && token.is_ascii() && token.len() > 4 && !is_decimal {
+            return self.word_rows(&[token], None, None);
+        }
+        let (like, values) = self.column(&[token], None, false);
+        self.push(like, values[0]);
+        if integer(token).is_some() {
+            let at = self.choices.len() - 1;
+            self.numbers.insert(spot, at);
+            self.recent.push(at);
+            if announces {
+                self.make_count(at);
+            }
+        }
+    }
+
+    /// One site for `tokens`: a choice to copy for each, and their values. `own` is the count of their run.
+    fn column(&mut self, tokens: &[&[u8]], own: Option<Spot>, frozen: bool) -> (Choice, Vec<i128>) {
+        let Some(values) =
+            tokens.iter().map(|token| integer(token)).collect::<Option<Vec<_>>>().filter(|_| !frozen)
+        else {
+            let site = self.site(Style::Tokens(tokens.iter().map(|token| token.to_vec()).collect()));
+            return (Choice::mark(Kind::Fixed, site, None), (0..tokens.len() as i128).collect());
+        };
+        let (least, high) =
+            values.iter().fold((i128::MAX, 0), |(least, high), &value| (least.min(value), high.max(value)));
+        let low = least.min(1);
+        let site = self.site(Style::Integer { low, high });
+        // Numbers that fill much of the range of an earlier one are taken for indices into it.
+        let own = own.map(|spot| self.numbers[&spot]);
+        let bounds = |&at: &usize| {
+            let bound = self.choices[at];
+            let fills = if values.len() == 1 {
+                bound.kind == Kind::Count
+            } else {
+                2 * high > bound.value || bound.value < 10
+            };
+            low >= 0 && high - low < bound.value && fills
+        };
+        let recent = &self.recent[self.recent.len().saturating_sub(12)..];
+        let bound = recent.iter().copied().filter(bounds).min_by_key(|&at| Some(at) == own);
+        let count = bound.map(|at| self.make_count(at).site);
+        let kind = if count.is_some() { Kind::Index { from: low as u8 } } else { Kind::Value };
+        (
+            Choice { settled: count.is_some() && self.layout.careful, ..Choice::mark(kind, site, count) },
+            values,
+        )
+    }
+
+    fn part(&mut self, part: &Part) {
+        let rows: Vec<&[&[u8]]> = self.lines[part.lines.clone()].iter().map(Vec::as_slice).collect();
+        let announced = part.width.map(|spot| self.choices[self.numbers[&spot]].value);
+        match announced {
+            None => self.table(&rows, part.height),
+            Some(len)
+                if rows[0].len() == 1
+                    && len.abs_diff(width(&self.lines[part.lines.start]) as i128) < 2
+                    && is_word(rows[0][0]) =>
+            {
+                self.word_rows(&rows.iter().map(|row| row[0]).collect::<Vec<_>>(), part.width, part.height);
+            }
+            Some(_) => self.list(&rows, part.width, part.height),
+        }
+        if part.height.is_none() {
+            self.mark(Kind::Fixed, LINE_BREAK);
+        }
+    }
+
+    /// Writes `values` as rows of `len`. With a `height`, each row is a line; without, there is one row.
+    fn flat_rows(
+        &mut self,
+        like: Choice,
+        values: &[i128],
+        len: usize,
+        width: Option<Spot>,
+        height: Option<Spot>,
+    ) {
+        let letters = like.kind == Kind::Pick;
+        let mut ordered = values.to_vec();
+        ordered.sort_unstable();
+        let sorted = self.layout.careful && !letters && len > 4 && ordered == values;
+        let distinct = like.count.is_some() && ordered.is_sorted_by(|one, next| one < next);
+        let outer = height.map(|_| self.open(Run::Passes, height, values.len() / len, false, false));
+        let mut opening = None;
+        for row in values.chunks(len) {
+            outer.into_iter().for_each(|site| self.mark(Kind::Pass, site));
+            match opening {
+                Some(opening) => self.choices.push(opening),
+                None => {
+                    self.open(if distinct { Run::Distinct } else { Run::Flat }, width, len, letters, sorted);
+                    opening = self.choices.last().copied();
+                }
+            }
+            row.iter().for_each(|&value| self.push(like, value));
+            opening.into_iter().for_each(|opening| self.mark(Kind::Close, opening.site));
+            outer.into_iter().for_each(|_| self.mark(Kind::Fixed, LINE_BREAK));
+        }
+        outer.into_iter().for_each(|site| self.mark(Kind::Close, site));
+    }
+
+    fn list(&mut self, rows: &[&[&[u8]]], width: Option<Spot>, height: Option<Spot>) {
+        let (like, values) = self.column(&rows.concat(), None, false);
+        self.flat_rows(like, &values, rows[0].len(), width, height);
+    }
+
+    fn word_rows(&mut self, words: &[&[u8]], width: Option<Spot>, height: Option<Spot>) {
+        let all = words.concat();
+        let mut letters: Vec<u8> = (0..=u8::MAX).filter(|letter| all.contains(letter)).collect();
+        // In a grid the usual letter is the blank one, and in a word the first of the alphabet is simplest.
+        letters.sort_by_key(|letter| *letter != b'.');
+        let values: Vec<i128> = all
+            .iter()
+            .map(|byte| letters.iter().take_while(|letter| *letter != byte).count() as i128)
+            .collect();
+        let site = self.site(Style::Letters(letters));
+        let like = Choice { settled: false, ..Choice::mark(Kind::Pick, site, None) };
+        self.flat_rows(like, &values, words[0].len(), width, height);
+    }
+
+    /// Lines of a few tokens each: edges, queries, points. Lines of one length share their columns.
+    fn table(&mut self, rows: &[&[&[u8]]], height: Option<Spot>) {
+        let ragged = rows.iter().any(|row| row.len() != rows[0].len());
+        let mut columns = HashMap::new();
+        for row in rows {
+            for (place, token) in row.iter().enumerate() {
+                columns.entry((row.len(), place)).or_insert_with(Vec::new).push(*token);
+            }
+        }
+        let mut keys: Vec<_> = columns.keys().copied().collect();
+        keys.sort_unstable();
+        let mut read = HashMap::new();
+        for key in keys {
+            // On ragged lines the first token says what the line is.
+            let (like, values) = self.column(&columns[&key], height, ragged && key.1 == 0);
+            read.insert(key, (like, values.into_iter()));
+        }
+        let count_of = |place| read.get(&(rows[0].len(), place)).and_then(|(like, _)| like.count);
+        let edges = !ragged && count_of(0).is_some() && count_of(0) == count_of(1);
+        let site = self.open(if edges { Run::Edges } else { Run::Passes }, height, rows.len(), false, false);
+        for row in rows {
+            self.mark(Kind::Pass, site);
+            for place in 0..row.len() {
+                if let Some((like, values)) = read.get_mut(&(row.len(), place)) {
+                    self.push(*like, values.next().unwrap_or_default());
+                }
+            }
+            self.mark(Kind::Fixed, LINE_BREAK);
+        }
+        self.mark(Kind::Close, site);
+    }
+}
