@@ -24,7 +24,8 @@ pub struct Part {
     pub height: Option<Spot>,
     /// The count of the tokens on each line, or of the letters of its only word.
     pub width: Option<Spot>,
-}
+ /// Each line is one word, and `width` counts its letters.
+ pub letters: bool, }
 
 #[derive(Debug)]
 pub struct Outline {
@@ -42,16 +43,14 @@ pub fn integer(token: &[u8]) -> Option<i128> {
     str::from_utf8(token).ok().filter(|_| plain)?.parse().ok()
 }
 
-/// The number of tokens, or of letters in an only word.
-pub fn width(line: &Line) -> usize {
-    match line[..] {
-        [word] if is_word(word) => word.len(),
-        _ => line.len(),
-    }
-}
+/// The number of letters, if the line is one word.
+fn letters(line: &Line) -> Option<usize> { match line[..] { [word] if is_word(word) => Some(word.len()), _ => None, } }
+
+/// Whether the line is a list that starts with its own length.
+pub fn counts_itself(line: &Line) -> bool { line.len() > 4 && integer(line[0]) == Some(line.len() as i128 - 1) }
 
 /// Whether `token` is made of letters. A row of bits is.
-pub fn is_word(token: &[u8]) -> bool {
+fn is_word(token: &[u8]) -> bool {
     let is_bits = token.len() > 1 && token.iter().all(|byte| matches!(byte, b'0' | b'1'));
     token.is_ascii() && (integer(token).is_none() || is_bits)
 }
@@ -69,7 +68,8 @@ impl Outline {
         if let Some(tests) =
             announced.and_then(|tests| usize::try_from(tests).ok()).filter(|&tests| tests > 0)
         {
-            let inner = sections(lines, 1);
+            if let Some(tests) = evenly(lines, tests) { return Self { counted: true, tests, rest: Vec::new() }; }
+let inner = sections(lines, 1);
             let each = inner.len() / tests;
             let explains = inner.iter().any(|section| !section.parts.is_empty());
             let alike = || (each..inner.len()).all(|at| inner[at].is_like(&inner[at - each], lines));
@@ -96,6 +96,16 @@ impl Outline {
     }
 }
 
+/// The lines after the first as `tests` tests of a few lines each, if each starts with what counts the rest.
+fn evenly(lines: &[Line], tests: usize) -> Option<Vec<Vec<Section>>> {
+    let each = Some((lines.len() - 1) / tests).filter(|each| (2..=8).contains(each) && each * tests + 1 == lines.len())?;
+    let test = |start: usize| {
+        let sections = sections(&lines[..start + each], start);
+        (lines[start].len() == lines[1].len() && sections.iter().any(|section| !section.parts.is_empty())).then_some(sections)
+    };
+    (1..lines.len()).step_by(each).map(test).collect()
+}
+
 fn grouped(sections: Vec<Section>, each: usize) -> Vec<Vec<Section>> {
     let groups = sections.len() / each;
     let mut sections = sections.into_iter();
@@ -110,15 +120,12 @@ impl Section {
 
 fn sections(lines: &[Line], start: usize) -> Vec<Section> {
     // For each line, where the stretch of lines with as many tokens ends.
-    let mut alike_until = vec![lines.len(); lines.len()];
-    for at in (1..lines.len()).rev() {
-        alike_until[at - 1] = if lines[at - 1].len() == lines[at].len() { alike_until[at] } else { at };
-    }
+    let mut alike_until = vec![lines.len(); lines.len() - start]; for at in (start + 1..lines.len()).rev() { alike_until[at - 1 - start] = if lines[at - 1].len() == lines[at].len() { alike_until[at - start] } else { at }; }
     let mut sections: Vec<Section> = Vec::new();
     let mut counts: Vec<Count> = Vec::new();
     let mut at = start;
     while at < lines.len() {
-        let best = counts.iter().rev().flat_map(|count| readings(lines, at, alike_until[at], count, &counts));
+        let best = counts.iter().rev().flat_map(|count| readings(lines, at, alike_until[at - start], count, &counts));
         match (best.max_by_key(|(evidence, _)| *evidence), sections.last_mut()) {
             (Some((1.., part)), Some(section)) => {
                 counts
@@ -132,7 +139,7 @@ fn sections(lines: &[Line], start: usize) -> Vec<Section> {
                 if last.is_none_or(|last| !last.parts.is_empty()) || counts.len() > WIDEST_HEADER {
                     counts.clear();
                 }
-                let header = lines[at].iter().enumerate().filter(|_| lines[at].len() <= WIDEST_HEADER);
+                let header = lines[at].iter().enumerate().filter(|_| lines[at].len() <= WIDEST_HEADER && !counts_itself(&lines[at]));
                 counts.extend(header.filter_map(|(place, token)| {
                     let value = integer(token)?.try_into().ok().filter(|&value| value > 0)?;
                     Some(Count { spot: (at, place), value, used: false })
@@ -157,23 +164,22 @@ fn readings(
     let line = &lines[at];
     for (len, doubt) in [(count.value, 0), (count.value - 1, 3), (count.value.saturating_add(1), 5)] {
         let evidence = 1 + len.min(8) as i32 - doubt - if count.used { 3 } else { 0 };
-        if len > 0 && (line.len() == len || width(line) == len) {
+        let is_word = letters(line) == Some(len);
+if len > 0 && (line.len() == len || is_word) {
             let stands_out = if alike_until == at + 1 && len > 1 { 2 } else { 0 };
             readings.push((
                 evidence + stands_out,
-                Part { lines: at..at + 1, height: None, width: Some(count.spot) },
+                Part { lines: at..at + 1, height: None, width: Some(count.spot), letters: is_word },
             ));
         }
-        let Some(rows) = lines[at..].get(..len).filter(|rows| !rows.is_empty() && doubt < 5) else {
+        let Some(rows) = lines[at..].get(..len).filter(|rows| !rows.is_empty() && doubt < 5 && (len > 2 || !count.used)) else {
             continue;
         };
         let end = at + len;
         if end <= alike_until {
             // Rows of two or three numbers are more likely edges or queries than a matrix.
             let is_grid = |other: &&Count| {
-                let all_are = |wide: fn(&Line) -> usize| rows.iter().all(|row| wide(row) == other.value);
-                line.len() == 1 && integer(line[0]).is_none_or(|_| other.value > 1) && all_are(width)
-                    || line.len() > 3 && all_are(|row| row.len())
+                rows.iter().all(|row| letters(row) == Some(other.value) || row.len() > 3 && row.len() == other.value)
             };
             let width = counts
                 .iter()
@@ -181,9 +187,9 @@ fn readings(
                 .min_by_key(|other| other.spot == count.spot)
                 .map(|other| other.spot);
             let bonus = if end == alike_until { 2 } else { 0 } + if width.is_some() { 3 } else { 0 };
-            readings.push((evidence + bonus, Part { lines: at..end, height: Some(count.spot), width }));
+            readings.push((evidence + bonus, Part { lines: at..end, height: Some(count.spot), width, letters: line.len() == 1 }));
         } else if end == lines.len() && doubt == 0 && !count.used {
-            readings.push((evidence.min(3), Part { lines: at..end, height: Some(count.spot), width: None }));
+            readings.push((evidence.min(3), Part { lines: at..end, height: Some(count.spot), width: None, letters: false }));
         }
     }
     readings

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::layout::{Layout, Style};
-use super::outline::{Line, Outline, Part, Section, Spot, WIDEST_HEADER, integer, is_word, width};
+use super::outline::{Line, Outline, Part, Section, Spot, WIDEST_HEADER, counts_itself, integer};
 use super::{Choice, Kind, Run, Sample, Site, Size};
 
 const LINE_BREAK: Site = 0;
@@ -103,8 +103,7 @@ impl Reader<'_> {
                 .iter()
                 .any(|part| [part.height, part.width].contains(&Some((section.header, place))))
         };
-        let counts_itself = line.len() > 3 && integer(line[0]) == Some(line.len() as i128 - 1);
-        if section.parts.is_empty() && counts_itself {
+        if counts_itself(line) {
             self.header_token((section.header, 0), true);
             self.list(&[&line[1..]], Some((section.header, 0)), None);
         } else if line.len() > WIDEST_HEADER {
@@ -169,14 +168,9 @@ impl Reader<'_> {
 
     fn part(&mut self, part: &Part) {
         let rows: Vec<&[&[u8]]> = self.lines[part.lines.clone()].iter().map(Vec::as_slice).collect();
-        let announced = part.width.map(|spot| self.choices[self.numbers[&spot]].value);
-        match announced {
-            None => self.table(&rows, part.height),
-            Some(len)
-                if rows[0].len() == 1
-                    && len.abs_diff(width(&self.lines[part.lines.start]) as i128) < 2
-                    && is_word(rows[0][0]) =>
-            {
+match part.width {
+None => self.table(&rows, part.height),
+Some(_) if part.letters => {
                 self.word_rows(&rows.iter().map(|row| row[0]).collect::<Vec<_>>(), part.width, part.height);
             }
             Some(_) => self.list(&rows, part.width, part.height),

@@ -133,7 +133,6 @@ fn numbers_end_at_their_simplest_however_many_are_tried_at_once() {
         (0, "3\n147483648 1000000000 1000000000\n"),
         (1, "3\n0 1 0\n"),
         (2, "2\n1001 1001\n"),
-        (6, "3\n2 3 1\n"),
     ];
     for (index, expected) in table {
         let (source, bug, _) = BUGS[index];

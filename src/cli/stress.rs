@@ -1,0 +1,229 @@
+//! `blockhouse stress`, `shrink` and `compare`, which share their flags and their report.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::flags::Judging;
+use super::{Session, Status};
+use crate::diagnostic::Result;
+use crate::diff::{Mode, Rule, Tolerance};
+use crate::report::terminal::argument;
+use crate::report::terminal::stress::Invocation;
+use crate::report::{json, terminal};
+use crate::units::parse_duration;
+use crate::verdict::Verdict;
+use crate::workflow::search::{Plan, Setup};
+use crate::workflow::stress::{self, Request};
+
+/// Someone who asks for nothing but shrinking will wait longer for it.
+const SHRINK_TIME: Duration = Duration::from_secs(60);
+
+const STRESS_EXAMPLES: &str = "\
+Examples:
+  blockhouse stress a.cpp                        against brute.py, on inputs from input.spec
+  blockhouse stress a.cpp --against slow.cpp --generator gen.py
+  blockhouse stress a.cpp --for 2min --save      search longer, and keep what fails as a case
+  blockhouse stress --exhaustive --keep-going    count the failures among all valid inputs";
+
+const SHRINK_EXAMPLES: &str = "\
+Examples:
+  blockhouse shrink a.cpp cases/17.in
+  blockhouse shrink a.cpp big.txt --against brute.py --validator validate.py --save";
+
+const COMPARE_EXAMPLES: &str = "\
+Examples:
+  blockhouse compare old.cpp new.rs               on the stored inputs, then on generated ones
+  blockhouse compare old.cpp new.rs --exhaustive  on every valid input
+  blockhouse compare old.cpp new.py --tolerance 1e-9";
+
+/// Search for an input on which a solution fails, and shrink it
+#[derive(Debug, clap::Args)]
+#[command(after_help = STRESS_EXAMPLES)]
+pub struct Stress {
+    /// Source files, executables or folders [default: all that are found]
+    #[arg(value_name = "SOLUTION")]
+    solutions: Vec<PathBuf>,
+    /// The program that gives the right answers [default: the reference]
+    #[arg(long, value_name = "PROGRAM")]
+    against: Option<PathBuf>,
+    #[command(flatten)]
+    searching: Searching,
+    #[command(flatten)]
+    judging: Judging,
+}
+
+/// Shrink an input that is known to fail
+#[derive(Debug, clap::Args)]
+#[command(after_help = SHRINK_EXAMPLES)]
+pub struct Shrink {
+    /// A source file, an executable or a folder
+    solution: PathBuf,
+    /// The file with the input; it is left as it is
+    input: PathBuf,
+    /// The program that gives the right answers [default: the reference]
+    #[arg(long, value_name = "PROGRAM")]
+    against: Option<PathBuf>,
+    #[command(flatten)]
+    shrinking: Shrinking,
+    #[command(flatten)]
+    judging: Judging,
+}
+
+/// Check that ports behave as the original does, bugs included
+#[derive(Debug, clap::Args)]
+#[command(after_help = COMPARE_EXAMPLES)]
+pub struct Compare {
+    /// The program whose output and exit status are to be matched
+    original: PathBuf,
+    /// The programs that should match it
+    #[arg(value_name = "PORT", required = true)]
+    ports: Vec<PathBuf>,
+    #[command(flatten)]
+    searching: Searching,
+    #[command(flatten)]
+    judging: Judging,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+struct Shrinking {
+    /// What a valid input looks like [default: input.spec]
+    #[arg(long, value_name = "FILE")]
+    spec: Option<PathBuf>,
+    /// A program that reads an input, and exits with 0 or 42 if it is valid
+    #[arg(long, value_name = "PROGRAM")]
+    validator: Option<PathBuf>,
+    /// Add the counterexample to the cases
+    #[arg(long)]
+    save: bool,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+struct Searching {
+    #[command(flatten)]
+    shrinking: Shrinking,
+    /// A program that gets a seed as its only argument, and prints an input
+    #[arg(long, value_name = "PROGRAM", conflicts_with = "exhaustive")]
+    generator: Option<PathBuf>,
+    /// Stop after this many tests
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    count: Option<u64>,
+    /// Stop after this long [default: 10s, without --count or --exhaustive]
+    #[arg(long = "for", value_name = "DURATION", value_parser = parse_duration)]
+    time: Option<Duration>,
+    /// Repeat the inputs of an earlier search
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Try every valid test, smallest first
+    #[arg(long)]
+    exhaustive: bool,
+    /// Count the failures, and do not stop at the first
+    #[arg(long)]
+    keep_going: bool,
+    /// Give each test a process of its own
+    #[arg(long)]
+    no_pack: bool,
+    /// Show a failing input as it was found
+    #[arg(long)]
+    no_shrink: bool,
+}
+
+impl Shrinking {
+    fn request(&self, session: &Session, against: Option<PathBuf>, plan: Plan) -> Request {
+        let (spec, validator) = (self.spec.clone(), self.validator.clone());
+        let setup = Setup { against, spec, validator, without_generator: true, ..Setup::default() };
+        Request { setup, plan, jobs: session.jobs(), save: self.save }
+    }
+}
+
+impl Searching {
+    fn request(&self, session: &Session, against: Option<PathBuf>) -> Request {
+        let usual = Plan::default();
+        let plan = Plan {
+            seed: self.seed.unwrap_or(usual.seed),
+            time: self.time.or(usual.time.filter(|_| self.count.is_none() && !self.exhaustive)),
+            count: self.count,
+            exhaustive: self.exhaustive,
+            keep_going: self.keep_going,
+            pack: !self.no_pack,
+            shrink: usual.shrink.filter(|_| !self.no_shrink),
+            ..usual
+        };
+        let mut request = self.shrinking.request(session, against, plan);
+        (request.setup.generator, request.setup.without_generator) = (self.generator.clone(), self.exhaustive);
+        request
+    }
+}
+
+impl Stress {
+    pub fn execute(&self, session: &Session) -> Result<Status> {
+        let problem = session.problem(&self.judging.overrides(&self.solutions))?;
+        let judge = session.judge(&problem)?;
+        let stress = stress::stress(&judge, &self.searching.request(session, self.against.clone()))?;
+        finish(session, &stress, &invocation(&self.judging, self.against.as_ref(), true))
+    }
+}
+
+impl Shrink {
+    pub fn execute(&self, session: &Session) -> Result<Status> {
+        let problem = session.problem(&self.judging.overrides(std::slice::from_ref(&self.solution)))?;
+        let judge = session.judge(&problem)?;
+        let plan = Plan { seed: 0, shrink: Some(SHRINK_TIME), ..Plan::default() };
+        let request = self.shrinking.request(session, self.against.clone(), plan);
+        let stress = stress::shrink(&judge, &request, &self.input)?;
+        finish(session, &stress, &invocation(&self.judging, self.against.as_ref(), false))
+    }
+}
+
+impl Compare {
+    pub fn execute(&self, session: &Session) -> Result<Status> {
+        let overrides = self.judging.overrides(&self.ports);
+        let mut problem = session.problem(&overrides)?;
+        // Only flags loosen what counts as equal.
+        let loosened = overrides.tolerance.is_some() || overrides.ignore_case;
+        problem.rule = Rule {
+            mode: overrides.mode.unwrap_or(if loosened { Mode::Tokens } else { Mode::Exact }),
+            tolerance: overrides.tolerance.map(|error| Tolerance { absolute: error, relative: error }),
+            ignore_case: overrides.ignore_case,
+        };
+        if overrides.checker.is_none() {
+            problem.checking.checkers.clear();
+        }
+        let judge = session.judge(&problem)?;
+        let mut request = self.searching.request(session, Some(self.original.clone()));
+        (request.setup.is_original, request.plan.stored) = (true, true);
+        finish(session, &stress::stress(&judge, &request)?, &invocation(&self.judging, None, true))
+    }
+}
+
+fn invocation(judging: &Judging, against: Option<&PathBuf>, searched: bool) -> Invocation {
+    let path = |path: &PathBuf| argument(&path.to_string_lossy());
+    let size = |size: crate::units::Bytes| size.exact().replace(' ', "");
+    let given = judging.overrides(&[]);
+    let flags = [
+        ("-t", given.time.map(|time| format!("{}s", time.as_secs_f64()))),
+        ("-m", given.memory.map(size)),
+        ("--output-limit", given.output.map(size)),
+        ("--mode", given.mode.map(|mode| format!("{mode:?}").to_lowercase())),
+        ("--tolerance", given.tolerance.map(|error| format!("{error:e}"))),
+        ("--checker", given.checker.as_ref().map(path)),
+        ("--interactor", given.interactor.as_ref().map(path)),
+    ];
+    let words = flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten();
+    let judging = words.chain(given.ignore_case.then(|| "--ignore-case".into())).collect();
+    Invocation { judging, against: against.map(path), searched }
+}
+
+fn finish(session: &Session, stress: &stress::Stress, invocation: &Invocation) -> Result<Status> {
+    let status = |entry: &stress::Entry| match entry.verdict {
+        Verdict::Ac => Status::Expected,
+        verdict if verdict.blames_program() => Status::Finding,
+        _ => Status::Unjudged,
+    };
+    session.finish(
+        stress.entries.iter().map(status).max().unwrap_or(Status::Unjudged),
+        || terminal::stress::report(stress, invocation, &session.view),
+        || json::stress::body(stress),
+    )
+}

@@ -1,0 +1,90 @@
+//! The JSON of `stress`, `shrink` and `compare`.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+use super::milliseconds;
+use crate::verdict::Verdict;
+use crate::workflow::search::Usage;
+use crate::workflow::stress::{Entry, Stress};
+
+#[derive(Serialize)]
+pub struct Body<'a> {
+    seed: u64,
+    solutions: Vec<Solution<'a>>,
+}
+
+#[derive(Serialize)]
+struct Solution<'a> {
+    name: &'a str,
+    language: &'a str,
+    verdict: Verdict,
+    as_expected: bool,
+    message: Cow<'a, str>,
+    /// Every command's solutions have these, but a search's tests have no names.
+    cases: [(); 0],
+    tried: u64,
+    failed: u64,
+    undecided: u64,
+    exhausted: bool,
+    #[serde(flatten)]
+    usage: Figures,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    original: Option<Figures>,
+    counterexample: Option<Counterexample<'a>>,
+}
+
+#[derive(Serialize)]
+struct Figures {
+    cpu_ms: f64,
+    memory_kib: u64,
+}
+
+#[derive(Serialize)]
+struct Counterexample<'a> {
+    input: Cow<'a, str>,
+    answer: Option<Cow<'a, str>>,
+    output: Cow<'a, str>,
+    verdict: Verdict,
+    checked: bool,
+    path: Cow<'a, str>,
+}
+
+pub fn body<'a>(stress: &'a Stress) -> Body<'a> {
+    Body { seed: stress.seed, solutions: stress.entries.iter().map(|entry| solution(stress, entry)).collect() }
+}
+
+fn figures(usage: Usage) -> Figures {
+    Figures { cpu_ms: milliseconds(usage.cpu), memory_kib: usage.memory.as_kib() }
+}
+
+fn solution<'a>(stress: &Stress, entry: &'a Entry) -> Solution<'a> {
+    let Entry { source, outcome, verdict, .. } = entry;
+    let unsteady = outcome.counterexample.as_ref().is_some_and(|found| found.failure.unsteady);
+    Solution {
+        name: &source.name,
+        language: source.language(),
+        verdict: *verdict,
+        as_expected: *verdict == Verdict::Ac,
+        message: match unsteady {
+            true => format!("{}; it disagrees with itself on this input", entry.message).into(),
+            false => entry.message.as_str().into(),
+        },
+        cases: [],
+        tried: outcome.coverage.tried,
+        failed: outcome.coverage.failed,
+        undecided: outcome.coverage.undecided,
+        exhausted: outcome.exhausted,
+        usage: figures(outcome.usage),
+        original: stress.is_original.then(|| figures(outcome.reference_usage)),
+        counterexample: entry.found.as_ref().zip(outcome.counterexample.as_ref()).map(|(found, facts)| Counterexample {
+            input: String::from_utf8_lossy(&found.input),
+            answer: found.answer.as_deref().map(String::from_utf8_lossy),
+            output: String::from_utf8_lossy(&found.output),
+            verdict: *verdict,
+            checked: facts.checked,
+            path: found.saved.as_deref().map_or_else(|| found.kept.to_string_lossy(), Into::into),
+        }),
+    }
+}

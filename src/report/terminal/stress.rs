@@ -1,0 +1,179 @@
+//! The report of `stress`, `shrink` and `compare`: what each solution was tried on, and its counterexample.
+
+use super::style::{self, BAD, BOLD, DIM, DOUBT, GOOD, pad, paint, width};
+use super::{View, argument, card};
+use crate::report::console::Verbosity;
+use crate::text::escape;
+use crate::units::{self, Bytes, count};
+use crate::verdict::Verdict;
+use crate::workflow::search::{Counterexample, Coverage, Extent, Usage};
+use crate::workflow::stress::{Entry, Found, Stress};
+
+/// The most lines that are shown of an input, and of an answer or an output.
+const INPUT_LINES: usize = 30;
+const OUTPUT_LINES: usize = 6;
+
+/// What the command line adds to a report.
+pub struct Invocation {
+    /// The flags that changed how programs are judged, which a replay needs too.
+    pub judging: Vec<String>,
+    pub against: Option<String>,
+    /// Inputs were searched for, and not given.
+    pub searched: bool,
+}
+
+pub fn report(stress: &Stress, invocation: &Invocation, view: &View) -> String {
+    let mut report = String::new();
+    if invocation.searched {
+        report += &stress.entries.iter().map(|entry| summary(stress, entry)).collect::<String>();
+    }
+    if stress.is_original {
+        report += &costs(stress);
+    }
+    for entry in stress.entries.iter().filter(|_| view.verbosity > Verbosity::Quiet) {
+        if let Some((found, facts)) = entry.found.as_ref().zip(entry.outcome.counterexample.as_ref()) {
+            report += &exhibit(stress, entry, found, facts, view);
+            report += &sequel(stress, entry, found, invocation, view);
+        } else if !entry.log.is_empty() || !invocation.searched {
+            report += &format!("\n{}: {}\n", paint(BOLD, escape(&entry.source.name)), entry.verdict.words());
+            let log = if entry.log.is_empty() { &entry.message } else { &entry.log };
+            report += &card::start("compiler", log.as_bytes(), Bytes(0), 12, view.width.max(120));
+        }
+    }
+    format!("{}\n{}", report.trim_start_matches('\n'), closing(stress, invocation))
+}
+
+fn extent(stress: &Stress, extent: Extent) -> String {
+    match &stress.lead {
+        Some(name) if extent.lead > 0 => format!("{} = {}", escape(name), units::number(extent.lead)),
+        _ => extent.bytes.to_string(),
+    }
+}
+
+/// The verdict, the name, and what was covered.
+fn summary(stress: &Stress, entry: &Entry) -> String {
+    let Coverage { tried, failed, undecided, largest, largest_decided } = entry.outcome.coverage;
+    let (tests, size) = (count(tried, "distinct test"), extent(stress, largest));
+    let (passes, fails) = if stress.is_original { ("equal", "differs") } else { ("right", "fails") };
+    let covered = match entry.verdict {
+        Verdict::Ac if entry.outcome.exhausted => format!("{passes} on all {}, up to {size}", count(tried, "valid test")),
+        Verdict::Ac if undecided == tried => format!("no crash or broken limit in {tests}, up to {size}"),
+        Verdict::Ac => {
+            format!("{passes} on {}, up to {}", count(tried - undecided, "distinct test"), extent(stress, largest_decided))
+        }
+        _ if entry.found.is_none() => escape(&entry.message),
+        _ if entry.outcome.exhausted => format!("{fails} on {} of all {}", units::number(failed), count(tried, "valid test")),
+        _ if failed > 1 => format!("{fails} on {} of {tests}", units::number(failed)),
+        _ => format!("{fails} after {tests}"),
+    };
+    let names = stress.entries.iter().map(|entry| width(&escape(&entry.source.name))).max().unwrap_or(0);
+    let verdict = paint(style::of_verdict(entry.verdict).bold(), format!("{:4}", entry.verdict));
+    let mut line = format!("{verdict} {}  {covered}\n", pad(&escape(&entry.source.name), names));
+    if let Some(against) = stress.against.as_ref().filter(|_| undecided > 0 && entry.verdict == Verdict::Ac) {
+        let (more, name) = (units::number(undecided), escape(&against.name));
+        let rest = if stress.is_original { "" } else { ",\n     so only crashes and broken limits were looked for" };
+        line += &paint(DOUBT, format!("     {more} more, up to {size}, are undecided: {name} could not answer them{rest}"));
+        line += "\n";
+    }
+    line
+}
+
+/// Each port's time and memory, beside the original's on the same inputs.
+fn costs(stress: &Stress) -> String {
+    let measured: Vec<&Entry> = stress.entries.iter().filter(|entry| entry.outcome.coverage.tried > 0).collect();
+    let Some(names) = measured.iter().map(|entry| width(&escape(&entry.source.name))).max() else { return String::new() };
+    let row = |entry: &&Entry| {
+        let (Usage { cpu, memory }, original) = (entry.outcome.usage, entry.outcome.reference_usage);
+        let ratio = format!("{:.2}×", cpu.as_secs_f64() / original.cpu.as_secs_f64().max(1e-6));
+        let [cpu, original_cpu] = [cpu, original.cpu].map(units::duration);
+        let name = pad(&escape(&entry.source.name), names);
+        format!("     {name} {cpu:>8} {original_cpu:>8} {ratio:>6} {memory:>9} {:>9}\n", original.memory)
+    };
+    let heading = format!("     {:names$} {:>8} {:>8} {:>6} {:>9} {:>9}", "", "time", "original", "", "memory", "original");
+    format!("\n{}\n{}", paint(DIM, heading), measured.iter().map(row).collect::<String>())
+}
+
+fn exhibit(stress: &Stress, entry: &Entry, found: &Found, facts: &Counterexample, view: &View) -> String {
+    let words = if stress.is_original && entry.verdict == Verdict::Wa { "differs" } else { entry.verdict.words() };
+    let (name, words) = (paint(BOLD, escape(&entry.source.name)), paint(style::of_verdict(entry.verdict), words));
+    let mut text = format!("\n{name}: {words}\n  {}\n", escape(&entry.message));
+    let quote = |title: &str, bytes: &[u8], most| card::start(title, bytes, Bytes(bytes.len() as u64), most, view.width);
+    let size = Bytes(found.input.len() as u64);
+    let title = match &facts.unshrunk {
+        Some(first) if first.len() > size.0 => format!("input, shrunk from {} to {size}", Bytes(first.len())),
+        _ if size.0 > 1000 => format!("input, {size}"),
+        _ => "input".into(),
+    };
+    text += &quote(&title, &found.input, if size.0 > 1000 { OUTPUT_LINES } else { INPUT_LINES });
+    let is_short = |bytes: &[u8]| bytes.len() < 400 && bytes.iter().filter(|&&byte| byte == b'\n').count() <= OUTPUT_LINES;
+    match (&found.excerpt, &found.answer) {
+        (Some(excerpt), Some(answer)) if !is_short(answer) || !is_short(&found.output) => text += &card::diff(excerpt),
+        (_, answer) => {
+            let title = if stress.is_original { "the original's output" } else { "answer" };
+            text.extend(answer.as_ref().map(|answer| quote(title, answer, OUTPUT_LINES)));
+            text += &quote("output", &found.output, OUTPUT_LINES);
+        }
+    }
+    let stderr_lines = if entry.verdict == Verdict::Re { 8 } else { 3 };
+    text += &card::end("stderr", &facts.failure.judgement.run.stderr, stderr_lines, view.width);
+    let limits = &stress.problem.limits;
+    let remarks = [
+        (facts.failure.unsteady, "it disagrees with itself on this input; look for uninitialised memory"),
+        (facts.tests > 1 && facts.tests < 10 && !facts.unfinished, "it takes more than one test; is something left over from the last?"),
+        (entry.verdict == Verdict::Tle && limits.time_assumed, "that time limit is assumed; state the problem's with -t"),
+        (entry.verdict == Verdict::Mle && limits.memory_assumed, "that memory limit is assumed; state the problem's with -m"),
+    ];
+    let hints = remarks.iter().filter(|remark| remark.0).map(|remark| remark.1).chain(found.hints.iter().map(String::as_str));
+    text.extend(hints.map(|hint| card::advice("hint", hint)));
+    if facts.unfinished {
+        text += &card::advice("note", "shrinking was stopped; `shrink` can take this input further");
+    }
+    if !facts.checked && stress.guessed {
+        text += &card::advice("unchecked", "the spec is a guess, so check this input against the statement");
+    } else if !facts.checked && facts.unshrunk.is_some() {
+        text += &card::advice("unchecked", "no spec or validator has passed this input, so check it against the statement");
+        text += &card::advice("as found", &found.kept.with_file_name("unshrunk").to_string_lossy());
+    }
+    text
+}
+
+/// Where the counterexample is, and what to do with it.
+fn sequel(stress: &Stress, entry: &Entry, found: &Found, invocation: &Invocation, view: &View) -> String {
+    let (name, input) = (argument(&entry.source.name), found.kept.to_string_lossy());
+    let folder = found.kept.parent().unwrap_or(&found.kept).to_string_lossy();
+    let original = stress.against.as_ref().map(|source| argument(&source.name)).unwrap_or_default();
+    let against = invocation.against.iter().flat_map(|against| ["--against", against]);
+    let mut replay = match () {
+        () if stress.is_original => vec!["compare", &original, &name, "--cases", &folder],
+        // `run` would wait for an answer that the reference cannot give.
+        () if found.answer.is_none() && stress.problem.reference.is_some() => vec!["shrink", &name, &input],
+        () => vec!["run", &name, "--cases", &folder],
+    };
+    replay.extend(invocation.judging.iter().map(String::as_str));
+    let mut text = match &found.saved {
+        Some(saved) => card::advice("saved", saved),
+        None => card::advice("kept", &input),
+    };
+    text += &card::advice("replay", &view.command(&replay));
+    let explains = matches!(entry.source.language(), "c" | "cpp" | "rust" | "python" | "java");
+    if explains && !stress.is_original && matches!(entry.verdict, Verdict::Wa | Verdict::Re) {
+        text += &card::advice("next", &view.command(&["explain", &name].into_iter().chain(against).collect::<Vec<_>>()));
+    }
+    text
+}
+
+fn closing(stress: &Stress, invocation: &Invocation) -> String {
+    let tally = |wanted: fn(Verdict) -> bool| stress.entries.iter().filter(|entry| wanted(entry.verdict)).count();
+    let (failed, passed) = (tally(Verdict::blames_program), tally(|verdict| verdict == Verdict::Ac));
+    let (fails, passes) = if stress.is_original { ("different", "with no difference found") } else { ("failed", "with no failure found") };
+    let counted = [
+        (failed, fails, BAD.bold()),
+        (passed, passes, GOOD),
+        (stress.entries.len() - failed - passed, "not judged", DOUBT.bold()),
+    ];
+    let mut parts: Vec<String> =
+        counted.iter().filter(|it| it.0 > 0).map(|(count, words, style)| paint(*style, format!("{count} {words}"))).collect();
+    parts.extend(stress.interrupted.then(|| paint(DOUBT.bold(), "interrupted")));
+    let seed = if invocation.searched { format!(", --seed {}", stress.seed) } else { String::new() };
+    format!("{} {}\n", parts.join(", "), paint(DIM, format!("({}{seed})", units::duration(stress.elapsed))))
+}

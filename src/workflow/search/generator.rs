@@ -1,0 +1,97 @@
+//! A generator program: running it with a seed, and noticing when it misbehaves.
+
+use std::time::Duration;
+
+use super::Validity;
+use super::validity::whole;
+use crate::content::Content;
+use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::judge::{Judge, Worker};
+use crate::text;
+use crate::toolchain::Program;
+
+const TIME: Duration = Duration::from_secs(10);
+
+/// After this many runs with one input between them, the seed is taken to be ignored.
+const SAME_AT_START: u64 = 30;
+
+/// After this many repeats in a row, it is taken to have nothing new.
+const SAME_IN_A_ROW: u64 = 500;
+
+pub struct Generator {
+    program: Program,
+}
+
+impl Generator {
+    pub fn new(program: Program) -> Self {
+        Self { program }
+    }
+
+    pub fn name(&self) -> &str {
+        self.program.name()
+    }
+
+    /// The argument of run number `index`. It fits in an `int`, which is how most generators read it.
+    pub fn argument(seed: u64, index: u64) -> u64 {
+        seed.wrapping_add(index) % (1 << 31)
+    }
+
+    /// What it prints for `argument`, which must be a valid input.
+    pub fn make(&self, judge: &Judge, worker: &mut Worker, validity: &Validity, argument: u64) -> Result<Vec<u8>> {
+        let title = format!("the generator {} with seed {argument}", self.name());
+        let usage = "a generator gets a seed as its only argument, and prints one input";
+        let run = judge.call(worker, &self.program, &[argument.to_string().into()], &Content::default(), TIME)?;
+        if let Some(why) = Judge::trouble(&self.program, &run, TIME) {
+            return Err(Diagnostic::new(format!("{title} failed: {why}")).help(usage));
+        }
+        let printed = text::clean(run.stdout).to("read the generator's output")?;
+        let input = whole(&format!("the output of {}", self.name()), &printed)?;
+        if input.is_empty() {
+            return Err(Diagnostic::new(format!("{title} printed nothing")).help(usage));
+        }
+        let invalid = |why: &str| format!("{title} printed an invalid input: {why}");
+        validity.choices("its output", &input).map_err(|error| Diagnostic { message: invalid(&error.message), ..error })?;
+        match validity.objection(judge, worker, &printed)? {
+            Some(why) => Err(Diagnostic::new(invalid(&why)).help("mend the generator or the validator")),
+            None => Ok(input),
+        }
+    }
+}
+
+/// How often a generator has printed something new.
+#[derive(Debug, Default)]
+pub struct Repeats {
+    runs: u64,
+    distinct: u64,
+    in_a_row: u64,
+}
+
+impl Repeats {
+    /// Counts one run. An error if the generator plainly ignores its seed.
+    pub fn note(&mut self, generator: &Generator, is_new: bool) -> Result<()> {
+        self.runs += 1;
+        self.distinct += u64::from(is_new);
+        self.in_a_row = if is_new { 0 } else { self.in_a_row + 1 };
+        match self.distinct == 1 && self.runs >= SAME_AT_START {
+            true => Err(self.complaint(generator)),
+            false => Ok(()),
+        }
+    }
+
+    pub fn has_run_dry(&self) -> bool {
+        self.in_a_row >= SAME_IN_A_ROW
+    }
+
+    pub fn are_many(&self) -> bool {
+        self.runs >= 5 && 2 * self.distinct < self.runs
+    }
+
+    pub fn complaint(&self, generator: &Generator) -> Diagnostic {
+        let (name, runs) = (generator.name(), crate::units::count(self.runs, "seed"));
+        let message = match self.distinct {
+            1 => format!("the generator {name} ignores its seed: it printed the same input for {runs}"),
+            distinct => format!("the generator {name} repeats itself: {runs} gave only {distinct} different inputs"),
+        };
+        Diagnostic::new(message).help("seed its random numbers with its first argument, and let its sizes vary")
+    }
+}

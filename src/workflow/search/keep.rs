@@ -1,0 +1,87 @@
+//! Puts what a search found on disk: in the cache, or among the cases.
+
+use std::fs;
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use super::{Counterexample, whole};
+use crate::cache::COUNTEREXAMPLES;
+use crate::content::Content;
+use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::judge::Judge;
+use crate::sys::files::write_atomically;
+
+/// Enough of a hash to name a file by its content.
+pub fn digest(parts: &[&[u8]]) -> String {
+    let mut hasher = blake3::Hasher::new();
+    for part in parts {
+        hasher.update(&part.len().to_le_bytes()).update(part);
+    }
+    hasher.finalize().to_hex()[..10].to_owned()
+}
+
+/// Writes `files` into a folder that is named for them, so that no later search replaces it.
+fn folder_of(judge: &Judge, files: &[(&str, Option<&Content>)]) -> Result<PathBuf> {
+    let present = files.iter().filter_map(|&(name, content)| Some((name, content?)));
+    let files = present.map(|(name, content)| Ok((name, whole(name, content)?))).collect::<Result<Vec<_>>>()?;
+    let parts: Vec<&[u8]> = files.iter().map(|(_, bytes)| bytes.as_slice()).collect();
+    let cache = judge.toolchain.cache();
+    let parent = if cache.lasts() { cache.folder(COUNTEREXAMPLES)? } else { std::env::temp_dir() };
+    let folder = parent.join(digest(&parts));
+    fs::create_dir_all(&folder).to_path("make", &folder)?;
+    files.iter().try_for_each(|(name, bytes)| write_atomically(&folder.join(name), bytes))?;
+    Ok(folder.join(files[0].0))
+}
+
+pub(super) fn input(judge: &Judge, input: &Content) -> Result<PathBuf> {
+    folder_of(judge, &[("found.in", Some(input))])
+}
+
+/// Keeps a counterexample in a folder that `--cases` can take, and gives the path of its input.
+pub fn keep(judge: &Judge, found: &Counterexample) -> Result<PathBuf> {
+    let failure = &found.failure;
+    let output = Some(&failure.judgement.run.stdout).filter(|output| output.len() <= crate::spec::MOST_INPUT.0);
+    folder_of(
+        judge,
+        &[
+            ("found.in", Some(&failure.input)),
+            ("found.ans", failure.answer()),
+            ("printed", output),
+            ("unshrunk", found.unshrunk.as_ref()),
+        ],
+    )
+}
+
+/// Writes the case `PREFIX-HASH` into `folder`, and gives the paths of its input and its answer.
+/// A file that is there already is never replaced.
+pub fn save_case(folder: &Path, prefix: &str, input: &Content, answer: Option<&Content>) -> Result<(PathBuf, Option<PathBuf>)> {
+    fs::create_dir_all(folder).to_path("make", folder)?;
+    let input = whole("the input", input)?;
+    let name = format!("{prefix}-{}", digest(&[&input]));
+    let create = |extension: &str, bytes: &[u8]| {
+        let path = folder.join(format!("{name}.{extension}"));
+        create_new(&path, bytes).map(|()| path)
+    };
+    let path = create("in", &input)?;
+    Ok((path, answer.map(|answer| create("ans", &whole("the answer", answer)?)).transpose()?))
+}
+
+/// Writes a whole file or none. One that is there already must hold the same.
+fn create_new(path: &Path, bytes: &[u8]) -> Result<()> {
+    if path.exists() {
+        return match fs::read(path).to_path("read", path)? == bytes {
+            true => Ok(()),
+            false => Err(Diagnostic::new(format!("{} is there already, and holds something else", path.display()))
+                .help("move it away, and run this again")),
+        };
+    }
+    let write = || {
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(".blockhouse-").permissions(fs::Permissions::from_mode(0o666));
+        let mut file = builder.tempfile_in(path.parent().unwrap_or(path))?;
+        file.write_all(bytes)?;
+        file.persist_noclobber(path).map(drop).map_err(std::io::Error::from)
+    };
+    write().to_path("write", path)
+}

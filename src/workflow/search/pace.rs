@@ -1,0 +1,92 @@
+//! How long a search waits for its reference, which is often a brute force that no large input suits.
+//!
+//! The wait grows with the time that the search has run. An input that is no easier than one that took
+//! too long is not asked about, and slow answers get only a share of the search's time.
+
+use std::time::Duration;
+
+use crate::spec::Test;
+
+/// An answer that takes longer is slow, unless even the quickest takes about as long.
+const SLOW: Duration = Duration::from_millis(250);
+
+/// The ways in which an input can be hard to answer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Load {
+    largest_test: u32,
+    magnitude: u8,
+    tests: usize,
+}
+
+impl Load {
+    pub fn of(tests: &[Test]) -> Self {
+        Self {
+            largest_test: tests.iter().map(|test| test.size.choices).max().unwrap_or(0),
+            magnitude: tests.iter().map(|test| test.magnitude).max().unwrap_or(0),
+            tests: tests.len(),
+        }
+    }
+
+    fn is_within(self, other: Self) -> bool {
+        self.largest_test <= other.largest_test && self.magnitude <= other.magnitude && self.tests <= other.tests
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Pace {
+    quickest: Option<Duration>,
+    /// The hardest inputs that were answered quickly.
+    quick: Vec<Load>,
+    /// Those that got no answer, and how long they were given.
+    hopeless: Vec<(Load, Duration)>,
+    /// The time that slow runs have taken.
+    lost: Duration,
+}
+
+impl Pace {
+    /// How long to wait for an answer to `load`, if it is worth asking, when the search has run for `elapsed`.
+    pub fn patience(&self, load: Load, elapsed: Duration, jobs: usize, most: Duration) -> Option<Duration> {
+        // The first answer shows how long the reference takes merely to start.
+        let patience = self.quickest.map_or(most, |_| self.slow() + elapsed / 3).min(most);
+        let hopeless = self.hopeless.iter().any(|&(other, waited)| other.is_within(load) && patience < waited * 3);
+        let affordable = self.lost <= elapsed * jobs as u32 / 3 + SLOW;
+        (!hopeless && (affordable || self.quick.iter().any(|&other| load.is_within(other)))).then_some(patience)
+    }
+
+    /// Notes a run that took `time`, and that ended by itself if `answered`.
+    pub fn note(&mut self, load: Load, time: Duration, answered: bool) {
+        if answered {
+            self.quickest = Some(self.quickest.map_or(time, |quickest| quickest.min(time)));
+        }
+        if !answered || time > self.slow() {
+            self.lost += time;
+            self.hopeless.extend((!answered).then_some((load, time)));
+        } else if !self.quick.iter().any(|&other| load.is_within(other)) {
+            self.quick.retain(|other| !other.is_within(load));
+            self.quick.push(load);
+        }
+    }
+
+    fn slow(&self) -> Duration {
+        SLOW + self.quickest.unwrap_or_default() * 5
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_took_too_long_is_not_asked_again_until_there_is_much_more_time() {
+        let load = |largest_test, magnitude| Load { largest_test, magnitude, tests: 1 };
+        let (ms, most) = (Duration::from_millis, Duration::from_secs(20));
+        let mut pace = Pace::default();
+        assert_eq!(pace.patience(load(3, 3), ms(0), 2, most), Some(most));
+        pace.note(load(10, 30), ms(2), true);
+        pace.note(load(40, 10), ms(900), false);
+        let asks = |load, elapsed| pace.patience(load, ms(elapsed), 2, most).is_some();
+        assert!(asks(load(5, 30), 500) && !asks(load(20, 5), 500), "in debt, only what is known to be quick");
+        assert!(asks(load(20, 5), 3000) && asks(load(90, 5), 3000) && !asks(load(50, 10), 3000));
+        assert!(asks(load(50, 10), 9000));
+    }
+}

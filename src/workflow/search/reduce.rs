@@ -1,0 +1,227 @@
+//! Shrinks a failure through real runs, keeping its verdict.
+
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+use super::trial::{Doubt, Failure, is_limit};
+use super::{Plan, Search, whole};
+use crate::content::Content;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::judge::{Trial, Worker};
+use crate::pool;
+use crate::problem::Limits;
+use crate::shrink::{Build, Choice, Fresh, Halted, Layout, Sample, Shrinker};
+use crate::toolchain::Program;
+use crate::units::{self, Bytes};
+use crate::verdict::Verdict;
+
+/// How many random shorter inputs are drawn at each local minimum, and how long trying them may take.
+const LEAP_DRAWS: u64 = 4000;
+const LEAP_TIME: Duration = Duration::from_millis(1500);
+
+/// A time-out is shrunk against this much time, since each step would otherwise take the whole limit.
+const BRIEF: Duration = Duration::from_millis(120);
+
+/// The most bytes of earlier steps that are kept to fall back on.
+const MOST_TRAIL: u64 = 64 << 20;
+
+#[derive(Debug, Clone)]
+pub struct Counterexample {
+    /// It has been run exactly as it stands.
+    pub failure: Failure,
+    /// The input as it was found, if that was another.
+    pub unshrunk: Option<Content>,
+    /// The user's spec or validator passed it.
+    pub checked: bool,
+    /// How many tests it holds, as far as is known.
+    pub tests: usize,
+    /// Shrinking was stopped, and might have got further.
+    pub unfinished: bool,
+}
+
+/// Decides whether candidates fail as the first failure did.
+struct Examiner<'a> {
+    search: &'a Search<'a>,
+    program: &'a Program,
+    verdict: Verdict,
+    limits: Limits,
+    /// How long the reference may take, if its answer is needed.
+    patience: Option<Duration>,
+}
+
+impl Search<'_> {
+    /// Whether `program` fails on `input`, with every care taken. An error if there is no telling.
+    pub fn try_input(&self, worker: &mut Worker, program: &Program, input: &Content, plan: &Plan) -> Result<Option<Failure>> {
+        let trial = Trial { input, answer: None, limits: &self.judge.problem.limits, hasty: true };
+        let mut judgement = self.attempt(worker, program, trial, None)?;
+        // A crash or a broken limit needs no answer, and a brute force may take long to give one.
+        let mut expected = None;
+        if judgement.verdict == Verdict::Ac || self.is_original {
+            expected = self.ask(worker, input, Duration::MAX, true)?;
+            if let Some(run) = expected.as_ref().filter(|run| !self.is_answer(run)) {
+                let (title, verdict) = (self.reference_title(), run.verdict.words());
+                return Err(Diagnostic::new(format!("{title} gave no answer to that input ({verdict}: {})", run.message))
+                    .help("name a program that can answer it with --against, or search small inputs with `stress`"));
+            }
+            judgement = self.attempt(worker, program, trial, expected.as_ref())?;
+        }
+        if judgement.verdict == Verdict::Ac {
+            return Ok(None);
+        }
+        match self.confirm(worker, program, Failure { input: input.clone(), expected, judgement, unsteady: false }, plan)? {
+            Doubt::Fails(failure) => Ok(Some(*failure)),
+            Doubt::Passes => Ok(None),
+            Doubt::Undecided => Err(Diagnostic::new("that input is undecided, since a program disagrees with itself on it")),
+        }
+    }
+
+    /// Shrinks `failure` for as long as the plan allows. After a Ctrl-C it returns the best so far.
+    pub fn reduce(&self, workers: &mut [Worker], program: &Program, failure: Failure, plan: &Plan) -> Result<Counterexample> {
+        let mut trail = vec![failure];
+        let shrunk = plan.shrink.map_or(Ok(true), |time| self.descend(workers, program, &mut trail, time, plan));
+        let settled = shrunk.and_then(|finished| Ok((self.settle(&mut workers[0], program, &trail)?, finished)));
+        let (failure, finished) = match settled {
+            // Steps that only outlasted a brief time are no time-outs until they have been run in full.
+            Err(_) if self.judge.interrupt.is_set() => {
+                (trail[if trail[0].verdict() == Verdict::Tle { 0 } else { trail.len() - 1 }].clone(), false)
+            }
+            settled => settled?,
+        };
+        let (text, first) = (whole("the input", &failure.input)?, &trail[0].input);
+        let by_spec = self.validity.choices("", &text).is_ok();
+        let spans = self.validity.spec.as_ref().filter(|spec| spec.packs()).and_then(|spec| spec.split(&text));
+        Ok(Counterexample {
+            unshrunk: (whole("the input", first)? != text).then(|| first.clone()),
+            checked: self.validity.is_known() && (by_spec || !self.validity.validators.is_empty()),
+            tests: spans.map_or(1, |spans| spans.len()),
+            unfinished: !finished,
+            failure,
+        })
+    }
+
+    /// Adds ever smaller failures to `trail`. Says whether it got as far as it could.
+    fn descend(&self, workers: &mut [Worker], program: &Program, trail: &mut Vec<Failure>, time: Duration, plan: &Plan) -> Result<bool> {
+        let text = whole("the input", &trail[0].input)?;
+        let careful = self.validity.validators.is_empty();
+        let read = self.validity.spec.as_ref().zip(self.validity.choices("", &text).ok().flatten());
+        let (start, spec, layout) = match read {
+            Some((spec, start)) => (start, Some(spec), None),
+            None => {
+                let (layout, start) = Layout::of(&text, careful);
+                (start, None, Some(layout))
+            }
+        };
+        let build: Build = &|edit: &[Choice]| spec.map_or_else(|| layout.as_ref()?.build(edit), |spec| spec.replay(edit));
+        let fresh: Fresh = &|dice, most| spec?.fresh(dice, most);
+        let examiner = Examiner::new(self, &mut workers[0], program, &trail[0], spec.is_none() && careful)?;
+        let is_time_out = examiner.verdict == Verdict::Tle;
+        let end = Instant::now() + if is_time_out { time / 4 } else { time };
+        let (deadline, width) = (Cell::new(end), workers.len());
+        let mut error = None;
+        let mut predicate = |wave: &[Sample]| {
+            if Instant::now() >= deadline.get() || self.judge.interrupt.is_set() {
+                return Err(Halted);
+            }
+            let results = pool::map(workers, wave, |worker, sample| examiner.fails(worker, &sample.text));
+            let first = results.into_iter().enumerate().find_map(|(index, result)| Some((index, result.transpose()?)));
+            let Some((index, failure)) = first else { return Ok(None) };
+            extend(trail, failure.map_err(|cause| error = Some(cause)).map_err(|()| Halted)?);
+            let label = || format!("shrinking for {}: {}", program.name(), units::count(wave[index].size.tokens, "token"));
+            self.progress(plan, label, 0, None);
+            Ok(Some(index))
+        };
+        let mut shrinker = Shrinker::new(start, build, &mut predicate, width);
+        let mut finished = shrinker.descend().is_ok();
+        // Random edits of text that nothing checks would only break it.
+        while finished && (spec.is_some() || !careful) {
+            deadline.set(end.min(Instant::now() + LEAP_TIME));
+            if shrinker.leap(plan.seed, LEAP_DRAWS, spec.and(Some(fresh))) != Ok(true) {
+                break;
+            }
+            deadline.set(end);
+            finished = shrinker.descend().is_ok();
+        }
+        self.judge.interrupt.check()?;
+        error.map_or(Ok(finished || is_time_out), Err)
+    }
+
+    /// The smallest failure of `trail` that stands up to being run again. The first already has.
+    fn settle(&self, worker: &mut Worker, program: &Program, trail: &[Failure]) -> Result<Failure> {
+        let (mut best, mut good, mut bad) = (trail[0].clone(), 0, trail.len());
+        while bad - good > 1 {
+            let step = if bad == trail.len() { bad - 1 } else { good.midpoint(bad) };
+            match self.stands(worker, program, &trail[step], trail[0].unsteady)? {
+                Some(failure) => (best, good) = (failure, step),
+                None => bad = step,
+            }
+        }
+        if best.expected.is_none() {
+            let patience = self.judge.problem.limits.time.min(Duration::from_secs(1));
+            best.expected = self.ask(worker, &best.input, patience, true)?.filter(|run| self.is_answer(run));
+        }
+        Ok(best)
+    }
+
+    fn stands(&self, worker: &mut Worker, program: &Program, step: &Failure, unsteady: bool) -> Result<Option<Failure>> {
+        let again = self.again(worker, program, step)?;
+        if is_limit(step.verdict()) {
+            // A time-out that is only just over the limit would not show again on a quicker day.
+            let is_clear = step.verdict() != Verdict::Tle || again.judgement.run.stop.is_some();
+            return Ok((again.verdict() == step.verdict() && is_clear).then_some(again));
+        }
+        let third = self.again(worker, program, step)?;
+        let fails = [&again, &third].map(|run| run.verdict() == step.verdict());
+        let differs = !self.are_alike(&again.judgement, &third.judgement)?;
+        let holds = if unsteady { fails.contains(&true) } else { !fails.contains(&false) };
+        Ok(holds.then(|| Failure { unsteady: unsteady || differs, ..if fails[0] { again } else { third } }))
+    }
+}
+
+/// Adds a step, and forgets every other one if they take too much memory.
+fn extend(trail: &mut Vec<Failure>, step: Failure) {
+    if trail.iter().map(|step| step.input.len()).sum::<u64>() > MOST_TRAIL {
+        *trail = std::mem::take(trail).into_iter().step_by(2).collect();
+    }
+    trail.push(step);
+}
+
+impl<'a> Examiner<'a> {
+    /// With nothing to check an input, the reference's being able to answer it is the best sign that it is valid.
+    fn new(search: &'a Search<'a>, worker: &mut Worker, program: &'a Program, first: &Failure, unchecked: bool) -> Result<Self> {
+        let (verdict, mut limits) = (first.verdict(), search.judge.problem.limits.clone());
+        if verdict == Verdict::Tle {
+            // How long it takes to start and give up at once, which for Java is much of a brief time.
+            let brief = Limits { time: BRIEF * 5, ..limits.clone() };
+            let trial = Trial { input: &Content::default(), answer: None, limits: &brief, hasty: true };
+            let start = search.judge.judge(worker, program, trial)?;
+            let start = if start.verdict == Verdict::Tle { Duration::ZERO } else { start.run.cpu };
+            limits.time = limits.time.min(BRIEF + start * 3);
+        } else if verdict == Verdict::Mle {
+            // Peaks vary a little from run to run.
+            limits.memory = limits.memory + Bytes(limits.memory.0 / 32);
+        } else {
+            // A candidate that hangs is another bug, and not worth waiting for.
+            limits.time = limits.time.min(Duration::from_millis(300) + first.judgement.run.cpu * 4);
+        }
+        let took = first.expected.as_ref().map_or(Duration::ZERO, |expected| expected.run.cpu);
+        let needs_answer = first.expected.is_some() && verdict == Verdict::Wa || search.is_original || unchecked;
+        let patience = needs_answer.then(|| Duration::from_millis(300) + took * 4);
+        Ok(Self { search, program, verdict, limits, patience })
+    }
+
+    fn fails(&self, worker: &mut Worker, text: &[u8]) -> Result<Option<Failure>> {
+        let (search, input) = (self.search, Content::from(text.to_vec()));
+        if search.validity.objection(search.judge, worker, &input)?.is_some() {
+            return Ok(None);
+        }
+        let reply = self.patience.map(|patience| search.ask(worker, &input, patience, true)).transpose()?.flatten();
+        let expected = match reply {
+            Some(run) if search.is_answer(&run) => Some(run),
+            Some(run) if !is_limit(run.verdict) || self.verdict == Verdict::Wa || search.is_original => return Ok(None),
+            _ => None,
+        };
+        let trial = Trial { input: &input, answer: None, limits: &self.limits, hasty: true };
+        let judgement = search.attempt(worker, self.program, trial, expected.as_ref())?;
+        Ok((judgement.verdict == self.verdict).then_some(Failure { input, expected, judgement, unsteady: false }))
+    }
+}

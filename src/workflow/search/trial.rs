@@ -1,0 +1,213 @@
+//! One program on one input, against the reference or the original; and making sure of a failure.
+
+use std::time::Duration;
+
+use super::{Plan, Search, keep};
+use crate::content::Content;
+use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::diff;
+use crate::exec::{Execution, Exit};
+use crate::judge::{Judgement, Trial, Worker};
+use crate::problem::Limits;
+use crate::toolchain::Program;
+use crate::verdict::Verdict;
+
+/// How often a failure that does not show again is given another chance.
+const RETRIES: usize = 5;
+
+/// What runtimes print as a program dies of a panic or an uncaught exception.
+const CRASH_MARKS: [&str; 6] = [
+    "' panicked at ",
+    ") panicked at ",
+    "Traceback (most recent call last)",
+    "Exception in thread ",
+    "\ngoroutine ",
+    "\nNode.js v",
+];
+
+/// An input on which a program failed.
+#[derive(Debug, Clone)]
+pub struct Failure {
+    pub input: Content,
+    /// The reference's run, if it gave an answer.
+    pub expected: Option<Judgement>,
+    pub judgement: Judgement,
+    /// Other runs on this input printed something else, or passed.
+    pub unsteady: bool,
+}
+
+impl Failure {
+    pub fn answer(&self) -> Option<&Content> {
+        self.expected.as_ref().map(|expected| &expected.run.stdout)
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.judgement.verdict
+    }
+}
+
+/// How a run ended, as far as a port must match it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Ending {
+    Status(i32),
+    Crash,
+}
+
+impl Ending {
+    fn of(judgement: &Judgement) -> Self {
+        let Execution { exit, stderr, .. } = &judgement.run;
+        let says = |mark: &&str| memchr::memmem::find(stderr, mark.as_bytes()).is_some();
+        match *exit {
+            _ if judgement.verdict != Verdict::Re => Self::Status(0),
+            Exit::Code(code) if !CRASH_MARKS.iter().any(says) => Self::Status(code),
+            _ => Self::Crash,
+        }
+    }
+
+    fn words(self) -> String {
+        match self {
+            Self::Status(code) => format!("exits with status {code}"),
+            Self::Crash => "crashes".into(),
+        }
+    }
+}
+
+pub fn is_limit(verdict: Verdict) -> bool {
+    matches!(verdict, Verdict::Tle | Verdict::Mle | Verdict::Ole)
+}
+
+impl Search<'_> {
+    /// The limits of the reference. An original has those of any solution.
+    pub(super) fn reference_limits(&self) -> Limits {
+        if self.is_original { self.judge.problem.limits.clone() } else { self.judge.reference_limits() }
+    }
+
+    /// Runs the reference, if there is one, for at most `patience`.
+    pub(super) fn ask(&self, worker: &mut Worker, input: &Content, patience: Duration, hasty: bool) -> Result<Option<Judgement>> {
+        let Some(reference) = &self.reference else { return Ok(None) };
+        let limits = self.reference_limits();
+        let limits = Limits { time: limits.time.min(patience), ..limits };
+        self.judged(worker, reference, Trial { input, answer: None, limits: &limits, hasty }).map(Some)
+    }
+
+    /// Whether a run of the reference is one that others can be held to.
+    pub(super) fn is_answer(&self, run: &Judgement) -> bool {
+        run.verdict == Verdict::Ac || self.is_original && !is_limit(run.verdict)
+    }
+
+    /// Whether something other than the reference's answer decides what is right.
+    pub(super) fn has_checker(&self) -> bool {
+        let checking = &self.judge.problem.checking;
+        !checking.checkers.is_empty() || checking.interactor.is_some()
+    }
+
+    /// A broken checker ends the search, and is nobody's failure.
+    fn judged(&self, worker: &mut Worker, program: &Program, trial: Trial) -> Result<Judgement> {
+        let judgement = self.judge.judge(worker, program, trial)?;
+        self.judge.interrupt.check()?;
+        match judgement.verdict {
+            Verdict::Je => Err(Diagnostic::new(format!("cannot judge {}: {}", program.name(), judgement.message))),
+            _ => Ok(judgement),
+        }
+    }
+
+    /// Judges `program` against `expected`, the reference's run on the trial's input.
+    pub(super) fn attempt(
+        &self,
+        worker: &mut Worker,
+        program: &Program,
+        trial: Trial,
+        expected: Option<&Judgement>,
+    ) -> Result<Judgement> {
+        let answer = expected.filter(|expected| expected.verdict == Verdict::Ac).map(|expected| &expected.run.stdout);
+        let judgement = self.judged(worker, program, Trial { answer, ..trial })?;
+        let Some(original) = expected.filter(|expected| expected.verdict != Verdict::Ac) else { return Ok(judgement) };
+        if is_limit(judgement.verdict) {
+            return Ok(judgement);
+        }
+        // The original fails here, and so the port must, in the same way. Output that a crash cut short does not count.
+        let (wanted, ending) = (Ending::of(original), Ending::of(&judgement));
+        let difference = self.difference(original, &judgement)?.filter(|_| wanted != Ending::Crash);
+        let (verdict, message) = match &difference {
+            _ if wanted != ending => {
+                let verdict = if ending == Ending::Status(0) { Verdict::Wa } else { Verdict::Re };
+                (verdict, format!("it {}, but the original {}", ending.words(), wanted.words()))
+            }
+            Some(difference) => (Verdict::Wa, difference.message.clone()),
+            None if (original.verdict == Verdict::Wa) != (judgement.verdict == Verdict::Wa) => {
+                (Verdict::Wa, "the interactor accepts only one of the two".into())
+            }
+            None => (Verdict::Ac, String::new()),
+        };
+        Ok(Judgement { verdict, message, difference, ..judgement })
+    }
+
+    fn difference(&self, one: &Judgement, other: &Judgement) -> Result<Option<diff::Difference>> {
+        diff::compare(&one.run.stdout, &other.run.stdout, &self.judge.problem.rule).to("compare the outputs")
+    }
+
+    /// Whether two runs of one program did the same, as far as anyone would notice.
+    pub(super) fn are_alike(&self, one: &Judgement, other: &Judgement) -> Result<bool> {
+        let ending = Ending::of(one);
+        let prints_freely = ending == Ending::Crash || is_limit(one.verdict) || self.has_checker();
+        Ok(one.verdict == other.verdict
+            && ending == Ending::of(other)
+            && (prints_freely || self.difference(one, other)?.is_none()))
+    }
+
+    /// The same input and answer, with `program` run afresh as `run` would run it.
+    pub(super) fn again(&self, worker: &mut Worker, program: &Program, failure: &Failure) -> Result<Failure> {
+        let trial = Trial { input: &failure.input, answer: None, limits: &self.judge.problem.limits, hasty: false };
+        let judgement = self.attempt(worker, program, trial, failure.expected.as_ref())?;
+        Ok(Failure { judgement, ..failure.clone() })
+    }
+
+    /// Runs both programs again, to tell a true failure from load on the machine or an unsteady reference.
+    pub(super) fn confirm(&self, worker: &mut Worker, program: &Program, first: Failure, plan: &Plan) -> Result<Doubt> {
+        let depends_on_answer = first.verdict() == Verdict::Wa || self.is_original;
+        if let Some(expected) = first.expected.as_ref().filter(|_| depends_on_answer) {
+            // An original that reads stray memory may well do the same twice.
+            for _ in 0..if self.is_original && expected.run.cpu < Duration::from_millis(100) { RETRIES } else { 1 } {
+                let second = self.ask(worker, &first.input, Duration::MAX, false)?;
+                if !second.map_or(Ok(true), |second| self.are_alike(expected, &second))? {
+                    self.warn(plan, "unsteady reference", || self.unsteady(&self.reference_title(), &first.input));
+                    return Ok(Doubt::Undecided);
+                }
+            }
+        }
+        for retry in 0..if is_limit(first.verdict()) { 1 } else { RETRIES } {
+            let again = self.again(worker, program, &first)?;
+            if again.verdict() != Verdict::Ac {
+                let unsteady = retry > 0 || !self.are_alike(&first.judgement, &again.judgement)?;
+                return Ok(Doubt::Fails(Box::new(Failure { unsteady, ..again })));
+            }
+        }
+        Ok(match program.language().name.as_str() {
+            _ if is_limit(first.verdict()) => Doubt::Passes,
+            // The first run may have been in a warm interpreter, which alone proves nothing.
+            "python" => {
+                self.warn(plan, "unsteady solution", || self.unsteady(program.name(), &first.input));
+                Doubt::Undecided
+            }
+            _ => Doubt::Fails(Box::new(Failure { unsteady: true, ..first })),
+        })
+    }
+
+    fn unsteady(&self, title: &str, input: &Content) -> Diagnostic {
+        Diagnostic::new(format!("{title} disagrees with itself: it gave different results on one input"))
+            .help(format!("look for uninitialised memory or unseeded randomness; {}", self.whereabouts(input)))
+    }
+
+    /// Keeps an input that a warning is about, and says where.
+    pub(super) fn whereabouts(&self, input: &Content) -> String {
+        let kept = keep::input(self.judge, input).map(|path| format!(", and is kept as {}", path.display()));
+        format!("such an input is undecided{}", kept.unwrap_or_default())
+    }
+}
+
+/// What became of a failure on a second look.
+pub(super) enum Doubt {
+    Fails(Box<Failure>),
+    Passes,
+    Undecided,
+}

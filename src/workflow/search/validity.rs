@@ -1,0 +1,65 @@
+//! Whether an input is valid, by the spec and by the validator programs.
+
+use std::time::Duration;
+
+use crate::content::Content;
+use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::exec::Exit;
+use crate::judge::{Judge, Worker};
+use crate::shrink::Sample;
+use crate::spec::{self, MOST_INPUT, Spec};
+use crate::toolchain::Program;
+
+const VALIDATOR_TIME: Duration = Duration::from_secs(30);
+
+pub struct Validity {
+    pub spec: Option<Spec>,
+    /// The spec is not the user's word, so passing it proves nothing.
+    pub guessed: bool,
+    pub validators: Vec<Program>,
+}
+
+impl Validity {
+    /// Whether an input that passes is known to be valid.
+    pub fn is_known(&self) -> bool {
+        self.spec.is_some() && !self.guessed || !self.validators.is_empty()
+    }
+
+    /// Why a validator program rejects `input`, if one does.
+    pub fn objection(&self, judge: &Judge, worker: &mut Worker, input: &Content) -> Result<Option<String>> {
+        for validator in &self.validators {
+            let run = judge.call(worker, validator, &[], input, VALIDATOR_TIME)?;
+            let why = Judge::trouble(validator, &run, VALIDATOR_TIME).unwrap_or_default();
+            if run.stop.is_some() {
+                return Err(Diagnostic::new(format!("the validator {} failed: {why}", validator.name())));
+            }
+            if !matches!(run.exit, Exit::Code(0 | 42)) {
+                let said = String::from_utf8_lossy(&run.stderr);
+                let said = said.lines().rfind(|line| !line.trim().is_empty()).map(|line| line.chars().take(200).collect());
+                return Ok(Some(format!("the validator {} rejects it: {}", validator.name(), said.unwrap_or(why))));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The choices of `input`, which is called `name`, if there is a spec. Surplus blanks are forgiven,
+    /// since programs print them and people paste them.
+    pub fn choices(&self, name: &str, input: &[u8]) -> Result<Option<Sample>> {
+        let read = |spec: &Spec| spec.read(name, input).or_else(|_| spec.read(name, &spec::tidy(input)));
+        self.spec.as_ref().map(read).transpose()
+    }
+}
+
+pub fn check_size(name: &str, input: &Content) -> Result<()> {
+    if input.len() > MOST_INPUT.0 {
+        let limit = MOST_INPUT.exact();
+        return Err(Diagnostic::new(format!("{name} is over {limit}, the limit for an input to check or shrink")));
+    }
+    Ok(())
+}
+
+/// All of `input`, unless it is over the limit.
+pub fn whole(name: &str, input: &Content) -> Result<Vec<u8>> {
+check_size(name, input)?;
+input.head(usize::MAX).to(&format!("read {name}"))
+}
