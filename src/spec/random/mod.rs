@@ -13,6 +13,9 @@ use crate::shrink::{Kind, Site};
 /// The most numbers and letters that a random input has, unless the spec allows no fewer.
 const MOST_ROOM: usize = 5_000_000;
 
+/// The most tests in a `cases` block that states no limit.
+const MOST_OPEN_TESTS: usize = 100;
+
 /// How many draws, and how many steps in them, may be dropped before the spec is blamed.
 const MOST_ATTEMPTS: usize = 20_000;
 const MOST_WASTE: usize = 30_000_000;
@@ -124,7 +127,7 @@ impl Random<'_> {
     }
 
     fn count(&mut self, draw: &Draw) -> i128 {
-        let share = (self.room / draw.pass.repeats).max(1);
+        let share = (self.room / draw.pass.repeats).clamp(1, if matches!(draw.form, Form::Tests) { MOST_OPEN_TESTS } else { MOST_ROOM });
         let cap = (self.scale.count.min(share) + self.failures / 4) as i128;
         // A range that starts high still gets to vary.
         let top = cap.max(draw.low.saturating_add(cap / 3)).min(draw.high);
@@ -274,8 +277,25 @@ impl Spec {
     }
 
     /// One valid test at about `scale`.
-    pub fn generate_test(&self, dice: &mut Dice, scale: Scale) -> Result<Test> {
+    pub(super) fn generate_test(&self, dice: &mut Dice, scale: Scale) -> Result<Test> {
         self.draw(dice, scale, true).map(|walk| Test::of(self, &walk))
+    }
+
+    /// Up to `most` tests that fit into one input, or fewer once they have `room` bytes.
+    pub fn generate_pack(&self, dice: &mut Dice, scale: Scale, most: usize, room: usize) -> Result<Vec<Test>> {
+        let most = most.min(self.most_tests().unwrap_or(most));
+        let (mut tests, mut bytes) = (Vec::new(), 0);
+        while tests.is_empty() || tests.len() < most && bytes < room {
+            // Small tests of one size are poor company for each other.
+            let scale = Scale { full: scale.full && (tests.is_empty() || scale.count > 1000), ..scale };
+            tests.push(self.generate_test(dice, scale)?);
+            bytes += tests[tests.len() - 1].text.len();
+            if tests.len().is_power_of_two() && self.fitting(&tests) < tests.len() {
+                break;
+            }
+        }
+        tests.truncate(self.fitting(&tests).max(1));
+        Ok(tests)
     }
 
     fn draw<'a>(&'a self, dice: &'a mut Dice, scale: Scale, single: bool) -> Result<Walk<'a, Random<'a>>> {

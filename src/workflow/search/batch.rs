@@ -92,7 +92,7 @@ impl<'a> Examination<'a> {
             }
             _ => None,
         };
-        let decides = expected.is_some() || search.judge.problem.checking.interactor.is_some();
+        let decides = expected.is_some() || !search.judge.problem.checking.needs_answer();
         if search.is_original && expected.is_none() {
             self.count(tests, false, tally);
             return Ok(());

@@ -219,17 +219,7 @@ impl<'a> Feed<'a> {
             Some(limit) if scale.full && scale.count > 1000 && dice.one_in(2) => (limit, FULL_PACK_BYTES, scale),
             _ => (dice.pick(&[1, 3, pack_size(index / 4 + ALONE), pack_size(index / 8 + ALONE)]), PACK_BYTES, scale),
         };
-        let mut tests = vec![spec.generate_test(dice, scale)?];
-        let mut bytes = tests[0].text.len();
-        while tests.len() < most.min(limit.unwrap_or(most)) && bytes < room {
-            let scale = Scale { full: scale.full && room > PACK_BYTES, ..scale };
-            tests.push(spec.generate_test(dice, scale)?);
-            bytes += tests[tests.len() - 1].text.len();
-            if tests.len().is_power_of_two() && spec.fitting(&tests) < tests.len() {
-                break;
-            }
-        }
-        tests.truncate(spec.fitting(&tests).max(1));
+let tests = spec.generate_pack(dice, scale, most, room)?;
         Ok(self.counted(tests.into(), if self.listed.is_some() { Origin::Listed } else { Origin::Random }).0)
     }
 

@@ -97,8 +97,7 @@ impl Search<'_> {
 
     /// Whether something other than the reference's answer decides what is right.
     pub(super) fn has_checker(&self) -> bool {
-        let checking = &self.judge.problem.checking;
-        !checking.checkers.is_empty() || checking.interactor.is_some()
+        !self.judge.problem.checking.compares()
     }
 
     /// A broken checker ends the search, and is nobody's failure.

@@ -6,6 +6,7 @@ use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::exec::Exit;
 use crate::judge::{Judge, Worker};
+use crate::problem::{Protocol, Setup};
 use crate::shrink::Sample;
 use crate::spec::{self, MOST_INPUT, Spec};
 use crate::toolchain::Program;
@@ -27,13 +28,21 @@ impl Validity {
 
     /// Why a validator program rejects `input`, if one does.
     pub fn objection(&self, judge: &Judge, worker: &mut Worker, input: &Content) -> Result<Option<String>> {
-        for validator in &self.validators {
-            let run = judge.call(worker, validator, &[], input, VALIDATOR_TIME)?;
-            let why = Judge::trouble(validator, &run, VALIDATOR_TIME).unwrap_or_default();
+        self.objection_with(judge, worker, input, &judge.problem.setup)
+}
+
+/// The same, with the arguments that a package gives its validators for one case.
+pub fn objection_with(&self, judge: &Judge, worker: &mut Worker, input: &Content, setup: &Setup) -> Result<Option<String>> {
+for validator in &self.validators {
+let arguments: Vec<_> = setup.args_of(validator.source()).iter().map(Into::into).collect();
+let run = judge.call(worker, validator, &arguments, input, VALIDATOR_TIME)?;
+// An ICPC package's own validators say no with any status but 42.
+let only_42 = judge.problem.checking.protocol == Protocol::Icpc && validator.name().starts_with("input_");
+            let why = Judge::trouble(validator, &run, VALIDATOR_TIME).unwrap_or("exit status 0".into());
             if run.stop.is_some() {
                 return Err(Diagnostic::new(format!("the validator {} failed: {why}", validator.name())));
             }
-            if !matches!(run.exit, Exit::Code(0 | 42)) {
+            if run.exit != Exit::Code(42) && (only_42 || run.exit != Exit::Code(0)) {
                 let said = String::from_utf8_lossy(&run.stderr);
                 let said = said.lines().rfind(|line| !line.trim().is_empty()).map(|line| line.chars().take(200).collect());
                 return Ok(Some(format!("the validator {} rejects it: {}", validator.name(), said.unwrap_or(why))));

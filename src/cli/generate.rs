@@ -1,0 +1,113 @@
+//! `blockhouse cases validate` and `cases generate`, which both work from the spec.
+
+use std::path::PathBuf;
+
+use super::{Session, Status};
+use crate::diagnostic::Result;
+use crate::event::Event;
+use crate::problem::Overrides;
+use crate::report::json::{CaseEntry, Cases};
+use crate::report::terminal;
+use crate::workflow::cases::{self, Order, Validation, Written};
+use crate::workflow::search::{Plan, Setup};
+
+const GENERATE_EXAMPLES: &str = "\
+Examples:
+  blockhouse cases generate --save                         add 20 cases to the problem
+  blockhouse cases generate --count 100 --seed 1 --out more";
+
+/// Check each case's input against the spec and the validator
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  blockhouse cases validate\n  blockhouse cases validate --spec small.spec --cases cases/small")]
+pub struct Validate {
+    /// What a valid input looks like [default: input.spec]
+    #[arg(long, value_name = "FILE")]
+    spec: Option<PathBuf>,
+    /// A program that reads an input, and exits with 0 or 42 if it is valid
+    #[arg(long, value_name = "PROGRAM")]
+    validator: Option<PathBuf>,
+    /// Take the cases from this folder or zip
+    #[arg(long, value_name = "DIR|ZIP")]
+    cases: Option<PathBuf>,
+}
+
+/// Write new cases, from tiny ones up to the limits, with the reference's answers
+#[derive(Debug, clap::Args)]
+#[command(after_help = GENERATE_EXAMPLES)]
+pub struct Generate {
+    /// What a valid input looks like [default: input.spec]
+    #[arg(long, value_name = "FILE")]
+    spec: Option<PathBuf>,
+    /// A program that gets a seed as its only argument, and prints an input
+    #[arg(long, value_name = "PROGRAM")]
+    generator: Option<PathBuf>,
+    /// The program that gives the answers [default: the reference]
+    #[arg(long, value_name = "PROGRAM")]
+    against: Option<PathBuf>,
+    /// How many cases
+    #[arg(long, value_name = "N", default_value = "20", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    count: u64,
+    /// Make the same cases as an earlier time
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Write them to this folder [default: one in the cache]
+    #[arg(long, value_name = "DIR", conflicts_with = "save")]
+    out: Option<PathBuf>,
+    /// Add them to the problem's cases
+    #[arg(long)]
+    save: bool,
+}
+
+impl Validate {
+    pub fn execute(&self, session: &Session) -> Result<Status> {
+        let problem = session.problem(&Overrides { cases: self.cases.clone(), ..Overrides::default() })?;
+        let judge = session.judge(&problem)?;
+        let setup = Setup { spec: self.spec.clone(), validator: self.validator.clone(), ..Setup::default() };
+        let results = cases::validate(&judge, &setup, session.jobs())?;
+        let status = |validation: &Validation| match validation {
+            Ok(None) if problem.unpaired.is_empty() => Status::Expected,
+            Ok(Some(_)) => Status::Finding,
+            _ => Status::Unjudged,
+        };
+        let message = |validation: &Validation| match validation {
+            Ok(None) => String::new(),
+            Ok(Some(why)) | Err(why) => why.to_string(),
+        };
+        session.finish(
+            results.iter().map(|(_, validation)| status(validation)).max().unwrap_or(Status::Unjudged),
+            || terminal::cases::validated(&results, &session.view),
+            || Cases { cases: results.iter().map(|(case, validation)| CaseEntry::new(case, message(validation))).collect() },
+        )
+    }
+}
+
+impl Generate {
+    pub fn execute(&self, session: &Session) -> Result<Status> {
+        let problem = session.problem(&Overrides::default())?;
+        let judge = session.judge(&problem)?;
+        let seed = self.seed.unwrap_or(Plan::default().seed);
+        let folder = match &self.out {
+            Some(out) => problem.root.join(out),
+            None if self.save => problem.cases_folder.clone(),
+            None => {
+                session.events()(Event::Note("without --save or --out, the cases go to the cache".into()));
+                judge.toolchain.cache().folder("generated")?.join(seed.to_string())
+            }
+        };
+        let (spec, generator, against) = (self.spec.clone(), self.generator.clone(), self.against.clone());
+        let setup = Setup { spec, generator, against, ..Setup::default() };
+        let order = Order { setup, seed, count: self.count, folder: &folder, jobs: session.jobs() };
+        let written = cases::generate(&judge, &order)?;
+        let entry = |case: &Written| CaseEntry {
+            name: case.name.clone(),
+            input: case.input.clone(),
+            answer: case.answer.clone(),
+            message: if case.answer.is_some() { "" } else { "no answer" }.into(),
+        };
+        session.finish(
+            Status::Expected,
+            || terminal::cases::generated(&written, seed, &session.view),
+            || serde_json::json!({"seed": seed, "cases": written.iter().map(entry).collect::<Vec<_>>()}),
+        )
+    }
+}
