@@ -12,12 +12,16 @@ use crate::report::terminal;
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
     List(List),
+    Validate(super::generate::Validate),
+    Generate(super::generate::Generate),
 }
 
 impl Command {
     pub fn execute(&self, session: &Session) -> Result<Status> {
         match self {
             Self::List(args) => args.execute(session),
+            Self::Validate(args) => args.execute(session),
+            Self::Generate(args) => args.execute(session),
         }
     }
 }

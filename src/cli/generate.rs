@@ -18,7 +18,9 @@ Examples:
 
 /// Check each case's input against the spec and the validator
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Examples:\n  blockhouse cases validate\n  blockhouse cases validate --spec small.spec --cases cases/small")]
+#[command(
+    after_help = "Examples:\n  blockhouse cases validate\n  blockhouse cases validate --spec small.spec --cases cases/small"
+)]
 pub struct Validate {
     /// What a valid input looks like [default: input.spec]
     #[arg(long, value_name = "FILE")]
@@ -76,7 +78,12 @@ impl Validate {
         session.finish(
             results.iter().map(|(_, validation)| status(validation)).max().unwrap_or(Status::Unjudged),
             || terminal::cases::validated(&results, &session.view),
-            || Cases { cases: results.iter().map(|(case, validation)| CaseEntry::new(case, message(validation))).collect() },
+            || Cases {
+                cases: results
+                    .iter()
+                    .map(|(case, validation)| CaseEntry::new(case, message(validation)))
+                    .collect(),
+            },
         )
     }
 }

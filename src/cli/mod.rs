@@ -3,11 +3,13 @@
 mod cases;
 mod doctor;
 mod flags;
+mod generate;
 mod grade;
 mod init;
 mod manual;
 mod run;
 mod session;
+mod stress;
 
 use std::process::ExitCode;
 
@@ -39,6 +41,9 @@ Exit status: 0 all as expected, 1 a finding, 2 something could not be judged, 13
 #[derive(Debug, Subcommand)]
 enum Command {
     Run(run::Args),
+    Stress(stress::Stress),
+    Shrink(stress::Shrink),
+    Compare(stress::Compare),
     Grade(grade::Args),
     #[command(subcommand)]
     Cases(cases::Command),
@@ -53,6 +58,9 @@ impl Command {
     fn execute(&self, session: &Session) -> Result<Status> {
         match self {
             Self::Run(args) => args.execute(session),
+            Self::Stress(args) => args.execute(session),
+            Self::Shrink(args) => args.execute(session),
+            Self::Compare(args) => args.execute(session),
             Self::Grade(args) => args.execute(session),
             Self::Cases(command) => command.execute(session),
             Self::Init(args) => args.execute(session),

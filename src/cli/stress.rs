@@ -151,7 +151,8 @@ impl Searching {
             ..usual
         };
         let mut request = self.shrinking.request(session, against, plan);
-        (request.setup.generator, request.setup.without_generator) = (self.generator.clone(), self.exhaustive);
+        (request.setup.generator, request.setup.without_generator) =
+            (self.generator.clone(), self.exhaustive);
         request
     }
 }
@@ -186,6 +187,7 @@ impl Compare {
             mode: overrides.mode.unwrap_or(if loosened { Mode::Tokens } else { Mode::Exact }),
             tolerance: overrides.tolerance.map(|error| Tolerance { absolute: error, relative: error }),
             ignore_case: overrides.ignore_case,
+            ..Rule::default()
         };
         if overrides.checker.is_none() {
             problem.checking.checkers.clear();

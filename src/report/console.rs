@@ -113,6 +113,11 @@ fn reveal_later(bar: &ProgressBar) {
     });
 }
 
+/// An error as text, for a report that lists several.
+pub fn error_text(error: &Diagnostic) -> String {
+    render(Level::ERROR, error)
+}
+
 fn render(level: Level, diagnostic: &Diagnostic) -> String {
     let mut group = Group::with_title(level.primary_title(escape(&diagnostic.message)));
     if let Some(place) = &diagnostic.place {

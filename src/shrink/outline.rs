@@ -24,8 +24,9 @@ pub struct Part {
     pub height: Option<Spot>,
     /// The count of the tokens on each line, or of the letters of its only word.
     pub width: Option<Spot>,
- /// Each line is one word, and `width` counts its letters.
- pub letters: bool, }
+    /// Each line is one word, and `width` counts its letters.
+    pub letters: bool,
+}
 
 #[derive(Debug)]
 pub struct Outline {
@@ -44,10 +45,17 @@ pub fn integer(token: &[u8]) -> Option<i128> {
 }
 
 /// The number of letters, if the line is one word.
-fn letters(line: &Line) -> Option<usize> { match line[..] { [word] if is_word(word) => Some(word.len()), _ => None, } }
+fn letters(line: &Line) -> Option<usize> {
+    match line[..] {
+        [word] if is_word(word) => Some(word.len()),
+        _ => None,
+    }
+}
 
 /// Whether the line is a list that starts with its own length.
-pub fn counts_itself(line: &Line) -> bool { line.len() > 4 && integer(line[0]) == Some(line.len() as i128 - 1) }
+pub fn counts_itself(line: &Line) -> bool {
+    line.len() > 4 && integer(line[0]) == Some(line.len() as i128 - 1)
+}
 
 /// Whether `token` is made of letters. A row of bits is.
 fn is_word(token: &[u8]) -> bool {
@@ -68,8 +76,10 @@ impl Outline {
         if let Some(tests) =
             announced.and_then(|tests| usize::try_from(tests).ok()).filter(|&tests| tests > 0)
         {
-            if let Some(tests) = evenly(lines, tests) { return Self { counted: true, tests, rest: Vec::new() }; }
-let inner = sections(lines, 1);
+            if let Some(tests) = evenly(lines, tests) {
+                return Self { counted: true, tests, rest: Vec::new() };
+            }
+            let inner = sections(lines, 1);
             let each = inner.len() / tests;
             let explains = inner.iter().any(|section| !section.parts.is_empty());
             let alike = || (each..inner.len()).all(|at| inner[at].is_like(&inner[at - each], lines));
@@ -98,10 +108,12 @@ let inner = sections(lines, 1);
 
 /// The lines after the first as `tests` tests of a few lines each, if each starts with what counts the rest.
 fn evenly(lines: &[Line], tests: usize) -> Option<Vec<Vec<Section>>> {
-    let each = Some((lines.len() - 1) / tests).filter(|each| (2..=8).contains(each) && each * tests + 1 == lines.len())?;
+    let each = Some((lines.len() - 1) / tests)
+        .filter(|each| (2..=8).contains(each) && each * tests + 1 == lines.len())?;
     let test = |start: usize| {
         let sections = sections(&lines[..start + each], start);
-        (lines[start].len() == lines[1].len() && sections.iter().any(|section| !section.parts.is_empty())).then_some(sections)
+        (lines[start].len() == lines[1].len() && sections.iter().any(|section| !section.parts.is_empty()))
+            .then_some(sections)
     };
     (1..lines.len()).step_by(each).map(test).collect()
 }
@@ -120,12 +132,19 @@ impl Section {
 
 fn sections(lines: &[Line], start: usize) -> Vec<Section> {
     // For each line, where the stretch of lines with as many tokens ends.
-    let mut alike_until = vec![lines.len(); lines.len() - start]; for at in (start + 1..lines.len()).rev() { alike_until[at - 1 - start] = if lines[at - 1].len() == lines[at].len() { alike_until[at - start] } else { at }; }
+    let mut alike_until = vec![lines.len(); lines.len() - start];
+    for at in (start + 1..lines.len()).rev() {
+        alike_until[at - 1 - start] =
+            if lines[at - 1].len() == lines[at].len() { alike_until[at - start] } else { at };
+    }
     let mut sections: Vec<Section> = Vec::new();
     let mut counts: Vec<Count> = Vec::new();
     let mut at = start;
     while at < lines.len() {
-        let best = counts.iter().rev().flat_map(|count| readings(lines, at, alike_until[at - start], count, &counts));
+        let best = counts
+            .iter()
+            .rev()
+            .flat_map(|count| readings(lines, at, alike_until[at - start], count, &counts));
         match (best.max_by_key(|(evidence, _)| *evidence), sections.last_mut()) {
             (Some((1.., part)), Some(section)) => {
                 counts
@@ -139,7 +158,10 @@ fn sections(lines: &[Line], start: usize) -> Vec<Section> {
                 if last.is_none_or(|last| !last.parts.is_empty()) || counts.len() > WIDEST_HEADER {
                     counts.clear();
                 }
-                let header = lines[at].iter().enumerate().filter(|_| lines[at].len() <= WIDEST_HEADER && !counts_itself(&lines[at]));
+                let header = lines[at]
+                    .iter()
+                    .enumerate()
+                    .filter(|_| lines[at].len() <= WIDEST_HEADER && !counts_itself(&lines[at]));
                 counts.extend(header.filter_map(|(place, token)| {
                     let value = integer(token)?.try_into().ok().filter(|&value| value > 0)?;
                     Some(Count { spot: (at, place), value, used: false })
@@ -165,21 +187,24 @@ fn readings(
     for (len, doubt) in [(count.value, 0), (count.value - 1, 3), (count.value.saturating_add(1), 5)] {
         let evidence = 1 + len.min(8) as i32 - doubt - if count.used { 3 } else { 0 };
         let is_word = letters(line) == Some(len);
-if len > 0 && (line.len() == len || is_word) {
+        if len > 0 && (line.len() == len || is_word) {
             let stands_out = if alike_until == at + 1 && len > 1 { 2 } else { 0 };
             readings.push((
                 evidence + stands_out,
                 Part { lines: at..at + 1, height: None, width: Some(count.spot), letters: is_word },
             ));
         }
-        let Some(rows) = lines[at..].get(..len).filter(|rows| !rows.is_empty() && doubt < 5 && (len > 2 || !count.used)) else {
+        let Some(rows) =
+            lines[at..].get(..len).filter(|rows| !rows.is_empty() && doubt < 5 && (len > 2 || !count.used))
+        else {
             continue;
         };
         let end = at + len;
         if end <= alike_until {
             // Rows of two or three numbers are more likely edges or queries than a matrix.
             let is_grid = |other: &&Count| {
-                rows.iter().all(|row| letters(row) == Some(other.value) || row.len() > 3 && row.len() == other.value)
+                rows.iter()
+                    .all(|row| letters(row) == Some(other.value) || row.len() > 3 && row.len() == other.value)
             };
             let width = counts
                 .iter()
@@ -187,9 +212,15 @@ if len > 0 && (line.len() == len || is_word) {
                 .min_by_key(|other| other.spot == count.spot)
                 .map(|other| other.spot);
             let bonus = if end == alike_until { 2 } else { 0 } + if width.is_some() { 3 } else { 0 };
-            readings.push((evidence + bonus, Part { lines: at..end, height: Some(count.spot), width, letters: line.len() == 1 }));
+            readings.push((
+                evidence + bonus,
+                Part { lines: at..end, height: Some(count.spot), width, letters: line.len() == 1 },
+            ));
         } else if end == lines.len() && doubt == 0 && !count.used {
-            readings.push((evidence.min(3), Part { lines: at..end, height: Some(count.spot), width: None, letters: false }));
+            readings.push((
+                evidence.min(3),
+                Part { lines: at..end, height: Some(count.spot), width: None, letters: false },
+            ));
         }
     }
     readings

@@ -168,9 +168,9 @@ impl Reader<'_> {
 
     fn part(&mut self, part: &Part) {
         let rows: Vec<&[&[u8]]> = self.lines[part.lines.clone()].iter().map(Vec::as_slice).collect();
-match part.width {
-None => self.table(&rows, part.height),
-Some(_) if part.letters => {
+        match part.width {
+            None => self.table(&rows, part.height),
+            Some(_) if part.letters => {
                 self.word_rows(&rows.iter().map(|row| row[0]).collect::<Vec<_>>(), part.width, part.height);
             }
             Some(_) => self.list(&rows, part.width, part.height),

@@ -129,11 +129,7 @@ fn with_a_spec_every_candidate_is_valid_and_the_result_has_the_fewest_tokens() {
 
 #[test]
 fn numbers_end_at_their_simplest_however_many_are_tried_at_once() {
-    let table = [
-        (0, "3\n147483648 1000000000 1000000000\n"),
-        (1, "3\n0 1 0\n"),
-        (2, "2\n1001 1001\n"),
-    ];
+    let table = [(0, "3\n147483648 1000000000 1000000000\n"), (1, "3\n0 1 0\n"), (2, "2\n1001 1001\n")];
     for (index, expected) in table {
         let (source, bug, _) = BUGS[index];
         let spec = Spec::parse("spec", source).unwrap();

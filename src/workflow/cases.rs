@@ -87,7 +87,10 @@ pub fn generate<'a>(judge: &'a Judge<'a>, order: &'a Order<'a>) -> Result<Vec<Wr
     let warn = |warning| (judge.events)(Event::Warning(warning));
     let reference = search.reference.clone().map(|program| Reference { program });
     if reference.is_none() && judge.problem.checking.needs_answer() {
-        warn(Diagnostic::new("there is no reference, so the cases get no answers").help("name one with --against"));
+        warn(
+            Diagnostic::new("there is no reference, so the cases get no answers")
+                .help("name one with --against"),
+        );
     }
     let maker = Maker { search, reference, order, ceiling: usize::MAX.into() };
     let steps = Steps::begin(judge.events, "generating", order.count as usize);
@@ -111,11 +114,18 @@ pub fn generate<'a>(judge: &'a Judge<'a>, order: &'a Order<'a>) -> Result<Vec<Wr
         }
     }
     if in_a_row >= MOST_REPEATS {
-        warn(Diagnostic::new(format!("only {} could be made", units::count(written.len(), "different input"))));
+        warn(Diagnostic::new(format!(
+            "only {} could be made",
+            units::count(written.len(), "different input")
+        )));
     }
-    if let Some(reference) = maker.reference.as_ref().filter(|_| maker.ceiling.load(Ordering::Relaxed) < usize::MAX) {
+    if let Some(reference) =
+        maker.reference.as_ref().filter(|_| maker.ceiling.load(Ordering::Relaxed) < usize::MAX)
+    {
         let name = reference.program.name();
-        warn(Diagnostic::new(format!("the reference {name} cannot answer the largest inputs, so the cases stop short of the limits")));
+        warn(Diagnostic::new(format!(
+            "the reference {name} cannot answer the largest inputs, so the cases stop short of the limits"
+        )));
     }
     Ok(written)
 }
@@ -129,7 +139,8 @@ impl Maker<'_> {
             Ok((input, answer.transpose()?))
         };
         if let Some(generator) = generator {
-            let input = generator.make(judge, worker, validity, Generator::argument(self.order.seed, draw))?;
+            let input =
+                generator.make(judge, worker, validity, Generator::argument(self.order.seed, draw))?;
             return answered(worker, input.into());
         }
         let spec = validity.spec.as_ref().ok_or_else(search::no_inputs)?;
@@ -157,7 +168,8 @@ impl Maker<'_> {
 
     fn write(&self, number: usize, input: &Content, answer: Option<&Content>) -> Result<Written> {
         let (problem, digits) = (self.search.judge.problem, self.order.count.to_string().len());
-        let (path, answer) = search::save_case(self.order.folder, &format!("generated-{number:0digits$}"), input, answer)?;
+        let (path, answer) =
+            search::save_case(self.order.folder, &format!("generated-{number:0digits$}"), input, answer)?;
         let shown = |path: PathBuf| problem.name_of(&path);
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Written { name, input: shown(path), answer: answer.map(shown), size: Bytes(input.len()) })

@@ -1,5 +1,6 @@
 //! What each command does. A workflow sends events and returns a result; it never prints.
 
+pub mod cases;
 pub mod doctor;
 mod edited;
 pub mod grade;
@@ -8,6 +9,8 @@ pub mod listen;
 pub mod prepare;
 pub mod reference;
 pub mod run;
+pub mod search;
+pub mod stress;
 pub mod watch;
 
 use std::sync::atomic::{AtomicU64, Ordering};

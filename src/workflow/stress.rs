@@ -85,7 +85,9 @@ pub fn shrink<'a>(judge: &'a Judge<'a>, request: &Request, path: &Path) -> Resul
     let (search, builds) = Search::prepare(judge, workers, &setup, &sources)?;
     search.validity.choices(&name, &whole(&name, &input)?)?;
     if let Some(why) = search.validity.objection(judge, &mut workers[0], &input)? {
-        return Err(Diagnostic::new(format!("{name} is invalid: {why}")).help("only a valid input can be shrunk"));
+        return Err(
+            Diagnostic::new(format!("{name} is invalid: {why}")).help("only a valid input can be shrunk")
+        );
     }
     let started = Instant::now();
     let mut outcomes = Vec::new();
@@ -93,8 +95,12 @@ pub fn shrink<'a>(judge: &'a Judge<'a>, request: &Request, path: &Path) -> Resul
         (judge.events)(Event::Progress { label: &format!("running {name}"), done: 0, total: None });
         let Some(failure) = search.try_input(&mut workers[0], program, &input, &request.plan)? else {
             let help = match &search.reference {
-                Some(reference) => format!("{} agrees with it; `blockhouse stress` searches for another", reference.name()),
-                None => "to shrink a wrong answer, name a program that gives the right one with --against".into(),
+                Some(reference) => {
+                    format!("{} agrees with it; `blockhouse stress` searches for another", reference.name())
+                }
+                None => {
+                    "to shrink a wrong answer, name a program that gives the right one with --against".into()
+                }
             };
             return Err(Diagnostic::new(format!("{} does not fail on {name}", program.name())).help(help));
         };
@@ -111,7 +117,8 @@ fn contestants<'a>(problem: &'a Problem, setup: &Setup) -> Result<(Vec<&'a Sourc
     let named = setup.against.as_deref().map(|path| problem.source(path)).transpose()?;
     let reference = named.as_ref().or(problem.reference.as_ref());
     let all = problem.solutions.iter().map(|solution| &solution.source);
-    let others: Vec<&Source> = all.clone().filter(|source| reference.is_none_or(|it| it.path != source.path)).collect();
+    let others: Vec<&Source> =
+        all.clone().filter(|source| reference.is_none_or(|it| it.path != source.path)).collect();
     let without_reference = others.is_empty() && !setup.is_original;
     let sources = if without_reference || setup.is_original { all.collect() } else { others };
     Ok((sources, Setup { without_reference, ..setup.clone() }))
@@ -151,11 +158,21 @@ fn conclude<'a>(
             (Err(unbuilt), _) => (unbuilt.verdict, unbuilt.message.clone()),
             (_, Some(found)) => (found.failure.verdict(), found.failure.judgement.message.clone()),
             _ if tried == 0 => (Verdict::Je, "no input was tried".into()),
-            _ if tried == undecided && search.reference.is_some() => (Verdict::Je, "no input could be decided".into()),
+            _ if tried == undecided && search.reference.is_some() => {
+                (Verdict::Je, "no input could be decided".into())
+            }
             _ => (Verdict::Ac, String::new()),
         };
-        let found = outcome.counterexample.as_ref().map(|found| present(judge, found, request.save)).transpose()?;
-        Ok(Entry { source, verdict, message, log: build.err().map(|unbuilt| unbuilt.log).unwrap_or_default(), outcome, found })
+        let found =
+            outcome.counterexample.as_ref().map(|found| present(judge, found, request.save)).transpose()?;
+        Ok(Entry {
+            source,
+            verdict,
+            message,
+            log: build.err().map(|unbuilt| unbuilt.log).unwrap_or_default(),
+            outcome,
+            found,
+        })
     };
     Ok(Stress {
         problem: judge.problem,
@@ -174,7 +191,8 @@ fn present(judge: &Judge, found: &Counterexample, save: bool) -> Result<Found> {
     let (problem, failure) = (judge.problem, &found.failure);
     let output = &failure.judgement.run.stdout;
     let differing = failure.answer().zip(failure.judgement.difference.as_ref());
-    let answer = failure.answer().filter(|_| failure.expected.as_ref().is_some_and(|run| run.verdict == Verdict::Ac));
+    let answer =
+        failure.answer().filter(|_| failure.expected.as_ref().is_some_and(|run| run.verdict == Verdict::Ac));
     // A folder that cannot be written to must not cost the user the counterexample.
     let saved = save.then(|| search::save_case(&problem.cases_folder, "stress", &failure.input, answer));
     let saved = saved.and_then(|saved| saved.map_err(|error| (judge.events)(Event::Warning(error))).ok());
@@ -183,7 +201,9 @@ fn present(judge: &Judge, found: &Counterexample, save: bool) -> Result<Found> {
         answer: failure.answer().map(|answer| whole("the answer", answer)).transpose()?,
         output: output.head(16 << 20).to("read the output")?,
         excerpt: differing.and_then(|(answer, difference)| diff::excerpt(answer, output, difference).ok()),
-        hints: differing.and_then(|(answer, _)| diff::hints(answer, output, &problem.rule).ok()).unwrap_or_default(),
+        hints: differing
+            .and_then(|(answer, _)| diff::hints(answer, output, &problem.rule).ok())
+            .unwrap_or_default(),
         kept: search::keep(judge, found)?,
         saved: saved.map(|(input, _)| problem.name_of(&input)),
     })

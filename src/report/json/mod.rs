@@ -2,6 +2,7 @@
 
 pub mod grade;
 pub mod run;
+pub mod stress;
 
 use std::time::Duration;
 

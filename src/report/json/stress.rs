@@ -52,7 +52,10 @@ struct Counterexample<'a> {
 }
 
 pub fn body<'a>(stress: &'a Stress) -> Body<'a> {
-    Body { seed: stress.seed, solutions: stress.entries.iter().map(|entry| solution(stress, entry)).collect() }
+    Body {
+        seed: stress.seed,
+        solutions: stress.entries.iter().map(|entry| solution(stress, entry)).collect(),
+    }
 }
 
 fn figures(usage: Usage) -> Figures {
@@ -78,13 +81,15 @@ fn solution<'a>(stress: &Stress, entry: &'a Entry) -> Solution<'a> {
         exhausted: outcome.exhausted,
         usage: figures(outcome.usage),
         original: stress.is_original.then(|| figures(outcome.reference_usage)),
-        counterexample: entry.found.as_ref().zip(outcome.counterexample.as_ref()).map(|(found, facts)| Counterexample {
-            input: String::from_utf8_lossy(&found.input),
-            answer: found.answer.as_deref().map(String::from_utf8_lossy),
-            output: String::from_utf8_lossy(&found.output),
-            verdict: *verdict,
-            checked: facts.checked,
-            path: found.saved.as_deref().map_or_else(|| found.kept.to_string_lossy(), Into::into),
+        counterexample: entry.found.as_ref().zip(outcome.counterexample.as_ref()).map(|(found, facts)| {
+            Counterexample {
+                input: String::from_utf8_lossy(&found.input),
+                answer: found.answer.as_deref().map(String::from_utf8_lossy),
+                output: String::from_utf8_lossy(&found.output),
+                verdict: *verdict,
+                checked: facts.checked,
+                path: found.saved.as_deref().map_or_else(|| found.kept.to_string_lossy(), Into::into),
+            }
         }),
     }
 }

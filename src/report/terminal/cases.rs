@@ -1,9 +1,12 @@
-//! The report of `cases list`.
+//! The reports of `cases list`, `validate` and `generate`.
 
-use super::style::{DIM, DOUBT, pad, paint, width};
+use super::View;
+use super::style::{BAD, DIM, DOUBT, GOOD, pad, paint, width};
 use crate::problem::Case;
+use crate::report::console::{Verbosity, error_text};
 use crate::text::escape;
 use crate::units::count;
+use crate::workflow::cases::{Validation, Written};
 
 pub fn list(cases: &[Case]) -> String {
     let widest =
@@ -19,4 +22,34 @@ pub fn list(cases: &[Case]) -> String {
         )
     };
     format!("{}\n{}\n", cases.iter().map(line).collect::<String>(), count(cases.len(), "case"))
+}
+
+/// So many faults are shown in full, unless all is asked for.
+const MOST_FAULTS: usize = 10;
+
+pub fn validated(results: &[(&Case, Validation)], view: &View) -> String {
+    let most = match view.verbosity {
+        Verbosity::Quiet => 0,
+        Verbosity::Normal => MOST_FAULTS,
+        Verbosity::Verbose => usize::MAX,
+    };
+    let faults = results.iter().filter_map(|(_, result)| result.as_ref().map_or_else(Some, Option::as_ref));
+    let shown = |(index, fault)| match index < most {
+        true => error_text(fault) + "\n\n",
+        false => escape(fault.to_string()) + "\n",
+    };
+    let tally = |wanted: fn(&Validation) -> bool| results.iter().filter(|(_, result)| wanted(result)).count();
+    let (invalid, unchecked) = (tally(|result| matches!(result, Ok(Some(_)))), tally(Result::is_err));
+    let mut parts =
+        vec![paint(GOOD, format!("{} valid", count(results.len() - invalid - unchecked, "case")))];
+    parts.extend((invalid > 0).then(|| paint(BAD.bold(), format!("{invalid} invalid"))));
+    parts.extend((unchecked > 0).then(|| paint(DOUBT.bold(), format!("{unchecked} not checked"))));
+    format!("{}{}\n", faults.enumerate().map(shown).collect::<String>(), parts.join(", "))
+}
+
+pub fn generated(written: &[Written], seed: u64, view: &View) -> String {
+    let line =
+        |case: &Written| format!("{}  {}\n", escape(&case.input), paint(DIM, format!("{:>9}", case.size)));
+    let lines: String = written.iter().filter(|_| view.verbosity > Verbosity::Quiet).map(line).collect();
+    format!("{lines}{} written {}\n", count(written.len(), "case"), paint(DIM, format!("(--seed {seed})")))
 }

@@ -6,6 +6,7 @@ pub mod doctor;
 pub mod grade;
 pub mod points;
 pub mod run;
+pub mod stress;
 pub mod style;
 
 use super::console::Verbosity;

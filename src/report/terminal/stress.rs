@@ -56,13 +56,21 @@ fn summary(stress: &Stress, entry: &Entry) -> String {
     let (tests, size) = (count(tried, "distinct test"), extent(stress, largest));
     let (passes, fails) = if stress.is_original { ("equal", "differs") } else { ("right", "fails") };
     let covered = match entry.verdict {
-        Verdict::Ac if entry.outcome.exhausted => format!("{passes} on all {}, up to {size}", count(tried, "valid test")),
+        Verdict::Ac if entry.outcome.exhausted => {
+            format!("{passes} on all {}, up to {size}", count(tried, "valid test"))
+        }
         Verdict::Ac if undecided == tried => format!("no crash or broken limit in {tests}, up to {size}"),
         Verdict::Ac => {
-            format!("{passes} on {}, up to {}", count(tried - undecided, "distinct test"), extent(stress, largest_decided))
+            format!(
+                "{passes} on {}, up to {}",
+                count(tried - undecided, "distinct test"),
+                extent(stress, largest_decided)
+            )
         }
         _ if entry.found.is_none() => escape(&entry.message),
-        _ if entry.outcome.exhausted => format!("{fails} on {} of all {}", units::number(failed), count(tried, "valid test")),
+        _ if entry.outcome.exhausted => {
+            format!("{fails} on {} of all {}", units::number(failed), count(tried, "valid test"))
+        }
         _ if failed > 1 => format!("{fails} on {} of {tests}", units::number(failed)),
         _ => format!("{fails} after {tests}"),
     };
@@ -71,8 +79,12 @@ fn summary(stress: &Stress, entry: &Entry) -> String {
     let mut line = format!("{verdict} {}  {covered}\n", pad(&escape(&entry.source.name), names));
     if let Some(against) = stress.against.as_ref().filter(|_| undecided > 0 && entry.verdict == Verdict::Ac) {
         let (more, name) = (units::number(undecided), escape(&against.name));
-        let rest = if stress.is_original { "" } else { ",\n     so only crashes and broken limits were looked for" };
-        line += &paint(DOUBT, format!("     {more} more, up to {size}, are undecided: {name} could not answer them{rest}"));
+        let rest =
+            if stress.is_original { "" } else { ",\n     so only crashes and broken limits were looked for" };
+        line += &paint(
+            DOUBT,
+            format!("     {more} more, up to {size}, are undecided: {name} could not answer them{rest}"),
+        );
         line += "\n";
     }
     line
@@ -80,8 +92,11 @@ fn summary(stress: &Stress, entry: &Entry) -> String {
 
 /// Each port's time and memory, beside the original's on the same inputs.
 fn costs(stress: &Stress) -> String {
-    let measured: Vec<&Entry> = stress.entries.iter().filter(|entry| entry.outcome.coverage.tried > 0).collect();
-    let Some(names) = measured.iter().map(|entry| width(&escape(&entry.source.name))).max() else { return String::new() };
+    let measured: Vec<&Entry> =
+        stress.entries.iter().filter(|entry| entry.outcome.coverage.tried > 0).collect();
+    let Some(names) = measured.iter().map(|entry| width(&escape(&entry.source.name))).max() else {
+        return String::new();
+    };
     let row = |entry: &&Entry| {
         let (Usage { cpu, memory }, original) = (entry.outcome.usage, entry.outcome.reference_usage);
         let ratio = format!("{:.2}×", cpu.as_secs_f64() / original.cpu.as_secs_f64().max(1e-6));
@@ -89,15 +104,22 @@ fn costs(stress: &Stress) -> String {
         let name = pad(&escape(&entry.source.name), names);
         format!("     {name} {cpu:>8} {original_cpu:>8} {ratio:>6} {memory:>9} {:>9}\n", original.memory)
     };
-    let heading = format!("     {:names$} {:>8} {:>8} {:>6} {:>9} {:>9}", "", "time", "original", "", "memory", "original");
+    let heading = format!(
+        "     {:names$} {:>8} {:>8} {:>6} {:>9} {:>9}",
+        "", "time", "original", "", "memory", "original"
+    );
     format!("\n{}\n{}", paint(DIM, heading), measured.iter().map(row).collect::<String>())
 }
 
 fn exhibit(stress: &Stress, entry: &Entry, found: &Found, facts: &Counterexample, view: &View) -> String {
-    let words = if stress.is_original && entry.verdict == Verdict::Wa { "differs" } else { entry.verdict.words() };
-    let (name, words) = (paint(BOLD, escape(&entry.source.name)), paint(style::of_verdict(entry.verdict), words));
+    let words =
+        if stress.is_original && entry.verdict == Verdict::Wa { "differs" } else { entry.verdict.words() };
+    let (name, words) =
+        (paint(BOLD, escape(&entry.source.name)), paint(style::of_verdict(entry.verdict), words));
     let mut text = format!("\n{name}: {words}\n  {}\n", escape(&entry.message));
-    let quote = |title: &str, bytes: &[u8], most| card::start(title, bytes, Bytes(bytes.len() as u64), most, view.width);
+    let quote = |title: &str, bytes: &[u8], most| {
+        card::start(title, bytes, Bytes(bytes.len() as u64), most, view.width)
+    };
     let size = Bytes(found.input.len() as u64);
     let title = match &facts.unshrunk {
         Some(first) if first.len() > size.0 => format!("input, shrunk from {} to {size}", Bytes(first.len())),
@@ -105,9 +127,13 @@ fn exhibit(stress: &Stress, entry: &Entry, found: &Found, facts: &Counterexample
         _ => "input".into(),
     };
     text += &quote(&title, &found.input, if size.0 > 1000 { OUTPUT_LINES } else { INPUT_LINES });
-    let is_short = |bytes: &[u8]| bytes.len() < 400 && bytes.iter().filter(|&&byte| byte == b'\n').count() <= OUTPUT_LINES;
+    let is_short = |bytes: &[u8]| {
+        bytes.len() < 400 && bytes.iter().filter(|&&byte| byte == b'\n').count() <= OUTPUT_LINES
+    };
     match (&found.excerpt, &found.answer) {
-        (Some(excerpt), Some(answer)) if !is_short(answer) || !is_short(&found.output) => text += &card::diff(excerpt),
+        (Some(excerpt), Some(answer)) if !is_short(answer) || !is_short(&found.output) => {
+            text += &card::diff(excerpt)
+        }
         (_, answer) => {
             let title = if stress.is_original { "the original's output" } else { "answer" };
             text.extend(answer.as_ref().map(|answer| quote(title, answer, OUTPUT_LINES)));
@@ -119,11 +145,24 @@ fn exhibit(stress: &Stress, entry: &Entry, found: &Found, facts: &Counterexample
     let limits = &stress.problem.limits;
     let remarks = [
         (facts.failure.unsteady, "it disagrees with itself on this input; look for uninitialised memory"),
-        (facts.tests > 1 && facts.tests < 10 && !facts.unfinished, "it takes more than one test; is something left over from the last?"),
-        (entry.verdict == Verdict::Tle && limits.time_assumed, "that time limit is assumed; state the problem's with -t"),
-        (entry.verdict == Verdict::Mle && limits.memory_assumed, "that memory limit is assumed; state the problem's with -m"),
+        (
+            facts.tests > 1 && facts.tests < 10 && !facts.unfinished,
+            "it takes more than one test; is something left over from the last?",
+        ),
+        (
+            entry.verdict == Verdict::Tle && limits.time_assumed,
+            "that time limit is assumed; state the problem's with -t",
+        ),
+        (
+            entry.verdict == Verdict::Mle && limits.memory_assumed,
+            "that memory limit is assumed; state the problem's with -m",
+        ),
     ];
-    let hints = remarks.iter().filter(|remark| remark.0).map(|remark| remark.1).chain(found.hints.iter().map(String::as_str));
+    let hints = remarks
+        .iter()
+        .filter(|remark| remark.0)
+        .map(|remark| remark.1)
+        .chain(found.hints.iter().map(String::as_str));
     text.extend(hints.map(|hint| card::advice("hint", hint)));
     if facts.unfinished {
         text += &card::advice("note", "shrinking was stopped; `shrink` can take this input further");
@@ -131,7 +170,10 @@ fn exhibit(stress: &Stress, entry: &Entry, found: &Found, facts: &Counterexample
     if !facts.checked && stress.guessed {
         text += &card::advice("unchecked", "the spec is a guess, so check this input against the statement");
     } else if !facts.checked && facts.unshrunk.is_some() {
-        text += &card::advice("unchecked", "no spec or validator has passed this input, so check it against the statement");
+        text += &card::advice(
+            "unchecked",
+            "no spec or validator has passed this input, so check it against the statement",
+        );
         text += &card::advice("as found", &found.kept.with_file_name("unshrunk").to_string_lossy());
     }
     text
@@ -157,22 +199,33 @@ fn sequel(stress: &Stress, entry: &Entry, found: &Found, invocation: &Invocation
     text += &card::advice("replay", &view.command(&replay));
     let explains = matches!(entry.source.language(), "c" | "cpp" | "rust" | "python" | "java");
     if explains && !stress.is_original && matches!(entry.verdict, Verdict::Wa | Verdict::Re) {
-        text += &card::advice("next", &view.command(&["explain", &name].into_iter().chain(against).collect::<Vec<_>>()));
+        text += &card::advice(
+            "next",
+            &view.command(&["explain", &name].into_iter().chain(against).collect::<Vec<_>>()),
+        );
     }
     text
 }
 
 fn closing(stress: &Stress, invocation: &Invocation) -> String {
-    let tally = |wanted: fn(Verdict) -> bool| stress.entries.iter().filter(|entry| wanted(entry.verdict)).count();
+    let tally =
+        |wanted: fn(Verdict) -> bool| stress.entries.iter().filter(|entry| wanted(entry.verdict)).count();
     let (failed, passed) = (tally(Verdict::blames_program), tally(|verdict| verdict == Verdict::Ac));
-    let (fails, passes) = if stress.is_original { ("different", "with no difference found") } else { ("failed", "with no failure found") };
+    let (fails, passes) = if stress.is_original {
+        ("different", "with no difference found")
+    } else {
+        ("failed", "with no failure found")
+    };
     let counted = [
         (failed, fails, BAD.bold()),
         (passed, passes, GOOD),
         (stress.entries.len() - failed - passed, "not judged", DOUBT.bold()),
     ];
-    let mut parts: Vec<String> =
-        counted.iter().filter(|it| it.0 > 0).map(|(count, words, style)| paint(*style, format!("{count} {words}"))).collect();
+    let mut parts: Vec<String> = counted
+        .iter()
+        .filter(|it| it.0 > 0)
+        .map(|(count, words, style)| paint(*style, format!("{count} {words}")))
+        .collect();
     parts.extend(stress.interrupted.then(|| paint(DOUBT.bold(), "interrupted")));
     let seed = if invocation.searched { format!(", --seed {}", stress.seed) } else { String::new() };
     format!("{} {}\n", parts.join(", "), paint(DIM, format!("({}{seed})", units::duration(stress.elapsed))))

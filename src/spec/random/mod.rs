@@ -127,7 +127,8 @@ impl Random<'_> {
     }
 
     fn count(&mut self, draw: &Draw) -> i128 {
-        let share = (self.room / draw.pass.repeats).clamp(1, if matches!(draw.form, Form::Tests) { MOST_OPEN_TESTS } else { MOST_ROOM });
+        let share = (self.room / draw.pass.repeats)
+            .clamp(1, if matches!(draw.form, Form::Tests) { MOST_OPEN_TESTS } else { MOST_ROOM });
         let cap = (self.scale.count.min(share) + self.failures / 4) as i128;
         // A range that starts high still gets to vary.
         let top = cap.max(draw.low.saturating_add(cap / 3)).min(draw.high);
@@ -282,7 +283,13 @@ impl Spec {
     }
 
     /// Up to `most` tests that fit into one input, or fewer once they have `room` bytes.
-    pub fn generate_pack(&self, dice: &mut Dice, scale: Scale, most: usize, room: usize) -> Result<Vec<Test>> {
+    pub fn generate_pack(
+        &self,
+        dice: &mut Dice,
+        scale: Scale,
+        most: usize,
+        room: usize,
+    ) -> Result<Vec<Test>> {
         let most = most.min(self.most_tests().unwrap_or(most));
         let (mut tests, mut bytes) = (Vec::new(), 0);
         while tests.is_empty() || tests.len() < most && bytes < room {

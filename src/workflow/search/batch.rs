@@ -51,7 +51,12 @@ impl<'a> Examination<'a> {
 
     pub fn of(&mut self, subject: &Subject) -> Result<Tally> {
         let mut tally = Tally::default();
-        self.in_parts(subject, 0..self.batch.tests.len(), subject.most_tests.load(Ordering::Relaxed), &mut tally)?;
+        self.in_parts(
+            subject,
+            0..self.batch.tests.len(),
+            subject.most_tests.load(Ordering::Relaxed),
+            &mut tally,
+        )?;
         Ok(tally)
     }
 
@@ -122,7 +127,13 @@ impl<'a> Examination<'a> {
     }
 
     /// Finds the tests of a failed pack that fail alone. If none does, the pack itself is the failure.
-    fn take_apart(&mut self, subject: &Subject, tests: Tests, failure: Failure, tally: &mut Tally) -> Result<()> {
+    fn take_apart(
+        &mut self,
+        subject: &Subject,
+        tests: Tests,
+        failure: Failure,
+        tally: &mut Tally,
+    ) -> Result<()> {
         let (search, plan) = (self.hunt.search, self.hunt.plan);
         if plan.keep_going && self.by_position(subject, &tests, &failure, tally)? {
             return Ok(());
@@ -155,24 +166,38 @@ impl<'a> Examination<'a> {
 
     /// Tells the failed tests by their lines, if both programs print a line a test, and the same lines
     /// for the tests in reverse. Says whether it could.
-    fn by_position(&mut self, subject: &Subject, tests: &Tests, failure: &Failure, tally: &mut Tally) -> Result<bool> {
+    fn by_position(
+        &mut self,
+        subject: &Subject,
+        tests: &Tests,
+        failure: &Failure,
+        tally: &mut Tally,
+    ) -> Result<bool> {
         let search = self.hunt.search;
-        let Some(answer) = failure.answer().filter(|_| failure.verdict() == Verdict::Wa && !search.has_checker()) else {
+        let Some(answer) =
+            failure.answer().filter(|_| failure.verdict() == Verdict::Wa && !search.has_checker())
+        else {
             return Ok(false);
         };
         let (answers, outputs) = (lines(answer)?, lines(&failure.judgement.run.stdout)?);
         if answers.len() != tests.len() || outputs.len() != tests.len() {
             return Ok(false);
         }
-        let Question { input, reply: Reply::Answer(expected) } = self.question(tests, true)? else { return Ok(false) };
+        let Question { input, reply: Reply::Answer(expected) } = self.question(tests, true)? else {
+            return Ok(false);
+        };
         let reversed = self.run(subject, &input, Some(&expected))?;
-        let mirrors = |run: &Judgement, forward: &[Vec<u8>]| Ok(lines(&run.run.stdout)?.iter().rev().eq(forward));
-        if reversed.verdict != Verdict::Wa || !mirrors(&expected, &answers)? || !mirrors(&reversed, &outputs)? {
+        let mirrors =
+            |run: &Judgement, forward: &[Vec<u8>]| Ok(lines(&run.run.stdout)?.iter().rev().eq(forward));
+        if reversed.verdict != Verdict::Wa || !mirrors(&expected, &answers)? || !mirrors(&reversed, &outputs)?
+        {
             return Ok(false);
         }
         let mut wrong = Vec::new();
         for (index, (answer, output)) in tests.clone().zip(answers.into_iter().zip(outputs)) {
-            let compare = |answer: Vec<u8>, output: Vec<u8>| diff::compare(&answer.into(), &output.into(), &search.judge.problem.rule);
+            let compare = |answer: Vec<u8>, output: Vec<u8>| {
+                diff::compare(&answer.into(), &output.into(), &search.judge.problem.rule)
+            };
             if answer != output && compare(answer, output).to("compare the output")?.is_some() {
                 wrong.push(index);
             }
@@ -227,7 +252,8 @@ impl<'a> Examination<'a> {
             return Ok(Reply::Invalid);
         }
         let load = Load::of(tests);
-        let patience = if plan.exhaustive || self.is_stored() { Some(Duration::MAX) } else { self.hunt.patience(load) };
+        let patience =
+            if plan.exhaustive || self.is_stored() { Some(Duration::MAX) } else { self.hunt.patience(load) };
         let Some(patience) = patience else { return Ok(Reply::TooSlow) };
         let Some(run) = search.ask(self.worker, input, patience, true)? else { return Ok(Reply::Nobody) };
         let timed_out = run.verdict == Verdict::Tle;

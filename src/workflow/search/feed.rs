@@ -59,7 +59,9 @@ pub enum Origin {
     /// A stored case, as its tests.
     Stored,
     /// A whole input, which the spec did not make and does not pack. It is stored, or else generated.
-    Whole { stored: bool },
+    Whole {
+        stored: bool,
+    },
     /// A spec with so few tests that each is worth deciding.
     Listed,
     Random,
@@ -160,7 +162,9 @@ impl<'a> Feed<'a> {
             _ if self.left == 0 => return Ok(None),
             Some(listed) if !random_is_due => self.listed_batch(spec, listed, packs),
             // A rule that random draws seldom meet is no obstacle to a list.
-            Some(listed) => self.random_batch(spec, packs).unwrap_or_else(|_| self.listed_batch(spec, listed, packs)),
+            Some(listed) => {
+                self.random_batch(spec, packs).unwrap_or_else(|_| self.listed_batch(spec, listed, packs))
+            }
             None => self.random_batch(spec, packs)?,
         };
         Ok(Some(Work::Batch(batch)))
@@ -169,8 +173,11 @@ impl<'a> Feed<'a> {
     fn stored_batch(&mut self, case: &Case) -> Result<Batch<'a>> {
         let input = whole(&case.input.name, &case.input.load()?)?;
         let spec = self.search.validity.spec.as_ref().filter(|spec| spec.packs());
-        let (tests, origin) = match spec.and_then(|spec| spec.split(&input)).filter(|spans| !spans.is_empty()) {
-            Some(spans) => (spans.into_iter().map(|span| Test::whole(input[span].to_vec())).collect(), Origin::Stored),
+        let (tests, origin) = match spec.and_then(|spec| spec.split(&input)).filter(|spans| !spans.is_empty())
+        {
+            Some(spans) => {
+                (spans.into_iter().map(|span| Test::whole(input[span].to_vec())).collect(), Origin::Stored)
+            }
             None => (vec![Test::whole(input)], Origin::Whole { stored: true }),
         };
         let fresh = tests.iter().map(|test: &Test| self.seen.is_new(&test.text)).collect();
@@ -216,10 +223,16 @@ impl<'a> Feed<'a> {
             _ if !packs || index < ALONE => (1, 0, scale),
             // As many tests as are allowed: tiny ones, or ones that are as large as they can be.
             Some(limit) if index % 256 == 110 => (limit, FULL_PACK_BYTES, Scale::up_to(3, dice)),
-            Some(limit) if scale.full && scale.count > 1000 && dice.one_in(2) => (limit, FULL_PACK_BYTES, scale),
-            _ => (dice.pick(&[1, 3, pack_size(index / 4 + ALONE), pack_size(index / 8 + ALONE)]), PACK_BYTES, scale),
+            Some(limit) if scale.full && scale.count > 1000 && dice.one_in(2) => {
+                (limit, FULL_PACK_BYTES, scale)
+            }
+            _ => (
+                dice.pick(&[1, 3, pack_size(index / 4 + ALONE), pack_size(index / 8 + ALONE)]),
+                PACK_BYTES,
+                scale,
+            ),
         };
-let tests = spec.generate_pack(dice, scale, most, room)?;
+        let tests = spec.generate_pack(dice, scale, most, room)?;
         Ok(self.counted(tests.into(), if self.listed.is_some() { Origin::Listed } else { Origin::Random }).0)
     }
 

@@ -37,10 +37,17 @@ impl Generator {
     }
 
     /// What it prints for `argument`, which must be a valid input.
-    pub fn make(&self, judge: &Judge, worker: &mut Worker, validity: &Validity, argument: u64) -> Result<Vec<u8>> {
+    pub fn make(
+        &self,
+        judge: &Judge,
+        worker: &mut Worker,
+        validity: &Validity,
+        argument: u64,
+    ) -> Result<Vec<u8>> {
         let title = format!("the generator {} with seed {argument}", self.name());
         let usage = "a generator gets a seed as its only argument, and prints one input";
-        let run = judge.call(worker, &self.program, &[argument.to_string().into()], &Content::default(), TIME)?;
+        let run =
+            judge.call(worker, &self.program, &[argument.to_string().into()], &Content::default(), TIME)?;
         if let Some(why) = Judge::trouble(&self.program, &run, TIME) {
             return Err(Diagnostic::new(format!("{title} failed: {why}")).help(usage));
         }
@@ -50,7 +57,9 @@ impl Generator {
             return Err(Diagnostic::new(format!("{title} printed nothing")).help(usage));
         }
         let invalid = |why: &str| format!("{title} printed an invalid input: {why}");
-        validity.choices("its output", &input).map_err(|error| Diagnostic { message: invalid(&error.message), ..error })?;
+        validity
+            .choices("its output", &input)
+            .map_err(|error| Diagnostic { message: invalid(&error.message), ..error })?;
         match validity.objection(judge, worker, &printed)? {
             Some(why) => Err(Diagnostic::new(invalid(&why)).help("mend the generator or the validator")),
             None => Ok(input),
@@ -90,8 +99,11 @@ impl Repeats {
         let (name, runs) = (generator.name(), crate::units::count(self.runs, "seed"));
         let message = match self.distinct {
             1 => format!("the generator {name} ignores its seed: it printed the same input for {runs}"),
-            distinct => format!("the generator {name} repeats itself: {runs} gave only {distinct} different inputs"),
+            distinct => {
+                format!("the generator {name} repeats itself: {runs} gave only {distinct} different inputs")
+            }
         };
-        Diagnostic::new(message).help("seed its random numbers with its first argument, and let its sizes vary")
+        Diagnostic::new(message)
+            .help("seed its random numbers with its first argument, and let its sizes vary")
     }
 }

@@ -165,7 +165,8 @@ impl Search<'_> {
         }
         self.progress(plan, || "listing the tests".into(), 0, None);
         let mut feed = Feed::new(self, plan)?;
-        let subject = |program| Subject { program, most_tests: usize::MAX.into(), last_batch: u64::MAX.into() };
+        let subject =
+            |program| Subject { program, most_tests: usize::MAX.into(), last_batch: u64::MAX.into() };
         let hunt = Hunt {
             search: self,
             plan,
@@ -173,7 +174,10 @@ impl Search<'_> {
             jobs: workers.len(),
             total: [feed.listed().map(|len| len as u64), plan.count].into_iter().flatten().min(),
             started: OnceLock::new(),
-            ledger: Mutex::new(Ledger { totals: programs.iter().map(|_| Tally::default()).collect(), ..Ledger::default() }),
+            ledger: Mutex::new(Ledger {
+                totals: programs.iter().map(|_| Tally::default()).collect(),
+                ..Ledger::default()
+            }),
         };
         let work = std::iter::from_fn(|| hunt.next(&mut feed));
         pool::map(workers, (0..).zip(work), |worker, (index, work)| hunt.work(worker, index, work));
@@ -182,12 +186,19 @@ impl Search<'_> {
         let outcome = |(program, total): (&&Program, Tally)| {
             let saw_all = listed_all && !total.cut_short && (plan.keep_going || total.failure.is_none());
             let mut coverage = total.coverage;
-            let counterexample = total.failure.map(|failure| self.reduce(workers, program, failure, plan)).transpose()?;
+            let counterexample =
+                total.failure.map(|failure| self.reduce(workers, program, failure, plan)).transpose()?;
             if counterexample.as_ref().is_some_and(|found| found.tests == 1) {
                 coverage.failed = coverage.failed.max(1);
             }
             let exhausted = saw_all && coverage.undecided == 0 && coverage.tried > 0;
-            Ok(Outcome { coverage, exhausted, counterexample, usage: total.usage, reference_usage: total.reference_usage })
+            Ok(Outcome {
+                coverage,
+                exhausted,
+                counterexample,
+                usage: total.usage,
+                reference_usage: total.reference_usage,
+            })
         };
         programs.iter().zip(totals).map(outcome).collect()
     }
@@ -211,7 +222,8 @@ impl<'a> Hunt<'a> {
             self.started.get_or_init(Instant::now);
         }
         let stopped = |ledger: MutexGuard<Ledger>| ledger.error.is_some() || ledger.repeats.has_run_dry();
-        let wanted = self.subjects.iter().any(|subject| subject.last_batch.load(Ordering::Relaxed) == u64::MAX);
+        let wanted =
+            self.subjects.iter().any(|subject| subject.last_batch.load(Ordering::Relaxed) == u64::MAX);
         if !wanted || self.is_late() || self.search.judge.interrupt.is_set() || stopped(self.ledger()) {
             return None;
         }
@@ -252,7 +264,8 @@ impl<'a> Hunt<'a> {
         let tried = ledger.totals.iter().map(|total| total.coverage.tried).max().unwrap_or(0);
         let failed: u64 = ledger.totals.iter().map(|total| total.coverage.failed).sum();
         drop(ledger);
-        let label = || format!("searching: {} tried, {} failed", units::count(tried, "test"), units::number(failed));
+        let label =
+            || format!("searching: {} tried, {} failed", units::count(tried, "test"), units::number(failed));
         self.search.progress(self.plan, label, tried, self.total);
     }
 
@@ -265,8 +278,11 @@ impl<'a> Hunt<'a> {
         let input = make()?;
         if nth == 0 && make()? != input {
             search.warn(self.plan, "unseeded", || {
-                Diagnostic::new(format!("the generator {} printed two different inputs for one seed", generator.name()))
-                    .help("seed its random numbers with its first argument, or --seed cannot repeat a search")
+                Diagnostic::new(format!(
+                    "the generator {} printed two different inputs for one seed",
+                    generator.name()
+                ))
+                .help("seed its random numbers with its first argument, or --seed cannot repeat a search")
             });
         }
         let mut ledger = self.ledger();
@@ -274,13 +290,18 @@ impl<'a> Hunt<'a> {
         ledger.repeats.note(generator, is_new)?;
         drop(ledger);
         let tests = Vec::from_iter(is_new.then(|| Test::whole(input)));
-        Ok(Batch { fresh: vec![true; tests.len()], tests: tests.into(), origin: Origin::Whole { stored: false } })
+        Ok(Batch {
+            fresh: vec![true; tests.len()],
+            tests: tests.into(),
+            origin: Origin::Whole { stored: false },
+        })
     }
 
     /// How long to wait for the reference, if at all.
     pub fn patience(&self, load: Load) -> Option<Duration> {
         let (elapsed, most) = (self.elapsed(), self.search.reference_limits().time);
-        let left = self.plan.time.map_or(most, |time| time.saturating_sub(elapsed) + Duration::from_millis(500));
+        let left =
+            self.plan.time.map_or(most, |time| time.saturating_sub(elapsed) + Duration::from_millis(500));
         self.ledger().pace.patience(load, elapsed, self.jobs, most.min(left))
     }
 
@@ -294,7 +315,8 @@ impl<'a> Hunt<'a> {
         if run.verdict != Verdict::Tle {
             self.search.warn(self.plan, "failed reference", || {
                 let (title, size) = (self.search.reference_title(), Bytes(input.len()));
-                Diagnostic::new(format!("{title} fails on an input of {size} ({why})")).help(self.search.whereabouts(input))
+                Diagnostic::new(format!("{title} fails on an input of {size} ({why})"))
+                    .help(self.search.whereabouts(input))
             });
         }
         let refusals = &mut self.ledger().refusals;
@@ -319,7 +341,9 @@ impl<'a> Hunt<'a> {
         }
         let all_failed = ledger.totals.iter().all(|total| total.failure.is_some());
         match ledger.error.take().or_else(|| self.broken_reference(&ledger)) {
-            Some(error) if all_failed && !self.plan.keep_going => self.search.warn(self.plan, "error", || error),
+            Some(error) if all_failed && !self.plan.keep_going => {
+                self.search.warn(self.plan, "error", || error)
+            }
             Some(error) => return Err(error),
             None => {}
         }
@@ -335,7 +359,11 @@ impl Ledger {
         self.waiting.insert(index, tallies);
         while let Some(tallies) = self.waiting.remove(&self.due) {
             self.due += 1;
-            let open = self.totals.iter_mut().zip(tallies).filter(|(total, _)| keep_going || total.failure.is_none());
+            let open = self
+                .totals
+                .iter_mut()
+                .zip(tallies)
+                .filter(|(total, _)| keep_going || total.failure.is_none());
             open.for_each(|(total, tally)| total.add(tally));
         }
     }

@@ -24,7 +24,8 @@ pub fn digest(parts: &[&[u8]]) -> String {
 /// Writes `files` into a folder that is named for them, so that no later search replaces it.
 fn folder_of(judge: &Judge, files: &[(&str, Option<&Content>)]) -> Result<PathBuf> {
     let present = files.iter().filter_map(|&(name, content)| Some((name, content?)));
-    let files = present.map(|(name, content)| Ok((name, whole(name, content)?))).collect::<Result<Vec<_>>>()?;
+    let files =
+        present.map(|(name, content)| Ok((name, whole(name, content)?))).collect::<Result<Vec<_>>>()?;
     let parts: Vec<&[u8]> = files.iter().map(|(_, bytes)| bytes.as_slice()).collect();
     let cache = judge.toolchain.cache();
     let parent = if cache.lasts() { cache.folder(COUNTEREXAMPLES)? } else { std::env::temp_dir() };
@@ -41,7 +42,8 @@ pub(super) fn input(judge: &Judge, input: &Content) -> Result<PathBuf> {
 /// Keeps a counterexample in a folder that `--cases` can take, and gives the path of its input.
 pub fn keep(judge: &Judge, found: &Counterexample) -> Result<PathBuf> {
     let failure = &found.failure;
-    let output = Some(&failure.judgement.run.stdout).filter(|output| output.len() <= crate::spec::MOST_INPUT.0);
+    let output =
+        Some(&failure.judgement.run.stdout).filter(|output| output.len() <= crate::spec::MOST_INPUT.0);
     folder_of(
         judge,
         &[
@@ -55,7 +57,12 @@ pub fn keep(judge: &Judge, found: &Counterexample) -> Result<PathBuf> {
 
 /// Writes the case `PREFIX-HASH` into `folder`, and gives the paths of its input and its answer.
 /// A file that is there already is never replaced.
-pub fn save_case(folder: &Path, prefix: &str, input: &Content, answer: Option<&Content>) -> Result<(PathBuf, Option<PathBuf>)> {
+pub fn save_case(
+    folder: &Path,
+    prefix: &str,
+    input: &Content,
+    answer: Option<&Content>,
+) -> Result<(PathBuf, Option<PathBuf>)> {
     fs::create_dir_all(folder).to_path("make", folder)?;
     let input = whole("the input", input)?;
     let name = format!("{prefix}-{}", digest(&[&input]));
@@ -72,8 +79,10 @@ fn create_new(path: &Path, bytes: &[u8]) -> Result<()> {
     if path.exists() {
         return match fs::read(path).to_path("read", path)? == bytes {
             true => Ok(()),
-            false => Err(Diagnostic::new(format!("{} is there already, and holds something else", path.display()))
-                .help("move it away, and run this again")),
+            false => {
+                Err(Diagnostic::new(format!("{} is there already, and holds something else", path.display()))
+                    .help("move it away, and run this again"))
+            }
         };
     }
     let write = || {

@@ -49,8 +49,8 @@ pub struct Setup {
     pub is_original: bool,
     /// Leave the problem's generator aside, unless `generator` names one.
     pub without_generator: bool,
-/// Look only for crashes and broken limits.
-pub without_reference: bool,
+    /// Look only for crashes and broken limits.
+    pub without_reference: bool,
 }
 
 /// How far one hunt goes.
@@ -113,11 +113,15 @@ struct Cast {
 impl Cast {
     fn of(problem: &Problem, setup: &Setup) -> Result<Self> {
         let named = |path: &Option<PathBuf>| path.as_deref().map(|path| problem.source(path)).transpose();
-        let usual_generator = problem.generator.clone().filter(|_| setup.spec.is_none() && !setup.without_generator);
+        let usual_generator =
+            problem.generator.clone().filter(|_| setup.spec.is_none() && !setup.without_generator);
         Ok(Self {
-            reference: named(&setup.against)?.or(problem.reference.clone()).filter(|_| !setup.without_reference),
+            reference: named(&setup.against)?
+                .or(problem.reference.clone())
+                .filter(|_| !setup.without_reference),
             generator: named(&setup.generator)?.or(usual_generator),
-            validators: named(&setup.validator)?.map_or(problem.validators.clone(), |validator| vec![validator]),
+            validators: named(&setup.validator)?
+                .map_or(problem.validators.clone(), |validator| vec![validator]),
         })
     }
 }
@@ -143,12 +147,15 @@ impl<'a> Search<'a> {
         let mut builds = builds.into_iter().collect::<Result<Vec<Build>>>()?;
         let mut roles = builds.split_off(solutions.len()).into_iter();
         let mut built = |role: &str, source: &Source| {
-            let build = roles.next().ok_or_else(|| Diagnostic::new(format!("{} was not built", source.name)))?;
+            let build =
+                roles.next().ok_or_else(|| Diagnostic::new(format!("{} was not built", source.name)))?;
             build.map_err(|unbuilt| unbuilt.into_error(role, source))
         };
-        let reference = cast.reference.as_ref().map(|source| built(title(setup.is_original), source)).transpose()?;
+        let reference =
+            cast.reference.as_ref().map(|source| built(title(setup.is_original), source)).transpose()?;
         let generator = cast.generator.as_ref().map(|source| built("the generator", source)).transpose()?;
-        let validators = cast.validators.iter().map(|source| built("the validator", source)).collect::<Result<_>>()?;
+        let validators =
+            cast.validators.iter().map(|source| built("the validator", source)).collect::<Result<_>>()?;
         if let Some(source) = cast.reference.as_ref().filter(|_| !setup.is_original) {
             Reference::prepare(judge, workers, source)?;
         }

@@ -28,7 +28,9 @@ impl Load {
     }
 
     fn is_within(self, other: Self) -> bool {
-        self.largest_test <= other.largest_test && self.magnitude <= other.magnitude && self.tests <= other.tests
+        self.largest_test <= other.largest_test
+            && self.magnitude <= other.magnitude
+            && self.tests <= other.tests
     }
 }
 
@@ -48,9 +50,11 @@ impl Pace {
     pub fn patience(&self, load: Load, elapsed: Duration, jobs: usize, most: Duration) -> Option<Duration> {
         // The first answer shows how long the reference takes merely to start.
         let patience = self.quickest.map_or(most, |_| self.slow() + elapsed / 3).min(most);
-        let hopeless = self.hopeless.iter().any(|&(other, waited)| other.is_within(load) && patience < waited * 3);
+        let hopeless =
+            self.hopeless.iter().any(|&(other, waited)| other.is_within(load) && patience < waited * 3);
         let affordable = self.lost <= elapsed * jobs as u32 / 3 + SLOW;
-        (!hopeless && (affordable || self.quick.iter().any(|&other| load.is_within(other)))).then_some(patience)
+        (!hopeless && (affordable || self.quick.iter().any(|&other| load.is_within(other))))
+            .then_some(patience)
     }
 
     /// Notes a run that took `time`, and that ended by itself if `answered`.

@@ -51,7 +51,13 @@ struct Examiner<'a> {
 
 impl Search<'_> {
     /// Whether `program` fails on `input`, with every care taken. An error if there is no telling.
-    pub fn try_input(&self, worker: &mut Worker, program: &Program, input: &Content, plan: &Plan) -> Result<Option<Failure>> {
+    pub fn try_input(
+        &self,
+        worker: &mut Worker,
+        program: &Program,
+        input: &Content,
+        plan: &Plan,
+    ) -> Result<Option<Failure>> {
         let trial = Trial { input, answer: None, limits: &self.judge.problem.limits, hasty: true };
         let mut judgement = self.attempt(worker, program, trial, None)?;
         // A crash or a broken limit needs no answer, and a brute force may take long to give one.
@@ -60,26 +66,46 @@ impl Search<'_> {
             expected = self.ask(worker, input, Duration::MAX, true)?;
             if let Some(run) = expected.as_ref().filter(|run| !self.is_answer(run)) {
                 let (title, verdict) = (self.reference_title(), run.verdict.words());
-                return Err(Diagnostic::new(format!("{title} gave no answer to that input ({verdict}: {})", run.message))
-                    .help("name a program that can answer it with --against, or search small inputs with `stress`"));
+                return Err(Diagnostic::new(format!(
+                    "{title} gave no answer to that input ({verdict}: {})",
+                    run.message
+                ))
+                .help(
+                    "name a program that can answer it with --against, or search small inputs with `stress`",
+                ));
             }
             judgement = self.attempt(worker, program, trial, expected.as_ref())?;
         }
         if judgement.verdict == Verdict::Ac {
             return Ok(None);
         }
-        match self.confirm(worker, program, Failure { input: input.clone(), expected, judgement, unsteady: false }, plan)? {
+        match self.confirm(
+            worker,
+            program,
+            Failure { input: input.clone(), expected, judgement, unsteady: false },
+            plan,
+        )? {
             Doubt::Fails(failure) => Ok(Some(*failure)),
             Doubt::Passes => Ok(None),
-            Doubt::Undecided => Err(Diagnostic::new("that input is undecided, since a program disagrees with itself on it")),
+            Doubt::Undecided => {
+                Err(Diagnostic::new("that input is undecided, since a program disagrees with itself on it"))
+            }
         }
     }
 
     /// Shrinks `failure` for as long as the plan allows. After a Ctrl-C it returns the best so far.
-    pub fn reduce(&self, workers: &mut [Worker], program: &Program, failure: Failure, plan: &Plan) -> Result<Counterexample> {
+    pub fn reduce(
+        &self,
+        workers: &mut [Worker],
+        program: &Program,
+        failure: Failure,
+        plan: &Plan,
+    ) -> Result<Counterexample> {
         let mut trail = vec![failure];
-        let shrunk = plan.shrink.map_or(Ok(true), |time| self.descend(workers, program, &mut trail, time, plan));
-        let settled = shrunk.and_then(|finished| Ok((self.settle(&mut workers[0], program, &trail)?, finished)));
+        let shrunk =
+            plan.shrink.map_or(Ok(true), |time| self.descend(workers, program, &mut trail, time, plan));
+        let settled =
+            shrunk.and_then(|finished| Ok((self.settle(&mut workers[0], program, &trail)?, finished)));
         let (failure, finished) = match settled {
             // Steps that only outlasted a brief time are no time-outs until they have been run in full.
             Err(_) if self.judge.interrupt.is_set() => {
@@ -89,7 +115,8 @@ impl Search<'_> {
         };
         let (text, first) = (whole("the input", &failure.input)?, &trail[0].input);
         let by_spec = self.validity.choices("", &text).is_ok();
-        let spans = self.validity.spec.as_ref().filter(|spec| spec.packs()).and_then(|spec| spec.split(&text));
+        let spans =
+            self.validity.spec.as_ref().filter(|spec| spec.packs()).and_then(|spec| spec.split(&text));
         Ok(Counterexample {
             unshrunk: (whole("the input", first)? != text).then(|| first.clone()),
             checked: self.validity.is_known() && (by_spec || !self.validity.validators.is_empty()),
@@ -100,7 +127,14 @@ impl Search<'_> {
     }
 
     /// Adds ever smaller failures to `trail`. Says whether it got as far as it could.
-    fn descend(&self, workers: &mut [Worker], program: &Program, trail: &mut Vec<Failure>, time: Duration, plan: &Plan) -> Result<bool> {
+    fn descend(
+        &self,
+        workers: &mut [Worker],
+        program: &Program,
+        trail: &mut Vec<Failure>,
+        time: Duration,
+        plan: &Plan,
+    ) -> Result<bool> {
         let text = whole("the input", &trail[0].input)?;
         let careful = self.validity.validators.is_empty();
         let read = self.validity.spec.as_ref().zip(self.validity.choices("", &text).ok().flatten());
@@ -111,7 +145,8 @@ impl Search<'_> {
                 (start, None, Some(layout))
             }
         };
-        let build: Build = &|edit: &[Choice]| spec.map_or_else(|| layout.as_ref()?.build(edit), |spec| spec.replay(edit));
+        let build: Build =
+            &|edit: &[Choice]| spec.map_or_else(|| layout.as_ref()?.build(edit), |spec| spec.replay(edit));
         let fresh: Fresh = &|dice, most| spec?.fresh(dice, most);
         let examiner = Examiner::new(self, &mut workers[0], program, &trail[0], spec.is_none() && careful)?;
         let is_time_out = examiner.verdict == Verdict::Tle;
@@ -123,10 +158,19 @@ impl Search<'_> {
                 return Err(Halted);
             }
             let results = pool::map(workers, wave, |worker, sample| examiner.fails(worker, &sample.text));
-            let first = results.into_iter().enumerate().find_map(|(index, result)| Some((index, result.transpose()?)));
+            let first = results
+                .into_iter()
+                .enumerate()
+                .find_map(|(index, result)| Some((index, result.transpose()?)));
             let Some((index, failure)) = first else { return Ok(None) };
             extend(trail, failure.map_err(|cause| error = Some(cause)).map_err(|()| Halted)?);
-            let label = || format!("shrinking for {}: {}", program.name(), units::count(wave[index].size.tokens, "token"));
+            let label = || {
+                format!(
+                    "shrinking for {}: {}",
+                    program.name(),
+                    units::count(wave[index].size.tokens, "token")
+                )
+            };
             self.progress(plan, label, 0, None);
             Ok(Some(index))
         };
@@ -162,7 +206,13 @@ impl Search<'_> {
         Ok(best)
     }
 
-    fn stands(&self, worker: &mut Worker, program: &Program, step: &Failure, unsteady: bool) -> Result<Option<Failure>> {
+    fn stands(
+        &self,
+        worker: &mut Worker,
+        program: &Program,
+        step: &Failure,
+        unsteady: bool,
+    ) -> Result<Option<Failure>> {
         let again = self.again(worker, program, step)?;
         if is_limit(step.verdict()) {
             // A time-out that is only just over the limit would not show again on a quicker day.
@@ -187,7 +237,13 @@ fn extend(trail: &mut Vec<Failure>, step: Failure) {
 
 impl<'a> Examiner<'a> {
     /// With nothing to check an input, the reference's being able to answer it is the best sign that it is valid.
-    fn new(search: &'a Search<'a>, worker: &mut Worker, program: &'a Program, first: &Failure, unchecked: bool) -> Result<Self> {
+    fn new(
+        search: &'a Search<'a>,
+        worker: &mut Worker,
+        program: &'a Program,
+        first: &Failure,
+        unchecked: bool,
+    ) -> Result<Self> {
         let (verdict, mut limits) = (first.verdict(), search.judge.problem.limits.clone());
         if verdict == Verdict::Tle {
             // How long it takes to start and give up at once, which for Java is much of a brief time.
@@ -204,7 +260,8 @@ impl<'a> Examiner<'a> {
             limits.time = limits.time.min(Duration::from_millis(300) + first.judgement.run.cpu * 4);
         }
         let took = first.expected.as_ref().map_or(Duration::ZERO, |expected| expected.run.cpu);
-        let needs_answer = first.expected.is_some() && verdict == Verdict::Wa || search.is_original || unchecked;
+        let needs_answer =
+            first.expected.is_some() && verdict == Verdict::Wa || search.is_original || unchecked;
         let patience = needs_answer.then(|| Duration::from_millis(300) + took * 4);
         Ok(Self { search, program, verdict, limits, patience })
     }
@@ -214,14 +271,22 @@ impl<'a> Examiner<'a> {
         if search.validity.objection(search.judge, worker, &input)?.is_some() {
             return Ok(None);
         }
-        let reply = self.patience.map(|patience| search.ask(worker, &input, patience, true)).transpose()?.flatten();
+        let reply =
+            self.patience.map(|patience| search.ask(worker, &input, patience, true)).transpose()?.flatten();
         let expected = match reply {
             Some(run) if search.is_answer(&run) => Some(run),
-            Some(run) if !is_limit(run.verdict) || self.verdict == Verdict::Wa || search.is_original => return Ok(None),
+            Some(run) if !is_limit(run.verdict) || self.verdict == Verdict::Wa || search.is_original => {
+                return Ok(None);
+            }
             _ => None,
         };
         let trial = Trial { input: &input, answer: None, limits: &self.limits, hasty: true };
         let judgement = search.attempt(worker, self.program, trial, expected.as_ref())?;
-        Ok((judgement.verdict == self.verdict).then_some(Failure { input, expected, judgement, unsteady: false }))
+        Ok((judgement.verdict == self.verdict).then_some(Failure {
+            input,
+            expected,
+            judgement,
+            unsteady: false,
+        }))
     }
 }

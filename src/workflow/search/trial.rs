@@ -83,7 +83,13 @@ impl Search<'_> {
     }
 
     /// Runs the reference, if there is one, for at most `patience`.
-    pub(super) fn ask(&self, worker: &mut Worker, input: &Content, patience: Duration, hasty: bool) -> Result<Option<Judgement>> {
+    pub(super) fn ask(
+        &self,
+        worker: &mut Worker,
+        input: &Content,
+        patience: Duration,
+        hasty: bool,
+    ) -> Result<Option<Judgement>> {
         let Some(reference) = &self.reference else { return Ok(None) };
         let limits = self.reference_limits();
         let limits = Limits { time: limits.time.min(patience), ..limits };
@@ -105,7 +111,9 @@ impl Search<'_> {
         let judgement = self.judge.judge(worker, program, trial)?;
         self.judge.interrupt.check()?;
         match judgement.verdict {
-            Verdict::Je => Err(Diagnostic::new(format!("cannot judge {}: {}", program.name(), judgement.message))),
+            Verdict::Je => {
+                Err(Diagnostic::new(format!("cannot judge {}: {}", program.name(), judgement.message)))
+            }
             _ => Ok(judgement),
         }
     }
@@ -118,9 +126,12 @@ impl Search<'_> {
         trial: Trial,
         expected: Option<&Judgement>,
     ) -> Result<Judgement> {
-        let answer = expected.filter(|expected| expected.verdict == Verdict::Ac).map(|expected| &expected.run.stdout);
+        let answer =
+            expected.filter(|expected| expected.verdict == Verdict::Ac).map(|expected| &expected.run.stdout);
         let judgement = self.judged(worker, program, Trial { answer, ..trial })?;
-        let Some(original) = expected.filter(|expected| expected.verdict != Verdict::Ac) else { return Ok(judgement) };
+        let Some(original) = expected.filter(|expected| expected.verdict != Verdict::Ac) else {
+            return Ok(judgement);
+        };
         if is_limit(judgement.verdict) {
             return Ok(judgement);
         }
@@ -156,20 +167,31 @@ impl Search<'_> {
 
     /// The same input and answer, with `program` run afresh as `run` would run it.
     pub(super) fn again(&self, worker: &mut Worker, program: &Program, failure: &Failure) -> Result<Failure> {
-        let trial = Trial { input: &failure.input, answer: None, limits: &self.judge.problem.limits, hasty: false };
+        let trial =
+            Trial { input: &failure.input, answer: None, limits: &self.judge.problem.limits, hasty: false };
         let judgement = self.attempt(worker, program, trial, failure.expected.as_ref())?;
         Ok(Failure { judgement, ..failure.clone() })
     }
 
     /// Runs both programs again, to tell a true failure from load on the machine or an unsteady reference.
-    pub(super) fn confirm(&self, worker: &mut Worker, program: &Program, first: Failure, plan: &Plan) -> Result<Doubt> {
+    pub(super) fn confirm(
+        &self,
+        worker: &mut Worker,
+        program: &Program,
+        first: Failure,
+        plan: &Plan,
+    ) -> Result<Doubt> {
         let depends_on_answer = first.verdict() == Verdict::Wa || self.is_original;
         if let Some(expected) = first.expected.as_ref().filter(|_| depends_on_answer) {
             // An original that reads stray memory may well do the same twice.
-            for _ in 0..if self.is_original && expected.run.cpu < Duration::from_millis(100) { RETRIES } else { 1 } {
+            for _ in
+                0..if self.is_original && expected.run.cpu < Duration::from_millis(100) { RETRIES } else { 1 }
+            {
                 let second = self.ask(worker, &first.input, Duration::MAX, false)?;
                 if !second.map_or(Ok(true), |second| self.are_alike(expected, &second))? {
-                    self.warn(plan, "unsteady reference", || self.unsteady(&self.reference_title(), &first.input));
+                    self.warn(plan, "unsteady reference", || {
+                        self.unsteady(&self.reference_title(), &first.input)
+                    });
                     return Ok(Doubt::Undecided);
                 }
             }
@@ -194,7 +216,10 @@ impl Search<'_> {
 
     fn unsteady(&self, title: &str, input: &Content) -> Diagnostic {
         Diagnostic::new(format!("{title} disagrees with itself: it gave different results on one input"))
-            .help(format!("look for uninitialised memory or unseeded randomness; {}", self.whereabouts(input)))
+            .help(format!(
+                "look for uninitialised memory or unseeded randomness; {}",
+                self.whereabouts(input)
+            ))
     }
 
     /// Keeps an input that a warning is about, and says where.

@@ -29,23 +29,37 @@ impl Validity {
     /// Why a validator program rejects `input`, if one does.
     pub fn objection(&self, judge: &Judge, worker: &mut Worker, input: &Content) -> Result<Option<String>> {
         self.objection_with(judge, worker, input, &judge.problem.setup)
-}
+    }
 
-/// The same, with the arguments that a package gives its validators for one case.
-pub fn objection_with(&self, judge: &Judge, worker: &mut Worker, input: &Content, setup: &Setup) -> Result<Option<String>> {
-for validator in &self.validators {
-let arguments: Vec<_> = setup.args_of(validator.source()).iter().map(Into::into).collect();
-let run = judge.call(worker, validator, &arguments, input, VALIDATOR_TIME)?;
-// An ICPC package's own validators say no with any status but 42.
-let only_42 = judge.problem.checking.protocol == Protocol::Icpc && validator.name().starts_with("input_");
+    /// The same, with the arguments that a package gives its validators for one case.
+    pub fn objection_with(
+        &self,
+        judge: &Judge,
+        worker: &mut Worker,
+        input: &Content,
+        setup: &Setup,
+    ) -> Result<Option<String>> {
+        for validator in &self.validators {
+            let arguments: Vec<_> = setup.args_of(validator.source()).iter().map(Into::into).collect();
+            let run = judge.call(worker, validator, &arguments, input, VALIDATOR_TIME)?;
+            // An ICPC package's own validators say no with any status but 42.
+            let only_42 =
+                judge.problem.checking.protocol == Protocol::Icpc && validator.name().starts_with("input_");
             let why = Judge::trouble(validator, &run, VALIDATOR_TIME).unwrap_or("exit status 0".into());
             if run.stop.is_some() {
                 return Err(Diagnostic::new(format!("the validator {} failed: {why}", validator.name())));
             }
             if run.exit != Exit::Code(42) && (only_42 || run.exit != Exit::Code(0)) {
                 let said = String::from_utf8_lossy(&run.stderr);
-                let said = said.lines().rfind(|line| !line.trim().is_empty()).map(|line| line.chars().take(200).collect());
-                return Ok(Some(format!("the validator {} rejects it: {}", validator.name(), said.unwrap_or(why))));
+                let said = said
+                    .lines()
+                    .rfind(|line| !line.trim().is_empty())
+                    .map(|line| line.chars().take(200).collect());
+                return Ok(Some(format!(
+                    "the validator {} rejects it: {}",
+                    validator.name(),
+                    said.unwrap_or(why)
+                )));
             }
         }
         Ok(None)
@@ -62,13 +76,15 @@ let only_42 = judge.problem.checking.protocol == Protocol::Icpc && validator.nam
 pub fn check_size(name: &str, input: &Content) -> Result<()> {
     if input.len() > MOST_INPUT.0 {
         let limit = MOST_INPUT.exact();
-        return Err(Diagnostic::new(format!("{name} is over {limit}, the limit for an input to check or shrink")));
+        return Err(Diagnostic::new(format!(
+            "{name} is over {limit}, the limit for an input to check or shrink"
+        )));
     }
     Ok(())
 }
 
 /// All of `input`, unless it is over the limit.
 pub fn whole(name: &str, input: &Content) -> Result<Vec<u8>> {
-check_size(name, input)?;
-input.head(usize::MAX).to(&format!("read {name}"))
+    check_size(name, input)?;
+    input.head(usize::MAX).to(&format!("read {name}"))
 }
