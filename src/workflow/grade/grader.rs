@@ -9,6 +9,7 @@ use super::evidence::{SUBMISSION, localise};
 use super::folder::{self, Folder};
 use super::record::{self, CaseResult, Evidence, Grade, Record, Status};
 use super::settings::Settings;
+use super::stress::Stress;
 use super::{Place, Plan};
 
 use crate::diagnostic::{Context, Diagnostic, Result};
@@ -31,6 +32,7 @@ pub struct Grader<'a> {
     pub points: Group,
     settings: Settings<'a>,
     grant: Option<Grant>,
+stress: Option<Stress<'a>>,
 }
 
 /// A student's stored result, held against what is now asked.
@@ -47,9 +49,9 @@ struct Review {
 impl<'a> Grader<'a> {
     pub fn new(judge: &'a Judge<'a>, workers: &mut [Worker], class: &'a Class, plan: &Plan) -> Result<Self> {
         let secrets = [&plan.submissions, &plan.out].into_iter().chain(&plan.roster).cloned();
-        let confines = plan.sandbox && !matches!(plan.place, Place::Slurm(_));
+        let is_here = !matches!(plan.place, Place::Slurm(_));
         let folder = Folder::open(&plan.out)?;
-        let grant = confines.then(|| judge.sandbox(secrets)).transpose().map_err(|error| {
+        let grant = (plan.sandbox && is_here).then(|| judge.sandbox(secrets)).transpose().map_err(|error| {
             let own = error.help.clone().map_or(String::new(), |help| format!("{help}, or "));
             error.help(format!("{own}pass --no-sandbox if you trust every program with your files"))
         })?;
@@ -66,8 +68,9 @@ impl<'a> Grader<'a> {
             class,
             points,
             settings: Settings::new(judge.problem, plan.sandbox),
-            grant,
-        })
+grant,
+stress: plan.stress.and_then(|time| Stress::prepare(judge, workers, time, is_here)),
+})
     }
 
     pub fn pending(&self, index: usize) -> Grade {
@@ -158,7 +161,8 @@ impl<'a> Grader<'a> {
         } else {
             record.grade.verdict == Verdict::Ce
         };
-        Ok(Review { stored, record, due: (!is_current || !is_settled).then_some(files), is_current })
+        let lacks_search = self.stress.as_ref().is_some_and(|stress| stress.is_due(&record));
+Ok(Review { stored, record, due: (!is_current || !is_settled || lacks_search).then_some(files), is_current })
     }
 
     /// Unpacks and builds the program, and runs it on the cases that `record` has no verdict for.
@@ -166,7 +170,10 @@ impl<'a> Grader<'a> {
         let scratch = self.judge.toolchain.cache().folder("submissions")?;
         let scratch = tempfile::tempdir_in(&scratch).to_path("make a folder in", &scratch)?;
         match self.build(worker, files, &scratch.path().join(SUBMISSION), record)? {
-            Some(program) => self.fill_in(record, |case| self.try_case(worker, &program, case)),
+            Some(program) => {
+self.fill_in(record, |case| self.try_case(worker, &program, case));
+self.stress.iter().for_each(|stress| stress.add_to(record, worker, &program));
+}
             None => record.cases.clear(),
         }
         Ok(())

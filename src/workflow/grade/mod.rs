@@ -9,6 +9,7 @@ mod record;
 mod redact;
 mod settings;
 mod slurm;
+mod stress;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};

@@ -58,7 +58,13 @@ impl Feedback {
                 CaseFeedback { name, verdict: result.verdict, detail }
             })
             .collect();
-        let summary = match grade.score {
+        let is_secret = |input: &str| {
+    let mut hidden = grading.cases.iter().filter(|case| case.hidden);
+    hidden.any(|case| case.input.split_whitespace().eq(input.split_whitespace()))
+};
+let found = search.and_then(|search| search.counterexample);
+let counterexample = found.filter(|found| grade.verdict.blames_program() && !is_secret(&found.input));
+let summary = match grade.score {
             None if grade.status == Status::Pending => "not graded yet".into(),
             None => OUR_FAULT.into(),
             Some(_) if cases.is_empty() => grade.message.clone(),
@@ -76,7 +82,7 @@ impl Feedback {
             build_log: if grade.verdict == Verdict::Ce { build_log } else { String::new() },
             groups: total.map(innermost).unwrap_or_default(),
             cases,
-            counterexample: search.and_then(|search| search.counterexample),
+            counterexample,
         }
     }
 }

@@ -180,6 +180,25 @@ fn nothing_of_a_hidden_case_reaches_a_student() {
 }
 
 #[test]
+fn stress_adds_the_smallest_failing_input_and_changes_no_score() {
+    let folder = problem("[groups.large]\nhidden = true\n");
+    // It would be right on every input if it could read the reference.
+    let cheat = format!("cat {0} >&2 && . {0} || {{ {SUBTRACTS}; }}", folder.path("solutions/reference.sh").display());
+    folder.file("class/right.sh", RIGHT).file("class/wrong.sh", cheat).file("solutions/reference.sh", RIGHT);
+    let stress = format!("{GRADE} --stress 20s");
+    folder.run(&stress).exits(0).says("--stress is left out");
+    let before = folder.read("out/grades.csv");
+    folder.file("cases/input.spec", "a: 0..1e6, b: 0..1e6\n").run(&stress).exits(0).says("1 judged now");
+    assert_eq!(folder.read("out/grades.csv"), before);
+    let page = folder.read("out/feedback/wrong.html");
+    assert!(page.contains("Start here") && page.contains("<pre>0 1</pre>"), "{page}");
+    assert!(!folder.read("out/feedback/right.html").contains("Start here"));
+    folder.run(&stress).exits(0).says("0 judged now");
+    folder.file("cases/large.in", "0 1\n").file("cases/large.ans", "1\n").run(GRADE).exits(0);
+    assert!(!folder.read("out/feedback/wrong.html").contains("Start here"));
+}
+
+#[test]
 fn gradescope_gets_the_score_and_a_test_for_each_case() {
     let folder = problem("");
     folder.file("submission/sum.sh", SUBTRACTS).file("submission/notes.txt", "");

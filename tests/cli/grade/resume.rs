@@ -119,9 +119,9 @@ fn a_full_disk_loses_no_finished_result() {
     enrol(&folder, 30, "");
     folder.run("grade class --out whole").exits(0);
     let script = format!(
-        "mkdir out && mount -t tmpfs -o size=64k none out || exit 9
+        "mkdir out && mount -t tmpfs -o size=1m none out && head -c 960k /dev/zero > out/filler || exit 9
          {BINARY} {GRADE}; echo \"first: $?\"
-         cp -r out/results kept && mount -o remount,size=9m out
+         cp -r out/results kept && rm out/filler
          {BINARY} {GRADE} && cp -r out after"
     );
     folder.script("fill", &script);
