@@ -69,7 +69,7 @@ pub enum Kind {
 
 impl Kind {
     /// The slip that such an edit mends.
-    pub fn slip(self) -> &'static str {
+    fn slip(self) -> &'static str {
         match self {
             Self::Comparison => "wrong comparison",
             Self::Operator => "wrong operator",
@@ -120,6 +120,19 @@ impl Edit {
 
     pub fn apply(&self, source: &str) -> String {
         [&source[..self.span.start], &self.text, &source[self.span.end..]].concat()
+    }
+
+    /// The slip that it mends, in a line: "off by one: `n` should be `n - 1`".
+    pub fn describe(&self, source: &str) -> String {
+        let (old, new) = (source[self.span.clone()].trim(), self.text.trim());
+        let change = match (old, new) {
+            ("++", "--") | ("+=", "-=") => "this increments where it should decrement".into(),
+            ("--", "++") | ("-=", "+=") => "this decrements where it should increment".into(),
+            (_, "" | "{}" | "pass") => "it should not be there".into(),
+            _ if old.len() + new.len() > 60 || old.contains('\n') => return self.kind.slip().into(),
+            _ => format!("`{old}` should be `{new}`"),
+        };
+        format!("{}: {change}", self.kind.slip())
     }
 
     /// The whole lines that it touches, before and after.

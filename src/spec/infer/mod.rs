@@ -16,8 +16,8 @@ use super::{Scale, Spec};
 use crate::dice::Dice;
 
 /// Samples past these limits are not looked at; the smallest are taken first.
-const MOST_SAMPLES: usize = 40;
-const MOST_BYTES: usize = 256 << 10;
+pub const MOST_SAMPLES: usize = 40;
+pub const MOST_BYTES: usize = 256 << 10;
 /// A guess must generate this many inputs before it is offered.
 const TRIAL_INPUTS: u64 = 12;
 

@@ -1,7 +1,7 @@
 //! Turning many edits into programs with few builds: each batch of them shares one switchboard.
 
 use std::collections::BTreeSet;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::{Manner, Subject, strictly};
 use crate::diagnostic::Result;
@@ -20,14 +20,19 @@ const WITHOUT_OPTIMISING: &str = "#pragma GCC optimize(\"O0\")\n";
 pub enum Edited {
     Ready {
         program: Program,
-        /// The same build with no edit chosen, as it is and marking the lines that it reaches.
-        unedited: Program,
-        tracing: Program,
+        board: Arc<Board>,
     },
     /// It does not compile.
     Invalid,
     /// It needs a build of its own.
     Apart,
+}
+
+/// A build that edits share, with none of them chosen.
+pub struct Board {
+    pub unedited: Program,
+    /// It marks in its output the lines that it reaches.
+    pub tracing: Program,
 }
 
 /// Edits in the order that they will be asked for. A batch is built when one of its edits first is.
@@ -64,6 +69,12 @@ impl<'a> Batches<'a> {
         this
     }
 
+    /// All in one batch. Each edit must have a site.
+    pub fn whole(subject: &'a Subject<'a>, edits: &'a [Edit], manner: Manner) -> Self {
+        let batch = Batch { members: (0..edits.len()).collect(), built: OnceLock::new() };
+        Self { subject, edits, manner, places: (0..edits.len()).map(|place| Some((0, place))).collect(), batches: vec![batch] }
+    }
+
     pub fn get(&self, worker: &mut Worker, index: usize) -> Result<Edited> {
         let Some((batch, place)) = self.places[index] else { return Ok(Edited::Apart) };
         let Batch { members, built } = &self.batches[batch];
@@ -91,10 +102,9 @@ impl<'a> Batches<'a> {
                 Ok(built) => {
                     let built = if self.manner == Manner::Checked { strictly(&built) } else { built };
                     let choose = |choice: &str| built.with_variable(SELECTOR, choice);
-                    for (place, &index) in group.iter().enumerate() {
-                        let (unedited, tracing) = (choose(board.unedited()), choose(board.tracing()));
-                        results[index] =
-                            Edited::Ready { program: choose(board.choice(place)), unedited, tracing };
+                    let shared = Arc::new(Board { unedited: choose(board.unedited()), tracing: choose(board.tracing()) });
+ for (place, &index) in group.iter().enumerate() {
+                        results[index] = Edited::Ready { program: choose(board.choice(place)), board: Arc::clone(&shared) };
                     }
                     continue;
                 }

@@ -66,7 +66,7 @@ fn place(text: &str, files: &[&str]) -> Option<(usize, usize)> {
         mentions.find_map(|(before, after)| {
             let digits = after.strip_prefix(':').or(after.strip_prefix("\", line "))?;
             let line = digits.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
-            (before.is_empty() || before.ends_with(['/', ' ', '(', '"'])).then_some((index, line))
+            (before.is_empty() || file.starts_with('.') || before.ends_with(['/', ' ', '(', '"'])).then_some((index, line))
         })
     })
 }

@@ -1,0 +1,53 @@
+//! `blockhouse explain`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::flags::Judging;
+use super::{Session, Status};
+use crate::diagnostic::Result;
+use crate::report::{json, terminal};
+use crate::units::parse_duration;
+use crate::verdict::Verdict;
+use crate::workflow::explain::{self, Plan};
+
+const EXAMPLES: &str = "\
+Examples:
+  blockhouse explain a.cpp                       find a failing input, and the line at fault
+  blockhouse explain a.cpp --against brute.py    with that program as the reference
+  blockhouse explain Main.java --for 5min        try more edits
+
+The solution's file is never changed.";
+
+/// Name the line at fault
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A solution that fails
+    solution: PathBuf,
+    /// The reference, in any language or as an executable
+    #[arg(long, value_name = "PROGRAM")]
+    against: Option<PathBuf>,
+    /// The most time to take
+    #[arg(long = "for", value_name = "DURATION", value_parser = parse_duration, default_value = "60s")]
+    time: Duration,
+    #[command(flatten)]
+    judging: Judging,
+}
+
+impl Args {
+    pub fn execute(&self, session: &Session) -> Result<Status> {
+        let problem = session.problem(&self.judging.overrides(std::slice::from_ref(&self.solution)))?;
+        let source = problem.source(&self.solution)?;
+        let judge = session.judge(&problem)?;
+        let plan = Plan { against: self.against.clone(), time: self.time,  jobs: session.jobs() };
+        let explanation = explain::explain(&judge, &source, &plan)?;
+        let status = match explanation.stress.entries[0].verdict {
+            _ if !problem.unpaired.is_empty() => Status::Unjudged,
+            Verdict::Ac => Status::Expected,
+            verdict if verdict.blames_program() => Status::Finding,
+            _ => Status::Unjudged,
+        };
+        session.finish(status, || terminal::explain::report(&explanation, &session.view), || json::explain::body(&explanation))
+    }
+}

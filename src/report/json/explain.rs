@@ -1,0 +1,65 @@
+//! The JSON of `explain`.
+
+use serde::Serialize;
+
+use super::stress;
+use crate::report::terminal::explain::passes;
+use crate::workflow::explain::{self, Explanation, Outcome, Proof};
+
+#[derive(Serialize)]
+pub struct Body<'a> {
+    seed: u64,
+    solutions: [Solution<'a>; 1],
+}
+
+#[derive(Serialize)]
+struct Solution<'a> {
+    #[serde(flatten)]
+    searched: stress::Solution<'a>,
+    findings: Vec<Finding<'a>>,
+    edits: Option<Edits>,
+}
+
+#[derive(Serialize)]
+struct Edits {
+    tried: usize,
+    total: usize,
+}
+
+#[derive(Serialize)]
+struct Finding<'a> {
+    kind: &'static str,
+    file: &'a str,
+    line: usize,
+    message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    before: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    after: Option<&'a str>,
+}
+
+pub fn body<'a>(explanation: &'a Explanation) -> Body<'a> {
+    let Explanation { stress, outcome, findings } = explanation;
+    let edits = match outcome {
+        Outcome::Fails(Ok(tally)) => Some(Edits { tried: tally.tried, total: tally.total }),
+        _ => None,
+    };
+    let searched = stress::solution(stress, &stress.entries[0]);
+    Body { seed: stress.seed, solutions: [Solution { searched, findings: findings.iter().map(finding).collect(), edits }] }
+}
+
+fn finding(finding: &explain::Finding) -> Finding<'_> {
+    let explain::Finding { file, line, cause, code, proof } = finding;
+    let plain = Finding { kind: "diagnostic", file, line: *line, message: cause.clone(), before: None, after: None };
+    match proof {
+        Proof::Compiler => plain,
+        Proof::Sanitizer => Finding { kind: "sanitizer", ..plain },
+        Proof::Edit { after, passed } => Finding {
+            kind: if passed.is_proof() { "repair" } else { plain.kind },
+            message: format!("{cause}; with this one change it {}", passes(passed)),
+            before: Some(code),
+            after: Some(after),
+            ..plain
+        },
+    }
+}

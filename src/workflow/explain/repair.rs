@@ -1,0 +1,238 @@
+//! The search for one edit that repairs a program. Each edit meets the cheapest test first:
+//!
+//! | Step | Build | Inputs |
+//! |---|---|---|
+//! | Screen | Shared with other edits | The failing input, then those that other edits have failed |
+//! | Cases | Its own, as the original's | Every case |
+//! | Stress | The same | Fresh ones |
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+
+use super::{Passed, checks};
+
+use crate::diagnostic::Result;
+
+use crate::judge::Worker;
+use crate::mutate::{Dialect, Edit};
+use crate::pool;
+use crate::problem::Limits;
+use crate::toolchain::Program;
+use crate::verdict::Verdict;
+use crate::workflow::Steps;
+use crate::workflow::examiner::{Examiner, Stressed, Test};
+use crate::workflow::edited::{Batches, Edited, Manner, Subject};
+
+const MOST_REPAIRS: usize = 3;
+/// After the first repair, the search goes on for this long, among edits at least this share as likely.
+const GRACE: Duration = Duration::from_secs(3);
+const RIVAL_SHARE: f64 = 0.2;
+/// How long the first repair is stress-tested, and each later one.
+const STRESS: [Duration; 2] = [Duration::from_secs(2), Duration::from_secs(1)];
+/// A larger input is too slow for a quick build, so it does not join the screen.
+const LARGEST_SCREEN: u64 = 16 << 10;
+const MOST_SCREENS: usize = 12;
+/// How many cases the screen starts with.
+const FIRST_SCREENS: usize = 4;
+
+pub struct Repair {
+    pub edit: Edit,
+    pub passed: Passed,
+}
+
+/// What the search works from.
+pub struct Repairing<'a> {
+    pub subject: &'a Subject<'a>,
+    pub examiner: &'a Examiner<'a>,
+    /// The failing input.
+    pub witness: &'a Test<'a>,
+    pub manner: Manner,
+    
+    /// How long an edit may first take on the witness.
+    pub patience: Duration,
+    /// Whether one that takes longer deserves a second try, since the original did not run to its end.
+    pub retries: bool,
+    /// The line that the sanitizers stop at, if they do.
+    pub sanitized: Option<usize>,
+}
+
+/// What the search has come to.
+#[derive(Default)]
+struct Progress<'a> {
+    repairs: Vec<Repair>,
+    first_found: Option<Instant>,
+    /// Inputs that have failed some edit, the latest first.
+    screens: Vec<Test<'a>>,
+}
+
+enum Screened {
+    Passed,
+    Failed,
+    /// To be tried again once all others have been.
+    Later,
+}
+
+impl<'a> Repairing<'a> {
+    /// The repairs, best first, and how many of `edits` were decided.
+    pub fn search(&self, workers: &mut [Worker], edits: &[Edit]) -> Result<(Vec<Repair>, usize)> {
+        let batches = Batches::new(self.subject, edits, self.manner, workers.len());
+        let search = Search { plan: self, batches, edits, progress: Mutex::default(), decided: AtomicUsize::new(0) };
+        for index in (0..self.examiner.cases.len()).take(FIRST_SCREENS) {
+            search.learn(self.examiner.case(&mut workers[0], index)?);
+        }
+        let steps = Steps::begin(self.subject.judge.events, "trying edits", edits.len());
+        let mut pending: Vec<usize> = (0..edits.len()).collect();
+        for is_retry in [false, true] {
+            let wanted = pending.into_iter().take_while(|_| !search.is_over()).filter(|&index| search.wants(&edits[index]));
+            let later = pool::map(workers, wanted, |worker, index| {
+                let is_decided = search.decide(worker, index, is_retry)?;
+                if is_decided && !self.subject.is_late() {
+                    search.decided.fetch_add(1, Ordering::Relaxed);
+                    steps.advance();
+                }
+                Ok((!is_decided).then_some(index))
+            });
+            let later = later.into_iter().filter(|result| result.is_ok() || !self.subject.judge.interrupt.is_set());
+            pending = later.filter_map(Result::transpose).collect::<Result<_>>()?;
+        }
+        let mut repairs = std::mem::take(&mut search.progress().repairs);
+        repairs.sort_by(|a, b| b.passed.is_proof().cmp(&a.passed.is_proof()).then(b.edit.likelihood.total_cmp(&a.edit.likelihood)));
+        let mut lines = std::collections::HashSet::new();
+        repairs.retain(|repair| lines.insert(repair.edit.line));
+        repairs.truncate(MOST_REPAIRS);
+        Ok((repairs, search.decided.into_inner()))
+    }
+}
+
+struct Search<'a, 'b> {
+    plan: &'b Repairing<'a>,
+    batches: Batches<'b>,
+    edits: &'b [Edit],
+    progress: Mutex<Progress<'a>>,
+    decided: AtomicUsize,
+}
+
+impl<'a> Search<'a, '_> {
+    fn progress(&self) -> MutexGuard<'_, Progress<'a>> {
+        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn is_over(&self) -> bool {
+        let progress = self.progress();
+        let enough = progress.repairs.iter().filter(|repair| !repair.passed.is_suspect).count() >= MOST_REPAIRS;
+        enough || self.plan.subject.is_late() || progress.first_found.is_some_and(|found| found.elapsed() > GRACE)
+    }
+
+    /// Whether `edit` could still be among the best repairs.
+    fn wants(&self, edit: &Edit) -> bool {
+        let outdoes = |repair: &Repair| {
+            edit.likelihood < repair.edit.likelihood * if repair.edit.line == edit.line { 1.001 } else { RIVAL_SHARE }
+        };
+        !self.progress().repairs.iter().filter(|repair| !repair.passed.is_suspect).any(outdoes)
+    }
+
+    /// Tries one edit, and says whether that settled it.
+    fn decide(&self, worker: &mut Worker, index: usize, is_retry: bool) -> Result<bool> {
+        let (plan, edit) = (self.plan, &self.edits[index]);
+        match self.batches.get(worker, index)? {
+            Edited::Invalid => return Ok(true),
+            // It was placed among the cheap edits, and has turned out dear.
+            Edited::Apart if edit.site.is_some()  && !is_retry => return Ok(false),
+            Edited::Apart => {}
+            Edited::Ready { program, .. } => match self.screen(worker, &program, is_retry)? {
+                Screened::Passed => {}
+                Screened::Failed => return Ok(true),
+                Screened::Later => return Ok(false),
+            },
+        }
+        if !self.wants(edit) {
+            return Ok(true);
+        }
+        let text = edit.apply(&plan.subject.text);
+        let Ok(program) = plan.subject.build(worker, &text, Vec::new())? else { return Ok(true) };
+        if let Some(mut passed) = self.prove(worker, &program)? {
+            passed.is_suspect = self.is_still_objected_to(worker, &text)?;
+            let mut progress = self.progress();
+            if !passed.is_suspect {
+                progress.first_found.get_or_insert_with(Instant::now);
+            }
+            progress.repairs.push(Repair { edit: edit.clone(), passed });
+        }
+        Ok(true)
+    }
+
+    fn screen(&self, worker: &mut Worker, program: &Program, is_retry: bool) -> Result<Screened> {
+        let (plan, judge) = (self.plan, self.plan.subject.judge);
+        let usual = &judge.problem.limits;
+        let roomy = if plan.manner == Manner::Checked { checks::relaxed(usual) } else { usual.clone() };
+        let limits = Limits { time: if is_retry { usual.time } else { plan.patience }, ..roomy };
+        let first = plan.witness.judge(judge, worker, program, &limits, true)?;
+        match first.verdict {
+            Verdict::Tle if plan.retries && !is_retry => return Ok(Screened::Later),
+            Verdict::Ac => {}
+            _ => return Ok(Screened::Failed),
+        }
+        let screens = self.progress().screens.clone();
+        for test in screens {
+            // A quick build is slow to run, so here a time-out proves nothing.
+            if !matches!(test.judge(judge, worker, program, &limits, true)?.verdict, Verdict::Ac | Verdict::Tle) {
+                return Ok(Screened::Failed);
+            }
+        }
+        Ok(Screened::Passed)
+    }
+
+    /// How much `program` passes, unless it fails something.
+    fn prove(&self, worker: &mut Worker, program: &Program) -> Result<Option<Passed>> {
+        let (plan, judge) = (self.plan, self.plan.subject.judge);
+        let passes = |worker: &mut Worker, test: &Test| {
+            // Only a run that may be near the limit is worth the wait for a careful verdict.
+            let hasty = test.input.len() <= LARGEST_SCREEN;
+            test.judge(judge, worker, program, &judge.problem.limits, hasty).map(|it| it.verdict == Verdict::Ac)
+        };
+        let screens = self.progress().screens.clone();
+        for test in [plan.witness].into_iter().chain(&screens) {
+            if !passes(worker, test)? {
+                return Ok(None);
+            }
+        }
+        let mut passed = Passed { cases: 0, all_cases: plan.examiner.cases.len(), fresh: None, is_suspect: false };
+        for index in (0..passed.all_cases).take_while(|_| !plan.subject.is_late()) {
+            let test = plan.examiner.case(worker, index)?;
+            if !passes(worker, &test)? {
+                return Ok(self.learn(test));
+            }
+            passed.cases += 1;
+        }
+        let time = STRESS[usize::from(self.progress().first_found.is_some())];
+        // A JVM takes so long to start that the usual time would be enough for only a few inputs.
+        let fresh = plan.examiner.thorough_plan(if plan.subject.dialect == Dialect::Java { 2 * time } else { time });
+        Ok(match plan.examiner.stress(std::slice::from_mut(worker), program, &fresh)? {
+            Stressed::Passed(fresh) => Some(Passed { fresh, ..passed }),
+            Stressed::Failed(found) => self.learn(Test::from(&found.failure)),
+        })
+    }
+
+    /// Adds an input that an edit has failed to the screen.
+    fn learn(&self, test: Test<'a>) -> Option<Passed> {
+        if test.input.len() <= LARGEST_SCREEN {
+            let screens = &mut self.progress().screens;
+            screens.insert(0, test);
+            screens.truncate(MOST_SCREENS);
+        }
+        None
+    }
+
+    /// An edit can hide undefined behaviour without removing it.
+    fn is_still_objected_to(&self, worker: &mut Worker, text: &str) -> Result<bool> {
+        let (plan, subject) = (self.plan, self.plan.subject);
+        let flags = Manner::Checked.flags(subject.dialect);
+        if plan.sanitized.is_none() || plan.manner == Manner::Checked || flags.is_empty() {
+            return Ok(false);
+        }
+        let Ok(checked) = subject.build(worker, text, flags)? else { return Ok(false) };
+        Ok(checks::objection(subject.judge, worker, &checked, &plan.witness.input)?.map(|it| it.line) == plan.sanitized)
+    }
+}
