@@ -40,7 +40,13 @@ impl Args {
     pub fn execute(&self, session: &Session) -> Result<Status> {
         let problem = session.problem(&self.judging.overrides(&[]))?;
         let judge = session.judge(&problem)?;
-        let plan = Plan { spec: self.spec.clone(), seed: self.seed, time: self.time, jobs: session.jobs(), save: self.save };
+        let plan = Plan {
+            spec: self.spec.clone(),
+            seed: self.seed,
+            time: self.time,
+            jobs: session.jobs(),
+            save: self.save,
+        };
         let audit = audit::audit(&judge, &plan)?;
         let status = if !problem.unpaired.is_empty() || audit.total() == 0 {
             Status::Unjudged
@@ -49,6 +55,10 @@ impl Args {
         } else {
             Status::Finding
         };
-        session.finish(status, || terminal::audit::report(&audit, &session.view), || json::audit::body(&audit))
+        session.finish(
+            status,
+            || terminal::audit::report(&audit, &session.view),
+            || json::audit::body(&audit),
+        )
     }
 }

@@ -12,6 +12,8 @@ use crate::report::terminal;
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
     List(List),
+    Infer(super::infer::Args),
+    Audit(super::audit::Args),
     Validate(super::generate::Validate),
     Generate(super::generate::Generate),
 }
@@ -20,6 +22,8 @@ impl Command {
     pub fn execute(&self, session: &Session) -> Result<Status> {
         match self {
             Self::List(args) => args.execute(session),
+            Self::Infer(args) => args.execute(session),
+            Self::Audit(args) => args.execute(session),
             Self::Validate(args) => args.execute(session),
             Self::Generate(args) => args.execute(session),
         }

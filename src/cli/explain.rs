@@ -40,7 +40,7 @@ impl Args {
         let problem = session.problem(&self.judging.overrides(std::slice::from_ref(&self.solution)))?;
         let source = problem.source(&self.solution)?;
         let judge = session.judge(&problem)?;
-        let plan = Plan { against: self.against.clone(), time: self.time,  jobs: session.jobs() };
+        let plan = Plan { against: self.against.clone(), time: self.time, jobs: session.jobs() };
         let explanation = explain::explain(&judge, &source, &plan)?;
         let status = match explanation.stress.entries[0].verdict {
             _ if !problem.unpaired.is_empty() => Status::Unjudged,
@@ -48,6 +48,10 @@ impl Args {
             verdict if verdict.blames_program() => Status::Finding,
             _ => Status::Unjudged,
         };
-        session.finish(status, || terminal::explain::report(&explanation, &session.view), || json::explain::body(&explanation))
+        session.finish(
+            status,
+            || terminal::explain::report(&explanation, &session.view),
+            || json::explain::body(&explanation),
+        )
     }
 }

@@ -28,14 +28,20 @@ pub struct Args {
 
 impl Args {
     pub fn execute(&self, session: &Session) -> Result<Status> {
-        let problem = session.problem_as_found(&Overrides { cases: self.cases.clone(), ..Overrides::default() })?;
+        let problem =
+            session.problem_as_found(&Overrides { cases: self.cases.clone(), ..Overrides::default() })?;
         let guess = guess::spec(&problem)?;
-        let saved = self.save.then(|| guess::save(&problem, &guess.text)).transpose()?.map(|path| problem.name_of(&path));
+        let saved = self
+            .save
+            .then(|| guess::save(&problem, &guess.text))
+            .transpose()?
+            .map(|path| problem.name_of(&path));
         if let Some(name) = &saved {
             session.events()(Event::Note(format!("wrote {name}")));
         }
         if !guess.fits {
-            let warning = Diagnostic::new("no spec fits the samples").help("edit the start that follows, or write a generator");
+            let warning = Diagnostic::new("no spec fits the samples")
+                .help("edit the start that follows, or write a generator");
             session.events()(Event::Warning(warning));
         }
         session.finish(

@@ -1,10 +1,13 @@
 //! The command line: a file for each command. Exit statuses are chosen here and nowhere else.
 
+mod audit;
 mod cases;
 mod doctor;
+mod explain;
 mod flags;
 mod generate;
 mod grade;
+mod infer;
 mod init;
 mod manual;
 mod run;
@@ -44,6 +47,7 @@ enum Command {
     Stress(stress::Stress),
     Shrink(stress::Shrink),
     Compare(stress::Compare),
+    Explain(explain::Args),
     Grade(grade::Args),
     #[command(subcommand)]
     Cases(cases::Command),
@@ -61,6 +65,7 @@ impl Command {
             Self::Stress(args) => args.execute(session),
             Self::Shrink(args) => args.execute(session),
             Self::Compare(args) => args.execute(session),
+            Self::Explain(args) => args.execute(session),
             Self::Grade(args) => args.execute(session),
             Self::Cases(command) => command.execute(session),
             Self::Init(args) => args.execute(session),

@@ -27,7 +27,14 @@ pub struct Test<'a> {
 
 impl Test<'_> {
     /// A fault of the checker is an error, since it says nothing of the program.
-    pub fn judge(&self, judge: &Judge, worker: &mut Worker, program: &Program, limits: &Limits, hasty: bool) -> Result<Judgement> {
+    pub fn judge(
+        &self,
+        judge: &Judge,
+        worker: &mut Worker,
+        program: &Program,
+        limits: &Limits,
+        hasty: bool,
+    ) -> Result<Judgement> {
         let trial = Trial { input: &self.input, answer: self.answer.as_ref(), limits, hasty };
         let judgement = match self.case {
             Some(case) => judge.judge_case(worker, program, case, trial)?,
@@ -92,7 +99,8 @@ impl<'a> Examiner<'a> {
     pub fn case(&self, worker: &mut Worker, index: usize) -> Result<Test<'a>> {
         let case = self.cases[index];
         let input = case.input.load()?;
-        let ask = || Reference { program: self.search.reference.clone()? }.answer(self.judge, worker, &input).ok();
+        let ask =
+            || Reference { program: self.search.reference.clone()? }.answer(self.judge, worker, &input).ok();
         let answer = match &case.answer {
             Some(answer) => Some(answer.load()?),
             None => self.answers[index].get_or_init(ask).clone(),
@@ -103,7 +111,13 @@ impl<'a> Examiner<'a> {
     /// A quiet search of at most `time`, with a seed that no other has had.
     pub fn plan(&self, time: Duration, shrink: Option<Duration>) -> Plan {
         let (seed, left) = (self.next_seed.fetch_add(1, Ordering::Relaxed), self.time_left());
-        Plan { seed, time: Some(time.min(left)), shrink: shrink.map(|time| time.min(left)), quiet: true, ..Plan::default() }
+        Plan {
+            seed,
+            time: Some(time.min(left)),
+            shrink: shrink.map(|time| time.min(left)),
+            quiet: true,
+            ..Plan::default()
+        }
     }
 
     /// Like `plan`, but with longer if that may be enough to try everything.

@@ -18,12 +18,16 @@ pub fn spec(problem: &Problem) -> Result<Guess> {
     let small = cases.take(infer::MOST_SAMPLES).filter(|case| size(case) <= 2 * MOST_BYTES as u64);
     let samples: Vec<Sample> = small.map(sample).filter_map(Result::transpose).collect::<Result<_>>()?;
     if samples.is_empty() {
-        let message = format!("no case is a text of at most {} to guess a spec from", Bytes(MOST_BYTES as u64).exact());
+        let message =
+            format!("no case is a text of at most {} to guess a spec from", Bytes(MOST_BYTES as u64).exact());
         return Err(Diagnostic::new(message).help("add the statement's samples as cases"));
     }
     let guess = infer::infer(&samples);
     let heading = match guess.fits {
-        true => format!("# A guess from {}. Check it against the statement, and widen its ranges.", count(guess.samples, "sample")),
+        true => format!(
+            "# A guess from {}. Check it against the statement, and widen its ranges.",
+            count(guess.samples, "sample")
+        ),
         false => "# No spec that was tried reads the samples. This is only a start to edit.".into(),
     };
     Ok(Guess { text: format!("{heading}\n{}", guess.text), ..guess })
@@ -45,8 +49,14 @@ fn sample(case: &Case) -> Result<Option<Sample>> {
     if let Some(pasted) = text::pasted(&input) {
         return Err(Diagnostic::new(format!("cannot guess a spec: in {}, {pasted}", case.input.name)));
     }
-    let answer = case.answer.as_ref().map(|answer| answer.load()?.head(4 * MOST_BYTES).to("read an answer")).transpose()?;
-    let answer_lines = answer.map(|answer| answer.split(|byte| *byte == b'\n').filter(|line| !line.trim_ascii().is_empty()).count());
+    let answer = case
+        .answer
+        .as_ref()
+        .map(|answer| answer.load()?.head(4 * MOST_BYTES).to("read an answer"))
+        .transpose()?;
+    let answer_lines = answer.map(|answer| {
+        answer.split(|byte| *byte == b'\n').filter(|line| !line.trim_ascii().is_empty()).count()
+    });
     let input = String::from_utf8(input).ok().filter(|input| input.len() <= MOST_BYTES);
     Ok(input.map(|input| Sample { input, answer_lines }))
 }

@@ -1,9 +1,13 @@
 //! What each command does. A workflow sends events and returns a result; it never prints.
 
+pub mod audit;
 pub mod cases;
 pub mod doctor;
 mod edited;
+pub mod examiner;
+pub mod explain;
 pub mod grade;
+pub mod guess;
 pub mod init;
 pub mod listen;
 pub mod prepare;

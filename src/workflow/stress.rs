@@ -66,7 +66,10 @@ pub struct Found {
 pub fn stress<'a>(judge: &'a Judge<'a>, request: &Request) -> Result<Stress<'a>> {
     let (problem, workers) = (judge.problem, &mut judge.workers(request.jobs));
     let (sources, setup) = contestants(problem, &request.setup)?;
-    let (search, builds) = Search::prepare(judge, workers, &setup, &sources)?;
+    let (mut search, builds) = Search::prepare(judge, workers, &setup, &sources)?;
+    if !setup.is_original {
+        search.guess_if_needed()?;
+    }
     introduce(&search, &request.plan);
     let started = Instant::now();
     let programs: Vec<&Program> = builds.iter().flatten().collect();
@@ -143,7 +146,7 @@ fn introduce(search: &Search, plan: &Plan) {
 }
 
 /// `outcomes` has one for each build that succeeded.
-fn conclude<'a>(
+pub fn conclude<'a>(
     search: &Search<'a>,
     request: &Request,
     builds: impl Iterator<Item = (&'a Source, Build)>,

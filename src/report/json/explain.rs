@@ -45,12 +45,16 @@ pub fn body<'a>(explanation: &'a Explanation) -> Body<'a> {
         _ => None,
     };
     let searched = stress::solution(stress, &stress.entries[0]);
-    Body { seed: stress.seed, solutions: [Solution { searched, findings: findings.iter().map(finding).collect(), edits }] }
+    Body {
+        seed: stress.seed,
+        solutions: [Solution { searched, findings: findings.iter().map(finding).collect(), edits }],
+    }
 }
 
 fn finding(finding: &explain::Finding) -> Finding<'_> {
     let explain::Finding { file, line, cause, code, proof } = finding;
-    let plain = Finding { kind: "diagnostic", file, line: *line, message: cause.clone(), before: None, after: None };
+    let plain =
+        Finding { kind: "diagnostic", file, line: *line, message: cause.clone(), before: None, after: None };
     match proof {
         Proof::Compiler => plain,
         Proof::Sanitizer => Finding { kind: "sanitizer", ..plain },

@@ -1,5 +1,7 @@
 //! `--json`: one object on one line. `docs/json.md` is its contract.
 
+pub mod audit;
+pub mod explain;
 pub mod grade;
 pub mod run;
 pub mod stress;

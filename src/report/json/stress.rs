@@ -16,7 +16,7 @@ pub struct Body<'a> {
 }
 
 #[derive(Serialize)]
-struct Solution<'a> {
+pub struct Solution<'a> {
     name: &'a str,
     language: &'a str,
     verdict: Verdict,
@@ -62,7 +62,7 @@ fn figures(usage: Usage) -> Figures {
     Figures { cpu_ms: milliseconds(usage.cpu), memory_kib: usage.memory.as_kib() }
 }
 
-fn solution<'a>(stress: &Stress, entry: &'a Entry) -> Solution<'a> {
+pub fn solution<'a>(stress: &Stress, entry: &'a Entry) -> Solution<'a> {
     let Entry { source, outcome, verdict, .. } = entry;
     let unsteady = outcome.counterexample.as_ref().is_some_and(|found| found.failure.unsteady);
     Solution {

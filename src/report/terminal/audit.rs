@@ -22,10 +22,20 @@ pub fn report(audit: &Audit, view: &View) -> String {
     }
     let mut text = String::new();
     for (index, remedy) in audit.remedies.iter().enumerate().take(most(REMEDIES)) {
-        let missed: Vec<&Mutant> = audit.missed.iter().filter(|mutant| mutant.remedy == Some(index)).collect();
+        let missed: Vec<&Mutant> =
+            audit.missed.iter().filter(|mutant| mutant.remedy == Some(index)).collect();
         let heading = format!("the cases miss {} to {}", count(missed.len(), "edit"), escape(&audit.file));
-        text += &format!("{}{}\n", paint(BOLD, heading), if missed.len() > most(EDITS) { ", such as" } else { "" });
-        text.extend(missed.iter().take(most(EDITS)).map(|mutant| edit(mutant.line, &mutant.before, &mutant.after, view)));
+        text += &format!(
+            "{}{}\n",
+            paint(BOLD, heading),
+            if missed.len() > most(EDITS) { ", such as" } else { "" }
+        );
+        text.extend(
+            missed
+                .iter()
+                .take(most(EDITS))
+                .map(|mutant| edit(mutant.line, &mutant.before, &mutant.after, view)),
+        );
         text += &input(remedy, view);
     }
     if audit.remedies.len() > most(REMEDIES) {
@@ -33,15 +43,24 @@ pub fn report(audit: &Audit, view: &View) -> String {
     }
     if is_verbose && !audit.undecided.is_empty() {
         text += &format!("{}\n", paint(BOLD, "no input was found that exposes these"));
-        text.extend(audit.undecided.iter().map(|mutant| edit(mutant.line, &mutant.before, &mutant.after, view)));
+        text.extend(
+            audit.undecided.iter().map(|mutant| edit(mutant.line, &mutant.before, &mutant.after, view)),
+        );
         text += "\n";
     }
     if !audit.redundant.is_empty() && audit.total() > 0 {
-        let names = audit.redundant.iter().take(most(CASES)).map(|name| format!("  {}\n", clip(&escape(name), view.width - 2)));
+        let names = audit
+            .redundant
+            .iter()
+            .take(most(CASES))
+            .map(|name| format!("  {}\n", clip(&escape(name), view.width - 2)));
         let (few, all) = (number(audit.redundant.len()), count(audit.cases, "case"));
         text += &format!("{few} of {all} catch nothing that others don't; any one of them could go:\n");
         text.extend(names);
-        text.extend((audit.redundant.len() > most(CASES)).then(|| format!("  and {} more\n", number(audit.redundant.len() - CASES))));
+        text.extend(
+            (audit.redundant.len() > most(CASES))
+                .then(|| format!("  and {} more\n", number(audit.redundant.len() - CASES))),
+        );
         text += "\n";
     }
     text + &summary(audit) + &advice(audit, view)
@@ -55,9 +74,14 @@ fn input(remedy: &Remedy, view: &View) -> String {
 }
 
 fn summary(audit: &Audit) -> String {
-    let missed = paint(if audit.missed.is_empty() { GOOD } else { BAD.bold() }, format!("{} missed", number(audit.missed.len())));
-    let (edits, caught, undecided) = (count(audit.total(), "edit"), number(audit.caught), number(audit.undecided.len()));
-    let mut text = format!("{edits} to {}: {caught} caught, {missed}, {undecided} undecided", escape(&audit.file));
+    let missed = paint(
+        if audit.missed.is_empty() { GOOD } else { BAD.bold() },
+        format!("{} missed", number(audit.missed.len())),
+    );
+    let (edits, caught, undecided) =
+        (count(audit.total(), "edit"), number(audit.caught), number(audit.undecided.len()));
+    let mut text =
+        format!("{edits} to {}: {caught} caught, {missed}, {undecided} undecided", escape(&audit.file));
     if audit.untried > 0 {
         text += &paint(DOUBT, format!("; {} more need a longer --for", number(audit.untried)));
     }
@@ -67,9 +91,21 @@ fn summary(audit: &Audit) -> String {
 fn advice(audit: &Audit, view: &View) -> String {
     let is_saved = audit.remedies.iter().all(|remedy| remedy.saved.is_some());
     let lines = [
-        (!audit.has_inputs, "hint", "with no spec and no generator, no edit can be shown to be missed".into()),
-        (audit.is_guessed, "unchecked", "the spec is a guess, so check these inputs against the statement".into()),
+        (
+            !audit.has_inputs,
+            "hint",
+            "with no spec and no generator, no edit can be shown to be missed".into(),
+        ),
+        (
+            audit.is_guessed,
+            "unchecked",
+            "the spec is a guess, so check these inputs against the statement".into(),
+        ),
         (!is_saved, "next", view.command(&["cases", "audit", "--save"])),
     ];
-    lines.iter().filter(|line| line.0).map(|(_, kind, text): &(_, _, String)| card::advice(kind, text)).collect()
+    lines
+        .iter()
+        .filter(|line| line.0)
+        .map(|(_, kind, text): &(_, _, String)| card::advice(kind, text))
+        .collect()
 }

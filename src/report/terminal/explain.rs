@@ -1,7 +1,7 @@
 //! The report of `explain`: the failing input, and then each finding with its line.
 
-use super::style::{BAD, BOLD, DIM, GOOD, PLAIN, clip, of_verdict, paint};
 use super::View;
+use super::style::{BAD, BOLD, DIM, GOOD, PLAIN, clip, of_verdict, paint};
 use crate::report::console::Verbosity;
 use crate::text::escape;
 use crate::units::{count, number};
@@ -11,15 +11,20 @@ use crate::workflow::explain::{Explanation, Finding, Outcome, Passed, Proof, Tal
 pub fn report(explanation: &Explanation, view: &View) -> String {
     let (stress, entry) = (&explanation.stress, &explanation.stress.entries[0]);
     let name = escape(&entry.source.name);
-    let mut text = match (&explanation.outcome, entry.found.as_ref().zip(entry.outcome.counterexample.as_ref())) {
-        (Outcome::Passes(passed), _) if entry.verdict == Verdict::Ac => {
-            return format!("{name} {}. There is nothing to explain.\n", passes(passed));
-        }
-        (_, Some((found, facts))) if view.verbosity > Verbosity::Quiet => {
-            super::stress::exhibit(stress, entry, found, facts, view).trim_start().to_owned()
-        }
-        _ => format!("{}  {name}: {}\n", paint(of_verdict(entry.verdict), entry.verdict), escape(&entry.message)),
-    };
+    let mut text =
+        match (&explanation.outcome, entry.found.as_ref().zip(entry.outcome.counterexample.as_ref())) {
+            (Outcome::Passes(passed), _) if entry.verdict == Verdict::Ac => {
+                return format!("{name} {}. There is nothing to explain.\n", passes(passed));
+            }
+            (_, Some((found, facts))) if view.verbosity > Verbosity::Quiet => {
+                super::stress::exhibit(stress, entry, found, facts, view).trim_start().to_owned()
+            }
+            _ => format!(
+                "{}  {name}: {}\n",
+                paint(of_verdict(entry.verdict), entry.verdict),
+                escape(&entry.message)
+            ),
+        };
     let shown = if view.verbosity == Verbosity::Quiet { 1 } else { usize::MAX };
     for (index, finding) in explanation.findings.iter().enumerate().take(shown) {
         text += &format!("\n{}", self::finding(index + 1, finding, view));
@@ -41,9 +46,15 @@ fn no_repair(explanation: &Explanation) -> Option<String> {
         (Some(true), _) => return None,
         (Some(false), _) => "No edit is proven to be a repair.".into(),
         (None, Err(reason)) => format!("No edits were tried: {reason}."),
-        (None, Ok(Tally { tried, total })) if tried == total => format!("No single edit repairs it, of {} tried.", number(total)),
+        (None, Ok(Tally { tried, total })) if tried == total => {
+            format!("No single edit repairs it, of {} tried.", number(total))
+        }
         (None, Ok(Tally { tried, total })) => {
-            format!("No single edit repairs it, of the likeliest {} of {}. A longer --for tries the rest.", number(tried), number(total))
+            format!(
+                "No single edit repairs it, of the likeliest {} of {}. A longer --for tries the rest.",
+                number(tried),
+                number(total)
+            )
         }
     })
 }
@@ -54,7 +65,9 @@ pub fn passes(passed: &Passed) -> String {
         (_, 0) => None,
         (1, 1) => Some("the one case".into()),
         (cases, all) if cases == all => Some(format!("all {}", count(all, "case"))),
-        (cases, all) => Some(format!("the {} of {} that there was time for", number(cases), count(all, "case"))),
+        (cases, all) => {
+            Some(format!("the {} of {} that there was time for", number(cases), count(all, "case")))
+        }
     };
     let fresh = passed.fresh.map(|fresh| {
         let guessed = if fresh.are_guessed { " of a guessed spec" } else { "" };
@@ -69,7 +82,10 @@ pub fn passes(passed: &Passed) -> String {
         Passed { fresh: None, .. } => ", but could not be tried on fresh inputs against a reference",
         _ => "",
     };
-    format!("passes {}{doubt}", if parts.is_empty() { "the failing input".into() } else { parts.join(" and ") })
+    format!(
+        "passes {}{doubt}",
+        if parts.is_empty() { "the failing input".into() } else { parts.join(" and ") }
+    )
 }
 
 fn finding(rank: usize, finding: &Finding, view: &View) -> String {
@@ -77,7 +93,11 @@ fn finding(rank: usize, finding: &Finding, view: &View) -> String {
     let heading = format!("{rank}. {}: {}\n", paint(BOLD, format!("{}:{line}", escape(file))), escape(cause));
     match proof {
         Proof::Edit { after, passed } => {
-            format!("{heading}{}  With this one change it {}.\n", edit(*line, code, after, view), passes(passed))
+            format!(
+                "{heading}{}  With this one change it {}.\n",
+                edit(*line, code, after, view),
+                passes(passed)
+            )
         }
         Proof::Sanitizer | Proof::Compiler => heading + &row(' ', PLAIN, *line, code, view),
     }
@@ -87,7 +107,9 @@ fn finding(rank: usize, finding: &Finding, view: &View) -> String {
 pub fn edit(line: usize, before: &str, after: &str, view: &View) -> String {
     let pairs = before.split('\n').zip(after.split('\n').chain(std::iter::repeat("")));
     let changed = (line..).zip(pairs).filter(|(_, (old, new))| old != new);
-    changed.map(|(line, (old, new))| row('-', BAD, line, old, view) + &row('+', GOOD, line, new, view)).collect()
+    changed
+        .map(|(line, (old, new))| row('-', BAD, line, old, view) + &row('+', GOOD, line, new, view))
+        .collect()
 }
 
 fn row(sign: char, style: anstyle::Style, line: usize, code: &str, view: &View) -> String {

@@ -1,8 +1,10 @@
 //! Reports for people. Each gives a styled string; the styles are stripped where they are not wanted.
 
+pub mod audit;
 pub mod card;
 pub mod cases;
 pub mod doctor;
+pub mod explain;
 pub mod grade;
 pub mod points;
 pub mod run;

@@ -111,7 +111,7 @@ fn costs(stress: &Stress) -> String {
     format!("\n{}\n{}", paint(DIM, heading), measured.iter().map(row).collect::<String>())
 }
 
-fn exhibit(stress: &Stress, entry: &Entry, found: &Found, facts: &Counterexample, view: &View) -> String {
+pub fn exhibit(stress: &Stress, entry: &Entry, found: &Found, facts: &Counterexample, view: &View) -> String {
     let words =
         if stress.is_original && entry.verdict == Verdict::Wa { "differs" } else { entry.verdict.words() };
     let (name, words) =

@@ -18,7 +18,11 @@ const ROUNDS: [Duration; 2] = [Duration::from_millis(150), Duration::from_secs(2
 const SHRINKING: Duration = Duration::from_secs(1);
 
 /// A few inputs, and for each of `programs` the one of them that it fails, if any does.
-pub fn expose<'a>(examiner: &Examiner<'a>, workers: &mut [Worker], programs: &[&Program]) -> Result<(Vec<Test<'a>>, Vec<Option<usize>>)> {
+pub fn expose<'a>(
+    examiner: &Examiner<'a>,
+    workers: &mut [Worker],
+    programs: &[&Program],
+) -> Result<(Vec<Test<'a>>, Vec<Option<usize>>)> {
     let found: Mutex<Vec<Test>> = Mutex::default();
     let known = || found.lock().unwrap_or_else(PoisonError::into_inner);
     let limits = &examiner.judge.problem.limits;
@@ -28,30 +32,45 @@ pub fn expose<'a>(examiner: &Examiner<'a>, workers: &mut [Worker], programs: &[&
     let mut open: Vec<&Program> = programs.to_vec();
     for most in ROUNDS {
         // A fifth is kept for shrinking, and for the choice at the end.
-        let share = examiner.time_left().mul_f64(0.8 * workers.len() as f64 / open.len().max(workers.len()) as f64);
+        let share =
+            examiner.time_left().mul_f64(0.8 * workers.len() as f64 / open.len().max(workers.len()) as f64);
         let steps = Steps::begin(examiner.judge.events, "searching for what the cases miss", open.len());
-        let left = pool::map(workers, open.into_iter().take_while(|_| !examiner.is_late()), |worker, program| {
-            steps.advance();
-            let earlier = known().clone();
-            if earlier.iter().any(|test| fails(worker, test, program)) {
-                return Ok(None);
-            }
-            Ok(match examiner.stress(std::slice::from_mut(worker), program, &examiner.plan(most.min(share), Some(SHRINKING)))? {
-                Stressed::Passed(fresh) => Some(program).filter(|_| !fresh.is_some_and(|fresh| fresh.are_all)),
-                // Without the reference's answer it could be no case, and the reference may fail there too.
-                Stressed::Failed(found) if found.failure.verdict() != Verdict::Wa => {
-                    let reference = examiner.search.reference.as_ref();
-                    let test = Test { answer: None, ..Test::from(&found.failure) };
-                    let run = reference.map(|reference| test.judge(examiner.judge, worker, reference, limits, false)).transpose()?;
-                    known().extend(run.filter(|run| run.verdict == Verdict::Ac).map(|run| Test { answer: Some(run.run.stdout), ..test }));
-                    None
+        let left =
+            pool::map(workers, open.into_iter().take_while(|_| !examiner.is_late()), |worker, program| {
+                steps.advance();
+                let earlier = known().clone();
+                if earlier.iter().any(|test| fails(worker, test, program)) {
+                    return Ok(None);
                 }
-                Stressed::Failed(found) => {
-                    known().push(Test::from(&found.failure));
-                    None
-                }
-            })
-        });
+                Ok(
+                    match examiner.stress(
+                        std::slice::from_mut(worker),
+                        program,
+                        &examiner.plan(most.min(share), Some(SHRINKING)),
+                    )? {
+                        Stressed::Passed(fresh) => {
+                            Some(program).filter(|_| !fresh.is_some_and(|fresh| fresh.are_all))
+                        }
+                        // Without the reference's answer it could be no case, and the reference may fail there too.
+                        Stressed::Failed(found) if found.failure.verdict() != Verdict::Wa => {
+                            let reference = examiner.search.reference.as_ref();
+                            let test = Test { answer: None, ..Test::from(&found.failure) };
+                            let run = reference
+                                .map(|reference| test.judge(examiner.judge, worker, reference, limits, false))
+                                .transpose()?;
+                            known().extend(
+                                run.filter(|run| run.verdict == Verdict::Ac)
+                                    .map(|run| Test { answer: Some(run.run.stdout), ..test }),
+                            );
+                            None
+                        }
+                        Stressed::Failed(found) => {
+                            known().push(Test::from(&found.failure));
+                            None
+                        }
+                    },
+                )
+            });
         let left = left.into_iter().filter(|result| result.is_ok() || !examiner.judge.interrupt.is_set());
         open = left.filter_map(Result::transpose).collect::<Result<_>>()?;
     }
@@ -69,7 +88,11 @@ pub fn expose<'a>(examiner: &Examiner<'a>, workers: &mut [Worker], programs: &[&
 fn cover(sets: &[BTreeSet<usize>], tests: usize) -> Vec<usize> {
     let mut open: Vec<&BTreeSet<usize>> = sets.iter().filter(|set| !set.is_empty()).collect();
     let mut chosen = Vec::new();
-    while let Some(best) = (0..tests).rev().max_by_key(|test| open.iter().filter(|set| set.contains(test)).count()).filter(|_| !open.is_empty()) {
+    while let Some(best) = (0..tests)
+        .rev()
+        .max_by_key(|test| open.iter().filter(|set| set.contains(test)).count())
+        .filter(|_| !open.is_empty())
+    {
         open.retain(|set| !set.contains(&best));
         chosen.push(best);
     }

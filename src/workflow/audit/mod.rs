@@ -78,7 +78,8 @@ impl Audit {
 pub fn audit(judge: &Judge, plan: &Plan) -> Result<Audit> {
     let (problem, start, workers) = (judge.problem, Instant::now(), &mut judge.workers(plan.jobs));
     problem.require_cases()?;
-    let (search, _) = Search::prepare(judge, workers, &Setup { spec: plan.spec.clone(), ..Setup::default() }, &[])?;
+    let (search, _) =
+        Search::prepare(judge, workers, &Setup { spec: plan.spec.clone(), ..Setup::default() }, &[])?;
     let reference = search.reference.clone().ok_or_else(|| {
         Diagnostic::new("there is no reference to make edits to")
             .help("call a right solution reference.* or brute.*, or name one in blockhouse.toml")
@@ -92,7 +93,14 @@ pub fn audit(judge: &Judge, plan: &Plan) -> Result<Audit> {
 
     let is_guessed = examiner.search.validity.guessed;
     let has_inputs = examiner.search.has_inputs();
-    let mut audit = Audit { file: subject.file.clone(), seed, cases: examiner.cases.len(), is_guessed, has_inputs, ..Audit::default() };
+    let mut audit = Audit {
+        file: subject.file.clone(),
+        seed,
+        cases: examiner.cases.len(),
+        is_guessed,
+        has_inputs,
+        ..Audit::default()
+    };
     let mut is_needed = vec![false; examiner.cases.len()];
     let mut survivors: Vec<(&Edit, Program)> = Vec::new();
     audit.untried = edits.len() - fates.len();
@@ -107,8 +115,14 @@ pub fn audit(judge: &Judge, plan: &Plan) -> Result<Audit> {
             Fate::Survives(program) => survivors.push((edit, program)),
         }
     }
-    let needed: Vec<&str> = examiner.cases.iter().zip(is_needed).filter(|it| it.1).map(|it| it.0.name.as_str()).collect();
-    audit.redundant = problem.cases.iter().map(|case| case.name.clone()).filter(|name| !needed.contains(&name.as_str())).collect();
+    let needed: Vec<&str> =
+        examiner.cases.iter().zip(is_needed).filter(|it| it.1).map(|it| it.0.name.as_str()).collect();
+    audit.redundant = problem
+        .cases
+        .iter()
+        .map(|case| case.name.clone())
+        .filter(|name| !needed.contains(&name.as_str()))
+        .collect();
 
     let programs: Vec<&Program> = survivors.iter().map(|survivor| &survivor.1).collect();
     let (inputs, remedies) = exposing::expose(&examiner, workers, &programs)?;
@@ -118,7 +132,9 @@ pub fn audit(judge: &Judge, plan: &Plan) -> Result<Audit> {
         list.push(Mutant { line: edit.line, before, after, remedy });
     }
     for test in inputs {
-        let saved = plan.save.then(|| search::save_case(&problem.cases_folder, "audit", &test.input, test.answer.as_ref()));
+        let saved = plan
+            .save
+            .then(|| search::save_case(&problem.cases_folder, "audit", &test.input, test.answer.as_ref()));
         let saved = saved.transpose()?.map(|(path, _)| problem.name_of(&path));
         audit.remedies.push(Remedy { input: test.input, answer: test.answer, saved });
     }

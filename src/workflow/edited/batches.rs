@@ -72,7 +72,13 @@ impl<'a> Batches<'a> {
     /// All in one batch. Each edit must have a site.
     pub fn whole(subject: &'a Subject<'a>, edits: &'a [Edit], manner: Manner) -> Self {
         let batch = Batch { members: (0..edits.len()).collect(), built: OnceLock::new() };
-        Self { subject, edits, manner, places: (0..edits.len()).map(|place| Some((0, place))).collect(), batches: vec![batch] }
+        Self {
+            subject,
+            edits,
+            manner,
+            places: (0..edits.len()).map(|place| Some((0, place))).collect(),
+            batches: vec![batch],
+        }
     }
 
     pub fn get(&self, worker: &mut Worker, index: usize) -> Result<Edited> {
@@ -102,9 +108,15 @@ impl<'a> Batches<'a> {
                 Ok(built) => {
                     let built = if self.manner == Manner::Checked { strictly(&built) } else { built };
                     let choose = |choice: &str| built.with_variable(SELECTOR, choice);
-                    let shared = Arc::new(Board { unedited: choose(board.unedited()), tracing: choose(board.tracing()) });
- for (place, &index) in group.iter().enumerate() {
-                        results[index] = Edited::Ready { program: choose(board.choice(place)), board: Arc::clone(&shared) };
+                    let shared = Arc::new(Board {
+                        unedited: choose(board.unedited()),
+                        tracing: choose(board.tracing()),
+                    });
+                    for (place, &index) in group.iter().enumerate() {
+                        results[index] = Edited::Ready {
+                            program: choose(board.choice(place)),
+                            board: Arc::clone(&shared),
+                        };
                     }
                     continue;
                 }

@@ -17,14 +17,21 @@ use crate::units::Bytes;
 use crate::workflow::edited::{self, Manner};
 
 /// Warnings of GCC and Clang that seldom cry wolf. They are made errors, since only a failed build has a log.
-const WARNINGS: &str = "return-type uninitialized empty-body misleading-indentation overflow shift-count-overflow format";
+const WARNINGS: &str =
+    "return-type uninitialized empty-body misleading-indentation overflow shift-count-overflow format";
 const MOST_WARNINGS: usize = 2;
 const MOST_TIME: Duration = Duration::from_secs(3);
 /// AddressSanitizer's shadow memory and padding come on top of what the program uses.
 const EXTRA_MEMORY: Bytes = Bytes::mib(512);
 
 /// What the compiler warns of in `program`, and what stops it when it runs on `input` with checks on.
-pub fn findings(judge: &Judge, worker: &mut Worker, program: &Program, input: &Content, deadline: Instant) -> Result<Vec<Finding>> {
+pub fn findings(
+    judge: &Judge,
+    worker: &mut Worker,
+    program: &Program,
+    input: &Content,
+    deadline: Instant,
+) -> Result<Vec<Finding>> {
     let source = program.source();
     let dialect = edited::editable(source).map(|(dialect, _)| dialect);
     let flags = dialect.map(|dialect| Manner::Checked.flags(dialect)).unwrap_or_default();
@@ -32,7 +39,9 @@ pub fn findings(judge: &Judge, worker: &mut Worker, program: &Program, input: &C
     let mut warnings = Vec::new();
     let mut checked = None;
     if matches!(dialect, Some(Dialect::C | Dialect::Cpp)) {
-        match build(flags.iter().cloned().chain(WARNINGS.split(' ').map(|name| format!("-Werror={name}"))).collect())? {
+        match build(
+            flags.iter().cloned().chain(WARNINGS.split(' ').map(|name| format!("-Werror={name}"))).collect(),
+        )? {
             Ok(built) => checked = Some(built),
             Err(unbuilt) => warnings = complaints(source, &unbuilt, MOST_WARNINGS),
         }
@@ -46,12 +55,20 @@ pub fn findings(judge: &Judge, worker: &mut Worker, program: &Program, input: &C
 }
 
 /// What stops `program`, which was built with checks if its language needs that, on `input`.
-pub fn objection(judge: &Judge, worker: &mut Worker, program: &Program, input: &Content) -> Result<Option<Objection>> {
+pub fn objection(
+    judge: &Judge,
+    worker: &mut Worker,
+    program: &Program,
+    input: &Content,
+) -> Result<Option<Objection>> {
     let limits = relaxed(&judge.problem.limits);
     let trial = Trial { input, answer: None, limits: &limits, hasty: false };
     let stderr = judge.run(worker, &edited::strictly(program), trial)?.run.stderr;
     let names = names_in_reports(program.source());
-    Ok(reports::of_run(&String::from_utf8_lossy(&stderr), &names.iter().map(String::as_str).collect::<Vec<_>>()))
+    Ok(reports::of_run(
+        &String::from_utf8_lossy(&stderr),
+        &names.iter().map(String::as_str).collect::<Vec<_>>(),
+    ))
 }
 
 /// Limits with room for the checks, and a stack that endless recursion fills before the memory.
@@ -63,7 +80,8 @@ pub fn relaxed(limits: &Limits) -> Limits {
 /// The first errors in the log of a build that failed.
 pub fn complaints(source: &Source, unbuilt: &Unbuilt, most: usize) -> Vec<Finding> {
     let names = names_in_reports(source);
-    let errors = reports::of_compiler(&unbuilt.log, "error", &names.iter().map(String::as_str).collect::<Vec<_>>());
+    let errors =
+        reports::of_compiler(&unbuilt.log, "error", &names.iter().map(String::as_str).collect::<Vec<_>>());
     errors.into_iter().take(most).map(|objection| finding(source, objection, Proof::Compiler)).collect()
 }
 
@@ -78,7 +96,10 @@ fn files(source: &Source) -> Vec<&Path> {
 fn names_in_reports(source: &Source) -> Vec<String> {
     match files(source)[..] {
         [_] if source.language() == "java" => vec![".java".into()],
-        ref files => files.iter().map(|file| file.file_name().unwrap_or_default().to_string_lossy().into_owned()).collect(),
+        ref files => files
+            .iter()
+            .map(|file| file.file_name().unwrap_or_default().to_string_lossy().into_owned())
+            .collect(),
     }
 }
 

@@ -26,10 +26,15 @@ pub struct Failing<'a> {
 }
 
 /// A failure, or else what the program passed. Each of the steps takes at most a quarter of the time.
-pub fn find<'a>(examiner: &Examiner<'a>, workers: &mut [Worker], program: &Program) -> Result<Result<Failing<'a>, Passed>> {
+pub fn find<'a>(
+    examiner: &Examiner<'a>,
+    workers: &mut [Worker],
+    program: &Program,
+) -> Result<Result<Failing<'a>, Passed>> {
     let share = examiner.time_left() / 4;
     let (cases, stored) = first_failing_case(examiner, workers, program, Instant::now() + share)?;
-    let plan = |time: Duration| Plan { quiet: false, ..examiner.plan(time.min(share), Some(SHRINKING.min(share))) };
+    let plan =
+        |time: Duration| Plan { quiet: false, ..examiner.plan(time.min(share), Some(SHRINKING.min(share))) };
     let searched = match &stored {
         Some((test, _)) if test.input.len() <= LARGE_CASE => Stressed::Passed(None),
         Some(_) => examiner.stress(workers, program, &plan(BRIEF))?,
@@ -40,7 +45,9 @@ pub fn find<'a>(examiner: &Examiner<'a>, workers: &mut [Worker], program: &Progr
         (Stressed::Passed(fresh), None) => {
             return Ok(Err(Passed { cases, all_cases: examiner.cases.len(), fresh, is_suspect: false }));
         }
-        (_, Some((test, judgement))) => (shrink(examiner, workers, program, &test, judgement, plan(BRIEF))?, Some(test)),
+        (_, Some((test, judgement))) => {
+            (shrink(examiner, workers, program, &test, judgement, plan(BRIEF))?, Some(test))
+        }
     };
     let text = whole("the input", &counterexample.failure.input)?;
     let follows_spec = matches!(examiner.search.validity.choices("", &text), Ok(Some(_)));
@@ -49,7 +56,8 @@ pub fn find<'a>(examiner: &Examiner<'a>, workers: &mut [Worker], program: &Progr
         (Some(_), _) if counterexample.checked || follows_spec => Test::from(&counterexample.failure),
         (Some(_), Some(test)) => test,
         (Some(input), None) => {
-            let again = examiner.search.try_input(&mut workers[0], program, input, &plan(BRIEF)).ok().flatten();
+            let again =
+                examiner.search.try_input(&mut workers[0], program, input, &plan(BRIEF)).ok().flatten();
             Test::from(again.as_ref().unwrap_or(&counterexample.failure))
         }
         (None, None) => Test::from(&counterexample.failure),
@@ -66,7 +74,8 @@ fn first_failing_case<'a>(
 ) -> Result<(usize, Option<(Test<'a>, Judgement)>)> {
     let (judge, has_failed) = (examiner.judge, AtomicBool::new(false));
     let steps = Steps::begin(judge.events, "running the cases", examiner.cases.len());
-    let cases = (0..examiner.cases.len()).take_while(|_| !has_failed.load(Ordering::Relaxed) && Instant::now() < end);
+    let cases =
+        (0..examiner.cases.len()).take_while(|_| !has_failed.load(Ordering::Relaxed) && Instant::now() < end);
     let results = pool::map(workers, cases, |worker, index| {
         let test = examiner.case(worker, index)?;
         let judgement = test.judge(judge, worker, program, &judge.problem.limits, false)?;
@@ -79,14 +88,28 @@ fn first_failing_case<'a>(
     Ok((results.iter().filter(|result| result.0).count(), results.into_iter().find_map(|result| result.1)))
 }
 
-fn shrink(examiner: &Examiner, workers: &mut [Worker], program: &Program, test: &Test, judgement: Judgement, plan: Plan) -> Result<Counterexample> {
+fn shrink(
+    examiner: &Examiner,
+    workers: &mut [Worker],
+    program: &Program,
+    test: &Test,
+    judgement: Judgement,
+    plan: Plan,
+) -> Result<Counterexample> {
     let search = &examiner.search;
     // The stored answer stands for the reference's run.
     let expected = test.answer.clone().map(|stdout| {
         Judgement::new(Verdict::Ac, String::new(), crate::exec::Execution { stdout, ..judgement.run.clone() })
     });
-    let can_tell = search.reference.is_some() || judgement.verdict != Verdict::Wa || !examiner.judge.problem.checking.needs_answer();
+    let can_tell = search.reference.is_some()
+        || judgement.verdict != Verdict::Wa
+        || !examiner.judge.problem.checking.needs_answer();
     let failure = Failure { input: test.input.clone(), expected, judgement, unsteady: false };
-    let found = search.reduce(workers, program, failure, &Plan { shrink: plan.shrink.filter(|_| can_tell), ..plan })?;
+    let found = search.reduce(
+        workers,
+        program,
+        failure,
+        &Plan { shrink: plan.shrink.filter(|_| can_tell), ..plan },
+    )?;
     Ok(Counterexample { checked: found.checked || found.unshrunk.is_none(), ..found })
 }

@@ -32,7 +32,7 @@ const RESERVE_SHARE: f64 = 0.1;
 pub struct Plan {
     pub against: Option<PathBuf>,
     pub time: Duration,
-    
+
     pub jobs: usize,
 }
 
@@ -74,7 +74,10 @@ pub struct Finding {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Proof {
     /// An edit, with the code that it makes and what that passes.
-    Edit { after: String, passed: Passed },
+    Edit {
+        after: String,
+        passed: Passed,
+    },
     /// A check stopped the program there.
     Sanitizer,
     Compiler,
@@ -102,7 +105,8 @@ impl Passed {
 pub fn explain<'a>(judge: &'a Judge<'a>, source: &'a Source, plan: &Plan) -> Result<Explanation<'a>> {
     let (start, workers) = (Instant::now(), &mut judge.workers(plan.jobs));
     let named = plan.against.as_deref().map(|path| judge.problem.source(path)).transpose()?;
-    let without_reference = named.as_ref().or(judge.problem.reference.as_ref()).is_some_and(|it| it.path == source.path);
+    let without_reference =
+        named.as_ref().or(judge.problem.reference.as_ref()).is_some_and(|it| it.path == source.path);
     let setup = Setup { against: plan.against.clone(), without_reference, ..Setup::default() };
     let (search, mut builds) = Search::prepare(judge, workers, &setup, &[source])?;
     let request = Request { setup, plan: search::Plan::default(), jobs: plan.jobs, save: false };
@@ -130,14 +134,23 @@ pub fn explain<'a>(judge: &'a Judge<'a>, source: &'a Source, plan: &Plan) -> Res
             }
         },
     };
-    let stress = stress::conclude(&examiner.search, &request, [(source, build)].into_iter(), vec![found], start)?;
+    let stress =
+        stress::conclude(&examiner.search, &request, [(source, build)].into_iter(), vec![found], start)?;
     Ok(Explanation { stress, outcome, findings })
 }
 
 /// Adds what the checks and the search for a repair find. The inner error says why there was no such search.
-fn diagnose(examiner: &Examiner, workers: &mut [Worker], program: &Program, failing: &Failing, findings: &mut Vec<Finding>) -> Result<Result<Tally>> {
+fn diagnose(
+    examiner: &Examiner,
+    workers: &mut [Worker],
+    program: &Program,
+    failing: &Failing,
+    findings: &mut Vec<Finding>,
+) -> Result<Result<Tally>> {
     let (judge, witness) = (examiner.judge, &failing.witness);
-    let head = |content: &crate::content::Content| String::from_utf8_lossy(&content.head(1 << 20).unwrap_or_default()).into_owned();
+    let head = |content: &crate::content::Content| {
+        String::from_utf8_lossy(&content.head(1 << 20).unwrap_or_default()).into_owned()
+    };
     let (input, answer) = (head(&witness.input), witness.answer.as_ref().map(head).unwrap_or_default());
     let words: Vec<&str> = answer.split_whitespace().take(20).collect();
     let editing = Subject::open(judge, program, examiner.deadline)
@@ -146,8 +159,11 @@ fn diagnose(examiner: &Examiner, workers: &mut [Worker], program: &Program, fail
     (judge.events)(Event::Progress { label: "running it with checks", done: 0, total: None });
     // Each is one slow build, so they run side by side.
     let mut results = pool::map(workers, [true, false], |worker, is_checks| match &editing {
-        _ if is_checks => checks::findings(judge, worker, program, &witness.input, examiner.deadline).map(|found| (found, None)),
-        Ok((edits, subject)) => survey::survey(subject, worker, edits, witness).map(|survey| (Vec::new(), Some(survey))),
+        _ if is_checks => checks::findings(judge, worker, program, &witness.input, examiner.deadline)
+            .map(|found| (found, None)),
+        Ok((edits, subject)) => {
+            survey::survey(subject, worker, edits, witness).map(|survey| (Vec::new(), Some(survey)))
+        }
         Err(_) => Ok((Vec::new(), None)),
     });
     *findings = results.remove(0)?.0;
@@ -161,7 +177,8 @@ fn diagnose(examiner: &Examiner, workers: &mut [Worker], program: &Program, fail
     ranking::Clues { findings: own, input: &input, answer: &answer }.weigh(&mut edits);
     let repairing = arrange(&subject, examiner, failing, &survey, sanitized, &mut edits);
     let (repairs, tried) = repairing.search(workers, &edits)?;
-    let (proven, unproven): (Vec<_>, Vec<_>) = repairs.into_iter().partition(|repair| repair.passed.is_proof());
+    let (proven, unproven): (Vec<_>, Vec<_>) =
+        repairs.into_iter().partition(|repair| repair.passed.is_proof());
     findings.splice(..0, proven.into_iter().map(|repair| finding(&subject, repair)));
     findings.extend(unproven.into_iter().map(|repair| finding(&subject, repair)));
     Ok(Ok(Tally { tried, total: edits.len() }))
@@ -195,7 +212,8 @@ fn arrange<'a>(
     let build = if subject.dialect == Dialect::Python { Duration::ZERO } else { survey.build };
     ranking::order(edits, build, run);
     let limit = subject.judge.problem.limits.time;
-    let patience = (3 * run + Duration::from_millis(30) + Duration::from_micros(failing.witness.input.len())).min(limit);
+    let patience =
+        (3 * run + Duration::from_millis(30) + Duration::from_micros(failing.witness.input.len())).min(limit);
     let retries = failing.counterexample.failure.verdict() != Verdict::Wa && patience < limit;
     Repairing { subject, examiner, witness: &failing.witness, manner, patience, retries, sanitized }
 }

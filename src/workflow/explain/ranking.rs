@@ -25,30 +25,57 @@ pub struct Clues<'a> {
 
 impl Clues<'_> {
     pub fn weigh(&self, edits: &mut Vec<Edit>) {
-        let largest = |text: &str| text.split_whitespace().filter_map(|word| word.trim_start_matches('-').parse().ok()).max().unwrap_or(0u64);
-        let says = |words: &[&str]| self.findings.iter().any(|finding| words.iter().any(|word| finding.cause.contains(word)));
-        let magnitude = largest(self.input).max(self.input.len() as u64 / 2);
-        let overflows = says(&["integer overflow", "with overflow", "shift"]) || largest(self.answer) > i32::MAX as u64;
-        let width = if overflows { 4.0 } else if magnitude.max(largest(self.answer)) >= LARGE_NUMBER { 0.8 } else { 0.1 };
-        let capacity = match (says(&["bounds", "Bounds", "outside", "out of range"]), magnitude >= LARGE_COUNT) {
-            (true, true) => 4.0,
-            (false, false) => 0.2,
-            _ => 1.0,
+        let largest = |text: &str| {
+            text.split_whitespace()
+                .filter_map(|word| word.trim_start_matches('-').parse().ok())
+                .max()
+                .unwrap_or(0u64)
         };
+        let says = |words: &[&str]| {
+            self.findings.iter().any(|finding| words.iter().any(|word| finding.cause.contains(word)))
+        };
+        let magnitude = largest(self.input).max(self.input.len() as u64 / 2);
+        let overflows =
+            says(&["integer overflow", "with overflow", "shift"]) || largest(self.answer) > i32::MAX as u64;
+        let width = if overflows {
+            4.0
+        } else if magnitude.max(largest(self.answer)) >= LARGE_NUMBER {
+            0.8
+        } else {
+            0.1
+        };
+        let capacity =
+            match (says(&["bounds", "Bounds", "outside", "out of range"]), magnitude >= LARGE_COUNT) {
+                (true, true) => 4.0,
+                (false, false) => 0.2,
+                _ => 1.0,
+            };
         edits.retain(|edit| edit.kind != Kind::Narrowing);
         for edit in edits.iter_mut() {
             let blames = |finding: &&&Finding| finding.line == edit.line;
-            let blamed = self.findings.iter().find(blames).map_or(1.0, |it| if it.proof == Proof::Sanitizer { 2.0 } else { 1.5 });
-            edit.likelihood *= blamed * match edit.kind {
-                Kind::Width => width,
-                Kind::Capacity => capacity,
-                _ => 1.0, }; }
+            let blamed = self
+                .findings
+                .iter()
+                .find(blames)
+                .map_or(1.0, |it| if it.proof == Proof::Sanitizer { 2.0 } else { 1.5 });
+            edit.likelihood *= blamed
+                * match edit.kind {
+                    Kind::Width => width,
+                    Kind::Capacity => capacity,
+                    _ => 1.0,
+                };
+        }
         edits.retain(|edit| edit.site.is_some() || edit.likelihood >= WORTH_A_BUILD);
-    } }
+    }
+}
 
 /// Drops the edits in code that the failing run never reaches, since they cannot change how it ends.
 pub fn keep_reached(edits: &mut Vec<Edit>, lines: &BTreeSet<usize>) {
-    edits.retain(|edit| edit.site.as_ref().is_none_or(|site| lines.range(site.line..=edit.line.max(site.line)).next().is_some()));
+    edits.retain(|edit| {
+        edit.site
+            .as_ref()
+            .is_none_or(|site| lines.range(site.line..=edit.line.max(site.line)).next().is_some())
+    });
 }
 
 /// Orders edits by their likelihood for each second that it takes to try them.

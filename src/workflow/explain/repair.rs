@@ -10,7 +10,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-
 use super::{Passed, checks};
 
 use crate::diagnostic::Result;
@@ -22,8 +21,8 @@ use crate::problem::Limits;
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
 use crate::workflow::Steps;
-use crate::workflow::examiner::{Examiner, Stressed, Test};
 use crate::workflow::edited::{Batches, Edited, Manner, Subject};
+use crate::workflow::examiner::{Examiner, Stressed, Test};
 
 const MOST_REPAIRS: usize = 3;
 /// After the first repair, the search goes on for this long, among edits at least this share as likely.
@@ -49,7 +48,7 @@ pub struct Repairing<'a> {
     /// The failing input.
     pub witness: &'a Test<'a>,
     pub manner: Manner,
-    
+
     /// How long an edit may first take on the witness.
     pub patience: Duration,
     /// Whether one that takes longer deserves a second try, since the original did not run to its end.
@@ -78,14 +77,18 @@ impl<'a> Repairing<'a> {
     /// The repairs, best first, and how many of `edits` were decided.
     pub fn search(&self, workers: &mut [Worker], edits: &[Edit]) -> Result<(Vec<Repair>, usize)> {
         let batches = Batches::new(self.subject, edits, self.manner, workers.len());
-        let search = Search { plan: self, batches, edits, progress: Mutex::default(), decided: AtomicUsize::new(0) };
+        let search =
+            Search { plan: self, batches, edits, progress: Mutex::default(), decided: AtomicUsize::new(0) };
         for index in (0..self.examiner.cases.len()).take(FIRST_SCREENS) {
             search.learn(self.examiner.case(&mut workers[0], index)?);
         }
         let steps = Steps::begin(self.subject.judge.events, "trying edits", edits.len());
         let mut pending: Vec<usize> = (0..edits.len()).collect();
         for is_retry in [false, true] {
-            let wanted = pending.into_iter().take_while(|_| !search.is_over()).filter(|&index| search.wants(&edits[index]));
+            let wanted = pending
+                .into_iter()
+                .take_while(|_| !search.is_over())
+                .filter(|&index| search.wants(&edits[index]));
             let later = pool::map(workers, wanted, |worker, index| {
                 let is_decided = search.decide(worker, index, is_retry)?;
                 if is_decided && !self.subject.is_late() {
@@ -94,11 +97,17 @@ impl<'a> Repairing<'a> {
                 }
                 Ok((!is_decided).then_some(index))
             });
-            let later = later.into_iter().filter(|result| result.is_ok() || !self.subject.judge.interrupt.is_set());
+            let later =
+                later.into_iter().filter(|result| result.is_ok() || !self.subject.judge.interrupt.is_set());
             pending = later.filter_map(Result::transpose).collect::<Result<_>>()?;
         }
         let mut repairs = std::mem::take(&mut search.progress().repairs);
-        repairs.sort_by(|a, b| b.passed.is_proof().cmp(&a.passed.is_proof()).then(b.edit.likelihood.total_cmp(&a.edit.likelihood)));
+        repairs.sort_by(|a, b| {
+            b.passed
+                .is_proof()
+                .cmp(&a.passed.is_proof())
+                .then(b.edit.likelihood.total_cmp(&a.edit.likelihood))
+        });
         let mut lines = std::collections::HashSet::new();
         repairs.retain(|repair| lines.insert(repair.edit.line));
         repairs.truncate(MOST_REPAIRS);
@@ -121,14 +130,18 @@ impl<'a> Search<'a, '_> {
 
     fn is_over(&self) -> bool {
         let progress = self.progress();
-        let enough = progress.repairs.iter().filter(|repair| !repair.passed.is_suspect).count() >= MOST_REPAIRS;
-        enough || self.plan.subject.is_late() || progress.first_found.is_some_and(|found| found.elapsed() > GRACE)
+        let enough =
+            progress.repairs.iter().filter(|repair| !repair.passed.is_suspect).count() >= MOST_REPAIRS;
+        enough
+            || self.plan.subject.is_late()
+            || progress.first_found.is_some_and(|found| found.elapsed() > GRACE)
     }
 
     /// Whether `edit` could still be among the best repairs.
     fn wants(&self, edit: &Edit) -> bool {
         let outdoes = |repair: &Repair| {
-            edit.likelihood < repair.edit.likelihood * if repair.edit.line == edit.line { 1.001 } else { RIVAL_SHARE }
+            edit.likelihood
+                < repair.edit.likelihood * if repair.edit.line == edit.line { 1.001 } else { RIVAL_SHARE }
         };
         !self.progress().repairs.iter().filter(|repair| !repair.passed.is_suspect).any(outdoes)
     }
@@ -139,7 +152,7 @@ impl<'a> Search<'a, '_> {
         match self.batches.get(worker, index)? {
             Edited::Invalid => return Ok(true),
             // It was placed among the cheap edits, and has turned out dear.
-            Edited::Apart if edit.site.is_some()  && !is_retry => return Ok(false),
+            Edited::Apart if edit.site.is_some() && !is_retry => return Ok(false),
             Edited::Apart => {}
             Edited::Ready { program, .. } => match self.screen(worker, &program, is_retry)? {
                 Screened::Passed => {}
@@ -177,7 +190,10 @@ impl<'a> Search<'a, '_> {
         let screens = self.progress().screens.clone();
         for test in screens {
             // A quick build is slow to run, so here a time-out proves nothing.
-            if !matches!(test.judge(judge, worker, program, &limits, true)?.verdict, Verdict::Ac | Verdict::Tle) {
+            if !matches!(
+                test.judge(judge, worker, program, &limits, true)?.verdict,
+                Verdict::Ac | Verdict::Tle
+            ) {
                 return Ok(Screened::Failed);
             }
         }
@@ -190,7 +206,8 @@ impl<'a> Search<'a, '_> {
         let passes = |worker: &mut Worker, test: &Test| {
             // Only a run that may be near the limit is worth the wait for a careful verdict.
             let hasty = test.input.len() <= LARGEST_SCREEN;
-            test.judge(judge, worker, program, &judge.problem.limits, hasty).map(|it| it.verdict == Verdict::Ac)
+            test.judge(judge, worker, program, &judge.problem.limits, hasty)
+                .map(|it| it.verdict == Verdict::Ac)
         };
         let screens = self.progress().screens.clone();
         for test in [plan.witness].into_iter().chain(&screens) {
@@ -198,7 +215,8 @@ impl<'a> Search<'a, '_> {
                 return Ok(None);
             }
         }
-        let mut passed = Passed { cases: 0, all_cases: plan.examiner.cases.len(), fresh: None, is_suspect: false };
+        let mut passed =
+            Passed { cases: 0, all_cases: plan.examiner.cases.len(), fresh: None, is_suspect: false };
         for index in (0..passed.all_cases).take_while(|_| !plan.subject.is_late()) {
             let test = plan.examiner.case(worker, index)?;
             if !passes(worker, &test)? {
@@ -208,7 +226,8 @@ impl<'a> Search<'a, '_> {
         }
         let time = STRESS[usize::from(self.progress().first_found.is_some())];
         // A JVM takes so long to start that the usual time would be enough for only a few inputs.
-        let fresh = plan.examiner.thorough_plan(if plan.subject.dialect == Dialect::Java { 2 * time } else { time });
+        let fresh =
+            plan.examiner.thorough_plan(if plan.subject.dialect == Dialect::Java { 2 * time } else { time });
         Ok(match plan.examiner.stress(std::slice::from_mut(worker), program, &fresh)? {
             Stressed::Passed(fresh) => Some(Passed { fresh, ..passed }),
             Stressed::Failed(found) => self.learn(Test::from(&found.failure)),
@@ -233,6 +252,7 @@ impl<'a> Search<'a, '_> {
             return Ok(false);
         }
         let Ok(checked) = subject.build(worker, text, flags)? else { return Ok(false) };
-        Ok(checks::objection(subject.judge, worker, &checked, &plan.witness.input)?.map(|it| it.line) == plan.sanitized)
+        Ok(checks::objection(subject.judge, worker, &checked, &plan.witness.input)?.map(|it| it.line)
+            == plan.sanitized)
     }
 }

@@ -45,7 +45,9 @@ pub fn of_compiler(log: &str, severity: &str, files: &[&str]) -> Vec<Objection> 
         // rustc gives the place on the next line, and Python a few lines before.
         let (cause, nearby) = match text.split_once(&format!(": {severity}: ")) {
             Some((_, cause)) => (cause, &lines[index..=index]),
-            None if text.starts_with(severity) => (text.split_once(": ")?.1, lines.get(index + 1..index + 2)?),
+            None if text.starts_with(severity) => {
+                (text.split_once(": ")?.1, lines.get(index + 1..index + 2)?)
+            }
             None if severity == "error" && text.contains("Error: ") => (*text, &lines[..index]),
             None => return None,
         };
@@ -58,7 +60,8 @@ pub fn of_compiler(log: &str, severity: &str, files: &[&str]) -> Vec<Objection> 
 /// The first mention in `text` of a line of one of `files`: `a.cpp:12`, or `a.py", line 12`.
 fn place(text: &str, files: &[&str]) -> Option<(usize, usize)> {
     // Frames of a standard library, which may have a file of the same name.
-    if ["/rustc/", "java.base/", "/include/c++/", "/lib/python"].iter().any(|library| text.contains(library)) {
+    if ["/rustc/", "java.base/", "/include/c++/", "/lib/python"].iter().any(|library| text.contains(library))
+    {
         return None;
     }
     files.iter().enumerate().find_map(|(index, file)| {
@@ -66,7 +69,8 @@ fn place(text: &str, files: &[&str]) -> Option<(usize, usize)> {
         mentions.find_map(|(before, after)| {
             let digits = after.strip_prefix(':').or(after.strip_prefix("\", line "))?;
             let line = digits.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
-            (before.is_empty() || file.starts_with('.') || before.ends_with(['/', ' ', '(', '"'])).then_some((index, line))
+            (before.is_empty() || file.starts_with('.') || before.ends_with(['/', ' ', '(', '"']))
+                .then_some((index, line))
         })
     })
 }
@@ -80,7 +84,14 @@ fn marked<'a>(text: &'a str, mark: &str) -> Option<(&'a str, &'a str)> {
 
 fn python(stderr: &str) -> Option<(&str, String)> {
     let report = &stderr[stderr.rfind("Traceback (most recent call last)")?..];
-    Some((report, report.lines().skip(1).find(|line| !line.starts_with(' ') && line.contains(char::is_alphabetic))?.to_owned()))
+    Some((
+        report,
+        report
+            .lines()
+            .skip(1)
+            .find(|line| !line.starts_with(' ') && line.contains(char::is_alphabetic))?
+            .to_owned(),
+    ))
 }
 
 fn undefined_behaviour(stderr: &str) -> Option<(&str, String)> {
@@ -89,7 +100,9 @@ fn undefined_behaviour(stderr: &str) -> Option<(&str, String)> {
 
 /// The C++ library's debug mode, an assertion, or an exception that nothing caught.
 fn library(stderr: &str) -> Option<(&str, String)> {
-    if let Some((report, _)) = marked(stderr, "Error: ").filter(|_| stderr.contains("Objects involved in the operation")) {
+    if let Some((report, _)) =
+        marked(stderr, "Error: ").filter(|_| stderr.contains("Objects involved in the operation"))
+    {
         let words: Vec<&str> = report.split("\n\n").next()?.split_whitespace().skip(1).collect();
         return Some((report, words.join(" ").trim_end_matches('.').to_owned()));
     }
@@ -161,7 +174,11 @@ mod tests {
             13,
             "uncaught std::out_of_range: stoi",
         ),
-        ("\nthread 'main' (7) panicked at /p/a.rs:4:9:\nattempt to add with overflow\n", 4, "attempt to add with overflow"),
+        (
+            "\nthread 'main' (7) panicked at /p/a.rs:4:9:\nattempt to add with overflow\n",
+            4,
+            "attempt to add with overflow",
+        ),
         (
             "thread 'main' panicked at /rustc/59/library/core/src/a.rs:1:1:\ncapacity overflow\n  4: a::main\n     at ./a.rs:6:13\n",
             6,
@@ -179,7 +196,11 @@ mod tests {
             5,
             "ArithmeticException: / by zero",
         ),
-        ("panic: runtime error: index out of range [3]\n\ngoroutine 1:\nmain.main()\n\t/p/a.go:7 +0x1d\n", 7, "index out of range [3]"),
+        (
+            "panic: runtime error: index out of range [3]\n\ngoroutine 1:\nmain.main()\n\t/p/a.go:7 +0x1d\n",
+            7,
+            "index out of range [3]",
+        ),
     ];
 
     #[test]
@@ -196,7 +217,12 @@ mod tests {
         let table = [
             ("a.cpp:4:1: warning: no return statement [-Wreturn-type]", "warning", 4, "no return statement"),
             ("error[E0308]: mismatched types\n --> a.rs:2:9", "error", 2, "mismatched types"),
-            ("  File \"a.py\", line 3\n    x =\nSyntaxError: invalid syntax", "error", 3, "SyntaxError: invalid syntax"),
+            (
+                "  File \"a.py\", line 3\n    x =\nSyntaxError: invalid syntax",
+                "error",
+                3,
+                "SyntaxError: invalid syntax",
+            ),
         ];
         for (log, severity, line, cause) in table {
             let found = of_compiler(log, severity, &FILES);

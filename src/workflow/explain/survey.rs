@@ -5,14 +5,13 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-
 use crate::diagnostic::Result;
 use crate::judge::{Trial, Worker};
 use crate::mutate::{Edit, Site, Switchboard};
 use crate::problem::Limits;
 use crate::verdict::Verdict;
-use crate::workflow::examiner::Test;
 use crate::workflow::edited::{Batches, Edited, Manner, Subject};
+use crate::workflow::examiner::Test;
 
 /// A run that takes longer than this is taken to hang.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -49,7 +48,11 @@ pub fn survey(subject: &Subject, worker: &mut Worker, edits: &[Edit], test: &Tes
     survey.run = Some(plain.run.cpu).filter(|_| plain.verdict != Verdict::Tle);
     // The marks go to stdout, where an interactor or a named output file would hide them.
     if builds.all(|other| Arc::ptr_eq(other, board)) && judge.problem.checking.interactor.is_none() {
-        let traced = judge.run(worker, &board.tracing, Trial { input: &test.input, answer: None, limits: &limits, hasty: true })?;
+        let traced = judge.run(
+            worker,
+            &board.tracing,
+            Trial { input: &test.input, answer: None, limits: &limits, hasty: true },
+        )?;
         let lines = Switchboard::reached(&traced.run.stdout.head(64 << 20).unwrap_or_default());
         // Tracing is slow, so a run that it cut short may have had further to go.
         let is_whole = traced.verdict != Verdict::Tle || plain.verdict == Verdict::Tle;

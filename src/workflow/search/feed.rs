@@ -34,7 +34,7 @@ pub struct Listing {
 }
 
 impl Listing {
-    fn up_to(&self, spec: &Spec, most: usize) -> Result<Option<&[Test]>> {
+    pub fn up_to(&self, spec: &Spec, most: usize) -> Result<Option<&[Test]>> {
         if self.tests.get().is_none() && most > self.known_to_exceed.load(Ordering::Relaxed) {
             match spec.enumerate(most)? {
                 Some(tests) => drop(self.tests.set(tests)),

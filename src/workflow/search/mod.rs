@@ -171,6 +171,38 @@ impl<'a> Search<'a> {
         Ok((search, builds))
     }
 
+    /// With neither a spec nor a generator, takes its inputs from a spec that is guessed from the cases, and says so.
+    pub fn guess_if_needed(&mut self) -> Result<()> {
+        if self.has_inputs() || self.judge.problem.cases.is_empty() {
+            return Ok(());
+        }
+        let guess = super::guess::spec(self.judge.problem)?;
+        if !guess.fits {
+            return Err(Diagnostic::new(
+                "there is no spec and no generator, and no guess at a spec fits the cases",
+            )
+            .help(
+                "`blockhouse cases infer --save` writes a start to edit, or name a program with --generator",
+            ));
+        }
+        let heading =
+            "there is no spec, so this one is a guess; `blockhouse cases infer --save` keeps it to edit";
+        let lines = guess.text.lines().skip(1).map(|line| format!("    {line}"));
+        [heading.to_owned()].into_iter().chain(lines).map(Event::Note).for_each(self.judge.events);
+        (self.validity.spec, self.validity.guessed) = (Some(Spec::parse("the guess", &guess.text)?), true);
+        Ok(())
+    }
+
+    /// Whether the valid tests are so few that a hunt may well try them all.
+    pub fn can_list(&self) -> bool {
+        let spec = self.validity.spec.as_ref().filter(|_| self.generator.is_none() && !self.validity.guessed);
+        spec.is_some_and(|spec| {
+            self.listing
+                .up_to(spec, if spec.packs() { 200_000 } else { 2000 })
+                .is_ok_and(|tests| tests.is_some())
+        })
+    }
+
     /// Whether there is a spec or a generator.
     pub fn has_inputs(&self) -> bool {
         self.generator.is_some() || self.validity.spec.is_some()
