@@ -52,8 +52,12 @@ fn each_solution_gives_its_known_figures_on_every_board() {
             let compiler = if name.ends_with(".rs") { "rustc -O --edition 2021" } else { "g++ -O2" };
             let (tool, flags) = compiler.split_once(' ').unwrap();
             let source = repository("solutions").join(name);
-            succeed(Command::new(tool).args(flags.split(' ')).arg(source).arg("-o").arg(folder.path("solution")));
-            let output = succeed(Command::new(folder.path("solution")).stdin(File::open(folder.path("all.in")).unwrap()));
+            succeed(
+                Command::new(tool).args(flags.split(' ')).arg(source).arg("-o").arg(folder.path("solution")),
+            );
+            let output = succeed(
+                Command::new(folder.path("solution")).stdin(File::open(folder.path("all.in")).unwrap()),
+            );
             let outputs: Vec<u64> = output.lines().map(|line| line.parse().unwrap()).collect();
             if answers.is_empty() {
                 answers.clone_from(&outputs);

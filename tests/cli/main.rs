@@ -6,6 +6,7 @@ mod building;
 mod checkers;
 mod contest;
 mod faults;
+mod fire_net;
 mod folder;
 mod grade;
 mod interaction;

@@ -32,7 +32,7 @@ pub struct Grader<'a> {
     pub points: Group,
     settings: Settings<'a>,
     grant: Option<Grant>,
-stress: Option<Stress<'a>>,
+    stress: Option<Stress<'a>>,
 }
 
 /// A student's stored result, held against what is now asked.
@@ -51,10 +51,11 @@ impl<'a> Grader<'a> {
         let secrets = [&plan.submissions, &plan.out].into_iter().chain(&plan.roster).cloned();
         let is_here = !matches!(plan.place, Place::Slurm(_));
         let folder = Folder::open(&plan.out)?;
-        let grant = (plan.sandbox && is_here).then(|| judge.sandbox(secrets)).transpose().map_err(|error| {
-            let own = error.help.clone().map_or(String::new(), |help| format!("{help}, or "));
-            error.help(format!("{own}pass --no-sandbox if you trust every program with your files"))
-        })?;
+        let grant =
+            (plan.sandbox && is_here).then(|| judge.sandbox(secrets)).transpose().map_err(|error| {
+                let own = error.help.clone().map_or(String::new(), |help| format!("{help}, or "));
+                error.help(format!("{own}pass --no-sandbox if you trust every program with your files"))
+            })?;
         let points = judge.problem.points_or_default();
         let perfect = points.score(&|_| Credit { passed: true, award: None });
         Ok(Self {
@@ -68,9 +69,9 @@ impl<'a> Grader<'a> {
             class,
             points,
             settings: Settings::new(judge.problem, plan.sandbox),
-grant,
-stress: plan.stress.and_then(|time| Stress::prepare(judge, workers, time, is_here)),
-})
+            grant,
+            stress: plan.stress.and_then(|time| Stress::prepare(judge, workers, time, is_here)),
+        })
     }
 
     pub fn pending(&self, index: usize) -> Grade {
@@ -162,7 +163,12 @@ stress: plan.stress.and_then(|time| Stress::prepare(judge, workers, time, is_her
             record.grade.verdict == Verdict::Ce
         };
         let lacks_search = self.stress.as_ref().is_some_and(|stress| stress.is_due(&record));
-Ok(Review { stored, record, due: (!is_current || !is_settled || lacks_search).then_some(files), is_current })
+        Ok(Review {
+            stored,
+            record,
+            due: (!is_current || !is_settled || lacks_search).then_some(files),
+            is_current,
+        })
     }
 
     /// Unpacks and builds the program, and runs it on the cases that `record` has no verdict for.
@@ -171,9 +177,9 @@ Ok(Review { stored, record, due: (!is_current || !is_settled || lacks_search).th
         let scratch = tempfile::tempdir_in(&scratch).to_path("make a folder in", &scratch)?;
         match self.build(worker, files, &scratch.path().join(SUBMISSION), record)? {
             Some(program) => {
-self.fill_in(record, |case| self.try_case(worker, &program, case));
-self.stress.iter().for_each(|stress| stress.add_to(record, worker, &program));
-}
+                self.fill_in(record, |case| self.try_case(worker, &program, case));
+                self.stress.iter().for_each(|stress| stress.add_to(record, worker, &program));
+            }
             None => record.cases.clear(),
         }
         Ok(())

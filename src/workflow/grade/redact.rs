@@ -59,12 +59,12 @@ impl Feedback {
             })
             .collect();
         let is_secret = |input: &str| {
-    let mut hidden = grading.cases.iter().filter(|case| case.hidden);
-    hidden.any(|case| case.input.split_whitespace().eq(input.split_whitespace()))
-};
-let found = search.and_then(|search| search.counterexample);
-let counterexample = found.filter(|found| grade.verdict.blames_program() && !is_secret(&found.input));
-let summary = match grade.score {
+            let mut hidden = grading.cases.iter().filter(|case| case.hidden);
+            hidden.any(|case| case.input.split_whitespace().eq(input.split_whitespace()))
+        };
+        let found = search.and_then(|search| search.counterexample);
+        let counterexample = found.filter(|found| grade.verdict.blames_program() && !is_secret(&found.input));
+        let summary = match grade.score {
             None if grade.status == Status::Pending => "not graded yet".into(),
             None => OUR_FAULT.into(),
             Some(_) if cases.is_empty() => grade.message.clone(),

@@ -24,7 +24,12 @@ pub struct Stress<'a> {
 
 impl<'a> Stress<'a> {
     /// `None`, with a warning, if there can be no search: that must not hold up the grades.
-    pub fn prepare(judge: &'a Judge<'a>, workers: &mut [Worker], time: Duration, is_here: bool) -> Option<Self> {
+    pub fn prepare(
+        judge: &'a Judge<'a>,
+        workers: &mut [Worker],
+        time: Duration,
+        is_here: bool,
+    ) -> Option<Self> {
         let problem = judge.problem;
         // A guessed spec would be made from the hidden cases, and might blame a student for an invalid input.
         let search = if problem.spec.is_none() && problem.generator.is_none() {
@@ -36,8 +41,18 @@ impl<'a> Stress<'a> {
         let programs = problem.reference.iter().chain(&problem.generator).chain(&problem.validators);
         Some(Self {
             search: search.map(|(search, _)| search),
-            plan: search::Plan { seed: SEED, time: Some(time), shrink: Some(time), quiet: true, ..Default::default() },
-            digest: settings::digest(problem, &time, programs.flat_map(settings::files_of).chain(problem.spec.clone())),
+            plan: search::Plan {
+                seed: SEED,
+                time: Some(time),
+                shrink: Some(time),
+                quiet: true,
+                ..Default::default()
+            },
+            digest: settings::digest(
+                problem,
+                &time,
+                programs.flat_map(settings::files_of).chain(problem.spec.clone()),
+            ),
         })
     }
 
@@ -53,7 +68,9 @@ impl<'a> Stress<'a> {
             found.map(|found| present(search.judge, program, &found.failure)).transpose()
         });
         match hunt {
-            Ok(counterexample) => record.search = Some(record::Search { digest: self.digest.clone(), counterexample }),
+            Ok(counterexample) => {
+                record.search = Some(record::Search { digest: self.digest.clone(), counterexample })
+            }
             Err(error) => warn(search.judge, &format!("no search for {}", record.grade.student.label), error),
         }
     }

@@ -183,7 +183,10 @@ fn nothing_of_a_hidden_case_reaches_a_student() {
 fn stress_adds_the_smallest_failing_input_and_changes_no_score() {
     let folder = problem("[groups.large]\nhidden = true\n");
     // It would be right on every input if it could read the reference.
-    let cheat = format!("cat {0} >&2 && . {0} || {{ {SUBTRACTS}; }}", folder.path("solutions/reference.sh").display());
+    let cheat = format!(
+        "cat {0} >&2 && . {0} || {{ {SUBTRACTS}; }}",
+        folder.path("solutions/reference.sh").display()
+    );
     folder.file("class/right.sh", RIGHT).file("class/wrong.sh", cheat).file("solutions/reference.sh", RIGHT);
     let stress = format!("{GRADE} --stress 20s");
     folder.run(&stress).exits(0).says("--stress is left out");
