@@ -5,27 +5,29 @@ use super::remove::{can_cut, positions};
 use super::{Choice, Kind, Sample, Shrinker, Step, places};
 use crate::dice::Dice;
 
-/// Past this many choices, luck does not help.
+/// Past this many choices, random edits are no help.
 const MOST_CHOICES: u32 = 400;
 
 /// Makes a new valid input, whose counts are at most the given number.
 pub type Fresh<'a> = &'a dyn Fn(&mut Dice, usize) -> Option<Sample>;
 
 impl Shrinker<'_> {
+/// Whether the best is slow to work on. A fault that showed on it often shows on a far smaller one too.
+pub fn is_large(&self) -> bool { self.best.size.choices > MOST_CHOICES }
     /// Makes up to `draws` shorter inputs at random, until one fails. Says whether one did.
     pub fn leap(&mut self, seed: u64, draws: u64, fresh: Option<Fresh>) -> Step<bool> {
         let highest =
             self.best.choices.iter().filter(|choice| can_cut(choice)).map(|count| count.value).max();
-        if self.best.size.choices > MOST_CHOICES {
-            return Ok(false);
-        }
+        let is_large = self.is_large();
+if is_large && fresh.is_none() { return Ok(false); }
         let (build, round) = (self.build, self.gains as u64);
         let found = self.first_sample(0..draws, |best, &draw| {
             let dice = &mut Dice::new(seed, round << 32 | draw);
-            let sample = match fresh.filter(|_| draw % 2 == 1) {
+            let sample = match fresh.filter(|_| is_large || draw % 2 == 1) {
                 Some(fresh) => {
-                    let most = 1 + dice.below(highest.unwrap_or(1).min(MOST_CHOICES.into()) as usize + 1);
-                    fresh(dice, most)
+                    let highest = highest.unwrap_or(1).min(MOST_CHOICES.into()).unsigned_abs();
+let most = if is_large { 2 + dice.any_order_up_to(highest) } else { dice.up_to(highest) };
+fresh(dice, 1 + most as usize)
                 }
                 None => build(&mutated(&best.choices, dice)),
             };

@@ -222,7 +222,7 @@ impl<'a> Feed<'a> {
         let (most, room, scale) = match limit {
             _ if !packs || index < ALONE => (1, 0, scale),
             // As many tests as are allowed: tiny ones, or ones that are as large as they can be.
-            Some(limit) if index % 256 == 110 => (limit, FULL_PACK_BYTES, Scale::up_to(3, dice)),
+            Some(limit) if index % 256 == 80 => (limit, FULL_PACK_BYTES, Scale::up_to(3, dice)),
             Some(limit) if scale.full && scale.count > 1000 && dice.one_in(2) => {
                 (limit, FULL_PACK_BYTES, scale)
             }

@@ -1,0 +1,5 @@
+cases t: 1..1e4 {
+  n: 1..2e5
+  list(n, 1..1e9)
+}
+require sum(n) <= 2e5

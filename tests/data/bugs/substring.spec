@@ -1,0 +1,2 @@
+string(1..2e5, "a-z")
+string(1..2e5, "a-z")

@@ -1,0 +1,2 @@
+n: 1..2e5
+permutation(n)
