@@ -12,22 +12,26 @@ const MOST_CHOICES: u32 = 400;
 pub type Fresh<'a> = &'a dyn Fn(&mut Dice, usize) -> Option<Sample>;
 
 impl Shrinker<'_> {
-/// Whether the best is slow to work on. A fault that showed on it often shows on a far smaller one too.
-pub fn is_large(&self) -> bool { self.best.size.choices > MOST_CHOICES }
+    /// Whether the best is slow to work on. A fault that showed on it often shows on a far smaller one too.
+    pub fn is_large(&self) -> bool {
+        self.best.size.choices > MOST_CHOICES
+    }
     /// Makes up to `draws` shorter inputs at random, until one fails. Says whether one did.
     pub fn leap(&mut self, seed: u64, draws: u64, fresh: Option<Fresh>) -> Step<bool> {
         let highest =
             self.best.choices.iter().filter(|choice| can_cut(choice)).map(|count| count.value).max();
         let is_large = self.is_large();
-if is_large && fresh.is_none() { return Ok(false); }
+        if is_large && fresh.is_none() {
+            return Ok(false);
+        }
         let (build, round) = (self.build, self.gains as u64);
         let found = self.first_sample(0..draws, |best, &draw| {
             let dice = &mut Dice::new(seed, round << 32 | draw);
             let sample = match fresh.filter(|_| is_large || draw % 2 == 1) {
                 Some(fresh) => {
                     let highest = highest.unwrap_or(1).min(MOST_CHOICES.into()).unsigned_abs();
-let most = if is_large { 2 + dice.any_order_up_to(highest) } else { dice.up_to(highest) };
-fresh(dice, 1 + most as usize)
+                    let most = if is_large { 2 + dice.any_order_up_to(highest) } else { dice.up_to(highest) };
+                    fresh(dice, 1 + most as usize)
                 }
                 None => build(&mutated(&best.choices, dice)),
             };

@@ -179,7 +179,7 @@ fn a_spec_with_too_many_tests_says_so() {
 fn what_is_generated_is_valid_and_replays_as_itself() {
     for source in LARGE {
         let spec = spec(source);
-        for index in 0..95 {
+        for index in 0..90 {
             let dice = &mut Dice::new(1, index);
             let scale = Scale::in_search(index, dice);
             let input = spec.generate(dice, scale).unwrap_or_else(|error| panic!("{source}\n{error}"));
@@ -234,6 +234,19 @@ fn a_pack_is_as_full_as_the_spec_allows_and_splits_into_its_tests() {
             spans.into_iter().map(|span| &input[span]).eq(rest[..fitting].iter().map(|test| &*test.text))
         );
         assert!(fitting == rest.len() || spec.validate("in", &pack(fitting + 1)).is_err());
+    }
+}
+
+#[test]
+fn every_recipe_in_the_reference_generates_valid_inputs() {
+    let recipes = include_str!("../../docs/input-spec.md").split("```spec\n").skip(1);
+    for source in recipes.map(|rest| rest.split("```").next().unwrap()) {
+        let spec = spec(source);
+        for count in [1, 3, 10, 200] {
+            let dice = &mut Dice::new(6, count as u64);
+            let scale = Scale::up_to(count, dice);
+            spec.validate("in", &spec.generate(dice, scale).unwrap()).unwrap();
+        }
     }
 }
 

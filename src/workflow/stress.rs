@@ -205,6 +205,7 @@ fn present(judge: &Judge, found: &Counterexample, save: bool) -> Result<Found> {
         output: output.head(16 << 20).to("read the output")?,
         excerpt: differing.and_then(|(answer, difference)| diff::excerpt(answer, output, difference).ok()),
         hints: differing
+            .filter(|_| problem.checking.compares())
             .and_then(|(answer, _)| diff::hints(answer, output, &problem.rule).ok())
             .unwrap_or_default(),
         kept: search::keep(judge, found)?,

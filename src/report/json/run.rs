@@ -26,6 +26,8 @@ struct Solution<'a> {
     points: Option<Points<'a>>,
     hints: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
+    test: Option<Test>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     transcript: Option<Vec<Turn>>,
     cases: Vec<Case<'a>>,
 }
@@ -43,6 +45,14 @@ struct Points<'a> {
 struct Turn {
     from: &'static str,
     text: String,
+}
+
+#[derive(Serialize)]
+struct Test {
+    number: usize,
+    of: usize,
+    line: usize,
+    input: String,
 }
 
 #[derive(Serialize)]
@@ -89,6 +99,12 @@ fn solution<'a>(run: &Run, outcome: &'a Outcome) -> Solution<'a> {
         points: outcome.score.as_ref().map(points).or(run.problem.points.as_ref().map(unscored)),
         transcript: transcript.map(|turns| turns.iter().map(turn).collect()),
         hints: outcome.evidence.as_ref().map_or(&[], |evidence| &evidence.hints),
+        test: outcome.evidence.as_ref().and_then(|evidence| evidence.culprit.as_ref()).map(|test| Test {
+            number: test.number,
+            of: test.of,
+            line: test.line,
+            input: String::from_utf8_lossy(&test.text).into(),
+        }),
         cases: outcome.cases.iter().map(case).collect(),
     }
 }

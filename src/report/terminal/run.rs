@@ -156,9 +156,15 @@ fn exhibit(evidence: &Evidence, view: &View) -> String {
     let Evidence { input, output, .. } = evidence;
     let (title, most) = (format!("input {}", escape(&evidence.case.input.name)), 8);
     let short = input.size.0 < 600 && input.head.iter().filter(|byte| **byte == b'\n').count() <= most;
-    let mut text = match short {
-        true => card::start(&title, &input.head, input.size, most, view.width),
-        false => format!("  {}\n", paint(DIM, format!("{title}, {}", input.size))),
+    let mut text = match &evidence.culprit {
+        Some(test) => {
+            let [number, of, line] = [test.number, test.of, test.line].map(units::number);
+            let title =
+                format!("test {number} of {of}, from line {line} of {}", escape(&evidence.case.input.name));
+            card::start(&title, &test.text, Bytes(test.text.len() as u64), 12, view.width)
+        }
+        None if short => card::start(&title, &input.head, input.size, most, view.width),
+        None => format!("  {}\n", paint(DIM, format!("{title}, {}", input.size))),
     };
     text.extend(evidence.transcript.as_ref().map(|turns| points::transcript(turns, view.width)));
     match &evidence.excerpt {

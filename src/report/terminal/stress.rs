@@ -1,7 +1,7 @@
 //! The report of `stress`, `shrink` and `compare`: what each solution was tried on, and its counterexample.
 
 use super::style::{self, BAD, BOLD, DIM, DOUBT, GOOD, pad, paint, width};
-use super::{View, argument, card};
+use super::{View, argument, card, points};
 use crate::report::console::Verbosity;
 use crate::text::escape;
 use crate::units::{self, Bytes, count};
@@ -130,7 +130,10 @@ pub fn exhibit(stress: &Stress, entry: &Entry, found: &Found, facts: &Counterexa
     let is_short = |bytes: &[u8]| {
         bytes.len() < 400 && bytes.iter().filter(|&&byte| byte == b'\n').count() <= OUTPUT_LINES
     };
+    let judgement = &facts.failure.judgement;
+    text.extend(judgement.transcript.as_ref().map(|turns| points::transcript(turns, view.width)));
     match (&found.excerpt, &found.answer) {
+        _ if judgement.transcript.is_some() => {}
         (Some(excerpt), Some(answer)) if !is_short(answer) || !is_short(&found.output) => {
             text += &card::diff(excerpt)
         }
@@ -141,7 +144,7 @@ pub fn exhibit(stress: &Stress, entry: &Entry, found: &Found, facts: &Counterexa
         }
     }
     let stderr_lines = if entry.verdict == Verdict::Re { 8 } else { 3 };
-    text += &card::end("stderr", &facts.failure.judgement.run.stderr, stderr_lines, view.width);
+    text += &card::end("stderr", &judgement.run.stderr, stderr_lines, view.width);
     let limits = &stress.problem.limits;
     let remarks = [
         (facts.failure.unsteady, "it disagrees with itself on this input; look for uninitialised memory"),
@@ -162,7 +165,7 @@ pub fn exhibit(stress: &Stress, entry: &Entry, found: &Found, facts: &Counterexa
         .iter()
         .filter(|remark| remark.0)
         .map(|remark| remark.1)
-        .chain(found.hints.iter().map(String::as_str));
+        .chain(found.hints.iter().chain(&judgement.hints).map(String::as_str));
     text.extend(hints.map(|hint| card::advice("hint", hint)));
     if facts.unfinished {
         text += &card::advice("note", "shrinking was stopped; `shrink` can take this input further");

@@ -1,5 +1,6 @@
 //! What is shown of a failure: a bounded part of the input, the difference, stderr, and hints.
 
+use super::culprit::Culprit;
 use crate::content::Content;
 use crate::diff::{self, Excerpt};
 use crate::judge::{Judgement, Transcript};
@@ -37,6 +38,8 @@ pub struct Evidence<'a> {
     pub verdict: Verdict,
     pub message: String,
     pub input: Sample,
+    /// The test that failed, if the input holds many.
+    pub culprit: Option<Culprit>,
     pub output: Sample,
     pub excerpt: Option<Excerpt>,
     pub stderr: Vec<u8>,
@@ -79,6 +82,7 @@ impl<'a> Evidence<'a> {
             verdict: judgement.verdict,
             message: judgement.message.clone(),
             input: Sample::of(input),
+            culprit: None,
             output: Sample::of(output),
             excerpt: differing
                 .and_then(|(answer, difference)| diff::excerpt(answer, output, difference).ok()),

@@ -1,6 +1,7 @@
 //! `run`: every solution on every case.
 
 pub mod baseline;
+mod culprit;
 mod evidence;
 mod matrix;
 mod outcome;
@@ -78,8 +79,12 @@ pub fn run<'a>(judge: &Judge<'a>, plan: &Plan) -> Result<Run<'a>> {
     };
     let rows = matrix.fill(workers);
     let partial = plan.fail_fast || !plan.only.is_empty();
-    let outcomes =
-        entrants.into_iter().zip(rows).map(|(entrant, row)| Outcome::new(problem, entrant, row, partial));
+    let culprits = culprit::find_all(judge, workers, &entrants);
+    let outcomes = entrants.into_iter().zip(rows).zip(culprits).map(|((entrant, row), culprit)| {
+        let mut outcome = Outcome::new(problem, entrant, row, partial);
+        outcome.evidence = outcome.evidence.map(|evidence| Evidence { culprit, ..evidence });
+        outcome
+    });
     Ok(Run { problem, outcomes: outcomes.collect(), cases, elapsed: started.elapsed() })
 }
 

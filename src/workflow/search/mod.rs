@@ -38,6 +38,9 @@ use crate::toolchain::{Build, Program};
 
 pub const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
+/// How long the reference gets for a stored case. A brute force would never finish the large ones.
+const PROOF_TIME: Duration = Duration::from_millis(1500);
+
 /// The files that flags name, in place of the problem's own.
 #[derive(Debug, Clone, Default)]
 pub struct Setup {
@@ -156,8 +159,8 @@ impl<'a> Search<'a> {
         let generator = cast.generator.as_ref().map(|source| built("the generator", source)).transpose()?;
         let validators =
             cast.validators.iter().map(|source| built("the validator", source)).collect::<Result<_>>()?;
-        if let Some(source) = cast.reference.as_ref().filter(|_| !setup.is_original) {
-            Reference::prepare(judge, workers, source)?;
+        if let Some(program) = reference.clone().filter(|_| !setup.is_original) {
+            Reference { program }.prove(judge, workers, PROOF_TIME)?;
         }
         let search = Self {
             judge,

@@ -176,12 +176,12 @@ impl Search<'_> {
         };
         let mut shrinker = Shrinker::new(start, build, &mut predicate, width);
         if shrinker.is_large() && !is_time_out {
-deadline.set(end.min(Instant::now() + LEAP_TIME / 2));
-// Running out of time here only ends the leap.
-let _ = shrinker.leap(plan.seed, LEAP_DRAWS / 10, spec.and(Some(fresh)));
-deadline.set(end);
-}
-let mut finished = shrinker.descend().is_ok();
+            deadline.set(end.min(Instant::now() + LEAP_TIME / 2));
+            // Running out of time here only ends the leap.
+            let _ = shrinker.leap(plan.seed, LEAP_DRAWS / 10, spec.and(Some(fresh)));
+            deadline.set(end);
+        }
+        let mut finished = shrinker.descend().is_ok();
         // Random edits of text that nothing checks would only break it.
         while finished && !shrinker.is_large() && (spec.is_some() || !careful) {
             deadline.set(end.min(Instant::now() + LEAP_TIME));

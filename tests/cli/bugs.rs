@@ -1,0 +1,82 @@
+//! `stress` on typical contest bugs, at their statements' real limits. The programs are in `tests/data/bugs`.
+
+use crate::folder::{Folder, repository};
+
+/// A contestant's folder: the solution with the bug, a brute force and a spec.
+pub fn contestant(bug: &str) -> Folder {
+    let folder = Folder::new();
+    let source = std::fs::read_to_string(repository(&format!("tests/data/bugs/{bug}.c"))).unwrap();
+    folder
+        .file("a.c", format!("#define BUG 1\n{source}"))
+        .file("brute.c", format!("#define BUG 0\n{source}"));
+    folder
+        .copy("tests/data/bugs/contest.h", "contest.h")
+        .copy(&format!("tests/data/bugs/{bug}.spec"), "input.spec");
+    folder
+}
+
+/// The counterexample, which must be valid. A count and not a time ends the search, since the machine may be busy.
+fn found(bug: &str, flags: &str, verdicts: &[&str]) -> String {
+    let folder = contestant(bug);
+    let solution =
+        folder.run(&format!("stress --json --seed 1 --count 100000 {flags}")).exits(1).solution("a.c");
+    assert!(verdicts.iter().any(|verdict| solution["verdict"] == *verdict), "{bug}: {}", solution["message"]);
+    let input = solution["counterexample"]["input"].as_str().unwrap();
+    folder.file("found/1.in", input).run("cases validate --cases found").exits(0);
+    input.to_owned()
+}
+
+fn shrinks_to_the_fewest_tokens(table: &[(&str, usize)]) {
+    for (bug, fewest) in table {
+        let input = found(bug, "", &["WA", "RE"]);
+        assert_eq!(input.split_whitespace().count(), *fewest, "{bug}: {input:.500}");
+    }
+}
+
+#[test]
+fn bugs_in_arithmetic_and_arrays() {
+    shrinks_to_the_fewest_tokens(&[
+        ("overflow", 4),
+        ("negative_modulus", 3),
+        ("square_root", 1),
+        ("kadane", 3),
+        ("greedy_coins", 4),
+        ("knapsack", 6),
+    ]);
+}
+
+#[test]
+fn bugs_in_strings_grids_permutations_and_queries() {
+    shrinks_to_the_fewest_tokens(&[
+        ("substring", 2),
+        ("last_letter", 2),
+        ("maze", 3),
+        ("swaps", 5),
+        ("point_update", 12),
+    ]);
+}
+
+#[test]
+fn bugs_in_trees_and_graphs() {
+    shrinks_to_the_fewest_tokens(&[("diameter", 11), ("shortest_path", 14), ("spanning_tree", 11)]);
+}
+
+#[test]
+fn state_left_over_shrinks_to_two_tests() {
+    shrinks_to_the_fewest_tokens(&[("stale_array", 6), ("early_answer", 6)]);
+}
+
+#[test]
+fn a_hang_is_shrunk_without_waiting_out_the_limit_each_time() {
+    assert_eq!(found("endless_search", "-t 500ms", &["TLE"]), "2 1\n1 1\n");
+}
+
+#[test]
+#[ignore = "needs half a minute of a quiet machine"]
+fn bugs_that_only_large_inputs_show() {
+    let first = |input: String| input.split_whitespace().next().unwrap().parse::<u32>().unwrap();
+    assert!(first(found("small_array", "", &["RE"])) == 100_006);
+    assert!(first(found("pair_count", "", &["WA"])) == 65_537);
+    assert!(first(found("quadratic", "-t 300ms", &["TLE"])) > 5000);
+    assert!(first(found("slow_reset", "-t 300ms", &["TLE"])) > 100);
+}
