@@ -72,8 +72,7 @@ impl Attempt<'_> {
         for checker in self.checkers {
             if judgement.verdict == Verdict::Ac {
                 let texts = [input, answer, &judgement.run.stdout];
-                let decision =
-                    checker.check(self.judge.problem, &mut worker.partner, self.setup, desk, texts)?;
+                let decision = checker.check(self, &mut worker.partner, desk, texts)?;
                 if decision.verdict == Verdict::Ac {
                     self.probe(checker, &mut worker.partner, desk, texts)?;
                 }
@@ -102,13 +101,7 @@ impl Attempt<'_> {
             return Ok(());
         }
         for wrong in ["", "nonsense -7\n"] {
-            let decision = checker.check(
-                self.judge.problem,
-                launcher,
-                self.setup,
-                desk,
-                [input, answer, &wrong.into()],
-            )?;
+            let decision = checker.check(self, launcher, desk, [input, answer, &wrong.into()])?;
             // What it said of these is not about any solution.
             desk.forget()?;
             if decision.verdict != Verdict::Ac {

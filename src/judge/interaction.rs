@@ -58,12 +58,8 @@ impl Attempt<'_> {
         }
         let (problem, nothing) = (self.judge.problem, Content::default());
         let protocol = problem.checking.protocol;
-        let theirs = interactor.command(
-            problem,
-            self.setup,
-            desk,
-            [input, self.trial.answer.unwrap_or(&nothing), &nothing],
-        )?;
+        let theirs =
+            interactor.command(self, desk, [input, self.trial.answer.unwrap_or(&nothing), &nothing])?;
         let ours = self.command(&mut worker.launcher, None)?;
         let caps = self.allowance().caps(self.trial.hasty);
         let their_caps = Caps { wall: caps.wall * 2 + GRACE, ..Caps::generous(problem.checking.time) };
@@ -72,7 +68,7 @@ impl Attempt<'_> {
             Party { launcher: &mut worker.partner, command: &theirs, caps: &their_caps },
             |exit| self.checks && protocol::is_final(protocol, exit),
         )?;
-        let decision = interactor.decision(problem, self.setup, desk, &talk.interactor)?;
+        let decision = interactor.decision(self, desk, &talk.interactor)?;
         let both_waited = talk.solution.stop == Some(Stop::Wall) && talk.first_to_end == Side::Solution;
         let mut judgement = Judgement { transcript: Some(talk.transcript), ..self.ending(talk.solution) };
         if !self.checks && decision.verdict != Verdict::Je {
@@ -86,8 +82,7 @@ impl Attempt<'_> {
             return Ok(judgement.decided(decision));
         }
         if both_waited && judgement.run.cpu < self.allowance().time {
-            judgement.message =
-                "it and the interactor each waited for the other; is the output flushed?".into();
+            judgement.message = "both it and the interactor were waiting; is the output flushed?".into();
             judgement.hints.push(flush_advice(self.program.source().language()));
         }
         Ok(Judgement { remarks: decision.remarks, ..judgement })

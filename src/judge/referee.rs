@@ -3,13 +3,14 @@
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
+use super::attempt::Attempt;
 use super::desk::Desk;
 use super::protocol::{self, Ruling};
 use super::{Judge, Judgement};
 use crate::content::Content;
 use crate::diagnostic::Result;
 use crate::exec::{Caps, Command, Execution, Launcher};
-use crate::problem::{Award, Problem, Protocol, Setup, Worth};
+use crate::problem::{Award, Protocol, Worth};
 use crate::toolchain::Program;
 use crate::units::Bytes;
 use crate::verdict::Verdict;
@@ -63,15 +64,15 @@ impl Referee {
     /// Its command, with `texts` (input, answer and output) laid out on the desk.
     pub fn command(
         &self,
-        problem: &Problem,
-        setup: &Setup,
+        attempt: &Attempt,
         desk: &Desk,
         [input, answer, output]: [&Content; 3],
     ) -> Result<Command> {
+        let protocol = attempt.judge.problem.checking.protocol;
         let mut command = self.program.command(Bytes::mib(2048), Caps::generous(Duration::ZERO).stack);
-        desk.lay_out(&mut command, problem.checking.protocol, input, answer, output)?;
-        if problem.checking.protocol == Protocol::Icpc {
-            command.words.extend(setup.checker_args.iter().map(Into::into));
+        desk.lay_out(&mut command, protocol, input, answer, output)?;
+        if protocol == Protocol::Icpc {
+            command.words.extend(attempt.setup.checker_args.iter().map(Into::into));
         }
         Ok(command)
     }
@@ -79,30 +80,24 @@ impl Referee {
     /// Runs it as a checker on `texts`: the input, the answer and the output.
     pub fn check(
         &self,
-        problem: &Problem,
+        attempt: &Attempt,
         launcher: &mut Launcher,
-        setup: &Setup,
         desk: &Desk,
         texts: [&Content; 3],
     ) -> Result<Decision> {
         if let Some(fault) = self.hopeless() {
             return Ok(fault);
         }
-        let command = self.command(problem, setup, desk, texts)?;
-        let stdin =
-            if problem.checking.protocol == Protocol::Icpc { texts[2].clone() } else { Content::default() };
-        let run = launcher.run(&command, &stdin, &Caps::generous(problem.checking.time))?;
-        self.decision(problem, setup, desk, &run)
+        let checking = &attempt.judge.problem.checking;
+        let warm = attempt.trial.hasty && self.program.can_be_warm();
+        let command = Command { warm, ..self.command(attempt, desk, texts)? };
+        let stdin = if checking.protocol == Protocol::Icpc { texts[2] } else { &Content::default() };
+        let run = launcher.run(&command, stdin, &Caps::generous(checking.time))?;
+        self.decision(attempt, desk, &run)
     }
 
-    pub fn decision(
-        &self,
-        problem: &Problem,
-        setup: &Setup,
-        desk: &Desk,
-        run: &Execution,
-    ) -> Result<Decision> {
-        let checking = &problem.checking;
+    pub fn decision(&self, attempt: &Attempt, desk: &Desk, run: &Execution) -> Result<Decision> {
+        let checking = &attempt.judge.problem.checking;
         let trouble = || Judge::trouble(&self.program, run, checking.time).unwrap_or_default();
         if run.stop.is_some() {
             self.stalls.fetch_add(1, Relaxed);
@@ -110,7 +105,7 @@ impl Referee {
         }
         let said = desk.said(run)?;
         // Only the last pass has to give a score.
-        let worth = if desk.has_next_pass() { Worth::Unscored } else { setup.worth };
+        let worth = if desk.has_next_pass() { Worth::Unscored } else { attempt.setup.worth };
         let decision = match protocol::ruling(checking.protocol, checking.scale, worth, &said) {
             Err(why) if why.is_empty() => self.fault(&format!("crashed: {}", trouble())),
             Err(why) => self.fault(&why),

@@ -56,16 +56,22 @@ impl Unit {
         matches!(self.family, Family::Python | Family::JavaScript)
     }
 
+    /// Whether it reads or prints anywhere, as a script that only serves others seldom does.
+    pub fn talks(&self) -> bool {
+        ["input", "stdin", "print", "stdout"].iter().any(|word| self.mentions(word))
+    }
+
     pub fn mentions(&self, word: &str) -> bool {
         after_word(&self.code, word).next().is_some()
     }
 
     /// Whether this file includes, imports or otherwise needs the file at `other`, judging by its name.
     pub fn uses(&self, other: &Path, languages: &Languages) -> bool {
-        if other == self.path || family(other, languages) != Some(self.family) {
+        let name = stem(other);
+        let may_name_it = self.family == Family::Package || self.code.contains(&*name);
+        if other == self.path || !may_name_it || family(other, languages) != Some(self.family) {
             return false;
         }
-        let name = stem(other);
         let lines_with = |words: &[&str]| {
             let mut lines = self.code.lines().filter(|line| words.iter().any(|word| line.contains(word)));
             lines.any(|line| after_word(line, &name).next().is_some())

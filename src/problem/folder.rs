@@ -113,13 +113,20 @@ impl<'a> Search<'a> {
             return self.collection(folder, depth);
         }
         let units = program::units(&paths, languages);
-        let starts = units
-            .iter()
-            .filter(|unit| unit.starts && !(unit.is_script() && is_used(unit, &units, languages)));
-        let is_needed = || beside.iter().any(|unit| unit.mentions(&file_name(folder)));
-        match (starts.count(), form_of_folder(folder, "", languages, &program::USUAL_ENTRIES[..1])) {
-            (0, _) if is_needed() || matches!(&*file_name(folder), "lib" | "include") => {}
-            (0 | 1, Ok(form)) => self.take(folder, form),
+        let is_entry = |unit: &&Unit| match unit.is_script() {
+            true => (unit.starts || unit.talks()) && !is_used(unit, &units, languages),
+            false => unit.starts,
+        };
+        let entries = units.iter().filter(is_entry).take(2).count();
+        let name = file_name(folder);
+        if entries == 0
+            && (matches!(&*name, "lib" | "include") || beside.iter().any(|unit| unit.mentions(&name)))
+        {
+            return Ok(());
+        }
+        let is_one = entries < 2 || folder.join("__main__.py").is_file();
+        match is_one.then(|| form_of_folder(folder, "", languages, &program::USUAL_ENTRIES[..1])) {
+            Some(Ok(form)) => self.take(folder, form),
             _ => self.collection(folder, depth)?,
         }
         Ok(())

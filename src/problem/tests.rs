@@ -174,10 +174,45 @@ fn solutions_are_files_executables_and_folders_at_any_depth() {
         ("solutions/crate/Cargo.toml solutions/made/Makefile solutions/notes.txt solutions/x.hs", ""),
     ]));
     let names = solutions(&problem).join(" ").replace("solutions/", "");
-    let right = "reference.c port accepted/x.cpp accepted/multi crate made";
+    let right = "reference.c accepted/multi accepted/x.cpp crate made port";
     assert_eq!(names, format!("{right} compile_error/typo.cpp wrong_answer/ann/a.c wrong_answer/ann/b.c"));
     assert_eq!(Some(problem.solutions[8].expectation), Expectation::of_folder("wrong_answer"));
     assert!(problem.warnings[0].message.contains("x.hs"));
+}
+
+#[test]
+fn scripts_in_a_folder_are_one_program_only_if_one_uses_the_rest() {
+    let problem = load(&folder(&[
+        ("solutions/one/a.py solutions/two/a.py", "import tools\nprint(1)"),
+        ("solutions/one/tools.py solutions/two/b.py", "try:\n  print(input())\nexcept EOFError: pass"),
+    ]));
+    assert_eq!(solutions(&problem), ["solutions/one", "solutions/two/a.py", "solutions/two/b.py"]);
+}
+
+#[test]
+fn a_polygon_package_never_panics_however_it_is_mangled() {
+    const XML: &str = r#"<problem><judging input-file=""><testset name="tests"><time-limit>10</time-limit>
+        <memory-limit>99</memory-limit><test-count>2</test-count><input-path-pattern>t/%02d</input-path-pattern>
+        <tests><test group="a" points="1"/><test cmd="a 'b'" from-file="2" group="b"/></tests>
+        <groups><group name="a" points="2"><dependencies><dependency group="b"/></dependencies></group></groups>
+        </testset></judging><files><executables><executable><source path="a.c" type="c.gcc"/></executable></executables></files>
+        <assets><solutions><solution tag="main"><source path="a.c"/></solution></solutions></assets></problem>"#;
+    let loads = |xml: &str| {
+        Problem::load(folder(&[("problem.xml", xml), ("a.c t/01", "")]).path(), &Overrides::default()).is_ok()
+    };
+    assert!(loads(XML) && !loads(&"<a>".repeat(100_000)));
+    proptest!(seeded(), |(xml in mangled(XML))| { loads(&xml); });
+}
+
+#[test]
+fn any_source_text_and_any_cph_file_load_without_a_panic() {
+    const SOURCE: &str =
+        "#include \"b.h\" /* é */ import b\nclass a { void main() { \"//\" } } // c\nmod b; print(é)";
+    const SAVED: &str = r#"{"timeLimit":500,"memoryLimit":64,"tests":[{"input":"1","output":"2"}]}"#;
+    proptest!(seeded(), |(source in mangled(SOURCE), saved in mangled(SAVED))| {
+        let folder = folder(&[("a.c a.py a.java b.h b.py b.java", &source), (".cph/.a.c_0.prob", &saved)]);
+        let _ = Problem::load(folder.path(), &Overrides::default());
+    });
 }
 
 #[test]

@@ -43,7 +43,7 @@ fn a_solution_that_does_not_flush_is_told_so() {
         .run("run --json a.c")
         .exits(1)
         .gives("a.c", "TLE")
-        .says("each waited for the other")
+        .says("both it and the interactor were waiting")
         .says("fflush(stdout)");
 }
 
