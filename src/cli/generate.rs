@@ -62,7 +62,11 @@ pub struct Generate {
 
 impl Validate {
     pub fn execute(&self, session: &Session) -> Result<Status> {
-        let problem = session.problem(&Overrides { cases: self.cases.clone(), ..Overrides::default() })?;
+        let mut problem =
+            session.problem_as_found(&Overrides { cases: self.cases.clone(), ..Overrides::default() })?;
+        // No solution is run, so no time limit has to be derived.
+        problem.timing = None;
+        session.prepare(&mut problem, &|_| true)?;
         let judge = session.judge(&problem)?;
         let setup = Setup { spec: self.spec.clone(), validator: self.validator.clone(), ..Setup::default() };
         let results = cases::validate(&judge, &setup, session.jobs())?;

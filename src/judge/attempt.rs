@@ -8,7 +8,6 @@ use super::standard::{self, Finding};
 use super::{Allowance, Judge, Judgement, Trial, Worker, ending};
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
-use crate::diff;
 use crate::event::Event;
 use crate::exec::{Command, Execution, Launcher};
 use crate::problem::{Checker, Setup};
@@ -208,31 +207,24 @@ impl Attempt<'_> {
             return Ok(judgement);
         };
         let output = &judgement.run.stdout;
-        let finding = match problem.checking.checkers.first() {
-            Some(Checker::Standard(checker)) => {
-                match standard::check(*checker, answer, output).to("compare the output")? {
-                    Finding::Unsuited(wanted) => {
-                        let message = format!(
-                            "the checker {} does not suit the answer, which should hold {wanted}",
-                            checker.name()
-                        );
-                        return Ok(judgement.failed(Verdict::Je, message));
-                    }
-                    finding => finding,
+        if let Some(Checker::Standard(checker)) = problem.checking.checkers.first() {
+            return Ok(match standard::check(*checker, answer, output).to("compare the output")? {
+                Finding::Equal => judgement,
+                Finding::Differs(message, difference) => judgement.wrong(message, difference),
+                Finding::Unsuited(wanted) => {
+                    let name = checker.name();
+                    let message =
+                        format!("the checker {name} does not suit the answer, which should hold {wanted}");
+                    judgement.failed(Verdict::Je, message)
                 }
-            }
-            _ if self.interactor.is_some() && !self.has_report_to_compare(answer, output) => Finding::Equal,
-            _ => {
-                let difference =
-                    diff::compare(answer, output, self.setup.rule.as_ref().unwrap_or(&problem.rule));
-                difference
-                    .to("compare the output")?
-                    .map_or(Finding::Equal, |it| Finding::Differs(it.message.clone(), Some(it)))
-            }
-        };
-        let Finding::Differs(message, difference) = finding else { return Ok(judgement) };
-        let mut judgement = Judgement { difference, award: None, ..judgement.failed(Verdict::Wa, message) };
-        if self.interactor.is_some() && problem.checking.checkers.is_empty() {
+            });
+        }
+        if self.interactor.is_some() && !self.has_report_to_compare(answer, output) {
+            return Ok(judgement);
+        }
+        let mut judgement =
+            judgement.compared(Some(answer), self.setup.rule.as_ref().unwrap_or(&problem.rule))?;
+        if self.interactor.is_some() && judgement.verdict == Verdict::Wa {
             judgement
                 .hints
                 .push("this is the interactor's output file; name a checker to judge it otherwise".into());

@@ -19,8 +19,8 @@ pub use ending::Allowance;
 use referee::Referee;
 
 use crate::content::Content;
-use crate::diagnostic::Result;
-use crate::diff::Difference;
+use crate::diagnostic::{Context, Result};
+use crate::diff::{self, Difference, Rule};
 use crate::event::Events;
 use crate::exec::{Caps, Command, Execution, Grant, Launcher, Sandbox, Side};
 use crate::language::{Form, Language, Source};
@@ -89,6 +89,19 @@ impl Judgement {
     pub fn new(verdict: Verdict, message: String, run: Execution) -> Self {
         let (difference, award, remarks, transcript, hints) = Default::default();
         Self { verdict, message, run, difference, award, remarks, transcript, hints }
+    }
+
+    /// WA, if the run went well but its output is not `answer`.
+    pub fn compared(self, answer: Option<&Content>, rule: &Rule) -> Result<Self> {
+        let Some(answer) = answer.filter(|_| self.verdict == Verdict::Ac) else { return Ok(self) };
+        Ok(match diff::compare(answer, &self.run.stdout, rule).to("compare the output")? {
+            Some(difference) => self.wrong(difference.message.clone(), Some(difference)),
+            None => self,
+        })
+    }
+
+    fn wrong(self, message: String, difference: Option<Difference>) -> Self {
+        Self { difference, award: None, ..self.failed(Verdict::Wa, message) }
     }
 
     fn failed(self, verdict: Verdict, message: String) -> Self {

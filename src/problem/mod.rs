@@ -79,6 +79,8 @@ pub struct Problem {
     /// What was taken and what was skipped, a line each.
     pub notes: Vec<String>,
     pub warnings: Vec<Diagnostic>,
+    /// Why a package's checker or interactor cannot be used. It is an error unless the user names another.
+    lacking: Option<Diagnostic>,
     /// Where cases and solutions were looked for, in words.
     searched: Searched,
 }
@@ -215,6 +217,7 @@ impl Problem {
             unpaired: Vec::new(),
             notes: Vec::new(),
             warnings: Vec::new(),
+            lacking: None,
             searched: Searched::default(),
         }
     }
@@ -240,7 +243,9 @@ impl Problem {
             (_, Some(named)) => self.checking.interactor = Some(named.resolve(|path| self.source(path))?),
             _ => {}
         }
-        Ok(())
+        let flags = [&overrides.checker, &overrides.interactor].map(Option::is_some);
+        let is_named = flags.contains(&true) || config.checker.is_some() || config.interactor.is_some();
+        self.lacking.take().filter(|_| !is_named).map_or(Ok(()), Err)
     }
 
     fn take_settings(&mut self, config: &Config, overrides: &Overrides) {
@@ -248,7 +253,12 @@ impl Problem {
         self.limits.state(overrides.time, overrides.memory, overrides.output);
         self.limits.total_time = config.total_time;
         self.limits.stack = config.stack.unwrap_or(self.limits.stack);
-        let of_cases = self.cases.iter_mut().filter_map(|case| case.setup.rule.as_mut());
+        let timed = self.timing.iter_mut().flat_map(|timing| &mut timing.cases);
+        let mut cases: Vec<&mut Case> = self.cases.iter_mut().chain(timed).collect();
+        if config.raw {
+            cases.iter_mut().for_each(|case| case.keep_raw());
+        }
+        let of_cases = cases.into_iter().filter_map(|case| case.setup.rule.as_mut());
         for rule in of_cases.chain([&mut self.rule]) {
             rule.mode = overrides.mode.or(config.mode).unwrap_or(rule.mode);
             if let Some(error) = overrides.tolerance.or(config.tolerance) {
@@ -265,9 +275,6 @@ impl Problem {
         self.checking.protocol = config.protocol.unwrap_or(self.checking.protocol);
         self.files.input = config.files.input.clone().or(self.files.input.take());
         self.files.output = config.files.output.clone().or(self.files.output.take());
-        if config.raw {
-            self.cases.iter_mut().for_each(Case::keep_raw);
-        }
     }
 
     /// The program at `path`, which is relative to the problem folder or absolute.

@@ -164,7 +164,10 @@ fn language(kind: &str) -> Option<&str> {
     }
 }
 
-fn take_assets(problem: &mut Problem, root: Element) -> Result<()> {
+fn take_referees(problem: &mut Problem, root: Element) -> Result<()> {
+    for interactor in root.all("assets/interactor") {
+        problem.checking.interactor = Some(interactor.needed_source(problem)?);
+    }
     for checker in root.all("assets/checker") {
         problem.checking.checkers = vec![match Standard::named(checker.attribute("name"))
             .filter(|_| checker.attribute("name").starts_with("std::"))
@@ -173,9 +176,11 @@ fn take_assets(problem: &mut Problem, root: Element) -> Result<()> {
             None => Checker::Program(checker.needed_source(problem)?),
         }];
     }
-    for interactor in root.all("assets/interactor") {
-        problem.checking.interactor = Some(interactor.needed_source(problem)?);
-    }
+    Ok(())
+}
+
+fn take_assets(problem: &mut Problem, root: Element) -> Result<()> {
+    problem.lacking = take_referees(problem, root).err();
     for validator in [root.all("assets/validators/validator"), root.all("assets/validator")].concat() {
         match validator.needed_source(problem) {
             Ok(source) => problem.validators.push(source),

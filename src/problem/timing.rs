@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::Case;
 use super::files::Glob;
 use crate::language::Source;
 
@@ -12,6 +13,8 @@ pub struct Timing {
     /// The limit is a multiple of this.
     pub resolution: Duration,
     pub gauges: Vec<Gauge>,
+    /// The package's own, which set the limit even where other cases are judged.
+    pub cases: Vec<Case>,
 }
 
 /// A solution that must finish in time.
@@ -24,7 +27,7 @@ pub struct Gauge {
 
 impl Timing {
     pub(super) fn new(above_accepted: f64) -> Self {
-        Self { above_accepted, resolution: Duration::from_secs(1), gauges: Vec::new() }
+        Self { above_accepted, resolution: Duration::from_secs(1), ..Self::default() }
     }
 
     pub fn limit(&self, slowest: Duration) -> Duration {

@@ -129,3 +129,21 @@ fn named_files_take_the_place_of_the_streams() {
         .gives("floods", "OLE");
     assert_eq!(printed.solution("prints")["message"], "1: wrote no file sum.out, but printed to stdout");
 }
+
+#[test]
+fn searches_use_the_checker_and_the_named_files() {
+    let folder = Folder::new();
+    folder
+        .file("blockhouse.toml", "[check]\nchecker = 'check'\n[files]\ninput = 'in'\noutput = 'out'")
+        .script("check", SUMS);
+    folder
+        .file("cases/input.spec", "n: 0..20\n")
+        .script("solutions/reference", "read n < in; echo 0 $n > out");
+    folder
+        .script("other", "read n < in; echo $n 0 > out")
+        .script("small", "read n < in; echo $((n % 8)) 0 > out");
+    let printed = folder.run("stress other small --exhaustive --json").exits(1).gives("other", "AC");
+    assert_eq!(printed.solution("small")["counterexample"]["input"], "8\n");
+    folder.file("big.txt", "17\n").run("shrink small big.txt").exits(1).says("0 and 0 do not make 8");
+    folder.run("compare solutions/reference other --json").exits(1).gives("other", "WA");
+}

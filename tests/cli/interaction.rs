@@ -113,3 +113,19 @@ fn a_validator_that_misuses_passes_is_a_judge_error() {
             .says(words);
     }
 }
+
+#[test]
+fn searches_need_no_reference_and_ports_must_say_the_same() {
+    let folder = doubling(DOUBLES);
+    folder.script("gen", "echo $(($1 % 50 + 10))").script("small", "read n; echo $((2 * (n % 8)))");
+    folder.run("stress solutions/right --generator gen --count 5").exits(0);
+    folder.run("stress small --generator gen --count 5 --json").exits(1).gives("small", "WA");
+    folder.file("big.txt", "1000\n").run("shrink small big.txt --json").exits(1).gives("small", "WA");
+    folder.script("same", "read n; echo $((n + n))").script("chatty", "read n; echo \"$((n + n)) \"");
+    folder.run("run chatty").exits(0);
+    folder
+        .run("compare solutions/right same chatty --json")
+        .exits(1)
+        .gives("same", "AC")
+        .gives("chatty", "WA");
+}

@@ -47,6 +47,12 @@ fn a_legacy_package_has_its_own_comparison_and_a_derived_time_limit() {
         .exits(0)
         .says("limits: 2 s,")
         .never_says("slow.c:");
+    folder
+        .file("other/1.in", "")
+        .file("other/1.ans", "yes 1e6")
+        .run("run mine --cases other")
+        .exits(0)
+        .says("limits: 2 s,");
     folder.run("run mine -t 3").never_says("the time limit is");
 }
 
@@ -252,4 +258,23 @@ fn loading_a_package_reads_none_of_its_data() {
         std::fs::File::create(folder.path(&name)).unwrap().set_len(1 << 36).unwrap();
     }
     folder.run("cases list").exits(0).says("500 cases");
+}
+
+#[test]
+fn a_checker_in_a_language_that_we_lack_can_be_replaced() {
+    let checker = r#"<checker type="testlib"><source path="check.dpr" type="delphi.7"/></checker>"#;
+    let folder = polygon("", "<test-count>1</test-count>", checker);
+    folder.file("check.dpr", "").run("cases list").exits(2).says("check.dpr is in no language");
+    folder.run("run solutions/main.c --checker ncmp").exits(0);
+}
+
+#[test]
+fn input_validators_get_their_groups_flags_and_must_exit_42() {
+    let folder = Folder::new();
+    folder.file("problem.yaml", "").file("data/secret/small/testdata.yaml", "input_validator_flags: 5");
+    folder.script("input_validators/most", r#"read n; [ "$n" -le "${1:-100}" ] && exit 42; exit 0"#);
+    case(&folder, "secret/large", "50", "");
+    folder.run("cases validate").exits(0).never_says("time limit");
+    case(&folder, "secret/small/1", "50", "");
+    folder.run("cases validate").exits(1).says("input_validators/most rejects it");
 }

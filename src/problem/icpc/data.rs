@@ -136,7 +136,7 @@ impl Loader<'_> {
 
     fn setup(&self, settings: &Settings) -> Result<Setup> {
         let checker_args = [&self.metadata.validator_flags[..], &settings.checker_args].concat();
-        let rule = self.problem.checking.compares().then(|| default_rule(&checker_args)).transpose().map_err(|message| {
+        let rule = (self.problem.checking.compares() && self.problem.lacking.is_none()).then(|| default_rule(&checker_args)).transpose().map_err(|message| {
             let place = settings.checker_args_mark.as_ref().and_then(|mark| mark.place.clone());
             let help = "it takes case_sensitive, space_change_sensitive, and float_tolerance, float_absolute_tolerance \
                         or float_relative_tolerance with a number";

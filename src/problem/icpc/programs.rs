@@ -20,7 +20,7 @@ pub fn language(code: &str) -> &str {
 }
 
 pub fn find(problem: &mut Problem, metadata: &Metadata) -> Result<()> {
-    output_validators(problem, metadata)?;
+    problem.lacking = output_validators(problem, metadata).err();
     input_validators(problem)?;
     for folder in contents(&problem.root.join("include"))?.into_iter().filter(|path| path.is_dir()) {
         let code = file_name(&folder);
@@ -86,7 +86,7 @@ fn output_validators(problem: &mut Problem, metadata: &Metadata) -> Result<()> {
     if needed && sources.is_empty() {
         let folder = if metadata.legacy { "output_validators" } else { "output_validator" };
         return Err(Diagnostic::new("problem.yaml asks for an output validator, but the package has none")
-            .help(format!("put it in {folder}/")));
+            .help(format!("put it in {folder}/, or name one with --checker or --interactor")));
     }
     if (metadata.interactive || metadata.multi_pass) && sources.len() > 1 {
         let names = list(sources.iter().map(|source| &source.name));

@@ -10,7 +10,7 @@ use crate::language::{Form, Source};
 use crate::problem::document::Entry;
 use crate::problem::expect::{Demand, Wish};
 use crate::problem::files::{self, Glob, file_name, list};
-use crate::problem::timing::Gauge;
+use crate::problem::timing::{Gauge, Timing};
 use crate::problem::{Problem, Solution, folder, program};
 use crate::verdict::{Expectation, Verdict, Verdicts};
 
@@ -38,7 +38,7 @@ pub fn find(problem: &mut Problem, metadata: &Metadata, named: &[PathBuf]) -> Re
     let mut folders = contents(&home)?;
     folders.sort_by_key(|folder| file_name(folder) != "accepted");
     let (mut all, mut foreign, mut models) = (Vec::new(), Vec::new(), Vec::new());
-    let mut timing = metadata.timing.clone();
+    let mut timing = Timing { cases: problem.cases.clone(), ..metadata.timing.clone() };
     for folder in &folders {
         for path in contents(folder)?.into_iter().filter(|path| is_program(problem, path)).collect::<Vec<_>>()
         {

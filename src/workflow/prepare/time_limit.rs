@@ -38,6 +38,24 @@ struct Reading<'a> {
 }
 
 impl<'a> Reading<'a> {
+    /// On all of the gauge's `cases` if that time is known, and otherwise on those that are wanted.
+    fn of(
+        problem: &Problem,
+        folder: &Path,
+        gauge: &'a Gauge,
+        cases: &'a [Case],
+        wanted: &dyn Fn(&Case) -> bool,
+    ) -> Self {
+        let covers = |case: &&Case| gauge.cases.as_ref().is_none_or(|glob| glob.matches(&case.name));
+        let all = Self::recall(problem, folder, gauge, cases.iter().filter(covers).collect(), true);
+        let chosen: Vec<&Case> = all.cases.iter().copied().filter(|case| wanted(case)).collect();
+        if all.time.is_some() || chosen.is_empty() || chosen.len() == all.cases.len() {
+            all
+        } else {
+            Self::recall(problem, folder, gauge, chosen, false)
+        }
+    }
+
     fn recall(problem: &Problem, folder: &Path, gauge: &'a Gauge, cases: Vec<&'a Case>, whole: bool) -> Self {
         let inputs =
             cases.iter().map(|case| (&case.input.name, case.input.path().map(stamps), &case.setup.args));
@@ -56,13 +74,20 @@ impl<'a> Reading<'a> {
 impl Preparation<'_> {
     pub fn derive_time_limit(&self, problem: &mut Problem) -> Result<Passes> {
         let Some(timing) =
-            problem.timing.as_ref().filter(|_| problem.limits.time_assumed && !problem.cases.is_empty())
+            problem.timing.as_ref().filter(|it| problem.limits.time_assumed && !it.cases.is_empty())
         else {
             return Ok(Passes::new());
         };
         let folder = self.cache.folder("timings")?;
-        let mut readings: Vec<Reading> =
-            timing.gauges.iter().map(|gauge| self.reading(problem, &folder, gauge)).collect();
+        // Cases from elsewhere may have the names of the package's.
+        let are_own = problem.cases.first().map(|case| (&case.name, &case.input.name))
+            == timing.cases.first().map(|case| (&case.name, &case.input.name));
+        let wanted = |case: &Case| !are_own || (self.wanted)(case);
+        let mut readings: Vec<Reading> = timing
+            .gauges
+            .iter()
+            .map(|gauge| Reading::of(problem, &folder, gauge, &timing.cases, &wanted))
+            .collect();
         let mut passes = self.measure(problem, &mut readings)?;
         let times = readings.iter().filter_map(|reading| Some((reading.time?, &reading.gauge.source.name)));
         let Some((slowest, name)) = times.max() else {
@@ -80,22 +105,9 @@ impl Preparation<'_> {
             units::duration(slowest),
         )));
         // One that slept for longer may be stopped under the real limit.
-        passes.retain(|_, pass| pass.run.wall.max(pass.run.cpu) <= limit);
+        passes.retain(|_, pass| are_own && pass.run.wall.max(pass.run.cpu) <= limit);
         (problem.limits.time, problem.limits.time_assumed) = (limit, false);
         Ok(passes)
-    }
-
-    /// On all of the gauge's cases if that time is known, and otherwise on those that are wanted.
-    fn reading<'p>(&self, problem: &'p Problem, folder: &Path, gauge: &'p Gauge) -> Reading<'p> {
-        let covers = |case: &&Case| gauge.cases.as_ref().is_none_or(|glob| glob.matches(&case.name));
-        let all =
-            Reading::recall(problem, folder, gauge, problem.cases.iter().filter(covers).collect(), true);
-        let chosen: Vec<&Case> = all.cases.iter().copied().filter(|case| (self.wanted)(case)).collect();
-        if all.time.is_some() || chosen.len() == all.cases.len() {
-            all
-        } else {
-            Reading::recall(problem, folder, gauge, chosen, false)
-        }
     }
 
     /// Fills in the times that the cache does not have.

@@ -108,7 +108,16 @@ impl Search<'_> {
 
     /// A broken checker ends the search, and is nobody's failure.
     fn judged(&self, worker: &mut Worker, program: &Program, trial: Trial) -> Result<Judgement> {
-        let judgement = self.judge.judge(worker, program, trial)?;
+        let checking = &self.judge.problem.checking;
+        // A port must say what its original says, whatever the interactor makes of that.
+        let judgement =
+            match self.is_original && checking.interactor.is_some() && checking.checkers.is_empty() {
+                true => self
+                    .judge
+                    .run(worker, program, trial)?
+                    .compared(trial.answer, &self.judge.problem.rule)?,
+                false => self.judge.judge(worker, program, trial)?,
+            };
         self.judge.interrupt.check()?;
         match judgement.verdict {
             Verdict::Je => {
