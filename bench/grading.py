@@ -1,21 +1,19 @@
 #!/usr/bin/env python3
 """Measures how `grade` scales with the class, and what the sandbox adds to a tiny run.
 
-Usage: bench/grading.py [BLOCKHOUSE]   (default: target/release/blockhouse; needs gcc)
+Usage: bench/grading.py
 """
 
-import contextlib
-import os
-import re
 import resource
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
 import zipfile
 from pathlib import Path
 from typing import NamedTuple
+
+from workshop import peak_mib, scratch
 
 ROUNDS = 5
 SUM_IN_C = '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }'
@@ -43,10 +41,8 @@ def make_problem(folder: Path, cases: int, programs: dict[str, str]) -> Path:
 
 def make_class(folder: Path, students: int) -> Path:
     """Shell scripts cost next to nothing, so what is measured is Blockhouse. Half are wrong."""
-    programs = {
-        f"student{number}_{1000 + number}_{9000 + number}_sum.sh": f"read a b; echo $((a + b + {number % 2 * number % 301}))"
-        for number in range(students)
-    }
+    errors = [number % 301 if number % 2 else 0 for number in range(students)]
+    programs = {f"s{n}_{1000 + n}_{9000 + n}_a.sh": f"read a b; echo $((a + b + {e}))" for n, e in enumerate(errors)}
     return make_problem(folder, 5, programs)
 
 
@@ -55,25 +51,19 @@ def cpu_of_children() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def grade(blockhouse: Path, problem: Path, *flags: str) -> Cost:
+def grade(problem: Path, flags: list[str]) -> Cost:
     with tempfile.TemporaryDirectory() as out:
-        command = [str(blockhouse), "-C", str(problem), "grade", "class.zip", "--out", out, *flags]
-        started, cpu_before, peak_kib = time.monotonic(), cpu_of_children(), 0
-        child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        while child.poll() is None:
-            # The peak that `wait` gives would include this script's own.
-            with contextlib.suppress(OSError):
-                found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{child.pid}/status").read_text())
-                peak_kib = int(found[1]) if found else peak_kib
-            time.sleep(0.005)
-        if child.returncode != 0:
-            sys.exit(f"{' '.join(command)} exited with {child.returncode}")
-        return Cost(time.monotonic() - started, cpu_of_children() - cpu_before, peak_kib / 1024)
+        started, cpu_before = time.monotonic(), cpu_of_children()
+        peak = peak_mib(["blockhouse", "grade", "class.zip", "--out", out, *flags], problem)
+        cost = Cost(time.monotonic() - started, cpu_of_children() - cpu_before, peak)
+        if ",AC," not in Path(out, "grades.csv").read_text():
+            sys.exit(f"nobody in {problem} was accepted")
+        return cost
 
 
-def compare(blockhouse: Path, runs: dict[str, tuple[Path, list[str]]]) -> None:
+def compare(runs: dict[str, tuple[Path, list[str]]]) -> None:
     """Runs two things in turn, and prints the median cost of each and the ratios."""
-    rounds = [[grade(blockhouse, problem, *flags) for problem, flags in runs.values()] for _ in range(ROUNDS)]
+    rounds = [[grade(problem, flags) for problem, flags in runs.values()] for _ in range(ROUNDS)]
     first, second = (Cost(*map(statistics.median, zip(*costs))) for costs in zip(*rounds))
     for name, cost in zip(runs, (first, second)):
         print(f"{name:28}{cost.wall:7.2f} s{cost.cpu:7.2f} s{cost.peak_mib:7.1f} MiB")
@@ -81,19 +71,12 @@ def compare(blockhouse: Path, runs: dict[str, tuple[Path, list[str]]]) -> None:
 
 
 def main() -> None:
-    blockhouse = Path(sys.argv[1] if len(sys.argv) > 1 else "target/release/blockhouse").resolve()
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        os.environ["BLOCKHOUSE_CACHE"] = str(folder / "cache")
+    with scratch() as folder:
         print(f"{'':28}{'wall':>9}{'CPU':>9}{'peak':>11}")
         sizes = (200, 2000)
-        compare(
-            blockhouse, {f"{size} students": (make_class(folder / str(size), size), []) for size in sizes}
-        )
+        compare({f"{size} students": (make_class(folder / str(size), size), []) for size in sizes})
         tiny = make_problem(folder / "tiny", 4000, {"student.c": SUM_IN_C})
-        compare(
-            blockhouse, {"4000 tiny runs, no sandbox": (tiny, ["--no-sandbox"]), "in the sandbox": (tiny, [])}
-        )
+        compare({"4000 tiny runs, no sandbox": (tiny, ["--no-sandbox"]), "in the sandbox": (tiny, [])})
 
 
 if __name__ == "__main__":
