@@ -107,6 +107,11 @@ impl<'a> Speaker<'a> {
         if flooded {
             self.running.stop(Stop::Output);
         }
+        if self.running.was_stopped() {
+            // A pipe would never have held all this, and the other side could take minutes to read it.
+            let line = self.pending.iter().position(|byte| *byte == b'\n');
+            self.pending.truncate(line.map_or(0, |end| end + 1));
+        }
         if let Some(listener) = self.listener.as_ref().filter(|_| !self.pending.is_empty()) {
             match rustix::io::write(listener, self.pending.as_slices().0) {
                 Ok(written) => drop(self.pending.drain(..written)),

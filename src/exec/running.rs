@@ -87,6 +87,10 @@ impl<'a> Running<'a> {
         self.reply.is_some()
     }
 
+    pub fn was_stopped(&self) -> bool {
+        self.stop.is_some()
+    }
+
     pub fn exit(&self) -> Option<Exit> {
         self.reply.as_ref().map(|reply| Exit::of_status(reply.status))
     }

@@ -107,7 +107,12 @@ impl Referee {
         // Only the last pass has to give a score.
         let worth = if desk.has_next_pass() { Worth::Unscored } else { attempt.setup.worth };
         let decision = match protocol::ruling(checking.protocol, checking.scale, worth, &said) {
-            Err(why) if why.is_empty() => self.fault(&format!("crashed: {}", trouble())),
+            Err(why) if why.is_empty() => {
+                // A bare exit status says little without its last words.
+                let (how, last) = (trouble(), said.remarks.lines().rfind(|line| !line.trim().is_empty()));
+                let last = last.filter(|_| !how.contains(": ")).map(|line| format!(": {line:.200}"));
+                self.fault(&format!("crashed: {how}{}", last.unwrap_or_default()))
+            }
             Err(why) => self.fault(&why),
             Ok(Ruling { accepts, award }) => {
                 self.has_ruled.store(true, Relaxed);

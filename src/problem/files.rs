@@ -52,7 +52,8 @@ impl Glob {
 
     /// One whose `*` stays inside a folder's name.
     pub(super) fn of_paths(pattern: &str) -> Result<Self, String> {
-        Self::build(pattern, true)
+        // The names in a package have no blanks, so those in `{a, b}` are only for the eye.
+        Self::build(&if pattern.contains('{') { pattern.replace(' ', "") } else { pattern.into() }, true)
     }
 
     pub fn pattern(&self) -> &str {
@@ -65,6 +66,7 @@ impl Glob {
         }
         match globset::GlobBuilder::new(pattern.trim_end_matches('/'))
             .literal_separator(within_folder)
+            .empty_alternates(true)
             .build()
         {
             Ok(glob) => Ok(Self(glob.compile_matcher())),

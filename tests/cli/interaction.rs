@@ -48,6 +48,16 @@ fn a_solution_that_does_not_flush_is_told_so() {
 }
 
 #[test]
+fn a_solution_that_floods_a_slow_interactor_is_still_the_one_to_blame() {
+    let folder = doubling("while read line; do :; done; exit 1");
+    folder
+        .script("floods", "exec yes")
+        .run("run --json floods --output-limit 60MiB -t 5s")
+        .exits(1)
+        .gives("floods", "OLE");
+}
+
+#[test]
 fn an_interactor_that_crashes_or_hangs_is_a_judge_error() {
     doubling("kill -SEGV $$")
         .run("run --json")

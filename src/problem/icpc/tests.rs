@@ -109,7 +109,7 @@ fn legacy_folders_go_by_the_first_failure_and_modern_ones_by_every_case() {
     }
 }
 
-const RULES: &str = "time_limit_exceeded:\n  permitted: [AC, WA, TLE]\n'*/{s,t}.c':\n  sample:\n    permitted: [AC]\n  \
+const RULES: &str = "time_limit_exceeded:\n  permitted: [AC, WA, TLE]\n'*/{s, t}{,x}.c':\n  sample:\n    permitted: [AC]\n  \
                      secret/*-hard:\n    required: [TLE]\naccepted/slow.c:\n  use_for_time_limit: false\n  score: [1, 2]\n";
 
 #[test]
