@@ -207,7 +207,9 @@ def install_peers(folder: Path) -> None:
     peers = Path(os.environ.get("PEERS", folder / "peers"))
     if not (peers / "bin/bt").exists():
         subprocess.run([sys.executable, "-m", "venv", peers], check=True)
-        subprocess.run([peers / "bin/pip", "-q", "install", "online-judge-tools", "bapctools", "setuptools"], check=True)
+        subprocess.run(
+            [peers / "bin/pip", "-q", "install", "online-judge-tools", "bapctools", "setuptools"], check=True
+        )
     for tool in ("oj", "bt"):
         (folder / "bin" / tool).symlink_to(peers.resolve() / "bin" / tool)
     # With this, oj does not look for an update.
@@ -234,7 +236,10 @@ def report(work: Work, times: dict[str, float]) -> bool:
     best = min((times[name] for name in ("oj", "BAPCtools", "shell") if name in times), default=0)
     rivals = {**times, "best peer": best}
     targets = [(f"{ours / times[n]:.2f}x the {n}; at most {x}", ours <= x * times[n]) for n, x in work.within.items()]
-    targets += [(f"{rivals[n] / ours:.1f}x faster than {n}; at least {x}", ours * x <= rivals[n]) for n, x in work.faster.items()]
+    targets += [
+        (f"{rivals[n] / ours:.1f}x faster than {n}; at least {x}", ours * x <= rivals[n])
+        for n, x in work.faster.items()
+    ]
     for words, met in targets:
         print(f"  {'met   ' if met else 'MISSED'} {words}", flush=True)
     return all(met for _, met in targets)

@@ -33,7 +33,9 @@ def main() -> None:
                 folder = root / f"{name}-{count}"
                 make(folder, count)
                 taken = min(seconds("blockhouse run", folder) for _ in range(4))
-                print(f"{count:5} {name:10}{taken:7.2f} s{peak_mib(['blockhouse', 'run'], folder):7.1f} MiB", flush=True)
+                print(
+                    f"{count:5} {name:10}{taken:7.2f} s{peak_mib(['blockhouse', 'run'], folder):7.1f} MiB", flush=True
+                )
                 shutil.rmtree(folder)
 
 

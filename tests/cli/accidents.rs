@@ -128,6 +128,40 @@ fn a_precompiled_header_changes_no_verdict() {
     folder.run("run --case blanks").exits(0);
 }
 
+/// A search forks Python from a warm interpreter, and must find just what `run` finds.
+#[test]
+#[ignore = "needs Python"]
+fn a_warm_python_changes_no_verdict() {
+    let folder = Folder::new();
+    folder.copy("tests/data/accidents/accidents.py", "a.py");
+    folder.script("brute", "read kind; case $kind in echo) cat;; silent) ;; *) echo 5;; esac");
+    for (accident, verdicts, _) in ACCIDENTS {
+        let more = if accident == "echo" { "repeat 3000 { \"7\" }" } else { "" };
+        folder.file("input.spec", format!("\"{accident}\"\n{more}\n"));
+        let printed = folder.run(&format!("stress a.py --against brute --no-shrink --json {LIMITS}"));
+        let solution = printed.solution("a.py");
+        assert!(verdicts.split(' ').any(|verdict| solution["verdict"] == verdict), "{accident}: {printed}");
+        assert_eq!((&solution["tried"], &solution["undecided"]), (&1.into(), &0.into()), "{accident}: {printed}");
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn only_a_search_uses_the_warm_python_and_it_leaks_no_state() {
+    let folder = Folder::sum();
+    let script = "import sys, random\nwarm = b'\\0-c\\0' in open('/proc/self/cmdline', 'rb').read()\n\
+                  open(LOG, 'a').write(f'{warm} {hasattr(sys, \"seen\")} {__name__} {random.random()}\\n')\n\
+                  sys.seen = 1\nprint(sum(map(int, input().split())))\n";
+    folder.file("a.py", script.replace("LOG", &format!("{:?}", folder.path("log.txt"))));
+    folder.script("brute", "read a b; echo $((a + b))").file("input.spec", "1..5, 1..4\n");
+    folder.run("run a.py").exits(0);
+    assert!(folder.read("log.txt").starts_with("False False __main__"));
+    folder.file("log.txt", "").run("stress a.py --against brute --exhaustive").exits(0);
+    let log = folder.read("log.txt");
+    let runs: std::collections::HashSet<_> = log.lines().filter(|line| line.starts_with("True False __main__")).collect();
+    assert!(runs.len() >= 20, "{log}");
+}
+
 fn unbuildable(sources: &[(&str, &str)]) -> Printed {
     let folder = Folder::sum();
     for (name, source) in sources {

@@ -1,0 +1,112 @@
+//! The manual's examples are true, and its links lead somewhere.
+//!
+//! Each `console` block is run in a fresh copy of Fire Net. Measured figures and spacing do not count,
+//! and a line that is only `…` stands for any lines.
+
+use std::path::PathBuf;
+
+use crate::folder::{BINARY, Folder, Printed, repository};
+
+fn pages() -> Vec<(PathBuf, String)> {
+    let docs = repository("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let paths = docs.filter(|path| path.extension().is_some_and(|it| it == "md")).chain([repository("README.md")]);
+    paths.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
+}
+
+fn blocks<'a>(page: &'a str, kind: &str) -> Vec<&'a str> {
+    page.split("\n```").skip(1).step_by(2).filter_map(|block| block.strip_prefix(kind)?.strip_prefix('\n')).collect()
+}
+
+/// The text without spaces, with `#` for each time, size and seed, and `@` for a path into the cache.
+fn masked(text: &str) -> String {
+    let spaced = text.replace(['(', ')', ':', '{', '}', '"'], " ").replace(", ", " ");
+    let words: Vec<&str> = spaced.split_whitespace().collect();
+    let mut masked = String::new();
+    let mut index = 0;
+    while let Some(word) = words.get(index) {
+        let number = word.starts_with(|first: char| first.is_ascii_digit());
+        let unit = words.get(index + 1).map(|next| next.trim_end_matches([',', '.', ';']));
+        let measured = number && unit.is_some_and(|unit| ["ms", "s", "KiB", "MiB"].contains(&unit));
+        let named = index > 0 && ["_ms", "_kib", "seed"].iter().any(|end| words[index - 1].ends_with(end));
+        masked += match word {
+            _ if measured || number && named => "#",
+            _ if word.contains("/blockhouse-1/") => "@",
+            _ => word,
+        };
+        index += 1 + usize::from(measured);
+    }
+    masked.replace(',', "")
+}
+
+fn fits(expected: &str, printed: &str) -> bool {
+    let lines: Vec<&str> = expected.lines().collect();
+    let pieces: Vec<String> = lines.split(|line| line.trim() == "…").map(|lines| masked(&lines.join("\n"))).collect();
+    let printed = masked(printed);
+    let [first, middle @ .., last] = &pieces[..] else { return pieces[0] == printed };
+    let after = |rest: &str, piece: &String| Some(rest.split_once(piece.as_str())?.1.to_owned());
+    let rest = printed.strip_prefix(first.as_str()).map(str::to_owned);
+    middle.iter().fold(rest, |rest, piece| after(&rest?, piece)).is_some_and(|rest| rest.ends_with(last))
+}
+
+#[test]
+fn an_example_fits_only_what_says_the_same() {
+    assert!(fits("AC a  1 ms  980 KiB\n…\nend", "AC a 2.5 s 1.2 MiB\nmore\nend\n"));
+    assert!(!fits("AC a 1 ms\n…", "WA a 1 ms\n"));
+    assert!(!fits("…\nexpected 2\n…", "expected 3\n"));
+    assert!(!fits("one", "one\ntwo"));
+}
+
+#[test]
+fn console_examples_print_what_they_show() {
+    // One folder and one cache for all, so that each solution is compiled once.
+    let folder = Folder::new();
+    let search_path = format!("{}:{}", BINARY.trim_end_matches("/blockhouse"), std::env::var("PATH").unwrap());
+    let mut tried = 0;
+    for (path, page) in pages() {
+        for block in blocks(&page, "console") {
+            std::fs::remove_dir_all(&folder.root).unwrap();
+            folder.copy("solutions", "solutions").copy("cases", "cases").copy("blockhouse.toml", "blockhouse.toml");
+            for example in format!("\n{block}").split("\n$ ").skip(1) {
+                let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
+                let printed = Printed::of(folder.command_of("sh", "-c").arg(command).env("PATH", &search_path));
+                let whole = format!("{}{}", printed.stderr, printed.stdout);
+                assert!(fits(expected, &printed.stdout) || fits(expected, &whole), "{}: {command}\n{printed}", path.display());
+                tried += 1;
+            }
+        }
+    }
+    assert!(tried >= 8, "{tried}");
+}
+
+#[test]
+fn toml_examples_are_valid_configs() {
+    let folder = Folder::sum();
+    for program in ["solutions/brute.py", "gen.py", "check.cpp", "check.py", "interact.py", "validate.cpp"] {
+        folder.file(program, "");
+    }
+    for group in ["small", "large", "hidden", "sample", "samples", "public", "secret", "visible"] {
+        folder.file(&format!("cases/{group}/1.in"), "").file(&format!("cases/{group}/1.ans"), "");
+    }
+    let pages = pages();
+    let configs: Vec<_> = pages.iter().flat_map(|(_, page)| blocks(page, "toml")).collect();
+    assert!(configs.len() >= 2);
+    for config in configs {
+        folder.file("blockhouse.toml", config).run("cases list").exits(0);
+    }
+}
+
+#[test]
+fn links_lead_somewhere() {
+    let anchor = |heading: &str| heading.to_lowercase().replace(|it: char| !it.is_alphanumeric() && !" -_".contains(it), "").trim().replace(' ', "-");
+    for (path, page) in pages() {
+        let targets = page.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for target in targets.filter(|target| !target.contains("://")) {
+            let (file, section) = target.split_once('#').unwrap_or((target, ""));
+            let file = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            assert!(file.exists(), "{}: {target}", path.display());
+            let text = std::fs::read_to_string(file).unwrap_or_default();
+            let mut headings = text.lines().filter(|line| line.starts_with('#'));
+            assert!(section.is_empty() || headings.any(|it| anchor(it) == section), "{}: {target}", path.display());
+        }
+    }
+}
