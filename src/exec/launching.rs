@@ -22,27 +22,34 @@ use crate::sys::{channel, files, seccomp, slim};
 pub const NAME: &str = "bh-launcher";
 pub const SANDBOXED: &str = "sandboxed";
 
+/// The guardian's exit status when a signal has ended or stopped its launcher.
+pub const BEREAVED: u8 = 3;
+
 /// Acts as a launcher to the end, if this process was started as one.
 pub fn serve_if_asked() -> Option<ExitCode> {
     let mut arguments = std::env::args_os();
     arguments.next().filter(|name| name == NAME)?;
     let folder = arguments.next()?;
     let sandboxed = arguments.next().is_some_and(|word| word == SANDBOXED);
-    Some(if guard(folder.as_ref(), sandboxed).is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Some(guard(folder.as_ref(), sandboxed).map_or(ExitCode::FAILURE, ExitCode::from))
 }
 
-fn guard(folder: &Path, sandboxed: bool) -> io::Result<()> {
+/// Gives the exit status.
+fn guard(folder: &Path, sandboxed: bool) -> io::Result<u8> {
     process::start_afresh();
     process::adopt_orphans()?;
     slim::prepare();
     // Forking also drops the pages that loading touched, which programs would be charged for.
-    let Some(launcher) = process::fork()? else { return serve(sandboxed) };
-    process::wait_for(launcher);
+    let Some(launcher) = process::fork()? else { return serve(sandboxed).map(|()| 0) };
+    let status = process::wait_for(launcher).unwrap_or(BEREAVED);
     end_descendants(&mut Reply::default());
-    files::remove_tree(folder)
+    let _ = files::remove_tree(folder);
+    Ok(status)
 }
 
 fn serve(sandboxed: bool) -> io::Result<()> {
+    // The watchdog finds programs below the guardian, so none may run once that is gone.
+    rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
     process::adopt_orphans()?;
     let alarm = process::child_alarm()?;
     let socket = rustix::stdio::stdin();

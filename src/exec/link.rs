@@ -75,6 +75,23 @@ impl Link {
         }
     }
 
+    /// For when the launcher does not answer: kills it too, so that its socket closes.
+    pub fn kill_launcher(&mut self) {
+        self.tree.descendants().iter().for_each(|it| process::kill(it.pid));
+        process::kill(self.tree.root);
+    }
+
+    /// Once the socket has closed: an error, unless a signal ended the launcher.
+    pub fn inquest(&mut self) -> Result<()> {
+        let Keeper::Guardian(guardian) = &mut self.keeper else { return Ok(()) };
+        match guardian.wait().ok().and_then(|status| status.code()) {
+            None => Ok(()),
+            Some(code) if code == i32::from(launching::BEREAVED) => Ok(()),
+            Some(_) => Err(Diagnostic::new("a launcher could not start, or could not go on")
+                .help("raise `ulimit -n` and `ulimit -u`, or lower --jobs")),
+        }
+    }
+
     /// Reusing a folder that is still empty costs a tenth of making a new one.
     pub fn empty_folder(&self) -> Result<()> {
         let intact =

@@ -14,6 +14,9 @@ use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::sys::{channel, spawn};
 
+/// A launcher that has not carried out a kill in this time never will.
+const DEAF: Duration = Duration::from_secs(5);
+
 pub struct Running<'a> {
     link: &'a mut Link,
     command: &'a Command,
@@ -21,6 +24,7 @@ pub struct Running<'a> {
     kept: Ends,
     watchdog: Watchdog,
     stop: Option<Stop>,
+    stopped_at: Duration,
     reply: Option<Reply>,
 }
 
@@ -76,7 +80,16 @@ impl<'a> Running<'a> {
         // Until the reply is in, the launcher is of no use for another run.
         link.broken = true;
         channel::send(&link.socket, &request, &fds).to("reach the launcher")?;
-        Ok(Self { link, command, stderr, kept: Ends::default(), watchdog, stop: None, reply: None })
+        Ok(Self {
+            link,
+            command,
+            stderr,
+            kept: Ends::default(),
+            watchdog,
+            stop: None,
+            stopped_at: Duration::ZERO,
+            reply: None,
+        })
     }
 
     pub fn socket(&self) -> &OwnedFd {
@@ -102,7 +115,8 @@ impl<'a> Running<'a> {
         let reply = Reply::read(bytes);
         self.link.broken = reply.is_none();
         if reply.is_none() {
-            self.stop = Some(Stop::Parricide);
+            self.link.inquest()?;
+            self.stop.get_or_insert(Stop::Parricide);
         }
         self.reply = Some(reply.unwrap_or(Reply { status: libc::SIGKILL, ..Reply::default() }));
         Ok(())
@@ -119,7 +133,7 @@ impl<'a> Running<'a> {
     /// Kills the program. The first reason given is the one that counts.
     pub fn stop(&mut self, reason: Stop) {
         if self.stop.is_none() {
-            self.stop = Some(reason);
+            (self.stop, self.stopped_at) = (Some(reason), self.watchdog.wall);
             self.kill();
         }
     }
@@ -139,6 +153,9 @@ impl<'a> Running<'a> {
     pub fn tick(&mut self, excused: bool) -> bool {
         if let Some(reason) = self.watchdog.tick(self.link, excused).filter(|_| !self.has_ended()) {
             self.stop(reason);
+        }
+        if self.stop.is_some() && !self.has_ended() && self.watchdog.wall > self.stopped_at + DEAF {
+            self.link.kill_launcher();
         }
         !self.has_ended() && self.watchdog.busy
     }

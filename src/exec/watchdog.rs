@@ -12,6 +12,9 @@ use crate::units::Bytes;
 
 const TICK: Duration = Duration::from_millis(10);
 
+/// A longer time between two looks means that we were suspended, as by Ctrl-Z.
+const LONGEST_GAP: Duration = Duration::from_millis(250);
+
 /// Finding new processes means listing all of `/proc`, so outside the sandbox it is done less often.
 const TICKS_PER_LISTING: u32 = 5;
 
@@ -28,7 +31,6 @@ pub struct Watchdog {
     caps: Caps,
     /// In the sandbox, the folders that the program can write to.
     writable: Option<Vec<PathBuf>>,
-    started: Instant,
     last: Instant,
     ticks: u32,
     members: Vec<Pid>,
@@ -37,6 +39,8 @@ pub struct Watchdog {
     /// What several processes held between them at the last look.
     shared: Bytes,
     pub busy: bool,
+    /// Without the time for which we were suspended ourselves.
+    pub wall: Duration,
     pub cpu: Duration,
     pub memory: Bytes,
     pub stack: Bytes,
@@ -48,13 +52,13 @@ impl Watchdog {
         Self {
             caps: *caps,
             writable,
-            started: now,
             last: now,
             ticks: 0,
             members: Vec::new(),
             idle: Duration::ZERO,
             shared: none,
             busy: true,
+            wall: Duration::ZERO,
             cpu: Duration::ZERO,
             memory: none,
             stack: none,
@@ -76,16 +80,16 @@ impl Watchdog {
         self.cpu = self.cpu.max(processes.iter().map(|process| process.cpu).sum());
         self.measure_memory(&processes);
         self.busy = processes.is_empty() || processes.iter().any(Process::is_busy);
+        let passed = passed.min(LONGEST_GAP);
+        self.wall += passed;
         if !self.busy && !excused {
-            // A long gap means that we were suspended ourselves.
-            self.idle += passed.min(10 * TICK);
+            self.idle += passed;
         }
-        let wall = self.started.elapsed();
-        let slept = wall > self.caps.wall && self.idle > self.caps.wall / 2;
+        let slept = self.wall > self.caps.wall && self.idle > self.caps.wall / 2;
         [
             (self.memory > self.caps.memory, Stop::Memory),
             (self.cpu > self.caps.cpu, Stop::Cpu),
-            (slept || wall > self.caps.wall * PATIENCE, Stop::Wall),
+            (slept || self.wall > self.caps.wall * PATIENCE, Stop::Wall),
         ]
         .into_iter()
         .find_map(|(passed, stop)| passed.then_some(stop))

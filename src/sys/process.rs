@@ -64,11 +64,12 @@ pub fn reap() -> Children {
     }
 }
 
-/// Sleeps until the child `pid` ends or is stopped.
-pub fn wait_for(pid: Pid) {
-    let pid = rustix::process::Pid::from_raw(pid);
-    let _ =
-        rustix::io::retry_on_intr(|| rustix::process::waitpid(pid, rustix::process::WaitOptions::UNTRACED));
+/// Sleeps until the child `pid` ends or is stopped, and gives its exit status unless a signal did that.
+pub fn wait_for(pid: Pid) -> Option<u8> {
+    let wait = || {
+        rustix::process::waitpid(rustix::process::Pid::from_raw(pid), rustix::process::WaitOptions::UNTRACED)
+    };
+    rustix::io::retry_on_intr(wait).ok()??.1.exit_status().map(|status| status as u8)
 }
 
 pub fn kill(pid: Pid) {

@@ -74,7 +74,8 @@ impl Site<'_> {
     /// In the sandbox: the source, its tools and what the problem's own commands name.
     pub fn grant(&self, more: impl IntoIterator<Item = PathBuf>) -> Option<Grant> {
         let mut grant = self.options.grant.clone()?;
-        let commands = self.language.compile.iter().chain([&self.language.run]);
+        let commands =
+            self.language.compile.iter().filter(|_| self.language.custom).chain([&self.language.run]);
         let words: Vec<String> =
             commands.flat_map(|command| crate::language::template::words(command)).collect();
         let root = self.toolchain.root;

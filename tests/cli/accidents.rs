@@ -141,7 +141,11 @@ fn a_warm_python_changes_no_verdict() {
         let printed = folder.run(&format!("stress a.py --against brute --no-shrink --json {LIMITS}"));
         let solution = printed.solution("a.py");
         assert!(verdicts.split(' ').any(|verdict| solution["verdict"] == verdict), "{accident}: {printed}");
-        assert_eq!((&solution["tried"], &solution["undecided"]), (&1.into(), &0.into()), "{accident}: {printed}");
+        assert_eq!(
+            (&solution["tried"], &solution["undecided"]),
+            (&1.into(), &0.into()),
+            "{accident}: {printed}"
+        );
     }
 }
 
@@ -158,7 +162,8 @@ fn only_a_search_uses_the_warm_python_and_it_leaks_no_state() {
     assert!(folder.read("log.txt").starts_with("False False __main__"));
     folder.file("log.txt", "").run("stress a.py --against brute --exhaustive").exits(0);
     let log = folder.read("log.txt");
-    let runs: std::collections::HashSet<_> = log.lines().filter(|line| line.starts_with("True False __main__")).collect();
+    let runs: std::collections::HashSet<_> =
+        log.lines().filter(|line| line.starts_with("True False __main__")).collect();
     assert!(runs.len() >= 20, "{log}");
 }
 

@@ -62,7 +62,7 @@ fn nothing_outlives_a_sigkill_of_blockhouse() {
 
 #[test]
 fn a_solution_that_ends_its_parent_fails_alone() {
-    for signal in ["KILL", "STOP"] {
+    for signal in ["KILL", "TERM", "STOP"] {
         let folder = leaves_a_child(&format!("kill -{signal} $PPID; echo 5"));
         folder.script("solutions/t", "echo 5");
         folder
@@ -73,6 +73,15 @@ fn a_solution_that_ends_its_parent_fails_alone() {
             .says("the process that started it");
         assert!(is_clean(&folder));
     }
+}
+
+#[test]
+fn a_solution_that_stops_both_its_keepers_hangs_nothing() {
+    let folder = Folder::sum();
+    folder
+        .script("solutions/s", "kill -STOP $(cut -d' ' -f4 /proc/$PPID/stat) $PPID")
+        .script("solutions/t", "echo 5");
+    folder.run("run --json -j1 -t 100ms").exits(1).gives("/s", "TLE").gives("/t", "AC");
 }
 
 #[test]

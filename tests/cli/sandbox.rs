@@ -52,6 +52,8 @@ fn a_running_program_reaches_nothing_outside() {
         attempts.extend([
             format!("read {}", folder.path("cases/0.ans").display()),
             format!("read {}", folder.path("class/bob/notes.txt").display()),
+            // The built-in command has the word `gcc`, which must not be taken to name this file.
+            format!("read {}", folder.file("gcc", "the teacher's").path("gcc").display()),
             format!("list {}", folder.cache.join("blockhouse-1/builds").display()),
             format!("list {}", path("tmp")),
             format!("write {}/file", memory.path().display()),
