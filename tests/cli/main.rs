@@ -5,6 +5,7 @@ mod architecture;
 mod building;
 mod checkers;
 mod contest;
+mod docs;
 mod faults;
 mod fire_net;
 mod folder;
