@@ -9,12 +9,17 @@ use crate::folder::{BINARY, Folder, Printed, repository};
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = repository("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let paths = docs.filter(|path| path.extension().is_some_and(|it| it == "md")).chain([repository("README.md")]);
+    let paths =
+        docs.filter(|path| path.extension().is_some_and(|it| it == "md")).chain([repository("README.md")]);
     paths.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
 }
 
 fn blocks<'a>(page: &'a str, kind: &str) -> Vec<&'a str> {
-    page.split("\n```").skip(1).step_by(2).filter_map(|block| block.strip_prefix(kind)?.strip_prefix('\n')).collect()
+    page.split("\n```")
+        .skip(1)
+        .step_by(2)
+        .filter_map(|block| block.strip_prefix(kind)?.strip_prefix('\n'))
+        .collect()
 }
 
 /// The text without spaces, with `#` for each time, size and seed, and `@` for a path into the cache.
@@ -40,7 +45,8 @@ fn masked(text: &str) -> String {
 
 fn fits(expected: &str, printed: &str) -> bool {
     let lines: Vec<&str> = expected.lines().collect();
-    let pieces: Vec<String> = lines.split(|line| line.trim() == "…").map(|lines| masked(&lines.join("\n"))).collect();
+    let pieces: Vec<String> =
+        lines.split(|line| line.trim() == "…").map(|lines| masked(&lines.join("\n"))).collect();
     let printed = masked(printed);
     let [first, middle @ .., last] = &pieces[..] else { return pieces[0] == printed };
     let after = |rest: &str, piece: &String| Some(rest.split_once(piece.as_str())?.1.to_owned());
@@ -60,17 +66,26 @@ fn an_example_fits_only_what_says_the_same() {
 fn console_examples_print_what_they_show() {
     // One folder and one cache for all, so that each solution is compiled once.
     let folder = Folder::new();
-    let search_path = format!("{}:{}", BINARY.trim_end_matches("/blockhouse"), std::env::var("PATH").unwrap());
+    let search_path =
+        format!("{}:{}", BINARY.trim_end_matches("/blockhouse"), std::env::var("PATH").unwrap());
     let mut tried = 0;
     for (path, page) in pages() {
         for block in blocks(&page, "console") {
             std::fs::remove_dir_all(&folder.root).unwrap();
-            folder.copy("solutions", "solutions").copy("cases", "cases").copy("blockhouse.toml", "blockhouse.toml");
+            folder
+                .copy("solutions", "solutions")
+                .copy("cases", "cases")
+                .copy("blockhouse.toml", "blockhouse.toml");
             for example in format!("\n{block}").split("\n$ ").skip(1) {
                 let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
-                let printed = Printed::of(folder.command_of("sh", "-c").arg(command).env("PATH", &search_path));
+                let printed =
+                    Printed::of(folder.command_of("sh", "-c").arg(command).env("PATH", &search_path));
                 let whole = format!("{}{}", printed.stderr, printed.stdout);
-                assert!(fits(expected, &printed.stdout) || fits(expected, &whole), "{}: {command}\n{printed}", path.display());
+                assert!(
+                    fits(expected, &printed.stdout) || fits(expected, &whole),
+                    "{}: {command}\n{printed}",
+                    path.display()
+                );
                 tried += 1;
             }
         }
@@ -97,7 +112,13 @@ fn toml_examples_are_valid_configs() {
 
 #[test]
 fn links_lead_somewhere() {
-    let anchor = |heading: &str| heading.to_lowercase().replace(|it: char| !it.is_alphanumeric() && !" -_".contains(it), "").trim().replace(' ', "-");
+    let anchor = |heading: &str| {
+        heading
+            .to_lowercase()
+            .replace(|it: char| !it.is_alphanumeric() && !" -_".contains(it), "")
+            .trim()
+            .replace(' ', "-")
+    };
     for (path, page) in pages() {
         let targets = page.split("](").skip(1).filter_map(|rest| rest.split(')').next());
         for target in targets.filter(|target| !target.contains("://")) {
@@ -106,7 +127,11 @@ fn links_lead_somewhere() {
             assert!(file.exists(), "{}: {target}", path.display());
             let text = std::fs::read_to_string(file).unwrap_or_default();
             let mut headings = text.lines().filter(|line| line.starts_with('#'));
-            assert!(section.is_empty() || headings.any(|it| anchor(it) == section), "{}: {target}", path.display());
+            assert!(
+                section.is_empty() || headings.any(|it| anchor(it) == section),
+                "{}: {target}",
+                path.display()
+            );
         }
     }
 }
