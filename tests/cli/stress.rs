@@ -248,7 +248,7 @@ fn shrink_takes_an_input_with_a_spec_or_without() {
     let folder = contestant("overflow");
     let input = format!("\u{feff}3000\r\n{} \r\n\r\n", ["900000000"; 3000].join(" "));
     folder.file("big.txt", &input).file("fine.txt", "1\n5\n").file("bad.txt", "2\n5 0\n");
-    folder.run("shrink a.c fine.txt").exits(2).says("a.c does not fail on fine.txt");
+    folder.run("shrink a.c fine.txt").exits(0).says("a.c does not fail on that input");
     folder.run("shrink a.c bad.txt").exits(2).says("bad.txt:2:3");
     let shrunk = || {
         let found = folder.run("shrink a.c big.txt --json").exits(1).solution("a.c")["counterexample"].take();

@@ -52,13 +52,14 @@ impl Scale {
     }
 
     /// The scale of input number `index` of a search, which may end at any time. So it starts tiny, has
-    /// been to the limits within a hundred inputs, and goes back to them seldom enough to stay quick.
+    /// been to the limits within a hundred inputs, and keeps going back to them.
     pub fn in_search(index: u64, dice: &mut Dice) -> Self {
-        let period = if index < 1024 { 32 } else { 96 };
         let count = match index {
-            0..48 => 1 + index as usize / 8,
-            _ if index % period == 31 && index > 64 => {
-                return match index / period % 4 {
+// A brute force may loop up to a value, and its first answers set the pace.
+0..4 => return Self { count: 1, magnitude: 3, full: false },
+            4..48 => 1 + index as usize / 8,
+            _ if index % 32 == 31 && index > 64 => {
+                return match index / 32 % 4 {
                     0 => Self::up_to(1000 << dice.below(9), dice),
                     1 => Self::up_to(MOST_ROOM, dice),
                     2 => Self::LIMITS,

@@ -26,6 +26,14 @@ const ALONE: u64 = 24;
 /// Listed tests come in order, which hides what one test leaves for the next. So many mixed packs follow them.
 const MIXED_PACKS: u64 = 16;
 
+/// Large inputs get about half of a search. To keep the clock out of it, they are rationed by size:
+/// so many bytes at first, and for each batch as many as take about as long as starting its programs.
+const FIRST_BYTES: u64 = 16 << 20;
+const BYTES_PER_BATCH: u64 = 32 << 10;
+
+/// After so many batches with nothing new, random draws are taken to have run dry.
+const MOST_STALE: u64 = 5000;
+
 /// The spec's valid tests, listed once for all hunts.
 #[derive(Debug, Default)]
 pub struct Listing {
@@ -97,14 +105,16 @@ pub struct Feed<'a> {
     listed_batches: u64,
     random_batches: u64,
     mixed_packs: u64,
-}
+random_bytes: u64,
+/// How many batches in a row have had no new test.
+stale: u64, }
 
 impl<'a> Feed<'a> {
     pub fn new(search: &'a Search<'a>, plan: &'a Plan) -> Result<Self> {
         let spec = search.validity.spec.as_ref().filter(|_| search.generator.is_none());
         let most = match spec {
             _ if plan.exhaustive => MOST_TESTS,
-            _ if plan.count.is_some() => plan.count.unwrap_or(0).min(MOST_TESTS as u64) as usize,
+            _ if plan.count.is_some() => plan.count.unwrap_or(0).saturating_mul(4).min(MOST_TESTS as u64) as usize,
             Some(spec) if spec.packs() && plan.pack => 1_000_000,
             _ => 100_000,
         };
@@ -128,7 +138,7 @@ impl<'a> Feed<'a> {
             left: plan.count.unwrap_or(u64::MAX),
             listed_batches: 0,
             random_batches: 0,
-            mixed_packs: 0,
+            mixed_packs: 0, random_bytes: 0, stale: 0,
         })
     }
 
@@ -159,7 +169,7 @@ impl<'a> Feed<'a> {
         let batch = match self.listed {
             Some([]) if packs && self.mixed_packs < MIXED_PACKS => self.mixed_pack(spec),
             Some([]) => return Ok(None),
-            _ if self.left == 0 => return Ok(None),
+            _ if self.left == 0 || self.stale > MOST_STALE && self.listed.is_none() => return Ok(None),
             Some(listed) if !random_is_due => self.listed_batch(spec, listed, packs),
             // A rule that random draws seldom meet is no obstacle to a list.
             Some(listed) => {
@@ -217,7 +227,8 @@ impl<'a> Feed<'a> {
         let index = self.random_batches + if self.listed.is_some() { 48 } else { 0 };
         self.random_batches += 1;
         let dice = &mut Dice::new(self.plan.seed, index);
-        let scale = Scale::in_search(index, dice);
+        let mut scale = Scale::in_search(index, dice);
+if self.random_bytes > FIRST_BYTES + index * BYTES_PER_BATCH && scale.count > 100 { scale = Scale::up_to(10, dice); }
         let limit = spec.most_tests().filter(|_| packs).map(|most| most.min(FULL_PACK_TESTS));
         let (most, room, scale) = match limit {
             _ if !packs || index < ALONE => (1, 0, scale),
@@ -227,12 +238,13 @@ impl<'a> Feed<'a> {
                 (limit, FULL_PACK_BYTES, scale)
             }
             _ => (
-                dice.pick(&[1, 3, pack_size(index / 4 + ALONE), pack_size(index / 8 + ALONE)]),
+                dice.pick(&[1, 3, pack_size(index / 8 + ALONE), pack_size(index / 16 + ALONE)]),
                 PACK_BYTES,
                 scale,
             ),
         };
         let tests = spec.generate_pack(dice, scale, most, room)?;
+self.random_bytes += tests.iter().map(|test| test.text.len() as u64).sum::<u64>();
         Ok(self.counted(tests.into(), if self.listed.is_some() { Origin::Listed } else { Origin::Random }).0)
     }
 
@@ -245,6 +257,7 @@ impl<'a> Feed<'a> {
             self.left -= u64::from(fresh[fresh.len() - 1]);
         }
         let taken = fresh.len();
+self.stale = if fresh.contains(&true) { 0 } else { self.stale + 1 };
         if fresh == [false] {
             fresh.clear();
         }
