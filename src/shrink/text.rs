@@ -11,7 +11,7 @@ const LINE_BREAK: Site = 0;
 impl Layout {
     /// Guesses the layout of `text`, and gives its choices.
     pub fn of(text: &[u8], careful: bool) -> (Self, Sample) {
-        let lines = text.strip_suffix(b"\n").unwrap_or(text).split(|&byte| byte == b'\n');
+        let lines = text.trim_ascii_end().split(|&byte| byte == b'\n');
         let lines: Vec<Line> = lines
             .map(|line| line.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).collect())
             .collect();

@@ -96,12 +96,17 @@ pub fn shrink<'a>(judge: &'a Judge<'a>, request: &Request, path: &Path) -> Resul
     let mut outcomes = Vec::new();
     for program in builds.iter().flatten() {
         (judge.events)(Event::Progress { label: &format!("running {name}"), done: 0, total: None });
-let failure = search.try_input(&mut workers[0], program, &input, &request.plan)?;
-if failure.is_none() && search.reference.is_none() && problem.checking.needs_answer() {
-return Err(Diagnostic::new(format!("{} does not crash or break a limit on {name}", program.name())).help("to shrink a wrong answer, name a program that gives the right one with --against"));
-}
-let coverage = Coverage { tried: 1, failed: failure.is_some().into(), ..Coverage::default() };
-let counterexample = failure.map(|failure| search.reduce(workers, program, failure, &request.plan)).transpose()?;
+        let failure = search.try_input(&mut workers[0], program, &input, &request.plan)?;
+        if failure.is_none() && search.reference.is_none() && problem.checking.needs_answer() {
+            return Err(Diagnostic::new(format!(
+                "{} does not crash or break a limit on {name}",
+                program.name()
+            ))
+            .help("to shrink a wrong answer, name a program that gives the right one with --against"));
+        }
+        let coverage = Coverage { tried: 1, failed: failure.is_some().into(), ..Coverage::default() };
+        let counterexample =
+            failure.map(|failure| search.reduce(workers, program, failure, &request.plan)).transpose()?;
         outcomes.push(Outcome { coverage, counterexample, ..Outcome::default() });
     }
     conclude(&search, request, sources.into_iter().zip(builds), outcomes, started)
@@ -113,9 +118,14 @@ fn contestants<'a>(problem: &'a Problem, setup: &Setup) -> Result<(Vec<&'a Sourc
     let named = setup.against.as_deref().map(|path| problem.source(path)).transpose()?;
     let reference = named.as_ref().or(problem.reference.as_ref());
     let all = problem.solutions.iter().map(|solution| &solution.source);
-    let suppliers: Vec<Source> = setup.generator.iter().chain(&setup.validator).map(|path| problem.source(path)).collect::<Result<_>>()?;
-let has_role = |source: &Source| reference.into_iter().chain(&suppliers).any(|it| it.path == source.path);
-let others: Vec<&Source> = all.clone().filter(|source| !has_role(source)).collect();
+    let suppliers: Vec<Source> = setup
+        .generator
+        .iter()
+        .chain(&setup.validator)
+        .map(|path| problem.source(path))
+        .collect::<Result<_>>()?;
+    let has_role = |source: &Source| reference.into_iter().chain(&suppliers).any(|it| it.path == source.path);
+    let others: Vec<&Source> = all.clone().filter(|source| !has_role(source)).collect();
     let without_reference = others.is_empty() && !setup.is_original;
     let sources = if without_reference || setup.is_original { all.collect() } else { others };
     Ok((sources, Setup { without_reference, ..setup.clone() }))

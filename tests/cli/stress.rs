@@ -165,7 +165,7 @@ fn text_from_a_generator_is_shrunk_and_is_unchecked_without_a_validator() {
     folder
         .run("stress a.c --generator make --for 1h")
         .exits(1)
-        .says("│ 2\n    │ 0 -1\n")
+        .says("│ 2\n    │ -1 0\n")
         .says("unchecked: ")
         .says("as found: ");
     let found = &folder.run("stress a.c --generator make --validator valid --for 1h --json").solution("a.c")
@@ -263,9 +263,7 @@ fn shrink_takes_an_input_with_a_spec_or_without() {
 #[test]
 fn ctrl_c_prints_the_best_counterexample_so_far() {
     let folder = Folder::new();
-    folder
-        .file("input.spec", "n: 1..1000\nlist(n, 1..9)\n")
-        .file("big.txt", format!("1000\n{}\n", ["1"; 1000].join(" ")));
+    folder.file("big.txt", format!("1000\n{}\n", ["1"; 1000].join(" ")));
     // The crash needs 100 numbers. The first candidate with fewer than 200 tells the test to press Ctrl-C.
     let signal = folder.path("signal");
     assert!(std::process::Command::new("mkfifo").arg(&signal).status().unwrap().success());

@@ -35,8 +35,11 @@ pub fn report(stress: &Stress, invocation: &Invocation, view: &View) -> String {
             report += &exhibit(stress, entry, found, facts, view);
             report += &sequel(stress, entry, found, invocation, view);
         } else if !invocation.searched && entry.verdict == Verdict::Ac {
-report += &format!("{} does not fail on that input, so there is nothing to shrink\n", escape(&entry.source.name));
-} else if !entry.log.is_empty() || !invocation.searched {
+            report += &format!(
+                "{} does not fail on that input, so there is nothing to shrink\n",
+                escape(&entry.source.name)
+            );
+        } else if !entry.log.is_empty() || !invocation.searched {
             report += &format!("\n{}: {}\n", paint(BOLD, escape(&entry.source.name)), entry.verdict.words());
             let log = if entry.log.is_empty() { &entry.message } else { &entry.log };
             report += &card::start("compiler", log.as_bytes(), Bytes(0), 12, view.width.max(120));

@@ -55,8 +55,8 @@ impl Scale {
     /// been to the limits within a hundred inputs, and keeps going back to them.
     pub fn in_search(index: u64, dice: &mut Dice) -> Self {
         let count = match index {
-// A brute force may loop up to a value, and its first answers set the pace.
-0..4 => return Self { count: 1, magnitude: 3, full: false },
+            // A brute force may loop up to a value, and its first answers set the pace.
+            0..4 => return Self { count: 1, magnitude: 3, full: false },
             4..48 => 1 + index as usize / 8,
             _ if index % 32 == 31 && index > 64 => {
                 return match index / 32 % 4 {

@@ -105,16 +105,19 @@ pub struct Feed<'a> {
     listed_batches: u64,
     random_batches: u64,
     mixed_packs: u64,
-random_bytes: u64,
-/// How many batches in a row have had no new test.
-stale: u64, }
+    random_bytes: u64,
+    /// How many batches in a row have had no new test.
+    stale: u64,
+}
 
 impl<'a> Feed<'a> {
     pub fn new(search: &'a Search<'a>, plan: &'a Plan) -> Result<Self> {
         let spec = search.validity.spec.as_ref().filter(|_| search.generator.is_none());
         let most = match spec {
             _ if plan.exhaustive => MOST_TESTS,
-            _ if plan.count.is_some() => plan.count.unwrap_or(0).saturating_mul(4).min(MOST_TESTS as u64) as usize,
+            _ if plan.count.is_some() => {
+                plan.count.unwrap_or(0).saturating_mul(4).min(MOST_TESTS as u64) as usize
+            }
             Some(spec) if spec.packs() && plan.pack => 1_000_000,
             _ => 100_000,
         };
@@ -138,7 +141,9 @@ impl<'a> Feed<'a> {
             left: plan.count.unwrap_or(u64::MAX),
             listed_batches: 0,
             random_batches: 0,
-            mixed_packs: 0, random_bytes: 0, stale: 0,
+            mixed_packs: 0,
+            random_bytes: 0,
+            stale: 0,
         })
     }
 
@@ -228,7 +233,9 @@ impl<'a> Feed<'a> {
         self.random_batches += 1;
         let dice = &mut Dice::new(self.plan.seed, index);
         let mut scale = Scale::in_search(index, dice);
-if self.random_bytes > FIRST_BYTES + index * BYTES_PER_BATCH && scale.count > 100 { scale = Scale::up_to(10, dice); }
+        if self.random_bytes > FIRST_BYTES + index * BYTES_PER_BATCH && scale.count > 100 {
+            scale = Scale::up_to(10, dice);
+        }
         let limit = spec.most_tests().filter(|_| packs).map(|most| most.min(FULL_PACK_TESTS));
         let (most, room, scale) = match limit {
             _ if !packs || index < ALONE => (1, 0, scale),
@@ -244,7 +251,7 @@ if self.random_bytes > FIRST_BYTES + index * BYTES_PER_BATCH && scale.count > 10
             ),
         };
         let tests = spec.generate_pack(dice, scale, most, room)?;
-self.random_bytes += tests.iter().map(|test| test.text.len() as u64).sum::<u64>();
+        self.random_bytes += tests.iter().map(|test| test.text.len() as u64).sum::<u64>();
         Ok(self.counted(tests.into(), if self.listed.is_some() { Origin::Listed } else { Origin::Random }).0)
     }
 
@@ -257,7 +264,7 @@ self.random_bytes += tests.iter().map(|test| test.text.len() as u64).sum::<u64>(
             self.left -= u64::from(fresh[fresh.len() - 1]);
         }
         let taken = fresh.len();
-self.stale = if fresh.contains(&true) { 0 } else { self.stale + 1 };
+        self.stale = if fresh.contains(&true) { 0 } else { self.stale + 1 };
         if fresh == [false] {
             fresh.clear();
         }

@@ -28,7 +28,10 @@ fn folder_of(judge: &Judge, files: &[(&str, Option<&Content>)]) -> Result<PathBu
         present.map(|(name, content)| Ok((name, whole(name, content)?))).collect::<Result<Vec<_>>>()?;
     let parts: Vec<&[u8]> = files.iter().map(|(_, bytes)| bytes.as_slice()).collect();
     let cache = judge.toolchain.cache();
-    let parent = match cache.lasts() { true => cache.folder(COUNTEREXAMPLES)?, false => tempfile::tempdir().to("make a folder for the counterexample")?.keep() };
+    let parent = match cache.lasts() {
+        true => cache.folder(COUNTEREXAMPLES)?,
+        false => tempfile::tempdir().to("make a folder for the counterexample")?.keep(),
+    };
     let folder = parent.join(digest(&parts));
     fs::create_dir_all(&folder).to_path("make", &folder)?;
     files.iter().try_for_each(|(name, bytes)| write_atomically(&folder.join(name), bytes))?;

@@ -52,8 +52,10 @@ impl Pace {
     /// How long to wait for an answer to `load`, if it is worth asking, when the search has run for `elapsed`.
     pub fn patience(&self, load: Load, elapsed: Duration, jobs: usize, most: Duration) -> Option<Duration> {
         // Only the first answer shows how long the reference takes merely to start.
-if self.quickest.is_none() { return Some(most.min(FIRST + self.lost)); }
-let patience = most.min(self.slow() + elapsed / 3);
+        if self.quickest.is_none() {
+            return Some(most.min(FIRST + self.lost));
+        }
+        let patience = most.min(self.slow() + elapsed / 3);
         let hopeless =
             self.hopeless.iter().any(|&(other, waited)| other.is_within(load) && patience < waited * 3);
         let affordable = self.lost <= elapsed * jobs as u32 / 3 + SLOW;
@@ -90,7 +92,7 @@ mod tests {
         let (ms, most) = (Duration::from_millis, Duration::from_secs(20));
         let mut pace = Pace::default();
         assert_eq!(pace.patience(load(3, 3), ms(0), 2, most), Some(FIRST));
- pace.note(load(10, 30), ms(2), true);
+        pace.note(load(10, 30), ms(2), true);
         pace.note(load(40, 10), ms(900), false);
         let asks = |load, elapsed| pace.patience(load, ms(elapsed), 2, most).is_some();
         assert!(asks(load(5, 30), 500) && !asks(load(20, 5), 500), "in debt, only what is known to be quick");

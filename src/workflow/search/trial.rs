@@ -193,8 +193,12 @@ impl Search<'_> {
         let depends_on_answer = first.verdict() == Verdict::Wa || self.is_original;
         if let Some(expected) = first.expected.as_ref().filter(|_| depends_on_answer) {
             // An original that reads stray memory may well do the same twice. A slow brute force is trusted.
-            let reruns = match expected.run.cpu.as_millis() { ..100 if self.is_original => RETRIES, ..1500 => 1, _ => usize::from(self.is_original) };
-for _ in 0..reruns {
+            let reruns = match expected.run.cpu.as_millis() {
+                ..100 if self.is_original => RETRIES,
+                ..1500 => 1,
+                _ => usize::from(self.is_original),
+            };
+            for _ in 0..reruns {
                 let second = self.ask(worker, &first.input, Duration::MAX, false)?;
                 if !second.map_or(Ok(true), |second| self.are_alike(expected, &second))? {
                     self.warn(plan, "unsteady reference", || {
