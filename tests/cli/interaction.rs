@@ -51,7 +51,7 @@ fn a_solution_that_does_not_flush_is_told_so() {
 fn a_solution_that_floods_a_slow_interactor_is_still_the_one_to_blame() {
     let folder = doubling("while read line; do :; done; exit 1");
     folder
-        .script("floods", "exec yes")
+        .script("floods", "yes | head -c 99000000")
         .run("run --json floods --output-limit 60MiB -t 5s")
         .exits(1)
         .gives("floods", "OLE");
@@ -64,7 +64,7 @@ fn an_interactor_that_crashes_or_hangs_is_a_judge_error() {
         .exits(2)
         .gives("right", "JE")
         .says("the interactor ask crashed");
-    doubling("exec sleep 600")
+    doubling("exec sleep 90")
         .run("run --json")
         .exits(2)
         .gives("right", "JE")

@@ -153,7 +153,7 @@ fn an_allocation_far_over_the_limit_is_no_time_out_however_slowly_it_fills() {
     let folder = Folder::new();
     folder.file("problem.yaml", "limits: {memory: 128}").file(".timelimit", "0.2");
     case(&folder, "secret/1", "", "");
-    let fills = "int main() { volatile char *all = new char[1 << 29]; for (long at = 0;; at += 4096) all[at % (1 << 23)] = 1; }";
+    let fills = "int main() { volatile char *all = new char[1 << 29]; for (long at = 0; at < 1L << 45; at += 4096) all[at % (1 << 23)] = 1; }";
     folder
         .file("submissions/run_time_error/fills.cpp", fills)
         .run("run --json")
@@ -254,8 +254,8 @@ fn loading_a_package_reads_none_of_its_data() {
     let folder = Folder::new();
     folder.file("problem.yaml", "").file("data/secret/note", "");
     for name in (0..500).flat_map(|case| ["in", "ans"].map(|end| format!("data/secret/{case}.{end}"))) {
-        // Sparse, and so large that reading them would never end.
-        std::fs::File::create(folder.path(&name)).unwrap().set_len(1 << 36).unwrap();
+        // Sparse, and so large that reading them would take minutes.
+        std::fs::File::create(folder.path(&name)).unwrap().set_len(1 << 31).unwrap();
     }
     folder.run("cases list").exits(0).says("500 cases");
 }

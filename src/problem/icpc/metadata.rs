@@ -10,7 +10,7 @@ use crate::text;
 use crate::units::{self, Bytes, parse_duration};
 
 /// Keys that have no bearing on judging.
-const DESCRIPTIVE: [&str; 13] = [
+const DESCRIPTIVE: [&str; 12] = [
     "name",
     "uuid",
     "version",
@@ -23,7 +23,6 @@ const DESCRIPTIVE: [&str; 13] = [
     "keywords",
     "embargo_until",
     "embargo-until",
-    "allow_file_writing",
 ];
 const KEYS: [&str; 9] = [
     "problem_format_version",
@@ -104,7 +103,8 @@ impl Metadata {
             }
             "limits" => entry.entries()?.iter().try_for_each(|entry| self.limit(entry, problem))?,
             "languages" if entry.words()? == ["all"] => {}
-            "languages" => problem.warnings.push(entry.error_at_key("`languages` is not enforced", "")),
+            "allow_file_writing" if entry.boolean()? => {}
+            "languages" | "allow_file_writing" => problem.warnings.push(unenforced(entry)),
             "constants" => entry.entries()?.iter().try_for_each(|entry| constant(entry, problem))?,
             key if DESCRIPTIVE.contains(&key) => {}
             _ => unknown_key(entry, &KEYS, &mut problem.warnings)?,
@@ -144,13 +144,11 @@ impl Metadata {
             "output" => problem.limits.state(None, None, size()?),
             "time_resolution" => self.timing.resolution = entry.parsed(parse_duration)?,
             "time_multiplier" => self.timing.above_accepted = factor(entry)?,
-            // These two only make a package's own tools complain of a close call.
-            "time_safety_margin" => drop(factor(entry)?),
             "time_multipliers" => {
                 for entry in entry.entries()? {
                     match entry.key {
                         "ac_to_time_limit" => self.timing.above_accepted = factor(&entry)?,
-                        "time_limit_to_tle" => drop(factor(&entry)?),
+                        "time_limit_to_tle" => problem.warnings.push(unenforced(&entry)),
                         _ => unknown_key(
                             &entry,
                             &["ac_to_time_limit", "time_limit_to_tle"],
@@ -162,15 +160,15 @@ impl Metadata {
             "validation_time" => problem.checking.time = entry.parsed(parse_duration)?,
             "validation_passes" => problem.checking.passes = entry.number_in(2.0, 1000.0)? as u32,
             "code" | "compilation_time" | "compilation_memory" | "validation_memory"
-            | "validation_output" => {
-                problem
-                    .warnings
-                    .push(entry.error_at_key(format!("the limit `{}` is not enforced", entry.key), ""));
-            }
+            | "validation_output" | "time_safety_margin" => problem.warnings.push(unenforced(entry)),
             _ => unknown_key(entry, &LIMITS, &mut problem.warnings)?,
         }
         Ok(())
     }
+}
+
+fn unenforced(entry: &Entry) -> Diagnostic {
+    Diagnostic::new(format!("`{}` in problem.yaml is not enforced", entry.key))
 }
 
 fn is_legacy(version: &Entry) -> Result<bool> {

@@ -15,6 +15,7 @@ use crate::problem::{Problem, Solution, folder, program};
 use crate::verdict::{Expectation, Verdict, Verdicts};
 
 const ANY: Verdicts = Verdicts::REJECTED.or(Verdicts::ACCEPTED);
+const IN_TIME: Verdicts = Verdicts::ACCEPTED.or(Verdicts::WRONG_ANSWER).or(Verdicts::RUN_TIME_ERROR);
 const ANYTHING: Expectation = Expectation { permitted: ANY, required: Verdicts::NONE };
 
 /// What `submissions.yaml` says of the submissions that one pattern matches, on all cases or on some.
@@ -269,6 +270,15 @@ fn read_rule(problem: &mut Problem, entries: &[Entry]) -> Result<Rule> {
                 let choices =
                     [("true", None), ("false", Some(false)), ("lower", Some(true)), ("upper", Some(false))];
                 rule.bounds_time = entry.choice(&choices)?;
+                match entry.scalar()? {
+                    "lower" => {
+                        rule.wishes.push(Wish::Verdicts(Expectation { permitted: IN_TIME, ..ANYTHING }))
+                    }
+                    "upper" => rule
+                        .wishes
+                        .push(Wish::Verdicts(Expectation { required: Verdicts::TIME_LIMIT, ..ANYTHING })),
+                    _ => {}
+                }
             }
             "language" => rule.language = Some(entry.string()?.into()),
             "entrypoint" => rule.entry = Some(entry.string()?.into()),

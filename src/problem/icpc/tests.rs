@@ -110,7 +110,7 @@ fn legacy_folders_go_by_the_first_failure_and_modern_ones_by_every_case() {
 }
 
 const RULES: &str = "time_limit_exceeded:\n  permitted: [AC, WA, TLE]\n'*/{s, t}{,x}.c':\n  sample:\n    permitted: [AC]\n  \
-                     secret/*-hard:\n    required: [TLE]\naccepted/slow.c:\n  use_for_time_limit: false\n  score: [1, 2]\n";
+                     secret/*-hard:\n    required: [TLE]\naccepted/slow.c:\n  use_for_time_limit: false\n  score: [1, 2]\nmixed/u.c: {use_for_time_limit: upper}\n";
 
 #[test]
 fn submissions_yaml_narrows_and_overrides() {
@@ -119,7 +119,7 @@ fn submissions_yaml_narrows_and_overrides() {
         ("submissions/submissions.yaml", RULES),
         ("data/sample/1.in data/secret/1-easy.in data/secret/2-hard.in", ""),
         (
-            "submissions/time_limit_exceeded/t.c submissions/accepted/slow.c submissions/accepted/a.c submissions/accepted/a.hs",
+            "submissions/time_limit_exceeded/t.c submissions/accepted/slow.c submissions/accepted/a.c submissions/accepted/a.hs submissions/mixed/u.c",
             "",
         ),
         ("submissions/mixed/m.c", "// @EXPECTED_RESULTS@: TIMELIMIT, RUN-ERROR\n"),
@@ -135,7 +135,10 @@ fn submissions_yaml_narrows_and_overrides() {
     let gauges: Vec<_> =
         gauges.iter().map(|gauge| (gauge.source.name.as_str(), gauge.cases.is_some())).collect();
     assert_eq!(gauges, [("submissions/accepted/a.c", false), ("submissions/time_limit_exceeded/t.c", true)]);
-    assert_eq!(solutions(&problem).len(), 4);
+    assert_eq!(solutions(&problem).len(), 5);
+    assert!(
+        breach(&problem, "u.c", &[Ac, Wa, Tle]).is_none() && breach(&problem, "u.c", &[Ac, Wa, Ac]).is_some()
+    );
     assert!(problem.warnings[0].message.ends_with("submissions/accepted/a.hs"));
 }
 
@@ -154,7 +157,10 @@ fn python_2_is_not_taken_for_python_3() {
 #[test]
 fn what_is_not_honoured_is_named() {
     let problem = load(&folder(&[
-        ("problem.yaml", "type: scoring\nlanguages: cpp\ncolour: red\nlimits: {code: 1}"),
+        (
+            "problem.yaml",
+            "type: scoring\nlanguages: cpp\ncolour: red\nlimits: {code: 1, time_safety_margin: 4}",
+        ),
         ("data/testdata.yaml", "grading: custom"),
         (
             "data/invalid_input/1.in input_validators/v.ctd input_validators/v.viva output_validators/v.c static_validator/v.c",
@@ -166,6 +172,7 @@ fn what_is_not_honoured_is_named() {
         "languages",
         "colour",
         "`code`",
+        "time_safety_margin",
         "custom grader",
         "invalid_input",
         "v.ctd",
