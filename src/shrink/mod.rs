@@ -25,6 +25,9 @@ pub use self::leap::Fresh;
 /// How many rounds in a row may lower numbers without removing anything.
 const MOST_IDLE_ROUNDS: usize = 6;
 
+/// So many windows are always tried, however large the input.
+const FEW_WINDOWS: usize = 16;
+
 /// Turns edited choices into an input, if they are near enough to a valid one.
 pub type Build<'a> = &'a dyn Fn(&[Choice]) -> Option<Sample>;
 
@@ -133,7 +136,8 @@ impl<'a> Shrinker<'a> {
         while len > 0 {
             let mut end = total;
             while end > 0 && len <= total {
-                let stride = len.max(total / self.patience());
+                // Where there are many windows, a sample shows whether this size is any use.
+                let stride = if total <= FEW_WINDOWS * len { len } else { len.max(total / self.patience()) };
                 let windows =
                     (1..=end).rev().step_by(stride).map(|end| end.saturating_sub(len)..end.max(len));
                 let options =

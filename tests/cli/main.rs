@@ -2,17 +2,21 @@
 
 mod accidents;
 mod architecture;
+mod bugs;
 mod building;
 mod checkers;
+mod compare;
 mod contest;
 mod docs;
 mod faults;
 mod fire_net;
 mod folder;
+mod generate;
 mod grade;
 mod interaction;
 mod packages;
 mod processes;
 mod run;
 mod sandbox;
+mod stress;
 mod user;
