@@ -64,10 +64,10 @@ def grade(problem: Path, flags: list[str]) -> Cost:
 def compare(runs: dict[str, tuple[Path, list[str]]]) -> None:
     """Runs two things in turn, and prints the median cost of each and the ratios."""
     rounds = [[grade(problem, flags) for problem, flags in runs.values()] for _ in range(ROUNDS)]
-    first, second = (Cost(*map(statistics.median, zip(*costs))) for costs in zip(*rounds))
-    for name, cost in zip(runs, (first, second)):
+    first, second = (Cost(*map(statistics.median, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True))
+    for name, cost in zip(runs, (first, second), strict=True):
         print(f"{name:28}{cost.wall:7.2f} s{cost.cpu:7.2f} s{cost.peak_mib:7.1f} MiB")
-    print(f"{'ratio':28}" + " ".join(f"{after / before:7.2f}x" for before, after in zip(first, second)))
+    print(f"{'ratio':28}" + " ".join(f"{after / before:7.2f}x" for before, after in zip(first, second, strict=True)))
 
 
 def main() -> None:

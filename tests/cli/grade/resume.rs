@@ -5,7 +5,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use super::{CONFIG, GRADE, RIGHT, enrol, grades, problem};
-use crate::folder::{BINARY, Folder, Printed};
+use crate::folder::{BINARY, Folder, Printed, repository};
 
 /// Grades without the sandbox, and counts the runs of programs that `enrol` made to log themselves.
 fn runs(folder: &Folder) -> (usize, Printed) {
@@ -56,6 +56,36 @@ fn a_student_who_was_missing_is_recognised_when_they_hand_in() {
     folder.run(&grade).exits(0).says("roeal: 0 → 1").never_says("lacks");
     assert!(!folder.path("out/feedback/Roe, Al.html").exists());
     assert!(folder.read("out/feedback/roeal.html").contains("small: 0 of 4"));
+}
+
+#[test]
+fn a_folder_from_the_first_release_still_opens() {
+    let folder = problem("");
+    enrol(&folder, 1, "");
+    folder.copy("tests/data/graded", "out").file("out/grades.csv", "").run(GRADE).exits(0).says("s1: 0 → 3");
+    let fields = |path| {
+        let result: serde_json::Value = serde_json::from_str(&fs::read_to_string(path).unwrap()).unwrap();
+        [&result, &result["cases"][0]]
+            .map(|it| it.as_object().unwrap().keys().cloned().collect::<Vec<_>>())
+            .concat()
+    };
+    let now = fields(folder.path("out/results/s1.json"));
+    assert!(fields(repository("tests/data/graded/results/s1.json")).iter().all(|field| now.contains(field)));
+}
+
+#[test]
+fn a_package_keeps_its_secret_cases_hidden_and_resumes_after_a_move() {
+    let folder = Folder::new();
+    let metadata =
+        "problem_format_version: 2025-09\nlimits: {time_limit: 5}\nconstants: {a: 1, b: 2, c: 3}\n";
+    folder.file("p/problem.yaml", metadata).file("p/blockhouse.toml", CONFIG).file("class/al.sh", "cat");
+    for (name, input) in [("sample/1", "2 3"), ("secret/1", "770001 0")] {
+        folder.file(&format!("p/data/{name}.in"), input).file(&format!("p/data/{name}.ans"), "5");
+    }
+    folder.run("-C p grade ../class --out ../out").exits(0).says("expected 5, got 2");
+    assert!(!folder.read("out/feedback/al.html").contains("770001"));
+    fs::rename(folder.path("p"), folder.path("moved")).unwrap();
+    folder.run("-C moved grade ../class --out ../out").exits(0).says("0 judged now");
 }
 
 #[test]
