@@ -53,6 +53,10 @@ const CONFUSIONS: &[Confusion] = &[
 ];
 
 const PYTHON_ONLY: &str = "// //= **";
+/// Functions that never give a number.
+const NO_NUMBERS: &str = "collect new default with_capacity clone to_vec to_string iter into_iter rev lock stdin \
+    split split_whitespace lines chars bytes as_bytes parse Some Reverse input readline readLine nextToken strip \
+    list map set dict str sorted range reversed zip enumerate deque toCharArray substr substring empty isEmpty";
 const COMPARISONS: &str = "< <= > >= == !=";
 
 pub fn propose(node: Node, scopes: &Scopes, edits: &mut Vec<Edit>) {
@@ -151,7 +155,7 @@ fn is_quantity(node: Node, scopes: &Scopes) -> bool {
     match scopes.used_by(node) {
         Some(variable) => !variable.is_collection,
         None => {
-            node.is_call()
+            node.callee().is_some_and(|name| !is_among(name.text(), NO_NUMBERS))
                 || node.is_subscript()
                 || node.is("field_expression field_access attribute")
                 || node.applies("+ - * / // %")

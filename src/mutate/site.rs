@@ -67,10 +67,8 @@ fn is_constant(node: Node) -> bool {
     };
     let is_global = || !node.lineage().any(|outer| outer.is("compound_statement"));
     let is_array = || node.descendants().any(|inner| inner.is("initializer_list"));
-    let is_fixed_length = || {
-        node.plays("length")
-            && node.parent().is_some_and(|array| !node.source()[..array.span().start].ends_with('!'))
-    };
+    let is_fixed_length =
+        || node.plays("length") && node.parent().is_some_and(|array| !array.text().starts_with("vec!"));
     node.is(CONSTANT)
         || (node.plays("value") && node.is_in("case_statement"))
         || is_fixed_length()

@@ -115,7 +115,7 @@ fn unmask_macros(dialect: Dialect, source: &str) -> String {
     match dialect {
         Dialect::Rust => ["print", "println", "write", "writeln", "format"]
             .iter()
-            .fold(source.replace("vec![", "    ["), |text, name| {
+            .fold(source.replace("vec![", "[    "), |text, name| {
                 text.replace(&format!("{name}!("), &format!("{name} ("))
             }),
         Dialect::C | Dialect::Cpp => {
@@ -124,7 +124,11 @@ fn unmask_macros(dialect: Dialect, source: &str) -> String {
             let mut rest = source;
             for piece in source.split_inclusive(|c| !is_word(c)) {
                 let word = piece.trim_end_matches(|c| !is_word(c));
-                if loops.contains(&word) && rest[word.len()..].trim_start().starts_with('(') {
+                let is_definition = || text.trim_end().ends_with("define");
+                if loops.contains(&word)
+                    && !is_definition()
+                    && rest[word.len()..].trim_start().starts_with('(')
+                {
                     text += &format!("{:1$}{2}", "if", word.len(), &piece[word.len()..]);
                 } else {
                     text += piece;

@@ -46,6 +46,7 @@ fn each_kind_of_slip_has_its_edit() {
         (Rust, "for i in 0..n {}", "for i in (0..n).rev() {}"),
         (Rust, "println!(\"{}\", n.min(m));", "println!(\"{}\", n.max(m));"),
         (Rust, "let v = vec![0; n];", "let v = vec![0; n + 1];"),
+        (Rust, "f(&mut vec![0; n], m);", "f(m, &mut vec![0; n]);"),
         (Rust, "let x: u32 = n as u32;", "let x: u64 = n as u64;"),
         (Rust, "if n > 0 && m > 0 {}", "if n > 0 || m > 0 {}"),
         (Java, "int[] b = new int[n];", "long[] b = new long[n];"),
@@ -71,6 +72,7 @@ fn nonsense_is_not_proposed() {
         (Cpp, "// n < m", "// n <= m"),
         (Cpp, "{ int k = 1; } return n;", "{ int k = 1; } return k;"),
         (Cpp, "return a[0] + n;", "return a[0] + a;"),
+        (Cpp, "return n;", "return re;"),
         (Java, "int k; k = 1;", "int k; n = 1;"),
     ];
     for (dialect, wrong, right) in table {

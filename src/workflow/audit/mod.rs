@@ -6,12 +6,12 @@ mod exposing;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::edited::{Batches, Manner, Subject};
+use super::edited::{Batches, Manner, Subject, prove_sites};
 use super::examiner::Examiner;
 use super::search::{self, Search, Setup};
 use crate::content::Content;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::judge::Judge;
+use crate::judge::{Judge, Worker};
 use crate::mutate::{self, Edit, Kind};
 use crate::toolchain::Program;
 use catching::Fate;
@@ -87,7 +87,7 @@ pub fn audit(judge: &Judge, plan: &Plan) -> Result<Audit> {
     let seed = plan.seed.unwrap_or(search::Plan::default().seed);
     let examiner = Examiner::new(search, seed, start + plan.time.mul_f64(1.0 - RESERVE_SHARE));
     let subject = Subject::open(judge, &reference, start + plan.time.mul_f64(CATCHING_SHARE))?;
-    let edits = slips(&subject)?;
+    let edits = slips(&subject, &mut workers[0])?;
     let batches = Batches::new(&subject, &edits, Manner::Usual, workers.len());
     let fates = catching::fates(&examiner, &subject, workers, &reference, &edits, &batches)?;
 
@@ -142,9 +142,10 @@ pub fn audit(judge: &Judge, plan: &Plan) -> Result<Audit> {
 }
 
 /// The edits that could break a right program, those that share builds first.
-fn slips(subject: &Subject) -> Result<Vec<Edit>> {
+fn slips(subject: &Subject, worker: &mut Worker) -> Result<Vec<Edit>> {
     let mut edits = mutate::edits(subject.dialect, &subject.text, &[])?;
     edits.retain(|edit| !matches!(edit.kind, Kind::Width | Kind::Capacity));
+    prove_sites(subject, worker, &mut edits, Manner::Quick)?;
     edits.retain(|edit| edit.site.is_some() || edit.likelihood >= WORTH_A_BUILD);
     edits.truncate(MOST_EDITS);
     edits.sort_by_key(|edit| edit.site.is_none());

@@ -1,12 +1,12 @@
 //! Turning many edits into programs with few builds: each batch of them shares one switchboard.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::{Arc, OnceLock};
 
 use super::{Manner, Subject, strictly};
 use crate::diagnostic::Result;
 use crate::judge::Worker;
-use crate::mutate::{Blame, Dialect, Edit, SELECTOR, Switchboard};
+use crate::mutate::{Blame, Dialect, Edit, SELECTOR, Site, Switchboard};
 use crate::toolchain::Program;
 
 /// More edits than this in one build keep the likeliest waiting for too long.
@@ -69,18 +69,6 @@ impl<'a> Batches<'a> {
         this
     }
 
-    /// All in one batch. Each edit must have a site.
-    pub fn whole(subject: &'a Subject<'a>, edits: &'a [Edit], manner: Manner) -> Self {
-        let batch = Batch { members: (0..edits.len()).collect(), built: OnceLock::new() };
-        Self {
-            subject,
-            edits,
-            manner,
-            places: (0..edits.len()).map(|place| Some((0, place))).collect(),
-            batches: vec![batch],
-        }
-    }
-
     pub fn get(&self, worker: &mut Worker, index: usize) -> Result<Edited> {
         let Some((batch, place)) = self.places[index] else { return Ok(Edited::Apart) };
         let Batch { members, built } = &self.batches[batch];
@@ -122,6 +110,7 @@ impl<'a> Batches<'a> {
                 }
             };
             failures += 1;
+
             let changes = |places: &BTreeSet<usize>| {
                 places.iter().any(|&place| edits[group[place]].apply(source) != *source)
             };
@@ -174,4 +163,28 @@ impl<'a> Batches<'a> {
         let name = self.subject.entry.file_name().unwrap_or_default().to_string_lossy();
         if self.subject.dialect == Dialect::Java { ".java".into() } else { name.into_owned() }
     }
+}
+
+/// Builds a switch at the site of each edit, with nothing behind it, and takes their site from the edits
+/// where that fails to compile. Gives the build, if one holds all the rest.
+pub fn prove_sites(
+    subject: &Subject,
+    worker: &mut Worker,
+    edits: &mut [Edit],
+    manner: Manner,
+) -> Result<Option<Arc<Board>>> {
+    let mut sites = HashSet::new();
+    let firsts = edits.iter().filter(|edit| edit.site.as_ref().is_some_and(|site| sites.insert(site)));
+    let blanks: Vec<Edit> = firsts.map(Edit::unchanged).collect();
+    let builder = Batches::new(subject, &[], manner, 1);
+    let (mut boards, mut unusable) = (Vec::new(), HashSet::<&Site>::new());
+    for (blank, built) in blanks.iter().zip(builder.build(worker, &blanks.iter().collect::<Vec<_>>())?) {
+        match built {
+            Edited::Ready { board, .. } => boards.push(board),
+            _ => unusable.extend(&blank.site),
+        }
+    }
+    edits.iter_mut().for_each(|edit| drop(edit.site.take_if(|site| unusable.contains(&*site))));
+    boards.dedup_by(|a, b| Arc::ptr_eq(a, b));
+    Ok(boards.pop().filter(|_| boards.is_empty()))
 }

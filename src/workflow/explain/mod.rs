@@ -139,6 +139,8 @@ pub fn explain<'a>(judge: &'a Judge<'a>, source: &'a Source, plan: &Plan) -> Res
     Ok(Explanation { stress, outcome, findings })
 }
 
+type Job<'a> = &'a mut (dyn FnMut(&mut Worker) + Send);
+
 /// Adds what the checks and the search for a repair find. The inner error says why there was no such search.
 fn diagnose(
     examiner: &Examiner,
@@ -153,23 +155,25 @@ fn diagnose(
     };
     let (input, answer) = (head(&witness.input), witness.answer.as_ref().map(head).unwrap_or_default());
     let words: Vec<&str> = answer.split_whitespace().take(20).collect();
-    let editing = Subject::open(judge, program, examiner.deadline)
-        .and_then(|subject| Ok((mutate::edits(subject.dialect, &subject.text, &words)?, subject)));
+    let subject = Subject::open(judge, program, examiner.deadline);
+    let mut edits =
+        subject.as_ref().map_err(Clone::clone).and_then(|it| mutate::edits(it.dialect, &it.text, &words));
 
     (judge.events)(Event::Progress { label: "running it with checks", done: 0, total: None });
-    // Each is one slow build, so they run side by side.
-    let mut results = pool::map(workers, [true, false], |worker, is_checks| match &editing {
-        _ if is_checks => checks::findings(judge, worker, program, &witness.input, examiner.deadline)
-            .map(|found| (found, None)),
-        Ok((edits, subject)) => {
-            survey::survey(subject, worker, edits, witness).map(|survey| (Vec::new(), Some(survey)))
+    let (mut checked, mut surveyed) = (Ok(Vec::new()), None);
+    let check: Job =
+        &mut |worker| checked = checks::findings(judge, worker, program, &witness.input, examiner.deadline);
+    let survey: Job = &mut |worker| {
+        if let (Ok(subject), Ok(edits)) = (&subject, &mut edits) {
+            surveyed = Some(survey::survey(subject, worker, edits, witness));
         }
-        Err(_) => Ok((Vec::new(), None)),
-    });
-    *findings = results.remove(0)?.0;
-    let ((mut edits, subject), survey) = match (editing, results.remove(0)?.1) {
-        (Ok(editing), Some(survey)) => (editing, survey),
-        (editing, _) => return Ok(editing.map(|_| Tally { tried: 0, total: 0 })),
+    };
+    // Each is one slow build, so they run side by side.
+    pool::map(workers, [check, survey], |worker, job| job(worker));
+    *findings = checked?;
+    let (subject, mut edits, survey) = match (subject, edits, surveyed.transpose()?) {
+        (Ok(subject), Ok(edits), Some(survey)) => (subject, edits, survey),
+        (_, edits, _) => return Ok(edits.map(|edits| Tally { tried: 0, total: edits.len() })),
     };
 
     let own: Vec<&Finding> = findings.iter().filter(|finding| finding.file == subject.file).collect();
@@ -198,9 +202,8 @@ fn arrange<'a>(
     if let Some(lines) = survey.reached.as_ref().filter(|_| survey.fails) {
         ranking::keep_reached(edits, lines);
     }
-    let shares = survey.fails || manner == Manner::Checked;
-    for edit in edits.iter_mut() {
-        edit.site.take_if(|site| !shares || survey.unusable.contains(site));
+    if !survey.fails && manner == Manner::Quick {
+        edits.iter_mut().for_each(|edit| edit.site = None);
     }
     let start = Duration::from_millis(match subject.dialect {
         Dialect::Java => 150,
