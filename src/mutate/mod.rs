@@ -8,6 +8,7 @@ mod operators;
 mod scope;
 mod site;
 mod statements;
+mod sweep;
 mod switchboard;
 mod syntax;
 mod types;
@@ -17,6 +18,7 @@ use std::ops::Range;
 
 use crate::diagnostic::Result;
 pub use site::Site;
+pub use sweep::{Frame, frames};
 pub use switchboard::{Blame, ILL_TYPED, SELECTOR, Switchboard};
 use syntax::{Node, Tree};
 

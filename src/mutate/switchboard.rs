@@ -20,7 +20,7 @@ pub struct Switchboard {
     pub text: String,
     dialect: Dialect,
     /// The value of `SELECTOR` for each edit.
-    choices: Vec<String>,
+    pub(super) choices: Vec<String>,
     /// The lines of each edit's version.
     versions: Vec<Range<usize>>,
     /// The lines of each site and its edits, inner sites first.
@@ -139,8 +139,8 @@ fn rustc_errors(file: &str, log: &str) -> Vec<Vec<usize>> {
     errors.filter(|lines| !lines.is_empty()).collect()
 }
 
-fn hexadecimal(text: &str) -> String {
-    text.bytes().fold(String::new(), |mut digits, byte| {
+pub(super) fn hexadecimal(text: impl AsRef<[u8]>) -> String {
+    text.as_ref().iter().fold(String::new(), |mut digits, byte| {
         let _ = write!(digits, "{byte:02x}");
         digits
     })
@@ -154,7 +154,9 @@ fn probe(dialect: Dialect, sites: usize) -> String {
         Dialect::Java => include_str!("probes/probe.java"),
         Dialect::Python => include_str!("probes/probe.py"),
     };
-    template.replace("SITES", &(sites + 1).to_string()).replace("ILL_TYPED", &ILL_TYPED.to_string())
+    let numbers =
+        [("SITES", sites + 1), ("ILL_TYPED", ILL_TYPED as usize), ("MOST_OUTPUT", super::sweep::MOST_OUTPUT)];
+    numbers.iter().fold(template.to_owned(), |text, (name, value)| text.replace(name, &value.to_string()))
 }
 
 /// Each site with its edits, in the order of the text and outer ones first.

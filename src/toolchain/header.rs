@@ -42,17 +42,14 @@ impl Headers {
             return None;
         }
         let cache = &site.toolchain.cache;
-        let key = Key::of(&("header", words, &site.options.flags, site.tools, environment::for_building()));
+        // Warnings make no difference to a header.
+        let flags: Vec<_> = site.options.flags.iter().filter(|flag| !flag.starts_with("-W")).collect();
+        let key = Key::of(&("header", words, flags, site.tools, environment::for_building()));
         if let Some(stored) = Stored::find(cache, &key) {
             return Some(stored);
         }
         let missed_before = fs::File::create_new(cache.folder("missed").ok()?.join(key.as_str())).is_err();
-        // Other flags are for a build now and then, which never repays a header of its own.
-        if missed_before
-            && site.options.flags.is_empty()
-            && cache.lasts()
-            && files::room_for_programs(cache.root()) > Some(ROOM)
-        {
+        if missed_before && cache.lasts() && files::room_for_programs(cache.root()) > Some(ROOM) {
             let mut making = self.making.lock().unwrap_or_else(PoisonError::into_inner);
             making.entry(key.clone()).or_insert_with(|| self.make(site, words, key));
         }

@@ -21,12 +21,24 @@ pub enum Edited {
     Ready {
         program: Program,
         board: Arc<Board>,
+        sifted: Sifted,
     },
     /// It does not compile.
     Invalid,
     /// It needs a build of its own.
     Apart,
 }
+
+/// What a look at all the edits of a build together has shown of one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Sifted {
+    Unknown,
+    Fails,
+    Slow,
+}
+
+/// Takes that look, at a build and its switchboard, and answers for the first so many of the edits.
+pub type Sieve<'a> = &'a (dyn Fn(&mut Worker, &Program, &Switchboard) -> Result<Vec<Sifted>> + Sync);
 
 /// A build that edits share, with none of them chosen.
 pub struct Board {
@@ -40,6 +52,7 @@ pub struct Batches<'a> {
     subject: &'a Subject<'a>,
     edits: &'a [Edit],
     manner: Manner,
+    pub sieve: Option<Sieve<'a>>,
     /// For each edit, its batch and its place in that.
     places: Vec<Option<(usize, usize)>>,
     batches: Vec<Batch>,
@@ -53,7 +66,14 @@ struct Batch {
 impl<'a> Batches<'a> {
     /// Neighbouring edits go to different batches, so that `jobs` workers each start by building one.
     pub fn new(subject: &'a Subject<'a>, edits: &'a [Edit], manner: Manner, jobs: usize) -> Self {
-        let mut this = Self { subject, edits, manner, places: vec![None; edits.len()], batches: Vec::new() };
+        let mut this = Self {
+            subject,
+            edits,
+            manner,
+            sieve: None,
+            places: vec![None; edits.len()],
+            batches: Vec::new(),
+        };
         let shares = |index: &usize| edits[*index].site.is_some() || subject.dialect == Dialect::Python;
         let shared: Vec<usize> = (0..edits.len()).filter(shares).collect();
         for round in shared.chunks(BATCH * jobs) {
@@ -95,6 +115,11 @@ impl<'a> Batches<'a> {
                 Err(unbuilt) => unbuilt.log,
                 Ok(built) => {
                     let built = if self.manner == Manner::Checked { strictly(&built) } else { built };
+                    let sifted = self
+                        .sieve
+                        .map(|sieve| sieve(worker, &built, &board))
+                        .transpose()?
+                        .unwrap_or_default();
                     let choose = |choice: &str| built.with_variable(SELECTOR, choice);
                     let shared = Arc::new(Board {
                         unedited: choose(board.unedited()),
@@ -104,6 +129,7 @@ impl<'a> Batches<'a> {
                         results[index] = Edited::Ready {
                             program: choose(board.choice(place)),
                             board: Arc::clone(&shared),
+                            sifted: sifted.get(place).copied().unwrap_or(Sifted::Unknown),
                         };
                     }
                     continue;

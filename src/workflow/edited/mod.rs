@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
-pub use batches::{Batches, Edited, prove_sites};
+pub use batches::{Batches, Edited, Sifted, prove_sites};
 use tempfile::TempDir;
 
 use crate::diagnostic::{Context, Diagnostic, Result};

@@ -1,6 +1,7 @@
 //! Running the failing input under the language's own checks.
 
 use std::path::Path;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use super::reports::{self, Objection};
@@ -23,6 +24,9 @@ const MOST_WARNINGS: usize = 2;
 const MOST_TIME: Duration = Duration::from_secs(3);
 /// AddressSanitizer's shadow memory and padding come on top of what the program uses.
 const EXTRA_MEMORY: Bytes = Bytes::mib(512);
+
+/// The `findings`, once the thread that makes them has.
+pub type Checked = OnceLock<Result<Vec<Finding>>>;
 
 /// What the compiler warns of in `program`, and what stops it when it runs on `input` with checks on.
 pub fn findings(
@@ -61,7 +65,7 @@ pub fn objection(
     program: &Program,
     input: &Content,
 ) -> Result<Option<Objection>> {
-    let limits = relaxed(&judge.problem.limits);
+    let limits = super::shallow(relaxed(&judge.problem.limits), input);
     let trial = Trial { input, answer: None, limits: &limits, hasty: false };
     let stderr = judge.run(worker, &edited::strictly(program), trial)?.run.stderr;
     let names = names_in_reports(program.source());
@@ -71,10 +75,9 @@ pub fn objection(
     ))
 }
 
-/// Limits with room for the checks, and a stack that endless recursion fills before the memory.
+/// Limits with room for the checks.
 pub fn relaxed(limits: &Limits) -> Limits {
-    let (time, stack) = (limits.time.min(MOST_TIME), limits.stack.min(Bytes::mib(256)));
-    Limits { time, stack, memory: limits.memory + EXTRA_MEMORY, ..limits.clone() }
+    Limits { time: limits.time.min(MOST_TIME), memory: limits.memory + EXTRA_MEMORY, ..limits.clone() }
 }
 
 /// The first errors in the log of a build that failed.

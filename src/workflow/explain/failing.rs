@@ -7,6 +7,7 @@ use super::Passed;
 use crate::diagnostic::Result;
 use crate::judge::{Judgement, Worker};
 use crate::pool;
+use crate::problem::Limits;
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
 use crate::workflow::Steps;
@@ -23,6 +24,8 @@ pub struct Failing<'a> {
     pub counterexample: Counterexample,
     /// The counterexample itself, unless shrinking may have made that invalid.
     pub witness: Test<'a>,
+    /// How the solution does on the witness.
+    pub judgement: Judgement,
 }
 
 /// A failure, or else what the program passed. Each of the steps takes at most a quarter of the time.
@@ -51,7 +54,7 @@ pub fn find<'a>(
     };
     let text = whole("the input", &counterexample.failure.input)?;
     let follows_spec = matches!(examiner.search.validity.choices("", &text), Ok(Some(_)));
-    let witness = match (&counterexample.unshrunk, original) {
+    let mut witness = match (&counterexample.unshrunk, original) {
         (None, Some(test)) => test,
         (Some(_), _) if counterexample.checked || follows_spec => Test::from(&counterexample.failure),
         (Some(_), Some(test)) => test,
@@ -62,7 +65,20 @@ pub fn find<'a>(
         }
         (None, None) => Test::from(&counterexample.failure),
     };
-    Ok(Ok(Failing { counterexample, witness }))
+    let (judge, worker) = (examiner.judge, &mut workers[0]);
+    let limits = Limits { time: judge.problem.limits.time.min(BRIEF), ..judge.problem.limits.clone() };
+    // A crash is found without an answer, but with one the witness rules out far more edits.
+    if let Some(reference) = examiner.search.reference.as_ref().filter(|_| witness.answer.is_none()) {
+        let run = witness.judge(judge, worker, reference, &limits, true)?;
+        witness.answer = Some(run.run.stdout).filter(|_| run.verdict == Verdict::Ac);
+    }
+    let is_shown = witness.input.len() == counterexample.failure.input.len();
+    let judgement = if is_shown {
+        counterexample.failure.judgement.clone()
+    } else {
+        witness.judge(judge, worker, program, &limits, true)?
+    };
+    Ok(Ok(Failing { counterexample, witness, judgement }))
 }
 
 /// How many cases pass by `end`, and the smallest that fails.

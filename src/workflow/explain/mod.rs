@@ -5,23 +5,28 @@ mod failing;
 mod ranking;
 mod repair;
 mod reports;
+mod sieve;
 mod survey;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::edited::{Manner, Subject};
-use super::examiner::{Examiner, Fresh};
+use super::examiner::{Examiner, Fresh, Test};
 use super::search::{self, Search, Setup};
 use super::stress::{self, Request, Stress};
+use crate::content::Content;
 use crate::diagnostic::Result;
 use crate::event::Event;
 use crate::judge::{Judge, Worker};
 use crate::language::Source;
 use crate::mutate::{self, Dialect, Edit};
-use crate::pool;
+
+use crate::problem::Limits;
 use crate::toolchain::Program;
+use crate::units::Bytes;
 use crate::verdict::Verdict;
+use checks::Checked;
 use failing::Failing;
 use repair::{Repair, Repairing};
 use survey::Survey;
@@ -139,8 +144,6 @@ pub fn explain<'a>(judge: &'a Judge<'a>, source: &'a Source, plan: &Plan) -> Res
     Ok(Explanation { stress, outcome, findings })
 }
 
-type Job<'a> = &'a mut (dyn FnMut(&mut Worker) + Send);
-
 /// Adds what the checks and the search for a repair find. The inner error says why there was no such search.
 fn diagnose(
     examiner: &Examiner,
@@ -149,59 +152,81 @@ fn diagnose(
     failing: &Failing,
     findings: &mut Vec<Finding>,
 ) -> Result<Result<Tally>> {
-    let (judge, witness) = (examiner.judge, &failing.witness);
-    let head = |content: &crate::content::Content| {
-        String::from_utf8_lossy(&content.head(1 << 20).unwrap_or_default()).into_owned()
+    let (judge, checked) = (examiner.judge, Checked::new());
+    let check = |worker: &mut Worker| {
+        checked.get_or_init(|| {
+            checks::findings(judge, worker, program, &failing.witness.input, examiner.deadline)
+        });
     };
-    let (input, answer) = (head(&witness.input), witness.answer.as_ref().map(head).unwrap_or_default());
-    let words: Vec<&str> = answer.split_whitespace().take(20).collect();
-    let subject = Subject::open(judge, program, examiner.deadline);
-    let mut edits =
-        subject.as_ref().map_err(Clone::clone).and_then(|it| mutate::edits(it.dialect, &it.text, &words));
-
     (judge.events)(Event::Progress { label: "running it with checks", done: 0, total: None });
-    let (mut checked, mut surveyed) = (Ok(Vec::new()), None);
-    let check: Job =
-        &mut |worker| checked = checks::findings(judge, worker, program, &witness.input, examiner.deadline);
-    let survey: Job = &mut |worker| {
-        if let (Ok(subject), Ok(edits)) = (&subject, &mut edits) {
-            surveyed = Some(survey::survey(subject, worker, edits, witness));
+    // In C++ the checks take as long to build as hundreds of edits, so they get a thread of their own.
+    let repaired = std::thread::scope(|scope| {
+        let aside = || std::thread::Builder::new().spawn_scoped(scope, || check(&mut judge.workers(1)[0]));
+        if workers.len() == 1 || aside().is_err() {
+            check(&mut workers[0]);
         }
-    };
-    // Each is one slow build, so they run side by side.
-    pool::map(workers, [check, survey], |worker, job| job(worker));
-    *findings = checked?;
-    let (subject, mut edits, survey) = match (subject, edits, surveyed.transpose()?) {
-        (Ok(subject), Ok(edits), Some(survey)) => (subject, edits, survey),
-        (_, edits, _) => return Ok(edits.map(|edits| Tally { tried: 0, total: edits.len() })),
-    };
-
-    let own: Vec<&Finding> = findings.iter().filter(|finding| finding.file == subject.file).collect();
-    let sanitized = own.iter().find(|finding| finding.proof == Proof::Sanitizer).map(|finding| finding.line);
-    ranking::Clues { findings: own, input: &input, answer: &answer }.weigh(&mut edits);
-    let repairing = arrange(&subject, examiner, failing, &survey, sanitized, &mut edits);
-    let (repairs, tried) = repairing.search(workers, &edits)?;
-    let (proven, unproven): (Vec<_>, Vec<_>) =
-        repairs.into_iter().partition(|repair| repair.passed.is_proof());
-    findings.splice(..0, proven.into_iter().map(|repair| finding(&subject, repair)));
-    findings.extend(unproven.into_iter().map(|repair| finding(&subject, repair)));
-    Ok(Ok(Tally { tried, total: edits.len() }))
+        find_repairs(examiner, workers, program, failing, &checked)
+    });
+    *findings = checked.into_inner().transpose()?.unwrap_or_default();
+    Ok(repaired?.map(|(edits, tally)| {
+        let is_proven =
+            |edit: &Finding| matches!(&edit.proof, Proof::Edit { passed, .. } if passed.is_proof());
+        let (proven, unproven): (Vec<_>, Vec<_>) = edits.into_iter().partition(is_proven);
+        findings.splice(..0, proven);
+        findings.extend(unproven);
+        tally
+    }))
 }
 
-/// Decides how edits are built and how long each may run, and puts them in the order to try them in.
-fn arrange<'a>(
-    subject: &'a Subject<'a>,
-    examiner: &'a Examiner<'a>,
-    failing: &'a Failing<'a>,
-    survey: &Survey,
-    sanitized: Option<usize>,
-    edits: &mut Vec<Edit>,
-) -> Repairing<'a> {
+fn find_repairs(
+    examiner: &Examiner,
+    workers: &mut [Worker],
+    program: &Program,
+    failing: &Failing,
+    checked: &Checked,
+) -> Result<Result<(Vec<Finding>, Tally)>> {
+    let witness = &failing.witness;
+    let head =
+        |content: &Content| String::from_utf8_lossy(&content.head(1 << 20).unwrap_or_default()).into_owned();
+    let (input, answer) = (head(&witness.input), witness.answer.as_ref().map(head).unwrap_or_default());
+    let words: Vec<&str> = answer.split_whitespace().take(20).collect();
+    let opened = Subject::open(examiner.judge, program, examiner.deadline)
+        .and_then(|subject| Ok((mutate::edits(subject.dialect, &subject.text, &words)?, subject)));
+    let (mut edits, subject) = match opened {
+        Ok(opened) => opened,
+        Err(reason) => return Ok(Err(reason)),
+    };
+    let survey = survey::survey(&subject, &mut workers[0], &mut edits, witness)?;
+    // A wrong answer that any build gives is seldom undefined behaviour, so then the checks are not waited for.
+    let is_plain = survey.fails && failing.judgement.verdict == Verdict::Wa;
+    let known = if is_plain { checked.get() } else { Some(checked.wait()) };
+    let findings: Vec<&Finding> =
+        known.into_iter().flatten().flatten().filter(|it| it.file == subject.file).collect();
     // Undefined behaviour that a quick build happens to survive is made to fail by the checks.
-    let manner = if !survey.fails && sanitized.is_some() { Manner::Checked } else { Manner::Quick };
+    let is_hidden = !survey.fails && findings.iter().any(|finding| finding.proof == Proof::Sanitizer);
+    let manner = if is_hidden { Manner::Checked } else { Manner::Quick };
+    ranking::Clues { findings, input: &input, answer: &answer }.weigh(&mut edits);
+    let patience = arrange(&subject, witness, &survey, manner, &mut edits);
+    let repairing = Repairing { subject: &subject, examiner, failing, manner, patience, checked };
+    let (repairs, tried) = repairing.search(workers, &edits)?;
+    Ok(Ok((
+        repairs.into_iter().map(|repair| finding(&subject, repair)).collect(),
+        Tally { tried, total: edits.len() },
+    )))
+}
+
+/// Puts `edits` in the order to try them in, and gives the time that each may first take on `witness`.
+fn arrange(
+    subject: &Subject,
+    witness: &Test,
+    survey: &Survey,
+    manner: Manner,
+    edits: &mut Vec<Edit>,
+) -> Duration {
     if let Some(lines) = survey.reached.as_ref().filter(|_| survey.fails) {
         ranking::keep_reached(edits, lines);
     }
+    // A shared build that passes with no edit would pass with almost any.
     if !survey.fails && manner == Manner::Quick {
         edits.iter_mut().for_each(|edit| edit.site = None);
     }
@@ -212,13 +237,18 @@ fn arrange<'a>(
         _ => 1,
     });
     let run = survey.run.unwrap_or_default().max(start);
-    let build = if subject.dialect == Dialect::Python { Duration::ZERO } else { survey.build };
-    ranking::order(edits, build, run);
-    let limit = subject.judge.problem.limits.time;
-    let patience =
-        (3 * run + Duration::from_millis(30) + Duration::from_micros(failing.witness.input.len())).min(limit);
-    let retries = failing.counterexample.failure.verdict() != Verdict::Wa && patience < limit;
-    Repairing { subject, examiner, witness: &failing.witness, manner, patience, retries, sanitized }
+    ranking::order(
+        edits,
+        if subject.dialect == Dialect::Python { Duration::ZERO } else { survey.build },
+        run,
+    );
+    let patience = 3 * run + Duration::from_millis(30) + Duration::from_micros(witness.input.len());
+    patience.min(subject.judge.problem.limits.time)
+}
+
+/// `limits` with a stack that is ample for `input`, but that endless recursion soon fills.
+fn shallow(limits: Limits, input: &Content) -> Limits {
+    Limits { stack: limits.stack.min(Bytes::mib(64) + Bytes::kib(input.len())), ..limits }
 }
 
 fn finding(subject: &Subject, Repair { edit, passed }: Repair) -> Finding {

@@ -10,19 +10,21 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::{Passed, checks};
+use super::checks::{self, Checked};
+use super::failing::Failing;
+use super::{Passed, Proof, shallow, sieve};
 
 use crate::diagnostic::Result;
 
 use crate::judge::Worker;
-use crate::mutate::{Dialect, Edit};
+use crate::mutate::{Dialect, Edit, Switchboard};
 use crate::pool;
 use crate::problem::Limits;
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
 use crate::workflow::Steps;
-use crate::workflow::edited::{Batches, Edited, Manner, Subject};
-use crate::workflow::examiner::{Examiner, Stressed, Test};
+use crate::workflow::edited::{Batches, Edited, Manner, Sifted, Subject};
+use crate::workflow::examiner::{Examiner, Fresh, Stressed, Test};
 
 const MOST_REPAIRS: usize = 3;
 /// After the first repair, the search goes on for this long, among edits at least this share as likely.
@@ -30,6 +32,9 @@ const GRACE: Duration = Duration::from_secs(3);
 const RIVAL_SHARE: f64 = 0.2;
 /// How long the first repair is stress-tested, and each later one.
 const STRESS: [Duration; 2] = [Duration::from_secs(2), Duration::from_secs(1)];
+/// A program that is slow to start gets more rounds of that, until it has passed enough tests.
+const MOST_ROUNDS: usize = 3;
+const ENOUGH_TESTS: u64 = 100;
 /// A larger input is too slow for a quick build, so it does not join the screen.
 const LARGEST_SCREEN: u64 = 16 << 10;
 const MOST_SCREENS: usize = 12;
@@ -45,16 +50,11 @@ pub struct Repair {
 pub struct Repairing<'a> {
     pub subject: &'a Subject<'a>,
     pub examiner: &'a Examiner<'a>,
-    /// The failing input.
-    pub witness: &'a Test<'a>,
+    pub failing: &'a Failing<'a>,
     pub manner: Manner,
-
-    /// How long an edit may first take on the witness.
+    /// How long an edit may first take on the failing input.
     pub patience: Duration,
-    /// Whether one that takes longer deserves a second try, since the original did not run to its end.
-    pub retries: bool,
-    /// The line that the sanitizers stop at, if they do.
-    pub sanitized: Option<usize>,
+    pub checked: &'a Checked,
 }
 
 /// What the search has come to.
@@ -74,9 +74,19 @@ enum Screened {
 }
 
 impl<'a> Repairing<'a> {
+    /// Whether an edit that is slow deserves a second try. The original's time is a guide only if it ran to its end.
+    fn retries(&self) -> bool {
+        self.failing.judgement.verdict != Verdict::Wa
+            && self.patience < self.subject.judge.problem.limits.time
+    }
+
     /// The repairs, best first, and how many of `edits` were decided.
     pub fn search(&self, workers: &mut [Worker], edits: &[Edit]) -> Result<(Vec<Repair>, usize)> {
-        let batches = Batches::new(self.subject, edits, self.manner, workers.len());
+        let sieve = |worker: &mut Worker, built: &Program, board: &Switchboard| {
+            sieve::sift(self.subject, worker, built, board, self.failing)
+        };
+        let mut batches = Batches::new(self.subject, edits, self.manner, workers.len());
+        batches.sieve = Some(&sieve);
         let search =
             Search { plan: self, batches, edits, progress: Mutex::default(), decided: AtomicUsize::new(0) };
         for index in (0..self.examiner.cases.len()).take(FIRST_SCREENS) {
@@ -150,7 +160,8 @@ impl<'a> Search<'a, '_> {
     fn decide(&self, worker: &mut Worker, index: usize, is_retry: bool) -> Result<bool> {
         let (plan, edit) = (self.plan, &self.edits[index]);
         match self.batches.get(worker, index)? {
-            Edited::Invalid => return Ok(true),
+            Edited::Invalid | Edited::Ready { sifted: Sifted::Fails, .. } => return Ok(true),
+            Edited::Ready { sifted: Sifted::Slow, .. } if !is_retry => return Ok(!plan.retries()),
             // It was placed among the cheap edits, and has turned out dear.
             Edited::Apart if edit.site.is_some() && !is_retry => return Ok(false),
             Edited::Apart => {}
@@ -180,10 +191,11 @@ impl<'a> Search<'a, '_> {
         let (plan, judge) = (self.plan, self.plan.subject.judge);
         let usual = &judge.problem.limits;
         let roomy = if plan.manner == Manner::Checked { checks::relaxed(usual) } else { usual.clone() };
+        let roomy = if is_retry { roomy } else { shallow(roomy, &plan.failing.witness.input) };
         let limits = Limits { time: if is_retry { usual.time } else { plan.patience }, ..roomy };
-        let first = plan.witness.judge(judge, worker, program, &limits, true)?;
+        let first = plan.failing.witness.judge(judge, worker, program, &limits, true)?;
         match first.verdict {
-            Verdict::Tle if plan.retries && !is_retry => return Ok(Screened::Later),
+            Verdict::Tle if plan.retries() && !is_retry => return Ok(Screened::Later),
             Verdict::Ac => {}
             _ => return Ok(Screened::Failed),
         }
@@ -210,7 +222,7 @@ impl<'a> Search<'a, '_> {
                 .map(|it| it.verdict == Verdict::Ac)
         };
         let screens = self.progress().screens.clone();
-        for test in [plan.witness].into_iter().chain(&screens) {
+        for test in [&plan.failing.witness].into_iter().chain(&screens) {
             if !passes(worker, test)? {
                 return Ok(None);
             }
@@ -225,13 +237,24 @@ impl<'a> Search<'a, '_> {
             passed.cases += 1;
         }
         let time = STRESS[usize::from(self.progress().first_found.is_some())];
-        // A JVM takes so long to start that the usual time would be enough for only a few inputs.
-        let fresh =
-            plan.examiner.thorough_plan(if plan.subject.dialect == Dialect::Java { 2 * time } else { time });
-        Ok(match plan.examiner.stress(std::slice::from_mut(worker), program, &fresh)? {
-            Stressed::Passed(fresh) => Some(Passed { fresh, ..passed }),
-            Stressed::Failed(found) => self.learn(Test::from(&found.failure)),
-        })
+        for _ in 0..MOST_ROUNDS {
+            match plan.examiner.stress(
+                std::slice::from_mut(worker),
+                program,
+                &plan.examiner.thorough_plan(time),
+            )? {
+                Stressed::Failed(found) => return Ok(self.learn(Test::from(&found.failure))),
+                Stressed::Passed(None) => break,
+                Stressed::Passed(Some(fresh)) => {
+                    let earlier = passed.fresh.map_or(0, |earlier| earlier.tests * u64::from(!fresh.are_all));
+                    passed.fresh = Some(Fresh { tests: earlier + fresh.tests, ..fresh });
+                }
+            }
+            if passed.fresh.is_some_and(|fresh| fresh.are_all || fresh.tests >= ENOUGH_TESTS) {
+                break;
+            }
+        }
+        Ok(Some(passed))
     }
 
     /// Adds an input that an edit has failed to the screen.
@@ -247,12 +270,15 @@ impl<'a> Search<'a, '_> {
     /// An edit can hide undefined behaviour without removing it.
     fn is_still_objected_to(&self, worker: &mut Worker, text: &str) -> Result<bool> {
         let (plan, subject) = (self.plan, self.plan.subject);
-        let flags = Manner::Checked.flags(subject.dialect);
-        if plan.sanitized.is_none() || plan.manner == Manner::Checked || flags.is_empty() {
+        if !matches!(subject.dialect, Dialect::C | Dialect::Cpp) || plan.manner == Manner::Checked {
             return Ok(false);
         }
-        let Ok(checked) = subject.build(worker, text, flags)? else { return Ok(false) };
-        Ok(checks::objection(subject.judge, worker, &checked, &plan.witness.input)?.map(|it| it.line)
-            == plan.sanitized)
+        let mut findings = plan.checked.wait().iter().flatten();
+        let Some(stop) = findings.find(|it| it.proof == Proof::Sanitizer) else { return Ok(false) };
+        let Ok(checked) = subject.build(worker, text, Manner::Checked.flags(subject.dialect))? else {
+            return Ok(false);
+        };
+        let objection = checks::objection(subject.judge, worker, &checked, &plan.failing.witness.input)?;
+        Ok(objection.is_some_and(|objection| objection.line == stop.line))
     }
 }

@@ -31,7 +31,7 @@ pub fn survey(subject: &Subject, worker: &mut Worker, edits: &mut [Edit], test: 
     let mut survey = Survey { build: start.elapsed(), run: None, fails: true, reached: None };
     let Some(board) = board else { return Ok(survey) };
     let (judge, usual) = (subject.judge, &subject.judge.problem.limits);
-    let limits = Limits { time: usual.time.min(PATIENCE), ..usual.clone() };
+    let limits = super::shallow(Limits { time: usual.time.min(PATIENCE), ..usual.clone() }, &test.input);
     let plain = test.judge(judge, worker, &board.unedited, &limits, true)?;
     survey.fails = plain.verdict != Verdict::Ac;
     survey.run = Some(plain.run.cpu).filter(|_| plain.verdict != Verdict::Tle);
