@@ -22,7 +22,10 @@ fn the_sample_of_fire_net_alone_misses_some() {
     folder.file("cases/input.spec", "cases until \"0\" {\n  n: 1..3\n  grid(n, n, \".X\")\n}\n");
     let missed = folder.run(&format!("{AUDIT} --json")).exits(1).json()["missed"][0].clone();
     assert_eq!(missed["file"], "solutions/reference.rs");
-    assert!(missed["before"] != missed["after"] && missed["input"].as_str().unwrap().ends_with("\n0\n"), "{missed}");
+    assert!(
+        missed["before"] != missed["after"] && missed["input"].as_str().unwrap().ends_with("\n0\n"),
+        "{missed}"
+    );
 }
 
 #[test]

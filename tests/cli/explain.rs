@@ -34,19 +34,26 @@ fn findings(printed: &Printed) -> Vec<Value> {
 
 #[track_caller]
 fn assert_finds(printed: &Printed, kind: &str, line: u64, words: &str) {
-    let matches = |it: &Value| it["kind"] == kind && it["line"] == line && it["message"].as_str().unwrap().contains(words);
+    let matches = |it: &Value| {
+        it["kind"] == kind && it["line"] == line && it["message"].as_str().unwrap().contains(words)
+    };
     assert!(findings(printed).iter().any(matches), "no {kind} with {words:?} at line {line} in {printed}");
 }
 
 #[test]
 fn the_upward_scans_increment_comes_first_in_both_languages() {
-    for (file, before, after) in [("upward_scan.cpp", "up++", "up--"), ("upward_scan.rs", "up += 1", "up -= 1")] {
+    for (file, before, after) in
+        [("upward_scan.cpp", "up++", "up--"), ("upward_scan.rs", "up += 1", "up -= 1")]
+    {
         let (folder, name) = (Folder::fire_net(), format!("solutions/wrong_answer/{file}"));
         let source = folder.read(&name);
         let printed = explain(&folder, &format!("{name} --json")).exits(1);
         let (index, line) = source.lines().enumerate().find(|(_, line)| line.contains(before)).unwrap();
         let first = &findings(&printed)[0];
-        assert_eq!((&first["kind"], &first["file"], &first["line"]), (&"repair".into(), &name.clone().into(), &(index + 1).into()));
+        assert_eq!(
+            (&first["kind"], &first["file"], &first["line"]),
+            (&"repair".into(), &name.clone().into(), &(index + 1).into())
+        );
         assert_eq!((&first["before"], &first["after"]), (&line.into(), &line.replace(before, after).into()));
         printed.says("increments where it should decrement");
         assert_eq!(folder.read(&name), source);
@@ -112,7 +119,10 @@ fn edits_reach_the_programs_headers_but_cannot_write_outside_the_sandbox() {
     let folder = sums();
     let (marker, write) = (folder.path("marker"), r#"if (n < 0) fopen(MARKER, "w");"#);
     folder.file("lib/marker.h", format!("#define MARKER {marker:?}\n"));
-    let source = format!("#include \"lib/marker.h\"\n{}", SUM_C.replace("    printf(\"%d\\n\", sum)", &format!("{write} printf(\"%d\\n\", -sum)")));
+    let source = format!(
+        "#include \"lib/marker.h\"\n{}",
+        SUM_C.replace("    printf(\"%d\\n\", sum)", &format!("{write} printf(\"%d\\n\", -sum)"))
+    );
     folder.file("a.c", &source);
     assert_finds(&explain(&folder, "a.c --against brute --json"), "repair", 9, "`-sum` should be `sum`");
     assert!(!marker.exists());

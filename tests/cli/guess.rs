@@ -5,7 +5,11 @@ use crate::folder::Folder;
 /// Two samples of "print the largest of n numbers", and nothing that describes them.
 fn largest() -> Folder {
     let folder = Folder::new();
-    folder.file("1.in", "4\r\n3 -5 8 3\r\n").file("1.out", "8\n").file("2.in", "2\n-1 6").file("2.out", "6\n");
+    folder
+        .file("1.in", "4\r\n3 -5 8 3\r\n")
+        .file("1.out", "8\n")
+        .file("2.in", "2\n-1 6")
+        .file("2.out", "6\n");
     folder
 }
 
@@ -24,7 +28,10 @@ fn two_samples_and_a_brute_force_are_enough_for_a_counterexample() {
 fn a_guess_is_saved_once_and_reads_the_samples() {
     let folder = largest();
     let spec = folder.run("cases infer --json").exits(0).json()["spec"].as_str().unwrap().to_owned();
-    assert!(spec.starts_with("# A guess from 2 samples") && spec.ends_with("n: 2..4\nlist(n, -5..8)\n"), "{spec}");
+    assert!(
+        spec.starts_with("# A guess from 2 samples") && spec.ends_with("n: 2..4\nlist(n, -5..8)\n"),
+        "{spec}"
+    );
     folder.run("cases infer --save").exits(0);
     assert_eq!(folder.read("input.spec"), spec);
     folder.run("cases validate").exits(0);
@@ -35,8 +42,18 @@ fn a_guess_is_saved_once_and_reads_the_samples() {
 #[test]
 fn what_cannot_be_guessed_from_is_named() {
     Folder::new().run("cases infer").exits(2).says("no cases");
-    Folder::new().file("1.in", "3\n…\n").file("1.out", "1\n").run("cases infer").exits(2).says("1.in").says("…");
+    Folder::new()
+        .file("1.in", "3\n…\n")
+        .file("1.out", "1\n")
+        .run("cases infer")
+        .exits(2)
+        .says("1.in")
+        .says("…");
     let folder = Folder::new();
-    folder.file("1.in", "1\n\n\nx y\n\n2 2 2\nq\n").file("1.out", "1\n").file("2.in", "a b c d\n").file("2.out", "1\n");
+    folder
+        .file("1.in", "1\n\n\nx y\n\n2 2 2\nq\n")
+        .file("1.out", "1\n")
+        .file("2.in", "a b c d\n")
+        .file("2.out", "1\n");
     folder.run("cases infer").exits(2).says("only a start to edit");
 }
