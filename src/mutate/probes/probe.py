@@ -6,7 +6,8 @@ It imports only inside functions, since the program shares its globals.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType
-    from typing import Any
+
+    from _typeshed import TraceFunction
 
 
 def blockhouse_trace() -> None:
@@ -17,7 +18,7 @@ def blockhouse_trace() -> None:
 
     seen = {0}
 
-    def trace(frame: "FrameType", event: str, _: object) -> "Any":
+    def trace(frame: "FrameType", event: str, _: object) -> "TraceFunction | None":
         if frame.f_code.co_filename != "<edited>":
             return None
         if event == "line" and frame.f_lineno not in seen:

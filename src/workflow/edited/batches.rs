@@ -210,7 +210,9 @@ pub fn prove_sites(
             _ => unusable.extend(&blank.site),
         }
     }
-    edits.iter_mut().for_each(|edit| drop(edit.site.take_if(|site| unusable.contains(&*site))));
+    for edit in edits {
+        edit.site.take_if(|site| unusable.contains(&*site));
+    }
     boards.dedup_by(|a, b| Arc::ptr_eq(a, b));
     Ok(boards.pop().filter(|_| boards.is_empty()))
 }
