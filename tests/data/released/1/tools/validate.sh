@@ -1,0 +1,1 @@
+read a b; test "$a" -ge 0
