@@ -19,6 +19,7 @@ mod guess;
 mod interaction;
 mod packages;
 mod processes;
+mod released;
 mod run;
 mod sandbox;
 mod stress;
