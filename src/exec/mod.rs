@@ -18,7 +18,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub use conversation::{Conversation, Party, Side, converse};
+pub use conversation::{Party, Side, converse};
 pub use launcher::Launcher;
 pub use launching::serve_if_asked;
 pub use sandbox::{Grant, Sandbox};

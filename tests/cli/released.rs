@@ -50,7 +50,9 @@ fn every_command_keeps_its_flags() {
 /// Adds a line for each field, with its type.
 fn fields(path: &str, value: &Value, found: &mut BTreeSet<String>) {
     let kind = match value {
-        Value::Object(map) => return map.iter().for_each(|(key, it)| fields(&format!("{path}.{key}"), it, found)),
+        Value::Object(map) => {
+            return map.iter().for_each(|(key, it)| fields(&format!("{path}.{key}"), it, found));
+        }
         Value::Array(items) => {
             items.iter().for_each(|item| fields(&format!("{path}[]"), item, found));
             "list"
@@ -83,7 +85,8 @@ fn every_command_keeps_its_json() {
         ("init fresh".into(), 0),
     ];
     let mut found = BTreeSet::new();
-    let mut printed: Vec<_> = commands.iter().map(|(it, status)| folder.run(&format!("{it} --json")).exits(*status)).collect();
+    let mut printed: Vec<_> =
+        commands.iter().map(|(it, status)| folder.run(&format!("{it} --json")).exits(*status)).collect();
     printed.push(crate::folder::Printed::of(folder.command("doctor --json").env("PATH", "/nonexistent")));
     for object in printed.iter().map(crate::folder::Printed::json) {
         assert_eq!(object["format"], 1);
@@ -96,10 +99,17 @@ fn every_command_keeps_its_json() {
 fn a_stored_config_and_baseline_still_open() {
     let folder = stored();
     let printed = folder.run("run --json --baseline baseline.json").exits(0).never_says("warning");
-    assert_eq!((&printed.solution("slip.c")["score"], &printed.solution("slip.c")["max_score"]), (&65.into(), &100.into()));
+    assert_eq!(
+        (&printed.solution("slip.c")["score"], &printed.solution("slip.c")["max_score"]),
+        (&65.into(), &100.into())
+    );
     folder.copy("tests/data/released/1/solutions/wrong_answer/slip.c", "solutions/reference.c");
     folder.run("run --baseline baseline.json").exits(1).says("large/1 was AC, and is now WA");
-    folder.file("blockhouse.toml", folder.read("other-keys.toml")).run("cases list").exits(0).never_says("warning");
+    folder
+        .file("blockhouse.toml", folder.read("other-keys.toml"))
+        .run("cases list")
+        .exits(0)
+        .never_says("warning");
 }
 
 #[test]
@@ -114,7 +124,10 @@ fn a_stored_spec_still_takes_the_inputs_that_it_took() {
 fn a_stored_grading_folder_still_opens() {
     let folder = stored();
     let grades = folder.read("results/grades.csv");
-    assert_eq!(folder.run("grade class --out results --no-sandbox --json").exits(0).json()["moved"], serde_json::json!([]));
+    assert_eq!(
+        folder.run("grade class --out results --no-sandbox --json").exits(0).json()["moved"],
+        serde_json::json!([])
+    );
     assert_eq!(folder.read("results/grades.csv"), grades);
     folder.file("class/bob/sum.sh", folder.read("class/ada/sum.sh"));
     let moved = folder.run("grade class --out results --no-sandbox --json").exits(0).json()["moved"].clone();

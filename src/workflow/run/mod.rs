@@ -8,7 +8,7 @@ mod outcome;
 
 use std::time::{Duration, Instant};
 
-pub use evidence::{Evidence, Sample};
+pub use evidence::Evidence;
 pub use outcome::{CaseResult, Outcome};
 
 use super::Steps;
