@@ -101,7 +101,7 @@ fn a_stored_config_and_baseline_still_open() {
     let printed = folder.run("run --json --baseline baseline.json").exits(0).never_says("warning");
     assert_eq!(
         (&printed.solution("slip.c")["score"], &printed.solution("slip.c")["max_score"]),
-        (&65.into(), &100.into())
+        (&65.0.into(), &100.0.into())
     );
     folder.copy("tests/data/released/1/solutions/wrong_answer/slip.c", "solutions/reference.c");
     folder.run("run --baseline baseline.json").exits(1).says("large/1 was AC, and is now WA");
