@@ -63,8 +63,10 @@ impl Args {
                 let _ = std::io::stdout().write_all(CLEAR_SCREEN).and_then(|()| std::io::stdout().flush());
             }
             let mut wait = || {
-                session.events()(Event::Note("watching for changes; Ctrl-C stops".into()));
-                watch.wait(&session.interrupt);
+                if !session.interrupt.is_set() {
+                    session.events()(Event::Note("watching for changes; Ctrl-C stops".into()));
+                    watch.wait(&session.interrupt);
+                }
             };
             if let Err(error) = self.once(session, &mut wait) {
                 session.fail(&error);
@@ -87,17 +89,13 @@ impl Args {
         let judge = session.judge(&problem)?;
         let plan = Plan { only: self.only.clone(), fail_fast: self.fail_fast, jobs: session.jobs(), passes };
         let mut run = run::run(&judge, &plan)?;
-        for outcome in run.outcomes.iter_mut().filter(|outcome| outcome.is_judged()) {
-            outcome.regression = baseline.as_ref().and_then(|baseline| baseline.regression(outcome));
-        }
-        let is_finding =
-            |it: &Outcome| if baseline.is_some() { it.regression.is_some() } else { it.breach.is_some() };
+        baseline.iter().for_each(|baseline| run.hold_against(baseline));
         if let Some(path) = &self.junit {
-            files::write_atomically(path, junit::report(&run, is_finding)?.as_bytes())?;
+            files::write_atomically(path, junit::report(&run)?.as_bytes())?;
         }
         let status = if !problem.unpaired.is_empty() || !run.outcomes.iter().all(Outcome::is_judged) {
             Status::Unjudged
-        } else if run.outcomes.iter().any(is_finding) {
+        } else if run.outcomes.iter().any(|outcome| run.is_finding(outcome)) {
             Status::Finding
         } else {
             Status::Expected

@@ -176,7 +176,12 @@ pub fn find_programs(problem: &mut Problem, named: &[PathBuf]) -> Result<()> {
     let sources = match named {
         [] if bare => loose.into_iter().filter(|source| is_bare_solution(problem, source)).collect(),
         [] => filed.into_iter().filter(|source| !problem.has_role(source)).collect(),
-        _ => chosen,
+        _ => {
+            let unasked = loose.iter().filter(|source| !chosen.contains(source) && !problem.has_role(source));
+            let notes: Vec<_> = unasked.filter_map(unused_tool).collect();
+            problem.notes.extend(notes);
+            chosen
+        }
     };
     let root = &problem.root;
     problem.solutions = sources
@@ -257,15 +262,18 @@ fn is_bare_solution(problem: &mut Problem, source: &Source) -> bool {
     if problem.has_role(source) || problem.reference.as_ref().is_some_and(|it| it.path == source.path) {
         return false;
     }
-    let why = match TOOLS.iter().find(|(names, _)| is_called(source, names)) {
-        Some((_, flag)) => format!("it is used only when asked for, with {flag}"),
-        None if is_called(source, &GENERATORS) || is_called(source, &REFERENCES) => {
-            "it is no solution".into()
-        }
-        None => return true,
-    };
-    problem.notes.push(format!("skipped {}: {why}", source.name));
-    false
+    let has_name = is_called(source, &GENERATORS) || is_called(source, &REFERENCES);
+    let note = unused_tool(source)
+        .or_else(|| has_name.then(|| format!("skipped {}: it is no solution", source.name)));
+    let is_solution = note.is_none();
+    problem.notes.extend(note);
+    is_solution
+}
+
+/// The note for a checker, an interactor or a validator that nothing asked for.
+fn unused_tool(source: &Source) -> Option<String> {
+    let (_, flag) = TOOLS.iter().find(|(names, _)| is_called(source, names))?;
+    Some(format!("skipped {}: it is used only when asked for, with {flag}", source.name))
 }
 
 fn find_generator(problem: &mut Problem, loose: &[Source]) {

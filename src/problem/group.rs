@@ -132,8 +132,13 @@ pub(super) fn apply(problem: &mut Problem, declared: &[Declared]) {
     if declared.is_empty() || problem.cases.is_empty() {
         return;
     }
+    // A hidden group with no cases has a slip in its name, and any case in no group may be one of its own.
+    let astray =
+        declared.iter().any(|group| group.hidden && !problem.cases.iter().any(|case| group.holds(case)));
     for case in &mut problem.cases {
-        case.hidden |= declared.iter().any(|group| group.hidden && group.holds(case));
+        let mut groups = declared.iter().filter(|group| group.holds(case)).peekable();
+        let hidden = if groups.peek().is_none() { astray } else { groups.any(|group| group.hidden) };
+        case.hidden |= hidden;
     }
     let mut groups = Vec::new();
     for group in declared {
@@ -169,7 +174,9 @@ pub(super) fn apply(problem: &mut Problem, declared: &[Declared]) {
             problem.cases.iter().filter(|case| !declared.iter().any(|group| group.holds(case))).collect();
         if !loose.is_empty() {
             let names = list(loose.iter().map(|case| &case.name));
-            problem.notes.push(format!("in no group, and so worth no points: {names}"));
+            let exposed = !astray && declared.iter().any(|group| group.hidden);
+            let also = if exposed { " and not hidden" } else { "" };
+            problem.notes.push(format!("in no group, and so worth no points{also}: {names}"));
         }
     }
 }

@@ -308,8 +308,9 @@ impl Problem {
     /// An error that says where Blockhouse looked, if there are no cases.
     pub fn require_cases(&self) -> Result<()> {
         match (&self.cases[..], &self.unpaired[..]) {
-            ([], []) => Err(Diagnostic::new(format!("no cases found in {}", self.searched.cases))
-                .help("save an input as 1.in and its answer as 1.ans, or name their folder with --cases")),
+            ([], []) => Err(Diagnostic::new(format!("no cases found in {}", self.searched.cases)).help(
+                "save an input as 1.in and its answer as 1.ans, or name their folder with -C or --cases",
+            )),
             ([], [first, ..]) => Err(Diagnostic {
                 message: format!("no usable cases in {}: {}", self.searched.cases, first.message),
                 ..first.clone()

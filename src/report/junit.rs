@@ -24,9 +24,9 @@ pub fn check_target(path: &Path) -> Result<()> {
     Ok(())
 }
 
-pub fn report(run: &Run, is_finding: impl Fn(&Outcome) -> bool) -> Result<String> {
+pub fn report(run: &Run) -> Result<String> {
     let mut report = Report::new("blockhouse");
-    report.set_time(run.elapsed).add_test_suites(run.outcomes.iter().map(|it| suite(it, is_finding(it))));
+    report.set_time(run.elapsed).add_test_suites(run.outcomes.iter().map(|it| suite(it, run.is_finding(it))));
     report.to_string().map_err(|error| Diagnostic::new(format!("cannot make the JUnit report: {error}")))
 }
 

@@ -180,6 +180,19 @@ fn a_case_pasted_from_the_web_is_named() {
 }
 
 #[test]
+fn an_unused_checker_and_named_files_are_pointed_out() {
+    let folder = Folder::sum();
+    folder
+        .file("a.c", "#include <stdio.h>\nint main() { freopen(\"sum.out\", \"w\", stdout); puts(\"5\"); }");
+    folder
+        .file("check.c", "int main() {}")
+        .run("run a.c")
+        .exits(1)
+        .says("with --checker")
+        .says("under [files]");
+}
+
+#[test]
 fn odd_paths_work_and_clutter_is_ignored() {
     let folder = Folder::new();
     let inner = "-o 'dd\" é,$x#";
@@ -255,7 +268,7 @@ fn with_a_baseline_only_what_got_worse_is_a_finding() {
     let folder = three_cases();
     folder.script("solutions/s", "read a b; test $a = 10 || echo $((a + b))");
     folder.file("before.json", folder.run("run --json").exits(1).stdout);
-    folder.run("run --baseline before.json --junit report.xml").exits(0).says("WA");
+    folder.run("run --baseline before.json --junit report.xml").exits(0).says("none worse than the baseline");
     assert!(folder.read("report.xml").contains("failures=\"0\""));
     folder.script("solutions/s", "read a b; test $a = 2 || echo $((a + b))");
     folder.run("run --baseline before.json --junit report.xml").exits(1).says("2 was AC, and is now WA");

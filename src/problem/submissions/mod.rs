@@ -73,6 +73,15 @@ impl Class {
             return Err(Diagnostic::new(format!("{} holds no submissions", path.display()))
                 .help("give an LMS download, or a folder with a file or a folder for each student"));
         }
+        let trimmed: Vec<_> =
+            submissions.iter().filter(|it| !it.notes.is_empty()).map(|it| &it.student.label).collect();
+        if !trimmed.is_empty() {
+            let message =
+                format!("a later upload has replaced an earlier one for {}", super::files::list(trimmed));
+            warnings.push(
+                Diagnostic::new(message).help("index.html and their feedback say which files were left out"),
+            );
+        }
         if let Some(roster) = roster {
             submissions = roster::Roster::read(roster)?.enrol(origin, submissions, &mut warnings)?;
         }

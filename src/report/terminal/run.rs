@@ -122,6 +122,7 @@ fn failure(run: &Run, outcome: &Outcome, view: &View) -> String {
     let mut text = format!("\n{name}: ");
     match first {
         Some(first) => text += &on_case(first.verdict, &first.case.name, &first.message),
+        None if !outcome.complete => text += &format!("{}\n", outcome.message),
         None if outcome.verdict == Verdict::Ac => text += "passes every case\n",
         None => {
             let words = paint(style::of_verdict(outcome.verdict), outcome.verdict.words());
@@ -226,6 +227,8 @@ fn closing(run: &Run) -> String {
     );
     if run.outcomes.iter().any(|outcome| !outcome.complete) {
         parts.push(paint(DOUBT.bold(), "interrupted"));
+    } else if run.has_baseline && !run.outcomes.iter().any(|outcome| run.is_finding(outcome)) {
+        parts.push(paint(GOOD, "none worse than the baseline"));
     } else if unjudged + unexpected == 0 && flagged > 0 {
         parts.push(paint(GOOD, "all as expected"));
     }

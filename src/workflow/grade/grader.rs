@@ -91,6 +91,24 @@ impl<'a> Grader<'a> {
         }
     }
 
+    /// Refuses a download that lacks work which has been graded, since the roster would make it a zero.
+    pub fn refuse_lost_work(&self) -> Result<()> {
+        let grades: Vec<Grade> = (0..self.stems.len()).map(|index| self.pending(index)).collect();
+        let ledger = self.folder.ledger()?;
+        let mut lost = Vec::new();
+        for (submission, stem) in self.class.submissions.iter().zip(ledger.last_stems(&grades)) {
+            if let Some(stem) = stem.filter(|_| submission.is_missing())
+                && self.folder.load(stem)?.is_some_and(|record| record.grade.status != Status::Missing)
+            {
+                lost.push(stem);
+            }
+        }
+        let Some(first) = lost.first() else { return Ok(()) };
+        let students = units::count(lost.len(), "graded student");
+        Err(Diagnostic::new(format!("this download lacks the work of {students}, such as {first}, who would get 0"))
+            .help(format!("grade the whole class's download; or, if they should get 0, delete results/{first}.json and the like")))
+    }
+
     pub fn is_due(&self, index: usize) -> Result<bool> {
         Ok(self.review(index)?.due.is_some())
     }

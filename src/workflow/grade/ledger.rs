@@ -66,6 +66,11 @@ impl Ledger {
         )
     }
 
+    /// The file name that each grade had in the last reports.
+    pub fn last_stems(&self, grades: &[Grade]) -> Vec<Option<&str>> {
+        self.pair(grades).0.into_iter().map(|line| Some(line?.stem.as_str())).collect()
+    }
+
     /// The file names that students who are still in the class no longer use.
     pub fn outdated_stems<'a>(
         &'a self,

@@ -25,6 +25,7 @@ use self::folder::Folder;
 use self::grader::Grader;
 use self::ledger::Ledger;
 use super::Steps;
+use super::reference::Reference;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::event::Event;
 use crate::judge::{Judge, Worker};
@@ -32,6 +33,7 @@ use crate::pool;
 use crate::problem::Group;
 use crate::problem::submissions::{Class, Origin};
 use crate::units::count;
+use crate::verdict::Verdict;
 
 /// How often an array is submitted while its tasks keep dying.
 const SLURM_ROUNDS: usize = 3;
@@ -112,6 +114,7 @@ pub fn grade(judge: &Judge, plan: &Plan) -> Result<Grading> {
     let class = load(judge, plan)?;
     let workers = &mut judge.workers(plan.jobs);
     let grader = Grader::new(judge, workers, &class, plan)?;
+    grader.refuse_lost_work()?;
     let mut known = vec![None; class.submissions.len()];
     let (shard, judged) = match &plan.place {
         Place::Here(shard) | Place::Task(shard) => {
@@ -146,7 +149,24 @@ pub fn grade(judge: &Judge, plan: &Plan) -> Result<Grading> {
         _lock: lock,
     };
     grading.ledger.dropouts(&grading.grades).into_iter().map(Event::Warning).for_each(judge.events);
+    if judged > 0 && !plan.single && !is_task {
+        doubt_answers(judge, workers, &grading.grades);
+    }
     Ok(grading)
+}
+
+/// When nobody passes, an answer file may be wrong, and the reference would show it.
+fn doubt_answers(judge: &Judge, workers: &mut [Worker], grades: &[Grade]) {
+    let any = |verdict| grades.iter().any(|grade| grade.verdict == verdict);
+    if let Some(source) = judge.problem.reference.as_ref().filter(|_| any(Verdict::Wa) && !any(Verdict::Ac))
+        && let Err(error) = Reference::prepare(judge, workers, source)
+        && !judge.interrupt.is_set()
+    {
+        (judge.events)(Event::Warning(Diagnostic {
+            message: format!("nobody passes, and {}", error.message),
+            ..error
+        }));
+    }
 }
 
 fn load(judge: &Judge, plan: &Plan) -> Result<Class> {

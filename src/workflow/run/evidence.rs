@@ -4,6 +4,7 @@ use super::culprit::Culprit;
 use crate::content::Content;
 use crate::diff::{self, Excerpt};
 use crate::judge::{Judgement, Transcript};
+use crate::language::Source;
 use crate::problem::{Case, Problem};
 use crate::text;
 use crate::units::Bytes;
@@ -50,7 +51,11 @@ pub struct Evidence<'a> {
 }
 
 impl<'a> Evidence<'a> {
-    pub(super) fn new(problem: &Problem, Exhibit { case, input, answer, judgement }: &Exhibit<'a>) -> Self {
+    pub(super) fn new(
+        problem: &Problem,
+        source: &Source,
+        Exhibit { case, input, answer, judgement }: &Exhibit<'a>,
+    ) -> Self {
         let output = &judgement.run.stdout;
         let differing = answer.as_ref().zip(judgement.difference.as_ref());
         let files = [(Some(&case.input), Some(input)), (case.answer.as_ref(), answer.as_ref())];
@@ -75,6 +80,10 @@ impl<'a> Evidence<'a> {
             Verdict::Ole if answer.as_ref().is_some_and(|answer| answer.len() > limits.output.0) => {
                 Some("the answer itself is larger than that; raise it with --output-limit".into())
             }
+            Verdict::Wa if output.is_empty() && problem.files.output.is_none() && opens_files(source) => Some(
+                "it opens files; if the problem has named ones, state them under [files] in blockhouse.toml"
+                    .into(),
+            ),
             _ => None,
         });
         Self {
@@ -92,4 +101,12 @@ impl<'a> Evidence<'a> {
             hints,
         }
     }
+}
+
+fn opens_files(source: &Source) -> bool {
+    let code = Content::open(&source.path).map(|code| Sample::of(&code).head).unwrap_or_default();
+    ["freopen(", "fopen(", "ofstream", "FileWriter", ".out\"", ".out'"]
+        .iter()
+        .any(|word| memchr::memmem::find(&code, word.as_bytes()).is_some())
+        && source.language() != "executable"
 }

@@ -37,6 +37,21 @@ pub struct Run<'a> {
     pub cases: Vec<&'a Case>,
     pub outcomes: Vec<Outcome<'a>>,
     pub elapsed: Duration,
+    pub has_baseline: bool,
+}
+
+impl Run<'_> {
+    /// From now on, only what has got worse since `baseline` is a finding.
+    pub fn hold_against(&mut self, baseline: &baseline::Baseline) {
+        self.has_baseline = true;
+        for outcome in self.outcomes.iter_mut().filter(|outcome| outcome.is_judged()) {
+            outcome.regression = baseline.regression(outcome);
+        }
+    }
+
+    pub fn is_finding(&self, outcome: &Outcome) -> bool {
+        if self.has_baseline { outcome.regression.is_some() } else { outcome.breach.is_some() }
+    }
 }
 
 pub fn run<'a>(judge: &Judge<'a>, plan: &Plan) -> Result<Run<'a>> {
@@ -85,7 +100,7 @@ pub fn run<'a>(judge: &Judge<'a>, plan: &Plan) -> Result<Run<'a>> {
         outcome.evidence = outcome.evidence.map(|evidence| Evidence { culprit, ..evidence });
         outcome
     });
-    Ok(Run { problem, outcomes: outcomes.collect(), cases, elapsed: started.elapsed() })
+    Ok(Run { problem, outcomes: outcomes.collect(), cases, elapsed: started.elapsed(), has_baseline: false })
 }
 
 /// A pattern may match a case's name, its input's path, or a folder above it. One that matches

@@ -117,7 +117,7 @@ impl<'a> Outcome<'a> {
             breach,
             regression: None,
             log: entrant.build.err().map(|unbuilt| unbuilt.log).unwrap_or_default(),
-            evidence: exhibit.map(|(_, exhibit)| Evidence::new(problem, &exhibit)),
+            evidence: exhibit.map(|(_, exhibit)| Evidence::new(problem, &entrant.solution.source, &exhibit)),
         }
     }
 

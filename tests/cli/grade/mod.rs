@@ -180,6 +180,25 @@ fn nothing_of_a_hidden_case_reaches_a_student() {
 }
 
 #[test]
+fn a_slip_in_a_hidden_groups_name_shows_no_case() {
+    let folder = problem("[groups.lagre]\nhidden = true\n");
+    folder.file("class/ada.sh", SUBTRACTS).run(GRADE).exits(2).says("`lagre` has no cases");
+    assert!(!folder.read("out/feedback/ada.html").contains("880003"));
+}
+
+#[test]
+fn a_wrong_answer_file_and_a_replaced_upload_are_pointed_out() {
+    let folder = problem("");
+    folder.file("solutions/reference.sh", RIGHT).file("cases/small.ans", "6\n");
+    folder.file("class/doejo_11_501_a.sh", SUBTRACTS).file("class/doejo_11_502_a-1.sh", RIGHT);
+    folder
+        .run(GRADE)
+        .exits(0)
+        .says("nobody passes, and the reference")
+        .says("replaced an earlier one for doejo");
+}
+
+#[test]
 fn stress_adds_the_smallest_failing_input_and_changes_no_score() {
     let folder = problem("[groups.large]\nhidden = true\n");
     // It would be right on every input if it could read the reference.

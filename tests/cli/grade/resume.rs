@@ -59,6 +59,19 @@ fn a_student_who_was_missing_is_recognised_when_they_hand_in() {
 }
 
 #[test]
+fn a_partial_download_turns_no_grade_into_a_zero() {
+    let folder = problem("");
+    folder.file("roster.csv", "Student,ID\n\"Doe, Jo\",11\n\"Roe, Al\",12\n");
+    folder.file("class/doejo_11_501_a.sh", RIGHT).file("late/roeal_LATE_12_502_a.sh", RIGHT);
+    folder.run(&format!("{GRADE} --roster roster.csv")).exits(0);
+    let (before, late) = (folder.read("out/grades.csv"), "grade late --out out --roster roster.csv");
+    folder.run(late).exits(2).says("lacks the work of 1 graded student").says("results/doejo.json");
+    assert_eq!(folder.read("out/grades.csv"), before);
+    std::fs::remove_file(folder.path("out/results/doejo.json")).unwrap();
+    folder.run(late).exits(0).says("3 → 0");
+}
+
+#[test]
 fn a_folder_from_the_first_release_still_opens() {
     let folder = problem("");
     enrol(&folder, 1, "");
