@@ -9,6 +9,8 @@ use super::{Dialect, Edit, Kind, site};
 /// How many other variables or members are tried in place of each.
 const MOST_OTHERS: usize = 12;
 
+const RUST_PROBE: &str = "crate::blockhouse_::";
+
 /// Names from the standard libraries, each of which is mistaken for the others on its line.
 const CONFUSIONS: &[&str] = &[
     "min max",
@@ -120,13 +122,18 @@ fn other_variables(node: Node, scopes: &Scopes, edits: &mut Vec<Edit>) {
         scopes.visible_at(node).map(|meant| (written.likeness(meant), meant.name)).collect();
     others.retain(|other| other.0 > 0.0);
     others.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let is_operand = parent.is("binary_expression range_expression type_cast_expression index_expression")
-        || node.plays("right value") && !parent.is("field_expression reference_expression");
+    let is_target = parent.is_assignment() && node.is_first();
+    let is_place = parent.is("field_expression reference_expression unary_expression")
+        || parent.is_subscript() && node.is_first();
     for (likeness, name) in others.into_iter().take(MOST_OTHERS) {
         let mut edit = Edit::new(node, name, Kind::Variable, likeness.min(0.95));
         // Rust would infer the type of `let best = 0` from its use in an edit that is not even chosen.
-        if node.dialect() == Dialect::Rust && is_operand && !written.is_collection {
-            edit.stand_in = Some(format!("crate::blockhouse_::like(&{}, &{name})", written.name));
+        if node.dialect() == Dialect::Rust && !is_place && !written.is_collection {
+            let old = written.name;
+            edit.stand_in = Some(match is_target {
+                true => format!("*{RUST_PROBE}like_mut(&{old}, &mut {name})"),
+                false => format!("{RUST_PROBE}like(&{old}, &{name})"),
+            });
         }
         edits.push(edit);
     }

@@ -143,7 +143,8 @@ fn declares(node: Node) -> bool {
             }
             Dialect::C | Dialect::Cpp => {
                 node.plays("declarator")
-                    || (node.is_in("preproc_def enumerator") && node.plays("name"))
+                    || (node.plays("name")
+                        && (node.is_in("enumerator") || node.parent().is_some_and(defines_number)))
                     || (node.is_macro_argument()
                         && node.is_first()
                         && !node.parent().is_some_and(|list| list.plays("right")))
@@ -163,6 +164,14 @@ fn declares(node: Node) -> bool {
                         && node.is_in("default_parameter typed_default_parameter named_expression"))
             }
         }
+}
+
+/// Unlike `#define int long long`, whose name would derail the compiler in place of a variable.
+fn defines_number(node: Node) -> bool {
+    let is_number = |value: Node| {
+        value.text().trim_start_matches([' ', '(', '-']).starts_with(|c: char| c.is_ascii_digit())
+    };
+    node.is("preproc_def") && node.child("value").is_some_and(is_number)
 }
 
 /// The part of the text in which the variable that `name` declares can be used.

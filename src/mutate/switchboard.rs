@@ -87,8 +87,9 @@ impl Switchboard {
         let version_at = |line: &usize| self.versions.iter().position(|lines| lines.contains(line));
         let (inside, outside): (Vec<_>, Vec<_>) =
             errors.iter().partition(|lines| version_at(&lines[0]).is_some());
-        // An error in the program's own code can make sound edits fail too, so it is dealt with first.
-        let telling = if outside.is_empty() { inside } else { outside };
+        // Where types are inferred, an error in the program's own code can make sound edits fail too.
+        let spreads = self.dialect == Dialect::Rust && !outside.is_empty();
+        let telling = if inside.is_empty() || spreads { outside } else { inside };
         let edits: BTreeSet<usize> =
             telling.iter().filter_map(|lines| lines.iter().find_map(version_at)).collect();
         if !edits.is_empty() {

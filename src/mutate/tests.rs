@@ -8,7 +8,7 @@ use super::*;
 fn program(dialect: Dialect, statements: &str) -> String {
     match dialect {
         C | Cpp => format!(
-            "#define rep(i, n) for (int i = 0; i < n; i++)\n#define N 100\nint a[9];\nint f(int n, int m) {{\n{statements}\n}}\n"
+            "#define rep(i, n) for (int i = 0; i < n; i++)\n#define N 100\n#define pb push_back\nint a[9];\nint f(int n, int m) {{\n{statements}\n}}\n"
         ),
         Rust => format!("fn f(n: usize, m: usize, a: &[i32]) {{\n{statements}\n}}\n"),
         Java => format!("class A {{ void f(int n, int m, int[] a) {{\n{statements}\n}} }}\n"),
@@ -30,6 +30,7 @@ fn each_kind_of_slip_has_its_edit() {
         (C, "return a[n];", "return a[n - 1];"),
         (C, "return a[n + 1];", "return a[n];"),
         (C, "return a[n];", "return a[m];"),
+        (C, "return a[n];", "return a[N];"),
         (C, "int sum = 0;", "long long sum = 0;"),
         (C, "long long p = n * m;", "long long p = (long long)n * m;"),
         (C, "for (int j = n; j <= m; j++) a[j]++;", "for (int j = m; j >= n; j--) a[j]++;"),
@@ -73,6 +74,7 @@ fn nonsense_is_not_proposed() {
         (Cpp, "{ int k = 1; } return n;", "{ int k = 1; } return k;"),
         (Cpp, "return a[0] + n;", "return a[0] + a;"),
         (Cpp, "return n;", "return re;"),
+        (Cpp, "return n;", "return pb;"),
         (Java, "int k; k = 1;", "int k; n = 1;"),
     ];
     for (dialect, wrong, right) in table {

@@ -35,7 +35,12 @@ fn saved_cases_catch_all_that_was_missed_and_a_twin_case_is_redundant() {
                   printf(\"%d\\n\", a > b ? a : b);\n}\n";
     folder.file("reference.c", larger).file("input.spec", "0..9, 0..9\n");
     folder.file("1.in", "2 3\n").file("1.ans", "3\n").file("2.in", "2 3\n").file("2.ans", "3\n");
-    folder.run(AUDIT).exits(1).says("a == b ? a : b").says("2 of 2 cases catch nothing").says("--save");
+    folder
+        .run(&format!("{AUDIT} -v"))
+        .exits(1)
+        .says("a == b ? a : b")
+        .says("2 of 2 cases catch nothing")
+        .says("--save");
     let saved = folder.run(&format!("{AUDIT} --save --json")).exits(1).json()["saved"].clone();
     assert!((1..=2).contains(&saved.as_array().unwrap().len()), "{saved}");
     let audit = folder.run(&format!("{AUDIT} --json")).exits(0).json();

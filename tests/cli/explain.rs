@@ -88,8 +88,8 @@ fn an_array_that_is_too_small_is_named_by_the_sanitizer_and_repaired() {
     let folder = sums();
     folder.file("input.spec", "n: 1..3000\nlist(n, 1..3)\n").file("a.c", SUM_C.replace("a[3]", "a[300]"));
     folder.file("2.in", format!("3000\n{}1\n", "1 ".repeat(2999))).file("2.ans", "3000\n");
-    let printed = explain(&folder, "a.c --against brute --json").exits(1);
-    assert_finds(&printed, "sanitizer", 6, "out of bounds");
+    let printed = explain(&folder, "a.c --against brute -t 300ms --json").exits(1);
+    assert_finds(&printed, "sanitizer", 6, "write outside a global array");
     assert_finds(&printed, "repair", 2, "array too small");
 }
 

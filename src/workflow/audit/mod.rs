@@ -64,7 +64,7 @@ pub struct Mutant {
 
 pub struct Remedy {
     pub input: Content,
-    pub answer: Option<Content>,
+
     /// Its input among the cases, as shown.
     pub saved: Option<String>,
 }
@@ -136,7 +136,7 @@ pub fn audit(judge: &Judge, plan: &Plan) -> Result<Audit> {
             .save
             .then(|| search::save_case(&problem.cases_folder, "audit", &test.input, test.answer.as_ref()));
         let saved = saved.transpose()?.map(|(path, _)| problem.name_of(&path));
-        audit.remedies.push(Remedy { input: test.input, answer: test.answer, saved });
+        audit.remedies.push(Remedy { input: test.input, saved });
     }
     Ok(audit)
 }

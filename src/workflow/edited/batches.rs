@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Manner, Subject, strictly};
 use crate::diagnostic::Result;
+use crate::event::Event;
 use crate::judge::Worker;
 use crate::mutate::{Blame, Dialect, Edit, SELECTOR, Site, Switchboard};
 use crate::toolchain::Program;
@@ -12,7 +13,7 @@ use crate::toolchain::Program;
 /// More edits than this in one build keep the likeliest waiting for too long.
 const BATCH: usize = 200;
 /// After this many failed builds of a batch, what is left of it is built an edit at a time.
-const MOST_FAILURES: usize = 8;
+const MOST_FAILURES: usize = 12;
 const WITHOUT_OPTIMISING: &str = "#pragma GCC optimize(\"O0\")\n";
 
 /// What became of an edit.
@@ -140,11 +141,20 @@ impl<'a> Batches<'a> {
             let changes = |places: &BTreeSet<usize>| {
                 places.iter().any(|&place| edits[group[place]].apply(source) != *source)
             };
-            let (blamed, verdict) = match board.blame(&self.file_in_logs(), &log) {
+            let blame = board.blame(&self.file_in_logs(), &log);
+            (self.subject.judge.events)(Event::Detail(format!(
+                "{} edits do not compile together: {blame:?}",
+                group.len()
+            )));
+            let (blamed, verdict) = match blame {
                 Blame::Edits(places) if changes(&places) => (places, Edited::Invalid),
                 Blame::Edits(places) => (places, Edited::Apart),
-                // Where edits change something, one of them may have broken a site that is not its own.
-                Blame::Sites(places) if !changes(&places) || failures > MOST_FAILURES / 2 => {
+                // In Rust and Java, an edit that changes something may have broken a site that is not its own.
+                Blame::Sites(places)
+                    if matches!(dialect, Dialect::C | Dialect::Cpp)
+                        || !changes(&places)
+                        || failures > MOST_FAILURES / 2 =>
+                {
                     (places, Edited::Apart)
                 }
                 Blame::Sites(_) | Blame::Unknown => {

@@ -16,6 +16,7 @@ use super::{Passed, Proof, shallow, sieve};
 
 use crate::diagnostic::Result;
 
+use crate::event::Event;
 use crate::judge::Worker;
 use crate::mutate::{Dialect, Edit, Switchboard};
 use crate::pool;
@@ -25,6 +26,7 @@ use crate::verdict::Verdict;
 use crate::workflow::Steps;
 use crate::workflow::edited::{Batches, Edited, Manner, Sifted, Subject};
 use crate::workflow::examiner::{Examiner, Fresh, Stressed, Test};
+use crate::workflow::search::Plan;
 
 const MOST_REPAIRS: usize = 3;
 /// After the first repair, the search goes on for this long, among edits at least this share as likely.
@@ -35,6 +37,9 @@ const STRESS: [Duration; 2] = [Duration::from_secs(2), Duration::from_secs(1)];
 /// A program that is slow to start gets more rounds of that, until it has passed enough tests.
 const MOST_ROUNDS: usize = 3;
 const ENOUGH_TESTS: u64 = 100;
+/// The search that an edit must survive before it gets a build of its own.
+const BRIEF: Duration = Duration::from_millis(400);
+const BRIEF_TESTS: u64 = 60;
 /// A larger input is too slow for a quick build, so it does not join the screen.
 const LARGEST_SCREEN: u64 = 16 << 10;
 const MOST_SCREENS: usize = 12;
@@ -174,6 +179,12 @@ impl<'a> Search<'a, '_> {
         if !self.wants(edit) {
             return Ok(true);
         }
+        let why = if edit.site.is_some() { "building" } else { "building apart" };
+        (plan.subject.judge.events)(Event::Detail(format!(
+            "{why}: line {}, {}",
+            edit.line,
+            edit.describe(&plan.subject.text)
+        )));
         let text = edit.apply(&plan.subject.text);
         let Ok(program) = plan.subject.build(worker, &text, Vec::new())? else { return Ok(true) };
         if let Some(mut passed) = self.prove(worker, &program)? {
@@ -206,6 +217,17 @@ impl<'a> Search<'a, '_> {
                 test.judge(judge, worker, program, &limits, true)?.verdict,
                 Verdict::Ac | Verdict::Tle
             ) {
+                return Ok(Screened::Failed);
+            }
+        }
+        // In a compiled language, many more inputs still cost less than a build.
+        if plan.manner == Manner::Quick && !matches!(plan.subject.dialect, Dialect::Java | Dialect::Python) {
+            let brief = Plan { count: Some(BRIEF_TESTS), ..plan.examiner.plan(BRIEF, None) };
+            if let Stressed::Failed(found) =
+                plan.examiner.stress(std::slice::from_mut(worker), program, &brief)?
+                && found.failure.verdict() == Verdict::Wa
+            {
+                self.learn(Test::from(&found.failure));
                 return Ok(Screened::Failed);
             }
         }
