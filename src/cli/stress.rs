@@ -15,7 +15,7 @@ use crate::verdict::Verdict;
 use crate::workflow::search::{Plan, Setup};
 use crate::workflow::stress::{self, Request};
 
-/// Someone who asks for nothing but shrinking will wait longer for it.
+/// Someone who asks for a long search, or for nothing but shrinking, will wait this long for it.
 const SHRINK_TIME: Duration = Duration::from_secs(60);
 
 const STRESS_EXAMPLES: &str = "\
@@ -140,14 +140,18 @@ impl Shrinking {
 impl Searching {
     fn request(&self, session: &Session, against: Option<PathBuf>) -> Request {
         let usual = Plan::default();
+        let time = self.time.or(usual.time.filter(|_| self.count.is_none() && !self.exhaustive));
         let plan = Plan {
             seed: self.seed.unwrap_or(usual.seed),
-            time: self.time.or(usual.time.filter(|_| self.count.is_none() && !self.exhaustive)),
+            time,
             count: self.count,
             exhaustive: self.exhaustive,
             keep_going: self.keep_going,
             pack: !self.no_pack,
-            shrink: usual.shrink.filter(|_| !self.no_shrink),
+            shrink: usual
+                .shrink
+                .max(Some(time.unwrap_or(SHRINK_TIME).min(SHRINK_TIME)))
+                .filter(|_| !self.no_shrink),
             ..usual
         };
         let mut request = self.shrinking.request(session, against, plan);

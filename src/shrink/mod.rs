@@ -50,15 +50,27 @@ pub struct Shrinker<'a> {
     passed: HashSet<blake3::Hash>,
     /// How often the best has improved.
     gains: usize,
+    /// Sweeps try only halves and quarters.
+    coarse: bool,
 }
 
 impl<'a> Shrinker<'a> {
     pub fn new(failing: Sample, build: Build<'a>, predicate: Predicate<'a>, width: usize) -> Self {
-        Self { best: failing, build, predicate, width, passed: HashSet::new(), gains: 0 }
+        Self { best: failing, build, predicate, width, passed: HashSet::new(), gains: 0, coarse: false }
     }
 
     /// Runs the passes until none helps.
     pub fn descend(&mut self) -> Step {
+        // Fine work on one count is wasted while another can still be halved.
+        self.coarse = true;
+        while self.is_large() {
+            let gains = self.gains;
+            self.remove()?;
+            if self.gains == gains {
+                break;
+            }
+        }
+        self.coarse = false;
         let mut idle = 0;
         while idle < MOST_IDLE_ROUNDS {
             let (gains, choices) = (self.gains, self.best.size.choices);
@@ -133,7 +145,7 @@ impl<'a> Shrinker<'a> {
     ) -> Step {
         let (mut total, mut these) = things(&self.best.choices);
         let mut len = total;
-        while len > 0 {
+        while len > 0 && !(self.coarse && total > 5 * len) {
             let mut end = total;
             while end > 0 && len <= total {
                 // Where there are many windows, a sample shows whether this size is any use.

@@ -138,6 +138,8 @@ impl Random<'_> {
             0..3 => top,
             3 => draw.low + self.dice.any_order_up_to(top.abs_diff(draw.low)) as i128,
             4 | 5 => self.dice.between(draw.low.midpoint(top), top),
+            // Where the least depends on another count, it is a shape of its own, such as a tree.
+            6 | 7 if draw.low > 2 => draw.low,
             _ => self.dice.between(draw.low, top),
         };
         self.highest_count = self.highest_count.max(value.clamp(0, MOST_ROOM as i128) as usize);

@@ -19,6 +19,12 @@ use crate::verdict::Verdict;
 const LEAP_DRAWS: u64 = 4000;
 const LEAP_TIME: Duration = Duration::from_millis(1500);
 
+/// So many are tried even if a slow program or a busy machine makes that take longer.
+const FEWEST_LEAPS: usize = 150;
+
+/// The most time for shrinking a time-out, of which only the first steps tend to stand.
+const TIME_OUT_TIME: Duration = Duration::from_secs(4);
+
 /// A time-out is shrunk against this much time, since each step would otherwise take the whole limit.
 const BRIEF: Duration = Duration::from_millis(120);
 
@@ -150,13 +156,16 @@ impl Search<'_> {
         let fresh: Fresh = &|dice, most| spec?.fresh(dice, most);
         let examiner = Examiner::new(self, &mut workers[0], program, &trail[0], spec.is_none() && careful)?;
         let is_time_out = examiner.verdict == Verdict::Tle;
-        let end = Instant::now() + if is_time_out { time / 4 } else { time };
-        let (deadline, width) = (Cell::new(end), workers.len());
+        let end = Instant::now() + if is_time_out { time.min(TIME_OUT_TIME) } else { time };
+        // While leaping: when to give up, and how many more candidates are tried however long they take.
+        let (leap, width) = (Cell::new(None::<(Instant, usize)>), workers.len());
         let mut error = None;
         let mut predicate = |wave: &[Sample]| {
-            if Instant::now() >= deadline.get() || self.judge.interrupt.is_set() {
+            let leap_is_over = leap.get().is_some_and(|(until, owed)| owed == 0 && Instant::now() >= until);
+            if leap_is_over || Instant::now() >= end || self.judge.interrupt.is_set() {
                 return Err(Halted);
             }
+            leap.set(leap.get().map(|(until, owed)| (until, owed.saturating_sub(wave.len()))));
             let results = pool::map(workers, wave, |worker, sample| examiner.fails(worker, &sample.text));
             let first = results
                 .into_iter()
@@ -175,20 +184,22 @@ impl Search<'_> {
             Ok(Some(index))
         };
         let mut shrinker = Shrinker::new(start, build, &mut predicate, width);
+        let leaps = |shrinker: &mut Shrinker, draws| {
+            leap.set(Some((Instant::now() + LEAP_TIME, FEWEST_LEAPS)));
+            let landed = shrinker.leap(plan.seed, draws, spec.and(Some(fresh))) == Ok(true);
+            leap.set(None);
+            landed
+        };
         if shrinker.is_large() && !is_time_out {
-            deadline.set(end.min(Instant::now() + LEAP_TIME / 2));
-            // Running out of time here only ends the leap.
-            let _ = shrinker.leap(plan.seed, LEAP_DRAWS / 10, spec.and(Some(fresh)));
-            deadline.set(end);
+            leaps(&mut shrinker, FEWEST_LEAPS as u64);
         }
         let mut finished = shrinker.descend().is_ok();
         // Random edits of text that nothing checks would only break it.
-        while finished && !shrinker.is_large() && (spec.is_some() || !careful) {
-            deadline.set(end.min(Instant::now() + LEAP_TIME));
-            if shrinker.leap(plan.seed, LEAP_DRAWS, spec.and(Some(fresh))) != Ok(true) {
-                break;
-            }
-            deadline.set(end);
+        while finished
+            && !shrinker.is_large()
+            && (spec.is_some() || !careful)
+            && leaps(&mut shrinker, LEAP_DRAWS)
+        {
             finished = shrinker.descend().is_ok();
         }
         self.judge.interrupt.check()?;
