@@ -79,9 +79,9 @@ pub struct Habit {
 }
 
 impl Habit {
-    pub fn new(dice: &mut Dice, pattern: Pattern) -> Self {
+    pub fn new(dice: &mut Dice, pattern: Pattern, salt: u64) -> Self {
         let noise = dice.pick(&[None, None, None, None, Some(3), Some(8), Some(50)]);
-        Self { pattern, salt: dice.bits(), variety: dice.pick(&[2, 2, 2, 3, 3, 5, 12]), noise, drawn: 0 }
+        Self { pattern, salt, variety: dice.pick(&[2, 2, 2, 3, 3, 5, 12]), noise, drawn: 0 }
     }
 
     /// A value from `low` to `high`. `earlier` holds some numbers of the input so far.

@@ -106,6 +106,8 @@ struct Random<'a> {
     sites: Vec<SiteState>,
     /// The pattern of every site, if they are all to have the same.
     common: Option<Pattern>,
+    /// Makes sites with the same range favour the same values.
+    salt: Option<u64>,
     earlier: Vec<i128>,
     /// How often the current pass has failed. Its draws get wider each time.
     failures: usize,
@@ -116,6 +118,7 @@ impl Random<'_> {
     fn start(&mut self) {
         self.sites.fill(SiteState::default());
         self.earlier.clear();
+        self.salt = self.dice.one_in(2).then(|| self.dice.bits());
         (self.failures, self.highest_count) = (0, 0);
         self.common = match self.dice.below(8) {
             0 | 1 => Some(Pattern::Uniform),
@@ -150,8 +153,10 @@ impl Random<'_> {
     fn window(&self, site: Site, low: i128, high: i128, least: usize) -> (i128, i128) {
         let reach = match self.spec.sites[site as usize].kind {
             Some(Kind::Value) => self.scale.magnitude,
-            // Inputs with the smallest numbers also keep to the first few letters.
-            Some(Kind::Pick) if self.scale.magnitude <= 3 && high > 5 => self.scale.magnitude,
+            // Inputs with small numbers also keep to two or three letters, so that words overlap.
+            Some(Kind::Pick) if self.scale.magnitude <= 10 && high > 5 => {
+                1 + u128::from(self.scale.magnitude > 5)
+            }
             _ => return (low, high),
         };
         let reach = reach.max(least as u128).saturating_mul(1 << (self.failures / 2).min(100));
@@ -165,7 +170,8 @@ impl Random<'_> {
         }
         let habit = self.sites[site as usize].habit.get_or_insert_with(|| {
             let pattern = self.common.unwrap_or_else(|| self.dice.pick(&Pattern::ALL));
-            Habit::new(self.dice, pattern)
+            let salt = self.salt.unwrap_or_else(|| self.dice.bits());
+            Habit::new(self.dice, pattern, salt)
         });
         habit.draw(self.dice, window, pass, &self.earlier)
     }
@@ -317,6 +323,7 @@ impl Spec {
             strict: true,
             sites: vec![SiteState::default(); self.sites.len()],
             common: None,
+            salt: None,
             earlier: Vec::new(),
             failures: 0,
             highest_count: 0,
