@@ -80,6 +80,7 @@ pub fn passes(passed: &Passed) -> String {
     let doubt = match passed {
         Passed { is_suspect: true, .. } => ", but the checks still stop it at the same line",
         Passed { fresh: None, .. } => ", but could not be tried on fresh inputs against a reference",
+        _ if !passed.has_enough_fresh() => ", which is too few to be sure",
         _ => "",
     };
     format!(

@@ -7,13 +7,15 @@ use super::{Manner, Subject, strictly};
 use crate::diagnostic::Result;
 use crate::event::Event;
 use crate::judge::Worker;
-use crate::mutate::{Blame, Dialect, Edit, SELECTOR, Site, Switchboard};
+use crate::mutate::{Blame, Dialect, Edit, Kind, SELECTOR, Site, Switchboard};
 use crate::toolchain::Program;
 
 /// More edits than this in one build keep the likeliest waiting for too long.
 const BATCH: usize = 200;
 /// After this many failed builds of a batch, what is left of it is built an edit at a time.
 const MOST_FAILURES: usize = 12;
+/// After this many, its edits of variables are built apart from the rest.
+const STUBBORN: usize = 3;
 const WITHOUT_OPTIMISING: &str = "#pragma GCC optimize(\"O0\")\n";
 
 /// What became of an edit.
@@ -167,7 +169,10 @@ impl<'a> Batches<'a> {
             for &place in blamed.iter().rev() {
                 results[group.remove(place)] = verdict.clone();
             }
-            pending.extend(Some(group).filter(|group| !group.is_empty()));
+            // A wrong variable causes the errors that come one at a time, which must not hold up the other edits.
+            let (variables, others): (Vec<usize>, Vec<usize>) =
+                group.iter().partition(|&&index| failures == STUBBORN && edits[index].kind == Kind::Variable);
+            pending.extend([variables, others].into_iter().filter(|group| !group.is_empty()));
         }
         Ok(results)
     }

@@ -34,6 +34,9 @@ use survey::Survey;
 /// The share of the time that is kept for runs that are under way to end in.
 const RESERVE_SHARE: f64 = 0.1;
 
+/// Passing fewer fresh tests than this proves nothing, unless there are no more.
+const LEAST_FRESH_TESTS: u64 = 25;
+
 pub struct Plan {
     pub against: Option<PathBuf>,
     pub time: Duration,
@@ -101,9 +104,13 @@ pub struct Passed {
 }
 
 impl Passed {
+    pub fn has_enough_fresh(&self) -> bool {
+        self.fresh.is_some_and(|fresh| fresh.are_all || fresh.tests >= LEAST_FRESH_TESTS)
+    }
+
     /// Whether this is enough to call an edit a repair.
     pub fn is_proof(&self) -> bool {
-        self.cases == self.all_cases && self.fresh.is_some() && !self.is_suspect
+        self.cases == self.all_cases && self.has_enough_fresh() && !self.is_suspect
     }
 }
 

@@ -35,8 +35,9 @@ const RIVAL_SHARE: f64 = 0.2;
 /// How long the first repair is stress-tested, and each later one.
 const STRESS: [Duration; 2] = [Duration::from_secs(2), Duration::from_secs(1)];
 /// A program that is slow to start gets more rounds of that, until it has passed enough tests.
-const MOST_ROUNDS: usize = 3;
-const ENOUGH_TESTS: u64 = 100;
+const USUAL_ROUNDS: usize = 2;
+const MOST_ROUNDS: usize = 30;
+const AMPLE_TESTS: u64 = 100;
 /// The search that an edit must survive before it gets a build of its own.
 const BRIEF: Duration = Duration::from_millis(400);
 const BRIEF_TESTS: u64 = 60;
@@ -259,7 +260,7 @@ impl<'a> Search<'a, '_> {
             passed.cases += 1;
         }
         let time = STRESS[usize::from(self.progress().first_found.is_some())];
-        for _ in 0..MOST_ROUNDS {
+        for round in 1..=MOST_ROUNDS {
             match plan.examiner.stress(
                 std::slice::from_mut(worker),
                 program,
@@ -272,7 +273,8 @@ impl<'a> Search<'a, '_> {
                     passed.fresh = Some(Fresh { tests: earlier + fresh.tests, ..fresh });
                 }
             }
-            if passed.fresh.is_some_and(|fresh| fresh.are_all || fresh.tests >= ENOUGH_TESTS) {
+            let is_ample = passed.fresh.is_some_and(|fresh| fresh.are_all || fresh.tests >= AMPLE_TESTS);
+            if is_ample || (round >= USUAL_ROUNDS && passed.has_enough_fresh()) {
                 break;
             }
         }
