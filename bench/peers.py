@@ -14,6 +14,7 @@ import statistics
 import subprocess
 import sys
 import time
+import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -88,14 +89,15 @@ def loop(programs: str) -> str:
 
 def for_peers(folder: Path) -> dict[str, str]:
     """Lays the problem out as oj and BAPCtools want it, and gives the start of their commands."""
-    write(folder / "package/problem.yaml", "name: Bench\nuuid: 0\nlimits:\n  time_limit: 30\n  output: 2048\n")
+    about = f"problem_format_version: 2025-09\nname: Bench\nuuid: {uuid.uuid4()}\n"
+    write(folder / "package/problem.yaml", about + "limits:\n  time_limit: 30\n  output: 2048\n")
     shutil.copytree(folder / "cases", folder / "package/data/secret", copy_function=os.link)
     shutil.copytree(folder / "solutions", folder / "package/submissions/accepted", copy_function=os.link)
     (folder / "test").mkdir()
     for case in (folder / "cases").iterdir():
         os.link(case, folder / "test" / case.name.replace(".ans", ".out"))
     # BAPCtools exits with 1 on any warning, so its verdicts are read instead.
-    bt = f"(cd package; bt run -G -S -B -j {JOBS} > ../bt.log 2>&1 || true); grep -q ACCEPTED bt.log"
+    bt = f"(cd package; bt run -G -S -B -j {JOBS} > ../bt.log 2>&1 || true); grep -q ' AC ' bt.log"
     return {"oj": f"oj test -j {JOBS} -c", "bt": bt}
 
 
