@@ -88,8 +88,9 @@ def spec(dice: random.Random, folder: Path) -> str:
     examples = [block.partition("\n")[2] for block in page.split("```")[1::2]]
     lay_out(dice, folder, {"input.spec": dice.choice([it for it in examples if ".." in it])}, ["1.in"])
     write(folder / "1.in", mangle(dice, "3\n3 2\n1 2 3\n1 2\n2 3\n0\n"))
-    shutil.copy("/bin/true", folder / "program")
-    return dice.choice(["cases validate", "stress program --against program --count 30 --for 1s"])
+    for name in ("program", "other"):
+        shutil.copy("/bin/true", folder / name)
+    return dice.choice(["cases validate", "stress program --against other --count 30 --for 1s"])
 
 
 def samples(dice: random.Random, folder: Path) -> str:

@@ -127,6 +127,11 @@ fn contestants<'a>(problem: &'a Problem, setup: &Setup) -> Result<(Vec<&'a Sourc
     let has_role = |source: &Source| reference.into_iter().chain(&suppliers).any(|it| it.path == source.path);
     let others: Vec<&Source> = all.clone().filter(|source| !has_role(source)).collect();
     let without_reference = others.is_empty() && !setup.is_original;
+    if let Some(named) = named.as_ref().filter(|_| without_reference) {
+        let message = format!("{} cannot be held against itself", named.name);
+        return Err(Diagnostic::new(message)
+            .help("name the solution to test, and a different program with --against"));
+    }
     let sources = if without_reference || setup.is_original { all.collect() } else { others };
     Ok((sources, Setup { without_reference, ..setup.clone() }))
 }

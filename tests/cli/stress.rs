@@ -300,3 +300,17 @@ fn run_shows_the_test_that_failed_in_a_file_of_many() {
     assert_eq!(printed.solution("wrong")["test"], json!({"number": 3, "of": 4, "line": 3, "input": "4\n"}));
     assert_eq!(printed.solution("crash")["test"]["number"], 2);
 }
+
+#[test]
+fn a_spec_of_the_wrong_shape_and_a_program_against_itself_are_named() {
+    let folder = Folder::sum();
+    folder.script("a", "read a b; echo $((a + b))").script("brute", "set -- $(cat); echo $(($1 + $2))");
+    folder.file("input.spec", "repeat 2 { 1..3 }\n");
+    folder
+        .run("stress a --against brute")
+        .exits(1)
+        .says("input.spec rejects the stored cases")
+        .says("1.in:1:2");
+    folder.file("input.spec", "1..3, 1..3\n").run("stress a --against brute").exits(0).never_says("warning");
+    folder.run("stress a --against a").exits(2).says("a cannot be held against itself");
+}

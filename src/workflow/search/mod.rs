@@ -171,6 +171,12 @@ impl<'a> Search<'a> {
             listing: feed::Listing::default(),
             warned: Mutex::default(),
         };
+        search
+            .validity
+            .doubt_spec(&judge.problem.cases)
+            .map(Event::Warning)
+            .into_iter()
+            .for_each(judge.events);
         Ok((search, builds))
     }
 

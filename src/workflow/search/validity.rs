@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use crate::content::Content;
+use crate::content::{Content, IN_MEMORY};
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::exec::Exit;
 use crate::judge::{Judge, Worker};
-use crate::problem::{Protocol, Setup};
+use crate::problem::{Case, Protocol, Setup};
 use crate::shrink::Sample;
 use crate::spec::{self, MOST_INPUT, Spec};
 use crate::toolchain::Program;
@@ -63,6 +63,20 @@ impl Validity {
             }
         }
         Ok(None)
+    }
+
+    /// A warning if the spec takes none of the first stored cases, as when it has the wrong shape.
+    pub fn doubt_spec(&self, cases: &[Case]) -> Option<Diagnostic> {
+        let spec = self.spec.as_ref()?;
+        let loaded = cases.iter().take(5).filter_map(|case| Some((case, case.input.load().ok()?)));
+        let small = loaded.filter(|(_, input)| input.len() <= IN_MEMORY as u64);
+        let read = small
+            .filter_map(|(case, input)| Some(self.choices(&case.input.name, &input.head(IN_MEMORY).ok()?)));
+        let first = read.map(Result::err).collect::<Option<Vec<_>>>()?.into_iter().next()?;
+        let message = format!("{} rejects the stored cases: {}", spec.name, first.message);
+        Some(Diagnostic { message, ..first }.help(
+            "unless it is only narrower than the statement, its inputs are not valid, and a failure on one proves nothing",
+        ))
     }
 
     /// The choices of `input`, which is called `name`, if there is a spec. Surplus blanks are forgiven,
