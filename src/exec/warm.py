@@ -1,8 +1,7 @@
 """A started Python that forks for each input, in place of starting anew.
 
 It answers the launcher's messages (see message.rs) on stdin. The forked child
-leaves `serve`, runs the script as `__main__`, and ends through the interpreter's
-ordinary shutdown, so threads are joined, exit handlers run and files are flushed.
+leaves `serve`, and runs the script as `__main__`.
 """
 
 import sys
@@ -10,6 +9,7 @@ import sys
 STARTED_WITH = set(sys.modules)
 
 import _socket
+import atexit
 import gc
 import io
 import os
@@ -69,7 +69,7 @@ def become(request: bytes, streams: "list[int]") -> "list[bytes]":
     return strings[2 : 1 + words]
 
 
-def prepare(path: str) -> "tuple[CodeType, ModuleType]":
+def prepare(path: str) -> CodeType:
     """Compiles the script, and leaves the interpreter as `python3 SCRIPT` would find it."""
     for name in set(sys.modules) - STARTED_WITH:
         del sys.modules[name]
@@ -80,13 +80,11 @@ def prepare(path: str) -> "tuple[CodeType, ModuleType]":
     if not own & COMMON:
         for name in COMMON.intersection(code.co_names):
             __import__(name)
-    main = ModuleType("__main__")
-    vars(main).update(__file__=path, __builtins__=sys.modules["builtins"], __annotations__={}, __cached__=None)
-    return code, main
+    return code
 
 
 def run() -> None:
-    code, main = prepare(sys.argv[1])
+    code = prepare(sys.argv[1])
     if hasattr(gc, "freeze"):
         gc.freeze()
     sys.argv = [os.fsdecode(word) for word in serve()]
@@ -94,8 +92,42 @@ def run() -> None:
     stdin = io.TextIOWrapper(io.BufferedReader(io.FileIO(0, closefd=False)), "utf-8", "surrogateescape", "\n")
     for name in ("stdin", "__stdin__"):
         setattr(sys, name, stdin)
-    sys.modules["__main__"] = main
-    exec(code, vars(main))
+    main = sys.modules["__main__"] = ModuleType("__main__")
+    vars(main).update(__file__=sys.argv[0], __builtins__=sys.modules["builtins"], __annotations__={}, __cached__=None)
+    before = (len(sys.modules), sys.stdout, sys.stderr)
+    try:
+        exec(code, vars(main))
+    except SystemExit as stop:
+        if stop.code is not None and (type(stop.code) is not int or stop.code != 0):
+            raise
+    plain = before == (len(sys.modules), sys.stdout, sys.stderr) and "ctypes" not in code.co_names
+    if plain and sys.implementation.name == "cpython":
+        del main
+        leave()
+
+
+def leave() -> None:
+    """Takes the steps of a shutdown that a script can notice, and skips freeing the interpreter.
+
+    That would copy most of its pages, and cost more than all the rest. A script that fails, or
+    has loaded a module or replaced a stream, gets the ordinary shutdown.
+    """
+    if "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()
+    atexit._run_exitfuncs()
+    flush()
+    del sys.modules["__main__"]
+    gc.collect()
+    flush()
+    os._exit(0)
+
+
+def flush() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except ValueError:
+            pass  # The script has closed it.
 
 
 run()

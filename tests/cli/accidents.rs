@@ -167,6 +167,27 @@ fn only_a_search_uses_the_warm_python_and_it_leaks_no_state() {
     assert!(runs.len() >= 20, "{log}");
 }
 
+#[test]
+#[ignore = "needs Python"]
+fn a_warm_python_ends_as_a_cold_one_does() {
+    let endings = [
+        "def f(): pass\nout = open(1, 'w')\nout.write('5')\nout.flush()",
+        "import sys\nsys.stdout = open(1, 'w', buffering=9999)\nprint(5)",
+        "import sys, io\nsys.stdout = io.TextIOWrapper(sys.stdout.detach())\nprint(5)",
+        "import sys\nprint(5)\nsys.stdout.close()",
+        "class A:\n def __del__(self): print(5)\na = A()",
+        "import threading\nthreading.Timer(0.05, print, [5]).start()",
+        "import atexit\natexit.register(print, 5)\nexit()",
+    ];
+    let folder = Folder::sum();
+    folder.script("brute", "echo 5").file("input.spec", "1..2, 3..3\n");
+    for (index, ending) in endings.iter().enumerate() {
+        folder.file(&format!("solutions/{index}.py"), ending);
+    }
+    folder.run("run").exits(0).says("7 accepted");
+    folder.run("stress --against brute --exhaustive").exits(0).never_says("warning");
+}
+
 fn unbuildable(sources: &[(&str, &str)]) -> Printed {
     let folder = Folder::sum();
     for (name, source) in sources {
