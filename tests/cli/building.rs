@@ -105,9 +105,9 @@ fn a_cargo_project_is_built_without_a_trace_in_its_folder() {
 #[ignore = "needs make"]
 fn a_makefile_is_built_without_a_trace_in_its_folder() {
     let folder = Folder::sum();
-    folder.file("solutions/sum/Makefile", "sum: main.o\n\t$(CC) main.o -o sum\nCFLAGS = -I../../shared\n");
-    folder.file("solutions/sum/main.c", PRINTS_VALUE).file("shared/value.h", "#define VALUE 5\n");
-    rebuilds_after(&folder, "shared/value.h", "#define VALUE 6\n");
+    folder.file("solutions/sum/Makefile", "sum: main.o\n\t$(CC) main.o -o sum\nCFLAGS = -I../../common\n");
+    folder.file("solutions/sum/main.c", PRINTS_VALUE).file("common/value.h", "#define VALUE 5\n");
+    rebuilds_after(&folder, "common/value.h", "#define VALUE 6\n");
     assert_eq!(fs::read_dir(folder.path("solutions/sum")).unwrap().count(), 2);
 }
 

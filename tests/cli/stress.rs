@@ -310,7 +310,7 @@ fn a_spec_of_the_wrong_shape_and_a_program_against_itself_are_named() {
         .run("stress a --against brute")
         .exits(1)
         .says("input.spec rejects the stored cases")
-        .says("1.in:1:2");
+        .says("1.in:1:3");
     folder.file("input.spec", "1..3, 1..3\n").run("stress a --against brute").exits(0).never_says("warning");
     folder.run("stress a --against a").exits(2).says("a cannot be held against itself");
 }
