@@ -96,7 +96,7 @@ pub fn try_once<'a>(
     show: Show,
     is_terminal: bool,
 ) -> Result<Trial<'a>> {
-    let (problem, worker) = (judge.problem, &mut judge.workers(1).remove(0));
+    let (problem, worker) = (judge.problem, &mut judge.workers(1)[0]);
     let program = match build(judge, worker, source)? {
         Ok(program) => program,
         Err(unbuilt) => return Ok(Trial { source, run: Err(unbuilt) }),
@@ -130,7 +130,7 @@ pub fn try_once<'a>(
 
 /// Opens gdb on the debug build of `source`. What it gives is why there is no such build.
 pub fn debug(judge: &Judge, source: &Source, input: &Input) -> Result<Option<BuildFailure>> {
-    let (problem, worker) = (judge.problem, &mut judge.workers(1).remove(0));
+    let (problem, worker) = (judge.problem, &mut judge.workers(1)[0]);
     if problem.checking.interactor.is_some() {
         return Err(Diagnostic::new("gdb cannot be opened on a talk with an interactor")
             .help("use --debug, which names the line of a crash"));

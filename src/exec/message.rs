@@ -19,6 +19,9 @@ pub const MOST: usize = 128 * 1024;
 /// Asks a launcher to kill its program. An idle launcher ignores it.
 pub const KILL: &[u8] = b"k";
 
+/// A launcher's last argument, if the peak memory that it reports may include its own.
+pub const UNMEASURED: &str = "unmeasured";
+
 /// What a launcher's programs are kept from. It is passed to the launcher as a number.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Isolation {

@@ -36,7 +36,8 @@ pub fn serve_if_asked() -> Option<std::process::ExitCode> {
         #[cfg(target_os = "linux")]
         folder if name == BackEnd::Linux.launcher_name() => {
             let isolation = arguments.next()?.to_str()?.parse::<usize>().ok()?;
-            linux::server::supervise(folder.as_ref(), *message::Isolation::ALL.get(isolation)?)
+            let measures = arguments.next().is_none_or(|last| last != message::UNMEASURED);
+            linux::server::supervise(folder.as_ref(), *message::Isolation::ALL.get(isolation)?, measures)
         }
         folder if name == BackEnd::Portable.launcher_name() => portable::server::supervise(folder.as_ref()),
         _ => return None,

@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 
@@ -14,6 +15,9 @@ use crate::event::{Event, Events};
 use crate::exec::{Caps, Command, Execution, Exit, Runner};
 use crate::rng::Rng;
 use crate::toolchain::Program;
+
+/// A program that takes so long on its first input, which is tiny, spends that on tables of its own.
+const SLOW_RUN: Duration = Duration::from_millis(400);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum RunMode {
@@ -67,6 +71,8 @@ impl FastPath {
 struct Record {
     uses: u64,
     is_off: bool,
+    /// It saves so little that its cross-checks would cost more.
+    is_needless: bool,
 }
 
 pub struct FastPaths<'a> {
@@ -122,7 +128,7 @@ impl<'a> FastPaths<'a> {
         let path = FastPath::ForkServer;
         if matches!(mode, RunMode::Plain | RunMode::Brief)
             || program.runner() == Runner::Plain
-            || !self.is_on(path, program)
+            || self.record(path, program, |record| record.is_off || record.is_needless)
         {
             return launch(&command);
         }
@@ -147,6 +153,10 @@ impl<'a> FastPaths<'a> {
         let agree = forked.exit == plain.exit && forked.stdout.equals(&plain.stdout).to("compare outputs")?;
         if !agree && plain.stop.is_none() {
             self.turn_off(path, program);
+        }
+        // A JVM that stays up gets faster, but a fork does not.
+        if index == 0 && forked.wall > SLOW_RUN && matches!(program.runner(), Runner::ForkServer(_)) {
+            self.record(path, program, |record| record.is_needless = forked.wall > plain.wall * 4 / 5);
         }
         Ok(plain)
     }

@@ -13,7 +13,7 @@ use super::case::LoadedCase;
 use super::checker::{self, CheckerProgram};
 use super::fast_path::{FastPaths, RunMode};
 use super::judgement::Judgement;
-use super::worker::Worker;
+use super::worker::{Worker, Workers};
 use crate::content::Content;
 use crate::diagnostic::Result;
 use crate::event::Events;
@@ -69,8 +69,8 @@ impl<'a> Judge<'a> {
         Self { debug, ..self }
     }
 
-    pub fn workers(&self, jobs: usize) -> Vec<Worker> {
-        (0..jobs.max(1)).map(|_| Worker::new(&self.interrupt)).collect()
+    pub fn workers(&self, jobs: usize) -> Workers {
+        Workers((0..jobs.max(1)).map(|_| Worker::new(&self.interrupt)).collect())
     }
 
     /// A grant of nothing, for `Options`; add the program's own folder to its `read`. The problem, the

@@ -1,5 +1,7 @@
 //! What one thread needs to run programs.
 
+use std::ops::{Deref, DerefMut};
+
 use crate::content::Content;
 use crate::exec::{Launcher, Live};
 use crate::sys::interrupt::Interrupt;
@@ -24,5 +26,28 @@ impl Worker {
     /// All of the input of that run, if it read our stdin.
     pub fn input_read(&self) -> Option<Content> {
         self.launcher.input_read()
+    }
+}
+
+/// When they are dropped, their processes all end at once and not in turn.
+pub struct Workers(pub(super) Vec<Worker>);
+
+impl Deref for Workers {
+    type Target = [Worker];
+
+    fn deref(&self) -> &[Worker] {
+        &self.0
+    }
+}
+
+impl DerefMut for Workers {
+    fn deref_mut(&mut self) -> &mut [Worker] {
+        &mut self.0
+    }
+}
+
+impl Drop for Workers {
+    fn drop(&mut self) {
+        self.iter().flat_map(|worker| [&worker.launcher, &worker.partner]).for_each(Launcher::close);
     }
 }

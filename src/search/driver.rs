@@ -125,7 +125,7 @@ impl<'a> Search<'a> {
             progress: Mutex::new(Progress::new(programs.len())),
         };
         let work = std::iter::from_fn(|| state.next(&mut source));
-        pool::map(workers, (0..).zip(work), |worker, (index, work)| state.work(worker, index, work));
+        pool::for_each(workers, (0..).zip(work), |worker, (index, work)| state.work(worker, index, work));
         Ok((state.finish()?, source.listed() == Some(0) && !self.validity.basis.is_guess()))
     }
 }

@@ -119,7 +119,7 @@ impl Search<'_> {
                 first.get(nth as usize).cloned().unwrap_or_else(|| spec.neighbour(parent, rng)),
             ))
         };
-        pool::map(workers, (0..).map_while(next), |worker, candidate| {
+        pool::for_each(workers, (0..).map_while(next), |worker, candidate| {
             let trial = self.try_candidate(worker, program, candidate, &climb, options);
             let climb = &mut *climb.lock();
             match trial {

@@ -5,24 +5,38 @@
 //! past the edge of a mapping. So we cut our mappings into narrow strips.
 
 use std::ffi::c_void;
-use std::io::Write;
+use std::io::{self, Write};
 use std::ops::Range;
 use std::os::fd::AsRawFd;
+
+use super::process::{self, Pid};
 
 /// Unoptimised code is spread over more pages.
 const CODE_STRIP: usize = if cfg!(debug_assertions) { 8 << 10 } else { 16 << 10 };
 const DATA_STRIP: usize = 64 << 10;
 
-/// Takes effect in a child forked afterwards. Any step may fail, which costs only accuracy.
-pub fn prepare() {
+/// As `process::fork`, and the child stays small. Any step towards that may fail, which costs only accuracy.
+pub fn fork() -> io::Result<Option<Pid>> {
+    let code = cut_data();
+    let child = process::fork()?;
+    // Most strips are of code, and each would slow the fork and the parent's exit.
+    if child.is_none() {
+        cut_code(&code);
+    }
+    Ok(child)
+}
+
+/// Gives the ranges of code, which it leaves whole.
+fn cut_data() -> Vec<Range<usize>> {
     let maps = std::fs::read_to_string("/proc/self/maps").unwrap_or_default();
     let mappings: Vec<_> = maps.lines().filter_map(file_mapping).collect();
+    let mut code = Vec::new();
     for (index, (range, permissions)) in mappings.iter().enumerate() {
         let relocated = mappings
             .get(index + 1)
             .is_some_and(|next| next.1 == "rw-p" && next.0.start < range.end + DATA_STRIP);
         match *permissions {
-            "r-xp" => cut(range, CODE_STRIP),
+            "r-xp" => code.push(range.clone()),
             "r--p" if relocated && range.len() > DATA_STRIP => {
                 move_to_file(range);
                 cut(range, CODE_STRIP);
@@ -31,6 +45,19 @@ pub fn prepare() {
             _ => {}
         }
     }
+    code
+}
+
+/// Also drops the pages that cutting has touched, and the peak that they made.
+fn cut_code(code: &[Range<usize>]) {
+    for range in code {
+        cut(range, CODE_STRIP);
+    }
+    for range in code {
+        // SAFETY: code is never written, so its pages come back from the file as they were.
+        unsafe { libc::madvise(range.start as *mut c_void, range.len(), libc::MADV_DONTNEED) };
+    }
+    let _ = std::fs::write("/proc/self/clear_refs", "5");
 }
 
 fn file_mapping(line: &str) -> Option<(Range<usize>, &str)> {

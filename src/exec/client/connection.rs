@@ -32,13 +32,20 @@ pub struct Connection {
 enum Owner {
     Supervisor(Child),
     /// A fork server is itself the program of another connection.
-    Host {
-        _connection: Box<Connection>,
-    },
+    Host(Box<Connection>),
 }
 
 impl Connection {
     pub fn start(isolation: Isolation) -> Result<Self> {
+        Self::start_with(&[&(isolation as usize).to_string()])
+    }
+
+    /// For one program that serves many runs. Nobody asks for its own peak memory, so the launcher starts sooner.
+    pub fn start_for_server() -> Result<Self> {
+        Self::start_with(&[&(Isolation::None as usize).to_string(), message::UNMEASURED])
+    }
+
+    fn start_with(arguments: &[&str]) -> Result<Self> {
         let back_end = BackEnd::chosen()?;
         let private = tempfile::Builder::new().prefix("blockhouse-").tempdir().map_err(|error| {
             Diagnostic::io("make a working folder", error).help("set TMPDIR to a folder with room")
@@ -47,7 +54,7 @@ impl Connection {
         let supervisor = std::process::Command::new(back_end.executable().to("find the blockhouse binary")?)
             .arg0(back_end.launcher_name())
             .arg(private.path())
-            .arg((isolation as usize).to_string())
+            .args(arguments)
             .env_clear()
             .envs(std::env::var_os("LD_LIBRARY_PATH").map(|path| ("LD_LIBRARY_PATH", path)))
             .stdin(theirs)
@@ -77,12 +84,12 @@ impl Connection {
             folder,
             broken: false,
             killed: None,
-            owner: Owner::Host { _connection: Box::new(host) },
+            owner: Owner::Host(Box::new(host)),
         }
     }
 
     pub fn forks(&self) -> bool {
-        matches!(self.owner, Owner::Host { .. })
+        matches!(self.owner, Owner::Host(_))
     }
 
     /// The running program and all that it has started.
@@ -96,7 +103,7 @@ impl Connection {
         match self.owner {
             Owner::Supervisor(_) => drop(self.back_end.send(&self.socket, message::KILL, &[])),
             // A fork server is blocked in `wait`, and reads no message.
-            Owner::Host { .. } => self.processes().iter().for_each(|it| process::kill(it.pid)),
+            Owner::Host(_) => self.processes().iter().for_each(|it| process::kill(it.pid)),
         }
     }
 
@@ -104,6 +111,14 @@ impl Connection {
     pub fn kill_launcher(&mut self) {
         self.descendants.list().iter().for_each(|it| process::kill(it.pid));
         process::kill(self.descendants.root);
+    }
+
+    /// Has its processes end, and does not wait for that.
+    pub fn close(&self) {
+        let _ = rustix::net::shutdown(&self.socket, rustix::net::Shutdown::Both);
+        if let Owner::Host(host) = &self.owner {
+            host.close();
+        }
     }
 
     /// Once the socket has closed: an error, unless a signal ended the launcher.
@@ -132,7 +147,7 @@ impl Connection {
 
 impl Drop for Connection {
     fn drop(&mut self) {
-        let _ = rustix::net::shutdown(&self.socket, rustix::net::Shutdown::Both);
+        self.close();
         if let Owner::Supervisor(supervisor) = &mut self.owner
             && !supervisor.wait().is_ok_and(|status| status.success())
         {

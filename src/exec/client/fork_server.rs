@@ -18,7 +18,6 @@ use super::pipe::Pipe;
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::exec::command::{Caps, Command, ForkServer, Loading};
-use crate::exec::message::Isolation;
 use crate::exec::message::Request;
 use crate::sys::interrupt::Interrupt;
 use crate::sys::launch::Signals;
@@ -52,6 +51,10 @@ struct Program {
 }
 
 impl ForkServers {
+    pub fn connections(&self) -> impl Iterator<Item = &Connection> {
+        self.0.iter().filter_map(|program| program.connection.as_ref())
+    }
+
     /// The server for one more run of `command`, or `None` if that run is to be plain.
     pub fn next_run(
         &mut self,
@@ -94,7 +97,7 @@ fn start(
     interrupt: &Interrupt,
 ) -> Result<Option<Connection>> {
     const ACTION: &str = "start a fork server";
-    let host = Connection::start(Isolation::None)?;
+    let host = Connection::start_for_server()?;
     host.empty_folder()?;
     let mut command = command.clone();
     command.words.truncate(server.words);

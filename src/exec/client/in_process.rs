@@ -19,7 +19,6 @@ use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::exec::command::{Caps, Command, Host};
 use crate::exec::execution::{Execution, Stop};
-use crate::exec::message::Isolation;
 use crate::exec::message::Request;
 use crate::sys::channel;
 use crate::sys::interrupt::Interrupt;
@@ -72,6 +71,10 @@ struct RunningHost {
 }
 
 impl Hosts {
+    pub fn connections(&self) -> impl Iterator<Item = &Connection> {
+        self.slots.iter().filter_map(|slot| Some(&slot.running.as_ref()?.connection))
+    }
+
     /// Runs `command` in a host if it can, and else by `plain`.
     pub fn run(
         &mut self,
@@ -129,7 +132,7 @@ impl RunningHost {
         interrupt: &Interrupt,
     ) -> Result<Option<Self>> {
         const ACTION: &str = "start a runtime";
-        let connection = Connection::start(Isolation::None)?;
+        let connection = Connection::start_for_server()?;
         connection.empty_folder()?;
         let [source, files @ ..] =
             [host.file_name, "input", "output", "errors"].map(|name| connection.folder.with_file_name(name));

@@ -59,6 +59,12 @@ impl Launcher {
         }
     }
 
+    /// Has its processes end, without waiting as dropping it does. It can run nothing afterwards.
+    pub fn close(&self) {
+        let servers = self.fork_servers.connections().chain(self.hosts.connections());
+        self.connections.iter().flatten().chain(servers).for_each(Connection::close);
+    }
+
     pub fn show_next_run(&mut self, live: Live) {
         self.live = Some(live);
     }

@@ -18,13 +18,12 @@ use crate::sys::tree::Tree;
 use crate::sys::{channel, files, seccomp, slim, supervision};
 
 /// Gives the exit status.
-pub fn supervise(folder: &Path, isolation: Isolation) -> io::Result<u8> {
+pub fn supervise(folder: &Path, isolation: Isolation, measures: bool) -> io::Result<u8> {
     supervision::reset_inherited_state();
     supervision::adopt_orphans()?;
     let shared_memory = (isolation == Isolation::SandboxWithSharedMemory).then(SharedMemory::mount).flatten();
-    slim::prepare();
     // Forking also drops the pages that loading touched, which programs would be charged for.
-    let Some(launcher) = process::fork()? else {
+    let Some(launcher) = (if measures { slim::fork() } else { process::fork() })? else {
         return serve(folder, isolation != Isolation::None, shared_memory).map(|()| 0);
     };
     let status = process::wait_for(launcher).unwrap_or(LAUNCHER_DIED);

@@ -21,8 +21,10 @@ pub fn supervise(folder: &Path) -> io::Result<u8> {
     let leader = session::start()?;
     // Linux starts a program's peak memory at its parent's.
     #[cfg(target_os = "linux")]
-    crate::sys::slim::prepare();
-    let Some(launcher) = process::fork()? else { return serve(leader).map(|()| 0) };
+    let forked = crate::sys::slim::fork()?;
+    #[cfg(not(target_os = "linux"))]
+    let forked = process::fork()?;
+    let Some(launcher) = forked else { return serve(leader).map(|()| 0) };
     let status = process::wait_for(launcher).unwrap_or(LAUNCHER_DIED);
     end_session(leader);
     let _ = files::remove_tree(folder);
