@@ -78,3 +78,22 @@ fn programs_that_share_a_jvm_get_their_own_verdicts() {
     let command = format!("stress p{}.java --against brute --count 9 -j1", refused[0].0);
     folder.run(&command).exits(0).never_says("afresh");
 }
+
+#[test]
+#[ignore = "needs Kotlin"]
+fn kotlin_shares_a_jvm_and_its_library_but_no_state_or_unread_input() {
+    let folder = Folder::new();
+    let log = folder.outer.path().join("runs");
+    // In one JVM, two loadings of the library give `Unit` different hashes.
+    let source = format!(
+        "var runs = 0\nfun main() {{\n\
+         val shared = Thread.currentThread().contextClassLoader.toString().contains(\"Host\")\n\
+         if (shared) java.io.File({log:?}).appendText(\"${{System.identityHashCode(Unit)}}\\n\")\n\
+         println(++runs * readLine()!!.split(\" \").map {{ it.toInt() }}.sum())\n}}\n"
+    );
+    folder.file("a.kt", source).file("input.spec", "1..1e6, 1..1e6\n1..9, 1..9\n");
+    folder.script("brute", "read a b; echo $((a + b))");
+    folder.run("stress a.kt --against brute --count 60 --seed 1 -j1").exits(0).never_says("afresh");
+    let runs = std::fs::read_to_string(&log).unwrap();
+    assert!(runs.lines().count() > 40 && runs.lines().collect::<HashSet<_>>().len() < 5, "{runs}");
+}

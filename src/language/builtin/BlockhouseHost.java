@@ -153,6 +153,8 @@ public class BlockhouseHost {
         final URLClassLoader resources;
         final String mainClass;
         final Map<String, byte[]> classes = new HashMap<>();
+        /** Keeps Kotlin's library between runs, since verifying it takes as long as starting a JVM. */
+        final Loader library = new Loader(this);
 
         /** With no `mainClass`, `path` is a jar that names one. */
         Program(File path, String mainClass) throws IOException {
@@ -185,10 +187,18 @@ public class BlockhouseHost {
             if (name.equals("BlockhouseHost")) {
                 return BlockhouseHost.class;
             }
+            // `kotlin.io` keeps what it has read of the input.
+            if (this != program.library && name.startsWith("kotlin.") && !name.startsWith("kotlin.io.")) {
+                return program.library.loadClass(name);
+            }
             try {
                 byte[] bytes = program.bytes(name);
                 if (bytes != null) {
                     return defineClass(name, bytes, 0, bytes.length);
+                }
+                // The library looks for parts of itself that a jar need not have.
+                if (name.startsWith("kotlin.")) {
+                    throw new ClassNotFoundException(name);
                 }
             } catch (IOException | RuntimeException error) {
                 // Such a class is not run at all.

@@ -6,7 +6,8 @@ use crate::language::scan::declares_main;
 use crate::language::traits::{Compiler, Linkage, Profiles, Syntax, Traits};
 
 pub fn language() -> Language {
-    let compile = ["kotlinc -nowarn -include-runtime {source} -d {binary}.jar".into()];
+    let compile =
+        ["kotlinc -J-XX:TieredStopAtLevel=1 -nowarn -include-runtime {source} -d {binary}.jar".into()];
     Language::new("kotlin", "kt", &compile, &format!("{} -jar {{binary}}.jar", java::JVM), TRAITS)
         .with_extra_memory(128)
 }
