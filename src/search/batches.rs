@@ -21,7 +21,7 @@ const PACK_BYTES: usize = 64 << 10;
 const FULL_PACK_TESTS: usize = 200_000;
 const FULL_PACK_BYTES: usize = 8 << 20;
 
-/// So many batches hold one test each, before packs start to grow.
+/// Most of so many batches hold one test each, before packs start to grow.
 const ALONE: u64 = 24;
 
 /// Listed tests come in order, which hides what one test leaves for the next. So many mixed packs follow them.
@@ -110,6 +110,8 @@ pub struct BatchSource<'s, 'a> {
     random_batches: u64,
     mixed_packs: u64,
     random_bytes: u64,
+    /// An input at the spec's limits has been seen to need no rationing.
+    limits_are_small: bool,
     /// How many batches in a row have had no new test.
     stale: u64,
 }
@@ -140,6 +142,7 @@ impl<'s, 'a> BatchSource<'s, 'a> {
             random_batches: 0,
             mixed_packs: 0,
             random_bytes: 0,
+            limits_are_small: false,
             stale: 0,
         })
     }
@@ -232,18 +235,28 @@ impl<'s, 'a> BatchSource<'s, 'a> {
         self.random_batches += 1;
         let rng = &mut Rng::new(self.options.seed, index);
         let origin = if self.listed.is_some() { Origin::Listed } else { Origin::Random };
-        if index > ALONE && index % 8 == 2 && !self.samples.is_empty() {
+        // A sample keeps the rules that are unread, and a small change is likelier to than a random draw.
+        let is_in_doubt = !self.search.validity.basis.unread.is_empty();
+        let is_near_sample = index > ALONE && index % 8 == 4 || is_in_doubt && index.is_multiple_of(4);
+        if is_near_sample && !self.samples.is_empty() {
             let sample = &self.samples[rng.below(self.samples.len())];
             if let Some(test) = spec.vary(&sample.choices, rng) {
                 return Ok(self.counted(vec![test].into(), origin).0);
             }
         }
-        let mut scale = Scale::in_search(index, rng);
+        let mut scale = match self.limits_are_small && index % 16 == 11 {
+            true => Scale::LIMITS,
+            false => Scale::in_search(index, rng),
+        };
         if self.random_bytes > FIRST_BYTES + index * BYTES_PER_BATCH && scale.count > 100 {
             scale = Scale::up_to(10, rng);
         }
         let limit = spec.most_tests().filter(|_| packs).map(|most| most.min(FULL_PACK_TESTS));
         let (most, room, scale) = match limit {
+            // A program that is slow to start may never get further than these.
+            _ if packs && (6..2 * ALONE).contains(&index) && index % 4 == 2 => {
+                (pack_size(ALONE + index / 2), PACK_BYTES, scale)
+            }
             _ if !packs || index < ALONE => (1, 0, scale),
             // As many tests as are allowed: tiny ones, or ones that are as large as they can be.
             Some(limit) if index % 256 == 80 => (limit, FULL_PACK_BYTES, Scale::up_to(3, rng)),
@@ -257,7 +270,11 @@ impl<'s, 'a> BatchSource<'s, 'a> {
             ),
         };
         let tests = spec.generate_pack(rng, scale, most, room)?;
-        self.random_bytes += tests.iter().map(|test| test.text.len() as u64).sum::<u64>();
+        let bytes = tests.iter().map(|test| test.text.len() as u64).sum::<u64>();
+        self.random_bytes += bytes;
+        if scale == Scale::LIMITS {
+            self.limits_are_small = bytes <= BYTES_PER_BATCH;
+        }
         Ok(self.counted(tests.into(), origin).0)
     }
 

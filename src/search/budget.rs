@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use crate::judge::Judgement;
-use crate::spec::Test;
+use crate::spec::{Magnitudes, Test};
 use crate::verdict::Verdict;
 
 /// An answer that takes longer is slow, unless even the quickest takes about as long.
@@ -19,7 +19,7 @@ const FIRST: Duration = Duration::from_secs(2);
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Load {
     largest_test: u32,
-    magnitude: u8,
+    magnitudes: Magnitudes,
     tests: usize,
 }
 
@@ -27,19 +27,27 @@ impl Load {
     pub fn of(tests: &[Test]) -> Self {
         Self {
             largest_test: tests.iter().map(|test| test.size.choices).max().unwrap_or(0),
-            magnitude: tests.iter().map(|test| test.magnitude).max().unwrap_or(0),
+            magnitudes: tests
+                .iter()
+                .map(|test| test.magnitudes)
+                .fold(Magnitudes::default(), Magnitudes::union),
             tests: tests.len(),
         }
     }
 
     /// One test of a few small numbers, on which no algorithm is slow.
     pub fn is_tiny(self) -> bool {
-        self.is_within(Self { largest_test: 24, magnitude: 6, tests: 1 })
+        self.is_within(Self { largest_test: 24, magnitudes: Magnitudes::all(6), tests: 1 })
+    }
+
+    /// As if every number were as large as the largest.
+    fn levelled(self) -> Self {
+        Self { magnitudes: Magnitudes::all(self.magnitudes.largest()), ..self }
     }
 
     fn is_within(self, other: Self) -> bool {
         self.largest_test <= other.largest_test
-            && self.magnitude <= other.magnitude
+            && self.magnitudes.is_within(other.magnitudes)
             && self.tests <= other.tests
     }
 }
@@ -47,8 +55,9 @@ impl Load {
 #[derive(Debug, Default)]
 pub struct TimeBudget {
     quickest: Option<Duration>,
-    /// The hardest inputs that were answered quickly.
+    /// The hardest inputs that were answered quickly, levelled, and how large each number has been in such an input.
     quick: Vec<Load>,
+    quick_magnitudes: Magnitudes,
     /// Those that got no answer, and how long they were given.
     unanswered: Vec<(Load, Duration)>,
     /// The time that slow runs have taken.
@@ -66,8 +75,12 @@ impl TimeBudget {
         let unanswered =
             self.unanswered.iter().any(|&(other, waited)| other.is_within(load) && patience < waited * 3);
         let affordable = self.lost <= elapsed * jobs as u32 / 3 + SLOW;
-        (!unanswered && (affordable || self.quick.iter().any(|&other| load.is_within(other))))
-            .then_some(patience)
+        (!unanswered && (affordable || self.is_known_to_be_quick(load))).then_some(patience)
+    }
+
+    fn is_known_to_be_quick(&self, load: Load) -> bool {
+        load.magnitudes.is_within(self.quick_magnitudes)
+            && self.quick.iter().any(|&other| load.is_within(other))
     }
 
     pub fn note_run(&mut self, load: Load, run: &Judgement) {
@@ -83,9 +96,10 @@ impl TimeBudget {
         if !answered || time > self.slow() {
             self.lost += time;
             self.unanswered.extend((!answered).then_some((load, time)));
-        } else if !self.quick.iter().any(|&other| load.is_within(other)) {
-            self.quick.retain(|other| !other.is_within(load));
-            self.quick.push(load);
+        } else if !self.is_known_to_be_quick(load) {
+            self.quick_magnitudes = self.quick_magnitudes.union(load.magnitudes);
+            self.quick.retain(|other| !other.is_within(load.levelled()));
+            self.quick.push(load.levelled());
         }
     }
 
@@ -100,7 +114,8 @@ mod tests {
 
     #[test]
     fn what_took_too_long_is_not_asked_again_until_there_is_much_more_time() {
-        let load = |largest_test, magnitude| Load { largest_test, magnitude, tests: 1 };
+        let load =
+            |largest_test, magnitude| Load { largest_test, magnitudes: Magnitudes::all(magnitude), tests: 1 };
         let (ms, most) = (Duration::from_millis, Duration::from_secs(20));
         let mut pace = TimeBudget::default();
         assert_eq!(pace.patience(load(3, 3), ms(0), 2, most), Some(FIRST));
@@ -110,5 +125,24 @@ mod tests {
         assert!(asks(load(5, 30), 500) && !asks(load(20, 5), 500), "in debt, only what is known to be quick");
         assert!(asks(load(20, 5), 3000) && asks(load(90, 5), 3000) && !asks(load(50, 10), 3000));
         assert!(asks(load(50, 10), 9000));
+    }
+
+    #[test]
+    fn a_number_that_costs_time_does_not_keep_the_others_small() {
+        let load = |length, modulus| {
+            let mut magnitudes = Magnitudes::default();
+            magnitudes.note(0, length);
+            magnitudes.note(1, modulus);
+            Load { largest_test: 2, magnitudes, tests: 1 }
+        };
+        let (ms, most) = (Duration::from_millis, Duration::from_secs(20));
+        let mut budget = TimeBudget::default();
+        budget.note(load(3, 3), ms(2), true);
+        budget.note(load(1_000_000, 3), ms(900), false);
+        assert!(budget.patience(load(2, 1 << 30), ms(3000), 2, most).is_some());
+        assert!(budget.patience(load(1_000_000, 1 << 30), ms(3000), 2, most).is_none());
+        budget.note(load(2, 1 << 30), ms(2), true);
+        let asks_in_debt = |load| budget.patience(load, ms(500), 2, most).is_some();
+        assert!(asks_in_debt(load(3, 1 << 29)) && !asks_in_debt(load(100_000, 3)));
     }
 }

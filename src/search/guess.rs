@@ -20,6 +20,8 @@ pub struct Guessed {
     pub from_statement: bool,
     /// The statement's constraints that the spec may not honour.
     pub unread: Vec<String>,
+    /// The words that the statement quotes, and the numbers that it names.
+    pub mentioned: (Vec<String>, Vec<i128>),
     /// The name of the statement, if there is one.
     pub statement: Option<String>,
     /// Why that gave no spec.
@@ -35,9 +37,10 @@ pub fn spec(problem: &Problem) -> Result<Guessed> {
     let (cases, mut samples): (Vec<&Case>, Vec<Sample>) = small_cases(problem)?.into_iter().unzip();
     let name = problem.inputs.statement.as_ref().map(|path| problem.name_of(path));
     let shown = text::escape(name.as_deref().unwrap_or_default());
-    let (mut unread, mut fallback) = (Vec::new(), None);
+    let (mut unread, mut mentioned, mut fallback) = (Vec::new(), Default::default(), None);
     match statement(problem) {
         Ok(Some(statement)) => {
+            mentioned = (statement.quoted_words(), statement.named_numbers());
             if samples.is_empty() {
                 let own = statement.samples.iter().map(|own| Sample {
                     input: own.input.clone(),
@@ -61,6 +64,7 @@ pub fn spec(problem: &Problem) -> Result<Guessed> {
                         fits: true,
                         from_statement: true,
                         unread,
+                        mentioned,
                         statement: name,
                         fallback,
                     });
@@ -90,7 +94,15 @@ pub fn spec(problem: &Problem) -> Result<Guessed> {
         message: format!("{}, so the spec is guessed from the samples", why.message),
         ..why
     });
-    Ok(Guessed { text, fits: guess.fits, from_statement: false, unread, statement: name, fallback })
+    Ok(Guessed {
+        text,
+        fits: guess.fits,
+        from_statement: false,
+        unread,
+        mentioned,
+        statement: name,
+        fallback,
+    })
 }
 
 fn with_comments(heading: &str, unread: &[String], spec: &str) -> String {

@@ -85,6 +85,7 @@ impl Search<'_> {
         let lines = guess.text.lines().skip(1).map(|line| format!("    {line}"));
         [heading].into_iter().chain(lines).map(Event::Note).for_each(self.judge.events);
         let mut spec = Spec::parse("the guess", &guess.text)?;
+        (spec.quoted, spec.named) = guess.mentioned;
         spec.name = name.into();
         self.validity.spec = Some(spec);
         self.validity.basis =

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::choices::{Choice, Sample};
+use crate::rng::mix;
 
 /// How many rounds in a row may lower numbers without removing anything.
 const MOST_IDLE_ROUNDS: usize = 6;
@@ -78,8 +79,12 @@ impl<'a> Shrinker<'a> {
         options: impl IntoIterator<Item = T>,
         mut edit: impl FnMut(&[Choice], &T) -> Vec<Choice>,
     ) -> Step<Option<T>> {
-        let build = self.build;
-        self.first_sample(options, |best, option| build(&edit(&best.choices, option)))
+        // Among equal elements most edits are the same one, and building takes far longer than editing.
+        let (build, mut seen) = (self.build, HashSet::new());
+        self.first_sample(options, |best, option| {
+            let edited = edit(&best.choices, option);
+            seen.insert(digest(&edited)).then(|| build(&edited))?
+        })
     }
 
     pub(super) fn first_sample<T>(
@@ -157,6 +162,14 @@ impl<'a> Shrinker<'a> {
         let stride = all.len().div_ceil(2 * self.most_places()).max(1);
         all.into_iter().step_by(stride).collect()
     }
+}
+
+/// A collision only costs a candidate.
+fn digest(choices: &[Choice]) -> u64 {
+    choices.iter().fold(0, |digest, choice| {
+        let rest = ((choice.value >> 64) as u64 ^ u64::from(choice.site) << 32).rotate_left(7);
+        mix(digest ^ choice.value as u64) ^ rest
+    })
 }
 
 pub fn places(choices: &[Choice], wanted: impl Fn(&Choice) -> bool) -> Vec<usize> {

@@ -88,6 +88,7 @@ impl Spec {
             match walk.run() {
                 Ok(()) if self.ambiguous && !seen.insert(walk.text.clone()) => wasted += walk.steps + 1,
                 Ok(()) => {
+                    wasted += walk.checks / 64;
                     let test = Test::of(self, &walk);
                     bytes += walk.text.len() + size_of_val(&*test.sums);
                     tests.push(test);
@@ -100,7 +101,7 @@ impl Spec {
                     {
                         return Err(self.unmet(&stop));
                     }
-                    Cause::Invalid => wasted += walk.steps + 1,
+                    Cause::Invalid => wasted += walk.steps + walk.checks + 1,
                 },
             }
             if tests.len() > most || bytes > MOST_BYTES || wasted > 4 * most + 200 * tests.len() {

@@ -97,7 +97,7 @@ fn gcd(left: u128, right: u128) -> u128 {
 }
 
 /// Miller and Rabin's test, which with these bases is exact for 64 bits.
-fn is_prime(number: u64) -> bool {
+pub fn is_prime(number: u64) -> bool {
     const BASES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
     if number < 2 || BASES.iter().any(|base| number.is_multiple_of(*base)) {
         return BASES.contains(&number);

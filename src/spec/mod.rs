@@ -7,6 +7,7 @@ mod enumerate;
 mod errors;
 mod expr;
 pub mod infer;
+mod magnitudes;
 mod model;
 mod pack;
 mod packing;
@@ -26,6 +27,7 @@ mod walk;
 use std::path::Path;
 
 pub use self::enumerate::MOST_TESTS;
+pub use self::magnitudes::Magnitudes;
 pub use self::model::{MOST_INPUT, Spec};
 pub use self::pack::Test;
 pub use self::random::{Recipe, Scale};

@@ -15,6 +15,10 @@ pub const MOST_STEPS: usize = 30_000_000;
 pub struct Spec {
     /// Its file, as shown.
     pub name: String,
+    /// Words of the statement, none empty, which random inputs favour.
+    pub quoted: Vec<String>,
+    /// Its numbers, which they favour too.
+    pub named: Vec<i128>,
     pub(super) source: String,
     pub(super) body: Block,
     pub(super) sites: Vec<SiteInfo>,

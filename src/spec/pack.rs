@@ -1,6 +1,7 @@
 //! Single tests, and packing many of them into one valid input.
 
 use super::expr::Lists;
+use super::magnitudes::Magnitudes;
 use super::model::Spec;
 use super::syntax::End;
 use super::walk::{Source, Walk};
@@ -12,8 +13,7 @@ pub struct Test {
     /// Without the count before it or the terminator after it.
     pub text: Box<[u8]>,
     pub size: Size,
-    /// How many binary digits its largest number has.
-    pub magnitude: u8,
+    pub magnitudes: Magnitudes,
     /// The value of the spec's first named count, which is how people say how large a test is.
     pub lead: u32,
     /// What it adds to each sum over all tests.
@@ -26,8 +26,8 @@ impl Test {
         let tokens = || text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
         let size = Size { tokens: tokens().count() as u32, choices: text.len() as u32, weight: 0 };
         let digits = tokens().filter(|token| token.iter().all(u8::is_ascii_digit)).map(<[u8]>::len).max();
-        let magnitude = (digits.unwrap_or(0).min(38) * 10 / 3) as u8;
-        Self { text: text.into(), size, magnitude, ..Self::default() }
+        let magnitudes = Magnitudes::all((digits.unwrap_or(0).min(38) * 10 / 3) as u8);
+        Self { text: text.into(), size, magnitudes, ..Self::default() }
     }
 
     /// What a walk with `single` set has just made.
@@ -42,7 +42,7 @@ impl Test {
         Self {
             text: text.into(),
             size: walk.size,
-            magnitude: (128 - walk.magnitude.leading_zeros()) as u8,
+            magnitudes: walk.magnitudes,
             lead: spec.lead.map_or(0, |site| value(site).clamp(0, u32::MAX.into()) as u32),
             sums,
         }

@@ -183,3 +183,42 @@ fn a_misplaced_rule_is_pointed_at() {
         assert!(error.contains(words), "{error}");
     }
 }
+
+#[test]
+fn each_value_occurs_as_often_as_is_asked() {
+    for (least, most) in [(2, 2), (0, 2), (1, 6), (1, 3)] {
+        let list = |all: Vec<i32>| {
+            let times = |value| all.iter().filter(|it| **it == value).count();
+            (lines(&all, 6), (1..=3).all(|value| (least..=most).contains(&times(value))))
+        };
+        agrees(&format!("list(6, 1..3, each {least}..{most})"), tuples(6, 1, 3).into_iter().map(list));
+    }
+    let pairs = spec("n: 1..1e5\nlist(2 * n, 1..n, each 2)");
+    let input = pairs.generate(&mut Rng::new(1, 0), Scale::LIMITS).unwrap();
+    assert!(input.starts_with(b"100000\n") && pairs.validate("", &input).is_ok());
+}
+
+#[test]
+fn a_column_is_indexed_within_its_loop_and_after_it() {
+    let inputs =
+        |rule: fn(&[i32]) -> bool| tuples(4, 1, 3).into_iter().map(move |all| (lines(&all, 1), rule(&all)));
+    agrees(
+        "repeat i in 1..4 { x: 1..3\nrequire i == 1 or x != x[i-1] }",
+        inputs(|all| all.windows(2).all(|two| two[0] != two[1])),
+    );
+    agrees(
+        "repeat i in 1..4 { x: 1..3\nrepeat j in 1..i-1 { require x + x[j] != 4 } }",
+        inputs(|all| (0..4).all(|i| (0..i).all(|j| all[i] + all[j] != 4))),
+    );
+    agrees(
+        "repeat 2 { size: 1..3 }\nrow: 1..2\n1..size[row]",
+        inputs(|all| all[2] < 3 && all[3] <= all[all[2] as usize - 1]),
+    );
+}
+
+#[test]
+fn a_rule_over_all_pairs_gives_fewer_rows_and_no_error() {
+    let source = "n: 1..2e5\nrepeat i in 1..n { x: 1..1e18\nrepeat j in 1..i-1 { require x + x[j] != 1 } }";
+    let input = spec(source).generate(&mut Rng::new(1, 0), Scale::LIMITS).unwrap();
+    assert!((100..3000).contains(&input.split(|&byte| byte == b'\n').count()));
+}

@@ -15,7 +15,7 @@ pub struct SiteInfo {
     pub kind: Option<Kind>,
     /// The count that bounds it, if one does. For a length, the count that sets it.
     pub count: Option<Site>,
-    /// For the numbers of a list, or the length of a word: an expression reads them by index.
+    /// For the numbers of a list or a column, or the length of a word: an expression reads them by index.
     pub is_indexed: bool,
     /// For the length of a word: the sites that count some of its letters.
     pub letter_counts: Vec<(Site, Vec<char>)>,
@@ -149,6 +149,8 @@ pub struct List {
     pub distinct: bool,
     /// It is a row of a symmetric matrix, whose rows are the passes around it.
     pub symmetric: bool,
+    /// The least and the most times that every value of its range occurs.
+    pub each: Option<[Expr; 2]>,
 }
 
 #[derive(Debug, Clone)]
@@ -221,6 +223,14 @@ impl GraphForm {
 }
 
 impl Block {
+    /// Whether it does nothing but `require`.
+    pub fn only_checks(&self) -> bool {
+        self.statements.iter().all(|statement| match statement {
+            Statement::Repeat { distinct: false, body, .. } => body.only_checks(),
+            other => matches!(other, Statement::Require(..)),
+        })
+    }
+
     /// The word that it always starts with, if there is one.
     pub fn opening_word(&self) -> Option<&str> {
         let Statement::Line(_, items) = self.statements.first()? else { return None };

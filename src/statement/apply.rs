@@ -1,10 +1,10 @@
 //! Puts the facts of a claim into a model.
 
 use super::claim::{Claim, Fact};
-use super::model::{Form, Model, Rule};
+use super::model::{Form, Model};
+use super::relations;
 use super::resolve::{Instance, instances};
 use super::term::{Function, Term};
-use super::{formula, relations};
 
 impl Model<'_> {
     /// Takes in what it can of `claim`, and says whether that was all.
@@ -17,21 +17,22 @@ impl Model<'_> {
         match fact {
             Fact::Holds(condition) if self.states_a_count(condition, claim) => {}
             Fact::Holds(condition) => {
-                for Instance { term, only_at } in instances(layout, condition, &claim.kinds)? {
+                let Some(all) = instances(layout, condition, &claim.kinds) else {
+                    return claim.kinds.is_empty().then(|| self.require_across_passes(condition))?;
+                };
+                for Instance { term, only_at } in all {
                     let elsewhere = relations::joined('∧', only_at).map(Term::negated);
                     self.require(&elsewhere.map_or(term.clone(), |elsewhere| elsewhere.with('∨', term)))?;
                 }
             }
             Fact::Occurs(condition) => {
-                let [Instance { term, only_at }] = &instances(layout, condition, &claim.kinds)?[..] else {
-                    return None;
-                };
-                only_at.is_empty().then_some(())?;
-                self.require(&Term::Number(1).with('≤', term.clone().call(Function::Sum)))?;
+                let all = instances(layout, condition, &claim.kinds)?;
+                let plain = all.into_iter().map(|it| it.only_at.is_empty().then_some(it.term));
+                self.require(&Term::Number(1).with('≤', self.total(plain.collect::<Option<_>>()?)?))?;
             }
-            Fact::Contains(subject, letter, sign, count) => {
+            Fact::Contains(subject, [first, last], sign, count) => {
                 let [field] = self.whole_fields(subject, claim)?[..] else { return None };
-                let mut total = subject.clone().call(Function::Count(*letter));
+                let mut total = subject.clone().call(Function::Count(*first, *last));
                 // A name with no subscript stands for the whole grid.
                 if !layout.loops(field).is_empty()
                     && subject.names()[0].subscripts.iter().all(|index| index == "*")
@@ -69,32 +70,59 @@ impl Model<'_> {
                     }
                 }
             }
-            Fact::Word(_) | Fact::Places(..) => {}
+            Fact::Word(_) | Fact::Places(..) | Fact::Shape(_) => {}
             Fact::Letters(subject, letters) => {
                 self.whole_fields(subject, claim)?.into_iter().for_each(|field| self.allow(field, letters));
             }
             // The statement has a name for the word that a query starts with.
             Fact::Choice(Term::Name(name), options)
                 if !layout.has(&name.base) && layout.kinds() == *options => {}
-            Fact::Choice(subject, options) => match self.whole_fields(subject, claim) {
-                Some(fields) => fields.into_iter().try_for_each(|field| self.add_choice(field, options))?,
-                None if self.add_letter_at(subject, options).is_some() => {}
+            Fact::Choice(subject, options) => match self.whole_fields(subject, claim).as_deref() {
+                Some(&[field])
+                    if self.is_off_diagonal(field, claim)
+                        && options.iter().all(|it| it.chars().count() == 1) =>
+                {
+                    self.add_other_letters(field, &options.concat())?
+                }
+                Some(fields) => fields.iter().try_for_each(|&field| self.add_choice(field, options))?,
+                None if options.iter().all(|option| option.chars().count() == 1)
+                    && self.add_letter_at(subject, &options.concat()).is_some() => {}
                 None => self.add_fact(&Fact::Holds(relations::all_of(vec![fact.clone()])?), claim)?,
             },
-            Fact::End { word, is_first, sign, letter } => {
+            Fact::End { word, is_first, is_denied, texts } => {
                 for field in self.whole_fields(word, claim)? {
-                    let place = if *is_first { Term::Number(1) } else { Term::Field(field) };
-                    self.require_of_word(field, letter_at(field, place).with(*sign, Term::Letter(*letter)))?;
+                    self.add_end(field, *is_first, *is_denied, texts)?;
                 }
             }
             Fact::Numeral(word) => {
-                for field in self.whole_fields(word, claim)? {
-                    let starts_well = letter_at(field, Term::Number(1)).with('≠', Term::Letter('0'));
-                    self.require_of_word(
-                        field,
-                        Term::Field(field).with('=', Term::Number(1)).with('∨', starts_well),
-                    )?;
-                }
+                self.whole_fields(word, claim)?.into_iter().try_for_each(|field| self.add_numeral(field))?;
+            }
+            Fact::OtherLetters(word, letters) => {
+                let [field] = self.whole_fields(word, claim)?[..] else { return None };
+                self.add_other_letters(field, letters)?;
+            }
+            Fact::Each { list, values, least, most } => {
+                let [field] = self.whole_fields(list, claim)?[..] else { return None };
+                let resolve = |term| layout.resolve_count(term, &layout.fields[field].path);
+                let length = layout.count(layout.list_of(field)?)?;
+                let each = [resolve(least)?, most.as_ref().map_or(Some(length), resolve)?];
+                let (low, high) = (resolve(&values[0])?, resolve(&values[1])?);
+                let column = &mut self.columns[field];
+                (column.form == Form::Integer && column.each.is_none()).then_some(())?;
+                column.lows.push(low);
+                column.highs.push(high);
+                column.each = Some(each);
+            }
+            Fact::DistinctQueries => {
+                let queries = *layout.loops(layout.fields.len().checked_sub(1)?).first()?;
+                layout.is_rows(queries).then(|| self.distinct_loops.push(queries))?;
+            }
+            Fact::NoThreeInLine(_) if self.is_convex_polygon() => {}
+            Fact::NoThreeInLine(pair) => {
+                let [Instance { term, .. }] = &instances(layout, pair, &claim.kinds)?[..] else {
+                    return None;
+                };
+                self.require_no_three_in_line(term.fields().try_into().ok()?)?;
             }
             Fact::Brackets(subject) => {
                 for field in self.whole_fields(subject, claim)? {
@@ -114,14 +142,32 @@ impl Model<'_> {
             }
             Fact::Disjoint(subjects) => self.add_disjoint(subjects, claim)?,
             Fact::Once(letter) => {
+                let words = (0..self.columns.len()).filter(|&field| self.is_text(field));
                 let has_it =
                     |&field: &usize| self.seen[field].tokens.iter().any(|token| token.contains(*letter));
-                let field = (0..self.columns.len()).filter(|&field| self.is_text(field)).find(has_it)?;
-                self.columns[field].once.push(*letter);
+                let base = &layout.fields[words.clone().find(has_it)?].base;
+                match words.filter(|&field| layout.fields[field].base == *base).collect::<Vec<_>>()[..] {
+                    [grid] if !layout.loops(grid).is_empty() => self.columns[grid].once.push(*letter),
+                    ref rows => {
+                        let count = |&row| Term::Field(row).call(Function::Count(*letter, *letter));
+                        self.require(
+                            &self.total(rows.iter().map(count).collect())?.with('=', Term::Number(1)),
+                        )?;
+                    }
+                }
             }
-            Fact::Shape(shape) => self.shapes.push(*shape),
         }
         Some(())
+    }
+
+    /// The sum of `terms`, each over all its passes.
+    fn total(&self, terms: Vec<Term>) -> Option<Term> {
+        let whole = |term: Term| match term.fields().iter().all(|&field| self.layout.loops(field).is_empty())
+        {
+            true => term,
+            false => term.call(Function::Sum),
+        };
+        relations::joined('+', terms.into_iter().map(whole).collect())
     }
 
     /// Whether `condition` only says that a list is as long as the layout has it.
@@ -161,7 +207,7 @@ impl Model<'_> {
         Some(())
     }
 
-    fn allow(&mut self, field: usize, letters: &str) {
+    pub fn allow(&mut self, field: usize, letters: &str) {
         self.columns[field]
             .letters
             .get_or_insert_with(|| letters.to_owned())
@@ -186,45 +232,6 @@ impl Model<'_> {
             _ => return None,
         }
         Some(())
-    }
-
-    /// "`S_{1,W}` is `.`"
-    fn add_letter_at(&mut self, subject: &Term, options: &[String]) -> Option<()> {
-        let (layout, Term::Name(name)) = (self.layout, subject) else { return None };
-        let field = (0..self.columns.len())
-            .find(|&field| layout.fields[field].base == name.base && self.is_text(field))?;
-        let rows: Vec<usize> =
-            layout.loops(field).into_iter().filter(|&scope| Some(scope) != layout.list_of(field)).collect();
-        let place = |text: &str| {
-            if let ("i", [row]) = (text, &rows[..]) {
-                return Some(Term::Index(*row));
-            }
-            let place = layout.resolve_count(&formula::term(text)?, &layout.fields[field].path)?;
-            place.fields().iter().all(|&other| other < field).then_some(place)
-        };
-        let (row, column) = match (&rows[..], &name.subscripts[..]) {
-            ([], [column]) => (None, column.as_str()),
-            ([_], [row, column]) => (Some(row.as_str()).filter(|row| *row != "i"), column.as_str()),
-            ([_], [both]) if both.len() == 2 && both.is_ascii() => (Some(&both[..1]), &both[1..]),
-            _ => return None,
-        };
-        let first = layout.list_of(field).map_or(Some(1), |list| layout.range(list)?.0.number())?;
-        let letter = letter_at(field, place(column)?.plus(1 - first));
-        let options =
-            options.iter().map(|option| Some(letter.clone().with('=', Term::Letter(option.parse().ok()?))));
-        let mut condition = relations::joined('∨', options.collect::<Option<_>>()?)?;
-        if let Some(row) = row {
-            condition = Term::Index(rows[0]).with('≠', place(row)?).with('∨', condition);
-        }
-        self.require_of_word(field, condition)
-    }
-
-    /// Adds a rule that goes right after the word `field`.
-    fn require_of_word(&mut self, field: usize, condition: Term) -> Option<()> {
-        let (mut home, list) = (self.layout.fields[field].path.clone(), self.layout.list_of(field));
-        home.retain(|&scope| Some(scope) != list);
-        let is_word = self.columns[field].form == if list.is_some() { Form::Letter } else { Form::Word };
-        is_word.then(|| self.rules.push(Rule { condition, home, last: field }))
     }
 
     fn add_distinct(&mut self, subject: &Term, claim: &Claim) -> Option<()> {
@@ -270,8 +277,4 @@ impl Model<'_> {
         }
         (singles.len() != 1).then_some(())
     }
-}
-
-fn letter_at(word: usize, place: Term) -> Term {
-    Term::Call(Function::Element, vec![Term::Field(word), place])
 }

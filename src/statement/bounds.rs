@@ -18,6 +18,7 @@ pub fn complete(model: &mut Model) -> Vec<String> {
             let least = model.seen[field].integers().map_or(1, |seen| seen.0.min(1));
             model.columns[field].lows.push(Term::Number(least));
         }
+        complete_word(model, field);
         let lacks = take_from_samples(model, field);
         if !model.layout.fields[field].base.is_empty() {
             let name = model.layout.shown(field);
@@ -102,6 +103,7 @@ fn extreme(model: &Model, term: &Term, is_high: bool) -> Option<i128> {
 /// The `c` of a rule such as `n + m ≤ c`. The rule stays, so this only has to be wide enough.
 fn ceiling(model: &Model, condition: &Term, field: usize) -> Option<i128> {
     let Term::Apply('<' | '≤' | '=', left, right) = condition else { return None };
+    let right = &right.replace(&|part| grows(right).then(|| extreme(model, part, true).map(Term::Number))?);
     let counts = |term: &usize| {
         model.layout.loops(*term).iter().any(|&scope| model.layout.count(scope) == Some(Term::Field(field)))
     };
@@ -128,6 +130,25 @@ fn has_floor(model: &Model, field: usize) -> bool {
     let is_count =
         (0..model.layout.scopes.len()).any(|scope| model.layout.count(scope) == Some(Term::Field(field)));
     is_count || model.rules.iter().any(|rule| keeps_up(&rule.condition))
+}
+
+/// What follows for a word from its other rules, and from being drawn as itself.
+fn complete_word(model: &mut Model, field: usize) {
+    let (base, tokens) = (&model.layout.fields[field].base, &model.seen[field].tokens);
+    let column = &mut model.columns[field];
+    if column.form != Form::Word || column.letters.is_some() {
+        return;
+    }
+    let is_placed = |place| column.placed.iter().any(|own| own.0 == Term::Number(place));
+    if column.highs.iter().filter_map(Term::number).any(|len| len > 0 && (1..=len).all(is_placed)) {
+        column.letters = Some(column.placed.iter().map(|own| own.1.as_str()).collect());
+    } else if column.options.is_none()
+        && base.len() > 2
+        && !tokens.is_empty()
+        && tokens.iter().all(|it| it == base)
+    {
+        column.options = Some(vec![base.clone()]);
+    }
 }
 
 /// Fills in what `field` still lacks, and names it.

@@ -32,15 +32,27 @@ pub enum Fact {
     Word(Term),
     Letters(Term, String),
     Choice(Term, Vec<String>),
-    /// How often a word has a letter, as a relation to a number.
-    Contains(Term, char, char, Term),
-    /// The first letter of a word, or its last, stands in this relation to a letter.
+    /// How often a word has the letters from one to another, as a relation to a number.
+    Contains(Term, [char; 2], char, Term),
+    /// A word starts or ends with one of `texts`, or else with none of them.
     End {
         word: Term,
         is_first: bool,
-        sign: char,
-        letter: char,
+        is_denied: bool,
+        texts: Vec<String>,
     },
+    /// The letters that a word has at the places which are given none of their own.
+    OtherLetters(Term, String),
+    /// A list has each value from one to another at least and at most so many times.
+    Each {
+        list: Term,
+        values: [Term; 2],
+        least: Term,
+        most: Option<Term>,
+    },
+    DistinctQueries,
+    /// Of the points that these two names are the coordinates of.
+    NoThreeInLine(Term),
     /// A word is a number with no leading zero. It may be a lone zero.
     Numeral(Term),
     Brackets(Term),

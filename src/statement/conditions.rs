@@ -10,7 +10,9 @@ impl Model<'_> {
     /// Adds `condition` as a bound if it is one, and as a rule if not.
     pub fn require(&mut self, condition: &Term) -> Option<()> {
         if let Term::Apply(sign @ ('<' | '≤' | '='), left, right) = condition {
-            if left == right {
+            let is_size = matches!(**right, Term::Call(Function::Bars, _))
+                && !right.fields().iter().any(|&field| self.is_text(field));
+            if left == right || is_size && (*sign, &**left) == ('≤', &Term::Number(0)) {
                 return Some(());
             }
             // `|x| ≤ c` is two bounds.
@@ -44,7 +46,7 @@ impl Model<'_> {
                 Term::Field(field) if self.columns[field].form == Form::Word => Some(Term::Field(field)),
                 _ => None,
             },
-            Term::Call(Function::Count(_), inner) => {
+            Term::Call(Function::Count(..), inner) => {
                 Some(if inner[0].fields().iter().all(|&field| self.is_text(field)) {
                     part.clone()
                 } else {
@@ -181,9 +183,9 @@ impl Model<'_> {
             // A list has no place for a rule, so its breaches are counted.
             Some((&scope, around)) if matches!(layout.scopes[scope], Scope::List(..)) => {
                 let condition = condition.negated().call(Function::Sum).with('=', Term::Number(0));
-                Rule { condition, home: around.to_vec(), last }
+                Rule::new(condition, around, last)
             }
-            _ => Rule { condition, home: home.to_vec(), last },
+            _ => Rule::new(condition, home, last),
         })
     }
 }

@@ -9,7 +9,7 @@ use super::relations;
 use super::sentence::Sentence;
 use super::shapes::take_shapes;
 use super::term::{Function, Term};
-use super::values::{distinct_letters, letter_counts, word_ends};
+use super::values::{distinct_letters, letter_counts, letters_at, occurrences, word_ends};
 use super::{paraphrase, predicate};
 
 /// The claims of a list of constraints, in which an item may be about the kind of query named above it.
@@ -24,6 +24,7 @@ pub fn list(sentences: &[Sentence], layout: &Layout) -> Vec<Claim> {
         }
         claim
     };
+    let sentences: Vec<Sentence> = sentences.iter().flat_map(by_indices).collect();
     let mut claims: Vec<Claim> = sentences.iter().map(read_next).collect();
     // A sentence and its restatement are one rule, and one reading of it is enough.
     for index in 1..claims.len() {
@@ -40,12 +41,21 @@ pub fn list(sentences: &[Sentence], layout: &Layout) -> Vec<Claim> {
     claims
 }
 
+/// "`0 < d` (`i ≠ j`), `d = 0` (`i = j`)" as a sentence for each set of indices.
+fn by_indices(sentence: &Sentence) -> Vec<Sentence> {
+    if !re!(r"^(?:# \(#\)(?:,| and|$) ?){2,}$").is_match(&sentence.text) {
+        return vec![sentence.clone()];
+    }
+    let parts = re!(r"# \(#\)").find_iter(&sentence.text);
+    parts.map(|part| Sentence::new(part.as_str(), sentence.depth)).collect()
+}
+
 /// `topic` is what the sentence is about if it names nothing.
 pub fn read(sentence: &Sentence, layout: &Layout, topic: &[Term]) -> Claim {
     let (mut text, indices) =
         without_indices(&paraphrase::rewrite(&without_remarks(&sentence.text), layout), layout);
     let (mut facts, mut kinds) = (Vec::new(), Vec::new());
-    let is_whole = if let Some(fact) = occurrence(&text, layout).or_else(|| distinct_rows(&text, layout)) {
+    let is_whole = if let Some(fact) = occurrence(&text, layout).or_else(|| about_rows(&text, layout)) {
         facts.push(fact);
         true
     } else {
@@ -107,6 +117,9 @@ fn without_indices(text: &str, layout: &Layout) -> (String, Option<Term>) {
         }
         match (end, all.next()) {
             (0, _) => format!("{head}{list}"),
+            (_, Some(next)) if head.starts_with("if") && list[end..].starts_with(" and") => {
+                format!("if {}", &list[next.start()..])
+            }
             (_, Some(next)) => format!(" {}", &list[next.start()..]),
             (_, None) => " ".to_owned(),
         }
@@ -168,13 +181,33 @@ fn occurrence(text: &str, layout: &Layout) -> Option<Fact> {
     {
         return Some(Fact::KindOccurs(word.clone()));
     }
+    // The kind may be the first item of every row.
+    if let Some(found) =
+        groups(re!("^", QUERY, r" (?:of|in) (?:the )?(?:type|format|form) [‹⟦](\d)(?: [^›⟧]*)?[›⟧]$"), rest)
+    {
+        let path =
+            &layout.fields.last().filter(|last| !last.path.is_empty() && layout.kinds().is_empty())?.path;
+        let kind = layout.name(layout.fields.iter().position(|field| field.path == *path)?);
+        return Some(Fact::Occurs(kind.with('=', Term::Number(found[1].parse().ok()?))));
+    }
     let found =
         groups(re!(r"^(?:(?:pair|integer|index|query) )?(?:# )?(?:such that|with|satisfying) #$"), rest)?;
     relations::condition(&found[2]).map(Fact::Occurs)
 }
 
-/// "The points are distinct", of the first lines that repeat with two numbers on each.
-fn distinct_rows(text: &str, layout: &Layout) -> Option<Fact> {
+/// "The queries are distinct". And "the points are distinct" or "no three are collinear", of the first lines that
+/// repeat with two numbers on each.
+fn about_rows(text: &str, layout: &Layout) -> Option<Fact> {
+    if re!("^(?:the |all )*", QUERY, " are (?:all |pairwise )*(?:different|distinct)$").is_match(text) {
+        return Some(Fact::DistinctQueries);
+    }
+    let in_line = re!(
+        r"^no three (?:of the |distinct |given )*(?:points|vertices|of them)(?: (?:of|in) ⟦.⟧)? ",
+        r"(?:are coll?inear|(?:lie|are|are located) on (?:the same|a single|one|a common|a) (?:straight )?line)$"
+    );
+    if in_line.is_match(text) {
+        return first_pair(layout, true).map(Fact::NoThreeInLine);
+    }
     let says_so = re!(
         r"^(?:the |all |given |⟦.⟧ )+(?:points|coordinates|positions) are (?:all |pairwise )*(?:different|distinct)$",
         r"|^no two \w+ (?:(?:are (?:located )?at|share|have) the same (?:point|position|location|coordinates)|coincide)$",
@@ -269,12 +302,20 @@ fn plain(text: &str, topic: &[Term], facts: &mut Vec<Fact>) -> bool {
         return letters.iter().all(|letter| letter.parse::<char>().is_ok());
     }
     if let Some(found) = word_ends(text, topic)
+        .or_else(|| letters_at(text, topic))
+        .or_else(|| occurrences(text))
         .or_else(|| letter_counts(text))
         .or_else(|| distinct_letters(text))
         .or_else(|| not_all_equal(text))
     {
         facts.extend(found);
         return true;
+    }
+    if let Some(found) = groups(re!(r"^(~) (is an? .*?),? (?:that|which) ((?:contains|has) .*)$"), text)
+        && let Some(counts) = letter_counts(&format!("{} {}", found[1], found[3]))
+    {
+        facts.extend(counts);
+        return predicate::read(&format!("{} {}", found[1], found[2]), topic, facts);
     }
     let mut rest = text.to_owned();
     let shapes = take_shapes(&mut rest);

@@ -27,6 +27,7 @@ pub fn find(model: &Model) -> Figures {
     single_line_loops(&model.layout.nodes, &mut loops);
     let is_disjoint = |field: &usize| model.disjoint.iter().flatten().any(|tuple| tuple.contains(field));
     loops.retain(|(scope, fields)| model.layout.range(*scope).is_some() && !fields.iter().any(is_disjoint));
+    loops.retain(|(scope, _)| !model.distinct_loops.contains(scope));
     let mut figures = Figures { shapes: vec![Shape::Directed, Shape::Undirected], ..Figures::default() };
     let mut first_edges = None;
     for (scope, fields) in loops {

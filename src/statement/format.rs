@@ -26,13 +26,13 @@ struct Entry {
 /// A line of the block. One of dots is empty.
 type Row = Vec<Entry>;
 
-/// The layouts that the statement may mean: `a_{12}` has one subscript or two.
+/// The layouts that the statement may mean: `a_{12}` has one subscript or two, and `s_1 s_2 s_3` may be one word.
 pub fn layouts(sections: &Sections) -> Vec<Layout> {
     let blocks = drawn(&sections.input);
     let Some((main, parts)) = blocks.split_first() else { return Vec::new() };
-    let build = |split| {
+    let build = |(split, joins)| {
         let mut builder =
-            Builder { layout: Layout::default(), parts, sections, split, has_used_parts: false };
+            Builder { layout: Layout::default(), parts, sections, split, joins, has_used_parts: false };
         let mut nodes = builder.block(main, &[])?;
         if let ([Node::Line(line)], [part], false) = (nodes.as_slice(), parts, builder.has_used_parts)
             && let [count] = line[..]
@@ -52,7 +52,7 @@ pub fn layouts(sections: &Sections) -> Vec<Layout> {
         }
         Some(Layout { nodes, ..builder.layout })
     };
-    [false, true].into_iter().filter_map(build).collect()
+    [(false, false), (true, false), (false, true)].into_iter().filter_map(build).collect()
 }
 
 fn drawn(blocks: &[Block]) -> Vec<&str> {
@@ -100,6 +100,7 @@ struct Builder<'a> {
     parts: &'a [&'a str],
     sections: &'a Sections,
     split: bool,
+    joins: bool,
     has_used_parts: bool,
 }
 
@@ -110,7 +111,7 @@ impl Builder<'_> {
         }
         let (mut row, mut rest, mut after_dots) = (Row::new(), line, false);
         while let Some(next) = rest.trim_start().chars().next() {
-            let is_joined = !rest.starts_with(' ');
+            let is_joined = self.joins || !rest.starts_with(' ');
             rest = rest.trim_start();
             if "…:.,".contains(next) {
                 after_dots |= next != ',';

@@ -93,6 +93,15 @@ impl Layout {
         self.fields[field].path.iter().copied().filter(|&scope| self.range(scope).is_some()).collect()
     }
 
+    pub fn is_rows(&self, scope: usize) -> bool {
+        matches!(self.scopes[scope], Scope::Rows(..))
+    }
+
+    /// The list or the rows that `field` is directly in.
+    pub fn run_of(&self, field: usize) -> Option<usize> {
+        self.fields[field].path.last().copied().filter(|&scope| self.range(scope).is_some())
+    }
+
     pub fn is_tests(&self, scope: usize) -> bool {
         matches!(self.scopes[scope], Scope::Cases(_) | Scope::Until(_))
     }

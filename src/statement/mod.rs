@@ -20,8 +20,10 @@ mod model;
 mod notation;
 mod observe;
 mod paraphrase;
+mod passes;
 mod pattern;
 mod piecewise;
+mod places;
 mod predicate;
 mod prose;
 mod relations;
@@ -37,6 +39,7 @@ mod tests;
 mod values;
 mod write;
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use self::markup::Block;
@@ -54,6 +57,7 @@ pub const MOST_BYTES: Bytes = Bytes::mib(4);
 const MOST_PROSE: usize = 64 << 10;
 const MOST_CLAIMS: usize = 150;
 const MOST_FIELDS: usize = 200;
+const MOST_WORDS: usize = 30;
 
 #[derive(Debug)]
 pub struct Statement {
@@ -151,6 +155,7 @@ impl Statement {
         let (constraints, input) = (sentences(&sections.constraints), sentences(&sections.input));
         let story =
             [&sections.story, &sections.remarks, &sections.output].map(|part| sentences(part)).concat();
+        let constraints = story::with_letters(constraints, &[&story[..], &input].concat());
         let drawn = format::layouts(sections).into_iter().map(|layout| {
             let claims = story::beside_format(&input, &layout);
             (layout, claims)
@@ -180,6 +185,23 @@ impl Statement {
             }
         }
         Err(obstacle)
+    }
+
+    /// The words of several letters that the story and the constraints quote, as programs often look for.
+    pub fn quoted_words(&self) -> Vec<String> {
+        let told = [sentences(&self.sections.story), sentences(&self.sections.constraints)].concat();
+        let found = told.iter().flat_map(|sentence| re!("‹([^› ]{2,40})›").captures_iter(&sentence.text));
+        let words: BTreeSet<String> = found.map(|word| word[1].to_owned()).collect();
+        words.into_iter().take(MOST_WORDS).collect()
+    }
+
+    /// The numbers above 2 that the story names, as programs often compare with.
+    pub fn named_numbers(&self) -> Vec<i128> {
+        let told = sentences(&self.sections.story);
+        let number = re!(r"\b[0-9]{1,30}(?:(?: ?\* ?10)?\^(?:\{[0-9]{1,2}\}|[0-9]{1,2}))?");
+        let found = told.iter().flat_map(|sentence| number.find_iter(&sentence.text));
+        let numbers: BTreeSet<i128> = found.filter_map(|it| formula::term(it.as_str())?.number()).collect();
+        numbers.range(3..).copied().take(MOST_WORDS).collect()
     }
 
     /// Every constraint, for when none is honoured because the statement gave no spec.

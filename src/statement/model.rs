@@ -29,6 +29,10 @@ pub struct Column {
     pub is_brackets: bool,
     pub has_distinct_letters: bool,
     pub is_symmetric: bool,
+    /// The least and the most times that a list has each value of its range.
+    pub each: Option<[Term; 2]>,
+    /// The places of a word that have letters of their own, with those letters.
+    pub placed: Vec<(Term, String)>,
 }
 
 /// A condition that is not a bound. It goes in the scopes `home`, once the field `last` is read.
@@ -37,6 +41,14 @@ pub struct Rule {
     pub condition: Term,
     pub home: Vec<usize>,
     pub last: usize,
+    /// The first and the last index of each loop that it has around itself.
+    pub over: Vec<[Term; 2]>,
+}
+
+impl Rule {
+    pub fn new(condition: Term, home: &[usize], last: usize) -> Self {
+        Self { condition, home: home.to_vec(), last, over: Vec::new() }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -47,6 +59,8 @@ pub struct Model<'a> {
     pub rules: Vec<Rule>,
     /// Fields of one loop whose values, taken together, never repeat.
     pub distinct: Vec<Vec<usize>>,
+    /// Loops whose passes never repeat.
+    pub distinct_loops: Vec<usize>,
     /// Tuples of fields, of which none has a value twice or shares one with another in its group.
     pub disjoint: Vec<Vec<Vec<usize>>>,
     /// Those rules that apply only under a condition: the condition, and the rule.
@@ -55,7 +69,7 @@ pub struct Model<'a> {
 }
 
 impl<'a> Model<'a> {
-    /// With no rules yet. The claims only settle the form of each field.
+    /// With no rules yet. The claims only settle the shapes, and the form of each field.
     pub fn new(layout: &'a Layout, seen: &'a [Seen], claims: &[&Claim]) -> Self {
         let column = |seen: &Seen| Column {
             form: match (seen.integers(), seen.places()) {
@@ -73,6 +87,8 @@ impl<'a> Model<'a> {
             is_brackets: false,
             has_distinct_letters: false,
             is_symmetric: false,
+            each: None,
+            placed: Vec::new(),
         };
         let columns = seen.iter().map(column).collect();
         let mut model = Self {
@@ -81,6 +97,7 @@ impl<'a> Model<'a> {
             columns,
             rules: Vec::new(),
             distinct: Vec::new(),
+            distinct_loops: Vec::new(),
             disjoint: Vec::new(),
             conditional: Vec::new(),
             shapes: Vec::new(),
@@ -97,6 +114,10 @@ impl<'a> Model<'a> {
                     (subject, Form::Word)
                 }
                 Fact::Places(subject, places) => (subject, Form::Real(*places)),
+                Fact::Shape(shape) => {
+                    model.shapes.push(*shape);
+                    continue;
+                }
                 _ => continue,
             };
             for field in model.whole_fields(subject, claim).unwrap_or_default() {
@@ -115,6 +136,10 @@ impl<'a> Model<'a> {
             _ => None,
         };
         instances(self.layout, subject, &claim.kinds)?.into_iter().map(field).collect()
+    }
+
+    pub fn is_convex_polygon(&self) -> bool {
+        self.shapes.contains(&Shape::Polygon) && self.shapes.contains(&Shape::Convex)
     }
 
     pub fn is_text(&self, field: usize) -> bool {

@@ -21,6 +21,8 @@ pub fn plain(formula: &str) -> String {
         format!("{}{{{digits}}}", if is_power { '^' } else { '_' })
     });
     let text: String = text.chars().filter_map(sign).collect();
+    let text = re!(r"\b([A-Za-z])\[([^\[\],]+)\]\[([^\[\],]+)\]").replace_all(&text, "${1}_{$2,$3}");
+    let text = re!(r"\b([A-Za-z])\[([^\[\],.…:]+)\]").replace_all(&text, "${1}_{$2}");
     let text = re!(r"<=|>=|! *=|==|\.( ?\.)+|…+").replace_all(&text, |found: &Captures| match &found[0] {
         "<=" => "≤",
         ">=" => "≥",

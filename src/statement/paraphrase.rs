@@ -29,6 +29,24 @@ const PARAPHRASES: &[(&str, &str)] = &[
         r"^# (?:does not contain|has no) (?:two or more (?:same|equal)|duplicated?|repeated) (?:alphabets|letters|characters)$",
         "the letters of ⟦$1⟧ are distinct",
     ),
+    (
+        r"^for (?:each|every) ⟦(\w)⟧ \(⟦(\d)≤\w≤([^⟧]*)⟧\),? there (?:is|are|exists?) (exactly|at least|at most) (⟦[^⟧]*⟧|\w+) (?:indices|index|integers?) ⟦i⟧ such that ⟦(\w)_i=\w⟧$",
+        "each integer from ⟦$2⟧ to ⟦$3⟧ appears $4 $5 times in ⟦$6⟧",
+    ),
+    (
+        r"^⟦(\w)⟧ contains (?:each|every) (.*) ((?:exactly|at least|at most) (?:twice|[^ ]+ times)|at least once)(?: each)?$",
+        "each $2 appears $3 in ⟦$1⟧",
+    ),
+    (
+        r"(?:the )?(?:intervals |segments )?⟦\[(\w+), ?(\w+)\]⟧ and ⟦\[(\w+), ?(\w+)\]⟧ (?:do not (?:intersect|overlap)|are disjoint)",
+        "⟦$2<$3⟧ or ⟦$4<$1⟧",
+    ),
+    (
+        r"(?:the )?(?:intervals |segments )?⟦\[(\w+), ?(\w+)\)⟧ and ⟦\[(\w+), ?(\w+)\)⟧ (?:do not (?:intersect|overlap)|are disjoint)",
+        "⟦$2≤$3⟧ or ⟦$4≤$1⟧",
+    ),
+    (r"^⟦\((\w)_1,[^⟧]*…[^⟧]*\)≠\(1,(?: ?2,)? ?…,? ?\w\)⟧$", "there exists ⟦i⟧ such that ⟦${1}_i≠i⟧"),
+    (r"^# is an? (.*) that is not (‹.›)$", "⟦$1⟧ is a $2, and ⟦$1⟧ does not begin with $3"),
     (r"^# divides #$", "⟦$2⟧ is a multiple of ⟦$1⟧"),
     (r"^# and # are (?:coprime|relatively prime)$", "⟦gcd($1,$2)=1⟧"),
     (r"^the greatest common divisor of # and # is #$", "⟦gcd($1,$2)=$3⟧"),
@@ -100,6 +118,11 @@ fn with_subjects(text: &str, layout: &Layout) -> String {
         r"^(?:(?:the )?input (consists of (?:lower|upper))|all (?:input )?(?:values|numbers)(?: in(?: the)? input)? (are integers between))"
     );
     let text = whole.replace(text, format!("⟦{}⟧ $1$2", named(false).join(",")));
+    let text = match named(false)[..] {
+        [only] => re!("^(the .* (?:characters?|letters?)) (is|are) ")
+            .replace(&text, |found: &regex::Captures| format!("{} of ⟦{only}⟧ {} ", &found[1], &found[2])),
+        _ => text.as_ref().into(),
+    };
     match named(true)[..] {
         [only] => re!(r"\b(lengths? of) (?:all )?the (?:given |⟦.⟧ )?strings")
             .replace(&text, format!("$1 ⟦{only}_i⟧"))

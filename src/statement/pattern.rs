@@ -54,7 +54,24 @@ pub fn items(text: &str) -> Vec<String> {
 pub fn number_word(word: &str) -> Option<usize> {
     const CARDINALS: [&str; 11] =
         ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
-    const ORDINALS: [&str; 7] = ["zeroth", "first", "second", "third", "fourth", "fifth", "sixth"];
+    const ORDINALS: [&str; 16] = [
+        "zeroth",
+        "first",
+        "second",
+        "third",
+        "fourth",
+        "fifth",
+        "sixth",
+        "seventh",
+        "eighth",
+        "ninth",
+        "tenth",
+        "eleventh",
+        "twelfth",
+        "thirteenth",
+        "fourteenth",
+        "fifteenth",
+    ];
     let place = |words: &[&str]| words.iter().position(|known| *known == word);
     place(&CARDINALS).or(place(&ORDINALS)).or(word.parse().ok())
 }

@@ -88,7 +88,12 @@ fn apply(mut text: String, topic: &[Term], names_subjects: bool, facts: &mut Vec
         true => collapse_runs(formula::list(&listed)?),
         false => topic.to_vec(),
     };
-    if subjects.is_empty() && says_something || subjects.iter().any(|subject| subject.names().is_empty()) {
+    // A fixed point may stand among those that are distinct.
+    let is_named = |subject: &Term| {
+        !subject.names().is_empty()
+            || matches!((subject, &predicates[..]), (Term::Call(Function::Tuple, _), [Predicate::Distinct]))
+    };
+    if subjects.is_empty() && says_something || !subjects.iter().all(is_named) {
         return None;
     }
     let mut is_whole = true;

@@ -210,7 +210,7 @@ pub fn read_long_numbers(facts: &mut Vec<Fact>) {
             Fact::Numeral(word.clone())
         } else {
             has_low(1);
-            Fact::End { word: word.clone(), is_first: true, sign: '≠', letter: '0' }
+            Fact::End { word: word.clone(), is_first: true, is_denied: true, texts: vec!["0".into()] }
         };
         let longest = Fact::Holds(word.clone().call(Function::Bars).with('≤', Term::Number(digits)));
         facts.extend([Fact::Letters(word, "0123456789".into()), longest, start]);

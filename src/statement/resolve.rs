@@ -20,7 +20,7 @@ struct Binding {
     fields: Vec<(Name, usize)>,
     letters: Vec<(String, Subscript)>,
     only_at: Vec<Term>,
-    /// Earlier lists of which one element is meant, with its index.
+    /// Earlier lists and columns of which one element is meant, with its index.
     elements: Vec<(usize, Term)>,
 }
 
@@ -80,7 +80,7 @@ fn instance(layout: &Layout, term: &Term, binding: Binding) -> Option<Instance> 
             let Some((_, place)) = binding.elements.iter().find(|known| known.0 == *field) else {
                 return Some(Term::Field(*field));
             };
-            let first = layout.range(layout.list_of(*field)?)?.0.number()?;
+            let first = layout.range(layout.run_of(*field)?)?.0.number()?;
             return Some(Term::Call(
                 Function::Element,
                 vec![Term::Field(*field), place.clone().plus(1 - first)],
@@ -140,12 +140,13 @@ fn bind(layout: &Layout, mut binding: Binding, name: &Name, field: usize) -> Opt
     let is_letter =
         |text: &str| re!(r"^(?:[*ij]|[a-z]'?)$").is_match(text) && ("ij".contains(text) || !layout.has(text));
     // Further subscripts pick letters of a word, and must stand for all of them.
-    if !wanted.iter().skip(own.len()).all(|text| is_letter(text)) {
+    let is_free = |text: &String| is_letter(text) && (text == "*" || !wanted[..own.len()].contains(text));
+    if !wanted.iter().skip(own.len()).all(is_free) {
         return None;
     }
     if let ([Subscript::Index(own)], [wanted], Some(&(_, later))) =
         (&own[..], &wanted[..], binding.fields.first())
-        && layout.list_of(field) == Some(*own)
+        && layout.run_of(field) == Some(*own)
         && field < later
         && !layout.fields[later].path.contains(own)
     {

@@ -30,11 +30,7 @@ impl Sections {
         // A table has both labels before both texts.
         let mut labels = VecDeque::new();
         let mut past_examples = false;
-        for block in blocks {
-            let heading = match &block {
-                Block::Heading(text) | Block::Text(text, 0) => headings::recognise(text),
-                _ => None,
-            };
+        for (heading, block) in headings_of(&blocks).into_iter().zip(blocks) {
             // An example within the story comes before the input is described.
             let labels_sample = current == Heading::Examples && !sections.input.is_empty();
             match (heading, block) {
@@ -85,4 +81,22 @@ impl Sections {
             _ => {}
         }
     }
+}
+
+/// The heading that each block is, if any. One that comes a second time, just where another is missing, is that one.
+fn headings_of(blocks: &[Block]) -> Vec<Option<Heading>> {
+    const ORDER: [Heading; 4] = [Heading::Story, Heading::Constraints, Heading::Input, Heading::Output];
+    let heading = |block: &Block| match block {
+        Block::Heading(text) | Block::Text(text, 0) => headings::recognise(text),
+        _ => None,
+    };
+    let mut all: Vec<Option<Heading>> = blocks.iter().map(heading).collect();
+    let parts: Vec<&mut Heading> = all.iter_mut().flatten().filter(|it| ORDER.contains(it)).collect();
+    if let Ok(parts) = <[&mut Heading; 4]>::try_from(parts)
+        && let [odd] = (0..4).filter(|&at| *parts[at] != ORDER[at]).collect::<Vec<_>>()[..]
+        && ORDER[..odd].contains(parts[odd])
+    {
+        *parts[odd] = ORDER[odd];
+    }
+    all
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::claim::{Claim, Fact, Reading};
+use super::claim::{Claim, Fact, Reading, Shape};
 use super::layout::Layout;
 use super::model::{Form, Model};
 use super::observe::Seen;
@@ -99,7 +99,10 @@ impl Evidence<'_> {
         let figures = figures::find(&model);
         let is_honoured = |fact: &Fact| match fact {
             Fact::Shape(shape) => figures.shapes.contains(shape),
-            Fact::Once(letter) => figures.once.contains(*letter),
+            Fact::NoThreeInLine(_) if model.is_convex_polygon() => figures.shapes.contains(&Shape::Convex),
+            Fact::Once(letter) => {
+                figures.once.contains(*letter) || model.columns.iter().all(|it| !it.once.contains(*letter))
+            }
             _ => true,
         };
         let is_read = |claim: &Claim, added: bool| match claim.reading {

@@ -112,3 +112,27 @@ pub fn beside_format(sentences: &[Sentence], layout: &Layout) -> Vec<Claim> {
     });
     added.chain(claims(sentences, layout)).collect()
 }
+
+/// `constraints` with "at least one black square" in terms of the letter that `story` gives for black.
+pub fn with_letters(mut constraints: Vec<Sentence>, story: &[Sentence]) -> Vec<Sentence> {
+    let counted = re!(
+        r"^(?:there (?:is|are)|the (?:given )?grid (?:has|contains)) (at least|at most|exactly) (\w+) ",
+        r"(?:(\w+) (?:square|cell)s?|(?:square|cell)s? (?:painted|colou?red) (\w+))(?: in the (?:whole |given )?grid)?$"
+    );
+    for sentence in &mut constraints {
+        let Some(found) = groups(counted, &sentence.text) else { continue };
+        let meaning = |told: &Sentence| {
+            let grid = groups(re!(r"⟦([A-Za-z])_[^⟧]*⟧ is ‹"), &told.text)?;
+            let has_word = |clause: &&str| clause.split([' ', ',']).any(|word| word == found[3..].concat());
+            let clauses: Vec<&str> = re!("; |,? and ").split(&told.text).filter(has_word).collect();
+            let letters: Vec<_> =
+                re!("‹.›").find_iter(clauses.first().filter(|_| clauses.len() == 1)?).collect();
+            let [letter] = letters[..] else { return None };
+            Some(format!("⟦{}⟧ contains {} {} {}", grid[1], found[1], found[2], letter.as_str()))
+        };
+        if let Some(text) = story.iter().find_map(meaning) {
+            sentence.text = text;
+        }
+    }
+    constraints
+}

@@ -19,8 +19,8 @@ pub enum Function {
     Total,
     /// Of a list or a word, and an index from 1.
     Element,
-    /// Of this letter in a word.
-    Count(char),
+    /// Of the letters from one to another, in a word.
+    Count(char, char),
     Prime,
     Gcd,
     /// A number that stands for the text of a word.
@@ -44,6 +44,8 @@ pub enum Term {
     Field(usize),
     /// The index of a loop of the layout.
     Index(usize),
+    /// The index of one of a rule's own loops, from the outside in.
+    Pass(usize),
     /// The sign is one of `+ - * / % ^ < ≤ = ≠ ∧ ∨`.
     Apply(char, Box<Term>, Box<Term>),
     Call(Function, Vec<Term>),

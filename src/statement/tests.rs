@@ -136,6 +136,40 @@ fn a_bound_may_depend_on_a_kind_or_on_the_place_in_a_matrix() {
 }
 
 #[test]
+fn letters_are_counted_in_lists_and_in_total() {
+    let spec = |rule: &str, format: &str, sample: &str| {
+        let rules =
+            format!("Each of $S$ and $T$ is a string of length $5$ consisting of `a`, `b` and `c`. | {rule}");
+        let derived = derive(&listed("", &rules, format, sample)).unwrap();
+        assert_eq!(derived.unread, [""; 0], "{rule}");
+        derived.text.lines().filter(|line| line.starts_with("require")).collect::<Vec<_>>().join("; ")
+    };
+    assert_eq!(
+        spec(
+            "$S$ is a string that contains exactly two `a`'s and `b`'s, and at most one `c`.",
+            "$S$ / $T$",
+            "abcab\naaaaa"
+        ),
+        r#"require count(S, "a") == 2; require count(S, "b") == 2; require count(S, "c") <= 1"#
+    );
+    assert_eq!(
+        spec("$S$ and $T$ have three or more `c`s in total.", "$S$ / $T$", "abcab\nccaaa"),
+        r#"require 3 <= count(S, "c")+count(T, "c")"#
+    );
+}
+
+#[test]
+fn the_diagonal_of_a_grid_may_have_a_letter_of_its_own() {
+    let rules = r"$2 \le N \le 9$ | $G_{i,i}$ is `x`. | $G_{i,j}$ is `a` or `b` for $i \neq j$.";
+    let format = r"$N$ / $G_{1,1}G_{1,2}\dots G_{1,N}$ / $\vdots$ / $G_{N,1}G_{N,2}\dots G_{N,N}$";
+    let derived = derive(&listed("", rules, format, "2\nxa\nbx")).unwrap();
+    assert_eq!(derived.unread, [""; 0]);
+    let spec = crate::spec::Spec::parse("", &derived.text).unwrap();
+    let is_valid = |input: &str| spec.validate("", input.as_bytes()).is_ok();
+    assert!(is_valid("2\nxb\nax\n") && !is_valid("2\nxx\nax\n") && !is_valid("2\nab\nax\n"));
+}
+
+#[test]
 fn a_length_that_is_not_stated_stays_that_of_the_samples() {
     let derived = derive(&listed("", "$S$ consists of `a` and `b`.", "$S$", "abb")).unwrap();
     assert_eq!((derived.text.as_str(), derived.unread.len()), ("S: string(3, \"ab\")\n", 1));
@@ -191,6 +225,119 @@ fn a_rule_is_read_in_its_usual_phrasings() {
     ] {
         reads(&listed("", rules, format, sample), spec);
     }
+}
+
+/// Holds the spec of `text` to inputs that keep its rule, and to inputs that break only that.
+#[track_caller]
+fn tells_apart(text: &str, valid: &[&str], invalid: &[&str]) {
+    let derived = derive(text).unwrap();
+    assert_eq!(derived.unread, [""; 0], "{text}");
+    let spec = crate::spec::Spec::parse("", &derived.text).unwrap();
+    for (inputs, is_valid) in [(valid, true), (invalid, false)] {
+        for input in inputs {
+            assert_eq!(
+                spec.validate("", format!("{input}\n").as_bytes()).is_ok(),
+                is_valid,
+                "{input}: {}",
+                derived.text
+            );
+        }
+    }
+}
+
+#[test]
+fn a_rule_may_see_neighbours_pairs_or_three_points() {
+    let list = |rule: &str| listed("", &format!(r"$1 \le N, A_i \le 9$ | {rule}"), LIST, "3\n1 2 4");
+    tells_apart(&list("$A_{i+1}$ is a multiple of $A_i$."), &["1\n7", "3\n3 3 9"], &["3\n2 4 6", "2\n4 2"]);
+    tells_apart(&list(r"$|A_i - A_{i-1}| \le 2$"), &["3\n5 3 1"], &["3\n5 3 6", "3\n9 3 3"]);
+    tells_apart(&list(r"$A_i + A_j \neq 8$ for all $i \neq j$."), &["2\n4 5"], &["3\n3 1 5"]);
+    let rows = |rule: &str| {
+        listed("", &format!(r"$1 \le N, M, u_i, v_i \le 9$ | {rule}"), EDGES, "3 3\n1 2\n3 5\n7 7")
+    };
+    let apart = rows(r"$[u_i, v_i]$ and $[u_j, v_j]$ do not intersect if $i \neq j$.");
+    tells_apart(&apart, &["1 2\n5 6\n1 4"], &["1 3\n5 6\n8 8\n1 5"]);
+    let points = rows("No three points are collinear.");
+    tells_apart(&points, &["1 3\n1 1\n2 2\n3 4"], &["1 4\n1 1\n2 7\n2 2\n5 5"]);
+}
+
+#[test]
+fn a_convex_hull_in_the_story_does_not_stand_in_for_a_rule_on_points() {
+    let rules = r"$1 \le N, M \le 9$ | $0 \le |u_i|, |v_i| \le 9$ | No three points lie on the same line.";
+    let text = listed("Draw a convex polygon.", rules, EDGES, "1 4\n0 0\n9 0\n0 9\n1 2");
+    tells_apart(&text, &["1 4\n0 0\n9 0\n0 9\n2 1"], &["1 3\n0 0\n1 0\n2 0"]);
+}
+
+#[test]
+fn values_occur_as_often_as_is_stated() {
+    let format = r"$N$ / $A_1$ $\ldots$ $A_{2N}$";
+    let text = |rule: &str| listed("", &format!(r"$1 \le N \le 9$ | {rule}"), format, "2\n1 2 2 1");
+    reads(
+        &text(r"Each of $1, 2, \dots, N$ appears exactly twice in $A$."),
+        "N: 1..9; A: list(2*N, 1..N, each 2)",
+    );
+    let covers = text("Every integer between $1$ and $N$, inclusive, occurs at least once in $A$.");
+    tells_apart(&covers, &["2\n1 1 1 2"], &["2\n2 2 2 2"]);
+}
+
+#[test]
+fn letters_are_held_to_their_places() {
+    let word = |rules: &str, sample| listed("", rules, "$S$", sample);
+    let sum = word(
+        "$|S| = 3$ | The first and third characters are digits. | The $2$-nd character of $S$ is `+`.",
+        "1+2",
+    );
+    tells_apart(&sum, &["0+9"], &["+12", "123", "1++"]);
+    let name = r"$1 \le |S| \le 9$ | The first letter of $S$ is uppercase. | The other letters of $S$ are lowercase.";
+    tells_apart(&word(name, "Abc"), &["Z", "Zz"], &["z", "ZzZ"]);
+    let letters = r"$1 \le |S| \le 9$ | $S$ consists of lowercase and uppercase English letters.";
+    tells_apart(
+        &word(&format!("{letters} | $S$ ends with `s` or `ed`."), "cats"),
+        &["s", "ed"],
+        &["d", "sad"],
+    );
+    tells_apart(
+        &word(&format!("{letters} | $S$ has exactly one uppercase letter."), "aB"),
+        &["Q"],
+        &["q", "QQ"],
+    );
+    let cells = r"$1 \le H, W \le 9$ | $S_{i,j}$ is `.` or `#`.";
+    let story = "A cell is a wall if $S_{i,j}$ is `#`, and empty if it is `.`.";
+    let grid = |rule: &str| listed(story, &format!("{cells} | {rule}"), GRID, "2 2\n..\n#.");
+    tells_apart(&grid("$S_{1,j}$ is `.`."), &["2 1\n.\n#"], &["2 2\n.#\n.."]);
+    tells_apart(&grid("There is at least one empty cell."), &["1 1\n."], &["1 2\n##"]);
+    let rules = r"$1 \le N \le 9$ | $S_i$ is a string of length $N$ consisting of `o` and `x`. | The $i$-th character of $S_i$ is `x`.";
+    tells_apart(&listed("", rules, "$N$ / $S_1$ / : / $S_N$", "2\nxo\nox"), &["2\nxx\nox"], &["2\nxo\nxo"]);
+}
+
+#[test]
+fn a_query_is_bounded_by_an_earlier_row_or_by_the_other_queries() {
+    let format = r"$N$ $Q$ / $L_1$ / : / $L_N$ / $s_1$ $t_1$ / : / $s_Q$ $t_Q$";
+    let text = |rule: &str| {
+        let rules =
+            format!(r"$1 \le N, Q, L_i \le 9$ | $1 \le s_k \le N$ | $1 \le t_k \le L_{{s_k}}$ | {rule}");
+        listed("", &rules, format, "2 1\n1\n3\n2 3")
+    };
+    let distinct = text("The queries are distinct.");
+    tells_apart(&distinct, &["2 2\n1\n3\n2 3\n1 1"], &["2 1\n1\n3\n1 2", "1 2\n3\n1 2\n1 2"]);
+    tells_apart(&text("There is at least one query of type $2$."), &["2 1\n1\n3\n2 1"], &["2 1\n1\n3\n1 1"]);
+}
+
+#[test]
+fn rules_are_read_with_square_brackets_a_fixed_point_or_two_sets_of_indices() {
+    reads(&listed("", r"$1 \le N \le 9$ | $0 \le A[i] \le N$", LIST, "1\n0"), "N: 1..9; A: list(N, 0..N)");
+    let rules = r"$0 \le N, M, u_i, v_i \le 9$ | $(0, 0)$ and $(u_i, v_i)$ are distinct.";
+    tells_apart(&listed("", rules, EDGES, "1 1\n0 1"), &["1 2\n1 0\n0 1"], &["1 1\n0 0", "1 2\n1 1\n1 1"]);
+    let format = r"$N$ / $D_{1,1}$ $\dots$ $D_{1,N}$ / : / $D_{N,1}$ $\dots$ $D_{N,N}$";
+    let rules = r"$1 \le N \le 9$ | $1 \le D_{i,j} \le 5 (i \neq j), D_{i,j} = 0 (i = j)$";
+    tells_apart(&listed("", rules, format, "2\n0 1\n2 0"), &["1\n0"], &["1\n1", "2\n0 0\n1 0"]);
+    reads(&listed("", "$s_i$ is `0` or `1`.", "$s_1$ $s_2$ $s_3$", "010"), "s: string(3, \"01\")");
+}
+
+#[test]
+fn a_heading_that_comes_twice_stands_for_the_one_that_is_missing() {
+    let text = listed("Add.", r"$1 \le N \le 9$", "$N$", "5");
+    reads(&text.replace("## Input\n", "## Constraints\n"), "N: 1..9");
+    reads(&text.replace("## Constraints\n", "## Problem Statement\n"), "N: 1..9");
 }
 
 #[test]

@@ -82,34 +82,61 @@ fn words(listed: &str) -> Option<Vec<Term>> {
         .collect()
 }
 
-/// "`S` contains at least one `1`"
+/// "`S` contains at least one `1`", or "exactly two `a` and `b`, and three or more `c`". Several words may have so many
+/// "in total".
 pub fn letter_counts(text: &str) -> Option<Vec<Fact>> {
-    let contains = re!(
-        r"^(?:each of |the string )?(~) (?:contains?|has|have) (at least|at most|exactly) (?:#|(\w+)) ",
-        r"(?:occurrences? of |characters? |letters? )?‹(.)›(?:'?s)?$"
-    );
     if let Some(found) = groups(
         re!(r"^(~) (?:contains?|has|have) an (even|odd) number of (?:occurrences of )?‹(.)›(?:'?s)?$"),
         text,
     ) {
         let (left, letter) = (Term::Number((found[2] == "odd").into()), found[3].parse().ok()?);
         let rule = |word: Term| {
-            word.call(Function::Count(letter)).with('%', Term::Number(2)).with('=', left.clone())
+            word.call(Function::Count(letter, letter)).with('%', Term::Number(2)).with('=', left.clone())
         };
         return Some(words(&found[1])?.into_iter().map(rule).map(Fact::Holds).collect());
     }
+    let contains = re!(r"^(each of |the string )?(~) (?:contains?|has|have) (.*?)( in total)?$");
     let found = groups(contains, text)?;
-    let count =
-        formula::term(&found[3]).or(number_word(&found[4]).map(|count| Term::Number(count as i128)))?;
-    let sign = match found[2].as_str() {
-        "at least" => '≥',
-        "at most" => '≤',
-        _ => '=',
+    let (subjects, mut rest, mut facts) = (words(&found[2])?, found[3].clone(), Vec::new());
+    let is_total = !found[4].is_empty() && subjects.len() > 1 && found[1] != "each of ";
+    while !rest.is_empty() {
+        let (sign, count, classes) = take_letter_count(&mut rest)?;
+        for [first, last] in classes {
+            if is_total {
+                let counts = subjects.iter().map(|word| word.clone().call(Function::Count(first, last)));
+                facts.push(Fact::Holds(
+                    counts.reduce(|sum, next| sum.with('+', next))?.with(sign, count.clone()),
+                ));
+            } else {
+                let each = |word: &Term| Fact::Contains(word.clone(), [first, last], sign, count.clone());
+                facts.extend(subjects.iter().map(each));
+            }
+        }
+    }
+    Some(facts).filter(|facts| !facts.is_empty())
+}
+
+/// Takes "at most two `a` and `b`" from the start: its relation, its number, and each letter or range of letters.
+fn take_letter_count(text: &mut String) -> Option<(char, Term, Vec<[char; 2]>)> {
+    let count = re!(
+        r"^(at least |at most |exactly )?(?:#|(\w+)) (or more |or fewer )?(?:(?:occurrences? of |characters? |letters? )?",
+        r"(‹.›(?:'?s)?(?:(?: ?,| and| ?, and) ‹.›(?:'?s)?)*)|(upper|lower)-? ?case (?:english )?letters?)(?: ?, and | ?, | and |$)"
+    );
+    let found = take(count, text)?;
+    let sign = match (found[1].as_str(), found[4].as_str()) {
+        ("at least ", "") | ("", "or more ") => '≥',
+        ("at most ", "") | ("", "or fewer ") => '≤',
+        ("exactly ", "") => '=',
+        _ => return None,
     };
-    let letter = found[5].parse().ok()?;
-    Some(
-        words(&found[1])?.into_iter().map(|word| Fact::Contains(word, letter, sign, count.clone())).collect(),
-    )
+    let number =
+        formula::term(&found[2]).or(number_word(&found[3]).map(|count| Term::Number(count as i128)))?;
+    let classes = match found[6].as_str() {
+        "upper" => vec![['A', 'Z']],
+        "lower" => vec![['a', 'z']],
+        _ => items(&found[5]).iter().map(|letter| Some([letter.parse().ok()?; 2])).collect::<Option<_>>()?,
+    };
+    Some((sign, number, classes))
 }
 
 /// "The characters of `S` are distinct", and "`S` is a permutation of `abc`".
@@ -161,17 +188,62 @@ pub fn word_ends(text: &str, topic: &[Term]) -> Option<Vec<Fact>> {
         .replace(&text, "$2 ${3}$1 with ");
     let text = re!("^the first and last (?:characters|letters) of (~) are (‹.›) and (‹.›)$")
         .replace(&text, "$1 first with $2 last with $3");
-    let found = groups(
-        re!(
-            r"^(~) (?:do |does )?(not )?((?:(?:and )?(?:begins?|starts?|first|ends?|last) with (?:a )?[‹⟦].[›⟧] ?)+)$"
-        ),
-        &text,
-    )?;
+    const END: &str =
+        r"(begins?|starts?|first|ends?|last) with (?:a |either )?((?:(?:,? or |, )?(?:‹[^› ]+›|⟦.⟧))+)";
+    let found = groups(re!(r"^(~) (?:do |does )?(not )?((?:(?:and )?", END, " ?)+)$"), &text)?;
     let mut facts = Vec::new();
-    for end in re!(r"(\w+) with (?:a )?[‹⟦](.)").captures_iter(&found[3]) {
-        let (is_first, letter) = (!re!("end|last").is_match(&end[1]), end[2].parse().ok()?);
-        let sign = if found[2].is_empty() { '=' } else { '≠' };
-        facts.extend(words(&found[1])?.into_iter().map(|word| Fact::End { word, is_first, sign, letter }));
+    for end in re!(END).captures_iter(&found[3]) {
+        let (is_first, is_denied) = (!re!("end|last").is_match(&end[1]), !found[2].is_empty());
+        let fact = |word| Fact::End { word, is_first, is_denied, texts: items(&end[2]) };
+        facts.extend(words(&found[1])?.into_iter().map(fact));
     }
     Some(facts)
+}
+
+/// "The second and fifth characters of `S` are digits", and "the other characters are lowercase letters".
+pub fn letters_at(text: &str, topic: &[Term]) -> Option<Vec<Fact>> {
+    let found = groups(
+        re!(
+            r"^(?:the|all(?: the)?) (.*?) (?:characters?|letters?)(?: (?:of|in) #)? (?:is|are) (?:all )?(.*)$"
+        ),
+        text,
+    )?;
+    let word =
+        formula::term(&found[2]).or_else(|| Some(topic.first().filter(|_| topic.len() == 1)?.clone()))?;
+    let mut rest =
+        re!(r"^digits between ⟦(\d)⟧ and ⟦(\d)⟧").replace(&found[3], "digits from ‹$1› to ‹$2›").into_owned();
+    rest.insert_str(0, "are ");
+    let (Values::Letters(letters), Term::Name(name)) = (take_values(&mut rest, true), &word) else {
+        return None;
+    };
+    re!(r"^(?:\b(?:are|an?|english|letters?|or|and|either)\b|[, ])*$").is_match(&rest).then_some(())?;
+    if re!("^(?:other|remaining|second and subsequent)$").is_match(&found[1]) {
+        return Some(vec![Fact::OtherLetters(word.clone(), letters)]);
+    }
+    let fact = |place: &str| {
+        let formula = groups(re!("^#-?(?:st|nd|rd|th)$"), place).map(|found| found[1].clone());
+        let mut name = name.clone();
+        name.subscripts.push(formula.or_else(|| Some(number_word(place)?.to_string()))?);
+        Some(Fact::Choice(Term::Name(name), letters.chars().map(String::from).collect()))
+    };
+    re!(",? and (?:the )?|, ").split(&found[1]).map(fact).collect()
+}
+
+/// "Every integer from `1` to `N` appears exactly twice in `A`"
+pub fn occurrences(text: &str) -> Option<Vec<Fact>> {
+    let says = re!(
+        r"^(?:each|every) (?:of )?(?:the )?(?:(?:integer|number|value)s? )?(?:(?:from|between) # (?:to|and|through) #|⟦(\d),(?: ?\d,)* ?…,? ?([^⟧]*)⟧),? ",
+        r"(?:appears|occurs) (?:in (?:the \w+ )?# )?(exactly|at least|at most) (?:(once|twice)|(?:#|(\w+)) times)(?: in (?:the \w+ )?#)?$"
+    );
+    let found = groups(says, text)?;
+    let either = |one: usize, other: usize| formula::term(&format!("{}{}", found[one], found[other]));
+    let spelt = ["once", "twice"].iter().position(|word| *word == found[7]).map(|index| index + 1);
+    let times = formula::term(&found[8])
+        .or(spelt.or(number_word(&found[9])).map(|times| Term::Number(times as i128)))?;
+    Some(vec![Fact::Each {
+        list: either(5, 10)?,
+        values: [either(1, 3)?, either(2, 4)?],
+        least: if found[6] == "at most" { Term::Number(0) } else { times.clone() },
+        most: (found[6] != "at least").then_some(times),
+    }])
 }

@@ -3,7 +3,7 @@
 use super::figures::{Figure, Figures};
 use super::layout::{Field, Node, Scope, Subscript};
 use super::literal::{alphabet, decimal, number, quoted};
-use super::model::{Form, Model};
+use super::model::{Form, Model, Rule};
 use super::term::{Function, Term};
 
 pub fn spec(model: &Model, figures: &Figures) -> String {
@@ -74,7 +74,7 @@ impl Writer<'_> {
             .flat_map(<[_; 2]>::from);
         bounds
             .chain(ranges)
-            .chain(model.rules.iter().map(|rule| &rule.condition))
+            .chain(model.rules.iter().flat_map(|rule| rule.over.iter().flatten().chain([&rule.condition])))
             .any(|term| term.parts().contains(&part))
     }
 
@@ -133,11 +133,19 @@ impl Writer<'_> {
                 self.model.rules.iter().filter(|rule| rule.home == path && fields.contains(&rule.last))
             {
                 if !written.contains(&&rule.condition) {
-                    self.put(depth, &format!("require {}", self.term(&rule.condition)));
+                    self.put(depth, &self.rule(rule));
                     written.push(&rule.condition);
                 }
             }
         }
+    }
+
+    fn rule(&self, rule: &Rule) -> String {
+        let wrap = |inner, (pass, [from, to]): (usize, &[Term; 2])| {
+            let [index, from, to] = [&Term::Pass(pass), from, to].map(|term| self.term(term));
+            format!("repeat {index} in {from}..{to} {{ {inner} }}")
+        };
+        rule.over.iter().enumerate().rev().fold(format!("require {}", self.term(&rule.condition)), wrap)
     }
 
     /// Adds to its set each disjoint tuple that ends on the line of `fields`.
@@ -172,9 +180,10 @@ impl Writer<'_> {
         let mut distinct: Vec<&Vec<usize>> =
             model.distinct.iter().filter(|distinct| own(&distinct[0])).collect();
         distinct.dedup();
-        let by_rows = distinct
-            .iter()
-            .any(|distinct| distinct.iter().any(|&field| model.is_text(field)) && **distinct == fields);
+        let by_rows = model.distinct_loops.contains(&scope)
+            || distinct
+                .iter()
+                .any(|distinct| distinct.iter().any(|&field| model.is_text(field)) && **distinct == fields);
         let head = match &model.layout.scopes[scope] {
             Scope::Cases(count) => format!("cases {}: {}", self.names[*count], self.range(*count)),
             Scope::Until(Some(line)) => format!("cases until {}", quoted(line)),
@@ -263,6 +272,7 @@ impl Writer<'_> {
             format!("{name}: string({count}, {letters})")
         } else if is_distinct
             && !column.is_sorted
+            && column.each.is_none()
             && value == format!("1..{count}")
             && !self.is_used(&Term::Index(list))
         {
@@ -273,7 +283,12 @@ impl Writer<'_> {
                 (is_distinct, ", distinct"),
                 (column.is_symmetric, ", symmetric"),
             ];
-            let options: String = options.iter().filter(|option| option.0).map(|option| option.1).collect();
+            let mut options: String =
+                options.iter().filter(|option| option.0).map(|option| option.1).collect();
+            options.extend(column.each.iter().map(|[least, most]| match least == most {
+                true => format!(", each {}", self.term(least)),
+                false => format!(", each {}..{}", self.term(least), self.term(most)),
+            }));
             match column.form == Form::Word && self.is_used(&Term::Field(field)) {
                 true => format!("list({}, {name}: {value}{options})", self.passes(list)),
                 false => format!("{name}: list({}, {value}{options})", self.passes(list)),
@@ -309,6 +324,7 @@ impl Writer<'_> {
             Term::Field(field) => (self.names[*field].clone(), 9),
             Term::Letter(letter) => (quoted(&letter.to_string()), 9),
             Term::Index(scope) => (self.index(*scope), 9),
+            Term::Pass(pass) => (format!("at_{}", pass + 1), 9),
             Term::Apply('-', zero, right) if **zero == Term::Number(0) => {
                 (format!("-{}", self.operand(right, 7)), 4)
             }
@@ -336,8 +352,8 @@ impl Writer<'_> {
                 let first = term.fields().first().map_or("", |&field| &self.names[field]);
                 match function {
                     Function::Element => (format!("{first}[{}]", self.term(&arguments[1])), 9),
-                    Function::Count(letter) => {
-                        (format!("count({first}, {})", quoted(&letter.to_string())), 9)
+                    Function::Count(from, to) => {
+                        (format!("count({first}, {})", alphabet(&String::from_iter(*from..=*to))), 9)
                     }
                     Function::Prime => (format!("prime({inner})"), 9),
                     Function::Gcd => (format!("gcd({inner})"), 9),

@@ -68,6 +68,21 @@ fn state_left_over_shrinks_to_two_tests() {
 }
 
 #[test]
+fn a_bug_that_needs_every_value_of_a_short_range_is_found() {
+    let program = |end: u32| {
+        format!(
+            "#include <stdio.h>\nint seen[301];\nint main(void) {{ int n, x; scanf(\"%d\", &n);\n\
+             while (n--) scanf(\"%d\", &x), seen[x] = 1;\n\
+             for (x = 0; x < {end}; x++) if (!seen[x]) return printf(\"%d\\n\", x), 0; }}\n"
+        )
+    };
+    let folder = Folder::new();
+    folder.file("input.spec", "n: 1..300\nlist(n, 0..300)\n").file("a.c", program(300));
+    let printed = folder.file("brute.c", program(301)).run("stress --json --seed 1 --count 3000 --no-shrink");
+    assert_eq!(printed.exits(1).solution("a.c")["counterexample"]["answer"], "300\n");
+}
+
+#[test]
 fn a_hang_is_shrunk_without_waiting_out_the_limit_each_time() {
     assert_eq!(found("endless_search", "-t 500ms", &["TLE"]), "2 1\n1 1\n");
 }

@@ -43,6 +43,38 @@ fn with_sample() -> Folder {
 }
 
 #[test]
+fn a_word_that_the_statement_quotes_is_tried() {
+    let statement = "## Problem Statement\n\nIs $S$ `north` or `south`?\n\n## Constraints\n\n\
+                     - $S$ is a string of length between $1$ and $20$ consisting of lowercase English letters.\n\n\
+                     ## Input\n\n> $S$\n\n## Sample Input 1\n\n```\nup\n```\n";
+    let program = |last: &str| {
+        format!(
+            "#include <stdio.h>\n#include <string.h>\nint main(void) {{ char s[21]; scanf(\"%20s\", s); \
+             puts(strcmp(s, \"north\") && strcmp(s, \"{last}\") ? \"No\" : \"Yes\"); }}\n"
+        )
+    };
+    let folder = Folder::new();
+    folder.file("statement.md", statement).file("a.c", program("sotuh")).file("brute.c", program("south"));
+    let solution = folder.run("stress a.c --json --seed 1 --count 2000").exits(1).solution("a.c");
+    assert!(["south\n", "sotuh\n"].iter().any(|word| solution["counterexample"]["input"] == *word));
+}
+
+#[test]
+fn a_number_that_the_statement_names_is_tried() {
+    let statement = "## Problem Statement\n\nIs $X$ at least $-7 \\times 10^{11}$, and below $123456789$?\n\n\
+                     ## Constraints\n\n- $-10^{15} \\leq X \\leq 10^{15}$\n\n\
+                     ## Input\n\n> $X$\n\n## Sample Input 1\n\n```\n5\n```\n";
+    let test =
+        |low: &str, high: &str| format!("read x; echo $((x {low} -700000000000 && x {high} 123456789))");
+    let folder = Folder::new();
+    folder.file("statement.md", statement).script("brute", &test(">=", "<"));
+    folder.script("low", &test(">", "<")).script("high", &test(">=", "<="));
+    let printed = folder.run("stress low high --against brute --json --seed 1 --count 2000").exits(1);
+    assert_eq!(printed.solution("low")["counterexample"]["input"], "-700000000000\n");
+    assert_eq!(printed.solution("high")["counterexample"]["input"], "123456789\n");
+}
+
+#[test]
 fn a_statement_alone_gives_a_spec_and_its_samples() {
     let folder = Folder::new();
     let printed = folder.file("statement.md", DIFFERENCE).run("cases infer --json").exits(0).json();

@@ -233,14 +233,15 @@ impl Parser<'_> {
 
     /// `a[i]`.
     fn element_of(&mut self, word: &str, span: Span) -> Parsed<Expr> {
-        let meaning = self.names.find(word, span.clone(), false).map(|name| name.meaning);
-        let list = match meaning {
-            Ok(Meaning::Sized { elements: Some((list, _)), .. }) => list,
-            Ok(Meaning::Sized { length, .. }) if self.words.contains(&length) => length,
+        let open = self.names.find(word, span.clone(), false).ok().map(|name| name.meaning);
+        let list = match (open, open.or_else(|| self.names.just_ended(word))) {
+            (Some(Meaning::Sized { elements: Some((list, _)), .. }), _) => list,
+            (Some(Meaning::Sized { length, .. }), _) if self.words.contains(&length) => length,
+            (_, Some(Meaning::Integer(column))) if self.columns.contains(&column) => column,
             _ => {
                 return Err(Mistake::new(
                     span,
-                    format!("`{word}` is no earlier list of integers, and no string"),
+                    format!("`{word}` is no earlier list or column of integers, and no string"),
                 )
                 .help("a range is written `1..n`, and a list `a: list(n, 1..9)`"));
             }

@@ -20,6 +20,7 @@ pub struct Options<'a> {
     flags: Vec<&'a str>,
     pub from: u8,
     pub once: Vec<char>,
+    each: Option<[Expr; 2]>,
 }
 
 impl Options<'_> {
@@ -29,10 +30,14 @@ impl Options<'_> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn items(&mut self) -> Parsed<Vec<Item>> {
-        let mut items = vec![self.item()?];
-        while self.eat(",") {
-            items.push(self.item()?);
+    pub fn items(&mut self, is_row: bool) -> Parsed<Vec<Item>> {
+        let mut items = Vec::new();
+        while items.is_empty() || self.eat(",") {
+            let item = self.item()?;
+            if let (Item::Number { range, digits: 0 }, true) = (&item, is_row) {
+                self.columns.push(range.site);
+            }
+            items.push(item);
         }
         Ok(items)
     }
@@ -204,7 +209,7 @@ impl<'a> Parser<'a> {
         self.expect(",")?;
         let item = self.item()?;
         self.names.close(scope);
-        let options = self.options(&["sorted", "distinct", "symmetric"])?;
+        let options = self.options(&["sorted", "distinct", "symmetric", "each"])?;
         let [sorted, distinct, symmetric] = ["sorted", "distinct", "symmetric"].map(|flag| options.has(flag));
         if symmetric && (sorted || distinct || !self.is_in_repeat || !matches!(item, Item::Number { .. })) {
             return Err(Mistake::new(
@@ -213,9 +218,25 @@ impl<'a> Parser<'a> {
             )
             .help("write a symmetric matrix as `repeat n { list(n, 0..9, symmetric) }`"));
         }
+        let is_plain = matches!(item, Item::Number { .. }) && !matches!(length.rule, LengthRule::Indexed(_));
+        if options.each.is_some() && (sorted || distinct || symmetric || !is_plain) {
+            return Err(Mistake::new(
+                self.since(start),
+                "`each` is for a plain list of numbers, with no index",
+            )
+            .help("write a list that has every value twice as `list(2 * n, 1..n, each 2)`"));
+        }
         // Words are sorted after they are drawn, which may not suit what their index demands.
         self.ambiguous |= sorted && !matches!(item, Item::Number { .. });
-        Ok(Item::List(Box::new(List { length, scope, item, sorted, distinct, symmetric })))
+        Ok(Item::List(Box::new(List {
+            length,
+            scope,
+            item,
+            sorted,
+            distinct,
+            symmetric,
+            each: options.each,
+        })))
     }
 
     fn permutation(&mut self, start: usize) -> Parsed<Item> {
@@ -235,6 +256,7 @@ impl<'a> Parser<'a> {
             sorted: false,
             distinct: true,
             symmetric: false,
+            each: None,
         })))
     }
 
@@ -280,7 +302,7 @@ impl<'a> Parser<'a> {
 
     /// Takes options up to the closing bracket.
     pub fn options(&mut self, allowed: &[&'static str]) -> Parsed<Options<'a>> {
-        let mut options = Options { flags: Vec::new(), from: 1, once: Vec::new() };
+        let mut options = Options { flags: Vec::new(), from: 1, once: Vec::new(), each: None };
         let choices = allowed.iter().map(|word| format!("`{word}`")).collect::<Vec<_>>().join(", ");
         while self.eat(",") || matches!(self.peek(0), Token::Word(_)) {
             let (word, span) = self.word(&format!("an option ({choices})"))?;
@@ -301,6 +323,7 @@ impl<'a> Parser<'a> {
                     options.from = from as u8;
                 }
                 "once" => options.once = self.alphabet()?,
+                "each" => options.each = self.range(None).map(|range| Some([range.low, range.high]))?,
                 _ => options.flags.push(word),
             }
         }

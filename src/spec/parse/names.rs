@@ -174,6 +174,12 @@ impl<'a> Names<'a> {
         }))
     }
 
+    /// What `word` meant in a block that has ended, directly within one that has not.
+    pub fn just_ended(&self, word: &str) -> Option<Meaning> {
+        let name = self.names.iter().rfind(|name| name.word == word)?;
+        (!self.has_ended(self.scopes[name.scope].parent?)).then_some(name.meaning)
+    }
+
     /// A site that adds up `term`, whose names come from the scopes `used`.
     pub fn sum(&mut self, term: Expr, used: &[(Site, usize)], span: Span) -> Parsed<Site> {
         let Some(owner) = used.iter().map(|used| used.1).filter(|&scope| self.has_ended(scope)).max() else {

@@ -29,6 +29,8 @@ pub struct Parser<'a> {
     pub(super) ambiguous: bool,
     /// The sites of the lengths of strings.
     pub(super) words: Vec<Site>,
+    /// The sites of the integers that are written once in each pass of a `repeat`.
+    pub(super) columns: Vec<Site>,
     /// The sites of variables and sets.
     pub(super) state: Vec<Site>,
     /// How many numbers an element of each set has.

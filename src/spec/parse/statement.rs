@@ -91,7 +91,7 @@ impl Parser<'_> {
 
     fn line(&mut self) -> Parsed<Statement> {
         let start = self.span().start;
-        let items = self.items()?;
+        let items = self.items(self.is_in_repeat)?;
         Ok(Statement::Line(self.names.site(self.since(start), None), items))
     }
 
@@ -227,7 +227,8 @@ impl Parser<'_> {
         let site =
             self.names.bounded_site(self.since(start), kind, &Expr::Constant(form.from.into()), &order);
         let scope = self.names.open(false);
-        let items = if *self.peek(0) == Token::Sign("{") { self.braced(Self::items)? } else { Vec::new() };
+        let has_items = *self.peek(0) == Token::Sign("{");
+        let items = if has_items { self.braced(|parser| parser.items(true))? } else { Vec::new() };
         self.names.close(scope);
         Ok(Statement::Graph(Graph { site, vertices, edges, form, items, scope }))
     }

@@ -1,6 +1,7 @@
 //! How one site draws its values throughout one input. Bugs hide in patterns that uniform draws never make.
 
 use crate::rng::Rng;
+use crate::spec::expr::is_prime;
 use crate::spec::walk::Pass;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -15,6 +16,10 @@ pub enum Pattern {
     AnyOrder,
     /// Next to a power of two or of ten, a square, or a usual modulus.
     Notable,
+    /// A prime, a product of two large ones, or a product of many small ones.
+    Factored,
+    /// Written with one digit throughout, as 1, 11 and 111 are.
+    OneDigit,
     /// Related to numbers earlier in the input.
     Echo,
     Constant,
@@ -28,11 +33,13 @@ pub enum Pattern {
     Palindrome,
     Rising,
     Falling,
+    /// Counting up by one, often from the lowest.
+    Consecutive,
 }
 
 impl Pattern {
     /// Each as often as it should come up.
-    pub const ALL: [Self; 26] = {
+    pub const ALL: [Self; 29] = {
         use Pattern::*;
         [
             Uniform,
@@ -51,6 +58,8 @@ impl Pattern {
             AnyOrder,
             AnyOrder,
             Notable,
+            Factored,
+            OneDigit,
             Echo,
             Constant,
             Few,
@@ -61,8 +70,36 @@ impl Pattern {
             Palindrome,
             Rising,
             Falling,
+            Consecutive,
         ]
     };
+
+    /// For a number that an input has only once, with how often each should come up.
+    const SINGLE: [(Self, usize); 12] = {
+        use Pattern::*;
+        [
+            (Uniform, 6),
+            (Highest, 2),
+            (Lowest, 1),
+            (NearHighest, 2),
+            (Ends, 2),
+            (AnyOrder, 4),
+            (Notable, 3),
+            (Factored, 3),
+            (OneDigit, 1),
+            (Echo, 4),
+            (Constant, 1),
+            (Close, 1),
+        ]
+    };
+
+    pub fn choose(rng: &mut Rng, pass: Pass) -> Self {
+        if pass.repeats > 1 {
+            return rng.pick(&Self::ALL);
+        }
+        let all = Self::SINGLE.iter().flat_map(|&(pattern, times)| std::iter::repeat_n(pattern, times));
+        rng.pick(&all.collect::<Vec<_>>())
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -97,6 +134,8 @@ impl Distribution {
         let width = high.abs_diff(low);
         let simplest = 0.clamp(low, high);
         let shared = |key: usize| Rng::new(self.salt, key as u64).between(low, high);
+        let within =
+            |value, rng: &mut Rng| if (low..=high).contains(&value) { value } else { rng.between(low, high) };
         let value = match self.pattern {
             Pattern::Highest => high,
             Pattern::Lowest => low,
@@ -113,14 +152,21 @@ impl Distribution {
                     simplest.wrapping_add_unsigned(distance)
                 }
             }
-            Pattern::Notable => notable(rng, low, high),
+            // Finding a prime takes a hundred times as long as any other draw.
+            Pattern::Factored if pass.repeats <= 100 => within(factored(rng, high), rng),
+            Pattern::Notable | Pattern::Factored => within(notable(rng, low, high), rng),
+            Pattern::OneDigit => {
+                let len = 1 + rng.below(self.variety.min(high.max(1).ilog10() as usize + 1));
+                let digit = Rng::new(self.salt, 0).pick(&[1, 1, 2, 9]);
+                within((0..len).fold(0, |number, _| number * 10 + digit), rng)
+            }
             Pattern::Echo if !earlier.is_empty() => {
                 let (one, other) = (rng.pick(earlier), rng.pick(earlier));
                 let related = [one, one, one.saturating_add(1), one.saturating_sub(1), one.saturating_neg()];
                 let combined =
                     [one.saturating_add(other), one.saturating_sub(other), one.saturating_mul(other)];
                 let value = if rng.one_in(3) { rng.pick(&combined) } else { rng.pick(&related) };
-                if (low..=high).contains(&value) { value } else { rng.between(low, high) }
+                within(value, rng)
             }
             Pattern::Uniform | Pattern::Echo => rng.between(low, high),
             Pattern::Constant => shared(0),
@@ -131,6 +177,11 @@ impl Distribution {
             Pattern::Palindrome => shared(pass.index.min(pass.len.saturating_sub(pass.index + 1))),
             Pattern::Rising => low.saturating_add_unsigned(along(rng, width, pass)),
             Pattern::Falling => high.saturating_sub_unsigned(along(rng, width, pass)),
+            Pattern::Consecutive => {
+                let start = if self.salt.is_multiple_of(2) { low } else { shared(0) };
+                let offset = start.abs_diff(low).saturating_add(self.drawn as u128 - 1);
+                low.saturating_add_unsigned(offset % width.saturating_add(1))
+            }
         };
         value.clamp(low, high)
     }
@@ -155,6 +206,51 @@ fn notable(rng: &mut Rng, low: i128, high: i128) -> i128 {
         _ => rng.pick(&[1_000_000_007, 998_244_353, 1 << 31, 1 << 32, 1 << 53, 46_341, 65_536, 256]),
     };
     let value = size as i128 + rng.pick(&[-1, 0, 0, 1]);
-    let value = if low < 0 && rng.one_in(2) { -value } else { value };
-    if (low..=high).contains(&value) { value } else { rng.between(low, high) }
+    if low < 0 && rng.one_in(2) { -value } else { value }
+}
+
+fn factored(rng: &mut Rng, high: i128) -> i128 {
+    let most = high.clamp(4, u64::MAX.into()) as u64;
+    let prime_near = |rng: &mut Rng, most: u64| {
+        let start = most - rng.any_order_up_to((most / 2).into()) as u64;
+        (2..=start).rev().find(|&number| is_prime(number)).unwrap_or(2)
+    };
+    i128::from(match rng.below(5) {
+        0 => prime_near(rng, most),
+        1 => prime_near(rng, most.isqrt()).pow(2),
+        2 => {
+            let prime = prime_near(rng, most.isqrt());
+            prime * prime_near(rng, most / prime)
+        }
+        _ => {
+            let primes = &[2, 2, 3, 2, 3, 5, 7, 11, 13, 17][rng.below(3)..3 + rng.below(8)];
+            let next = |product: &u64| product.checked_mul(rng.pick(primes)).filter(|&next| next <= most);
+            std::iter::successors(Some(1), next).last().unwrap_or(1)
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn single_numbers_include_large_primes_their_squares_and_repeated_digits() {
+        let pass = Pass { index: 0, len: 1, repeats: 1 };
+        let draw = |index| {
+            let rng = &mut Rng::new(1, index);
+            let pattern = Pattern::choose(rng, pass);
+            Distribution::new(rng, pattern, index).draw(rng, (2, 10i128.pow(12)), pass, &[]) as u64
+        };
+        let drawn: Vec<u64> = (0..300).map(draw).collect();
+        let is_square = |number: u64| number.isqrt().pow(2) == number;
+        assert!(drawn.iter().any(|&it| it > 10u64.pow(11) && is_prime(it)));
+        assert!(drawn.iter().any(|&it| it > 10u64.pow(11) && is_square(it) && is_prime(it.isqrt())));
+        assert!(
+            drawn
+                .iter()
+                .any(|&it| it > 10u64.pow(10) && 210u128.pow(16).is_multiple_of(it.into()) && it % 3 == 0)
+        );
+        assert!(drawn.contains(&11));
+    }
 }

@@ -95,9 +95,8 @@ impl Spec {
                 return Err(self.mistake(&stop));
             }
             // Such a draw did much work in what may be few steps.
-            let is_silent = stop.cause == Cause::Silent;
-            waste += if is_silent { MOST_WASTE / 8 } else { 0 };
-            walk.source.back_off(attempt, if is_silent { Cause::TooLarge } else { stop.cause }, walk.steps);
+            waste += if stop.cause == Cause::Silent { MOST_WASTE / 8 } else { walk.checks / 8 };
+            walk.source.back_off(attempt, stop.cause, walk.steps);
             match dropped.iter_mut().find(|(_, earlier)| earlier.site == stop.site) {
                 Some((times, _)) => *times += 1,
                 None => dropped.push((1, stop)),

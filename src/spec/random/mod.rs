@@ -5,6 +5,7 @@ mod distribution;
 mod generate;
 mod polygon;
 mod recipe;
+mod reuse;
 mod scale;
 mod shape;
 mod source;

@@ -37,11 +37,14 @@ impl Scale {
     }
 
     /// The scale of input number `index` of a search, which may end at any time. So it starts tiny, has
-    /// been to the limits within a hundred inputs, and keeps going back to them.
+    /// been to the limits within fifty inputs, and keeps going back to them.
     pub fn in_search(index: u64, rng: &mut Rng) -> Self {
         let count = match index {
             // A brute force may loop up to a value, and its first answers set the pace.
             0..4 => return Self { count: 1, magnitude: 3, full: false },
+            // Slow programs get only a few dozen inputs.
+            15 | 23 | 31 | 39 => return Self { count: 8usize.pow(index as u32 / 8 + 1), ..Self::LIMITS },
+            47 => return Self::LIMITS,
             4..48 => 1 + index as usize / 8,
             _ if index % 32 == 31 && index > 64 => {
                 return match index / 32 % 4 {

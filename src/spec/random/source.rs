@@ -2,6 +2,7 @@
 
 use super::distribution::{Distribution, Pattern};
 use super::recipe::{Recipe, Style, Styled, Values};
+use super::reuse::Reuse;
 use super::scale::{MOST_ROOM, Scale};
 use super::{polygon, shape};
 use crate::rng::Rng;
@@ -11,6 +12,9 @@ use crate::spec::walk::{Cause, Draw, Form, JointDraw, Pass, Source, Walked};
 
 /// The most tests in a `cases` block that states no limit.
 const MOST_OPEN_TESTS: usize = 100;
+
+/// Among more words or rows than this, none is made from another: it takes long, and would hardly show.
+const MOST_REUSED: usize = 1000;
 
 /// What a site is doing in the current input.
 #[derive(Debug, Clone, Default)]
@@ -37,6 +41,10 @@ pub struct Random<'a> {
     /// Makes sites with the same range favour the same values.
     salt: Option<u64>,
     earlier: Vec<i128>,
+    /// If runs of this input may be made from earlier ones.
+    reuse: Option<Reuse>,
+    /// Whether this input favours the numbers that the statement names.
+    favours_named: bool,
     /// How often the current pass has failed. Its draws get wider each time.
     failures: usize,
     highest_count: usize,
@@ -57,6 +65,8 @@ impl<'a> Random<'a> {
             common: None,
             salt: None,
             earlier: Vec::new(),
+            reuse: None,
+            favours_named: false,
             failures: 0,
             highest_count: 0,
             recipe,
@@ -76,16 +86,37 @@ impl<'a> Random<'a> {
     pub fn start(&mut self) {
         self.sites.fill(SiteState::default());
         self.earlier.clear();
+        self.reuse = (self.recipe.is_none() && self.rng.one_in(4)).then(Reuse::default);
+        self.favours_named = self.recipe.is_none() && !self.spec.named.is_empty() && self.rng.one_in(5);
         self.salt = self.rng.one_in(2).then(|| self.rng.bits());
         (self.failures, self.highest_count) = (0, 0);
         self.common = match self.rng.below(8) {
             0 | 1 => Some(Pattern::Uniform),
             2 | 3 => Some(self.rng.pick(&Pattern::ALL)),
-            4 if self.scale.magnitude == u128::MAX => {
+            // Large inputs are few, and are there for what overflows.
+            roll @ 4..=6 if self.scale.magnitude == u128::MAX && (roll == 4 || self.scale.count > 100) => {
                 Some(self.rng.pick(&[Pattern::Highest, Pattern::NearHighest]))
             }
             _ => None,
         };
+    }
+
+    /// Plans the run that `draw` starts or gives the length of, if that is to be made from another.
+    fn plan_reuse(&mut self, draw: &Draw) {
+        let (state, quoted) = (&mut self.sites[draw.site as usize], &self.spec.quoted);
+        let is_free = state.planned.is_empty() && state.marks.is_none() && self.failures == 0;
+        let are_few =
+            draw.pass.repeats / draw.pass.len.max(1) <= MOST_REUSED && draw.pass.index < MOST_REUSED;
+        let Some(reuse) = self.reuse.as_mut().filter(|_| is_free && are_few) else { return };
+        let starts_run =
+            draw.pass.index == 0 && self.spec.sites[draw.site as usize].kind != Some(Kind::Count);
+        let planned = match draw.form {
+            Form::WordLength(alphabet) => reuse.word_length(self.rng, alphabet, quoted).map(|len| vec![len]),
+            Form::Letter(alphabet) if starts_run => reuse.run(self.rng, draw, alphabet, quoted),
+            Form::Number { .. } if starts_run && draw.pass.len > 1 => reuse.run(self.rng, draw, &[], &[]),
+            _ => None,
+        };
+        state.planned.extend(planned.into_iter().flatten().rev());
     }
 
     fn count(&mut self, draw: &Draw) -> i128 {
@@ -124,9 +155,20 @@ impl<'a> Random<'a> {
         (low.max(simplest.saturating_sub_unsigned(reach)), high.min(simplest.saturating_add_unsigned(reach)))
     }
 
+    fn near_named(&mut self, site: Site) -> Option<i128> {
+        let is_value = self.spec.sites[site as usize].kind == Some(Kind::Value);
+        (self.favours_named && is_value && !self.rng.one_in(4)).then(|| {
+            let value = self.rng.pick(&self.spec.named).saturating_add(self.rng.pick(&[-1, 0, 0, 1]));
+            value * self.rng.pick(&[1, 1, -1])
+        })
+    }
+
     fn by_distribution(&mut self, site: Site, window: (i128, i128), pass: Pass) -> i128 {
         if self.failures > 0 {
             return self.rng.between(window.0, window.1);
+        }
+        if let Some(value) = self.near_named(site).filter(|value| (window.0..=window.1).contains(value)) {
+            return value;
         }
         match self.style(site) {
             Some(style) if pass.repeats > 1 => {
@@ -138,7 +180,7 @@ impl<'a> Random<'a> {
             _ => {}
         }
         let distribution = self.sites[site as usize].distribution.get_or_insert_with(|| {
-            let pattern = self.common.unwrap_or_else(|| self.rng.pick(&Pattern::ALL));
+            let pattern = self.common.unwrap_or_else(|| Pattern::choose(self.rng, pass));
             let salt = self.salt.unwrap_or_else(|| self.rng.bits());
             Distribution::new(self.rng, pattern, salt)
         });
@@ -165,6 +207,11 @@ impl<'a> Random<'a> {
     /// Aims lower after a draw that was dropped at step `steps`, or tries something else after many.
     pub fn back_off(&mut self, attempt: usize, cause: Cause, steps: usize) {
         self.dropped += if steps > 1000 { 100 } else { 1 };
+        if cause == Cause::Silent {
+            // A rule over all pairs takes the square of a count.
+            self.scale.count = self.scale.count.min(self.highest_count).isqrt() * 3;
+        }
+        let cause = if cause == Cause::Silent { Cause::TooLarge } else { cause };
         if attempt >= 300 {
             let count = 1 + self.rng.any_order_up_to(if attempt.is_multiple_of(16) { 2000 } else { 30 });
             self.scale = Scale::up_to(count as usize, self.rng);
@@ -188,6 +235,7 @@ impl Source for Random<'_> {
     const REPAIRS: bool = true;
 
     fn choose(&mut self, draw: &Draw) -> Walked<i128> {
+        self.plan_reuse(draw);
         let state = &mut self.sites[draw.site as usize];
         let mut high = draw.high;
         if let Some((plain, cells, marked)) = &mut state.marks {
@@ -211,6 +259,9 @@ impl Source for Random<'_> {
             }
             None => self.by_distribution(draw.site, self.window(draw.site, draw.low, high, 0), draw.pass),
         };
+        if matches!(draw.form, Form::Number { .. } | Form::Letter(_)) && draw.pass.len > 1 {
+            self.reuse.iter_mut().for_each(|reuse| reuse.note(draw, value));
+        }
         if matches!(draw.form, Form::Number { .. }) && self.earlier.len() < 32 {
             self.earlier.push(value);
         }
@@ -224,6 +275,14 @@ impl Source for Random<'_> {
                 if sorted {
                     values.sort_unstable();
                 }
+                values
+            }
+            JointDraw::Covering { low, high, len, least } => {
+                let mut values: Vec<i128> =
+                    (low..=high).flat_map(|value| std::iter::repeat_n(value, least)).collect();
+                values.extend(self.list(site, (low, high), len - values.len(), false));
+                self.rng.shuffle(&mut values);
+                shape::arrange(self.rng, &mut values);
                 values
             }
             JointDraw::Marks { cells, plain, marks } => {
@@ -265,6 +324,7 @@ impl Source for Random<'_> {
     }
 
     fn has_room(&self, repeats: usize) -> bool {
-        !self.strict || repeats <= self.room
+        // Runs within runs may differ in length, but not by enough to make up for this.
+        repeats <= if self.strict { self.room } else { MOST_STEPS * 1000 }
     }
 }

@@ -82,7 +82,7 @@ impl<S: Source> Walk<'_, S> {
             };
             Some((why, spare.flatten().map(|spare| spare as i128 + from)))
         })?;
-        self.put(label, 0);
+        self.put(graph.site, label, 0);
         Ok((label - from) as usize)
     }
 }

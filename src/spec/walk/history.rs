@@ -71,7 +71,7 @@ impl<S: Source> Walk<'_, S> {
             });
             self.sets = sets;
             element.push(value?);
-            self.put(element[element.len() - 1], 0);
+            self.put(site, element[element.len() - 1], 0);
         }
         if takes {
             self.remove(set, element);

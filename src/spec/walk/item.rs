@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::copies::Copies;
 use super::decimal::decimal;
 use super::source::{Cause, Draw, Form, JointDraw, Source, Stop, Walked};
 use super::state::Walk;
@@ -22,7 +23,12 @@ impl<S: Source> Walk<'_, S> {
             Item::Number { range, digits } => {
                 self.start_token(range.site)?;
                 let value = self.choose(&self.draw_from(range, Form::Number { digits: *digits })?)?;
-                self.put(value, *digits);
+                self.put(range.site, value, *digits);
+                if self.spec.sites[range.site as usize].is_indexed {
+                    let column = self.lists.entry(range.site).or_default();
+                    column.truncate(self.pass.index);
+                    column.push(value);
+                }
                 Ok(())
             }
             Item::OneOf(site, options) => self.one_of(*site, options),
@@ -87,8 +93,8 @@ impl<S: Source> Walk<'_, S> {
         }
     }
 
-    pub(super) fn put(&mut self, value: i128, digits: u32) {
-        self.magnitude = self.magnitude.max(value.unsigned_abs());
+    pub(super) fn put(&mut self, site: Site, value: i128, digits: u32) {
+        self.magnitudes.note(site, value);
         decimal(&mut self.text, value, digits);
     }
 
@@ -153,6 +159,7 @@ impl<S: Source> Walk<'_, S> {
                 return Err(self.invalid(matrix, "a symmetric matrix must be square"));
             }
         }
+        let mut copies = self.start_copies(list, range, len)?;
         let mut seen = HashSet::new();
         let (mut previous, mut spare) = (None::<i128>, i128::MIN);
         self.repeat(if distinct { Run::Distinct } else { Run::Flat }, &list.length, len, |walk, index| {
@@ -184,8 +191,10 @@ impl<S: Source> Walk<'_, S> {
                         spare = free.unwrap_or(spare);
                         return Some((REPEATED, free));
                     }
-                    (value < least).then_some((OUT_OF_ORDER, None))
+                    let by_count = copies.as_mut().and_then(|copies| copies.objection(value));
+                    by_count.or((value < least).then_some((OUT_OF_ORDER, None)))
                 })?;
+                copies.iter_mut().for_each(|copies| copies.add(value));
                 seen.extend(distinct.then_some(value));
                 if is_indexed {
                     walk.lists.entry(range.site).or_default().push(value);
@@ -194,10 +203,21 @@ impl<S: Source> Walk<'_, S> {
                     walk.lists.entry(matrix).or_default().push(value);
                 }
                 previous = Some(value);
-                walk.put(value, digits);
+                walk.put(range.site, value, digits);
                 Ok(())
             })
         })
+    }
+
+    fn start_copies(&mut self, list: &List, range: &Range, len: usize) -> Walked<Option<Copies>> {
+        let Some([least, most]) = &list.each else { return Ok(None) };
+        let Draw { low, high, .. } = self.draw_from(range, Form::Tests)?;
+        let copies = Copies::new((low, high), len, (self.evaluate(least)?, self.evaluate(most)?))
+            .ok_or_else(|| self.invalid(range.site, "no list of this length has each value that often"))?;
+        if copies.least() > 0 {
+            self.source.draw_ahead(range.site, JointDraw::Covering { low, high, len, least: copies.least() });
+        }
+        Ok(Some(copies))
     }
 
     /// Spreads a sorted list over all that its ranges span. Drawn one by one, its numbers would crowd at the top.

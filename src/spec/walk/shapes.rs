@@ -59,7 +59,7 @@ impl<S: Source> Walk<'_, S> {
             for coordinate in &mut point {
                 walk.start_token(site)?;
                 *coordinate = walk.choose(&walk.draw(site, low, high, Form::Number { digits: 0 }))?;
-                walk.put(*coordinate, 0);
+                walk.put(site, *coordinate, 0);
             }
             points.push(point);
             walk.write(site, b"\n")

@@ -85,6 +85,13 @@ pub enum JointDraw {
         sorted: bool,
         distinct: bool,
     },
+    /// A list that has every value of its range at least so many times.
+    Covering {
+        low: i128,
+        high: i128,
+        len: usize,
+        least: usize,
+    },
     /// Letters from `plain` on each go in one of the cells.
     Marks {
         cells: usize,

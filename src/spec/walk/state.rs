@@ -7,6 +7,7 @@ use super::reader::Reader;
 use super::source::{Cause, Draw, Form, Pass, Source, Stop, Walked};
 use crate::shrink::{Choice, Kind, Run, Site, Size, weight};
 use crate::spec::expr::{Expr, Lists};
+use crate::spec::magnitudes::Magnitudes;
 use crate::spec::model::{MOST_INPUT, MOST_STEPS, Spec};
 use crate::spec::syntax::{Length, LengthRule, Range, Span};
 use crate::units;
@@ -30,8 +31,7 @@ pub struct Walk<'a, S> {
     /// Where in the text the tests of the outermost `cases` blocks are.
     pub tests: Vec<Span>,
     pub size: Size,
-    /// The largest absolute value of any number.
-    pub magnitude: u128,
+    pub magnitudes: Magnitudes,
     /// Gives a spec that packs exactly one test.
     pub single: bool,
     /// Passes made so far, undone ones included.
@@ -39,6 +39,8 @@ pub struct Walk<'a, S> {
     pub most_steps: usize,
     /// Choices and marks so far, whether or not they are kept.
     entries: usize,
+    /// Passes of loops that only check, undone ones included.
+    pub checks: usize,
     pub(super) pass: Pass,
     pub(super) in_cases: bool,
     pub(super) sets: Sets,
@@ -67,11 +69,12 @@ impl<'a, S: Source> Walk<'a, S> {
             choices: None,
             tests: Vec::new(),
             size: Size::default(),
-            magnitude: 0,
+            magnitudes: Magnitudes::default(),
             single: false,
             steps: 0,
             most_steps: MOST_STEPS,
             entries: 0,
+            checks: 0,
             pass: Pass { index: 0, len: 1, repeats: 1 },
             in_cases: false,
             sets: Sets::default(),
@@ -83,10 +86,10 @@ impl<'a, S: Source> Walk<'a, S> {
     pub fn run(&mut self) -> Walked {
         self.text.clear();
         self.tests.clear();
-        self.entries = 0;
+        (self.entries, self.checks) = (0, 0);
         self.sets = Sets::default();
         self.choices.iter_mut().for_each(Vec::clear);
-        (self.size, self.magnitude, self.steps, self.in_cases) = (Size::default(), 0, 0, false);
+        (self.size, self.magnitudes, self.steps, self.in_cases) = Default::default();
         self.pass = Pass { index: 0, len: 1, repeats: 1 };
         self.block(&self.spec.body)?;
         if self.spec.ambiguous && !S::READS {
@@ -255,14 +258,19 @@ impl<'a, S: Source> Walk<'a, S> {
         if self.steps > self.most_steps || self.text.len() as u64 > MOST_INPUT.0 {
             return Err(self.too_large(site));
         }
-        if self.entries > MOST_SILENT_ENTRIES + MOST_ENTRIES_PER_BYTE * self.text.len() {
-            let message = "this repeats too often while writing nothing";
-            return Err(Stop::new(Cause::Silent, site, self.text.len(), message));
-        }
+        self.limit_silence(site, self.entries)?;
         if self.entries > MOST_KEPT_ENTRIES && self.choices.is_some() {
             let most = units::number(MOST_KEPT_ENTRIES);
             let message = format!("an input that is shrunk has at most {most} numbers, letters and repeats");
             return Err(Stop::new(Cause::TooLarge, site, self.text.len(), message));
+        }
+        Ok(())
+    }
+
+    pub(super) fn limit_silence(&self, site: Site, work: usize) -> Walked {
+        if work > MOST_SILENT_ENTRIES + MOST_ENTRIES_PER_BYTE * self.text.len() {
+            let message = "this repeats too often while writing nothing";
+            return Err(Stop::new(Cause::Silent, site, self.text.len(), message));
         }
         Ok(())
     }

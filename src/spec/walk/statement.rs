@@ -7,7 +7,7 @@ use super::source::{Cause, Draw, Form, JointDraw, Source, Stop, Walked};
 use super::state::Walk;
 use crate::shrink::{Run, Site};
 use crate::spec::expr::{Expr, Undefined};
-use crate::spec::syntax::{Block, Cases, End, Grid, Length, Statement};
+use crate::spec::syntax::{Block, Cases, End, Grid, Length, LengthRule, Statement};
 
 impl<S: Source> Walk<'_, S> {
     pub(super) fn block(&mut self, block: &Block) -> Walked {
@@ -17,6 +17,9 @@ impl<S: Source> Walk<'_, S> {
     fn statement(&mut self, statement: &Statement) -> Walked {
         match statement {
             Statement::Line(site, items) => self.finish_line(*site, items),
+            Statement::Repeat { length, distinct: false, body } if body.only_checks() => {
+                self.check_each(length, body)
+            }
             Statement::Repeat { length, distinct, body } => self.repeat_block(length, *distinct, body),
             Statement::Grid(grid) => self.grid(grid),
             Statement::Either(site, branches) => self.either(*site, branches),
@@ -41,6 +44,25 @@ impl<S: Source> Walk<'_, S> {
                 }
                 Ok(())
             })
+        })
+    }
+
+    /// A loop of requirements. It chooses nothing, so it leaves no marks and takes none of an input's room.
+    fn check_each(&mut self, length: &Length, body: &Block) -> Walked {
+        let (index, first, last) = match &length.rule {
+            LengthRule::Indexed(range) | LengthRule::Free(range) => {
+                (Some(range.site), self.evaluate(&range.low)?, self.evaluate(&range.high)?)
+            }
+            LengthRule::Fixed(len) => match self.evaluate(len)? {
+                ..0 => return Err(self.invalid(length.site, "this length is negative")),
+                len => (None, 1, len),
+            },
+        };
+        (first..=last).try_for_each(|value| {
+            index.into_iter().for_each(|site| self.values[site as usize] = value);
+            self.checks += 1;
+            self.limit_silence(length.site, self.checks)?;
+            self.block(body)
         })
     }
 
