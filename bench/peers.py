@@ -116,11 +116,13 @@ def two_solutions(folder: Path) -> None:
     write(folder / "solutions/reference.cpp", BACKTRACK)
     write(folder / "solutions/a.cpp", BACKTRACK + "// a\n")
     write(folder / "cases/input.spec", (REPOSITORY / "cases/input.spec").read_text())
-    write(folder / "gen.c", GENERATOR)
-    shell("g++ -O2 solutions/a.cpp -o a; cp a b; gcc -O2 gen.c -o generate; rm gen.c", folder)
 
 
 def stress_peers(folder: Path, boards: int, scale: float) -> dict[str, Timer]:
+    """They work in a hidden folder, or Blockhouse would take oj's tests for stored cases and run them too."""
+    folder = folder / ".peers"
+    write(folder / "gen.c", GENERATOR)
+    shell("g++ -O2 ../solutions/a.cpp -o a; cp a b; gcc -O2 gen.c -o generate", folder)
     oj = f"oj generate-input -j {JOBS} ./generate {boards}; oj generate-output -j {JOBS} -c ./b"
     loop = f"for _ in $(seq {boards}); do ./generate > in; ./a < in > out; ./b < in > ans; cmp out ans; done"
     return {
