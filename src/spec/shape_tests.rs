@@ -222,3 +222,55 @@ fn a_rule_over_all_pairs_gives_fewer_rows_and_no_error() {
     let input = spec(source).generate(&mut Rng::new(1, 0), Scale::LIMITS).unwrap();
     assert!((100..3000).contains(&input.split(|&byte| byte == b'\n').count()));
 }
+
+#[test]
+fn edges_keep_to_a_degree_and_to_rules_on_their_ends() {
+    type Rule = fn(&[&[i32]]) -> bool;
+    let table: [(&str, Rule); 5] = [
+        ("graph(4, 3, loops, multi, degree 2)", |edges| most_ends(edges) <= 2),
+        ("graph(4, 3, directed, degree 2)", |edges| {
+            most_ends(edges) <= 2
+                && (0..3).all(|at| edges[at][0] != edges[at][1] && !edges[..at].contains(&edges[at]))
+        }),
+        ("tree(4, degree 2)", |edges| is_tree(edges) && most_ends(edges) <= 2),
+        ("tree(4, ordered) as u, v { require u != 1 or v != 4 }", |edges| {
+            is_tree(edges) && edges.iter().all(|edge| edge[0] < edge[1] && **edge != [1, 4])
+        }),
+        ("tree(4) as u, v { distinct u }\nrequire sum(v) < 7", |edges| {
+            is_tree(edges)
+                && (0..3).all(|at| edges[at][0] != edges[(at + 1) % 3][0])
+                && edges.iter().map(|edge| edge[1]).sum::<i32>() < 7
+        }),
+    ];
+    fn most_ends(edges: &[&[i32]]) -> usize {
+        (1..=4).map(|vertex| edges.concat().iter().filter(|end| **end == vertex).count()).max().unwrap()
+    }
+    fn is_tree(edges: &[&[i32]]) -> bool {
+        let mut reached = vec![1];
+        for edge in edges.iter().cycle().take(9) {
+            if edge.iter().any(|end| reached.contains(end)) {
+                reached.extend(*edge);
+            }
+        }
+        (1..=4).all(|vertex| reached.contains(&vertex))
+    }
+    for (source, rule) in table {
+        let judged = |ends: Vec<i32>| (lines(&ends, 2), rule(&ends.chunks(2).collect::<Vec<_>>()));
+        agrees(source, tuples(6, 1, 4).into_iter().map(judged));
+    }
+    let weighted = |all: Vec<i32>| {
+        let is_tree = all[0] != all[1] && all[3] != all[4] && all[0] + all[1] != all[3] + all[4];
+        (lines(&all, 3), is_tree && all[2] != all[5])
+    };
+    agrees("tree(3) { w: 1..3\ndistinct w }", tuples(6, 1, 3).into_iter().map(weighted));
+}
+
+#[test]
+fn a_large_graph_can_have_nearly_all_the_edges_that_its_degree_allows() {
+    let spec =
+        spec("graph(3000, 4490, connected, degree 3) as u, v { w: 1..1e9\ndistinct w\nrequire u + v != 3 }");
+    for index in 0..4 {
+        let input = spec.generate(&mut Rng::new(3, index), Scale::LIMITS).unwrap();
+        spec.validate("in", &input).unwrap();
+    }
+}

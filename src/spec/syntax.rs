@@ -185,9 +185,10 @@ pub struct Graph {
     pub vertices: Length,
     pub edges: Length,
     pub form: GraphForm,
-    /// The items after each edge, and their scope.
-    pub items: Vec<Item>,
-    pub scope: usize,
+    /// The sites that hold the two ends, if those have names.
+    pub ends: Option<[Site; 2]>,
+    /// The rest of each edge's line, and then statements that write nothing.
+    pub body: Block,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -201,6 +202,8 @@ pub struct GraphForm {
     pub multi: bool,
     /// Every edge is written with its lower end first. Such a graph is never `directed`.
     pub ordered: bool,
+    /// The most ends of edges at one vertex.
+    pub degree: Option<usize>,
 }
 
 impl GraphForm {
@@ -218,7 +221,17 @@ impl GraphForm {
             1.. if self.multi => usize::MAX,
             slots => slots,
         };
-        (if self.connected { spanning } else { 0 }, most)
+        let by_degree = self.degree.map_or(usize::MAX, |degree| vertices.saturating_mul(degree) / 2);
+        (if self.connected { spanning } else { 0 }, most.min(by_degree))
+    }
+}
+
+impl Statement {
+    pub fn writes_nothing(&self) -> bool {
+        match self {
+            Self::Repeat { body, .. } => body.statements.iter().all(Self::writes_nothing),
+            other => matches!(other, Self::Require(..) | Self::Effect(..)),
+        }
     }
 }
 

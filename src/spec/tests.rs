@@ -276,6 +276,8 @@ fn a_mistake_in_a_spec_is_pointed_at() {
     let table = [
         ("", "1:1: the spec is empty"),
         ("n: 1..5\nlist(m, 1..9)", "2:6: unknown name `m`"),
+        ("tree(3) { 1..2\n1..2 }", "1:9: an edge has only one line"),
+        ("n: 2..5\ntree(n, degree n)", "2:16: a degree is a constant"),
         ("n: 5..1", "1:4: this range is empty"),
         ("n: 1..10^40", "1:7: this does not fit in 128 bits"),
         ("n: 1..5\nrepeat n {\n 1..2", "2:10: this block is never closed"),

@@ -20,6 +20,7 @@ pub struct Options<'a> {
     flags: Vec<&'a str>,
     pub from: u8,
     pub once: Vec<char>,
+    pub degree: Option<usize>,
     each: Option<[Expr; 2]>,
 }
 
@@ -302,7 +303,7 @@ impl<'a> Parser<'a> {
 
     /// Takes options up to the closing bracket.
     pub fn options(&mut self, allowed: &[&'static str]) -> Parsed<Options<'a>> {
-        let mut options = Options { flags: Vec::new(), from: 1, once: Vec::new(), each: None };
+        let mut options = Options { flags: Vec::new(), from: 1, once: Vec::new(), degree: None, each: None };
         let choices = allowed.iter().map(|word| format!("`{word}`")).collect::<Vec<_>>().join(", ");
         while self.eat(",") || matches!(self.peek(0), Token::Word(_)) {
             let (word, span) = self.word(&format!("an option ({choices})"))?;
@@ -321,6 +322,12 @@ impl<'a> Parser<'a> {
                     };
                     self.advance();
                     options.from = from as u8;
+                }
+                "degree" => {
+                    let start = self.span().start;
+                    let degree = self.number()?.constant().and_then(|degree| degree.try_into().ok());
+                    let mistake = || Mistake::new(self.since(start), "a degree is a constant, 0 or more");
+                    options.degree = Some(degree.ok_or_else(mistake)?);
                 }
                 "once" => options.once = self.alphabet()?,
                 "each" => options.each = self.range(None).map(|range| Some([range.low, range.high]))?,

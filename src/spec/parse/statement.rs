@@ -6,7 +6,7 @@ use super::mistake::{Mistake, Parsed};
 use super::names::Meaning;
 use super::parser::Parser;
 use crate::diagnostic::nearest;
-use crate::shrink::Kind;
+use crate::shrink::{Kind, Site};
 use crate::spec::expr::{Expr, Operator};
 use crate::spec::model::MOST_STEPS;
 use crate::spec::syntax::{Block, Cases, End, Graph, GraphForm, Grid, Polygon, PolygonForm, Statement};
@@ -201,11 +201,12 @@ impl Parser<'_> {
         let order = Expr::At(vertices.site);
         let (edges, options) = if is_tree {
             let len = self.apply(Operator::Subtract, order.clone(), Expr::Constant(1), self.since(start))?;
-            (self.length_of(len, self.since(start))?, self.options(&["ordered", "from"])?)
+            (self.length_of(len, self.since(start))?, self.options(&["ordered", "from", "degree"])?)
         } else {
             self.expect(",")?;
             let edges = self.fixed_length()?;
-            (edges, self.options(&["connected", "directed", "acyclic", "loops", "multi", "ordered", "from"])?)
+            let allowed = ["connected", "directed", "acyclic", "loops", "multi", "ordered", "from", "degree"];
+            (edges, self.options(&allowed)?)
         };
         self.expect(")")?;
         // Edges that all point upwards have no cycle, and follow the rules of undirected ones.
@@ -218,6 +219,7 @@ impl Parser<'_> {
             loops: options.has("loops"),
             multi: options.has("multi"),
             ordered: options.has("ordered"),
+            degree: options.degree,
         };
         if options.has("acyclic") && form.loops || form.is_forest() && form.multi {
             return Err(Mistake::new(self.since(start), "a loop or an undirected repeat is a cycle")
@@ -227,9 +229,39 @@ impl Parser<'_> {
         let site =
             self.names.bounded_site(self.since(start), kind, &Expr::Constant(form.from.into()), &order);
         let scope = self.names.open(false);
-        let has_items = *self.peek(0) == Token::Sign("{");
-        let items = if has_items { self.braced(|parser| parser.items(true))? } else { Vec::new() };
-        self.names.close(scope);
-        Ok(Statement::Graph(Graph { site, vertices, edges, form, items, scope }))
+        let ends = self.eat("as").then(|| self.ends()).transpose()?;
+        let body = self.edge_block(site, scope)?;
+        Ok(Statement::Graph(Graph { site, vertices, edges, form, ends, body }))
+    }
+
+    /// Takes `u, v`, as names for the ends of each edge.
+    fn ends(&mut self) -> Parsed<[Site; 2]> {
+        let end = |parser: &mut Self| {
+            let (word, span) = parser.word("a name for an end of the edge")?;
+            let site = parser.names.site(span.clone(), None);
+            parser.names.define(word, span, Meaning::Integer(site)).map(|()| site)
+        };
+        let tail = end(self)?;
+        self.expect(",")?;
+        Ok([tail, end(self)?])
+    }
+
+    /// Takes the block after a graph, if it has one, and closes `scope`. It starts with the rest of an edge's line.
+    fn edge_block(&mut self, site: Site, scope: usize) -> Parsed<Block> {
+        let start = self.span().start;
+        let mut body = if *self.peek(0) == Token::Sign("{") {
+            self.braced(|parser| parser.statements(scope, true))?
+        } else {
+            self.names.close(scope);
+            Block { scope, first_site: site, statements: Vec::new() }
+        };
+        if !matches!(body.statements.first(), Some(Statement::Line(..))) {
+            body.statements.insert(0, Statement::Line(site, Vec::new()));
+        }
+        if !body.statements[1..].iter().all(Statement::writes_nothing) {
+            return Err(Mistake::new(self.since(start), "an edge has only one line")
+                .help("put its items first, with commas between them, and then its rules"));
+        }
+        Ok(body)
     }
 }

@@ -54,6 +54,9 @@ pub fn graph(
     if form.connected || form.is_forest() || shape.is_some() || rng.one_in(2) {
         let shape = shape.unwrap_or_else(|| rng.below(TREE_SHAPES));
         list = tree(rng, vertices, shape);
+        if let Some(degree) = form.degree {
+            limit_degrees(&mut list, degree);
+        }
         if list.len() > edges && rng.one_in(2) {
             rng.shuffle(&mut list);
         }
@@ -64,8 +67,10 @@ pub fn graph(
     if both_ways && rng.one_in(2) {
         flip_some(rng, &mut list);
     }
-    if list.len() < edges {
-        fill(rng, &mut list, vertices, edges, form);
+    match form.degree {
+        _ if list.len() >= edges => {}
+        Some(degree) => fill_to_degree(rng, &mut list, (vertices, edges), form, degree),
+        None => fill(rng, &mut list, vertices, edges, form),
     }
     if !form.directed {
         match rng.below(4) {
@@ -105,6 +110,52 @@ fn tree(rng: &mut Rng, vertices: usize, shape: usize) -> Vec<(usize, usize)> {
         _ => rng.below(child),
     };
     (1..vertices).map(parent).zip(1..).collect()
+}
+
+/// Moves a child of a full vertex under the vertex before it, or drops its edge if that is full too.
+fn limit_degrees(tree: &mut Vec<(usize, usize)>, degree: usize) {
+    let mut ends = vec![0; tree.len() + 1];
+    tree.retain_mut(|(parent, child)| {
+        let Some(open) = [*parent, *child - 1].into_iter().find(|&vertex| ends[vertex] < degree) else {
+            return false;
+        };
+        *parent = open;
+        ends[open] += 1;
+        ends[*child] += 1;
+        true
+    });
+}
+
+/// Adds edges between vertices that are not full. It may stop short, and leave the last few to the walk.
+fn fill_to_degree(
+    rng: &mut Rng,
+    list: &mut Vec<(usize, usize)>,
+    (vertices, edges): (usize, usize),
+    form: GraphForm,
+    degree: usize,
+) {
+    let mut ends = vec![0; vertices];
+    list.iter().flat_map(|&edge| <[usize; 2]>::from(edge)).for_each(|end| ends[end] += 1);
+    let mut seen: HashSet<(usize, usize)> = list.iter().copied().collect();
+    let (mut open, mut misses): (Vec<usize>, _) = ((0..vertices).collect(), 0);
+    while list.len() < edges && !open.is_empty() && misses < 100 {
+        let places = [rng.below(open.len()), rng.below(open.len())];
+        let [tail, head] = places.map(|place| open[place]);
+        let edge =
+            if form.directed && !form.acyclic { (tail, head) } else { (tail.min(head), tail.max(head)) };
+        if let Some(full) = places.into_iter().find(|&place| ends[open[place]] >= degree) {
+            open.swap_remove(full);
+        } else if (tail != head || form.loops && ends[tail] + 2 <= degree)
+            && (form.multi || seen.insert(edge))
+        {
+            list.push(edge);
+            ends[tail] += 1;
+            ends[head] += 1;
+            misses = 0;
+        } else {
+            misses += 1;
+        }
+    }
 }
 
 /// Adds edges at random until there are `edges`.

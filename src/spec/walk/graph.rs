@@ -8,6 +8,8 @@ use crate::shrink::{Components, Run};
 use crate::spec::model::MOST_STEPS;
 use crate::spec::syntax::{Graph, GraphForm};
 
+const FULL: &str = "this vertex has as many edges as its degree allows";
+
 impl<S: Source> Walk<'_, S> {
     pub(super) fn graph(&mut self, graph: &Graph) -> Walked {
         let (site, form, start) = (graph.site, graph.form, self.text.len());
@@ -25,20 +27,37 @@ impl<S: Source> Walk<'_, S> {
             _ => self.source.draw_ahead(site, JointDraw::Graph { vertices, edges, form }),
         }
         let mut so_far = Edges::new(vertices, edges, form);
+        let patience = if self.start_columns(&graph.body, edges)? { edges } else { 0 };
         self.repeat(Run::Edges, &graph.edges, edges, |walk, _| {
-            let line = walk.text.len();
-            let tail = walk.vertex(graph, &mut so_far, None)?;
-            let head = walk.vertex(graph, &mut so_far, Some(tail))?;
-            so_far.add(tail, head);
-            if form.ordered && tail > head {
-                walk.turn_edge(graph, line, [head, tail])?;
-            }
-            walk.attempt(0, |walk| walk.scoped(graph.scope, |walk| walk.finish_line(site, &graph.items)))
+            // Only a rule that can see the ends is a reason to choose them again.
+            let settled = graph.ends.is_none().then(|| walk.ends(graph, &mut so_far)).transpose()?;
+            let mut ends = [0; 2];
+            walk.attempt(patience, |walk| {
+                ends = settled.map_or_else(|| walk.ends(graph, &mut so_far), Ok)?;
+                walk.block(&graph.body)
+            })?;
+            so_far.add(ends[0], ends[1]);
+            Ok(())
         })?;
         if form.directed && form.acyclic && so_far.has_directed_cycle() {
             return Err(Stop::new(Cause::Invalid, site, start, "the edges from here on make a cycle"));
         }
         Ok(())
+    }
+
+    /// Writes the ends of the next edge.
+    fn ends(&mut self, graph: &Graph, so_far: &mut Edges) -> Walked<[usize; 2]> {
+        let line = self.text.len();
+        let tail = self.vertex(graph, so_far, None)?;
+        let mut ends = [tail, self.vertex(graph, so_far, Some(tail))?];
+        if graph.form.ordered && !ends.is_sorted() {
+            ends.reverse();
+            self.turn_edge(graph, line, ends)?;
+        }
+        for (site, end) in graph.ends.into_iter().flatten().zip(ends) {
+            self.values[site as usize] = end as i128 + i128::from(graph.form.from);
+        }
+        Ok(ends)
     }
 
     /// Writes the edge that starts at `line` again, the other way round.
@@ -74,10 +93,10 @@ impl<S: Source> Walk<'_, S> {
             let vertex = (label - from) as usize;
             let (why, spare) = match tail {
                 Some(tail) => (edges.objection(tail, vertex)?, S::REPAIRS.then(|| edges.spare_head(tail))),
-                None if S::REPAIRS && edges.closed_to(vertex) >= vertices => (
-                    "no edge can start here",
-                    Some((0..vertices).find(|&other| edges.closed_to(other) < vertices)),
-                ),
+                None if !edges.has_room(vertex, 1) => (FULL, S::REPAIRS.then(|| edges.spare_tail())),
+                None if S::REPAIRS && edges.closed_to(vertex) >= vertices => {
+                    ("no edge can start here", Some(edges.spare_tail()))
+                }
                 None => return None,
             };
             Some((why, spare.flatten().map(|spare| spare as i128 + from)))
@@ -96,6 +115,8 @@ struct Edges {
     seen: HashSet<(u32, u32)>,
     /// How many different heads each vertex has had.
     degrees: Vec<u32>,
+    /// How many ends of edges are at each vertex.
+    ends: Vec<u32>,
     /// Every vertex below this is joined to vertex 0.
     joined_below: usize,
 }
@@ -103,7 +124,15 @@ struct Edges {
 impl Edges {
     fn new(vertices: usize, edges: usize, form: GraphForm) -> Self {
         let (components, degrees) = (Components::new(vertices), vec![0; vertices]);
-        Self { form, to_come: edges, components, seen: HashSet::new(), degrees, joined_below: 0 }
+        Self {
+            form,
+            to_come: edges,
+            components,
+            seen: HashSet::new(),
+            ends: degrees.clone(),
+            degrees,
+            joined_below: 0,
+        }
     }
 
     fn key(&self, tail: usize, head: usize) -> (u32, u32) {
@@ -116,9 +145,15 @@ impl Edges {
         self.form.is_forest() || self.form.connected && self.to_come < self.components.count()
     }
 
+    fn has_room(&self, vertex: usize, ends: usize) -> bool {
+        self.form.degree.is_none_or(|degree| self.ends[vertex] as usize + ends <= degree)
+    }
+
     fn objection(&mut self, tail: usize, head: usize) -> Option<&'static str> {
         if tail == head && !self.form.loops {
             Some("this edge is a loop")
+        } else if !self.has_room(head, 1 + usize::from(tail == head)) {
+            Some(FULL)
         } else if !self.form.multi && self.seen.contains(&self.key(tail, head)) {
             Some("this edge repeats an earlier one")
         } else if !self.must_join() || self.components.root(tail) != self.components.root(head) {
@@ -138,9 +173,14 @@ impl Edges {
         usize::from(!self.form.loops) + if self.form.multi { 0 } else { self.degrees[tail] as usize }
     }
 
+    fn spare_tail(&mut self) -> Option<usize> {
+        let vertices = self.degrees.len();
+        (0..vertices).find(|&tail| self.has_room(tail, 1) && self.closed_to(tail) < vertices)
+    }
+
     fn spare_head(&mut self, tail: usize) -> Option<usize> {
         let vertices = self.degrees.len();
-        if !self.must_join() {
+        if !self.must_join() || self.form.degree.is_some() {
             // Starting past the degree keeps a vertex with many neighbours from costing a scan each time.
             let start = self.degrees[tail] as usize;
             return (start..vertices).chain(0..start).find(|&head| self.objection(tail, head).is_none());
@@ -156,6 +196,8 @@ impl Edges {
 
     fn add(&mut self, tail: usize, head: usize) {
         self.to_come -= 1;
+        self.ends[tail] += 1;
+        self.ends[head] += 1;
         self.components.join(tail, head);
         if !self.form.is_forest() && self.seen.insert(self.key(tail, head)) {
             self.degrees[tail] += 1;
