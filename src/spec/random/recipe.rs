@@ -5,6 +5,7 @@ use super::distribution::{Distribution, Pattern};
 use super::shape::TREE_SHAPES;
 use crate::rng::Rng;
 use crate::shrink::{Kind, Site};
+use crate::spec::expr::is_prime;
 use crate::spec::model::Spec;
 use crate::spec::walk::Pass;
 
@@ -80,7 +81,7 @@ impl Point {
             }
             Self::Prime => {
                 let top = u64::try_from(high).unwrap_or(0);
-                (2..=top).rev().find(|&value| is_probable_prime(value)).map_or(high, i128::from)
+                (2..=top).rev().find(|&value| is_prime(value)).map_or(high, i128::from)
             }
             Self::Composite => {
                 let grow =
@@ -90,19 +91,6 @@ impl Point {
         };
         value.clamp(low, high)
     }
-}
-
-/// By Fermat's test. A rare composite that passes costs nothing.
-fn is_probable_prime(value: u64) -> bool {
-    let modulus = u128::from(value);
-    let power = |base: u128| {
-        let step = |result: u128, bit: u32| {
-            let square = result * result % modulus;
-            if (value - 1) >> bit & 1 == 1 { square * base % modulus } else { square }
-        };
-        (0..=value.ilog2()).rev().fold(1, step)
-    };
-    [2, 3, 5, 7].into_iter().all(|base| base == modulus || power(base) == 1)
 }
 
 impl Styled {
