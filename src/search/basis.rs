@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::statement::AnswerForm;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum SpecSource {
@@ -19,6 +21,7 @@ pub struct Basis {
     pub statement: Option<String>,
     /// Its constraints that were not understood.
     pub unread: Vec<String>,
+    pub answer_form: AnswerForm,
 }
 
 impl Basis {

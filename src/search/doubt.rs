@@ -4,7 +4,8 @@ use super::batches::Origin;
 use super::context::Search;
 use super::failure::{Failure, is_limit};
 use super::options::SearchOptions;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::content::IN_MEMORY;
+use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::judge::{LoadedCase, RunMode, Worker};
 use crate::language::Source;
 use crate::problem::Problem;
@@ -43,20 +44,42 @@ impl Search<'_> {
             return Ok(false);
         }
         let why = match self.reason_to_suspect(worker, failure, options)? {
-            Some(why) => why,
-            None if !origin.is_stored() && self.may_crash_by_right(worker, program, failure)? => {
-                format!(
-                    "some constraints are unread, and the solution crashes on an input ({})",
-                    failure.judgement.message
-                )
-            }
-            None => return Ok(false),
+            None if !origin.is_stored() => self.sign_of_unread_rule(worker, program, failure)?,
+            why => why,
         };
+        let Some(why) = why else { return Ok(false) };
         self.warn(options, "suspect input", || {
             Diagnostic::new(format!("{why}, so that input may break a rule of the statement"))
                 .help(self.whereabouts(&failure.case.input))
         });
         Ok(true)
+    }
+
+    fn sign_of_unread_rule(
+        &self,
+        worker: &mut Worker,
+        program: &Program,
+        failure: &Failure,
+    ) -> Result<Option<String>> {
+        let sign = match self.odd_answer(failure)? {
+            Some(oddity) => format!("{} prints {oddity} on an input", self.reference_title()),
+            None if self.may_crash_by_right(worker, program, failure)? => {
+                format!("the solution crashes on an input ({})", failure.judgement.message)
+            }
+            None => return Ok(None),
+        };
+        Ok(Some(format!("some constraints are unread, and {sign}")))
+    }
+
+    /// What the reference prints that is no answer to a valid input, where nothing vouches for the input.
+    pub(super) fn odd_answer(&self, failure: &Failure) -> Result<Option<String>> {
+        let basis = &self.validity.basis;
+        let Some(answer) = failure.answer().filter(|_| self.doubts_inputs() && !basis.unread.is_empty())
+        else {
+            return Ok(None);
+        };
+        let answer = answer.head(IN_MEMORY).to("read an answer")?;
+        Ok(basis.answer_form.oddity(&String::from_utf8_lossy(&answer)))
     }
 
     /// Right programs often crash on what their statement rules out, but not on its samples.

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::problem::{Case, Problem};
+use crate::spec::Mentions;
 use crate::spec::infer::{self, MOST_BYTES, Sample};
-use crate::statement::{self, Derived, Obstacle, Statement};
+use crate::statement::{self, AnswerForm, Derived, Obstacle, Statement};
 use crate::suite::smallest_first;
 use crate::text;
 use crate::units::{Bytes, count};
@@ -20,8 +21,8 @@ pub struct Guessed {
     pub from_statement: bool,
     /// The statement's constraints that the spec may not honour.
     pub unread: Vec<String>,
-    /// The words that the statement quotes, and the numbers that it names.
-    pub mentioned: (Vec<String>, Vec<i128>),
+    pub mentions: Mentions,
+    pub answer_form: AnswerForm,
     /// The name of the statement, if there is one.
     pub statement: Option<String>,
     /// Why that gave no spec.
@@ -37,10 +38,11 @@ pub fn spec(problem: &Problem) -> Result<Guessed> {
     let (cases, mut samples): (Vec<&Case>, Vec<Sample>) = small_cases(problem)?.into_iter().unzip();
     let name = problem.inputs.statement.as_ref().map(|path| problem.name_of(path));
     let shown = text::escape(name.as_deref().unwrap_or_default());
-    let (mut unread, mut mentioned, mut fallback) = (Vec::new(), Default::default(), None);
+    let (mut unread, mut fallback) = (Vec::new(), None);
+    let (mut mentions, mut answer_form) = Default::default();
     match statement(problem) {
         Ok(Some(statement)) => {
-            mentioned = (statement.quoted_words(), statement.named_numbers());
+            mentions = statement.mentions();
             if samples.is_empty() {
                 let own = statement.samples.iter().map(|own| Sample {
                     input: own.input.clone(),
@@ -63,8 +65,9 @@ pub fn spec(problem: &Problem) -> Result<Guessed> {
                         text,
                         fits: true,
                         from_statement: true,
+                        answer_form: statement.answer_form(&unread),
                         unread,
-                        mentioned,
+                        mentions,
                         statement: name,
                         fallback,
                     });
@@ -72,6 +75,7 @@ pub fn spec(problem: &Problem) -> Result<Guessed> {
                 Err(obstacle) => {
                     fallback = Some(explain(obstacle, &shown, &cases));
                     unread = statement.constraints();
+                    answer_form = statement.answer_form(&unread);
                 }
             }
         }
@@ -99,7 +103,8 @@ pub fn spec(problem: &Problem) -> Result<Guessed> {
         fits: guess.fits,
         from_statement: false,
         unread,
-        mentioned,
+        mentions,
+        answer_form,
         statement: name,
         fallback,
     })

@@ -75,7 +75,9 @@ impl<'s, 'a> ShrinkPredicate<'s, 'a> {
         let judgement =
             search.attempt(worker, self.program, &case.with_limits(&self.limits), mode, expected.as_ref())?;
         let failure = Failure::new(case, expected, judgement);
-        let stands = failure.verdict() == self.verdict && search.dissenter(worker, &failure)?.is_none();
+        let stands = failure.verdict() == self.verdict
+            && search.odd_answer(&failure)?.is_none()
+            && search.dissenter(worker, &failure)?.is_none();
         Ok(stands.then_some(failure))
     }
 }

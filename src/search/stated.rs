@@ -85,11 +85,15 @@ impl Search<'_> {
         let lines = guess.text.lines().skip(1).map(|line| format!("    {line}"));
         [heading].into_iter().chain(lines).map(Event::Note).for_each(self.judge.events);
         let mut spec = Spec::parse("the guess", &guess.text)?;
-        (spec.quoted, spec.named) = guess.mentioned;
+        spec.mentions = guess.mentions;
         spec.name = name.into();
         self.validity.spec = Some(spec);
-        self.validity.basis =
-            Basis { source: Some(source), statement: guess.statement, unread: guess.unread };
+        self.validity.basis = Basis {
+            source: Some(source),
+            statement: guess.statement,
+            unread: guess.unread,
+            answer_form: guess.answer_form,
+        };
         Ok(())
     }
 }

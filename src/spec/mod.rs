@@ -28,7 +28,7 @@ use std::path::Path;
 
 pub use self::enumerate::MOST_TESTS;
 pub use self::magnitudes::Magnitudes;
-pub use self::model::{MOST_INPUT, Spec};
+pub use self::model::{MOST_INPUT, Mentions, Spec};
 pub use self::pack::Test;
 pub use self::random::{Recipe, Scale};
 use self::syntax::Span;

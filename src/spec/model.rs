@@ -11,14 +11,19 @@ pub const MOST_INPUT: Bytes = Bytes::mib(256);
 /// The most numbers, letters and lines in an input.
 pub const MOST_STEPS: usize = 30_000_000;
 
+/// What a statement mentions, which random inputs favour.
+#[derive(Debug, Clone, Default)]
+pub struct Mentions {
+    /// None is empty.
+    pub words: Vec<String>,
+    pub numbers: Vec<i128>,
+}
+
 #[derive(Debug, Clone)]
 pub struct Spec {
     /// Its file, as shown.
     pub name: String,
-    /// Words of the statement, none empty, which random inputs favour.
-    pub quoted: Vec<String>,
-    /// Its numbers, which they favour too.
-    pub named: Vec<i128>,
+    pub mentions: Mentions,
     pub(super) source: String,
     pub(super) body: Block,
     pub(super) sites: Vec<SiteInfo>,

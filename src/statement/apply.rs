@@ -46,6 +46,7 @@ impl Model<'_> {
                 let is_there = Term::Field(first).with('=', Term::Number(word.parse().ok()?));
                 self.require(&Term::Number(1).with('≤', is_there.call(Function::Sum)))?;
             }
+            Fact::State(rule) => self.add_state_rule(rule)?,
             Fact::Distinct(subject) => self.add_distinct(subject, claim)?,
             Fact::Permutation(subject) => {
                 self.add_distinct(subject, claim)?;

@@ -1,5 +1,6 @@
 //! What a sentence says about the input, in the statement's own names.
 
+use super::queries::StateRule;
 use super::term::Term;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -9,6 +10,8 @@ pub enum Shape {
     Acyclic,
     NoLoops,
     NoRepeats,
+    /// No vertex has more edges than this.
+    Degree(usize),
     Directed,
     Undirected,
     Polygon,
@@ -67,6 +70,7 @@ pub enum Fact {
     Once(char),
     /// Of the edges, or of the points.
     Shape(Shape),
+    State(StateRule),
 }
 
 /// How far a sentence was understood.

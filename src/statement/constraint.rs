@@ -142,7 +142,7 @@ const NTH: &str = r"(?:first|second|third|fourth|fifth|⟦\d⟧-?(?:st|nd|rd|th)
 /// Takes out "for each query of the second kind" and its like, and gives the words of those kinds.
 fn take_kinds(text: &mut String, layout: &Layout) -> Vec<String> {
     let kind = re!(
-        r"\b(?:for|in|if) (?:(?:each|every|all|an?|the|any) )*(?:⟦.⟧-th )?(?:type[- ](~) ",
+        r"\b(?:for|in|if|when|whenever) (?:(?:each|every|all|an?|the|any) )*(?:⟦.⟧-th )?(?:type[- ](~) ",
         QUERY,
         "|",
         QUERY,
@@ -150,7 +150,7 @@ fn take_kinds(text: &mut String, layout: &Layout) -> Vec<String> {
         NTH,
         "(?:(?:,| or| and) (?:the )?",
         NTH,
-        r")*) (?:kind|type|format|form)s?))",
+        r")*) (?:kind|type|format|form)s?))(?: is (?:given|processed|performed))?",
     );
     let Some(found) = groups(kind, text) else { return Vec::new() };
     let all = layout.kinds();

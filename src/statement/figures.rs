@@ -3,13 +3,26 @@
 use super::claim::Shape;
 use super::layout::Node;
 use super::model::{Form, Model};
-use super::term::Term;
+use super::term::{Function, Term};
 
 #[derive(Debug, Clone)]
 pub enum Figure {
-    Graph { vertices: Term, is_tree: bool, options: Vec<&'static str> },
-    Polygon { low: i128, high: i128, options: Vec<&'static str> },
-    Grid { columns: Term },
+    /// It `has_rules` beyond its options, which may use the ends of each edge.
+    Graph {
+        vertices: Term,
+        is_tree: bool,
+        options: Vec<&'static str>,
+        degree: Option<usize>,
+        has_rules: bool,
+    },
+    Polygon {
+        low: i128,
+        high: i128,
+        options: Vec<&'static str>,
+    },
+    Grid {
+        columns: Term,
+    },
 }
 
 #[derive(Debug, Default)]
@@ -89,29 +102,45 @@ fn graph(model: &Model, scope: usize, fields: &[usize], honoured: &mut Vec<Shape
     let is_unequal = |rule: &Term| {
         [(u, v), (v, u)].iter().any(|&(one, other)| *rule == Term::Field(one).with('≠', Term::Field(other)))
     };
-    let is_on_ends = |part: &Term| [Term::Field(u), Term::Field(v), Term::Index(scope)].contains(part);
-    let mut other_bounds = fields[2..]
+    let is_on_ends = |part: &Term| [Term::Field(u), Term::Field(v)].contains(part);
+    // An edge has no index, and its ends are not kept for later lines.
+    let is_unsayable = |part: &Term| match part {
+        Term::Call(Function::Element, of) => is_on_ends(&of[0]),
+        _ => *part == Term::Index(scope),
+    };
+    let other_bounds = fields[2..]
         .iter()
         .flat_map(|&field| model.columns[field].lows.iter().chain(&model.columns[field].highs));
     let mut repeats = model.distinct.iter().filter(|distinct| fields.contains(&distinct[0]));
-    let is_distinct = repeats.clone().next().is_some();
+    let is_distinct = repeats.clone().any(|distinct| *distinct == [u, v]);
     if gap.is_none() && *after != Term::Number(*from)
         || first.highs != [last.clone().plus(-gap.unwrap_or(0))]
         || last.parts().into_iter().any(is_on_ends)
-        || !rules_on(model, fields).all(is_unequal)
-        || other_bounds.any(|bound| bound.parts().into_iter().any(is_on_ends))
-        || fields.iter().any(|&field| model.columns[field].is_sorted)
-        || !repeats.all(|distinct| *distinct == [u, v])
+        || model.rules.iter().any(|rule| fields.contains(&rule.last) && !rule.over.is_empty())
+        || rules_on(model, fields)
+            .chain(other_bounds.clone())
+            .chain([last])
+            .flat_map(Term::parts)
+            .any(is_unsayable)
     {
         return None;
     }
+    let has_rules = !rules_on(model, fields).all(is_unequal)
+        || other_bounds.flat_map(Term::parts).any(is_on_ends)
+        || fields.iter().any(|&field| model.columns[field].is_sorted)
+        || !repeats.all(|distinct| *distinct == [u, v]);
+    let degrees = model
+        .shapes
+        .iter()
+        .filter_map(|shape| if let Shape::Degree(most) = shape { Some(*most) } else { None });
+    let degree = degrees.clone().min();
     let has = |shape| model.shapes.contains(&shape);
     let vertices = last.clone().plus(1 - from);
     let is_tree = has(Shape::Tree) && model.layout.count(scope)? == vertices.clone().plus(-1);
-    let no_loops = has(Shape::NoLoops) || gap == Some(1) || rules_on(model, fields).next().is_some();
+    let no_loops = has(Shape::NoLoops) || gap == Some(1) || rules_on(model, fields).any(is_unequal);
     let no_repeats = has(Shape::NoRepeats) || is_distinct;
     let is_graph = [Shape::Connected, Shape::Acyclic, Shape::NoLoops, Shape::NoRepeats].into_iter().any(has);
-    if !(is_tree || is_graph || no_loops && no_repeats) {
+    if !(is_tree || is_graph || degree.is_some() || no_loops && no_repeats && !has_rules) {
         return None;
     }
     let is_directed = gap.is_none()
@@ -130,7 +159,8 @@ fn graph(model: &Model, scope: usize, fields: &[usize], honoured: &mut Vec<Shape
     // A spec's `connected` ignores directions, and a statement's may not.
     honoured.extend((!has(Shape::Directed) || has(Shape::Undirected)).then_some(Shape::Connected));
     honoured.extend(is_tree.then_some(Shape::Tree));
-    Some(Figure::Graph { vertices, is_tree, options: chosen(&options) })
+    honoured.extend(degrees.map(Shape::Degree));
+    Some(Figure::Graph { vertices, is_tree, options: chosen(&options), degree, has_rules })
 }
 
 fn chosen(options: &[(&'static str, bool)]) -> Vec<&'static str> {

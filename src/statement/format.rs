@@ -63,7 +63,8 @@ fn drawn(blocks: &[Block]) -> Vec<&str> {
 }
 
 fn plain_line(line: &str) -> String {
-    notation::plain(&re!(r"\\[()]|[$`]").replace_all(&line.replace("$$", "$ $"), ""))
+    let line = notation::plain(&re!(r"\\[()]|[$`]").replace_all(&line.replace("$$", "$ $"), ""));
+    re!(r"^((?i:query|case)) ?([0-9QT])$").replace(&line, "${1}_$2").into_owned()
 }
 
 /// The forms of query that the text lists, such as `1 x y`.

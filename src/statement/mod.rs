@@ -3,6 +3,7 @@
 //! `markup` and `sections` find the parts. `format` or `prose` gives the layout of the input, and `constraint`
 //! and `story` give claims about it. `settle` writes the spec of the claims that the samples agree with.
 
+mod answers;
 mod apply;
 mod bounds;
 mod claim;
@@ -26,12 +27,14 @@ mod piecewise;
 mod places;
 mod predicate;
 mod prose;
+mod queries;
 mod relations;
 mod resolve;
 mod sections;
 mod sentence;
 mod settle;
 mod shapes;
+mod state;
 mod story;
 mod term;
 #[cfg(test)]
@@ -42,6 +45,7 @@ mod write;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
+pub use self::answers::AnswerForm;
 use self::markup::Block;
 use self::pattern::re;
 pub use self::sections::Sample;
@@ -49,6 +53,7 @@ use self::sections::Sections;
 use self::sentence::{Sentence, sentences};
 pub use self::settle::Derived;
 use self::settle::Evidence;
+use crate::spec::Mentions;
 use crate::units::Bytes;
 
 /// The largest file that is read as a statement.
@@ -168,6 +173,7 @@ impl Statement {
         for (layout, described) in drawn.chain(told) {
             let mut claims =
                 [constraint::list(&constraints, &layout), described, story::claims(&story, &layout)].concat();
+            claims.extend(queries::hints(&claims, &[&story[..], &input, &constraints].concat(), &layout));
             resolve::substitute_lengths(&mut claims, &layout);
             if self.has_no_powers {
                 claims.iter_mut().for_each(constraint::doubt_flattened_power);
@@ -187,8 +193,19 @@ impl Statement {
         Err(obstacle)
     }
 
+    /// What answers look like, where the spec does not honour the `unread` constraints.
+    pub fn answer_form(&self, unread: &[String]) -> AnswerForm {
+        let Sections { story, constraints, input, output, remarks, .. } = &self.sections;
+        let all = [story, constraints, input, output, remarks].map(|part| sentences(part)).concat();
+        AnswerForm::new(&all, &self.samples, unread)
+    }
+
+    pub fn mentions(&self) -> Mentions {
+        Mentions { words: self.quoted_words(), numbers: self.named_numbers() }
+    }
+
     /// The words of several letters that the story and the constraints quote, as programs often look for.
-    pub fn quoted_words(&self) -> Vec<String> {
+    fn quoted_words(&self) -> Vec<String> {
         let told = [sentences(&self.sections.story), sentences(&self.sections.constraints)].concat();
         let found = told.iter().flat_map(|sentence| re!("‹([^› ]{2,40})›").captures_iter(&sentence.text));
         let words: BTreeSet<String> = found.map(|word| word[1].to_owned()).collect();
@@ -196,7 +213,7 @@ impl Statement {
     }
 
     /// The numbers above 2 that the story names, as programs often compare with.
-    pub fn named_numbers(&self) -> Vec<i128> {
+    fn named_numbers(&self) -> Vec<i128> {
         let told = sentences(&self.sections.story);
         let number = re!(r"\b[0-9]{1,30}(?:(?: ?\* ?10)?\^(?:\{[0-9]{1,2}\}|[0-9]{1,2}))?");
         let found = told.iter().flat_map(|sentence| number.find_iter(&sentence.text));

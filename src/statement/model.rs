@@ -51,6 +51,16 @@ impl Rule {
     }
 }
 
+/// The values that queries have added and not removed, by the fields that hold them.
+#[derive(Debug, Clone, Default)]
+pub struct Store {
+    pub added: Vec<usize>,
+    pub removed: Vec<usize>,
+    /// The fields whose value must be there.
+    pub members: Vec<usize>,
+    pub refuses_repeats: bool,
+}
+
 #[derive(Debug, Clone)]
 pub struct Model<'a> {
     pub layout: &'a Layout,
@@ -66,6 +76,11 @@ pub struct Model<'a> {
     /// Those rules that apply only under a condition: the condition, and the rule.
     pub conditional: Vec<(Term, Term)>,
     pub shapes: Vec<Shape>,
+    pub stores: Vec<Store>,
+    /// The new value of `Term::Held` after the query that ends with each of these fields.
+    pub changes: Vec<(usize, Term)>,
+    /// The last fields of the queries that have a rule on it.
+    pub guarded: Vec<usize>,
 }
 
 impl<'a> Model<'a> {
@@ -101,6 +116,9 @@ impl<'a> Model<'a> {
             disjoint: Vec::new(),
             conditional: Vec::new(),
             shapes: Vec::new(),
+            stores: Vec::new(),
+            changes: Vec::new(),
+            guarded: Vec::new(),
         };
         for (claim, fact) in claims.iter().flat_map(|claim| claim.facts.iter().map(move |fact| (claim, fact)))
         {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::layout::Layout;
-use super::pattern::{compile, re};
+use super::pattern::{compile, groups, re};
 
 /// A pattern, and what stands for it. They apply in order.
 const PARAPHRASES: &[(&str, &str)] = &[
@@ -47,6 +47,12 @@ const PARAPHRASES: &[(&str, &str)] = &[
     ),
     (r"^⟦\((\w)_1,[^⟧]*…[^⟧]*\)≠\(1,(?: ?2,)? ?…,? ?\w\)⟧$", "there exists ⟦i⟧ such that ⟦${1}_i≠i⟧"),
     (r"^# is an? (.*) that is not (‹.›)$", "⟦$1⟧ is a $2, and ⟦$1⟧ does not begin with $3"),
+    (
+        r"^an? ((?:query|operation|event) (?:of|in) .*?) is (?:given only|only given) (?:if|when) ",
+        "for each $1, ",
+    ),
+    (r"\bquery (‹\d[^›]*›)", "query of type $1"),
+    (r"\bthe (first|second|third) (type|kind) of query", "a query of the $1 $2"),
     (r"^# divides #$", "⟦$2⟧ is a multiple of ⟦$1⟧"),
     (r"^# and # are (?:coprime|relatively prime)$", "⟦gcd($1,$2)=1⟧"),
     (r"^the greatest common divisor of # and # is #$", "⟦gcd($1,$2)=$3⟧"),
@@ -101,7 +107,29 @@ pub fn rewrite(text: &str, layout: &Layout) -> String {
     let rows = PATTERNS.iter().zip(PARAPHRASES);
     let text =
         rows.fold(text.to_owned(), |text, (pattern, row)| pattern.replace_all(&text, row.1).into_owned());
-    with_subjects(&text, layout)
+    with_subjects(&with_kinds(&text, layout), layout)
+}
+
+/// Puts "a query of type 2" for `T_i = 2`, where the format has no `T` but draws each kind with its number.
+fn with_kinds(text: &str, layout: &Layout) -> String {
+    let kinds = layout.kinds();
+    let Some((first, last)) = kinds.first().zip(kinds.last()) else { return text.to_owned() };
+    let tests = re!(
+        r"^(?:(if|when|for)|there (?:is|exists) (?:one or more|at least one|an?) ⟦.⟧ (?:\(⟦[^⟧]*⟧\) )?such that) ⟦([A-Za-z])(?:_.)?=(\w+)⟧(?:,? then|,)?"
+    );
+    if let Some(found) =
+        groups(tests, text).filter(|found| !layout.has(&found[2]) && kinds.contains(&&*found[3]))
+    {
+        let opening = if found[1].is_empty() { "there is at least one" } else { "for each" };
+        return text
+            .replacen(&found[0], &format!("{opening} query of type ⟦{}⟧,", found[3]), 1)
+            .trim_end_matches(',')
+            .into();
+    }
+    match groups(re!(r"^⟦(\d)≤([A-Za-z])(?:_.)?≤(\d)⟧$"), text) {
+        Some(found) if !layout.has(&found[2]) && [&found[1], &found[3]] == [first, last] => String::new(),
+        _ => text.to_owned(),
+    }
 }
 
 /// Names the fields that "the input" or "the given strings" stands for.

@@ -21,6 +21,11 @@ pub fn take_shapes(text: &mut String) -> Vec<Shape> {
         );
         return if shapes.contains(&Shape::Polygon) { shapes } else { Vec::new() };
     }
+    let degree = re!(
+        r"(?:the degree of (?:each|every|any) vertex(?: (?:in|of) the (?:given )?graph)? is|(?:each|every) vertex has(?: a)? degree(?: of)?)",
+        r" (?:at most|not greater than) ⟦(\d{1,9})⟧"
+    );
+    shapes.extend(take(degree, text).and_then(|found| found[1].parse().ok()).map(Shape::Degree));
     let reachable = re!(
         r"^(?:one can|you can|it(?: is|'s) possible to) (?:travel|get|go|reach) (?:between (?:any|every) (?:two|pair of) \w+|from (?:any|every|each) \w+ to (?:any|every) other(?: \w+)?)",
         r"(?: (?:by|using|via|along|through)(?: (?:traversing|using|some|number|of|the|these|one|or|more))* \w+)?$"

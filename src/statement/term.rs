@@ -46,6 +46,8 @@ pub enum Term {
     Index(usize),
     /// The index of one of a rule's own loops, from the outside in.
     Pass(usize),
+    /// How many things the queries so far have added and not removed.
+    Held,
     /// The sign is one of `+ - * / % ^ < ≤ = ≠ ∧ ∨`.
     Apply(char, Box<Term>, Box<Term>),
     Call(Function, Vec<Term>),

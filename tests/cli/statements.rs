@@ -135,3 +135,19 @@ fn with_no_samples_either_the_error_names_both() {
     folder.file("statement.md", "").run("cases infer").exits(2).says("no text was found").says("no sample");
     folder.run("cases infer --statement missing.md").exits(2).says("missing.md");
 }
+
+#[test]
+fn an_answer_that_the_statement_rules_out_accuses_nobody() {
+    let folder = with_sample();
+    let text = DIFFERENCE
+        .replace("10^{12}", "99")
+        .replace("All input values are integers.", "The answer is at most $50$.");
+    folder.file("statement.md", text).script("brute", "read a b; echo $((a - b))");
+    let search = "stress a --against brute --seed 1 --count 300";
+    folder.script("a", "read a b; echo $((a - b > 50 ? 0 : a - b))");
+    folder.run(search).exits(0).says("brute prints a number past the statement's 50");
+    // The simplest input that differs is `54 3`, which shrinking must not reach.
+    folder.script("a", "read a b; echo $((a > 53 ? 0 : a - b))");
+    let solution = folder.run(&format!("{search} --json")).exits(1).solution("a");
+    assert_eq!(solution["counterexample"]["input"], "54 4\n");
+}

@@ -48,8 +48,7 @@ fn whole(name: &str, source: &str) -> Parsed<Spec> {
     let lead = (0..sites.len() as Site).find(is_lead);
     Ok(Spec {
         name: name.into(),
-        quoted: Vec::new(),
-        named: Vec::new(),
+        mentions: Default::default(),
         source: source.into(),
         body,
         sites,

@@ -126,7 +126,7 @@ mod tests {
     #[test]
     fn quoted_words_appear_alone_and_within_longer_ones() {
         let mut spec = Spec::parse("", "string(1..50, \"a-z\")\nstring(20, \"a-z\")").unwrap();
-        spec.quoted = vec!["moon".into(), "No".into()];
+        spec.mentions.words = vec!["moon".into(), "No".into()];
         let all = inputs(&spec);
         assert!(all.iter().any(|lines| lines[0] == "moon"));
         assert!(all.iter().any(|lines| lines[1].find("moon").is_some_and(|at| at > 0)));

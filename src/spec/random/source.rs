@@ -87,7 +87,8 @@ impl<'a> Random<'a> {
         self.sites.fill(SiteState::default());
         self.earlier.clear();
         self.reuse = (self.recipe.is_none() && self.rng.one_in(4)).then(Reuse::default);
-        self.favours_named = self.recipe.is_none() && !self.spec.named.is_empty() && self.rng.one_in(5);
+        self.favours_named =
+            self.recipe.is_none() && !self.spec.mentions.numbers.is_empty() && self.rng.one_in(5);
         self.salt = self.rng.one_in(2).then(|| self.rng.bits());
         (self.failures, self.highest_count) = (0, 0);
         self.common = match self.rng.below(8) {
@@ -103,7 +104,7 @@ impl<'a> Random<'a> {
 
     /// Plans the run that `draw` starts or gives the length of, if that is to be made from another.
     fn plan_reuse(&mut self, draw: &Draw) {
-        let (state, quoted) = (&mut self.sites[draw.site as usize], &self.spec.quoted);
+        let (state, quoted) = (&mut self.sites[draw.site as usize], &self.spec.mentions.words);
         let is_free = state.planned.is_empty() && state.marks.is_none() && self.failures == 0;
         let are_few =
             draw.pass.repeats / draw.pass.len.max(1) <= MOST_REUSED && draw.pass.index < MOST_REUSED;
@@ -158,7 +159,8 @@ impl<'a> Random<'a> {
     fn near_named(&mut self, site: Site) -> Option<i128> {
         let is_value = self.spec.sites[site as usize].kind == Some(Kind::Value);
         (self.favours_named && is_value && !self.rng.one_in(4)).then(|| {
-            let value = self.rng.pick(&self.spec.named).saturating_add(self.rng.pick(&[-1, 0, 0, 1]));
+            let value =
+                self.rng.pick(&self.spec.mentions.numbers).saturating_add(self.rng.pick(&[-1, 0, 0, 1]));
             value * self.rng.pick(&[1, 1, -1])
         })
     }

@@ -1,5 +1,9 @@
 //! A model as the text of a spec.
 
+mod state;
+mod term;
+
+use self::state::store_name;
 use super::figures::{Figure, Figures};
 use super::layout::{Field, Node, Scope, Subscript};
 use super::literal::{alphabet, decimal, number, quoted};
@@ -8,13 +12,9 @@ use super::term::{Function, Term};
 
 pub fn spec(model: &Model, figures: &Figures) -> String {
     let mut writer = Writer { model, figures, names: names(model), text: String::new() };
-    (0..model.disjoint.len()).for_each(|group| writer.put(0, &format!("set {}", set_name(group))));
+    writer.start_sets();
     writer.nodes(&model.layout.nodes, &[]);
     writer.text
-}
-
-fn set_name(group: usize) -> String {
-    format!("seen_{}", group + 1)
 }
 
 /// The statement's name for each field, with a number after it where two would clash.
@@ -117,6 +117,7 @@ impl Writer<'_> {
                     for (index, (scope, fields)) in kinds.iter().enumerate() {
                         self.put(depth, if index == 0 { "either {" } else { "} or {" });
                         self.nodes(&[Node::Line(fields.clone())], &[path, &[*scope]].concat());
+                        self.change_state(fields, depth + 1);
                     }
                     self.put(depth, "}");
                 }
@@ -128,14 +129,17 @@ impl Writer<'_> {
             {
                 fields.push(count);
             }
-            let mut written = Vec::new();
-            for rule in
-                self.model.rules.iter().filter(|rule| rule.home == path && fields.contains(&rule.last))
-            {
-                if !written.contains(&&rule.condition) {
-                    self.put(depth, &self.rule(rule));
-                    written.push(&rule.condition);
-                }
+            self.rules(&fields, path);
+        }
+    }
+
+    /// The rules of the scopes `path` that end with one of `fields`.
+    fn rules(&mut self, fields: &[usize], path: &[usize]) {
+        let mut written = Vec::new();
+        for rule in self.model.rules.iter().filter(|rule| rule.home == path && fields.contains(&rule.last)) {
+            if !written.contains(&&rule.condition) {
+                self.put(path.len(), &self.rule(rule));
+                written.push(&rule.condition);
             }
         }
     }
@@ -148,32 +152,18 @@ impl Writer<'_> {
         rule.over.iter().enumerate().rev().fold(format!("require {}", self.term(&rule.condition)), wrap)
     }
 
-    /// Adds to its set each disjoint tuple that ends on the line of `fields`.
-    fn add_to_sets(&mut self, fields: &[usize], depth: usize) {
-        for (group, tuples) in self.model.disjoint.iter().enumerate() {
-            for tuple in
-                tuples.iter().filter(|tuple| tuple.iter().max().is_some_and(|last| fields.contains(last)))
-            {
-                let list = self.model.layout.list_of(tuple[0]);
-                let index = if list.is_some() { "[at]" } else { "" };
-                let parts: Vec<String> =
-                    tuple.iter().map(|&field| format!("{}{index}", self.names[field])).collect();
-                let add = format!("add {} to {}", parts.join(", "), set_name(group));
-                self.put(
-                    depth,
-                    &list.map_or(add.clone(), |list| {
-                        format!("repeat at in 1..{} {{ {add} }}", self.count(list))
-                    }),
-                );
-            }
-        }
-    }
-
     fn repeat(&mut self, scope: usize, body: &[Node], path: &[usize]) {
         let (model, depth) = (self.model, path.len());
         let fields: Vec<usize> = body.iter().flat_map(Node::fields).collect();
-        if let Some((_, figure)) = self.figures.found.iter().find(|found| found.0 == scope) {
-            return self.put(depth, &self.figure(figure, scope, &fields));
+        let graph = match self.figures.found.iter().find(|found| found.0 == scope) {
+            Some((_, graph @ Figure::Graph { has_rules: true, .. })) => {
+                Some(self.figure(graph, scope, &fields))
+            }
+            Some((_, figure)) => return self.put(depth, &self.figure(figure, scope, &fields)),
+            None => None,
+        };
+        if body.iter().any(|node| matches!(node, Node::Either(_))) {
+            self.start_state(depth);
         }
         let path = [path, &[scope]].concat();
         let own = |field: &usize| model.layout.fields[*field].path == path;
@@ -190,8 +180,16 @@ impl Writer<'_> {
             Scope::Until(None) => "cases until eof".into(),
             _ => format!("repeat {}{}", self.passes(scope), if by_rows { " distinct" } else { "" }),
         };
-        self.put(depth, &format!("{head} {{"));
-        self.nodes(body, &path);
+        self.put(depth, &format!("{} {{", graph.as_ref().unwrap_or(&head)));
+        let empty = self.text.len();
+        if graph.is_some() {
+            if fields.len() > 2 {
+                self.put(depth + 1, &self.items(&fields[2..]));
+            }
+            self.rules(&fields, &path);
+        } else {
+            self.nodes(body, &path);
+        }
         for &field in fields.iter().filter(|field| own(field) && model.columns[**field].is_sorted) {
             self.put(depth + 1, &format!("sorted {}", self.names[field]));
         }
@@ -203,21 +201,30 @@ impl Writer<'_> {
             let names: Vec<String> = distinct.iter().map(value).collect();
             self.put(depth + 1, &format!("distinct {}", names.join(", ")));
         }
-        self.put(depth, "}");
+        if self.text.len() == empty {
+            self.text.replace_range(empty - " {\n".len().., "\n");
+        } else {
+            self.put(depth, "}");
+        }
     }
 
     fn figure(&self, figure: &Figure, scope: usize, fields: &[usize]) -> String {
         let listed = |options: &[&str]| options.iter().flat_map(|option| [", ", option]).collect::<String>();
         let count = self.count(scope);
         match figure {
-            Figure::Graph { vertices, is_tree, options } => {
-                let (vertices, options) = (self.term(vertices), listed(options));
+            Figure::Graph { vertices, is_tree, options, degree, has_rules } => {
+                let (vertices, mut options) = (self.term(vertices), listed(options));
+                options.extend(degree.map(|degree| format!(", degree {degree}")));
                 let head = if *is_tree {
                     format!("tree({vertices}{options})")
                 } else {
                     format!("graph({vertices}, {count}{options})")
                 };
-                if fields.len() > 2 { format!("{head} {{ {} }}", self.items(&fields[2..])) } else { head }
+                match fields {
+                    [u, v, ..] if *has_rules => format!("{head} as {}, {}", self.names[*u], self.names[*v]),
+                    [_, _, items @ ..] if !items.is_empty() => format!("{head} {{ {} }}", self.items(items)),
+                    _ => head,
+                }
             }
             Figure::Polygon { low, high, options } => {
                 format!("polygon({count}, {}..{}{})", number(*low), number(*high), listed(options))
@@ -249,6 +256,9 @@ impl Writer<'_> {
         if let (Some(word), true) = (model.layout.kind_of(field), model.layout.fields[field].base.is_empty())
         {
             return if self.is_used(&Term::Field(field)) { format!("{name}: {word}") } else { quoted(word) };
+        }
+        if let Some(store) = model.stores.iter().position(|store| store.members.contains(&field)) {
+            return format!("{name}: member({})", store_name(store));
         }
         let letters = alphabet(column.letters.as_deref().unwrap_or_default())
             + if column.has_distinct_letters { ", distinct" } else { "" };
@@ -310,65 +320,5 @@ impl Writer<'_> {
             || format!("{}..{}", end(&column.lows, Function::Max), end(&column.highs, Function::Min)),
             |exact| self.term(exact),
         )
-    }
-
-    fn term(&self, term: &Term) -> String {
-        self.operand(term, 0)
-    }
-
-    /// `term`, in brackets if it binds more loosely than `least`.
-    fn operand(&self, term: &Term, least: u8) -> String {
-        let (text, strength) = match term {
-            Term::Number(value) => (number(*value), if *value < 0 { 4 } else { 9 }),
-            Term::Field(field) if self.model.is_text(*field) => (format!("len({})", self.names[*field]), 9),
-            Term::Field(field) => (self.names[*field].clone(), 9),
-            Term::Letter(letter) => (quoted(&letter.to_string()), 9),
-            Term::Index(scope) => (self.index(*scope), 9),
-            Term::Pass(pass) => (format!("at_{}", pass + 1), 9),
-            Term::Apply('-', zero, right) if **zero == Term::Number(0) => {
-                (format!("-{}", self.operand(right, 7)), 4)
-            }
-            Term::Apply(sign, left, right) => {
-                let (written, strength) = match sign {
-                    '∨' => (" or ", 1),
-                    '∧' => (" and ", 2),
-                    '<' => (" < ", 3),
-                    '≤' => (" <= ", 3),
-                    '=' => (" == ", 3),
-                    '≠' => (" != ", 3),
-                    '+' => ("+", 4),
-                    '-' => ("-", 4),
-                    '*' => ("*", 5),
-                    '/' => ("/", 5),
-                    '%' => ("%", 5),
-                    _ => ("^", 6),
-                };
-                let left = self.operand(left, strength + u8::from(matches!(strength, 3 | 6)));
-                (format!("{left}{written}{}", self.operand(right, strength + 1)), strength)
-            }
-            Term::Call(function, arguments) => {
-                let inner =
-                    arguments.iter().map(|argument| self.term(argument)).collect::<Vec<_>>().join(", ");
-                let first = term.fields().first().map_or("", |&field| &self.names[field]);
-                match function {
-                    Function::Element => (format!("{first}[{}]", self.term(&arguments[1])), 9),
-                    Function::Count(from, to) => {
-                        (format!("count({first}, {})", alphabet(&String::from_iter(*from..=*to))), 9)
-                    }
-                    Function::Prime => (format!("prime({inner})"), 9),
-                    Function::Gcd => (format!("gcd({inner})"), 9),
-                    Function::If => (format!("if({inner})"), 9),
-                    Function::Text => (format!("text({first})"), 9),
-                    Function::Min => (format!("min({inner})"), 9),
-                    Function::Max => (format!("max({inner})"), 9),
-                    Function::Bars => (format!("max({inner}, -({inner}))"), 9),
-                    Function::Sum | Function::Total => (format!("sum({inner})"), 9),
-                    Function::Not => (format!("not ({inner})"), 2),
-                    Function::Tuple | Function::Set => (format!("({inner})"), 9),
-                }
-            }
-            Term::Decimal(..) | Term::Name(_) | Term::Dots => ("?".into(), 9),
-        };
-        if strength < least { format!("({text})") } else { text }
     }
 }
