@@ -27,6 +27,9 @@ const ALONE: u64 = 24;
 /// Listed tests come in order, which hides what one test leaves for the next. So many mixed packs follow them.
 const MIXED_PACKS: u64 = 16;
 
+/// The batch that is the first in an extreme shape. It comes just after the first at the limits.
+const FIRST_EXTREME: u64 = 54;
+
 /// Large inputs get about half of a search. To keep the clock out of it, they are rationed by size:
 /// so many bytes at first, and for each batch as many as take about as long as starting its programs.
 const FIRST_BYTES: u64 = 16 << 20;
@@ -244,11 +247,19 @@ impl<'s, 'a> BatchSource<'s, 'a> {
                 return Ok(self.counted(vec![test].into(), origin).0);
             }
         }
+        let is_rationed = self.random_bytes > FIRST_BYTES + index * BYTES_PER_BATCH;
+        // A count that overflows needs the largest size and a regular shape at once, which few random draws have.
+        if let Some(since) = index.checked_sub(FIRST_EXTREME).filter(|since| since % 16 == 0 && !is_rationed)
+            && let Some(test) = spec.extreme_test(since as usize / 16, self.options.seed).transpose()?
+        {
+            self.random_bytes += test.cost();
+            return Ok(self.counted(vec![test].into(), origin).0);
+        }
         let mut scale = match self.limits_are_small && index % 16 == 11 {
             true => Scale::LIMITS,
             false => Scale::in_search(index, rng),
         };
-        if self.random_bytes > FIRST_BYTES + index * BYTES_PER_BATCH && scale.count > 100 {
+        if is_rationed && scale.count > 100 {
             scale = Scale::up_to(10, rng);
         }
         let limit = spec.most_tests().filter(|_| packs).map(|most| most.min(FULL_PACK_TESTS));
@@ -270,7 +281,7 @@ impl<'s, 'a> BatchSource<'s, 'a> {
             ),
         };
         let tests = spec.generate_pack(rng, scale, most, room)?;
-        let bytes = tests.iter().map(|test| test.text.len() as u64).sum::<u64>();
+        let bytes = tests.iter().map(Test::cost).sum::<u64>();
         self.random_bytes += bytes;
         if scale == Scale::LIMITS {
             self.limits_are_small = bytes <= BYTES_PER_BATCH;

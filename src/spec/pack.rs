@@ -16,6 +16,8 @@ pub struct Test {
     pub magnitudes: Magnitudes,
     /// The value of the spec's first named count, which is how people say how large a test is.
     pub lead: u32,
+    /// The work of making it that its text does not show, in steps.
+    overhead: u32,
     /// What it adds to each sum over all tests.
     pub(super) sums: Box<[i128]>,
 }
@@ -44,8 +46,15 @@ impl Test {
             size: walk.size,
             magnitudes: walk.magnitudes,
             lead: spec.lead.map_or(0, |site| value(site).clamp(0, u32::MAX.into()) as u32),
+            overhead: walk.overhead().try_into().unwrap_or(u32::MAX),
             sums,
         }
+    }
+
+    /// Its bytes, and as many again as could have been made in the time that went to waste.
+    pub fn cost(&self) -> u64 {
+        const BYTES_PER_STEP: u64 = 6;
+        self.text.len() as u64 + BYTES_PER_STEP * u64::from(self.overhead)
     }
 }
 

@@ -1,6 +1,6 @@
 //! A parsed spec, with every name resolved to a site.
 
-use super::expr::Expr;
+use super::expr::{Expr, Operator};
 use crate::shrink::{Kind, Site};
 
 /// Bytes of the spec's text.
@@ -21,6 +21,16 @@ pub struct SiteInfo {
     pub letter_counts: Vec<(Site, Vec<char>)>,
     /// For the length of a word: the sites that hold a hash of its text.
     pub identities: Vec<Site>,
+    pub total: Option<Total>,
+}
+
+/// What a later `require` asks of the sum of a site's values.
+#[derive(Debug, Clone)]
+pub struct Total {
+    pub sum: Site,
+    /// `Less`, `AtMost` or `Equal`.
+    pub relation: Operator,
+    pub limit: Expr,
 }
 
 /// The running sums that a block takes part in.

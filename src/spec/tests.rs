@@ -202,6 +202,23 @@ fn generation_reaches_the_limits_of_the_statement() {
 }
 
 #[test]
+fn a_limited_sum_is_met_at_full_size_and_not_by_chance() {
+    for (source, start) in [
+        ("n: 1..3000\nrepeat n { s: string(1..1e4, \"ab\") }\nrequire sum(len(s)) <= 1e4", "3000\n"),
+        ("n: 1..3000\nrepeat n { k: 0..1e4, list(k, 1..9) }\nrequire 1e4 > sum(k)", "3000\n"),
+        ("n: 1..3000, m: 1e6..1e9\na: list(n, 1..1e9)\nrequire sum(a) == m", "3000 "),
+    ] {
+        let spec = spec(source);
+        for index in 0..8 {
+            let test = spec.generate_test(&mut Rng::new(5, index), Scale::LIMITS).unwrap();
+            assert!(test.text.starts_with(start.as_bytes()), "{source}");
+            assert_eq!(test.cost(), test.text.len() as u64, "{source}");
+            spec.validate("in", &test.text).unwrap();
+        }
+    }
+}
+
+#[test]
 fn any_edit_of_the_choices_is_valid_or_dropped() {
     let rng = &mut Rng::new(2, 0);
     for source in LARGE {

@@ -83,6 +83,23 @@ fn a_bug_that_needs_every_value_of_a_short_range_is_found() {
 }
 
 #[test]
+fn a_bug_that_needs_the_largest_size_in_a_regular_shape_is_found_early() {
+    for regular in ["x == 9999", "x == 1", "x == i", "x == n + 1 - i"] {
+        let list = if regular.contains('i') { "permutation(n)" } else { "list(n, 1..9999)" };
+        let program = |most: u32| {
+            format!(
+                "#include <stdio.h>\nint main(void) {{ int n, x, all = 0; scanf(\"%d\", &n);\n\
+                 for (int i = 1; i <= n; i++) scanf(\"%d\", &x), all += {regular};\n\
+                 printf(\"%d\\n\", all % {most}); }}\n"
+            )
+        };
+        let folder = Folder::new();
+        folder.file("input.spec", format!("n: 1..2000\n{list}\n")).file("a.c", program(2000));
+        folder.file("brute.c", program(2001)).run("stress --seed 1 --count 110 --no-shrink").exits(1);
+    }
+}
+
+#[test]
 fn a_hang_is_shrunk_without_waiting_out_the_limit_each_time() {
     assert_eq!(found("endless_search", "-t 500ms", &["TLE"]), "2 1\n1 1\n");
 }

@@ -8,6 +8,7 @@ mod mistake;
 mod names;
 mod parser;
 mod statement;
+mod totals;
 
 use self::lex::Token;
 use self::mistake::{Mistake, Parsed};

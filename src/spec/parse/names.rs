@@ -63,6 +63,7 @@ impl<'a> Names<'a> {
             is_indexed: false,
             letter_counts: Vec::new(),
             identities: Vec::new(),
+            total: None,
         });
         self.bounds.push(Default::default());
         self.from_zero.push(false);

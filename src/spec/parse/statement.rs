@@ -154,6 +154,7 @@ impl Parser<'_> {
         if condition.constant() == Some(0) {
             return Err(Mistake::new(self.since(start), "this never holds"));
         }
+        self.names.note_totals(&condition);
         Ok(Statement::Require(self.names.site(self.since(start), None), condition))
     }
 

@@ -29,6 +29,13 @@ impl Spec {
         self.draw(rng, scale, true, None).map(|walk| Test::of(self, &walk))
     }
 
+    /// One test of the largest size in the `nth` of the plain shapes, such as all equal or rising, if there are so many.
+    pub fn extreme_test(&self, nth: usize, seed: u64) -> Option<Result<Test>> {
+        let recipe = self.first_recipes(seed).into_iter().filter(Recipe::is_plain).nth(nth)?;
+        let rng = &mut Rng::new(recipe.seed, 0);
+        Some(self.draw(rng, Scale::LIMITS, true, Some(&recipe)).map(|walk| Test::of(self, &walk)))
+    }
+
     /// Up to `most` tests that fit into one input, or fewer once they have `room` bytes.
     pub fn generate_pack(&self, rng: &mut Rng, scale: Scale, most: usize, room: usize) -> Result<Vec<Test>> {
         let most = most.min(self.most_tests().unwrap_or(most));
@@ -86,7 +93,6 @@ impl Spec {
         let mut walk = Walk::new(self, random);
         walk.single = single;
         let mut dropped: Vec<(usize, Box<Stop>)> = Vec::new();
-        let mut waste = 0;
         for attempt in 0.. {
             walk.source.start();
             walk.most_steps = walk.source.most_steps();
@@ -95,14 +101,14 @@ impl Spec {
                 return Err(self.mistake(&stop));
             }
             // Such a draw did much work in what may be few steps.
-            waste += if stop.cause == Cause::Silent { MOST_WASTE / 8 } else { walk.checks / 8 };
+            walk.waste += if stop.cause == Cause::Silent { MOST_WASTE / 8 } else { walk.checks / 8 };
             walk.source.back_off(attempt, stop.cause, walk.steps);
             match dropped.iter_mut().find(|(_, earlier)| earlier.site == stop.site) {
                 Some((times, _)) => *times += 1,
                 None => dropped.push((1, stop)),
             }
-            waste += walk.steps + self.sites.len() / 8;
-            if attempt >= MOST_ATTEMPTS || waste > MOST_WASTE {
+            walk.waste += walk.steps + self.sites.len() / 8;
+            if attempt >= MOST_ATTEMPTS || walk.waste > MOST_WASTE {
                 break;
             }
         }

@@ -68,6 +68,19 @@ pub struct Styled {
     drawn: usize,
 }
 
+impl Recipe {
+    /// Whether every value that repeats is at one end of its range, or all of them rise or fall.
+    pub(super) fn is_plain(&self) -> bool {
+        self.styles.iter().all(|style| {
+            matches!(
+                style.values,
+                Values::All(Point::Highest | Point::Lowest)
+                    | Values::Drawn(Pattern::Rising | Pattern::Falling)
+            )
+        })
+    }
+}
+
 impl Point {
     pub fn within(self, low: i128, high: i128) -> i128 {
         let width = high.abs_diff(low);

@@ -8,13 +8,19 @@ use super::{polygon, shape};
 use crate::rng::Rng;
 use crate::shrink::{Kind, Site};
 use crate::spec::model::{MOST_STEPS, Spec};
-use crate::spec::walk::{Cause, Draw, Form, JointDraw, Pass, Source, Walked};
+use crate::spec::walk::{Cause, Draw, Form, JointDraw, Pass, Rest, Source, Stop, Walked};
 
 /// The most tests in a `cases` block that states no limit.
 const MOST_OPEN_TESTS: usize = 100;
 
 /// Among more words or rows than this, none is made from another: it takes long, and would hardly show.
 const MOST_REUSED: usize = 1000;
+
+/// After so many dropped draws, the limits on sums are met only by chance. It is more than a recipe is followed for.
+const MOST_GUIDED: usize = 3000;
+
+/// So many failures widen a range from one value to a billion.
+const MOST_HEAD_START: usize = 60;
 
 /// What a site is doing in the current input.
 #[derive(Debug, Clone, Default)]
@@ -47,6 +53,10 @@ pub struct Random<'a> {
     favours_named: bool,
     /// How often the current pass has failed. Its draws get wider each time.
     failures: usize,
+    /// How much wider a pass that fails starts, since the last one had to.
+    head_start: usize,
+    /// Whether the passes take like shares of a limited sum, or the first may take nearly all.
+    shares_evenly: bool,
     highest_count: usize,
     recipe: Option<&'a Recipe>,
     /// How many draws have been dropped, where a long one counts as many. A recipe gives way as that grows.
@@ -68,6 +78,8 @@ impl<'a> Random<'a> {
             reuse: None,
             favours_named: false,
             failures: 0,
+            head_start: 0,
+            shares_evenly: true,
             highest_count: 0,
             recipe,
             dropped: 0,
@@ -90,7 +102,8 @@ impl<'a> Random<'a> {
         self.favours_named =
             self.recipe.is_none() && !self.spec.mentions.numbers.is_empty() && self.rng.one_in(5);
         self.salt = self.rng.one_in(2).then(|| self.rng.bits());
-        (self.failures, self.highest_count) = (0, 0);
+        (self.failures, self.head_start, self.highest_count) = (0, 0, 0);
+        self.shares_evenly = self.salt.is_none_or(|salt| salt % 2 == 0);
         self.common = match self.rng.below(8) {
             0 | 1 => Some(Pattern::Uniform),
             2 | 3 => Some(self.rng.pick(&Pattern::ALL)),
@@ -118,6 +131,31 @@ impl<'a> Random<'a> {
             _ => None,
         };
         state.planned.extend(planned.into_iter().flatten().rev());
+    }
+
+    /// `draw` with a range that leaves the later passes their part of a limited sum. That takes their ranges to be
+    /// like this one, so it is given up once many draws have been dropped.
+    fn within_sum<'d>(&self, draw: &Draw<'d>) -> Walked<Draw<'d>> {
+        let Some(Rest { amount, is_exact }) = draw.rest.filter(|_| self.dropped < MOST_GUIDED) else {
+            return Ok(*draw);
+        };
+        let later = draw.pass.len.saturating_sub(draw.pass.index + 1) as i128;
+        let leaving = |each: i128| amount.saturating_sub(each.saturating_mul(later));
+        let (low, high) = (
+            if is_exact { draw.low.max(leaving(draw.high)) } else { draw.low },
+            draw.high.min(leaving(draw.low)),
+        );
+        if low > high {
+            return Err(Stop::new(
+                Cause::Invalid,
+                draw.site,
+                draw.at,
+                "the rule on the sum of these leaves no value",
+            ));
+        }
+        let twice_even = (amount / (later + 1)).saturating_mul(2).saturating_sub(draw.low).saturating_add(1);
+        let is_even = self.shares_evenly && self.failures == 0;
+        Ok(Draw { low, high: if is_even { twice_even.clamp(low, high) } else { high }, ..*draw })
     }
 
     fn count(&mut self, draw: &Draw) -> i128 {
@@ -237,6 +275,7 @@ impl Source for Random<'_> {
     const REPAIRS: bool = true;
 
     fn choose(&mut self, draw: &Draw) -> Walked<i128> {
+        let draw = &self.within_sum(draw)?;
         self.plan_reuse(draw);
         let state = &mut self.sites[draw.site as usize];
         let mut high = draw.high;
@@ -321,7 +360,10 @@ impl Source for Random<'_> {
     }
 
     fn retry(&mut self, failures: usize) -> bool {
-        self.failures = failures;
+        if failures == 0 {
+            self.head_start = self.failures.saturating_sub(2).min(MOST_HEAD_START);
+        }
+        self.failures = if failures == 0 { 0 } else { failures + self.head_start };
         true
     }
 

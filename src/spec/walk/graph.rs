@@ -27,12 +27,12 @@ impl<S: Source> Walk<'_, S> {
             _ => self.source.draw_ahead(site, JointDraw::Graph { vertices, edges, form }),
         }
         let mut so_far = Edges::new(vertices, edges, form);
-        let patience = if self.start_columns(&graph.body, edges)? { edges } else { 0 };
-        self.repeat(Run::Edges, &graph.edges, edges, |walk, _| {
+        let refuses_repeats = self.start_columns(&graph.body, edges)?;
+        self.repeat(Run::Edges, &graph.edges, edges, |walk, index| {
             // Only a rule that can see the ends is a reason to choose them again.
             let settled = graph.ends.is_none().then(|| walk.ends(graph, &mut so_far)).transpose()?;
             let mut ends = [0; 2];
-            walk.attempt(patience, |walk| {
+            walk.attempt(if refuses_repeats { index } else { 0 }, |walk| {
                 ends = settled.map_or_else(|| walk.ends(graph, &mut so_far), Ok)?;
                 walk.block(&graph.body)
             })?;

@@ -1,5 +1,6 @@
 //! Walks what depends on earlier lines: variables, sets, and columns that are sorted or distinct.
 
+use super::sets::Element;
 use super::source::{Cause, Draw, Form, JointDraw, Source, Stop, Walked};
 use super::state::Walk;
 use crate::shrink::Site;
@@ -36,7 +37,7 @@ impl<S: Source> Walk<'_, S> {
         refusal.map_or(Ok(()), |why| Err(Stop::new(Cause::Invalid, site, self.last_line(), why)))
     }
 
-    fn element(&self, parts: &[Expr]) -> Walked<Vec<i128>> {
+    fn element(&self, parts: &[Expr]) -> Walked<Element> {
         parts.iter().map(|part| self.evaluate(part)).collect()
     }
 
@@ -50,13 +51,13 @@ impl<S: Source> Walk<'_, S> {
         Ok(self.sets.add(set, self.element(element)?))
     }
 
-    fn remove(&mut self, set: Site, element: Vec<i128>) {
+    fn remove(&mut self, set: Site, element: Element) {
         self.values[set as usize] -= i128::from(self.sets.remove(set, element));
     }
 
     /// Writes an element of `set`, whose elements have `width` numbers each.
     pub(super) fn member(&mut self, site: Site, set: Site, width: usize, takes: bool) -> Walked {
-        let mut element = Vec::new();
+        let mut element = Element::new();
         while element.len() < width {
             self.start_token(site)?;
             let ends = self.sets.next(set, &element, i128::MIN).zip(self.sets.last(set, &element));

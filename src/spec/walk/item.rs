@@ -186,8 +186,10 @@ impl<S: Source> Walk<'_, S> {
                         return Some(("this differs from its mirror image, in a symmetric matrix", None));
                     }
                     if distinct && seen.contains(&value) {
-                        let from = if varies { draw.low } else { spare.max(draw.low) };
-                        let free = (from..=draw.high).take(len + 1).find(|value| !seen.contains(value));
+                        let free_from =
+                            |from| (from..=draw.high).take(len + 1).find(|value| !seen.contains(value));
+                        let free =
+                            free_from(spare.max(draw.low)).or_else(|| varies.then(|| free_from(draw.low))?);
                         spare = free.unwrap_or(spare);
                         return Some((REPEATED, free));
                     }
@@ -243,9 +245,9 @@ impl<S: Source> Walk<'_, S> {
         let begin = self.text.len();
         let mut seen = HashSet::new();
         let mut words: Vec<Vec<u8>> = Vec::new();
-        self.repeat(Run::Passes, &list.length, len, |walk, _| {
+        self.repeat(Run::Passes, &list.length, len, |walk, index| {
             let start = walk.text.len();
-            walk.attempt(if list.distinct { len } else { 0 }, |walk| {
+            walk.attempt(if list.distinct { index } else { 0 }, |walk| {
                 walk.scoped(list.scope, |walk| walk.item(&list.item))?;
                 let word = walk.text[start..].strip_prefix(b" ").unwrap_or(&walk.text[start..]);
                 let refuse =

@@ -15,5 +15,5 @@ mod state;
 mod statement;
 
 pub use self::reader::token;
-pub use self::source::{Cause, Draw, Form, JointDraw, Pass, Source, Stop, Walked};
+pub use self::source::{Cause, Draw, Form, JointDraw, Pass, Rest, Source, Stop, Walked};
 pub use self::state::{Walk, check, read};

@@ -2,14 +2,19 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use smallvec::SmallVec;
+
 use crate::shrink::Site;
 
+/// Nearly all have one number or two, and a large set is far quicker with those in place.
+pub type Element = SmallVec<[i128; 2]>;
+
 /// How many copies there are of each element.
-type Set = BTreeMap<Vec<i128>, usize>;
+type Set = BTreeMap<Element, usize>;
 
 enum Change {
-    Added(Vec<i128>),
-    Removed(Vec<i128>),
+    Added(Element),
+    Removed(Element),
     Cleared(Set),
 }
 
@@ -28,13 +33,17 @@ fn take(set: &mut Set, element: &[i128]) -> bool {
     true
 }
 
+fn followed_by(start: &[i128], next: i128) -> Element {
+    start.iter().copied().chain([next]).collect()
+}
+
 impl Sets {
     pub fn clear(&mut self, set: Site) {
         self.journal.extend(self.sets.remove(&set).map(|old| (set, Change::Cleared(old))));
     }
 
     /// Says whether it is new.
-    pub fn add(&mut self, set: Site, element: Vec<i128>) -> bool {
+    pub fn add(&mut self, set: Site, element: Element) -> bool {
         let copies = self.sets.entry(set).or_default().entry(element.clone()).or_default();
         *copies += 1;
         self.journal.push((set, Change::Added(element)));
@@ -42,7 +51,7 @@ impl Sets {
     }
 
     /// Says whether it was there.
-    pub fn remove(&mut self, set: Site, element: Vec<i128>) -> bool {
+    pub fn remove(&mut self, set: Site, element: Element) -> bool {
         let was_there = take(self.sets.entry(set).or_default(), &element);
         self.journal.extend(was_there.then_some((set, Change::Removed(element))));
         was_there
@@ -50,13 +59,13 @@ impl Sets {
 
     /// Among the elements that begin with `start`, the least next number that is at least `from`.
     pub fn next(&self, set: Site, start: &[i128], from: i128) -> Option<i128> {
-        let (element, _) = self.sets.get(&set)?.range([start, &[from]].concat()..).next()?;
+        let (element, _) = self.sets.get(&set)?.range(followed_by(start, from)..).next()?;
         element.strip_prefix(start)?.first().copied()
     }
 
     /// Among the elements that begin with `start`, the greatest next number.
     pub fn last(&self, set: Site, start: &[i128]) -> Option<i128> {
-        let (element, _) = self.sets.get(&set)?.range(..=[start, &[i128::MAX]].concat()).next_back()?;
+        let (element, _) = self.sets.get(&set)?.range(..=followed_by(start, i128::MAX)).next_back()?;
         element.strip_prefix(start)?.first().copied()
     }
 

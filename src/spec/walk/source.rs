@@ -46,6 +46,15 @@ pub struct Draw<'a> {
     /// The offset in the input where it shows.
     pub at: usize,
     pub pass: Pass,
+    /// If the sum of this site's values is limited.
+    pub rest: Option<Rest>,
+}
+
+/// What this pass and the later ones may still add to a sum, or must if it `is_exact`.
+#[derive(Debug, Clone, Copy)]
+pub struct Rest {
+    pub amount: i128,
+    pub is_exact: bool,
 }
 
 /// Where the walk is in whatever repeats.

@@ -4,12 +4,12 @@ use super::sets::Sets;
 use std::borrow::Cow;
 
 use super::reader::Reader;
-use super::source::{Cause, Draw, Form, Pass, Source, Stop, Walked};
+use super::source::{Cause, Draw, Form, Pass, Rest, Source, Stop, Walked};
 use crate::shrink::{Choice, Kind, Run, Site, Size, weight};
-use crate::spec::expr::{Expr, Lists};
+use crate::spec::expr::{Expr, Lists, Operator};
 use crate::spec::magnitudes::Magnitudes;
 use crate::spec::model::{MOST_INPUT, MOST_STEPS, Spec};
-use crate::spec::syntax::{Length, LengthRule, Range, Span};
+use crate::spec::syntax::{Length, LengthRule, Range, Span, Total};
 use crate::units;
 
 /// Choices and marks may outnumber the bytes written by so many, and so many times over. Without this, a loop
@@ -41,6 +41,8 @@ pub struct Walk<'a, S> {
     entries: usize,
     /// Passes of loops that only check, undone ones included.
     pub checks: usize,
+    /// The steps of earlier walks that were dropped.
+    pub waste: usize,
     pub(super) pass: Pass,
     pub(super) in_cases: bool,
     pub(super) sets: Sets,
@@ -75,6 +77,7 @@ impl<'a, S: Source> Walk<'a, S> {
             most_steps: MOST_STEPS,
             entries: 0,
             checks: 0,
+            waste: 0,
             pass: Pass { index: 0, len: 1, repeats: 1 },
             in_cases: false,
             sets: Sets::default(),
@@ -100,6 +103,11 @@ impl<'a, S: Source> Walk<'a, S> {
         Ok(())
     }
 
+    /// The work that its text does not show, in steps. A change to a set takes as long as several.
+    pub fn overhead(&self) -> usize {
+        self.waste + self.checks / 8 + 4 * self.sets.changes()
+    }
+
     pub(super) fn invalid(&self, site: Site, message: impl Into<Cow<'static, str>>) -> Box<Stop> {
         Stop::new(Cause::Invalid, site, self.text.len(), message)
     }
@@ -119,7 +127,14 @@ impl<'a, S: Source> Walk<'a, S> {
     }
 
     pub(super) fn draw<'f>(&self, site: Site, low: i128, high: i128, form: Form<'f>) -> Draw<'f> {
-        Draw { site, low, high, taken: 0, form, at: self.text.len(), pass: self.pass }
+        Draw { site, low, high, taken: 0, form, at: self.text.len(), pass: self.pass, rest: self.rest(site) }
+    }
+
+    fn rest(&self, site: Site) -> Option<Rest> {
+        let Total { sum, relation, limit } = self.spec.sites[site as usize].total.as_ref()?;
+        let limit = self.evaluate(limit).ok()?.saturating_sub((*relation == Operator::Less).into());
+        let amount = limit.saturating_sub(self.values[*sum as usize]);
+        Some(Rest { amount, is_exact: *relation == Operator::Equal })
     }
 
     pub(super) fn draw_from<'f>(&self, range: &Range, form: Form<'f>) -> Walked<Draw<'f>> {
@@ -190,7 +205,7 @@ impl<'a, S: Source> Walk<'a, S> {
             LengthRule::Fixed(len) => self.evaluate(len)?,
             LengthRule::Free(range) => {
                 let draw = self.draw_from(range, form)?;
-                self.choose(&Draw { low: draw.low.max(0), ..draw })?
+                self.choose(&Draw { low: draw.low.max(0), rest: self.rest(length.site), ..draw })?
             }
             LengthRule::Indexed(range) => {
                 let draw = self.draw_from(range, form)?;
@@ -295,8 +310,8 @@ impl<'a, S: Source> Walk<'a, S> {
     }
 
     /// Makes one pass, again and again while it is invalid and the source allows. Without this,
-    /// one empty range among 100,000 queries would cost the whole input. The last pass of a
-    /// `distinct` run may need about as many tries as the run has passes, hence `patience`.
+    /// one empty range among 100,000 queries would cost the whole input. A pass of a
+    /// `distinct` run may need about as many tries as there are passes before it, hence `patience`.
     pub(super) fn attempt(&mut self, patience: usize, mut pass: impl FnMut(&mut Self) -> Walked) -> Walked {
         let checkpoint = self.checkpoint();
         let mut failures = 0;

@@ -35,9 +35,9 @@ impl<S: Source> Walk<'_, S> {
         let len = self.measure(length, Form::ListLength)?;
         let mut seen = HashSet::new();
         let refuses_repeats = self.start_columns(body, len)? || distinct;
-        self.repeat(Run::Passes, length, len, |walk, _| {
+        self.repeat(Run::Passes, length, len, |walk, index| {
             let start = walk.text.len();
-            walk.attempt(if refuses_repeats { len } else { 0 }, |walk| {
+            walk.attempt(if refuses_repeats { index } else { 0 }, |walk| {
                 walk.block(body)?;
                 if distinct && !seen.insert(walk.text[start..].to_vec()) {
                     return Err(Stop::new(Cause::Invalid, length.site, start, "this repeats an earlier one"));

@@ -169,6 +169,7 @@ impl Writer<'_> {
         let own = |field: &usize| model.layout.fields[*field].path == path;
         let mut distinct: Vec<&Vec<usize>> =
             model.distinct.iter().filter(|distinct| own(&distinct[0])).collect();
+        distinct.sort();
         distinct.dedup();
         let by_rows = model.distinct_loops.contains(&scope)
             || distinct
