@@ -1,6 +1,5 @@
 //! What a sentence says about the input, in the statement's own names.
 
-use super::queries::StateRule;
 use super::term::Term;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -71,6 +70,15 @@ pub enum Fact {
     /// Of the edges, or of the points.
     Shape(Shape),
     State(StateRule),
+}
+
+/// A rule on what the queries keep.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum StateRule {
+    /// Before the query whose last field is `at`, so many things have been added and not removed.
+    Holds { at: usize, least: Term, changes: Vec<(usize, Term)> },
+    /// The value of `field` is, or is not, one that has been added and not removed.
+    Has { field: usize, is_present: bool, added: Vec<usize>, removed: Vec<usize> },
 }
 
 /// How far a sentence was understood.

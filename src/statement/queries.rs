@@ -1,7 +1,7 @@
 //! Rules about what earlier queries have left, such as "the queue is not empty". Which queries add and which remove
 //! is told from their verbs. That is a guess, so such a rule narrows the spec and stays unread.
 
-use super::claim::{Claim, Fact, Reading};
+use super::claim::{Claim, Fact, Reading, StateRule};
 use super::formula;
 use super::layout::Layout;
 use super::pattern::{groups, number_word, re};
@@ -10,15 +10,6 @@ use super::term::Term;
 
 /// How many sentences may describe one kind of query.
 const MOST_SENTENCES: usize = 4;
-
-/// A rule on what the queries keep.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum StateRule {
-    /// Before the query whose last field is `at`, so many things have been added and not removed.
-    Holds { at: usize, least: Term, changes: Vec<(usize, Term)> },
-    /// The value of `field` is, or is not, one that has been added and not removed.
-    Has { field: usize, is_present: bool, added: Vec<usize>, removed: Vec<usize> },
-}
 
 /// One kind of query, as the story tells it.
 struct Query<'s> {

@@ -1,7 +1,7 @@
 //! Puts rules on what the queries keep into a model.
 
+use super::claim::StateRule;
 use super::model::{Form, Model, Rule, Store};
-use super::queries::StateRule;
 use super::term::Term;
 
 impl Model<'_> {

@@ -2,69 +2,24 @@
 
 mod state;
 mod term;
+mod writer;
 
 use self::state::store_name;
+use self::writer::Writer;
 use super::figures::{Figure, Figures};
-use super::layout::{Field, Node, Scope, Subscript};
+use super::layout::{Node, Scope};
 use super::literal::{alphabet, decimal, number, quoted};
 use super::model::{Form, Model, Rule};
 use super::term::{Function, Term};
 
 pub fn spec(model: &Model, figures: &Figures) -> String {
-    let mut writer = Writer { model, figures, names: names(model), text: String::new() };
+    let mut writer = Writer::new(model, figures);
     writer.start_sets();
     writer.nodes(&model.layout.nodes, &[]);
     writer.text
 }
 
-/// The statement's name for each field, with a number after it where two would clash.
-fn names(model: &Model) -> Vec<String> {
-    let layout = model.layout;
-    let mut names: Vec<String> = Vec::new();
-    for (index, field) in layout.fields.iter().enumerate() {
-        let fixed = field.subscripts.iter().filter_map(|subscript| match subscript {
-            Subscript::Fixed(text) => Some(text.as_str()),
-            Subscript::Index(_) => None,
-        });
-        let mut name: String = [field.base.as_str()].into_iter().chain(fixed).collect::<Vec<_>>().join("_");
-        name.retain(|letter| letter.is_ascii_alphanumeric() || letter == '_');
-        if name.is_empty() {
-            name = "kind".into();
-        }
-        let is_summed = model
-            .rules
-            .iter()
-            .any(|rule| rule.home.len() < field.path.len() && rule.condition.fields().contains(&index));
-        let clashes = |(other, known): (usize, &String)| {
-            *known == name
-                && (is_summed
-                    || layout.kind_of(other).is_none()
-                    || layout.kind_of(other) == layout.kind_of(index))
-        };
-        if names.iter().enumerate().any(clashes) || field.base.is_empty() {
-            name = format!(
-                "{name}_{}",
-                layout.kind_of(index).map_or(index.to_string(), |word| word
-                    .replace(|sign: char| !sign.is_ascii_alphanumeric(), ""))
-            );
-        }
-        names.push(name);
-    }
-    names
-}
-
-struct Writer<'a> {
-    model: &'a Model<'a>,
-    figures: &'a Figures,
-    names: Vec<String>,
-    text: String,
-}
-
 impl Writer<'_> {
-    fn put(&mut self, depth: usize, line: &str) {
-        self.text += &format!("{}{line}\n", "  ".repeat(depth));
-    }
-
     /// Whether any bound, count or rule uses `part`.
     fn is_used(&self, part: &Term) -> bool {
         let model = self.model;
@@ -76,18 +31,6 @@ impl Writer<'_> {
             .chain(ranges)
             .chain(model.rules.iter().flat_map(|rule| rule.over.iter().flatten().chain([&rule.condition])))
             .any(|term| term.parts().contains(&part))
-    }
-
-    fn index(&self, scope: usize) -> String {
-        let in_row = |field: &Field| field.path.last() == Some(&scope) && field.subscripts.len() > 1;
-        let letter = if self.model.layout.fields.iter().any(in_row)
-            && matches!(self.model.layout.scopes[scope], Scope::List(..))
-        {
-            "j"
-        } else {
-            "i"
-        };
-        if self.names.iter().any(|name| name == letter) { format!("{letter}{letter}") } else { letter.into() }
     }
 
     /// How often a loop goes round.
@@ -305,21 +248,5 @@ impl Writer<'_> {
                 false => format!("{name}: list({}, {value}{options})", self.passes(list)),
             }
         }
-    }
-
-    fn range(&self, field: usize) -> String {
-        let column = &self.model.columns[field];
-        let end = |bounds: &[Term], function| match bounds {
-            [only] => self.term(only),
-            _ => self.term(&Term::Call(function, bounds.to_vec())),
-        };
-        let exact = column
-            .lows
-            .iter()
-            .find(|low| column.highs.contains(low) && column.lows.len() + column.highs.len() == 2);
-        exact.map_or_else(
-            || format!("{}..{}", end(&column.lows, Function::Max), end(&column.highs, Function::Min)),
-            |exact| self.term(exact),
-        )
     }
 }

@@ -1,9 +1,7 @@
 //! The sets and the count that tie a line to earlier ones.
 
-use super::Writer;
+use super::writer::{HELD, Writer};
 use crate::statement::term::Term;
-
-pub const HELD: &str = "held";
 
 pub fn store_name(store: usize) -> String {
     format!("present_{}", store + 1)

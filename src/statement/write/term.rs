@@ -1,11 +1,26 @@
-//! A term as an expression of a spec.
+//! Terms and ranges, as a spec writes them.
 
-use super::Writer;
-use super::state::HELD;
+use super::writer::{HELD, Writer};
 use crate::statement::literal::{alphabet, number, quoted};
 use crate::statement::term::{Function, Term};
 
 impl Writer<'_> {
+    pub fn range(&self, field: usize) -> String {
+        let column = &self.model.columns[field];
+        let end = |bounds: &[Term], function| match bounds {
+            [only] => self.term(only),
+            _ => self.term(&Term::Call(function, bounds.to_vec())),
+        };
+        let exact = column
+            .lows
+            .iter()
+            .find(|low| column.highs.contains(low) && column.lows.len() + column.highs.len() == 2);
+        exact.map_or_else(
+            || format!("{}..{}", end(&column.lows, Function::Max), end(&column.highs, Function::Min)),
+            |exact| self.term(exact),
+        )
+    }
+
     pub fn term(&self, term: &Term) -> String {
         self.operand(term, 0)
     }
