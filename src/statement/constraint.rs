@@ -52,8 +52,12 @@ fn by_indices(sentence: &Sentence) -> Vec<Sentence> {
 
 /// `topic` is what the sentence is about if it names nothing.
 pub fn read(sentence: &Sentence, layout: &Layout, topic: &[Term]) -> Claim {
-    let (mut text, indices) =
-        without_indices(&paraphrase::rewrite(&without_remarks(&sentence.text), layout), layout);
+    let whole = paraphrase::rewrite(&without_remarks(&sentence.text), layout);
+    let (mut text, indices) = without_indices(&whole, layout);
+    // "For each `i`" may have stood before a paraphrase.
+    if text != whole {
+        text = paraphrase::rewrite(&text, layout);
+    }
     let (mut facts, mut kinds) = (Vec::new(), Vec::new());
     let is_whole = if let Some(fact) = occurrence(&text, layout).or_else(|| about_rows(&text, layout)) {
         facts.push(fact);

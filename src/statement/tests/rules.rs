@@ -146,3 +146,10 @@ fn a_graph_keeps_its_shape_beside_other_rules_on_its_edges() {
         tells_apart(&text, &[path], &[breach, "4\n1 2 1\n2 3 2\n3 1 3"]);
     }
 }
+
+#[test]
+fn a_paraphrase_is_read_after_a_quantifier() {
+    let rules =
+        r"$1 \le N, A_i \le 9$ | For each integer $i$ such that $1 \le i \le N$, $A_i$ and $N$ are coprime.";
+    tells_apart(&listed("", rules, LIST, "2\n1 3"), &["2\n5 9"], &["2\n5 4"]);
+}
