@@ -24,9 +24,6 @@ pub struct AnswerForm {
 impl AnswerForm {
     /// `sentences` are all of a statement's, and `unread` its constraints that the spec does not honour.
     pub(super) fn new(sentences: &[Sentence], samples: &[Sample], unread: &[String]) -> Self {
-        if unread.is_empty() {
-            return Self::default();
-        }
         let answers = || samples.iter().filter_map(|sample| sample.answer.as_deref());
         let texts = sentences.iter().map(|sentence| sentence.text.as_str());
         let all = texts.chain(samples.iter().map(|sample| sample.input.as_str())).chain(answers());

@@ -195,30 +195,28 @@ impl Statement {
 
     /// What answers look like, where the spec does not honour the `unread` constraints.
     pub fn answer_form(&self, unread: &[String]) -> AnswerForm {
+        if unread.is_empty() {
+            return AnswerForm::default();
+        }
         let Sections { story, constraints, input, output, remarks, .. } = &self.sections;
         let all = [story, constraints, input, output, remarks].map(|part| sentences(part)).concat();
         AnswerForm::new(&all, &self.samples, unread)
     }
 
+    /// What programs often look for or compare with: the words of several letters that the story and the
+    /// constraints quote, and the numbers above 2 that the story names.
     pub fn mentions(&self) -> Mentions {
-        Mentions { words: self.quoted_words(), numbers: self.named_numbers() }
-    }
-
-    /// The words of several letters that the story and the constraints quote, as programs often look for.
-    fn quoted_words(&self) -> Vec<String> {
-        let told = [sentences(&self.sections.story), sentences(&self.sections.constraints)].concat();
-        let found = told.iter().flat_map(|sentence| re!("‹([^› ]{2,40})›").captures_iter(&sentence.text));
-        let words: BTreeSet<String> = found.map(|word| word[1].to_owned()).collect();
-        words.into_iter().take(MOST_WORDS).collect()
-    }
-
-    /// The numbers above 2 that the story names, as programs often compare with.
-    fn named_numbers(&self) -> Vec<i128> {
-        let told = sentences(&self.sections.story);
+        let (story, constraints) = (sentences(&self.sections.story), sentences(&self.sections.constraints));
+        let told = story.iter().chain(&constraints);
+        let quoted = told.flat_map(|sentence| re!("‹([^› ]{2,40})›").captures_iter(&sentence.text));
+        let words: BTreeSet<String> = quoted.map(|word| word[1].to_owned()).collect();
         let number = re!(r"\b[0-9]{1,30}(?:(?: ?\* ?10)?\^(?:\{[0-9]{1,2}\}|[0-9]{1,2}))?");
-        let found = told.iter().flat_map(|sentence| number.find_iter(&sentence.text));
-        let numbers: BTreeSet<i128> = found.filter_map(|it| formula::term(it.as_str())?.number()).collect();
-        numbers.range(3..).copied().take(MOST_WORDS).collect()
+        let named = story.iter().flat_map(|sentence| number.find_iter(&sentence.text));
+        let numbers: BTreeSet<i128> = named.filter_map(|it| formula::term(it.as_str())?.number()).collect();
+        Mentions {
+            words: words.into_iter().take(MOST_WORDS).collect(),
+            numbers: numbers.range(3..).copied().take(MOST_WORDS).collect(),
+        }
     }
 
     /// Every constraint, for when none is honoured because the statement gave no spec.

@@ -209,11 +209,15 @@ fn notable(rng: &mut Rng, low: i128, high: i128) -> i128 {
     if low < 0 && rng.one_in(2) { -value } else { value }
 }
 
+pub fn largest_prime(most: u64) -> Option<u64> {
+    (2..=most).rev().find(|&number| is_prime(number))
+}
+
 fn factored(rng: &mut Rng, high: i128) -> i128 {
     let most = high.clamp(4, u64::MAX.into()) as u64;
     let prime_near = |rng: &mut Rng, most: u64| {
         let start = most - rng.any_order_up_to((most / 2).into()) as u64;
-        (2..=start).rev().find(|&number| is_prime(number)).unwrap_or(2)
+        largest_prime(start).unwrap_or(2)
     };
     i128::from(match rng.below(5) {
         0 => prime_near(rng, most),

@@ -1,11 +1,10 @@
 //! Extreme inputs, each made from a few settings for every site, so that a search can climb by changing one.
 
 use super::collisions::Table;
-use super::distribution::{Distribution, Pattern};
+use super::distribution::{Distribution, Pattern, largest_prime};
 use super::shape::TREE_SHAPES;
 use crate::rng::Rng;
 use crate::shrink::{Kind, Site};
-use crate::spec::expr::is_prime;
 use crate::spec::model::Spec;
 use crate::spec::walk::Pass;
 
@@ -92,10 +91,7 @@ impl Point {
                 let part = |whole: u128| whole * u128::from(share);
                 low.saturating_add_unsigned(part(width >> 16) + (part(width & 0xffff) >> 16))
             }
-            Self::Prime => {
-                let top = u64::try_from(high).unwrap_or(0);
-                (2..=top).rev().find(|&value| is_prime(value)).map_or(high, i128::from)
-            }
+            Self::Prime => u64::try_from(high).ok().and_then(largest_prime).map_or(high, i128::from),
             Self::Composite => {
                 let grow =
                     |value: i128, factor| value.checked_mul(factor).filter(|it| *it <= high).unwrap_or(value);
