@@ -18,17 +18,19 @@ pub enum Verdict {
     Je,
     /// There is no toolchain.
     Skip,
+    /// The program ran within its limits, and nothing could say whether it is right.
+    Unknown,
 }
 
 impl Verdict {
-    /// Whether the program is at fault. JE and SKIP are neither a failure nor a pass.
+    /// Whether the program is at fault. JE, SKIP and UNKNOWN are neither a failure nor a pass.
     pub fn blames_program(self) -> bool {
-        !matches!(self, Self::Ac | Self::Je | Self::Skip)
+        self != Self::Ac && self.is_judged()
     }
 
-    /// Whether it says anything of the program, which JE and SKIP do not.
+    /// Whether it says anything of the program, which JE, SKIP and UNKNOWN do not.
     pub fn is_judged(self) -> bool {
-        !matches!(self, Self::Je | Self::Skip)
+        !matches!(self, Self::Je | Self::Skip | Self::Unknown)
     }
 
     pub fn words(self) -> &'static str {
@@ -42,7 +44,13 @@ impl Verdict {
             Self::Ce => "compile error",
             Self::Je => "judge error",
             Self::Skip => "skipped",
+            Self::Unknown => "not known to be right or wrong",
         }
+    }
+
+    /// What a table shows: `?` for UNKNOWN, and otherwise the name.
+    pub fn label(self) -> String {
+        if self == Self::Unknown { "?".to_owned() } else { self.to_string() }
     }
 }
 

@@ -191,6 +191,8 @@ fn remedy(verdict: Verdict) -> &'static str {
             "Your program could not be built, so it was not run. Fix the first error, at the line that it \
              names, and build again: later errors often follow from the first."
         }
-        Verdict::Je | Verdict::Skip => "This is not a zero. Your teacher needs to grade it again.",
+        Verdict::Je | Verdict::Skip | Verdict::Unknown => {
+            "This is not a zero. Your teacher needs to grade it again."
+        }
     }
 }

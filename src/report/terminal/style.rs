@@ -23,7 +23,7 @@ pub fn paint(style: Style, text: impl Display) -> String {
 pub fn of_verdict(verdict: Verdict) -> Style {
     match verdict {
         Verdict::Ac => GOOD,
-        Verdict::Je | Verdict::Skip => DOUBT,
+        Verdict::Je | Verdict::Skip | Verdict::Unknown => DOUBT,
         _ => BAD,
     }
 }
