@@ -1,9 +1,8 @@
 //! The cases as `grade` needs them: each with a sample for the reports, and a fingerprint so that a change shows.
 
-use super::{fingerprints, migration};
+use super::store::fingerprints;
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
-use crate::diff::Mode;
 use crate::event::Steps;
 use crate::judge::{Judge, Worker};
 use crate::pool;
@@ -23,9 +22,6 @@ pub struct CaseInfo {
     pub answer: String,
     /// Empty if the case cannot be read.
     pub digest: String,
-    /// What the first release had in its place.
-    pub old_digest: Option<String>,
-    pub compares_cleaned_answer_exactly: bool,
     /// Its input or its answer was changed on its way in.
     pub was_cleaned: bool,
     pub cleaning_hint: Option<String>,
@@ -47,9 +43,6 @@ pub fn prepare<'a>(judge: &'a Judge<'a>, workers: &mut [Worker]) -> Result<(Suit
                 input: sample(&loaded.input)?,
                 answer: loaded.answer.as_ref().map(sample).transpose()?.unwrap_or_default(),
                 digest: fingerprints::case(problem, &loaded)?,
-                old_digest: migration::case(problem, &loaded),
-                compares_cleaned_answer_exactly: loaded.answer_as_saved.is_some()
-                    && loaded.rule.mode == Mode::Exact,
                 was_cleaned: loaded.cleaning_hint().is_some() || loaded.answer_as_saved.is_some(),
                 cleaning_hint: loaded.cleaning_hint(),
                 ..unread.clone()

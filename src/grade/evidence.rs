@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::cases::sample;
-use super::code::{name_of, text_of};
-use super::record::{Evidence, LineRemark, RemarkKind, SourceFile};
+use super::placement::code::{name_of, text_of};
+use super::store::record::{Evidence, LineRemark, RemarkKind, SourceFile};
 use super::submissions::Files;
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};

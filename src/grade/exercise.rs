@@ -7,10 +7,10 @@ use parking_lot::Mutex;
 
 use super::cases::{self, CaseInfo};
 use super::evidence::{self, SUBMISSION, localise};
-use super::fingerprints::{self, Settings};
-use super::program::Requirements;
-use super::record::{Evidence, Record, Status, StoredCase};
-use super::selection::Work;
+use super::placement::program::Requirements;
+use super::placement::selection::Work;
+use super::store::fingerprints::{self, Settings};
+use super::store::record::{Evidence, Record, Status, StoredCase};
 use super::trials;
 use crate::diagnostic::{Context, Result};
 use crate::exec::Grant;

@@ -2,16 +2,16 @@
 
 use std::collections::HashMap;
 
-use super::cases::CaseInfo;
-use super::code::listed;
 use super::evidence;
 use super::exercise::PreparedExercise;
-use super::folder::Folder;
-use super::record::{Grade, Record, Status};
-use super::selection::{Absence, Selector, Work};
+use super::placement::code::listed;
+use super::placement::selection::{Absence, Selector, Work};
+use super::store::fingerprints;
+use super::store::folder::Folder;
+use super::store::record::{Grade, Record, Status};
 use super::stress::FeedbackSearch;
 use super::submissions::{Class, Student};
-use super::{fingerprints, migration, suspects};
+use super::suspects;
 use crate::diagnostic::Result;
 use crate::judge::Worker;
 use crate::verdict::Verdict;
@@ -137,7 +137,7 @@ impl Grader<'_> {
         let holds = |old: &Record| {
             old.files == record.files && old.settings == exercise.settings.of(old.grade.language.as_deref())
         };
-        let Some(old) = stored.clone().map(|old| self.migrated(old)).filter(holds) else {
+        let Some(old) = stored.clone().filter(holds) else {
             return Review { stored, record, due: Some(work), is_current: false };
         };
         let Record { grade: Grade { student, notes, max_score, .. }, sources, .. } = record;
@@ -164,41 +164,6 @@ impl Grader<'_> {
             due: (!is_current || !is_settled || lacks_search).then_some(work),
             is_current,
         }
-    }
-
-    /// `record` with today's fingerprints in place of those of the first release that still hold.
-    fn migrated(&self, mut record: Record) -> Record {
-        let (exercise, requirements) = (&self.exercise, &self.exercise.requirements);
-        let language =
-            record.grade.language.as_deref().filter(|_| !record.settings.starts_with(fingerprints::MARK));
-        // That release knew of no driver, and could fail to build a right program with one.
-        let is_unaffected = |language: &&str| {
-            requirements.allows(language)
-                && (record.grade.verdict != Verdict::Ce || requirements.drivers.is_empty())
-        };
-        let old = language
-            .filter(is_unaffected)
-            .and_then(|language| migration::settings(exercise.judge.problem, exercise.sandbox, language));
-        if old.is_none_or(|old| old != record.settings) {
-            return record;
-        }
-        record.settings = exercise.settings.of(language);
-        let infos: HashMap<&str, &CaseInfo> =
-            exercise.cases.iter().map(|info| (info.name.as_str(), info)).collect();
-        for case in &mut record.cases {
-            if let Some(info) = infos.get(case.name.as_str())
-                && info.old_digest.as_ref() == Some(&case.digest)
-                && !migration::is_doubtful(case.verdict, info.compares_cleaned_answer_exactly)
-            {
-                case.digest.clone_from(&info.digest);
-            }
-        }
-        if let (Some(search), Some(stress)) = (&mut record.search, &self.stress)
-            && search.digest == stress.old_digest
-        {
-            search.digest.clone_from(&stress.digest);
-        }
-        record
     }
 
     /// Scores `record`, and saves it unless it is what is `stored`.

@@ -5,11 +5,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::cases::CaseInfo;
-use super::folder::Folder;
-use super::ledger::Ledger;
 use super::options::Shard;
 use super::policy::Marks;
-use super::record::{Grade, Record, Status};
+use super::store::folder::Folder;
+use super::store::ledger::Ledger;
+use super::store::record::{Grade, Record, Status};
 use super::submissions::Class;
 use super::survey::{self, Change, Survey};
 use super::trials::Setting;

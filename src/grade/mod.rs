@@ -2,30 +2,23 @@
 
 mod adjustments;
 mod cases;
-mod code;
 mod copies;
 mod dates;
 mod evidence;
 mod exercise;
-mod fingerprints;
-mod folder;
 mod grader;
 mod grading;
 mod lateness;
-mod ledger;
-mod migration;
 mod options;
 mod placement;
 mod policy;
-mod program;
-mod record;
 mod redact;
 mod reference;
-mod renaming;
-mod selection;
+mod schedule;
 mod setup;
 mod sheet;
 mod slurm;
+mod store;
 mod stress;
 pub mod submissions;
 mod survey;
@@ -40,16 +33,16 @@ pub use grading::{GradedExercise, Grading};
 pub use lateness::Lateness;
 pub use options::{GradeOptions, Place, Shard};
 pub use policy::Marks;
-pub use record::{Evidence, Grade, LineRemark, Record, RemarkKind, Status};
 pub use redact::{CaseFeedback, Detail, Feedback, StudentFeedback};
 pub use setup::Setup;
 pub use slurm::{Slurm, TASK_VARIABLE};
+pub use store::record::{Evidence, Grade, LineRemark, Record, RemarkKind, Status};
 pub use trials::Setting;
 
-use self::folder::Folder;
 use self::grader::Grader;
 use self::lateness::Times;
 use self::policy::{Scale, Scorer};
+use self::store::folder::{self, Folder};
 use self::submissions::{Class, Submission};
 use self::survey::Survey;
 use crate::diagnostic::{Diagnostic, Result};
@@ -77,9 +70,9 @@ pub fn grade<'a>(setup: &Setup<'a>, class: &'a Class) -> Result<Grading<'a>> {
     let mut known = vec![vec![None; stems.len()]; graders.len()];
     let (shard, judged) = match &options.place {
         Place::Here(shard) | Place::Task(shard) => {
-            (*shard, placement::here(&graders, workers, *shard, &mut known)?)
+            (*shard, schedule::here(&graders, workers, *shard, &mut known)?)
         }
-        Place::Slurm(slurm) => (Shard::WHOLE, placement::on_slurm(&graders, workers, slurm)?),
+        Place::Slurm(slurm) => (Shard::WHOLE, schedule::on_slurm(&graders, workers, slurm)?),
     };
     let is_task = matches!(options.place, Place::Task(_));
     let lock = (!is_task).then(|| folder.lock()).flatten();

@@ -4,7 +4,7 @@
 
 use super::adjustments::{Adjustment, Adjustments};
 use super::lateness::{Lateness, Times};
-use super::record::{Grade, Status};
+use super::store::record::{Grade, Status};
 use super::submissions::{Exemption, Submission};
 use crate::diagnostic::Result;
 use crate::problem::{Exercise, Policy};

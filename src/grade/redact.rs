@@ -4,7 +4,9 @@ use super::cases::CaseInfo;
 use super::evidence::place;
 use super::grading::{GradedExercise, Grading};
 use super::policy::{Marks, Part};
-use super::record::{Counterexample, Evidence, LineRemark, Record, RemarkKind, SourceFile, Status, Suspect};
+use super::store::record::{
+    Counterexample, Evidence, LineRemark, Record, RemarkKind, SourceFile, Status, Suspect,
+};
 use crate::language::traits_of;
 use crate::problem::Score;
 use crate::suite;

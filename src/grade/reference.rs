@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::code::stem_of;
-use super::fingerprints::files_under;
 use super::grader::{Grader, Review};
-use super::record::Record;
-use super::selection::Work;
+use super::placement::code::stem_of;
+use super::placement::selection::Work;
+use super::store::fingerprints::files_under;
+use super::store::record::Record;
 use super::submissions::{Files, Student};
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::Event;

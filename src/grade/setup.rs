@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use super::adjustments::{self, Adjustments};
 use super::exercise::PreparedExercise;
-use super::folder::Folder;
 use super::grader::Grader;
 use super::options::{GradeOptions, Place};
+use super::placement::selection::Selector;
 use super::policy::Scale;
-use super::record::{Grade, Status};
 use super::reference;
-use super::selection::Selector;
+use super::store::folder::Folder;
+use super::store::record::{Grade, Status};
 use super::stress::FeedbackSearch;
 use super::submissions::{Class, Origin, Roster, Title};
 use crate::diagnostic::{Context, Diagnostic, Result};

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::cases::sample;
 use super::evidence::localise;
-use super::record::{self, Counterexample, Evidence, Record};
-use super::{fingerprints, migration};
+use super::store::fingerprints;
+use super::store::record::{self, Counterexample, Evidence, Record};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::event::Event;
 use crate::judge::{Judge, Worker};
@@ -20,8 +20,6 @@ pub struct FeedbackSearch<'a> {
     search: Option<Search<'a>>,
     options: search::SearchOptions,
     pub digest: String,
-    /// What the first release had in its place.
-    pub old_digest: String,
 }
 
 impl<'a> FeedbackSearch<'a> {
@@ -50,7 +48,6 @@ impl<'a> FeedbackSearch<'a> {
                 ..Default::default()
             },
             digest: fingerprints::search(problem, time),
-            old_digest: migration::search(problem, time),
         })
     }
 

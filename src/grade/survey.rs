@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::copies::{self, Shape};
-use super::record::{Record, Status};
+use super::store::record::{Record, Status};
 use super::trials::Setting;
 use crate::language::Languages;
 

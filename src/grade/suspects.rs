@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::evidence::place;
-use super::record::{Record, Suspect};
+use super::store::record::{Record, Suspect};
 use crate::diagnostic::Diagnostic;
 use crate::event::Event;
 use crate::explain::{self, Finding, Proof};

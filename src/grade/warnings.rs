@@ -2,7 +2,7 @@
 
 use super::grading::Grading;
 use super::lateness::{Lateness, Times};
-use super::record::Status;
+use super::store::record::Status;
 use super::submissions::{Exemption, Origin};
 use crate::diagnostic::Diagnostic;
 use crate::problem::list;

@@ -49,8 +49,7 @@ fn no_files_of_the_source_import_each_other() {
 
 #[test]
 fn no_debug_output_of_the_source_goes_into_a_hash() {
-    // It spells out the keys of the first release, with `Debug` for strings and numbers only. A fixture pins them.
-    assert_eq!(rules::hashing_debug_output(&real_tree()), ["grade/migration.rs"]);
+    assert_eq!(rules::hashing_debug_output(&real_tree()), NONE);
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::code::{CodeFile, listed, name_of};
-use super::fingerprints;
 use super::selection::Work;
+use crate::grade::store::fingerprints;
 use crate::language::{Form, Linkage, Source};
 use crate::problem::{Problem, can_call, list, recognise, starts_program};
 

@@ -9,17 +9,14 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use walkdir::WalkDir;
 
-use super::selection::Work;
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::diff::{Mode, Rule};
 use crate::fingerprint::Fingerprint;
+use crate::grade::placement::selection::Work;
 use crate::judge::LoadedCase;
 use crate::language::{Language, Source, template};
 use crate::problem::{Checker, Problem, Protocol, Scale, Worth, is_clutter};
-
-/// Starts a key of the settings, which those of the first release do not.
-pub const MARK: &str = "2-";
 
 pub struct Settings<'a> {
     problem: &'a Problem,
@@ -77,7 +74,7 @@ impl<'a> Settings<'a> {
             let known = name.and_then(|name| problem.languages.named(name));
             let rows = known.map_or(problem.languages.all(), std::slice::from_ref);
             let rows: Vec<_> = rows.iter().map(|row| language(problem, row)).collect();
-            MARK.to_owned() + &self.common.clone().with("languages", rows).finish()
+            self.common.clone().with("languages", rows).finish()
         };
         self.by_language.lock().entry(name.map(String::from)).or_insert_with(compute).clone()
     }
@@ -151,18 +148,14 @@ fn program(problem: &Problem, source: &Source) -> Fingerprint {
 }
 
 fn language(problem: &Problem, row: &Language) -> Fingerprint {
-    let mut fingerprint = Fingerprint::of("language")
+    Fingerprint::of("language")
         .with("extensions", &row.extensions)
         .with("compile", &row.compile)
         .with("run", &row.run)
         .with("time factor", row.time_factor)
         .with("extra memory", row.extra_memory)
-        .with("files", contents(files_of_language(problem, row)));
-    // Left out where there are none, so that results from before there were flags stay current.
-    if !row.flags.is_empty() {
-        fingerprint.add("flags", &row.flags);
-    }
-    fingerprint
+        .with("files", contents(files_of_language(problem, row)))
+        .with("flags", &row.flags)
 }
 
 /// What the commands of `row` name in the problem folder, such as a driver or a folder of headers.

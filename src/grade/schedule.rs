@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use super::grader::Grader;
 use super::options::Shard;
-use super::record::{Grade, Status};
 use super::slurm::Slurm;
+use super::store::record::{Grade, Status};
 use crate::diagnostic::Result;
 use crate::event::{Event, Steps};
 use crate::judge::Worker;

@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use super::code::{CodeFile, name_of, stem_of, text_of};
-use super::submissions::{Files, without_count};
+use crate::grade::submissions::{Files, without_count};
 use crate::language::{Languages, Linkage, mentions};
 
 /// `is_wanted` says whether the assignment asks for a name, and `supplied` is the text of its own files.

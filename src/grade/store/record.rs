@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::submissions::Student;
-use super::trials::Setting;
 use crate::diff::Row;
+use crate::grade::submissions::Student;
+use crate::grade::trials::Setting;
 use crate::problem::{Award, Case};
 use crate::suite::CaseResult;
 use crate::units::Bytes;

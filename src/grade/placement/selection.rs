@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::code::{CodeFile, listed, name_of, stem_of, text_of, with_helpers};
 use super::renaming::restore_names;
-use super::submissions::Files;
+use crate::grade::submissions::Files;
 use crate::problem::{Exercise, Problem};
 
 pub struct Selector<'a> {

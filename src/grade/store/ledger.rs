@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::record::{Grade, Record};
-use super::submissions::Student;
 use crate::diagnostic::Diagnostic;
+use crate::grade::submissions::Student;
 use crate::units::count;
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::submissions::Files;
+use crate::grade::submissions::Files;
 use crate::language::{Import, Languages, Linkage, Lookup, Traits};
 
 /// Only so much of a file is read for this.

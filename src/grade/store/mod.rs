@@ -1,0 +1,6 @@
+//! What is kept in the `--out` folder between runs, and the keys that tell whether it still holds.
+
+pub mod fingerprints;
+pub mod folder;
+pub mod ledger;
+pub mod record;
