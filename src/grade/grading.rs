@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::cases::CaseInfo;
 use super::options::Shard;
-use super::policy::Marks;
+use super::policy::scoring::Marks;
 use super::store::folder::Folder;
 use super::store::ledger::Ledger;
 use super::store::record::{Grade, Record, Status};

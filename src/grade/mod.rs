@@ -1,6 +1,5 @@
 //! `grade`: every student's programs on every case, in the sandbox, resuming from the results so far.
 
-mod adjustments;
 mod cases;
 mod copies;
 mod dates;
@@ -8,7 +7,6 @@ mod evidence;
 mod exercise;
 mod grader;
 mod grading;
-mod lateness;
 mod options;
 mod placement;
 mod policy;
@@ -30,9 +28,9 @@ use std::time::Instant;
 
 pub use cases::CaseInfo;
 pub use grading::{GradedExercise, Grading};
-pub use lateness::Lateness;
 pub use options::{GradeOptions, Place, Shard};
-pub use policy::Marks;
+pub use policy::lateness::Lateness;
+pub use policy::scoring::Marks;
 pub use redact::{CaseFeedback, Detail, Feedback, StudentFeedback};
 pub use setup::Setup;
 pub use slurm::{Slurm, TASK_VARIABLE};
@@ -40,8 +38,8 @@ pub use store::record::{Evidence, Grade, LineRemark, Record, RemarkKind, Status}
 pub use trials::Setting;
 
 use self::grader::Grader;
-use self::lateness::Times;
-use self::policy::{Scale, Scorer};
+use self::policy::lateness::Times;
+use self::policy::scoring::{Scale, Scorer};
 use self::store::folder::{self, Folder};
 use self::submissions::{Class, Submission};
 use self::survey::Survey;

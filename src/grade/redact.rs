@@ -3,7 +3,7 @@
 use super::cases::CaseInfo;
 use super::evidence::place;
 use super::grading::{GradedExercise, Grading};
-use super::policy::{Marks, Part};
+use super::policy::scoring::{Marks, Part};
 use super::store::record::{
     Counterexample, Evidence, LineRemark, Record, RemarkKind, SourceFile, Status, Suspect,
 };

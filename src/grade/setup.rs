@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::adjustments::{self, Adjustments};
 use super::exercise::PreparedExercise;
 use super::grader::Grader;
 use super::options::{GradeOptions, Place};
 use super::placement::selection::Selector;
-use super::policy::Scale;
+use super::policy::adjustments::{self, Adjustments};
+use super::policy::scoring::Scale;
 use super::reference;
 use super::store::folder::Folder;
 use super::store::record::{Grade, Status};

@@ -1,7 +1,7 @@
 //! What a teacher must know before the grades are uploaded.
 
 use super::grading::Grading;
-use super::lateness::{Lateness, Times};
+use super::policy::lateness::{Lateness, Times};
 use super::store::record::Status;
 use super::submissions::{Exemption, Origin};
 use crate::diagnostic::Diagnostic;

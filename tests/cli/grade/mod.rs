@@ -247,7 +247,7 @@ fn gradescope_gets_the_score_and_a_test_for_each_case() {
 
 #[test]
 fn the_guides_run_autograder_works() {
-    let guide = std::fs::read_to_string(crate::folder::repository("docs/grading.md")).unwrap();
+    let guide = std::fs::read_to_string(crate::folder::repository("docs/lms.md")).unwrap();
     let script = guide.split("```").find(|block| block.contains("exec blockhouse")).unwrap();
     let folder = problem("");
     let home = folder.outer.path().display().to_string();

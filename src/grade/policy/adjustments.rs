@@ -5,10 +5,10 @@ use std::path::Path;
 
 use chrono::FixedOffset;
 
-use super::dates::{self, Moment};
-use super::sheet::{self, Row, Sheet, fold};
-use super::submissions::{SUBMITTED, Submission};
 use crate::diagnostic::{Diagnostic, Result, nearest};
+use crate::grade::dates::{self, Moment};
+use crate::grade::sheet::{self, Row, Sheet, fold};
+use crate::grade::submissions::{SUBMITTED, Submission};
 use crate::problem::list;
 use crate::units::count;
 

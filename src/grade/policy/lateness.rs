@@ -3,9 +3,9 @@
 use chrono::{DateTime, FixedOffset};
 
 use super::adjustments::Adjustment;
-use super::dates::{self, Moment};
-use super::submissions::Submission;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::grade::dates::{self, Moment};
+use crate::grade::submissions::Submission;
 use crate::problem::LatePenalty;
 
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -1,12 +1,10 @@
 //! From a student's result in each exercise to their grade: weights, scale, late penalty and adjustments.
-//!
-//! None of it is stored, so a change to it runs nothing again.
 
 use super::adjustments::{Adjustment, Adjustments};
 use super::lateness::{Lateness, Times};
-use super::store::record::{Grade, Status};
-use super::submissions::{Exemption, Submission};
 use crate::diagnostic::Result;
+use crate::grade::store::record::{Grade, Status};
+use crate::grade::submissions::{Exemption, Submission};
 use crate::problem::{Exercise, Policy};
 use crate::verdict::Verdict;
 
