@@ -1,6 +1,5 @@
 //! `blockhouse cases audit`.
 
-use crate::search;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -44,7 +43,6 @@ impl Args {
     pub fn execute(&self, session: &Session) -> Result<Status> {
         self.save.then(|| session.require_writable_problem()).transpose()?;
         let problem = session.problem(&self.judging.overrides(self.problem.as_slice()))?;
-        let (problem, _) = search::with_statement(problem, session.events());
         let judge = session.judge(&problem)?;
         let options = AuditOptions {
             spec: self.spec.clone(),

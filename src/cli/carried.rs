@@ -7,7 +7,7 @@ use super::flags::Judging;
 use crate::report::terminal::CarriedFlag;
 
 /// Beside those of `Judging`: the flags that say what is built, what gives the answers and where inputs come from.
-const OTHERS: [&str; 6] = ["debug", "against", "spec", "generator", "validator", "statement"];
+const OTHERS: [&str; 5] = ["debug", "against", "spec", "generator", "validator"];
 
 /// Those that were given in `matches`, which `top` has parsed.
 pub fn flags(top: &Command, matches: &ArgMatches) -> Vec<CarriedFlag> {

@@ -10,7 +10,7 @@ use super::status::Status;
 use crate::diagnostic::Result;
 use crate::explain::{self, ExplainOptions};
 use crate::report::{json, terminal};
-use crate::search::{self, Roles};
+use crate::search::Roles;
 use crate::units::parse_duration;
 use crate::verdict::Verdict;
 
@@ -37,9 +37,6 @@ pub struct Args {
     /// A program that prints an input for the seed in its argument
     #[arg(long, value_name = "PROGRAM")]
     generator: Option<PathBuf>,
-    /// The statement, for the rules of the input, the limits and the tolerance [default: statement.*]
-    #[arg(long, value_name = "FILE")]
-    statement: Option<PathBuf>,
     /// A program that reads an input, and exits with 0 or 42 if it is valid
     #[arg(long, value_name = "PROGRAM")]
     validator: Option<PathBuf>,
@@ -56,9 +53,8 @@ pub struct Args {
 impl Args {
     pub fn execute(&self, session: &Session) -> Result<Status> {
         let overrides = self.judging.overrides(std::slice::from_ref(&self.solution));
-        let (statement, counterpart) = (self.statement.clone(), self.against.clone());
-        let problem = session.problem(&Overrides { statement, counterpart, ..overrides })?;
-        let (problem, _) = search::with_statement(problem, session.events());
+        let problem = session.problem(&Overrides { counterpart: self.against.clone(), ..overrides })?;
+        problem.require_interactor()?;
         let source = problem.source(&self.solution)?;
         let judge = session.judge(&problem)?;
         let roles = Roles {

@@ -40,6 +40,9 @@ pub struct Judging {
     /// Take the cases from this folder or zip
     #[arg(long, value_name = "DIR|ZIP")]
     pub cases: Option<PathBuf>,
+    /// The statement, for its samples, limits and rules [default: statement.*]
+    #[arg(long, value_name = "FILE")]
+    pub statement: Option<PathBuf>,
     /// CPU time for one case, such as 2s or 500ms
     #[arg(short, long, value_name = "DURATION", value_parser = parse_duration)]
     pub time_limit: Option<Duration>,
@@ -83,6 +86,7 @@ impl Judging {
         Overrides {
             solutions: solutions.to_vec(),
             cases: self.cases.clone(),
+            statement: self.statement.clone(),
             time: self.time_limit,
             memory: self.memory_limit,
             output: self.output_limit,

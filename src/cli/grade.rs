@@ -66,7 +66,7 @@ impl Args {
         let root = session.root().canonicalize().to_path("open the problem folder", &session.root())?;
         let assignment = Assignment::read(&root)?;
         let problems: Vec<Problem> = match &assignment.exercises[..] {
-            [] => vec![session.problem(&self.judging.overrides(&[]))?],
+            [] => vec![session.problem(&Overrides { is_graded: true, ..self.judging.overrides(&[]) })?],
             exercises => {
                 exercises.iter().map(|it| self.problem_of(session, &root, it)).collect::<Result<_>>()?
             }

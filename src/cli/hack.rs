@@ -9,7 +9,7 @@ use super::stress::Searching;
 use crate::commands::hack;
 use crate::diagnostic::Result;
 use crate::report::{json, terminal};
-use crate::search::{self, Goal};
+use crate::search::Goal;
 use crate::verdict::Verdict;
 
 const EXAMPLES: &str = "\
@@ -43,7 +43,6 @@ impl Args {
         let request = self.searching.request(session, self.against.clone());
         let overrides = self.judging.overrides(std::slice::from_ref(&self.solution));
         let problem = self.searching.shrinking.problem(session, overrides, self.against.as_ref())?;
-        let (problem, stated) = search::with_statement(problem, session.events());
         let judge = session.judge(&problem)?;
         let hack = hack::hack(&judge, &request, if self.memory { Goal::Memory } else { Goal::Time })?;
         session.finish(
@@ -52,7 +51,7 @@ impl Args {
             } else {
                 Status::Finding
             },
-            || terminal::hack::report(&hack, stated, &session.view),
+            || terminal::hack::report(&hack, &session.view),
             || json::hack::body(&hack),
         )
     }

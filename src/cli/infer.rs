@@ -47,11 +47,6 @@ impl Args {
         let guess = guess::spec(&problem)?;
         guess.fallback.clone().map(Event::Warning).into_iter().for_each(session.events());
         let statement = guess::statement(&problem).ok().flatten();
-        if statement.as_ref().is_some_and(|statement| statement.any_answer) {
-            let note =
-                "the statement allows several answers, so outputs cannot be compared without a checker";
-            session.events()(Event::Note(note.into()));
-        }
         let saved = self
             .save
             .then(|| guess::save(&problem, &guess.text))

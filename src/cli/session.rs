@@ -201,8 +201,8 @@ impl Session {
     /// `overrides` with the user's config, and where what a zip does not hold is looked for in the working folder.
     pub fn located(&self, overrides: &Overrides) -> Overrides {
         let mut overrides = Overrides { user_config: self.user_config.clone(), ..overrides.clone() };
-        let Overrides { solutions, cases, checker, interactor, .. } = &mut overrides;
-        for path in solutions.iter_mut().chain(cases).chain(checker).chain(interactor) {
+        let Overrides { solutions, cases, checker, interactor, statement, .. } = &mut overrides;
+        for path in solutions.iter_mut().chain(cases).chain(checker).chain(interactor).chain(statement) {
             if self.unpacked.get().is_some() && self.input_path(path) == *path {
                 *path = path.canonicalize().unwrap_or_else(|_| path.clone());
             }

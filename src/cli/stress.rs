@@ -8,10 +8,10 @@ use super::session::Session;
 use super::status::Status;
 use crate::commands::stress::{self, StressOptions};
 use crate::diagnostic::Result;
-use crate::problem::{Overrides, Problem, Stated};
+use crate::problem::{Overrides, Problem};
 use crate::report::terminal::stress::Invocation;
 use crate::report::{json, terminal};
-use crate::search::{self, Entry, Findings, Roles, SearchOptions};
+use crate::search::{Entry, Findings, Roles, SearchOptions};
 use crate::units::parse_duration;
 use crate::verdict::Verdict;
 
@@ -93,9 +93,6 @@ pub(super) struct Shrinking {
     /// What a valid input looks like [default: input.spec]
     #[arg(long, value_name = "FILE")]
     spec: Option<PathBuf>,
-    /// The statement, for the rules of the input, the limits and the tolerance [default: statement.*]
-    #[arg(long, value_name = "FILE")]
-    statement: Option<PathBuf>,
     /// A program that reads an input, and exits with 0 or 42 if it is valid
     #[arg(long, value_name = "PROGRAM")]
     validator: Option<PathBuf>,
@@ -144,8 +141,8 @@ impl Shrinking {
         counterpart: Option<&PathBuf>,
     ) -> Result<Problem> {
         self.save.then(|| session.require_writable_problem()).transpose()?;
-        let (statement, counterpart) = (self.statement.clone(), counterpart.cloned());
-        session.problem(&Overrides { statement, counterpart, ..overrides })
+        let problem = session.problem(&Overrides { counterpart: counterpart.cloned(), ..overrides })?;
+        problem.require_interactor().map(|()| problem)
     }
 
     fn request(&self, session: &Session, against: Option<PathBuf>, options: SearchOptions) -> StressOptions {
@@ -187,10 +184,9 @@ impl Stress {
         request.options.run_time_checks = true;
         let overrides = self.judging.overrides(&self.solutions);
         let problem = self.searching.shrinking.problem(session, overrides, self.against.as_ref())?;
-        let (problem, stated) = search::with_statement(problem, session.events());
         let judge = session.judge(&problem)?.with_debug(self.debug);
         let stress = stress::stress(&judge, &request)?;
-        finish(session, &stress, &Invocation { searched: true, debug: self.debug, stated })
+        finish(session, &stress, &Invocation { searched: true, debug: self.debug })
     }
 }
 
@@ -198,7 +194,6 @@ impl Shrink {
     pub fn execute(&self, session: &Session) -> Result<Status> {
         let overrides = self.judging.overrides(std::slice::from_ref(&self.solution));
         let problem = self.shrinking.problem(session, overrides, self.against.as_ref())?;
-        let (problem, stated) = search::with_statement(problem, session.events());
         let judge = session.judge(&problem)?;
         let options = SearchOptions {
             seed: 0,
@@ -208,7 +203,7 @@ impl Shrink {
         };
         let request = self.shrinking.request(session, self.against.clone(), options);
         let stress = stress::shrink(&judge, &request, &self.input)?;
-        finish(session, &stress, &Invocation { searched: false, debug: false, stated })
+        finish(session, &stress, &Invocation { searched: false, debug: false })
     }
 }
 
@@ -220,7 +215,7 @@ impl Compare {
         let problem = self.searching.shrinking.problem(session, overrides.clone(), Some(&self.original))?;
         let problem = problem.for_ports(&overrides);
         let judge = session.judge(&problem)?;
-        let invocation = Invocation { searched: true, debug: false, stated: Stated::default() };
+        let invocation = Invocation { searched: true, debug: false };
         finish(session, &stress::stress(&judge, &request)?, &invocation)
     }
 }

@@ -75,12 +75,13 @@ impl<'a> Watch<'a> {
     }
 
     fn look(&self) -> Stamps {
-        let Overrides { solutions, cases, checker, interactor, user_config, .. } = self.overrides;
+        let Overrides { solutions, cases, checker, interactor, statement, user_config, .. } = self.overrides;
         let named = solutions
             .iter()
             .chain(cases)
             .chain(checker)
             .chain(interactor)
+            .chain(statement)
             .chain(user_config)
             .filter_map(|path| self.root.join(path).canonicalize().ok());
         // What a file outside includes lies beside it.
@@ -115,6 +116,7 @@ impl<'a> Watch<'a> {
             let files = problem.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
             used.extend(files.filter_map(|file| file.path()));
             used.extend(problem.cases.iter().filter_map(|case| case.options.files.as_deref()));
+            used.extend(problem.inputs.statement.as_deref());
             let solutions = problem.solutions.iter().map(|it| &it.source);
             let programs = solutions.chain(&problem.reference).chain(problem.checking.programs());
             used.extend(programs.filter(|it| !matches!(it.form, Form::Cargo)).map(|it| it.path.as_path()));

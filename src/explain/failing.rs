@@ -112,10 +112,10 @@ pub fn first_failing_case<'a>(
     let keep = |_, judged: Result<JudgedCase<'a>>| {
         let JudgedCase { case, judgement } = judged?;
         let mut judgement = judgement.judged()?;
-        let fails = judgement.verdict != Verdict::Ac;
+        let fails = judgement.verdict.blames_program();
         has_failed.fetch_or(fails, Ordering::Relaxed);
         judgement.hints.extend(case.cleaning_hint());
-        Ok((stored.can_decide(&case), fails.then_some((case, judgement))))
+        Ok((stored.can_decide(&case) && judgement.verdict.is_judged(), fails.then_some((case, judgement))))
     };
     let entry = Entry::plain(program, &judge.problem.limits);
     let results = stored.run_one(workers, entry, label, is_wanted, keep);

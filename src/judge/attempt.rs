@@ -19,6 +19,9 @@ use crate::problem::{Checker, Problem};
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
 
+const NEEDS_CHECKER: &str = "only a checker can judge it: name a program with --checker, which is run as \
+                             `checker INPUT OUTPUT ANSWER`; `--mode tokens` compares all the same";
+
 pub struct Attempt<'a> {
     pub problem: &'a Problem,
     pub events: Events<'a>,
@@ -288,6 +291,12 @@ impl Attempt<'_> {
             return Ok(judgement);
         }
         let mut judgement = judgement.compared(Some(answer), self.case.rule)?;
+        if problem.checking.any_answer && judgement.verdict == Verdict::Wa {
+            let message =
+                format!("several answers are right, and this is not the one given: {}", judgement.message);
+            judgement = judgement.failed(Verdict::Unknown, message);
+            judgement.hints.push(NEEDS_CHECKER.into());
+        }
         if self.interactor.is_some() && judgement.verdict == Verdict::Wa {
             judgement
                 .hints

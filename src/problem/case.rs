@@ -17,6 +17,8 @@ pub struct Case {
     pub answer: Option<CaseFile>,
     /// Nothing of it may appear in a student's feedback.
     pub hidden: bool,
+    /// It is a sample of the statement that the folder has no copy of.
+    pub from_statement: bool,
     pub options: CaseOptions,
 }
 
@@ -71,7 +73,7 @@ pub enum Recipe {
 
 impl Case {
     pub fn new(name: String, input: CaseFile, answer: Option<CaseFile>) -> Self {
-        Self { name, input, answer, hidden: false, options: CaseOptions::default() }
+        Self { name, input, answer, hidden: false, from_statement: false, options: CaseOptions::default() }
     }
 
     pub(super) fn keep_raw(&mut self) {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::diagnostic::Diagnostic;
 use crate::language::Source;
 
 #[derive(Debug, Clone)]
@@ -15,8 +16,10 @@ pub struct Checking {
     pub passes: u32,
     /// CPU time for one run of a checker or an interactor.
     pub time: Duration,
-    /// The statement allows several outputs, and there is no checker to tell which.
+    /// Several outputs are right, and there is no checker to tell which. One that differs is UNKNOWN.
     pub any_answer: bool,
+    /// What says that the problem is interactive, if anything does. With no interactor it then has no cases.
+    pub interactive: Option<String>,
 }
 
 impl Default for Checking {
@@ -30,6 +33,7 @@ impl Default for Checking {
             passes: 1,
             time: Duration::from_secs(10),
             any_answer: false,
+            interactive: None,
         }
     }
 }
@@ -48,6 +52,18 @@ impl Checking {
     /// Whether the output is simply compared with the answer.
     pub fn compares(&self) -> bool {
         self.checkers.is_empty() && self.interactor.is_none()
+    }
+
+    /// Why nothing can be judged, if the problem is interactive and has no interactor.
+    pub fn missing_interactor(&self) -> Option<Diagnostic> {
+        let source = self.interactive.as_ref().filter(|_| self.interactor.is_none())?;
+        Some(
+            Diagnostic::new(format!("the problem is interactive, says {source}, and has no interactor"))
+                .help(
+                    "name one with --interactor, or play its part by typing in `blockhouse try`; \
+             `interactive = false` under [check] judges the cases as they are",
+                ),
+        )
     }
 
     /// Whether an output can be judged only against an answer.

@@ -38,7 +38,20 @@ const KEYS: [(&str, &[&str]); 9] = [
         ],
     ),
     ("limits", &["time", "total-time", "memory", "stack", "output"]),
-    ("check", &["mode", "tolerance", "ignore-case", "checker", "interactor", "protocol", "scale", "prompts"]),
+    (
+        "check",
+        &[
+            "mode",
+            "tolerance",
+            "ignore-case",
+            "checker",
+            "interactor",
+            "interactive",
+            "protocol",
+            "scale",
+            "prompts",
+        ],
+    ),
     ("files", &["input", "output", "raw"]),
     ("groups.NAME", &["cases", "points", "scoring", "hidden", "requires"]),
     ("languages.NAME", config_languages::KEYS),
@@ -65,7 +78,12 @@ pub struct Config {
     pub interactor: Option<Named>,
     pub protocol: Option<Protocol>,
     pub scale: Option<Scale>,
-    pub files: NamedFiles,
+    pub interactive: Option<bool>,
+    /// `Some(None)` for a standard stream.
+    pub input_file: Option<Option<String>>,
+    pub output_file: Option<Option<String>>,
+    /// An assignment lists the problem.
+    pub is_exercise: bool,
     pub raw: bool,
     pub groups: Vec<GroupTable>,
     pub languages: Option<Languages>,
@@ -167,6 +185,7 @@ impl Config {
             "prompts" => self.ignore_prompts = entry.choice(&[("compare", false), ("ignore", true)])?,
             "checker" => self.checker = Named::read(entry)?,
             "interactor" => self.interactor = Named::read(entry)?,
+            "interactive" => self.interactive = Some(entry.boolean()?),
             "protocol" => self.protocol = Some(entry.choice(&PROTOCOLS)?),
             "scale" => {
                 self.scale = Some(entry.choice(&[
@@ -183,8 +202,8 @@ impl Config {
     fn file(&mut self, entry: &Entry) -> Result<()> {
         let name = || NamedFiles::plain(entry.string()?).map_err(|message| entry.error(message));
         match entry.key {
-            "input" => self.files.input = name()?,
-            "output" => self.files.output = name()?,
+            "input" => self.input_file = Some(name()?),
+            "output" => self.output_file = Some(name()?),
             "raw" => self.raw = entry.boolean()?,
             _ => return Err(unknown(entry, "files")),
         }
@@ -285,6 +304,7 @@ tolerance = 1e-6
 ignore-case = true
 checker = "wcmp"
 interactor = "interact.py"
+interactive = true
 protocol = "icpc"
 scale = "percent"
 prompts = "ignore"

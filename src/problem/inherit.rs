@@ -44,6 +44,7 @@ impl Config {
         if home != root && path.exists() {
             config = config.with(&files::shown(&home, &path), &text::read(&path, LARGEST)?)?;
         }
+        config.is_exercise = true;
         if let Some(reference) = exercise.reference {
             config.reference = Some(Named { path: home.join(reference), mark: exercise.place.error("", "") });
         }

@@ -9,7 +9,7 @@ use super::case::Case;
 use super::check::{Checker, Checking, NamedFiles, Protocol};
 use super::config::{Config, Named};
 use super::config_groups;
-use super::description::{Description, Messages};
+use super::description::{CaseSet, Description, Messages};
 use super::files;
 use super::formats::plain::{self, Member, Role, Survey};
 use super::formats::{icpc, library_checker, polygon};
@@ -18,6 +18,7 @@ use super::model::{Inputs, Parts, Problem, Searched};
 use super::new_case::{Naming, Pattern};
 use super::overrides::Overrides;
 use super::root::Root;
+use super::stated;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::diff::{Rule, Tolerance};
 use crate::language::{Languages, Source};
@@ -139,7 +140,13 @@ fn load_member(
     }
     found.package.additions.supplied = config.submission.resolve(home, root.languages)?;
     apply_settings(&mut found, config, overrides, &mut messages);
-    config_groups::apply(&mut found.cases, &config.groups, &mut messages)?;
+    stated::apply(root, &mut found, (config, overrides), is_package, &mut messages);
+    if found.checking.missing_interactor().is_some() {
+        // Each holds one side of a talk, which a right program need not repeat.
+        found.cases = CaseSet { cases: Vec::new(), errors: Vec::new(), points: None, ..found.cases };
+    } else {
+        config_groups::apply(&mut found.cases, &config.groups, &mut messages)?;
+    }
     Ok(build(root, found, generator, member.aliases.clone(), messages))
 }
 
@@ -261,9 +268,13 @@ fn apply_settings(found: &mut Description, config: &Config, flags: &Overrides, m
             .push(Diagnostic::new("--mode, --tolerance and --ignore-case have no effect on a checker"));
     }
     found.files = NamedFiles {
-        input: config.files.input.clone().or(found.files.input.take()),
-        output: config.files.output.clone().or(found.files.output.take()),
+        input: config.input_file.clone().unwrap_or(found.files.input.take()),
+        output: config.output_file.clone().unwrap_or(found.files.output.take()),
     };
+    found.checking.any_answer &= flags.mode.or(config.mode).is_none();
+    if let Some(is_interactive) = config.interactive {
+        found.checking.interactive = is_interactive.then(|| "blockhouse.toml".into());
+    }
 }
 
 fn limits(mut stated: Limits, config: &Config, flags: &Overrides) -> Limits {

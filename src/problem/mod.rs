@@ -46,6 +46,7 @@ pub use self::check::{Checker, Checking, NamedFiles, Protocol, Scale, Standard, 
 pub use self::config_languages::UserConfig;
 pub use self::expect::{CaseVerdict, Solution};
 pub use self::files::{is_clutter, list, natural};
+pub use self::formats::saved::companion::Header;
 pub use self::glob::Glob;
 pub use self::group::Group;
 pub use self::limits::Limits;
@@ -55,4 +56,3 @@ pub use self::program::recognise;
 pub use self::score::{Award, Credit, Score};
 pub use self::supplied::{can_call, starts_program};
 pub use self::timing::TimingSolution;
-pub use stated::Stated;

@@ -139,6 +139,7 @@ impl Problem {
             ..Rule::default()
         };
         self.0.cases.iter_mut().for_each(|case| case.options.rule = None);
+        self.0.checking.any_answer = false;
         if flags.checker.is_none() {
             self.0.checking.checkers.clear();
         }
@@ -229,8 +230,14 @@ impl Problem {
         format!("save an input as {} and its answer as {}", self.name_of(&input), self.name_of(&answer))
     }
 
+    /// An error if the problem is interactive and has no interactor, so that nothing can be judged.
+    pub fn require_interactor(&self) -> Result<()> {
+        self.checking.missing_interactor().map_or(Ok(()), Err)
+    }
+
     /// An error that says where Blockhouse looked, if there are no cases.
     pub fn require_cases(&self) -> Result<()> {
+        self.require_interactor()?;
         match (&self.cases[..], &self.messages.case_errors[..]) {
             ([], []) => Err(Diagnostic::new(format!("no cases found in {}", self.searched.cases))
                 .help(format!("{}, or name their folder with -C or --cases", self.how_to_add_a_case()))),

@@ -26,6 +26,8 @@ pub struct Overrides {
     pub statement: Option<PathBuf>,
     /// The folder of the assignment that the problem is an exercise of, and its name there.
     pub exercise: Option<(PathBuf, String)>,
+    /// Its cases will be scored, even if they have no points.
+    pub is_graded: bool,
     /// Case files are passed on byte for byte.
     pub raw: bool,
     /// Where the user's config is, if it counts. Unlike the rest, it gives way to the problem's.

@@ -3,6 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::files::{self, extension, file_name, natural};
+use crate::diagnostic::Result;
+use crate::statement::{MOST_BYTES, Statement};
+use crate::text;
 
 /// The kinds of text, the easiest to read first.
 const EXTENSIONS: [&str; 6] = ["md", "markdown", "html", "htm", "tex", "txt"];
@@ -10,16 +13,33 @@ const EXTENSIONS: [&str; 6] = ["md", "markdown", "html", "htm", "tex", "txt"];
 const PACKAGE_FOLDERS: [&str; 4] =
     ["statement", "problem_statement", "statements/english", "statements/.html/english"];
 
-/// The files in `folder` whose names without their extension are among `stems`, the best first.
+pub fn read(path: &Path) -> Result<Statement> {
+    text::read(path, MOST_BYTES).map(|text| Statement::read(&text))
+}
+
+/// Whether the file at `path` sets a problem, as notes on a solution do not.
+pub fn is_problem(path: PathBuf) -> bool {
+    read(&path).is_ok_and(|statement| statement.is_problem())
+}
+
+/// Whether it is a kind of text that a statement can be.
+pub fn is_text(path: &Path) -> bool {
+    EXTENSIONS.iter().any(|known| extension(path).eq_ignore_ascii_case(known))
+}
+
 fn called(folder: &Path, stems: &[&str]) -> Option<PathBuf> {
+    among(&files::children(folder).ok()?.files, stems)
+}
+
+/// The best of `files` whose name without its extension is among `stems`.
+pub fn among(files: &[PathBuf], stems: &[&str]) -> Option<PathBuf> {
     let rank = |path: &Path| {
         let stem = stems.iter().position(|stem| files::stem(path).eq_ignore_ascii_case(stem))?;
         let kind = EXTENSIONS.iter().position(|known| extension(path).eq_ignore_ascii_case(known))?;
         // `A.txt` is as likely to be an input.
         (EXTENSIONS[kind] != "txt" || stems[stem] == "statement").then_some((stem, kind))
     };
-    let files = files::children(folder).ok()?.files.into_iter();
-    files.filter_map(|path| Some((rank(&path)?, path))).min().map(|(_, path)| path)
+    files.iter().filter_map(|path| Some((rank(path)?, path))).min().map(|(_, path)| path.clone())
 }
 
 /// `A.md` or `A.html` in `folder`.

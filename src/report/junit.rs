@@ -42,7 +42,7 @@ fn suite(run: &Run, outcome: &SolutionResult) -> TestSuite {
     let mut add = |name: &str, verdict: Verdict, message: &str, fails: bool, time| {
         let mut status = match verdict {
             Verdict::Skip => TestCaseStatus::skipped(),
-            Verdict::Je => TestCaseStatus::non_success(NonSuccessKind::Error),
+            Verdict::Je | Verdict::Unknown => TestCaseStatus::non_success(NonSuccessKind::Error),
             _ if fails => TestCaseStatus::non_success(NonSuccessKind::Failure),
             _ => TestCaseStatus::success(),
         };
@@ -59,7 +59,7 @@ fn suite(run: &Run, outcome: &SolutionResult) -> TestSuite {
         let stray =
             outcome.regression.is_some() || !outcome.solution.expectation.permitted.contains(result.verdict);
         let fails = is_finding && result.verdict != Verdict::Ac && stray;
-        explained |= fails || result.verdict == Verdict::Je;
+        explained |= fails || !result.verdict.is_judged();
         add(&result.case.name, result.verdict, &result.message, fails, result.cpu);
     }
     // What no one case shows: a failed build, or a required verdict that never came.

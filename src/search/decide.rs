@@ -125,7 +125,7 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
         };
         tally.usage.add(&judgement.run);
         expected.iter().for_each(|expected| tally.reference_usage.add(&expected.run));
-        let differs = judgement.verdict == Verdict::Wa && expected.is_some() && search.has_many_answers();
+        let differs = judgement.verdict == Verdict::Unknown;
         if judgement.verdict == Verdict::Ac && decides {
             self.count(tests.clone(), true, tally);
             return if many { self.cross_check(subject, tests, tally) } else { Ok(()) };

@@ -169,7 +169,9 @@ fn explain(obstacle: Obstacle, name: &str, cases: &[&Case]) -> Diagnostic {
 }
 
 fn small_cases(problem: &Problem) -> Result<Vec<(&Case, Sample)>> {
-    let cases = smallest_first(problem).into_iter().filter(|case| case.input.recipe().is_none());
+    let cases = smallest_first(problem)
+        .into_iter()
+        .filter(|case| case.input.recipe().is_none() && !case.from_statement);
     // A file in UTF-16 is twice the size of its text.
     let small =
         cases.take(infer::MOST_SAMPLES).filter(|case| case.input.size_on_disk() <= 2 * MOST_BYTES as u64);

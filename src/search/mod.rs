@@ -4,6 +4,7 @@
 //! them fail, `confirm` makes sure by plain runs, and `reduce` shrinks what was found. `hack` looks for
 //! the costliest input in place of a wrong one.
 
+mod adopt;
 mod basis;
 mod batches;
 mod budget;
@@ -26,7 +27,6 @@ mod question;
 mod reduce;
 mod save;
 mod state;
-mod stated;
 mod tally;
 mod test_suite;
 mod validity;
@@ -40,7 +40,6 @@ pub use generator::{Generator, Repeats};
 pub use hack::{Goal, Hacked};
 pub use options::{DEFAULT_TIME, Roles, SearchOptions};
 pub use save::{add_case, save_case, save_own_case};
-pub use stated::with_statement;
 pub use tally::{Coverage, Extent, SearchResult, Usage};
 pub use test_suite::{Fresh, Stressed, TestSuite};
 pub use validity::{check_size, whole};

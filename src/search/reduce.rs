@@ -63,7 +63,7 @@ impl<'a> Search<'a> {
             }
             judgement = self.attempt(worker, program, case, mode, expected.as_ref())?;
         }
-        if judgement.verdict == Verdict::Wa && expected.is_some() && self.has_many_answers() {
+        if judgement.verdict == Verdict::Unknown {
             return Err(Diagnostic::new(
                 "the output is not the reference's, but the statement allows several",
             )

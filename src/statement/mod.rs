@@ -13,7 +13,6 @@ mod figures;
 mod format;
 mod formula;
 mod headings;
-mod judging;
 mod layout;
 mod literal;
 mod markup;
@@ -37,13 +36,13 @@ mod shapes;
 mod state;
 mod story;
 mod term;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod values;
 mod write;
 
 use std::collections::BTreeSet;
-use std::time::Duration;
 
 pub use self::answers::AnswerForm;
 use self::markup::Block;
@@ -53,6 +52,7 @@ use self::sections::Sections;
 use self::sentence::{Sentence, sentences};
 pub use self::settle::Derived;
 use self::settle::Evidence;
+pub use self::terms::{Precision, Terms};
 use crate::spec::Mentions;
 use crate::units::Bytes;
 
@@ -67,12 +67,7 @@ const MOST_WORDS: usize = 30;
 #[derive(Debug)]
 pub struct Statement {
     pub samples: Vec<Sample>,
-    pub time: Option<Duration>,
-    pub memory: Option<Bytes>,
-    pub tolerance: Option<f64>,
-    /// Several outputs are right, so they cannot be compared without a checker.
-    pub any_answer: bool,
-    pub interactive: bool,
+    pub terms: Terms,
     sections: Sections,
     is_too_long: bool,
     /// Its powers may have been flattened by copying.
@@ -100,7 +95,7 @@ impl Statement {
         let mut is_too_long = blocks.is_none();
         let blocks = blocks.unwrap_or_default();
         let all: Vec<&str> = blocks.iter().map(Block::text).collect();
-        let all = all.join(" ").to_lowercase();
+        let all = all.join(" ");
         let mut sections = Sections::of(blocks);
         let parts = [
             &mut sections.story,
@@ -116,20 +111,18 @@ impl Statement {
             part.clear();
             is_too_long = true;
         }
-        let about_output =
-            [sentences(&sections.output), sentences(&sections.story), sentences(&sections.remarks)].concat();
         Self {
             samples: std::mem::take(&mut sections.samples),
-            time: judging::time(&all),
-            memory: judging::memory(&all),
-            tolerance: judging::tolerance(&about_output),
-            any_answer: judging::allows_any_answer(&about_output),
-            interactive: sections.has_interaction
-                || re!(r"\bis an? interactive (?:task|problem)|\bproblem is interactive").is_match(&all),
+            terms: Terms::read(&all, &sections),
             sections,
             is_too_long,
             has_no_powers: !all.contains(['^', '$', '⁴', '⁵', '⁶', '⁹']),
         }
+    }
+
+    /// Whether it sets a problem, as notes on a solution do not.
+    pub fn is_problem(&self) -> bool {
+        !self.samples.is_empty() || !self.sections.input.is_empty() || self.terms.interactive
     }
 
     /// A spec that reads all of `inputs`. If those include the statement's samples, then it is the right
@@ -152,7 +145,7 @@ impl Statement {
         let sections = &self.sections;
         match (&sections.input[..], &sections.story[..]) {
             _ if self.is_too_long => return Err(Obstacle::TooLong),
-            _ if self.interactive => return Err(Obstacle::Interactive),
+            _ if self.terms.interactive => return Err(Obstacle::Interactive),
             ([], []) => return Err(Obstacle::NoText),
             ([], _) => return Err(Obstacle::NoInputSection),
             _ => {}

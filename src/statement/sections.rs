@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 
 use super::headings::{self, Heading};
 use super::markup::Block;
-use super::pattern::re;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Sample {
@@ -19,7 +18,11 @@ pub struct Sections {
     pub input: Vec<Block>,
     pub output: Vec<Block>,
     pub remarks: Vec<Block>,
+    /// What is said of the samples.
+    pub notes: Vec<Block>,
     pub samples: Vec<Sample>,
+    /// The number in the heading of each sample's input.
+    numbers: Vec<Option<u32>>,
     pub has_interaction: bool,
 }
 
@@ -33,11 +36,20 @@ impl Sections {
         for (heading, block) in headings_of(&blocks).into_iter().zip(blocks) {
             // An example within the story comes before the input is described.
             let labels_sample = current == Heading::Examples && !sections.input.is_empty();
+            let heading = match heading {
+                Some(Heading::Input) if labels_sample => Some(Heading::SampleInput),
+                Some(Heading::Output) if labels_sample => Some(Heading::SampleOutput),
+                heading => heading,
+            };
             match (heading, block) {
-                (Some(Heading::SampleInput), _) => labels.push_back(Heading::Input),
-                (Some(Heading::SampleOutput), _) => labels.push_back(Heading::Output),
-                (Some(label @ (Heading::Input | Heading::Output)), _) if labels_sample => {
-                    labels.push_back(label)
+                (Some(label @ (Heading::SampleInput | Heading::SampleOutput)), block) => {
+                    let is_input = label == Heading::SampleInput;
+                    // An output that had no text must not take the next input for it.
+                    if is_input {
+                        labels.clear();
+                    }
+                    let mut digits = block.text().split(|letter: char| !letter.is_ascii_digit());
+                    labels.push_back((is_input, digits.find_map(|digits| digits.parse().ok())));
                 }
                 (Some(heading), _) => {
                     sections.has_interaction |= heading == Heading::Interaction;
@@ -45,15 +57,12 @@ impl Sections {
                     labels.clear();
                 }
                 (None, Block::Lines(text)) if !labels.is_empty() => {
-                    sections.add_sample(labels.pop_front() == Some(Heading::Input), &text);
+                    labels.pop_front().into_iter().for_each(|label| sections.add_sample(label, &text));
                     (current, past_examples) = (Heading::Examples, true);
                 }
                 (None, Block::Heading(_)) => {}
                 // Codeforces opens with "input: standard input".
-                (None, Block::Text(text, _))
-                    if re!(r"^(?:standard (?:in|out)put|std(?:in|out)|\w+\.(?:txt|in|out))$")
-                        .is_match(&text) =>
-                {
+                (None, Block::Text(text, _)) if is_stream(&text) => {
                     current = Heading::Story;
                 }
                 (None, Block::Lines(text)) if current == Heading::Constraints => {
@@ -65,6 +74,7 @@ impl Sections {
                     Heading::Input => sections.input.push(block),
                     Heading::Output => sections.output.push(block),
                     Heading::Remarks if !past_examples => sections.remarks.push(block),
+                    Heading::Remarks | Heading::Examples => sections.notes.push(block),
                     _ => {}
                 },
             }
@@ -72,15 +82,26 @@ impl Sections {
         sections
     }
 
-    fn add_sample(&mut self, is_input: bool, text: &str) {
+    /// An answer belongs to the input with its number, wherever that stands.
+    fn add_sample(&mut self, (is_input, number): (bool, Option<u32>), text: &str) {
         let text: String =
             text.replace('\u{a0}', " ").trim_end().lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
-        match self.samples.last_mut() {
-            _ if is_input => self.samples.push(Sample { input: text, answer: None }),
-            Some(Sample { answer: answer @ None, .. }) => *answer = Some(text),
-            _ => {}
+        if is_input {
+            self.samples.push(Sample { input: text, answer: None });
+            return self.numbers.push(number);
+        }
+        let its = self.numbers.iter().rposition(|own| own.is_none() || number.is_none() || *own == number);
+        if let Some(index) = its {
+            self.samples[index].answer.get_or_insert(text);
         }
     }
+}
+
+fn is_stream(text: &str) -> bool {
+    ["standard input", "standard output", "stdin", "stdout"].contains(&text)
+        || text
+            .split_once('.')
+            .is_some_and(|(stem, end)| !stem.contains(' ') && ["txt", "in", "out"].contains(&end))
 }
 
 /// The heading that each block is, if any. One that comes a second time, just where another is missing, is that one.

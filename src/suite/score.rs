@@ -64,7 +64,7 @@ impl<'a> CaseResult<'a> {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Summary {
     pub passed: usize,
-    /// The first that it did not pass, whoever is to blame.
+    /// The first that it did not pass, whoever is to blame. One that is UNKNOWN gives way to any other.
     pub first_not_passed: Option<usize>,
     pub first_unjudged: Option<usize>,
     /// Only if every case of the problem was found, run and judged.
@@ -86,7 +86,9 @@ pub fn summarise(
     let credits = results.iter().map(|it| (it.case.name.as_str(), credit(it.verdict, it.award)));
     Summary {
         passed: results.iter().filter(|result| result.verdict == Verdict::Ac).count(),
-        first_not_passed: results.iter().position(|result| result.verdict != Verdict::Ac),
+        first_not_passed: (0..results.len())
+            .filter(|index| results[*index].verdict != Verdict::Ac)
+            .min_by_key(|index| results[*index].verdict == Verdict::Unknown),
         first_unjudged,
         score: points.filter(|_| is_whole).map(|points| score(points, credits)),
     }

@@ -35,6 +35,7 @@ mod run;
 mod sandbox;
 mod statements;
 mod stress;
+mod terms;
 mod text;
 mod trust;
 mod try_once;

@@ -136,7 +136,10 @@ fn a_statement_gives_the_bounds_the_limits_and_what_was_not_read() {
     folder.file("notes/sum.md", statement("- $A$ is a lucky number.", "Print $A + B$."));
     let search = "stress a --against brute --statement notes/sum.md --seed 1";
     let printed = folder.run(&format!("{search} --count 500")).exits(1).says("│ 7 1000000000\n");
-    printed.says("from the statement: a time limit of 3 s").says("may break: ").says("-t 3s");
+    printed
+        .says("from notes/sum.md: a time limit of 3 s")
+        .says("may break: ")
+        .says(" --statement notes/sum.md\n");
     folder.script("a", "read a b; echo $((a >= b ? 0 : a + b))");
     let object =
         folder.run(&format!("{search} --count 100 --json -t 1")).exits(0).never_says("a time limit").json();

@@ -10,36 +10,25 @@ use super::template::Template;
 use crate::commands::init::{holds, write_new};
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::{Event, Events};
-use crate::problem::NamedFiles;
+use crate::problem::{Header, NamedFiles};
 use crate::text;
 
 const MOST_TESTS: usize = 1000;
 const LONGEST_NAME: usize = 50;
 
 #[derive(Debug, Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub struct Posted {
     name: String,
     url: Option<String>,
-    interactive: Option<bool>,
-    time_limit: Option<f64>,
-    memory_limit: Option<f64>,
     tests: Vec<Sample>,
-    input: Option<Stream>,
-    output: Option<Stream>,
+    #[serde(flatten)]
+    header: Header,
 }
 
 #[derive(Debug, Deserialize)]
 struct Sample {
     input: String,
     output: String,
-}
-
-#[derive(Debug, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Stream {
-    r#type: String,
-    file_name: Option<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -54,12 +43,17 @@ pub struct Saved {
 }
 
 pub fn parse(body: &[u8]) -> Result<Posted, String> {
-    let posted: Posted = serde_json::from_slice(body)
+    let mut posted: Posted = serde_json::from_slice(body)
         .map_err(|error| format!("it is no problem from Competitive Companion: {error}"))?;
     if posted.tests.len() > MOST_TESTS {
         return Err(format!("it has more than {MOST_TESTS} tests"));
     }
-    posted.named_files().map(|_| posted)
+    posted.header.files()?;
+    // The samples of an interactive problem are one side of a talk, and no cases.
+    if posted.header.is_interactive() {
+        posted.tests.clear();
+    }
+    Ok(posted)
 }
 
 /// One harmless path component: the words of `name`, joined by hyphens.
@@ -85,35 +79,22 @@ fn index(name: &str) -> Option<&str> {
 }
 
 impl Posted {
-    fn named_files(&self) -> Result<[(&'static str, Option<String>); 2], String> {
-        let name = |stream: &Option<Stream>| {
-            let file = stream.as_ref().filter(|stream| stream.r#type == "file");
-            NamedFiles::plain(file.and_then(|file| file.file_name.as_deref()).unwrap_or_default())
-        };
-        Ok([("input", name(&self.input)?), ("output", name(&self.output)?)])
-    }
-
     fn config(&self) -> String {
         let comment =
             |text: &String| format!("# {}\n", text::escape(text.chars().take(300).collect::<String>()));
         let mut config: String = [&self.name].into_iter().chain(&self.url).map(comment).collect();
         config += "\n[limits]\n";
-        config.extend(
-            self.time_limit.filter(|ms| (1.0..=1e9).contains(ms)).map(|ms| format!("time = \"{ms}ms\"\n")),
-        );
-        config.extend(
-            self.memory_limit
-                .filter(|mib| (1.0..=1e6).contains(mib))
-                .map(|mib| format!("memory = \"{mib}MiB\"\n")),
-        );
-        let files = self.named_files().into_iter().flatten();
+        config.extend(self.header.time().map(|time| format!("time = \"{}ms\"\n", time.as_millis())));
+        config.extend(self.header.memory().map(|memory| format!("memory = \"{}MiB\"\n", memory.0 >> 20)));
+        let NamedFiles { input, output } = self.header.files().unwrap_or_default();
+        let files = [("input", input), ("output", output)].into_iter();
         let files: String =
             files.filter_map(|(key, name)| Some(format!("{key} = {}\n", toml::Value::from(name?)))).collect();
         if !files.is_empty() {
             config += &format!("\n[files]\n{files}");
         }
-        if self.interactive == Some(true) {
-            config += "\n# The problem is interactive.\n# [check]\n# interactor = \"interact.py\"\n";
+        if self.header.is_interactive() {
+            config += "\n[check]\ninteractive = true\n# interactor = \"interact.py\"\n";
         }
         config
     }
@@ -153,19 +134,10 @@ impl Posted {
                 }
             }
         };
-        if self.interactive == Some(true) {
-            let warning = Diagnostic::new(format!(
-                "{folder} is interactive, and its samples are only one side of a talk"
-            ));
+        if self.header.is_interactive() {
+            let warning =
+                Diagnostic::new(format!("{folder} is interactive, so its samples are not kept as cases"));
             events(Event::Warning(warning.help("write an interactor, and name it in blockhouse.toml")));
-        }
-        if self.input.as_ref().is_some_and(|input| input.r#type == "regex") {
-            let warning = Diagnostic::new(format!(
-                "{folder} finds its input file by a pattern, which is not supported"
-            ));
-            events(Event::Warning(
-                warning.help("name the file under [files] in blockhouse.toml, or read stdin"),
-            ));
         }
         let source = template.map(|template| template.create(parent, &folder)).transpose()?;
         Ok(Saved { name: self.name.clone(), folder, source, cases: self.tests.len(), new })
@@ -180,7 +152,7 @@ mod tests {
     use crate::problem::tests::{mangled, seeded};
     use crate::problem::{Overrides, Problem};
 
-    const POSTED: &str = r#"{"name": "A.\nb = 1", "url": "u", "timeLimit": 1500, "memoryLimit": 256, "interactive": true,
+    const POSTED: &str = r#"{"name": "A.\nb = 1", "url": "u", "timeLimit": 1500, "memoryLimit": 256, "interactive": false,
         "tests": [{"input": "1", "output": "2"}], "input": {"type": "file", "fileName": "a\".in"}}"#;
 
     #[test]

@@ -37,7 +37,7 @@ impl<'a> BuiltSolution<'a> {
 pub struct Row<'a> {
     /// For each case that applies to it, in order, its result, unless it was never run.
     pub results: Vec<Option<CaseResult<'a>>>,
-    /// The failure to show: an unexpected one before any other, and then the earliest.
+    /// The failure to show: an unexpected one before any other, one that is UNKNOWN last, and then the earliest.
     pub failure: Option<JudgedCase<'a>>,
 }
 
@@ -68,9 +68,12 @@ pub fn fill<'a>(
     let keep = |row: usize, index: usize, judged: Result<JudgedCase<'a>>| {
         let result = CaseResult::of(problem, suite.cases[index], &judged);
         if result.verdict != Verdict::Ac {
-            failed_at[row].fetch_min(index, Ordering::Relaxed);
-            let rank =
-                (fail_fast || built[row].solution.expectation.permitted.contains(result.verdict), index);
+            let is_unknown = result.verdict == Verdict::Unknown;
+            if !is_unknown {
+                failed_at[row].fetch_min(index, Ordering::Relaxed);
+            }
+            let is_expected = built[row].solution.expectation.permitted.contains(result.verdict);
+            let rank = (is_unknown, fail_fast || is_expected, index);
             let mut shown = shown[row].lock();
             if let Ok(mut judged) = judged
                 && shown.as_ref().is_none_or(|(best, _)| rank < *best)

@@ -80,9 +80,10 @@ impl<'a> SolutionResult<'a> {
 
     /// For one problem of several, which must not keep the others from being judged.
     pub(super) fn without_cases(problem: &Problem, solution: &'a Solution) -> Self {
-        let (verdict, message) = match problem.messages.case_errors.first() {
-            Some(error) => (Verdict::Je, error.message.clone()),
-            None => (Verdict::Skip, format!("it has no cases; {}", problem.how_to_add_a_case())),
+        let (verdict, message) = match (problem.require_interactor(), problem.messages.case_errors.first()) {
+            (Err(error), _) => (Verdict::Skip, format!("{}; name one with --interactor", error.message)),
+            (_, Some(error)) => (Verdict::Je, error.message.clone()),
+            _ => (Verdict::Skip, format!("it has no cases; {}", problem.how_to_add_a_case())),
         };
         Self {
             solution,
@@ -98,7 +99,7 @@ impl<'a> SolutionResult<'a> {
         }
     }
 
-    /// Whether it has a verdict on every case, which JE and SKIP are not.
+    /// Whether it has a verdict on every case, which JE, SKIP and UNKNOWN are not.
     pub fn is_judged(&self) -> bool {
         let mut verdicts = self.cases.iter().map(|case| case.verdict).chain([self.verdict]);
         verdicts.all(Verdict::is_judged)

@@ -58,6 +58,9 @@ impl<'a> Settings<'a> {
             .with("additions", &problem.package.additions)
             .with("added files", contents(problem.package.additions.files()))
             .with("sandbox", sandbox);
+        if checking.any_answer {
+            common.add("several answers", true);
+        }
         let allowed = &problem.package.additions.supplied.languages;
         if !drivers.is_empty() || !allowed.is_empty() {
             let rows = drivers.iter().filter_map(|name| problem.languages.named(name));

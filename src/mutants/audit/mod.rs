@@ -81,6 +81,12 @@ impl Audit {
 pub fn audit(judge: &Judge, options: &AuditOptions) -> Result<Audit> {
     let (problem, start, workers) = (judge.problem, Instant::now(), &mut judge.workers(options.jobs));
     problem.require_cases()?;
+    if problem.checking.any_answer {
+        return Err(Diagnostic::new(
+            "several answers are right, so no case can show that an output is wrong",
+        )
+        .help("name a checker with --checker; `--mode tokens` compares all the same"));
+    }
     let (search, _) =
         Search::prepare(judge, workers, &Roles { spec: options.spec.clone(), ..Roles::default() }, &[])?;
     let reference = search.reference.clone().ok_or_else(|| {

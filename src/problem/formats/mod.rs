@@ -5,4 +5,4 @@ pub mod library_checker;
 mod listed;
 pub mod plain;
 pub mod polygon;
-mod saved;
+pub mod saved;

@@ -67,8 +67,11 @@ struct Stated<'a> {
     time_ms: Option<u128>,
     memory_kib: Option<u64>,
     tolerance: Option<f64>,
+    any_case: bool,
     any_answer: bool,
     interactive: bool,
+    input_file: Option<String>,
+    output_file: Option<String>,
 }
 
 impl<'a> Inferred<'a> {
@@ -76,11 +79,14 @@ impl<'a> Inferred<'a> {
         let stated = |(path, statement): (&'a str, &Statement)| Stated {
             path,
             samples: statement.samples.len(),
-            time_ms: statement.time.map(|time| time.as_millis()),
-            memory_kib: statement.memory.map(|memory| memory.0 >> 10),
-            tolerance: statement.tolerance,
-            any_answer: statement.any_answer,
-            interactive: statement.interactive,
+            time_ms: statement.terms.time.map(|time| time.as_millis()),
+            memory_kib: statement.terms.memory.map(|memory| memory.0 >> 10),
+            tolerance: statement.terms.precision.map(|precision| precision.error),
+            any_case: statement.terms.any_case,
+            any_answer: statement.terms.any_answer,
+            interactive: statement.terms.interactive,
+            input_file: statement.terms.input_file.clone(),
+            output_file: statement.terms.output_file.clone(),
         };
         Self {
             path,

@@ -1,7 +1,6 @@
 //! How much the result of a search is worth: what it did not cover, and why an input may not be valid.
 
 use super::card;
-use crate::problem::Stated;
 use crate::search::{Basis, SpecSource};
 use crate::units::count;
 
@@ -39,14 +38,4 @@ pub fn unchecked(basis: &Basis) -> String {
         _ => "the spec is a guess, so check this input against the statement".into(),
     };
     card::advice("unchecked", &why) + &unread(basis, "may break")
-}
-
-/// The flags that have a command which reads no statement judge as the search did.
-pub fn stated_flags(stated: Stated) -> Vec<String> {
-    let flags = [
-        ("-t", stated.time.map(|time| format!("{}s", time.as_secs_f64()))),
-        ("-m", stated.memory.map(|memory| memory.exact().replace(' ', ""))),
-        ("--tolerance", stated.tolerance.map(|error| format!("{error:e}"))),
-    ];
-    flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten().collect()
 }

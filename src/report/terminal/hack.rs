@@ -3,7 +3,6 @@
 use super::style::{self, BAD, DIM, DOUBT, paint};
 use super::{View, argument, basis, card};
 use crate::commands::hack::Hack;
-use crate::problem::Stated;
 use crate::report::console::Verbosity;
 use crate::search::{Goal, SpecSource};
 use crate::text::escape;
@@ -14,7 +13,7 @@ use crate::verdict::Verdict;
 const HEAD_BYTES: usize = 2000;
 const HEAD_LINES: usize = 4;
 
-pub fn report(hack: &Hack, stated: Stated, view: &View) -> String {
+pub fn report(hack: &Hack, view: &View) -> String {
     let (judgement, limits) = (&hack.hacked.costliest.judgement, &hack.problem.limits);
     let (run, passes) = (&judgement.run, judgement.verdict == Verdict::Ac);
     let verdict = match passes && hack.basis.is_guess() {
@@ -34,7 +33,7 @@ pub fn report(hack: &Hack, stated: Stated, view: &View) -> String {
         limits.memory.exact(),
     );
     if view.verbosity > Verbosity::Quiet {
-        text += &details(hack, stated, view);
+        text += &details(hack, view);
     }
     let outcome = match judgement.verdict {
         Verdict::Ac => "no limit was broken".into(),
@@ -46,7 +45,7 @@ pub fn report(hack: &Hack, stated: Stated, view: &View) -> String {
     format!("{text}\n{outcome}{stopped} {effort}\n")
 }
 
-fn details(hack: &Hack, stated: Stated, view: &View) -> String {
+fn details(hack: &Hack, view: &View) -> String {
     let trial = &hack.hacked.costliest;
     let (mut text, size) = (String::new(), Bytes(trial.input.len()));
     let passes = trial.judgement.verdict == Verdict::Ac;
@@ -72,8 +71,7 @@ fn details(hack: &Hack, stated: Stated, view: &View) -> String {
     };
     let kept = hack.hacked.kept.to_string_lossy();
     let (kind, path) = hack.saved.as_deref().map_or(("kept", &*kept), |saved| ("saved", saved));
-    let (name, input, stated) = (argument(&hack.source.name), argument(path), basis::stated_flags(stated));
-    let replay: Vec<&str> =
-        ["try", &name, &input].into_iter().chain(stated.iter().map(String::as_str)).collect();
+    let (name, input) = (argument(&hack.source.name), argument(path));
+    let replay = ["try", &name, &input];
     text + &card::advice(kind, path) + &card::advice("replay", &view.command(&replay))
 }

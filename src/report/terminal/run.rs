@@ -51,7 +51,8 @@ fn matrix(runs: &[Run], view: &View) -> String {
     let heading = format!("{:names$}       {:columns$} {:>7} {:>9}", "", "cases", "time", "memory");
     let mut table = paint(DIM, heading) + "\n";
     for (run, outcome) in Run::all_outcomes(runs) {
-        let verdict = paint(style::of_verdict(outcome.verdict).bold(), format!("{:4}", outcome.verdict));
+        let verdict =
+            paint(style::of_verdict(outcome.verdict).bold(), format!("{:4}", outcome.verdict.label()));
         let name = pad(&clip_start(&short_name(run, outcome), names), names);
         let (marks, figures) = (marks(run, outcome, per_mark, columns), figures(&outcome.cases));
         let row = match run.cases[..] {
@@ -73,12 +74,13 @@ fn marks(run: &Run, outcome: &SolutionResult, per_mark: usize, columns: usize) -
         run.cases.iter().map(|case| results.next_if(|it| std::ptr::eq(it.case, *case)).map(|it| it.verdict));
     let verdicts: Vec<Option<Verdict>> = verdicts.collect();
     let marks = verdicts.chunks(per_mark).map(|chunk| {
-        let failed = chunk.iter().flatten().find(|verdict| **verdict != Verdict::Ac);
+        let failed = chunk.iter().flatten().filter(|verdict| **verdict != Verdict::Ac);
+        let failed = failed.min_by_key(|verdict| **verdict == Verdict::Unknown);
         match failed.or(chunk.iter().flatten().next()) {
             None => paint(DIM, '·'),
             Some(Verdict::Ac) => paint(GOOD, '✓'),
             Some(Verdict::Wa) => paint(BAD, '✗'),
-            Some(verdict) => paint(style::of_verdict(*verdict), &verdict.to_string()[..1]),
+            Some(verdict) => paint(style::of_verdict(*verdict), &verdict.label()[..1]),
         }
     });
     marks.collect::<String>() + &" ".repeat(columns - verdicts.len().div_ceil(per_mark))
@@ -111,7 +113,7 @@ fn remark(outcome: &SolutionResult) -> String {
 fn every_case(outcome: &SolutionResult) -> String {
     let names = outcome.cases.iter().map(|result| width(&escape(&result.case.name))).max().unwrap_or(0);
     let lines = outcome.cases.iter().map(|result| {
-        let verdict = paint(style::of_verdict(result.verdict), format!("{:3}", result.verdict));
+        let verdict = paint(style::of_verdict(result.verdict), format!("{:3}", result.verdict.label()));
         let (name, figures) = (pad(&escape(&result.case.name), names), figures(std::slice::from_ref(result)));
         format!("  {verdict} {name} {figures}  {}", escape(&result.message)).trim_end().to_owned() + "\n"
     });
@@ -128,7 +130,10 @@ fn failure(run: &Run, outcome: &SolutionResult, view: &View) -> String {
             escape(message)
         )
     };
-    let first = outcome.cases.iter().find(|result| result.verdict != Verdict::Ac);
+    let first = outcome
+        .cases
+        .iter()
+        .find(|result| result.verdict == outcome.verdict && result.verdict != Verdict::Ac);
     let mut text = format!("\n{name}: ");
     match first {
         Some(first) => text += &on_case(first.verdict, &first.case.name, &first.message),
@@ -152,9 +157,8 @@ fn failure(run: &Run, outcome: &SolutionResult, view: &View) -> String {
     }
     let shown =
         |result: &&CaseResult| outcome.evidence.as_ref().is_some_and(|it| std::ptr::eq(it.case, result.case));
-    let unjudged =
-        outcome.cases.iter().find(|result| result.verdict == Verdict::Je).filter(|result| !shown(result));
-    if let Some(result) = unjudged.filter(|_| outcome.verdict != Verdict::Je) {
+    let unjudged = outcome.cases.iter().find(|it| !it.verdict.is_judged() && it.verdict != outcome.verdict);
+    if let Some(result) = unjudged.filter(|result| !shown(result)) {
         text += &format!("  and {}", on_case(result.verdict, &result.case.name, &result.message));
     }
     if let Some(regression) = &outcome.regression {

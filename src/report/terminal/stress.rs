@@ -4,7 +4,6 @@ use super::coverage::{is_weak_pass, summary};
 use super::style::{self, BAD, BOLD, DIM, DOUBT, GOOD, pad, paint, width};
 use super::{View, argument, basis, card, points};
 use crate::language::read_crash;
-use crate::problem::Stated;
 use crate::report::console::Verbosity;
 use crate::search::{self, Counterexample, Entry, Findings, Found, Usage};
 use crate::text::escape;
@@ -21,8 +20,6 @@ pub struct Invocation {
     pub searched: bool,
     /// The solutions had their debug builds.
     pub debug: bool,
-    /// What was taken from the statement, which a replay needs too.
-    pub stated: Stated,
 }
 
 pub fn report(stress: &Findings, invocation: &Invocation, view: &View) -> String {
@@ -201,8 +198,7 @@ fn next_steps(
     let by_checks =
         entry.outcome.counterexample.as_ref().is_some_and(|it| it.failure.checked_build.is_some())
             || invocation.debug && entry.verdict == Verdict::Re;
-    let stated = basis::stated_flags(invocation.stated);
-    let mut replay = match () {
+    let replay = match () {
         () if stress.is_original => vec!["compare", &original, &name, "--cases", &folder],
         () if by_checks => vec!["try", &name, &input, "--debug"],
         // `run` would wait for an answer that the reference cannot give, or leave the checker out.
@@ -211,7 +207,6 @@ fn next_steps(
         }
         () => vec!["run", &name, "--cases", &folder],
     };
-    replay.extend(stated.iter().map(String::as_str));
     let mut text = match &found.saved {
         Some(saved) => card::advice("saved", saved),
         None => card::advice("kept", &input),

@@ -58,7 +58,7 @@ impl Echo {
 /// `input` is as the command line named it.
 pub fn report(trial: &Trial, input: Option<&Path>, is_debug: bool, view: &View) -> String {
     let (verdict, name) = (trial.verdict(), paint(BOLD, escape(&trial.source.name)));
-    let mark = paint(style::of_verdict(verdict).bold(), format!("{verdict:4}"));
+    let mark = paint(style::of_verdict(verdict).bold(), format!("{:4}", verdict.label()));
     let run = match &trial.run {
         Ok(run) => run,
         Err(unbuilt) => {

@@ -5,8 +5,8 @@ use crate::statement::pattern::re;
 
 pub fn blocks(text: &str) -> Vec<Block> {
     let text = re!(r"(?m)(^|[^\\])%.*\n?").replace_all(text, "$1");
-    let text = re!(r"\\begin\{problem\}\{[^}]*\}\{[^}]*\}\{[^}]*\}\{([^}]*)\}\{([^}]*)\}")
-        .replace_all(&text, "time limit: $1\n\nmemory limit: $2\n\n");
+    let text = re!(r"\\begin\{problem\}\{[^}]*\}\{([^}]*)\}\{([^}]*)\}\{([^}]*)\}\{([^}]*)\}")
+        .replace_all(&text, "input file: $1\n\noutput file: $2\n\ntime limit: $3\n\nmemory limit: $4\n\n");
     let structure = re!(
         r"\\(?:sub)*section\*?\{(?<heading>[^}]*)\}|\\(?<named>InputFile|OutputFile|Examples?|Notes?|Interaction)\b",
         r"|(?s:\\begin\{verbatim\}(?<lines>.*?)\\end\{verbatim\})|\\exmp\{(?<input>[^}]*)\}\s*\{(?<answer>[^}]*)\}",

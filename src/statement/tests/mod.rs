@@ -4,6 +4,7 @@ mod answers;
 mod markup;
 mod queries;
 mod rules;
+mod terms;
 
 use super::{Derived, Obstacle, Statement};
 

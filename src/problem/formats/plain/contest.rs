@@ -11,6 +11,7 @@ use crate::problem::description::Messages;
 use crate::problem::files::{file_name, list, natural, stem_of};
 use crate::problem::overrides::Overrides;
 use crate::problem::root::Root;
+use crate::problem::statement;
 
 /// One problem, before it is loaded.
 #[derive(Debug, Clone)]
@@ -79,7 +80,7 @@ impl Member {
     }
 
     fn has_cases(&self) -> bool {
-        self.stem().is_none_or(Stem::has_cases)
+        self.stem().is_none_or(Stem::is_problem)
     }
 }
 
@@ -112,7 +113,8 @@ pub fn members(root: Root, flags: &Overrides, messages: &mut Messages) -> Result
 ///
 /// | It holds many if | As in |
 /// |---|---|
-/// | Two stems have cases | `A1.in B1.in` |
+/// | Two stems have cases or statements | `A1.in B1.in`, `A.md B.md` |
+/// | One has a statement, and it and another are named as a contest's are | `A.cpp A.md B.cpp` |
 /// | A stem has a config | `A.cpp A/blockhouse.toml` |
 /// | Two stems have cases or helpers, and every case has a stem | `A1.in B_brute.py` |
 /// | One has cases, and others are named as a contest's are | `A.cpp A1.in B1.in`, with no `B.cpp` |
@@ -121,9 +123,11 @@ fn split(root: Root, survey: &Survey, top: bool) -> Option<Vec<Member>> {
     let with_cases = survey.with_cases();
     let has_loose_cases = !survey.strays(StrayKind::Case).is_empty();
     let has_unsolved = !survey.strays(StrayKind::Unsolved).is_empty();
-    let started = survey.stems.iter().filter(|stem| stem.has_cases() || !stem.helpers.is_empty());
+    let started = survey.stems.iter().filter(|stem| stem.is_problem() || !stem.helpers.is_empty());
     let is_labelled = matches!(with_cases[..], [only] if stems::starts_with_label(&only.name));
-    let has_stems = with_cases.len() > 1
+    let labels = || survey.stems.iter().filter(|stem| is_label(&stem.name));
+    let has_stems = survey.stems.iter().filter(|stem| stem.is_problem()).count() > 1
+        || labels().count() > 1 && labels().any(|stem| stem.has_statement) && !has_loose_cases
         || survey.stems.iter().any(|stem| stem.configured().is_some())
         || started.count() > 1 && !has_loose_cases && !has_unsolved
         || is_labelled && has_unsolved;
@@ -137,7 +141,8 @@ fn split(root: Root, survey: &Survey, top: bool) -> Option<Vec<Member>> {
         let found = loose_cases(root, &mut Messages::default());
         is_bare
             && !survey.stems.is_empty()
-            && found.is_ok_and(|it| it.cases.iter().any(|case| case.answer.is_some()))
+            && (found.is_ok_and(|it| it.cases.iter().any(|case| case.answer.is_some()))
+                || statement::of_folder(root.path).is_some_and(statement::is_problem))
     };
     if !has_stems && (!have_cases.contains(&true) || has_own_cases()) {
         return None;
@@ -161,6 +166,7 @@ fn in_folder(top: Root, folder: &Path) -> Option<(Vec<Member>, bool)> {
     let has_cases = !survey.with_cases().is_empty()
         || !survey.strays.is_empty()
         || folder.join("cases").is_dir()
+        || statement::of_folder(folder).is_some_and(statement::is_problem)
         || loose_cases(root, &mut Messages::default()).is_ok_and(|found| !found.cases.is_empty());
     let is_entry = |stem: &Stem| same(&stem.name, "main") && name != "src" || same(&stem.name, &name);
     let has_solutions =
@@ -175,7 +181,7 @@ fn with_variants(stems: &[Stem]) -> impl Iterator<Item = Stem> {
     for index in 0..stems.len() {
         let base = stems[index].name.split_once(['_', '-', '.']).map(|(base, _)| base);
         let base = base
-            .filter(|base| is_label(base) && !stems[index].has_cases() && stems[index].helpers.is_empty());
+            .filter(|base| is_label(base) && !stems[index].is_problem() && stems[index].helpers.is_empty());
         if let Some(owner) = base.and_then(|base| stems.iter().position(|stem| same(&stem.name, base))) {
             let variants = std::mem::take(&mut stems[index].solutions);
             stems[owner].solutions.extend(variants);

@@ -1,4 +1,4 @@
-//! Sorts the files of a folder by the stems that they carry. It goes by names, and reads no source and no case.
+//! Sorts the files of a folder by the stems that they carry. It reads no source and no case.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use super::find_cases::gather;
 use super::stems::{self, Role, carried, is_label};
 use crate::diagnostic::Result;
-use crate::problem::cargo;
 use crate::problem::files::{self, Children, file_name, natural, stem_of};
 use crate::problem::formats::saved;
 use crate::problem::root::Root;
+use crate::problem::{cargo, statement};
 
 /// All that carries one stem.
 #[derive(Debug, Clone, Default)]
@@ -23,6 +23,8 @@ pub struct Stem {
     pub has_inputs: bool,
     /// The files in which a tool keeps all of its cases.
     pub saved: Vec<PathBuf>,
+    /// `A.md`, or a statement in its folder. It is looked for only where it could tell problems apart.
+    pub has_statement: bool,
     /// `A/`.
     pub folder: Option<PathBuf>,
 }
@@ -30,6 +32,11 @@ pub struct Stem {
 impl Stem {
     pub fn has_cases(&self) -> bool {
         self.has_inputs || !self.saved.is_empty()
+    }
+
+    /// Whether it has something that only a problem of its own would have.
+    pub fn is_problem(&self) -> bool {
+        self.has_cases() || self.has_statement
     }
 
     /// Its folder, if that has a config.
@@ -98,6 +105,14 @@ impl Survey {
                 survey.folders.push(folder);
             } else if has_label && is_label(&name) {
                 with_cases.push(folder);
+            }
+        }
+        if stems.len() + survey.folders.len() > 1 {
+            let texts: Vec<PathBuf> = files.iter().filter(|it| statement::is_text(it)).cloned().collect();
+            for stem in stems.values_mut() {
+                let own = statement::among(&texts, &[&stem.name]);
+                stem.has_statement = (own.or_else(|| statement::of_folder(stem.folder.as_ref()?)))
+                    .is_some_and(statement::is_problem);
             }
         }
         // With no source and no such folder there is nothing to tell apart, however many cases there are.

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::diagnostic::Diagnostic;
 use crate::diff::Rule;
+use crate::problem::check::NamedFiles;
 use crate::units::Bytes;
 
 pub const LARGEST: Bytes = Bytes::mib(64);
@@ -15,6 +16,7 @@ pub struct Contents {
     pub memory: Option<Bytes>,
     pub rule: Option<Rule>,
     pub is_interactive: bool,
+    pub files: NamedFiles,
     /// The checker that the tool runs, by a protocol of its own.
     pub checker: Option<String>,
     pub warnings: Vec<Diagnostic>,

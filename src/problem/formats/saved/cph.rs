@@ -1,23 +1,23 @@
 //! The cases and limits that the CPH editor extension keeps for each source file.
 
 use std::path::Path;
-use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::companion::Header;
 use super::contents::{Contents, LARGEST, Test};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text;
-use crate::units::Bytes;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct ProbFile {
     tests: Vec<ProbTest>,
-    time_limit: Option<f64>,
-    memory_limit: Option<f64>,
+    #[serde(flatten)]
+    header: Header,
+    /// Made in the editor, which fills in 3000 ms and 1024 MB whatever the problem.
     #[serde(default)]
-    interactive: bool,
+    local: bool,
     custom_checker_path: Option<String>,
 }
 
@@ -34,20 +34,23 @@ pub fn source_of(file: &str) -> Option<&str> {
 }
 
 pub fn read(path: &Path, name: &str) -> Result<Contents> {
-    let saved: ProbFile = serde_json::from_str(&text::read(path, LARGEST)?).map_err(|error| {
-        Diagnostic::new(format!("cannot read {name}: {error}")).help("save the problem in CPH again")
-    })?;
+    let refuse = |why: String| {
+        Diagnostic::new(format!("cannot read {name}: {why}")).help("save the problem in CPH again")
+    };
+    let saved: ProbFile =
+        serde_json::from_str(&text::read(path, LARGEST)?).map_err(|error| refuse(error.to_string()))?;
+    let is_filled_in = saved.local
+        && saved.header.time().is_some_and(|time| time.as_millis() == 3000)
+        && saved.header.memory().is_some_and(|memory| memory.0 == 1 << 30);
     let tests = saved.tests.into_iter().zip(1..);
     Ok(Contents {
         tests: tests
             .filter_map(|(test, number)| Test::of_boxes(number, test.input.into(), test.output.into()))
             .collect(),
-        time: saved
-            .time_limit
-            .filter(|ms| (1.0..1e9).contains(ms))
-            .map(|ms| Duration::from_millis(ms as u64)),
-        memory: saved.memory_limit.filter(|mib| (1.0..1e6).contains(mib)).map(|mib| Bytes::mib(mib as u64)),
-        is_interactive: saved.interactive,
+        time: saved.header.time().filter(|_| !is_filled_in),
+        memory: saved.header.memory().filter(|_| !is_filled_in),
+        is_interactive: saved.header.is_interactive(),
+        files: saved.header.files().map_err(refuse)?,
         checker: saved.custom_checker_path.filter(|path| !path.is_empty()),
         ..Contents::default()
     })

@@ -1,5 +1,6 @@
 //! The files in which a tool keeps all the cases of one source: finding them, and adding their cases to a problem's.
 
+pub mod companion;
 mod compete;
 mod competitest;
 mod contents;
@@ -115,13 +116,15 @@ pub fn add(root: Root, files: &[PathBuf], found: &mut Description, messages: &mu
                 continue;
             }
         };
-        if contents.is_interactive && found.checking.interactor.is_none() {
-            let warning = Diagnostic::new(format!("{name} is an interactive problem"));
-            messages.warnings.push(warning.help("name an interactor with --interactor"));
+        if contents.is_interactive {
+            found.checking.interactive = Some(name.clone());
         }
+        found.files.input = contents.files.input.or(found.files.input.take());
+        found.files.output = contents.files.output.or(found.files.output.take());
         if let Some(checker) = contents.checker.filter(|_| found.checking.checkers.is_empty()) {
             let warning = Diagnostic::new(format!("the custom checker {checker} of {name} is not used"));
             messages.warnings.push(warning.help("name one that follows testlib's protocol with --checker"));
+            found.checking.any_answer = found.checking.compares();
         }
         messages.warnings.extend(contents.warnings);
         let what = if contents.time.is_some() { "cases and limits" } else { "cases" };

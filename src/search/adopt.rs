@@ -1,38 +1,11 @@
-//! What a search takes from the statement or the samples where the user gave none: a spec, limits and a tolerance.
+//! The spec that a search takes from the statement or the samples, where the user gave none.
 
 use super::basis::{Basis, SpecSource};
 use super::context::Search;
 use super::guess::{self, Guessed};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::event::{Event, Events};
-use crate::problem::{Problem, Stated};
+use crate::event::Event;
 use crate::spec::Spec;
-use crate::units;
-
-/// `problem` with what only its statement says, and which parts those are. It says so too.
-pub fn with_statement(problem: Problem, events: Events) -> (Problem, Stated) {
-    let statement = match guess::statement(&problem) {
-        Ok(Some(statement)) => statement,
-        // A search that needs the statement for its inputs reads it again, and names the fault.
-        Ok(None) | Err(_) => return (problem, Stated::default()),
-    };
-    let (problem, taken) = problem.with_stated(Stated {
-        time: statement.time,
-        memory: statement.memory,
-        tolerance: statement.tolerance,
-        any_answer: statement.any_answer,
-    });
-    let parts = [
-        taken.time.map(|time| format!("a time limit of {}", units::duration(time))),
-        taken.memory.map(|memory| format!("a memory limit of {}", memory.exact())),
-        taken.tolerance.map(|error| format!("a tolerance of {error:e}")),
-    ];
-    let parts: Vec<String> = parts.into_iter().flatten().collect();
-    if !parts.is_empty() {
-        events(Event::Note(format!("from the statement: {}", parts.join(", "))));
-    }
-    (problem, taken)
-}
 
 impl Search<'_> {
     /// With neither a spec nor a generator, takes its inputs from a spec that is read from the statement or else
