@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::flags::Confining;
 use super::session::Session;
 use super::status::Status;
 use crate::commands::add_case::{self, AddOptions};
@@ -32,6 +33,8 @@ pub struct Args {
     /// What to call it [default: the next free number]
     #[arg(long)]
     name: Option<String>,
+    #[command(flatten)]
+    confining: Confining,
 }
 
 impl Args {

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ColorChoice, ValueHint};
+use clap::{ArgMatches, Args, ColorChoice, ValueHint};
 
 use crate::diff::Mode;
+use crate::judge::Confinement;
 use crate::problem::{Overrides, parse_tolerance};
 use crate::units::{Bytes, parse_bytes, parse_duration};
 
@@ -70,6 +71,35 @@ pub struct Judging {
     /// Pass case files on byte for byte, whatever their encoding and line endings
     #[arg(long)]
     pub raw: bool,
+    #[command(flatten)]
+    pub confining: Confining,
+}
+
+/// The `Session` reads these, for whichever command has them.
+#[derive(Debug, Default, Args)]
+#[command(about = None, long_about = None)]
+pub struct Confining {
+    /// Build and run programs as `grade` does, where they cannot read your files either
+    #[arg(long, overrides_with = "no_sandbox")]
+    sandbox: bool,
+    /// Run programs with all of your rights: to write outside their own folders, and to use the network
+    #[arg(long, overrides_with = "sandbox")]
+    pub no_sandbox: bool,
+}
+
+impl Confining {
+    /// What the command in `matches` was asked for.
+    pub fn asked(matches: &ArgMatches) -> Confinement {
+        let is_set = |flag| matches!(matches.try_get_one(flag), Ok(Some(true)));
+        match matches.subcommand() {
+            // It puts submissions in the sandbox itself, and only those.
+            Some(("grade", inner)) if Self::asked(inner) == Confinement::Sandbox => Confinement::Contained,
+            Some((_, inner)) => Self::asked(inner),
+            None if is_set("no_sandbox") => Confinement::None,
+            None if is_set("sandbox") => Confinement::Sandbox,
+            None => Confinement::Contained,
+        }
+    }
 }
 
 fn mode(name: String) -> Mode {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::flags::Confining;
 use super::session::Session;
 use super::status::Status;
 use crate::commands::cases::{self, GenerateOptions, Validation, Written};
@@ -67,6 +68,8 @@ pub struct Generate {
     /// Add them to the problem's cases
     #[arg(long)]
     save: bool,
+    #[command(flatten)]
+    confining: Confining,
 }
 
 impl Validate {

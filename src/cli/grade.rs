@@ -51,9 +51,6 @@ pub struct Args {
     /// Find the line of each failing program that is most likely at fault, for its feedback
     #[arg(long)]
     explain: bool,
-    /// Run the students' programs with all of your own rights
-    #[arg(long)]
-    no_sandbox: bool,
     /// Passed on to sbatch
     #[arg(last = true, value_name = "SBATCH OPTION", requires = "on")]
     sbatch: Vec<OsString>,
@@ -78,7 +75,7 @@ impl Args {
         let (out, gradescope) = (out.transpose()?, gradescope.transpose()?);
         let out = scratch.as_ref().map(|scratch| scratch.path().to_owned()).or(out);
         let options = self.options(session, &problems, out.unwrap_or_default())?;
-        if self.no_sandbox {
+        if self.judging.confining.no_sandbox {
             let risk =
                 Diagnostic::new("without the sandbox, a program can read the answers and change your files");
             session.events()(Event::Warning(risk));
@@ -179,7 +176,7 @@ impl Args {
             place,
             stress: self.stress,
             explain: self.explain,
-            sandbox: !self.no_sandbox,
+            sandbox: !self.judging.confining.no_sandbox,
             jobs,
         })
     }

@@ -104,7 +104,8 @@ pub fn main() -> ExitCode {
     // A grade must not depend on who ran it.
     let user_config = UserConfig::path().filter(|_| !matches!(cli.command, Command::Grade(_)));
     let name = names.collect::<Vec<_>>().join(" ");
-    let session = Session::new(cli.global, name, carried::flags(&command, &matches), user_config);
+    let mut session = Session::new(cli.global, name, carried::flags(&command, &matches), user_config);
+    session.confinement = flags::Confining::asked(&matches);
     let status = session.enter().and_then(|()| cli.command.execute(&session));
     ExitCode::from(status.unwrap_or_else(|error| session.fail(&error)) as u8)
 }

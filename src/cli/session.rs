@@ -12,7 +12,7 @@ use crate::cache::Cache;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::{Event, Events};
 use crate::exec::BackEnd;
-use crate::judge::Judge;
+use crate::judge::{Confinement, Judge};
 use crate::problem::{Case, Overrides, Problem};
 use crate::report::console::{Console, Verbosity};
 use crate::report::json;
@@ -27,6 +27,7 @@ pub struct Session {
     command: String,
     pub interrupt: Interrupt,
     pub view: View,
+    pub confinement: Confinement,
     /// Where the user's config is, or would be, if this command heeds it.
     pub user_config: Option<PathBuf>,
     /// Where the problem in a zip was unpacked.
@@ -79,6 +80,7 @@ impl Session {
             command,
             interrupt: Interrupt::default(),
             view,
+            confinement: Confinement::default(),
             user_config,
             unpacked: OnceLock::new(),
             console,
@@ -166,6 +168,7 @@ impl Session {
             interrupt: &self.interrupt,
             events: self.events(),
             jobs: self.jobs(),
+            confinement: self.confinement,
             wanted,
         };
         preparation.derive_time_limit(preparation.make_cases(problem)?)
@@ -212,7 +215,7 @@ impl Session {
 
     /// Keep it until the result is printed: dropping it waits for work in the background.
     pub fn judge<'a>(&'a self, problem: &'a Problem) -> Result<Judge<'a>> {
-        Judge::new(problem, &self.interrupt, self.events())
+        Judge::new(problem, &self.interrupt, self.events())?.with_confinement(self.confinement)
     }
 
     /// Prints the result in the form that was asked for. A Ctrl-C beats `status`.

@@ -36,8 +36,8 @@ pub struct Args {
     /// Build with LOCAL defined and run-time checks on, so that a crash names its line
     #[arg(long)]
     debug: bool,
-    /// Open gdb on the debug build and that input
-    #[arg(long)]
+    /// Open gdb or lldb on the debug build and that input
+    #[arg(long, conflicts_with = "sandbox")]
     gdb: bool,
     #[command(flatten)]
     judging: Judging,

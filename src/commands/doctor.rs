@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::cache::{COUNTEREXAMPLES, Cache, INPUTS};
 use crate::diagnostic::{Context, Result};
 use crate::event::Steps;
-use crate::exec::{BackEnd, Grant, Sandbox};
+use crate::exec::{BackEnd, Grant, Sandbox, containment};
 use crate::judge::{Judge, LoadedCase, RunMode, Worker};
 use crate::language::{Form, Language, Source};
 use crate::pool;
@@ -14,6 +14,10 @@ use crate::problem::Limits;
 use crate::toolchain::{self, Options};
 use crate::units::{self, Bytes};
 use crate::verdict::Verdict;
+
+const CONTAINED: &str = "solutions write only to their own folders, and have no network";
+const UNWATCHED: &str =
+    "seccomp has no listener to give, so `tmpfile` fails, and what may be the sandbox's doing is JE";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Health {
@@ -42,11 +46,21 @@ pub fn examine(judge: &Judge, user_config: Option<&Path>, jobs: usize) -> Result
         Check { name: language.name.clone(), health, message }
     });
     judge.interrupt.check()?;
-    let (health, message) = match sandbox.and_then(|_| Sandbox::probe()) {
-        Ok(enforced) => (Health::Working, enforced),
+    let tried = sandbox.and_then(|grant| grant.sandbox.try_rules(&judge.problem.root).map(|()| grant));
+    let (health, message) = match tried.and_then(|grant| Ok((grant.sandbox.is_watched(), Sandbox::probe()?)))
+    {
+        Ok((true, enforced)) => (Health::Working, enforced),
+        Ok((false, enforced)) => (Health::Working, format!("{enforced}\n- {UNWATCHED}")),
         Err(error) => (Health::Absent, error.to_string()),
     };
     checks.push(Check { name: "sandbox".into(), health, message });
+    let (health, message) = match containment::check() {
+        Ok(()) => (Health::Working, [&[CONTAINED], &containment::gaps()[..]].concat().join("\n- ")),
+        Err(error) => {
+            (Health::Absent, format!("solutions run with all of your rights, since {}", error.message))
+        }
+    };
+    checks.push(Check { name: "containment".into(), health, message });
     let back_end = BackEnd::chosen()?;
     let gaps = [back_end.gaps(), toolchain::GAPS].concat();
     if !gaps.is_empty() {

@@ -9,7 +9,7 @@ use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::diff::{self, Excerpt};
 use crate::event::Event;
-use crate::exec::{self, Live, Show};
+use crate::exec::{self, Debugger, Live, Show};
 use crate::judge::{Judge, Judgement, LoadedCase, RunMode, Worker};
 use crate::language::{Form, Source};
 use crate::problem::{Case, Problem};
@@ -128,7 +128,7 @@ pub fn try_once<'a>(
     Ok(Trial { source, run: Ok(TrialRun { case: case.stored, judgement, is_checked, excerpt, kept }) })
 }
 
-/// Opens gdb on the debug build of `source`. What it gives is why there is no such build.
+/// Opens a debugger on the debug build of `source`. What it gives is why there is no such build.
 pub fn debug(judge: &Judge, source: &Source, input: &Input) -> Result<Option<BuildFailure>> {
     let (problem, worker) = (judge.problem, &mut judge.workers(1)[0]);
     if problem.checking.interactor.is_some() {
@@ -143,6 +143,7 @@ pub fn debug(judge: &Judge, source: &Source, input: &Input) -> Result<Option<Bui
         ))
         .help("use --debug, which names the line of a crash"));
     }
+    let debugger = Debugger::find()?;
     let program = match build(judge, worker, source)? {
         Ok(program) => program,
         Err(unbuilt) => return Ok(Some(unbuilt)),
@@ -157,10 +158,11 @@ pub fn debug(judge: &Judge, source: &Source, input: &Input) -> Result<Option<Bui
     };
     let file = (!is_typed && problem.files.input.is_none()).then(|| keep(judge, &case.input)).transpose()?;
     let command = judge.command(worker, &program, &case)?;
-    (judge.events)(Event::Note(
-        "gdb stops it at a crash; `bt` shows the calls, and `run` starts it again".into(),
-    ));
-    exec::debug(&command, file.as_deref(), case.limits.stack, profiles.debugger_commands).map(|()| None)
+    (judge.events)(Event::Note(format!(
+        "{} stops it at a crash; `bt` shows the calls, and `run` starts it again",
+        debugger.name()
+    )));
+    debugger.run(&command, file.as_deref(), case.limits.stack, profiles.debugger_breaks).map(|()| None)
 }
 
 fn build(judge: &Judge, worker: &mut Worker, source: &Source) -> Result<Result<Program, BuildFailure>> {

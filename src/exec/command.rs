@@ -18,7 +18,17 @@ pub struct Command {
     pub folder: Option<PathBuf>,
     /// If set, the program is sandboxed, and may use only this and its working folder.
     pub grant: Option<Grant>,
+    /// Outside the sandbox: it can write only to folders of its launcher's, and has no network. Its `folder`, if it
+    /// has one, is the launcher's `empty_folder`.
+    pub is_contained: bool,
     pub runner: Runner,
+}
+
+impl Command {
+    /// The temporary folder of a confined program, from its working folder.
+    pub fn temporary_folder(&self) -> Option<&'static str> {
+        self.grant.as_ref().map(|_| ".").or(self.is_contained.then_some("../tmp"))
+    }
 }
 
 /// How a program's process comes to be. Any but `Plain` is a wish: see `Execution::forked`.

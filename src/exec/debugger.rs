@@ -1,7 +1,6 @@
-//! Handing a program, and the terminal, over to gdb.
+//! Handing a program, and the terminal, over to gdb or lldb.
 
-use std::ffi::OsString;
-use std::io;
+use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
@@ -10,42 +9,99 @@ use rustix::stdio;
 use rustix::termios::isatty;
 
 use super::command::Command;
-use crate::diagnostic::{Diagnostic, Result};
+use super::folders;
+use super::grant::containment;
+use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::sys::files;
 use crate::units::Bytes;
 
-/// Starts `command` under gdb, and returns when the user leaves that. The program reads the file `input`, or else
-/// the terminal. `setup` is gdb's commands to give first. Of the limits, only that of the `stack` holds.
-pub fn debug(command: &Command, input: Option<&Path>, stack: Bytes, setup: &[&str]) -> Result<()> {
-    let quoted = |word: &[u8]| shlex::bytes::try_quote(word).unwrap_or_default().into_owned();
-    let mut arguments = vec![b"set args".to_vec()];
-    arguments.extend(command.words[1..].iter().map(|word| quoted(word.as_bytes())));
-    arguments.extend(input.into_iter().flat_map(|path| [b"<".to_vec(), quoted(path.as_os_str().as_bytes())]));
-    let arguments = std::ffi::OsStr::from_bytes(&arguments.join(&b' ')).to_owned();
-    let commands = setup.iter().map(OsString::from).chain([arguments, "run".into()]);
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Debugger {
+    Gdb,
+    Lldb,
+}
 
-    let mut gdb = std::process::Command::new("gdb");
-    gdb.arg("-q").args(commands.flat_map(|command| ["-ex".into(), command])).arg(&command.words[0]);
-    let variables = command.environment.iter().filter_map(|entry| entry.to_str()?.split_once('='));
-    // gdb has the user's shell start the program, and not every shell reads the quotes above alike.
-    gdb.envs(variables).env("SHELL", "/bin/sh");
-    if let Some(folder) = &command.folder {
-        gdb.current_dir(folder);
+impl Debugger {
+    /// The system's usual one, or else the other.
+    pub fn find() -> Result<Self> {
+        let (order, advice) = match cfg!(target_os = "macos") {
+            true => ([Self::Lldb, Self::Gdb], "install lldb with `xcode-select --install`"),
+            false => ([Self::Gdb, Self::Lldb], "install one, as with `apt install gdb`"),
+        };
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        let is_there =
+            |it: &Self| std::env::split_paths(&path).any(|at| files::is_executable(&at.join(it.name())));
+        order
+            .into_iter()
+            .find(is_there)
+            .ok_or_else(|| Diagnostic::new("neither `gdb` nor `lldb` was found").help(advice))
     }
-    // The input may have come through a pipe.
-    if !isatty(stdio::stdin())
-        && isatty(stdio::stdout())
-        && let Ok(terminal) = std::fs::File::open("/dev/tty")
-    {
-        gdb.stdin(terminal);
-    }
-    let limit = rustix::process::getrlimit(Resource::Stack);
-    let current = Some(stack.0.min(limit.maximum.unwrap_or(u64::MAX)));
-    let _ = rustix::process::setrlimit(Resource::Stack, Rlimit { current, ..limit });
-    match gdb.status() {
-        Ok(_) => Ok(()),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            Err(Diagnostic::new("`gdb` was not found").help("install it, as with `apt install gdb`"))
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Gdb => "gdb",
+            Self::Lldb => "lldb",
         }
-        Err(error) => Err(Diagnostic::io("start gdb", error)),
+    }
+
+    /// Starts `command` under it, and returns when the user leaves that. The program reads the file `input`, or else
+    /// the terminal, and stops in the functions `breaks`. Of the limits, only that of the `stack` holds.
+    pub fn run(self, command: &Command, input: Option<&Path>, stack: Bytes, breaks: &[&str]) -> Result<()> {
+        let scratch = tempfile::Builder::new().prefix("blockhouse-").tempdir().to("make a working folder")?;
+        let folder = command.folder.clone().unwrap_or(scratch.path().join(folders::WORK));
+        for folder in [&folder, &folder.with_file_name(folders::TEMPORARY)] {
+            std::fs::create_dir_all(folder).to_path("make", folder)?;
+        }
+        let mut debugger = std::process::Command::new(self.name());
+        debugger.args(self.arguments(&command.words, input, breaks)).current_dir(&folder);
+        let own = command.is_contained.then(|| folders::contained_environment(&folder));
+        let variables = own.iter().flatten().chain(&command.environment);
+        // gdb has the user's shell start the program, and not every shell reads our quotes alike.
+        debugger.envs(variables.filter_map(|entry| entry.to_str()?.split_once('='))).env("SHELL", "/bin/sh");
+        // The input may have come through a pipe.
+        if !isatty(stdio::stdin())
+            && isatty(stdio::stdout())
+            && let Ok(terminal) = std::fs::File::open("/dev/tty")
+        {
+            debugger.stdin(terminal);
+        }
+        let limit = rustix::process::getrlimit(Resource::Stack);
+        let current = Some(stack.0.min(limit.maximum.unwrap_or(u64::MAX)));
+        let _ = rustix::process::setrlimit(Resource::Stack, Rlimit { current, ..limit });
+        let ran = match command.is_contained {
+            true => containment::run(&mut debugger, &folder.with_file_name("")),
+            false => debugger.status().map(drop),
+        };
+        ran.to(&format!("start {}", self.name()))
+    }
+
+    fn arguments(self, words: &[OsString], input: Option<&Path>, breaks: &[&str]) -> Vec<OsString> {
+        let quoted = |word: &OsStr| {
+            OsStr::from_bytes(&shlex::bytes::try_quote(word.as_bytes()).unwrap_or_default()).to_owned()
+        };
+        let line = |start: &str, rest: Vec<OsString>| [vec![start.into()], rest].concat().join(" ".as_ref());
+        let input = Vec::from_iter(input.map(|path| quoted(path.as_os_str())));
+        let mut commands: Vec<OsString> =
+            breaks.iter().map(|function| format!("b {function}").into()).collect();
+        let (flag, ending) = match self {
+            Self::Gdb => {
+                let redirection = input.into_iter().flat_map(|path| ["<".into(), path]);
+                commands.push(line(
+                    "set args",
+                    words[1..].iter().map(|it| quoted(it)).chain(redirection).collect(),
+                ));
+                ("-ex", vec!["-q".into(), words[0].clone()])
+            }
+            Self::Lldb => {
+                commands.extend((!input.is_empty()).then(|| line("settings set target.input-path", input)));
+                ("-o", [&["--".into()], words].concat())
+            }
+        };
+        commands
+            .into_iter()
+            .chain(["run".into()])
+            .flat_map(|command| [flag.into(), command])
+            .chain(ending)
+            .collect()
     }
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::refusal::Refusal;
 use crate::content::Content;
 use crate::sys::process::Exit;
 use crate::units::Bytes;
@@ -46,6 +47,8 @@ pub struct Execution {
     /// It was forked from a runtime that had already started, or ran within one.
     pub forked: bool,
     pub sandboxed: bool,
+    /// What containment or the sandbox was seen to refuse it, in order.
+    pub refused: Vec<Refusal>,
 }
 
 impl Execution {

@@ -9,6 +9,7 @@ use std::time::Duration;
 use rustix::process::Resource;
 
 use super::command::{Caps, Command};
+use super::folders::contained_environment;
 use crate::sys::launch::{Failure, Program, Signals};
 use crate::sys::process::Reaped;
 use crate::units::Bytes;
@@ -26,13 +27,28 @@ pub const UNMEASURED: &str = "unmeasured";
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Isolation {
     None,
+    Contained,
     Sandbox,
     /// With a private `/dev/shm`, where the kernel allows it.
     SandboxWithSharedMemory,
 }
 
 impl Isolation {
-    pub const ALL: [Self; 3] = [Self::None, Self::Sandbox, Self::SandboxWithSharedMemory];
+    pub const ALL: [Self; 4] = [Self::None, Self::Contained, Self::Sandbox, Self::SandboxWithSharedMemory];
+
+    pub fn of(command: &Command) -> Self {
+        match &command.grant {
+            None if command.is_contained => Self::Contained,
+            None => Self::None,
+            Some(grant) if grant.sandbox.can_hide_shared_memory(&grant.read) => Self::SandboxWithSharedMemory,
+            Some(_) => Self::Sandbox,
+        }
+    }
+
+    #[cfg(target_os = "linux")]
+    pub fn is_sandbox(self) -> bool {
+        matches!(self, Self::Sandbox | Self::SandboxWithSharedMemory)
+    }
 }
 
 /// The supervisor's exit status when a signal has ended or stopped its launcher.
@@ -73,7 +89,9 @@ impl<'a> Request<'a> {
             u64::from(signals.only_own) | u64::from(signals.trap_self_kill) << 1,
             command.words.len() as u64,
         ]);
-        let strings = command.words.iter().chain(&command.environment).map(|string| string.as_bytes());
+        let own = (Isolation::of(command) == Isolation::Contained).then(|| contained_environment(folder));
+        let environment = own.iter().flatten().chain(&command.environment);
+        let strings = command.words.iter().chain(environment).map(|string| string.as_bytes());
         for string in [folder.as_os_str().as_bytes()].into_iter().chain(strings) {
             if string.contains(&0) {
                 return None;

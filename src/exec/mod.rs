@@ -8,6 +8,7 @@ mod client;
 mod command;
 mod debugger;
 mod execution;
+mod folders;
 mod grant;
 mod interaction;
 #[cfg(target_os = "linux")]
@@ -15,16 +16,18 @@ mod linux;
 mod live;
 mod message;
 mod portable;
+mod refusal;
 
 pub use back_end::BackEnd;
 pub use client::interactive::{Party, interact};
 pub use client::launcher::{Launcher, largest_stack};
 pub use command::{Caps, Command, ForkServer, Host, Loading, Runner};
-pub use debugger::debug;
+pub use debugger::Debugger;
 pub use execution::{Execution, Stop};
-pub use grant::{Grant, Sandbox};
+pub use grant::{Grant, Sandbox, containment};
 pub use interaction::Side;
 pub use live::{Live, Show, Stream};
+pub use refusal::{Attempted, Refusal};
 
 pub use crate::sys::process::Exit;
 

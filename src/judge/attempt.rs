@@ -35,6 +35,8 @@ pub struct Attempt<'a> {
     pub mode: RunMode,
     /// If not, only the run itself is judged: its limits and its exit status.
     pub checks: bool,
+    /// The solution is contained, if it is not in the sandbox.
+    pub contains: bool,
 }
 
 impl Attempt<'_> {
@@ -142,7 +144,8 @@ impl Attempt<'_> {
             return decide(judgement);
         }
         if decide(Judgement { verdict: Verdict::Ac, ..judgement.clone() })?.verdict == Verdict::Ac {
-            judgement.message += "; the output was right, but main must return 0";
+            judgement.message +=
+                &classify::after_right_output(&judgement.run, &self.program.language().traits);
         }
         Ok(judgement)
     }
@@ -178,7 +181,7 @@ impl Attempt<'_> {
     /// The solution's command, with its working folder filled if the problem puts files there.
     pub fn command(&self, launcher: &mut Launcher, input: Option<&Content>) -> Result<Command> {
         let (limits, named) = (&self.case.limits, &self.problem.files);
-        let mut command = self.program.command(limits.memory, limits.stack);
+        let mut command = self.program.confined_command(limits.memory, limits.stack, self.contains);
         command.words.extend(self.case.options.args.iter().map(Into::into));
         let copied: Vec<_> = self.assembly.into_iter().chain(self.case.options.files.as_deref()).collect();
         if copied.is_empty() && named.input.is_none() && named.output.is_none() {

@@ -5,22 +5,12 @@ use std::time::Duration;
 use crate::exec::{Caps, Execution, Exit, Stop};
 use crate::language::{Fault, Language, Traits, read_crash};
 use crate::problem::Limits;
+use crate::toolchain;
 use crate::units::{Bytes, duration};
 use crate::verdict::Verdict;
 
 /// A run may go this far past its time limit, so that a near miss can be told from a clear one.
 const OVERRUN: f64 = 1.5;
-
-/// How runtimes word the errors that the sandbox gives.
-const REFUSALS: [&str; 5] = [
-    "Permission denied",
-    "permission denied",
-    "Operation not permitted",
-    "Function not implemented",
-    "AccessDenied",
-];
-const FORBIDDEN: &str =
-    "; the sandbox forbids sockets, signals to other processes, and files outside the working folder";
 
 /// The limits of one program: the problem's, with its language's allowances.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -29,7 +19,9 @@ pub struct EffectiveLimits {
     pub memory: Bytes,
     /// For the language's runtime.
     pub extra_memory: Bytes,
+    /// What it gets, which is less than the limit if the system `is_stack_short`.
     pub stack: Bytes,
+    pub is_stack_short: bool,
     pub output: Bytes,
     /// What is written to stderr counts towards `output`.
     pub counts_stderr: bool,
@@ -38,11 +30,13 @@ pub struct EffectiveLimits {
 impl EffectiveLimits {
     pub fn new(limits: &Limits, language: &Language) -> Self {
         let Limits { memory, stack, output, counts_stderr, .. } = *limits;
+        let granted = stack.min(toolchain::largest_stack(language));
         Self {
             time: limits.time.mul_f64(language.time_factor),
             memory,
             extra_memory: language.extra_memory,
-            stack,
+            stack: granted,
+            is_stack_short: granted < stack,
             output,
             counts_stderr,
         }
@@ -54,6 +48,7 @@ impl EffectiveLimits {
             memory: caps.memory,
             extra_memory: Bytes(0),
             stack: caps.stack,
+            is_stack_short: false,
             output: caps.output,
             counts_stderr: false,
         }
@@ -173,12 +168,29 @@ fn crash(run: &Execution, allowed: &EffectiveLimits, traits: &Traits) -> Option<
         Exit::Signal(signal) => signal_words(signal),
     };
     let cause: String = crash.iter().flat_map(|crash| crash.cause.chars().take(160)).collect();
-    let mut message = if cause.is_empty() { how } else { format!("{how}: {cause}") };
-    let stderr = String::from_utf8_lossy(&run.stderr);
-    if run.sandboxed && REFUSALS.iter().any(|refusal| stderr.contains(refusal)) {
-        message += FORBIDDEN;
+    let message = if cause.is_empty() { how } else { format!("{how}: {cause}") };
+    let overflowed = fault == Some(Fault::StackOverflow) || overflowed_stack(run, allowed);
+    if overflowed && allowed.is_stack_short {
+        let granted = allowed.stack;
+        return Some((
+            Verdict::Re,
+            format!("{message}; only {granted} of stack could be granted (see `ulimit -Hs`)"),
+        ));
     }
     Some((Verdict::Re, message))
+}
+
+/// What to add to the message of a run that printed the right output, and then ended with another status than 0.
+pub fn after_right_output(run: &Execution, traits: &Traits) -> String {
+    let stderr = String::from_utf8_lossy(&run.stderr);
+    let then = match read_crash(traits, &run.stderr).filter(|crash| crash.is_certain) {
+        Some(_) if traits.runtime.end_of_input.iter().any(|words| stderr.contains(words)) => {
+            "it then asked for more input than there is; remove that last read"
+        }
+        Some(_) => "it then crashed",
+        None => traits.runtime.success,
+    };
+    format!("; the output was right, but {then}")
 }
 
 fn signal_words(signal: i32) -> String {
@@ -208,6 +220,7 @@ mod tests {
         memory: Bytes::mib(64),
         extra_memory: Bytes(0),
         stack: Bytes::mib(8),
+        is_stack_short: false,
         output: Bytes::mib(1),
         counts_stderr: false,
     };
@@ -227,6 +240,7 @@ mod tests {
             stderr_len: stderr.len() as u64,
             forked: false,
             sandboxed: false,
+            refused: Vec::new(),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use parking_lot::{Mutex, RwLock};
@@ -11,13 +11,14 @@ use parking_lot::{Mutex, RwLock};
 use super::attempt::Attempt;
 use super::case::LoadedCase;
 use super::checker::{self, CheckerProgram};
+use super::confinement::{Confinement, Confiner};
 use super::fast_path::{FastPaths, RunMode};
 use super::judgement::Judgement;
 use super::worker::{Worker, Workers};
 use crate::content::Content;
 use crate::diagnostic::Result;
 use crate::event::Events;
-use crate::exec::{Caps, Command, Execution, Grant, Sandbox};
+use crate::exec::{Caps, Command, Execution, Grant};
 use crate::language::{Form, Language, Source};
 use crate::problem::{Checker, Limits, Problem};
 use crate::sys::interrupt::Interrupt;
@@ -40,6 +41,7 @@ pub struct Judge<'a> {
     pub(super) debug: bool,
     /// For each debug build that needed one, by name: the usual build, and whether a note has told of it.
     pub(super) usual_builds: Mutex<HashMap<String, (Program, bool)>>,
+    pub confiner: Confiner<'a>,
     /// Held shared by all work, and exclusively by a run that must have the machine to itself.
     quiet: RwLock<()>,
     /// Built when first needed.
@@ -58,6 +60,7 @@ impl<'a> Judge<'a> {
             fast_paths: FastPaths::new(events),
             debug: false,
             usual_builds: Mutex::default(),
+            confiner: Confiner::new(problem, events),
             quiet: RwLock::default(),
             checkers: OnceLock::new(),
             interactor: OnceLock::new(),
@@ -69,6 +72,11 @@ impl<'a> Judge<'a> {
         Self { debug, ..self }
     }
 
+    /// An error if it asks for a sandbox that this system does not have.
+    pub fn with_confinement(mut self, confinement: Confinement) -> Result<Self> {
+        self.confiner.set(confinement, self.toolchain.cache().root()).map(|()| self)
+    }
+
     pub fn workers(&self, jobs: usize) -> Workers {
         Workers((0..jobs.max(1)).map(|_| Worker::new(&self.interrupt)).collect())
     }
@@ -76,9 +84,7 @@ impl<'a> Judge<'a> {
     /// A grant of nothing, for `Options`; add the program's own folder to its `read`. The problem, the
     /// cache and `secrets` stay unreadable wherever they lie. An error if this kernel has no sandbox.
     pub fn sandbox(&self, secrets: impl IntoIterator<Item = PathBuf>) -> Result<Grant> {
-        let ours = [&self.problem.root, &self.problem.cases_folder, self.toolchain.cache().root()];
-        let sandbox = Sandbox::new(ours.into_iter().map(PathBuf::from).chain(secrets))?;
-        Ok(Grant { sandbox: Arc::new(sandbox), read: Vec::new(), write: Vec::new() })
+        self.confiner.sandbox(self.toolchain.cache().root(), secrets)
     }
 
     pub fn build(&self, worker: &mut Worker, source: &Source) -> Result<Build> {
@@ -86,6 +92,12 @@ impl<'a> Judge<'a> {
     }
 
     pub fn build_with(&self, worker: &mut Worker, source: &Source, options: &Options) -> Result<Build> {
+        let grant = options.grant.clone().or_else(|| self.confiner.grant_in_place(source));
+        self.build_as(worker, source, &Options { grant, ..options.clone() })
+    }
+
+    /// Outside the sandbox, unless the `options` have a grant.
+    fn build_as(&self, worker: &mut Worker, source: &Source, options: &Options) -> Result<Build> {
         let _shared = self.quiet.read();
         let build = match self.problem.assemble(source)? {
             Some(assembly) => self.build_assembled(worker, source, &assembly, options)?,
@@ -109,7 +121,7 @@ impl<'a> Judge<'a> {
         source: &Source,
     ) -> Result<CheckerProgram> {
         let program = self
-            .build(worker, source)?
+            .build_as(worker, source, &Options::default())?
             .map_err(|unbuilt| unbuilt.into_error(&format!("the {role}"), source))?;
         Ok(CheckerProgram::new(role, program))
     }
@@ -191,6 +203,7 @@ impl<'a> Judge<'a> {
             case,
             mode,
             checks: false,
+            contains: self.confiner.contains(),
         }
     }
 
@@ -222,11 +235,11 @@ impl<'a> Judge<'a> {
             || first.verdict != Verdict::Tle
             || !attempt.effective_limits().is_borderline(&first.run)
         {
-            return Ok(first);
+            return Ok(self.confiner.with_refusals(program, first));
         }
         let _alone = self.quiet.write();
         let again = attempt.make(worker)?;
-        Ok(if again.run.cpu < first.run.cpu { again } else { first })
+        Ok(self.confiner.with_refusals(program, if again.run.cpu < first.run.cpu { again } else { first }))
     }
 
     /// Runs one of the problem's own programs, such as a generator or a validator, for at most `time`.

@@ -6,6 +6,7 @@ mod case;
 mod checker;
 mod checker_dir;
 mod classify;
+mod confinement;
 mod debug;
 mod fast_path;
 mod interaction;
@@ -17,6 +18,7 @@ mod validator;
 mod worker;
 
 pub use case::LoadedCase;
+pub use confinement::Confinement;
 pub use fast_path::{FastPath, FastPaths, RunMode};
 pub use judgement::{Judgement, Transcript};
 pub use judging::Judge;

@@ -16,6 +16,8 @@ pub struct Language {
     pub flags: Vec<String>,
     /// Likewise, under `--debug`.
     pub debug_flags: Vec<String>,
+    /// What else its toolchain reads in the sandbox, as the configs name it.
+    pub read: Vec<String>,
     pub time_factor: f64,
     pub extra_memory: Bytes,
     /// The user wrote `compile`, so nothing of ours is added to it.
@@ -33,6 +35,7 @@ impl Language {
             run: run.into(),
             flags: Vec::new(),
             debug_flags: Vec::new(),
+            read: Vec::new(),
             time_factor: 1.0,
             extra_memory: Bytes(0),
             custom: false,

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::definition::Language;
+use super::template;
 use super::traits::Linkage;
-use super::{builtin, template};
 
 /// The flags that name a path, in the same word or in the next.
 pub const PATH_FLAGS: [&str; 7] = ["-I", "-L", "-isystem", "-iquote", "-idirafter", "-include", "-imacros"];
@@ -54,10 +54,7 @@ impl Language {
         if debug {
             let ours = [profiles.checked_flags, profiles.debug_flags].into_iter().flat_map(template::words);
             self.flags.extend(ours.chain(std::mem::take(&mut self.debug_flags)));
-            let first = |language: &Self| template::words(&language.run).into_iter().next();
-            let is_usual_runtime =
-                builtin::all().iter().any(|known| known.name == self.name && first(known) == first(&self));
-            if is_usual_runtime {
+            if !self.has_custom_run() {
                 self.add_to_run(&template::words(profiles.debug_run_flags));
             }
         }

@@ -18,6 +18,7 @@ pub struct Change {
     pub run: Option<String>,
     pub flags: Vec<String>,
     pub debug_flags: Vec<String>,
+    pub read: Vec<String>,
     pub time_factor: Option<f64>,
     pub extra_memory: Option<Bytes>,
 }
@@ -75,6 +76,7 @@ impl Languages {
         }
         language.flags.extend(change.flags);
         language.debug_flags.extend(change.debug_flags);
+        language.read.extend(change.read);
         language.time_factor = change.time_factor.unwrap_or(language.time_factor);
         language.extra_memory = change.extra_memory.unwrap_or(language.extra_memory);
         match self.0.iter_mut().find(|known| known.name == name) {
@@ -148,6 +150,14 @@ impl Languages {
 }
 
 impl Language {
+    /// Whether a config, and not Blockhouse, says which interpreter runs it.
+    pub fn has_custom_run(&self) -> bool {
+        let tool = |language: &Self| template::words(&language.run).into_iter().next();
+        let is_known = |known: &Self| known.name == self.name && tool(known) == tool(self);
+        let is_plain = !self.custom && ["{binary}", "{source}"].contains(&self.run.as_str());
+        !is_plain && !builtin::all().iter().any(is_known)
+    }
+
     /// Only a built-in command can be run in any way but plainly.
     pub fn runner(&self) -> Runner {
         let same = builtin::all().iter().find(|known| known.run == self.run);

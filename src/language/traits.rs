@@ -34,6 +34,8 @@ pub struct Tool {
     pub beside: Option<&'static str>,
     /// It is often a wrapper, such as ccache, whose own file says nothing of the version.
     pub is_wrapped: bool,
+    /// The arguments that make it list the folders that it searches for modules, a line for each.
+    pub list_search_path: &'static [&'static str],
     /// The variable that tells other build tools where it is.
     pub variable: Option<&'static str>,
 }
@@ -131,6 +133,17 @@ pub struct Runtime {
     pub environment: &'static [&'static str],
     /// The variable that lists folders of modules.
     pub module_path: Option<&'static str>,
+    /// Where it finds the user's own modules, from the home folder, and the variable that leads it there from the
+    /// sandbox, which has another home.
+    pub user_folders: &'static [(&'static str, &'static str)],
+    /// The flag that names its temporary folder, if it does not heed `TMPDIR`.
+    pub temporary_flag: Option<&'static str>,
+    /// It makes a socket just to see if it can, so only these words of its own show that a program wanted one.
+    pub network_error: Option<&'static str>,
+    /// Its words for a read that found the input at its end.
+    pub end_of_input: &'static [&'static str],
+    /// How a program comes to end with status 0.
+    pub success: &'static str,
     /// How a program flushes its output: completes "flush, with …".
     pub flush: Option<&'static str>,
     /// It fills an allocation as it makes it, and reports one that is refused.
@@ -158,9 +171,10 @@ pub struct Profiles {
     pub debug_flags: &'static str,
     pub debug_run_flags: &'static str,
     pub debug_project_environment: &'static [(&'static str, &'static str)],
-    /// Have gdb stop where a check fails.
+    /// Has a debugger stop where a check fails.
     pub debugger_environment: &'static [(&'static str, &'static str)],
-    pub debugger_commands: &'static [&'static str],
+    /// The functions that it stops in.
+    pub debugger_breaks: &'static [&'static str],
     /// Makes errors of the warnings that are seldom wrong.
     pub warning_flags: &'static str,
     /// Has the compiler list all errors, in a form that can be read.
@@ -176,7 +190,15 @@ pub const fn advice(on_linux: &'static str, on_macos: &'static str) -> &'static 
 
 impl Tool {
     pub const fn named(name: &'static str) -> Self {
-        Self { name, ask: &[], answer: ("", ""), beside: None, is_wrapped: false, variable: None }
+        Self {
+            name,
+            ask: &[],
+            answer: ("", ""),
+            beside: None,
+            is_wrapped: false,
+            list_search_path: &[],
+            variable: None,
+        }
     }
 
     pub const fn wrapped(name: &'static str) -> Self {
@@ -231,6 +253,11 @@ impl Traits {
             inherits: &[],
             environment: &[],
             module_path: None,
+            user_folders: &[],
+            temporary_flag: None,
+            network_error: None,
+            end_of_input: &[],
+            success: "it must end with exit status 0",
             flush: None,
             fills_allocations: false,
             crash: |_| None,
@@ -247,7 +274,7 @@ impl Traits {
             debug_run_flags: "",
             debug_project_environment: &[],
             debugger_environment: &[],
-            debugger_commands: &[],
+            debugger_breaks: &[],
             warning_flags: "",
             listing_flags: "",
             start_ms: 1,

@@ -11,7 +11,7 @@ use super::profile::BuildProfile;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::Event;
 use crate::exec::Grant;
-use crate::judge::{FastPath, FastPaths, Judge, LoadedCase, RunMode, Worker};
+use crate::judge::{Confinement, FastPath, FastPaths, Judge, LoadedCase, RunMode, Worker};
 use crate::language::{Form, Linkage, Source, Traits};
 use crate::mutate::{Dialect, Edit};
 use crate::text;
@@ -51,11 +51,14 @@ impl<'a> Subject<'a> {
                 .help("edits are made to source files in C, C++, Rust, Python and Java"));
         };
         let text = text::read(entry, LARGEST_SOURCE)?;
-        let mut grant = grant_of(original).map_or_else(|| judge.sandbox([]), Ok).inspect_err(|error| {
+        let warn = |error: &Diagnostic| {
             let warning =
                 format!("edited programs run under the limits but in no sandbox: {}", error.message);
             (judge.events)(Event::Warning(Diagnostic::new(warning)));
-        });
+        };
+        let is_wanted = judge.confiner.confinement != Confinement::None;
+        let mut grant = grant_of(original)
+            .or_else(|| is_wanted.then(|| judge.sandbox([]).inspect_err(warn).ok()).flatten());
         let mut needed = judge.problem.languages.files_of(source, &judge.problem.root);
         needed.retain(|file| file != entry);
         grant.iter_mut().for_each(|grant| grant.read.extend(needed.iter().cloned()));
@@ -79,7 +82,7 @@ impl<'a> Subject<'a> {
             deadline,
             original: original.clone(),
             entry: entry.to_owned(),
-            grant: grant.ok(),
+            grant,
             scratch: tempfile::tempdir().to("make a folder for edited programs")?,
             copies: AtomicUsize::new(0),
             rejections: AtomicU64::new(0),

@@ -11,7 +11,7 @@ use crate::units::{Bytes, parse_bytes};
 pub const LARGEST: Bytes = Bytes::mib(1);
 
 pub const KEYS: &[&str] =
-    &["extensions", "compile", "run", "flags", "debug-flags", "time-factor", "extra-memory"];
+    &["extensions", "compile", "run", "flags", "debug-flags", "read", "time-factor", "extra-memory"];
 
 /// What `blockhouse/config.toml` in the user's config folder says.
 #[derive(Debug)]
@@ -80,6 +80,13 @@ pub fn apply(
             "run" => change.run = Some(entry.string()?.into()),
             "flags" => change.flags = flags(entry)?,
             "debug-flags" => change.debug_flags = flags(entry)?,
+            "read" => {
+                let path = |item: &Entry| match item.string()? {
+                    "" => Err(item.error("name a file or a folder")),
+                    path => Ok(path.to_owned()),
+                };
+                change.read = entry.items().iter().map(path).collect::<Result<_>>()?;
+            }
             "time-factor" => change.time_factor = Some(entry.number()?),
             "extra-memory" => change.extra_memory = Some(entry.parsed(parse_bytes)?),
             _ => other(entry)?,

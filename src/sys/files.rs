@@ -42,6 +42,16 @@ pub fn sealed(content: &Content) -> io::Result<File> {
 #[cfg(not(target_os = "linux"))]
 pub use read_only as sealed;
 
+/// A nameless file that is only ever written at its end.
+pub fn log() -> io::Result<File> {
+    #[cfg(target_os = "linux")]
+    let file = File::from(rustix::fs::memfd_create(c"log", rustix::fs::MemfdFlags::CLOEXEC)?);
+    #[cfg(not(target_os = "linux"))]
+    let file = tempfile::tempfile()?;
+    rustix::fs::fcntl_setfl(&file, rustix::fs::OFlags::APPEND)?;
+    Ok(file)
+}
+
 /// A copy of `content` in a file that has no name, and is open only for reading.
 pub fn read_only(content: &Content) -> io::Result<File> {
     let mut copy = tempfile::Builder::new().prefix("blockhouse-").tempfile()?;

@@ -2,12 +2,16 @@
 
 #![allow(unsafe_code)]
 
+#[cfg(target_os = "linux")]
+mod bpf;
 pub mod channel;
 pub mod files;
 pub mod interrupt;
 #[cfg(target_os = "linux")]
 pub mod landlock;
 pub mod launch;
+#[cfg(target_os = "linux")]
+pub mod listener;
 pub mod process;
 #[cfg(target_os = "linux")]
 pub mod seccomp;
@@ -22,8 +26,6 @@ pub mod stream;
 #[cfg(target_os = "linux")]
 pub mod supervision;
 pub mod terminal;
-#[cfg(target_os = "linux")]
-pub mod tmpfile;
 #[cfg_attr(target_os = "macos", path = "libproc.rs")]
 pub mod tree;
 

@@ -81,6 +81,15 @@ pub fn wait_for(pid: Pid) -> Option<u8> {
     rustix::io::retry_on_intr(wait).ok()??.1.exit_status().map(|status| status as u8)
 }
 
+/// Whether `wait_for` would return at once.
+#[cfg(target_os = "linux")]
+pub fn has_halted(pid: Pid) -> bool {
+    use rustix::process::{WaitId, WaitIdOptions as Options};
+    let options = Options::EXITED | Options::STOPPED | Options::NOHANG | Options::NOWAIT;
+    let pid = rustix::process::Pid::from_raw(pid);
+    pid.is_none_or(|pid| !matches!(rustix::process::waitid(WaitId::Pid(pid), options), Ok(None)))
+}
+
 pub fn kill(pid: Pid) {
     if let Some(pid) = rustix::process::Pid::from_raw(pid) {
         let _ = rustix::process::kill_process(pid, rustix::process::Signal::KILL);

@@ -1,29 +1,16 @@
-//! The system calls that a sandboxed program may not make: those that reach past Landlock.
+//! The system calls that a sandboxed or contained program may not make: those that reach past Landlock.
 //!
 //! A barred call fails with an error and never kills, so a runtime that only probes for a feature
 //! carries on. The filter is installed once per launcher, and its programs inherit it.
 
 use std::io;
-use std::os::fd::{FromRawFd, OwnedFd};
 
-use libc::{
-    BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_JSET, BPF_K, BPF_LD, BPF_RET, BPF_W, EACCES,
-    ENOSYS, EOPNOTSUPP, EPERM, c_long, sock_filter,
-};
+use libc::{BPF_JEQ, EACCES, ENOSYS, EOPNOTSUPP, EPERM, c_long};
 
+use super::bpf::{ARCHITECTURE, Filter, NO_OP, When};
 use super::checked;
 use super::launch::Signals;
-
-#[cfg(target_arch = "x86_64")]
-const ARCHITECTURE: u32 = 0xC000_003E;
-#[cfg(target_arch = "aarch64")]
-const ARCHITECTURE: u32 = 0xC000_00B7;
-
-/// Calls from this number up, the x32 ones among them, are newer than any toolchain needs.
-const FIRST_UNKNOWN: u32 = 449;
-
-/// The "error" that reports success and does nothing.
-const NO_OP: i32 = 0;
+use super::listener::{self, Listener};
 
 #[rustfmt::skip]
 const BARRED: &[(i32, &[c_long])] = &[
@@ -64,103 +51,54 @@ const BARRED: &[(i32, &[c_long])] = &[
     ]),
 ];
 
-/// When a call is barred, by the low half of one of its arguments.
-enum When<'a> {
-    Is(&'a [u32]),
-    IsNot(&'a [u32]),
-    HasAny(u32),
-    Masked { mask: u32, is: u32 },
+/// FS_IOC_SETFLAGS, FS_IOC_FSSETXATTR, FS_IOC_ENABLE_VERITY, the two RESVSP and ZERO_RANGE.
+const FILE_IOCTLS: [u32; 6] = [0x4008_6602, 0x401C_5820, 0x4080_6685, 0x4030_5828, 0x4030_582A, 0x4030_5839];
+
+/// The 32-bit architecture that this one can run, and its calls that make a socket or an io_uring.
+#[cfg(target_arch = "x86_64")]
+const NARROW: (u32, &[u32]) = (0x4000_0003, &[102, 359, 425]);
+#[cfg(target_arch = "aarch64")]
+const NARROW: (u32, &[u32]) = (0x4000_0028, &[281, 425]);
+
+/// Keeps this thread and all that it starts off the network, and from changing files in ways that Landlock does not
+/// see. Where the kernel has a listener to give, that decides the calls which depend on a path.
+pub fn contain() -> io::Result<Option<Listener>> {
+    let filter = |is_watched: bool| {
+        let (architecture, barred) = NARROW;
+        let mut filter = Filter(Vec::new());
+        filter.load(4).jump(BPF_JEQ, architecture, 0, 2 * barred.len() as u8 + 2).load(0);
+        barred.iter().fold(&mut filter, |it, call| it.jump(BPF_JEQ, *call, 0, 1).fail(EACCES)).allow();
+        filter.0.extend(Filter::new().0);
+        for call in [libc::SYS_io_uring_setup, libc::SYS_openat2, libc::SYS_open_by_handle_at] {
+            filter.bar(call, ENOSYS);
+        }
+        let requests = [&FILE_IOCTLS[..], &[libc::TIOCSTI as u32]].concat();
+        filter.bar_when(libc::SYS_ioctl, 1, When::Is(&requests), EPERM);
+        let refusal =
+            if is_watched { libc::SECCOMP_RET_USER_NOTIF } else { libc::SECCOMP_RET_ERRNO | EACCES as u32 };
+        filter.act_when(libc::SYS_socket, 0, When::IsNot(&[libc::AF_UNIX as u32]), refusal);
+        if is_watched {
+            listener::watch(&mut filter, false);
+        } else {
+            listener::changing_attributes().for_each(|call| filter.bar(call, NO_OP));
+        }
+        filter.allow();
+        filter
+    };
+    Listener::install(&mut filter(true)).map(Some).or_else(|_| filter(false).install().map(|()| None))
 }
 
-struct Filter(Vec<sock_filter>);
-
-impl Filter {
-    fn new() -> Self {
-        let mut filter = Self(Vec::new());
-        filter.load(4).jump(BPF_JEQ, ARCHITECTURE, 1, 0).fail(ENOSYS);
-        filter.load(0).jump(BPF_JGE, FIRST_UNKNOWN, 0, 1).fail(ENOSYS);
-        filter
-    }
-
-    fn push(&mut self, code: u32, k: u32, jt: u8, jf: u8) -> &mut Self {
-        self.0.push(sock_filter { code: code as u16, jt, jf, k });
-        self
-    }
-
-    /// Offsets are those of `seccomp_data`: the call at 0, the architecture at 4, arguments from 16.
-    fn load(&mut self, offset: u32) -> &mut Self {
-        self.push(BPF_LD | BPF_W | BPF_ABS, offset, 0, 0)
-    }
-
-    fn jump(&mut self, test: u32, value: u32, if_true: u8, if_false: u8) -> &mut Self {
-        self.push(BPF_JMP | test | BPF_K, value, if_true, if_false)
-    }
-
-    fn fail(&mut self, errno: i32) -> &mut Self {
-        self.push(BPF_RET | BPF_K, libc::SECCOMP_RET_ERRNO | errno as u32, 0, 0)
-    }
-
-    fn allow(&mut self) -> &mut Self {
-        self.push(BPF_RET | BPF_K, libc::SECCOMP_RET_ALLOW, 0, 0)
-    }
-
-    fn bar(&mut self, call: c_long, errno: i32) {
-        self.jump(BPF_JEQ, call as u32, 0, 1).fail(errno);
-    }
-
-    /// Decides `call` for good, so a call can have only one such rule.
-    fn bar_when(&mut self, call: c_long, argument: u32, when: When, errno: i32) {
-        let start = self.0.len();
-        self.jump(BPF_JEQ, call as u32, 0, 0).load(16 + 8 * argument);
-        match when {
-            When::Is(values) => {
-                values.iter().fold(&mut *self, |it, value| it.jump(BPF_JEQ, *value, 0, 1).fail(errno)).allow()
-            }
-            When::IsNot(values) => {
-                values.iter().fold(&mut *self, |it, value| it.jump(BPF_JEQ, *value, 0, 1).allow()).fail(errno)
-            }
-            When::HasAny(bits) => self.jump(BPF_JSET, bits, 0, 1).fail(errno).allow(),
-            When::Masked { mask, is } => {
-                self.push(BPF_ALU | BPF_AND | BPF_K, mask, 0, 0).jump(BPF_JEQ, is, 0, 1).fail(errno).allow()
-            }
-        };
-        self.0[start].jf = (self.0.len() - start - 1) as u8;
-    }
-
-    /// Ends in `action` if the call is `call` and each of these arguments, under its mask, has its value.
-    /// Any other call goes on to the next rule.
-    fn act_on(&mut self, call: c_long, arguments: &[(u32, u32, u32)], action: u32) {
-        let mut left = 3 * arguments.len() as u8 + 1;
-        self.load(0).jump(BPF_JEQ, call as u32, 0, left);
-        for (argument, mask, value) in arguments {
-            left -= 3;
-            self.load(16 + 8 * argument)
-                .push(BPF_ALU | BPF_AND | BPF_K, *mask, 0, 0)
-                .jump(BPF_JEQ, *value, 0, left);
-        }
-        self.push(BPF_RET | BPF_K, action, 0, 0).load(0);
-    }
-
-    fn install(&mut self) -> io::Result<()> {
-        self.install_with(0).map(drop)
-    }
-
-    fn install_with(&mut self, flags: libc::c_ulong) -> io::Result<i64> {
-        let program = libc::sock_fprog { len: self.0.len() as u16, filter: self.0.as_mut_ptr() };
-        // SPEC_ALLOW keeps older kernels from slowing the program down, which would change its time.
-        let flags = flags | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
-        // SAFETY: `program` points at the whole filter, which the kernel copies.
-        checked(unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program) })
-    }
+/// From now on, a call that opens or changes a file waits for the listener's answer.
+pub fn watch_files() -> io::Result<Listener> {
+    let mut filter = Filter::new();
+    listener::watch(&mut filter, true);
+    Listener::install(filter.allow())
 }
 
 /// Filters this process and all that it starts. Only a call that gives `password` as a spare
 /// argument can make a process group, so one signal always ends a program with all its children.
 pub fn install(password: u32) -> io::Result<()> {
     const NAMESPACES: u32 = 0x7E02_0000;
-    // FS_IOC_SETFLAGS, FS_IOC_FSSETXATTR, FS_IOC_ENABLE_VERITY, the two RESVSP and ZERO_RANGE.
-    const FILE_IOCTLS: [u32; 6] =
-        [0x4008_6602, 0x401C_5820, 0x4080_6685, 0x4030_5828, 0x4030_582A, 0x4030_5839];
     let truncating_read =
         || When::Masked { mask: (libc::O_ACCMODE | libc::O_TRUNC) as u32, is: libc::O_TRUNC as u32 };
     let mut filter = Filter::new();
@@ -188,16 +126,6 @@ pub fn install(password: u32) -> io::Result<()> {
         filter.bar_when(call, 0, When::IsNot(&[0]), EPERM);
     }
     filter.allow().install()
-}
-
-/// From now on a call that opens a file with `O_TMPFILE` waits for an answer on the descriptor returned.
-pub fn intercept_tmpfiles() -> io::Result<OwnedFd> {
-    let flag = libc::O_TMPFILE as u32;
-    let mut filter = Filter::new();
-    filter.act_on(libc::SYS_openat, &[(2, flag, flag)], libc::SECCOMP_RET_USER_NOTIF);
-    let listener = filter.allow().install_with(libc::SECCOMP_FILTER_FLAG_NEW_LISTENER)?;
-    // SAFETY: the new descriptor has no other owner.
-    Ok(unsafe { OwnedFd::from_raw_fd(listener as i32) })
 }
 
 /// Whether the kernel has seccomp filters.

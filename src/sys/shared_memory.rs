@@ -28,6 +28,10 @@ impl SharedMemory {
 
     /// Removes what a program left, which Landlock has kept to plain files.
     pub fn empty(&self) -> io::Result<()> {
+        // A tmpfs counts 20 bytes for each entry of a folder, `.` and `..` among them.
+        if self.0.metadata()?.len() == 40 {
+            return Ok(());
+        }
         fs::read_dir(FOLDER)?.try_for_each(|entry| fs::remove_file(entry?.path()))
     }
 }

@@ -15,13 +15,17 @@ use super::process::{self, Pid};
 const CODE_STRIP: usize = if cfg!(debug_assertions) { 8 << 10 } else { 16 << 10 };
 const DATA_STRIP: usize = 64 << 10;
 
-/// As `process::fork`, and the child stays small. Any step towards that may fail, which costs only accuracy.
-pub fn fork() -> io::Result<Option<Pid>> {
+/// As `process::fork`, and the child stays small, whatever code it runs to `prepare` itself. Any step towards that may
+/// fail, which costs only accuracy.
+pub fn fork(prepare: impl FnOnce()) -> io::Result<Option<Pid>> {
     let code = cut_data();
     let child = process::fork()?;
     // Most strips are of code, and each would slow the fork and the parent's exit.
     if child.is_none() {
+        let peak = std::fs::File::create("/proc/self/clear_refs");
+        prepare();
         cut_code(&code);
+        let _ = peak.and_then(|mut peak| peak.write_all(b"5"));
     }
     Ok(child)
 }
@@ -48,7 +52,7 @@ fn cut_data() -> Vec<Range<usize>> {
     code
 }
 
-/// Also drops the pages that cutting has touched, and the peak that they made.
+/// Also drops the pages of code that have been touched.
 fn cut_code(code: &[Range<usize>]) {
     for range in code {
         cut(range, CODE_STRIP);
@@ -57,7 +61,6 @@ fn cut_code(code: &[Range<usize>]) {
         // SAFETY: code is never written, so its pages come back from the file as they were.
         unsafe { libc::madvise(range.start as *mut c_void, range.len(), libc::MADV_DONTNEED) };
     }
-    let _ = std::fs::write("/proc/self/clear_refs", "5");
 }
 
 fn file_mapping(line: &str) -> Option<(Range<usize>, &str)> {

@@ -47,11 +47,23 @@ pub fn child_exit_fd() -> io::Result<OwnedFd> {
     }
 }
 
-/// Gives up root's powers for good, but for reading, which Landlock then bounds.
-pub fn drop_privileges() -> io::Result<()> {
+/// Does `work` on a thread that it may confine, and that ends with it.
+pub fn on_own_thread<T: Send>(work: impl FnOnce() -> io::Result<T> + Send) -> io::Result<T> {
+    let work = || rustix::thread::set_no_new_privs(true).map_err(Into::into).and_then(|()| work());
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().spawn_scoped(scope, work)?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+/// Gives up root's powers for good, but for reading, and with `uses_any_file` for running and writing too. Landlock
+/// then bounds those.
+pub fn drop_privileges(uses_any_file: bool) -> io::Result<()> {
     use rustix::thread::{CapabilitySet, CapabilitySets};
     rustix::thread::set_no_new_privs(true)?;
-    let kept = rustix::thread::capabilities(None)?.permitted & CapabilitySet::DAC_READ_SEARCH;
+    let mut kept = CapabilitySet::DAC_READ_SEARCH;
+    kept.set(CapabilitySet::DAC_OVERRIDE, uses_any_file);
+    kept &= rustix::thread::capabilities(None)?.permitted;
     let sets = CapabilitySets { effective: kept, permitted: kept, inheritable: CapabilitySet::empty() };
     Ok(rustix::thread::set_capabilities(None, sets)?)
 }

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use super::failure::{BuildFailure, Cause};
 use super::options::Options;
+use super::refusals::Failed;
 use super::tools::{self, ToolSet};
 use super::{clang, environment, inputs, remarks};
 use crate::cache::Cache;
@@ -113,7 +114,8 @@ impl BuildContext<'_> {
         let shared = (self.tools.values().flat_map(|tool| tool.homes()))
             .chain(self.source.include.iter().cloned())
             .chain(language::header_folders(&words, root))
-            .chain(inputs::named_files(&words, root));
+            .chain(inputs::named_files(&words, root))
+            .chain(self.language.read.iter().map(|path| language::config_path(path, root)));
         let shared: Vec<PathBuf> = shared.flat_map(|place| grant.sandbox.without_secrets(&place)).collect();
         grant.read.extend(shared.into_iter().chain([self.source.path.clone()]).chain(more));
         grant.read.sort();
@@ -177,6 +179,19 @@ impl BuildContext<'_> {
                 "the compiler of {} was killed from outside",
                 self.source.name
             )));
+        }
+        // An experiment is expected to fail, and its failure is no verdict.
+        if let Some(grant) = command.grant.as_ref().filter(|_| self.options.experiment.is_none())
+            && let Some(excuse) =
+                (Failed { run: &run, grant, source: self.source, language: self.language, is_build: true })
+                    .excuse()
+        {
+            return Ok(Some(BuildFailure {
+                verdict: Verdict::Je,
+                message: excuse,
+                log,
+                cause: Cause::Stopped,
+            }));
         }
         let message = match (run.stop, run.exit) {
             (Some(Stop::Cpu | Stop::Wall), _) => {

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
+use std::path::Path;
 
 use super::host;
 use crate::language::{HEADER_PATHS, built_in};
@@ -23,6 +24,17 @@ pub fn entry(name: &str, value: impl AsRef<OsStr>) -> OsString {
 pub fn set(environment: &mut Vec<OsString>, name: &str, value: impl AsRef<OsStr>) {
     unset(environment, name);
     environment.push(entry(name, value));
+}
+
+/// Adds `folder` to the end of the list that `name` holds.
+pub fn append(environment: &mut Vec<OsString>, name: &str, folder: &Path) {
+    match environment
+        .iter_mut()
+        .find(|entry| entry.as_encoded_bytes().starts_with(format!("{name}=").as_bytes()))
+    {
+        Some(list) => list.extend([":".as_ref(), folder.as_os_str()]),
+        None => environment.push(entry(name, folder)),
+    }
 }
 
 pub fn unset(environment: &mut Vec<OsString>, name: &str) {

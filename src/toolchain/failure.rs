@@ -17,7 +17,7 @@ pub struct BuildFailure {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Cause {
-    /// The compiler broke a limit, and was stopped.
+    /// The compiler broke a limit and was stopped, or the sandbox held it back.
     Stopped,
     /// The compiler is too old for the dialect that it was asked for.
     UnknownDialect,

@@ -2,6 +2,10 @@
 
 use std::path::Path;
 
+use crate::exec;
+use crate::language::Language;
+use crate::units::Bytes;
+
 const IS_MACOS: bool = cfg!(target_os = "macos");
 
 /// How this system's machine code starts: Mach-O or ELF.
@@ -12,6 +16,12 @@ pub const LINKS_STATICALLY: bool = !IS_MACOS;
 
 /// macOS grants a stack of at most 64 MiB by a limit, but one of 512 MiB to a program that was linked for it.
 pub const LINKS_STACK: bool = IS_MACOS;
+
+/// The most stack that a program in `language` can get.
+pub fn largest_stack(language: &Language) -> Bytes {
+    let is_linked = LINKS_STACK && !language.custom && !language.traits.compiler.stack_flags.is_empty();
+    if is_linked { Bytes::mib(512) } else { exec::largest_stack() }
+}
 
 /// A UTF-8 locale that is always there.
 pub const LOCALE: &str = if IS_MACOS { "en_US.UTF-8" } else { "C.UTF-8" };

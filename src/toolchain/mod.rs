@@ -16,6 +16,7 @@ mod log;
 mod options;
 mod program;
 mod project;
+pub mod refusals;
 mod remarks;
 mod store;
 mod tools;
@@ -25,7 +26,7 @@ use std::sync::Arc;
 
 pub use failure::BuildFailure;
 pub use header::is_header;
-pub use host::GAPS;
+pub use host::{GAPS, largest_stack};
 pub use options::{Experiment, Options};
 pub use program::Program;
 pub use remarks::{Remark, is_about_c90, remarks};
@@ -95,6 +96,10 @@ impl<'a> Toolchain<'a> {
             Ok(tools) => tools,
             Err(missing) => return Ok(Err(missing)),
         };
+        let options = &mut options.clone();
+        if let Some(grant) = &mut options.grant {
+            self.tools.search_path(launcher, &language, &tools)?.iter().for_each(|it| grant.add_searched(it));
+        }
         let mut context = BuildContext {
             root: self.root,
             cache: &self.cache,
@@ -171,6 +176,7 @@ impl<'a> Toolchain<'a> {
                 .with("flags", flags)
                 .with("debug", debug)
                 .with("granted", grant.as_ref().map(|grant| &grant.read))
+                .with("read", grant.as_ref().map(|_| &context.language.read))
                 .with("tools", Vec::from_iter(context.tools))
                 .with("environment", environment::for_building()),
         )

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::context::BuildContext;
+use super::refusals::Failed;
 use super::store::Stored;
 use super::{environment, fork_server};
-use crate::exec::{self, Command, Grant, Runner};
+use crate::exec::{self, Command, Execution, Grant, Runner};
 use crate::language::{self, Form, Language, Source, template};
 use crate::units::Bytes;
 
@@ -26,6 +27,7 @@ struct Parts {
     stored: Option<Arc<Stored>>,
     grant: Option<Grant>,
     is_debug: bool,
+    is_experiment: bool,
     warnings: String,
 }
 
@@ -57,10 +59,19 @@ impl Program {
             for name in ["HOME", "TMPDIR"] {
                 environment::set(&mut variables, name, ".");
             }
+            for (folder, name) in context.language.traits.runtime.user_folders {
+                if let Some(folder) =
+                    std::env::home_dir().map(|home| home.join(folder)).filter(|it| it.is_dir())
+                {
+                    environment::append(&mut variables, name, &folder);
+                }
+            }
         }
         if copy.is_some() && context.language.traits.compiler.copy_name.is_none() {
             for name in language::built_in().filter_map(|traits| traits.runtime.module_path) {
+                let others = std::env::var_os(name).filter(|list| !list.is_empty());
                 environment::set(&mut variables, name, &home);
+                others.iter().for_each(|list| environment::append(&mut variables, name, list.as_ref()));
             }
         }
         Self(Arc::new(Parts {
@@ -73,6 +84,7 @@ impl Program {
             stored: stored.map(Arc::new),
             grant,
             is_debug: context.options.debug,
+            is_experiment: context.options.experiment.is_some(),
             warnings: context.warnings.clone(),
         }))
     }
@@ -132,6 +144,26 @@ impl Program {
             None if serves_forks && parts.language.run == "{binary}" => fork_server::RUNNER,
             None => parts.language.runner(),
         }
+    }
+
+    /// Why a `run` of it that failed is not its fault, if the sandbox refused it something that it had a right to.
+    /// An edited program is expected to fail, and gets no excuse.
+    pub fn excuse(&self, run: &Execution) -> Option<String> {
+        let Parts { source, language, grant, is_experiment, .. } = &*self.0;
+        let grant = grant.as_ref().filter(|_| !is_experiment)?;
+        Failed { run, grant, source, language, is_build: false }.excuse()
+    }
+
+    /// As `command`, for a program that may be anyone's. With `contains` it is contained, if not in the sandbox.
+    pub fn confined_command(&self, memory: Bytes, stack: Bytes, contains: bool) -> Command {
+        let mut command = Command { is_contained: contains, ..self.command(memory, stack) };
+        let language = &self.0.language;
+        if let Some((flag, folder)) = language.traits.runtime.temporary_flag.zip(command.temporary_folder())
+            && !language.has_custom_run()
+        {
+            command.words.insert(1, format!("{flag}{folder}").into());
+        }
+        command
     }
 
     /// The command that runs it. A runtime with a heap or a stack of its own is told these limits.

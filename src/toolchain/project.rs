@@ -25,7 +25,7 @@ pub fn make(context: &mut BuildContext, folder: &Path) -> Result<Result<Product,
     if let Some(failure) = context.run(&command, folder)? {
         let missing = failure.log.contains("Error 127");
         return Ok(Err(BuildFailure {
-            verdict: if missing && command.grant.is_none() { Verdict::Skip } else { Verdict::Ce },
+            verdict: if missing && command.grant.is_none() { Verdict::Skip } else { failure.verdict },
             ..failure
         }));
     }

@@ -20,6 +20,8 @@ use crate::language::{self, Form, Language, template};
 use crate::sys::files;
 use crate::verdict::Verdict;
 
+const ASKING_TIME: Duration = Duration::from_secs(30);
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Tool {
     pub path: PathBuf,
@@ -49,11 +51,18 @@ pub struct Tools {
     root: PathBuf,
     cache: Arc<Cache>,
     found: Mutex<HashMap<String, Option<Tool>>>,
+    /// By an interpreter's path, the folders that it searches.
+    searched: Mutex<HashMap<PathBuf, Vec<PathBuf>>>,
 }
 
 impl Tools {
     pub fn new(root: &Path, cache: &Arc<Cache>) -> Self {
-        Self { root: root.to_owned(), cache: Arc::clone(cache), found: Mutex::default() }
+        Self {
+            root: root.to_owned(),
+            cache: Arc::clone(cache),
+            found: Mutex::default(),
+            searched: Mutex::default(),
+        }
     }
 
     pub fn of(
@@ -92,6 +101,47 @@ impl Tools {
             }
         }
         Ok(Ok(tools))
+    }
+
+    /// The folders in which a program of `language` finds modules and libraries, when it runs outside the sandbox.
+    pub fn search_path(
+        &self,
+        launcher: &mut Launcher,
+        language: &Language,
+        tools: &ToolSet,
+    ) -> Result<Vec<PathBuf>> {
+        let modules = language::built_in()
+            .filter(|it| !language.traits.is_known() || it.syntax.family == language.traits.syntax.family);
+        let names = modules
+            .filter_map(|traits| traits.runtime.module_path)
+            .chain(["LD_LIBRARY_PATH", "LIBRARY_PATH"]);
+        let lists: Vec<OsString> = names.filter_map(std::env::var_os).collect();
+        let mut folders: Vec<PathBuf> = lists.iter().flat_map(std::env::split_paths).collect();
+        let mut searched = self.searched.lock();
+        for Tool { path, .. } in tools.values() {
+            let known = path.file_name().and_then(|name| known(name.to_str()?));
+            let Some(question) = known.map(|tool| tool.list_search_path).filter(|it| !it.is_empty()) else {
+                continue;
+            };
+            if !searched.contains_key(path) {
+                let words = [path.into()].into_iter().chain(question.iter().map(Into::into)).collect();
+                let command =
+                    Command { words, environment: environment::for_running(), ..Command::default() };
+                let run = launcher.run(&command, &Content::default(), &Caps::generous(ASKING_TIME))?;
+                let listed =
+                    String::from_utf8_lossy(&run.stdout.head(1 << 20).unwrap_or_default()).into_owned();
+                // A relative entry has been resolved in a working folder, which is no program's after this.
+                let own = launcher.empty_folder(&command)?.with_file_name("");
+                let own = own.canonicalize().unwrap_or(own);
+                let listed = listed.lines().map(PathBuf::from).filter(|folder| !folder.starts_with(&own));
+                searched.insert(path.clone(), listed.collect());
+            }
+            folders.extend_from_slice(&searched[path]);
+        }
+        folders.retain(|folder| folder.is_absolute());
+        folders.sort();
+        folders.dedup();
+        Ok(folders)
     }
 
     fn find(&self, launcher: &mut Launcher, name: &str) -> Result<Option<Tool>> {
@@ -201,7 +251,7 @@ impl Tools {
             folder: Some(self.root.clone()),
             ..Command::default()
         };
-        let run = launcher.run(&command, &Content::default(), &Caps::generous(Duration::from_secs(30)))?;
+        let run = launcher.run(&command, &Content::default(), &Caps::generous(ASKING_TIME))?;
         let printed = [run.stdout.head(4096).unwrap_or_default(), run.stderr.clone()].concat();
         Ok(run.succeeded().then(|| String::from_utf8_lossy(&printed).into_owned()))
     }

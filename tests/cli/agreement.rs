@@ -161,6 +161,9 @@ fn a_failure_on_a_case_that_was_changed_on_its_way_in_names_raw() {
 fn a_right_output_with_a_wrong_exit_status_is_told_so() {
     let folder = Folder::sum();
     folder.script("a", "echo 5; exit 3").script("b", "echo 6; exit 3");
-    folder.run("run a --json").gives("a", "RE").says("the output was right, but main must return 0");
+    folder
+        .run("run a --json")
+        .gives("a", "RE")
+        .says("the output was right, but it must end with exit status 0");
     folder.run("run b --json").gives("b", "RE").never_says("the output was right");
 }

@@ -244,7 +244,7 @@ fn edits_reach_the_programs_headers_but_cannot_write_outside_the_sandbox() {
     assert_finds(&explain(&folder, "a.c --against brute --json"), "repair", 9, "`sum + 1` should be `sum`");
     assert!(!marker.exists());
     // One of the likeliest edits does write it, outside the sandbox.
-    folder.file("a.c", source.replace("n < 0", "n > 0")).run("run a.c");
+    folder.file("a.c", source.replace("n < 0", "n > 0")).run("run a.c --no-sandbox");
     assert!(marker.exists());
 }
 

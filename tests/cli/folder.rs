@@ -4,6 +4,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::OnceLock;
 
 use serde_json::Value;
 
@@ -19,6 +20,7 @@ pub struct Folder {
     pub outer: tempfile::TempDir,
     pub root: PathBuf,
     pub cache: PathBuf,
+    shared: OnceLock<tempfile::TempDir>,
 }
 
 impl Folder {
@@ -26,7 +28,7 @@ impl Folder {
         let outer = tempfile::Builder::new().prefix("blockhouse-test-").tempdir().unwrap();
         let [root, cache, temporary] = ["problem", "cache", "tmp"].map(|name| outer.path().join(name));
         fs::create_dir(&root).and_then(|()| fs::create_dir(temporary)).unwrap();
-        Self { outer, root, cache }
+        Self { outer, root, cache, shared: OnceLock::new() }
     }
 
     /// The repository's own problem, in place, with a cache that all tests share. Write nothing to it.
@@ -47,6 +49,12 @@ impl Folder {
 
     pub fn path(&self, name: &str) -> PathBuf {
         self.root.join(name)
+    }
+
+    /// A whole path to which even a contained solution can write, to tell the test what it saw.
+    pub fn shared(&self, name: &str) -> String {
+        let make = || tempfile::Builder::new().prefix("blockhouse-test-").tempdir_in("/dev/shm").unwrap();
+        self.shared.get_or_init(make).path().join(name).display().to_string()
     }
 
     pub fn file(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {

@@ -116,14 +116,15 @@ fn a_forked_script_prints_and_ends_as_a_fresh_one_does() {
 
 /// Searches 70 inputs with a script that starts with `start`. Gives what `noted` was in each forked run.
 fn noted_when_forked(folder: &Folder, start: &str, noted: &str) -> Vec<String> {
-    let log = folder.file("log.txt", "").path("log.txt");
+    let log = folder.shared("log");
+    folder.file(&log, "");
     let script = format!(
         "{start}\nif b'/server' in open('/proc/self/environ', 'rb').read():\n \
          with open({log:?}, 'a') as log: print({noted}, file=log)\nprint(input())"
     );
     folder.file("a.py", script).script("brute", "cat").file("input.spec", "1..70\n");
     folder.run("stress a.py --against brute --exhaustive -j1").exits(0).never_says("warning");
-    folder.read("log.txt").lines().map(Into::into).collect()
+    folder.read(&log).lines().map(Into::into).collect()
 }
 
 #[test]

@@ -44,7 +44,7 @@ const BODIES: [(&str, &str); 9] = [
 fn programs_that_share_a_jvm_get_their_own_verdicts() {
     let folder = Folder::new();
     folder.file("input.spec", "n: 1..70\n").script("brute", "read n; echo $((2 * n))");
-    let log = folder.outer.path().join("processes");
+    let log = folder.shared("processes");
     // A program that is refused costs a JVM for each run, so it gets few.
     let (refused, shared): (Vec<_>, Vec<_>) =
         BODIES.iter().enumerate().partition(|it| it.1.1.contains("Hook"));
@@ -83,7 +83,7 @@ fn programs_that_share_a_jvm_get_their_own_verdicts() {
 #[ignore = "needs Kotlin"]
 fn kotlin_shares_a_jvm_and_its_library_but_no_state_or_unread_input() {
     let folder = Folder::new();
-    let log = folder.outer.path().join("runs");
+    let log = folder.shared("runs");
     // In one JVM, two loadings of the library give `Unit` different hashes.
     let source = format!(
         "var runs = 0\nfun main() {{\n\

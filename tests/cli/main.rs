@@ -8,6 +8,7 @@ mod bugs;
 mod building;
 mod checkers;
 mod compare;
+mod containment;
 mod contest;
 mod docs;
 mod explain;

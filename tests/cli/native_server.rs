@@ -22,7 +22,7 @@ const PROGRAMS: [(&str, &str, &str); 9] = [
 fn programs_forked_from_a_server_get_their_own_verdicts() {
     let folder = Folder::new();
     folder.file("input.spec", "n: 1..70\n").script("brute", "read n; echo $((2 * n))");
-    let log = |name: &str| folder.outer.path().join(name);
+    let log = |name: &str| folder.shared(name);
     for (name, _, source) in PROGRAMS {
         // A forked run keeps the environment that its server was started with, as the kernel shows it.
         let head = format!(

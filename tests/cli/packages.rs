@@ -62,10 +62,10 @@ fn a_submission_that_was_timed_is_not_run_twice() {
     case(&folder, "secret/1", "", "");
     folder
         .file("problem.yaml", "")
-        .script("submissions/accepted/a.sh", &format!("echo run >> '{}'", folder.path("log").display()));
+        .script("submissions/accepted/a.sh", &format!("echo run >> '{}'", folder.shared("log")));
     for runs in ["run\n", "run\nrun\n"] {
         folder.run("run --json").exits(0).says("the time limit is 1 s").gives("a.sh", "AC");
-        assert_eq!(folder.read("log"), runs);
+        assert_eq!(folder.read(&folder.shared("log")), runs);
     }
 }
 

@@ -18,21 +18,22 @@ pub fn eventually(mut holds: impl FnMut() -> bool) {
 /// A solution that leaves a sleeper in a session of its own, notes both ids, and then does `last`.
 fn leaves_a_child(last: &str) -> Folder {
     let folder = Folder::sum();
-    let ids = folder.path("ids").display().to_string();
+    let ids = folder.shared("ids");
     let leave = format!("setsid sleep 60 &\necho $$ $! > {ids}.part; mv {ids}.part {ids}");
     folder.script("solutions/s", &format!("{leave}\n{last}"));
     folder
 }
 
 fn is_clean(folder: &Folder) -> bool {
-    let alive = folder.read("ids").split_whitespace().any(|id| Path::new("/proc").join(id).exists());
+    let alive =
+        folder.read(&folder.shared("ids")).split_whitespace().any(|id| Path::new("/proc").join(id).exists());
     !alive && folder.outer.path().join("tmp").read_dir().unwrap().next().is_none()
 }
 
 fn signalled(folder: &Folder, signal: Signal) -> Child {
     let mut command = folder.command("run --json -j1 -t 50s");
     let blockhouse = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    eventually(|| folder.path("ids").exists());
+    eventually(|| Path::new(&folder.shared("ids")).exists());
     kill_process(Pid::from_child(&blockhouse), signal).unwrap();
     blockhouse
 }
@@ -81,7 +82,7 @@ fn a_solution_that_stops_its_launcher_and_the_supervisor_hangs_nothing() {
     folder
         .script("solutions/s", "kill -STOP $(cut -d' ' -f4 /proc/$PPID/stat) $PPID")
         .script("solutions/t", "echo 5");
-    folder.run("run --json -j1 -t 100ms").exits(1).gives("/s", "TLE").gives("/t", "AC");
+    folder.run("run --json -j1 -t 100ms --no-sandbox").exits(1).gives("/s", "TLE").gives("/t", "AC");
 }
 
 #[test]
@@ -160,12 +161,10 @@ fn a_full_stack_is_named() {
 #[test]
 fn a_borderline_time_out_is_tried_again() {
     let folder = Folder::sum();
-    let once = format!(
-        "if (access(\"{0}\", F_OK)) {{ fopen(\"{0}\", \"w\"); spin(0); }}",
-        folder.path("seen").display()
-    );
+    let once =
+        format!("if (access(\"{0}\", F_OK)) {{ fopen(\"{0}\", \"w\"); spin(0); }}", folder.shared("seen"));
     folder.file("a.c", c_program(&once)).run("run -t 270ms").exits(0);
-    assert!(folder.path("seen").exists());
+    assert!(Path::new(&folder.shared("seen")).exists());
 }
 
 #[test]
@@ -178,7 +177,8 @@ fn a_file_that_cannot_be_started_is_not_the_programs_fault() {
 /// Runs a solution, and kills the first `kills` of its runs from outside.
 fn killed_from_outside(kills: usize) -> Printed {
     let folder = Folder::sum();
-    let ids = folder.file("ids", "").path("ids").display().to_string();
+    let ids = folder.shared("ids");
+    folder.file(&ids, "");
     folder.script(
         "s",
         &format!("echo $$ >> {ids}\ntest $(wc -l < {ids}) -gt {kills} || exec sleep 60\necho 5"),
@@ -187,7 +187,7 @@ fn killed_from_outside(kills: usize) -> Printed {
     let mut blockhouse = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut killed = 0;
     eventually(|| {
-        if let Some(id) = folder.read("ids").lines().take(kills).nth(killed) {
+        if let Some(id) = folder.read(&folder.shared("ids")).lines().take(kills).nth(killed) {
             kill_process(Pid::from_raw(id.parse().unwrap()).unwrap(), Signal::KILL).unwrap();
             killed += 1;
         }

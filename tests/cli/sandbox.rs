@@ -249,3 +249,61 @@ fn a_class_in_shared_memory_is_not_hidden_by_the_private_one() {
     std::fs::write(class.path().join("ada.c"), "#include <stdio.h>\nint main() { puts(\"5\"); }").unwrap();
     Folder::sum().run(&format!("grade {} --json", class.path().display())).gives("ada.c", "AC");
 }
+
+#[test]
+#[ignore = "needs Landlock, Python and Node.js"]
+fn installed_libraries_are_readable_and_answers_beside_them_are_not() {
+    let folder = Folder::sum();
+    let (outer, home) = (folder.outer.path(), folder.outer.path().join("home"));
+    let asked = Printed::of(folder.command_of("/usr/bin/python3", "-m site --user-site").env("HOME", &home));
+    folder.file(&format!("{}/installed.py", asked.stdout.trim()), "FIVE = 5");
+    folder.file("../course.py", "FIVE = 5").file("../home/.node_modules/five.js", "module.exports = 5");
+    folder.file("solutions/reference.py", "FIVE = 5\nprint(sum(map(int, input().split())))");
+    folder.file("beside.py", "FIVE = 5").file("class/js.js", "console.log(require('five'))");
+    for module in ["installed", "course", "reference", "beside"] {
+        folder.file(&format!("class/uses_{module}.py"), format!("import {module}\nprint({module}.FIVE)"));
+    }
+    let hidden = format!("print(open({:?} + '.ans').read())", folder.path("1"));
+    folder.file("class/peeks.py", hidden).file("class/wrong.py", "import course\n1 / 0");
+    let grade = || {
+        let path = std::env::join_paths([outer, &folder.root, &folder.path("solutions")]).unwrap();
+        let mut command = folder.command("grade class --json -t 20s");
+        Printed::of(command.env("HOME", &home).env("PYTHONPATH", path).env("PATH", "/usr/bin:/bin"))
+    };
+    let printed = grade().exits(2).gives("installed.py", "AC").gives("course.py", "AC").gives("js.js", "AC");
+    let printed = printed.gives("uses_reference.py", "RE").gives("peeks.py", "RE").gives("wrong.py", "RE");
+    printed.gives("beside.py", "JE").says("beside.py\\\"]` under [languages.python]");
+    folder.file("blockhouse.toml", "languages.python.read = ['beside.py']");
+    grade().exits(0).gives("beside.py", "AC").gives("peeks.py", "RE");
+}
+
+#[test]
+#[ignore = "needs Landlock"]
+fn what_an_added_toolchain_is_refused_is_no_fault_of_a_students() {
+    let folder = Folder::sum();
+    let [settings, library, notes] =
+        ["settings", "library", "notes"].map(|name| folder.outer.path().join(name));
+    [&settings, &library, &notes].into_iter().for_each(|file| std::fs::write(file, "true").unwrap());
+    // Neither says what it was refused.
+    folder.script("../compile", &format!("cat {} 2>&- && cp \"$1\" \"$2\"", settings.display()));
+    folder.script("../interpret", &format!("cat {} >/dev/null 2>&- && . \"$1\"", library.display()));
+    folder.file("class/ada.toy", "echo 5").file("class/bob.toy", format!("cat {}", notes.display()));
+    folder.file("class/cy.toy", format!("cat {}.ans", folder.path("1").display()));
+    let grade = |read: &str| {
+        let commands = "compile = '../compile {source} {build}/a'\nrun = '../interpret {build}/a'";
+        folder.file(
+            "blockhouse.toml",
+            format!("[languages.toy]\nextensions = ['toy']\n{commands}\nread = [{read}]"),
+        );
+        folder.run("grade class --out out --json")
+    };
+    for (read, hidden) in [("", &settings), ("'../settings'", &library)] {
+        let printed = grade(read).exits(2).gives("ada.toy", "JE");
+        printed.says(&format!("the sandbox hides {}", hidden.display())).says("under [languages.toy]");
+    }
+    grade("'../settings', '../library'")
+        .exits(0)
+        .gives("ada.toy", "AC")
+        .gives("bob.toy", "RE")
+        .gives("cy.toy", "RE");
+}

@@ -113,11 +113,11 @@ fn slowness_is_no_fault_where_the_limit_and_the_sizes_are_guesses() {
 #[test]
 fn a_time_out_is_not_shrunk_past_the_deadline() {
     let folder = Folder::new();
-    let runs = folder.path("runs");
+    let runs = folder.shared("runs");
     folder.file("input.spec", "n: 5..1e5\nlist(n, 1..9)\n");
-    folder.script("a", &format!("echo >> '{}'; while :; do :; done", runs.display()));
+    folder.script("a", &format!("echo >> {runs}; while :; do :; done"));
     folder.run("stress a --for 1500ms -t 1s -j 1").exits(1).says("TLE").says("shrinking was stopped");
-    assert!(folder.read("runs").len() <= 2, "the run that found it, and at most one to confirm it");
+    assert!(folder.read(&runs).len() <= 2, "the run that found it, and at most one to confirm it");
 }
 
 /// A statement of two numbers with `rules` among its constraints, and `output` as its last section.

@@ -92,6 +92,8 @@ impl Listener {
     fn accept(&self) -> Option<TcpStream> {
         let mut ready: Vec<_> = self.0.iter().map(|socket| PollFd::new(socket, PollFlags::IN)).collect();
         channel::wait(&mut ready, Some(Duration::from_millis(200))).ok()?;
-        self.0.iter().find_map(|socket| socket.accept().ok()).map(|(stream, _)| stream)
+        let (stream, _) = self.0.iter().find_map(|socket| socket.accept().ok())?;
+        // On macOS it has the listener's mode, in which a read would never wait.
+        stream.set_nonblocking(false).ok().map(|()| stream)
     }
 }

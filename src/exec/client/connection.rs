@@ -1,16 +1,19 @@
 //! Blockhouse's side of a launcher: its socket, its working folder and its processes.
 
 use std::ffi::OsString;
-use std::fs;
+use std::fs::{self, File};
 use std::os::fd::OwnedFd;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Stdio};
 
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::exec::back_end::{BackEnd, Descendants};
+use crate::exec::command::Command;
+use crate::exec::folders;
 use crate::exec::message::{self, Isolation};
+use crate::exec::refusal::Refusal;
 use crate::sys::files;
 use crate::sys::process::{self, Pid};
 use crate::sys::tree::Process;
@@ -25,6 +28,8 @@ pub struct Connection {
     pub broken: bool,
     /// The words of the last program, if it ended by `Stop::External`.
     pub killed: Option<Vec<OsString>>,
+    /// The monitor's, if its programs are confined.
+    log: Option<File>,
     owner: Owner,
 }
 
@@ -37,32 +42,36 @@ enum Owner {
 
 impl Connection {
     pub fn start(isolation: Isolation) -> Result<Self> {
-        Self::start_with(&[&(isolation as usize).to_string()])
+        Self::start_with(isolation, &[])
     }
 
     /// For one program that serves many runs. Nobody asks for its own peak memory, so the launcher starts sooner.
-    pub fn start_for_server() -> Result<Self> {
-        Self::start_with(&[&(Isolation::None as usize).to_string(), message::UNMEASURED])
+    pub fn start_for_server(command: &Command) -> Result<Self> {
+        Self::start_with(Isolation::of(command), &[message::UNMEASURED])
     }
 
-    fn start_with(arguments: &[&str]) -> Result<Self> {
+    fn start_with(isolation: Isolation, arguments: &[&str]) -> Result<Self> {
         let back_end = BackEnd::chosen()?;
         let private = tempfile::Builder::new().prefix("blockhouse-").tempdir().map_err(|error| {
             Diagnostic::io("make a working folder", error).help("set TMPDIR to a folder with room")
         })?;
         let (socket, theirs) = back_end.socket_pair().to("start a launcher")?;
+        let log = (isolation != Isolation::None).then(files::log).transpose().to("start a launcher")?;
+        let their_log = log.as_ref().map(File::try_clone).transpose().to("start a launcher")?;
         let supervisor = std::process::Command::new(back_end.executable().to("find the blockhouse binary")?)
             .arg0(back_end.launcher_name())
             .arg(private.path())
+            .arg((isolation as usize).to_string())
             .args(arguments)
             .env_clear()
             .envs(std::env::var_os("LD_LIBRARY_PATH").map(|path| ("LD_LIBRARY_PATH", path)))
             .stdin(theirs)
-            .stdout(Stdio::null())
+            .stdout(their_log.map_or_else(Stdio::null, Stdio::from))
             .stderr(Stdio::null())
             .spawn()
             .to("start a launcher")?;
-        let (descendants, folder) = (back_end.below(supervisor.id() as Pid), private.keep().join("work"));
+        let (descendants, folder) =
+            (back_end.below(supervisor.id() as Pid), private.keep().join(folders::WORK));
         Ok(Self {
             back_end,
             socket,
@@ -70,12 +79,13 @@ impl Connection {
             folder,
             broken: false,
             killed: None,
+            log,
             owner: Owner::Supervisor(supervisor),
         })
     }
 
     /// The connection to a server that `launcher`, the process behind `host`, has started.
-    pub fn hosted(host: Self, launcher: Pid, socket: OwnedFd) -> Self {
+    pub fn hosted(mut host: Self, launcher: Pid, socket: OwnedFd) -> Self {
         let (descendants, folder) = (host.back_end.below(launcher), host.folder.clone());
         Self {
             back_end: host.back_end,
@@ -84,6 +94,7 @@ impl Connection {
             folder,
             broken: false,
             killed: None,
+            log: host.log.take(),
             owner: Owner::Host(Box::new(host)),
         }
     }
@@ -130,6 +141,31 @@ impl Connection {
             Some(_) => Err(Diagnostic::new("a launcher could not start, or could not go on")
                 .help("raise `ulimit -n` and `ulimit -u`, or lower --jobs")),
         }
+    }
+
+    /// After a run of `command`: gives what that was refused, and empties its temporary folder if it used that.
+    pub fn settle(&self, command: &Command) -> Result<Vec<Refusal>> {
+        let Some(log) = &self.log else { return Ok(Vec::new()) };
+        let mut bytes = vec![0; log.metadata().to("hear from the launcher")?.len() as usize];
+        if bytes.is_empty() {
+            return Ok(Vec::new());
+        }
+        log.read_exact_at(&mut bytes, 0).and_then(|()| log.set_len(0)).to("hear from the launcher")?;
+        let mut attempts = Refusal::all_in(&bytes);
+        if let Some(grant) = &command.grant {
+            grant.keep_refused(&mut attempts);
+            return Ok(attempts);
+        }
+        let private = self.folder.with_file_name("").canonicalize().to_path("open", &self.folder)?;
+        let temporary = private.join(folders::TEMPORARY);
+        if attempts.iter().any(|attempt| attempt.real.starts_with(&temporary)) {
+            let _ = fs::remove_file(&temporary);
+            files::remove_tree(&temporary)
+                .and_then(|()| fs::create_dir(&temporary))
+                .to_path("empty", &temporary)?;
+        }
+        attempts.retain(|attempt| !attempt.real.starts_with(&private));
+        Ok(attempts)
     }
 
     /// Reusing a folder that is still empty costs a tenth of making a new one.

@@ -42,8 +42,8 @@ const POLL: Duration = Duration::from_millis(20);
 pub struct ForkServers(Vec<Program>);
 
 struct Program {
-    /// What is settled when the server starts: its words, the environment and the stack.
-    key: (Vec<OsString>, Bytes),
+    /// What is settled when the server starts: its words, the environment, the stack and whether it is contained.
+    key: (Vec<OsString>, Bytes, bool),
     runs: u64,
     /// The last run before a new server starts.
     restart_after: u64,
@@ -65,7 +65,7 @@ impl ForkServers {
     ) -> Result<Option<&mut Connection>> {
         interrupt.check()?;
         let words = command.words.iter().take(server.words);
-        let key = (words.chain(&command.environment).cloned().collect(), caps.stack);
+        let key = (words.chain(&command.environment).cloned().collect(), caps.stack, command.is_contained);
         let program = match self.0.iter().position(|program| program.key == key) {
             Some(index) => self.0.remove(index),
             None => Program { key, runs: 0, restart_after: server.plain_runs, connection: None },
@@ -97,7 +97,7 @@ fn start(
     interrupt: &Interrupt,
 ) -> Result<Option<Connection>> {
     const ACTION: &str = "start a fork server";
-    let host = Connection::start_for_server()?;
+    let host = Connection::start_for_server(command)?;
     host.empty_folder()?;
     let mut command = command.clone();
     command.words.truncate(server.words);

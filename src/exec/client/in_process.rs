@@ -10,6 +10,7 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -53,8 +54,8 @@ pub struct Hosts {
 }
 
 struct Slot {
-    /// What is settled when a host starts: the runtime's own words, the environment and two limits.
-    key: (Vec<OsString>, Bytes, Bytes),
+    /// What is settled when a host starts: the runtime's own words, the environment, two limits and containment.
+    key: (Vec<OsString>, Bytes, Bytes, bool),
     /// How many plain runs come before a host is started.
     plain_runs: u64,
     /// The least time and memory of a plain run, which a hosted one is charged too.
@@ -90,7 +91,7 @@ impl Hosts {
         if self.refused.contains(name) || program.iter().any(|word| word.to_str().is_none()) {
             return plain();
         }
-        let key = ([runtime, &command.environment].concat(), caps.stack, caps.output);
+        let key = ([runtime, &command.environment].concat(), caps.stack, caps.output, command.is_contained);
         let slot = match self.slots.iter().position(|slot| slot.key == key) {
             Some(index) => self.slots.remove(index),
             None => Slot { key, plain_runs: PLAIN_RUNS, startup: None, running: None },
@@ -104,6 +105,7 @@ impl Hosts {
         }
         if let Some(mut running) = slot.running.take() {
             let (outcome, run) = running.run(program, input, caps, interrupt)?;
+            let refused = running.connection.settle(command)?;
             match outcome {
                 Outcome::Ended if running.is_as_new() => slot.running = Some(running),
                 Outcome::Refused => drop(self.refused.insert(name.to_vec())),
@@ -111,7 +113,7 @@ impl Hosts {
             }
             if let Some(run) = run {
                 let (cpu, memory) = slot.startup.unwrap_or_default();
-                return Ok(Execution { cpu: run.cpu + cpu, memory, ..run });
+                return Ok(Execution { cpu: run.cpu + cpu, memory, refused, ..run });
             }
         }
         let run = plain()?;
@@ -132,7 +134,7 @@ impl RunningHost {
         interrupt: &Interrupt,
     ) -> Result<Option<Self>> {
         const ACTION: &str = "start a runtime";
-        let connection = Connection::start_for_server()?;
+        let connection = Connection::start_for_server(command)?;
         connection.empty_folder()?;
         let [source, files @ ..] =
             [host.file_name, "input", "output", "errors"].map(|name| connection.folder.with_file_name(name));
@@ -191,7 +193,7 @@ impl RunningHost {
         self.runs += 1;
         self.files.iter().for_each(|file| drop(fs::remove_file(file)));
         let written =
-            File::create(&self.files[0]).and_then(|mut file| io::copy(&mut input.reader(), &mut file));
+            File::create_new(&self.files[0]).and_then(|mut file| io::copy(&mut input.reader(), &mut file));
         written.to("pass on the input")?;
         if channel::send(&self.socket, program.join("\0".as_ref()).as_encoded_bytes(), &[]).is_err() {
             return UNSURE;
@@ -244,6 +246,8 @@ impl RunningHost {
         }
         File::options()
             .write(true)
+            // A contained program could have put a link there.
+            .custom_flags(libc::O_NOFOLLOW)
             .open(path)
             .and_then(|file| file.set_len(length))
             .to_path("shorten", path)?;
@@ -266,5 +270,6 @@ fn hosted(exit: Exit, cpu: Duration, began: Instant) -> Execution {
         stderr_len,
         forked: true,
         sandboxed: false,
+        refused: Vec::new(),
     }
 }

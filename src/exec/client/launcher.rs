@@ -76,13 +76,7 @@ impl Launcher {
 
     pub(super) fn connection(&mut self, command: &Command) -> Result<(&mut Connection, &Interrupt)> {
         self.interrupt.check()?;
-        let isolation = match &command.grant {
-            None => Isolation::None,
-            Some(grant) if grant.sandbox.can_hide_shared_memory(&grant.read) => {
-                Isolation::SandboxWithSharedMemory
-            }
-            Some(_) => Isolation::Sandbox,
-        };
+        let isolation = Isolation::of(command);
         let slot = &mut self.connections[isolation as usize];
         let connection = match slot.take().filter(|connection| !connection.broken) {
             Some(connection) => connection,

@@ -87,7 +87,7 @@ impl<'a> Running<'a> {
         let ruleset = command
             .grant
             .as_ref()
-            .map(|grant| grant.sandbox.ruleset(&grant.read, &grant.writable(folder)))
+            .map(|grant| grant.sandbox.ruleset([&grant.read, &grant.list, &grant.writable(folder)]))
             .transpose()?;
         let signals = Signals {
             only_own: command.grant.as_ref().is_some_and(|grant| !grant.sandbox.scopes_signals()),
@@ -221,6 +221,7 @@ impl<'a> Running<'a> {
             stderr: std::mem::take(&mut self.kept).finish(),
             forked: self.connection.forks(),
             sandboxed: self.command.grant.is_some(),
+            refused: self.connection.settle(self.command)?,
         };
         // The kernel's CPU limit also kills by SIGKILL.
         let within_caps = run.cpu <= self.caps.cpu && run.memory <= self.caps.memory;

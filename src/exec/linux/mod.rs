@@ -1,4 +1,6 @@
-//! The back end for Linux: its launcher, which can adopt orphans, and the sandbox.
+//! The back end for Linux: its launcher, which can adopt orphans, containment and the sandbox.
 
+pub mod containment;
+mod monitor;
 pub mod sandbox;
 pub mod server;

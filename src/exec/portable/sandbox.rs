@@ -6,6 +6,24 @@ use std::path::{Path, PathBuf};
 use crate::diagnostic::Result;
 use crate::exec::back_end::BackEnd;
 
+/// Nor can it contain.
+pub mod containment {
+    use crate::diagnostic::Result;
+    use crate::exec::back_end::BackEnd;
+
+    pub fn check() -> Result<()> {
+        Err(BackEnd::no_sandbox())
+    }
+
+    pub fn gaps() -> Vec<&'static str> {
+        Vec::new()
+    }
+
+    pub fn run(_command: &mut std::process::Command, _private: &std::path::Path) -> std::io::Result<()> {
+        Err(std::io::ErrorKind::Unsupported.into())
+    }
+}
+
 #[derive(Debug)]
 pub enum Sandbox {}
 
@@ -14,11 +32,39 @@ impl Sandbox {
         Err(BackEnd::no_sandbox())
     }
 
-    pub fn new(_secrets: impl IntoIterator<Item = PathBuf>) -> Result<Self> {
+    pub fn new(_secrets: Vec<PathBuf>, _answers: Vec<PathBuf>) -> Result<Self> {
         Err(BackEnd::no_sandbox())
     }
 
     pub fn without_secrets(&self, _place: &Path) -> Vec<PathBuf> {
+        match *self {}
+    }
+
+    pub fn is_watched(&self) -> bool {
+        match *self {}
+    }
+
+    pub fn try_rules(&self, _path: &Path) -> Result<()> {
+        match *self {}
+    }
+
+    pub(in crate::exec) fn without_answers(&self, _place: &Path) -> Vec<PathBuf> {
+        match *self {}
+    }
+
+    pub(in crate::exec) fn is_answer(&self, _real: &Path) -> bool {
+        match *self {}
+    }
+
+    pub fn leads_to_answer(&self, _real: &Path) -> bool {
+        match *self {}
+    }
+
+    pub fn is_secret(&self, _real: &Path) -> bool {
+        match *self {}
+    }
+
+    pub(in crate::exec) fn is_system(&self, _real: &Path) -> bool {
         match *self {}
     }
 
@@ -34,7 +80,7 @@ impl Sandbox {
         match *self {}
     }
 
-    pub(in crate::exec) fn ruleset(&self, _read: &[PathBuf], _writable: &[PathBuf]) -> Result<OwnedFd> {
+    pub(in crate::exec) fn ruleset(&self, _paths: [&[PathBuf]; 3]) -> Result<OwnedFd> {
         match *self {}
     }
 }

@@ -21,7 +21,7 @@ pub fn supervise(folder: &Path) -> io::Result<u8> {
     let leader = session::start()?;
     // Linux starts a program's peak memory at its parent's.
     #[cfg(target_os = "linux")]
-    let forked = crate::sys::slim::fork()?;
+    let forked = crate::sys::slim::fork(|| {})?;
     #[cfg(not(target_os = "linux"))]
     let forked = process::fork()?;
     let Some(launcher) = forked else { return serve(leader).map(|()| 0) };

@@ -59,6 +59,7 @@ pub const TRAITS: Traits = Traits {
     },
     runtime: Runtime {
         is_native: true,
+        success: "main must return 0",
         flush: Some("fflush(stdout)"),
         crash,
         faults: &[

@@ -64,6 +64,13 @@ pub const TRAITS: Traits = Traits {
     runtime: Runtime {
         runner: Runner::InProcess(&HOST),
         inherits: &["JAVA_HOME"],
+        temporary_flag: Some("-Djava.io.tmpdir="),
+        network_error: Some("java.net."),
+        end_of_input: &[
+            "NoSuchElementException\n\tat java.base/java.util.Scanner",
+            "No line found",
+            "EOF has already been reached",
+        ],
         flush: Some("flush() on the writer"),
         crash,
         faults: &[

@@ -16,7 +16,11 @@ pub fn language() -> Language {
 const TRAITS: Traits = Traits {
     install: "install Node.js, as with `apt install nodejs`",
     sample: "const [a, b] = require('fs').readFileSync(0, 'utf8').split(' ').map(Number);\nconsole.log(a + b);\n",
-    tools: &[Tool { ask: &["-p", "process.execPath"], ..Tool::named("node") }],
+    tools: &[Tool {
+        ask: &["-p", "process.execPath"],
+        list_search_path: &["-p", "require('module').globalPaths.join('\\n')"],
+        ..Tool::named("node")
+    }],
     syntax: Syntax {
         family: "javascript",
         slash_comments: true,
@@ -44,6 +48,7 @@ const TRAITS: Traits = Traits {
         )),
         inherits: &["NODE_PATH"],
         module_path: Some("NODE_PATH"),
+        user_folders: &[(".node_modules", "NODE_PATH"), (".node_libraries", "NODE_PATH")],
         crash,
         faults: &[
             ("JavaScript heap out of memory", Fault::OutOfMemory),

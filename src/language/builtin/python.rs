@@ -22,7 +22,11 @@ pub const TRAITS: Traits = Traits {
     install: "install Python 3, as with `apt install python3`",
     sample: "print(sum(map(int, input().split())))\n",
     variant_of: None,
-    tools: &[Tool { ask: &["-c", "import sys; print(sys.executable)"], ..Tool::named("python") }],
+    tools: &[Tool {
+        ask: &["-c", "import sys; print(sys.executable)"],
+        list_search_path: &["-c", "import sys; print(*sys.path, sep='\\n')"],
+        ..Tool::named("python")
+    }],
     syntax: Syntax {
         family: "python",
         starts,
@@ -51,6 +55,8 @@ pub const TRAITS: Traits = Traits {
         inherits: &["PYTHONPATH", "PYTHONHOME"],
         environment: &["PYTHONUTF8=1", "PYTHONDONTWRITEBYTECODE=1"],
         module_path: Some("PYTHONPATH"),
+        user_folders: &[(".local", "PYTHONUSERBASE")],
+        end_of_input: &["EOFError"],
         flush: Some("print(…, flush=True)"),
         crash,
         faults: &[

@@ -80,7 +80,7 @@ const TRAITS: Traits = Traits {
             ("CARGO_PROFILE_RELEASE_DEBUG_ASSERTIONS", "true"),
             ("CARGO_PROFILE_RELEASE_DEBUG", "true"),
         ],
-        debugger_commands: &["break rust_panic"],
+        debugger_breaks: &["rust_panic"],
         listing_flags: "--error-format=json --cap-lints=allow",
         ..Traits::NONE.profiles
     },

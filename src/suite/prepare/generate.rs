@@ -91,7 +91,7 @@ impl Preparation<'_> {
         if missing.is_empty() {
             return Ok(places);
         }
-        let judge = Judge::new(problem, self.interrupt, self.events)?;
+        let judge = Judge::new(problem, self.interrupt, self.events)?.with_confinement(self.confinement)?;
         let workers = &mut judge.workers(self.jobs);
         let mut sources: Vec<&Source> = missing.iter().map(|(_, _, source, _)| *source).collect();
         sources.sort_by_key(|source| &source.name);

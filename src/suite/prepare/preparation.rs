@@ -2,6 +2,7 @@
 
 use crate::cache::Cache;
 use crate::event::Events;
+use crate::judge::Confinement;
 use crate::problem::{Case, Problem};
 use crate::sys::interrupt::Interrupt;
 
@@ -11,6 +12,7 @@ pub struct Preparation<'a> {
     pub interrupt: &'a Interrupt,
     pub events: Events<'a>,
     pub jobs: usize,
+    pub confinement: Confinement,
     /// Whether a case will be judged. The others are left as they are.
     pub wanted: &'a (dyn Fn(&Case) -> bool + Sync),
 }

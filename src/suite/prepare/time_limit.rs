@@ -138,7 +138,7 @@ impl Preparation<'_> {
         if unknown.is_empty() {
             return Ok(passes);
         }
-        let judge = Judge::new(problem, self.interrupt, self.events)?;
+        let judge = Judge::new(problem, self.interrupt, self.events)?.with_confinement(self.confinement)?;
         let workers = &mut judge.workers(self.jobs);
         let steps = Steps::begin(
             self.events,

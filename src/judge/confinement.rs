@@ -1,0 +1,144 @@
+//! What solutions are kept from, and what their judgements say when that may be why they failed.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use parking_lot::Mutex;
+
+use super::judgement::Judgement;
+use crate::diagnostic::Result;
+use crate::event::{Event, Events};
+use crate::exec::{Attempted, Grant, Refusal, Sandbox, containment};
+use crate::language::Source;
+use crate::problem::Problem;
+use crate::toolchain::{Program, refusals};
+use crate::verdict::Verdict;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Confinement {
+    None,
+    /// Where the system can contain.
+    #[default]
+    Contained,
+    /// Builds too.
+    Sandbox,
+}
+
+/// Carries out a `Confinement` for one problem.
+pub struct Confiner<'a> {
+    problem: &'a Problem,
+    events: Events<'a>,
+    pub confinement: Confinement,
+    /// Under `Confinement::Sandbox`, a grant of nothing.
+    grant: Option<Grant>,
+    can_contain: OnceLock<bool>,
+    /// The programs of whose refusals a note has told.
+    told: Mutex<HashSet<String>>,
+}
+
+impl<'a> Confiner<'a> {
+    pub(super) fn new(problem: &'a Problem, events: Events<'a>) -> Self {
+        let (confinement, grant, can_contain, told) = Default::default();
+        Self { problem, events, confinement, grant, can_contain, told }
+    }
+
+    pub(super) fn set(&mut self, confinement: Confinement, cache: &Path) -> Result<()> {
+        self.confinement = confinement;
+        self.grant = (confinement == Confinement::Sandbox).then(|| self.sandbox(cache, [])).transpose()?;
+        Ok(())
+    }
+
+    pub(super) fn contains(&self) -> bool {
+        self.confinement == Confinement::Contained
+            && *self.can_contain.get_or_init(|| containment::check().is_ok())
+    }
+
+    pub(super) fn sandbox(&self, cache: &Path, secrets: impl IntoIterator<Item = PathBuf>) -> Result<Grant> {
+        let problem = self.problem;
+        let secrets: Vec<PathBuf> = [&problem.root, &problem.cases_folder, cache]
+            .into_iter()
+            .map(PathBuf::from)
+            .chain(secrets)
+            .collect();
+        // The problem folder may hold a library too, so there each case and solution is named.
+        let holds_root =
+            |folder: &PathBuf| folder.canonicalize().is_ok_and(|real| problem.root.starts_with(real));
+        let mut answers: Vec<PathBuf> =
+            secrets.iter().filter(|secret| !holds_root(secret)).cloned().collect();
+        let cases = problem.cases.iter().flat_map(|case| [Some(&case.input), case.answer.as_ref()]).flatten();
+        let solutions = problem.solutions.iter().map(|solution| &solution.source).chain(&problem.reference);
+        let files = cases.filter_map(|file| file.path()).chain(solutions.map(|source| source.path.as_path()));
+        let apart = files.filter(|file| !answers.iter().any(|folder| file.starts_with(folder)));
+        answers.extend(apart.map(PathBuf::from).collect::<Vec<_>>());
+        let sandbox = Sandbox::new(secrets, answers)?;
+        sandbox.try_rules(cache)?;
+        Ok(Grant::of_nothing(sandbox))
+    }
+
+    /// Under `--sandbox`, what a program needs that is built where it lies: the code that it includes or imports.
+    pub(super) fn grant_in_place(&self, source: &Source) -> Option<Grant> {
+        let (mut grant, languages) = (self.grant.clone()?, &self.problem.languages);
+        let mut files = languages.files_of(source, &self.problem.root);
+        let settings = source.traits().compiler.settings;
+        files.retain(|file| {
+            let is_code =
+                languages.traits_of_file(file).is_some() || settings.iter().any(|name| file.ends_with(name));
+            is_code && file.is_file() && *file != source.path
+        });
+        grant.list.extend(source.path.parent().filter(|_| !files.is_empty()).map(PathBuf::from));
+        grant.read.extend(files);
+        Some(grant)
+    }
+
+    /// Has the `judgement` of `program` tell of what its run was refused.
+    ///
+    /// | The run | Then |
+    /// |---|---|
+    /// | Failed in the sandbox, for want of something that it had a right to | JE |
+    /// | Failed in the sandbox otherwise | If it printed the error, the message says what is forbidden |
+    /// | Failed when contained | The message names the refusal and `--no-sandbox` |
+    /// | Has not failed so far, when contained | A note does, once. Its output may yet be compared, or be an answer |
+    pub(super) fn with_refusals(&self, program: &Program, mut judgement: Judgement) -> Judgement {
+        let (run, failed) = (&judgement.run, judgement.verdict.blames_program());
+        if run.sandboxed {
+            if let Some(excuse) = failed.then(|| program.excuse(run)).flatten() {
+                return Judgement { difference: None, award: None, ..judgement.failed(Verdict::Je, excuse) };
+            }
+            if judgement.verdict == Verdict::Re
+                && refusals::tells_of_refusal(&String::from_utf8_lossy(&run.stderr))
+            {
+                judgement.message += "; the sandbox forbids sockets, signals to other processes, and files outside the working folder";
+            }
+            return judgement;
+        }
+        let network_error = program.language().traits.runtime.network_error;
+        let is_meant = |refusal: &&Refusal| {
+            refusal.attempted != Attempted::Network
+                || network_error.is_none_or(|words| String::from_utf8_lossy(&run.stderr).contains(words))
+        };
+        let first = refusals::telling(run).find(is_meant);
+        let refused = match first {
+            Some(Refusal { attempted: Attempted::Network, .. }) => "the network".into(),
+            Some(Refusal { path, .. }) => format!("a write to {}", path.display()),
+            // Signals and sockets with a path are refused unseen, as is everything where there is no listener.
+            None if failed
+                && self.contains()
+                && refusals::tells_of_refusal(&String::from_utf8_lossy(&run.stderr)) =>
+            {
+                judgement.message += "; the sandbox may have refused that, and --no-sandbox turns it off";
+                return judgement;
+            }
+            None => return judgement,
+        };
+        if failed {
+            judgement.message += &format!("; the sandbox refused it {refused}, which --no-sandbox allows");
+        } else if self.told.lock().insert(program.name().into()) {
+            let name = program.name();
+            (self.events)(Event::Note(format!(
+                "the sandbox refused {name} {refused}, which --no-sandbox allows"
+            )));
+        }
+        judgement
+    }
+}

@@ -1,0 +1,201 @@
+//! Whose fault it is when a build or a run fails after the sandbox has refused it something.
+
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+use super::inputs;
+use crate::exec::{Attempted, Execution, Grant, Refusal, Sandbox};
+use crate::language::{self, Language, Source};
+
+/// What runtimes try, and do without. Each is the start of a name in the path.
+const OPTIONAL: [&str; 24] = [
+    "/hsperfdata_",
+    "/hs_err_pid",
+    "/.java_pid",
+    "/__pycache__",
+    "/etc/passwd",
+    "/etc/group",
+    "/etc/nsswitch.conf",
+    "/etc/host",
+    "/etc/resolv.conf",
+    "/etc/gai.conf",
+    "/etc/timezone",
+    "/etc/locale",
+    "/etc/os-release",
+    "/etc/lsb-release",
+    "/etc/debian_version",
+    "/etc/redhat-release",
+    "/etc/machine-id",
+    "/etc/gitconfig",
+    "/etc/inputrc",
+    "/etc/terminfo",
+    "/etc/ssl",
+    "/etc/pki",
+    "/var/lib/sss",
+    "/run/systemd",
+];
+
+/// How runtimes word the errors that the sandbox gives.
+const WORDS: [&str; 5] = [
+    "Permission denied",
+    "permission denied",
+    "Operation not permitted",
+    "Function not implemented",
+    "AccessDenied",
+];
+
+pub fn tells_of_refusal(log: &str) -> bool {
+    WORDS.iter().any(|words| log.contains(words))
+}
+
+/// The refusals that may have changed what a program did.
+pub fn telling(run: &Execution) -> impl Iterator<Item = &Refusal> {
+    run.refused.iter().filter(|refusal| {
+        let paths = [&refusal.path, &refusal.real].map(|path| path.to_string_lossy());
+        !OPTIONAL.iter().any(|name| paths.iter().any(|path| path.contains(name)))
+    })
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Place {
+    /// A case, a solution, another submission, or a folder that leads to one.
+    Answers,
+    /// The rest of the problem, the home and temporary folders, and whatever else not everyone may read.
+    Private,
+    Public,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Facts {
+    attempted: Attempted,
+    place: Place,
+    /// The command is a config's, so we do not know what it needs, nor whether it says so when it is refused.
+    is_custom: bool,
+    /// The program's own files name the file.
+    is_in_source: bool,
+    /// What was printed says that it was refused.
+    is_in_log: bool,
+}
+
+/// | Refused | It is our fault if |
+/// |---|---|
+/// | A write | The command is a config's, and the source does not name the file |
+/// | A read of answers | Never |
+/// | A private read | The source does not name the file, and the command is a config's or complains of it |
+/// | A public read | The command is a config's, or either names the file |
+fn is_ours(Facts { attempted, place, is_custom, is_in_source, is_in_log }: Facts) -> bool {
+    match (attempted, place) {
+        (Attempted::Network, _) | (Attempted::Read, Place::Answers) => false,
+        (Attempted::Write, _) => is_custom && !is_in_source,
+        (Attempted::Read, Place::Private) => !is_in_source && (is_custom || is_in_log),
+        (Attempted::Read, Place::Public) => is_custom || is_in_source || is_in_log,
+    }
+}
+
+/// A build or a run in the sandbox that has failed.
+pub struct Failed<'a> {
+    pub run: &'a Execution,
+    pub grant: &'a Grant,
+    pub source: &'a Source,
+    pub language: &'a Language,
+    pub is_build: bool,
+}
+
+impl Failed<'_> {
+    /// Why it cannot be held against the program, if the sandbox refused something that the program had a right to.
+    pub fn excuse(&self) -> Option<String> {
+        let Self { run, grant, language, .. } = *self;
+        let is_custom = if self.is_build { language.custom } else { language.has_custom_run() };
+        let printed = if self.is_build { run.stdout.head(32 << 10).unwrap_or_default() } else { Vec::new() };
+        let log = String::from_utf8_lossy(&[&run.stderr[..], &printed].concat()).into_owned();
+        let code = std::cell::LazyCell::new(|| {
+            let files = inputs::files_under(&self.source.path)
+                .chain([self.source.path.clone()])
+                .filter(|it| it.is_file() && !it.is_symlink());
+            files.take(1000).map(|file| language::read_code(&file)).collect::<String>()
+        });
+        if !grant.sandbox.is_watched() {
+            let names_line =
+                || log.lines().flat_map(language::Frame::all_in).any(|it| self.source.file_of(&it).is_some());
+            let may_be_ours = tells_of_refusal(&log)
+                || if self.is_build {
+                    is_custom && !names_line()
+                } else {
+                    language::mentions(&code, "tmpfile")
+                };
+            return may_be_ours.then(|| UNSEEN.into());
+        }
+        let is_ours = |&&Refusal { attempted, ref path, ref real }: &&Refusal| {
+            let place = place_of(&grant.sandbox, real);
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let is_in_log = log.lines().any(|line| line.contains(&*name) && tells_of_refusal(line));
+            // A source may piece a path together. Only a whole one shows that it counts on a public file.
+            let mention = if place == Place::Public { path.to_string_lossy() } else { name };
+            (attempted, place) != (Attempted::Read, Place::Answers)
+                && is_ours(Facts {
+                    attempted,
+                    place,
+                    is_custom,
+                    is_in_source: code.contains(&*mention),
+                    is_in_log,
+                })
+        };
+        let Refusal { attempted, path, .. } = telling(run).find(is_ours)?;
+        let (path, table) = (path.to_string_lossy(), format!("[languages.{}]", language.name));
+        Some(match attempted {
+            Attempted::Read => {
+                let value = toml::Value::from(&*path);
+                format!("the sandbox hides {path}; to allow it, add `read = [{value}]` under {table}")
+            }
+            _ => {
+                let folder = if self.is_build { "{build}" } else { "its working folder" };
+                format!(
+                    "the sandbox refused a write to {path}; have the command under {table} write only in {folder}"
+                )
+            }
+        })
+    }
+}
+
+const UNSEEN: &str = "the sandbox may have caused this failure, and this system does not show what it refuses; see \
+                      `blockhouse doctor`, the `read` key and --no-sandbox";
+
+fn place_of(sandbox: &Sandbox, real: &Path) -> Place {
+    let is_closed = |path: &Path| path.metadata().is_ok_and(|it| it.mode() & 0o005 == 0);
+    let is_personal = ["/home", "/tmp", "/var/tmp"].iter().any(|folder| real.starts_with(folder));
+    if sandbox.leads_to_answer(real) {
+        Place::Answers
+    } else if is_personal || sandbox.is_secret(real) || real.ancestors().any(is_closed) {
+        Place::Private
+    } else {
+        Place::Public
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_a_toolchain_or_a_course_provides_is_our_fault() {
+        use Attempted::{Read, Write};
+        // Whether the command is custom, the source names the file, and the log does.
+        let table = [
+            (Read, Place::Answers, [true, false, true], false),
+            (Read, Place::Private, [true, false, false], true),
+            (Read, Place::Private, [true, true, true], false),
+            (Read, Place::Private, [false, false, true], true),
+            (Read, Place::Private, [false, false, false], false),
+            (Read, Place::Public, [true, false, false], true),
+            (Read, Place::Public, [false, true, false], true),
+            (Read, Place::Public, [false, false, false], false),
+            (Write, Place::Answers, [true, false, false], true),
+            (Write, Place::Public, [true, true, true], false),
+            (Write, Place::Public, [false, false, true], false),
+        ];
+        for (attempted, place, [is_custom, is_in_source, is_in_log], expected) in table {
+            let facts = Facts { attempted, place, is_custom, is_in_source, is_in_log };
+            assert_eq!(is_ours(facts), expected, "{facts:?}");
+        }
+    }
+}
