@@ -25,7 +25,7 @@ Examples:
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A Canvas, Moodle or GitHub Classroom download, or a folder or zip with an entry for each student
+    /// A Canvas, Moodle, Blackboard, Brightspace or GitHub Classroom download, or a folder or zip with an entry for each student
     submissions: PathBuf,
     /// The folder for grades, feedback and results [default: keep nothing]
     #[arg(long, value_name = "DIR")]
@@ -87,13 +87,14 @@ impl Args {
         let is_task = matches!(options.place, Place::Task(_));
         if self.out.is_some() && !is_task {
             session.events()(Event::Progress { label: "writing the reports", done: 0, total: None });
-            written = Some(class::write(&grading)?);
+            written = Some(class::write(&grading, session.events())?);
             grading.mark_reported()?;
         }
         gradescope.as_deref().map(|path| write_gradescope(&grading, path)).transpose()?;
         // A task that got this far has finished; JE and SKIP are for the command that submitted it to report.
         let is_complete = is_task || grading.own().all(|(index, _)| !grading.is_ungraded(index));
-        let status = if is_complete { Status::Expected } else { Status::Unjudged };
+        let has_failed = written.is_some() && students.refusal.as_ref().is_some_and(|it| it.is_failure);
+        let status = if is_complete && !has_failed { Status::Expected } else { Status::Unjudged };
         if self.out.is_none() && self.gradescope.is_none() {
             session.events()(Event::Note(
                 "nothing is kept; add --out DIR for grades.csv and feedback".into(),

@@ -114,9 +114,19 @@ impl Grading<'_> {
         self.ledger.moved(&self.grades)
     }
 
+    /// The score that each student had in the last reports.
+    pub fn last_scores(&self) -> Vec<Option<f64>> {
+        self.ledger.last_scores(&self.grades)
+    }
+
+    /// The names of the files of students who now go by another.
+    pub fn outdated_stems(&self) -> impl Iterator<Item = &String> {
+        self.ledger.outdated_stems(&self.grades, &self.stems)
+    }
+
     /// Notes that the reports now give these scores.
     pub fn mark_reported(&self) -> Result<()> {
-        for stem in self.ledger.outdated_stems(&self.grades, &self.stems) {
+        for stem in self.outdated_stems() {
             self.exercises.iter().for_each(|exercise| exercise.folder.forget(stem));
         }
         self.folder.remember(&self.ledger.next(&self.grades, &self.stems))

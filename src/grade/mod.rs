@@ -7,6 +7,7 @@ mod evidence;
 mod exercise;
 mod grader;
 mod grading;
+pub mod lms;
 mod options;
 mod placement;
 mod policy;
@@ -14,10 +15,11 @@ mod redact;
 mod reference;
 mod schedule;
 mod setup;
-mod sheet;
+pub mod sheet;
 mod slurm;
 mod store;
 mod stress;
+mod student;
 pub mod submissions;
 mod survey;
 mod suspects;
@@ -35,10 +37,11 @@ pub use redact::{CaseFeedback, Detail, Feedback, StudentFeedback};
 pub use setup::Setup;
 pub use slurm::{Slurm, TASK_VARIABLE};
 pub use store::record::{Evidence, Grade, LineRemark, Record, RemarkKind, Status};
+pub use store::reports;
 pub use trials::Setting;
 
 use self::grader::Grader;
-use self::policy::lateness::Times;
+use self::policy::lateness::{Deadline, Times};
 use self::policy::scoring::{Scale, Scorer};
 use self::store::folder::{self, Folder};
 use self::submissions::{Class, Submission};
@@ -54,13 +57,12 @@ pub fn grade<'a>(setup: &Setup<'a>, class: &'a Class) -> Result<Grading<'a>> {
     let started = Instant::now();
     let Setup { assignment, judges, options, .. } = *setup;
     let (policy, events) = (&assignment.policy, judges[0].events);
-    let times: Vec<Times> =
-        class.submissions.iter().map(|it| Times::of(it, policy.due)).collect::<Result<_>>()?;
+    let times = Times::all(class, policy)?;
     let stems = folder::stems(class.submissions.iter().map(|submission| submission.student.label.as_str()));
     let (folder, selector) = (Folder::open(&options.out)?, setup.selector(class));
     let workers = &mut judges[0].workers(options.jobs);
     let graders = setup.graders(workers, class, &stems, &selector, &folder)?;
-    let total = policy.points.or(class.upload.maximum);
+    let total = policy.points.or(class.gradebook.maximum);
     let scale = Scale::new(&assignment.exercises, graders[0].exercise.max_score, total)?;
     let adjustments = setup.adjustments(class, &scale, &folder)?;
     setup.check(&graders, workers)?;
@@ -90,6 +92,7 @@ pub fn grade<'a>(setup: &Setup<'a>, class: &'a Class) -> Result<Grading<'a>> {
     let withheld =
         (assignment.exercises.is_empty() && exercises[0].survey.wants_exercises()).then_some(NEEDS_EXERCISES);
     let scorer = Scorer {
+        deadline: Deadline::new(policy, jiff::tz::TimeZone::system(), &times, &adjustments),
         policy,
         exercises: &assignment.exercises,
         scale: &scale,
@@ -118,7 +121,7 @@ pub fn grade<'a>(setup: &Setup<'a>, class: &'a Class) -> Result<Grading<'a>> {
     if !is_task && !options.single {
         let help = "give each exercise a table, such as [exercises.ex1] with `problem = \"FOLDER\"`";
         let withheld = withheld.map(|why| Diagnostic::new(format!("nobody gets a grade: {why}")).help(help));
-        withheld.into_iter().chain(warnings::all(&grading, &times)).map(Event::Warning).for_each(events);
+        withheld.into_iter().chain(warnings::all(&grading)).map(Event::Warning).for_each(events);
     }
     Ok(grading)
 }

@@ -12,12 +12,11 @@ use super::reference;
 use super::store::folder::Folder;
 use super::store::record::{Grade, Status};
 use super::stress::FeedbackSearch;
-use super::submissions::{Class, Origin, Roster, Title};
-use crate::diagnostic::{Context, Diagnostic, Result};
+use super::submissions::{Class, Roster};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::event::Event;
 use crate::judge::{Judge, Worker};
 use crate::problem::{Assignment, list};
-use crate::sys::files::write_atomically;
 use crate::{pool, units};
 
 #[derive(Clone, Copy)]
@@ -62,14 +61,13 @@ impl<'a> Setup<'a> {
                 .help("keep the submissions in a folder of their own, and choose the problem with -C"));
         }
         if options.single {
-            return Class::of_one(&options.submissions, &self.own_files());
+            return Class::of_one(&options.submissions, &self.assignment.policy, &self.own_files());
         }
-        let title = Title { stated: self.assignment.policy.column.as_deref(), folder: &self.title() };
-        let roster = options.roster.as_deref().map(|path| Roster::read(path, title)).transpose()?;
-        let names: Vec<&str> = self.assignment.exercises.iter().map(|it| it.name.as_str()).collect();
-        let class = Class::load(&options.submissions, roster.as_ref(), &names, &self.own_files())?;
+        let roster = options.roster.as_deref().map(Roster::read).transpose()?;
+        let class =
+            Class::load(&options.submissions, roster, self.assignment, &self.title(), &self.own_files())?;
         class.warnings.iter().cloned().for_each(|warning| self.say(Event::Warning(warning)));
-        if let Some(heading) = &class.upload.heading {
+        if let Some(heading) = &class.gradebook.heading {
             self.say(Event::Note(format!("took `{heading}` as this assignment's column in the roster")));
         }
         Ok(class)
@@ -78,7 +76,7 @@ impl<'a> Setup<'a> {
     pub(super) fn selector(&self, class: &Class) -> Selector<'a> {
         let tables = &self.assignment.exercises;
         let parts = self.judges.iter().enumerate().map(|(index, judge)| (tables.get(index), judge.problem));
-        Selector::new(parts.collect(), class.origin == Origin::Canvas)
+        Selector::new(parts.collect(), class.lms.traits().numbers_files)
     }
 
     pub(super) fn graders<'g>(
@@ -134,13 +132,12 @@ impl<'a> Setup<'a> {
             submissions: &class.submissions,
             exercises: names.zip(scale.worths.iter().copied()).collect(),
             max_score: scale.total,
-            zone: self.assignment.policy.due.map(|due| *due.offset()),
         };
         let mut warnings = Vec::new();
         let adjustments = adjustments::read(path, &context, &mut warnings)?;
         warnings.into_iter().for_each(|warning| self.say(Event::Warning(warning)));
         if self.options.adjust.is_some() {
-            write_atomically(&kept, &std::fs::read(path).to_path("read", path)?)?;
+            folder.keep_adjustments(path)?.into_iter().for_each(|warning| self.say(Event::Warning(warning)));
         } else if !adjustments.is_empty() {
             self.say(Event::Note(format!(
                 "the last --adjust still holds; to drop it, delete {}",

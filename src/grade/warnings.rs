@@ -1,16 +1,16 @@
 //! What a teacher must know before the grades are uploaded.
 
 use super::grading::Grading;
-use super::policy::lateness::{Lateness, Times};
+use super::lms::upload::Refusal;
+use super::policy::lateness::Lack;
 use super::store::record::Status;
-use super::submissions::{Exemption, Origin};
+use super::submissions::Exemption;
 use crate::diagnostic::Diagnostic;
 use crate::problem::list;
 use crate::units::count;
 use crate::verdict::Verdict;
 
-/// `times` are each student's.
-pub fn all(grading: &Grading, times: &[Times]) -> Vec<Diagnostic> {
+pub fn all(grading: &Grading) -> Vec<Diagnostic> {
     let mut warnings = Vec::from_iter(grading.ledger.dropouts(&grading.grades));
     let mut warn = |applies: &dyn Fn(usize) -> bool, what: &str, help: &str| {
         let students = grading.own().filter(|(index, _)| applies(*index));
@@ -40,58 +40,41 @@ pub fn all(grading: &Grading, times: &[Times]) -> Vec<Diagnostic> {
         "it is not clear which file is which exercise, so there is no grade for",
         "rename their files in the download, or give that exercise a `score` with --adjust",
     );
+    let by_hand = "give each one's time as `submitted`, or a number of `days-late`, in the file for --adjust";
+    let from_lms = "give the LMS's export or a `submitted` column as --roster, list the late work with --adjust, \
+                    or take out `late-penalty` if none was late";
+    for (lack, what, help) in [
+        (Lack::AnyTime, "nothing says when the work came", from_lms),
+        (Lack::ExactTime, "it is known that the work may be late but not when it came", by_hand),
+        (Lack::DueTime, "nothing says when the work was due", "set `due` under [grading]"),
+        (
+            Lack::Zone,
+            "the clocks may have changed since `due`",
+            "set `time-zone` under [grading], such as \"Europe/Berlin\"",
+        ),
+    ] {
+        warn(&|index| marks[index].lack == Some(lack), &format!("{what}, so there is no grade for"), help);
+    }
     warn(
-        &|index| marks[index].lacks_time,
-        "the download says that the work is late but not when it came, so there is no grade for",
-        "give each one's time as `submitted`, or a number of `days-late`, in the file for --adjust",
+        &|index| marks[index].is_draft && grades[index].score.is_some(),
+        "a draft that was never submitted is graded for",
+        "if a draft does not count, give a `score` with --adjust",
     );
     warn(
         &|index| matches!(marks[index].exemption, Some(Exemption::NotDownloaded | Exemption::Unmatched)),
         "there may be work that was not found, so there is no 0 for",
         "download the submissions and the roster again, or give a `score` with --adjust",
     );
+    let lms = grading.class.lms.traits();
     warn(
-        &|index| grading.class.origin == Origin::Moodle && grades[index].score > Some(grading.max_score),
-        "Moodle skips a grade above the maximum, so moodle.csv has only the maximum for",
-        "enter the bonus in Moodle's gradebook",
+        &|index| lms.refuses_bonus && grades[index].score > Some(grading.max_score),
+        &format!("{} skips a grade above the maximum, so the upload has only the maximum for", lms.name),
+        "enter the bonus in its gradebook",
     );
-    let has_times = grading.class.origin == Origin::Canvas
-        || times.iter().any(|times| times.submitted.is_some())
-        || marks.iter().any(|marks| marks.lateness.is_some_and(|it| it != Lateness::Days(0)));
-    if grading.policy.late_penalty.is_some() && !has_times {
-        let help =
-            "give Moodle's grading worksheet as --roster, or a `submitted` column there or with --adjust";
-        warnings.push(
-            Diagnostic::new("nothing says when the work came, so nobody gets the late penalty").help(help),
-        );
-    }
-    warnings.into_iter().chain(upload(grading)).chain(cleaning(grading)).collect()
-}
-
-/// Neither LMS scales what it imports.
-fn upload(grading: &Grading) -> Option<Diagnostic> {
-    let (upload, most) = (&grading.class.upload, grading.max_score);
-    let lms = match grading.class.origin {
-        Origin::Canvas => "Canvas",
-        Origin::Moodle => "Moodle",
-        Origin::Classroom | Origin::Plain => return None,
-    };
-    match (&upload.refusal, grading.policy.points, upload.maximum) {
-        (Some(refusal), ..) => Some(refusal.clone()),
-        (_, None, None) => Some(
-            Diagnostic::new(format!(
-                "the scores are out of {most}, and {lms} will not scale them to its own maximum"
-            ))
-            .help(format!("set `points` under [grading], or give {lms}'s own export as --roster")),
-        ),
-        (_, Some(_), Some(theirs)) if theirs != most => Some(
-            Diagnostic::new(format!(
-                "the scores are out of {most}, but the roster says that {lms} has {theirs}"
-            ))
-            .help("make the two agree, or leave out `points` under [grading]"),
-        ),
-        _ => None,
-    }
+    let refusal = grading.class.refusal.clone().zip(lms.upload).map(|(Refusal { cause, .. }, file)| {
+        Diagnostic { message: format!("no {file} is written: {}", cause.message), ..cause }
+    });
+    warnings.into_iter().chain(refusal).chain(cleaning(grading)).collect()
 }
 
 /// Says so if students fail a case that did not reach their programs as it was saved.

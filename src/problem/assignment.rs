@@ -2,15 +2,26 @@
 
 use std::path::PathBuf;
 
-use chrono::{DateTime, FixedOffset};
+use jiff::fmt::temporal::Pieces;
+use jiff::tz::{Offset, TimeZone};
+use jiff::{SignedDuration, Span, SpanRelativeTo, ZonedDateTime};
 
 use super::document::{Entry, Location};
 use super::glob::Glob;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, nearest};
 
 pub(super) const EXERCISE_KEYS: [&str; 4] = ["problem", "file", "points", "reference"];
-pub(super) const POLICY_KEYS: [&str; 7] =
-    ["points", "due", "late-penalty", "column", "show-hidden", "show-repairs", "check-reference"];
+pub(super) const POLICY_KEYS: [&str; 9] = [
+    "points",
+    "due",
+    "time-zone",
+    "grace",
+    "late-penalty",
+    "column",
+    "show-hidden",
+    "show-repairs",
+    "check-reference",
+];
 
 /// Makes the error for a key that its table does not have.
 pub(super) type Unknown<'a> = &'a dyn Fn(&Entry) -> Diagnostic;
@@ -38,13 +49,24 @@ pub struct Exercise {
 #[derive(Debug, Clone, Default)]
 pub struct Policy {
     pub points: Option<f64>,
-    pub due: Option<DateTime<FixedOffset>>,
+    pub due: Option<ZonedDateTime>,
+    /// Of the times that have no offset of their own.
+    pub time_zone: Option<TimeZone>,
+    /// It is added to every due time.
+    pub grace: SignedDuration,
     pub late_penalty: Option<LatePenalty>,
-    /// The assignment's title in a gradebook that was exported from Canvas.
+    /// The assignment's title in the LMS's gradebook.
     pub column: Option<String>,
     pub shows_hidden: bool,
     pub shows_repairs: bool,
     pub trusts_reference: bool,
+}
+
+impl Policy {
+    /// Whether it matters when the work came.
+    pub fn has_times(&self) -> bool {
+        self.due.is_some() || self.late_penalty.is_some()
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -91,11 +113,15 @@ pub(super) fn exercises(all: &Entry, unknown: Unknown) -> Result<Vec<Exercise>> 
 }
 
 pub(super) fn policy(table: &Entry, unknown: Unknown) -> Result<Policy> {
-    let mut policy = Policy::default();
-    for entry in table.entries()? {
+    let entries = table.entries()?;
+    let time_zone = entries.iter().find(|entry| entry.key == "time-zone").map(|it| it.parsed(parse_zone));
+    let mut policy = Policy { time_zone: time_zone.transpose()?, ..Policy::default() };
+    for entry in entries {
         match entry.key {
             "points" => policy.points = Some(entry.number_in(0.01, 1e9)?),
-            "due" => policy.due = Some(entry.parsed(parse_due)?),
+            "due" => policy.due = Some(entry.parsed(|it| parse_due(it, policy.time_zone.as_ref()))?),
+            "time-zone" => {}
+            "grace" => policy.grace = entry.parsed(parse_grace)?,
             "late-penalty" => policy.late_penalty = Some(entry.parsed(parse_penalty)?),
             "column" => policy.column = Some(entry.string()?.into()),
             "show-hidden" => policy.shows_hidden = entry.boolean()?,
@@ -107,12 +133,46 @@ pub(super) fn policy(table: &Entry, unknown: Unknown) -> Result<Policy> {
     Ok(policy)
 }
 
-fn parse_due(text: &str) -> Result<DateTime<FixedOffset>, String> {
-    let spelt = text.replacen(' ', "T", 1);
-    let parse = |format| DateTime::parse_from_str(&spelt, format).ok();
-    ["%Y-%m-%dT%H:%M:%S%.f%#z", "%Y-%m-%dT%H:%M%#z"].into_iter().find_map(parse).ok_or_else(|| {
-        format!("`{text}` is not a date with a time and a zone; write it like 2026-03-01T23:59:00+01:00")
+/// An offset that the zone does not have on that day is a slip, such as winter's in summer. UTC is none.
+fn parse_due(text: &str, zone: Option<&TimeZone>) -> Result<ZonedDateTime, String> {
+    let unread = || {
+        format!(
+            "`{text}` is not a date with a time and a zone; \
+             write it like 2026-03-01T23:59:00+01:00, or set `time-zone` in place of the offset"
+        )
+    };
+    let pieces = Pieces::parse(text).map_err(|_| unread())?;
+    let (local, offset) =
+        (pieces.date().to_datetime(pieces.time().ok_or_else(unread)?), pieces.to_numeric_offset());
+    let own = offset.map(TimeZone::fixed).or(zone.cloned()).ok_or_else(unread)?;
+    let due = own.into_ambiguous_zoned_datetime(local).later().map_err(|_| unread())?;
+    match zone.map(|zone| zone.to_offset(due.timestamp())) {
+        Some(real) if offset.is_some_and(|offset| offset != real && offset != Offset::UTC) => {
+            Err(format!("`time-zone` has the offset {real} on that day; leave the offset out"))
+        }
+        _ => Ok(due),
+    }
+}
+
+fn parse_zone(text: &str) -> Result<TimeZone, String> {
+    TimeZone::get(&text.trim().replace(' ', "_")).ok().filter(|zone| !zone.is_unknown()).ok_or_else(|| {
+        let names: Vec<String> = jiff::tz::db().available().map(|name| name.to_string()).collect();
+        let city = format!("/{}", text.replace(' ', "_").to_lowercase());
+        let by_city = names.iter().map(String::as_str).find(|name| name.to_lowercase().ends_with(&city));
+        let advice = by_city.or_else(|| nearest(text, names.iter().map(String::as_str)));
+        let advice =
+            advice.map_or("write one like Europe/Berlin".into(), |it| format!("did you mean `{it}`?"));
+        format!("unknown time zone `{text}`; {advice}")
     })
+}
+
+fn parse_grace(text: &str) -> Result<SignedDuration, String> {
+    let span = if text == "0" { Ok(Span::new()) } else { text.parse() };
+    let grace = span.and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours())).ok();
+    let is_sound = |grace: &SignedDuration| !grace.is_negative() && grace.as_hours() <= 366 * 24;
+    grace
+        .filter(is_sound)
+        .ok_or_else(|| format!("`{text}` is not a grace period; write one like \"15m\" or \"2h\""))
 }
 
 fn parse_penalty(text: &str) -> Result<LatePenalty, String> {
@@ -129,11 +189,25 @@ mod tests {
 
     #[test]
     fn a_due_time_needs_its_zone_and_a_penalty_its_percent_sign() {
-        let due = |text| parse_due(text).ok().map(|time| time.timestamp());
+        let due = |text| parse_due(text, None).ok().map(|time| time.timestamp().as_second());
         assert_eq!(due("1970-01-02T01:00:00+01:00"), Some(86_400));
         assert_eq!(due("1970-01-02 00:00Z"), Some(86_400));
         assert_eq!((due("1970-01-02T00:00:00"), due("1970-01-02")), (None, None));
         assert_eq!(parse_penalty("10 % / day"), Ok(LatePenalty { share: 0.1, is_daily: true }));
         assert!(["10", "110%", "5%/hour"].into_iter().all(|text| parse_penalty(text).is_err()));
+    }
+
+    #[test]
+    fn a_named_zone_stands_for_the_offset_and_a_grace_period_needs_its_unit() {
+        let berlin = parse_zone("europe/berlin").unwrap();
+        let due = |text| parse_due(text, Some(&berlin)).map(|time| time.timestamp().to_string());
+        for text in ["2026-07-01 12:00", "2026-07-01T12:00:00+02:00", "2026-07-01T10:00Z"] {
+            assert_eq!(due(text).unwrap(), "2026-07-01T10:00:00Z");
+        }
+        assert!(due("2026-07-01T12:00:00+01:00").unwrap_err().contains("the offset +02"));
+        assert!(parse_zone("New York").unwrap_err().ends_with("America/New_York`?"));
+        let minutes =
+            ["15m", "1h 30m", "2 days", "0", "15", "-5m"].map(|it| Some(parse_grace(it).ok()?.as_mins()));
+        assert_eq!(minutes, [Some(15), Some(90), Some(2880), Some(0), None, None]);
     }
 }

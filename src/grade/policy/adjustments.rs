@@ -3,18 +3,16 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use chrono::FixedOffset;
-
 use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::grade::dates::{self, Moment};
-use crate::grade::sheet::{self, Row, Sheet, fold};
-use crate::grade::submissions::{SUBMITTED, Submission};
+use crate::grade::sheet::{self, DUE, Row, SUBMITTED, Sheet, fold};
+use crate::grade::submissions::Submission;
 use crate::problem::list;
 use crate::units::count;
 
 const STUDENT: [&str; 8] = ["student", "name", "studentname", "fullname", "id", "login", "username", "email"];
 const OTHERS: [(&str, &[&str]); 7] = [
-    ("due", &["due", "duedate", "extension"]),
+    ("due", &DUE),
     ("submitted", &SUBMITTED),
     ("days-late", &["dayslate"]),
     ("score", &["score"]),
@@ -46,8 +44,6 @@ pub struct Context<'a> {
     /// Each one's name and points.
     pub exercises: Vec<(&'a str, f64)>,
     pub max_score: f64,
-    /// That of the due time, if there is one.
-    pub zone: Option<FixedOffset>,
 }
 
 pub fn read(path: &Path, context: &Context, warnings: &mut Vec<Diagnostic>) -> Result<Adjustments> {
@@ -162,11 +158,7 @@ fn adjustment(sheet: &Sheet, row: &Row, context: &Context) -> Result<(Option<usi
             fail(format!("`{cell}` is not plainly a number of points"), "write it like 7.5 or 75%")
         })
     };
-    let time = |cell: &str| {
-        let no_due =
-            || fail(format!("`{cell}` has no due time to go by"), "set `due` under [grading], with its zone");
-        dates::parse(cell, context.zone.ok_or_else(no_due)?).map_err(|why| sheet.error(row, why))
-    };
+    let time = |cell: &str| dates::parse(cell).map_err(|why| sheet.error(row, why));
     let days = |cell: &str| {
         let days = sheet::number(cell).filter(|days| *days >= 0.0).map(|days| days.ceil() as u32);
         days.ok_or_else(|| fail(format!("`{cell}` is not a number of days"), "write 2, or 0 for on time"))

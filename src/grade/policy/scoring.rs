@@ -1,7 +1,7 @@
 //! From a student's result in each exercise to their grade: weights, scale, late penalty and adjustments.
 
 use super::adjustments::{Adjustment, Adjustments};
-use super::lateness::{Lateness, Times};
+use super::lateness::{Deadline, Lack, Lateness, Times};
 use crate::diagnostic::Result;
 use crate::grade::store::record::{Grade, Status};
 use crate::grade::submissions::{Exemption, Submission};
@@ -10,6 +10,7 @@ use crate::verdict::Verdict;
 
 /// Of an assignment whose exercises have no points, where nothing else gives a total.
 const DEFAULT_TOTAL: f64 = 100.0;
+const DRAFT: &str = "a draft, which was saved and not submitted";
 
 /// How a student's grade came about.
 #[derive(Debug, Clone, Default)]
@@ -24,7 +25,8 @@ pub struct Marks {
     pub adjustments: Vec<(Option<usize>, Adjustment)>,
     pub exemption: Option<Exemption>,
     /// There is no score only because it is not known how late the work is.
-    pub lacks_time: bool,
+    pub lack: Option<Lack>,
+    pub is_draft: bool,
     /// The other students with the same program, each with the exercise.
     pub same_as: Vec<(usize, usize)>,
 }
@@ -41,7 +43,10 @@ pub struct Part {
 impl Marks {
     /// Whether it is right that they have no score: there is nothing for the teacher to mend.
     pub fn is_left_alone(&self) -> bool {
-        matches!(self.exemption, Some(Exemption::Excused | Exemption::TestStudent | Exemption::Teammate))
+        matches!(
+            self.exemption,
+            Some(Exemption::Excused | Exemption::NotAssigned | Exemption::TestStudent | Exemption::Teammate)
+        )
     }
 }
 
@@ -72,6 +77,7 @@ impl Scale {
 }
 
 pub struct Scorer<'a> {
+    pub deadline: Deadline<'a>,
     pub policy: &'a Policy,
     pub exercises: &'a [Exercise],
     pub scale: &'a Scale,
@@ -96,26 +102,26 @@ impl Scorer<'_> {
         marks.adjustments = keys.filter_map(|key| Some((key, row(key)?.clone()))).collect();
         let sum: f64 = worths.iter().sum();
         let factor = if sum > 0.0 { total / sum } else { 1.0 };
-        let (mut earned, mut penalty) = (Some(0.0), Some(0.0));
+        let (mut earned, mut penalty) = (Some(0.0), Ok(0.0));
         for (at, grade) in grades.into_iter().enumerate() {
             let share = if grade.max_score > 0.0 { worths[at] / grade.max_score } else { 1.0 };
             let judged = grade.score.filter(|_| self.withheld.is_none()).map(|score| score * share);
             let own = row(Some(at));
             let score = own.and_then(|row| row.score).or(judged);
             let score = score.map(|score| rounded(own.map_or(score, |row| (score + row.add).max(0.0))));
-            let lateness = times.lateness(self.policy.due, &own.into_iter().chain(whole).collect::<Vec<_>>());
-            if !submission.is_missing() && marks.lateness.is_none_or(|it| it == Lateness::Days(0)) {
+            let lateness = self.deadline.lateness(times, &own.into_iter().chain(whole).collect::<Vec<_>>());
+            if !submission.is_missing() && marks.lateness.is_none_or(|it| !it.is_late()) {
                 marks.lateness = Some(lateness);
             }
             let is_free = submission.is_missing() || score.is_none_or(|score| score <= 0.0);
-            let cost = if is_free { Some(0.0) } else { lateness.cost(self.policy.late_penalty) };
+            let cost = if is_free { Ok(0.0) } else { lateness.cost(self.policy.late_penalty) };
             earned = earned.zip(score).map(|(earned, score)| earned + score * factor);
-            penalty = penalty.zip(cost).map(|(penalty, cost)| penalty + cost * score.unwrap_or(0.0) * factor);
+            penalty = penalty.and_then(|penalty| Ok(penalty + cost? * score.unwrap_or(0.0) * factor));
             marks.parts.push(Part { grade, score });
         }
         let (mut grade, outcome) = self.combined(&marks.parts);
         grade.max_score = *total;
-        grade.student.late = marks.lateness.is_some_and(|lateness| lateness != Lateness::Days(0));
+        grade.student.late = marks.lateness.is_some_and(Lateness::is_late);
         marks.outcome = outcome;
         let stated = whole.and_then(|row| row.score);
         marks.exemption = match whole {
@@ -125,19 +131,28 @@ impl Scorer<'_> {
         if marks.exemption.is_some() && submission.is_missing() {
             marks.parts.iter_mut().for_each(|part| part.score = None);
         }
-        let computed = earned.zip(penalty).filter(|_| stated.is_none() && marks.exemption.is_none());
+        let computed = earned.zip(penalty.ok()).filter(|_| stated.is_none() && marks.exemption.is_none());
         marks.penalty = computed.map_or(0.0, |(_, penalty)| rounded(penalty));
         let score = stated.or(computed.map(|(earned, penalty)| earned - penalty));
         let score = score.filter(|_| marks.exemption.is_none());
         grade.score = score.map(|score| rounded(whole.map_or(score, |row| (score + row.add).max(0.0))));
-        marks.lacks_time = score.is_none() && marks.exemption.is_none() && earned.is_some();
-        let late = marks.lacks_time.then_some("late, but it is not known by how much");
+        marks.lack =
+            penalty.err().filter(|_| score.is_none() && marks.exemption.is_none() && earned.is_some());
+        let late = marks.lack.map(Lack::reason);
         if let Some(why) = marks.exemption.map(reason).or(late).or(self.withheld.filter(|_| score.is_none()))
         {
             (grade.message, grade.failed_case, marks.outcome) = (why.into(), None, why.into());
         }
-        if matches!(marks.exemption, Some(Exemption::Excused | Exemption::TestStudent)) {
+        if matches!(
+            marks.exemption,
+            Some(Exemption::Excused | Exemption::NotAssigned | Exemption::TestStudent)
+        ) {
             grade.status = Status::Excused;
+        }
+        marks.is_draft = submission.enrolment.is_draft && !submission.is_missing();
+        if marks.is_draft {
+            marks.outcome += &format!("; {DRAFT}");
+            grade.notes.push(DRAFT.into());
         }
         (grade, marks)
     }
@@ -176,11 +191,12 @@ impl Scorer<'_> {
 fn reason(exemption: Exemption) -> &'static str {
     match exemption {
         Exemption::Excused => "excused",
-        Exemption::TestStudent => "Canvas's test student",
+        Exemption::TestStudent => "the LMS's test student",
+        Exemption::NotAssigned => "not assigned to them",
         Exemption::Teammate => "no submission of their own; a teammate may have handed in",
         Exemption::Unmatched => "no submission, unless it is one that could not be matched with the roster",
         Exemption::NotDownloaded => {
-            "the roster says that they handed in, but the download has nothing of theirs"
+            "the LMS says that they handed in, but the download has no file of theirs"
         }
     }
 }

@@ -11,8 +11,10 @@ use serde::{Deserialize, Serialize};
 
 use super::ledger::Ledger;
 use super::record::Record;
+use super::reports::{Origin, Reports};
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::grade::lms;
 use crate::sys::files::write_atomically;
 use crate::units::Bytes;
 
@@ -21,7 +23,7 @@ const MOST_RESULT: Bytes = Bytes::mib(256);
 const LEDGER: &str = ".scores.json";
 /// The last `--adjust` file.
 const ADJUSTMENTS: &str = ".adjustments.csv";
-const REPORTS: [&str; 5] = ["grades.csv", "canvas.csv", "moodle.csv", "index.html", "feedback"];
+const REPORTS: [&str; 3] = ["grades.csv", "index.html", "feedback"];
 
 #[derive(Debug, Clone)]
 pub struct Folder {
@@ -32,7 +34,11 @@ pub struct Folder {
 impl Folder {
     pub fn open(path: &Path) -> Result<Self> {
         let folder = Self { path: path.to_owned(), results: path.join("results") };
-        let taken = REPORTS.iter().map(|name| path.join(name)).find(|report| report.exists());
+        let taken = REPORTS
+            .into_iter()
+            .chain(lms::upload_names())
+            .map(|name| path.join(name))
+            .find(|report| report.exists());
         let results = fs::read_dir(&folder.results).into_iter().flatten().flatten().map(|entry| entry.path());
         let has_results = results.take(20).any(|file| matches!(read::<Record>(&file), Ok(Some(_))));
         if let Some(taken) = taken.filter(|_| !has_results && !path.join(LEDGER).exists()) {
@@ -72,6 +78,15 @@ impl Folder {
         self.path.join(ADJUSTMENTS)
     }
 
+    /// Makes the file at `path` the one that holds from now on. Gives a warning if the last had been edited.
+    pub fn keep_adjustments(&self, path: &Path) -> Result<Option<Diagnostic>> {
+        let mut reports = Reports::open(&self.path)?;
+        reports.write(ADJUSTMENTS, &fs::read(path).to_path("read", path)?)?;
+        Ok(reports.replaced.iter().find(|file| file.origin == Origin::Edited).map(|file| {
+            Diagnostic::new(format!("you changed {ADJUSTMENTS}; your version is {}", file.copy.display()))
+        }))
+    }
+
     pub fn result(&self, stem: &str) -> PathBuf {
         self.results.join(format!("{stem}.json"))
     }
@@ -92,11 +107,10 @@ impl Folder {
         results.filter_map(|path| Some((path.clone(), path.metadata().ok()?.modified().ok()?))).collect()
     }
 
-    /// Removes the result and the feedback of a student who now goes by another name.
+    /// Removes the result of a student who now goes by another name.
     pub fn forget(&self, stem: &str) {
         if !stem.contains('/') {
             _ = fs::remove_file(self.result(stem));
-            _ = fs::remove_file(self.path.join(format!("feedback/{stem}.html")));
         }
     }
 

@@ -57,6 +57,11 @@ impl Ledger {
         grades.iter().zip(self.pair(grades).0).filter_map(news).collect()
     }
 
+    /// The score that each grade had in the last reports.
+    pub fn last_scores(&self, grades: &[Grade]) -> Vec<Option<f64>> {
+        self.pair(grades).0.into_iter().map(|line| line?.score).collect()
+    }
+
     pub fn dropouts(&self, grades: &[Grade]) -> Option<Diagnostic> {
         let gone = self.pair(grades).1;
         let (first, total) = (&gone.first()?.student.label, count(gone.len(), "student"));

@@ -4,3 +4,4 @@ pub mod fingerprints;
 pub mod folder;
 pub mod ledger;
 pub mod record;
+pub mod reports;

@@ -3,10 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::roster::{Person, Roster};
-use super::student::Student;
-use super::submission::{Exemption, Origin, Submission};
+use super::submission::Submission;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::grade::lms::system::{Exemption, Numbers, Traits};
 use crate::grade::sheet::fold;
+use crate::grade::student::Student;
 use crate::problem::list;
 use crate::units::count;
 
@@ -14,7 +15,7 @@ use crate::units::count;
 enum Match {
     /// With the cell that says so.
     Person(usize, usize),
-    /// A Canvas group whose other members are not known, by the member that it is filed under.
+    /// A group whose other members are not known, by the member that it is filed under.
     Representative(usize),
     Team(Vec<usize>),
     Nobody,
@@ -23,14 +24,15 @@ enum Match {
 /// Names each submission's student, and adds an empty submission for everyone who has none.
 pub fn enrol(
     roster: &Roster,
-    origin: Origin,
+    lms: Traits,
     submissions: Vec<Submission>,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Submission>> {
-    let (index, people) = (Index::new(roster, origin, &submissions), &roster.people);
+    let (index, people) = (Index::new(roster, lms, &submissions), &roster.people);
     let (mut enrolled, mut strangers, mut groups) = (Vec::new(), Vec::new(), Vec::new());
     let mut handed_in: Vec<Option<String>> = vec![None; people.len()];
     let mut matches_by_cell = vec![0; people[0].cells.len()];
+    let total = submissions.len();
     for mut submission in submissions {
         let label = submission.student.label.clone();
         let found = index.whose(&submission.student)?;
@@ -53,7 +55,7 @@ pub fn enrol(
                 strangers.push(label);
                 submission.notes.push("not on the roster".into());
                 // It may be a team's, and as a participant's it would be somebody else's.
-                submission.student.id.take_if(|_| origin == Origin::Moodle);
+                submission.student.id.take_if(|_| lms.numbers == Numbers::Participants);
                 enrolled.push(submission);
                 continue;
             }
@@ -67,18 +69,36 @@ pub fn enrol(
             enrolled.push(Submission { student, enrolment, ..submission.clone() });
         }
     }
-    let could_be_anyones = origin == Origin::Moodle || origin == Origin::Canvas && index.ids.is_empty();
-    let doubt = (could_be_anyones && !strangers.is_empty()).then_some(Exemption::Unmatched);
+    let matched = total - strangers.len();
+    if 4 * matched < total.min(people.len()) {
+        let (file, examples) = (roster.file(), list(&strangers));
+        let message = format!(
+            "{file} has a row for {matched} of {}, and none for {examples}",
+            count(total, "submission")
+        );
+        return Err(Diagnostic::new(message).help(match lms.upload {
+            Some(_) => format!(
+                "nobody is graded; give {}'s {} for this class, with a `group` column if the work is teams'",
+                lms.name, lms.roster
+            ),
+            None => {
+                "nobody is graded; give a roster that has those names in a `name`, `login` or `team` column"
+                    .into()
+            }
+        }));
+    }
+    let has_no_ids = lms.numbers == Numbers::Users && index.ids.is_empty();
+    let could_be_anyones = !strangers.is_empty() && (lms.numbers == Numbers::Participants || has_no_ids);
     if !strangers.is_empty() {
-        let message = format!("{} has no row for {}", roster.file, count(strangers.len(), "submission"));
-        warnings.push(Diagnostic::new(format!("{message}: {}", list(&strangers))).help(match origin {
-            Origin::Moodle => "they are left out of moodle.csv; use this assignment's own grading worksheet",
-            _ => "they are graded; check that none belongs to a student who is listed as missing",
+        let message = format!("{} has no row for {}", roster.file(), count(strangers.len(), "submission"));
+        warnings.push(Diagnostic::new(format!("{message}: {}", list(&strangers))).help(match lms.numbers {
+            Numbers::Participants => format!("use this assignment's own {}", lms.roster),
+            _ => "they are graded; check that none belongs to a student who is listed as missing".into(),
         }));
     }
     // Where no team has two submissions, the work is the teams', whatever names it bears.
     let submitters = |team: &Vec<usize>| team.iter().filter(|it| handed_in[**it].is_some()).count();
-    let is_by_team = origin == Origin::Canvas && index.teams.values().all(|team| submitters(team) < 2);
+    let is_by_team = lms.shares_grades && index.teams.values().all(|team| submitters(team) < 2);
     let is_teammate = |person: &Person| {
         let has_submitter = index.teams.get(person.team.as_str()).is_some_and(|team| submitters(team) > 0);
         !groups.is_empty() || is_by_team && has_submitter
@@ -87,6 +107,10 @@ pub fn enrol(
     let usual = (0..matches_by_cell.len()).rev().max_by_key(|cell| matches_by_cell[*cell]).unwrap_or(0);
     for (at, person) in people.iter().enumerate().filter(|(at, _)| handed_in[*at].is_none()) {
         let mut enrolment = person.enrolment.clone();
+        let has_no_name = person.cells[usual].is_empty() && !strangers.is_empty();
+        let may_be_stranger =
+            could_be_anyones || has_no_name || strangers.iter().any(|it| resembles(it, person));
+        let doubt = may_be_stranger.then_some(Exemption::Unmatched);
         enrolment.exemption =
             person.if_absent.or(is_teammate(person).then_some(Exemption::Teammate)).or(doubt);
         if enrolment.exemption != Some(Exemption::TestStudent) {
@@ -104,9 +128,10 @@ pub fn enrol(
             "the work looks like that of groups{sign}, so {} with no submission of their own get no 0",
             count(teammates, "student")
         );
-        warnings.push(Diagnostic::new(message).help(
-            "Canvas passes a group's grade on to its members; to list them here, add a `group_name` column to the roster",
-        ));
+        warnings.push(Diagnostic::new(message).help(format!(
+            "{} passes a group's grade on to its members; to list them here, add a `group_name` column to the roster",
+            lms.name
+        )));
     }
     Ok(enrolled)
 }
@@ -115,7 +140,7 @@ pub fn enrol(
 struct Index<'a> {
     file: &'a str,
     people: &'a [Person],
-    origin: Origin,
+    lms: Traits,
     /// Empty unless the roster's IDs are the ones that the LMS uses.
     ids: HashMap<&'a str, usize>,
     aliases: HashMap<String, BTreeSet<(usize, usize)>>,
@@ -127,9 +152,10 @@ struct Index<'a> {
 }
 
 impl<'a> Index<'a> {
-    fn new(Roster { file, people, .. }: &'a Roster, origin: Origin, submissions: &[Submission]) -> Self {
+    fn new(roster: &'a Roster, lms: Traits, submissions: &[Submission]) -> Self {
+        let (file, people) = (roster.file(), &roster.people);
         let (ids, aliases, teams, team_names, has_team_numbers) = Default::default();
-        let mut index = Self { file, people, origin, ids, aliases, teams, team_names, has_team_numbers };
+        let mut index = Self { file, people, lms, ids, aliases, teams, team_names, has_team_numbers };
         for (at, person) in people.iter().enumerate() {
             index.ids.insert(&person.id, at);
             for (alias, cell) in person.aliases() {
@@ -142,10 +168,10 @@ impl<'a> Index<'a> {
         }
         let is_team =
             |submission: &Submission| index.team_names.contains_key(&fold(&submission.student.label));
-        index.has_team_numbers = origin == Origin::Moodle && submissions.iter().any(is_team);
+        index.has_team_numbers = lms.numbers == Numbers::Participants && submissions.iter().any(is_team);
         let ids = submissions.iter().filter_map(|submission| submission.student.id.as_deref());
         let (known, unknown): (Vec<_>, Vec<_>) = ids.partition(|id| index.ids.contains_key(id));
-        let is_worksheet = origin == Origin::Moodle && people[0].is_participant;
+        let is_worksheet = lms.numbers == Numbers::Participants && people[0].is_participant;
         if !is_worksheet && (index.has_team_numbers || known.len() < unknown.len().max(1)) {
             index.ids.clear();
         }
@@ -160,7 +186,7 @@ impl<'a> Index<'a> {
             [(person, cell)] if !by_id || bears_name(label, &self.people[person]) => {
                 Match::Person(person, cell)
             }
-            [(person, _)] if self.origin == Origin::Canvas => {
+            [(person, _)] if self.lms.shares_grades => {
                 let team = self.team(label, Some(person))?;
                 team.map_or(Match::Representative(person), Match::Team)
             }
@@ -171,7 +197,7 @@ impl<'a> Index<'a> {
                 let places =
                     list(found.iter().filter_map(|it| self.people[it.0].enrolment.place.rsplit(", ").next()));
                 return Err(Diagnostic::new(format!("the submission of `{label}` fits {rows} of {}: {places}", self.file))
-                    .help("use a roster with the LMS's own IDs, or add a `login` column and name the submissions by it"));
+                    .help("add a `user id` column with the number in each one's file names, or a `login` column and name the submissions by it"));
             }
         })
     }
@@ -195,7 +221,7 @@ impl<'a> Index<'a> {
     /// `student` with what the roster knows of the person at `at`.
     fn named(&self, at: usize, student: &Student) -> Student {
         let Student { name, id, .. } = self.student(at, 0);
-        Student { name, id: student.id.clone().or(id), ..student.clone() }
+        Student { name: name.or(student.name.clone()), id: student.id.clone().or(id), ..student.clone() }
     }
 
     /// Everyone whom `student` may be, each with the cell that says so.
@@ -205,17 +231,33 @@ impl<'a> Index<'a> {
         }
         // A clone of a repository is named `assignment-login`.
         let label = &student.label;
-        let tails =
-            label.match_indices('-').map(|(at, _)| &label[at..]).filter(|_| self.origin == Origin::Plain);
+        let tails = label.match_indices('-').map(|(at, _)| &label[at..]).filter(|_| self.lms.has_prefixes);
         let logins = tails.filter_map(|tail| self.aliases.get(&fold(tail)));
         let logins = logins.filter(|found| {
             found.iter().any(|(person, cell)| {
                 *cell > 0 && label.ends_with(&format!("-{}", self.people[*person].cells[*cell]))
             })
         });
+        // Where the roster has logins, one that it lacks is somebody else's.
+        let by_name = student.name.iter().filter_map(|name| self.aliases.get(&fold(name)));
+        let by_name =
+            by_name.filter(|found| found.iter().all(|it| self.people[it.0].enrolment.login.is_empty()));
         let mut found = Vec::from_iter(
-            self.aliases.get(&fold(label)).into_iter().chain(logins).take(1).flatten().copied(),
+            self.aliases
+                .get(&fold(label))
+                .into_iter()
+                .chain(logins)
+                .chain(by_name)
+                .take(1)
+                .flatten()
+                .copied(),
         );
+        let has_id = |(person, _): &(usize, usize)| {
+            student.id.as_ref().is_some_and(|id| self.people[*person].cells.contains(id))
+        };
+        if found.iter().any(has_id) {
+            found.retain(has_id);
+        }
         let is_exact = |(person, cell): &(usize, usize)| self.people[*person].cells[*cell] == *label;
         if found.iter().any(is_exact) {
             found.retain(is_exact);
@@ -228,7 +270,7 @@ impl<'a> Index<'a> {
     fn student(&self, at: usize, cell: usize) -> Student {
         let Person { cells, name, id, .. } = &self.people[at];
         // An ID of another kind could give a grade to the wrong student in the LMS.
-        let is_usable = !self.ids.is_empty() || matches!(self.origin, Origin::Classroom | Origin::Plain);
+        let is_usable = !self.ids.is_empty() || self.lms.numbers == Numbers::None;
         Student {
             label: cells[cell..=cell]
                 .iter()
@@ -241,6 +283,15 @@ impl<'a> Index<'a> {
             late: false,
         }
     }
+}
+
+/// Whether the submission called `label` may be that of `person`, though it does not match them.
+fn resembles(label: &str, person: &Person) -> bool {
+    let label = fold(label);
+    let is_near = |name: &String| {
+        name.chars().count() > 2 && (label.contains(name) || strsim::osa_distance(&label, name) < 2)
+    };
+    person.words().iter().chain(&person.enrolment.aliases).any(is_near)
 }
 
 /// Whether the LMS would call `person` by `label`. Blind marking calls everyone the same.

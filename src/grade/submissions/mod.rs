@@ -2,57 +2,60 @@
 
 mod enrol;
 mod grouping;
-mod names;
+mod listing;
 mod roster;
 mod store;
-mod student;
 mod submission;
 #[cfg(test)]
 mod tests;
 mod unpack;
-mod upload;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-pub use names::without_count;
-pub use roster::{Roster, SUBMITTED};
-pub use student::Student;
-pub use submission::{Exemption, Origin, Submission};
+pub use roster::Roster;
+pub use submission::Submission;
 pub use unpack::Files;
-pub use upload::{Title, Upload};
 
+use self::grouping::Grouped;
+use self::listing::{Expected, Listing};
 use self::store::Store;
+pub use super::lms::canvas::without_count;
+pub use super::lms::system::Exemption;
+use super::lms::system::{Lms, Numbers, Target};
+use super::lms::upload::{Gradebook, Refusal, Title};
+use super::lms::{PLAIN, gradescope};
+pub use super::student::Student;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::problem::natural;
+use crate::problem::{Assignment, Policy, natural};
 
 pub struct Class {
-    pub origin: Origin,
+    /// Where the download came from, as its names show.
+    pub lms: &'static dyn Lms,
     /// In natural order of their students.
     pub submissions: Vec<Submission>,
-    pub upload: Upload,
+    pub gradebook: Gradebook,
+    pub target: Target,
+    /// Why there is no upload, if the LMS takes one.
+    pub refusal: Option<Refusal>,
     pub warnings: Vec<Diagnostic>,
     store: Store,
 }
 
 impl Class {
     /// Lists the download at `path`, a folder or a zip, without the teacher's own files in `skip`.
-    pub fn load(path: &Path, roster: Option<&Roster>, exercises: &[&str], skip: &[PathBuf]) -> Result<Self> {
-        let (mut store, mut entries) = Store::open(path, skip)?;
-        if let Some((inner, inside)) =
-            store.sole_archive(&entries).filter(|(_, inside)| grouping::is_class(inside, exercises))
-        {
-            (store, entries) = (inner, inside);
-        }
-        let folder = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let folder = if folder.is_dir() { folder.file_name() } else { folder.file_stem() };
+    /// `folder` is the name of the assignment's.
+    pub fn load(
+        path: &Path,
+        mut roster: Option<Roster>,
+        assignment: &Assignment,
+        folder: &str,
+        skip: &[PathBuf],
+    ) -> Result<Self> {
+        let exercises: &[&str] = &Vec::from_iter(assignment.exercises.iter().map(|it| it.name.as_str()));
+        let listing = Listing::open(path, skip, Expected { exercises, roster: roster.as_ref() })?;
         let mut warnings = Vec::new();
-        let (origin, mut submissions) = grouping::by_student(
-            &folder.unwrap_or_default().to_string_lossy(),
-            entries,
-            exercises,
-            &mut warnings,
-        );
+        let Grouped { lms, title, mut submissions } = grouping::by_student(&listing, &mut warnings);
         if submissions.is_empty() {
             return Err(Diagnostic::new(format!("{} holds no submissions", path.display()))
                 .help("give an LMS download, or a folder with a file or a folder for each student"));
@@ -67,30 +70,43 @@ impl Class {
             ))
             .help("give a folder that has a folder for each student, with their exercises inside"));
         }
+        let title =
+            Title { stated: assignment.policy.column.as_deref(), in_download: title.as_deref(), folder };
+        let gradebook =
+            roster.as_mut().map(|roster| roster.take_column(title)).transpose()?.unwrap_or_default();
         // Nobody on a roster can be told from the anonymous.
-        let is_anonymous = origin == Origin::Canvas && submissions.iter().any(Submission::is_anonymous);
-        if let Some(roster) = roster.filter(|_| !is_anonymous) {
-            warnings.extend(roster.warnings.iter().cloned());
-            submissions = enrol::enrol(roster, origin, submissions, &mut warnings)?;
+        let is_anonymous =
+            lms.traits().numbers == Numbers::Users && submissions.iter().any(|it| it.student.is_anonymous());
+        if let Some(roster) = roster.as_ref().filter(|_| !is_anonymous) {
+            submissions = enrol::enrol(roster, lms.traits(), submissions, &mut warnings)?;
         }
-        let upload = Upload {
-            refusal: upload::refusal(origin, &submissions, roster.is_some()),
-            ..roster.map(|roster| roster.upload.clone()).unwrap_or_default()
-        };
+        // A receipt with no file may stand for a program that was typed into the LMS.
+        for submission in submissions.iter_mut().filter(|it| it.is_in_download && it.is_missing()) {
+            submission.enrolment.exemption.get_or_insert(Exemption::NotDownloaded);
+        }
+        let entrants: Vec<_> =
+            submissions.iter().filter(|it| it.is_in_download).map(Submission::entrant).collect();
+        let obstacle =
+            lms.obstacle(&entrants, roster.is_some()).map(|cause| Refusal { cause, is_failure: false });
+        let refusal = obstacle.or_else(|| gradebook.refusal(lms, assignment.policy.points));
+        let refusal = refusal.filter(|_| lms.traits().upload.is_some());
+        warnings.extend(gradebook.doubt.clone().filter(|_| refusal.is_none()).map(|doubt| doubt.cause));
         tell_apart(&mut submissions);
         let order = |submission: &Submission| submission.student.shown().to_lowercase();
         submissions.sort_by(|a, b| natural(&order(a), &order(b)).then(a.student.label.cmp(&b.student.label)));
-        Ok(Self { origin, submissions, upload, warnings, store })
+        let target = gradebook.target(lms, title);
+        Ok(Self { lms, submissions, gradebook, target, refusal, warnings, store: listing.store })
     }
 
-    /// Takes everything at `path` as the work of one student.
-    pub fn of_one(path: &Path, skip: &[PathBuf]) -> Result<Self> {
+    /// Takes everything at `path` as the work of one student, as Gradescope hands it over.
+    pub fn of_one(path: &Path, policy: &Policy, skip: &[PathBuf]) -> Result<Self> {
         let (store, entries) = Store::open(path, skip)?;
         let label = path.file_stem().map_or("submission".into(), |stem| stem.to_string_lossy().into_owned());
-        let submission =
-            Submission { student: Student { label, ..Student::default() }, entries, ..Submission::default() };
-        let (upload, warnings) = Default::default();
-        Ok(Self { origin: Origin::Plain, submissions: vec![submission], upload, warnings, store })
+        let enrolment = policy.has_times().then(|| gradescope::times(path)).transpose()?.unwrap_or_default();
+        let student = Student { label, ..Student::default() };
+        let submissions = vec![Submission { student, entries, enrolment, ..Submission::default() }];
+        let (gradebook, target, refusal, warnings) = Default::default();
+        Ok(Self { lms: PLAIN, submissions, gradebook, target, refusal, warnings, store })
     }
 
     /// A submission's files, unpacked in memory, or the reason to refuse it.

@@ -1,42 +1,17 @@
-//! The list of who is enrolled: a list of names, Canvas's gradebook, Moodle's worksheet or Classroom's roster.
+//! The list of who is enrolled: a list of names, or an LMS's export.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use super::submission::{Enrolment, Exemption};
-use super::upload::{self, Title, Upload};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::grade::sheet::{Row, Sheet, fold, identifier};
+use crate::grade::lms::system::{Enrolment, Exemption, Field, Lms};
+use crate::grade::lms::upload::{Gradebook, Title};
+use crate::grade::lms::{self, PLAIN};
+use crate::grade::sheet::{DUE, SUBMITTED, Sheet, fold, identifier, is_rounded};
 
-/// The headings of a column that says when the work was handed in.
-pub const SUBMITTED: [&str; 5] =
-    ["submitted", "submittedat", "submissiontime", "handedin", "lastmodifiedsubmission"];
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Column {
-    Name,
-    FirstName,
-    LastName,
-    /// Canvas's `ID`, or Moodle's `Identifier`.
-    Id,
-    /// Anything else that a submission may be named after.
-    Login,
-    Team,
-}
-
-fn column(folded: &str) -> Option<Column> {
-    Some(match folded {
-        "name" | "names" | "fullname" | "studentname" | "student" | "students" | "sortablename" => {
-            Column::Name
-        }
-        "firstname" | "givenname" | "first" => Column::FirstName,
-        "lastname" | "surname" | "familyname" | "last" => Column::LastName,
-        "id" | "identifier" | "userid" | "canvasid" | "canvasuserid" | "studentid" => Column::Id,
-        "login" | "loginid" | "username" | "user" | "netid" | "github" | "githubusername" | "email"
-        | "emailaddress" | "sisloginid" | "sisuserid" | "sid" | "idnumber" | "studentnumber" => Column::Login,
-        "team" | "group" | "groupname" => Column::Team,
-        _ => return None,
-    })
+fn field(folded: &str) -> Option<Field> {
+    let mut headings = lms::ALL.iter().chain([&PLAIN]).flat_map(|lms| lms.headings());
+    headings.find(|(_, names)| names.contains(&folded)).map(|(field, _)| *field)
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -51,30 +26,34 @@ pub struct Person {
     pub enrolment: Enrolment,
     /// What holds for them if the download has nothing of theirs.
     pub if_absent: Option<Exemption>,
+    /// Among the sheet's rows of people.
+    row: usize,
 }
 
 impl Person {
-    fn new(columns: &[Option<Column>], row: &[String]) -> Self {
+    fn new(columns: &[Option<Field>], row: &[String]) -> Self {
         let cell = |index: usize| row.get(index).map(|cell| identifier(cell)).unwrap_or_default();
         let last_of =
             |kind| columns.iter().rposition(|column| *column == Some(kind)).map(cell).unwrap_or_default();
-        let (first, last) = (last_of(Column::FirstName), last_of(Column::LastName));
-        let mut name = last_of(Column::Name);
+        let (first, last) = (last_of(Field::FirstName), last_of(Field::LastName));
+        let mut name = last_of(Field::Name);
         if name.is_empty() || !first.is_empty() && !name.contains(&first) {
             name = format!("{first} {}", if last.is_empty() { name } else { last }).trim().to_owned();
         }
-        let identifies =
-            |index: &usize| matches!(columns[*index], Some(Column::Name | Column::Id | Column::Login));
+        let identifies = |index: &usize| {
+            matches!(columns[*index], Some(Field::Name | Field::Id | Field::Login | Field::Alias))
+        };
         let mut cells = vec![name.clone()];
         cells.extend((0..columns.len()).filter(identifies).map(cell));
-        let id = columns.iter().position(|column| *column == Some(Column::Id)).map(cell).unwrap_or_default();
+        let id = columns.iter().position(|column| *column == Some(Field::Id)).map(cell).unwrap_or_default();
         let participant = fold(&id).strip_prefix("participant").map(String::from);
         Self {
             cells,
             name,
             is_participant: participant.is_some(),
             id: participant.unwrap_or(id),
-            team: last_of(Column::Team),
+            team: last_of(Field::Team),
+            enrolment: Enrolment { login: last_of(Field::Login), ..Enrolment::default() },
             ..Self::default()
         }
     }
@@ -95,45 +74,21 @@ impl Person {
         aliases.retain(|(alias, _)| !alias.is_empty());
         aliases
     }
-
-    /// Takes in what the LMS says of their work. The assignment is one of `assignments`, if the sheet has any.
-    fn read_state(&mut self, sheet: &Sheet, row: &Row, assignments: &[usize]) {
-        // Moodle writes a dash for no time.
-        let cell = |names: &[&str]| Some(row.cell(sheet.column(names))).filter(|it| *it != "-").unwrap_or("");
-        let status = cell(&["status"]).to_lowercase();
-        let extension = status.split_once("extension granted until:").map(|(_, rest)| rest);
-        let is_excused = assignments.iter().any(|column| row.cell(Some(*column)).eq_ignore_ascii_case("EX"));
-        let exemption = match fold(&self.name).as_str() {
-            "studenttest" | "teststudent" => Some(Exemption::TestStudent),
-            _ => is_excused.then_some(Exemption::Excused),
-        };
-        self.if_absent = exemption.or(status.starts_with("submitted").then_some(Exemption::NotDownloaded));
-        self.enrolment = Enrolment {
-            aliases: self.aliases().into_iter().map(|(alias, _)| alias).collect(),
-            exemption: exemption.filter(|it| *it == Exemption::TestStudent || assignments.len() == 1),
-            place: String::new(),
-            submitted: cell(&SUBMITTED).into(),
-            extension: extension.and_then(|rest| rest.split(" - ").next()).unwrap_or("").trim().into(),
-            is_late: status.split(' ').any(|word| word == "late"),
-            graded: cell(&["lastmodifiedgrade"]).into(),
-            comments: cell(&["feedbackcomments"]).into(),
-        };
-    }
 }
 
 pub struct Roster {
-    pub(super) file: String,
     pub(super) people: Vec<Person>,
-    pub(super) upload: Upload,
-    pub(super) warnings: Vec<Diagnostic>,
+    sheet: Sheet,
+    lms: &'static dyn Lms,
+    aliases: HashSet<String>,
 }
 
 impl Roster {
-    pub fn read(path: &Path, title: Title) -> Result<Self> {
-        let sheet = Sheet::read(path, |heading| column(heading).is_some())?;
+    pub fn read(path: &Path) -> Result<Self> {
+        let sheet = Sheet::read(path, |heading| field(heading).is_some())?;
         let columns: Vec<_> = match &sheet.header {
-            Some(header) => header.cells.iter().map(|cell| column(&fold(cell))).collect(),
-            None if sheet.is_list => vec![Some(Column::Name)],
+            Some(header) => header.cells.iter().map(|cell| field(&fold(cell))).collect(),
+            None if sheet.is_list => vec![Some(Field::Name)],
             None => {
                 return Err(Diagnostic::new(format!(
                     "cannot tell which column of {} names the students",
@@ -142,10 +97,10 @@ impl Roster {
                 .help("give it a header row with `name`, `id`, `login` or `email`"));
             }
         };
-        let assignments = upload::canvas_columns(&sheet, title)?;
+        let lms = lms::of_roster(&sheet);
         let (mut people, mut seen, mut lines) = (Vec::new(), HashSet::new(), HashMap::new());
-        let is_sum = |row: &Row| ["total", "average", "mean"].contains(&fold(row.cell(Some(0))).as_str());
-        for row in sheet.rows.iter().filter(|row| !upload::is_points_row(row) && !is_sum(row)) {
+        let usual_due = usual_due(&sheet);
+        for (at, row) in sheet.people().enumerate() {
             // In a list of one column, `Doe, Jane` is one name.
             let whole = [row.cells.join(if sheet.separator == b',' { ", " } else { " " })];
             let mut person = Person::new(&columns, if columns.len() == 1 { &whole } else { &row.cells });
@@ -154,13 +109,23 @@ impl Roster {
                     .error(row, "a cell runs over several lines")
                     .help("look there for a line break, or a quotation mark that is never closed"));
             }
-            person.read_state(&sheet, row, &assignments);
+            person.enrolment.aliases = person.aliases().into_iter().map(|(alias, _)| alias).collect();
+            let enrolment = &mut person.enrolment;
+            (enrolment.submitted, enrolment.due) =
+                (sheet.value(row, &SUBMITTED).into(), sheet.value(row, &DUE).into());
+            enrolment.is_usual_due = usual_due == Some(&enrolment.due);
+            lms.read_row(&sheet, row, enrolment);
+            if ["studenttest", "teststudent"].contains(&fold(&person.name).as_str()) {
+                enrolment.exemption = Some(Exemption::TestStudent);
+            }
+            person.if_absent =
+                enrolment.exemption.or(enrolment.has_submitted.then_some(Exemption::NotDownloaded));
             if !person.cells.iter().any(|cell| cell.contains(char::is_alphanumeric))
                 || !seen.insert(person.clone())
             {
                 continue;
             }
-            if person.id.to_lowercase().contains("e+") {
+            if is_rounded(&person.id) {
                 return Err(sheet
                     .error(row, format!("the ID `{}` was rounded by a spreadsheet", person.id))
                     .help("use the file as it was exported"));
@@ -169,15 +134,47 @@ impl Roster {
                 let twice = format!("the ID {} is also on line {first}", person.id);
                 return Err(sheet.error(row, twice).help("keep one row for each student"));
             }
-            person.enrolment.place = sheet.place(row);
+            (person.enrolment.place, person.row) = (sheet.place(row), at);
             people.push(person);
         }
         if people.is_empty() {
             let empty = format!("{} lists no students", sheet.file);
             return Err(Diagnostic::new(empty).help("give it a row for each student"));
         }
-        let mut warnings = Vec::new();
-        let upload = Upload::read(&sheet, &assignments, &mut warnings)?;
-        Ok(Self { file: sheet.file, people, upload, warnings })
+        let aliases =
+            people.iter().flat_map(|it| it.enrolment.aliases.iter().cloned().chain([fold(&it.team)]));
+        Ok(Self { aliases: aliases.filter(|alias| !alias.is_empty()).collect(), people, sheet, lms })
     }
+
+    pub(super) fn file(&self) -> &str {
+        &self.sheet.file
+    }
+
+    /// Whether a student or a team goes by `name`.
+    pub(super) fn knows(&self, name: &str) -> bool {
+        self.aliases.contains(&fold(name))
+    }
+
+    /// Finds the assignment's column, and takes in what it says of each person.
+    /// What a column says that only may be the assignment's spares someone a 0, and takes no grade away.
+    pub(super) fn take_column(&mut self, title: Title) -> Result<Gradebook> {
+        let rows: Vec<_> = self.sheet.people().collect();
+        let rows: Vec<_> = self.people.iter().map(|person| rows[person.row]).collect();
+        let gradebook = Gradebook::read(&self.sheet, &rows, self.lms, title)?;
+        for (person, row) in self.people.iter_mut().zip(rows) {
+            let mut cells = gradebook.candidates.iter().map(|column| row.cell(column.at));
+            let exemption = cells.find_map(|cell| self.lms.exemption(cell));
+            person.if_absent = person.enrolment.exemption.or(exemption).or(person.if_absent);
+            let own = exemption.filter(|it| gradebook.column().is_some() && *it != Exemption::NotDownloaded);
+            person.enrolment.exemption = person.enrolment.exemption.or(own);
+        }
+        Ok(gradebook)
+    }
+}
+
+/// The due time that most of the class has.
+fn usual_due(sheet: &Sheet) -> Option<&str> {
+    let mut dues: Vec<&str> = sheet.people().map(|row| sheet.value(row, &DUE)).collect();
+    dues.sort_unstable();
+    dues.chunk_by(|a, b| a == b).find(|same| 2 * same.len() > dues.len()).map(|same| same[0])
 }

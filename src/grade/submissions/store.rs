@@ -10,8 +10,8 @@ use walkdir::WalkDir;
 use zip::ZipArchive;
 use zip::result::ZipResult;
 
-use super::names;
 use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::grade::lms;
 use crate::problem::is_clutter;
 use crate::text;
 use crate::units::{Bytes, number};
@@ -107,8 +107,7 @@ fn is_zip(name: &str) -> bool {
 /// What editors, tools and operating systems leave among a student's files.
 fn is_ignored(name: &str) -> bool {
     // Whoever uploaded only a backup file has still handed something in.
-    let is_upload =
-        || !name.starts_with('.') && names::canvas(name).or_else(|| names::moodle(name)).is_some();
+    let is_upload = || !name.starts_with('.') && lms::is_handed_in(name);
     is_clutter(name) && !is_upload() || matches!(name, "venv" | "cmake-build-debug")
 }
 

@@ -32,8 +32,8 @@ fn load(download: &[u8], roster: Option<&[u8]>) -> Result<Class> {
     let (path, roster_path) = (folder.path().join("download.zip"), folder.path().join("roster.csv"));
     fs::write(&path, download).unwrap();
     fs::write(&roster_path, roster.unwrap_or_default()).unwrap();
-    let roster = roster.map(|_| Roster::read(&roster_path, Title::default())).transpose()?;
-    Class::load(&path, roster.as_ref(), &[], &[])
+    let roster = roster.map(|_| Roster::read(&roster_path)).transpose()?;
+    Class::load(&path, roster, &Assignment::default(), "lab", &[])
 }
 
 /// A line for each student: their label, their ID, whether they are late, and their files.
@@ -71,7 +71,7 @@ fn canvas_names_give_the_student_and_the_latest_attempt() {
         "roe_LATE_107_9009_sum.py",
     ];
     let class = load(&zip_of(&names), None).unwrap();
-    assert_eq!(class.origin, Origin::Canvas);
+    assert_eq!(class.lms.traits().name, "Canvas");
     assert_eq!(
         summary(&class),
         [
@@ -182,7 +182,7 @@ fn a_folder_is_read_without_following_links_or_the_teachers_own_files() {
     ["ann", "bo", "cy", "results"].iter().for_each(|name| fs::create_dir(at(name)).unwrap());
     fs::write(at("ann/a.c"), "").unwrap();
     std::os::unix::fs::symlink("../ann/a.c", at("bo/a.c")).unwrap();
-    let class = Class::load(folder.path(), None, &[], &[at("results")]).unwrap();
+    let class = Class::load(folder.path(), None, &Assignment::default(), "lab", &[at("results")]).unwrap();
     assert_eq!(summary(&class), ["ann: a.c", "bo: `bo/a.c` is a symbolic link", "cy: "]);
 }
 
@@ -230,9 +230,31 @@ fn each_systems_own_roster_matches_its_download() {
 }
 
 #[test]
+fn one_students_folder_is_no_wrapper() {
+    let program: [(&str, &[u8]); 2] = [("ann/add.py", b"import digits\n"), ("ann/digits.py", b"BASE = 10\n")];
+    assert_eq!(summary(&load(&zip(&program), None).unwrap()), ["ann: add.py digits.py"]);
+    let download = zip(&[("ann/ex1.py", b""), ("ann/ex2.py", b"")]);
+    assert_eq!(summary(&load(&download, Some(b"ann\n")).unwrap()), ["ann: ex1.py ex2.py"]);
+    assert_eq!(students(&["hw-submissions/hw-ann/x.py", "hw-submissions/hw-ann/y.py"]), ["ann: x.py y.py"]);
+    assert_eq!(
+        students(&["1-2 - Ann Roe - May 5, 2026 900 AM/x.c", "1-2 - Ann Roe - May 6, 2026 900 AM/y.c"]),
+        ["Ann Roe #1: x.c y.c"]
+    );
+}
+
+#[test]
+fn work_that_matches_nobody_spares_whoever_it_may_be_from_a_zero() {
+    let roster = "name,id\nAl Roe,al.lee+1@example.edu\nJohn Poe,2\nCy Doe,3\n";
+    let class = load(&zip_of(&["al roe.c", "jon poe.c"]), Some(roster.as_bytes())).unwrap();
+    let absent = class.submissions.iter().filter(|it| it.is_missing()).map(|it| it.enrolment.exemption);
+    assert_eq!(Vec::from_iter(absent), [None, Some(Exemption::Unmatched)]);
+}
+
+#[test]
 fn a_roster_that_leaves_doubt_is_an_error() {
     let table = [
         ("al,Al Roe\n", "cannot tell which column"),
+        ("name\nBo\n", "has a row for 0 of 1 submission, and none for al"),
         ("name\n", "lists no students"),
         ("name,id\n\"Al,1\nBo,2\n", "runs over several lines"),
         ("name,id\nAl,1\nAl,2\n", "fits 2 rows"),
@@ -261,7 +283,7 @@ proptest! {
     fn mangled_downloads_and_rosters_never_panic_or_leave_the_folder(
         names in prop::collection::hash_set(jumble(&[
             "_", "_1", "_22_", "é_1_2_", "_LATE", "LATE", "anon", "/", "\\", ".", "..", "-1", "a.c", ".zip",
-            "_text.html", "a_3_assignsubmission_file", "-submissions",
+            "_text.html", "a_3_assignsubmission_file", "-submissions", "_attempt_2026-01-01-00-00-00", "1-2 - ", " - 2026 1",
         ]), 1..4),
         roster in prop::option::of(jumble(&["name", "id", "team", ",", ";", "\n", "\"", "é", "1", " ", "@"])),
         damage in prop::option::weighted(0.2, any::<(prop::sample::Index, u8)>()),

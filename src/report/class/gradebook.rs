@@ -1,14 +1,16 @@
-//! `grades.csv`, and the file that Canvas or Moodle imports.
+//! `grades.csv`, and the file that the LMS imports.
+
+use std::collections::HashSet;
 
 use super::wording::{points, policy_lines};
-use crate::grade::submissions::Origin;
+use crate::diagnostic::Diagnostic;
+use crate::grade::lms::system::{Score, Target};
+use crate::grade::sheet::{Table, cell};
 use crate::grade::{Grade, Grading, Marks, Status};
-use crate::text;
-
-pub const IMPORTS: [&str; 2] = ["canvas.csv", "moodle.csv"];
+use crate::problem::list;
 
 /// The columns after `comment` are there only where the assignment has a use for them.
-pub fn grades(grading: &Grading) -> csv::Result<Vec<u8>> {
+pub fn grades(grading: &Grading) -> Table {
     let fixed =
         ["student", "score", "max_score", "verdict", "passed", "name", "id", "late", "language", "comment"];
     let any = |test: fn(&Marks) -> bool| grading.marks.iter().any(test);
@@ -48,7 +50,13 @@ pub fn grades(grading: &Grading) -> csv::Result<Vec<u8>> {
         );
         row
     };
-    table(header, grading.grades.iter().zip(&grading.marks).map(row))
+    let rows = grading.grades.iter().zip(&grading.marks).map(row).enumerate();
+    Table {
+        rows: rows.map(|(index, row)| (Some(index), row)).collect(),
+        comment: Some(fixed.len() - 1),
+        exercises: (header.len() - names.len()..header.len()).collect(),
+        ..Table::new(&header, 0, 1)
+    }
 }
 
 fn adjustment(grading: &Grading, marks: &Marks) -> String {
@@ -57,74 +65,35 @@ fn adjustment(grading: &Grading, marks: &Marks) -> String {
 
 /// The name and content of the file for the LMS, if the download came from one that imports grades.
 /// Students with no score are left out, since a blank could erase a grade that was entered by hand.
-pub fn import(grading: &Grading) -> Option<(&'static str, csv::Result<Vec<u8>>)> {
-    let (class, upload) = (grading.class, &grading.class.upload);
-    let scored =
-        grading.grades.iter().enumerate().filter_map(|(index, grade)| Some((index, grade, grade.score?)));
-    let name = |grade: &Grade| cell(grade.student.shown());
-    let (most, blank) = (points(grading.max_score), String::new);
-    match class.origin {
-        _ if upload.refusal.is_some() => None,
-        Origin::Canvas => {
-            // Canvas finds the assignment by the number at the end of its heading.
-            let title = upload.heading.as_ref().or(grading.policy.column.as_ref()).unwrap_or(&grading.title);
-            let header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", &cell(title)];
-            let possible = vec!["Points Possible".into(), blank(), blank(), blank(), blank(), most];
-            let rows = scored.map(|(_, grade, score)| {
-                vec![name(grade), optional(&grade.student.id), blank(), blank(), blank(), points(score)]
-            });
-            Some((IMPORTS[0], table(header.map(String::from).into(), std::iter::once(possible).chain(rows))))
-        }
-        Origin::Moodle => {
-            let remark = |index: usize| adjustment(grading, &grading.marks[index]);
-            let has_comments =
-                upload.takes_comments && (0..grading.grades.len()).any(|it| !remark(it).is_empty());
-            let header = ["Identifier", "Full name", "Grade", "Maximum Grade", "Last modified (grade)"];
-            let header = header.into_iter().chain(has_comments.then_some("Feedback comments"));
-            let rows = scored.filter_map(|(index, grade, score)| {
-                let identifier = cell(&format!("Participant {}", grade.student.id.as_ref()?));
-                let (enrolment, score) =
-                    (&class.submissions[index].enrolment, points(score.min(grading.max_score)));
-                let mut row = vec![identifier, name(grade), score, most.clone(), cell(&enrolment.graded)];
-                // Moodle takes a comment for HTML, and an empty one for an order to erase the one that is there.
-                let own = cell(&remark(index)).replace('&', "&amp;").replace('<', "&lt;");
-                let is_kept = !enrolment.comments.is_empty();
-                row.extend(
-                    has_comments
-                        .then(|| if is_kept && own.is_empty() { enrolment.comments.clone() } else { own }),
-                );
-                Some(row)
-            });
-            Some((IMPORTS[1], table(header.map(String::from).collect(), rows)))
-        }
-        Origin::Classroom | Origin::Plain => None,
-    }
+pub fn upload(grading: &Grading) -> Option<(&'static str, Table)> {
+    let (class, lms) = (grading.class, grading.class.lms);
+    let most = if lms.traits().refuses_bonus { grading.max_score } else { f64::INFINITY };
+    let score = |(index, grade): (usize, &Grade)| {
+        Some(Score {
+            index,
+            entrant: class.submissions[index].entrant(),
+            points: points(grade.score?.min(most)),
+            remark: adjustment(grading, &grading.marks[index]),
+        })
+    };
+    let scores: Vec<Score> = grading.grades.iter().enumerate().filter_map(score).collect();
+    let target = Target { maximum: points(grading.max_score), ..class.target.clone() };
+    lms.traits().upload.zip(lms.table(&target, &scores))
 }
 
-pub fn table(header: Vec<String>, rows: impl Iterator<Item = Vec<String>>) -> csv::Result<Vec<u8>> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    std::iter::once(header).chain(rows).try_for_each(|row| writer.write_record(row))?;
-    Ok(writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
+/// Names the students who have a score, and no row in the upload called `name`.
+pub fn left_out(grading: &Grading, name: &str, upload: &Table) -> Option<Diagnostic> {
+    let listed: HashSet<usize> = upload.rows.iter().filter_map(|(index, _)| *index).collect();
+    let others = grading.own().filter(|(index, grade)| grade.score.is_some() && !listed.contains(index));
+    let labels = list(others.map(|(_, grade)| &grade.student.label));
+    (!labels.is_empty()).then(|| {
+        Diagnostic::new(format!(
+            "{name} has no row for {labels}, since the roster does not say who they are in the LMS"
+        ))
+        .help("mend the roster, or enter their scores from grades.csv")
+    })
 }
 
 fn optional(text: &Option<String>) -> String {
     text.as_deref().map(cell).unwrap_or_default()
-}
-
-/// Text that no spreadsheet takes for a formula, also where `;` separates the columns.
-pub fn cell(text: &str) -> String {
-    let disarm = |part: &str| {
-        let is_formula = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
-        format!("{}{part}", if is_formula { "'" } else { "" })
-    };
-    text::escape(text).split(';').map(disarm).collect::<Vec<_>>().join(";")
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_formula_stays_text() {
-        let cells = ["=1+1", " @x", "a;-b", "\t=1", "Jo-Ann"].map(super::cell);
-        assert_eq!(cells, ["'=1+1", "' @x", "a;'-b", r"\t=1", "Jo-Ann"]);
-    }
 }

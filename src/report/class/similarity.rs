@@ -6,8 +6,9 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::gradebook::{cell, table};
 use crate::diagnostic::{Context, Result};
+use crate::grade::reports::Reports;
+use crate::grade::sheet::{Table, cell};
 use crate::grade::{Grading, Record};
 
 /// Lists the files that we wrote, and so may remove.
@@ -16,9 +17,9 @@ const MARK: &str = ".blockhouse";
 pub struct Similarity<'a> {
     grading: &'a Grading<'a>,
     root: PathBuf,
-    written: HashSet<PathBuf>,
+    written: HashSet<String>,
     /// The rows of each exercise's `info.csv`.
-    rows: Vec<Vec<Vec<String>>>,
+    rows: Vec<Table>,
     teams: HashSet<&'a str>,
 }
 
@@ -29,14 +30,14 @@ impl<'a> Similarity<'a> {
         if root.exists() && !root.join(MARK).exists() && fs::remove_dir(&root).is_err() {
             return Ok(None);
         }
-        let rows = vec![Vec::new(); grading.exercises.len()];
+        let rows = grading.exercises.iter().map(|_| Table::new(&["filename", "full_name"], 0, 0)).collect();
         let mark = || fs::File::options().append(true).create(true).open(root.join(MARK));
         fs::create_dir_all(&root).and_then(|()| mark()).to_path("write in", &root)?;
         Ok(Some(Self { grading, root, written: HashSet::new(), rows, teams: HashSet::new() }))
     }
 
     /// A team's work is added once, under its first member.
-    pub fn add(&mut self, index: usize, records: &[Record]) -> Result<()> {
+    pub fn add(&mut self, reports: &mut Reports, index: usize, records: &[Record]) -> Result<()> {
         let grading = self.grading;
         let team = grading.class.submissions[index].team.as_deref();
         if team.is_some_and(|team| !self.teams.insert(team)) {
@@ -44,48 +45,55 @@ impl<'a> Similarity<'a> {
         }
         let name = cell(team.unwrap_or(grading.grades[index].student.shown()));
         for (at, record) in records.iter().enumerate() {
-            // A stored result may have been edited, and must not steer where a file is put.
-            for source in
-                record.sources.iter().filter(|it| !it.name.split('/').any(|part| matches!(part, "" | "..")))
-            {
-                let file = format!("{}/{}", grading.stems[index], source.name);
-                self.write(&self.folder(at).join(&file), source.text.as_bytes())?;
-                self.rows[at].push(vec![format!("./{file}"), name.clone()]);
+            for source in record.sources.iter().filter(|source| is_inside(&source.name)) {
+                let file = format!("{}/{}", grading.stems[index], listable(&source.name));
+                self.write(reports, at, &file, source.text.as_bytes())?;
+                self.rows[at].push(None, &[&format!("./{file}"), &name]);
             }
         }
         Ok(())
     }
 
     /// Writes the lists, and removes the files of work that is no longer in the download.
-    pub fn finish(mut self) -> Result<()> {
+    pub fn finish(mut self, reports: &mut Reports) -> Result<()> {
         for (at, rows) in std::mem::take(&mut self.rows).into_iter().enumerate() {
-            let list = table(vec!["filename".into(), "full_name".into()], rows.into_iter());
-            self.write(&self.folder(at).join("info.csv"), &list.to_path("write in", &self.root)?)?;
+            self.write(reports, at, "info.csv", &rows.to_csv().to_path("write in", &self.root)?)?;
         }
         let mut listed = Vec::from_iter(&self.written);
         listed.sort_unstable();
         let before = fs::read(self.root.join(MARK)).unwrap_or_default();
-        let before: Vec<PathBuf> = serde_json::from_slice(&before).unwrap_or_default();
-        let is_inside = |path: &&PathBuf| path.is_relative() && path.iter().all(|part| part != "..");
-        for path in before.iter().filter(is_inside).filter(|path| !self.written.contains(*path)) {
-            _ = fs::remove_file(self.root.join(path));
-            _ = path.ancestors().skip(1).try_for_each(|folder| fs::remove_dir(self.root.join(folder)));
+        let before: Vec<String> = serde_json::from_slice(&before).unwrap_or_default();
+        for name in before.iter().filter(|name| is_inside(name) && !self.written.contains(*name)) {
+            reports.remove(&format!("similarity/{name}"))?;
+            _ = Path::new(name)
+                .ancestors()
+                .skip(1)
+                .try_for_each(|folder| fs::remove_dir(self.root.join(folder)));
         }
         let list = serde_json::to_vec(&listed).to_path("write in", &self.root)?;
         crate::sys::files::write_atomically(&self.root.join(MARK), &list)
     }
 
-    fn folder(&self, exercise: usize) -> PathBuf {
-        self.grading.exercises[exercise].name.clone().unwrap_or_default().into()
+    fn write(&mut self, reports: &mut Reports, exercise: usize, name: &str, bytes: &[u8]) -> Result<()> {
+        let folder = self.grading.exercises[exercise].name.as_ref();
+        let name = folder.map_or(name.to_owned(), |folder| format!("{folder}/{name}"));
+        reports.write(&format!("similarity/{name}"), bytes)?;
+        self.written.insert(name);
+        Ok(())
     }
+}
 
-    fn write(&mut self, name: &Path, bytes: &[u8]) -> Result<()> {
-        let path = self.root.join(name);
-        self.written.insert(name.to_owned());
-        if fs::read(&path).is_ok_and(|old| old == bytes) {
-            return Ok(());
-        }
-        let folder = path.parent().unwrap_or(&self.root);
-        fs::create_dir_all(folder).and_then(|()| fs::write(&path, bytes)).to_path("write", &path)
+/// A stored name may have been edited, and must not steer where a file is put.
+fn is_inside(name: &str) -> bool {
+    !name.split('/').any(|part| matches!(part, "" | ".."))
+}
+
+/// A name for the copy that `info.csv` can give as it is: nothing in it is a control code or starts a formula.
+fn listable(name: &str) -> String {
+    let shown = format!("./{name}");
+    if cell(&shown) == shown {
+        return name.to_owned();
     }
+    let plain = name.replace(|letter: char| !letter.is_alphanumeric() && !"./-".contains(letter), "_");
+    format!("{}/{plain}", &blake3::hash(name.as_bytes()).to_hex()[..8])
 }

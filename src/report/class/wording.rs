@@ -102,7 +102,7 @@ pub fn policy_lines<'a>(marks: &Marks, name: impl Fn(usize) -> Option<&'a str>) 
     for (exercise, row) in &marks.adjustments {
         let changes = [
             row.is_excused.then(|| "excused".into()),
-            row.due.map(|due| format!("extension until {}", due.latest.naive_local().format("%F %R"))),
+            row.due.map(|due| format!("extension until {due}")),
             (row.days_late == Some(0)).then(|| "counted as on time".into()),
             row.score.map(|score| format!("score set to {}", points(score))),
             (row.add > 0.0).then(|| format!("{} added", count(points(row.add), "point"))),

@@ -17,6 +17,13 @@ pub struct Body<'a> {
     judged: usize,
     moved: Vec<Moved<'a>>,
     doubts: Vec<String>,
+    upload: Option<Upload>,
+}
+
+#[derive(Serialize)]
+struct Upload {
+    file: &'static str,
+    refusal: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -30,6 +37,7 @@ struct Moved<'a> {
 struct Solution {
     as_expected: bool,
     cases: Vec<Case>,
+    draft: bool,
     exercises: Vec<Exercise>,
     language: Option<String>,
     late: bool,
@@ -71,7 +79,15 @@ impl<'a> Body<'a> {
             before,
             student: &grade.student.label,
         });
-        Self { solutions: grading, judged: grading.judged, moved: moved.collect(), doubts: doubts(grading) }
+        let refusal = grading.class.refusal.as_ref().map(|refusal| refusal.cause.to_string());
+        let upload = grading.class.lms.traits().upload.map(|file| Upload { file, refusal });
+        Self {
+            upload,
+            solutions: grading,
+            judged: grading.judged,
+            moved: moved.collect(),
+            doubts: doubts(grading),
+        }
     }
 }
 
@@ -110,6 +126,7 @@ fn solution(grading: &Grading, index: usize, records: Vec<Record>) -> Solution {
     Solution {
         as_expected: grade.verdict == Verdict::Ac,
         cases: cases.collect(),
+        draft: marks.is_draft,
         exercises: exercises.collect(),
         language: grade.language.clone(),
         late: grade.student.late,

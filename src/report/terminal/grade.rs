@@ -99,9 +99,12 @@ fn copies(grading: &Grading) -> Vec<String> {
 fn files(grading: &Grading, written: &[(&str, &str)]) -> Vec<String> {
     let path = |name: &str| escape(grading.folder().join(name).as_os_str().as_encoded_bytes());
     let width = written.iter().map(|(name, _)| style::width(&path(name))).max().unwrap_or(0);
+    let refusal = grading.class.refusal.as_ref().filter(|_| !written.is_empty());
+    let remedy = refusal.and_then(|refusal| refusal.cause.help.as_ref());
     written
         .iter()
         .map(|(name, purpose)| format!("{}  {purpose}", paint(ADVICE, pad(&path(name), width))))
+        .chain(remedy.map(|remedy| paint(DOUBT, format!("no file for the LMS: {}", escape(remedy)))))
         .collect()
 }
 

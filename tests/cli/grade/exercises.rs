@@ -77,7 +77,7 @@ fn an_exercise_inherits_the_assignments_settings_in_every_command() {
 
 #[test]
 fn a_lab_that_the_config_does_not_know_gives_no_zeros() {
-    let folder = problem("");
+    let folder = problem("[grading]\npoints = 3\n");
     hand_in(&folder, "al_", ["1_11_ex1.sh", "1_12_ex2.sh", ""]);
     hand_in(&folder, "bo_", ["2_13_ex1.sh", "2_14_ex2.sh", ""]);
     hand_in(&folder, "cy_", ["", "3_15_ex2.sh", ""]);

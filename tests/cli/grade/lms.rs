@@ -26,7 +26,7 @@ fn a_moodle_teams_number_is_never_taken_for_a_participants() {
     folder.run(GRADE).exits(0).says("no moodle.csv is written");
     assert!(!folder.path("out/moodle.csv").exists());
     folder.file("roster.csv", "Identifier,Full name\nParticipant 1,Al\nParticipant 7,Di\n");
-    folder.run(WITH_ROSTER).exits(2).says("no 0 for Al and Di");
+    folder.run(WITH_ROSTER).exits(2).says("has a row for 0 of 2 submissions");
     assert!(!folder.path("out/moodle.csv").exists());
 }
 
@@ -44,7 +44,7 @@ fn moodle_drops_no_numbered_file_and_gives_no_zero_for_work_that_was_not_downloa
 
 #[test]
 fn a_canvas_teammate_gets_the_groups_grade_or_none() {
-    let folder = problem("");
+    let folder = problem("[grading]\npoints = 3\n");
     folder.file("class/redteam_11_501_a.sh", RIGHT);
     folder.file("roster.csv", "Student,ID\n\"Doe, Jo\",11\n\"Roe, Al\",12\n");
     folder.run(WITH_ROSTER).exits(0).says("looks like that of groups");
@@ -70,12 +70,12 @@ fn an_anonymous_download_has_no_upload_and_no_zeros() {
 fn canvass_gradebook_gives_the_column_the_scale_and_who_is_left_alone() {
     let folder = problem("");
     folder.file("class/doejo_11_501_a.sh", SUBTRACTS).file("class/loeed_14_502_a.sh", RIGHT);
-    folder.run(GRADE).exits(0).says("Canvas will not scale them");
+    folder.run(GRADE).exits(0).says("Canvas will not scale the scores");
     let roster = "Student,ID,Section,Essay (7),Sums (8),Current Score\n  Points Possible,,,5.00,60.00,(read only)\n\
                   \"Doe, Jo\",11.0,A,EX,,\n\"Roe, Al\",12.0,A,,EX,\n\"Poe, Cy\",13.0,A,4,,\n\"Loe, Ed\",14.0,A,,EX,\n\
                   \"Student, Test\",99.0,A,,,\n";
     folder.file("roster.csv", roster).run(WITH_ROSTER).exits(0).says("cannot tell which column");
-    assert!(!folder.read("out/canvas.csv").contains("Roe"));
+    assert!(!folder.path("out/canvas.csv").exists() && grades(&folder).contains(&"Roe, Al,,3,".into()));
     folder.file("blockhouse.toml", format!("{}[grading]\ncolumn = \"Sums\"\n", super::CONFIG));
     folder.run(WITH_ROSTER).exits(0).never_says("warning").says("0 judged now");
     assert_eq!(

@@ -9,6 +9,8 @@ mod resume;
 mod slurm;
 mod stored;
 mod supplied;
+mod times;
+mod uploads;
 
 use std::io::Write;
 
@@ -113,7 +115,8 @@ fn every_accident_gets_its_grade_and_everybody_a_row() {
 
 #[test]
 fn a_download_comes_back_in_its_systems_import_format() {
-    let folder = problem("[groups.small]\npoints = 2.5\n[groups.zero]\npoints = 1\n");
+    let folder =
+        problem("[groups.small]\npoints = 2.5\n[groups.zero]\npoints = 1\n[grading]\npoints = 3.5\n");
     folder.file("canvas.zip", zip(&[("doejo_11_501_a.sh", SUBTRACTS), ("doejo_LATE_11_502_a-1.sh", RIGHT)]));
     folder.file("roster.csv", "Student,ID\n\"Doe, Jo\",11\n=Roe,12\n");
     folder.run("grade canvas.zip --out out --roster roster.csv").exits(0).says("out/canvas.csv");
@@ -136,7 +139,9 @@ fn what_is_not_the_students_fault_leaves_no_score() {
     folder.file("class/al_1_5_a.odd", "").file("class/bo_2_6_a.sh", RIGHT);
     assert!(folder.run(&format!("{GRADE} --json")).exits(2).solution("a.odd")["score"].is_null());
     assert_eq!(grades(&folder), ["al,,3,SKIP", "bo,3,3,AC"]);
-    assert!(!folder.read("out/canvas.csv").contains("al,"));
+    folder.file("roster.csv", "Student,ID,Lab (5)\nPoints Possible,,3\nal,1\nbo,2\n");
+    folder.run("grade class --out upload --roster roster.csv").exits(2);
+    assert!(folder.read("upload/canvas.csv").ends_with(",3\nbo,2,,,,3\n"));
     folder.file("cases/new.in", "1 1\n");
     folder.run(GRADE).exits(2).says("no answer file");
     assert_eq!(grades(&folder), ["al,,4,SKIP", "bo,,4,JE"]);

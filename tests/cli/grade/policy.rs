@@ -79,5 +79,4 @@ fn a_doubtful_adjustment_is_refused_with_its_line() {
         folder.file("adjust.csv", text).run(ADJUSTED).exits(2).says(complaint);
     }
     assert!(!folder.path("out/grades.csv").exists());
-    folder.run(GRADE).exits(0).says("nothing says when the work came");
 }

@@ -1,0 +1,132 @@
+//! Blackboard Learn: a flat zip of attempts with a receipt for each, and the Grade Center's download and upload.
+
+use super::system::{
+    Column, Download, Enrolment, Exemption, Lms, Owner, Score, Target, Traits, Version, is_number,
+};
+use crate::grade::dates;
+use crate::grade::sheet::{Row, Sheet, Table, cell, fold, number};
+use crate::grade::student::Student;
+
+const MARK: &str = "_attempt_";
+
+pub struct Blackboard;
+
+impl Lms for Blackboard {
+    fn traits(&self) -> Traits {
+        Traits {
+            name: "Blackboard",
+            upload: Some("blackboard.csv"),
+            roster: "Grade Center download",
+            ..Traits::default()
+        }
+    }
+
+    /// The title and the username may both hold `_`. The receipt says where one ends.
+    fn owner(&self, name: &str, _: bool, download: &Download) -> Option<Owner> {
+        let Attempt { head, stamp, rest } = Attempt::of(name)?;
+        let receipt = download.read.and_then(|read| read(&format!("{head}{MARK}{stamp}.txt")));
+        let named = receipt
+            .as_deref()
+            .and_then(person)
+            .and_then(|(name, username)| Some((head.strip_suffix(username)?.strip_suffix('_')?.len(), name)));
+        let end = named.map(|it| it.0).or_else(|| shared_title(head, download)).or(head.rfind('_'))?;
+        let name = named.map(|it| it.1.to_owned());
+        Some(Owner {
+            student: Student { label: head[end + 1..].into(), name, ..Student::default() },
+            file: rest.strip_prefix('_').unwrap_or(rest).into(),
+            order: stamp.replace('-', "").parse().ok()?,
+            time: dates::parse(&format!("{} {}", &stamp[..10], stamp[11..].replace('-', ":"))).ok(),
+            assignment: Some(head[..end].into()),
+            is_receipt: rest == ".txt",
+        })
+    }
+
+    fn made(&self, download: &Download) -> bool {
+        download.is_mostly(|name| Attempt::of(name).is_some())
+    }
+
+    /// Only the last attempt counts, as in the download that Blackboard makes by default.
+    fn replaces(&self, one: &Version, other: &Version) -> bool {
+        one.owner.order > other.owner.order && one.owner.assignment == other.owner.assignment
+    }
+
+    fn exported(&self, roster: &Sheet) -> bool {
+        roster.headings().iter().any(|heading| parts(heading).is_some())
+    }
+
+    fn columns(&self, roster: &Sheet) -> Vec<Column> {
+        let column = |(at, heading): (usize, &String)| {
+            let (title, points) = parts(heading)?;
+            // A calculated column has `up to 100`.
+            let (maximum, display) = points.split_once(' ').unwrap_or((points, ""));
+            let column = Column::new(at, title, Ok(Some(number(maximum)?).filter(|it| *it > 0.0)));
+            let other_scale = (!["", "Score"].contains(&display)).then(|| format!("the display `{display}`"));
+            Some(Column { other_scale, ..column })
+        };
+        roster.headings().iter().enumerate().filter_map(column).collect()
+    }
+
+    fn read_row(&self, _: &Sheet, _: &Row, enrolment: &mut Enrolment) {
+        enrolment.exemption = enrolment.login.ends_with("_previewuser").then_some(Exemption::TestStudent);
+    }
+
+    fn exemption(&self, cell: &str) -> Option<Exemption> {
+        match fold(cell) {
+            word if word.starts_with("exempt") => Some(Exemption::Excused),
+            word if word.starts_with("needs") => Some(Exemption::NotDownloaded),
+            _ => None,
+        }
+    }
+
+    /// Blackboard finds the column by the number at the end of its heading, and without one makes a new column.
+    fn table(&self, target: &Target, scores: &[Score]) -> Option<Table> {
+        let heading = cell(target.heading.as_ref().unwrap_or(&target.title));
+        let mut table = Table { is_quoted: true, ..Table::new(&["Username", &heading], 0, 1) };
+        for Score { index, entrant, points, .. } in scores {
+            let username =
+                if entrant.is_in_download { &entrant.student.label } else { &entrant.enrolment.login };
+            if !username.is_empty() {
+                table.push(Some(*index), &[&cell(username), points]);
+            }
+        }
+        Some(table)
+    }
+}
+
+/// `TITLE_USERNAME_attempt_2026-03-01-10-15-00`, and then `_FILE`, or `.txt` for the receipt.
+struct Attempt<'a> {
+    head: &'a str,
+    stamp: &'a str,
+    rest: &'a str,
+}
+
+impl<'a> Attempt<'a> {
+    fn of(name: &'a str) -> Option<Self> {
+        name.match_indices(MARK).find_map(|(at, _)| {
+            let (stamp, rest) = name[at + MARK.len()..].split_at_checked(19)?;
+            let is_stamp =
+                stamp.split('-').all(is_number) && stamp.split('-').map(str::len).eq([4, 2, 2, 2, 2, 2]);
+            is_stamp.then_some(Self { head: &name[..at], stamp, rest })
+        })
+    }
+}
+
+/// The name and the username in a receipt, whose first line is like `Name: Ann Doe (adoe)`.
+fn person(receipt: &str) -> Option<(&str, &str)> {
+    let (_, line) = receipt.lines().next()?.split_once(':')?;
+    line.trim().strip_suffix(')')?.rsplit_once('(').map(|(name, username)| (name.trim(), username))
+}
+
+/// How much of `head` is a title that every attempt in the download starts with.
+fn shared_title(head: &str, download: &Download) -> Option<usize> {
+    let heads = || download.names.iter().filter_map(|name| Some(Attempt::of(name)?.head));
+    let ends = [heads().next()?, heads().next_back()?];
+    head.rmatch_indices('_').map(|(at, _)| at).find(|at| ends.iter().all(|it| it.starts_with(&head[..=*at])))
+}
+
+/// `Lab 1` and `10 Score` for `Lab 1 [Total Pts: 10 Score] |12345`.
+fn parts(heading: &str) -> Option<(&str, &str)> {
+    let (rest, _) = heading.rsplit_once('|').filter(|(_, id)| is_number(id.trim()))?;
+    let (title, points) = rest.trim_end().strip_suffix(']')?.rsplit_once('[')?;
+    Some((title, points.split_once(':')?.1.trim()))
+}
