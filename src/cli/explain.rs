@@ -12,7 +12,6 @@ use crate::explain::{self, ExplainOptions};
 use crate::report::{json, terminal};
 use crate::search::Roles;
 use crate::units::parse_duration;
-use crate::verdict::Verdict;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -66,11 +65,9 @@ impl Args {
         };
         let options = ExplainOptions { roles, seed: self.seed, time: self.time, jobs: session.jobs() };
         let explanation = explain::explain(&judge, &source, &options)?;
-        let status = match explanation.stress.entries[0].verdict {
-            _ if !problem.messages.case_errors.is_empty() => Status::Unjudged,
-            Verdict::Ac => Status::Expected,
-            verdict if verdict.blames_program() => Status::Finding,
-            _ => Status::Unjudged,
+        let status = match problem.messages.case_errors.is_empty() {
+            true => explanation.stress.entries[0].claim().into(),
+            false => Status::Unjudged,
         };
         session.finish(
             status,

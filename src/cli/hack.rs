@@ -10,7 +10,6 @@ use crate::commands::hack;
 use crate::diagnostic::Result;
 use crate::report::{json, terminal};
 use crate::search::Goal;
-use crate::verdict::Verdict;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,11 +45,7 @@ impl Args {
         let judge = session.judge(&problem)?;
         let hack = hack::hack(&judge, &request, if self.memory { Goal::Memory } else { Goal::Time })?;
         session.finish(
-            if hack.hacked.costliest.judgement.verdict == Verdict::Ac {
-                Status::Expected
-            } else {
-                Status::Finding
-            },
+            hack.hacked.evidence.claim().into(),
             || terminal::hack::report(&hack, &session.view),
             || json::hack::body(&hack),
         )

@@ -12,6 +12,7 @@ mod grade;
 mod hack;
 mod infer;
 mod init;
+mod junit;
 mod manual;
 mod run;
 mod session;

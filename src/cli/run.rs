@@ -5,6 +5,7 @@ use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 
 use super::flags::Judging;
+use super::junit::Junit;
 use super::session::Session;
 use super::status::Status;
 use crate::commands::run::baseline::Baseline;
@@ -13,7 +14,6 @@ use crate::commands::watch::Watch;
 use crate::diagnostic::{Context, Result};
 use crate::event::Event;
 use crate::report::{json, junit, terminal};
-use crate::sys::files;
 
 const CLEAR_SCREEN: &[u8] = b"\x1b[H\x1b[2J";
 
@@ -45,9 +45,8 @@ pub struct Args {
     /// Build with LOCAL defined and run-time checks on, so that a crash names its line
     #[arg(long)]
     debug: bool,
-    /// Also write a JUnit report
-    #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
+    #[command(flatten)]
+    junit: Junit,
     /// Find only what got worse since this output of `run --json`
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
@@ -86,8 +85,7 @@ impl Args {
     fn once(&self, session: &Session, afterwards: &mut dyn FnMut()) -> Result<Status> {
         let baseline =
             self.baseline.as_deref().map(|path| Baseline::read(&session.input_path(path))).transpose()?;
-        let junit_path = self.junit.as_deref().map(|path| session.output_path(path)).transpose()?;
-        junit_path.as_deref().map(junit::check_target).transpose()?;
+        let junit_path = self.junit.target(session)?;
         let problems = session.problems_as_found(&self.judging.overrides(&self.solutions))?;
         if let [problem] = &problems[..] {
             problem.require_solutions()?;
@@ -106,7 +104,7 @@ impl Args {
         let mut runs = run::run_all(&judges, session.jobs())?;
         baseline.iter().for_each(|baseline| runs.iter_mut().for_each(|run| run.hold_against(baseline)));
         if let Some(path) = &junit_path {
-            files::write_atomically(path, junit::report(&runs)?.as_bytes())?;
+            junit::write(path, junit::of_runs(&runs))?;
         }
         let status = if prepared.iter().any(|problem| !problem.messages.case_errors.is_empty())
             || !Run::all_outcomes(&runs).all(|(_, outcome)| outcome.is_judged())

@@ -1,5 +1,7 @@
 //! The exit statuses.
 
+use crate::search::Claim;
+
 /// In order of precedence, so that the status of several things is their `max`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
@@ -7,4 +9,14 @@ pub enum Status {
     Finding = 1,
     Unjudged = 2,
     Interrupted = 130,
+}
+
+impl From<Claim> for Status {
+    fn from(claim: Claim) -> Self {
+        match claim.verdict() {
+            _ if claim.is_clean() => Self::Expected,
+            verdict if verdict.blames_program() => Self::Finding,
+            _ => Self::Unjudged,
+        }
+    }
 }

@@ -4,16 +4,16 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::flags::Judging;
+use super::junit::Junit;
 use super::session::Session;
 use super::status::Status;
 use crate::commands::stress::{self, StressOptions};
 use crate::diagnostic::Result;
 use crate::problem::{Overrides, Problem};
 use crate::report::terminal::stress::Invocation;
-use crate::report::{json, terminal};
-use crate::search::{Entry, Findings, Roles, SearchOptions};
+use crate::report::{json, junit, terminal};
+use crate::search::{Findings, Roles, SearchOptions};
 use crate::units::parse_duration;
-use crate::verdict::Verdict;
 
 /// Someone who asks for a long search, or for nothing but shrinking, will wait this long for it.
 const SHRINK_TIME: Duration = Duration::from_secs(60);
@@ -52,6 +52,8 @@ pub struct Stress {
     #[command(flatten)]
     searching: Searching,
     #[command(flatten)]
+    junit: Junit,
+    #[command(flatten)]
     judging: Judging,
 }
 
@@ -83,6 +85,8 @@ pub struct Compare {
     ports: Vec<PathBuf>,
     #[command(flatten)]
     searching: Searching,
+    #[command(flatten)]
+    junit: Junit,
     #[command(flatten)]
     judging: Judging,
 }
@@ -118,7 +122,7 @@ pub(super) struct Searching {
     /// Repeat the inputs of an earlier search
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Try every valid test, smallest first
+    /// Try every valid test, each as an input of its own
     #[arg(long)]
     exhaustive: bool,
     /// Count the failures, and do not stop at the first
@@ -181,11 +185,13 @@ impl Searching {
 impl Stress {
     pub fn execute(&self, session: &Session) -> Result<Status> {
         let mut request = self.searching.request(session, self.against.clone());
-        request.options.run_time_checks = true;
+        (request.options.run_time_checks, request.options.stored) = (true, true);
         let overrides = self.judging.overrides(&self.solutions);
         let problem = self.searching.shrinking.problem(session, overrides, self.against.as_ref())?;
         let judge = session.judge(&problem)?.with_debug(self.debug);
+        let junit = self.junit.target(session)?;
         let stress = stress::stress(&judge, &request)?;
+        junit.map(|path| junit::write(&path, junit::of_search(&stress))).transpose()?;
         finish(session, &stress, &Invocation { searched: true, debug: self.debug })
     }
 }
@@ -215,19 +221,16 @@ impl Compare {
         let problem = self.searching.shrinking.problem(session, overrides.clone(), Some(&self.original))?;
         let problem = problem.for_ports(&overrides);
         let judge = session.judge(&problem)?;
-        let invocation = Invocation { searched: true, debug: false };
-        finish(session, &stress::stress(&judge, &request)?, &invocation)
+        let junit = self.junit.target(session)?;
+        let stress = stress::stress(&judge, &request)?;
+        junit.map(|path| junit::write(&path, junit::of_search(&stress))).transpose()?;
+        finish(session, &stress, &Invocation { searched: true, debug: false })
     }
 }
 
 fn finish(session: &Session, stress: &Findings, invocation: &Invocation) -> Result<Status> {
-    let status = |entry: &Entry| match entry.verdict {
-        Verdict::Ac => Status::Expected,
-        verdict if verdict.blames_program() => Status::Finding,
-        _ => Status::Unjudged,
-    };
     session.finish(
-        stress.entries.iter().map(status).max().unwrap_or(Status::Unjudged),
+        stress.entries.iter().map(|entry| Status::from(entry.claim())).max().unwrap_or(Status::Unjudged),
         || terminal::stress::report(stress, invocation, &session.view),
         || json::stress::body(stress),
     )

@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use super::stress::{StressOptions, after_preparing, explain_overrun, solutions_to_try};
+use super::stress::{StressOptions, explain_overrun, solutions_to_try};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::judge::{Judge, LoadedCase, RunMode};
+use crate::judge::{Judge, RunMode};
 use crate::language::Source;
 use crate::problem::Problem;
 use crate::search::{self, Basis, Goal, Hacked, Search};
@@ -16,7 +16,7 @@ pub struct Hack<'a> {
     pub goal: Goal,
     pub seed: u64,
     pub basis: Basis,
-    pub hacked: Hacked,
+    pub hacked: Hacked<'a>,
     /// The input among the cases, as shown.
     pub saved: Option<String>,
     pub elapsed: Duration,
@@ -37,13 +37,13 @@ pub fn hack<'a>(judge: &'a Judge<'a>, request: &StressOptions, goal: Goal) -> Re
     let (mut search, mut builds) = Search::prepare(judge, workers, &roles, &sources)?;
     let program = builds.remove(0).map_err(|unbuilt| unbuilt.into_error("the solution", source))?;
     search.guess_if_needed()?;
-    let (started, options) = (Instant::now(), after_preparing(&request.options));
-    let hacked = search.hack(workers, &program, goal, &options)?;
+    let (started, options) = (Instant::now(), &request.options);
+    let hacked = search.hack(workers, &program, goal, options)?;
     let mut saved = None;
-    if request.save {
-        let case = LoadedCase::of_input(problem, hacked.costliest.input.clone());
+    if request.save && hacked.costliest.case.stored.is_none() {
+        let case = &hacked.costliest.case;
         let reference = search.reference.as_ref().filter(|_| !judge.interrupt.is_set());
-        let run = reference.map(|it| judge.run(&mut workers[0], it, &case, RunMode::Brief)).transpose()?;
+        let run = reference.map(|it| judge.run(&mut workers[0], it, case, RunMode::Brief)).transpose()?;
         let answer = run.filter(|run| run.verdict == Verdict::Ac).map(|run| run.run.stdout);
         saved = search::add_case(judge, "hack", &case.input, answer.as_ref());
     }

@@ -34,8 +34,8 @@ pub fn stress<'a>(judge: &'a Judge<'a>, request: &StressOptions) -> Result<Findi
     } else {
         search.guess_if_needed()?;
     }
-    introduce(&search, &request.options);
-    let (started, options) = (Instant::now(), after_preparing(&request.options));
+    introduce(&search);
+    let (started, options) = (Instant::now(), &request.options);
     let programs: Vec<&Program> = builds.iter().flatten().collect();
     search.accepted = programs
         .iter()
@@ -43,17 +43,9 @@ pub fn stress<'a>(judge: &'a Judge<'a>, request: &StressOptions) -> Result<Findi
         .filter(|program| search::is_accepted(problem, program.source()))
         .cloned()
         .collect();
-    let outcomes = search.run(workers, &programs, &options)?;
-    explain_overrun(judge, &request.options);
+    let outcomes = search.run(workers, &programs, options)?;
+    explain_overrun(judge, options);
     conclude(&search, options.seed, request.save, sources.into_iter().zip(builds), outcomes, started)
-}
-
-/// `options` with the time that is left before the deadline. However long the builds took, half of it is.
-pub(super) fn after_preparing(options: &SearchOptions) -> SearchOptions {
-    let Some((deadline, time)) = options.deadline.zip(options.time) else { return options.clone() };
-    let now = Instant::now();
-    let time = deadline.saturating_duration_since(now).max(time / 2);
-    SearchOptions { time: Some(time), deadline: Some(now + time), ..options.clone() }
 }
 
 pub(super) fn explain_overrun(judge: &Judge, options: &SearchOptions) {
@@ -106,7 +98,12 @@ pub fn shrink<'a>(judge: &'a Judge<'a>, request: &StressOptions, path: &Path) ->
             ))
             .help("to shrink a wrong answer, name a program that gives the right one with --against"));
         }
-        let coverage = Coverage { tried: 1, failed: failure.is_some().into(), ..Coverage::default() };
+        let coverage = Coverage {
+            tried: 1,
+            alone: 1,
+            failed: failure.as_ref().is_some_and(|it| it.verdict().blames_program()).into(),
+            ..Coverage::default()
+        };
         let counterexample =
             failure.map(|failure| search.reduce(workers, program, failure, &request.options)).transpose()?;
         outcomes.push(SearchResult { coverage, counterexample, ..SearchResult::default() });
@@ -139,13 +136,13 @@ pub(super) fn solutions_to_try<'a>(problem: &'a Problem, roles: &Roles) -> Resul
 }
 
 /// Says where inputs and answers come from.
-fn introduce(search: &Search, options: &SearchOptions) {
+fn introduce(search: &Search) {
     let note = |note: String| (search.judge.events)(Event::Note(note));
     let spec = search.validity.spec.as_ref().map(|spec| spec.name.as_str());
     let inputs = search.generator.as_ref().map(|generator| generator.name()).or(spec);
     let has_interactor = search.judge.problem.checking.interactor.is_some();
     match (inputs, &search.reference) {
-        (None, _) if options.stored => note("with no spec and no generator, only the stored inputs are compared".into()),
+        (None, _) if search.is_original => note("with no spec and no generator, only the stored inputs are compared".into()),
         (Some(inputs), Some(reference)) if !search.is_original => {
             note(format!("inputs from {inputs}, answers from {}", reference.name()));
         }

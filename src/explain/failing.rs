@@ -7,14 +7,12 @@ use super::finding::Passed;
 use crate::diagnostic::Result;
 use crate::judge::{Judgement, LoadedCase, RunMode, Worker};
 use crate::problem::Limits;
-use crate::search::{Counterexample, DEFAULT_TIME, Failure, SearchOptions, whole};
+use crate::search::{Counterexample, Coverage, DEFAULT_TIME, LARGE_CASE, SearchOptions, whole};
 use crate::search::{SpecSource, Stressed, TestSuite};
 use crate::suite::{Entry, JudgedCase, Suite};
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
 
-/// A failing case that is larger is slow to shrink, so a brief search for a small failure comes first.
-const LARGE_CASE: u64 = 4 << 10;
 const BRIEF: Duration = Duration::from_secs(2);
 const SHRINKING: Duration = Duration::from_secs(2);
 
@@ -32,7 +30,7 @@ pub fn find<'a>(
     suite: &TestSuite<'a>,
     workers: &mut [Worker],
     program: &Program,
-) -> Result<Result<Failing<'a>, Passed>> {
+) -> Result<Result<Failing<'a>, (Passed, Coverage)>> {
     let share = suite.time_left() / 4;
     let (passed, stored) = first_failing_case(
         &suite.stored,
@@ -43,20 +41,24 @@ pub fn find<'a>(
     )?;
     let options = |time: Duration| SearchOptions {
         quiet: false,
+        most_to_prove: usize::MAX,
         ..suite.options(time.min(2 * share), Some(SHRINKING.min(share)))
     };
     let searched = match &stored {
-        Some((test, _)) if test.input.len() <= LARGE_CASE => Stressed::Passed(None),
+        Some((test, _)) if test.input.len() <= LARGE_CASE => Stressed::Passed(Coverage::default()),
         Some(_) => suite.stress(workers, program, &options(BRIEF))?,
         None => suite.stress(workers, program, &options(DEFAULT_TIME))?,
     };
     let (counterexample, original) = match (searched, stored) {
         (Stressed::Failed(found), _) => (*found, None),
-        (Stressed::Passed(fresh), None) => {
-            return Ok(Err(Passed { fresh, ..passed }));
+        (Stressed::Passed(coverage), None) => {
+            let (stored, differing) = (passed.cases as u64, coverage.differing + passed.differing as u64);
+            let coverage = Coverage { stored, differing, ..coverage };
+            return Ok(Err((Passed { fresh: suite.fresh(coverage), ..passed }, coverage)));
         }
         (_, Some((test, judgement))) => {
-            (shrink(suite, workers, program, &test, judgement, options(BRIEF))?, Some(test))
+            let failure = suite.search.stored_failure(&test, judgement);
+            (suite.search.reduce(workers, program, failure, &options(BRIEF))?, Some(test))
         }
     };
     let text = whole("the input", &counterexample.failure.case.input)?;
@@ -115,40 +117,26 @@ pub fn first_failing_case<'a>(
         let fails = judgement.verdict.blames_program();
         has_failed.fetch_or(fails, Ordering::Relaxed);
         judgement.hints.extend(case.cleaning_hint());
-        Ok((stored.can_decide(&case) && judgement.verdict.is_judged(), fails.then_some((case, judgement))))
+        Ok((
+            stored.can_decide(&case) && judgement.verdict.is_judged(),
+            judgement.verdict == Verdict::Unknown,
+            fails.then_some((case, judgement)),
+        ))
     };
     let entry = Entry::plain(program, &judge.problem.limits);
     let results = stored.run_one(workers, entry, label, is_wanted, keep);
     let results = results.into_iter().flatten().collect::<Result<Vec<_>>>()?;
     let cases = results.iter().filter(|result| result.0).count();
     let (unanswered, all_cases) = (results.len() - cases, stored.cases.len());
-    let passed =
-        Passed { cases, unanswered, all_cases, fresh: None, is_unchecked: false, is_one_answer: false };
-    Ok((passed, results.into_iter().find_map(|result| result.1)))
-}
-
-fn shrink<'a>(
-    suite: &TestSuite<'a>,
-    workers: &mut [Worker],
-    program: &Program,
-    test: &LoadedCase<'a>,
-    judgement: Judgement,
-    options: SearchOptions,
-) -> Result<Counterexample<'a>> {
-    let search = &suite.search;
-    // The stored answer stands for the reference's run.
-    let expected = test.answer.clone().map(|stdout| {
-        Judgement::new(Verdict::Ac, String::new(), crate::exec::Execution { stdout, ..judgement.run.clone() })
-    });
-    let can_tell = search.reference.is_some()
-        || judgement.verdict != Verdict::Wa
-        || !suite.judge.problem.checking.needs_answer();
-    let failure = Failure::new(test.with_answer(None), expected, judgement);
-    let found = search.reduce(
-        workers,
-        program,
-        failure,
-        &SearchOptions { shrink: options.shrink.filter(|_| can_tell), ..options },
-    )?;
-    Ok(Counterexample { checked: found.checked || found.unshrunk.is_none(), ..found })
+    let differing = results.iter().filter(|result| result.1).count();
+    let passed = Passed {
+        cases,
+        unanswered,
+        differing,
+        all_cases,
+        fresh: None,
+        is_unchecked: false,
+        is_one_answer: false,
+    };
+    Ok((passed, results.into_iter().find_map(|result| result.2)))
 }

@@ -104,6 +104,8 @@ pub struct Passed {
     pub cases: usize,
     /// Those with no answer, on which it only ran to its end. With `cases`, fewer than all if time ran out.
     pub unanswered: usize,
+    /// Those of the unanswered whose output is not the answer, where several are right.
+    pub differing: usize,
     pub all_cases: usize,
     /// `None` if there is nothing to make fresh inputs from, or to judge them by.
     pub fresh: Option<Fresh>,

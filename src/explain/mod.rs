@@ -80,9 +80,8 @@ pub fn explain<'a>(
             Diagnosis::BuildFailure
         }
         Ok(program) => match failing::find(&suite, workers, program)? {
-            Err(passed) => {
-                found.coverage.tried = passed.cases as u64 + passed.fresh.map_or(0, |fresh| fresh.tests);
-                found.exhausted = passed.fresh.is_some_and(|fresh| fresh.are_all);
+            Err((passed, coverage)) => {
+                found.coverage = coverage;
                 Diagnosis::Passes(passed)
             }
             Ok(failing) => {

@@ -20,7 +20,7 @@ use crate::judge::{LoadedCase, RunMode, Worker};
 use crate::mutants::{BuildProfile, Variant};
 use crate::mutate::{Kind, Patch};
 use crate::pool;
-use crate::search::{Fresh, Stressed, TestSuite};
+use crate::search::{Counterexample, Fresh, Stressed, TestSuite};
 use crate::suite::Suite;
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
@@ -96,11 +96,9 @@ impl<'a> Verifier<'_, 'a> {
             (searched, joined.unwrap_or_else(check))
         });
         match (searched?, is_clean?) {
-            (Stressed::Failed(found), _) => return Ok(Verified::Fails(found.failure.answered().into())),
+            (Err(found), _) => return Ok(Verified::Fails(found.failure.answered().into())),
             (_, Some(false)) => return Ok(Verified::Unsound),
-            (Stressed::Passed(fresh), is_clean) => {
-                (passed.fresh, passed.is_unchecked) = (fresh, is_clean.is_none())
-            }
+            (Ok(fresh), is_clean) => (passed.fresh, passed.is_unchecked) = (fresh, is_clean.is_none()),
         }
         passed.is_one_answer =
             known.iter().all(|test| test.answer == known[0].answer) && passed.fresh.is_some();
@@ -108,16 +106,21 @@ impl<'a> Verifier<'_, 'a> {
     }
 
     /// `drawn` new tests have been passed already.
-    fn search(&self, workers: &mut [Worker], program: &Program, drawn: u64) -> Result<Stressed<'a>> {
-        let Some(suite) = self.suite else { return Ok(Stressed::Passed(None)) };
+    fn search(
+        &self,
+        workers: &mut [Worker],
+        program: &Program,
+        drawn: u64,
+    ) -> Result<Result<Option<Fresh>, Box<Counterexample<'a>>>> {
+        let Some(suite) = self.suite else { return Ok(Ok(None)) };
         let mut total: Option<Fresh> = None;
         for _ in 0..MOST_ROUNDS {
             let start = std::time::Instant::now();
             let fresh = match suite.stress(workers, program, &suite.thorough_options(SEARCH))? {
-                Stressed::Passed(Some(fresh)) => fresh,
-                Stressed::Passed(None) => break,
-                failed => return Ok(failed),
+                Stressed::Passed(coverage) => suite.fresh(coverage),
+                Stressed::Failed(found) => return Ok(Err(found)),
             };
+            let Some(fresh) = fresh else { break };
             let earlier = if fresh.are_all { 0 } else { total.map_or(drawn, |total| total.tests) };
             let sum = *total.insert(Fresh { tests: earlier + fresh.tests, ..fresh });
             // A search that ends early has run out of inputs, and another would only repeat them.
@@ -125,7 +128,7 @@ impl<'a> Verifier<'_, 'a> {
                 break;
             }
         }
-        Ok(Stressed::Passed(total))
+        Ok(Ok(total))
     }
 
     /// Whether the sanitizers let it through the sample, and the compiler has no new warning. `None` if time ran out.

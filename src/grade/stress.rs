@@ -61,6 +61,7 @@ impl<'a> FeedbackSearch<'a> {
         let found =
             search.run(std::slice::from_mut(worker), &[program], &self.options).and_then(|outcomes| {
                 let found = outcomes.into_iter().find_map(|outcome| outcome.counterexample);
+                let found = found.filter(|found| found.failure.verdict().blames_program());
                 found.map(|found| present(program, &found.failure)).transpose()
             });
         match found {

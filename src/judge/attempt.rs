@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::atomic::Ordering;
 
 use super::case::LoadedCase;
+use super::changed_files::{MOST_FILES, Snapshot};
 use super::checker::{Call, CheckerProgram};
 use super::checker_dir::{self, CheckerDir};
 use super::classify::{self, EffectiveLimits};
@@ -184,7 +185,8 @@ impl Attempt<'_> {
         let mut command = self.program.confined_command(limits.memory, limits.stack, self.contains);
         command.words.extend(self.case.options.args.iter().map(Into::into));
         let copied: Vec<_> = self.assembly.into_iter().chain(self.case.options.files.as_deref()).collect();
-        if copied.is_empty() && named.input.is_none() && named.output.is_none() {
+        let has_files = !copied.is_empty() || named.input.is_some() || named.output.is_some();
+        if !has_files && !self.problem.checking.compares_files {
             return Ok(command);
         }
         let folder = launcher.empty_folder(&command)?.to_owned();
@@ -209,9 +211,22 @@ impl Attempt<'_> {
         let stdin = if named.input.is_some() { &Content::default() } else { input };
         // A second run would find what the first left in its folder.
         let mode = if command.folder.is_some() { RunMode::Plain } else { self.mode };
+        let watched = command.folder.as_deref().filter(|_| self.problem.checking.compares_files);
+        let before = watched.map(Snapshot::of).transpose()?;
         let launch = |command: &Command| launcher.run(command, stdin, &caps);
         let mut judgement =
             self.classify(self.fast_paths.run(self.program, command.clone(), &caps, mode, launch)?);
+        if let Some((before, folder)) = before.zip(watched) {
+            let most = self.case.limits.output;
+            match before.changes(folder, most)? {
+                Some(changed) => judgement.changed_files = changed,
+                None => {
+                    let message =
+                        format!("wrote more than {MOST_FILES} files, or than {} in all", most.exact());
+                    judgement = judgement.failed(Verdict::Ole, message);
+                }
+            }
+        }
         if judgement.verdict == Verdict::Tle && self.problem.package.refuses_large_allocations {
             judgement = self.short_of_memory(launcher, &command, stdin, &judgement.run)?.unwrap_or(judgement);
         }

@@ -36,6 +36,7 @@ pub struct Decision {
     pub award: Option<Award>,
     pub remarks: String,
     pub team_message: String,
+    pub hint: Option<String>,
 }
 
 /// What a checker or an interactor is called with, on one case.
@@ -72,6 +73,7 @@ impl CheckerProgram {
             award: None,
             remarks: String::new(),
             team_message: String::new(),
+            hint: None,
         }
     }
 
@@ -133,7 +135,16 @@ impl CheckerProgram {
                 // A bare exit status says little without its last words.
                 let (how, last) = (cause(), said.remarks.lines().rfind(|line| !line.trim().is_empty()));
                 let last = last.filter(|_| !how.contains(": ")).map(|line| format!(": {line:.200}"));
-                self.fault(&format!("crashed: {how}{}", last.unwrap_or_default()))
+                let hint = format!(
+                    "a failed `assert` there, or an output that it cannot read, may mean a wrong answer; to reject, \
+                     the {} must exit with status {}",
+                    self.role,
+                    if checking.protocol == Protocol::Icpc { 43 } else { 1 }
+                );
+                Decision {
+                    hint: Some(hint),
+                    ..self.fault(&format!("crashed: {how}{}", last.unwrap_or_default()))
+                }
             }
             Err(why) => self.fault(&why),
             Ok(Ruling { accepts, award }) => {
@@ -146,6 +157,7 @@ impl CheckerProgram {
                     award,
                     remarks: String::new(),
                     team_message: call.folder.team_message()?,
+                    hint: None,
                 }
             }
         };
@@ -166,7 +178,7 @@ impl CheckerProgram {
 impl Judgement {
     pub(super) fn decided(
         self,
-        Decision { verdict, message, award, remarks, team_message }: Decision,
+        Decision { verdict, message, award, remarks, team_message, hint }: Decision,
     ) -> Self {
         Self {
             verdict,
@@ -174,6 +186,7 @@ impl Judgement {
             award: award.or(self.award.filter(|_| verdict == Verdict::Ac)),
             remarks: self.remarks + &remarks,
             team_message,
+            hints: self.hints.into_iter().chain(hint).collect(),
             ..self
         }
     }

@@ -1,5 +1,6 @@
 //! The verdict on one run, with what it rests on.
 
+use super::changed_files::ChangedFiles;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::diff::{self, Difference, Rule};
@@ -23,6 +24,8 @@ pub struct Judgement {
     pub team_message: String,
     pub transcript: Option<Transcript>,
     pub hints: Vec<String>,
+    /// Only where ports are compared.
+    pub changed_files: ChangedFiles,
 }
 
 /// What each side of an interaction said in its turn. `None` stands for the turns that were left out.
@@ -30,8 +33,19 @@ pub type Transcript = Vec<Option<(Side, Vec<u8>)>>;
 
 impl Judgement {
     pub fn new(verdict: Verdict, message: String, run: Execution) -> Self {
-        let (difference, award, remarks, team_message, transcript, hints) = Default::default();
-        Self { verdict, message, run, difference, award, remarks, team_message, transcript, hints }
+        let (difference, award, remarks, team_message, transcript, hints, changed_files) = Default::default();
+        Self {
+            verdict,
+            message,
+            run,
+            difference,
+            award,
+            remarks,
+            team_message,
+            transcript,
+            hints,
+            changed_files,
+        }
     }
 
     /// An error in place of JE, for a caller that can do nothing without a verdict.

@@ -3,6 +3,7 @@
 mod assembly;
 mod attempt;
 mod case;
+mod changed_files;
 mod checker;
 mod checker_dir;
 mod classify;

@@ -18,6 +18,8 @@ pub struct Checking {
     pub time: Duration,
     /// Several outputs are right, and there is no checker to tell which. One that differs is UNKNOWN.
     pub any_answer: bool,
+    /// What a run does to the files in its working folder counts too, as for a port.
+    pub compares_files: bool,
     /// What says that the problem is interactive, if anything does. With no interactor it then has no cases.
     pub interactive: Option<String>,
 }
@@ -33,6 +35,7 @@ impl Default for Checking {
             passes: 1,
             time: Duration::from_secs(10),
             any_answer: false,
+            compares_files: false,
             interactive: None,
         }
     }

@@ -140,6 +140,7 @@ impl Problem {
         };
         self.0.cases.iter_mut().for_each(|case| case.options.rule = None);
         self.0.checking.any_answer = false;
+        self.0.checking.compares_files = true;
         if flags.checker.is_none() {
             self.0.checking.checkers.clear();
         }

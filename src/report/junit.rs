@@ -6,9 +6,12 @@ use std::path::Path;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
+use super::claim;
 use crate::commands::run::{Run, SolutionResult};
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::search::Findings;
+use crate::sys::files;
 use crate::text::escape;
 use crate::verdict::Verdict;
 
@@ -24,12 +27,43 @@ pub fn check_target(path: &Path) -> Result<()> {
     Ok(())
 }
 
-pub fn report(runs: &[Run]) -> Result<String> {
+pub fn write(path: &Path, report: Report) -> Result<()> {
+    let text = report
+        .to_string()
+        .map_err(|error| Diagnostic::new(format!("cannot make the JUnit report: {error}")))?;
+    files::write_atomically(path, text.as_bytes())
+}
+
+pub fn of_runs(runs: &[Run]) -> Report {
     let mut report = Report::new("blockhouse");
     report
         .set_time(Run::all_elapsed(runs))
         .add_test_suites(Run::all_outcomes(runs).map(|(run, it)| suite(run, it)));
-    report.to_string().map_err(|error| Diagnostic::new(format!("cannot make the JUnit report: {error}")))
+    report
+}
+
+/// A suite for each solution, whose one test is the search.
+pub fn of_search(stress: &Findings) -> Report {
+    let mut report = Report::new("blockhouse");
+    for entry in &stress.entries {
+        let (solution, verdict) = (escape(&entry.source.name), entry.verdict());
+        let mut status = match verdict {
+            Verdict::Ac => TestCaseStatus::success(),
+            _ if entry.claim().is_clean() => TestCaseStatus::skipped(),
+            _ if verdict.blames_program() => TestCaseStatus::non_success(NonSuccessKind::Failure),
+            _ => TestCaseStatus::non_success(NonSuccessKind::Error),
+        };
+        let message = escape(claim::message(stress, entry));
+        let kept = entry.found.as_ref().map(|found| format!("; the input is {}", found.kept.display()));
+        let description = format!("{message}{}", escape(kept.unwrap_or_default()));
+        status.set_type(verdict.to_string()).set_message(&message).set_description(description);
+        let mut test = TestCase::new("search", status);
+        test.set_classname(&solution).set_system_out(message);
+        let mut suite = TestSuite::new(&solution);
+        suite.add_property(("seed".to_owned(), stress.seed.to_string())).add_test_case(test);
+        report.set_time(stress.elapsed).add_test_suite(suite);
+    }
+    report
 }
 
 fn suite(run: &Run, outcome: &SolutionResult) -> TestSuite {

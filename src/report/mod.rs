@@ -1,5 +1,6 @@
 //! Results in, text out.
 
+mod claim;
 pub mod class;
 pub mod console;
 pub mod json;

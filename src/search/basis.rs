@@ -24,9 +24,15 @@ pub struct Basis {
     pub answer_form: AnswerForm,
 }
 
-impl Basis {
+impl SpecSource {
     /// The spec is not the user's word, so passing it proves nothing.
+    pub fn is_guess(self) -> bool {
+        matches!(self, Self::Statement | Self::Samples)
+    }
+}
+
+impl Basis {
     pub fn is_guess(&self) -> bool {
-        matches!(self.source, Some(SpecSource::Statement | SpecSource::Samples))
+        self.source.is_some_and(SpecSource::is_guess)
     }
 }

@@ -1,7 +1,7 @@
 //! The batches that a search tries, in an order that depends on its seed alone.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use super::context::Search;
 use super::options::SearchOptions;
@@ -38,6 +38,12 @@ const BYTES_PER_BATCH: u64 = 32 << 10;
 /// After so many batches with nothing new, random draws are taken to have run dry.
 const MOST_STALE: u64 = 5000;
 
+/// Up to so many valid tests, a proof takes plain runs in any language.
+const PLAIN_PROOF: usize = 4096;
+
+/// A prime over any number of listed tests. Stepping by it visits each, and parts those that are alike.
+const STRIDE: u64 = 2_654_435_761;
+
 /// An endless search remembers only so many tests, to keep its memory flat. The small ones, which repeat, come first.
 const MOST_REMEMBERED: usize = 200_000;
 
@@ -45,8 +51,8 @@ const MOST_REMEMBERED: usize = 200_000;
 #[derive(Debug)]
 pub struct Batch<'s, 'a> {
     pub tests: Cow<'s, [Test]>,
-    /// For each test, whether this is its first time. Only then is it counted.
-    pub fresh: Vec<bool>,
+    /// One for each test. A test that has none is new, and is not remembered.
+    pub ids: Vec<Option<TestId>>,
     pub origin: Origin,
     /// The stored case that it is, whose arguments and files its tests get.
     pub stored: Option<Box<LoadedCase<'a>>>,
@@ -62,6 +68,8 @@ pub enum Origin {
     },
     /// A spec with so few tests that each is worth deciding.
     Listed,
+    /// A listed test once more, as an input of its own.
+    Proof,
     Random,
 }
 
@@ -77,23 +85,32 @@ pub enum Work<'s, 'a> {
     Generate(u64),
 }
 
+/// Tests are numbered as a search first meets them.
+pub type TestId = u32;
+
 /// The tests that a search has met, by hash.
 #[derive(Debug, Default)]
 pub struct Seen {
-    hashes: HashSet<u128>,
+    ids: HashMap<[u8; 12], TestId>,
     /// It keeps every test, since they are listed and must each count once.
     keeps_all: bool,
 }
 
 impl Seen {
-    pub fn is_new(&mut self, text: &[u8]) -> bool {
+    /// The number of the test, if there is room to remember it, and whether it is new.
+    fn meet(&mut self, text: &[u8]) -> (Option<TestId>, bool) {
         let hash = blake3::hash(text);
-        let hash = u128::from_le_bytes(std::array::from_fn(|index| hash.as_bytes()[index]));
-        if self.keeps_all || self.hashes.len() < MOST_REMEMBERED {
-            self.hashes.insert(hash)
-        } else {
-            !self.hashes.contains(&hash)
-        }
+        let hash = std::array::from_fn(|index| hash.as_bytes()[index]);
+        let next = self.ids.len() as TestId;
+        let id = match self.keeps_all || self.ids.len() < MOST_REMEMBERED {
+            true => Some(*self.ids.entry(hash).or_insert(next)),
+            false => self.ids.get(&hash).copied(),
+        };
+        (id, id.is_none_or(|id| id == next))
+    }
+
+    pub fn is_new(&mut self, text: &[u8]) -> bool {
+        self.meet(text).1
     }
 }
 
@@ -101,8 +118,14 @@ pub struct BatchSource<'s, 'a> {
     search: &'s Search<'a>,
     options: &'s SearchOptions,
     stored: &'a [Case],
-    /// If all valid tests could be listed: those still to come.
+    /// If all valid tests could be listed: all of them, and those still to come.
+    all: &'s [Test],
     listed: Option<&'s [Test]>,
+    /// How many of them have been handed out for the proof.
+    proof_batches: usize,
+    /// A proof with plain runs would take too long. Warm processes share what they drew at their start, so the tests
+    /// are scattered over them.
+    pub is_proof_warm: bool,
     /// With a guessed spec, the tests of the samples.
     samples: Vec<Sample>,
     seen: Seen,
@@ -120,7 +143,8 @@ pub struct BatchSource<'s, 'a> {
 }
 
 impl<'s, 'a> BatchSource<'s, 'a> {
-    pub fn new(search: &'s Search<'a>, options: &'s SearchOptions) -> Result<Self> {
+    /// `starts_quickly` is true of all the programs that will run.
+    pub fn new(search: &'s Search<'a>, options: &'s SearchOptions, starts_quickly: bool) -> Result<Self> {
         let spec = search.validity.spec.as_ref().filter(|_| search.generator.is_none());
         let most = match spec {
             _ if options.count.is_some() => {
@@ -136,8 +160,11 @@ impl<'s, 'a> BatchSource<'s, 'a> {
         Ok(Self {
             search,
             options,
-            stored: if options.stored { &search.judge.problem.cases } else { &[] },
+            stored: if options.stored && search.is_original { &search.judge.problem.cases } else { &[] },
+            all: listed.unwrap_or_default(),
             listed,
+            proof_batches: 0,
+            is_proof_warm: !starts_quickly && listed.is_some_and(|all| all.len() > PLAIN_PROOF),
             samples: search.validity.sample_tests(search.judge.problem),
             seen: Seen { keeps_all: listed.is_some(), ..Seen::default() },
             left: options.count.unwrap_or(u64::MAX),
@@ -150,9 +177,13 @@ impl<'s, 'a> BatchSource<'s, 'a> {
         })
     }
 
-    /// How many tests are still to come, if all are listed.
+    /// How many valid tests there are, if they are listed.
     pub fn listed(&self) -> Option<usize> {
-        self.listed.map(<[Test]>::len)
+        self.listed.map(|_| self.all.len())
+    }
+
+    pub fn packs(&self) -> bool {
+        self.options.pack && self.search.validity.spec.as_ref().is_some_and(Spec::packs)
     }
 
     pub fn has_stored(&self) -> bool {
@@ -171,13 +202,16 @@ impl<'s, 'a> BatchSource<'s, 'a> {
             return Ok(Some(Work::Generate(self.random_batches - 1)));
         }
         let Some(spec) = &self.search.validity.spec else { return Ok(None) };
-        let packs = self.options.pack && spec.packs();
+        let packs = self.packs();
         // The list ends with its largest tests, and time may run out first, so random ones come between.
         let random_is_due =
             !self.options.exhaustive && self.listed_batches >= ALONE + 2 * self.random_batches;
         let batch = match self.listed {
             Some([]) if packs && self.mixed_packs < MIXED_PACKS => self.mixed_pack(spec),
-            Some([]) => return Ok(None),
+            Some([]) if packs && self.options.count.is_some_and(|most| most <= self.all.len() as u64) => {
+                return Ok(None);
+            }
+            Some([]) => return Ok(self.proof_batch().map(Work::Batch)),
             _ if self.left == 0 || self.stale > MOST_STALE && self.listed.is_none() => return Ok(None),
             Some(listed) if !random_is_due => self.listed_batch(spec, listed, packs),
             // A rule that random draws seldom meet is no obstacle to a list.
@@ -200,8 +234,8 @@ impl<'s, 'a> BatchSource<'s, 'a> {
             }
             None => (vec![Test::whole(input)], Origin::Whole { stored: true }),
         };
-        let fresh = tests.iter().map(|test: &Test| self.seen.is_new(&test.text)).collect();
-        Ok(Batch { tests: tests.into(), fresh, origin, stored: Some(Box::new(loaded)) })
+        let ids = tests.iter().map(|test: &Test| self.seen.meet(&test.text).0).collect();
+        Ok(Batch { tests: tests.into(), ids, origin, stored: Some(Box::new(loaded)) })
     }
 
     fn listed_batch(&mut self, spec: &Spec, listed: &'s [Test], packs: bool) -> Batch<'s, 'a> {
@@ -217,8 +251,20 @@ impl<'s, 'a> BatchSource<'s, 'a> {
         batch
     }
 
+    /// The next listed test, until each has had its turn.
+    fn proof_batch(&mut self) -> Option<Batch<'s, 'a>> {
+        let (nth, len) = (self.proof_batches, self.all.len());
+        if nth == len || len > self.options.most_to_prove {
+            return None;
+        }
+        self.proof_batches += 1;
+        let index = if self.is_proof_warm { (nth as u64 * STRIDE % len as u64) as usize } else { nth };
+        let ids = vec![self.seen.meet(&self.all[index].text).0];
+        Some(Batch { tests: self.all[index..=index].into(), ids, origin: Origin::Proof, stored: None })
+    }
+
     fn mixed_pack(&mut self, spec: &Spec) -> Batch<'s, 'a> {
-        let all = self.search.listing.tests.get().map_or(&[][..], Vec::as_slice);
+        let all = self.all;
         let rng = &mut Rng::new(self.options.seed, u64::MAX - self.mixed_packs);
         self.mixed_packs += 1;
         let most = match spec.most_tests() {
@@ -229,7 +275,8 @@ impl<'s, 'a> BatchSource<'s, 'a> {
         let pick = |_| all[rng.any_order_up_to(all.len() as u128 - 1) as usize].clone();
         let mut tests: Vec<Test> = (0..most).map(pick).collect();
         tests.truncate(spec.fitting(&tests).max(1));
-        Batch { fresh: vec![false; tests.len()], tests: tests.into(), origin: Origin::Random, stored: None }
+        let ids = tests.iter().map(|test| self.seen.meet(&test.text).0).collect();
+        Batch { ids, tests: tests.into(), origin: Origin::Random, stored: None }
     }
 
     fn random_batch(&mut self, spec: &Spec, packs: bool) -> Result<Batch<'s, 'a>> {
@@ -289,23 +336,24 @@ impl<'s, 'a> BatchSource<'s, 'a> {
         Ok(self.counted(tests.into(), origin).0)
     }
 
-    /// Marks the new tests, and ends the batch where the options's count does. Also says how many were taken.
+    /// Numbers the tests, and ends the batch where the options' count of new ones does. Also says how many were taken.
     /// Old tests stay in a pack, as company for the new ones.
     fn counted(&mut self, mut tests: Cow<'s, [Test]>, origin: Origin) -> (Batch<'s, 'a>, usize) {
-        let mut fresh = Vec::new();
-        while fresh.len() < tests.len() && self.left > 0 {
-            fresh.push(self.seen.is_new(&tests[fresh.len()].text));
-            self.left -= u64::from(fresh[fresh.len() - 1]);
+        let (mut ids, left) = (Vec::new(), self.left);
+        while ids.len() < tests.len() && self.left > 0 {
+            let (id, is_new) = self.seen.meet(&tests[ids.len()].text);
+            ids.push(id);
+            self.left -= u64::from(is_new);
         }
-        let taken = fresh.len();
-        self.stale = if fresh.contains(&true) { 0 } else { self.stale + 1 };
-        if fresh == [false] {
-            fresh.clear();
+        let (taken, has_new) = (ids.len(), self.left < left);
+        self.stale = if has_new { 0 } else { self.stale + 1 };
+        if taken == 1 && !has_new {
+            ids.clear();
         }
-        if fresh.len() < tests.len() {
-            tests.to_mut().truncate(fresh.len());
+        if ids.len() < tests.len() {
+            tests.to_mut().truncate(ids.len());
         }
-        (Batch { tests, fresh, origin, stored: None }, taken)
+        (Batch { tests, ids, origin, stored: None }, taken)
     }
 }
 

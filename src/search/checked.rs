@@ -9,10 +9,12 @@ use super::budget::{Load, TimeBudget};
 use super::context::Search;
 use super::failure::Failure;
 use super::options::SearchOptions;
+use super::stored::LARGE_CASE;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::judge::{Judgement, LoadedCase, RunMode, Worker};
 use crate::language::{Fault, read_crash, template};
 use crate::problem::Limits;
+use crate::suite::smallest_first;
 use crate::toolchain::{Experiment, Options, Program};
 use crate::units::Bytes;
 use crate::verdict::Verdict;
@@ -24,6 +26,9 @@ const MOST_BUILD_TIME: Duration = Duration::from_secs(60);
 
 /// So many runs are made whatever they cost. After that they get half of the search's time.
 const FIRST_RUNS: u64 = 200;
+
+/// So many stored cases are looked at for an overflow that is meant.
+const CASES_TRIED: usize = 8;
 
 /// One program's checked build, made when it is first wanted.
 #[derive(Default)]
@@ -102,7 +107,40 @@ impl<'a> Search<'a> {
                 }
             });
         }
-        Ok(built.ok().map(|built| built.with_checks()))
+        let Ok(checked) = built.map(|built| built.with_checks()) else { return Ok(None) };
+        let Some(case) = self.harmless_overflow(worker, program, &checked)? else { return Ok(Some(checked)) };
+        self.warn(options, "meant overflow", || {
+            let name = program.name();
+            Diagnostic::new(format!(
+                "{name} overflows on the case {case} and is right there, so that is taken to be meant"
+            ))
+            .help(format!(
+                "it gets no run-time checks; `blockhouse try {name} {case} --debug` shows the line"
+            ))
+        });
+        Ok(None)
+    }
+
+    /// A stored case that `program` passes although it overflows, as a hash does.
+    fn harmless_overflow(
+        &self,
+        worker: &mut Worker,
+        program: &Program,
+        checked: &Program,
+    ) -> Result<Option<&'a str>> {
+        let problem = self.judge.problem;
+        let answered = smallest_first(problem).into_iter().filter(|case| case.answer.is_some());
+        for stored in answered.filter(|case| case.input.size_on_disk() <= LARGE_CASE).take(CASES_TRIED) {
+            let case = LoadedCase::read(problem, stored)?;
+            let (run, _) = self.run_checked(worker, checked, &case, case.limits.time)?;
+            let crash = read_crash(checked.source().traits(), &run.run.stderr);
+            if crash.is_some_and(|crash| crash.fault == Fault::IntegerOverflow)
+                && self.judge.judge(worker, program, &case, RunMode::Brief)?.verdict == Verdict::Ac
+            {
+                return Ok(Some(&stored.name));
+            }
+        }
+        Ok(None)
     }
 
     /// Runs a checked build for at most `time`. Only a report of its checks is a failure: it is slower and larger

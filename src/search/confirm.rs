@@ -5,45 +5,17 @@ use std::time::Duration;
 use super::context::Search;
 use super::failure::{Failure, is_limit};
 use super::options::SearchOptions;
+use super::ports::{self, Ending};
 use super::save;
 use crate::content::Content;
-use crate::diagnostic::{Context, Diagnostic, Result};
-use crate::diff;
-use crate::exec::{Execution, Exit};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::judge::{FastPath, Judgement, LoadedCase, RunMode, Worker};
-use crate::language::{Traits, read_crash};
 use crate::problem::Limits;
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
 
 /// How often a failure that does not show again is given another chance.
 const RETRIES: usize = 5;
-
-/// How a run ended, as far as a port must match it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Ending {
-    Status(i32),
-    Crash,
-}
-
-impl Ending {
-    fn of(judgement: &Judgement) -> Self {
-        let Execution { exit, stderr, .. } = &judgement.run;
-        let has_report = || read_crash(&Traits::NONE, stderr).is_some_and(|crash| crash.is_certain);
-        match *exit {
-            _ if judgement.verdict != Verdict::Re => Self::Status(0),
-            Exit::Code(code) if !has_report() => Self::Status(code),
-            _ => Self::Crash,
-        }
-    }
-
-    fn words(self) -> String {
-        match self {
-            Self::Status(code) => format!("exits with status {code}"),
-            Self::Crash => "crashes".into(),
-        }
-    }
-}
 
 impl<'a> Search<'a> {
     /// How the many runs of a search are made. Ports are timed against their original, so none is spared its start.
@@ -68,7 +40,13 @@ impl<'a> Search<'a> {
         let limits = self.reference_limits();
         let limits = Limits { time: limits.time.min(patience), ..limits };
         let mode = if mode == RunMode::Fast { RunMode::Confirmed } else { mode };
-        self.judged(worker, reference, &case.with_answer(None).with_limits(&limits), mode).map(Some)
+        let run = self.judged(worker, reference, &case.with_answer(None).with_limits(&limits), mode)?;
+        if run.verdict == Verdict::Je {
+            let kept = save::input(self.judge, &case.input)?;
+            return Err(Diagnostic::new(format!("cannot judge {}: {}", reference.name(), run.message))
+                .help(format!("that input is kept as {}", kept.display())));
+        }
+        Ok(Some(run))
     }
 
     /// Whether a run of the reference is one that others can be held to.
@@ -81,7 +59,6 @@ impl<'a> Search<'a> {
         !self.judge.problem.checking.compares()
     }
 
-    /// A broken checker ends the search, and is nobody's failure.
     fn judged(
         &self,
         worker: &mut Worker,
@@ -98,13 +75,7 @@ impl<'a> Search<'a> {
             true => self.judge.run(worker, program, case, mode)?.compared(case.answer.as_ref(), case.rule)?,
             false => self.judge.judge(worker, program, case, mode)?,
         };
-        self.judge.interrupt.check()?;
-        match judgement.verdict {
-            Verdict::Je => {
-                Err(Diagnostic::new(format!("cannot judge {}: {}", program.name(), judgement.message)))
-            }
-            _ => Ok(judgement),
-        }
+        self.judge.interrupt.check().map(|()| judgement)
     }
 
     /// Judges `program` against `expected`, the reference's run on `case`.
@@ -119,40 +90,22 @@ impl<'a> Search<'a> {
         let answer =
             expected.filter(|expected| expected.verdict == Verdict::Ac).map(|expected| &expected.run.stdout);
         let judgement = self.judged(worker, program, &case.with_answer(answer.cloned()), mode)?;
-        let Some(original) = expected.filter(|expected| expected.verdict != Verdict::Ac) else {
-            return Ok(judgement);
-        };
-        if is_limit(judgement.verdict) {
-            return Ok(judgement);
+        match expected.filter(|_| self.is_original) {
+            Some(original) if judgement.verdict.is_judged() && !is_limit(judgement.verdict) => {
+                ports::held_to(original, judgement, case.rule)
+            }
+            _ => Ok(judgement),
         }
-        // The original fails here, and so the port must, in the same way. Output that a crash cut short does not count.
-        let (wanted, ending) = (Ending::of(original), Ending::of(&judgement));
-        let difference = self.difference(original, &judgement)?.filter(|_| wanted != Ending::Crash);
-        let (verdict, message) = match &difference {
-            _ if wanted != ending => {
-                let verdict = if ending == Ending::Status(0) { Verdict::Wa } else { Verdict::Re };
-                (verdict, format!("it {}, but the original {}", ending.words(), wanted.words()))
-            }
-            Some(difference) => (Verdict::Wa, difference.message.clone()),
-            None if (original.verdict == Verdict::Wa) != (judgement.verdict == Verdict::Wa) => {
-                (Verdict::Wa, "the interactor accepts only one of the two".into())
-            }
-            None => (Verdict::Ac, String::new()),
-        };
-        Ok(Judgement { verdict, message, difference, ..judgement })
-    }
-
-    fn difference(&self, one: &Judgement, other: &Judgement) -> Result<Option<diff::Difference>> {
-        diff::compare(&one.run.stdout, &other.run.stdout, &self.judge.problem.rule).to("compare the outputs")
     }
 
     /// Whether two runs of one program did the same, as far as anyone would notice.
     pub(super) fn are_alike(&self, one: &Judgement, other: &Judgement) -> Result<bool> {
-        let ending = Ending::of(one);
-        let prints_freely = ending == Ending::Crash || is_limit(one.verdict) || self.has_checker();
+        let (ending, rule) = (Ending::of(one), &self.judge.problem.rule);
+        let is_cut_short = ending == Ending::Crash || is_limit(one.verdict);
         Ok(one.verdict == other.verdict
             && ending == Ending::of(other)
-            && (prints_freely || self.difference(one, other)?.is_none()))
+            && (is_cut_short || self.has_checker() || ports::output_difference(one, other, rule)?.is_none())
+            && (is_cut_short || ports::file_difference(one, other, rule)?.is_none()))
     }
 
     /// The same input and answer, with `program` run afresh as `run` would run it.
@@ -213,7 +166,7 @@ impl<'a> Search<'a> {
         }
         for retry in 0..if is_limit(first.verdict()) { 1 } else { RETRIES } {
             let again = self.again(worker, program, &first)?;
-            if again.verdict() != Verdict::Ac {
+            if again.is_failure() {
                 let unsteady = retry > 0 || !self.are_alike(&first.judgement, &again.judgement)?;
                 return Ok(Confirmation::Fails(Box::new(Failure { unsteady, ..again })));
             }

@@ -7,6 +7,8 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::basis::{Basis, SpecSource};
+use super::coverage::Coverage;
+use super::evidence::{Evidence, Oracle};
 use super::generator::Generator;
 use super::listing::Listing;
 use super::options::{Roles, SearchOptions};
@@ -19,10 +21,11 @@ use crate::language::Source;
 use crate::problem::Problem;
 use crate::spec::{MOST_TESTS, Spec, Test};
 use crate::toolchain::{Build, Program};
+use crate::verdict::Verdict;
 use crate::{pool, suite, units};
 
 /// How long the reference gets for a stored case. A brute force would never finish the large ones.
-const CHECK_TIME: Duration = Duration::from_millis(1500);
+pub const CHECK_TIME: Duration = Duration::from_millis(1500);
 
 pub struct Search<'a> {
     pub judge: &'a Judge<'a>,
@@ -131,6 +134,22 @@ impl<'a> Search<'a> {
     pub fn checks_alone(&self) -> bool {
         let checking = &self.judge.problem.checking;
         self.reference.is_none() && checking.interactor.is_none() && checking.programs().next().is_some()
+    }
+
+    /// Whether an output is judged even where no answer is to be had.
+    pub(super) fn decides_without_answer(&self) -> bool {
+        self.checks_alone() || !self.judge.problem.checking.needs_answer()
+    }
+
+    /// What is known of a program after `coverage`, with the verdict of its `failure` if it had one.
+    pub fn evidence(&self, coverage: Coverage, failure: Option<Verdict>) -> Evidence {
+        let oracle = match &self.reference {
+            Some(_) if self.is_original => Oracle::Original,
+            None if self.checks_alone() => Oracle::Checker,
+            None if self.judge.problem.checking.needs_answer() => Oracle::None,
+            _ => Oracle::Reference,
+        };
+        Evidence { oracle, source: self.validity.basis.source, failure, coverage }
     }
 
     /// `input` as a case, with the arguments and files of `stored` if it comes from there.

@@ -7,8 +7,11 @@ use std::sync::atomic::Ordering;
 use super::batches::{Batch, Origin};
 use super::budget::Load;
 use super::confirm::Confirmation;
+use super::coverage::OutcomeKind::{self, BothCrashed, Differing, Failed, Passed, Unanswered, Unfinished};
+use super::coverage::{Extent, Outcome, Strength};
 use super::failure::{Failure, is_limit};
 use super::pace::Paced;
+use super::ports::{self, Ending};
 use super::question::{Question, Reply};
 use super::state::{State, Subject};
 use super::tally::Tally;
@@ -22,242 +25,258 @@ use crate::verdict::Verdict;
 /// Some consecutive tests of the batch.
 type Tests = Range<usize>;
 
+/// What the subjects share while they are judged on one batch.
+#[derive(Default)]
+pub struct Questions<'a> {
+    /// The flag is for the tests in reverse.
+    asked: HashMap<(Tests, bool), Question<'a>>,
+}
+
+/// Judges one subject on one batch.
 pub struct BatchJudge<'s, 'a> {
     state: &'s State<'s, 'a>,
+    subject: &'s Subject<'s>,
     worker: &'s mut Worker,
     batch: &'s Batch<'s, 'a>,
     /// The batch's number in the search.
     number: u64,
-    /// Shared by all subjects. The flag is for the tests in reverse.
-    questions: HashMap<(Tests, bool), Question<'a>>,
+    questions: &'s mut Questions<'a>,
+    /// One for each test.
+    outcomes: Vec<Option<Outcome>>,
+    tally: Tally<'a>,
+    /// How many tests have failed alone.
+    lone_failures: usize,
+    /// Some tests were left for lack of time.
+    is_cut_short: bool,
 }
 
 impl<'s, 'a> BatchJudge<'s, 'a> {
-    pub fn new(
+    pub fn tally(
         state: &'s State<'s, 'a>,
+        subject: usize,
         worker: &'s mut Worker,
-        batch: &'s Batch<'s, 'a>,
-        number: u64,
-    ) -> Self {
-        Self { state, worker, batch, number, questions: HashMap::new() }
-    }
-
-    pub fn of(&mut self, subject: &Subject) -> Result<Tally<'a>> {
-        let mut tally = Tally::default();
-        self.in_parts(
+        (number, batch): (u64, &'s Batch<'s, 'a>),
+        questions: &'s mut Questions<'a>,
+    ) -> Result<Tally<'a>> {
+        let mut outcomes = vec![None; batch.tests.len()];
+        if batch.origin == Origin::Proof {
+            outcomes[0] = state.progress.lock().totals[subject].outcome(batch.ids[0]);
+        }
+        let (subject, tally) = (&state.subjects[subject], Tally::default());
+        let mut this = Self {
+            state,
             subject,
-            0..self.batch.tests.len(),
-            subject.most_tests.load(Ordering::Relaxed),
-            &mut tally,
-        )?;
-        Ok(tally)
+            worker,
+            batch,
+            number,
+            questions,
+            outcomes,
+            tally,
+            lone_failures: 0,
+            is_cut_short: false,
+        };
+        if this.proof().is_none() {
+            this.in_parts(0..batch.tests.len(), subject.most_tests.load(Ordering::Relaxed))?;
+        }
+        let proved = this.proof().is_some_and(Outcome::is_decided).into();
+        let tests = batch.ids.iter().zip(&*batch.tests).zip(this.outcomes);
+        let outcomes = tests.filter_map(|((&id, test), outcome)| Some((id, Extent::of(test), outcome?)));
+        Ok(Tally { outcomes: outcomes.collect(), proved, ..this.tally })
     }
 
-    fn in_parts(
-        &mut self,
-        subject: &Subject,
-        tests: Tests,
-        each: usize,
-        tally: &mut Tally<'a>,
-    ) -> Result<()> {
+    /// In a batch of the proof: its test's outcome, once that is strong enough.
+    fn proof(&self) -> Option<Outcome> {
+        let outcome = self.outcomes.first().filter(|_| self.batch.origin == Origin::Proof)?;
+        outcome.filter(|it| it.strength == Strength::Proof)
+    }
+
+    fn in_parts(&mut self, tests: Tests, each: usize) -> Result<()> {
         for start in tests.clone().step_by(each) {
-            if tally.has_failed() && !self.state.options.keep_going {
+            if self.tally.failures.any() && !self.state.options.keep_going {
                 break;
             }
             if start > tests.start && self.state.is_late() && !self.batch.origin.is_stored() {
-                tally.cut_short = true;
+                self.is_cut_short = true;
                 break;
             }
-            self.settle(subject, start..tests.end.min(start.saturating_add(each)), tally)?;
+            self.settle(start..tests.end.min(start.saturating_add(each)))?;
         }
         Ok(())
     }
 
-    fn settle(&mut self, subject: &Subject, tests: Tests, tally: &mut Tally<'a>) -> Result<()> {
-        let (search, load) = (self.state.search, Load::of(&self.batch.tests[tests.clone()]));
-        let Some(allowance) = self.state.allowance(subject, load) else {
-            tally.coverage.unfinished += self.count(tests, false, tally);
-            return Ok(());
+    fn settle(&mut self, tests: Tests) -> Result<()> {
+        let (state, subject, origin) = (self.state, self.subject, self.batch.origin);
+        let (search, load) = (state.search, Load::of(&self.batch.tests[tests.clone()]));
+        let Some(allowance) = state.allowance(subject, load) else {
+            return self.count(tests, Unfinished, None);
         };
         let Question { case, reply } = self.question(&tests, false)?;
         let (many, half) = (tests.len() > 1, tests.len().div_ceil(2));
-        let thorough = self.batch.origin != Origin::Random;
         let expected = match reply {
             Reply::Answer(run) if run.verdict == Verdict::Ac || !many => Some(*run),
-            Reply::Invalid if !many => return Ok(()),
-            Reply::Nobody => None,
-            // One test has spoilt the pack. Among endless random tests, it is enough to rescue a few.
-            _ if many && thorough => return self.in_parts(subject, tests, half, tally),
-            Reply::Answer(_) | Reply::Crash | Reply::Invalid if many => {
-                if self.state.options.count.is_some() && !matches!(reply, Reply::Invalid) {
-                    self.count(tests.start + half..tests.end, false, tally);
-                }
-                return self.settle(subject, tests.start..tests.start + half, tally);
-            }
-            Reply::Crash if search.doubts_inputs() => {
-                self.count(tests, false, tally);
+            Reply::Invalid if !many => {
+                self.tally.invalid += u64::from(origin == Origin::Proof);
                 return Ok(());
             }
+            Reply::Nobody => None,
+            // One test has spoilt the pack. Among endless random tests, it is enough to rescue a few.
+            _ if many && origin != Origin::Random => return self.in_parts(tests, half),
+            Reply::Answer(_) | Reply::Crash | Reply::Invalid if many => {
+                if state.options.count.is_some() && !matches!(reply, Reply::Invalid) {
+                    self.count(tests.start + half..tests.end, Unanswered, None)?;
+                }
+                return self.settle(tests.start..tests.start + half);
+            }
+            Reply::Crash if search.doubts_inputs() => return self.count(tests, Unanswered, None),
             _ => None,
         };
-        let decides = expected.is_some() || !search.judge.problem.checking.needs_answer();
         if search.is_original && expected.is_none() {
-            self.count(tests, false, tally);
-            return Ok(());
+            return self.count(tests, Unanswered, None);
         }
-        let paced = match self.batch.origin.is_stored() {
-            true => Paced::Judged(Box::new(self.run(subject, &case, expected.as_ref())?)),
-            false => {
-                self.state.run_paced(self.worker, subject, (load, allowance), &case, expected.as_ref())?
-            }
+        let pace = (load, allowance, state.mode_for(origin));
+        let paced = match origin.is_stored() {
+            true => Paced::Judged(Box::new(self.run(&case, expected.as_ref())?)),
+            false => state.run_paced(self.worker, subject, pace, &case, expected.as_ref())?,
         };
         let (judgement, is_confirmed) = match paced {
             Paced::Judged(judgement) => (*judgement, false),
             Paced::TimedOut(judgement) => (*judgement, true),
-            Paced::Unfinished => {
-                tally.coverage.unfinished += self.count(tests, false, tally);
-                return Ok(());
-            }
+            Paced::Unfinished => return self.count(tests, Unfinished, None),
             Paced::Stopped => {
-                tally.cut_short = true;
+                self.is_cut_short = true;
                 return Ok(());
             }
         };
-        tally.usage.add(&judgement.run);
-        expected.iter().for_each(|expected| tally.reference_usage.add(&expected.run));
-        let differs = judgement.verdict == Verdict::Unknown;
-        if judgement.verdict == Verdict::Ac && decides {
-            self.count(tests.clone(), true, tally);
-            return if many { self.cross_check(subject, tests, tally) } else { Ok(()) };
-        }
-        if judgement.verdict == Verdict::Ac || differs {
-            let checks = self.state.run_with_checks(self.worker, subject, load, &case)?;
-            if let Some(Some(failure)) = checks {
-                return self.enter(subject, tests, failure, false, tally);
+        self.tally.usage.add(&judgement.run);
+        if let Some(expected) = &expected {
+            self.tally.reference_usage.add(&expected.run);
+            self.tally.original_succeeded |= expected.verdict == Verdict::Ac;
+            if expected.verdict != Verdict::Ac {
+                self.tally.original_trouble.get_or_insert_with(|| expected.message.clone());
             }
-            let fresh = self.count(tests.clone(), false, tally);
-            tally.coverage.differing += if differs { fresh } else { 0 };
-            tally.coverage.run_with_checks += if checks.is_some() { fresh } else { 0 };
-            return if many { self.cross_check(subject, tests, tally) } else { Ok(()) };
+            self.tally.has_output |= ports::has_output(expected);
         }
-        let failure = Failure::new(case, expected, judgement);
-        let is_bounded = search.validity.spec.as_ref().is_some_and(|spec| spec.most_tests().is_some());
-        if many && !(is_confirmed && is_bounded) {
-            return self.take_apart(subject, tests, failure, tally);
+        let run = Failure::new(case, expected, judgement);
+        if run.is_failure() {
+            let is_bounded = search.validity.spec.as_ref().is_some_and(|spec| spec.most_tests().is_some());
+            return match many && !(is_confirmed && is_bounded) {
+                true => self.take_apart(tests, run),
+                false => self.enter(tests, run, is_confirmed),
+            };
         }
-        self.enter(subject, tests, failure, is_confirmed, tally)
+        let kind = self.kind_of_pass(&run);
+        self.count(tests.clone(), kind, Some(&run))?;
+        if matches!(kind, Unanswered | Differing) || search.checks_alone() {
+            match state.run_with_checks(self.worker, subject, load, &run.case)? {
+                Some(Some(failure)) => return self.enter(tests, failure, false),
+                Some(None) => {
+                    self.outcomes[tests.clone()].iter_mut().flatten().for_each(|it| it.ran_with_checks = true)
+                }
+                None => {}
+            }
+        }
+        if many { self.cross_check(tests) } else { Ok(()) }
+    }
+
+    fn kind_of_pass(&self, run: &Failure) -> OutcomeKind {
+        match &run.expected {
+            _ if run.verdict() == Verdict::Unknown => Differing,
+            Some(expected) if Ending::of(expected) == Ending::Crash => BothCrashed,
+            None if !self.state.search.decides_without_answer() => Unanswered,
+            _ => Passed,
+        }
     }
 
     /// Counts `tests` by what becomes of their failure on a second look.
-    fn enter(
-        &mut self,
-        subject: &Subject,
-        tests: Tests,
-        failure: Failure<'a>,
-        is_confirmed: bool,
-        tally: &mut Tally<'a>,
-    ) -> Result<()> {
-        let (search, options) = (self.state.search, self.state.options);
-        let decides = failure.expected.is_some() || !search.judge.problem.checking.needs_answer();
+    fn enter(&mut self, tests: Tests, failure: Failure<'a>, is_confirmed: bool) -> Result<()> {
+        let (search, options, program) = (self.state.search, self.state.options, self.subject.program);
+        // A test that has failed in a pack, and then does in a plain run, has had its second look.
+        let has_failed_before = self.outcomes[tests.start].is_some_and(|it| it.kind == Failed);
+        let is_confirmed = is_confirmed || has_failed_before && !failure.was_warm();
+        let if_it_passes = self.kind_of_pass(&failure);
         let confirmation = match is_confirmed {
-            _ if search.suspects_input(
-                self.worker,
-                &failure,
-                (subject.program, self.batch.origin),
-                options,
-            )? =>
-            {
+            _ if search.suspects_input(self.worker, &failure, (program, self.batch.origin), options)? => {
                 Confirmation::Undecided
             }
             true => Confirmation::Fails(Box::new(failure)),
-            false => search.confirm(self.worker, subject.program, failure, options)?,
+            false => search.confirm(self.worker, program, failure, options)?,
         };
-        let decided = match confirmation {
+        let kind = match confirmation {
             Confirmation::Fails(failure) => {
-                if tests.len() == 1 {
-                    tally.coverage.failed += u64::from(self.batch.fresh[tests.start]);
-                    tally.alone += 1;
+                let (is_blamed, is_alone) = (failure.verdict().blames_program(), tests.len() == 1);
+                self.lone_failures += usize::from(is_alone);
+                self.tally.failures.note(*failure);
+                match is_blamed {
+                    true if is_alone => Failed,
+                    true => Passed,
+                    false => Unanswered,
                 }
-                tally.note(*failure);
-                true
             }
-            Confirmation::Passes => decides,
-            Confirmation::Undecided => false,
+            Confirmation::Passes => if_it_passes,
+            Confirmation::Undecided => Unanswered,
         };
-        self.count(tests, decided, tally);
-        Ok(())
+        self.count(tests, kind, None)
     }
 
     /// Now and then, runs one test of a pack that has passed alone.
-    fn cross_check(&mut self, subject: &Subject, tests: Tests, tally: &mut Tally<'a>) -> Result<()> {
+    fn cross_check(&mut self, tests: Tests) -> Result<()> {
         let (seed, is_whole) = (self.state.options.seed, tests.len() == self.batch.tests.len());
         if !is_whole || !FastPaths::is_sampled(FastPath::Packing, seed, self.number) {
             return Ok(());
         }
-        let (index, mut alone) =
-            (tests.start + Rng::new(!seed, self.number).below(tests.len()), Tally::default());
-        self.settle(subject, index..index + 1, &mut alone)?;
-        if let Some(failure) = alone.failure {
-            self.state.search.judge.fast_paths.turn_off(FastPath::Packing, subject.program);
-            tally.note(failure);
+        if self.fails_alone(tests.start + Rng::new(!seed, self.number).below(tests.len()))? {
+            self.state.search.judge.fast_paths.turn_off(FastPath::Packing, self.subject.program);
         }
         Ok(())
     }
 
+    fn fails_alone(&mut self, index: usize) -> Result<bool> {
+        let before = self.lone_failures;
+        self.settle(index..index + 1).map(|()| self.lone_failures > before)
+    }
+
     /// Finds the tests of a failed pack that fail alone. If none does, the pack itself is the failure.
-    fn take_apart(
-        &mut self,
-        subject: &Subject,
-        tests: Tests,
-        failure: Failure<'a>,
-        tally: &mut Tally<'a>,
-    ) -> Result<()> {
-        let (search, options) = (self.state.search, self.state.options);
-        if options.keep_going && self.by_position(subject, &tests, &failure, tally)? {
+    fn take_apart(&mut self, tests: Tests, failure: Failure<'a>) -> Result<()> {
+        let (search, options, program) = (self.state.search, self.state.options, self.subject.program);
+        if options.keep_going && self.by_position(&tests, &failure)? {
             return Ok(());
         }
         let broke_limit = is_limit(failure.verdict());
         let bounded = search.validity.spec.as_ref().is_some_and(|spec| spec.most_tests().is_some());
         let is_fair =
             !broke_limit || bounded || self.batch.origin.is_stored() && tests.len() == self.batch.tests.len();
-        let alone = tally.alone;
+        let lone_failures = self.lone_failures;
         if failure.verdict() == Verdict::Tle && is_fair && !options.keep_going {
             // Each step of a bisection would take the whole time limit, and the shrinker has a quicker way.
-            if let Confirmation::Fails(failure) =
-                search.confirm(self.worker, subject.program, failure, options)?
-            {
-                self.count(tests, true, tally);
-                tally.note(*failure);
-                return Ok(());
+            if let Confirmation::Fails(failure) = search.confirm(self.worker, program, failure, options)? {
+                self.tally.failures.note(*failure);
+                return self.count(tests, Passed, None);
             }
-            return self.in_parts(subject, tests.clone(), tests.len().div_ceil(2), tally);
+            return self.in_parts(tests.clone(), tests.len().div_ceil(2));
         }
         let each = tests.len().div_ceil(if broke_limit { 8 } else { 2 });
-        self.in_parts(subject, tests, each, tally)?;
-        if tally.alone > alone || tally.pack_failure.is_some() || tally.has_failed() && !options.keep_going {
+        self.in_parts(tests, each)?;
+        let failures = &self.tally.failures;
+        if self.lone_failures > lone_failures
+            || failures.of_pack.is_some()
+            || failures.any() && !options.keep_going
+        {
             return Ok(());
         }
         if !is_fair {
-            subject.most_tests.fetch_min(2 * each, Ordering::Relaxed);
-        } else if !tally.cut_short
-            && !search.suspects_input(self.worker, &failure, (subject.program, self.batch.origin), options)?
-            && let Confirmation::Fails(failure) =
-                search.confirm(self.worker, subject.program, failure, options)?
+            self.subject.most_tests.fetch_min(2 * each, Ordering::Relaxed);
+        } else if !(self.is_cut_short && broke_limit)
+            && !search.suspects_input(self.worker, &failure, (program, self.batch.origin), options)?
+            && let Confirmation::Fails(failure) = search.confirm(self.worker, program, failure, options)?
         {
-            tally.pack_failure = Some(*failure);
+            self.tally.failures.of_pack = Some(*failure);
         }
         Ok(())
     }
 
     /// Tells the failed tests by their lines, if both programs print a line a test, and the same lines
     /// for the tests in reverse. Says whether it could.
-    fn by_position(
-        &mut self,
-        subject: &Subject,
-        tests: &Tests,
-        failure: &Failure,
-        tally: &mut Tally<'a>,
-    ) -> Result<bool> {
+    fn by_position(&mut self, tests: &Tests, failure: &Failure) -> Result<bool> {
         let search = self.state.search;
         let Some(answer) =
             failure.answer().filter(|_| failure.verdict() == Verdict::Wa && !search.has_checker())
@@ -271,7 +290,7 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
         let Question { case, reply: Reply::Answer(expected) } = self.question(tests, true)? else {
             return Ok(false);
         };
-        let reversed = self.run(subject, &case, Some(&expected))?;
+        let reversed = self.run(&case, Some(&expected))?;
         let mirrors =
             |run: &Judgement, forward: &[Vec<u8>]| Ok(lines(&run.run.stdout)?.iter().rev().eq(forward));
         if reversed.verdict != Verdict::Wa || !mirrors(&expected, &answers)? || !mirrors(&reversed, &outputs)?
@@ -286,36 +305,41 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
                 wrong.push(index);
             }
         }
-        let mut sample = Tally::default();
-        wrong.first().map(|&first| self.settle(subject, first..first + 1, &mut sample)).transpose()?;
-        let Some(confirmed) = sample.failure else { return Ok(false) };
-        self.count(tests.clone(), true, tally);
-        tally.coverage.failed += wrong.iter().filter(|&&index| self.batch.fresh[index]).count() as u64;
-        tally.alone += wrong.len();
-        tally.note(confirmed);
-        Ok(true)
+        if !wrong.first().map_or(Ok(false), |&first| self.fails_alone(first))? {
+            return Ok(false);
+        }
+        self.lone_failures += wrong.len();
+        for index in wrong {
+            self.note(index, Failed, Strength::Packed);
+        }
+        self.count(tests.clone(), Passed, None).map(|()| true)
     }
 
-    fn run(
-        &mut self,
-        subject: &Subject,
-        case: &LoadedCase,
-        expected: Option<&Judgement>,
-    ) -> Result<Judgement> {
-        self.state.search.attempt(self.worker, subject.program, case, self.state.mode, expected)
+    fn run(&mut self, case: &LoadedCase, expected: Option<&Judgement>) -> Result<Judgement> {
+        let mode = self.state.mode_for(self.batch.origin);
+        self.state.search.attempt(self.worker, self.subject.program, case, mode, expected)
     }
 
-    /// Says how many of `tests` are new.
-    fn count(&self, tests: Tests, decided: bool, tally: &mut Tally<'a>) -> u64 {
-        let before = tally.coverage.tried;
-        let fresh = tests.filter(|&index| self.batch.fresh[index]);
-        fresh.for_each(|index| tally.coverage.add_test(&self.batch.tests[index], decided));
-        tally.coverage.tried - before
+    /// Notes what became of `tests`, which made one input. Without a `run`, no warm process had a say in that.
+    fn count(&mut self, tests: Tests, kind: OutcomeKind, run: Option<&Failure>) -> Result<()> {
+        let strength = match self.batch.origin {
+            _ if tests.len() > 1 => Strength::Packed,
+            Origin::Proof => Strength::Proof,
+            origin if origin.is_stored() || run.is_some_and(Failure::was_warm) => Strength::Alone,
+            _ => Strength::Proof,
+        };
+        tests.for_each(|index| self.note(index, kind, strength));
+        Ok(())
+    }
+
+    fn note(&mut self, index: usize, kind: OutcomeKind, strength: Strength) {
+        self.outcomes[index] =
+            Some(Outcome { kind, strength, ran_with_checks: false }.or(self.outcomes[index]));
     }
 
     fn question(&mut self, tests: &Tests, reversed: bool) -> Result<Question<'a>> {
         let key = (tests.clone(), reversed);
-        if let Some(question) = self.questions.get(&key) {
+        if let Some(question) = self.questions.asked.get(&key) {
             return Ok(question.clone());
         }
         let tests = &self.batch.tests[tests.clone()];
@@ -328,7 +352,7 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
         let case = self.state.search.case_of(input, self.batch.stored.as_deref());
         let question =
             Question { reply: self.state.reply(self.worker, self.batch.origin, &case, tests)?, case };
-        self.questions.insert(key, question.clone());
+        self.questions.asked.insert(key, question.clone());
         Ok(question)
     }
 }

@@ -9,11 +9,13 @@ use parking_lot::{Mutex, MutexGuard};
 use super::batches::{Batch, BatchSource, Origin, Work};
 use super::checked::CheckedBuild;
 use super::context::{Search, no_inputs};
-use super::decide::BatchJudge;
+use super::decide::{BatchJudge, Questions};
+use super::failure::Failure;
 use super::generator::Generator;
 use super::options::{GRACE, SearchOptions};
 use super::state::{Progress, State, Subject};
-use super::tally::{SearchResult, Tally};
+use super::stored::{LARGE_CASE, StoredResult};
+use super::tally::{SearchResult, Tally, Total};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::judge::{FastPath, RunMode, Worker};
 use crate::spec::Test;
@@ -22,6 +24,9 @@ use crate::{pool, units};
 
 /// So few tests take a second or two in any language, so they all get plain starts.
 const FEW_TESTS: usize = 64;
+
+/// How long a search looks for a small failure, when it has one of a stored case to fall back on.
+const BRIEF: Duration = Duration::from_secs(2);
 
 /// A reference that fails on this many tests, and answers none, is broken.
 const MOST_REFUSALS: u64 = 50;
@@ -37,47 +42,88 @@ impl<'a> Search<'a> {
         if !self.has_inputs() && (!options.stored || self.judge.problem.cases.is_empty()) {
             return Err(no_inputs());
         }
-        self.progress(options, || "listing the tests".into(), 0, None);
-        let (started, mut remaining) = (Instant::now(), options.clone());
-        let (totals, listed_all) = loop {
-            let turned_off = self.judge.fast_paths.turned_off();
-            let (totals, listed_all) = self.try_batches(workers, programs, &remaining)?;
-            let is_settled = !options.keep_going && totals.iter().all(Tally::has_failed);
-            if is_settled || turned_off == self.judge.fast_paths.turned_off() || self.judge.interrupt.is_set()
-            {
-                break (totals, listed_all);
-            }
-            // What a fast path had passed no longer counts, so the search starts again without it.
-            let least = |time: Duration| if options.deadline.is_some() { GRACE / 2 } else { time / 4 };
-            remaining.time = options.time.map(|time| time.saturating_sub(started.elapsed()).max(least(time)));
+        let stored = match options.stored && !self.is_original {
+            true => self.judge_stored(workers, programs)?,
+            false => programs.iter().map(|_| StoredResult::default()).collect(),
         };
-        let mut to_shrink = totals.iter().filter(|total| total.has_failed()).count() as u32;
-        let result = |(program, total): (&&Program, Tally<'a>)| {
-            let saw_all = listed_all && !total.cut_short && (options.keep_going || !total.has_failed());
+        let is_searched = |stored: &StoredResult| {
+            let is_enough = |it: &Failure| it.case.input.len() <= LARGE_CASE && self.can_shrink(it);
+            options.keep_going || !stored.failure.as_ref().is_some_and(is_enough)
+        };
+        let searched = programs.iter().zip(&stored).filter(|(_, stored)| is_searched(stored));
+        let searched: Vec<&Program> = searched.map(|(program, _)| *program).collect();
+        let options = &options.after_preparing();
+        let time = match options.keep_going || stored.iter().any(|it| it.failure.is_none()) {
+            true => options.time,
+            false => Some(options.time.map_or(BRIEF, |time| BRIEF.min(time / 2))),
+        };
+        let mut totals =
+            self.totals(workers, &searched, SearchOptions { time, ..options.clone() })?.into_iter();
+        let mut results = Vec::new();
+        for stored in stored {
+            let mut total = is_searched(&stored).then(|| totals.next()).flatten().unwrap_or_default();
+            total.coverage.stored = stored.passed;
+            total.coverage.differing += stored.differing;
+            let failed_case = stored.failure.as_ref().and_then(|it| Some(it.case.stored?.name.as_str()));
+            total.failures.first = total.failures.first.or(stored.failure);
+            results.push((total, failed_case));
+        }
+        let mut to_shrink = results.iter().filter(|(total, _)| total.failures.any()).count() as u32;
+        let result = |(program, (total, failed_case)): (&&Program, (Total<'a>, _))| {
             // Each failure gets an equal share of what is left before the deadline.
             let now = Instant::now();
             let share = |end: Instant| end.min(now + end.saturating_duration_since(now) / to_shrink.max(1));
             let options = &SearchOptions { deadline: options.deadline.map(share), ..options.clone() };
-            to_shrink -= u32::from(total.has_failed());
-            let failures = total.failure.into_iter().chain(total.pack_failure);
+            to_shrink -= u32::from(total.failures.any());
+            let failures = total.failures.first.into_iter().chain(total.failures.of_pack);
             let shrunk = failures.map(|failure| self.reduce(workers, program, failure, options));
             let mut shrunk = shrunk.collect::<Result<Vec<_>>>()?;
             shrunk.sort_by_key(|found| (found.tests > 1, found.failure.case.input.len()));
             let (mut shrunk, mut coverage) = (shrunk.into_iter(), total.coverage);
             let counterexample = shrunk.next();
-            if counterexample.as_ref().is_some_and(|found| found.tests == 1) {
-                coverage.failed = coverage.failed.max(1);
+            if counterexample
+                .as_ref()
+                .is_some_and(|it| it.tests == 1 && it.failure.verdict().blames_program())
+            {
+                (coverage.tried, coverage.failed) = (coverage.tried.max(1), coverage.failed.max(1));
             }
             Ok(SearchResult {
                 coverage,
-                exhausted: saw_all && coverage.undecided == 0 && coverage.tried > 0,
                 counterexample,
                 second: shrunk.find(|found| found.tests > 1),
+                failed_case,
+                original_trouble: total.original_trouble,
                 usage: total.usage,
                 reference_usage: total.reference_usage,
             })
         };
-        programs.iter().zip(totals).map(result).collect()
+        programs.iter().zip(results).map(result).collect()
+    }
+
+    /// One for each program. What a fast path had passed no longer counts once it is turned off, so then the search
+    /// starts again without it.
+    fn totals(
+        &self,
+        workers: &mut [Worker],
+        programs: &[&Program],
+        mut options: SearchOptions,
+    ) -> Result<Vec<Total<'a>>> {
+        if programs.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.progress(&options, || "listing the tests".into(), 0, None);
+        let (started, time) = (Instant::now(), options.time);
+        loop {
+            let turned_off = self.judge.fast_paths.turned_off();
+            let totals = self.try_batches(workers, programs, &options)?;
+            let is_settled = !options.keep_going && totals.iter().all(|total| total.failures.any());
+            if is_settled || turned_off == self.judge.fast_paths.turned_off() || self.judge.interrupt.is_set()
+            {
+                return Ok(totals);
+            }
+            let least = |time: Duration| if options.deadline.is_some() { GRACE / 2 } else { time / 4 };
+            options.time = time.map(|time| time.saturating_sub(started.elapsed()).max(least(time)));
+        }
     }
 
     /// Judges give an interpreted language more time or a faster runtime, by no rule that could be assumed. So where
@@ -89,14 +135,18 @@ impl<'a> Search<'a> {
             && !program.source().traits().runtime.is_native
     }
 
-    /// The total of each program, and whether every valid test was handed out.
     fn try_batches(
         &self,
         workers: &mut [Worker],
         programs: &[&Program],
         options: &SearchOptions,
-    ) -> Result<(Vec<Tally<'a>>, bool)> {
-        let mut source = BatchSource::new(self, options)?;
+    ) -> Result<Vec<Total<'a>>> {
+        let starts_quickly = programs.iter().copied().chain(&self.reference).all(Program::starts_quickly);
+        let mut source = BatchSource::new(self, options, starts_quickly)?;
+        let valid = source.listed().map(|len| len as u64);
+        // Where warm runs would save little, the first run of each test is also that of its proof.
+        let is_plain =
+            source.listed().is_some_and(|len| len <= FEW_TESTS || starts_quickly && !source.packs());
         let subject = |program| {
             let most_tests =
                 if self.judge.fast_paths.is_on(FastPath::Packing, program) { usize::MAX } else { 1 };
@@ -111,22 +161,19 @@ impl<'a> Search<'a> {
         let state = State {
             search: self,
             options,
-            mode: if source.listed().is_some_and(|tests| tests <= FEW_TESTS) {
-                RunMode::Brief
-            } else {
-                self.quick_mode()
-            },
+            mode: if is_plain { RunMode::Brief } else { self.quick_mode() },
+            proof_mode: if source.is_proof_warm { self.quick_mode() } else { RunMode::Brief },
             subjects: programs.iter().copied().map(subject).collect(),
             jobs: workers.len(),
-            total: [source.listed().map(|len| len as u64), options.count].into_iter().flatten().min(),
+            total: [valid, options.count].into_iter().flatten().min(),
             turned_off: self.judge.fast_paths.turned_off(),
             started: OnceLock::new(),
             has_failure: false.into(),
-            progress: Mutex::new(Progress::new(programs.len())),
+            progress: Mutex::new(Progress::new(programs.len(), valid)),
         };
         let work = std::iter::from_fn(|| state.next(&mut source));
         pool::for_each(workers, (0..).zip(work), |worker, (index, work)| state.work(worker, index, work));
-        Ok((state.finish()?, source.listed() == Some(0) && !self.validity.basis.is_guess()))
+        state.finish()
     }
 }
 
@@ -159,36 +206,39 @@ impl<'s, 'a> State<'s, 'a> {
             Work::Batch(batch) => Ok(batch),
             Work::Generate(nth) => self.generated(worker, nth),
         };
+        let is_proof = batch.as_ref().is_ok_and(|batch| batch.origin == Origin::Proof);
         let tallies = batch.and_then(|batch| {
-            let mut judge = BatchJudge::new(self, worker, &batch, index);
-            let examine = |subject: &Subject| {
+            let mut questions = Questions::default();
+            let examine = |(nth, subject): (usize, &Subject)| {
                 if index > subject.last_batch.load(Ordering::Relaxed) {
                     return Ok(Tally::default());
                 }
-                let tally = judge.of(subject)?;
-                self.has_failure.fetch_or(tally.has_failed(), Ordering::Relaxed);
-                if tally.has_failed() && !self.options.keep_going {
+                let tally = BatchJudge::tally(self, nth, worker, (index, &batch), &mut questions)?;
+                self.has_failure.fetch_or(tally.failures.any(), Ordering::Relaxed);
+                if tally.failures.any() && !self.options.keep_going {
                     subject.last_batch.fetch_min(index, Ordering::Relaxed);
                 }
                 Ok(tally)
             };
-            self.subjects.iter().map(examine).collect()
+            self.subjects.iter().enumerate().map(examine).collect()
         });
         let mut progress = self.progress.lock();
         let tallies = tallies.unwrap_or_else(|error| {
             progress.error.get_or_insert(error);
-            self.subjects.iter().map(|_| Tally { cut_short: true, ..Tally::default() }).collect()
+            self.subjects.iter().map(|_| Tally::default()).collect()
         });
         progress.enter(index, tallies, self.options.keep_going);
         if progress.refusals.0 >= MOST_REFUSALS && progress.error.is_none() {
             progress.error = self.broken_reference(&progress);
         }
-        let tried = progress.totals.iter().map(|total| total.coverage.tried).max().unwrap_or(0);
+        let done = |total: &Total| if is_proof { total.coverage.proved } else { total.coverage.tried };
+        let done = progress.totals.iter().map(done).max().unwrap_or(0);
         let failed: u64 = progress.totals.iter().map(|total| total.coverage.failed).sum();
         drop(progress);
+        let stage = if is_proof { "running each test alone" } else { "searching" };
         let label =
-            || format!("searching: {} tried, {} failed", units::count(tried, "test"), units::number(failed));
-        self.search.progress(self.options, label, tried, self.total);
+            || format!("{stage}: {} tried, {} failed", units::count(done, "test"), units::number(failed));
+        self.search.progress(self.options, label, done, self.total);
     }
 
     /// The generator's nth input, or an empty batch if it is not new.
@@ -213,7 +263,7 @@ impl<'s, 'a> State<'s, 'a> {
         drop(progress);
         let tests = Vec::from_iter(is_new.then(|| Test::whole(input)));
         Ok(Batch {
-            fresh: vec![true; tests.len()],
+            ids: vec![None; tests.len()],
             tests: tests.into(),
             origin: Origin::Whole { stored: false },
             stored: None,
@@ -222,7 +272,7 @@ impl<'s, 'a> State<'s, 'a> {
 
     fn broken_reference(&self, progress: &Progress) -> Option<Diagnostic> {
         let why = progress.refusals.1.as_ref()?;
-        let decided = progress.totals.iter().any(|total| total.coverage.tried > total.coverage.undecided);
+        let decided = progress.totals.iter().any(|total| total.coverage.decided() > 0);
         (!decided).then(|| {
             Diagnostic::new(format!("{} answered no input ({why})", self.search.reference_title()))
                 .help("mend it, or check that the inputs have the form that it reads")
@@ -230,12 +280,12 @@ impl<'s, 'a> State<'s, 'a> {
     }
 
     /// The totals, unless the search came to nothing. A failure that was found outlives a later error.
-    fn finish(&self) -> Result<Vec<Tally<'a>>> {
+    fn finish(&self) -> Result<Vec<Total<'a>>> {
         let mut progress = std::mem::take(&mut *self.progress.lock());
         if self.search.judge.interrupt.is_set() {
             return Ok(progress.totals);
         }
-        let all_failed = progress.totals.iter().all(Tally::has_failed);
+        let all_failed = progress.totals.iter().all(|total| total.failures.any());
         match progress.error.take().or_else(|| self.broken_reference(&progress)) {
             Some(error) if all_failed && !self.options.keep_going => {
                 self.search.warn(self.options, "error", || error)

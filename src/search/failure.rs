@@ -37,6 +37,16 @@ impl<'a> Failure<'a> {
     pub fn verdict(&self) -> Verdict {
         self.judgement.verdict
     }
+
+    /// Whether it, or its answer, came from a warm process.
+    pub fn was_warm(&self) -> bool {
+        self.judgement.was_forked() || self.expected.as_ref().is_some_and(Judgement::was_forked)
+    }
+
+    /// Whether the run is one to show. That includes one on which the checker broke.
+    pub fn is_failure(&self) -> bool {
+        !matches!(self.verdict(), Verdict::Ac | Verdict::Unknown)
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -45,12 +55,17 @@ pub struct Counterexample<'a> {
     pub failure: Failure<'a>,
     /// The input as it was found, if that was another.
     pub unshrunk: Option<Content>,
-    /// The user's spec or validator passed it.
+    /// The user's spec or validator passed it, or it is a stored case.
     pub checked: bool,
     /// How many tests it holds, as far as is known.
     pub tests: usize,
     /// Shrinking was stopped, and might have got further.
     pub unfinished: bool,
+}
+
+/// Whether the verdict came of checking the output, and so depends on the answer.
+pub fn is_of_output(verdict: Verdict) -> bool {
+    matches!(verdict, Verdict::Wa | Verdict::Je)
 }
 
 pub fn is_limit(verdict: Verdict) -> bool {

@@ -5,13 +5,15 @@ use std::time::{Duration, Instant};
 
 use super::basis::Basis;
 use super::context::Search;
+use super::evidence::{Claim, Evidence};
 use super::failure::Counterexample;
+use super::ports::{self, Ending};
 use super::save;
-use super::tally::{Coverage, SearchResult};
+use super::tally::SearchResult;
 use super::validity::whole;
 use crate::diagnostic::{Context, Result};
 use crate::diff::{self, Excerpt};
-use crate::judge::Judge;
+use crate::judge::{Judge, Judgement};
 use crate::language::Source;
 use crate::problem::Problem;
 use crate::toolchain::Build;
@@ -25,8 +27,6 @@ pub struct Findings<'a> {
     pub against: Option<Source>,
     pub is_original: bool,
     pub basis: Basis,
-    /// A checker judged the outputs with no answers.
-    pub checked_alone: bool,
     /// The name of the count that says how large a test is.
     pub lead: Option<String>,
     pub entries: Vec<Entry<'a>>,
@@ -37,7 +37,8 @@ pub struct Findings<'a> {
 /// One solution's result.
 pub struct Entry<'a> {
     pub source: &'a Source,
-    pub verdict: Verdict,
+    pub evidence: Evidence,
+    /// Why it failed, if it did.
     pub message: String,
     /// The compiler's.
     pub log: String,
@@ -47,12 +48,24 @@ pub struct Entry<'a> {
     pub second: Option<Found>,
 }
 
+impl Entry<'_> {
+    pub fn claim(&self) -> Claim {
+        self.evidence.claim()
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.claim().verdict()
+    }
+}
+
 /// A counterexample, ready to be shown.
 pub struct Found {
     pub input: Vec<u8>,
     pub answer: Option<Vec<u8>>,
     pub output: Vec<u8>,
     pub excerpt: Option<Excerpt>,
+    /// The file that `excerpt` is of, where a port differs in that and not in its output.
+    pub file: Option<String>,
     pub hints: Vec<String>,
     /// Its input in the cache, beside its answer.
     pub kept: PathBuf,
@@ -73,25 +86,20 @@ pub fn conclude<'a>(
     let entry = |(source, build): (&'a Source, Build)| {
         let outcome =
             if build.is_ok() { outcomes.next().unwrap_or_default() } else { SearchResult::default() };
-        let Coverage { tried, undecided, differing, .. } = outcome.coverage;
-        let (verdict, message) = match (&build, &outcome.counterexample) {
-            (Err(unbuilt), _) => (unbuilt.verdict, unbuilt.message.clone()),
-            (_, Some(found)) => (found.failure.verdict(), found.failure.judgement.message.clone()),
-            _ if tried == 0 => (Verdict::Je, "no input was tried".into()),
-            _ if tried == undecided && differing == 0 && search.reference.is_some() => {
-                (Verdict::Je, "no input could be decided".into())
+        let failure = match (&build, &outcome.counterexample) {
+            (Err(unbuilt), _) => Some((unbuilt.verdict, &unbuilt.message)),
+            (_, found) => {
+                found.as_ref().map(|found| (found.failure.verdict(), &found.failure.judgement.message))
             }
-            _ if search.validity.basis.is_guess() => {
-                (Verdict::Ac, "nothing found; the spec is a guess, so that proves little".into())
-            }
-            _ => (Verdict::Ac, String::new()),
         };
+        let evidence = search.evidence(outcome.coverage, failure.map(|(verdict, _)| verdict));
+        let message = failure.map(|(_, message)| message.clone()).unwrap_or_default();
         let found = outcome.counterexample.as_ref().map(|found| present(judge, found, save)).transpose()?;
         let second = outcome.second.as_ref().map(|found| present(judge, found, save)).transpose()?;
         Ok(Entry {
             second,
             source,
-            verdict,
+            evidence,
             message,
             log: build.err().map(|unbuilt| unbuilt.log).unwrap_or_default(),
             outcome,
@@ -104,7 +112,6 @@ pub fn conclude<'a>(
         against: search.reference.as_ref().map(|reference| reference.source().clone()),
         is_original: search.is_original,
         basis: search.validity.basis.clone(),
-        checked_alone: search.checks_alone(),
         lead: search.validity.spec.as_ref().and_then(|spec| spec.lead_name()).map(Into::into),
         entries: builds.map(entry).collect::<Result<_>>()?,
         elapsed: started.elapsed(),
@@ -115,19 +122,35 @@ pub fn conclude<'a>(
 fn present(judge: &Judge, found: &Counterexample, save: bool) -> Result<Found> {
     let (problem, failure) = (judge.problem, &found.failure);
     let output = &failure.judgement.run.stdout;
-    let differing = failure.answer().zip(failure.judgement.difference.as_ref());
+    let is_else_alike = |original: &&Judgement| {
+        Ending::of(original) == Ending::of(&failure.judgement) && failure.judgement.difference.is_none()
+    };
+    let file =
+        match failure.expected.as_ref().filter(|_| failure.verdict() == Verdict::Wa).filter(is_else_alike) {
+            Some(original) => ports::file_difference(original, &failure.judgement, failure.case.rule)?,
+            None => None,
+        };
+    let differing = match file.as_ref().and_then(|file| file.texts.as_ref()) {
+        Some((wanted, written, difference)) => Some((wanted, written, difference)),
+        None => failure.answer().zip(failure.judgement.difference.as_ref()).map(|(it, at)| (it, output, at)),
+    };
     let answer =
         failure.answer().filter(|_| failure.expected.as_ref().is_some_and(|run| run.verdict == Verdict::Ac));
     Ok(Found {
         input: whole("the input", &failure.case.input)?,
         answer: failure.answer().map(|answer| whole("the answer", answer)).transpose()?,
         output: output.head(16 << 20).to("read the output")?,
-        excerpt: differing.and_then(|(answer, difference)| diff::excerpt(answer, output, difference).ok()),
+        excerpt: differing
+            .and_then(|(answer, output, difference)| diff::excerpt(answer, output, difference).ok()),
         hints: differing
             .filter(|_| problem.checking.compares())
-            .and_then(|(answer, _)| diff::hints(answer, output, failure.case.rule).ok())
+            .and_then(|(answer, output, _)| diff::hints(answer, output, failure.case.rule).ok())
             .unwrap_or_default(),
+        file: file.as_ref().map(|file| file.name.clone()),
         kept: save::counterexample(judge, found)?,
-        saved: save.then(|| save::add_case(judge, "stress", &failure.case.input, answer)).flatten(),
+        saved: match failure.case.stored {
+            Some(stored) => save.then(|| stored.input.name.clone()),
+            None => save.then(|| save::add_case(judge, "stress", &failure.case.input, answer)).flatten(),
+        },
     })
 }

@@ -7,13 +7,15 @@ use parking_lot::Mutex;
 
 use super::batches::{Origin, Seen};
 use super::context::{Search, no_inputs};
+use super::coverage::Coverage;
+use super::evidence::{Evidence, Oracle};
 use super::failure::Failure;
 use super::generator::{Generator, Repeats};
 use super::options::SearchOptions;
 use super::save;
-use crate::content::Content;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::judge::{Judgement, LoadedCase, RunMode, Worker};
+use crate::problem::Case;
 use crate::rng::Rng;
 use crate::spec::{Recipe, Spec, Test};
 use crate::toolchain::Program;
@@ -34,24 +36,23 @@ pub enum Goal {
 
 /// One input, and how the program did on it in a plain run.
 #[derive(Debug, Clone)]
-pub struct Trial {
-    pub input: Content,
+pub struct Trial<'a> {
+    pub case: LoadedCase<'a>,
     pub judgement: Judgement,
     /// What made it, if the spec did.
     pub recipe: Option<Recipe>,
 }
 
 #[derive(Debug)]
-pub struct Hacked {
-    pub tried: u64,
-    /// Every valid test was tried.
-    pub exhausted: bool,
-    pub costliest: Trial,
+pub struct Hacked<'a> {
+    pub evidence: Evidence,
+    pub costliest: Trial<'a>,
     /// Its input in the cache.
     pub kept: PathBuf,
 }
 
-enum Candidate<'s> {
+enum Candidate<'s, 'a> {
+    Stored(&'a Case),
     Recipe(&'s Spec, Recipe),
     Listed(&'s Spec, &'s Test),
     /// The generator's nth.
@@ -59,14 +60,21 @@ enum Candidate<'s> {
 }
 
 #[derive(Default)]
-struct Climb {
+struct Climb<'a> {
     /// The costliest first.
-    best: Vec<Trial>,
+    best: Vec<Trial<'a>>,
     seen: Seen,
     repeats: Repeats,
     tried: u64,
+    stored: u64,
     stale: u64,
     error: Option<Diagnostic>,
+}
+
+impl Climb<'_> {
+    fn has_failed(&self) -> bool {
+        self.best.first().is_some_and(|best| best.judgement.verdict != Verdict::Ac)
+    }
 }
 
 impl Goal {
@@ -76,7 +84,7 @@ impl Goal {
     }
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
     /// Searches until `program` fails or the options say to stop. After a Ctrl-C it returns what it has.
     pub fn hack(
         &self,
@@ -84,8 +92,9 @@ impl Search<'_> {
         program: &Program,
         goal: Goal,
         options: &SearchOptions,
-    ) -> Result<Hacked> {
-        let (climb, started) = (Mutex::new(Climb::default()), Instant::now());
+    ) -> Result<Hacked<'a>> {
+        let (options, climb, started) =
+            (&options.after_preparing(), Mutex::new(Climb::default()), Instant::now());
         let listed = options.exhaustive.then(|| self.all_tests()).transpose()?;
         let first = self.validity.spec.as_ref().map_or(Vec::new(), |spec| spec.first_recipes(options.seed));
         let mut handed_out = 0;
@@ -93,10 +102,9 @@ impl Search<'_> {
             let climb = climb.lock();
             // There must be time for this run, and for measuring the best again.
             let needed = climb.best.first().map_or(Duration::ZERO, |best| best.judgement.run.wall * 2);
-            let has_failed = climb.best.first().is_some_and(|best| best.judgement.verdict != Verdict::Ac);
             if options.time.is_some_and(|time| nth > 0 && started.elapsed() + needed >= time)
                 || options.count.is_some_and(|count| nth >= count)
-                || has_failed && !options.keep_going
+                || climb.has_failed() && !options.keep_going
                 || climb.error.is_some()
                 || climb.stale > MOST_STALE && listed.is_none()
                 || self.judge.interrupt.is_set()
@@ -119,16 +127,23 @@ impl Search<'_> {
                 first.get(nth as usize).cloned().unwrap_or_else(|| spec.neighbour(parent, rng)),
             ))
         };
-        pool::for_each(workers, (0..).map_while(next), |worker, candidate| {
+        let stored = self.judge.problem.cases.iter().filter(|case| case.input.recipe().is_none());
+        let examine = |worker: &mut Worker, candidate: Candidate<'_, 'a>| {
+            let is_stored = matches!(candidate, Candidate::Stored(_));
             let trial = self.try_candidate(worker, program, candidate, &climb, options);
             let climb = &mut *climb.lock();
             match trial {
                 Ok(Some(trial)) => {
-                    climb.tried += 1;
-                    climb.best.push(trial);
+                    climb.tried += u64::from(!is_stored);
+                    climb.stored += u64::from(is_stored);
+                    // No climb can start from a stored case, so only one that fails is kept.
+                    climb
+                        .best
+                        .extend(Some(trial).filter(|it| !is_stored || it.judgement.verdict != Verdict::Ac));
                     climb.best.sort_by_key(|trial| std::cmp::Reverse(goal.cost(&trial.judgement)));
                     climb.best.truncate(KEPT);
-                    let (tried, run) = (units::count(climb.tried, "input"), &climb.best[0].judgement.run);
+                    let Some(best) = climb.best.first() else { return };
+                    let (tried, run) = (units::count(climb.tried, "input"), &best.judgement.run);
                     let label = || {
                         format!("searching: {tried}, up to {} and {}", units::duration(run.cpu), run.memory)
                     };
@@ -137,8 +152,14 @@ impl Search<'_> {
                 Ok(None) => {}
                 Err(error) => drop(climb.error.get_or_insert(error)),
             }
-        });
-        let Climb { best, tried, error, .. } = climb.into_inner();
+        };
+        pool::for_each(
+            workers,
+            stored.map(Candidate::Stored).take_while(|_| !climb.lock().has_failed()),
+            examine,
+        );
+        pool::for_each(workers, (0..).map_while(next), examine);
+        let Climb { best, tried, stored, error, .. } = climb.into_inner();
         let is_interrupted = self.judge.interrupt.is_set();
         error.filter(|_| !is_interrupted).map_or(Ok(()), Err)?;
         let Some(mut costliest) = best.into_iter().next() else {
@@ -151,13 +172,14 @@ impl Search<'_> {
         };
         // The highest of many measurements is too high, and the others ran beside it.
         if costliest.judgement.verdict == Verdict::Ac && !is_interrupted {
-            let case = LoadedCase::of_input(self.judge.problem, costliest.input.clone());
             costliest.judgement =
-                self.judge.run(&mut workers[0], program, &case, RunMode::Plain)?.judged()?;
+                self.judge.run(&mut workers[0], program, &costliest.case, RunMode::Plain)?.judged()?;
         }
-        let exhausted =
-            listed.is_some_and(|listed| handed_out > listed.len()) && !self.validity.basis.is_guess();
-        Ok(Hacked { tried, exhausted, kept: save::input(self.judge, &costliest.input)?, costliest })
+        let valid = listed.filter(|listed| handed_out > listed.len() && !is_interrupted).map(|_| tried);
+        let coverage = Coverage { tried, alone: tried, proved: tried, valid, stored, ..Coverage::default() };
+        let failure = Some(costliest.judgement.verdict).filter(|&verdict| verdict != Verdict::Ac);
+        let evidence = Evidence { oracle: Oracle::Limits, ..self.evidence(coverage, failure) };
+        Ok(Hacked { evidence, kept: save::input(self.judge, &costliest.case.input)?, costliest })
     }
 
     /// `None` if its input has been tried, or is not valid.
@@ -165,11 +187,16 @@ impl Search<'_> {
         &self,
         worker: &mut Worker,
         program: &Program,
-        candidate: Candidate,
+        candidate: Candidate<'_, 'a>,
         climb: &Mutex<Climb>,
         options: &SearchOptions,
-    ) -> Result<Option<Trial>> {
+    ) -> Result<Option<Trial<'a>>> {
         let (input, recipe) = match candidate {
+            Candidate::Stored(case) => {
+                let case = LoadedCase::read_input(self.judge.problem, case)?;
+                let judgement = self.judge.run(worker, program, &case, RunMode::Plain)?.judged()?;
+                return Ok(Some(Trial { case, judgement, recipe: None }));
+            }
             Candidate::Recipe(spec, recipe) => (spec.follow(&recipe, options.pack)?, Some(recipe)),
             Candidate::Listed(spec, test) => (spec.pack([&*test.text].into_iter()), None),
             Candidate::Generated(generator, nth) => (
@@ -194,6 +221,6 @@ impl Search<'_> {
         {
             return Ok(None);
         }
-        Ok(Some(Trial { input: failure.case.input, judgement: failure.judgement, recipe }))
+        Ok(Some(Trial { case: failure.case, judgement: failure.judgement, recipe }))
     }
 }

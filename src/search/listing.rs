@@ -9,7 +9,7 @@ use crate::spec::{Spec, Test};
 /// The spec's valid tests, listed once for all searches.
 #[derive(Debug, Default)]
 pub struct Listing {
-    pub tests: OnceLock<Vec<Test>>,
+    tests: OnceLock<Vec<Test>>,
     known_to_exceed: AtomicUsize,
 }
 

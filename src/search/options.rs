@@ -38,8 +38,10 @@ pub struct SearchOptions {
     /// Count the failures, and do not stop at the first.
     pub keep_going: bool,
     pub pack: bool,
-    /// The stored cases' inputs come first.
+    /// The stored cases come first: judged by their answers or, for a port, as inputs.
     pub stored: bool,
+    /// With at most so many valid tests, a search that has tried them all goes on to try each alone.
+    pub most_to_prove: usize,
     /// How long shrinking one counterexample may take, if it is to be shrunk.
     pub shrink: Option<Duration>,
     /// Tests that have no answer are also run in a build with the language's run-time checks.
@@ -60,6 +62,7 @@ impl Default for SearchOptions {
             keep_going: false,
             pack: true,
             stored: false,
+            most_to_prove: usize::MAX,
             shrink: Some(Duration::from_secs(15)),
             run_time_checks: false,
             quiet: false,
@@ -68,6 +71,14 @@ impl Default for SearchOptions {
 }
 
 impl SearchOptions {
+    /// With the time that is left before the deadline. However long builds and stored cases took, half of it is.
+    pub(super) fn after_preparing(&self) -> Self {
+        let Some((deadline, time)) = self.deadline.zip(self.time) else { return self.clone() };
+        let now = Instant::now();
+        let time = deadline.saturating_duration_since(now).max(time / 2);
+        Self { time: Some(time), deadline: Some(now + time), ..self.clone() }
+    }
+
     /// How long work may still go on, with the grace.
     pub(super) fn time_left(&self) -> Duration {
         self.deadline.map_or(Duration::MAX, |end| (end + GRACE).saturating_duration_since(Instant::now()))

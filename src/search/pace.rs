@@ -43,7 +43,7 @@ impl<'a> State<'_, 'a> {
         &self,
         worker: &mut Worker,
         subject: &Subject,
-        (load, allowance): (Load, Duration),
+        (load, allowance, mode): (Load, Duration, RunMode),
         case: &LoadedCase,
         expected: Option<&Judgement>,
     ) -> Result<Paced> {
@@ -53,7 +53,7 @@ impl<'a> State<'_, 'a> {
         let is_last_chance = (limit * 3 / 2..limit * 3).contains(&left)
             && subject.budget.is_none()
             && (program.starts_quickly() || case.input.len() > LARGE);
-        let (mode, time) = (if is_last_chance { RunMode::Plain } else { self.mode }, allowance.min(left));
+        let (mode, time) = (if is_last_chance { RunMode::Plain } else { mode }, allowance.min(left));
         let brief = case.with_limits(&Limits { time, ..case.limits.clone() });
         let mut run = search.attempt(worker, program, &brief, mode, expected)?;
         let is_easy = load.is_tiny()

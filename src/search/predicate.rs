@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::context::Search;
-use super::failure::{Failure, is_limit};
+use super::failure::{Failure, is_limit, is_of_output};
 use crate::content::Content;
 use crate::diagnostic::Result;
 use crate::judge::{LoadedCase, RunMode, Worker};
@@ -52,7 +52,7 @@ impl<'s, 'a> ShrinkPredicate<'s, 'a> {
         }
         let took = first.expected.as_ref().map_or(Duration::ZERO, |expected| expected.run.cpu);
         let needs_answer =
-            first.expected.is_some() && verdict == Verdict::Wa || search.is_original || unchecked;
+            first.expected.is_some() && is_of_output(verdict) || search.is_original || unchecked;
         let patience = needs_answer.then(|| Duration::from_millis(300) + took * 4);
         Ok(Self { search, program, case: first.case.clone(), verdict, limits, patience })
     }
@@ -67,7 +67,7 @@ impl<'s, 'a> ShrinkPredicate<'s, 'a> {
             self.patience.map(|patience| search.ask(worker, &case, patience, mode)).transpose()?.flatten();
         let expected = match reply {
             Some(run) if search.is_answer(&run) => Some(run),
-            Some(run) if !is_limit(run.verdict) || self.verdict == Verdict::Wa || search.is_original => {
+            Some(run) if !is_limit(run.verdict) || is_of_output(self.verdict) || search.is_original => {
                 return Ok(None);
             }
             _ => None,

@@ -34,8 +34,10 @@ impl State<'_, '_> {
         case: &LoadedCase,
         tests: &[Test],
     ) -> Result<Reply> {
-        let State { search, options, mode, .. } = *self;
-        if matches!(origin, Origin::Listed | Origin::Random) && search.is_skipped(worker, case, options)? {
+        let (State { search, options, .. }, mode) = (self, self.mode_for(origin));
+        if matches!(origin, Origin::Listed | Origin::Proof | Origin::Random)
+            && search.is_skipped(worker, case, options)?
+        {
             return Ok(Reply::Invalid);
         }
         let load = Load::of(tests);

@@ -109,7 +109,7 @@ impl<'a> Search<'a> {
         let program = checked_build.as_ref().unwrap_or(program);
         let spare = options.time_left().saturating_sub(time_to_settle(&failure) + GRACE / 2);
         let mut trail = vec![failure];
-        let shrunk = match options.shrink.map(|time| time.min(spare)) {
+        let shrunk = match options.shrink.filter(|_| self.can_shrink(&trail[0])).map(|time| time.min(spare)) {
             None => Ok(true),
             Some(Duration::ZERO) => Ok(false),
             Some(time) => self.descend(workers, program, &mut trail, time, options),
@@ -131,7 +131,8 @@ impl<'a> Search<'a> {
             self.validity.spec.as_ref().filter(|spec| spec.packs()).and_then(|spec| spec.split(&text));
         Ok(Counterexample {
             unshrunk: (whole("the input", first)? != text).then(|| first.clone()),
-            checked: self.validity.is_known() && (by_spec || !self.validity.validators.is_empty()),
+            checked: failure.case.stored.is_some()
+                || self.validity.is_known() && (by_spec || !self.validity.validators.is_empty()),
             tests: spans.map_or(1, |spans| spans.len()),
             unfinished: !finished,
             failure: Failure { checked_build, ..failure },

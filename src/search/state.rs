@@ -7,13 +7,13 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::batches::Seen;
+use super::batches::{Origin, Seen};
 use super::budget::{Load, TimeBudget};
 use super::checked::CheckedBuild;
 use super::context::Search;
 use super::generator::Repeats;
 use super::options::SearchOptions;
-use super::tally::Tally;
+use super::tally::{Tally, Total};
 use crate::content::Content;
 use crate::diagnostic::Diagnostic;
 use crate::judge::{Judgement, RunMode};
@@ -36,7 +36,7 @@ pub struct Subject<'s> {
 #[derive(Default)]
 pub struct Progress<'a> {
     /// One for each subject.
-    pub totals: Vec<Tally<'a>>,
+    pub totals: Vec<Total<'a>>,
     /// Batches that ended before an earlier one did, and the number of the one that is due.
     waiting: BTreeMap<u64, Vec<Tally<'a>>>,
     due: u64,
@@ -51,7 +51,9 @@ pub struct Progress<'a> {
 pub struct State<'s, 'a> {
     pub search: &'s Search<'a>,
     pub options: &'s SearchOptions,
+    /// How runs are made at first, and then for the proof.
     pub mode: RunMode,
+    pub proof_mode: RunMode,
     pub subjects: Vec<Subject<'s>>,
     pub jobs: usize,
     /// How many tests there will be, if that is known.
@@ -66,6 +68,10 @@ pub struct State<'s, 'a> {
 }
 
 impl State<'_, '_> {
+    pub fn mode_for(&self, origin: Origin) -> RunMode {
+        if origin == Origin::Proof { self.proof_mode } else { self.mode }
+    }
+
     pub fn elapsed(&self) -> Duration {
         self.started.get().map_or(Duration::ZERO, Instant::elapsed)
     }
@@ -114,8 +120,8 @@ impl State<'_, '_> {
 }
 
 impl<'a> Progress<'a> {
-    pub fn new(subjects: usize) -> Self {
-        Self { totals: (0..subjects).map(|_| Tally::default()).collect(), ..Self::default() }
+    pub fn new(subjects: usize, valid: Option<u64>) -> Self {
+        Self { totals: (0..subjects).map(|_| Total::new(valid)).collect(), ..Self::default() }
     }
 
     /// Adds the tallies of batch number `index`, once those of all earlier batches are in.
@@ -124,7 +130,7 @@ impl<'a> Progress<'a> {
         while let Some(tallies) = self.waiting.remove(&self.due) {
             self.due += 1;
             let open =
-                self.totals.iter_mut().zip(tallies).filter(|(total, _)| keep_going || !total.has_failed());
+                self.totals.iter_mut().zip(tallies).filter(|(total, _)| keep_going || !total.failures.any());
             open.for_each(|(total, tally)| total.add(tally));
         }
     }

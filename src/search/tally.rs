@@ -1,49 +1,27 @@
-//! What a search has tried and found, added up.
+//! One program's results: on a batch, and added up over a search.
 
 use std::time::Duration;
 
+use super::batches::TestId;
+use super::coverage::{Coverage, Extent, Outcome};
 use super::failure::{Counterexample, Failure};
 use crate::exec::Execution;
-use crate::spec::Test;
 use crate::units::Bytes;
 
 /// What a search found out about one program.
 #[derive(Debug, Clone, Default)]
 pub struct SearchResult<'a> {
     pub coverage: Coverage,
-    /// Every valid test was decided.
-    pub exhausted: bool,
     pub counterexample: Option<Counterexample<'a>>,
     /// A second fault, which shows only among other tests.
     pub second: Option<Counterexample<'a>>,
+    /// The smallest stored case that it fails.
+    pub failed_case: Option<&'a str>,
+    /// How an original first ended badly.
+    pub original_trouble: Option<String>,
     pub usage: Usage,
     /// That of the reference, on the same inputs.
     pub reference_usage: Usage,
-}
-
-/// Counts distinct single tests, however they were packed.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Coverage {
-    pub tried: u64,
-    pub failed: u64,
-    /// Those of the tried that had no answer to be held to.
-    pub undecided: u64,
-    /// Those of the undecided that the program was too slow or too large for, by limits that nobody stated.
-    pub unfinished: u64,
-    /// Those of the undecided whose output is not the reference's, where several outputs are right.
-    pub differing: u64,
-    /// How many were also run with run-time checks.
-    pub run_with_checks: u64,
-    pub largest: Extent,
-    pub largest_decided: Extent,
-}
-
-/// How large tests were.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Extent {
-    /// The value of the spec's first count, or 0.
-    pub lead: u32,
-    pub bytes: Bytes,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -52,37 +30,6 @@ pub struct Usage {
     pub cpu: Duration,
     /// Of the largest run.
     pub memory: Bytes,
-}
-
-impl Extent {
-    fn or(self, other: Self) -> Self {
-        Self { lead: self.lead.max(other.lead), bytes: self.bytes.max(other.bytes) }
-    }
-}
-
-impl Coverage {
-    pub(super) fn add_test(&mut self, test: &Test, decided: bool) {
-        let largest = Extent { lead: test.lead, bytes: Bytes(test.text.len() as u64) };
-        let largest_decided = if decided { largest } else { Extent::default() };
-        self.add(Self {
-            tried: 1,
-            undecided: u64::from(!decided),
-            largest,
-            largest_decided,
-            ..Self::default()
-        });
-    }
-
-    fn add(&mut self, other: Self) {
-        self.tried += other.tried;
-        self.failed += other.failed;
-        self.undecided += other.undecided;
-        self.unfinished += other.unfinished;
-        self.differing += other.differing;
-        self.run_with_checks += other.run_with_checks;
-        self.largest = self.largest.or(other.largest);
-        self.largest_decided = self.largest_decided.or(other.largest_decided);
-    }
 }
 
 impl Usage {
@@ -95,39 +42,82 @@ impl Usage {
     }
 }
 
-/// One program's results on some tests.
+/// The failures of one program that are worth shrinking.
+#[derive(Debug, Default)]
+pub(super) struct Failures<'a> {
+    /// The smallest.
+    pub first: Option<Failure<'a>>,
+    /// The first pack that failed although none of its tests does alone.
+    pub of_pack: Option<Failure<'a>>,
+}
+
+impl<'a> Failures<'a> {
+    pub fn note(&mut self, failure: Failure<'a>) {
+        if self.first.as_ref().is_none_or(|known| failure.case.input.len() < known.case.input.len()) {
+            self.first = Some(failure);
+        }
+    }
+
+    pub fn any(&self) -> bool {
+        self.first.is_some() || self.of_pack.is_some()
+    }
+}
+
+/// One program's results on one batch.
 #[derive(Debug, Default)]
 pub(super) struct Tally<'a> {
-    pub coverage: Coverage,
-    /// How many tests failed alone, new or not.
-    pub alone: usize,
-    /// The smallest test that failed alone.
-    pub failure: Option<Failure<'a>>,
-    /// The first pack that failed although none of its tests does alone.
-    pub pack_failure: Option<Failure<'a>>,
-    /// Some tests were left for lack of time.
-    pub cut_short: bool,
+    pub outcomes: Vec<(Option<TestId>, Extent, Outcome)>,
+    pub failures: Failures<'a>,
+    /// These three are as in `Coverage`.
+    pub proved: u64,
+    pub original_succeeded: bool,
+    pub has_output: bool,
+    /// The listed tests that a validator turned out to reject.
+    pub invalid: u64,
+    pub original_trouble: Option<String>,
     pub usage: Usage,
     pub reference_usage: Usage,
 }
 
-impl<'a> Tally<'a> {
-    /// Notes a test that fails alone.
-    pub fn note(&mut self, failure: Failure<'a>) {
-        if self.failure.as_ref().is_none_or(|known| failure.case.input.len() < known.case.input.len()) {
-            self.failure = Some(failure);
+/// One program's results on all batches so far.
+#[derive(Debug, Default)]
+pub(super) struct Total<'a> {
+    pub coverage: Coverage,
+    pub failures: Failures<'a>,
+    pub original_trouble: Option<String>,
+    pub usage: Usage,
+    pub reference_usage: Usage,
+    /// By `TestId`.
+    outcomes: Vec<Option<Outcome>>,
+}
+
+impl<'a> Total<'a> {
+    pub fn new(valid: Option<u64>) -> Self {
+        Self { coverage: Coverage { valid, ..Coverage::default() }, ..Self::default() }
+    }
+
+    pub fn outcome(&self, id: Option<TestId>) -> Option<Outcome> {
+        *self.outcomes.get(id? as usize)?
+    }
+
+    pub fn add(&mut self, later: Tally<'a>) {
+        for (id, extent, outcome) in later.outcomes {
+            let earlier = self.outcome(id);
+            let outcome = outcome.or(earlier);
+            self.coverage.count(outcome, earlier, extent);
+            if let Some(index) = id.map(|id| id as usize) {
+                self.outcomes.resize(self.outcomes.len().max(index + 1), None);
+                self.outcomes[index] = Some(outcome);
+            }
         }
-    }
-
-    pub fn has_failed(&self) -> bool {
-        self.failure.is_some() || self.pack_failure.is_some()
-    }
-
-    pub fn add(&mut self, later: Self) {
-        self.coverage.add(later.coverage);
-        later.failure.into_iter().for_each(|failure| self.note(failure));
-        self.pack_failure = self.pack_failure.take().or(later.pack_failure);
-        self.cut_short |= later.cut_short;
+        let coverage = &mut self.coverage;
+        coverage.proved += later.proved;
+        coverage.valid = coverage.valid.map(|valid| valid - later.invalid);
+        coverage.original_succeeded |= later.original_succeeded;
+        coverage.has_output |= later.has_output;
+        later.failures.first.into_iter().for_each(|failure| self.failures.note(failure));
+        self.failures.of_pack = self.failures.of_pack.take().or(later.failures.of_pack);
+        self.original_trouble = self.original_trouble.take().or(later.original_trouble);
         self.usage = self.usage.and(later.usage);
         self.reference_usage = self.reference_usage.and(later.reference_usage);
     }

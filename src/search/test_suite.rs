@@ -3,7 +3,10 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
+use super::basis::SpecSource;
 use super::context::Search;
+use super::coverage::Coverage;
+use super::evidence::{Claim, Oracle};
 use super::failure::Counterexample;
 use super::options::SearchOptions;
 use crate::diagnostic::Result;
@@ -15,18 +18,21 @@ use crate::toolchain::Program;
 /// Where every valid test can be tried, a search gets this many times as long to finish them.
 const LISTED_FACTOR: u32 = 5;
 
+/// With more valid tests than this, running each again alone would take the time that other edits need.
+const MOST_TO_PROVE: usize = 200;
+
 /// The fresh tests that a program has passed.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Fresh {
     pub tests: u64,
-    /// They are all the valid tests that there are.
+    /// They are all the valid tests that there are, though perhaps in packs.
     pub are_all: bool,
-    pub are_guessed: bool,
+    pub claim: Claim,
+    pub source: Option<SpecSource>,
 }
 
 pub enum Stressed<'a> {
-    /// `None` if there was no input, no time, or nothing to tell a right output by.
-    Passed(Option<Fresh>),
+    Passed(Coverage),
     Failed(Box<Counterexample<'a>>),
 }
 
@@ -50,7 +56,7 @@ impl<'a> TestSuite<'a> {
         Self {
             judge,
             search,
-            stored: stored.held_in_memory().with_answers_optional(),
+            stored: stored.held_in_memory().with_answers_within(Duration::MAX),
             deadline,
             next_seed: seed.into(),
         }
@@ -83,6 +89,7 @@ impl<'a> TestSuite<'a> {
             time: Some(time.min(left)),
             shrink: shrink.map(|time| time.min(left)),
             quiet: true,
+            most_to_prove: MOST_TO_PROVE,
             ..SearchOptions::default()
         }
     }
@@ -99,15 +106,19 @@ impl<'a> TestSuite<'a> {
         options: &SearchOptions,
     ) -> Result<Stressed<'a>> {
         if !self.search.has_inputs() || self.is_late() {
-            return Ok(Stressed::Passed(None));
+            return Ok(Stressed::Passed(Coverage::default()));
         }
         let outcome = self.search.run(workers, &[program], options)?.remove(0);
-        if let Some(found) = outcome.counterexample {
-            return Ok(Stressed::Failed(Box::new(found)));
-        }
-        let tests = outcome.coverage.tried - outcome.coverage.undecided;
-        let fresh =
-            Fresh { tests, are_all: outcome.exhausted, are_guessed: self.search.validity.basis.is_guess() };
-        Ok(Stressed::Passed(Some(fresh).filter(|_| tests > 0)))
+        Ok(outcome
+            .counterexample
+            .map_or(Stressed::Passed(outcome.coverage), |it| Stressed::Failed(it.into())))
+    }
+
+    /// `None` if there was no input, no time, or nothing to tell a right output by.
+    pub fn fresh(&self, coverage: Coverage) -> Option<Fresh> {
+        let (evidence, tests) = (self.search.evidence(coverage, None), coverage.decided());
+        let (claim, source) = (evidence.claim(), evidence.source);
+        let are_all = matches!(claim, Claim::Proved | Claim::Passed) && coverage.valid == Some(tests);
+        (tests > 0 && evidence.oracle != Oracle::Checker).then_some(Fresh { tests, are_all, claim, source })
     }
 }

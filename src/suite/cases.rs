@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use crate::content::Content;
 use crate::diagnostic::{Diagnostic, Result};
@@ -19,8 +20,8 @@ pub struct Suite<'a> {
     pub cases: Vec<&'a Case>,
     /// What answers the cases that have no answer file, or why it cannot.
     reference: Option<Result<Program>>,
-    /// A case that the reference cannot answer is left without an answer, and is no error.
-    are_answers_optional: bool,
+    /// If set, a case that the reference cannot answer in this time is left without an answer, and is no error.
+    patience: Option<Duration>,
     answers: Vec<OnceLock<Result<Content>>>,
     held: Vec<OnceLock<LoadedCase<'a>>>,
     /// How many more bytes may be held.
@@ -30,7 +31,7 @@ pub struct Suite<'a> {
 impl<'a> Suite<'a> {
     pub fn new(judge: &'a Judge<'a>, cases: Vec<&'a Case>, reference: Option<Result<Program>>) -> Self {
         let (answers, held) = (vec![OnceLock::new(); cases.len()], vec![OnceLock::new(); cases.len()]);
-        Self { judge, cases, reference, are_answers_optional: false, answers, held, room: 0.into() }
+        Self { judge, cases, reference, patience: None, answers, held, room: 0.into() }
     }
 
     /// For a suite that is run many times.
@@ -39,8 +40,8 @@ impl<'a> Suite<'a> {
     }
 
     /// For a search, which can still look for crashes on a case that is too large for the reference.
-    pub fn with_answers_optional(self) -> Self {
-        Self { are_answers_optional: true, ..self }
+    pub fn with_answers_within(self, patience: Duration) -> Self {
+        Self { patience: Some(patience), ..self }
     }
 
     pub fn load(&self, worker: &mut Worker, index: usize) -> Result<LoadedCase<'a>> {
@@ -50,9 +51,12 @@ impl<'a> Suite<'a> {
         let (problem, case) = (self.judge.problem, self.cases[index]);
         let mut loaded = LoadedCase::read(problem, case)?;
         if let Some(reference) = self.reference.as_ref().filter(|_| problem.lacks_answer(case)) {
-            let ask = || answer_of(self.judge, worker, reference.as_ref().map_err(Clone::clone)?, &loaded);
+            let ask = || {
+                let reference = reference.as_ref().map_err(Clone::clone)?;
+                answer_within(self.judge, worker, reference, &loaded, self.patience.unwrap_or(Duration::MAX))
+            };
             let answer = self.answers[index].get_or_init(ask).clone();
-            loaded.answer = if self.are_answers_optional { answer.ok() } else { Some(answer?) };
+            loaded.answer = if self.patience.is_some() { answer.ok() } else { Some(answer?) };
         }
         let size = 1 + loaded.input.len() + loaded.answer.as_ref().map_or(0, Content::len);
         if self.room.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |room| room.checked_sub(size)).is_ok()
@@ -75,7 +79,18 @@ pub fn answer_of(
     reference: &Program,
     case: &LoadedCase,
 ) -> Result<Content> {
-    let case = case.with_answer(None).with_limits(&judge.reference_limits());
+    answer_within(judge, worker, reference, case, Duration::MAX)
+}
+
+fn answer_within(
+    judge: &Judge,
+    worker: &mut Worker,
+    reference: &Program,
+    case: &LoadedCase,
+    time: Duration,
+) -> Result<Content> {
+    let mut case = case.with_answer(None).with_limits(&judge.reference_limits());
+    case.limits.time = case.limits.time.min(time);
     let Judgement { verdict, message, run, .. } = judge.judge(worker, reference, &case, RunMode::Plain)?;
     if verdict == Verdict::Ac {
         return Ok(run.stdout);

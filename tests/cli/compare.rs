@@ -2,20 +2,89 @@
 
 use serde_json::json;
 
+use crate::evidence::replay;
 use crate::folder::Folder;
-use crate::stress::counts;
+use crate::stress::{counts, small_boards};
 
 #[test]
-fn each_port_of_fire_net_is_proved_equal_to_its_original() {
+fn each_port_of_fire_net_equals_its_original_on_every_board() {
     for stem in ["wrong_answer/fortress", "wrong_answer/upward_scan", "accepted/backtrack", "accepted/rooks"]
     {
-        let printed = Folder::fire_net()
-            .run(&format!("compare solutions/{stem}.cpp solutions/{stem}.rs --exhaustive --json"))
-            .exits(0);
-        let port = printed.solution(".rs");
-        assert_eq!(counts(&port), json!([66_066, 0, 0, true]), "{stem}");
+        let folder = Folder::fire_net();
+        let command = format!("compare solutions/{stem}.cpp solutions/{stem}.rs --exhaustive --json");
+        // A count of all the boards ends the search before it runs each alone.
+        let port = folder.run(&format!("{command} --count 66066")).exits(0).solution(".rs");
+        assert_eq!(counts(&port), json!([66_066, 0, 0, false]), "{stem}");
         assert!(port["cpu_ms"].as_f64() > Some(0.0) && port["original"]["memory_kib"].as_u64() > Some(0));
+        let port =
+            folder.run(&format!("{command} --spec {}", small_boards(&folder))).exits(0).solution(".rs");
+        assert_eq!(json!([port["claim"], port["exhausted"]]), json!(["proved", true]), "{stem}");
     }
+}
+
+#[test]
+fn a_proof_needs_an_original_that_ends_well_and_has_something_to_show() {
+    let folder = Folder::new();
+    folder.file("input.spec", "1..3\n");
+    let table = [
+        ("kill -SEGV $$", 2, "original-never-succeeded", "segmentation fault"),
+        ("echo usage; exit 64", 2, "original-never-succeeded", "exit status 64"),
+        ("echo noise >&2", 2, "nothing-to-compare", "neither printed or wrote anything"),
+        (
+            "read n; [ $n = 1 ] || kill -SEGV $$; echo 1",
+            0,
+            "proved",
+            "all 3 valid tests, up to 2 B; both crashed on 2",
+        ),
+        ("cat > copy", 0, "proved", "equal on all 3"),
+    ];
+    for (body, status, claim, words) in table {
+        folder.script("old", body).script("new", body).run("compare old new").exits(status).says(words);
+        let port = folder.run("compare old new --json").exits(status).solution("new");
+        let verdict = if status == 0 { "AC" } else { "UNKNOWN" };
+        assert_eq!(
+            json!([port["verdict"], port["claim"], port["exhausted"]]),
+            json!([verdict, claim, status == 0])
+        );
+    }
+}
+
+#[test]
+fn the_files_that_a_port_leaves_are_those_of_its_original() {
+    let folder = Folder::new();
+    folder.file("input.spec", "1..5\n");
+    let square = "read n; mkdir out; echo $((n * n)) > out/report";
+    let table = [
+        ("read n; mkdir out; echo $((n + n)) > out/report", "out/report: line 1: expected 1, got 2"),
+        ("mkdir out", "it does not touch out/report, but the original writes it"),
+        (&format!("{square}; echo > log"), "it writes log, but the original does not touch it"),
+        (&format!("{square}; seq 1001 | xargs touch"), "output limit exceeded"),
+    ];
+    for (port, message) in table {
+        let printed =
+            folder.script("old", square).script("new", port).run("compare old new").exits(1).says(message);
+        folder.run(replay(&printed)).exits(1).says(message);
+    }
+    folder.script("new", &format!("{square}; echo > scratch; rm scratch")).run("compare old new").exits(0);
+    folder.script("new", "read n; mkdir out; echo \"$((n * n)) \" > out/report");
+    folder.run("compare old new").exits(1);
+    folder.run("compare old new --mode tokens").exits(0);
+}
+
+#[test]
+fn another_exit_status_is_a_difference_whichever_side_has_it() {
+    let folder = Folder::new();
+    folder.file("1.in", "1\n").script("zero", "echo a").script("one", "echo a; exit 1");
+    folder
+        .run("compare zero one")
+        .exits(1)
+        .says("differs")
+        .says("status 1, but the original exits with status 0");
+    folder
+        .run("compare one zero")
+        .exits(1)
+        .says("differs")
+        .says("status 0, but the original exits with status 1");
 }
 
 #[test]
@@ -31,6 +100,7 @@ fn a_mended_port_is_told_from_its_original() {
 #[test]
 fn equal_means_the_same_bytes_and_exit_status_with_all_crashes_alike() {
     let folder = Folder::new();
+    folder.file("2.in", "2\n");
     folder.file("1.in", "1\n").file("blockhouse.toml", "[check]\ntolerance = 0.5\nignore-case = true\n");
     let exception = "echo 'Traceback (most recent call last):' >&2; exit 1";
     let table = [
@@ -48,8 +118,9 @@ fn equal_means_the_same_bytes_and_exit_status_with_all_crashes_alike() {
         ("kill -SEGV $$", "true", "", 1),
     ];
     for (original, port, flags, status) in table {
-        let printed =
-            folder.script("old", original).script("new", port).run(&format!("compare old new {flags}"));
+        // On the second input both end well, or no result would show anything.
+        let [old, new] = [original, port].map(|body| format!("read n; [ $n = 2 ] && echo 2 && exit; {body}"));
+        let printed = folder.script("old", &old).script("new", &new).run(&format!("compare old new {flags}"));
         assert_eq!(printed.status, status, "{original} against {port}: {printed}");
     }
 }

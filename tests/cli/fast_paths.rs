@@ -152,3 +152,94 @@ fn generated_programs_fail_the_same_tests_packed_and_alone() {
     };
     runner(6).run(&rules, check).unwrap();
 }
+
+/// A way in which one run of a program can differ from another. `source` doubles each number, and adds 1 where
+/// `PLANTED` holds and the run differs in that way.
+struct Variation {
+    file: &'static str,
+    spec: &'static str,
+    source: &'static str,
+    /// On how many inputs the fault is planted. One that shows in half of all runs needs enough to be sure.
+    inputs: u32,
+}
+
+const PACKS: &str = "cases until eof { 1..150 }\n";
+const SINGLE: &str = "1..150\n";
+
+#[rustfmt::skip]
+const NATIVE: [Variation; 5] = [
+    // Being the first test of an input, and being the only one.
+    Variation { file: "a.c", spec: PACKS, inputs: 1, source: "#include <stdio.h>\nint main(void) { \
+        for (int n, t = 0; scanf(\"%d\", &n) == 1; t++) printf(\"%d\\n\", 2 * n + (PLANTED && t == 0)); }" },
+    Variation { file: "a.c", spec: PACKS, inputs: 2, source: "#include <stdio.h>\nint main(void) { \
+        for (int n, t = 0; scanf(\"%d \", &n) == 1; t++) printf(\"%d\\n\", 2 * n + (PLANTED && t == 0 && feof(stdin))); }" },
+    // The addresses of the heap and the stack.
+    Variation { file: "a.c", spec: PACKS, inputs: 30, source: "#include <stdio.h>\n#include <stdlib.h>\nint main(void) { \
+        srand((size_t)malloc(1) >> 12); int odd = rand() % 2; \
+        for (int n; scanf(\"%d\", &n) == 1;) printf(\"%d\\n\", 2 * n + (PLANTED && odd)); }" },
+    Variation { file: "a.c", spec: SINGLE, inputs: 30, source: "#include <stdio.h>\n#include <stdlib.h>\nint main(void) { \
+        int n; srand((size_t)&n >> 4); if (scanf(\"%d\", &n) == 1) printf(\"%d\\n\", 2 * n + (PLANTED && rand() % 2)); }" },
+    // The random bytes that the kernel gives a new process.
+    Variation { file: "a.c", spec: PACKS, inputs: 30, source: "#include <stdio.h>\n#include <sys/auxv.h>\nint main(void) { \
+        for (int n; scanf(\"%d\", &n) == 1;) printf(\"%d\\n\", 2 * n + (PLANTED && ((char *)getauxval(AT_RANDOM))[3] & 1)); }" },
+];
+
+#[rustfmt::skip]
+const INTERPRETED: [Variation; 4] = [
+    // The seed of string hashes, what has been imported, and the process that started it.
+    Variation { file: "a.py", spec: SINGLE, inputs: 30, source: "n = int(input())\nprint(2 * n + (PLANTED and hash('a') % 2))" },
+    Variation { file: "a.py", spec: SINGLE, inputs: 1, source: "import collections\nn = int(input())\n\
+        print(2 * n + (PLANTED and not hasattr(collections, 'abc')))\nimport typing" },
+    Variation { file: "a.py", spec: SINGLE, inputs: 1, source: "n = int(input())\n\
+        print(2 * n + (PLANTED and b'/server' not in open('/proc/self/environ', 'rb').read()))" },
+    // The order of an immutable set.
+    Variation { file: "a.java", spec: SINGLE, inputs: 30, source: "public class a { public static void main(String[] none) { \
+        int n = Integer.parseInt(new java.util.Scanner(System.in).next()); \
+        System.out.println(2 * n + (PLANTED ? java.util.Set.of(0, 1).iterator().next() : 0)); } }" },
+];
+
+/// Wherever a fault is planted, the default search finds it there, as plain runs of those inputs do.
+fn fast_paths_make_the_claim_of_plain_runs(
+    variations: &[Variation],
+    cases: u32,
+    starts: std::ops::Range<u32>,
+) {
+    let folder = Folder::new();
+    folder.script("brute", "while read n; do echo $((2 * n)); done");
+    for Variation { file, spec, source, inputs } in variations {
+        let check = |first: u32| {
+            let planted = first..first + inputs;
+            let condition = format!("((n >= {}) & (n < {}))", planted.start, planted.end);
+            folder.file("input.spec", spec).file(file, source.replace("PLANTED", &condition));
+            let _ = std::fs::remove_dir_all(folder.outer.path().join("plain"));
+            for n in planted.clone() {
+                folder.file(&format!("../plain/{n}.in"), format!("{n}\n"));
+                folder.file(&format!("../plain/{n}.ans"), format!("{}\n", 2 * n));
+            }
+            let plain = folder.run(&format!("run {file} --cases ../plain --fail-fast --json")).solution(file);
+            let command = format!("stress {file} --against brute --for 1h --no-shrink --seed {first} --json");
+            let fast = folder.run(&command).solution(file);
+            prop_assert_eq!(
+                (&plain["verdict"], &fast["verdict"]),
+                (&"WA".into(), &"WA".into()),
+                "{}",
+                source
+            );
+            let input = fast["counterexample"]["input"].as_str().unwrap();
+            prop_assert!(input.lines().any(|n| planted.contains(&n.parse().unwrap())), "{input}");
+            Ok(())
+        };
+        runner(cases).run(&starts, check).unwrap();
+    }
+}
+
+#[test]
+fn a_fault_of_native_code_on_a_few_inputs_outlives_no_fast_path() {
+    fast_paths_make_the_claim_of_plain_runs(&NATIVE, 3, 30..120);
+}
+
+#[test]
+#[ignore = "needs Python and a JDK"]
+fn a_fault_of_python_or_java_on_a_few_inputs_outlives_no_fast_path() {
+    fast_paths_make_the_claim_of_plain_runs(&INTERPRETED, 1, 30..50);
+}

@@ -18,6 +18,8 @@ const SCRIPTS: &[&str] = &[
     "def f(k):\n try: return f(k + 1)\n except RecursionError: return k\nprint(f(0))",
     "import sys\nprint(sorted(sys.modules))",
     "import sys, collections\nprint(sorted(sys.modules))\nimport heapq\nprint(sorted(sys.modules))",
+    "import collections\nprint(hasattr(collections, 'abc'))\nimport typing",
+    "import sys\ninput = sys.stdin.readline\nimport heapq, json\nprint(list(sys.modules)[-3:])\nimport re",
     "import sys\nprint(sys.flags, sys.argv, getattr(sys, 'orig_argv', 0), sys.path, sys.exc_info())",
     "print(list(globals()), __name__, __file__, __doc__, __spec__, __package__, type(__loader__))",
     "import os\nprint(sorted(os.environ.items()), os.listdir('/proc/self/fd'), os.getcwd())",

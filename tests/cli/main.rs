@@ -11,6 +11,7 @@ mod compare;
 mod containment;
 mod contest;
 mod docs;
+mod evidence;
 mod explain;
 mod fast_paths;
 mod faults;

@@ -20,6 +20,13 @@ pub fn counts(solution: &Value) -> Value {
     json!([solution["tried"], solution["failed"], solution["undecided"], solution["exhausted"]])
 }
 
+/// The path of a spec of Fire Net's 530 boards of up to 3 × 3 cells.
+pub fn small_boards(folder: &Folder) -> String {
+    let path = folder.outer.path().join("small.spec");
+    std::fs::write(&path, folder.read("cases/input.spec").replace("1..4", "1..3")).unwrap();
+    path.display().to_string()
+}
+
 #[test]
 fn an_exhaustive_search_counts_the_wrong_boards_of_fire_net() {
     let wrong = [
@@ -29,9 +36,19 @@ fn an_exhaustive_search_counts_the_wrong_boards_of_fire_net() {
         ("no_undo.rs", 65_962),
     ];
     let names: String = wrong.iter().map(|(name, _)| format!(" solutions/wrong_answer/{name}")).collect();
-    let printed = Folder::fire_net().run(&format!("stress --exhaustive --keep-going --json{names}")).exits(1);
+    let folder = Folder::fire_net();
+    let search =
+        |flags: &str| folder.run(&format!("stress --exhaustive --keep-going --json{names} {flags}")).exits(1);
+    let all = search("--count 66066");
+    let small = format!("--spec {}", small_boards(&folder));
+    let [packed, alone] = [format!("{small} --count 530"), small].map(|flags| search(&flags));
     for (name, failed) in wrong {
-        assert_eq!(counts(&printed.solution(name)), json!([66_066, failed, 0, true]), "{name}");
+        assert_eq!(counts(&all.solution(name)), json!([66_066, failed, 0, false]), "{name}");
+        assert_eq!(
+            counts(&alone.solution(name)),
+            json!([530, packed.solution(name)["failed"], 0, true]),
+            "{name}"
+        );
     }
 }
 

@@ -104,7 +104,9 @@ fn the_sanitizer_finds_an_overflow_that_the_reference_cannot_reach() {
 fn slowness_is_no_fault_where_the_limit_and_the_sizes_are_guesses() {
     let folder = Folder::new();
     folder.file("1.in", "1\n").file("1.ans", "1\n").file("2.in", "900\n").file("2.ans", "900\n");
-    folder.script("brute", "cat").script("a", "read n; while [ $n -gt 500 ]; do :; done; echo $n");
+    folder
+        .script("brute", "cat")
+        .script("a", "read n; while [ $n -gt 500 ] && [ $n -lt 900 ]; do :; done; echo $n");
     let search = "stress a --against brute --seed 1 --count 100";
     folder.run(search).exits(0).says("but no limit is stated");
     folder.run(&format!("{search} -t 200ms --no-shrink --json")).exits(1).gives("a", "TLE");
@@ -185,7 +187,7 @@ fn with_print_any_and_no_checker_a_differing_output_accuses_nobody() {
     folder.script("brute", "read a b; echo $a").script("a", "read a b; echo $b");
     folder.file("statement.md", statement("", "If there are multiple solutions, print any of them."));
     let search = "stress a --against brute --exhaustive";
-    folder.run(search).exits(0).says("on 72 more it differs from brute").never_says("AC");
+    folder.run(search).exits(2).says("on 72 more it differs from brute").never_says("AC");
     folder.file("pair.txt", "1 2\n").run("shrink a pair.txt --against brute").exits(2).says("allows several");
     folder.run(&format!("{search} --checker wcmp")).exits(1);
     folder

@@ -25,9 +25,9 @@ use crate::sys::{channel, files};
 use crate::units::Bytes;
 
 /// A server makes this many runs for each that its program had before it, within these bounds.
-const GROWTH: u64 = 16;
+const GROWTH: u64 = 4;
 const FEWEST_RUNS: u64 = 16;
-const MOST_RUNS: u64 = 1000;
+const MOST_RUNS: u64 = 300;
 
 /// Enough for a solution, a reference, a generator and a validator.
 const MOST_SERVERS: usize = 4;

@@ -29,8 +29,8 @@ use crate::units::Bytes;
 
 /// A host takes about as long to start as this many plain runs, so those come first.
 const PLAIN_RUNS: u64 = 6;
-/// A host is replaced after this many runs, so that nothing can pile up in it.
-const MOST_RUNS: u64 = 50_000;
+/// A host is replaced after this many runs, so that nothing can pile up in it, and what it drew at its start varies.
+const MOST_RUNS: u64 = 5000;
 const MOST_HOSTS: usize = 2;
 const UNLIMITED: Duration = Duration::from_secs(1 << 30);
 const START_TIMEOUT: Duration = Duration::from_secs(30);

@@ -19,6 +19,9 @@ public class BlockhouseHost {
         "addShutdownHook", "setSecurityManager", "getSystemClassLoader", "getSystemResource", "inheritedChannel",
         "java/lang/management", "setDefaultUncaughtExceptionHandler", "/dev/std", "/dev/fd", "/proc/",
     };
+    /** These make sets and maps whose order a JVM draws once, as it starts. */
+    static final String SALTED =
+        "java/util/(Set|Map)\\.(of|ofEntries|copyOf)|java/util/stream/Collectors\\.toUnmodifiable(Set|Map)";
     static final FileDescriptor[] STANDARD = {FileDescriptor.in, FileDescriptor.out, FileDescriptor.err};
     static final Map<String, Program> PROGRAMS = new HashMap<>();
 
@@ -230,13 +233,16 @@ public class BlockhouseHost {
         for (int index = 1; index < count; index++) {
             String text = texts[index];
             boolean isRefused = text != null && Arrays.stream(REVEALING).anyMatch(text::contains);
-            if (starts[index] > 0 && file[starts[index] - 1] == 10) {
+            int tag = starts[index] > 0 ? file[starts[index] - 1] : 0;
+            // A method of a class, or of an interface.
+            if (tag == 10 || tag == 11) {
                 String owner = texts[pool.getChar(starts[pool.getChar(starts[index])])];
                 String method = texts[pool.getChar(starts[pool.getChar(starts[index] + 2)])];
                 if (owner.equals("java/lang/System") && method.equals("exit")) {
                     pool.putChar(starts[index], (char) (count + 1));
                 }
-                isRefused = owner.equals("java/lang/Runtime") && !method.equals("getRuntime");
+                isRefused = owner.equals("java/lang/Runtime") && !method.equals("getRuntime")
+                    || (owner + "." + method).matches(SALTED);
             }
             if (isRefused || count > 65000) {
                 throw new IOException("it must run plainly");

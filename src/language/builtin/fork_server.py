@@ -14,6 +14,11 @@ COMMON = {
     "array", "bisect", "collections", "copy", "dataclasses", "decimal", "fractions", "functools",
     "heapq", "itertools", "math", "operator", "random", "re", "string", "threading", "typing",
 }
+# A statement made only of these, as `input = sys.stdin.readline`, cannot see what has been imported.
+BLIND = {
+    "Assign", "Expr", "Call", "Constant", "BinOp", "Add", "Sub", "Mult", "Pow", "LShift", "Load",
+    "sys", "stdin", "stdout", "buffer", "read", "readline", "write", "setrecursionlimit",
+}
 # fmt: on
 SIGKILL = 9
 HEADER = 5
@@ -38,18 +43,36 @@ def uninstall() -> "ImportError | None":
     return None
 
 
+def names_in(node: object) -> "set[str]":
+    """The names that a statement reads, and the kinds of its parts."""
+    if isinstance(node, list):
+        return set().union(*map(names_in, node))
+    fields = getattr(node, "_fields", None)
+    if fields is None or type(getattr(node, "ctx", None)).__name__ == "Store" and "id" in fields:
+        return set()
+    own = getattr(node, "id", getattr(node, "attr", type(node).__name__))
+    return {own} | names_in([getattr(node, field, None) for field in fields])
+
+
 def imports(source: bytes) -> "list[str]":
-    """The script's top-level imports, up to where it could notice that they were made early."""
+    """The script's first imports, up to a statement that could notice that the rest were made early."""
     names: list[str] = []
     for statement in getattr(compile(source, "", "exec", ONLY_AST), "body", []):
         kind = type(statement).__name__
         if kind == "Import":
-            names += [alias.name for alias in statement.names]
+            modules = [alias.name for alias in statement.names]
         elif kind == "ImportFrom" and not statement.level:
-            names.append(statement.module)
-        elif b"modules" in source or b"sys.path" in source:
+            modules = [statement.module]
+        elif names_in(statement) <= BLIND:
+            continue
+        else:
             break
-    return [name for name in names if name.partition(".")[0] in COMMON]
+        for module in modules:
+            if module.partition(".")[0] in COMMON:
+                names.append(module)
+            elif module not in sys.modules and module not in sys.builtin_module_names:
+                return names
+    return names
 
 
 def preload(names: "list[str]") -> None:

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::run::milliseconds;
 use super::stress::{self, Worth};
 use crate::commands::hack::Hack;
+use crate::search::Claim;
 use crate::verdict::Verdict;
 
 #[derive(Serialize)]
@@ -25,6 +26,7 @@ struct Solution<'a> {
     problem: Option<&'a str>,
     language: &'a str,
     verdict: Verdict,
+    claim: Claim,
     as_expected: bool,
     message: &'a str,
     cases: [(); 0],
@@ -43,7 +45,7 @@ struct Slowest<'a> {
 
 pub fn body<'a>(hack: &'a Hack) -> Body<'a> {
     let Hack { source, hacked, .. } = hack;
-    let judgement = &hacked.costliest.judgement;
+    let (judgement, claim) = (&hacked.costliest.judgement, hacked.evidence.claim());
     let slowest = Slowest {
         cpu_ms: milliseconds(judgement.run.cpu),
         memory_kib: judgement.run.memory.as_kib(),
@@ -54,12 +56,13 @@ pub fn body<'a>(hack: &'a Hack) -> Body<'a> {
         name: &source.name,
         problem: hack.problem.name.as_deref(),
         language: source.language(),
-        verdict: judgement.verdict,
-        as_expected: judgement.verdict == Verdict::Ac,
+        verdict: claim.verdict(),
+        claim,
+        as_expected: claim.is_clean(),
         message: &judgement.message,
         cases: [],
-        tried: hacked.tried,
-        exhausted: hacked.exhausted,
+        tried: hacked.evidence.coverage.tried,
+        exhausted: hacked.evidence.is_exhaustive(),
         slowest: slowest.clone(),
     };
     Body { seed: hack.seed, worth: stress::worth(&hack.basis), slowest, solutions: [solution] }

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use super::run::milliseconds;
-use crate::search::{self, Basis, Entry, Findings, Found, SpecSource, Usage};
+use crate::report::claim;
+use crate::search::{self, Basis, Claim, Entry, Findings, Found, SpecSource, Usage};
 use crate::verdict::Verdict;
 
 #[derive(Serialize)]
@@ -32,13 +33,20 @@ pub struct Solution<'a> {
     problem: Option<&'a str>,
     language: &'a str,
     verdict: Verdict,
+    claim: Claim,
     as_expected: bool,
-    message: Cow<'a, str>,
+    message: String,
     /// Every command's solutions have these, but a search's tests have no names.
     cases: [(); 0],
+    stored: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    failed_case: Option<&'a str>,
     tried: u64,
+    alone: u64,
     failed: u64,
     undecided: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    both_crashed: Option<u64>,
     exhausted: bool,
     #[serde(flatten)]
     usage: Figures,
@@ -82,23 +90,25 @@ fn figures(usage: Usage) -> Figures {
 }
 
 pub fn solution<'a>(stress: &'a Findings, entry: &'a Entry) -> Solution<'a> {
-    let Entry { source, outcome, verdict, .. } = entry;
-    let unsteady = outcome.counterexample.as_ref().is_some_and(|found| found.failure.unsteady);
+    let Entry { source, outcome, evidence, .. } = entry;
+    let coverage = evidence.coverage;
     Solution {
         name: &source.name,
         problem: stress.problem.name.as_deref(),
         language: source.language(),
-        verdict: *verdict,
-        as_expected: *verdict == Verdict::Ac,
-        message: match unsteady {
-            true => format!("{}; it disagrees with itself on this input", entry.message).into(),
-            false => entry.message.as_str().into(),
-        },
+        verdict: entry.verdict(),
+        claim: entry.claim(),
+        as_expected: entry.claim().is_clean(),
+        message: claim::message(stress, entry),
         cases: [],
-        tried: outcome.coverage.tried,
-        failed: outcome.coverage.failed,
-        undecided: outcome.coverage.undecided,
-        exhausted: outcome.exhausted,
+        stored: coverage.stored,
+        failed_case: outcome.failed_case,
+        tried: coverage.tried,
+        alone: coverage.alone,
+        failed: coverage.failed,
+        undecided: coverage.undecided,
+        both_crashed: stress.is_original.then_some(coverage.both_crashed),
+        exhausted: evidence.is_exhaustive(),
         usage: figures(outcome.usage),
         original: stress.is_original.then(|| figures(outcome.reference_usage)),
         counterexample: entry.found.as_ref().zip(outcome.counterexample.as_ref()).map(counterexample),

@@ -1,11 +1,21 @@
 //! How much the result of a search is worth: what it did not cover, and why an input may not be valid.
 
 use super::card;
-use crate::search::{Basis, SpecSource};
+use super::style::{self, DOUBT, paint};
+use crate::search::{Basis, Claim, SpecSource};
 use crate::units::count;
+use crate::verdict::Verdict;
 
 /// So many unread constraints are quoted. The spec's comments and the JSON have them all.
 const MOST_UNREAD: usize = 5;
+
+/// The verdict at the start of a line. One that rests on a guess is shown as a doubt.
+pub fn mark(claim: Claim) -> String {
+    match claim {
+        Claim::NothingFound => paint(DOUBT.bold(), format!("{:4}", Verdict::Unknown.label())),
+        _ => paint(style::of_verdict(claim.verdict()).bold(), format!("{:4}", claim.verdict().label())),
+    }
+}
 
 fn unread(basis: &Basis, kind: &str) -> String {
     let more = basis.unread.len().saturating_sub(MOST_UNREAD);

@@ -9,24 +9,25 @@ use crate::explain::{
 };
 use crate::mutate::Hunk;
 use crate::report::console::Verbosity;
+use crate::search::{Claim, SpecSource};
 use crate::text::escape;
 use crate::units::{count, number};
-use crate::verdict::Verdict;
 
 pub fn report(explanation: &Explanation, view: &View) -> String {
     let (stress, entry) = (&explanation.stress, &explanation.stress.entries[0]);
     let name = escape(&entry.source.name);
     let mut text =
         match (&explanation.diagnosis, entry.found.as_ref().zip(entry.outcome.counterexample.as_ref())) {
-            (Diagnosis::Passes(passed), _) if entry.verdict == Verdict::Ac => {
+            (Diagnosis::Passes(passed), _) if entry.claim().is_clean() => {
                 return format!("{name} {}. There is nothing to explain.\n", passes(passed));
             }
+            (Diagnosis::Passes(_), _) => super::stress::summary(stress, entry),
             (_, Some((found, facts))) if view.verbosity > Verbosity::Quiet => {
                 super::stress::counterexample(stress, entry, found, facts, view).trim_start().to_owned()
             }
             _ => format!(
                 "{}  {name}: {}\n",
-                paint(of_verdict(entry.verdict), entry.verdict),
+                paint(of_verdict(entry.verdict()), entry.verdict()),
                 escape(&entry.message)
             ),
         };
@@ -154,10 +155,12 @@ pub fn passes(passed: &Passed) -> String {
         }
     };
     let fresh = passed.fresh.map(|fresh| {
-        let guessed = if fresh.are_guessed { " of a guessed spec" } else { "" };
-        match fresh.are_all {
-            true => format!("all {} valid tests{guessed}", number(fresh.tests)),
-            false => format!("{}{guessed}", count(fresh.tests, "fresh test")),
+        let tests = count(fresh.tests, "fresh test");
+        match (fresh.claim, fresh.source) {
+            (Claim::Proved, _) => format!("all {} valid tests", number(fresh.tests)),
+            (_, Some(SpecSource::Samples)) => format!("{tests} of a guessed spec"),
+            (_, Some(SpecSource::Statement)) => format!("{tests} of the spec read from the statement"),
+            _ => tests,
         }
     });
     let parts: Vec<String> = cases.into_iter().chain(fresh).collect();

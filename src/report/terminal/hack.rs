@@ -1,6 +1,6 @@
 //! The report of `hack`: the costliest run against the limits, and its input.
 
-use super::style::{self, BAD, DIM, DOUBT, paint};
+use super::style::{BAD, DIM, DOUBT, paint};
 use super::{View, argument, basis, card};
 use crate::commands::hack::Hack;
 use crate::report::console::Verbosity;
@@ -15,11 +15,8 @@ const HEAD_LINES: usize = 4;
 
 pub fn report(hack: &Hack, view: &View) -> String {
     let (judgement, limits) = (&hack.hacked.costliest.judgement, &hack.problem.limits);
-    let (run, passes) = (&judgement.run, judgement.verdict == Verdict::Ac);
-    let verdict = match passes && hack.basis.is_guess() {
-        true => paint(DOUBT.bold(), "?   "),
-        false => paint(style::of_verdict(judgement.verdict).bold(), format!("{:4}", judgement.verdict)),
-    };
+    let (run, evidence) = (&judgement.run, &hack.hacked.evidence);
+    let verdict = basis::mark(evidence.claim());
     let assumed = |is_assumed| if is_assumed { "an assumed " } else { "" };
     let mut text = format!(
         "{verdict} {}  {} run: {} of {}{}, {} of {}{}\n",
@@ -40,19 +37,20 @@ pub fn report(hack: &Hack, view: &View) -> String {
         verdict => paint(BAD.bold(), verdict.words()),
     };
     let stopped = if hack.interrupted { paint(DOUBT.bold(), ", interrupted") } else { String::new() };
-    let (all, inputs) = (if hack.hacked.exhausted { "all " } else { "" }, count(hack.hacked.tried, "input"));
+    let (all, inputs) =
+        (if evidence.is_exhaustive() { "all " } else { "" }, count(evidence.coverage.tried, "input"));
     let effort = paint(DIM, format!("({all}{inputs} in {}, --seed {})", duration(hack.elapsed), hack.seed));
     format!("{text}\n{outcome}{stopped} {effort}\n")
 }
 
 fn details(hack: &Hack, view: &View) -> String {
     let trial = &hack.hacked.costliest;
-    let (mut text, size) = (String::new(), Bytes(trial.input.len()));
+    let (mut text, size) = (String::new(), Bytes(trial.case.input.len()));
     let passes = trial.judgement.verdict == Verdict::Ac;
     if !passes {
         text += &format!("  {}\n", escape(&trial.judgement.message));
     }
-    let head = trial.input.head(HEAD_BYTES).unwrap_or_default();
+    let head = trial.case.input.head(HEAD_BYTES).unwrap_or_default();
     text += &card::start("input", &head, size, HEAD_LINES, view.width);
     text.extend(trial.recipe.iter().map(|recipe| match recipe.changes {
         0 => card::advice("shape", recipe.title),

@@ -4,7 +4,6 @@ pub mod audit;
 mod basis;
 pub mod card;
 pub mod cases;
-mod coverage;
 pub mod doctor;
 pub mod explain;
 pub mod grade;

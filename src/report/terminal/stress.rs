@@ -1,11 +1,11 @@
 //! The report of `stress`, `shrink` and `compare`: what each solution was tried on, and its counterexample.
 
-use super::coverage::{is_weak_pass, summary};
 use super::style::{self, BAD, BOLD, DIM, DOUBT, GOOD, pad, paint, width};
 use super::{View, argument, basis, card, points};
 use crate::language::read_crash;
+use crate::report::claim;
 use crate::report::console::Verbosity;
-use crate::search::{self, Counterexample, Entry, Findings, Found, Usage};
+use crate::search::{self, Claim, Counterexample, Entry, Findings, Found, Oracle, Usage};
 use crate::text::escape;
 use crate::units::{self, Bytes, count};
 use crate::verdict::Verdict;
@@ -26,7 +26,7 @@ pub fn report(stress: &Findings, invocation: &Invocation, view: &View) -> String
     let mut report = String::new();
     if invocation.searched {
         report += &stress.entries.iter().map(|entry| summary(stress, entry)).collect::<String>();
-        if stress.entries.iter().any(|entry| entry.verdict == Verdict::Ac) {
+        if stress.entries.iter().any(|entry| entry.claim().is_clean()) {
             report += &basis::not_covered(&stress.basis);
         }
     }
@@ -46,18 +46,28 @@ pub fn report(stress: &Findings, invocation: &Invocation, view: &View) -> String
                     &found.saved.as_deref().map_or(found.kept.to_string_lossy(), Into::into),
                 );
             }
-        } else if !invocation.searched && entry.verdict == Verdict::Ac {
+        } else if !invocation.searched && entry.claim().is_clean() {
             report += &format!(
                 "{} does not fail on that input, so there is nothing to shrink\n",
                 escape(&entry.source.name)
             );
         } else if !entry.log.is_empty() || !invocation.searched {
-            report += &format!("\n{}: {}\n", paint(BOLD, escape(&entry.source.name)), entry.verdict.words());
+            report +=
+                &format!("\n{}: {}\n", paint(BOLD, escape(&entry.source.name)), entry.verdict().words());
             let log = if entry.log.is_empty() { &entry.message } else { &entry.log };
             report += &card::start("compiler", log.as_bytes(), Bytes(0), 12, view.width.max(120));
         }
     }
     format!("{}\n{}", report.trim_start_matches('\n'), closing(stress, invocation))
+}
+
+/// A solution's verdict, what was covered, and what was not.
+pub fn summary(stress: &Findings, entry: &Entry) -> String {
+    let names = stress.entries.iter().map(|entry| width(&escape(&entry.source.name))).max().unwrap_or(0);
+    let (mark, name) = (basis::mark(entry.claim()), pad(&escape(&entry.source.name), names));
+    let gaps =
+        claim::gaps(stress, entry).into_iter().map(|gap| format!("     {}\n", paint(DOUBT, escape(gap))));
+    format!("{mark} {name}  {}\n{}", escape(claim::summary(stress, entry)), gaps.collect::<String>())
 }
 
 /// Each port's time and memory, beside the original's on the same inputs.
@@ -113,6 +123,10 @@ pub fn counterexample(
     text.extend(judgement.transcript.as_ref().map(|turns| points::transcript(turns, view.width)));
     match (&found.excerpt, &found.answer) {
         _ if judgement.transcript.is_some() || facts.failure.checked_build.is_some() => {}
+        (Some(excerpt), _) if let Some(file) = &found.file => {
+            text += &format!("  {}\n{}", paint(DIM, format!("{}:", escape(file))), card::diff(excerpt))
+        }
+        (_, _) if found.file.is_some() => {}
         (Some(excerpt), Some(answer)) if !is_short(answer) || !is_short(&found.output) => {
             text += &card::diff(excerpt)
         }
@@ -122,6 +136,9 @@ pub fn counterexample(
             text += &quote("output", &found.output, OUTPUT_LINES);
         }
     }
+    if judgement.verdict == Verdict::Je {
+        text += &card::end("what it said", judgement.remarks.as_bytes(), 8, view.width);
+    }
     let stderr_lines = if judgement.verdict == Verdict::Re { 8 } else { 3 };
     text += &match facts.failure.checked_build {
         Some(_) => found_by_checks(entry, &judgement.run.stderr),
@@ -129,7 +146,10 @@ pub fn counterexample(
     };
     let limits = &stress.problem.limits;
     let remarks = [
-        (facts.failure.unsteady, "it disagrees with itself on this input; look for uninitialised memory"),
+        (
+            facts.failure.unsteady,
+            "it disagrees with itself on this input; look for uninitialised memory, or for what depends on an address or on the order of a set",
+        ),
         (
             facts.tests > 1 && facts.tests < 10 && !facts.unfinished,
             "it takes more than one test; is something left over from the last?",
@@ -197,12 +217,16 @@ fn next_steps(
     let original = stress.against.as_ref().map(|source| argument(&source.name)).unwrap_or_default();
     let by_checks =
         entry.outcome.counterexample.as_ref().is_some_and(|it| it.failure.checked_build.is_some())
-            || invocation.debug && entry.verdict == Verdict::Re;
+            || invocation.debug && entry.verdict() == Verdict::Re;
+    let stored = entry.outcome.counterexample.as_ref().and_then(|it| it.failure.case.stored);
     let replay = match () {
         () if stress.is_original => vec!["compare", &original, &name, "--cases", &folder],
+        () if let Some(stored) = stored => vec!["run", &name, "--case", &stored.name],
         () if by_checks => vec!["try", &name, &input, "--debug"],
         // `run` would wait for an answer that the reference cannot give, or leave the checker out.
-        () if found.answer.is_none() && (stress.problem.reference.is_some() || stress.checked_alone) => {
+        () if found.answer.is_none()
+            && (stress.problem.reference.is_some() || entry.evidence.oracle == Oracle::Checker) =>
+        {
             vec!["shrink", &name, &input]
         }
         () => vec!["run", &name, "--cases", &folder],
@@ -213,7 +237,7 @@ fn next_steps(
     };
     text += &card::advice("replay", &view.command(&replay));
     let explains = entry.source.is_editable() && !by_checks;
-    if explains && !stress.is_original && matches!(entry.verdict, Verdict::Wa | Verdict::Re) {
+    if explains && !stress.is_original && matches!(entry.verdict(), Verdict::Wa | Verdict::Re) {
         text += &card::advice("next", &view.command(&["explain", &name]));
     }
     text
@@ -221,8 +245,9 @@ fn next_steps(
 
 fn closing(stress: &Findings, invocation: &Invocation) -> String {
     let tally =
-        |wanted: fn(Verdict) -> bool| stress.entries.iter().filter(|entry| wanted(entry.verdict)).count();
-    let (failed, passed) = (tally(Verdict::blames_program), tally(|verdict| verdict == Verdict::Ac));
+        |wanted: fn(Claim) -> bool| stress.entries.iter().filter(|entry| wanted(entry.claim())).count();
+    let (failed, passed) = (tally(|claim| claim.verdict().blames_program()), tally(Claim::is_clean));
+    let is_weak = tally(|claim| matches!(claim, Claim::NothingFound | Claim::NoCrash)) > 0;
     let (fails, passes) = if stress.is_original {
         ("different", "with no difference found")
     } else {
@@ -230,7 +255,7 @@ fn closing(stress: &Findings, invocation: &Invocation) -> String {
     };
     let counted = [
         (failed, fails, BAD.bold()),
-        (passed, passes, if stress.entries.iter().any(|it| is_weak_pass(stress, it)) { DOUBT } else { GOOD }),
+        (passed, passes, if is_weak { DOUBT } else { GOOD }),
         (stress.entries.len() - failed - passed, "not judged", DOUBT.bold()),
     ];
     let mut parts: Vec<String> = counted

@@ -1,0 +1,125 @@
+//! What a search claims of one solution, in the words that the terminal, the JSON and JUnit share.
+
+use crate::search::{Claim, Coverage, Entry, Extent, Findings, Oracle, SpecSource};
+use crate::units::{count, number};
+
+fn size(stress: &Findings, extent: Extent) -> String {
+    match &stress.lead {
+        Some(name) if extent.lead > 0 => format!("{name} = {}", number(extent.lead)),
+        _ => extent.bytes.to_string(),
+    }
+}
+
+fn against<'a>(stress: &'a Findings) -> &'a str {
+    stress.against.as_ref().map_or("the answers", |source| &source.name)
+}
+
+/// What was covered, or why nothing can be said.
+pub fn summary(stress: &Findings, entry: &Entry) -> String {
+    let coverage = entry.evidence.coverage;
+    let Coverage { tried, alone, proved, failed, both_crashed, stored, .. } = coverage;
+    let (tests, decided) = (count(tried, "distinct test"), count(coverage.decided(), "distinct test"));
+    let (largest, largest_decided) = (size(stress, coverage.largest), size(stress, coverage.largest_decided));
+    let (passes, fails) = if stress.is_original { ("equal", "differs") } else { ("right", "fails") };
+    let mut remarks = String::new();
+    if alone < coverage.decided() {
+        remarks += &format!("; {} ran alone", number(alone));
+    }
+    if both_crashed > 0 {
+        remarks += &format!("; both crashed on {}", number(both_crashed));
+    }
+    match entry.claim() {
+        Claim::Proved => format!("{passes} on all {}, up to {largest}{remarks}", count(proved, "valid test")),
+        Claim::Passed | Claim::NothingFound if tried == 0 => {
+            format!("{passes} on {}, and tried on nothing else", count(stored, "stored case"))
+        }
+        Claim::Passed => format!("{passes} on {decided}, up to {largest_decided}{remarks}"),
+        Claim::NothingFound if entry.evidence.oracle == Oracle::Checker => {
+            format!("nothing found by the checker in {decided}, up to {largest_decided}{remarks}")
+        }
+        Claim::NothingFound => format!("nothing found in {decided}, up to {largest_decided}{remarks}"),
+        Claim::NoCrash => format!("nothing found: no crash or broken limit in {tests}, up to {largest}"),
+        Claim::TooFewDecided if tried == 0 => "no input was tried".into(),
+        Claim::TooFewDecided => {
+            format!("{} of {tests} could be decided, which is too few", number(coverage.decided()))
+        }
+        Claim::NeedsChecker => format!("the same as {} on {decided}", against(stress)),
+        Claim::OriginalNeverSucceeded => {
+            format!("nothing is shown: {} ended well on none of {tests}", against(stress))
+        }
+        Claim::NothingToCompare => format!("nothing is shown: neither printed or wrote anything in {tests}"),
+        Claim::Failed(verdict) if entry.found.is_none() || !verdict.blames_program() => entry.message.clone(),
+        Claim::Failed(_) if entry.evidence.is_exhaustive() && failed > 0 => {
+            format!("{fails} on {} of all {}", number(failed), count(proved, "valid test"))
+        }
+        Claim::Failed(_) if failed > 1 => format!("{fails} on {} of {tests}", number(failed)),
+        Claim::Failed(_) => match entry.outcome.failed_case {
+            Some(case) => format!("fails the stored case {case}"),
+            None => format!("{fails} after {tests}"),
+        },
+    }
+}
+
+/// What a search that found nothing has left open, and what would settle it.
+pub fn gaps(stress: &Findings, entry: &Entry) -> Vec<String> {
+    let (coverage, claim, name) = (entry.evidence.coverage, entry.claim(), against(stress));
+    let Coverage { tried, undecided, unfinished, differing, run_with_checks, valid, .. } = coverage;
+    let mut gaps = Vec::new();
+    if matches!(claim, Claim::Failed(_)) {
+        return gaps;
+    }
+    if let Some(why) = entry.outcome.original_trouble.as_ref().filter(|_| !coverage.original_succeeded) {
+        gaps.push(format!("mend {name}, or give it inputs that it takes: {why}"));
+    }
+    let unanswered = undecided.saturating_sub(unfinished + differing);
+    if unanswered > 0 && stress.against.is_some() {
+        let (more, size) = (number(unanswered), size(stress, coverage.largest));
+        let or = if stress.basis.unread.is_empty() { "" } else { ", or they may be invalid" };
+        gaps.push(format!("{more} more, up to {size}, are undecided: {name} gave no answer to trust{or}"));
+        if claim == Claim::TooFewDecided {
+            gaps.push("give it smaller inputs with a narrower --spec, or more time with --for".into());
+        }
+    }
+    if differing > 0 {
+        gaps.push(format!(
+            "on {} more it differs from {name}, but several outputs are right;",
+            number(differing)
+        ));
+        gaps.push("name a --checker to judge those, or compare them all the same with --mode tokens".into());
+    }
+    if unfinished > 0 {
+        let tests = count(unfinished, "test");
+        gaps.push(format!(
+            "it was too slow or too large for {tests}, but no limit is stated; give one with -t"
+        ));
+    }
+    if entry.evidence.oracle == Oracle::Checker {
+        gaps.push("with no reference, the checker cannot tell that a better output exists".into());
+    }
+    if run_with_checks > 0 {
+        let tests = count(run_with_checks, "test");
+        gaps.push(format!("run-time checks found no overflow or stray index in {tests} with no answer"));
+    }
+    let has_tried_all =
+        entry.evidence.source == Some(SpecSource::Spec) && valid.is_some_and(|all| all <= tried);
+    if claim == Claim::Passed && has_tried_all && undecided == 0 {
+        gaps.push(
+            "those are all the valid tests; --exhaustive goes on to a proof, with each run alone".into(),
+        );
+    }
+    gaps
+}
+
+/// All of that on one line, or for a failure its cause.
+pub fn message(stress: &Findings, entry: &Entry) -> String {
+    match (entry.claim(), &entry.outcome.counterexample) {
+        (_, Some(found)) if found.failure.unsteady => {
+            format!("{}; it disagrees with itself on this input", entry.message)
+        }
+        (Claim::Failed(_), _) => entry.message.clone(),
+        _ => {
+            let parts = [summary(stress, entry)].into_iter().chain(gaps(stress, entry));
+            parts.map(|part| part.trim_end_matches(';').to_owned()).collect::<Vec<_>>().join("; ")
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The stored cases, which a search judges before it makes inputs of its own.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::context::{CHECK_TIME, Search};
+use super::failure::{Failure, is_of_output};
+use crate::diagnostic::Result;
+use crate::judge::{Judgement, LoadedCase, Worker};
+use crate::suite::{Entry, JudgedCase, Suite, smallest_first};
+use crate::toolchain::Program;
+use crate::verdict::Verdict;
+
+/// A failing case that is larger is slow to shrink, so a brief search for a small failure comes first.
+pub const LARGE_CASE: u64 = 4 << 10;
+
+/// How one program did on the stored cases.
+#[derive(Default)]
+pub struct StoredResult<'a> {
+    /// Those whose output was checked.
+    pub passed: u64,
+    /// Those whose output is not the answer, where several are right.
+    pub differing: u64,
+    /// The smallest that it fails.
+    pub failure: Option<Failure<'a>>,
+}
+
+impl<'a> Search<'a> {
+    /// As `run` judges them, but a case with no answer waits only briefly for the reference.
+    pub(super) fn judge_stored(
+        &self,
+        workers: &mut [Worker],
+        programs: &[&Program],
+    ) -> Result<Vec<StoredResult<'a>>> {
+        let problem = self.judge.problem;
+        let mut cases = smallest_first(problem);
+        cases.retain(|case| case.input.recipe().is_none());
+        let suite =
+            Suite::new(self.judge, cases, self.reference.clone().map(Ok)).with_answers_within(CHECK_TIME);
+        let entries: Vec<Entry> = programs.iter().map(|it| Entry::plain(it, &problem.limits)).collect();
+        let first_failed: Vec<AtomicUsize> = programs.iter().map(|_| usize::MAX.into()).collect();
+        let is_wanted = |row: usize, index| index < first_failed[row].load(Ordering::Relaxed);
+        let keep = |row: usize, index, judged: Result<JudgedCase<'a>>| {
+            let JudgedCase { case, judgement } = judged?;
+            Ok(match judgement.verdict {
+                Verdict::Ac => StoredResult { passed: suite.can_decide(&case).into(), ..Default::default() },
+                Verdict::Unknown => StoredResult { differing: 1, ..Default::default() },
+                _ => {
+                    first_failed[row].fetch_min(index, Ordering::Relaxed);
+                    StoredResult {
+                        failure: Some(self.stored_failure(&case, judgement)),
+                        ..Default::default()
+                    }
+                }
+            })
+        };
+        let add = |sum: StoredResult<'a>, next: Result<StoredResult<'a>>| match sum.failure {
+            Some(_) => Ok(sum),
+            None => next.map(|next| StoredResult {
+                passed: sum.passed + next.passed,
+                differing: sum.differing + next.differing,
+                failure: next.failure,
+            }),
+        };
+        let rows = suite.run(workers, &entries, Some("running the cases"), is_wanted, keep);
+        rows.into_iter().map(|row| row.into_iter().flatten().try_fold(StoredResult::default(), add)).collect()
+    }
+
+    /// The failure of a stored `case`, whose answer stands for a run of the reference.
+    pub fn stored_failure(&self, case: &LoadedCase<'a>, judgement: Judgement) -> Failure<'a> {
+        let expected = case.answer.clone().map(|stdout| {
+            Judgement::new(
+                Verdict::Ac,
+                String::new(),
+                crate::exec::Execution { stdout, ..judgement.run.clone() },
+            )
+        });
+        let mut case = case.with_answer(None);
+        case.checks_alone = self.checks_alone();
+        Failure::new(case, expected, judgement)
+    }
+
+    /// Whether anything could tell that a smaller input fails in the same way.
+    pub(super) fn can_shrink(&self, failure: &Failure) -> bool {
+        self.reference.is_some() || !is_of_output(failure.verdict()) || self.decides_without_answer()
+    }
+}
