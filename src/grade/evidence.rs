@@ -50,6 +50,11 @@ impl Evidence {
         }
         Ok(evidence)
     }
+
+    /// Whether nothing was cut from the `output` of a wrong answer.
+    pub fn has_whole_output(&self) -> bool {
+        digest(&self.output.as_bytes().to_vec().into()).is_ok_and(|own| own == self.output_digest)
+    }
 }
 
 /// `text` with the paths in the submission's `folder` as its author knows them.
@@ -121,7 +126,7 @@ fn both_ends(text: &str) -> String {
 fn transcript(turns: &Transcript) -> String {
     let turn = |turn: &Option<(Side, Vec<u8>)>| {
         let Some((side, said)) = turn else { return "…\n".to_owned() };
-        let name = if *side == Side::Solution { "you" } else { "judge" };
+        let name = if *side == Side::Solution { "you" } else { "test" };
         text::decode(said).lines().map(|line| format!("{name:>5} │ {line}\n")).collect()
     };
     both_ends(&turns.iter().map(turn).collect::<String>())

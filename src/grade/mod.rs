@@ -36,7 +36,7 @@ pub use policy::scoring::Marks;
 pub use redact::{CaseFeedback, Detail, Feedback, StudentFeedback};
 pub use setup::Setup;
 pub use slurm::{Slurm, TASK_VARIABLE};
-pub use store::record::{Evidence, Grade, LineRemark, Record, RemarkKind, Status};
+pub use store::record::{Evidence, Grade, LineRemark, Record, RemarkKind, SourceFile, Status};
 pub use store::reports;
 pub use trials::Setting;
 

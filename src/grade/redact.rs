@@ -12,9 +12,9 @@ use crate::problem::Score;
 use crate::suite;
 use crate::verdict::Verdict;
 
-const OUR_FAULT: &str = "it could not be judged, through no fault of yours";
+const OUR_FAULT: &str = "it could not be graded, through no fault of yours";
 
-const REJECTED: &str = "the judge did not accept it";
+const REJECTED: &str = "the output is not right";
 
 pub struct StudentFeedback {
     pub student: String,

@@ -38,14 +38,11 @@ pub fn advise(context: &BuildContext, unbuilt: BuildFailure) -> BuildFailure {
         format!("add `flags = [\"-I{folder}\"]` under [languages.{}] in a config", context.language.name)
     };
     let advice = match name.to_lowercase().as_str() {
-        "conio.h" => {
-            "it exists only on Windows, and no judge on Linux has it; remove that line, and any call of \
+        "conio.h" => "it exists only on Windows, and not on Linux; remove that line, and any call of \
                       getch() or clrscr()"
-                .into()
-        }
+            .into(),
         "windows.h" | "tchar.h" | "intrin.h" | "process.h" | "dos.h" | "direct.h" | "io.h" => {
-            "it exists only on Windows, and no judge on Linux has it; remove that line, and what uses it"
-                .into()
+            "it exists only on Windows, and not on Linux; remove that line, and what uses it".into()
         }
         "stdafx.h" | "pch.h" => "it belongs to a Visual Studio project; remove that line".into(),
         "iostream.h" => "write <iostream>, and `using namespace std;`".into(),

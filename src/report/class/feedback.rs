@@ -3,14 +3,18 @@
 use askama::Template;
 
 use super::wording::{
-    advice, block, diff_lines, group_line, line, outputs, points, policy_lines, sentence, spans,
+    advice, block, diff_lines, group_line, line, outcome, outputs, points, policy_lines, sentence, spans,
+    tone,
 };
-use crate::grade::{CaseFeedback, Detail, Feedback, LineRemark, RemarkKind, StudentFeedback};
+use crate::grade::{CaseFeedback, Detail, Feedback, LineRemark, RemarkKind, SourceFile, StudentFeedback};
+use crate::verdict::Verdict;
 
 /// More failures than this teach nothing new.
 const MOST_FAILURES: usize = 10;
-/// Of a longer file, only the lines near a remark are shown.
-const MOST_LINES: usize = 400;
+/// In a longer file, the lines that are far from every remark are folded away.
+const MOST_OPEN_LINES: usize = 30;
+/// And in one longer than this they are left out.
+const MOST_LINES: usize = 2000;
 const NEAR: usize = 5;
 
 #[derive(Template)]
@@ -23,8 +27,18 @@ pub struct Page<'a> {
 /// One file, with each remark under its line.
 struct Listing<'a> {
     name: &'a str,
-    lines: Vec<(usize, String, Vec<&'a LineRemark>)>,
+    parts: Vec<Part<'a>>,
     remarks: usize,
+    is_open: bool,
+}
+
+/// Lines that are shown or folded together.
+struct Part<'a> {
+    first: usize,
+    last: usize,
+    is_folded: bool,
+    /// None if they are left out.
+    lines: Vec<(usize, String, Vec<&'a LineRemark>)>,
 }
 
 impl Page<'_> {
@@ -52,30 +66,47 @@ fn shown_failures(feedback: &Feedback) -> Vec<(&CaseFeedback, &Detail)> {
     failures
 }
 
+/// The files with a fault come first, and are open. Where no line is known to be at fault, all of a failing program is.
 fn listings(feedback: &Feedback) -> Vec<Listing<'_>> {
-    let listings = feedback.sources.iter().map(|source| {
+    let is_fault = |remark: &&LineRemark| remark.kind != RemarkKind::Warning;
+    let is_placed = feedback.remarks.iter().any(|remark| is_fault(&remark));
+    let has_failed = feedback.verdict.blames_program() && feedback.verdict != Verdict::Ac;
+    let mut sources: Vec<&SourceFile> =
+        feedback.sources.iter().filter(|it| !it.text.trim().is_empty()).collect();
+    sources.sort_by_key(|source| !feedback.remarks.iter().filter(is_fault).any(|it| it.file == source.name));
+    let listings = sources.into_iter().map(|source| {
         let remarks: Vec<_> = feedback.remarks.iter().filter(|remark| remark.file == source.name).collect();
-        let total = source.text.lines().count();
-        let is_shown =
-            |number: usize| total <= MOST_LINES || remarks.iter().any(|it| it.line.abs_diff(number) <= NEAR);
-        let lines = (1..)
-            .zip(source.text.trim_start_matches('\u{feff}').lines())
-            .filter(|(number, _)| is_shown(*number));
-        let lines = lines.map(|(number, text)| {
-            let own = remarks.iter().copied().filter(|remark| remark.line.clamp(1, total) == number);
-            (number, block(&text[..text.floor_char_boundary(500)]), own.collect())
-        });
-        Listing { name: &source.name, lines: lines.collect(), remarks: remarks.len() }
+        let shows_all = has_failed && !is_placed;
+        let (parts, is_open) = (parts(source, &remarks, shows_all), shows_all || !remarks.is_empty());
+        Listing { name: &source.name, parts, remarks: remarks.len(), is_open }
     });
-    listings.filter(|listing| !listing.lines.is_empty()).collect()
+    listings.collect()
+}
+
+fn parts<'a>(source: &SourceFile, remarks: &[&'a LineRemark], shows_all: bool) -> Vec<Part<'a>> {
+    let lines: Vec<(usize, &str)> = (1..).zip(source.text.trim_start_matches('\u{feff}').lines()).collect();
+    let (total, line_of) = (lines.len(), |remark: &LineRemark| remark.line.min(lines.len()).max(1));
+    let is_whole = total <= MOST_OPEN_LINES || total <= MOST_LINES && (shows_all || remarks.is_empty());
+    let is_far = |number: usize| !is_whole && remarks.iter().all(|it| line_of(it).abs_diff(number) > NEAR);
+    let shown = |&(number, text): &(usize, &str)| {
+        let own = remarks.iter().copied().filter(|remark| line_of(remark) == number);
+        (number, block(&text[..text.floor_char_boundary(500)]), own.collect())
+    };
+    let part = |run: &[(usize, &str)]| {
+        let is_folded = is_far(run[0].0) && run.len() > 2;
+        let lines =
+            if is_folded && total > MOST_LINES { Vec::new() } else { run.iter().map(shown).collect() };
+        Part { first: run[0].0, last: run[run.len() - 1].0, is_folded, lines }
+    };
+    lines.chunk_by(|a, b| is_far(a.0) == is_far(b.0)).map(part).collect()
 }
 
 /// A remark's class in the style sheet, and its heading.
 fn kind(remark: &LineRemark) -> (&'static str, &'static str) {
     match remark.kind {
-        RemarkKind::Error => ("WA", "Error"),
-        RemarkKind::Warning => ("TLE", "Warning"),
-        RemarkKind::Crash => ("RE", "It stopped here"),
-        RemarkKind::Suspect => ("CE", "Look here"),
+        RemarkKind::Error => ("bad", "Error"),
+        RemarkKind::Warning => ("slow", "Warning"),
+        RemarkKind::Crash => ("crash", "It stopped here"),
+        RemarkKind::Suspect => ("info", "Look here"),
     }
 }

@@ -4,7 +4,9 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::wording::{advice, block, diff_lines, group_line, line, outputs, points, policy_lines, sentence};
+use super::wording::{
+    advice, block, diff_lines, group_line, line, outcome, outputs, points, policy_lines, sentence,
+};
 use crate::grade::{CaseFeedback, Detail, Feedback, RemarkKind, StudentFeedback};
 use crate::verdict::Verdict;
 
@@ -76,7 +78,7 @@ fn paragraphs(feedback: &Feedback) -> Vec<String> {
 }
 
 fn test(exercise: Option<&str>, case: &CaseFeedback) -> TestResult {
-    let mut output = vec![sentence(case.verdict.words())];
+    let mut output = vec![sentence(outcome(&case.verdict))];
     output.extend((!case.team_message.is_empty()).then(|| block(&case.team_message)));
     output.extend(case.detail.as_ref().map(failure));
     let status = if case.verdict == Verdict::Ac { "passed" } else { "failed" };

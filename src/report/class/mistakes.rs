@@ -31,18 +31,18 @@ impl<'a> Mistake<'a> {
         let (mut signature, mut title) = (blake3::Hasher::new(), String::from("only spacing is wrong"));
         if wrong.iter().all(|(case, _, evidence)| differs_only_in_blanks(&case.answer, &evidence.output)) {
             // On which cases and lines a stray newline shows depends on the rest of the program.
-            let kind = result.message.split_once(": ").map_or("", |(_, kind)| kind);
-            let words = ["newline", "space", "tab", "carriage return"];
-            let (expected, got) = kind.split_once(", ").unwrap_or((kind, ""));
-            let blanks = [expected, got].map(|side| words.iter().position(|word| side.ends_with(word)));
-            signature.update(&blanks.map(|blank| blank.map_or(0, |index| index as u8 + 1)));
+            let blank = |letter: Option<char>| letter.filter(|it| it.is_whitespace()).map_or(0, u32::from);
+            let [expected, got] =
+                [&case.answer, &evidence.output].map(|text| text.chars().map(Some).chain([None]));
+            let (expected, got) =
+                expected.zip(got).find(|(expected, got)| expected != got).unwrap_or_default();
+            signature.update(&blank(expected).to_le_bytes()).update(&blank(got).to_le_bytes());
         } else {
             title = format!("wrong on {}", crate::units::count(wrong.len(), "case"));
             for (case, _, evidence) in &wrong {
                 // Where all of the output is at hand, its spacing is a second mistake and makes no other group.
                 let tokens = evidence.output.split_whitespace().collect::<Vec<_>>().join(" ");
-                let is_cut = evidence.output.contains("\n… and ");
-                let output = if is_cut { &evidence.output_digest } else { &tokens };
+                let output = if evidence.has_whole_output() { &tokens } else { &evidence.output_digest };
                 signature.update(case.name.as_bytes()).update(b"\0").update(output.as_bytes()).update(b"\0");
             }
         }

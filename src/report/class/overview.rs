@@ -7,8 +7,8 @@ use askama::Template;
 
 use super::mistakes::Mistake;
 use super::setup::doubts;
-use super::wording::{block, line, outputs, points, policy_lines, spans};
-use crate::grade::{CaseInfo, Grade, GradedExercise, Grading, Marks, Record};
+use super::wording::{block, line, outcome, outputs, points, policy_lines, spans, tone};
+use crate::grade::{CaseInfo, Grade, GradedExercise, Grading, Marks, Record, Status};
 use crate::units::count;
 use crate::verdict::Verdict;
 
@@ -34,6 +34,7 @@ struct StudentRow<'a> {
     /// A `1` for each case that they failed and a `0` for each other.
     failed: String,
     has_run: bool,
+    is_ungraded: bool,
     /// The numbers of their groups, between spaces.
     groups: String,
 }
@@ -109,7 +110,8 @@ impl<'a> Overview<'a> {
             }
         }
         let has_run = records.iter().any(|record| !record.cases.is_empty());
-        self.rows.push(StudentRow { grade, marks, link: url(page), failed, has_run, groups });
+        let is_ungraded = self.grading.is_ungraded(index);
+        self.rows.push(StudentRow { is_ungraded, grade, marks, link: url(page), failed, has_run, groups });
     }
 
     /// Each set of students with the same program, after the exercise's name.
@@ -144,6 +146,33 @@ impl<'a> Overview<'a> {
         named.map(row).collect()
     }
 
+    /// Those who need a look for a grade come first.
+    fn ordered_rows(&self) -> Vec<&StudentRow<'a>> {
+        let mut rows = Vec::from_iter(&self.rows);
+        rows.sort_by_key(|row| !row.is_ungraded);
+        rows
+    }
+
+    fn has_languages(&self) -> bool {
+        let mut languages = self.grading.grades.iter().filter_map(|grade| grade.language.as_ref());
+        languages.next().is_some_and(|first| languages.any(|other| other != first))
+    }
+
+    /// The score in each named exercise, with its class in the style sheet and what came of it.
+    fn parts(&self, row: &StudentRow) -> Vec<(String, &'static str, String)> {
+        let named = self.grading.exercises.iter().zip(&row.marks.parts).filter(|(it, _)| it.name.is_some());
+        let cells = named.map(|(exercise, part)| {
+            let tone = match part.score {
+                Some(score) if score >= exercise.worth - 1e-9 => "good",
+                Some(score) if score > 0.0 => "slow",
+                Some(_) => "bad",
+                None => "",
+            };
+            (part.score.map_or("–".into(), points), tone, line(&part.grade.reason()))
+        });
+        cells.collect()
+    }
+
     fn remark(&self, row: &StudentRow) -> String {
         let reason = if row.marks.parts.len() > 1 { row.marks.outcome.clone() } else { row.grade.reason() };
         let policy = policy_lines(row.marks, |index| self.grading.exercises[index].name.as_deref());
@@ -169,21 +198,18 @@ impl<'a> Overview<'a> {
         figures
     }
 
-    /// Each kind of outcome, with how many students had it, commonest first.
+    /// Each kind of outcome, with its class in the style sheet and how many students had it, commonest first.
     fn kinds(&self) -> Vec<(String, &'static str, usize)> {
         let mut kinds = BTreeMap::new();
-        for grade in &self.grading.grades {
-            let words = if grade.kind() == grade.verdict.to_string() { grade.verdict.words() } else { "" };
-            *kinds.entry((grade.kind(), words)).or_default() += 1;
-        }
+        self.rows.iter().for_each(|row| *kinds.entry(row.kind()).or_default() += 1);
         let mut kinds: Vec<_> =
-            kinds.into_iter().map(|((kind, words), students)| (kind, words, students)).collect();
+            kinds.into_iter().map(|((words, tone), students)| (words, tone, students)).collect();
         kinds.sort_by_key(|kind| Reverse(kind.2));
         kinds
     }
 
     fn ungraded(&self) -> usize {
-        (0..self.rows.len()).filter(|index| self.grading.is_ungraded(*index)).count()
+        self.rows.iter().filter(|row| row.is_ungraded).count()
     }
 
     /// A bar for each point where there are few, else for each tenth. Full marks have the last to themselves.
@@ -244,9 +270,24 @@ impl CaseTally<'_> {
 }
 
 impl StudentRow<'_> {
+    /// A word or two for how they fared, and its class in the style sheet.
+    fn kind(&self) -> (String, &'static str) {
+        match self.grade.status {
+            _ if self.is_ungraded => ("no grade".into(), "slow"),
+            Status::Judged => (outcome(&self.grade.verdict).into(), tone(&self.grade.verdict)),
+            _ => (self.grade.kind(), ""),
+        }
+    }
+
     fn name(&self) -> String {
         line(self.grade.student.shown())
     }
+}
+
+/// The start of a text, with a sign for each line break.
+fn in_one_line(text: &str) -> String {
+    let start: String = text.trim_end().chars().take(60).collect();
+    if start.is_empty() { "(no input)".into() } else { line(&start.replace('\n', " ↵ ")) }
 }
 
 /// A CSS length.

@@ -42,6 +42,32 @@ pub fn spans(message: &str) -> Vec<String> {
     sentence(message).split('`').map(String::from).collect()
 }
 
+/// What a program did, in the words of a class and not of a contest.
+pub fn outcome(verdict: &Verdict) -> &'static str {
+    match verdict {
+        Verdict::Ac => "passed",
+        Verdict::Wa => "wrong output",
+        Verdict::Tle => "too slow",
+        Verdict::Mle => "too much memory",
+        Verdict::Ole => "too much output",
+        Verdict::Re => "crashed",
+        Verdict::Ce => "does not compile",
+        Verdict::Je | Verdict::Skip | Verdict::Unknown => "not graded",
+    }
+}
+
+/// Its class in the style sheet.
+pub fn tone(verdict: &Verdict) -> &'static str {
+    match verdict {
+        Verdict::Ac => "good",
+        Verdict::Wa | Verdict::Ole => "bad",
+        Verdict::Tle => "slow",
+        Verdict::Re | Verdict::Mle => "crash",
+        Verdict::Ce => "info",
+        Verdict::Je | Verdict::Skip | Verdict::Unknown => "",
+    }
+}
+
 /// `small: 0 of 30`.
 pub fn group_line(group: &Score) -> String {
     let most = group.most.map(|most| format!(" of {}", points(most))).unwrap_or_default();
@@ -167,25 +193,25 @@ fn remedy(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Ac => "Well done: your program gave the right output every time.",
         Verdict::Wa => {
-            "Wrong answer means that your program finished but printed something other than the answer. \
+            "Your program finished, but printed something other than what was expected. \
              Run it on an input that it fails, work out the answer by hand, and find where your program goes astray."
         }
         Verdict::Tle => {
-            "Time limit exceeded means that your program was stopped before it finished. Look for a loop that \
+            "Your program took too long, and was stopped. Look for a loop that \
              never ends, a wait for input that never comes, or a method that is too slow for the largest input."
         }
         Verdict::Mle => {
-            "Memory limit exceeded means that your program held too much at once. Look for a list that grows \
+            "Your program used too much memory. Look for a list that grows \
              without end, a very large array, or recursion that never stops."
         }
         Verdict::Ole => {
-            "Output limit exceeded means that your program printed far too much. \
+            "Your program printed far too much. \
              Look for a print inside a loop that never ends."
         }
         Verdict::Re => {
-            "Run-time error means that your program crashed, or ended with a status other than 0. If its output \
-             was right, make `main` return 0. If not, look for an index out of range, a division by zero, or input \
-             that is read in another form than it is given."
+            "Your program crashed, or told the system that it had failed. Look for an index out of range, a \
+             division by zero, or input that is read in another form than it is given. If its output was right, \
+             see that it ends normally, with the exit status 0."
         }
         Verdict::Ce => {
             "Your program could not be built, so it was not run. Fix the first error, at the line that it \

@@ -14,18 +14,42 @@ fn warnings_and_the_suspected_line_are_in_the_source_and_the_repair_only_if_allo
     folder.run(GRADE).exits(0);
     let page = folder.read("out/feedback/al.html");
     assert!(page.contains(
-        "<i>4</i>int spare; // mine</span><span class=\"remark TLE\"><b>Warning:</b> unused variable"
+        "<i>4</i>int spare; // mine</span><span class=\"remark slow\"><b>Warning:</b> unused variable"
     ));
     assert!(!page.contains("C90") && !page.contains("Look here"), "{page}");
     folder.run(&format!("{GRADE} --explain")).exits(0).says("1 judged now");
     let page = folder.read("out/feedback/al.html");
     assert!(
-        page.contains("a - b);</span><span class=\"remark CE\"><b>Look here") && !page.contains("a + b"),
+        page.contains("a - b);</span><span class=\"remark info\"><b>Look here") && !page.contains("a + b"),
         "{page}"
     );
     folder.file("blockhouse.toml", format!("{CONFIG}[grading]\nshow-repairs = true\n"));
     folder.run(&format!("{GRADE} --explain")).exits(0).says("0 judged now");
     assert!(folder.read("out/feedback/al.html").contains("a + b"));
+}
+
+#[test]
+fn feedback_has_no_word_of_a_contest_and_opens_the_source_at_the_fault() {
+    let folder = problem("[limits]\ntime = \"100ms\"\n[groups.large]\nhidden = true\n");
+    let filler = "// filler\n".repeat(40);
+    folder.file("class/al.c", in_c(&format!("{filler}oops;\n{filler}")));
+    folder
+        .file("class/bo.sh", "read a b; [ $b = 3 ] && exit 1; while [ $b = 0 ]; do :; done")
+        .file("class/cy.sh", RIGHT);
+    folder.run(GRADE).exits(0);
+    folder.run("grade class/bo.sh --gradescope out/bo.json").exits(0);
+    let [al, bo, cy] = ["al", "bo", "cy"].map(|name| folder.read(&format!("out/feedback/{name}.html")));
+    for page in [&al, &bo, &cy, &folder.read("out/bo.json")] {
+        let words: Vec<&str> = page.split(|letter: char| !letter.is_alphabetic()).collect();
+        assert!(["AC", "WA", "TLE", "RE", "CE"].iter().all(|code| !words.contains(code)), "{page}");
+        for word in ["verdict", "judge", "accepted", "wrong answer", "exceeded"] {
+            assert!(!page.to_lowercase().contains(word), "{word} in {page}");
+        }
+    }
+    assert!(["wrong output", "too slow", "crashed"].iter().all(|words| bo.contains(words)), "{bo}");
+    let is_open = |page: &str| page.contains(" open>\n  <summary><h3>Your ");
+    assert!(is_open(&al) && is_open(&bo) && !is_open(&cy));
+    assert!(al.contains("<summary>Lines 1 to 38<") && al.contains("</details><pre><span><i>39</i>"), "{al}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The pages, as text and in headless Chromium.
 
-use super::{GRADE, enrol, problem, zip};
+use super::exercises::{hand_in, lab};
+use super::{GRADE, RIGHT, enrol, problem, zip};
 use crate::folder::{Folder, Printed};
 
 const MARKUP: &str = "<img src=x onerror=document.title=1>";
@@ -30,6 +31,22 @@ fn markup_and_formulas_stay_text_and_nothing_is_fetched() {
         assert!(!html.contains("<img") && !html.contains("://") && !html.contains("<link"), "{html}");
     }
     assert!(folder.read("out/grades.csv").contains("\n\"'=Zoë"));
+}
+
+#[test]
+fn the_class_table_has_a_column_for_each_exercise_and_starts_with_who_has_no_grade() {
+    let folder = lab("[languages.odd]\nextensions = [\"odd\"]\nrun = \"no-such-tool {source}\"\n");
+    hand_in(&folder, "al/", ["ex1.sh", "ex2.sh", ""]);
+    hand_in(&folder, "zed/", ["ex1.sh", "ex2.sh", "ex3.odd"]);
+    folder.file("class/al/ex3.sh", RIGHT).run(GRADE).exits(2);
+    let page = folder.read("out/index.html");
+    let texts = |start: &str, end: &str| -> Vec<String> {
+        let cells = page.split(start).skip(1).map(|rest| rest.split_once(end).unwrap().0);
+        cells.map(|cell| cell.rsplit('>').next().unwrap().into()).collect()
+    };
+    assert_eq!(texts("<th class=\"number exercise\">", "</button>"), ["ex1", "ex2", "ex3"]);
+    assert_eq!(texts("<td class=\"number exercise\">", "</a>"), ["1", "3", "–", "1", "3", "0"]);
+    assert_eq!(texts("<code title=\"The input\"", "</code>"), ["6 2"]);
 }
 
 /// What the function body `probe` returns in a copy of `page`, which has `$`, `$$` and `shown` to hand.
@@ -70,7 +87,7 @@ fn the_overview_sorts_filters_and_groups_two_thousand_students() {
     assert_eq!(
         in_chromium(&folder, "index.html", "", probe),
         format!(
-            "2000 | 0 | 666 students,2 students | 2,666,,1332 | large,668 | {MARKUP} | s1 | 666 | =Zoë \"#1\" | rgb(246, 247, 249)"
+            "2000 | 0 | 666 students,2 students | 2,666,,1332 | large,770001,110002,668 | {MARKUP} | s1 | 666 | =Zoë \"#1\" | rgb(246, 247, 249)"
         )
     );
 }
