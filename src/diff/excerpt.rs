@@ -9,7 +9,6 @@ use similar::Algorithm;
 use super::cursor;
 use super::difference::Difference;
 use super::message::fragment;
-use super::prompts;
 use super::rule::{Mode, Rule, is_space};
 use super::scan::equal;
 use crate::content::Content;
@@ -53,7 +52,7 @@ type Pair = (Option<usize>, Option<usize>);
 
 pub fn excerpt(answer: &Content, output: &Content, difference: &Difference) -> io::Result<Excerpt> {
     let Difference { spot, rule, .. } = difference;
-    let (answer, output) = &prompts::compared(answer, output, rule)?;
+    let [answer, output] = difference.texts(answer, output);
     let mut expected = Window::new(answer, spot.answer, spot.shared, difference.answer_line, rule)?;
     let mut actual = Window::new(output, spot.output, spot.shared, difference.output_line, rule)?;
     // Where one text ends within a line of the other, its own last line is that line's partner.

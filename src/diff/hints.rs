@@ -3,10 +3,10 @@
 use std::io;
 
 use super::cursor::slice;
+use super::difference::Difference;
 use super::message::fragment;
-use super::prompts;
 use super::rule::{Mode, Rule, Tolerance, is_space};
-use super::scan::{equal, first_difference, piece};
+use super::scan::{equal, piece};
 use crate::content::Content;
 use crate::text;
 
@@ -14,19 +14,19 @@ use crate::text;
 const HEAD: usize = 64 << 10;
 
 /// Likely causes of a difference: the looser flag that would accept it, a prompt on stdout, and so on.
-pub fn hints(answer: &Content, output: &Content, rule: &Rule) -> io::Result<Vec<String>> {
+pub fn hints(answer: &Content, output: &Content, difference: &Difference) -> io::Result<Vec<String>> {
+    let [answer, output] = difference.texts(answer, output);
     let mut hints = Vec::new();
-    if let Some(flags) = looser_flags(answer, output, rule)? {
+    if let Some(flags) = looser_flags(answer, output, &difference.rule)? {
         hints.push(format!("it would be accepted with `{flags}`"));
     }
-    hints.extend(causes(answer, output, rule)?);
+    hints.extend(causes(answer, output, difference)?);
     Ok(hints)
 }
 
 /// The hints that a program's author can act on without changing the rule.
-pub fn causes(answer: &Content, output: &Content, rule: &Rule) -> io::Result<Vec<String>> {
-    let (answer, output) = &prompts::compared(answer, output, rule)?;
-    let Some(spot) = first_difference(answer, output, rule)? else { return Ok(Vec::new()) };
+pub fn causes(answer: &Content, output: &Content, difference: &Difference) -> io::Result<Vec<String>> {
+    let ([answer, output], Difference { spot, rule, .. }) = (difference.texts(answer, output), difference);
     let (expected, got) =
         (slice(answer, spot.answer..spot.answer + 256)?, slice(output, spot.output..spot.output + 256)?);
     let (answer_head, output_head) = (answer.head(HEAD)?, output.head(HEAD)?);
@@ -36,7 +36,7 @@ pub fn causes(answer: &Content, output: &Content, rule: &Rule) -> io::Result<Vec
             .and(text::pasted(&answer_head))
             .map(|place| format!("the answer's {place}")),
         token_cause(piece(&expected), piece(&got)).map(String::from),
-        prompt(&answer_head, &output_head, is_whole),
+        prompt(&answer_head, &output_head, is_whole, rule),
         (is_whole && is_reordered(&answer_head, &output_head))
             .then(|| "the output has the answer's tokens in another order".into()),
     ];
@@ -45,7 +45,6 @@ pub fn causes(answer: &Content, output: &Content, rule: &Rule) -> io::Result<Vec
 
 /// The fewest and mildest flags under which the output passes.
 fn looser_flags(answer: &Content, output: &Content, rule: &Rule) -> io::Result<Option<String>> {
-    let (answer, output) = &prompts::compared(answer, output, rule)?;
     let within = |bound: f64| {
         let own = rule.tolerance.unwrap_or(Tolerance { absolute: 0.0, relative: 0.0 });
         Some(Tolerance { absolute: own.absolute.max(bound), relative: own.relative.max(bound) })
@@ -115,7 +114,7 @@ fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// Spots an output that holds the whole answer, in order, among words of its own.
-fn prompt(answer: &[u8], output: &[u8], is_whole: bool) -> Option<String> {
+fn prompt(answer: &[u8], output: &[u8], is_whole: bool, rule: &Rule) -> Option<String> {
     // A prompt with no space after it runs into what is printed next.
     fn parts(text: &[u8]) -> impl Iterator<Item = &[u8]> {
         tokens(text).flat_map(|token| token.split_inclusive(|byte| b":?>=".contains(byte)))
@@ -132,10 +131,17 @@ fn prompt(answer: &[u8], output: &[u8], is_whole: bool) -> Option<String> {
     }
     let extra = extra.join(&b' ');
     let has_words = String::from_utf8_lossy(&extra).chars().any(char::is_alphabetic);
-    let reads_as_prose = extra.iter().any(|byte| b" :?>=".contains(byte));
+    let reads_as_prose = rule.ignore_prompts || extra.iter().any(|byte| b" :?>=".contains(byte));
     (wanted.peek().is_none() && has_words && reads_as_prose).then(|| {
         let shown = fragment(&extra[..extra.len().min(40)], false, extra.len() > 40);
-        format!("`{shown}` looks like a prompt or a label; all of stdout is judged, so print only the answer")
+        match rule.ignore_prompts {
+            true => format!(
+                "`{shown}` counts, since only the last line shown before a wait for input is a prompt"
+            ),
+            false => format!(
+                "`{shown}` looks like a prompt or a label; all of stdout is judged, so print only the answer"
+            ),
+        }
     })
 }
 

@@ -4,19 +4,35 @@ use std::io;
 
 use super::cursor;
 use super::difference::Difference;
-use super::rule::is_space;
-use super::scan::piece;
+use super::rule::{Rule, is_space};
+use super::scan::{Spot, first_difference, piece};
 use crate::content::Content;
 use crate::text;
 use crate::units::number;
 
-/// The most bytes of a token that a message shows.
+/// The most bytes of a token or a line that a message shows.
 const WIDTH: u64 = 40;
 
-pub fn describe(answer: &Content, output: &Content, difference: &Difference) -> io::Result<String> {
-    let Difference { spot, answer_line, output_line, .. } = *difference;
-    let expected = thing_at(answer, spot.answer, spot.shared)?;
-    let got = thing_at(output, spot.output, spot.shared)?;
+/// `None` if they are equal under `rule`. Prompts count here: see `prompted`.
+pub fn compare(answer: &Content, output: &Content, rule: &Rule) -> io::Result<Option<Difference>> {
+    let Some(spot) = first_difference(answer, output, rule)? else { return Ok(None) };
+    let answer_line = 1 + cursor::count_newlines(answer, 0..spot.answer)?;
+    let output_line = 1 + cursor::count_newlines(output, 0..spot.output)?;
+    let message = describe(answer, output, spot, [answer_line, output_line])?;
+    Ok(Some(Difference { message, answer_line, output_line, spot, rule: rule.clone(), texts: None }))
+}
+
+fn describe(answer: &Content, output: &Content, spot: Spot, lines: [u64; 2]) -> io::Result<String> {
+    let [answer_line, output_line] = lines;
+    let (expected, got) = match (short_line(answer, spot.answer)?, short_line(output, spot.output)?) {
+        // Lines whose tokens do not pair up would be no help.
+        (Some((place, expected)), Some((other, got)))
+            if place == other && (expected.contains(' ') || got.contains(' ')) =>
+        {
+            (Some(format!("`{expected}`")), Some(format!("`{got}`")))
+        }
+        _ => (thing_at(answer, spot.answer, spot.shared)?, thing_at(output, spot.output, spot.shared)?),
+    };
     let line = number(if got.is_some() { output_line } else { answer_line });
     Ok(match (expected, got) {
         (Some(expected), Some(got)) if answer_line != output_line => {
@@ -37,6 +53,18 @@ pub fn describe(answer: &Content, output: &Content, difference: &Difference) -> 
             )
         }
     })
+}
+
+/// If a token starts at `offset` on a short line: how many come before it, and the line.
+fn short_line(content: &Content, offset: u64) -> io::Result<Option<(usize, String)>> {
+    let from = offset.saturating_sub(WIDTH + 1);
+    let near = cursor::slice(content, from..offset + WIDTH + 1)?;
+    let (before, after) = near.split_at((offset - from) as usize);
+    let start = memchr::memrchr(b'\n', before).map_or(0, |end| end + 1);
+    let line = &near[start..before.len() + memchr::memchr(b'\n', after).unwrap_or(after.len())];
+    let place = before[start..].split(|byte| is_space(*byte)).filter(|token| !token.is_empty()).count();
+    let is_shown = !piece(after).is_empty() && line.len() as u64 <= WIDTH;
+    Ok(is_shown.then(|| (place, fragment(line.trim_ascii(), false, false))))
 }
 
 /// `space` for `a space`. A token holds no space, so it stays as it is.
@@ -61,7 +89,8 @@ fn thing_at(content: &Content, offset: u64, shared: u64) -> io::Result<Option<St
     let start = offset + if shared < WIDTH - 4 { 0 } else { shared - WIDTH / 2 };
     let bytes = cursor::slice(content, start..start + WIDTH + 1)?;
     let token = piece(&bytes);
-    Ok(Some(fragment(token, start > offset, token.len() as u64 > WIDTH)))
+    let shown = fragment(token, start > offset, token.len() as u64 > WIDTH);
+    Ok(Some(if shown.ends_with([',', '.', ':', ';']) { format!("`{shown}`") } else { shown }))
 }
 
 /// Part of a line with nothing in it invisible, and with `…` where it was cut.

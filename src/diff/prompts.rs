@@ -1,107 +1,155 @@
-//! Takes prompts such as `Enter a number:` out of an output, for a rule that ignores them.
+//! Which parts of a text are prompts, from the moments at which its program waited for input: pure functions.
 
 use std::collections::HashSet;
-use std::io;
 
-use super::rule::Rule;
-use super::scan::first_difference;
-use crate::content::Content;
+use super::optional::Span;
+use crate::exec::Wait;
 
-/// A longer text is compared as it is.
-const LARGEST: u64 = 16 << 20;
-const LONGEST_PROMPT: usize = 120;
-const REQUESTS: [&str; 9] =
-    ["enter", "please", "type", "input", "give", "insert", "choose", "select", "provide"];
+/// What ends a question, in the scripts that have signs of their own for it.
+const MARKS: [char; 10] = [':', '?', '>', '=', '：', '？', '＞', '؟', '\u{37e}', '»'];
 
-/// The answer and the output as `rule` compares them.
-///
-/// A prompt opens a line, or follows another. It starts with a letter and ends with `:`, `?` or `>`; or it is a whole
-/// line that starts with a word of request. What the answer holds too is a label, and stays. The answer loses only
-/// what is both requested and ended so, since a reference may prompt too.
-pub fn compared(answer: &Content, output: &Content, rule: &Rule) -> io::Result<(Content, Content)> {
-    if !rule.ignore_prompts
-        || answer.len().max(output.len()) > LARGEST
-        || first_difference(answer, output, rule)?.is_none()
-    {
-        return Ok((answer.clone(), output.clone()));
+#[derive(Debug, Clone, PartialEq)]
+pub struct Prompt {
+    /// With the spacing after it.
+    pub span: Span,
+    /// How many bytes of the input came before it.
+    pub given: usize,
+}
+
+/// The last line before each wait, unless it holds only numbers. Between the words of one line of input, a prompt must
+/// have letters, and be a whole line or not just as the one that asked for that line was. Before the first read, when
+/// there can be no result yet, a sentence that runs on from the line above is a prompt in both its lines.
+pub fn find(output: &[u8], input: &[u8], waits: &[Wait]) -> Vec<Prompt> {
+    let (mut prompts, mut from, mut line_asked_by) = (Vec::new(), 0, None);
+    for &Wait { printed, given } in waits {
+        let said = output[from..printed].trim_ascii_end();
+        let span = from + memchr::memrchr(b'\n', said).map_or(0, |end| end + 1)..printed;
+        let text = &output[span.clone()];
+        let starts_line = given == 0 || given == input.len() || input[given - 1] == b'\n';
+        let is_prompt = match starts_line {
+            true => !said.is_empty() && !is_numbers(text),
+            false => has_letters(text) && line_asked_by == Some(is_whole_line(text)),
+        };
+        if starts_line {
+            line_asked_by = is_prompt.then(|| is_whole_line(text));
+        }
+        if is_prompt {
+            let begun = sentence_start(output, &span).filter(|_| from == 0 && given == 0);
+            prompts.extend(begun.map(|start| Prompt { span: start..span.start, given }));
+            prompts.push(Prompt { span, given });
+        }
+        if is_prompt || starts_line {
+            from = printed;
+        }
     }
-    let (answer, output) = (answer.head(usize::MAX)?, output.head(usize::MAX)?);
-    let answer = without(&answer, |piece| is_ended(piece) && is_request(piece));
-    let lines = answer.split(|byte| *byte == b'\n');
-    let labels: HashSet<Vec<u8>> = lines.flat_map(pieces).map(key).collect();
-    let output = without(&output, |piece| {
-        let is_whole_request =
-            is_request(piece) && !piece.trim_ascii().last().is_some_and(u8::is_ascii_digit);
-        (is_ended(piece) || is_whole_request) && !labels.contains(&key(piece))
+    prompts
+}
+
+/// Where the line before `prompt` starts, if the two are one sentence that was too long for a line: both have
+/// several words, the first ends with no stop, and the second starts with a small letter.
+fn sentence_start(output: &[u8], prompt: &Span) -> Option<usize> {
+    let before = output[..prompt.start].strip_suffix(b"\n")?;
+    let start = memchr::memrchr(b'\n', before).map_or(0, |end| end + 1);
+    let [first, second] = [&before[start..], &output[prompt.clone()]].map(String::from_utf8_lossy);
+    let runs_on = first.trim_end().ends_with(|last: char| last.is_alphanumeric() || last == ',')
+        && second.trim_start().starts_with(char::is_lowercase);
+    (runs_on && [first, second].iter().all(|line| line.split_whitespace().count() > 3)).then_some(start)
+}
+
+pub fn is_whole_line(text: &[u8]) -> bool {
+    text.contains(&b'\n')
+}
+
+/// Whether it ends as a question does.
+pub fn is_marked(text: &[u8]) -> bool {
+    String::from_utf8_lossy(text).trim_end().ends_with(MARKS)
+}
+
+fn is_numbers(text: &[u8]) -> bool {
+    let is_numeric =
+        |byte: &u8| byte.is_ascii_digit() || byte.is_ascii_whitespace() || b"+-.,".contains(byte);
+    text.iter().any(u8::is_ascii_digit) && text.iter().all(is_numeric)
+}
+
+fn has_letters(text: &[u8]) -> bool {
+    text.iter().any(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii())
+}
+
+/// A text apart from its spacing, its letter case and its numbers.
+pub fn wording(text: &[u8]) -> Vec<u8> {
+    squeezed(text).map(|(_, byte)| byte).filter(|byte| !byte.is_ascii_digit() && *byte != b'-').collect()
+}
+
+/// Each byte that is no spacing, in lower case, with its place.
+pub fn squeezed(text: &[u8]) -> impl Iterator<Item = (usize, u8)> {
+    text.iter().map(u8::to_ascii_lowercase).enumerate().filter(|(_, byte)| !super::rule::is_space(*byte))
+}
+
+/// The `prompts` of `source` that `text` holds too, in the same order and with any spacing.
+pub fn locate(prompts: &[Prompt], source: &[u8], text: &[u8]) -> Vec<Prompt> {
+    let (places, bytes): (Vec<usize>, Vec<u8>) = squeezed(text).unzip();
+    let (mut from, mut absent) = (0, HashSet::new());
+    let located = prompts.iter().filter_map(|prompt| {
+        let own = &source[prompt.span.clone()];
+        let wanted: Vec<u8> = squeezed(own).map(|(_, byte)| byte).collect();
+        if wanted.is_empty() || absent.contains(&wanted) {
+            return None;
+        }
+        let Some(at) = memchr::memmem::find(&bytes[from..], &wanted).map(|at| from + at) else {
+            absent.insert(wanted);
+            return None;
+        };
+        from = at + wanted.len();
+        let end = places[from - 1] + 1;
+        let blanks = text[end..].iter().take_while(|byte| b" \t\r".contains(byte)).count();
+        let line_end = usize::from(is_whole_line(own) && text.get(end + blanks) == Some(&b'\n'));
+        Some(Prompt { span: places[at]..end + blanks + line_end, given: prompt.given })
     });
-    Ok((answer.into(), output.into()))
+    located.collect()
 }
 
-/// A label is the same however it is spaced or capitalised, so that the rule decides on that.
-fn key(piece: &[u8]) -> Vec<u8> {
-    piece.iter().filter(|byte| !byte.is_ascii_whitespace()).map(u8::to_ascii_lowercase).collect()
-}
-
-/// A line, cut after each run of the marks that end a prompt.
-fn pieces(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    line.chunk_by(|before, after| !is_mark(*before) || is_mark(*after))
-}
-
-fn is_mark(byte: u8) -> bool {
-    b":?>".contains(&byte)
-}
-
-fn is_ended(piece: &[u8]) -> bool {
-    let opens = |first: &u8| first.is_ascii_alphabetic() || !first.is_ascii() || *first == b'>';
-    piece.last().is_some_and(|last| is_mark(*last)) && piece.trim_ascii().first().is_some_and(opens)
-}
-
-fn is_request(piece: &[u8]) -> bool {
-    let word = piece.trim_ascii().split(|byte| !byte.is_ascii_alphabetic()).next().unwrap_or_default();
-    REQUESTS.iter().any(|request| word.eq_ignore_ascii_case(request.as_bytes()))
-}
-
-/// `text` less the prompts that open its lines, and less the lines that held nothing else.
-fn without(text: &[u8], is_prompt: impl Fn(&[u8]) -> bool) -> Vec<u8> {
-    let mut kept = Vec::with_capacity(text.len());
-    for line in text.split_inclusive(|byte| *byte == b'\n') {
-        let prompts = pieces(line).take_while(|piece| piece.len() <= LONGEST_PROMPT && is_prompt(piece));
-        match prompts.map(<[u8]>::len).sum() {
-            0 => kept.extend(line),
-            length => kept.extend(line[length..].trim_ascii_start()),
+/// The parts of an `answer` that may be prompts, where there is no program to watch. `others` are the starts of the
+/// stored answers.
+///
+/// | Part | Unless |
+/// |---|---|
+/// | Words that open a line, or follow others such, and end with a mark | |
+/// | The words that all answers open with | They are all one answer |
+/// | A whole line that every answer has | It is the last; `output` has its like; or the answer opens with no such part |
+pub fn possible(answer: &[u8], others: &[Vec<u8>], output: &[u8]) -> Vec<Span> {
+    let lines = |text| <[u8]>::split_inclusive(text, |byte| *byte == b'\n');
+    let others_lines: Vec<HashSet<_>> =
+        others.iter().map(|other| lines(other).map(wording).collect()).collect();
+    // Its first line may be its own prompt.
+    let printed: HashSet<_> = lines(output.trim_ascii_start()).skip(1).map(wording).collect();
+    let shared = |other: &Vec<u8>| other.iter().zip(answer).take_while(|(one, own)| one == own).count();
+    let opening = others.iter().filter(|other| !answer.starts_with(other)).map(shared).min().unwrap_or(0);
+    let opening = answer[..opening].iter().rposition(|byte| *byte == b' ').map_or(0, |space| space + 1);
+    let (first, last) = (answer.len() - answer.trim_ascii_start().len(), answer.trim_ascii_end().len());
+    let (mut spans, mut start) = (Vec::<Span>::new(), 0);
+    for line in lines(answer) {
+        let end = start + line.len();
+        while let Some(length) = question_length(&answer[start..end]) {
+            spans.push(start..start + length);
+            start += length;
         }
+        let (rest, key) = (&answer[start..end], wording(line));
+        let follows_prompt = spans.first().map_or(start <= first, |span| span.start <= first);
+        let is_in_all = || others_lines.iter().all(|lines| lines.contains(&key));
+        if has_letters(rest) && follows_prompt && end <= last && !printed.contains(&key) && is_in_all() {
+            spans.push(start..end);
+        } else if (start..end).contains(&opening) && has_letters(&answer[start..opening]) {
+            spans.push(start..opening);
+        }
+        start = end;
     }
-    kept
+    spans
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::diff::{Mode, Rule, compare};
-
-    #[test]
-    fn prompts_are_ignored_and_wrong_answers_stay_wrong() {
-        let table = [
-            ("5\n", "Enter a number: Enter number 2: 5\n", true),
-            ("5\n", "How many?\nPlease type two numbers\n>> 5\n", true),
-            ("Case 1: 5\n", "n: Case 1: 5\n", true),
-            ("Enter a: 5\n", "a? 5\n", true),
-            ("12:30\n", "Time:12:30\n", true),
-            ("Enter the dragon\n", "Title: Enter the dragon\n", true),
-            ("5\n", "Enter a number: 6\n", false),
-            ("5\n", "Enter a number: 4 5\n", false),
-            ("30\n", "12:30\n", false),
-            ("Case 1: 5\n", "Case 2: 5\n", false),
-            ("Min: 3\nMax: 5\n", "Max: 3\nMin: 5\n", false),
-            ("Min: 3\n", "3\n", false),
-            ("Enter the dragon\n", "", false),
-            ("5\n", "5\ninput was 7\n", false),
-        ];
-        for mode in [Mode::Tokens, Mode::Exact] {
-            let rule = Rule { mode, ignore_prompts: true, ..Rule::default() };
-            for (answer, output, passes) in table {
-                let difference = compare(&answer.into(), &output.into(), &rule).unwrap();
-                assert_eq!(difference.is_none(), passes, "{answer:?} {output:?}");
-            }
-        }
-    }
+/// Up to the first run of marks in `line`, with the spacing after it. The colon of `12:30` ends no question.
+fn question_length(line: &[u8]) -> Option<usize> {
+    let text = line.utf8_chunks().next()?.valid();
+    let (words, rest) = text.split_at(text.find(MARKS)?);
+    let is_worded = has_letters(words.as_bytes()) || words.trim().is_empty();
+    is_worded.then(|| text.len() - rest.trim_start_matches(MARKS).trim_ascii_start().len())
 }

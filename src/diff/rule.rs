@@ -23,7 +23,7 @@ pub struct Rule {
     pub tolerant_integers: bool,
     /// In `Mode::Lines`, only the line breaks count, as in testlib's `lcmp`.
     pub ignore_spacing: bool,
-    /// What a program prints to ask for its input does not count.
+    /// What a program prints to ask for its input does not count. Only the judge can see to that.
     pub ignore_prompts: bool,
 }
 

@@ -16,6 +16,7 @@ pub struct Spot {
     pub shared: u64,
 }
 
+/// Like `compare`, for a caller that needs no place or message.
 pub fn equal(answer: &Content, output: &Content, rule: &Rule) -> io::Result<bool> {
     Ok(first_difference(answer, output, rule)?.is_none())
 }

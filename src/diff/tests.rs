@@ -7,6 +7,7 @@ use proptest::prelude::*;
 
 use super::scan::equal;
 use super::*;
+use crate::content::Content;
 
 /// A rule from words: a mode, `case`, `spacing`, `integers`, a tolerance, or `abs=` and a tolerance.
 fn rule(words: &str) -> Rule {
@@ -35,7 +36,8 @@ fn on_disk(text: &str) -> Content {
 
 fn message(answer: &str, output: &str, words: &str) -> String {
     let difference = compare(&answer.into(), &output.into(), &rule(words)).unwrap();
-    assert_eq!(compare(&on_disk(answer), &on_disk(output), &rule(words)).unwrap(), difference);
+    let from_files = compare(&on_disk(answer), &on_disk(output), &rule(words)).unwrap();
+    assert_eq!(format!("{from_files:?}"), format!("{difference:?}"));
     difference.map_or(String::new(), |difference| difference.message)
 }
 
@@ -60,6 +62,8 @@ fn a_difference_is_told_in_plain_words() {
         ("1\n", "1\n2\n", "", "line 2: expected the end of the output, got an extra 2"),
         ("1\n2\n", "1", "", "line 2: expected 2, but the output ended"),
         ("1\n", "", "", "line 1: expected 1, but the output is empty"),
+        ("1, 2, 3\n", "1, 1, 3\n", "", "line 1: expected `1, 2, 3`, got `1, 1, 3`"),
+        ("2,\n", "1,\n", "", "line 1: expected `2,`, got `1,`"),
         ("12\n", "1", "", "line 1: expected 12, got 1"),
         ("", "", "exact", ""),
         ("", "\n", "", ""),
@@ -178,8 +182,10 @@ fn hints_name_the_likely_cause() {
         ("a\n", "\x1b[1ma\n", "", "colour codes"),
         ("x\n…\n", "x\n...\n", "", "the answer's line 2, column 1 has an ellipsis"),
     ];
-    let hints =
-        |answer: &str, output: &str, words| hints(&answer.into(), &output.into(), &rule(words)).unwrap();
+    let hints = |answer: &str, output: &str, words| {
+        let (answer, output) = (&answer.into(), &output.into());
+        hints(answer, output, &compare(answer, output, &rule(words)).unwrap().unwrap()).unwrap()
+    };
     for (answer, output, words, wanted) in table {
         let found = hints(answer, output, words);
         assert!(found.iter().any(|hint| hint.contains(wanted)), "{wanted}: {found:?}");
@@ -244,7 +250,8 @@ proptest! {
             let rows = excerpt(&left, &right, &difference).unwrap().rows;
             let marks_a_line = rows.iter().any(|row| matches!(row, Row::Answer { .. } | Row::Output { .. }));
             prop_assert!(marks_a_line && rows.len() <= 12, "{:?}", rows);
-            hints(&answer.as_str().into(), &output.as_str().into(), &rule).unwrap();
+            let (answer, output) = (&answer.as_str().into(), &output.as_str().into());
+            hints(answer, output, &compare(answer, output, &rule).unwrap().unwrap()).unwrap();
         }
     }
 }

@@ -50,6 +50,7 @@ impl BackEnd {
                 "a process that calls setsid is neither measured nor ended",
                 "the memory limit holds for each process, not for their sum",
                 "a program that sends itself SIGKILL gets JE, not RE",
+                "prompts cannot be found, so an output that may differ only by them is UNKNOWN",
             ],
         }
     }

@@ -17,6 +17,7 @@ mod live;
 mod message;
 mod portable;
 mod refusal;
+mod typing;
 
 pub use back_end::BackEnd;
 pub use client::interactive::{Party, interact};
@@ -28,6 +29,7 @@ pub use grant::{Grant, Sandbox, containment};
 pub use interaction::Side;
 pub use live::{Live, Show, Stream};
 pub use refusal::{Attempted, Refusal};
+pub use typing::{Typed, Typing, Wait};
 
 pub use crate::sys::process::Exit;
 

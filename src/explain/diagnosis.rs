@@ -96,10 +96,10 @@ impl<'a> Investigation<'_, 'a> {
         let time = (3 * own + Duration::from_millis(200)).min(judge.problem.limits.time);
         let limits = Limits { time, ..judge.problem.limits.clone() };
         let run = |worker: &mut Worker, case: LoadedCase<'a>| {
-            let judgement =
-                judge.judge(worker, self.program, &case.with_limits(&limits), RunMode::Fast)?.judged()?;
+            let judgement = judge.judge(worker, self.program, &case.with_limits(&limits), RunMode::Fast)?;
             // Only a program that hangs on the witness is taken to hang in so short a time.
-            let is_known = judgement.verdict != Verdict::Tle || own.is_zero();
+            let is_known =
+                judgement.verdict.is_judged() && (judgement.verdict != Verdict::Tle || own.is_zero());
             Ok(is_known.then(|| Test::judged(case, &judgement)))
         };
         let share = self.deadline.saturating_duration_since(Instant::now()) / 10;

@@ -116,7 +116,7 @@ pub fn first_failing_case<'a>(
         let mut judgement = judgement.judged()?;
         let fails = judgement.verdict.blames_program();
         has_failed.fetch_or(fails, Ordering::Relaxed);
-        judgement.hints.extend(case.cleaning_hint());
+        judgement.hints.extend(case.cleaning_hint().filter(|_| judgement.verdict == Verdict::Wa));
         Ok((
             stored.can_decide(&case) && judgement.verdict.is_judged(),
             judgement.verdict == Verdict::Unknown,

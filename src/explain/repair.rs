@@ -171,8 +171,7 @@ impl<'a> RepairSearch<'_, 'a> {
 
     /// Puts a case that has failed a patch first among the known, and says whether the program fails it too.
     fn learn(&mut self, worker: &mut Worker, case: LoadedCase<'a>) -> Result<bool> {
-        let judgement =
-            self.rounds[0].subject.judge.judge(worker, self.program, &case, RunMode::Fast)?.judged()?;
+        let judgement = self.rounds[0].subject.judge.judge(worker, self.program, &case, RunMode::Fast)?;
         let test = Test::judged(case, &judgement);
         self.known.retain(|other| other.input != test.input);
         self.known.insert(0, test);

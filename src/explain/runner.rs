@@ -7,11 +7,11 @@ use super::limits::{relaxed, shallow};
 use super::sample::{Test, head};
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
-use crate::diff;
-use crate::judge::{RunMode, Worker};
+use crate::exec::{Execution, Exit};
+use crate::judge::{Judge, RunMode, Worker};
 use crate::mutants::{BuildProfile, Subject, Variant};
 use crate::mutate::{self, End, Frame, SELECTOR};
-use crate::problem::Limits;
+use crate::problem::{ExitStatus, Limits};
 use crate::units::Bytes;
 use crate::verdict::Verdict;
 
@@ -78,7 +78,9 @@ impl Runner<'_> {
         let roomy = if self.profile == BuildProfile::Checked { relaxed(usual) } else { usual.clone() };
         let time = (self.limit + Duration::from_micros(test.case.input.len())).min(roomy.time);
         let case = test.case.with_limits(&Limits { time, ..shallow(roomy, &test.case.input) });
-        let judgement = subject.judge.judge(worker, &variant.program, &case, RunMode::Fast)?.judged()?;
+        // A trace is mixed into the output, which is then nobody's to judge.
+        let run = if variant.is_tracing() { Judge::run } else { Judge::judge };
+        let judgement = run(subject.judge, worker, &variant.program, &case, RunMode::Fast)?.judged()?;
         Ok(Outcome::new(judgement.verdict, &judgement.run.stdout))
     }
 
@@ -109,27 +111,28 @@ impl Runner<'_> {
         if (1..sent).contains(&frames.len()) && !subject.is_late() {
             frames.push(Frame { end: End::Slow, output: Vec::new() });
         }
-        frames.into_iter().skip(1).zip(runs).map(|(frame, (_, test))| outcome(frame, test)).collect()
+        let outcome = |(Frame { end, output }, (variant, test)): (Frame, &(&Variant, &Test))| {
+            let stdout = Content::from(output);
+            let verdict = match end {
+                End::Slow => Verdict::Tle,
+                End::Crashed => Verdict::Re,
+                _ if variant.is_tracing() => Verdict::Ac,
+                _ => {
+                    let own =
+                        Execution { stdout: stdout.clone(), exit: Exit::Code(0), stop: None, ..run.clone() };
+                    subject.judge.judge_output(&variant.program, &test.case, own)?.verdict
+                }
+            };
+            Ok(Outcome::new(verdict, &stdout))
+        };
+        frames.into_iter().skip(1).zip(runs).map(outcome).collect()
     }
 }
 
 pub fn can_sweep(subject: &Subject, Test { case, input, .. }: &Test) -> bool {
     let fits = |answer: &Content| subject.dialect.sweeps(&subject.text, case.input.len(), answer.len());
-    let is_plain = subject.judge.problem.checking.compares() && case.options.args.is_empty();
+    let checking = &subject.judge.problem.checking;
+    let is_plain =
+        checking.compares() && checking.exit == ExitStatus::default() && case.options.args.is_empty();
     is_plain && input.len() as u64 == case.input.len() && case.answer.as_ref().is_some_and(fits)
-}
-
-fn outcome(Frame { end, output }: Frame, test: &Test) -> Result<Outcome> {
-    let output = Content::from(output);
-    let verdict = match (end, &test.case.answer) {
-        (End::Slow, _) => Verdict::Tle,
-        (End::Crashed, _) => Verdict::Re,
-        (_, Some(answer))
-            if diff::compare(answer, &output, test.case.rule).to("compare the output")?.is_some() =>
-        {
-            Verdict::Wa
-        }
-        _ => Verdict::Ac,
-    };
-    Ok(Outcome::new(verdict, &output))
 }

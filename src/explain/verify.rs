@@ -100,8 +100,9 @@ impl<'a> Verifier<'_, 'a> {
             (_, Some(false)) => return Ok(Verified::Unsound),
             (Ok(fresh), is_clean) => (passed.fresh, passed.is_unchecked) = (fresh, is_clean.is_none()),
         }
-        passed.is_one_answer =
-            known.iter().all(|test| test.answer == known[0].answer) && passed.fresh.is_some();
+        passed.is_one_answer = judge.problem.checking.needs_answer()
+            && known.iter().all(|test| test.answer == known[0].answer)
+            && passed.fresh.is_some();
         Ok(Verified::Passed(passed))
     }
 

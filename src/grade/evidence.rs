@@ -8,7 +8,7 @@ use super::store::record::{Evidence, LineRemark, RemarkKind, SourceFile};
 use super::submissions::Files;
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
-use crate::diff::{self, Rule};
+use crate::diff;
 use crate::exec::Side;
 use crate::judge::{Judgement, Transcript};
 use crate::language::{Frame, Languages, Source};
@@ -26,12 +26,7 @@ const KEPT_CODE: usize = 1 << 20;
 const KEPT_REMARKS: usize = 30;
 
 impl Evidence {
-    pub fn of(
-        judgement: &Judgement,
-        program: &Program,
-        answer: Option<&Content>,
-        rule: &Rule,
-    ) -> Result<Self> {
+    pub fn of(judgement: &Judgement, program: &Program, answer: Option<&Content>) -> Result<Self> {
         let output = &judgement.run.stdout;
         let mut evidence = Self {
             output: sample(output)?,
@@ -46,7 +41,7 @@ impl Evidence {
         }
         if let Some((answer, difference)) = answer.zip(judgement.difference.as_ref()) {
             evidence.diff = diff::excerpt(answer, output, difference).to("compare the output")?.rows;
-            evidence.hints.extend(diff::causes(answer, output, rule).to("compare the output")?);
+            evidence.hints.extend(diff::causes(answer, output, difference).to("compare the output")?);
         }
         Ok(evidence)
     }

@@ -103,10 +103,11 @@ impl<'a> PreparedExercise<'a> {
             result.message = localise(&result.message, &program.source().path);
             let failed = judged.as_ref().ok().filter(|_| result.verdict.blames_program());
             let evidence = failed.and_then(|failed| {
-                Evidence::of(&failed.judgement, program, failed.case.answer.as_ref(), failed.case.rule).ok()
+                Evidence::of(&failed.judgement, program, failed.case.answer.as_ref()).ok()
             });
             let mut stored = StoredCase::new(&result, &self.cases[index].digest, evidence);
-            stored.would_change = judged.iter().flat_map(|judged| trials::of_output(judge, judged)).collect();
+            stored.would_change =
+                judged.iter().flat_map(|judged| trials::of_output(judge, program, judged)).collect();
             *last_run.lock() = judged.ok().filter(|_| tries_raw);
             stored
         };

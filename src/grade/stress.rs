@@ -85,6 +85,6 @@ fn present(program: &Program, failure: &Failure) -> Result<Counterexample> {
         answer: failure.answer().map(sample).transpose()?.unwrap_or_default(),
         verdict: failure.verdict(),
         message: localise(&failure.judgement.message, &program.source().path),
-        evidence: Evidence::of(&failure.judgement, program, failure.answer(), failure.case.rule)?,
+        evidence: Evidence::of(&failure.judgement, program, failure.answer())?,
     })
 }

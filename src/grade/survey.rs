@@ -6,6 +6,7 @@ use super::copies::{self, Shape};
 use super::store::record::{Record, Status};
 use super::trials::Setting;
 use crate::language::Languages;
+use crate::verdict::Verdict;
 
 #[derive(Debug, Default)]
 pub struct Survey {
@@ -15,6 +16,8 @@ pub struct Survey {
     /// The programs that ran, and how many of them failed each case.
     pub ran: usize,
     pub failures: Vec<usize>,
+    /// Of those, how many by a wrong answer.
+    pub wrong_answers: Vec<usize>,
     /// The programs that were also tried on the cases as they were saved.
     pub tried_raw: usize,
     pub changes: BTreeMap<Setting, Change>,
@@ -38,7 +41,7 @@ impl Survey {
         cases: usize,
         languages: &Languages,
     ) -> Self {
-        let mut survey = Self { failures: vec![0; cases], ..Self::default() };
+        let mut survey = Self { failures: vec![0; cases], wrong_answers: vec![0; cases], ..Self::default() };
         let mut shapes = Vec::new();
         for (student, author, record) in records {
             survey.handed_in +=
@@ -48,8 +51,9 @@ impl Survey {
             survey.tried_raw += usize::from(record.tried_raw);
             let mut verdicts: BTreeMap<Setting, usize> =
                 record.would_change.iter().map(|it| (*it, cases)).collect();
-            for (failures, case) in survey.failures.iter_mut().zip(&record.cases) {
-                *failures += usize::from(case.verdict.blames_program());
+            for (index, case) in record.cases.iter().enumerate().take(cases) {
+                survey.failures[index] += usize::from(case.verdict.blames_program());
+                survey.wrong_answers[index] += usize::from(case.verdict == Verdict::Wa);
                 case.would_change.iter().for_each(|setting| *verdicts.entry(*setting).or_default() += 1);
             }
             for (setting, verdicts) in verdicts {

@@ -1,4 +1,4 @@
-//! Which single setting would change a verdict, found from the runs and builds that are made anyway.
+//! Which single setting would change a verdict, found mostly from the runs and builds that are made anyway.
 
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +18,7 @@ pub enum Setting {
     IgnoreCase,
     Tolerance,
     Prompts,
+    AnyExit,
     Raw,
     /// Raw files, once the mode is exact.
     RawIfExact,
@@ -32,7 +33,11 @@ fn accepts(answer: &Content, output: &Content, rule: &Rule) -> Option<bool> {
 }
 
 /// The rules under which this output would have fared otherwise.
-pub fn of_output(judge: &Judge, JudgedCase { case, judgement }: &JudgedCase) -> Vec<Setting> {
+pub fn of_output(judge: &Judge, program: &Program, judged: &JudgedCase) -> Vec<Setting> {
+    let JudgedCase { case, judgement } = judged;
+    if fails_only_by_status(judge, program, judged) {
+        return vec![Setting::AnyExit];
+    }
     let (rule, output, passed) = (case.rule, &judgement.run.stdout, judgement.verdict == Verdict::Ac);
     let is_compared = judge.problem.checking.compares() && (passed || judgement.verdict == Verdict::Wa);
     let Some(answer) = case.answer.as_ref().filter(|_| is_compared) else { return Vec::new() };
@@ -45,14 +50,42 @@ pub fn of_output(judge: &Judge, JudgedCase { case, judgement }: &JudgedCase) -> 
             Setting::Tolerance,
             Rule { tolerance: Some(Tolerance { absolute: 1e-4, relative: 1e-4 }), ..rule.clone() },
         ),
-        (Setting::Prompts, Rule { ignore_prompts: true, ..rule.clone() }),
     ];
-    let differs = |(setting, other): &(Setting, Rule)| {
-        other != rule
-            && (!passed || matches!(setting, Setting::Lines | Setting::Exact))
-            && accepts(answer, output, other) == Some(!passed)
+    let differs = |(setting, other): &(Setting, Rule)| match &judgement.difference {
+        _ if other == rule => false,
+        Some(difference) => difference.vanishes(answer, output, other).is_ok_and(|is| is),
+        None => {
+            matches!(setting, Setting::Lines | Setting::Exact)
+                && accepts(answer, output, other) == Some(false)
+                && (!rule.ignore_prompts || accepts(answer, output, rule) == Some(true))
+                && passed
+        }
     };
-    rules.into_iter().filter(differs).map(|(setting, _)| setting).collect()
+    let mut settings: Vec<Setting> = rules.into_iter().filter(differs).map(|(setting, _)| setting).collect();
+    if !passed
+        && !rule.ignore_prompts
+        && judge.passes_without_prompts(program, case, judgement).is_ok_and(|is| is)
+    {
+        settings.push(Setting::Prompts);
+    }
+    settings
+}
+
+fn fails_only_by_status(
+    judge: &Judge,
+    program: &Program,
+    JudgedCase { case, judgement }: &JudgedCase,
+) -> bool {
+    let passes_but_for_prompts = || {
+        case.rule.ignore_prompts
+            && judge.problem.checking.compares()
+            && judge
+                .judge_output(program, case, judgement.run.clone())
+                .is_ok_and(|it| it.verdict == Verdict::Ac)
+    };
+    judgement.verdict == Verdict::Re
+        && judgement.own_status(&program.language().traits).is_some()
+        && (judgement.is_output_right || passes_but_for_prompts())
 }
 
 /// Runs the program again on the case as it was saved, if it was changed on its way in.

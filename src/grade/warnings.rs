@@ -79,7 +79,7 @@ pub fn all(grading: &Grading) -> Vec<Diagnostic> {
 
 /// Says so if students fail a case that did not reach their programs as it was saved.
 fn cleaning(grading: &Grading) -> Option<Diagnostic> {
-    let mut cases = grading.exercises.iter().flat_map(|it| it.cases.iter().zip(&it.survey.failures));
+    let mut cases = grading.exercises.iter().flat_map(|it| it.cases.iter().zip(&it.survey.wrong_answers));
     let (hint, students) = cases
         .find_map(|(case, failed)| Some((case.cleaning_hint.clone()?, *failed)).filter(|it| it.1 > 0))?;
     let message =

@@ -16,7 +16,7 @@ use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::{Event, Events};
 use crate::exec::{Caps, Command, Execution, Exit, Launcher};
-use crate::problem::{Checker, Problem};
+use crate::problem::{Checker, ExitStatus, Problem};
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
 
@@ -145,8 +145,11 @@ impl Attempt<'_> {
             return decide(judgement);
         }
         if decide(Judgement { verdict: Verdict::Ac, ..judgement.clone() })?.verdict == Verdict::Ac {
-            judgement.message +=
-                &classify::after_right_output(&judgement.run, &self.program.language().traits);
+            judgement.is_output_right = true;
+            judgement.message += &match self.problem.checking.exit {
+                ExitStatus::Code(1..) => "; the output was right".into(),
+                _ => classify::after_right_output(&judgement.run, &self.program.language().traits),
+            };
         }
         Ok(judgement)
     }
@@ -202,6 +205,7 @@ impl Attempt<'_> {
         let failure = classify::failure(&run, &self.effective_limits(), &self.program.language().traits);
         let (verdict, message) = failure.unwrap_or((Verdict::Ac, String::new()));
         Judgement::new(verdict, message, run)
+            .expecting(self.problem.checking.exit, &self.program.language().traits)
     }
 
     /// Runs the solution alone. What it wrote to a named output file takes the place of its stdout.
@@ -286,7 +290,7 @@ impl Attempt<'_> {
     }
 
     /// Compares the output with the answer, by the rule or by a standard checker.
-    fn compare(&self, judgement: Judgement) -> Result<Judgement> {
+    pub fn compare(&self, judgement: Judgement) -> Result<Judgement> {
         let problem = self.problem;
         let Some(answer) = self.answer().filter(|_| judgement.verdict == Verdict::Ac) else {
             return Ok(judgement);

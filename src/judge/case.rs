@@ -80,7 +80,7 @@ impl<'a> LoadedCase<'a> {
         Self { limits: limits.clone(), ..self.clone() }
     }
 
-    /// What to tell someone whose program fails it, if it did not reach the program as it was saved.
+    /// What to tell someone whose program gives a wrong answer on it, if it did not reach the program as it was saved.
     pub fn cleaning_hint(&self) -> Option<String> {
         let name = &self.cleaned?.name;
         Some(format!(

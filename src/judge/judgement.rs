@@ -4,7 +4,7 @@ use super::changed_files::ChangedFiles;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::diff::{self, Difference, Rule};
-use crate::exec::{Execution, Side};
+use crate::exec::{Execution, Side, Stop};
 use crate::problem::Award;
 use crate::verdict::Verdict;
 
@@ -26,6 +26,8 @@ pub struct Judgement {
     pub hints: Vec<String>,
     /// Only where ports are compared.
     pub changed_files: ChangedFiles,
+    /// It failed by how it ended, with an output that passes.
+    pub is_output_right: bool,
 }
 
 /// What each side of an interaction said in its turn. `None` stands for the turns that were left out.
@@ -45,12 +47,20 @@ impl Judgement {
             transcript,
             hints,
             changed_files,
+            is_output_right: false,
         }
     }
 
     /// An error in place of JE, for a caller that can do nothing without a verdict.
     pub fn judged(self) -> Result<Self> {
         if self.verdict == Verdict::Je { Err(Diagnostic::new(self.message)) } else { Ok(self) }
+    }
+
+    /// For a program that we have edited. Such a one prints what no author thought of, so a checker or an interactor
+    /// that breaks on it has not accepted it, and is not at fault.
+    pub(super) fn of_edit(self) -> Self {
+        let broke_checker = self.verdict == Verdict::Je && self.run.stop != Some(Stop::External);
+        if broke_checker { Self { verdict: Verdict::Wa, ..self } } else { self }
     }
 
     /// Whether the run came from a fork server, and so proves no failure.

@@ -14,6 +14,7 @@ use super::checker::{self, CheckerProgram};
 use super::confinement::{Confinement, Confiner};
 use super::fast_path::{FastPaths, RunMode};
 use super::judgement::Judgement;
+use super::prompt_state::PromptState;
 use super::worker::{Worker, Workers};
 use crate::content::Content;
 use crate::diagnostic::Result;
@@ -43,10 +44,11 @@ pub struct Judge<'a> {
     pub(super) usual_builds: Mutex<HashMap<String, (Program, bool)>>,
     pub confiner: Confiner<'a>,
     /// Held shared by all work, and exclusively by a run that must have the machine to itself.
-    quiet: RwLock<()>,
+    pub(super) quiet: RwLock<()>,
     /// Built when first needed.
     checkers: OnceLock<Result<Vec<CheckerProgram>>>,
     interactor: OnceLock<Result<Option<CheckerProgram>>>,
+    pub(super) prompts: PromptState,
 }
 
 impl<'a> Judge<'a> {
@@ -64,6 +66,7 @@ impl<'a> Judge<'a> {
             quiet: RwLock::default(),
             checkers: OnceLock::new(),
             interactor: OnceLock::new(),
+            prompts: PromptState::default(),
         })
     }
 
@@ -173,6 +176,12 @@ impl<'a> Judge<'a> {
         self.attempt_any(worker, program, case, mode, true)
     }
 
+    /// Judges the output of a `run` of `program` that ended well, where there is no checker.
+    pub fn judge_output(&self, program: &Program, case: &LoadedCase, run: Execution) -> Result<Judgement> {
+        let attempt = Attempt { checks: true, ..self.attempt_of(program, case, RunMode::Plain) };
+        self.without_prompts(program, case, attempt.compare(Judgement::new(Verdict::Ac, String::new(), run))?)
+    }
+
     /// Runs a program under the limits, and judges all but its output. With an interactor, its output
     /// is all that it said.
     pub fn run(
@@ -231,15 +240,15 @@ impl<'a> Judge<'a> {
             first => first,
         };
         drop(shared);
-        if mode != RunMode::Plain
-            || first.verdict != Verdict::Tle
-            || !attempt.effective_limits().is_borderline(&first.run)
-        {
-            return Ok(self.confiner.with_refusals(program, first));
+        let is_borderline =
+            first.verdict == Verdict::Tle && attempt.effective_limits().is_borderline(&first.run);
+        let mut judgement = first;
+        if mode == RunMode::Plain && is_borderline {
+            let _alone = self.quiet.write();
+            judgement = std::cmp::min_by_key(judgement, attempt.make(worker)?, |it| it.run.cpu);
         }
-        let _alone = self.quiet.write();
-        let again = attempt.make(worker)?;
-        Ok(self.confiner.with_refusals(program, if again.run.cpu < first.run.cpu { again } else { first }))
+        let judgement = if program.is_edited() { judgement.of_edit() } else { judgement };
+        Ok(self.confiner.with_refusals(program, self.without_prompts(program, case, judgement)?))
     }
 
     /// Runs one of the problem's own programs, such as a generator or a validator, for at most `time`.

@@ -1,5 +1,6 @@
 //! A program and a loaded case in, a verdict out. Every command runs programs through the one `Judge`.
 
+mod answer_prompts;
 mod assembly;
 mod attempt;
 mod case;
@@ -9,10 +10,13 @@ mod checker_dir;
 mod classify;
 mod confinement;
 mod debug;
+mod exit;
 mod fast_path;
 mod interaction;
 mod judgement;
 mod judging;
+mod prompt_state;
+mod prompts;
 mod protocol;
 mod standard;
 mod validator;

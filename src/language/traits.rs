@@ -146,6 +146,8 @@ pub struct Runtime {
     pub success: &'static str,
     /// How a program flushes its output: completes "flush, with …".
     pub flush: Option<&'static str>,
+    /// The variable that has it write at once. It is then watched for prompts on a pipe: on a terminal they go to stderr.
+    pub unbuffered: Option<&'static str>,
     /// It fills an allocation as it makes it, and reports one that is refused.
     pub fills_allocations: bool,
     /// Reads what it prints as it ends a program.
@@ -259,6 +261,7 @@ impl Traits {
             end_of_input: &[],
             success: "it must end with exit status 0",
             flush: None,
+            unbuffered: None,
             fills_allocations: false,
             crash: |_| None,
             faults: &[],

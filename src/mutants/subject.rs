@@ -180,7 +180,7 @@ impl<'a> Subject<'a> {
         let mut grant = self.grant.clone();
         grant.iter_mut().for_each(|grant| grant.read.push(folder.clone()));
         let options = Options { grant, ..experiment(&self.original, flags, self.deadline) };
-        self.judge.build_with(worker, &source, &options)
+        Ok(self.judge.build_with(worker, &source, &options)?.map(|program| program.marked_edited()))
     }
 }
 

@@ -46,6 +46,10 @@ impl Variant {
         self.shared.as_ref().map(|(build, _)| Self::of(build, build.unedited))
     }
 
+    pub fn is_tracing(&self) -> bool {
+        self.shared.as_ref().is_some_and(|(build, choice)| choice == build.tracing)
+    }
+
     /// The same, marking in its output the lines that it reaches.
     pub fn tracing(&self) -> Option<Self> {
         self.shared.as_ref().map(|(build, _)| Self::of(build, build.tracing))

@@ -12,6 +12,7 @@ pub struct Checking {
     pub interactor: Option<Source>,
     pub protocol: Protocol,
     pub scale: Scale,
+    pub exit: ExitStatus,
     /// How often a solution may be run on one case, each time on what the checker made of the last.
     pub passes: u32,
     /// CPU time for one run of a checker or an interactor.
@@ -32,11 +33,37 @@ impl Default for Checking {
             interactor,
             protocol,
             scale,
+            exit: ExitStatus::default(),
             passes: 1,
             time: Duration::from_secs(10),
             any_answer: false,
             compares_files: false,
             interactive: None,
+        }
+    }
+}
+
+/// The status that a solution must end with. A signal or an uncaught exception is a crash whatever this is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ExitStatus {
+    Code(u8),
+    Any,
+}
+
+impl Default for ExitStatus {
+    fn default() -> Self {
+        Self::Code(0)
+    }
+}
+
+impl ExitStatus {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        match text.trim().parse() {
+            Ok(code) => Ok(Self::Code(code)),
+            Err(_) if text.trim().eq_ignore_ascii_case("any") => Ok(Self::Any),
+            Err(_) => {
+                Err(format!("`{text}` is not an exit status; write a number from 0 to 255, or \"any\""))
+            }
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::assignment::{self, Assignment, EXERCISE_KEYS, POLICY_KEYS};
-use super::check::{NamedFiles, Protocol, Scale, parse_tolerance};
+use super::check::{ExitStatus, NamedFiles, Protocol, Scale, parse_tolerance};
 use super::config_groups::GroupTable;
 use super::config_languages::{self, LARGEST, UserConfig};
 use super::document::{Document, Entry};
@@ -50,6 +50,7 @@ const KEYS: [(&str, &[&str]); 9] = [
             "protocol",
             "scale",
             "prompts",
+            "exit",
         ],
     ),
     ("files", &["input", "output", "raw"]),
@@ -88,6 +89,7 @@ pub struct Config {
     pub groups: Vec<GroupTable>,
     pub languages: Option<Languages>,
     pub ignore_prompts: bool,
+    pub exit: Option<ExitStatus>,
     pub submission: SubmissionTable,
     pub assignment: Assignment,
 }
@@ -182,6 +184,7 @@ impl Config {
             "mode" => self.mode = Some(entry.choice(&MODES)?),
             "tolerance" => self.tolerance = Some(entry.parsed(parse_tolerance)?),
             "ignore-case" => self.ignore_case = Some(entry.boolean()?),
+            "exit" => self.exit = Some(entry.parsed(ExitStatus::parse)?),
             "prompts" => self.ignore_prompts = entry.choice(&[("compare", false), ("ignore", true)])?,
             "checker" => self.checker = Named::read(entry)?,
             "interactor" => self.interactor = Named::read(entry)?,
@@ -308,6 +311,7 @@ interactive = true
 protocol = "icpc"
 scale = "percent"
 prompts = "ignore"
+exit = "any"
 [files]
 input = "fire.in"
 output = "fire.out"

@@ -216,6 +216,7 @@ fn choose_checkers(
         interactor: interactor.or(stated.interactor),
         protocol: config.protocol.unwrap_or(stated.protocol),
         scale: config.scale.unwrap_or(stated.scale),
+        exit: config.exit.unwrap_or(stated.exit),
         ..stated
     };
     // A package's arguments are for any ICPC validator, but for no testlib checker other than its own.

@@ -42,7 +42,9 @@ pub use self::archive::Archive;
 pub use self::assignment::{Assignment, Exercise, LatePenalty, Policy};
 pub use self::cargo::bin_at;
 pub use self::case::{Case, CaseFile, CaseOptions, Recipe, Worth};
-pub use self::check::{Checker, Checking, NamedFiles, Protocol, Scale, Standard, parse_tolerance};
+pub use self::check::{
+    Checker, Checking, ExitStatus, NamedFiles, Protocol, Scale, Standard, parse_tolerance,
+};
 pub use self::config_languages::UserConfig;
 pub use self::expect::{CaseVerdict, Solution};
 pub use self::files::{is_clutter, list, natural};

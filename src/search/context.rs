@@ -97,6 +97,7 @@ impl<'a> Search<'a> {
             .as_ref()
             .map(|source| built(title(roles.is_original), source))
             .transpose()?;
+        reference.iter().for_each(|program| judge.take_answers_from(program));
         let generator =
             sources_of.generator.as_ref().map(|source| built("the generator", source)).transpose()?;
         let validators = sources_of

@@ -144,7 +144,7 @@ fn present(judge: &Judge, found: &Counterexample, save: bool) -> Result<Found> {
             .and_then(|(answer, output, difference)| diff::excerpt(answer, output, difference).ok()),
         hints: differing
             .filter(|_| problem.checking.compares())
-            .and_then(|(answer, output, _)| diff::hints(answer, output, failure.case.rule).ok())
+            .and_then(|(answer, output, difference)| diff::hints(answer, output, difference).ok())
             .unwrap_or_default(),
         file: file.as_ref().map(|file| file.name.clone()),
         kept: save::counterexample(judge, found)?,

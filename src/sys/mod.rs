@@ -8,6 +8,8 @@ pub mod channel;
 pub mod files;
 pub mod interrupt;
 #[cfg(target_os = "linux")]
+pub mod keyboard;
+#[cfg(target_os = "linux")]
 pub mod landlock;
 pub mod launch;
 #[cfg(target_os = "linux")]

@@ -19,6 +19,7 @@ pub struct Program(Arc<Parts>);
 #[derive(Debug, Clone)]
 struct Parts {
     source: Source,
+    is_edited: bool,
     language: Language,
     words: Vec<Word>,
     environment: Vec<OsString>,
@@ -76,6 +77,7 @@ impl Program {
         }
         Self(Arc::new(Parts {
             source: context.source.clone(),
+            is_edited: false,
             language: context.language.clone(),
             words: words.collect(),
             environment: variables,
@@ -102,6 +104,15 @@ impl Program {
         let languages = if own.is_known() { vec![own] } else { language::built_in().collect() };
         let settings = languages.into_iter().flat_map(|traits| traits.profiles.checked_environment);
         settings.fold(self.clone(), |program, (name, value)| program.with_variable(name, value))
+    }
+
+    /// The same build, known to be of a source that we have edited.
+    pub fn marked_edited(&self) -> Self {
+        Self(Arc::new(Parts { is_edited: true, ..Parts::clone(&self.0) }))
+    }
+
+    pub fn is_edited(&self) -> bool {
+        self.0.is_edited
     }
 
     pub fn is_debug(&self) -> bool {

@@ -154,6 +154,11 @@ fn a_failure_on_a_case_that_was_changed_on_its_way_in_names_raw() {
         .file("class/a.sh", "wc -c");
     folder.run("run class").exits(1).says("cases/1.in was changed").says("--raw");
     folder.run("grade class").exits(0).says("failed by 1 student").says("--raw");
+    // A hint comes once, and only where it can be the cause.
+    let printed = folder.file("class/b.sh", "wc -c").run("run class");
+    assert_eq!(printed.stdout.matches("--raw").count(), 1, "{printed}");
+    folder.file("crash/a.sh", "exit 3").run("run crash").exits(1).never_says("--raw");
+    folder.run("grade crash --out ../crashed").exits(0).never_says("--raw");
     folder.file("cases/1.in", "hi\n").run("run class").exits(1).never_says("--raw");
 }
 

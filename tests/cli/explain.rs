@@ -281,3 +281,32 @@ fn a_java_exception_is_boiled_down_and_repaired_whatever_the_file_is_called() {
     assert_finds(&printed, "sanitizer", 6, "NoSuchElementException");
     assert_finds(&printed, "repair", 5, "`<=` should be `<`");
 }
+
+#[test]
+fn a_checker_sees_no_trace_and_fails_the_edits_that_break_it() {
+    let folder = sums();
+    // It breaks on anything but one number from 1 to 9, which many edits do not print.
+    let log = folder.path("../seen");
+    let check = "case $(cat $2) in [1-9]) cmp -s $2 $3 ;; *) exit 77 ;; esac";
+    folder.script("check", &format!("cat $2 >> {}\n{check}", log.display()));
+    folder.file("a.c", SUM_C.replace("sum += a[i]", "sum = a[i]"));
+    let printed = explain(&folder, "a.c --against brute --checker check --json").exits(1);
+    assert_finds(&printed, "repair", 7, "+=");
+    assert!(!folder.read("../seen").contains('\u{1}'));
+}
+
+#[test]
+fn an_interactor_that_breaks_on_an_edit_fails_it_in_explain_and_in_an_audit() {
+    let folder = Folder::new();
+    folder.file("input.spec", "1..5\n").file("1.in", "3\n").file("1.ans", "");
+    folder.script(
+        "talk",
+        "read n < $1; echo $n; read got || exit 77; [ $got -gt 0 ] || exit 77; [ $got = $((n + 1)) ]",
+    );
+    let source = "#include <stdio.h>\nint main(void) {\n    int n;\n    if (scanf(\"%d\", &n) == 1)\n        \
+                  printf(\"%d\\n\", n + 1);\n}\n";
+    folder.file("a.c", source.replace("n + 1", "n + 2"));
+    assert_finds(&explain(&folder, "a.c --interactor talk --json").exits(1), "repair", 5, "");
+    let audit = folder.file("reference.c", source).run("cases audit --interactor talk --for 10min --json");
+    assert!(audit.json()["mutants"]["caught"].as_u64().unwrap() > 2, "{audit}");
+}

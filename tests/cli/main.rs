@@ -32,6 +32,7 @@ mod packages;
 mod portable;
 mod processes;
 mod projects;
+mod prompts;
 mod released;
 mod run;
 mod sandbox;

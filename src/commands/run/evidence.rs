@@ -53,13 +53,15 @@ impl<'a> Evidence<'a> {
         let output = &judgement.run.stdout;
         let differing = answer.as_ref().zip(judgement.difference.as_ref());
         let files = [(Some(&case.input), Some(input)), (case.answer.as_ref(), answer.as_ref())];
-        let pasted = |(file, content): (Option<&crate::problem::CaseFile>, Option<&Content>)| {
-            Some(format!("in {}, {}", file?.name, text::pasted(&Sample::of(content?).head)?))
-        };
-        let mut hints: Vec<String> = files.into_iter().filter_map(pasted).collect();
         // A flag cannot loosen a checker.
-        if let Some((answer, _)) = differing.filter(|_| problem.checking.compares()) {
-            hints.extend(diff::hints(answer, output, loaded.rule).unwrap_or_default());
+        let mut hints = (differing.filter(|_| problem.checking.compares()))
+            .and_then(|(answer, difference)| diff::hints(answer, output, difference).ok())
+            .unwrap_or_default();
+        for (file, content) in files.into_iter().rev().filter_map(|(file, content)| file.zip(content)) {
+            if let Some(place) = text::pasted(&Sample::of(content).head) {
+                hints.retain(|hint| !hint.ends_with(&place));
+                hints.insert(0, format!("in {}, {place}", file.name));
+            }
         }
         hints.extend(judgement.hints.iter().cloned());
         let limits = &problem.limits;
@@ -79,7 +81,7 @@ impl<'a> Evidence<'a> {
             ),
             _ => None,
         });
-        hints.extend(loaded.cleaning_hint().filter(|_| judgement.verdict.blames_program()));
+        hints.extend(loaded.cleaning_hint().filter(|_| judgement.verdict == Verdict::Wa));
         Some(Self {
             case,
             verdict: judgement.verdict,

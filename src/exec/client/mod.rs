@@ -11,4 +11,20 @@ pub mod launcher;
 mod live;
 mod pipe;
 mod running;
+#[cfg(target_os = "linux")]
+mod typing;
 mod watchdog;
+
+#[cfg(not(target_os = "linux"))]
+impl launcher::Launcher {
+    /// This system does not tell when a program waits for input.
+    pub fn run_typed(
+        &mut self,
+        _: &super::command::Command,
+        _: &[u8],
+        _: &super::command::Caps,
+        _: super::typing::Typing,
+    ) -> crate::diagnostic::Result<Option<super::typing::Typed>> {
+        Ok(None)
+    }
+}

@@ -120,6 +120,12 @@ impl<'a> Running<'a> {
         &self.connection.socket
     }
 
+    /// The program and all that it has started.
+    #[cfg(target_os = "linux")]
+    pub fn processes(&mut self) -> Vec<crate::sys::tree::Process> {
+        self.connection.processes()
+    }
+
     pub fn has_ended(&self) -> bool {
         self.reply.is_some()
     }

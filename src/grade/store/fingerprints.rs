@@ -16,7 +16,7 @@ use crate::fingerprint::Fingerprint;
 use crate::grade::placement::selection::Work;
 use crate::judge::LoadedCase;
 use crate::language::{Language, Source, template};
-use crate::problem::{Checker, Problem, Protocol, Scale, Worth, is_clutter};
+use crate::problem::{Checker, ExitStatus, Problem, Protocol, Scale, Worth, is_clutter};
 
 pub struct Settings<'a> {
     problem: &'a Problem,
@@ -66,6 +66,14 @@ impl<'a> Settings<'a> {
             let rows = drivers.iter().filter_map(|name| problem.languages.named(name));
             common.add("drivers", rows.map(|row| language(problem, row)).collect::<Vec<_>>());
             common.add("allowed languages", allowed);
+        }
+        match checking.exit {
+            ExitStatus::Code(0) => {}
+            ExitStatus::Code(code) => common.add("exit status", u64::from(code)),
+            ExitStatus::Any => common.add("exit status", "any"),
+        }
+        if problem.rule.ignore_prompts {
+            common.add("prompts of", problem.reference.as_ref().map(|source| program(problem, source)));
         }
         Self { problem, common, by_language: Mutex::default() }
     }

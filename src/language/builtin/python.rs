@@ -58,6 +58,7 @@ pub const TRAITS: Traits = Traits {
         user_folders: &[(".local", "PYTHONUSERBASE")],
         end_of_input: &["EOFError"],
         flush: Some("print(…, flush=True)"),
+        unbuffered: Some("PYTHONUNBUFFERED"),
         crash,
         faults: &[
             ("\nMemoryError", Fault::OutOfMemory),

@@ -32,6 +32,7 @@ fn name(setting: Setting) -> &'static str {
         Setting::IgnoreCase => "`[check] ignore-case = true`",
         Setting::Tolerance => "`[check] tolerance = 1e-4`",
         Setting::Prompts => "`[check] prompts = \"ignore\"`",
+        Setting::AnyExit => "`[check] exit = \"any\"`",
         Setting::Raw => "`[files] raw = true` (--raw)",
         Setting::RawIfExact => "in exact mode, `[files] raw = true` (--raw)",
         Setting::WarningsAsErrors => "compiling with `-Wall -Wextra -Werror`",

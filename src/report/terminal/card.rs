@@ -1,5 +1,7 @@
 //! The parts of a failure's card: a diff, a bounded piece of text, a hint.
 
+use std::collections::HashSet;
+
 use super::style::{ADVICE, BAD, DIM, GOOD, PLAIN, clip, pad, paint, width};
 use crate::diff::{Excerpt, Row};
 use crate::text::escape;
@@ -82,4 +84,16 @@ pub fn end(title: &str, text: &[u8], most: usize, columns: usize) -> String {
 /// A line such as `hint: …` or `next: …`.
 pub fn advice(kind: &str, text: &str) -> String {
     format!("  {} {}\n", paint(ADVICE, format!("{kind}:")), escape(text))
+}
+
+/// The hints that a report has given. None is given twice.
+#[derive(Default)]
+pub struct Hints(HashSet<String>);
+
+impl Hints {
+    /// A line for each of `hints` that is new.
+    pub fn give(&mut self, hints: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+        let new = hints.into_iter().filter(|hint| self.0.insert(hint.as_ref().to_owned()));
+        new.map(|hint| advice("hint", hint.as_ref())).collect()
+    }
 }

@@ -21,13 +21,14 @@ pub fn report(runs: &[Run], view: &View) -> String {
             run.outcomes.iter().filter_map(|it| Some((short_name(run, it), it.score.as_ref()?))).collect();
         report += &points::table(&scores, view.width);
     }
+    let hints = &mut card::Hints::default();
     for (run, outcome) in Run::all_outcomes(runs) {
         if view.verbosity == Verbosity::Verbose {
             report += &every_case(outcome);
         }
         let noteworthy = outcome.verdict != Verdict::Ac || outcome.breach.is_some();
         if noteworthy && view.verbosity > Verbosity::Quiet {
-            report += &failure(run, outcome, view);
+            report += &failure(run, outcome, view, hints);
         }
     }
     report + "\n" + &closing(runs)
@@ -120,7 +121,7 @@ fn every_case(outcome: &SolutionResult) -> String {
     format!("\n{}\n{}", paint(BOLD, escape(&outcome.solution.source.name)), lines.collect::<String>())
 }
 
-fn failure(run: &Run, outcome: &SolutionResult, view: &View) -> String {
+fn failure(run: &Run, outcome: &SolutionResult, view: &View, hints: &mut card::Hints) -> String {
     let name = paint(BOLD, short_name(run, outcome));
     let on_case = |verdict: Verdict, case: &str, message: &str| {
         format!(
@@ -153,7 +154,7 @@ fn failure(run: &Run, outcome: &SolutionResult, view: &View) -> String {
         if first.is_none_or(|first| !std::ptr::eq(first.case, evidence.case)) {
             text += &format!("  and {}", on_case(evidence.verdict, &evidence.case.name, &evidence.message));
         }
-        text += &evidence_card(evidence, view);
+        text += &(evidence_card(evidence, view) + &hints.give(&evidence.hints));
     }
     let shown =
         |result: &&CaseResult| outcome.evidence.as_ref().is_some_and(|it| std::ptr::eq(it.case, result.case));
@@ -204,7 +205,7 @@ fn evidence_card(evidence: &Evidence, view: &View) -> String {
         if evidence.verdict == Verdict::Re { 8 } else { 3 },
         view.width,
     );
-    text + &evidence.hints.iter().map(|hint| card::advice("hint", hint)).collect::<String>()
+    text
 }
 
 fn next_step(run: &Run, outcome: &SolutionResult, view: &View) -> Option<String> {
