@@ -32,7 +32,7 @@ pub use cases::CaseInfo;
 pub use grading::{GradedExercise, Grading};
 pub use options::{GradeOptions, Place, Shard};
 pub use policy::lateness::Lateness;
-pub use policy::scoring::Marks;
+pub use policy::scoring::{Marks, Part};
 pub use redact::{CaseFeedback, Detail, Feedback, StudentFeedback};
 pub use setup::Setup;
 pub use slurm::{Slurm, TASK_VARIABLE};

@@ -17,6 +17,7 @@ impl Lms for Blackboard {
             name: "Blackboard",
             upload: Some("blackboard.csv"),
             roster: "Grade Center download",
+            has_columns: true,
             ..Traits::default()
         }
     }
@@ -60,7 +61,8 @@ impl Lms for Blackboard {
             // A calculated column has `up to 100`.
             let (maximum, display) = points.split_once(' ').unwrap_or((points, ""));
             let column = Column::new(at, title, Ok(Some(number(maximum)?).filter(|it| *it > 0.0)));
-            let other_scale = (!["", "Score"].contains(&display)).then(|| format!("the display `{display}`"));
+            let other_scale = (!["", "score"].contains(&fold(display).as_str()))
+                .then(|| format!("the display `{display}`"));
             Some(Column { other_scale, ..column })
         };
         roster.headings().iter().enumerate().filter_map(column).collect()

@@ -20,6 +20,7 @@ impl Lms for Brightspace {
             name: "Brightspace",
             upload: Some("brightspace.csv"),
             roster: "export of grades",
+            has_columns: true,
             own_files: &["index.html"],
             numbers: Numbers::Users,
             ..Traits::default()
@@ -58,12 +59,14 @@ impl Lms for Brightspace {
     /// `Lab 1 Points Grade <Numeric MaxPoints:10 Weight:5>`.
     fn columns(&self, roster: &Sheet) -> Vec<Column> {
         let column = |(at, heading): (usize, &String)| {
-            let (name, details) = heading.rsplit_once(" <").unwrap_or((heading, ""));
-            let maximum = details.split([' ', '>']).find_map(|it| number(it.strip_prefix("MaxPoints:")?));
-            let (title, is_points) = match name.strip_suffix(" Points Grade") {
-                Some(title) => (title, details.is_empty() || details.starts_with("Numeric")),
-                None => (name.strip_suffix(" Grade Symbol").or(name.strip_suffix(" Text Grade"))?, false),
+            let lowered = heading.to_ascii_lowercase();
+            let (name, details) = lowered.rsplit_once(" <").unwrap_or((&lowered, ""));
+            let maximum = details.split([' ', '>']).find_map(|it| number(it.strip_prefix("maxpoints:")?));
+            let (title, is_points) = match name.strip_suffix(" points grade") {
+                Some(title) => (title, details.is_empty() || details.starts_with("numeric")),
+                None => (name.strip_suffix(" grade symbol").or(name.strip_suffix(" text grade"))?, false),
             };
+            let title = &heading[..title.len()];
             let other_scale = (!is_points).then(|| "a grade item that is not numeric".into());
             Some(Column { other_scale, ..Column::new(at, title, Ok(maximum.filter(|it| *it > 0.0))) })
         };

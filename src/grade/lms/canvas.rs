@@ -20,6 +20,7 @@ impl Lms for Canvas {
             name: "Canvas",
             upload: Some("canvas.csv"),
             roster: "gradebook",
+            has_columns: true,
             numbers: Numbers::Users,
             marks_late_work: true,
             numbers_files: true,

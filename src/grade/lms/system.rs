@@ -62,6 +62,8 @@ pub struct Traits {
     pub upload: Option<&'static str>,
     /// What it calls the roster that it exports.
     pub roster: &'static str,
+    /// Its upload names the assignment, as one column of a gradebook.
+    pub has_columns: bool,
     /// The files in a download that are nobody's.
     pub own_files: &'static [&'static str],
     pub numbers: Numbers,

@@ -62,7 +62,7 @@ impl Gradebook {
     /// | Columns | Taken |
     /// |---|---|
     /// | One has the title | That one |
-    /// | None has it, and there is only one | That one, unless it holds grades |
+    /// | None has it, and there is only one | That one, unless it holds grades or the download has the title |
     /// | Any other | None |
     pub fn read(sheet: &Sheet, people: &[&Row], lms: &dyn Lms, title: Title) -> Result<Self> {
         let columns = lms.columns(sheet);
@@ -85,12 +85,15 @@ impl Gradebook {
         let mut book = Self { source: lms.traits().name, ..Self::default() };
         match &candidates[..] {
             [] => {}
-            [column] if is_guess && holds_grades(column) => {
-                let (file, heading, title) = (&sheet.file, heading(column).unwrap_or_default(), title.best());
-                let cause =
-                    format!("{file} has no column for `{title}`, and `{heading}` already holds grades");
+            [column] if is_guess && (holds_grades(column) || title.in_download.is_some()) => {
+                let (heading, is_failure) = (heading(column).unwrap_or_default(), holds_grades(column));
+                let other = match is_failure {
+                    true => format!("and `{heading}` already holds grades"),
+                    false => format!("only `{heading}`"),
+                };
+                let cause = format!("{} has no column for `{}`, {other}", sheet.file, title.best());
                 let help = format!("export it again with this assignment in it, or {SET_COLUMN}");
-                book.doubt = Some(Refusal { cause: Diagnostic::new(cause).help(help), is_failure: true });
+                book.doubt = Some(Refusal { cause: Diagnostic::new(cause).help(help), is_failure });
             }
             [column] => {
                 book.heading = column.title.as_ref().and(heading(column));

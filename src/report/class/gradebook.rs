@@ -94,6 +94,17 @@ pub fn left_out(grading: &Grading, name: &str, upload: &Table) -> Option<Diagnos
     })
 }
 
+/// Says so if the upload called `name` has only a title for its column, and not the LMS's own heading.
+pub fn untied_column(grading: &Grading, name: &str) -> Option<String> {
+    let (lms, Target { title, heading, .. }) = (grading.class.lms.traits(), &grading.class.target);
+    (lms.has_columns && heading.is_none()).then(|| {
+        format!(
+            "{name} calls its column `{title}`, which {} may take for a new one; its {} as --roster names the real one",
+            lms.name, lms.roster
+        )
+    })
+}
+
 fn optional(text: &Option<String>) -> String {
     text.as_deref().map(cell).unwrap_or_default()
 }

@@ -31,6 +31,7 @@ pub fn write(grading: &Grading, events: &dyn Fn(Event)) -> Result<Vec<(&'static 
             Some((own, table)) if *own == name && refusal.is_none() => {
                 save(&mut reports, name, table.to_csv())?;
                 gradebook::left_out(grading, name, table).into_iter().map(Event::Warning).for_each(events);
+                gradebook::untied_column(grading, name).into_iter().map(Event::Note).for_each(events);
                 written.extend(
                     grading.grades.iter().any(|it| it.score.is_some()).then_some((name, "to upload")),
                 );

@@ -8,7 +8,7 @@ use askama::Template;
 use super::mistakes::Mistake;
 use super::setup::doubts;
 use super::wording::{block, line, outcome, outputs, points, policy_lines, spans, tone};
-use crate::grade::{CaseInfo, Grade, GradedExercise, Grading, Marks, Record, Status};
+use crate::grade::{CaseInfo, Grade, GradedExercise, Grading, Marks, Part, Record, Status};
 use crate::units::count;
 use crate::verdict::Verdict;
 
@@ -174,7 +174,20 @@ impl<'a> Overview<'a> {
     }
 
     fn remark(&self, row: &StudentRow) -> String {
-        let reason = if row.marks.parts.len() > 1 { row.marks.outcome.clone() } else { row.grade.reason() };
+        let failure = |(exercise, part): (&GradedExercise, &Part)| {
+            let Grade { verdict, failed_case, status, score, .. } = &part.grade;
+            let what = match failed_case {
+                _ if *status != Status::Judged || score.is_none() => part.grade.reason(),
+                Some(case) => format!("{} on {case}", outcome(verdict)),
+                None => outcome(verdict).into(),
+            };
+            exercise.name.as_ref().filter(|_| *verdict != Verdict::Ac).map(|name| format!("{name}: {what}"))
+        };
+        let reason = if row.marks.parts.len() > 1 && row.has_run && row.grade.score.is_some() {
+            Vec::from_iter(self.grading.exercises.iter().zip(&row.marks.parts).filter_map(failure)).join("; ")
+        } else {
+            row.grade.reason()
+        };
         let policy = policy_lines(row.marks, |index| self.grading.exercises[index].name.as_deref());
         let parts = std::iter::once(&reason).chain(&policy).chain(&row.grade.notes);
         parts.filter(|part| !part.is_empty()).map(|part| line(part)).collect::<Vec<_>>().join(" · ")

@@ -75,6 +75,8 @@ fn blackboards_last_attempts_go_back_to_the_column_of_their_title() {
         .run(command)
         .says("`Percentage`");
     assert!(!folder.path("out/blackboard.csv").exists());
+    folder.file("gc.xls", "USERNAME\tESSAY [TOTAL PTS: 5 SCORE] |2\na_roe\nbdoe\n");
+    folder.run(command).says("has no column for `Sum_s`, only `ESSAY");
 }
 
 #[test]
@@ -103,7 +105,8 @@ fn brightspaces_submissions_go_back_by_the_keys_of_its_export() {
         .file("roster.csv", "name,login\nAl Roe,aroe\nBo Doe-Poe,\n")
         .run(WITH_ROSTER)
         .exits(0)
-        .says("no row for Bo");
+        .says("no row for Bo")
+        .says("may take for a new one");
     assert_eq!(
         folder.read("out/brightspace.csv"),
         "Username,problem Points Grade <Numeric MaxPoints:20>,End-of-Line Indicator\naroe,20,#\n"
