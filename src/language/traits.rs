@@ -140,6 +140,8 @@ pub struct Runtime {
     pub temporary_flag: Option<&'static str>,
     /// It makes a socket just to see if it can, so only these words of its own show that a program wanted one.
     pub network_error: Option<&'static str>,
+    /// The parts of its library that need what the sandbox has only on some systems, such as semaphores.
+    pub demanding_modules: &'static [&'static str],
     /// Its words for a read that found the input at its end.
     pub end_of_input: &'static [&'static str],
     /// How a program comes to end with status 0.
@@ -258,6 +260,7 @@ impl Traits {
             user_folders: &[],
             temporary_flag: None,
             network_error: None,
+            demanding_modules: &[],
             end_of_input: &[],
             success: "it must end with exit status 0",
             flush: None,

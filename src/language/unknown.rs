@@ -14,7 +14,8 @@ pub fn built_in() -> impl Iterator<Item = &'static Traits> + Clone {
 
 /// Why a program with these `traits` ended, by its `stderr`. With `Traits::NONE`, it may be in any language.
 pub fn read_crash(traits: &Traits, stderr: &[u8]) -> Option<Crash> {
-    let stderr = &*String::from_utf8_lossy(stderr);
+    // On a terminal a report may come in colour.
+    let stderr = &anstream::adapter::strip_str(&String::from_utf8_lossy(stderr)).to_string();
     let runtimes: Vec<&Runtime> =
         if traits.is_known() { vec![&traits.runtime] } else { built_in().map(|it| &it.runtime).collect() };
     let reports = runtimes.iter().filter_map(|runtime| report(runtime, stderr));
@@ -56,7 +57,22 @@ mod tests {
     use crate::language::Languages;
 
     /// The language, its report, and the first line of the user's file there, the fault and the cause.
-    const REPORTS: [(&str, &str, usize, Fault, &str); 12] = [
+    const REPORTS: [(&str, &str, usize, Fault, &str); 14] = [
+        (
+            "a.cpp",
+            "/x/include/c++/v1/vector:9: libc++ Hardening assertion __n < size() failed: vector[] index out of bounds\n\
+             ==1==ERROR: AddressSanitizer: ABRT on unknown address\n #5 0x55 in main /p/a.cpp:6:18\n",
+            6,
+            Fault::OutOfBounds,
+            "vector[] index out of bounds",
+        ),
+        (
+            "a.py",
+            "Traceback (most recent call last):\n  File \x1b[35m\"/p/a.py\"\x1b[0m, line \x1b[35m2\x1b[0m, in f\n\x1b[1;35mMemoryError\x1b[0m\n",
+            2,
+            Fault::OutOfMemory,
+            "MemoryError",
+        ),
         (
             "a.cpp",
             "debug: a.cpp:1\na.cpp:11:16: runtime error: signed integer overflow: 3 * 2000000000\n    #0 0x55 in main /p/a.cpp:11\n",
@@ -174,7 +190,7 @@ mod tests {
         #![proptest_config(Config { rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() })]
 
         #[test]
-        fn mangled_reports_never_panic(first in 0..12usize, second in 0..12usize, cut in 0..200usize, noise in "[é:\n\"9]{0,30}") {
+        fn mangled_reports_never_panic(first in 0..REPORTS.len(), second in 0..REPORTS.len(), cut in 0..200usize, noise in "[é:\n\"9]{0,30}") {
             let (head, tail) = (REPORTS[first].1, REPORTS[second].1);
             let text = [&head[..cut.min(head.len())], &noise, &tail[(cut / 2).min(tail.len())..]].concat();
             read_crash(&Traits::NONE, text.as_bytes());

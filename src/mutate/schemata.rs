@@ -11,6 +11,7 @@ use std::ops::Range;
 use super::dialect::Dialect;
 use super::edit::Edit;
 use super::site::{Role, Site};
+use super::syntax::{Node, Tree, is_word};
 
 /// The environment variable that picks the edit.
 pub const SELECTOR: &str = "BLOCKHOUSE_EDIT";
@@ -18,6 +19,8 @@ pub const SELECTOR: &str = "BLOCKHOUSE_EDIT";
 pub const ILL_TYPED: i32 = 97;
 /// The most output that one edit's run in a sweep may give.
 pub(super) const MOST_OUTPUT: usize = 256 << 10;
+
+const READ_LINE: &str = "IO.readln(";
 
 pub struct Schemata {
     pub text: String,
@@ -62,6 +65,16 @@ impl Schemata {
             // An exit must end one run of a sweep, not all.
             let text = writer.schemata.text.replace("java.lang.System.exit(", "System.exit(");
             writer.schemata.text = text.replace("System.exit(", "Blockhouse_.exit(");
+            if !source.contains("class IO") && !keeps_reader(source) {
+                let pieces = writer.schemata.text.split_inclusive(READ_LINE);
+                let ours = |piece: &str| match piece.strip_suffix(READ_LINE) {
+                    Some(before) if !before.ends_with(|last| is_word(last) || last == '.') => {
+                        format!("{before}Blockhouse_.readln(")
+                    }
+                    _ => piece.to_owned(),
+                };
+                writer.schemata.text = pieces.map(ours).collect();
+            }
         }
         writer.schemata
     }
@@ -167,6 +180,17 @@ fn probe(dialect: Dialect, sites: usize) -> String {
     numbers.iter().fold(template.to_owned(), |text, (name, value)| text.replace(name, &value.to_string()))
 }
 
+/// Whether a Java file has a method outside any class. It is then a class itself, of which ours become members.
+fn is_compact(source: &str) -> bool {
+    let is_loose = |node: Node| node.is("method_declaration") && node.is_in("program");
+    Tree::parse(Dialect::Java, source).is_ok_and(|tree| tree.nodes().any(is_loose))
+}
+
+/// Whether a Java file uses `IO.readln` in a way that we do not replace, so that its runs cannot share a JVM.
+pub(super) fn keeps_reader(source: &str) -> bool {
+    ["IO::readln", "java.lang.IO"].iter().any(|name| source.contains(name))
+}
+
 /// Each site with its edits, in the order of the text and outer ones first.
 fn group<'a>(edits: &[&'a Edit]) -> Vec<(&'a Site, Vec<usize>)> {
     let mut sites: HashMap<_, (&Site, Vec<usize>)> = HashMap::new();
@@ -234,7 +258,11 @@ impl Writer<'_> {
             _ => self.source.len(),
         };
         self.copy(0..split);
-        self.push(&format!("\n{preamble}{}", probe(self.schemata.dialect, self.sites.len())));
+        let mut probe = format!("\n{preamble}{}", probe(self.schemata.dialect, self.sites.len()));
+        if self.schemata.dialect == Dialect::Java && is_compact(self.source) {
+            probe = probe.replace("\nfinal class", "\nstatic final class");
+        }
+        self.push(&probe);
         self.copy(split..self.source.len());
     }
 

@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use super::dialect::Dialect;
-use super::schemata::{MOST_OUTPUT, hexadecimal};
+use super::schemata::{MOST_OUTPUT, hexadecimal, keeps_reader};
 
 /// The most input that fits in the environment.
 const MOST_INPUT: usize = 24 << 10;
@@ -32,7 +32,8 @@ impl Dialect {
     pub fn sweeps(self, source: &str, input: u64, answer: u64) -> bool {
         let fits = input <= MOST_INPUT as u64 && answer <= MOST_OUTPUT as u64 / 2;
         // A JVM cannot hand these to each run afresh.
-        let is_shared = ["FileDescriptor", "/dev/std"].iter().any(|name| source.contains(name));
+        let is_shared =
+            ["FileDescriptor", "/dev/std"].iter().any(|name| source.contains(name)) || keeps_reader(source);
         fits && (self == Self::Python || self == Self::Java && !is_shared)
     }
 }

@@ -14,7 +14,6 @@ use super::listener::{self, Listener};
 
 #[rustfmt::skip]
 const BARRED: &[(i32, &[c_long])] = &[
-    (EACCES, &[libc::SYS_socket, libc::SYS_connect, libc::SYS_bind]),
     (EPERM, &[
         // Other processes.
         libc::SYS_process_vm_readv, libc::SYS_process_vm_writev, libc::SYS_process_madvise,
@@ -97,13 +96,21 @@ pub fn watch_files() -> io::Result<Listener> {
 
 /// Filters this process and all that it starts. Only a call that gives `password` as a spare
 /// argument can make a process group, so one signal always ends a program with all its children.
-pub fn install(password: u32) -> io::Result<()> {
+/// With `local_sockets`, Landlock is trusted to keep a program to those of its own.
+pub fn install(password: u32, local_sockets: bool) -> io::Result<()> {
     const NAMESPACES: u32 = 0x7E02_0000;
     let truncating_read =
         || When::Masked { mask: (libc::O_ACCMODE | libc::O_TRUNC) as u32, is: libc::O_TRUNC as u32 };
     let mut filter = Filter::new();
     for (errno, calls) in BARRED {
         calls.iter().for_each(|call| filter.bar(*call, *errno));
+    }
+    if local_sockets {
+        filter.bar_when(libc::SYS_socket, 0, When::IsNot(&[libc::AF_UNIX as u32]), EACCES);
+    } else {
+        [libc::SYS_socket, libc::SYS_connect, libc::SYS_bind]
+            .into_iter()
+            .for_each(|call| filter.bar(call, EACCES));
     }
     filter.bar_when(libc::SYS_setpgid, 2, When::IsNot(&[password]), NO_OP);
     // LeakSanitizer stops its own threads and reads their registers: GETREGS, ATTACH, DETACH and

@@ -10,7 +10,7 @@ use super::failure::{BuildFailure, Cause};
 use super::header::Headers;
 use super::log::{blame_pasting, with_own_name};
 use super::store::{Product, Stored};
-use super::{clang, fork_server, host, inputs, libraries};
+use super::{clang, fallbacks, fork_server, host, inputs, libraries};
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::language::{self, Linkage, template};
@@ -19,6 +19,9 @@ use crate::units::Bytes;
 use crate::verdict::Verdict;
 
 const BINARY: &str = "solution";
+
+/// In the folder of a build with fewer checks than were asked for: what its compiler has not.
+pub const LACKING: &str = "lacking";
 
 const LARGEST_SOURCE: Bytes = Bytes::mib(16);
 
@@ -293,7 +296,34 @@ fn starts_threads(binary: &Path) -> bool {
     memchr::memmem::find(&bytes, b"pthread_create\0").is_some()
 }
 
+/// Runs the compiler, and again with other flags for as long as its failure calls for some.
 fn attempt(
+    context: &mut BuildContext,
+    unit: &Unit,
+    words: &[String],
+    header: Option<&Stored>,
+) -> Result<Option<BuildFailure>> {
+    let Some(unbuilt) = run_compiler(context, unit, words, header)? else { return Ok(None) };
+    if !links_objects(context) || !context.language.takes_flags() || unbuilt.cause == Cause::Stopped {
+        return Ok(Some(unbuilt));
+    }
+    if !fallbacks::lacks_sanitizer(words, &unbuilt.log) {
+        let Some(words) = fallbacks::lenient(words, &unbuilt.log, &unit.text) else {
+            return Ok(Some(unbuilt));
+        };
+        return attempt(context, unit, &words, header);
+    }
+    let is_ours = context.options.debug || context.options.experiment.is_some();
+    let Some((words, lost)) = fallbacks::fewer_sanitizers(words).filter(|_| is_ours) else {
+        let message =
+            "this compiler lacks the library of a sanitizer that the config asks for; install that".into();
+        return Ok(Some(BuildFailure { verdict: Verdict::Skip, message, cause: Cause::Stopped, ..unbuilt }));
+    };
+    fs::write(unit.folder.join(LACKING), lost).to_path("write in", unit.folder)?;
+    attempt(context, unit, &words, None)
+}
+
+fn run_compiler(
     context: &mut BuildContext,
     unit: &Unit,
     words: &[String],
@@ -328,6 +358,9 @@ fn attempt(
         }
         if host::LINKS_STACK {
             words.extend(context.language.traits.compiler.stack_flags.split_whitespace().map(OsString::from));
+            if links_objects(context) && language::mentions(&unit.text, "setrlimit") {
+                words.extend(host::linked_stack_words(&unit.folder.join(context::SCRATCH))?);
+            }
         }
     }
     let copies = unit.folder.join(COPIES);

@@ -1,7 +1,10 @@
 //! What building depends on in the operating system.
 
+use std::ffi::OsString;
+use std::fs;
 use std::path::Path;
 
+use crate::diagnostic::{Context, Result};
 use crate::exec;
 use crate::language::Language;
 use crate::units::Bytes;
@@ -21,6 +24,14 @@ pub const LINKS_STACK: bool = IS_MACOS;
 pub fn largest_stack(language: &Language) -> Bytes {
     let is_linked = LINKS_STACK && !language.custom && !language.traits.compiler.stack_flags.is_empty();
     if is_linked { Bytes::mib(512) } else { exec::largest_stack() }
+}
+
+/// The words that let a C or C++ program which is linked for its stack call `setrlimit`. A header goes in `scratch`.
+pub fn linked_stack_words(scratch: &Path) -> Result<[OsString; 2]> {
+    let header = scratch.join("linked_stack.h");
+    let written =
+        fs::create_dir_all(scratch).and_then(|()| fs::write(&header, include_str!("linked_stack.h")));
+    written.to_path("write", &header).map(|()| ["-include".into(), header.into()])
 }
 
 /// A UTF-8 locale that is always there.
@@ -48,4 +59,35 @@ pub fn is_system_header(header: &Path) -> bool {
         false => &["/usr/include", "/usr/lib"],
     };
     folders.iter().any(|folder| header.starts_with(folder))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+
+    use super::*;
+
+    #[test]
+    fn a_program_that_is_linked_for_its_stack_can_set_that_limit_and_any_other() {
+        let folder = tempfile::tempdir().unwrap();
+        // No system takes a limit above its own maximum, as macOS takes none for such a stack.
+        let code = "#include <sys/resource.h>\nint main(void) { struct rlimit bad = {2, 1}, none = {0, 0};\n\
+                    return setrlimit(RLIMIT_STACK, &bad) || !setrlimit(RLIMIT_CORE, &bad) || setrlimit(RLIMIT_CORE, &none); }";
+        fs::write(folder.path().join("a.c"), code).unwrap();
+        let words = linked_stack_words(folder.path()).unwrap();
+        for (compiler, words, succeeds) in
+            [("gcc", &words[..], true), ("g++", &words, true), ("gcc", &[], false)]
+        {
+            assert!(
+                Command::new(compiler)
+                    .arg("a.c")
+                    .args(words)
+                    .current_dir(&folder)
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+            assert_eq!(Command::new(folder.path().join("a.out")).status().unwrap().success(), succeeds);
+        }
+    }
 }

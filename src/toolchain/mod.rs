@@ -7,6 +7,7 @@ mod code;
 mod context;
 mod environment;
 mod failure;
+mod fallbacks;
 mod fork_server;
 mod header;
 mod host;
@@ -37,7 +38,7 @@ use crate::diagnostic::Result;
 use crate::event::{Event, Events};
 use crate::exec::Launcher;
 use crate::fingerprint::Fingerprint;
-use crate::language::{Form, Language, Languages, Source};
+use crate::language::{Form, Language, Languages, Source, hidden_line, read_code};
 use crate::sys::interrupt::Interrupt;
 use crate::verdict::Verdict;
 use context::BuildContext;
@@ -118,6 +119,13 @@ impl<'a> Toolchain<'a> {
                 Err(unbuilt) => return Ok(Err(unbuilt)),
             },
         };
+        let checked =
+            stored.as_ref().filter(|_| options.debug || options.experiment.is_some() && !options.throwaway);
+        if let Some(lacking) =
+            checked.and_then(|it| std::fs::read_to_string(it.folder.join(code::LACKING)).ok())
+        {
+            (self.events)(Event::Note(format!("{}: this compiler has no {lacking}", source.name)));
+        }
         let program = Program::new(&context, stored);
         Ok(Ok(if options.debug { program.with_checks().with_variable("LOCAL", "1") } else { program }))
     }
@@ -128,6 +136,16 @@ impl<'a> Toolchain<'a> {
         if debug && source.form != Form::Cargo && !(is_code && language.takes_flags()) {
             let name = &source.name;
             (self.events)(Event::Note(format!("--debug can add no checks to the way that {name} is built")));
+        }
+        if let Form::Code { entry, .. } = &source.form
+            && debug
+            && language.compile.iter().chain([&language.run]).any(|command| command.contains("ONLINE_JUDGE"))
+            && let Some(line) = hidden_line(&language.traits.syntax.code(&read_code(entry)))
+        {
+            (self.events)(Event::Note(format!(
+                "{}: ONLINE_JUDGE stays defined under --debug, and hides `{line}`; to see its output, test for LOCAL",
+                source.name
+            )));
         }
         if is_code {
             language.with_flags(self.root, debug)

@@ -114,6 +114,11 @@ impl Failed<'_> {
                 .filter(|it| it.is_file() && !it.is_symlink());
             files.take(1000).map(|file| language::read_code(&file)).collect::<String>()
         });
+        let is_demanding =
+            language.traits.runtime.demanding_modules.iter().any(|module| log.contains(module));
+        if is_demanding && tells_of_refusal(&log) {
+            return Some(LACKING.into());
+        }
         if !grant.sandbox.is_watched() {
             let names_line =
                 || log.lines().flat_map(language::Frame::all_in).any(|it| self.source.file_of(&it).is_some());
@@ -157,6 +162,8 @@ impl Failed<'_> {
     }
 }
 
+const LACKING: &str = "on this system the sandbox cannot give its processes the semaphores, sockets or signals that they \
+                       share; grade on another, or with --no-sandbox";
 const UNSEEN: &str = "the sandbox may have caused this failure, and this system does not show what it refuses; see \
                       `blockhouse doctor`, the `read` key and --no-sandbox";
 

@@ -108,6 +108,12 @@ impl Folder {
         command
     }
 
+    /// With the tools in `../bin` first on the `PATH`.
+    pub fn run_with_tools(&self, arguments: &str) -> Printed {
+        let path = format!("{}:{}", self.outer.path().join("bin").display(), std::env::var("PATH").unwrap());
+        Printed::of(self.command(arguments).env("PATH", path))
+    }
+
     pub fn run(&self, arguments: &str) -> Printed {
         Printed::of(&mut self.command(arguments))
     }

@@ -40,6 +40,7 @@ mod statements;
 mod stress;
 mod terms;
 mod text;
+mod toolchains;
 mod trust;
 mod try_once;
 mod user;

@@ -243,6 +243,19 @@ fn the_first_landlock_never_makes_rust_a_compile_error() {
 }
 
 #[test]
+#[ignore = "needs Landlock and Python"]
+fn semaphores_that_the_system_cannot_give_are_no_fault_of_a_students() {
+    let folder = Folder::sum();
+    // There is no private /dev/shm while the class lies in the real one.
+    folder.file(&folder.shared("ada.py"), "import multiprocessing\nmultiprocessing.Lock()\nprint(5)");
+    folder
+        .run(&format!("grade {} --json", folder.shared("")))
+        .exits(2)
+        .gives("ada.py", "JE")
+        .says("semaphores");
+}
+
+#[test]
 #[ignore = "needs Landlock"]
 fn a_class_in_shared_memory_is_not_hidden_by_the_private_one() {
     let class = tempfile::Builder::new().prefix("blockhouse-test-").tempdir_in("/dev/shm").unwrap();

@@ -14,6 +14,7 @@ use super::containment;
 use super::monitor::Monitor;
 use crate::exec::folders;
 use crate::exec::message::{self, Isolation, LAUNCHER_DIED, Reply, Request};
+use crate::sys::landlock::Abi;
 use crate::sys::listener::Listener;
 use crate::sys::process::{self, Children, Pid};
 use crate::sys::shared_memory::SharedMemory;
@@ -79,7 +80,7 @@ fn confine(private: &Path, isolation: Isolation, password: u32, supervisor: &Own
         Isolation::Contained => containment::enter(private)?,
         Isolation::Sandbox | Isolation::SandboxWithSharedMemory => {
             supervision::drop_privileges(false)?;
-            seccomp::install(password)?;
+            seccomp::install(password, Abi::of_kernel()?.guards_sockets())?;
             seccomp::watch_files().ok()
         }
     };

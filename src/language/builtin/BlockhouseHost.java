@@ -91,14 +91,34 @@ public class BlockhouseHost {
     static void callMain(String name, String[] arguments) {
         Thread thread = Thread.currentThread();
         try {
-            Method main = thread.getContextClassLoader().loadClass(name).getMethod("main", String[].class);
+            Class<?> entry = thread.getContextClassLoader().loadClass(name);
+            Method main = Runtime.version().feature() < 25 ? entry.getMethod("main", String[].class) : mainOf(entry);
             main.setAccessible(true);
-            main.invoke(null, (Object) arguments);
+            Object instance = null;
+            if (!Modifier.isStatic(main.getModifiers()) && Runtime.version().feature() >= 25) {
+                Constructor<?> constructor = entry.getDeclaredConstructor();
+                constructor.setAccessible(!Modifier.isPrivate(constructor.getModifiers()));
+                instance = constructor.newInstance();
+            }
+            main.invoke(instance, Arrays.copyOf(new Object[] {arguments}, main.getParameterCount()));
         } catch (InvocationTargetException | ExceptionInInitializerError error) {
             report(thread, error instanceof Error ? error : error.getCause());
             status = lengthsAtExit == null ? 1 : status;
         } catch (Throwable error) {
             outcome = error instanceof Exit ? outcome : REFUSED;
+        }
+    }
+
+    /** From Java 25, `main` need not be public or static, and need take no arguments. */
+    static Method mainOf(Class<?> entry) throws NoSuchMethodException {
+        try {
+            return entry.getMethod("main", String[].class);
+        } catch (NoSuchMethodException notPublic) {
+            return Arrays.stream(entry.getDeclaredMethods())
+                .filter(it -> it.getName().equals("main") && !Modifier.isPrivate(it.getModifiers()))
+                .filter(it -> it.getParameterCount() == 0 || Arrays.equals(it.getParameterTypes(), new Class<?>[] {String[].class}))
+                .max(Comparator.comparing(Method::getParameterCount))
+                .orElseThrow(() -> notPublic);
         }
     }
 
@@ -134,6 +154,12 @@ public class BlockhouseHost {
             }
         }
         System.setIn(new BufferedInputStream(new FileInputStream(FileDescriptor.in)));
+        if (Runtime.version().feature() >= 25) {
+            // `IO.readln` keeps a reader of the input that it first saw.
+            Field reader = Class.forName("java.lang.IO").getDeclaredField("br");
+            reader.setAccessible(true);
+            reader.set(null, null);
+        }
         System.setOut(new PrintStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 128), true));
         System.setErr(new PrintStream(new BufferedOutputStream(new FileOutputStream(FileDescriptor.err), 128), true));
     }

@@ -72,7 +72,8 @@ pub const TRAITS: Traits = Traits {
     },
     profiles: Profiles {
         quick_flags: "-O0",
-        checked_flags: "-O0 -g -fsanitize=address,undefined -D_GLIBCXX_DEBUG",
+        checked_flags: "-O0 -g -fsanitize=address,undefined -D_GLIBCXX_DEBUG \
+                        -D_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_DEBUG",
         checked_environment: &[
             (
                 "ASAN_OPTIONS",

@@ -49,7 +49,7 @@ const TRAITS: Traits = Traits {
     },
     profiles: Profiles {
         quick_flags: "",
-        quick_preamble: "#pragma GCC optimize(\"O0\")\n",
+        quick_preamble: "#ifdef __clang__\n#pragma clang optimize off\n#else\n#pragma GCC optimize(\"O0\")\n#endif\n",
         ..c::TRAITS.profiles
     },
 };
@@ -156,7 +156,13 @@ fn library(stderr: &str) -> Option<Crash> {
         let words: Vec<&str> = report.split("\n\n").next()?.split_whitespace().skip(1).collect();
         return Some(Crash::new(words.join(" ").trim_end_matches('.'), report));
     }
-    // Clang's library.
+    // Clang's library. Its hardening names the place of a check, which is one of its own headers.
+    if let Some((report, rest)) =
+        marked(stderr, " assertion ").filter(|(report, _)| report.contains("/c++/v1/"))
+        && let Some((_, what)) = rest.split_once(" failed: ")
+    {
+        return Some(Crash::new(what, report));
+    }
     if let Some((report, what)) = marked(stderr, " uncaught exception of type ") {
         return Some(Crash::new(&format!("uncaught {what}"), report));
     }

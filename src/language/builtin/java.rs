@@ -17,7 +17,7 @@ const JAVAC: &str = "javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -J-XX:-U
                      -proc:none -nowarn -d {build}";
 const HOST: Host = Host {
     program_flags: &["-cp", "-jar"],
-    flags: &["--add-opens=java.base/java.io=ALL-UNNAMED"],
+    flags: &["--add-opens=java.base/java.io=ALL-UNNAMED", "--add-opens=java.base/java.lang=ALL-UNNAMED"],
     file_name: "BlockhouseHost.java",
     source: include_str!("BlockhouseHost.java"),
 };
@@ -141,7 +141,9 @@ fn file_name(source: &str, original: &Path) -> String {
         .iter()
         .skip_while(|word| **word != "public")
         .skip_while(|word| !TYPE_KEYWORDS.contains(word))
-        .nth(1);
+        .nth(1)
+        // A file with a method outside any class is itself the class, and its types are members of that.
+        .filter(|_| !words.contains(&"void"));
     let stem = original.file_stem().unwrap_or_default().to_string_lossy();
     let usable =
         stem.starts_with(char::is_alphabetic) && stem.chars().all(is_name) || stem.ends_with("-info");
@@ -204,6 +206,7 @@ mod tests {
             ("@SuppressWarnings({\"a\"}) public class E {}", "x.java", "E.java"),
             ("class A { public static class B {} }", "Sum.java", "Sum.java"),
             ("class A {}", "my sum-1.java", "Main.java"),
+            ("public void main() {} record Pair(int a) {} public class Edge {}", "sum.java", "sum.java"),
         ];
         for (source, original, name) in table {
             assert_eq!(file_name(source, Path::new(original)), name, "{source}");

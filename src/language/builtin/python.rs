@@ -56,6 +56,13 @@ pub const TRAITS: Traits = Traits {
         environment: &["PYTHONUTF8=1", "PYTHONDONTWRITEBYTECODE=1"],
         module_path: Some("PYTHONPATH"),
         user_folders: &[(".local", "PYTHONUSERBASE")],
+        demanding_modules: &[
+            "/multiprocessing/synchronize.py",
+            "/multiprocessing/forkserver.py",
+            "/multiprocessing/heap.py",
+            "/multiprocessing/connection.py",
+            "/multiprocessing/popen_fork.py",
+        ],
         end_of_input: &["EOFError"],
         flush: Some("print(…, flush=True)"),
         unbuffered: Some("PYTHONUNBUFFERED"),

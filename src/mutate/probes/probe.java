@@ -1,6 +1,7 @@
 final class Blockhouse_ {
     static final int SITE, EDIT;
     static final boolean[] SEEN = new boolean[SITES];
+    static java.io.BufferedReader lines;
     static long fuel = java.lang.Long.MAX_VALUE;
 
     static {
@@ -24,6 +25,19 @@ final class Blockhouse_ {
     }
 
     static void discard(java.lang.Object value) {}
+
+    /** Stands in for `IO.readln`, which would go on reading the first run's input. */
+    static java.lang.String readln(java.lang.String... prompt) {
+        for (java.lang.String text : prompt) {
+            java.lang.System.out.append(text).flush();
+        }
+        try {
+            lines = lines != null ? lines : new java.io.BufferedReader(new java.io.InputStreamReader(java.lang.System.in));
+            return lines.readLine();
+        } catch (java.io.IOException error) {
+            throw new java.io.IOError(error);
+        }
+    }
 
     static void exit(int status) {
         if (java.lang.System.getProperty("blockhouse") == null) {
@@ -74,6 +88,15 @@ final class BlockhouseSweep_ extends java.lang.ThreadGroup {
         java.lang.Runtime.getRuntime().halt(0);
     }
 
+    /** From Java 25, `main` need not be public or static, and need take no arguments. */
+    static java.lang.reflect.Method mainOf(java.lang.Class<?> type) throws java.lang.Exception {
+        try {
+            return type.getDeclaredMethod("main", java.lang.String[].class);
+        } catch (java.lang.NoSuchMethodException none) {
+            return type.getDeclaredMethod("main");
+        }
+    }
+
     /** Writes one frame, and gives the fuel that is left. */
     long once(byte[] input, long fuel, long patience, java.io.PrintStream frames) throws java.lang.Exception {
         java.io.ByteArrayOutputStream output = new java.io.ByteArrayOutputStream();
@@ -86,11 +109,19 @@ final class BlockhouseSweep_ extends java.lang.ThreadGroup {
         tank.setAccessible(true);
         tank.setLong(null, fuel);
         java.lang.String entry = java.lang.System.getProperty("sun.java.command").split(" ")[0];
-        java.lang.reflect.Method main = loader.loadClass(entry).getMethod("main", java.lang.String[].class);
+        java.lang.Class<?> type = loader.loadClass(entry);
+        java.lang.reflect.Method main = mainOf(type);
         main.setAccessible(true);
         new java.lang.Thread(this, () -> {
             try {
-                main.invoke(null, (java.lang.Object) new java.lang.String[0]);
+                java.lang.Object instance = null;
+                if (!java.lang.reflect.Modifier.isStatic(main.getModifiers())) {
+                    java.lang.reflect.Constructor<?> constructor = type.getDeclaredConstructor();
+                    constructor.setAccessible(true);
+                    instance = constructor.newInstance();
+                }
+                java.lang.Object[] arguments = {new java.lang.String[0]};
+                main.invoke(instance, java.util.Arrays.copyOf(arguments, main.getParameterCount()));
             } catch (java.lang.Throwable error) {
                 thrown = error.getCause() == null ? error : error.getCause();
             }
