@@ -65,7 +65,12 @@ fn clang_builds_edits_together_and_lldb_stands_in_for_gdb() {
     let folder = using("clang");
     folder.file("input.spec", "1..9, 1..9\n").script("brute", "read a b; echo $((a + b))");
     folder.file("a.cpp", "#include <cstdio>\nint main() {\n  int a, b;\n  scanf(\"%d %d\", &a, &b);\n  printf(\"%d\\n\", a - b);\n}");
-    folder.run_with_tools("explain a.cpp --against brute --for 10min").exits(1).says("should be `+`");
+    let explain = "explain a.cpp --against brute --for 10min";
+    // The script that is `g++` leads to a folder which the sandbox does not know of.
+    folder.run_with_tools(explain).says("an edited program failed").says("the sandbox hides");
+    let all = std::env::var("BLOCKHOUSE_TOOLCHAINS").unwrap();
+    folder.file("blockhouse.toml", format!("languages.cpp.read = ['{all}/clang']"));
+    folder.run_with_tools(explain).exits(1).says("should be `+`");
     folder.file(
         "b.c",
         "#include <stdio.h>\nint main() { int a, b; scanf(\"%d %d\", &a, &b); return a * 10 + b; }",

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use parking_lot::Mutex;
 
 use super::judgement::Judgement;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::event::{Event, Events};
 use crate::exec::{Attempted, Grant, Refusal, Sandbox, containment};
 use crate::language::Source;
@@ -33,7 +33,7 @@ pub struct Confiner<'a> {
     /// Under `Confinement::Sandbox`, a grant of nothing.
     grant: Option<Grant>,
     can_contain: OnceLock<bool>,
-    /// The programs of whose refusals a note has told.
+    /// The programs of whose refusals a note has told, and the excuses that a warning has.
     told: Mutex<HashSet<String>>,
 }
 
@@ -91,6 +91,15 @@ impl<'a> Confiner<'a> {
         Some(grant)
     }
 
+    /// An edited program is expected to fail, so an `excuse` for one is no verdict. It may hide a repair, though.
+    pub(super) fn warn_of_edits(&self, excuse: &str) {
+        if self.told.lock().insert(excuse.into()) {
+            let warning =
+                Diagnostic::new(format!("an edited program failed, and may not be to blame: {excuse}"));
+            (self.events)(Event::Warning(warning));
+        }
+    }
+
     /// Has the `judgement` of `program` tell of what its run was refused.
     ///
     /// | The run | Then |
@@ -102,8 +111,16 @@ impl<'a> Confiner<'a> {
     pub(super) fn with_refusals(&self, program: &Program, mut judgement: Judgement) -> Judgement {
         let (run, failed) = (&judgement.run, judgement.verdict.blames_program());
         if run.sandboxed {
-            if let Some(excuse) = failed.then(|| program.excuse(run)).flatten() {
-                return Judgement { difference: None, award: None, ..judgement.failed(Verdict::Je, excuse) };
+            match failed.then(|| program.excuse(run)).flatten() {
+                Some(excuse) if program.is_experiment() => self.warn_of_edits(&excuse),
+                Some(excuse) => {
+                    return Judgement {
+                        difference: None,
+                        award: None,
+                        ..judgement.failed(Verdict::Je, excuse)
+                    };
+                }
+                None => {}
             }
             if judgement.verdict == Verdict::Re
                 && refusals::tells_of_refusal(&String::from_utf8_lossy(&run.stderr))

@@ -96,7 +96,13 @@ impl<'a> Judge<'a> {
 
     pub fn build_with(&self, worker: &mut Worker, source: &Source, options: &Options) -> Result<Build> {
         let grant = options.grant.clone().or_else(|| self.confiner.grant_in_place(source));
-        self.build_as(worker, source, &Options { grant, ..options.clone() })
+        let build = self.build_as(worker, source, &Options { grant, ..options.clone() })?;
+        if let Err(BuildFailure { verdict: Verdict::Je, message, .. }) = &build
+            && options.experiment.is_some()
+        {
+            self.confiner.warn_of_edits(message);
+        }
+        Ok(build)
     }
 
     /// Outside the sandbox, unless the `options` have a grant.

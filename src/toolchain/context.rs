@@ -180,8 +180,7 @@ impl BuildContext<'_> {
                 self.source.name
             )));
         }
-        // An experiment is expected to fail, and its failure is no verdict.
-        if let Some(grant) = command.grant.as_ref().filter(|_| self.options.experiment.is_none())
+        if let Some(grant) = &command.grant
             && let Some(excuse) =
                 (Failed { run: &run, grant, source: self.source, language: self.language, is_build: true })
                     .excuse()

@@ -119,6 +119,10 @@ impl Program {
         self.0.is_debug
     }
 
+    pub fn is_experiment(&self) -> bool {
+        self.0.is_experiment
+    }
+
     /// Which of its language's commands compiled it.
     pub fn dialect(&self) -> usize {
         self.0.stored.as_ref().map_or(0, |stored| stored.product.dialect)
@@ -158,10 +162,9 @@ impl Program {
     }
 
     /// Why a `run` of it that failed is not its fault, if the sandbox refused it something that it had a right to.
-    /// An edited program is expected to fail, and gets no excuse.
     pub fn excuse(&self, run: &Execution) -> Option<String> {
-        let Parts { source, language, grant, is_experiment, .. } = &*self.0;
-        let grant = grant.as_ref().filter(|_| !is_experiment)?;
+        let Parts { source, language, grant, .. } = &*self.0;
+        let grant = grant.as_ref()?;
         Failed { run, grant, source, language, is_build: false }.excuse()
     }
 
