@@ -19,11 +19,19 @@ pub struct Grant {
     pub list: Vec<PathBuf>,
     /// If there are none, the working folder.
     pub write: Vec<PathBuf>,
+    /// If not, the reads that it is refused go unseen, and each costs less.
+    pub watches_reads: bool,
 }
 
 impl Grant {
     pub fn of_nothing(sandbox: Sandbox) -> Self {
-        Self { sandbox: Arc::new(sandbox), read: Vec::new(), list: Vec::new(), write: Vec::new() }
+        Self {
+            sandbox: Arc::new(sandbox),
+            read: Vec::new(),
+            list: Vec::new(),
+            write: Vec::new(),
+            watches_reads: true,
+        }
     }
 
     /// Adds a folder that a runtime searches for modules or libraries, less any secret in it.

@@ -31,15 +31,19 @@ pub enum Isolation {
     Sandbox,
     /// With a private `/dev/shm`, where the kernel allows it.
     SandboxWithSharedMemory,
+    /// The monitor does not hear of reads.
+    UnwatchedSandbox,
 }
 
 impl Isolation {
-    pub const ALL: [Self; 4] = [Self::None, Self::Contained, Self::Sandbox, Self::SandboxWithSharedMemory];
+    pub const ALL: [Self; 5] =
+        [Self::None, Self::Contained, Self::Sandbox, Self::SandboxWithSharedMemory, Self::UnwatchedSandbox];
 
     pub fn of(command: &Command) -> Self {
         match &command.grant {
             None if command.is_contained => Self::Contained,
             None => Self::None,
+            Some(grant) if !grant.watches_reads => Self::UnwatchedSandbox,
             Some(grant) if grant.sandbox.can_hide_shared_memory(&grant.read) => Self::SandboxWithSharedMemory,
             Some(_) => Self::Sandbox,
         }
@@ -47,7 +51,7 @@ impl Isolation {
 
     #[cfg(target_os = "linux")]
     pub fn is_sandbox(self) -> bool {
-        matches!(self, Self::Sandbox | Self::SandboxWithSharedMemory)
+        !matches!(self, Self::None | Self::Contained)
     }
 }
 

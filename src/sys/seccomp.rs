@@ -87,10 +87,10 @@ pub fn contain() -> io::Result<Option<Listener>> {
     Listener::install(&mut filter(true)).map(Some).or_else(|_| filter(false).install().map(|()| None))
 }
 
-/// From now on, a call that opens or changes a file waits for the listener's answer.
-pub fn watch_files() -> io::Result<Listener> {
+/// From now on, a call that changes a file, or with `reads` opens one, waits for the listener's answer.
+pub fn watch_files(reads: bool) -> io::Result<Listener> {
     let mut filter = Filter::new();
-    listener::watch(&mut filter, true);
+    listener::watch(&mut filter, reads);
     Listener::install(filter.allow())
 }
 

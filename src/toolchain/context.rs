@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::failure::{BuildFailure, Cause};
 use super::options::Options;
-use super::refusals::Failed;
+use super::refusals::{Failed, tells_of_refusal};
 use super::tools::{self, ToolSet};
 use super::{clang, environment, inputs, remarks};
 use crate::cache::Cache;
@@ -17,7 +17,7 @@ use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::{Event, Events};
 use crate::exec::{Caps, Command, Execution, Exit, Grant, Launcher, Stop};
-use crate::language::{self, Language, Source};
+use crate::language::{self, Form, Language, Source};
 use crate::sys::files;
 use crate::units::{self, Bytes};
 use crate::verdict::Verdict;
@@ -89,7 +89,10 @@ impl BuildContext<'_> {
         if self.uses_clang() {
             clang::supply_header(&scratch, &mut variables)?;
         }
-        let grant = self.grant([]).map(|grant| Grant { write: vec![folder.to_owned()], ..grant });
+        // A compiler opens hundreds of files. One that we know says when it is refused, and is then run again.
+        let watches_reads = self.language.custom || !matches!(self.source.form, Form::Code { .. });
+        let grant =
+            self.grant([]).map(|grant| Grant { write: vec![folder.to_owned()], watches_reads, ..grant });
         Ok(Command {
             words,
             environment: variables,
@@ -124,11 +127,11 @@ impl BuildContext<'_> {
     }
 
     /// Runs a build command, and gives its complaint if it failed for the source's sake.
-    pub fn run(&mut self, command: &Command, folder: &Path) -> Result<Option<BuildFailure>> {
-        let shown: Vec<_> = command.words.iter().map(|word| word.to_string_lossy()).collect();
+    pub fn run(&mut self, given: &Command, folder: &Path) -> Result<Option<BuildFailure>> {
+        let shown: Vec<_> = given.words.iter().map(|word| word.to_string_lossy()).collect();
         let shown = shlex::try_join(shown.iter().map(AsRef::as_ref)).unwrap_or_default();
         (self.events)(Event::Detail(format!("{}: {shown}", self.source.name)));
-        let (mut command, mut time) = (command.clone(), TIME);
+        let (mut command, mut time) = (given.clone(), TIME);
         if let Some(experiment) = self.options.experiment {
             // Only the two ends of stderr are kept.
             command.words.splice(..0, ["/bin/sh", "-c", "exec \"$@\" 2>&1", "sh"].map(OsString::from));
@@ -146,6 +149,14 @@ impl BuildContext<'_> {
             return Ok(None);
         }
         let log = self.log(&run, folder);
+        if let Some(grant) =
+            given.grant.clone().filter(|grant| !grant.watches_reads && tells_of_refusal(&log))
+        {
+            return self.run(
+                &Command { grant: Some(Grant { watches_reads: true, ..grant }), ..given.clone() },
+                folder,
+            );
+        }
         let log = if self.options.warnings { remarks::errors_first(&log) } else { log };
         let cramped = files::room_for_programs(folder).is_none_or(|room| room < Bytes::mib(256));
         let trouble = match (run.stop, run.exit) {

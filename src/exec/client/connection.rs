@@ -164,7 +164,7 @@ impl Connection {
                 .and_then(|()| fs::create_dir(&temporary))
                 .to_path("empty", &temporary)?;
         }
-        attempts.retain(|attempt| !attempt.real.starts_with(&private));
+        attempts.retain(|attempt| !attempt.real.starts_with(&temporary));
         Ok(attempts)
     }
 

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use rustix::event::{PollFd, PollFlags};
 use rustix::fs::{Mode, OFlags};
 
-use crate::exec::folders::WORK;
+use crate::exec::folders::TEMPORARY;
 use crate::exec::refusal::{Attempted, Refusal};
 use crate::sys::listener::{Answer, Call, Kind, Listener, WRITING};
 use crate::sys::shared_memory;
@@ -87,7 +87,7 @@ impl Monitor {
             let is_scratch = real.starts_with(shared_memory::FOLDER) || self.made.contains(&real);
             is_own &= is_scratch || real.starts_with(&self.private);
             let is_dull = is_scratch
-                || real.starts_with(self.private.join(WORK))
+                || real.strip_prefix(&self.private).is_ok_and(|inside| !inside.starts_with(TEMPORARY))
                 || reads && real.starts_with("/usr")
                 || OF_THE_KERNEL.iter().any(|folder| real.starts_with(folder));
             if !is_dull {

@@ -73,7 +73,7 @@ impl Sandbox {
     /// Whether what programs are refused can be seen, and `tmpfile` served. A process can have only one listener
     /// above it, and a container or WSL2 may have taken that.
     pub(super) fn can_watch() -> bool {
-        supervision::on_own_thread(|| seccomp::watch_files().map(drop)).is_ok()
+        supervision::on_own_thread(|| seccomp::watch_files(false).map(drop)).is_ok()
     }
 
     pub fn is_watched(&self) -> bool {

@@ -78,10 +78,10 @@ fn confine(private: &Path, isolation: Isolation, password: u32, supervisor: &Own
     let listener = match isolation {
         Isolation::None => None,
         Isolation::Contained => containment::enter(private)?,
-        Isolation::Sandbox | Isolation::SandboxWithSharedMemory => {
+        _ => {
             supervision::drop_privileges(false)?;
             seccomp::install(password, Abi::of_kernel()?.guards_sockets())?;
-            seccomp::watch_files().ok()
+            seccomp::watch_files(isolation != Isolation::UnwatchedSandbox).ok()
         }
     };
     listener.map_or(Ok(()), |listener| channel::send(supervisor, &[1], &[listener.as_fd()]))
