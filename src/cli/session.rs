@@ -18,7 +18,7 @@ use crate::report::console::{Console, Verbosity};
 use crate::report::json;
 use crate::report::terminal::{CarriedFlag, View, argument, style};
 use crate::suite::prepare::{self, Passes, Preparation};
-use crate::sys::interrupt::Interrupt;
+use crate::sys::interrupt::{self, Interrupt};
 use crate::sys::process;
 
 pub struct Session {
@@ -94,6 +94,7 @@ impl Session {
         BackEnd::chosen()?;
         process::raise_open_files();
         self.interrupt.watch()?;
+        interrupt::survive_file_size_limit()?;
         let Some(folder) = &self.global.folder else { return Ok(()) };
         if !folder.is_file() {
             return folder.read_dir().map(drop).to_path("open the problem folder", folder);

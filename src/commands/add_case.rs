@@ -3,14 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::init::write_new;
 use super::input;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::Event;
 use crate::judge::{Judge, LoadedCase};
 use crate::language::Source;
+use crate::problem::{NewCase, Problem};
 use crate::suite;
+use crate::sys::files::{write_new, write_unless_taken};
 
 /// How long the reference gets for each stored case, on which it is checked before it is believed.
 const CHECK_TIME: Duration = Duration::from_millis(1500);
@@ -21,6 +22,12 @@ pub struct AddOptions {
     pub answer: Option<PathBuf>,
     pub name: Option<String>,
     pub jobs: usize,
+}
+
+impl AddOptions {
+    fn is_input_on_stdin(&self) -> bool {
+        self.input.as_deref().is_none_or(|path| path == Path::new("-"))
+    }
 }
 
 /// Paths are as they are shown.
@@ -48,24 +55,58 @@ pub fn add(judge: &Judge, options: &AddOptions) -> Result<Added> {
         return Err(Diagnostic::new(format!("{file} is there already, so nothing was written"))
             .help("choose another --name, or leave that out for the next free number"));
     }
-    let (input, given) = read_both(judge, options)?;
+    let (input, mut answer) = read_both(judge, options)?;
+    // The input is safe before the reference is asked, however that ends.
+    let new = write(problem, options.name.as_deref(), &input, answer.as_ref())
+        .map_err(|error| if options.is_input_on_stdin() { rescue(error, &input) } else { error })?;
     let mut answered_by = None;
-    let answer = given.or_else(|| {
-        let reference = problem.reference.as_ref().filter(|_| problem.checking.needs_answer())?;
-        let answer = ask(judge, reference, &input, options.jobs).map_err(|error| {
-            (judge.events)(Event::Warning(error.help("the input is kept without an answer")));
-        });
-        answered_by = answer.is_ok().then(|| reference.name.clone());
-        answer.ok()
-    });
-    judge.interrupt.check()?;
-    let files = [(&new.input, Some(&input)), (&new.answer, answer.as_ref())].into_iter();
-    let files =
-        files.filter_map(|(path, content)| Some(content?.head(usize::MAX).map(|bytes| (path, bytes))));
-    write_new(&problem.root, &files.collect::<Result<Vec<_>, _>>().to("read the case")?)?;
+    let is_asked = answer.is_none() && problem.checking.needs_answer() && !judge.interrupt.is_set();
+    if let Some(reference) = problem.reference.as_ref().filter(|_| is_asked) {
+        let save = |given: Content| write_new(&[(&new.answer, bytes(&given)?)]).map(|()| given);
+        match ask(judge, reference, &input, options.jobs).and_then(save) {
+            Ok(given) => (answer, answered_by) = (Some(given), Some(reference.name.clone())),
+            Err(error) => (judge.events)(Event::Warning(error.help("the input is kept without an answer"))),
+        }
+    }
     let missing = (answer.is_none() && problem.checking.needs_answer()).then(|| problem.name_of(&new.answer));
     let answer = answer.map(|_| problem.name_of(&new.answer));
     Ok(Added { name: new.name, input: problem.name_of(&new.input), answer, answered_by, missing })
+}
+
+fn bytes(content: &Content) -> Result<Vec<u8>> {
+    content.head(usize::MAX).to("read the case")
+}
+
+/// Writes the case under the first name that is free. Another command may have taken one while this was typed.
+fn write(
+    problem: &Problem,
+    name: Option<&str>,
+    input: &Content,
+    answer: Option<&Content>,
+) -> Result<NewCase> {
+    let (input, answer) = (bytes(input)?, answer.map(bytes).transpose()?);
+    let mut new = problem.new_case(name);
+    for number in 2.. {
+        let files = [(&*new.input, Some(&input[..])), (&new.answer, answer.as_deref())].into_iter();
+        let files: Vec<_> = files.filter_map(|(path, bytes)| Some((path, bytes?))).collect();
+        if write_unless_taken(&files)?.is_none() {
+            break;
+        }
+        new = problem.new_case(name.map(|name| format!("{name}-{number}")).as_deref());
+    }
+    Ok(new)
+}
+
+/// `error`, with the place of a copy of the `input` that could not be saved, if there is room for one.
+fn rescue(error: Diagnostic, input: &Content) -> Diagnostic {
+    let copy = || {
+        let path = std::env::temp_dir().join(format!("blockhouse-{}.in", &input.hash().ok()?.to_hex()[..10]));
+        write_new(&[(&path, bytes(input).ok()?)]).ok().map(|()| path)
+    };
+    match copy() {
+        Some(path) => error.help(format!("the input is kept in {}; name that with --input", path.display())),
+        None => error,
+    }
 }
 
 fn is_plain(name: &str) -> bool {
@@ -100,7 +141,9 @@ fn read_both(judge: &Judge, options: &AddOptions) -> Result<(Content, Option<Con
         })?,
     };
     if answer_on_stdin {
-        answer = from_stdin("now the answer, and Ctrl-D; or just Ctrl-D if you do not know it")?;
+        // A Ctrl-C here gives up the answer, and not the input.
+        answer = from_stdin("now the answer, and Ctrl-D; or just Ctrl-D if you do not know it")
+            .or_else(|error| if judge.interrupt.is_set() { Ok(None) } else { Err(error) })?;
     }
     let clean = |content| judge.problem.clean(content).to("read the case");
     Ok((clean(input)?, answer.map(clean).transpose()?))

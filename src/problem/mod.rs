@@ -53,6 +53,7 @@ pub use self::glob::Glob;
 pub use self::group::Group;
 pub use self::limits::Limits;
 pub use self::model::Problem;
+pub use self::new_case::NewCase;
 pub use self::overrides::Overrides;
 pub use self::program::recognise;
 pub use self::score::{Award, Credit, Score};

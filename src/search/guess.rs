@@ -1,7 +1,5 @@
 //! A spec for a problem that has none: read from its statement, or else guessed from its samples.
 
-use std::fs::{self, File};
-use std::io::Write;
 use std::path::PathBuf;
 
 use crate::diagnostic::{Context, Diagnostic, Result};
@@ -10,6 +8,7 @@ use crate::spec::Mentions;
 use crate::spec::infer::{self, MOST_BYTES, Sample};
 use crate::statement::{self, AnswerForm, Derived, Obstacle, Statement};
 use crate::suite::smallest_first;
+use crate::sys::files::write_new;
 use crate::text;
 use crate::units::{Bytes, count};
 
@@ -204,7 +203,5 @@ pub fn save(problem: &Problem, text: &str) -> Result<PathBuf> {
         return Err(Diagnostic::new(message).help("move it away first, or leave out --save"));
     }
     let path = problem.inputs.new_spec.clone();
-    let mut file = File::create_new(&path).to_path("write", &path)?;
-    file.write_all(text.as_bytes()).inspect_err(|_| drop(fs::remove_file(&path))).to_path("write", &path)?;
-    Ok(path)
+    write_new(&[(&path, text)]).map(|()| path)
 }

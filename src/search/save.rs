@@ -1,19 +1,17 @@
 //! Puts what a search found on disk: in the cache, or among the cases.
 
 use std::fs;
-use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::failure::Counterexample;
 use super::validity::whole;
 use crate::cache::COUNTEREXAMPLES;
 use crate::content::Content;
-use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::diagnostic::{Context, Result};
 use crate::event::Event;
 use crate::judge::Judge;
 use crate::problem::Problem;
-use crate::sys::files::write_atomically;
+use crate::sys::files::{write_atomically, write_new};
 
 /// Enough of a hash to name a file by its content.
 pub fn digest(parts: &[&[u8]]) -> String {
@@ -102,31 +100,9 @@ fn write_case(
 ) -> Result<(PathBuf, Option<PathBuf>)> {
     let input = whole("the input", input)?;
     let [input_path, answer_path] = place(&format!("{prefix}-{}", digest(&[&input])));
-    let create = |path: PathBuf, bytes: &[u8]| {
-        path.parent().map(|folder| fs::create_dir_all(folder).to_path("make", folder)).transpose()?;
-        create_new(&path, bytes).map(|()| path)
-    };
-    let input_path = create(input_path, &input)?;
-    Ok((input_path, answer.map(|answer| create(answer_path, &whole("the answer", answer)?)).transpose()?))
-}
-
-/// Writes a whole file or none. One that is there already must hold the same.
-fn create_new(path: &Path, bytes: &[u8]) -> Result<()> {
-    if path.exists() {
-        return match fs::read(path).to_path("read", path)? == bytes {
-            true => Ok(()),
-            false => {
-                Err(Diagnostic::new(format!("{} is there already, and holds something else", path.display()))
-                    .help("move it away, and run this again"))
-            }
-        };
-    }
-    let write = || {
-        let mut builder = tempfile::Builder::new();
-        builder.prefix(".blockhouse-").permissions(fs::Permissions::from_mode(0o666));
-        let mut file = builder.tempfile_in(path.parent().unwrap_or(path))?;
-        file.write_all(bytes)?;
-        file.persist_noclobber(path).map(drop).map_err(std::io::Error::from)
-    };
-    write().to_path("write", path)
+    let answer = answer.map(|answer| whole("the answer", answer)).transpose()?;
+    let files = [(&input_path, Some(&input)), (&answer_path, answer.as_ref())].into_iter();
+    write_new(&files.filter_map(|(path, bytes)| Some((path, bytes?))).collect::<Vec<_>>())
+        .map_err(|error| error.help("make room for it, and run this again"))?;
+    Ok((input_path, answer.map(|_| answer_path)))
 }

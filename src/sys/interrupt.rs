@@ -3,9 +3,15 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 
 use crate::diagnostic::{Context, Diagnostic, Result};
+
+/// From now on, a write past `ulimit -f` is an error like any other. The signal is caught rather than ignored, since
+/// a program that we start would inherit the ignoring.
+pub fn survive_file_size_limit() -> Result<()> {
+    signal_hook::flag::register(SIGXFSZ, Arc::default()).map(drop).to("catch SIGXFSZ")
+}
 
 #[derive(Debug, Clone, Default)]
 pub struct Interrupt(Arc<AtomicBool>);

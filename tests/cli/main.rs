@@ -1,6 +1,7 @@
 //! Drives the real `blockhouse` binary, with real compilers. A module for each command or concern.
 
 mod accidents;
+mod add;
 mod agreement;
 mod architecture;
 mod audit;

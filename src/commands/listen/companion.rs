@@ -7,10 +7,10 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::template::Template;
-use crate::commands::init::{holds, write_new};
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::{Event, Events};
 use crate::problem::{Header, NamedFiles};
+use crate::sys::files::{holds, write_new};
 use crate::text;
 
 const MOST_TESTS: usize = 1000;
@@ -128,7 +128,8 @@ impl Posted {
                 }
                 Err(_) => {}
                 Ok(()) => {
-                    break write_new(&path, &files)
+                    let files: Vec<_> = files.iter().map(|(name, text)| (path.join(name), text)).collect();
+                    break write_new(&files)
                         .inspect_err(|_| drop(fs::remove_dir_all(&path)))
                         .map(|()| (folder, true))?;
                 }

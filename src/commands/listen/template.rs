@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::commands::init::write_new;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::language::Languages;
 use crate::problem::UserConfig;
+use crate::sys::files::write_new;
 
 pub struct Template {
     bytes: Vec<u8>,
@@ -56,6 +56,6 @@ impl Template {
     pub fn create(&self, folder: &Path, stem: &str) -> Result<String> {
         let name = format!("{stem}.{}", self.extension);
         self.existing(folder, stem)
-            .map_or_else(|| write_new(folder, &[(&name, &self.bytes)]).map(|()| name.clone()), Ok)
+            .map_or_else(|| write_new(&[(folder.join(&name), &self.bytes)]).map(|()| name.clone()), Ok)
     }
 }
