@@ -17,6 +17,8 @@ pub struct SiteInfo {
     pub count: Option<Site>,
     /// For the numbers of a list or a column, or the length of a word: an expression reads them by index.
     pub is_indexed: bool,
+    /// For a decimal: an input may not leave out the zeros at its end.
+    pub has_all_digits: bool,
     /// For the length of a word: the sites that count some of its letters.
     pub letter_counts: Vec<(Site, Vec<char>)>,
     /// For the length of a word: the sites that hold a hash of its text.

@@ -324,6 +324,14 @@ fn a_mistake_in_a_spec_is_pointed_at() {
 }
 
 #[test]
+fn a_decimal_may_leave_out_its_last_zeros() {
+    let spec = spec("list(4, real(-3..3, 3), sorted)");
+    let read = spec.read("in", b"-0.5 2 2.125 2.50\n").unwrap();
+    assert_eq!(read.text, b"-0.5 2 2.125 2.50\n");
+    assert_eq!(spec.replay(&read.choices).unwrap().text, b"-0.500 2.000 2.125 2.500\n");
+}
+
+#[test]
 fn an_invalid_input_is_pointed_at() {
     let array = "n: 1..3\nlist(n, 0..9)";
     let table = [
@@ -333,6 +341,12 @@ fn an_invalid_input_is_pointed_at() {
         (array, "1\n1 2\n", "2:3: expected the end of the line, found `2`"),
         (array, "1\n1 \n", "2:2: expected the end of the line, found a surplus space"),
         (array, "1\n1\n5\n", "3:1: expected the end of the input, found `5`"),
+        ("real(0..9, 2), 1", "2.5 2\n", "1:5: expected 1, found `2`"),
+        ("list(2, real(0..9, 2))", "2 2.125\n", "1:3: expected a number from 0.00 to 9.00 with at most 2"),
+        ("real(0..9, 2)", "2.\n", "1:1: expected a number"),
+        ("real(0..9, 2)", "9.1\n", "1:1: expected a number"),
+        ("real(0..9, 2, exact)", "2.5\n", "1:1: expected a number from 0.00 to 9.00 with exactly 2"),
+        ("1..9", "2.0\n", "1:1: expected an integer"),
         (FIRE_NET, "2\n..\n.o\n0\n", "3:2: expected one of `.X`, found `o`"),
         (FIRE_NET, "2\n..\n.\n0\n", "3:2: expected 2 characters, found 1"),
         (FIRE_NET, "1\n.\n", "3:1: expected a test or `0`, found the end of the input"),

@@ -1,10 +1,10 @@
 //! From a layout and claims to a spec that reads every sample, and the list of what it leaves out.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::claim::{Claim, Fact, Reading, Shape};
 use super::layout::Layout;
-use super::model::{Form, Model};
+use super::model::Model;
 use super::observe::Seen;
 use super::{bounds, figures, piecewise, write};
 use crate::rng::Rng;
@@ -115,7 +115,7 @@ impl Evidence<'_> {
         let text = write::spec(&model, &figures);
         let spec = Spec::parse("the statement's spec", &text).ok()?;
         let reads = |sample: &&str| {
-            let input = spec::tidy(with_all_places(&model, sample).as_bytes());
+            let input = spec::tidy(sample.as_bytes());
             // A sample may end with empty lists.
             (0..3).any(|blanks| spec.validate("", &[&input[..], &b"\n".repeat(blanks)].concat()).is_ok())
         };
@@ -124,22 +124,4 @@ impl Evidence<'_> {
             .all(reads)
             .then_some((Derived { text, unread, samples: self.samples.len(), is_contradicted: false }, spec))
     }
-}
-
-/// `sample` with zeros after each decimal that has fewer digits than a spec writes.
-fn with_all_places(model: &Model, sample: &str) -> String {
-    let mut reals = HashMap::new();
-    for (column, seen) in model.columns.iter().zip(model.seen) {
-        if let Form::Real(places) = column.form {
-            reals.extend(seen.tokens.iter().map(|token| (token.as_str(), places as usize)));
-        }
-    }
-    let padded = |token: &str| match reals.get(token) {
-        Some(places) => {
-            let (whole, fraction) = token.split_once('.').unwrap_or((token, ""));
-            format!("{whole}.{fraction:0<places$}")
-        }
-        None => token.to_owned(),
-    };
-    sample.lines().map(|line| line.split(' ').map(padded).collect::<Vec<_>>().join(" ") + "\n").collect()
 }

@@ -68,9 +68,8 @@ fn works(text: &str, samples: &[Text]) -> bool {
     let Ok(spec) = Spec::parse("the guess", text) else { return false };
     let reads = |sample: &Text| {
         let input: String = sample.lines.iter().map(|line| line.join(" ") + "\n").collect();
-        // A file may end with an empty list, and samples seldom agree on the digits of a decimal.
+        // A file may end with an empty list.
         [input.clone() + "\n", input].iter().any(|input| spec.validate("", input.as_bytes()).is_ok())
-            || text.contains("real(")
     };
     let generates = |index| {
         let mut rng = Rng::new(0, index);

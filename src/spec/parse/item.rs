@@ -160,7 +160,9 @@ impl<'a> Parser<'a> {
         let (digits, span) = (digits as u32, start..self.span().end);
         let low = self.scale(low, digits, true, span.clone())?;
         let high = self.scale(high, digits, false, span.clone())?;
-        Ok(Item::Number { range: self.bounded(low, high, Some(Kind::Value), span)?, digits })
+        let range = self.bounded(low, high, Some(Kind::Value), span)?;
+        self.names.sites[range.site as usize].has_all_digits = self.options(&["exact"])?.has("exact");
+        Ok(Item::Number { range, digits })
     }
 
     fn one_of(&mut self, start: usize) -> Parsed<Item> {

@@ -61,6 +61,7 @@ impl<'a> Names<'a> {
             kind,
             count: None,
             is_indexed: false,
+            has_all_digits: false,
             letter_counts: Vec::new(),
             identities: Vec::new(),
             total: None,

@@ -95,7 +95,10 @@ impl<S: Source> Walk<'_, S> {
 
     pub(super) fn put(&mut self, site: Site, value: i128, digits: u32) {
         self.magnitudes.note(site, value);
-        decimal(&mut self.text, value, digits);
+        match self.source.token(self.text.len()).filter(|_| digits > 0) {
+            Some(token) => self.text.extend_from_slice(token),
+            None => decimal(&mut self.text, value, digits),
+        }
     }
 
     fn one_of(&mut self, site: Site, options: &[String]) -> Walked {

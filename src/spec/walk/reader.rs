@@ -1,5 +1,7 @@
 //! The source that takes its choices from an input, and so validates it.
 
+use std::ops::RangeInclusive;
+
 use super::decimal::decimal;
 use super::source::{Cause, Draw, Form, Source, Stop, Walked};
 use crate::shrink::Site;
@@ -23,18 +25,20 @@ fn first_letter(rest: &[u8]) -> Option<char> {
     }
 }
 
-/// Reads a number only as the walk would write it: no `+`, no leading zeros, no `-0`.
-fn parse_decimal(token: &[u8], digits: usize) -> Option<i128> {
+/// Reads a number with a count of digits after the point in `places`, in units of the last that it could have.
+/// It may have no `+`, no leading zeros, and no sign on zero.
+fn parse_decimal(token: &[u8], places: RangeInclusive<usize>) -> Option<i128> {
     let unsigned = token.strip_prefix(b"-").unwrap_or(token);
-    let (whole, fraction) = match unsigned.split_at_checked(unsigned.len().checked_sub(digits)?)? {
-        (whole, []) => (whole, &[][..]),
-        (whole, fraction) => (whole.strip_suffix(b".")?, fraction),
+    let (whole, fraction) = match unsigned.iter().position(|byte| *byte == b'.') {
+        Some(point) => (&unsigned[..point], Some(&unsigned[point + 1..]).filter(|it| !it.is_empty())?),
+        None => (unsigned, &[][..]),
     };
-    if matches!(whole, [] | [b'0', _, ..]) {
+    if matches!(whole, [] | [b'0', _, ..]) || !places.contains(&fraction.len()) {
         return None;
     }
     let mut size = 0u128;
-    for byte in whole.iter().chain(fraction) {
+    for byte in whole.iter().chain(fraction).chain(std::iter::repeat_n(&b'0', places.end() - fraction.len()))
+    {
         size = size.checked_mul(10)?.checked_add(char::from(*byte).to_digit(10)?.into())?;
     }
     match unsigned.len() < token.len() {
@@ -72,14 +76,19 @@ impl Reader<'_> {
     }
 
     fn number(&self, draw: &Draw, digits: u32) -> Walked<i128> {
-        let value = parse_decimal(token(&self.input[draw.at..]), digits as usize);
+        let is_exact = digits == 0 || self.spec.sites[draw.site as usize].has_all_digits;
+        let least = if is_exact { digits as usize } else { 0 };
+        let value = parse_decimal(token(&self.input[draw.at..]), least..=digits as usize);
         value.filter(|value| (draw.low..=draw.high).contains(value)).ok_or_else(|| {
             let (low, high) = (shown(draw.low, digits), shown(draw.high, digits));
             let wanted = match (&self.spec.sites[draw.site as usize].name, digits) {
                 _ if low == high => low,
                 (Some(name), 0) => format!("{name}, an integer from {low} to {high}"),
                 (None, 0) => format!("an integer from {low} to {high}"),
-                _ => format!("a number from {low} to {high} with {digits} digits after the point"),
+                _ => {
+                    let how = if is_exact { "exactly" } else { "at most" };
+                    format!("a number from {low} to {high} with {how} {digits} digits after the point")
+                }
             };
             self.mismatch(draw.site, draw.at, &wanted)
         })
@@ -164,6 +173,10 @@ impl Source for Reader<'_> {
                 Err(self.mismatch(site, at, &format!("a test or `{}`", String::from_utf8_lossy(line(text)))))
             }
         }
+    }
+
+    fn token(&self, at: usize) -> Option<&[u8]> {
+        Some(token(&self.input[at..]))
     }
 
     fn ends(&self, at: usize, end: &End) -> bool {

@@ -151,6 +151,11 @@ pub trait Source {
         Ok(())
     }
 
+    /// The token at `at` as an input spells it, if there is an input.
+    fn token(&self, _at: usize) -> Option<&[u8]> {
+        None
+    }
+
     /// Whether the input's tests are over at `at`.
     fn ends(&self, _at: usize, _end: &End) -> bool {
         false
