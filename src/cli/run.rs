@@ -86,7 +86,8 @@ impl Args {
         let baseline =
             self.baseline.as_deref().map(|path| Baseline::read(&session.input_path(path))).transpose()?;
         let junit_path = self.junit.target(session)?;
-        let problems = session.problems_as_found(&self.judging.overrides(&self.solutions))?;
+        let overrides = self.judging.overrides(&self.solutions);
+        let problems = session.problems_as_found(&overrides)?;
         if let [problem] = &problems[..] {
             problem.require_solutions()?;
             problem.require_cases()?;
@@ -102,21 +103,26 @@ impl Args {
         let judges = prepared.iter().map(|problem| Ok(session.judge(problem)?.with_debug(self.debug)));
         let judges: Vec<_> = judges.collect::<Result<Vec<_>>>()?.into_iter().zip(options).collect();
         let mut runs = run::run_all(&judges, session.jobs())?;
-        baseline.iter().for_each(|baseline| runs.iter_mut().for_each(|run| run.hold_against(baseline)));
+        let gone = baseline.map(|baseline| run::hold_against(&mut runs, &baseline, &overrides, &self.only));
+        let gone = gone.unwrap_or_default();
         if let Some(path) = &junit_path {
-            junit::write(path, junit::of_runs(&runs))?;
+            junit::write(path, junit::of_runs(&runs, &gone))?;
         }
         let status = if prepared.iter().any(|problem| !problem.messages.case_errors.is_empty())
             || !Run::all_outcomes(&runs).all(|(_, outcome)| outcome.is_judged())
         {
             Status::Unjudged
-        } else if Run::all_outcomes(&runs).any(|(run, outcome)| run.is_finding(outcome)) {
+        } else if !gone.is_empty() || Run::all_outcomes(&runs).any(|(run, outcome)| run.is_finding(outcome)) {
             Status::Finding
         } else {
             Status::Expected
         };
         session
-            .finish(status, || terminal::run::report(&runs, &session.view), || json::run::body(&runs))
+            .finish(
+                status,
+                || terminal::run::report(&runs, &gone, &session.view),
+                || json::run::body(&runs, &gone),
+            )
             .inspect(|_| afterwards())
     }
 }

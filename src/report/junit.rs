@@ -34,11 +34,17 @@ pub fn write(path: &Path, report: Report) -> Result<()> {
     files::write_atomically(path, text.as_bytes())
 }
 
-pub fn of_runs(runs: &[Run]) -> Report {
+/// `gone` are the solutions that only the baseline has.
+pub fn of_runs(runs: &[Run], gone: &[String]) -> Report {
+    let lost = |name: &String| {
+        let mut suite = TestSuite::new(escape(name));
+        suite.add_test_case(loss(name, "(solution)"));
+        suite
+    };
     let mut report = Report::new("blockhouse");
-    report
-        .set_time(Run::all_elapsed(runs))
-        .add_test_suites(Run::all_outcomes(runs).map(|(run, it)| suite(run, it)));
+    report.set_time(Run::all_elapsed(runs)).add_test_suites(
+        Run::all_outcomes(runs).map(|(run, it)| suite(run, it)).chain(gone.iter().map(lost)),
+    );
     report
 }
 
@@ -66,6 +72,14 @@ pub fn of_search(stress: &Findings) -> Report {
     report
 }
 
+fn loss(solution: &str, test: &str) -> TestCase {
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+    status.set_type("gone").set_message("gone since the baseline");
+    let mut test = TestCase::new(escape(test), status);
+    test.set_classname(escape(solution));
+    test
+}
+
 fn suite(run: &Run, outcome: &SolutionResult) -> TestSuite {
     let is_finding = run.is_finding(outcome);
     let solution = escape(&outcome.solution.source.name);
@@ -88,10 +102,13 @@ fn suite(run: &Run, outcome: &SolutionResult) -> TestSuite {
         }
         suite.add_test_case(test);
     };
-    let mut explained = false;
+    let gone = outcome.regression.as_ref().map_or(&[][..], |regression| &regression.gone);
+    let mut explained = !gone.is_empty();
     for result in &outcome.cases {
-        let stray =
-            outcome.regression.is_some() || !outcome.solution.expectation.permitted.contains(result.verdict);
+        let stray = match &outcome.regression {
+            Some(regression) => regression.worse.contains(&result.case.name),
+            None => !outcome.solution.expectation.permitted.contains(result.verdict),
+        };
         let fails = is_finding && result.verdict != Verdict::Ac && stray;
         explained |= fails || !result.verdict.is_judged();
         add(&result.case.name, result.verdict, &result.message, fails, result.cpu);
@@ -108,5 +125,6 @@ fn suite(run: &Run, outcome: &SolutionResult) -> TestSuite {
             Default::default(),
         );
     }
+    suite.add_test_cases(gone.iter().map(|case| loss(&outcome.solution.source.name, case)));
     suite
 }

@@ -283,6 +283,32 @@ fn with_a_baseline_only_what_got_worse_is_a_finding() {
 }
 
 #[test]
+fn a_known_failure_is_no_finding_and_a_loss_is_one() {
+    let folder = three_cases();
+    let failing = || {
+        let report = folder.read("report.xml");
+        let tests = report.split("<testcase name=\"").filter(|test| test.contains("<failure "));
+        tests.map(|test| test.split('"').next().unwrap()).collect::<Vec<_>>().join(" ")
+    };
+    folder.script("solutions/s", "read a b; test $a = 10 || echo $((a + b))").script("solutions/t", ADDS);
+    folder.file("before.json", folder.run("run --json").exits(1).stdout);
+    let again = |flags: &str| folder.run(&format!("run --baseline before.json --junit report.xml {flags}"));
+    again("solutions/s --case 1").exits(0);
+    folder.script("solutions/s", "read a b; test $a = 10 -o $a = 2 || echo $((a + b))");
+    again("").exits(1);
+    assert_eq!(failing(), "2");
+
+    folder.script("solutions/s", ADDS);
+    std::fs::remove_file(folder.path("solutions/t")).unwrap();
+    assert_eq!(again("--json solutions").exits(1).json()["gone"], serde_json::json!(["solutions/t"]));
+    again("").exits(1).says("solutions/t: gone").never_says("none worse");
+    assert_eq!(failing(), "(solution)");
+    ["cases/2.in", "cases/2.ans"].iter().for_each(|name| std::fs::remove_file(folder.path(name)).unwrap());
+    again("solutions/s").exits(1).says("1 case gone: 2");
+    assert_eq!(failing(), "2");
+}
+
+#[test]
 fn a_report_never_replaces_a_file_of_the_users() {
     let folder = Folder::sum();
     folder.script("solutions/s", ADDS).run("run --junit 1.ans").exits(2).says("will not be replaced");

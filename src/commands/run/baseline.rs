@@ -1,14 +1,15 @@
 //! The JSON of an earlier run, and what has got worse since.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use serde::Deserialize;
 
-use super::outcome::SolutionResult;
+use super::outcome::{Regression, SolutionResult};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::problem::{Case, list};
 use crate::text;
-use crate::units::Bytes;
+use crate::units::{Bytes, count};
 use crate::verdict::Verdict;
 
 const LARGEST: Bytes = Bytes::mib(256);
@@ -60,35 +61,56 @@ impl Baseline {
         }
     }
 
+    /// The names of its solutions.
+    pub fn solutions(&self) -> impl Iterator<Item = &str> {
+        self.solutions.iter().map(|earlier| earlier.name.as_str())
+    }
+
+    /// `all` are the cases that the problem has now, run or not, if it is known that they are all.
+    ///
     /// | Now | Is a regression if, in the baseline |
     /// |---|---|
-    /// | A case fails | It passed; or it had no verdict, and the folder does not permit this one |
+    /// | A case fails | It passed; or the folder does not permit this verdict, and it had none or a permitted one |
+    /// | A case is gone | It was there |
     /// | The solution does not compile | It did |
     /// | The solution is not as expected | It was, or it was not there or not judged |
-    pub fn regression(&self, now: &SolutionResult) -> Option<String> {
-        let judged = Verdict::is_judged;
+    pub fn regression(&self, now: &SolutionResult, all: Option<&[Case]>) -> Option<Regression> {
         let earlier = self.solutions.iter().find(|earlier| earlier.name == now.solution.source.name);
-        let Some(earlier) = earlier.filter(|earlier| judged(earlier.verdict) || !earlier.cases.is_empty())
-        else {
-            return now.breach.as_ref().map(|breach| format!("new, and {breach}"));
-        };
+        let earlier = earlier.filter(|earlier| earlier.verdict.is_judged() || !earlier.cases.is_empty());
+        let earlier_cases = || earlier.into_iter().flat_map(|earlier| &earlier.cases);
         let before: HashMap<&str, Verdict> =
-            earlier.cases.iter().map(|case| (&*case.name, case.verdict)).collect();
-        let worse = now.cases.iter().filter(|case| case.verdict.blames_program()).find_map(|result| {
+            earlier_cases().map(|case| (&*case.name, case.verdict)).collect();
+        let compiled = earlier.is_none_or(|earlier| earlier.verdict != Verdict::Ce);
+        let breach = now.breach.as_ref().filter(|_| now.is_judged());
+        let is_stray = |verdict| !now.solution.expectation.permitted.contains(verdict);
+        let worse = now.cases.iter().filter(|case| case.verdict.blames_program()).filter_map(|result| {
             let (name, verdict) = (&result.case.name, result.verdict);
-            match before.get(name.as_str()).filter(|verdict| judged(**verdict)) {
-                Some(Verdict::Ac) => Some(format!("{name} was AC, and is now {verdict}")),
-                None if earlier.verdict != Verdict::Ce
-                    && !now.solution.expectation.permitted.contains(verdict) =>
+            let why = match before.get(name.as_str()).copied().filter(|verdict| verdict.is_judged()) {
+                Some(was)
+                    if was == Verdict::Ac || !is_stray(was) && is_stray(verdict) && breach.is_some() =>
                 {
-                    Some(format!("{name} is new, and is {verdict}"))
+                    format!("{name} was {was}, and is now {verdict}")
                 }
-                _ => None,
-            }
+                None if compiled && is_stray(verdict) && (earlier.is_some() || now.breach.is_some()) => {
+                    format!("{name} is new, and is {verdict}")
+                }
+                _ => return None,
+            };
+            Some((name.clone(), why))
         });
-        let broken = now.verdict == Verdict::Ce && earlier.verdict != Verdict::Ce;
-        worse
-            .or_else(|| broken.then(|| "it no longer compiles".into()))
-            .or_else(|| now.breach.clone().filter(|_| earlier.as_expected))
+        let (worse, reasons): (Vec<String>, Vec<String>) = worse.unzip();
+        let present: Option<HashSet<&str>> = all.map(|all| all.iter().map(|case| &*case.name).collect());
+        let is_gone =
+            |name: &&String| present.as_ref().is_some_and(|present| !present.contains(name.as_str()));
+        let gone: Vec<String> = earlier_cases().map(|case| &case.name).filter(is_gone).cloned().collect();
+        let failure = match earlier {
+            None => breach.map(|breach| format!("new, and {breach}")).or(reasons.into_iter().next()),
+            Some(earlier) => (reasons.into_iter().next())
+                .or_else(|| (now.verdict == Verdict::Ce && compiled).then(|| "it no longer compiles".into()))
+                .or_else(|| breach.filter(|_| earlier.as_expected).cloned()),
+        };
+        let loss = (!gone.is_empty()).then(|| format!("{} gone: {}", count(gone.len(), "case"), list(&gone)));
+        let message = failure.into_iter().chain(loss).reduce(|failure, loss| format!("{failure}; {loss}"))?;
+        Some(Regression { message, worse, gone })
     }
 }

@@ -6,6 +6,8 @@ mod failing_test;
 mod matrix;
 mod outcome;
 
+use std::collections::HashSet;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 pub use crate::suite::CaseResult;
@@ -17,9 +19,10 @@ use crate::event::Event;
 use crate::event::Steps;
 use crate::judge::Judge;
 use crate::pool;
-use crate::problem::{Case, Glob, Problem};
+use crate::problem::{Case, Glob, Overrides, Problem};
 use crate::suite::prepare::Passes;
 use crate::suite::{self, Suite};
+use baseline::Baseline;
 use matrix::BuiltSolution;
 
 #[derive(Debug, Default)]
@@ -53,17 +56,34 @@ impl<'a> Run<'a> {
         span.map_or(Duration::ZERO, |(started, ended)| ended - started)
     }
 
-    /// From now on, only what has got worse since `baseline` is a finding.
-    pub fn hold_against(&mut self, baseline: &baseline::Baseline) {
-        self.has_baseline = true;
-        for outcome in self.outcomes.iter_mut().filter(|outcome| outcome.is_judged()) {
-            outcome.regression = baseline.regression(outcome);
-        }
-    }
-
     pub fn is_finding(&self, outcome: &SolutionResult) -> bool {
         if self.has_baseline { outcome.regression.is_some() } else { outcome.breach.is_some() }
     }
+}
+
+/// From now on, only what has got worse since `baseline` is a finding. It gives the solutions that have gone, of those
+/// that the command line, with its `flags` and the patterns of `only`, would have taken.
+pub fn hold_against(
+    runs: &mut [Run],
+    baseline: &Baseline,
+    flags: &Overrides,
+    only: &[String],
+) -> Vec<String> {
+    for run in &mut *runs {
+        run.has_baseline = true;
+        let is_one_case = flags.cases.is_some() && run.problem.cases.len() == 1;
+        let all = Some(&run.problem.cases[..]).filter(|_| !is_one_case);
+        run.outcomes.iter_mut().for_each(|outcome| outcome.regression = baseline.regression(outcome, all));
+    }
+    let Some(root) = runs.first().map(|run| &run.problem.root) else { return Vec::new() };
+    let judged: HashSet<&str> = Run::all_outcomes(runs).map(|(_, it)| &*it.solution.source.name).collect();
+    let takes_all = flags.solutions.is_empty() && flags.cases.is_none() && only.is_empty();
+    let is_deleted = |path: PathBuf| {
+        let is_named = flags.solutions.iter().any(|named| path.starts_with(root.join(named)));
+        !path.exists() && (is_named || flags.solutions.is_empty())
+    };
+    let is_gone = |name: &&str| !judged.contains(name) && (takes_all || is_deleted(root.join(name)));
+    baseline.solutions().filter(is_gone).map(String::from).collect()
 }
 
 /// Judges several problems at once. Together they run no more than `jobs` programs at a time.

@@ -21,10 +21,18 @@ pub struct SolutionResult<'a> {
     /// How it falls short of what its folder expects.
     pub breach: Option<String>,
     /// What got worse since the baseline, if there is one.
-    pub regression: Option<String>,
+    pub regression: Option<Regression>,
     /// The compiler's.
     pub log: String,
     pub evidence: Option<Evidence<'a>>,
+}
+
+#[derive(Debug)]
+pub struct Regression {
+    pub message: String,
+    /// The names of the cases on which it does worse, and of those that the problem has lost.
+    pub worse: Vec<String>,
+    pub gone: Vec<String>,
 }
 
 impl<'a> SolutionResult<'a> {

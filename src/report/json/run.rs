@@ -12,6 +12,8 @@ use crate::verdict::Verdict;
 #[derive(Serialize)]
 pub struct Body<'a> {
     solutions: Vec<Solution<'a>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    gone: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -68,8 +70,8 @@ struct Case<'a> {
     message: &'a str,
 }
 
-pub fn body<'a>(runs: &'a [Run]) -> Body<'a> {
-    Body { solutions: Run::all_outcomes(runs).map(|(run, outcome)| solution(run, outcome)).collect() }
+pub fn body<'a>(runs: &'a [Run], gone: &'a [String]) -> Body<'a> {
+    Body { solutions: Run::all_outcomes(runs).map(|(run, outcome)| solution(run, outcome)).collect(), gone }
 }
 
 pub(super) fn milliseconds(time: Duration) -> f64 {
@@ -103,7 +105,7 @@ fn solution<'a>(run: &'a Run, outcome: &'a SolutionResult) -> Solution<'a> {
         verdict: outcome.verdict,
         as_expected: outcome.breach.is_none(),
         message: &outcome.message,
-        regression: outcome.regression.as_deref(),
+        regression: outcome.regression.as_ref().map(|it| it.message.as_str()),
         points: outcome.score.as_ref().map(points).or(run.problem.points.as_ref().map(unscored)),
         transcript: transcript.map(|turns| turns.iter().map(turn).collect()),
         hints: outcome.evidence.as_ref().map_or(&[], |evidence| &evidence.hints),

@@ -13,8 +13,8 @@ use crate::verdict::Verdict;
 const FIXED: usize = 38;
 const FEWEST_MARKS: usize = 10;
 
-/// There is a run for each problem.
-pub fn report(runs: &[Run], view: &View) -> String {
+/// There is a run for each problem. `gone` are the solutions that only the baseline has.
+pub fn report(runs: &[Run], gone: &[String], view: &View) -> String {
     let mut report = matrix(runs, view);
     for run in runs {
         let scores: Vec<_> =
@@ -26,12 +26,16 @@ pub fn report(runs: &[Run], view: &View) -> String {
         if view.verbosity == Verbosity::Verbose {
             report += &every_case(outcome);
         }
-        let noteworthy = outcome.verdict != Verdict::Ac || outcome.breach.is_some();
+        let noteworthy =
+            outcome.verdict != Verdict::Ac || outcome.breach.is_some() || outcome.regression.is_some();
         if noteworthy && view.verbosity > Verbosity::Quiet {
             report += &failure(run, outcome, view, hints);
         }
     }
-    report + "\n" + &closing(runs)
+    for name in gone {
+        report += &format!("\n{}: {}\n", paint(BOLD, escape(name)), paint(BAD, "gone since the baseline"));
+    }
+    report + "\n" + &closing(runs, gone.len())
 }
 
 /// A solution's name without the folder that all share.
@@ -97,8 +101,8 @@ fn figures(cases: &[CaseResult]) -> String {
 fn remark(outcome: &SolutionResult) -> String {
     let plain = outcome.solution.expectation == crate::verdict::Expectation::ACCEPTED;
     match (&outcome.regression, &outcome.breach) {
-        _ if !outcome.is_judged() => String::new(),
         (Some(_), _) => paint(BAD.bold(), "REGRESSED"),
+        _ if !outcome.is_judged() => String::new(),
         (_, Some(_))
             if !plain
                 || outcome.solution.source.name.contains("accepted/")
@@ -163,7 +167,7 @@ fn failure(run: &Run, outcome: &SolutionResult, view: &View, hints: &mut card::H
         text += &format!("  and {}", on_case(result.verdict, &result.case.name, &result.message));
     }
     if let Some(regression) = &outcome.regression {
-        text += &card::advice("regressed", regression);
+        text += &card::advice("regressed", &regression.message);
     } else if let Some(breach) = outcome.breach.as_ref().filter(|_| !remark(outcome).is_empty()) {
         text += &card::advice("unexpected", breach);
     }
@@ -220,7 +224,7 @@ fn next_step(run: &Run, outcome: &SolutionResult, view: &View) -> Option<String>
     Some(view.command(&[command, &argument(&source.name)]))
 }
 
-fn closing(runs: &[Run]) -> String {
+fn closing(runs: &[Run], gone: usize) -> String {
     let outcomes = || Run::all_outcomes(runs).map(|(_, outcome)| outcome);
     let tally = |wanted: fn(&SolutionResult) -> bool| outcomes().filter(|outcome| wanted(outcome)).count();
     let unjudged = tally(|outcome| !outcome.is_judged());
@@ -232,6 +236,7 @@ fn closing(runs: &[Run]) -> String {
         (unjudged, "not judged", DOUBT.bold()),
         (unexpected, "not as expected", BAD.bold()),
         (tally(|outcome| outcome.regression.is_some()), "regressed", BAD.bold()),
+        (gone, "gone", BAD.bold()),
     ];
     parts.extend(
         counted
@@ -241,9 +246,12 @@ fn closing(runs: &[Run]) -> String {
     );
     if outcomes().any(|outcome| !outcome.complete) {
         parts.push(paint(DOUBT.bold(), "interrupted"));
-    } else if Run::all_outcomes(runs).all(|(run, outcome)| run.has_baseline && !run.is_finding(outcome)) {
+    } else if unjudged + gone == 0
+        && Run::all_outcomes(runs).all(|(run, outcome)| run.has_baseline && !run.is_finding(outcome))
+    {
         parts.push(paint(GOOD, "none worse than the baseline"));
-    } else if unjudged + unexpected == 0 && flagged > 0 {
+    } else if unjudged + unexpected + gone == 0 && outcomes().all(|it| it.regression.is_none()) && flagged > 0
+    {
         parts.push(paint(GOOD, "all as expected"));
     }
     let made = count(outcomes().map(|outcome| outcome.cases.len()).sum::<usize>(), "run");
