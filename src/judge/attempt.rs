@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 
 use super::case::LoadedCase;
 use super::changed_files::{MOST_FILES, Snapshot};
-use super::checker::{Call, CheckerProgram};
+use super::checker::{Call, CheckerProgram, Decision};
 use super::checker_dir::{self, CheckerDir};
 use super::classify::{self, EffectiveLimits};
 use super::fast_path::{FastPaths, RunMode};
@@ -55,10 +55,14 @@ impl Attempt<'_> {
             let judgement = self.solve(&mut worker.launcher, &self.case.input)?;
             return self.check(judgement, |judgement| self.compare(judgement));
         };
+        let mut folder = CheckerDir::clear(&mut worker.partner)?;
+        if self.problem.checking.sees_solution {
+            folder = folder.among(&self.program.source().path)?;
+        }
         let call = Call {
             checking: &self.problem.checking,
             options: self.case.options,
-            folder: CheckerDir::clear(&mut worker.partner)?,
+            folder,
             fast_paths: self.fast_paths,
             mode: self.mode,
             output_is_answer: self.case.checks_alone && self.case.answer.is_none(),
@@ -110,9 +114,7 @@ impl Attempt<'_> {
                 if judgement.verdict == Verdict::Ac {
                     let texts = [input, answer, &judgement.run.stdout];
                     let decision = checker.check(call, &mut worker.partner, texts)?;
-                    if decision.verdict == Verdict::Ac {
-                        self.probe(checker, &mut worker.partner, call, texts)?;
-                    }
+                    let decision = self.probed(decision, checker, &mut worker.partner, call, texts)?;
                     judgement = judgement.decided(decision);
                 }
             }
@@ -154,32 +156,38 @@ impl Attempt<'_> {
         Ok(judgement)
     }
 
-    /// Warns, once, if the checker also accepts no output and nonsense.
-    fn probe(
+    /// `decision`, unless it is an AC from a checker that also accepts no output and nonsense, which proves nothing.
+    /// That is only worth a warning for a package's own, or where points or an interactor may do the judging.
+    fn probed(
         &self,
+        decision: Decision,
         checker: &CheckerProgram,
         launcher: &mut Launcher,
         call: &Call,
-        [input, answer, output]: [&Content; 3],
-    ) -> Result<()> {
-        if output.is_empty()
-            || self.problem.checking.passes > 1
-            || checker.probed.swap(true, Ordering::Relaxed)
-        {
-            return Ok(());
+        [input, answer, _]: [&Content; 3],
+    ) -> Result<Decision> {
+        let checking = &self.problem.checking;
+        if decision.verdict != Verdict::Ac || checking.passes > 1 || checker.probed.load(Ordering::Relaxed) {
+            return Ok(decision);
         }
         for wrong in ["", "nonsense -7\n"] {
-            let decision = checker.check(call, launcher, [input, answer, &wrong.into()])?;
+            let verdict = checker.check(call, launcher, [input, answer, &wrong.into()])?.verdict;
             // What it said of these is not about any solution.
             call.folder.forget()?;
-            if decision.verdict != Verdict::Ac {
-                return Ok(());
+            if verdict != Verdict::Ac {
+                checker.probed.store(true, Ordering::Relaxed);
+                return Ok(decision);
             }
         }
-        let warning =
-            Diagnostic::new(format!("{} accepts anything: an empty output, and nonsense", checker.title()));
-        (self.events)(Event::Warning(warning.help(self.problem.checking.protocol.summary())));
-        Ok(())
+        let message = format!("{} accepts anything: an empty output, and nonsense", checker.title());
+        if !checking.is_official && self.interactor.is_none() && decision.award.is_none() {
+            let message = format!("{message}; {}", checking.protocol.summary());
+            return Ok(Decision { verdict: Verdict::Unknown, message, ..decision });
+        }
+        if !checker.probed.swap(true, Ordering::Relaxed) {
+            (self.events)(Event::Warning(Diagnostic::new(message).help(checking.protocol.summary())));
+        }
+        Ok(decision)
     }
 
     /// The solution's command, with its working folder filled if the problem puts files there.

@@ -25,7 +25,7 @@ pub struct CheckerProgram {
     pub program: Program,
     has_ruled: AtomicBool,
     time_outs: AtomicU32,
-    /// It has been tried on a wrong output.
+    /// It has been tried on a wrong output, and need not be again.
     pub probed: AtomicBool,
 }
 
@@ -127,6 +127,11 @@ impl CheckerProgram {
         let mut said = call.folder.said(run)?;
         if call.output_is_answer {
             said.exit = protocol::blaming_output(checking.protocol, said.exit);
+        }
+        if let Some(info) = protocol::points_info(checking.protocol, &said) {
+            self.has_ruled.store(true, Relaxed);
+            let decision = self.fault(&format!("gave no verdict, but `{info:.200}` for a scorer to rate"));
+            return Ok(Decision { verdict: Verdict::Unknown, remarks: said.remarks, ..decision });
         }
         // Only the last pass has to give a score.
         let worth = if call.folder.has_next_pass() { Worth::Unscored } else { call.options.worth };

@@ -52,13 +52,28 @@ pub fn copy_into(from: &Path, to: &Path) -> Result<()> {
 /// The working folder of a checker or an interactor. It lasts for all the passes of one case.
 pub struct CheckerDir {
     folder: PathBuf,
+    /// Where the program runs: `folder`, or one inside it.
+    working: PathBuf,
 }
 
 impl CheckerDir {
     pub fn clear(launcher: &mut Launcher) -> Result<Self> {
-        let folder = Self { folder: launcher.empty_folder(&Command::default())?.to_owned() };
+        let folder = launcher.empty_folder(&Command::default())?.to_owned();
+        let folder = Self { working: folder.clone(), folder };
         fs::create_dir(folder.feedback()).to_path("make", &folder.feedback())?;
         Ok(folder)
+    }
+
+    /// With a working folder that holds only the `solution`, a file or a folder. No file of that can then pass for
+    /// the answer or for feedback.
+    pub fn among(self, solution: &Path) -> Result<Self> {
+        let working = self.folder.join("solution");
+        fs::create_dir(&working).to_path("make", &working)?;
+        match solution.file_name().filter(|_| !solution.is_dir()) {
+            Some(name) => put(&working.join(name), &Content::open(solution)?)?,
+            None => copy_into(solution, &working)?,
+        }
+        Ok(Self { working, ..self })
     }
 
     /// The ICPC protocol insists on the final slash.
@@ -91,7 +106,7 @@ impl CheckerDir {
             }
             .map(Into::into),
         );
-        command.folder = Some(self.folder.clone());
+        command.folder = Some(self.working.clone());
         Ok(())
     }
 

@@ -35,6 +35,12 @@ pub fn blaming_output(protocol: Protocol, exit: Exit) -> Exit {
     if protocol == Protocol::Testlib && exit == Exit::Code(3) { Exit::Code(1) } else { exit }
 }
 
+/// What testlib's `quitpi` gave in place of points. Only the contest's own scorer knows what that is worth.
+pub fn points_info(protocol: Protocol, said: &CheckerOutput) -> Option<&str> {
+    let info = said.remarks.trim_start().strip_prefix("points points_info=")?.split_whitespace().next();
+    (protocol == Protocol::Testlib && said.exit == Exit::Code(7)).then(|| info.unwrap_or_default())
+}
+
 /// An error completes "the checker …". An empty one means that it crashed.
 pub fn ruling(
     protocol: Protocol,

@@ -17,6 +17,10 @@ pub struct Checking {
     pub passes: u32,
     /// CPU time for one run of a checker or an interactor.
     pub time: Duration,
+    /// The checkers are a package's own, so whatever they accept is right.
+    pub is_official: bool,
+    /// The checker and the interactor run among the solution's files.
+    pub sees_solution: bool,
     /// Several outputs are right, and there is no checker to tell which. One that differs is UNKNOWN.
     pub any_answer: bool,
     /// What a run does to the files in its working folder counts too, as for a port.
@@ -36,6 +40,8 @@ impl Default for Checking {
             exit: ExitStatus::default(),
             passes: 1,
             time: Duration::from_secs(10),
+            is_official: false,
+            sees_solution: false,
             any_answer: false,
             compares_files: false,
             interactive: None,

@@ -28,6 +28,8 @@ pub(super) struct ScopedRequirement {
 #[derive(Debug, Clone)]
 pub(super) enum Requirement {
     Verdicts(Expectation),
+    /// The first verdict that is not AC is one of these. Where there is none, AC is.
+    FirstFailure(Verdicts, &'static str),
     Score(RangeInclusive<f64>),
     /// The checker says this of some case.
     Message(String),
@@ -73,6 +75,12 @@ impl ScopedRequirement {
         let breach = match &self.requirement {
             Requirement::Verdicts(expectation) => {
                 expectation.breach(&cases.map(|case| case.verdict).collect::<Vec<_>>(), partial)
+            }
+            Requirement::FirstFailure(wanted, name) => {
+                let got = cases.map(|case| case.verdict).find(|it| *it != Verdict::Ac).unwrap_or(Verdict::Ac);
+                // Of some cases only, the first to fail need not be the group's first.
+                let is_told = !partial || got != Verdict::Ac && *wanted == Verdicts::ACCEPTED;
+                (is_told && !wanted.contains(got)).then(|| format!("expected {name}, got {got}"))
             }
             Requirement::Message(text) => (!partial && !cases.any(|case| case.remarks.contains(text)))
                 .then(|| format!("expected the checker to say `{text}`")),

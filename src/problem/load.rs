@@ -122,6 +122,7 @@ fn load_member(
         found.validators = vec![validator];
     }
     choose_checkers(&mut found, root, (home, config), overrides)?;
+    found.checking.is_official = is_package && overrides.checker.is_none() && config.checker.is_none();
     if is_package {
         found.solutions.reference = reference.or(found.solutions.reference);
     } else {
@@ -141,6 +142,16 @@ fn load_member(
     found.package.additions.supplied = config.submission.resolve(home, root.languages)?;
     apply_settings(&mut found, config, overrides, &mut messages);
     stated::apply(root, &mut found, (config, overrides), is_package, &mut messages);
+    if found.checking.any_answer && found.texts.statement.is_some() {
+        found
+            .checking
+            .checkers
+            .extend(member.spare(root, Role::Checker, &mut messages)?.map(Checker::Program));
+        found.checking.any_answer = found.checking.compares();
+    }
+    if found.checking.missing_interactor().is_some() {
+        found.checking.interactor = member.spare(root, Role::Interactor, &mut messages)?;
+    }
     if found.checking.missing_interactor().is_some() {
         // Each holds one side of a talk, which a right program need not repeat.
         found.cases = CaseSet { cases: Vec::new(), errors: Vec::new(), points: None, ..found.cases };

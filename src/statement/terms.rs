@@ -193,7 +193,7 @@ fn allows_any_case(part: Part, text: &str) -> bool {
         && has(text, &["case", "register"])
         && has(text, &["any", "arbitrar", "insensitive", "matter", "either", "not case"])
         && re!(
-            r"(?:print|output|display|writ)\w* (?:[^,]* )?in (?:any|arbitrary|either) (?:\(.*\) |letter )?(?:case|register)\b",
+            r"(?:print|output|display|writ|letter)\w* (?:[^,]* )?in (?:any|arbitrary|either) (?:\(.*\) |letter )?(?:case|register)\b",
             r"|(?:\(|(?:output|answer|checker|judge) is )(?:case.insensitive|not case.sensitive)",
             r"|case of .* do(?:es)?(?: not|n't) matter|choose the case\b",
             r"|(?:can|may) (?:print|output) .*either (?:in )?(?:upper|lower)",
@@ -231,7 +231,7 @@ fn allows_any_answer(part: Part, text: &str) -> bool {
     let is_free = || {
         part == Part::Output && text.contains("order") && has(text, &["does not matter", "doesn't matter"])
             || text.contains("minimi")
-                && re!(r"(?:not|n't) (?:have|need|required) to minimi[sz]e the (?:number|length)")
+                && re!(r"(?:not|n't) (?:have|need|required) to minimi[sz]e the (?:number of (?:operations|moves|steps|swaps|actions)|length)")
                     .is_match(text)
     };
     let has_key_word = ["any", "arbitrary", "either", "whichever", "one such", "one of"]

@@ -70,8 +70,12 @@ fn a_checker_that_hangs_is_a_judge_error_and_is_not_waited_for_on_every_case() {
 }
 
 #[test]
-fn a_checker_that_accepts_anything_is_named() {
-    split().script("lax", "exit 0").run("run --checker lax").says("the checker lax accepts anything");
+fn a_checker_that_accepts_anything_or_gives_no_verdict_proves_nothing() {
+    let folder = split();
+    folder.script("lax", "echo WA").script("info", "echo 'points points_info=a=1,b=2 near' >&2; exit 7");
+    for (checker, why) in [("lax", "the checker lax accepts anything"), ("info", "`a=1,b=2` for a scorer")] {
+        folder.run(&format!("run --json --checker {checker}")).exits(2).gives("other", "UNKNOWN").says(why);
+    }
 }
 
 #[test]

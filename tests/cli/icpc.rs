@@ -123,3 +123,38 @@ fn stderr_counts_towards_the_output_limit_only_in_2025_09() {
             .gives("mine", verdict);
     }
 }
+
+const SHELL: &str = "[languages.sh]\nextensions = ['sh']\nrun = 'sh {source}'\n";
+
+#[test]
+fn expected_grades_are_held_to_each_secret_group_in_turn() {
+    let folder = package("");
+    case(&folder, "secret/group2/1");
+    folder.file("data/secret/group10/1.in", "8\n").file("data/secret/group10/1.ans", "8\n");
+    let stated = [
+        ("right", "AC WA", true),
+        ("swapped", "WA AC", false),
+        ("crash", "AC RTE", false),
+        ("few", "AC", true),
+    ];
+    for (name, grades, _) in stated {
+        folder.file(
+            &format!("submissions/wrong_answer/{name}.sh"),
+            format!("# @EXPECTED_GRADES@ {grades}\necho 7"),
+        );
+    }
+    let run =
+        folder.file("blockhouse.toml", SHELL).run("run --json").exits(1).says("1 grade for 2 secret groups");
+    for (name, _, is_met) in stated {
+        assert_eq!(run.solution(&format!("{name}.sh"))["as_expected"], is_met, "{name}");
+    }
+}
+
+#[test]
+fn a_modern_output_validator_runs_among_the_submitted_files_alone() {
+    let folder = package(MODERN);
+    folder.file("blockhouse.toml", SHELL).file("submissions/accepted/a.sh", "cat");
+    folder.file("submissions/accepted/b/main.sh", "cat").file("submissions/accepted/b/answer", "8");
+    let validator = r#"case $(echo *) in a.sh | "answer main.sh") cmp -s - "$2" && exit 42; esac; exit 43"#;
+    folder.file("output_validator/v.sh", validator).run("run").exits(0).says("2 accepted");
+}

@@ -107,6 +107,12 @@ fn another_right_answer_is_unknown_and_hides_no_failure() {
     };
     assert_eq!(scores("--mode tokens", 0), [Some(1.0), Some(3.0)]);
     assert_eq!(scores("", 2), [None, Some(3.0)]);
+
+    folder
+        .file("checker.sh", "grep -q 2 $2")
+        .run("run other.sh")
+        .exits(0)
+        .says("took checker.sh as the checker");
 }
 
 #[test]

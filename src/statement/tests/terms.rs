@@ -28,6 +28,8 @@ fn terms_are_told_from_other_uses_of_their_words() {
         ("Problem", "You do not have to minimize the number of swaps.", "any"),
         ("Note", "`3 1` would also be accepted.", "any"),
         ("Output", "Print the longest distance between any two cities.", ""),
+        ("Problem", "Use few boxes; you do not have to minimize the number of lids.", ""),
+        ("Output", "Each letter can be in any case.", "case"),
         ("Output", "Do not print any blank lines.", ""),
         ("Output", "Print any errors on standard error.", ""),
         ("Output", "If there are several answers, print the smallest.", ""),

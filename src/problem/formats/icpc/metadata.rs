@@ -90,6 +90,7 @@ impl Metadata {
             // The output limit is for files, and judges do not count what goes through a pipe.
             metadata.limits.output = metadata.limits.output.max(Bytes::mib(256));
         }
+        metadata.checking.sees_solution = !legacy;
         metadata.checking.passes = if metadata.multi_pass { metadata.checking.passes.max(2) } else { 1 };
         domjudge_time_limit(root, &mut metadata.limits, warnings)?;
         Ok(metadata)

@@ -8,6 +8,7 @@ use super::reader::Reader;
 use super::submissions_yaml::{self, ANY, ANYTHING, SubmissionRule};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::language::{Form, Source};
+use crate::problem::case::Case;
 use crate::problem::description::CaseSet;
 use crate::problem::expect::{Requirement, ScopedRequirement, Solution};
 use crate::problem::files::{self, file_name};
@@ -17,6 +18,7 @@ use crate::problem::group::Group;
 use crate::problem::program;
 use crate::problem::root::Root;
 use crate::problem::timing::{Timing, TimingSolution};
+use crate::units::count;
 use crate::verdict::{Expectation, Verdict, Verdicts};
 
 /// The submissions, and how they set the time limit.
@@ -51,8 +53,14 @@ pub fn read(reader: &mut Reader, metadata: &Metadata, cases: &CaseSet) -> Result
                     continue;
                 }
             };
-            let (solution, timed) =
+            let (mut solution, timed) =
                 expect(cases.points.as_ref(), metadata, source, &file_name(folder), &rules);
+            if file_name(folder) != "accepted" {
+                match expected_grades(&solution.source, &cases.cases) {
+                    Ok(requirements) => solution.requirements.extend(requirements),
+                    Err(warning) => reader.warnings.push(warning),
+                }
+            }
             timing.solutions.extend(timed);
             models.extend(rules.iter().any(|(_, rule)| rule.model).then(|| solution.source.clone()));
             all.push(solution);
@@ -212,4 +220,38 @@ fn expected_results(source: &Source) -> Option<Verdicts> {
         _ => Verdicts::NONE,
     });
     verdicts.reduce(Verdicts::or).filter(|verdicts| *verdicts != Verdicts::NONE)
+}
+
+/// What the `@EXPECTED_GRADES@` comment of Kodsport's testdata_tools states: a verdict for each secret group in turn.
+fn expected_grades(source: &Source, cases: &[Case]) -> Result<Vec<ScopedRequirement>> {
+    const GRADES: [(&str, Verdicts); 5] = [
+        ("AC", Verdicts::ACCEPTED),
+        ("WA", Verdicts::WRONG_ANSWER),
+        ("TLE", Verdicts::TIME_LIMIT),
+        ("RTE", Verdicts::RUN_TIME_ERROR),
+        ("JE", Verdicts::of(&[Verdict::Je])),
+    ];
+    let Form::Code { entry, others, .. } = &source.form else { return Ok(Vec::new()) };
+    let line = [entry].into_iter().chain(others).find_map(|file| {
+        let text = String::from_utf8_lossy(&files::head(file, 1 << 20)).into_owned();
+        Some(text.split_once("@EXPECTED_GRADES@")?.1.lines().next()?.to_owned())
+    });
+    let Some(line) = line else { return Ok(Vec::new()) };
+    let words = line.split(|letter: char| !letter.is_ascii_alphabetic()).filter(|word| !word.is_empty());
+    let grades: Vec<_> = words.map_while(|word| GRADES.iter().find(|(name, _)| *name == word)).collect();
+    let mut groups: Vec<&str> =
+        cases.iter().filter_map(|case| Some(case.name.strip_prefix("secret/")?.split_once('/')?.0)).collect();
+    groups.sort_by(|a, b| files::natural(a, b));
+    groups.dedup();
+    if grades.len() != groups.len() {
+        let (grades, groups) = (count(grades.len(), "grade"), count(groups.len(), "secret group"));
+        let message =
+            format!("@EXPECTED_GRADES@ in {} is not checked: it has {grades} for {groups}", source.name);
+        return Err(Diagnostic::new(message).help("give one of AC, WA, TLE and RTE for each group"));
+    }
+    let requirement = |(group, (name, verdicts)): (&str, &(&'static str, Verdicts))| {
+        let scope = Some(Glob::new(&format!("secret/{group}")).map_err(Diagnostic::new)?);
+        Ok(ScopedRequirement { scope, requirement: Requirement::FirstFailure(*verdicts, name) })
+    };
+    groups.into_iter().zip(grades).map(requirement).collect()
 }

@@ -56,6 +56,19 @@ impl Member {
         }
     }
 
+    /// `checker.*` or `interactor.*` in a folder of its own. Such a name alone does not make a problem need one.
+    pub fn spare(&self, root: Root, role: Role, messages: &mut Messages) -> Result<Option<Source>> {
+        let folder = match &self.scope {
+            Scope::All(_) => Some(root.path),
+            Scope::Stem(stem) => stem.folder.as_deref(),
+        };
+        let mut found = folder.and_then(|folder| files::children(folder).ok()).unwrap_or_default().files;
+        found.retain(|path| same(&stem_of(path), role.title()) && root.languages.of_file(path).is_some());
+        let [path] = &found[..] else { return Ok(None) };
+        messages.notes.push(format!("took {} as the {}", root.name_of(path), role.title()));
+        root.source(path).map(Some)
+    }
+
     /// The solutions with their reference, and the generator. `roles` are those that the config or a flag gives.
     pub fn programs_in(
         &self,
