@@ -17,11 +17,22 @@ use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::{Event, Events};
 use crate::exec::{Caps, Command, Execution, Exit, Launcher};
 use crate::problem::{Checker, ExitStatus, Problem};
+use crate::sys::process;
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
 
 const NEEDS_CHECKER: &str = "only a checker can judge it: name a program with --checker, which is run as \
                              `checker INPUT OUTPUT ANSWER`; `--mode tokens` compares all the same";
+
+pub const FILE_SIZE_LIMIT: &str =
+    "the user's limit on the size of a file stopped it; raise that with `ulimit -f`";
+
+/// Whether a compiler's or a runtime's `log` tells of the user's `ulimit -f`, which is no fault of the program.
+pub fn hit_file_size_limit(log: &[u8]) -> bool {
+    let log = String::from_utf8_lossy(log);
+    process::file_size_limit() < u64::MAX
+        && ["File size limit exceeded", "File too large"].iter().any(|it| log.contains(it))
+}
 
 pub struct Attempt<'a> {
     pub problem: &'a Problem,
@@ -211,7 +222,14 @@ impl Attempt<'_> {
     /// The verdict of a run's limits and exit status.
     pub fn classify(&self, run: Execution) -> Judgement {
         let failure = classify::failure(&run, &self.effective_limits(), &self.program.language().traits);
-        let (verdict, message) = failure.unwrap_or((Verdict::Ac, String::new()));
+        let is_cut_short = || {
+            process::file_size_limit() < self.case.limits.output.0
+                && (run.exit == Exit::Signal(libc::SIGXFSZ) || hit_file_size_limit(&run.stderr))
+        };
+        let (verdict, message) = match failure {
+            Some(_) if is_cut_short() => (Verdict::Je, FILE_SIZE_LIMIT.into()),
+            failure => failure.unwrap_or((Verdict::Ac, String::new())),
+        };
         Judgement::new(verdict, message, run)
             .expecting(self.problem.checking.exit, &self.program.language().traits)
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use parking_lot::{Mutex, RwLock};
 
-use super::attempt::Attempt;
+use super::attempt::{Attempt, FILE_SIZE_LIMIT, hit_file_size_limit};
 use super::case::LoadedCase;
 use super::checker::{self, CheckerProgram};
 use super::confinement::{Confinement, Confiner};
@@ -114,6 +114,9 @@ impl<'a> Judge<'a> {
         };
         Ok(build.map_err(|unbuilt| match unbuilt.lacks_header("testlib.h") {
             true => BuildFailure { message: NO_TESTLIB.into(), log: String::new(), ..unbuilt },
+            false if hit_file_size_limit(unbuilt.log.as_bytes()) => {
+                BuildFailure { verdict: Verdict::Je, message: FILE_SIZE_LIMIT.into(), ..unbuilt }
+            }
             false => unbuilt,
         }))
     }

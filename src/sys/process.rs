@@ -148,3 +148,8 @@ pub fn raise_open_files() {
     let current = Some(most.unwrap_or(u64::MAX).min(enough));
     let _ = rustix::process::setrlimit(Resource::Nofile, Rlimit { current, maximum: most });
 }
+
+/// The largest file that this process may write.
+pub fn file_size_limit() -> u64 {
+    rustix::process::getrlimit(Resource::Fsize).current.unwrap_or(u64::MAX)
+}

@@ -80,6 +80,10 @@ fn cut(range: &Range<usize>, strip: usize) {
 /// The tables that the loader has filled in are private pages, which a fork keeps. As a file's
 /// pages they are resident only where touched.
 fn move_to_file(range: &Range<usize>) {
+    // `ulimit -f` holds for a file in memory too, and a write past it would end this process.
+    if process::file_size_limit() < range.len() as u64 {
+        return;
+    }
     let Ok(file) = rustix::fs::memfd_create(c"tables", rustix::fs::MemfdFlags::CLOEXEC) else { return };
     let mut file = std::fs::File::from(file);
     // SAFETY: the range is mapped, readable and never written, and is replaced in one step by a

@@ -61,4 +61,11 @@ fn a_file_size_limit_is_an_error_that_leaves_nothing_and_still_ends_a_solution()
         assert_eq!(names(&folder), before);
     }
     folder.run("run s --json").gives("s", "OLE");
+
+    folder.script("right", "echo 5").file("a.c", "int main() {}");
+    let script = format!("-c 'ulimit -f 8; exec \"$0\" run right s a.c --json' {BINARY}");
+    Printed::of(&mut folder.command_of("sh", &script))
+        .gives("right", "AC")
+        .gives("s", "JE")
+        .gives("a.c", "JE");
 }
