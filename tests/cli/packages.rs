@@ -291,5 +291,5 @@ fn a_polygon_checker_is_told_the_testset_and_the_group_only_if_it_reads_them() {
     let reads =
         r#"return count != 8 || strcmp(args[5], "tests") || strcmp(args[6], "--group") || *args[7] != 'b'"#;
     folder.file("check.c", format!("#include <string.h>\n{}", c(reads))).run("run solutions/main.c").exits(0);
-    folder.script("other", "[ $# = 3 ]").run("run solutions/main.c --checker other").exits(0);
+    folder.script("other", "[ $# = 3 ] && cmp -s $2 $3").run("run solutions/main.c --checker other").exits(0);
 }
