@@ -194,7 +194,7 @@ fn allows_any_case(part: Part, text: &str) -> bool {
         && has(text, &["any", "arbitrar", "insensitive", "matter", "either", "not case"])
         && re!(
             r"(?:print|output|display|writ|letter)\w* (?:[^,]* )?in (?:any|arbitrary|either) (?:\(.*\) |letter )?(?:case|register)\b",
-            r"|(?:\(|(?:output|answer|checker|judge) is )(?:case.insensitive|not case.sensitive)",
+            r"|(?:\((?:both )?|(?:output|answer|checker|judge) is )(?:case.insensitive|not case.sensitive)",
             r"|case of .* do(?:es)?(?: not|n't) matter|choose the case\b",
             r"|(?:can|may) (?:print|output) .*either (?:in )?(?:upper|lower)",
         )
@@ -204,10 +204,10 @@ fn allows_any_case(part: Part, text: &str) -> bool {
 fn allows_any_answer(part: Part, text: &str) -> bool {
     let is_asked = || {
         let everywhere = re!(
-            r"\b(?:print|output|display|report)(?:s|ing)?(?: out| just)? (?:whichever|either (?:of|one)|one such",
+            r"\b(?:print|output|display|report|show)(?:s|ing)?(?: out| just)? (?:whichever|either (?:of|one)|one such",
             r"|one of (?:them|th[eo]se|the (?:possible|optimal|shortest|solutions|answers|ways))",
             r"|any(?:$|[,;)]| (?:one|of|such|valid|correct|possible|suitable|optimal|solution|answer)\b))",
-            r"|(?:^|\b(?:to|and|please|can|may|help \w+) |, )(?:find|construct) (?:any|at least one such)\b",
+            r"|(?:^|\b(?:to|and|please|can|may|help \w+) |[,:] )(?:find|construct) (?:any|at least one such)\b",
             r"|\b(?:any|either) (?:one|of|such|valid|correct|solution|answer|output|will|is)\b.*",
             r"\b(?:accepted|considered correct|acceptable|be printed)",
             r"|\b(?:print|output)\w*\b.*\bin (?:any|(?:an |the )?arbitrary) order",
@@ -216,6 +216,7 @@ fn allows_any_answer(part: Part, text: &str) -> bool {
             re!(
                 r"\b(?:print|output|display|return|write)(?:s|ing)?(?: out| just)? (?:any|(?:an )?arbitrary)\b",
                 r"|\b(?:multiple|several|many|more than one|not unique)\b.*\bany(?:$|[,;)]| (?:one|of th(?:em|[eo]se))\b)",
+                r"|\b(?:position|index) of any\b",
                 r"|(?:[—(-]|and) ?any (?:valid|possible|such|correct|suitable)\b|\bany \w+ (?:\w+ )?will do\b",
             )
         };
@@ -231,7 +232,7 @@ fn allows_any_answer(part: Part, text: &str) -> bool {
     let is_free = || {
         part == Part::Output && text.contains("order") && has(text, &["does not matter", "doesn't matter"])
             || text.contains("minimi")
-                && re!(r"(?:not|n't) (?:have|need|required) to minimi[sz]e the (?:number of (?:operations|moves|steps|swaps|actions)|length)")
+                && re!(r"(?:not|n't) (?:have|need|required|necessary) to minimi[sz]e the (?:number of (?:operations|moves|steps|swaps|actions)|length)")
                     .is_match(text)
     };
     let has_key_word = ["any", "arbitrary", "either", "whichever", "one such", "one of"]
