@@ -18,6 +18,8 @@ use crate::toolchain::Program;
 const SAMPLES: (usize, usize) = (8, 64 << 10);
 /// How many wordings are tested in one answer, and with how many other lines of input each.
 const MOST_TESTS: (usize, usize) = (12, 6);
+/// For how many inputs that are no stored case the result is kept.
+const MOST_KEPT: usize = 2000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -57,15 +59,15 @@ impl Judge<'_> {
         answer: &[u8],
         output: &[u8],
     ) -> Result<AnswerPrompts> {
-        let watched = match case.stored {
-            None => self.reference_prompts(case, answer)?,
-            Some(stored) => {
-                let hashes = [case.input.hash().to("read a case")?, blake3::hash(answer)];
-                let known =
-                    self.prompts.known.lock().entry((stored.name.clone(), hashes)).or_default().clone();
-                known.get_or_init(|| self.reference_prompts(case, answer)).clone()?
-            }
-        };
+        let name = case.stored.map(|stored| stored.name.clone());
+        let key = (name, [case.input.hash().to("read a case")?, blake3::hash(answer)]);
+        let mut all = self.prompts.known.lock();
+        if all.len() > self.problem.cases.len() + MOST_KEPT {
+            all.retain(|(name, _), _| name.is_some());
+        }
+        let known = all.entry(key).or_default().clone();
+        drop(all);
+        let watched = known.get_or_init(|| self.reference_prompts(case, answer)).clone()?;
         Ok(watched.unwrap_or_else(|| AnswerPrompts {
             certain: Vec::new(),
             possible: prompts::possible(answer, &self.samples()[1], output),

@@ -188,7 +188,12 @@ impl<'a> Judge<'a> {
     /// Judges the output of a `run` of `program` that ended well, where there is no checker.
     pub fn judge_output(&self, program: &Program, case: &LoadedCase, run: Execution) -> Result<Judgement> {
         let attempt = Attempt { checks: true, ..self.attempt_of(program, case, RunMode::Plain) };
-        self.without_prompts(program, case, attempt.compare(Judgement::new(Verdict::Ac, String::new(), run))?)
+        self.without_prompts(
+            program,
+            case,
+            RunMode::Fast,
+            attempt.compare(Judgement::new(Verdict::Ac, String::new(), run))?,
+        )
     }
 
     /// Runs a program under the limits, and judges all but its output. With an interactor, its output
@@ -257,7 +262,7 @@ impl<'a> Judge<'a> {
             judgement = std::cmp::min_by_key(judgement, attempt.make(worker)?, |it| it.run.cpu);
         }
         let judgement = if program.is_edited() { judgement.of_edit() } else { judgement };
-        Ok(self.confiner.with_refusals(program, self.without_prompts(program, case, judgement)?))
+        Ok(self.confiner.with_refusals(program, self.without_prompts(program, case, mode, judgement)?))
     }
 
     /// Runs one of the problem's own programs, such as a generator or a validator, for at most `time`.

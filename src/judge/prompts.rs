@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::case::LoadedCase;
 use super::classify::EffectiveLimits;
+use super::fast_path::RunMode;
 use super::judgement::Judgement;
 use super::judging::Judge;
 use super::worker::Worker;
@@ -21,6 +22,8 @@ use crate::verdict::Verdict;
 
 /// The most input that is typed.
 const LARGEST_INPUT: Bytes = Bytes::mib(64);
+/// The most that is typed where that cannot change the verdict.
+const SMALL_INPUT: Bytes = Bytes::kib(4);
 /// A terminal is slow, and a debug build large, so the second run gets this much more than twice the limits.
 const EXTRA: (Duration, Bytes) = (Duration::from_secs(3), Bytes::mib(512));
 
@@ -39,6 +42,7 @@ impl Judge<'_> {
         &self,
         program: &Program,
         case: &LoadedCase,
+        mode: RunMode,
         judgement: Judgement,
     ) -> Result<Judgement> {
         let applies = case.rule.ignore_prompts
@@ -50,7 +54,8 @@ impl Judge<'_> {
         let known = self.answer_prompts(case, &answer, &output)?;
         let may_match = prompted::may_match(&answer, &known, &output, case.rule).to("compare the output")?;
         // A program that is wrong anyway is watched only so that what is shown of it leaves out its prompts.
-        if !may_match && (program.is_edited() || case.stored.is_none() && case.input.len() > 4096) {
+        let is_shown = matches!(mode, RunMode::Plain | RunMode::Brief) && !program.is_edited();
+        if !(may_match || is_shown && case.input.len() <= SMALL_INPUT.0) {
             return Ok(judgement);
         }
         let unknown = |message: String, hint: &str| {

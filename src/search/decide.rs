@@ -278,9 +278,9 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
     /// for the tests in reverse. Says whether it could.
     fn by_position(&mut self, tests: &Tests, failure: &Failure) -> Result<bool> {
         let search = self.state.search;
-        let Some(answer) =
-            failure.answer().filter(|_| failure.verdict() == Verdict::Wa && !search.has_checker())
-        else {
+        let Some(answer) = failure.answer().filter(|_| {
+            failure.verdict() == Verdict::Wa && !search.has_checker() && !failure.case.rule.ignore_prompts
+        }) else {
             return Ok(false);
         };
         let (answers, outputs) = (lines(answer)?, lines(&failure.judgement.run.stdout)?);

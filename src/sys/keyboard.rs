@@ -3,6 +3,7 @@
 use std::fs;
 use std::io;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use rustix::fs::OFlags;
@@ -46,6 +47,11 @@ impl Keyboard {
             )
         };
         Ok((Self { ours, probe, send }, theirs))
+    }
+
+    /// The device, if it has a name here.
+    pub fn path(&self) -> Option<PathBuf> {
+        fs::canonicalize(format!("/proc/self/fd/{}", self.probe.as_raw_fd())).ok()
     }
 
     /// Has the program's next read give `text`, which need not be a whole line. An empty one is the end of the input.

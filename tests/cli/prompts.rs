@@ -39,10 +39,11 @@ fn c_and_cpp_prompts_are_found_with_no_flush_in_the_sandbox_too() {
     folder
         .file("class/label.c", c(r#"printf("Sum: "); scanf("%d", &a); printf("和"); scanf("%d", &b);"#))
         .file("class/stream.cpp", cpp)
+        .file("class/named.sh", "printf '> '; read a b < /dev/stdin; echo Sum: $((a + b))")
         .file("class/rejects.c", c(r#"scanf("%d %d", &a, &b); puts("Input is too large");"#));
     let printed = folder.run("grade class --out out").exits(0);
     let table = folder.read("out/grades.csv");
-    for row in ["label,1,1,AC", "stream,1,1,AC", "rejects,0,1,WA"] {
+    for row in ["label,1,1,AC", "stream,1,1,AC", "named,1,1,AC", "rejects,0,1,WA"] {
         assert!(table.contains(row), "{row} in {table}{printed}");
     }
 }

@@ -102,6 +102,10 @@ impl Launcher {
         let (Ok((keyboard, stdin)), Ok((mut stdout, writer))) = (Keyboard::open(input), stdout) else {
             return Ok(None);
         };
+        // A program may open it by the name `/dev/stdin`.
+        let (mut command, terminal) = (command.clone(), keyboard.path());
+        command.grant.iter_mut().for_each(|grant| grant.read.extend(terminal.clone()));
+        let command = &command;
         let mut running = Running::start(connection, command, caps, [stdin.as_fd(), writer.as_fd()])?;
         drop((stdin, writer));
         let (mut pieces, mut output) = (Pieces::new(input, typing.by_lines), Spool::default());
