@@ -117,7 +117,9 @@ pub fn install(password: u32, local_sockets: bool) -> io::Result<()> {
     // GETREGSET. Every version of Landlock refuses to attach to a process outside the run.
     filter.bar_when(libc::SYS_ptrace, 0, When::IsNot(&[12, 16, 17, 0x4204]), EPERM);
     filter.bar_when(libc::SYS_clone, 0, When::HasAny(NAMESPACES), EPERM);
-    filter.bar_when(libc::SYS_ioctl, 1, When::Is(&FILE_IOCTLS), EPERM);
+    // A program that is watched for prompts has a terminal, whose other line disciplines are kernel modules.
+    let requests = [&FILE_IOCTLS[..], &[libc::TIOCSTI as u32, libc::TIOCSETD as u32]].concat();
+    filter.bar_when(libc::SYS_ioctl, 1, When::Is(&requests), EPERM);
     // Half of a datagram pair can send to any socket; SOCK_RAW is a datagram here too.
     filter.bar_when(libc::SYS_socketpair, 1, When::HasAny(libc::SOCK_DGRAM as u32), EACCES);
     filter.bar_when(libc::SYS_openat, 2, truncating_read(), EACCES);

@@ -23,7 +23,9 @@ pub fn report(explanation: &Explanation, view: &View) -> String {
             }
             (Diagnosis::Passes(_), _) => super::stress::summary(stress, entry),
             (_, Some((found, facts))) if view.verbosity > Verbosity::Quiet => {
-                super::stress::counterexample(stress, entry, found, facts, view).trim_start().to_owned()
+                super::stress::counterexample(stress, entry, found, facts, view, &mut Default::default())
+                    .trim_start()
+                    .to_owned()
             }
             _ => format!(
                 "{}  {name}: {}\n",

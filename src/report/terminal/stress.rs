@@ -33,14 +33,15 @@ pub fn report(stress: &Findings, invocation: &Invocation, view: &View) -> String
     if stress.is_original {
         report += &costs(stress);
     }
+    let given = &mut card::Hints::default();
     for entry in stress.entries.iter().filter(|_| view.verbosity > Verbosity::Quiet) {
         if let Some((found, facts)) = entry.found.as_ref().zip(entry.outcome.counterexample.as_ref()) {
-            report += &counterexample(stress, entry, found, facts, view);
+            report += &counterexample(stress, entry, found, facts, view, given);
             report += &next_steps(stress, entry, found, invocation, view);
             if let Some((found, facts)) = entry.second.as_ref().zip(entry.outcome.second.as_ref()) {
                 let (name, tests) = (escape(&entry.source.name), count(facts.tests, "test"));
                 report += &format!("\n{name} has a second fault, which shows only in an input of {tests}:");
-                report += &counterexample(stress, entry, found, facts, view);
+                report += &counterexample(stress, entry, found, facts, view, given);
                 report += &card::advice(
                     "kept",
                     &found.saved.as_deref().map_or(found.kept.to_string_lossy(), Into::into),
@@ -97,6 +98,7 @@ pub fn counterexample(
     found: &Found,
     facts: &Counterexample,
     view: &View,
+    given: &mut card::Hints,
 ) -> String {
     let judgement = &facts.failure.judgement;
     let words = if stress.is_original && judgement.verdict == Verdict::Wa {
@@ -168,7 +170,7 @@ pub fn counterexample(
         .filter(|remark| remark.0)
         .map(|remark| remark.1)
         .chain(found.hints.iter().chain(&judgement.hints).map(String::as_str));
-    text.extend(hints.map(|hint| card::advice("hint", hint)));
+    text += &given.give(hints);
     if facts.unfinished {
         text += &card::advice("note", "shrinking was stopped; `shrink` can take this input further");
     }

@@ -116,7 +116,7 @@ fn a_package_keeps_its_secret_cases_hidden_and_resumes_after_a_move() {
     for (name, input) in [("sample/1", "2 3"), ("secret/1", "770001 0")] {
         folder.file(&format!("p/data/{name}.in"), input).file(&format!("p/data/{name}.ans"), "5");
     }
-    folder.run("-C p grade ../class --out ../out").exits(0).says("expected 5, got 2");
+    folder.run("-C p grade ../class --out ../out").exits(0).says("expected `5`, got `2 3`");
     assert!(!folder.read("out/feedback/al.html").contains("770001"));
     fs::rename(folder.path("p"), folder.path("moved")).unwrap();
     folder.run("-C moved grade ../class --out ../out").exits(0).says("0 judged now");
