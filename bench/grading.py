@@ -18,8 +18,8 @@ from workshop import JOBS, peak_mib, scratch, write
 ROUNDS = 5
 SUM_IN_C = '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }'
 EXERCISES, LAB_CASES = 5, 5
-# The built-in command for C, as `blockhouse -v` shows it, without the flags that ask for warnings.
-COMPILE = ["gcc", "-std=gnu17", "-O2", "-DONLINE_JUDGE", "-static"]
+# The built-in command for C, as `blockhouse grade -v` shows it, without the flags that ask for warnings.
+COMPILE = ["gcc", "-std=gnu17", "-O2", "-DONLINE_JUDGE", "-static", "-ftrivial-auto-var-init=zero"]
 LAB_PROGRAM = """#include <stdio.h>
 
 int main(void) {
@@ -56,9 +56,10 @@ def make_problem(folder: Path, cases: int, programs: dict[str, str]) -> Path:
 
 
 def make_class(folder: Path, students: int) -> Path:
-    """Shell scripts cost next to nothing, so what is measured is Blockhouse. Half are wrong."""
+    """Shell scripts cost next to nothing, so what is measured is Blockhouse. Half are wrong, and no two alike."""
     errors = [number % 301 if number % 2 else 0 for number in range(students)]
-    programs = {f"s{n}_{1000 + n}_{9000 + n}_a.sh": f"read a b; echo $((a + b + {e}))" for n, e in enumerate(errors)}
+    scripts = [f"read a b; echo $((a + b + {error})) # {number}" for number, error in enumerate(errors)]
+    programs = {f"s{n}_{1000 + n}_{9000 + n}_a.sh": script for n, script in enumerate(scripts)}
     return make_problem(folder, 5, programs)
 
 

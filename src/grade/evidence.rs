@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use super::cases::sample;
-use super::placement::code::{name_of, text_of};
 use super::store::record::{Evidence, LineRemark, RemarkKind, SourceFile};
-use super::submissions::Files;
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::diff;
 use crate::exec::Side;
 use crate::judge::{Judgement, Transcript};
 use crate::language::{Frame, Languages, Source};
+use crate::problem::submission::Files;
+use crate::problem::{file_name, text_of};
 use crate::text;
 use crate::toolchain::{Program, is_about_c90, remarks};
 use crate::verdict::Verdict;
@@ -75,7 +75,7 @@ pub fn sources(files: &Files, languages: &Languages) -> Vec<SourceFile> {
 /// The first of `frames` that is in one of `sources`: that file's name, and the line.
 pub fn place(frames: &[Frame], sources: &[SourceFile]) -> Option<(String, usize)> {
     frames.iter().find_map(|frame| {
-        let by_name = || sources.iter().find(|source| frame.is_in(&name_of(Path::new(&source.name))));
+        let by_name = || sources.iter().find(|source| frame.is_in(&file_name(Path::new(&source.name))));
         let source = sources.iter().find(|source| frame.is_in(&source.name)).or_else(by_name)?;
         Some((source.name.clone(), frame.line))
     })

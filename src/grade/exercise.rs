@@ -7,18 +7,18 @@ use parking_lot::Mutex;
 
 use super::cases::{self, CaseInfo};
 use super::evidence::{self, SUBMISSION, localise};
-use super::placement::program::Requirements;
-use super::placement::selection::Work;
+use super::placement::{Requirements, Work};
+use super::second_runs::SecondRuns;
 use super::store::fingerprints::{self, Settings};
-use super::store::record::{Evidence, Record, Status, StoredCase};
+use super::store::record::{Evidence, Grade, Record, Status, StoredCase};
 use super::trials;
 use crate::diagnostic::{Context, Result};
 use crate::exec::Grant;
 use crate::judge::{Judge, Worker};
-use crate::language::{Form, Source};
-use crate::problem::{Credit, Group};
+use crate::language::Source;
+use crate::problem::{Credit, Group, program_in};
 use crate::suite::{self, CaseResult, Entry, JudgedCase, Suite};
-use crate::toolchain::{Options, Program};
+use crate::toolchain::{Cause, Options, Program};
 use crate::verdict::Verdict;
 
 pub struct PreparedExercise<'a> {
@@ -29,7 +29,6 @@ pub struct PreparedExercise<'a> {
     pub max_score: f64,
     pub requirements: Requirements<'a>,
     pub settings: Settings<'a>,
-    pub sandbox: bool,
     pub grant: Option<Grant>,
 }
 
@@ -45,7 +44,61 @@ impl<'a> PreparedExercise<'a> {
         let perfect = points.score(&|_| Credit { passed: true, award: None });
         let settings = Settings::new(judge.problem, sandbox, &requirements.drivers);
         let max_score = perfect.most.unwrap_or(perfect.points);
-        Ok(Self { judge, suite, cases, points, max_score, requirements, settings, sandbox, grant })
+        Ok(Self { judge, suite, cases, points, max_score, requirements, settings, grant })
+    }
+
+    /// A record of `work`, with what still holds of the first of the `stored` that is about it. With a `worker`,
+    /// that must have been built by this machine's tools, if it has them.
+    pub fn kept(
+        &self,
+        work: &Work,
+        mut grade: Grade,
+        stored: &[&Record],
+        mut worker: Option<&mut Worker>,
+    ) -> Record {
+        let (files, name) = (fingerprints::work(work), work.name());
+        let sources = evidence::sources(&work.files, &self.judge.problem.languages);
+        let mut holds = |old: &Record| {
+            let language = old.grade.language.as_deref();
+            old.files == files
+                && old.settings == self.settings.of(language)
+                && (worker.as_deref_mut().zip(language))
+                    .and_then(|(worker, language)| self.toolchain(worker, language))
+                    .is_none_or(|toolchain| toolchain == old.toolchain)
+        };
+        (grade.status, grade.verdict, grade.program) = (Status::Pending, Verdict::Je, Some(name.clone()));
+        let Some(&old) = stored.iter().find(|old| holds(old)) else {
+            return Record { files, sources, ..Record::new(grade) };
+        };
+        grade.language.clone_from(&old.grade.language);
+        let mut record = Record { grade, sources, others: Vec::new(), ..old.clone() };
+        old.grade.program.iter().filter(|old| **old != name).for_each(|old| record.rename_file(old, &name));
+        let mut results: HashMap<_, _> =
+            record.cases.drain(..).map(|it| ((it.name.clone(), it.digest.clone()), it)).collect();
+        let kept =
+            self.cases.iter().filter_map(|case| results.remove(&(case.name.clone(), case.digest.clone())));
+        record.cases = kept.collect();
+        if self.is_whole(&record) {
+            self.conclude(&mut record);
+        }
+        record
+    }
+
+    /// `None` if a tool of `language` is missing.
+    fn toolchain(&self, worker: &mut Worker, language: &str) -> Option<String> {
+        self.judge.toolchain_identity(worker, language).ok()?
+    }
+
+    /// Whether `record` has a result for every case, or says why it has none.
+    pub fn is_whole(&self, record: &Record) -> bool {
+        record.cases.len() == self.cases.len() || record.cases.is_empty() && record.failure.is_some()
+    }
+
+    /// Whether there is nothing more to find out by running it again.
+    pub fn is_settled(&self, record: &Record) -> bool {
+        let mut verdicts =
+            record.cases.iter().map(|case| case.verdict).chain(record.failure.iter().map(|it| it.0));
+        self.is_whole(record) && verdicts.all(Verdict::is_judged)
     }
 
     /// Builds `work`, runs it on the cases that `record` has no verdict for, and then lets `more` have the program.
@@ -61,42 +114,53 @@ impl<'a> PreparedExercise<'a> {
         let run = || {
             let scratch = self.judge.toolchain.cache().folder("submissions")?;
             let scratch = tempfile::tempdir_in(&scratch).to_path("make a folder in", &scratch)?;
-            match self.build(worker, work, &scratch.path().join(SUBMISSION), record)? {
-                Some(program) => {
-                    let results = self.judge_due_cases(worker, &program, record, tries_raw);
-                    record.tried_raw |= tries_raw;
-                    record.suspects.take_if(|_| !results.is_empty());
-                    self.fill_in(record, results, "interrupted");
-                    more(worker, record, &program);
+            if let Some((program, source)) =
+                self.build(worker, work, &scratch.path().join(SUBMISSION), record)?
+            {
+                let judged = record.cases.iter().filter(|case| case.verdict.is_judged());
+                let judged: HashSet<&str> = judged.map(|case| case.name.as_str()).collect();
+                let is_due = |index: usize| !judged.contains(self.cases[index].name.as_str());
+                let mut results = self.judge_cases(worker, &program, &is_due, tries_raw);
+                let again = |worker: &mut Worker, program: &Program, name: &str| {
+                    self.judge_cases(worker, program, &|index| self.cases[index].name == name, false).pop()
+                };
+                let options = self.options(&source);
+                SecondRuns {
+                    judge: self.judge,
+                    program: &program,
+                    source: &source,
+                    options: &options,
+                    again: &again,
                 }
-                // A compiler that has gone missing must not cost the verdicts that are already known.
-                None if !record.grade.verdict.is_judged() && !record.cases.is_empty() => {
-                    self.fill_in(record, Vec::new(), &record.grade.message.clone());
-                }
-                None => record.cases.clear(),
+                .amend(worker, &mut results);
+                record.tried_raw |= tries_raw;
+                record.suspects.take_if(|_| !results.is_empty());
+                self.fill_in(record, results, "interrupted");
+                more(worker, record, &program);
             }
             Result::<()>::Ok(())
         };
         if let Err(error) = run() {
-            // Nor must a fault of the machine.
-            if !record.cases.is_empty() {
-                self.fill_in(record, Vec::new(), &error.to_string());
-            }
-            record.grade.end(Status::Judged, Verdict::Je, error.to_string());
+            record.failure = Some((Verdict::Je, error.to_string()));
+        }
+        // A compiler that has gone missing, or a fault of the machine, must not cost the verdicts that are known.
+        match record.failure.take_if(|(verdict, _)| !verdict.is_judged() && !record.cases.is_empty()) {
+            Some((_, cause)) => self.fill_in(record, Vec::new(), &cause),
+            None if record.failure.is_some() => record.cases.clear(),
+            None => {}
         }
         record.settings = self.settings.of(record.grade.language.as_deref());
+        self.conclude(record);
     }
 
-    fn judge_due_cases(
+    fn judge_cases(
         &self,
         worker: &mut Worker,
         program: &Program,
-        record: &Record,
+        is_due: &(dyn Fn(usize) -> bool + Sync),
         tries_raw: bool,
     ) -> Vec<StoredCase> {
         let (judge, problem) = (self.judge, self.judge.problem);
-        let judged = record.cases.iter().filter(|case| case.verdict.is_judged());
-        let judged: HashSet<&str> = judged.map(|case| case.name.as_str()).collect();
         let last_run = Mutex::new(None);
         let keep = |index: usize, judged: Result<JudgedCase<'a>>| {
             let mut result = CaseResult::of(problem, self.suite.cases[index], &judged);
@@ -111,7 +175,6 @@ impl<'a> PreparedExercise<'a> {
             *last_run.lock() = judged.ok().filter(|_| tries_raw);
             stored
         };
-        let is_due = |index: usize| !judged.contains(self.cases[index].name.as_str());
         let is_tried = |index: usize| tries_raw && self.cases[index].was_cleaned;
         let entry = Entry::plain(program, &problem.limits);
         let run = |worker: &mut Worker, is_wanted: &(dyn Fn(usize) -> bool + Sync)| {
@@ -149,43 +212,53 @@ impl<'a> PreparedExercise<'a> {
         work: &Work,
         folder: &Path,
         record: &mut Record,
-    ) -> Result<Option<Program>> {
+    ) -> Result<Option<(Program, Source)>> {
         std::fs::create_dir(folder).to_path("make", folder)?;
         work.files.write_to(folder)?;
-        let grade = &mut record.grade;
-        let source = match self.requirements.source(work, folder) {
-            Ok(source) => source,
-            Err(none) => {
-                grade.end(Status::NoProgram, Verdict::Ce, none.message);
-                record.is_ambiguous = none.is_ambiguous;
-                return Ok(None);
-            }
-        };
-        grade.language = Some(source.language().to_owned());
-        grade.program = Some(match &source.form {
-            Form::Code { entry, .. } => entry.strip_prefix(folder).unwrap_or(entry).display().to_string(),
-            Form::Cargo => "Cargo.toml".into(),
-            Form::Make | Form::Executable => "Makefile".into(),
-        });
-        let options =
-            Options { throwaway: true, warnings: true, grant: self.grant_for(&source), ..Options::default() };
-        let built = self.judge.build_with(worker, &source, &options)?;
+        let source =
+            program_in(folder, work.entry.as_deref(), "the submission", &self.judge.problem.languages)?;
+        record.grade.language = Some(source.language().to_owned());
+        if let Some(toolchain) = self.toolchain(worker, source.language()) {
+            record.toolchain = toolchain;
+        }
+        let built = self.judge.build_with(worker, &source, &self.options(&source))?;
         let log =
             localise(built.as_ref().map_or_else(|unbuilt| unbuilt.log.as_str(), Program::warnings), folder);
         record.remarks = evidence::line_remarks(&log, &record.sources, &source);
         match built {
             Ok(program) => {
-                grade.end(Status::Judged, Verdict::Ac, String::new());
+                record.failure = None;
                 record.build_log.clear();
                 record.would_change = trials::of_program(&program);
-                Ok(Some(program))
+                Ok(Some((program, source)))
             }
             Err(unbuilt) => {
-                grade.end(Status::Judged, unbuilt.verdict, localise(&unbuilt.message, folder));
+                let message = localise(&unbuilt.message, folder);
+                record.failure = Some(match (unbuilt.verdict, &unbuilt.cause) {
+                    (Verdict::Ce, Cause::Stopped) => {
+                        (Verdict::Je, format!("{message}; build it by hand to see why"))
+                    }
+                    (Verdict::Ce, Cause::UnknownDialect) => {
+                        (Verdict::Je, format!("{message}; use a newer compiler, or correct its `flags`"))
+                    }
+                    (verdict, _) => (verdict, message),
+                });
                 record.build_log = cases::sample(&log.as_str().into())?;
                 record.would_change = trials::of_failure(&unbuilt);
                 Ok(None)
             }
+        }
+    }
+
+    fn options(&self, source: &Source) -> Options {
+        let grant = self.grant_for(source);
+        Options {
+            throwaway: true,
+            warnings: true,
+            fixes_seeds: true,
+            zeroes: true,
+            grant,
+            ..Options::default()
         }
     }
 
@@ -202,10 +275,11 @@ impl<'a> PreparedExercise<'a> {
     }
 
     /// The verdict is that of the first failing case, but one that was not judged leaves no score.
-    pub fn conclude(&self, Record { grade, cases, .. }: &mut Record) {
+    fn conclude(&self, Record { grade, cases, failure, .. }: &mut Record) {
         let problem = self.judge.problem;
-        (grade.passed, grade.failed_case) = (0, None);
-        if cases.is_empty() {
+        (grade.status, grade.passed, grade.failed_case) = (Status::Judged, 0, None);
+        if let Some((verdict, message)) = failure {
+            (grade.verdict, grade.message) = (*verdict, message.clone());
             grade.score = grade.verdict.blames_program().then_some(0.0);
             return;
         }

@@ -1,17 +1,14 @@
 //! One exercise for the whole class: what of each stored result still holds, and having the rest judged.
 
-use std::collections::HashMap;
-
-use super::evidence;
+use super::decision::{self, Decision, Outcome, Rank};
 use super::exercise::PreparedExercise;
-use super::placement::code::listed;
-use super::placement::selection::{Absence, Selector, Work};
-use super::store::fingerprints;
+use super::placement::{Candidate, Placement, Selector};
 use super::store::folder::Folder;
 use super::store::record::{Grade, Record, Status};
 use super::stress::FeedbackSearch;
 use super::submissions::{Class, Student};
 use super::suspects;
+use super::twins::Twins;
 use crate::diagnostic::Result;
 use crate::judge::Worker;
 use crate::verdict::Verdict;
@@ -29,17 +26,15 @@ pub struct Grader<'a> {
     pub selector: &'a Selector<'a>,
     pub stress: Option<FeedbackSearch<'a>>,
     pub explains: bool,
+    pub twins: Twins,
 }
 
-/// A stored result, held against what is now asked.
-pub struct Review {
+/// A student's work, and the stored result.
+struct Review {
     stored: Option<Record>,
-    /// The parts of it that still hold.
-    pub record: Record,
-    /// The work, if anything needs judging.
-    pub due: Option<Work>,
-    /// Nothing has changed since it was stored, though it may have no score and so be due again.
-    is_current: bool,
+    placement: Placement,
+    /// Their grade, if there is no program to judge; and else a blank one.
+    grade: Grade,
 }
 
 impl Grader<'_> {
@@ -61,119 +56,158 @@ impl Grader<'_> {
             passed: 0,
             failed_case: None,
             notes,
+            is_guess: false,
         }
     }
 
-    pub fn is_due(&self, index: usize) -> Result<bool> {
-        Ok(self.review(index)?.due.is_some())
+    pub fn is_due(&self, worker: &mut Worker, index: usize) -> Result<bool> {
+        let review = self.review(index)?;
+        let records = self.kept(&review, review.stored.iter(), Some(worker));
+        Ok(self.next_due(&review, &records, 0).is_some())
     }
 
-    /// The student's grade as far as it can be had without running anything.
+    /// The student's grade as far as it can be had without running anything, from whichever machine judged it.
     pub fn standing(&self, index: usize) -> Result<Grade> {
-        let Review { stored, record, is_current, .. } = self.review(index)?;
-        if is_current { self.store(index, record, stored) } else { Ok(self.pending(index)) }
+        let review = self.review(index)?;
+        let records = self.kept(&review, review.stored.iter(), None);
+        let is_whole = self.wanted(&review, &records).all(|at| self.exercise.is_whole(&records[at]));
+        if is_whole { self.store(index, review, records) } else { Ok(self.pending(index)) }
     }
 
     /// Judges what is due, and gives the grade and whether anything was. `None` after a Ctrl-C.
     pub fn update(&self, worker: &mut Worker, index: usize) -> Result<Option<(Grade, bool)>> {
-        let Review { stored, mut record, due, .. } = self.review(index)?;
-        if let Some(work) = &due {
-            let tries_raw = index.is_multiple_of(self.stems.len().div_ceil(RAW_TRIALS));
-            self.exercise.run(worker, work, &mut record, tries_raw, |worker, record, program| {
-                self.stress.iter().for_each(|stress| stress.add_to(record, worker, program));
-                if self.explains {
+        let review = self.review(index)?;
+        let mut records = self.kept(&review, review.stored.iter(), Some(worker));
+        if self.next_due(&review, &records, 0).is_none() {
+            return Ok(Some((self.store(index, review, records)?, false)));
+        }
+        let first_judged = self.twins.of(&records[0].files, &self.folder, self.stems);
+        let mut first_judged = first_judged.lock();
+        if let Some(twin) = first_judged.filter(|twin| *twin != index) {
+            let theirs = self.folder.load(&self.stems[twin])?;
+            records = self.kept(&review, theirs.iter().chain(&review.stored), Some(worker));
+        }
+        let mut from = 0;
+        while let Some(at) = self.next_due(&review, &records, from) {
+            let tries_raw = at == 0 && index.is_multiple_of(self.stems.len().div_ceil(RAW_TRIALS));
+            let work = &review.placement.candidates[at].work;
+            self.exercise.run(worker, work, &mut records[at], tries_raw, |worker, record, program| {
+                self.stress.iter().filter(|_| at == 0).for_each(|it| it.add_to(record, worker, program));
+                if self.explains && at == 0 {
                     suspects::add_to(record, &self.exercise.suite, worker, program);
                 }
             });
             if self.exercise.judge.interrupt.is_set() {
                 return Ok(None);
             }
+            from = at + 1;
         }
-        Ok(Some((self.store(index, record, stored)?, due.is_some())))
+        let grade = self.store(index, review, records)?;
+        *first_judged = Some(index);
+        Ok(Some((grade, true)))
     }
 
     fn review(&self, index: usize) -> Result<Review> {
         let stored = self.folder.load(&self.stems[index])?;
         let submission = &self.class.submissions[index];
-        let mut grade = self.pending(index);
-        let nothing = || (Status::Missing, Verdict::Ce, "nothing handed in".to_owned());
-        let (status, verdict, message) = match self.class.unpack(submission) {
-            _ if submission.is_missing() => nothing(),
-            Err(error) => (Status::Judged, Verdict::Je, error.to_string()),
-            Ok(Err(reason)) => (Status::Refused, Verdict::Ce, format!("refused: {reason}")),
-            Ok(Ok(files)) => match self.selector.select(files, self.index) {
-                Err(Absence::Missing(notes)) => {
-                    grade.notes.extend(notes);
-                    nothing()
+        let (mut grade, mut placement) = (self.pending(index), Placement::default());
+        grade.end(Status::Missing, Verdict::Ce, "nothing handed in".into());
+        match self.class.unpack(submission) {
+            _ if submission.is_missing() => {}
+            Err(error) => {
+                grade.status = Status::Judged;
+                placement.leave_unjudged(format!("{error}; download it again"), true);
+            }
+            Ok(Err(reason)) => {
+                grade.status = Status::Refused;
+                placement.leave_unjudged(
+                    format!("refused: {reason}; put only its source files in its place"),
+                    true,
+                );
+            }
+            Ok(Ok(files)) => {
+                placement = self.selector.place(files, &submission.student.label, self.index);
+                grade.notes.append(&mut placement.notes);
+                grade.is_guess = placement.is_guess;
+                if placement.absence.is_some() || placement.unjudged.is_some() {
+                    grade.end(Status::NoProgram, Verdict::Ce, placement.absence.take().unwrap_or_default());
                 }
-                Err(Absence::Ambiguous(files, notes)) => {
-                    grade.notes.extend(notes);
-                    (
-                        Status::NoProgram,
-                        Verdict::Je,
-                        format!(
-                            "no file is named for it, but it may be {}",
-                            listed(files).replace("` and `", "` or `")
-                        ),
-                    )
-                }
-                Ok(mut work) => match self.exercise.requirements.apply(&mut work) {
-                    Ok(()) => return Ok(self.review_work(work, grade, stored)),
-                    Err(message) => (Status::NoProgram, Verdict::Ce, message),
-                },
-            },
-        };
-        grade.end(status, verdict, message);
-        Ok(Review { stored, record: Record::new(grade), due: None, is_current: true })
-    }
-
-    /// `grade` is blank.
-    pub fn review_work(&self, work: Work, mut grade: Grade, stored: Option<Record>) -> Review {
-        let exercise = &self.exercise;
-        grade.notes.extend(work.files.notes.iter().cloned());
-        let mut record = Record::new(grade);
-        record.files = fingerprints::work(&work);
-        record.sources = evidence::sources(&work.files, &exercise.judge.problem.languages);
-        let holds = |old: &Record| {
-            old.files == record.files && old.settings == exercise.settings.of(old.grade.language.as_deref())
-        };
-        let Some(old) = stored.clone().filter(holds) else {
-            return Review { stored, record, due: Some(work), is_current: false };
-        };
-        let Record { grade: Grade { student, notes, max_score, .. }, sources, .. } = record;
-        let mut record = Record { grade: Grade { student, notes, max_score, ..old.grade }, sources, ..old };
-        let was_run = !record.cases.is_empty();
-        let mut results: HashMap<_, _> =
-            record.cases.drain(..).map(|it| ((it.name.clone(), it.digest.clone()), it)).collect();
-        let kept = exercise
-            .cases
-            .iter()
-            .filter_map(|case| results.remove(&(case.name.clone(), case.digest.clone())));
-        record.cases = kept.collect();
-        let is_current = !was_run || record.cases.len() == exercise.cases.len();
-        let is_settled = if was_run {
-            record.cases.iter().all(|case| case.verdict.is_judged())
-        } else {
-            record.grade.verdict == Verdict::Ce
-        };
-        let lacks_search = self.stress.as_ref().is_some_and(|stress| stress.is_due(&record))
-            || self.explains && suspects::is_due(&record);
-        Review {
-            stored,
-            record,
-            due: (!is_current || !is_settled || lacks_search).then_some(work),
-            is_current,
+            }
         }
+        Ok(Review { stored, placement, grade })
     }
 
-    /// Scores `record`, and saves it unless it is what is `stored`.
-    fn store(&self, index: usize, mut record: Record, stored: Option<Record>) -> Result<Grade> {
-        self.exercise.conclude(&mut record);
+    /// For each candidate, what still holds of the first of the `stored` results that is about it.
+    /// With a `worker`, that must have been built by this machine's tools.
+    fn kept<'r>(
+        &self,
+        review: &Review,
+        stored: impl Iterator<Item = &'r Record>,
+        mut worker: Option<&mut Worker>,
+    ) -> Vec<Record> {
+        let stored: Vec<&Record> = stored.flat_map(|it| [it].into_iter().chain(&it.others)).collect();
+        let kept = |it: &Candidate| {
+            self.exercise.kept(&it.work, review.grade.clone(), &stored, worker.as_deref_mut())
+        };
+        review.placement.candidates.iter().map(kept).collect()
+    }
+
+    /// The places of the candidates whose results the decision needs.
+    fn wanted<'r>(&'r self, review: &'r Review, records: &'r [Record]) -> impl Iterator<Item = usize> + 'r {
+        let candidates = &review.placement.candidates;
+        (0..records.len()).filter(move |at| {
+            *at == 0
+                || outcome(&candidates[0], &records[0])
+                    .leaves_open(candidates[*at].rank, self.exercise.max_score)
+        })
+    }
+
+    fn next_due(&self, review: &Review, records: &[Record], from: usize) -> Option<usize> {
+        let lacks_search = |record: &Record| {
+            self.stress.as_ref().is_some_and(|stress| stress.is_due(record))
+                || self.explains && suspects::is_due(record)
+        };
+        let is_due =
+            |at: usize| !self.exercise.is_settled(&records[at]) || at == 0 && lacks_search(&records[0]);
+        self.wanted(review, records).find(|at| *at >= from && is_due(*at))
+    }
+
+    /// Decides on the `records` of the candidates, and saves the result unless it is what is stored.
+    fn store(&self, index: usize, review: Review, records: Vec<Record>) -> Result<Grade> {
+        let Review { stored, placement: Placement { candidates, unjudged, .. }, grade } = review;
+        let outcomes: Vec<Outcome> =
+            candidates.iter().zip(&records).map(|(it, record)| outcome(it, record)).collect();
+        let decision = decision::decide(&outcomes, unjudged.as_ref(), self.exercise.max_score);
+        let mut records = records.into_iter();
+        let mut record = records.next().unwrap_or_else(|| Record::new(grade));
+        record.others =
+            records.filter(|it| it.grade.status != Status::Pending).map(Record::into_verdicts).collect();
+        let has_rival = candidates.get(1).is_some_and(|it| it.rank == Rank::Likely);
+        record.is_ambiguous = has_rival && matches!(decision, Decision::Ambiguous(_));
+        let grade = &mut record.grade;
+        grade.score = None;
+        match decision {
+            Decision::Score(score) => grade.score = Some(score),
+            Decision::NotJudged(line) => grade.message = line,
+            Decision::Ambiguous(line) | Decision::Withheld(line) => {
+                grade.end(
+                    if candidates.is_empty() { grade.status } else { Status::NoProgram },
+                    Verdict::Je,
+                    line,
+                );
+                (grade.passed, grade.failed_case) = (0, None);
+            }
+        }
         // A download that cannot be read says nothing of the work, whose verdicts are kept for when it can.
-        let is_unread = record.files.is_empty() && record.grade.verdict == Verdict::Je;
+        let is_unread = candidates.is_empty() && grade.status == Status::Judged;
         if stored.is_none_or(|stored| stored != record && (!is_unread || stored.files.is_empty())) {
             self.folder.save(&self.stems[index], &record)?;
         }
         Ok(record.grade)
     }
+}
+
+fn outcome<'r>(candidate: &'r Candidate, record: &'r Record) -> Outcome<'r> {
+    let Grade { verdict, message, score, .. } = &record.grade;
+    Outcome { name: &candidate.name, rank: candidate.rank, verdict: *verdict, message, points: *score }
 }

@@ -8,7 +8,7 @@ use super::cases::CaseInfo;
 use super::options::Shard;
 use super::policy::scoring::Marks;
 use super::store::folder::Folder;
-use super::store::ledger::Ledger;
+use super::store::last_scores::LastScores;
 use super::store::record::{Grade, Record, Status};
 use super::submissions::Class;
 use super::survey::{self, Change, Survey};
@@ -35,7 +35,7 @@ pub struct Grading<'a> {
     /// How many students' programs this command had judged.
     pub judged: usize,
     pub elapsed: Duration,
-    pub(super) ledger: Ledger,
+    pub(super) last_scores: LastScores,
     pub(super) folder: Folder,
     pub(super) _lock: Option<File>,
 }
@@ -111,17 +111,17 @@ impl Grading<'_> {
 
     /// Each grade whose score differs from the last reports', with the score that they gave.
     pub fn moved(&self) -> Vec<(&Grade, Option<f64>)> {
-        self.ledger.moved(&self.grades)
+        self.last_scores.moved(&self.grades)
     }
 
     /// The score that each student had in the last reports.
     pub fn last_scores(&self) -> Vec<Option<f64>> {
-        self.ledger.last_scores(&self.grades)
+        self.last_scores.last_scores(&self.grades)
     }
 
     /// The names of the files of students who now go by another.
     pub fn outdated_stems(&self) -> impl Iterator<Item = &String> {
-        self.ledger.outdated_stems(&self.grades, &self.stems)
+        self.last_scores.outdated_stems(&self.grades, &self.stems)
     }
 
     /// Notes that the reports now give these scores.
@@ -129,6 +129,6 @@ impl Grading<'_> {
         for stem in self.outdated_stems() {
             self.exercises.iter().for_each(|exercise| exercise.folder.forget(stem));
         }
-        self.folder.remember(&self.ledger.next(&self.grades, &self.stems))
+        self.folder.remember(&self.last_scores.next(&self.grades, &self.stems))
     }
 }

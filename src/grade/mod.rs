@@ -3,6 +3,7 @@
 mod cases;
 mod copies;
 mod dates;
+mod decision;
 mod evidence;
 mod exercise;
 mod grader;
@@ -14,6 +15,7 @@ mod policy;
 mod redact;
 mod reference;
 mod schedule;
+mod second_runs;
 mod setup;
 pub mod sheet;
 mod slurm;
@@ -24,6 +26,7 @@ pub mod submissions;
 mod survey;
 mod suspects;
 mod trials;
+mod twins;
 mod warnings;
 
 use std::time::Instant;
@@ -48,8 +51,8 @@ use self::submissions::{Class, Submission};
 use self::survey::Survey;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::event::Event;
-use crate::pool;
 use crate::problem::Protocol;
+use crate::{pool, sys};
 
 const NEEDS_EXERCISES: &str = "most submissions hold several programs, and the config names no exercises";
 
@@ -60,6 +63,8 @@ pub fn grade<'a>(setup: &Setup<'a>, class: &'a Class) -> Result<Grading<'a>> {
     let times = Times::all(class, policy)?;
     let stems = folder::stems(class.submissions.iter().map(|submission| submission.student.label.as_str()));
     let (folder, selector) = (Folder::open(&options.out)?, setup.selector(class));
+    // Before any launcher starts, since programs take it from theirs.
+    sys::addresses::fix();
     let workers = &mut judges[0].workers(options.jobs);
     let graders = setup.graders(workers, class, &stems, &selector, &folder)?;
     let total = policy.points.or(class.gradebook.maximum);
@@ -114,7 +119,7 @@ pub fn grade<'a>(setup: &Setup<'a>, class: &'a Class) -> Result<Grading<'a>> {
         shard,
         judged,
         elapsed: started.elapsed(),
-        ledger: folder.ledger()?,
+        last_scores: folder.last_scores()?,
         folder,
         _lock: lock,
     };

@@ -141,7 +141,9 @@ impl Feedback {
             (verdict, Detail::of(exercise, verdict, message, [&input, &answer], evidence))
         });
         let summary = match grade.score {
-            None if matches!(grade.status, Status::Pending | Status::NoProgram) => grade.message.clone(),
+            None if matches!(grade.status, Status::Pending | Status::NoProgram | Status::Refused) => {
+                grade.message.clone()
+            }
             None => OUR_FAULT.into(),
             Some(_) if cases.is_empty() => grade.message.clone(),
             Some(_) => format!("passed {} of {}", grade.passed, crate::units::count(cases.len(), "case")),

@@ -2,17 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use super::grader::{Grader, Review};
-use super::placement::code::stem_of;
-use super::placement::selection::Work;
+use super::grader::Grader;
+use super::placement::Work;
 use super::store::fingerprints::files_under;
 use super::store::record::Record;
-use super::submissions::{Files, Student};
+use super::submissions::Student;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::Event;
 use crate::judge::Worker;
 use crate::language::{Form, Source};
-use crate::problem::{Exercise, Problem};
+use crate::problem::submission::{Files, unpack};
+use crate::problem::{Exercise, Problem, stem};
 use crate::verdict::Verdict;
 
 /// An error if the reference does not get full marks. A pass is kept, if it `is_kept`, until something changes.
@@ -28,21 +28,22 @@ pub fn check(grader: &Grader, table: Option<&Exercise>, worker: &mut Worker, is_
             "mend the reference, that case or the config; if it is not meant to, set `check-reference = false` under [grading]",
         )
     };
-    let mut work = work_of(source, judge.problem)?;
-    table.into_iter().for_each(|table| work.rename_entry(table, judge.problem));
     // A reference that only makes answers may be in any language.
-    if !exercise.requirements.drivers.is_empty() || exercise.requirements.allows(source.language()) {
-        exercise.requirements.apply(&mut work).map_err(|why| refuse(&why))?;
+    let requirements = &exercise.requirements;
+    if !requirements.drivers.is_empty() && !requirements.allows(source.language()) {
+        return Err(refuse(&requirements.wrong_language([&source.name])));
     }
+    let work = work_of(source, judge.problem)?;
     let (folder, name) = (grader.folder.of_references(), table.map_or("reference", |table| &table.name));
     let blank = grader.blank(Student { label: name.into(), ..Student::default() }, Vec::new());
-    let Review { mut record, due, .. } = grader.review_work(work, blank, folder.load(name)?);
-    if let Some(work) = &due {
+    let stored = folder.load(name)?;
+    let mut record = exercise.kept(&work, blank, &Vec::from_iter(&stored), Some(worker));
+    let is_due = !exercise.is_settled(&record);
+    if is_due {
         (judge.events)(Event::Progress { label: "checking the reference", done: 0, total: None });
-        exercise.run(worker, work, &mut record, false, |_, _, _| {});
+        exercise.run(worker, &work, &mut record, false, |_, _, _| {});
         judge.interrupt.check()?;
     }
-    exercise.conclude(&mut record);
     let Record { grade, cases, .. } = &record;
     let Some(score) = grade.score else {
         // What leaves it without a score does the same to the students.
@@ -56,7 +57,7 @@ pub fn check(grader: &Grader, table: Option<&Exercise>, worker: &mut Worker, is_
     };
     let is_only_slow =
         !cases.is_empty() && cases.iter().all(|it| matches!(it.verdict, Verdict::Ac | Verdict::Tle));
-    if stem_of(&source.path).eq_ignore_ascii_case("brute") && is_only_slow {
+    if stem(&source.path).eq_ignore_ascii_case("brute") && is_only_slow {
         // A brute force is not meant to keep the time limit.
     } else if grade.verdict != Verdict::Ac {
         let case = grade.failed_case.as_ref().map(|case| format!(" on {case}")).unwrap_or_default();
@@ -64,12 +65,22 @@ pub fn check(grader: &Grader, table: Option<&Exercise>, worker: &mut Worker, is_
     } else if score < exercise.max_score - 1e-9 {
         return Err(refuse(&format!("it scores {score} of {}", exercise.max_score)));
     }
-    if is_kept && due.is_some() { folder.create().and_then(|()| folder.save(name, &record)) } else { Ok(()) }
+    if is_kept && is_due { folder.create().and_then(|()| folder.save(name, &record)) } else { Ok(()) }
 }
 
 /// `source` as a student would hand it in.
 fn work_of(source: &Source, problem: &Problem) -> Result<Work> {
-    let own = problem.languages.files_of(source, &problem.root);
+    if source.is_packed() {
+        let files = unpack::open(&source.path, &problem.languages)?;
+        let entry = if let Form::Code { entry, .. } = &source.form {
+            entry.strip_prefix(&source.path).ok()
+        } else {
+            None
+        };
+        return Ok(Work { files, entry: entry.map(Path::to_owned), is_anonymous: false });
+    }
+    let mut own = problem.languages.files_of(source, &problem.root);
+    own.extend(problem.data_of([source]).into_values());
     let paths: Vec<PathBuf> = own.iter().flat_map(|path| files_under(path)).collect();
     let holds_all = |folder: &&Path| folder.is_dir() && paths.iter().all(|path| path.starts_with(folder));
     let home = source.path.ancestors().find(holds_all).unwrap_or(Path::new("/"));
@@ -82,5 +93,5 @@ fn work_of(source: &Source, problem: &Problem) -> Result<Work> {
         Form::Code { entry, .. } => Some(inside(entry)),
         _ => None,
     };
-    Ok(Work { files, entry })
+    Ok(Work { files, entry, is_anonymous: false })
 }

@@ -49,12 +49,16 @@ pub fn here(
 pub fn on_slurm(graders: &[Grader], workers: &mut [Worker], slurm: &Slurm) -> Result<usize> {
     let (judge, folder) = (graders[0].exercise.judge, &graders[graders.len() - 1].folder);
     let (events, interrupt) = (judge.events, &judge.interrupt);
-    let mut tally = |is_due: &(dyn Fn(&Grader, usize) -> Result<bool> + Sync)| {
-        let any = |index| graders.iter().try_fold(false, |any, grader| Ok(any || is_due(grader, index)?));
-        let answers = pool::map(workers, 0..graders[0].stems.len(), |_, index| any(index).map(usize::from));
+    let mut tally = |is_due: &(dyn Fn(&mut Worker, &Grader, usize) -> Result<bool> + Sync)| {
+        let answers = pool::map(workers, 0..graders[0].stems.len(), |worker, index| {
+            graders
+                .iter()
+                .try_fold(false, |any, grader| Ok(any || is_due(worker, grader, index)?))
+                .map(usize::from)
+        });
         answers.into_iter().sum::<Result<usize>>()
     };
-    let total = tally(&|grader, index| grader.is_due(index))?;
+    let total = tally(&|worker, grader, index| grader.is_due(worker, index))?;
     let before = folder.stamps();
     let written = || folder.stamps().iter().filter(|(path, time)| before.get(*path) != Some(time)).count();
     let mut left = total;
@@ -67,7 +71,7 @@ pub fn on_slurm(graders: &[Grader], workers: &mut [Worker], slurm: &Slurm) -> Re
         job.wait(interrupt, |label| {
             events(Event::Progress { label, done: written().min(total) as u64, total: Some(total as u64) });
         })?;
-        left = tally(&|grader, index| Ok(grader.standing(index)?.status == Status::Pending))?;
+        left = tally(&|_, grader, index| Ok(grader.standing(index)?.status == Status::Pending))?;
         if interrupt.is_set() {
             events(Event::Note(format!("cancelled Slurm job {}", job.id)));
         } else {

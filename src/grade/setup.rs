@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::exercise::PreparedExercise;
 use super::grader::Grader;
 use super::options::{GradeOptions, Place};
-use super::placement::selection::Selector;
+use super::placement::Selector;
 use super::policy::adjustments::{self, Adjustments};
 use super::policy::scoring::Scale;
 use super::reference;
@@ -13,6 +13,7 @@ use super::store::folder::Folder;
 use super::store::record::{Grade, Status};
 use super::stress::FeedbackSearch;
 use super::submissions::{Class, Roster};
+use super::twins::Twins;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::event::Event;
 use crate::judge::{Judge, Worker};
@@ -74,9 +75,8 @@ impl<'a> Setup<'a> {
     }
 
     pub(super) fn selector(&self, class: &Class) -> Selector<'a> {
-        let tables = &self.assignment.exercises;
-        let parts = self.judges.iter().enumerate().map(|(index, judge)| (tables.get(index), judge.problem));
-        Selector::new(parts.collect(), class.lms.traits().numbers_files)
+        let problems: Vec<_> = self.judges.iter().map(|judge| judge.problem).collect();
+        Selector::new(&self.assignment.exercises, &problems, class.lms.traits().numbers_files)
     }
 
     pub(super) fn graders<'g>(
@@ -112,6 +112,7 @@ impl<'a> Setup<'a> {
                 class,
                 selector,
                 explains: options.explain,
+                twins: Twins::default(),
                 stress: options
                     .stress
                     .and_then(|time| FeedbackSearch::prepare(judge, workers, time, is_here)),
@@ -173,9 +174,9 @@ impl<'a> Setup<'a> {
 fn refuse_lost_work(graders: &[Grader]) -> Result<()> {
     let Grader { class, folder, stems, .. } = &graders[0];
     let grades: Vec<Grade> = (0..stems.len()).map(|index| graders[0].pending(index)).collect();
-    let ledger = folder.ledger()?;
+    let last_scores = folder.last_scores()?;
     let mut lost = Vec::new();
-    for (submission, stem) in class.submissions.iter().zip(ledger.last_stems(&grades)) {
+    for (submission, stem) in class.submissions.iter().zip(last_scores.last_stems(&grades)) {
         let would_get_zero = submission.is_missing() && submission.enrolment.exemption.is_none();
         let Some(stem) = stem.filter(|_| would_get_zero) else { continue };
         for Grader { folder, .. } in graders {

@@ -3,15 +3,14 @@
 use super::grading::Grading;
 use super::lms::upload::Refusal;
 use super::policy::lateness::Lack;
-use super::store::record::Status;
+use super::store::record::{Grade, Status};
 use super::submissions::Exemption;
 use crate::diagnostic::Diagnostic;
 use crate::problem::list;
 use crate::units::count;
-use crate::verdict::Verdict;
 
 pub fn all(grading: &Grading) -> Vec<Diagnostic> {
-    let mut warnings = Vec::from_iter(grading.ledger.dropouts(&grading.grades));
+    let mut warnings = Vec::from_iter(grading.last_scores.dropouts(&grading.grades));
     let mut warn = |applies: &dyn Fn(usize) -> bool, what: &str, help: &str| {
         let students = grading.own().filter(|(index, _)| applies(*index));
         let labels: Vec<&String> = students.map(|(_, grade)| &grade.student.label).collect();
@@ -20,25 +19,20 @@ pub fn all(grading: &Grading) -> Vec<Diagnostic> {
         }
     };
     let (grades, marks) = (&grading.grades, &grading.marks);
-    let has_part = |index: usize, verdict| {
-        let mut parts = marks[index].parts.iter();
-        parts.any(|it| it.grade.status == Status::NoProgram && it.grade.verdict == verdict)
-    };
-    // A note that is about files names them in backticks.
+    let has_part =
+        |index: usize, is_so: &dyn Fn(&Grade) -> bool| marks[index].parts.iter().any(|it| is_so(&it.grade));
     warn(
-        &|index| grades[index].notes.iter().any(|note| note.contains('`')),
-        "files were left out, replaced or matched by a guess for",
-        "index.html and their feedback say which",
+        &|index| grades[index].score.is_some() && has_part(index, &|part| part.is_guess),
+        "the program was chosen by a guess for",
+        "index.html and their feedback say which file was taken",
     );
     warn(
-        &|index| has_part(index, Verdict::Ce) && grades[index].score.is_some(),
-        "files were handed in, but no one program could be chosen, so there is a 0 for",
-        "grades.csv says why; if a name settles it, give the file's under [exercises], or `entry` under [submission]",
-    );
-    warn(
-        &|index| has_part(index, Verdict::Je) && grades[index].score.is_none(),
-        "it is not clear which file is which exercise, so there is no grade for",
-        "rename their files in the download, or give that exercise a `score` with --adjust",
+        &|index| {
+            grades[index].score.is_some()
+                && has_part(index, &|part| part.status == Status::NoProgram && part.score.is_some())
+        },
+        "files were handed in, but no program for the task, so there is a 0 for",
+        "grades.csv says what was found",
     );
     let by_hand = "give each one's time as `submitted`, or a number of `days-late`, in the file for --adjust";
     let from_lms = "give the LMS's export or a `submitted` column as --roster, list the late work with --adjust, \

@@ -1,4 +1,5 @@
-//! Builds a program that a package adds files or constants to, in a folder named for its contents.
+//! Builds a program with what belongs to it. One that files or constants are added to gets a folder named for its
+//! contents.
 
 use std::fs::{self, File};
 use std::os::unix::fs::PermissionsExt;
@@ -13,15 +14,61 @@ use crate::exec::{Caps, Command};
 use crate::fingerprint::Fingerprint;
 use crate::language::Source;
 use crate::problem::Assembly;
+use crate::problem::submission::data;
 use crate::sys::files;
-use crate::toolchain::{Build, BuildFailure, Options, Program};
+use crate::toolchain::{Build, BuildFailure, Cause, Options, Program};
 use crate::verdict::Verdict;
 
 const KIND: &str = "assemblies";
 const SCRIPT_TIME: Duration = Duration::from_secs(120);
 
 impl Judge<'_> {
-    pub(super) fn build_assembled(
+    /// Builds `source` with the files that are added to it, and gives a solution its data.
+    pub(super) fn build_placed(
+        &self,
+        worker: &mut Worker,
+        source: &Source,
+        options: &Options,
+    ) -> Result<Build> {
+        let build = match self.problem.assemble(source)? {
+            Some(assembly) => self.build_assembled(worker, source, &assembly, options)?,
+            None => self.build_used(worker, source, options)?,
+        };
+        Ok(match build {
+            Ok(program) if !self.problem.has_role(source) => {
+                let mut data = self.problem.data_of([source, program.source()]);
+                data.retain(|name, _| !data::is_case_like(name));
+                Ok(if data.is_empty() { program } else { program.with_data(data) })
+            }
+            Err(unbuilt) if unbuilt.cause == Cause::Linking => Err(match self.problem.second_main(source) {
+                Some(message) => BuildFailure::new(Verdict::Ce, message),
+                None => unbuilt,
+            }),
+            build => build,
+        })
+    }
+
+    /// A file that the program turns out not to need does not keep it from being built.
+    fn build_used(&self, worker: &mut Worker, source: &Source, options: &Options) -> Result<Build> {
+        let unbuilt = match self.toolchain.build(&mut worker.launcher, source, options)? {
+            Err(it)
+                if it.verdict == Verdict::Ce
+                    && it.cause != Cause::Stopped
+                    && options.experiment.is_none() =>
+            {
+                it
+            }
+            build => return Ok(build),
+        };
+        for fewer in self.problem.without_unused(source, &unbuilt.log) {
+            if let Ok(program) = self.toolchain.build(&mut worker.launcher, &fewer, options)? {
+                return Ok(Ok(program));
+            }
+        }
+        Ok(Err(unbuilt))
+    }
+
+    fn build_assembled(
         &self,
         worker: &mut Worker,
         source: &Source,
@@ -48,7 +95,7 @@ impl Judge<'_> {
         }
         Cache::touch(&entry);
         drop(lock);
-        self.toolchain.build(&mut worker.launcher, &self.problem.assembled(source, &folder)?, options)
+        self.build_used(worker, &self.problem.assembled(source, &folder)?, options)
     }
 
     /// The folder of a program that was assembled. Its files belong in its working folder too.

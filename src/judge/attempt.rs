@@ -208,10 +208,11 @@ impl Attempt<'_> {
         command.words.extend(self.case.options.args.iter().map(Into::into));
         let copied: Vec<_> = self.assembly.into_iter().chain(self.case.options.files.as_deref()).collect();
         let has_files = !copied.is_empty() || named.input.is_some() || named.output.is_some();
-        if !has_files && !self.problem.checking.compares_files {
+        if !has_files && self.program.data().is_empty() && !self.problem.checking.compares_files {
             return Ok(command);
         }
         let folder = launcher.empty_folder(&command)?.to_owned();
+        checker_dir::copy_files(self.program.data(), &folder)?;
         copied.into_iter().try_for_each(|from| checker_dir::copy_into(from, &folder))?;
         if let Some((name, input)) = named.input.as_ref().zip(input) {
             checker_dir::put(&folder.join(name), input)?;

@@ -1,5 +1,6 @@
 //! The folders in which programs find their files and leave theirs.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::OpenOptionsExt;
@@ -47,6 +48,15 @@ pub fn copy_into(from: &Path, to: &Path) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Copies each of `files` to its name in `to`.
+pub fn copy_files(files: &BTreeMap<PathBuf, PathBuf>, to: &Path) -> Result<()> {
+    files.iter().try_for_each(|(name, from)| {
+        let copy = to.join(name);
+        fs::create_dir_all(copy.parent().unwrap_or(to)).to_path("make a folder for", &copy)?;
+        put(&copy, &Content::open(from)?)
+    })
 }
 
 /// The working folder of a checker or an interactor. It lasts for all the passes of one case.

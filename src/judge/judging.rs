@@ -108,10 +108,7 @@ impl<'a> Judge<'a> {
     /// Outside the sandbox, unless the `options` have a grant.
     fn build_as(&self, worker: &mut Worker, source: &Source, options: &Options) -> Result<Build> {
         let _shared = self.quiet.read();
-        let build = match self.problem.assemble(source)? {
-            Some(assembly) => self.build_assembled(worker, source, &assembly, options)?,
-            None => self.toolchain.build(&mut worker.launcher, source, options)?,
-        };
+        let build = self.build_placed(worker, source, options)?;
         Ok(build.map_err(|unbuilt| match unbuilt.lacks_header("testlib.h") {
             true => BuildFailure { message: NO_TESTLIB.into(), log: String::new(), ..unbuilt },
             false if hit_file_size_limit(unbuilt.log.as_bytes()) => {
@@ -165,6 +162,11 @@ impl<'a> Judge<'a> {
         form: &Form,
     ) -> Result<Result<Vec<PathBuf>, BuildFailure>> {
         self.toolchain.tools(&mut worker.launcher, language, form)
+    }
+
+    /// See `Toolchain::identity`.
+    pub fn toolchain_identity(&self, worker: &mut Worker, language: &str) -> Result<Option<String>> {
+        self.toolchain.identity(&mut worker.launcher, language)
     }
 
     /// The problem's limits, with ten times the time.

@@ -58,6 +58,8 @@ pub struct Syntax {
     pub usual_entries: &'static [&'static str],
     /// Words that show that a program writes to a file.
     pub opens_files: &'static [&'static str],
+    /// Words that show that a file is a test.
+    pub test_libraries: &'static [&'static str],
     /// The grammar by which it can be edited.
     pub grammar: Option<Dialect>,
 }
@@ -93,6 +95,8 @@ pub struct Compiler {
     pub fails_every_dialect: fn(&FirstError) -> bool,
     /// Turn on the warnings that a beginner should see. They change no code, and fail no build.
     pub advice_flags: &'static str,
+    /// Added, where it takes them, to a build that must always behave alike: they give every variable a first value.
+    pub zeroing_flags: &'static str,
     /// It cares what files are called, so it is given copies, named by this from their text and path.
     pub copy_name: Option<fn(&str, &Path) -> String>,
     /// What its messages and the runtime's call a single file, where the copy's name is not the user's.
@@ -131,6 +135,8 @@ pub struct Runtime {
     /// The user's variables that it keeps, and those that are set for it, as `NAME=template`.
     pub inherits: &'static [&'static str],
     pub environment: &'static [&'static str],
+    /// How what it draws afresh for each run is fixed.
+    pub seeds: Seeds,
     /// The variable that lists folders of modules.
     pub module_path: Option<&'static str>,
     /// Where it finds the user's own modules, from the home folder, and the variable that leads it there from the
@@ -158,6 +164,21 @@ pub struct Runtime {
     pub faults: &'static [(&'static str, Fault)],
     /// What marks a frame as one of its own library, which may have a file with the name of the user's.
     pub library: &'static [&'static str],
+}
+
+#[derive(Clone, Copy)]
+pub struct Seeds {
+    pub environment: &'static [(&'static str, &'static str)],
+    pub agent: Option<Agent>,
+}
+
+/// A class that is compiled with a program, and that the JVM runs first.
+#[derive(Clone, Copy)]
+pub struct Agent {
+    pub class: &'static str,
+    pub source: &'static str,
+    /// It takes time to load, so only a program with one of these words gets it.
+    pub needed_by: &'static [&'static str],
 }
 
 /// The builds of `--debug`, `explain` and `cases audit`. Flags are separated by spaces.
@@ -226,6 +247,7 @@ impl Traits {
             linkage: Linkage::Unknown,
             usual_entries: &[],
             opens_files: &[],
+            test_libraries: &[],
             grammar: None,
         },
         compiler: Compiler {
@@ -235,6 +257,7 @@ impl Traits {
             dialect_flag: None,
             fails_every_dialect: |_| false,
             advice_flags: "",
+            zeroing_flags: "",
             copy_name: None,
             name_in_messages: None,
             runs_among_copies: false,
@@ -256,6 +279,7 @@ impl Traits {
             prelude: None,
             inherits: &[],
             environment: &[],
+            seeds: Seeds { environment: &[], agent: None },
             module_path: None,
             user_folders: &[],
             temporary_flag: None,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::submission::{data, unpack};
 use super::supplied::Supplied;
 use super::{files, program};
 use crate::content::Content;
@@ -74,28 +75,44 @@ impl Source {
     pub fn is_scripted(&self) -> bool {
         self.form == Form::Executable && self.path.is_dir()
     }
+
+    /// Whether it is an archive, a notebook or the like, and its files' paths go on from that file's.
+    pub fn is_packed(&self) -> bool {
+        matches!(&self.form, Form::Code { entry, .. } if *entry != self.path && entry.starts_with(&self.path))
+            && self.path.is_file()
+    }
 }
 
 impl Additions {
     /// The files to build in place of `source`, or `None` if it is built where it lies.
     /// Files are included only if it `is_solution`.
-    pub(super) fn assemble(&self, source: &Source, is_solution: bool) -> Result<Option<Assembly>> {
+    pub(super) fn assemble(
+        &self,
+        source: &Source,
+        is_solution: bool,
+        languages: &Languages,
+    ) -> Result<Option<Assembly>> {
         let is_code = matches!(source.form, Form::Code { .. });
         let included = if is_code && is_solution { self.included(source.language()) } else { Vec::new() };
-        if !source.is_scripted() && (!is_code || included.is_empty() && self.constants.is_empty()) {
+        let mut changed = source.is_scripted() || source.is_packed();
+        if !changed && (!is_code || included.is_empty() && self.constants.is_empty()) {
             return Ok(None);
         }
         let home = home(source);
         let own = match &source.form {
             _ if source.path.is_dir() => files::all_files(home)?,
+            _ if source.is_packed() => Vec::new(),
             Form::Code { entry, others, .. } => others.iter().chain([entry]).cloned().collect(),
             _ => Vec::new(),
         };
         let own: Vec<_> = own.into_iter().map(|path| (files::shown(home, &path).into(), path)).collect();
         let mut assembly = Assembly::new();
-        let mut changed = source.is_scripted() || !included.is_empty();
+        if source.is_packed() {
+            assembly = unpack::open(&source.path, languages)?.contents;
+        }
+        changed |= !included.is_empty();
         let mut size = 0;
-        for (name, path) in own.iter().chain(&included) {
+        let mut read = |(name, path): &(PathBuf, PathBuf)| {
             let content = Content::open(path)?;
             size += content.len();
             if size > LARGEST.0 {
@@ -106,8 +123,18 @@ impl Additions {
             let bytes = content.head(usize::MAX).to_path("read", path)?;
             let filled = self.fill_in(bytes.clone());
             changed |= filled != bytes;
-            assembly.insert(name.clone(), filled);
+            Ok((name.clone(), filled))
+        };
+        assembly.extend(own.iter().map(&mut read).collect::<Result<Vec<_>>>()?);
+        if let Form::Code { entry, .. } = &source.form
+            && let entry = PathBuf::from(files::shown(home, entry))
+            && let Some(wanted) = self.supplied.name_for(&entry, assembly.keys().map(PathBuf::as_path))
+            && let Some(bytes) = is_solution.then(|| assembly.remove(&entry)).flatten()
+        {
+            assembly.insert(wanted, bytes);
         }
+        assembly.extend(included.iter().map(read).collect::<Result<Vec<_>>>()?);
+        data::add_spellings(&mut assembly, languages);
         Ok(changed.then_some(assembly))
     }
 
@@ -127,7 +154,9 @@ impl Additions {
         // Where the config has said how it starts, no other included file takes over.
         let included = if self.supplied.entry.is_some() { &[][..] } else { &included };
         let driver = self.supplied.driver_for(language, languages).filter(|_| is_solution);
-        let entry = folder.join(driver.unwrap_or(files::shown(home(source), entry).as_ref()));
+        let own = folder.join(files::shown(home(source), entry));
+        let renamed = || self.supplied.name_for(&own, std::iter::empty()).filter(|_| !own.exists());
+        let entry = driver.map(|driver| folder.join(driver)).or_else(renamed).unwrap_or(own.clone());
         let form = program::with_additions(folder, &entry, included, language, languages)?;
         // Headers that lie beside a single file are not copied with it.
         let is_tool = !is_solution && !source.path.is_dir();
@@ -153,7 +182,7 @@ impl Part for Additions {
 }
 
 fn home(source: &Source) -> &Path {
-    source.path.parent().filter(|_| !source.path.is_dir()).unwrap_or(&source.path)
+    source.path.parent().filter(|_| !source.path.is_dir() && !source.is_packed()).unwrap_or(&source.path)
 }
 
 #[cfg(test)]

@@ -240,7 +240,7 @@ fn groups(all: &Entry) -> Result<Vec<GroupTable>> {
                 }
                 "points" => group.points = Some(entry.number()?),
                 "scoring" => group.each = entry.choice(&[("all", false), ("each", true)])?,
-                "hidden" => group.hidden = entry.boolean()?,
+                "hidden" => group.hidden = Some(entry.boolean()?),
                 "requires" => {
                     group.requires =
                         entry.items().iter().map(|item| item.parsed(earlier)).collect::<Result<_>>()?
@@ -339,6 +339,7 @@ points = 4
 reference = "one.c"
 [submission]
 supply = ["driver.c"]
+starter = "handout"
 entry = "driver.c"
 languages = ["c"]
 [grading]

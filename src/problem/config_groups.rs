@@ -3,7 +3,7 @@
 use super::case::{Case, Worth};
 use super::description::{CaseSet, Messages};
 use super::document::Location;
-use super::files::list;
+use super::files::{list, words};
 use super::glob::{Glob, MOST_PAIRS};
 use super::group::Group;
 use crate::diagnostic::{Diagnostic, Result};
@@ -16,7 +16,7 @@ pub struct GroupTable {
     pub cases: Vec<Glob>,
     pub points: Option<f64>,
     pub each: bool,
-    pub hidden: bool,
+    pub hidden: Option<bool>,
     pub requires: Vec<String>,
     heading: Location,
 }
@@ -29,7 +29,7 @@ impl GroupTable {
             cases: Vec::new(),
             points: None,
             each: false,
-            hidden: false,
+            hidden: None,
             requires: Vec::new(),
             heading,
         }
@@ -93,6 +93,21 @@ fn members(groups: &[GroupTable], cases: &[Case]) -> Result<Vec<Vec<usize>>> {
     Ok(members)
 }
 
+/// Hides the cases under a folder such as `hidden`, `Secret` or `private_tests`.
+pub fn hide_by_folder(set: &mut CaseSet) {
+    let hides = |folder: &str| {
+        let mut words = words(folder);
+        words
+            .retain(|word| !["test", "tests", "case", "cases", "testcases", "data"].contains(&word.as_str()));
+        words.first().is_some_and(|word| ["hidden", "secret", "private"].contains(&word.as_str()))
+    };
+    for case in &mut set.cases {
+        // On macOS, many an absolute path starts with `/private`.
+        let path = if case.input.name.starts_with('/') { &case.name } else { &case.input.name };
+        case.hidden |= path.rsplit('/').skip(1).any(hides);
+    }
+}
+
 /// Hides the cases of hidden groups and, if any group has points, scores the cases by the groups.
 pub fn apply(set: &mut CaseSet, tables: &[GroupTable], messages: &mut Messages) -> Result<()> {
     if tables.is_empty() || set.cases.is_empty() {
@@ -103,15 +118,19 @@ pub fn apply(set: &mut CaseSet, tables: &[GroupTable], messages: &mut Messages) 
     let empty: Vec<&GroupTable> =
         groups().filter(|(_, indices)| indices.is_empty()).map(|(table, _)| table).collect();
     set.errors.extend(without_cases(&empty, &set.cases));
+    // Of two groups that hold a case, the one that hides it has the last word.
+    for (_, indices) in groups().filter(|(table, _)| table.hidden == Some(false)) {
+        indices.iter().for_each(|&index| set.cases[index].hidden = false);
+    }
     let mut is_loose = vec![true; set.cases.len()];
     for (table, indices) in groups() {
         for &index in indices {
             is_loose[index] = false;
-            set.cases[index].hidden |= table.hidden;
+            set.cases[index].hidden |= table.hidden == Some(true);
         }
     }
     // A hidden group with no cases has a slip in its name, and any case in no group may be one of its own.
-    let hides_loose = empty.iter().any(|table| table.hidden);
+    let hides_loose = empty.iter().any(|table| table.hidden == Some(true));
     set.cases.iter_mut().zip(&is_loose).for_each(|(case, is_loose)| case.hidden |= hides_loose && *is_loose);
     if tables.iter().all(|table| table.points.is_none()) {
         return Ok(());
@@ -133,7 +152,7 @@ pub fn apply(set: &mut CaseSet, tables: &[GroupTable], messages: &mut Messages) 
         let names = list(
             set.cases.iter().zip(is_loose).filter(|(_, is_loose)| *is_loose).map(|(case, _)| &case.name),
         );
-        let exposed = !hides_loose && tables.iter().any(|table| table.hidden);
+        let exposed = !hides_loose && tables.iter().any(|table| table.hidden == Some(true));
         let also = if exposed { " and not hidden" } else { "" };
         messages.notes.push(format!("in no group, and so worth no points{also}: {names}"));
     }

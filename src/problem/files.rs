@@ -15,6 +15,17 @@ use crate::units;
 pub const MOST_FILES: usize = 500_000;
 pub const DEEPEST: usize = 32;
 
+/// Extensions of languages that have no built-in row, so that their files are not passed over in silence.
+const FOREIGN: [&str; 43] = [
+    "adb", "awk", "bash", "cbl", "clj", "cob", "cr", "cs", "d", "dart", "dpr", "erl", "ex", "f90", "fs",
+    "groovy", "hs", "jl", "lisp", "lua", "m", "ml", "nim", "odin", "pas", "php", "pl", "pro", "py2", "r",
+    "rb", "rkt", "scala", "scm", "sh", "sml", "st", "swift", "tcl", "ts", "v", "vb", "zig",
+];
+
+pub fn is_foreign(path: &Path) -> bool {
+    FOREIGN.contains(&extension(path).to_lowercase().as_str())
+}
+
 /// Whether a file or folder of this name is left by an editor, a tool or an operating system.
 pub fn is_clutter(name: &str) -> bool {
     const NAMES: [&str; 5] = ["__MACOSX", "__pycache__", "node_modules", "Thumbs.db", "desktop.ini"];
@@ -144,6 +155,18 @@ pub fn stem_of(source: &Path) -> String {
 
 pub fn extension(path: &Path) -> &str {
     path.extension().and_then(OsStr::to_str).unwrap_or_default()
+}
+
+/// `Ex_01 (2)` is `ex`, `1` and `2`.
+pub fn words(name: &str) -> Vec<String> {
+    let letters: Vec<char> = name.to_lowercase().chars().collect();
+    let runs =
+        letters.chunk_by(|a, b| a.is_alphabetic() == b.is_alphabetic() && a.is_numeric() == b.is_numeric());
+    let word = |run: &[char]| {
+        let word: String = run.iter().collect();
+        word.parse::<u64>().map_or(word, |number| number.to_string())
+    };
+    runs.filter(|run| run[0].is_alphanumeric()).map(word).collect()
 }
 
 /// At most the first `most` bytes of a regular file; nothing if it cannot be read.

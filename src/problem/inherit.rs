@@ -45,6 +45,7 @@ impl Config {
             config = config.with(&files::shown(&home, &path), &text::read(&path, LARGEST)?)?;
         }
         config.is_exercise = true;
+        config.submission.stem = exercise.wanted_stem();
         if let Some(reference) = exercise.reference {
             config.reference = Some(Named { path: home.join(reference), mark: exercise.place.error("", "") });
         }

@@ -5,12 +5,12 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
+use super::assignment::Exercise;
 use super::case::Case;
 use super::check::{Checker, Checking, NamedFiles, Protocol};
 use super::config::{Config, Named};
 use super::config_groups;
 use super::description::{CaseSet, Description, Messages};
-use super::files;
 use super::formats::plain::{self, Member, Role, Survey};
 use super::formats::{icpc, library_checker, polygon};
 use super::limits::Limits;
@@ -19,6 +19,7 @@ use super::new_case::{Naming, Pattern};
 use super::overrides::Overrides;
 use super::root::Root;
 use super::stated;
+use super::{exercises, files};
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::diff::{Rule, Tolerance};
 use crate::language::{Languages, Source};
@@ -36,6 +37,10 @@ impl Problem {
         let (path, config, languages) =
             open(folder, overrides.user_config.as_deref(), overrides.exercise.as_ref())?;
         let root = Root::new(&path, &languages);
+        let is_assignment = overrides.exercise.is_none() && overrides.cases.is_none();
+        if is_assignment && exercises::are_apart(&path, &config.assignment.exercises) {
+            return load_exercises(root, &config.assignment.exercises, overrides);
+        }
         let mut messages = Messages::default();
         let members = if package_reader(&path).is_some() || !config.groups.is_empty() {
             vec![Member::whole(root, Survey::default(), &overrides.solutions)]
@@ -97,6 +102,45 @@ impl Problem {
     }
 }
 
+/// A problem for each of the exercises `all` that has a program, of those that are named or else of those in `top`.
+fn load_exercises(top: Root, all: &[Exercise], overrides: &Overrides) -> Result<Vec<Problem>> {
+    let shares = exercises::of_named(top, all, &overrides.solutions)?;
+    let (mut problems, mut notes) = (Vec::new(), Vec::new());
+    for (index, (exercise, share)) in all.iter().zip(shares).enumerate() {
+        if share.is_empty() && !overrides.solutions.is_empty() {
+            continue;
+        }
+        let within = (top.path.to_owned(), exercise.name.clone());
+        let (folder, config, languages) =
+            open(&top.join(&exercise.problem), overrides.user_config.as_deref(), Some(&within))?;
+        let (top, root) = (
+            Root { languages: &languages, ..top },
+            Root { path: &folder, base: top.path, languages: &languages },
+        );
+        let mut named: Vec<PathBuf> = share.iter().flatten().cloned().collect();
+        if named.is_empty() {
+            named = exercises::files_for(top, all, index, &config.submission.resolve(&folder, &languages)?);
+            named.extend(Some(folder.join("solutions")).filter(|own| !named.is_empty() && own.is_dir()));
+        }
+        let is_package = package_reader(&folder).is_some();
+        let root = if is_package { Root { base: &folder, ..root } } else { root };
+        let survey = if is_package || !config.groups.is_empty() { None } else { Survey::of(root).ok() };
+        let mut member = Member::whole(root, survey.unwrap_or_default(), &named);
+        member.name = Some(exercise.name.clone());
+        member.aliases.extend(share.contains(&None).then(|| exercise.name.clone().into()));
+        let problem = load_member(root, &member, (&folder, &config), overrides, Messages::default())?;
+        notes.extend(problem.solutions.is_empty().then(|| exercises::missing(exercise)));
+        problems.push(problem);
+    }
+    if problems.iter().any(|problem| !problem.solutions.is_empty()) {
+        problems.retain(|problem| !problem.solutions.is_empty());
+    } else {
+        problems.truncate(1);
+    }
+    problems[0].0.messages.notes.append(&mut notes);
+    Ok(problems)
+}
+
 /// `config` lies in `home`.
 fn load_member(
     root: Root,
@@ -140,6 +184,10 @@ fn load_member(
         found.texts.statement = Some(root.locate(statement)?);
     }
     found.package.additions.supplied = config.submission.resolve(home, root.languages)?;
+    exercises::skip_starters(root, &mut found, &member.named, &mut messages);
+    if !is_package {
+        config_groups::hide_by_folder(&mut found.cases);
+    }
     apply_settings(&mut found, config, overrides, &mut messages);
     stated::apply(root, &mut found, (config, overrides), is_package, &mut messages);
     if found.checking.any_answer && found.texts.statement.is_some() {

@@ -203,7 +203,7 @@ impl Problem {
 
     /// The files to build in place of `source`, or `None` if it is built where it lies.
     pub fn assemble(&self, source: &Source) -> Result<Option<Assembly>> {
-        self.package.additions.assemble(source, !self.has_role(source))
+        self.package.additions.assemble(source, !self.has_role(source), &self.languages)
     }
 
     /// `source` as the program in `folder`, which holds its assembly.

@@ -4,17 +4,11 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::cargo;
-use super::entry::Unit;
-use super::files::{self, extension, file_name, list};
+use super::entry::{EntryPoints, Unit};
+use super::files::{self, extension, file_name, is_foreign, list};
+use super::submission::unpack;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::language::{Form, Languages, Source, built_in};
-
-/// Extensions of languages that have no built-in row, so that their files are not passed over in silence.
-const FOREIGN: [&str; 43] = [
-    "adb", "awk", "bash", "cbl", "clj", "cob", "cr", "cs", "d", "dart", "dpr", "erl", "ex", "f90", "fs",
-    "groovy", "hs", "jl", "lisp", "lua", "m", "ml", "nim", "odin", "pas", "php", "pl", "pro", "py2", "r",
-    "rb", "rkt", "scala", "scm", "sh", "sml", "st", "swift", "tcl", "ts", "v", "vb", "zig",
-];
 
 /// The file by which a folder says that it is one program.
 pub(super) const FOLDER_ENTRY: &str = "__main__.py";
@@ -28,6 +22,14 @@ pub(super) fn usual_entries<'a>() -> Vec<&'a str> {
 /// An error says why it is none: an unknown language, no source, or several entry points.
 pub fn recognise(path: &Path, name: &str, languages: &Languages) -> Result<Source> {
     let form = if path.is_dir() {
+        let inside = files::all_files(path)?;
+        let mut packed = inside.iter().filter(|file| unpack::is_packed(file, languages));
+        if let (Some(only), None) = (packed.next(), packed.next())
+            && inside.iter().all(|file| languages.of_file(file).is_none())
+            && project(path).is_none()
+        {
+            return recognise(only, name, languages);
+        }
         form_of_folder(path, name, languages, &[FOLDER_ENTRY])
     } else {
         form_of_file(path, name, languages)
@@ -47,6 +49,13 @@ fn form_of_file(path: &Path, name: &str, languages: &Languages) -> Result<Form> 
         let beside = path.parent().and_then(|folder| files::children(folder).ok()).unwrap_or_default();
         return Ok(with_helpers(&unit, &beside.files, languages));
     }
+    if unpack::is_packed(path, languages) {
+        let inside = unpack::open(path, languages)?;
+        let paths: Vec<PathBuf> = inside.paths().map(|inner| path.join(inner)).collect();
+        let read = |(path, bytes): (&PathBuf, &Vec<u8>)| Unit::of(path, bytes, languages);
+        let units: Vec<Unit> = paths.iter().zip(inside.contents.values()).filter_map(read).collect();
+        return only_program(path, name, (&paths, &units), languages, &[FOLDER_ENTRY]);
+    }
     if is_executable(path) {
         return Ok(Form::Executable);
     }
@@ -64,10 +73,6 @@ pub(super) fn unknown_language(path: &Path, name: &str) -> Diagnostic {
         ),
         _ => "name a source file with its extension, as in a.cpp, or an executable".into(),
     })
-}
-
-pub(super) fn is_foreign(path: &Path) -> bool {
-    FOREIGN.contains(&extension(path))
 }
 
 /// Mode bits alone say little: on a Windows drive, every file has them all.
@@ -110,6 +115,49 @@ fn code(entry: &Unit, units: &[Unit]) -> Form {
         entry: entry.path.clone(),
         others: others.iter().map(|unit| unit.path.clone()).collect(),
     }
+}
+
+/// The program in `folder` that starts at `entry`, or else that which its Makefile or `Cargo.toml` builds.
+pub fn program_in(folder: &Path, entry: Option<&Path>, name: &str, languages: &Languages) -> Result<Source> {
+    let units = units(&files::all_files(folder)?, languages);
+    let stated = entry.and_then(|entry| units.iter().find(|unit| unit.path == folder.join(entry)));
+    match stated {
+        Some(entry) => Ok(source(folder, name, code(entry, &units))),
+        None => recognise(folder, name, languages),
+    }
+}
+
+/// What to try when `source`, a folder, does not build: the same without files that its entry point does not use.
+/// A file can be needed with nothing to show for it, so the tests and those that the compiler's `log` names go first.
+pub(super) fn without_unused(
+    source: &Source,
+    log: &str,
+    is_kept: impl Fn(&Path) -> bool,
+    languages: &Languages,
+) -> Vec<Source> {
+    let Form::Code { entry, others, language } = &source.form else { return Vec::new() };
+    if others.is_empty() || !source.path.is_dir() {
+        return Vec::new();
+    }
+    let units = units(&files::all_files(&source.path).unwrap_or_default(), languages);
+    let Some(start) = units.iter().find(|unit| unit.path == *entry) else { return Vec::new() };
+    let used = start.with_needed(&units, languages);
+    let unused: Vec<&Unit> = units
+        .iter()
+        .filter(|unit| !is_kept(&unit.path) && used.iter().all(|it| it.path != unit.path))
+        .collect();
+    let is_suspect = |unit: &Unit| unit.is_test() || log.contains(&*file_name(&unit.path));
+    let without = |all: bool| -> Vec<PathBuf> {
+        let is_out = |path: &Path| unused.iter().any(|unit| unit.path == path && (all || is_suspect(unit)));
+        others.iter().filter(|path| !is_out(path)).cloned().collect()
+    };
+    let mut choices = vec![others.clone(), without(false), without(true)];
+    choices.dedup();
+    let with = |others| Source {
+        form: Form::Code { language: language.clone(), entry: entry.clone(), others },
+        ..source.clone()
+    };
+    choices.into_iter().skip(1).map(with).collect()
 }
 
 /// The program in `folder`, which starts at `entry` unless one of the `included` files is a driver.
@@ -166,28 +214,28 @@ pub(super) fn form_of_folder(
         return Ok(form);
     }
     let paths = files::all_files(folder)?;
-    let units = units(&paths, languages);
-    let sources = || units.iter().filter(|unit| unit.language.is_some());
+    only_program(folder, name, (&paths, &units(&paths, languages)), languages, preferred)
+}
+
+/// The one program among the files under `folder`.
+fn only_program(
+    folder: &Path,
+    name: &str,
+    (paths, units): (&[PathBuf], &[Unit]),
+    languages: &Languages,
+    preferred: &[&str],
+) -> Result<Form> {
     let is_preferred = |unit: &Unit| preferred.contains(&file_name(&unit.path).as_ref());
-    let is_free = |unit: &Unit| !is_used(unit, &units, languages);
-    let tests: [&dyn Fn(&Unit) -> bool; 5] = [
-        &|unit| is_preferred(unit) && (unit.starts || unit.is_script()),
-        &|unit| unit.starts && is_free(unit),
-        &|unit| unit.starts,
-        &is_free,
-        &|_| true,
-    ];
-    let mut tiers = tests.iter().map(|test| sources().filter(|unit| test(unit)).collect::<Vec<_>>());
     let relative = |path: &Path| files::shown(folder, path);
-    match tiers.find(|entries| !entries.is_empty()).as_deref() {
-        Some([entry]) => Ok(code(entry, &units)),
-        Some(entries) => {
+    match &EntryPoints::of(units, languages, |_| false, is_preferred).likely[..] {
+        [entry] => Ok(code(entry, units)),
+        entries @ [_, ..] => {
             let what = if entries[0].starts { "several entry points:" } else { "no entry point in" };
             let names = list(entries.iter().map(|unit| relative(&unit.path)));
             Err(Diagnostic::new(format!("{name} has {what} {names}"))
                 .help("keep exactly one file that starts the program, or add a Makefile"))
         }
-        None => Err(match paths.iter().find(|path| is_foreign(path)) {
+        [] => Err(match paths.iter().find(|path| is_foreign(path)) {
             Some(path) => unknown_language(path, name),
             None if paths.is_empty() => Diagnostic::new(format!("{name} is empty")),
             None => {

@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+pub mod addresses;
 #[cfg(target_os = "linux")]
 mod bpf;
 pub mod channel;

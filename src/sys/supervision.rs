@@ -64,6 +64,12 @@ pub fn drop_privileges(uses_any_file: bool) -> io::Result<()> {
     let mut kept = CapabilitySet::DAC_READ_SEARCH;
     kept.set(CapabilitySet::DAC_OVERRIDE, uses_any_file);
     kept &= rustix::thread::capabilities(None)?.permitted;
+    // Root would ask for the rest again with each program, and for that the kernel would randomise its addresses.
+    for capability in (0..u64::BITS).map(|bit| CapabilitySet::from_bits_retain(1 << bit)) {
+        if !kept.contains(capability) {
+            let _ = rustix::thread::remove_capability_from_bounding_set(capability);
+        }
+    }
     let sets = CapabilitySets { effective: kept, permitted: kept, inheritable: CapabilitySet::empty() };
     Ok(rustix::thread::set_capabilities(None, sets)?)
 }

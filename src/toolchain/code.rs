@@ -10,7 +10,7 @@ use super::failure::{BuildFailure, Cause};
 use super::header::Headers;
 use super::log::{blame_pasting, with_own_name};
 use super::store::{Product, Stored};
-use super::{clang, fallbacks, fork_server, host, inputs, libraries};
+use super::{clang, fallbacks, fork_server, host, inputs, libraries, repeatable};
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::language::{self, Linkage, template};
@@ -53,10 +53,8 @@ pub fn compile(
 ) -> Result<Result<Product, BuildFailure>> {
     let content = Content::open(entry)?;
     if content.len() > LARGEST_SOURCE.0 {
-        return Ok(Err(BuildFailure::new(
-            Verdict::Ce,
-            format!("the source is larger than {}", LARGEST_SOURCE.exact()),
-        )));
+        let message = format!("the source is larger than {}", LARGEST_SOURCE.exact());
+        return Ok(Err(BuildFailure { cause: Cause::Stopped, ..BuildFailure::new(Verdict::Ce, message) }));
     }
     let bytes = content.head(usize::MAX).to_path("read", entry)?;
     let text =
@@ -73,6 +71,7 @@ pub fn compile(
     if matches!(traits.syntax.linkage, Linkage::Modules | Linkage::Scripts) {
         unit.files.truncate(1);
     }
+    unit.files.extend(repeatable::add_agent(context, folder, &originals)?);
     let mut product = Product {
         binary: BINARY.into(),
         copy: unit.files[0].strip_prefix(folder).ok().map(Path::to_owned),

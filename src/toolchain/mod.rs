@@ -19,13 +19,14 @@ mod program;
 mod project;
 pub mod refusals;
 mod remarks;
+mod repeatable;
 mod store;
 mod tools;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use failure::BuildFailure;
+pub use failure::{BuildFailure, Cause};
 pub use header::is_header;
 pub use host::{GAPS, largest_stack};
 pub use options::{Experiment, Options};
@@ -85,13 +86,29 @@ impl<'a> Toolchain<'a> {
             .map(|tools| tools.into_values().map(|tool| tool.path).collect()))
     }
 
+    /// A key for the tools of the language that `Source::language` calls `name`, which is the same on any machine
+    /// that has the same ones. `None` if one is missing.
+    pub fn identity(&self, launcher: &mut Launcher, name: &str) -> Result<Option<String>> {
+        let code = Form::Code { language: name.into(), entry: PathBuf::new(), others: Vec::new() };
+        let form = if self.languages.named(name).is_some() { code } else { Form::Make };
+        let source = Source { name: String::new(), path: PathBuf::new(), form, include: Vec::new() };
+        let Some(language) = self.languages.of_source(&source) else { return Ok(None) };
+        let Ok(tools) = self.tools.of(launcher, &language, &source.form)? else { return Ok(None) };
+        let releases = tools.iter().map(|(name, tool)| self.tools.release(launcher, name, tool));
+        Ok(Some(Fingerprint::of("toolchain").with("tools", releases.collect::<Result<Vec<_>>>()?).finish()))
+    }
+
     /// An `Err` is a fault of ours or of the machine, and says nothing about the source.
     pub fn build(&self, launcher: &mut Launcher, source: &Source, options: &Options) -> Result<Build> {
-        let Some(language) = self.languages.of_source(source) else {
+        let Some(mut language) = self.languages.of_source(source) else {
             let message =
                 format!("the language `{}` is not built in; add it to blockhouse.toml", source.language());
             return Ok(Err(BuildFailure::new(Verdict::Skip, message)));
         };
+        let zeroing = language.traits.compiler.zeroing_flags;
+        if options.zeroes && !language.custom && self.tools.accept(launcher, &language, zeroing)? {
+            language.flags.insert(0, zeroing.into());
+        }
         let language = self.with_flags(language, source, options.debug);
         let tools = match self.tools.of(launcher, &language, &source.form)? {
             Ok(tools) => tools,

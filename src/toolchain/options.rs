@@ -12,6 +12,10 @@ pub struct Options {
     pub warnings: bool,
     /// Remove the build when its `Program` is dropped.
     pub throwaway: bool,
+    /// Its runtime draws no seeds afresh, as far as that can be had.
+    pub fixes_seeds: bool,
+    /// Its variables start as zeros, where a built-in compiler can see to that.
+    pub zeroes: bool,
     /// Build and run in the sandbox. The source and the toolchain are added to what is granted.
     pub grant: Option<Grant>,
     pub experiment: Option<Experiment>,

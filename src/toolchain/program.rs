@@ -1,5 +1,6 @@
 //! A program that is ready to run.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,7 +8,7 @@ use std::sync::Arc;
 use super::context::BuildContext;
 use super::refusals::Failed;
 use super::store::Stored;
-use super::{environment, fork_server};
+use super::{environment, fork_server, repeatable};
 use crate::exec::{self, Command, Execution, Grant, Runner};
 use crate::language::{self, Form, Language, Source, template};
 use crate::units::Bytes;
@@ -25,6 +26,7 @@ struct Parts {
     environment: Vec<OsString>,
     entry: PathBuf,
     home: PathBuf,
+    data: BTreeMap<PathBuf, PathBuf>,
     stored: Option<Arc<Stored>>,
     grant: Option<Grant>,
     is_debug: bool,
@@ -47,7 +49,13 @@ impl Program {
         let home = original.parent().unwrap_or(original).to_owned();
         let copy = stored.as_ref().and_then(|stored| Some(stored.folder.join(stored.product.copy.as_ref()?)));
         // Programs run in a folder of their own, so a file that the config names needs its whole path.
-        let words = template::words(&context.language.run).into_iter().enumerate().map(|(index, word)| {
+        let mut words = template::words(&context.language.run);
+        let agent = stored
+            .as_ref()
+            .filter(|_| context.options.fixes_seeds)
+            .and_then(|it| repeatable::agent_flag(&it.folder));
+        words.splice(1..1, agent);
+        let words = words.into_iter().enumerate().map(|(index, word)| {
             let named =
                 || Some(context.root.join(&word)).filter(|path| !word.contains('{') && path.is_file());
             let path =
@@ -56,6 +64,15 @@ impl Program {
         });
         let grant = context.grant(stored.iter().map(|stored| stored.folder.clone()));
         let mut variables = environment::for_running();
+        // A Makefile or a script may call on any runtime.
+        for traits in language::built_in().filter(|_| context.options.fixes_seeds) {
+            traits
+                .runtime
+                .seeds
+                .environment
+                .iter()
+                .for_each(|(name, it)| environment::set(&mut variables, name, it));
+        }
         if grant.is_some() {
             for name in ["HOME", "TMPDIR"] {
                 environment::set(&mut variables, name, ".");
@@ -83,6 +100,7 @@ impl Program {
             environment: variables,
             entry: copy.unwrap_or_else(|| original.clone()),
             home,
+            data: BTreeMap::new(),
             stored: stored.map(Arc::new),
             grant,
             is_debug: context.options.debug,
@@ -96,6 +114,20 @@ impl Program {
         let mut parts = Parts::clone(&self.0);
         environment::set(&mut parts.environment, name, value);
         Self(Arc::new(parts))
+    }
+
+    /// The same build, with these files in its working folder, each under its name.
+    pub fn with_data(&self, data: BTreeMap<PathBuf, PathBuf>) -> Self {
+        Self(Arc::new(Parts { data, ..Parts::clone(&self.0) }))
+    }
+
+    pub fn data(&self) -> &BTreeMap<PathBuf, PathBuf> {
+        &self.0.data
+    }
+
+    /// Whether its variables start as zeros.
+    pub fn is_zeroed(&self) -> bool {
+        self.0.language.flags.iter().any(|flag| flag == self.0.language.traits.compiler.zeroing_flags)
     }
 
     /// The same build, set to stop at the first fault that its checks find and to say where that is.

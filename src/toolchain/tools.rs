@@ -50,6 +50,8 @@ pub type ToolSet = BTreeMap<String, Tool>;
 pub struct Tools {
     root: PathBuf,
     cache: Arc<Cache>,
+    /// What a tool printed, by the tool and its arguments.
+    answers: Mutex<HashMap<(PathBuf, String), Option<String>>>,
     found: Mutex<HashMap<String, Option<Tool>>>,
     /// By an interpreter's path, the folders that it searches.
     searched: Mutex<HashMap<PathBuf, Vec<PathBuf>>>,
@@ -62,6 +64,7 @@ impl Tools {
             cache: Arc::clone(cache),
             found: Mutex::default(),
             searched: Mutex::default(),
+            answers: Mutex::default(),
         }
     }
 
@@ -150,6 +153,40 @@ impl Tools {
             found.insert(name.to_owned(), self.locate(launcher, name)?);
         }
         Ok(found[name].clone())
+    }
+
+    /// Whether the compiler of `language` knows `flags`.
+    pub fn accept(&self, launcher: &mut Launcher, language: &Language, flags: &str) -> Result<bool> {
+        let name = language.compile.first().and_then(|it| template::words(it).into_iter().next());
+        let Some(name) = name.filter(|_| !flags.is_empty()) else { return Ok(false) };
+        let Some(tool) = self.find(launcher, &name)? else { return Ok(false) };
+        let question = format!("{flags} -fsyntax-only -x c /dev/null");
+        let ask = || self.ask(launcher, &tool.path, &question.split(' ').collect::<Vec<_>>());
+        Ok(self.once(&tool, &question, ask)?.is_some())
+    }
+
+    /// What tells `tool` from any other release of it, wherever it is installed: its bytes, and its version.
+    pub fn release(&self, launcher: &mut Launcher, name: &str, tool: &Tool) -> Result<Option<String>> {
+        self.once(tool, "", || {
+            let bytes = Content::open(&tool.path).ok().and_then(|content| content.hash().ok());
+            let version =
+                known(name).map(|_| self.ask(launcher, &tool.path, &["--version"])).transpose()?.flatten();
+            let version = version.as_deref().and_then(|printed| printed.lines().next());
+            Ok(Some(Fingerprint::of("release").with("bytes", bytes).with("version", version).finish()))
+        })
+    }
+
+    fn once(
+        &self,
+        tool: &Tool,
+        question: &str,
+        ask: impl FnOnce() -> Result<Option<String>>,
+    ) -> Result<Option<String>> {
+        let (mut answers, key) = (self.answers.lock(), (tool.path.clone(), question.to_owned()));
+        if !answers.contains_key(&key) {
+            answers.insert(key.clone(), ask()?);
+        }
+        Ok(answers[&key].clone())
     }
 
     fn locate(&self, launcher: &mut Launcher, name: &str) -> Result<Option<Tool>> {

@@ -147,3 +147,22 @@ fn a_half_finished_grading_is_finished_and_moves_no_grade() {
         ["ada.c", "bob.sh", "cy.sh", "di.sh", "ed.c"].map(|name| printed.solution(name)["score"].clone());
     assert_eq!(scores, [2.0, 2.0, 1.0, 1.0, 0.0]);
 }
+
+#[test]
+fn a_grading_of_several_exercises_opens_whole_with_its_adjustments() {
+    let folder = Folder::new();
+    folder.copy("tests/data/released/2-exercises", "");
+    let scores = |folder: &Folder| -> Vec<String> {
+        let table = folder.read("results/grades.csv");
+        table.lines().skip(1).map(|row| row.split(',').take(2).collect::<Vec<_>>().join("=")).collect()
+    };
+    let before = scores(&folder);
+    assert_eq!(before, ["ada=9", "bob=6.5", "cy=8", "di="]);
+    let printed =
+        folder.run("grade class --out results --json").exits(0).says("the last --adjust still holds");
+    assert_eq!((scores(&folder), &printed.json()["moved"]), (before, &serde_json::json!([])));
+    assert!(folder.read("results/feedback/bob.html").contains("nly the sign is wrong"));
+    folder.file("class/ada/sum.sh", "echo 4");
+    let moved = folder.run("grade class --out results --json").exits(0).json()["moved"].clone();
+    assert_eq!(moved, serde_json::json!([{"student": "ada", "before": 9.0, "after": 7.0}]));
+}

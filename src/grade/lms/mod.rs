@@ -38,6 +38,12 @@ pub fn is_handed_in(name: &str) -> bool {
     ALL.iter().any(|lms| lms.owner(name, true, &Download::default()).is_some())
 }
 
+/// The number of the upload that has this name in a download, if its LMS renames files as it numbers them.
+pub fn upload_number(name: &str) -> Option<u64> {
+    let mut numbering = ALL.iter().filter(|lms| lms.traits().numbers_files);
+    numbering.find_map(|lms| Some(lms.owner(name, true, &Download::default())?.order))
+}
+
 /// The names of all the files that are written for an LMS to import.
 pub fn upload_names() -> impl Iterator<Item = &'static str> {
     ALL.iter().filter_map(|lms| lms.traits().upload)

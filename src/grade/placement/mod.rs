@@ -1,6 +1,11 @@
 //! Which of a student's files are which exercise's program.
 
-pub mod code;
-pub mod program;
+mod candidate;
+mod claims;
 mod renaming;
-pub mod selection;
+mod requirements;
+mod selection;
+
+pub use self::candidate::{Candidate, Placement, Work};
+pub use self::requirements::Requirements;
+pub use self::selection::Selector;

@@ -3,33 +3,36 @@
 
 use std::path::{Path, PathBuf};
 
-use super::code::{CodeFile, name_of, stem_of, text_of};
-use crate::grade::submissions::{Files, without_count};
+use crate::grade::submissions::without_count;
 use crate::language::{Languages, Linkage, mentions};
+use crate::problem::submission::Files;
+use crate::problem::{file_name, stem, text_of};
 
 /// `is_wanted` says whether the assignment asks for a name, and `supplied` is the text of its own files.
+/// Says whether one upload was taken in place of another.
 pub fn restore_names(
     files: &mut Files,
     languages: &Languages,
     supplied: &str,
     is_wanted: &dyn Fn(&Path) -> bool,
-) {
+) -> bool {
     // What was inside a zip has kept its name.
     let uploads = files.paths().filter(|path| files.wrappers.is_empty() && path.iter().count() == 1);
-    let numbered = uploads.filter_map(|path| Some((path.to_owned(), without_count(&name_of(path))?.into())));
+    let numbered =
+        uploads.filter_map(|path| Some((path.to_owned(), without_count(&file_name(path))?.into())));
     let numbered: Vec<(PathBuf, PathBuf)> = numbered.collect();
     if numbered.is_empty() {
-        return;
+        return false;
     }
-    let code = CodeFile::all(files, languages);
+    let (code, mut has_replaced) = (files.units(languages), false);
     let makefiles =
-        files.contents.iter().filter(|(path, _)| name_of(path).to_lowercase().contains("makefile"));
+        files.contents.iter().filter(|(path, _)| file_name(path).to_lowercase().contains("makefile"));
     let makefiles: String = makefiles.map(|(_, bytes)| text_of(bytes)).collect();
     let starts = |path: &Path| code.iter().any(|file| file.path == path && file.starts);
     for (path, plain) in &numbered {
         let is_named = |name: &Path| {
             let others = code.iter().filter(|file| file.path != *path).map(|file| file.code.as_str());
-            is_wanted(name) || others.chain([supplied, &makefiles]).any(|text| mentions(text, &stem_of(name)))
+            is_wanted(name) || others.chain([supplied, &makefiles]).any(|text| mentions(text, &stem(name)))
         };
         if is_named(path) || numbered.iter().filter(|(_, other)| other == plain).count() > 1 {
             continue;
@@ -37,7 +40,7 @@ pub fn restore_names(
         let needs_its_name = match languages.traits_of_file(path) {
             Some(traits) => {
                 traits.syntax.linkage == Linkage::Classes
-                    || traits.syntax.usual_entries.contains(&name_of(plain).as_str())
+                    || traits.syntax.usual_entries.contains(&&*file_name(plain))
             }
             None => path.extension().is_none_or(|extension| extension == "toml"),
         };
@@ -45,16 +48,23 @@ pub fn restore_names(
             if !(starts(path) && starts(plain) || is_wanted(plain) || needs_its_name) {
                 continue;
             }
-            let (old, new) = (plain.display(), path.display());
-            files
-                .notes
-                .push(format!("`{old}` was replaced by `{new}`, which looks like a later upload of it"));
+            let number =
+                |path: &Path| files.uploads.get(files.converted.get(path).map_or(path, PathBuf::as_path));
+            let (old, new) = if number(path) < number(plain) { (path, plain) } else { (plain, path) };
+            let (earlier, later) = (old.display(), new.display());
+            files.notes.push(format!(
+                "`{earlier}` was replaced by `{later}`, which looks like a later upload of it"
+            ));
+            has_replaced = true;
+            if old == path {
+                files.contents.remove(path);
+            }
         } else if !needs_its_name && !is_named(plain) {
             continue;
         }
-        let bytes = files.contents.remove(path).unwrap_or_default();
-        files.contents.insert(plain.clone(), bytes);
+        files.rename(path, plain);
     }
+    has_replaced
 }
 
 #[cfg(test)]
@@ -76,9 +86,9 @@ mod tests {
         for (given, wanted) in table {
             let contents = given.iter().map(|(name, text)| (name.into(), text.as_bytes().into())).collect();
             let mut files = Files { contents, ..Files::default() };
-            let is_wanted = |path: &Path| ["ex-1", "ex-2"].contains(&stem_of(path).as_str());
+            let is_wanted = |path: &Path| ["ex-1", "ex-2"].contains(&&*stem(path));
             restore_names(&mut files, &Languages::built_in(), "", &is_wanted);
-            assert_eq!(files.paths().map(name_of).collect::<Vec<_>>().join(" "), wanted);
+            assert_eq!(files.paths().map(file_name).collect::<Vec<_>>().join(" "), wanted);
         }
     }
 }

@@ -1,246 +1,185 @@
-//! Which of a student's files belong to which exercise.
+//! From all that a student handed in to the programs for one exercise, and to what could not be judged.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::code::{CodeFile, listed, name_of, stem_of, text_of, with_helpers};
+use super::candidate::Placement;
+use super::claims::Sorting;
 use super::renaming::restore_names;
-use crate::grade::submissions::Files;
-use crate::problem::{Exercise, Problem};
+use super::requirements::{Requirements, Share};
+use crate::grade::decision::Rank;
+use crate::problem::submission::naming::exercise_of;
+use crate::problem::submission::{FileKind, Files, listed};
+use crate::problem::{Exercise, Problem, Unit, file_name, stem, text_of};
 
 pub struct Selector<'a> {
-    /// A lone problem with no `[exercises]` takes all files.
-    parts: Vec<(Option<&'a Exercise>, &'a Problem)>,
+    /// With none, the one problem takes all files.
+    exercises: &'a [Exercise],
+    requirements: Vec<Requirements<'a>>,
     is_from_canvas: bool,
     /// The text of all supplied code, which may name the student's files.
     supplied: String,
 }
 
-/// The files of one program.
-pub struct Work {
-    pub files: Files,
-    /// The one that the exercise is about, if that is known.
-    pub entry: Option<PathBuf>,
-}
-
-/// Why there is no work for an exercise. Each holds notes on the files that there are.
-pub enum Absence {
-    Missing(Vec<String>),
-    /// With the files that could be it.
-    Ambiguous(Vec<PathBuf>, Vec<String>),
-}
-
-#[derive(Clone, Default)]
-struct Claim {
-    paths: BTreeSet<PathBuf>,
-    is_guess: bool,
-}
-
 impl<'a> Selector<'a> {
-    pub fn new(parts: Vec<(Option<&'a Exercise>, &'a Problem)>, is_from_canvas: bool) -> Self {
-        let code = parts.iter().flat_map(|(_, problem)| {
+    pub fn new(exercises: &'a [Exercise], problems: &[&'a Problem], is_from_canvas: bool) -> Self {
+        let code = problems.iter().flat_map(|problem| {
             problem.package.additions.files().filter(|path| problem.languages.traits_of_file(path).is_some())
         });
         let supplied = code.map(|path| text_of(&std::fs::read(path).unwrap_or_default()) + "\n").collect();
-        Self { parts, is_from_canvas, supplied }
+        let requirements = problems.iter().map(|problem| Requirements::of(problem)).collect();
+        Self { exercises, requirements, is_from_canvas, supplied }
     }
 
-    /// The part of a submission's `files` that is for the exercise at `index`.
-    pub fn select(&self, mut files: Files, index: usize) -> Result<Work, Absence> {
-        let (exercise, problem) = self.parts[index];
+    /// What the `files` of the student called `label` hold for the exercise at `index`.
+    pub fn place(&self, mut files: Files, label: &str, index: usize) -> Placement {
+        let requirements = &self.requirements[index];
+        let (problem, mut placement) = (requirements.problem, Placement::default());
+        self.requirements.iter().for_each(|it| files.convert(&it.problem.languages));
         if self.is_from_canvas {
-            let is_wanted = |path: &Path| {
-                self.parts.iter().any(|(exercise, problem)| {
-                    let supplied = &problem.package.additions.supplied;
-                    exercise.is_some_and(|exercise| is_named_for(exercise, path))
-                        || supplied.entry.as_ref() == Some(&name_of(path))
-                        || supplied.files.iter().any(|(name, _)| name == path)
-                })
-            };
-            restore_names(&mut files, &problem.languages, &self.supplied, &is_wanted);
+            placement.is_guess =
+                restore_names(&mut files, &problem.languages, &self.supplied, &|path| self.is_wanted(path));
         }
-        let Some(exercise) = exercise else { return Ok(Work { files, entry: None }) };
+        placement.notes = std::mem::take(&mut files.notes);
         // Each exercise may have languages of its own.
-        let mut code = CodeFile::all(&files, &problem.languages);
-        for (_, other) in &self.parts {
-            let is_new = |path: &Path| {
-                other.languages.of_file(path).is_some() && code.iter().all(|known| known.path != path)
-            };
-            let new: Vec<PathBuf> = files.paths().filter(|path| is_new(path)).map(Path::to_owned).collect();
-            let contents =
-                new.into_iter().map(|path| (path.clone(), files.contents[&path].clone())).collect();
-            code.extend(CodeFile::all(&Files { contents, ..Files::default() }, &other.languages));
-        }
-        code.sort_by(|a, b| a.path.cmp(&b.path));
-        let (claims, spare) = self.claims(&files, &code);
-        let needed: Vec<_> =
-            claims.iter().map(|claim| with_helpers(claim.paths.clone(), &files, &code)).collect();
-        let unused: Vec<&Path> =
-            files.paths().filter(|path| needed.iter().all(|it| !it.contains(*path))).collect();
-        let mut notes = files.notes.clone();
-        notes.extend((!unused.is_empty()).then(|| format!("not part of any exercise: {}", listed(unused))));
-        let Claim { paths, is_guess } = &claims[index];
-        let Some(first) = paths.first() else {
-            return Err(if spare.is_empty() {
-                Absence::Missing(notes)
-            } else {
-                Absence::Ambiguous(spare, notes)
-            });
+        let read = |(path, bytes): (&PathBuf, &Vec<u8>)| {
+            [requirements]
+                .into_iter()
+                .chain(&self.requirements)
+                .find_map(|it| Unit::of(path, bytes, &it.problem.languages))
         };
-        if *is_guess {
-            notes.push(format!("`{}` was taken for {}", first.display(), exercise.name));
+        let units: Vec<Unit> = files.contents.iter().filter_map(read).collect();
+        let (mut share, guessed) = match self.exercises {
+            [] => (Share { files: files.clone(), ..Share::default() }, BTreeSet::new()),
+            _ => self.share(&files, &units, index, &mut placement),
+        };
+        share.spare.extend(files.converted.keys().cloned());
+        let is_live = |unit: &Unit| unit.language.is_some() && !requirements.is_untouched(unit, &units);
+        let has_program = units.iter().any(|it| is_live(it) && share.files.contents.contains_key(&it.path));
+        requirements.place(share, &mut placement);
+        self.note_unread(&files, &units, index, has_program, &mut placement);
+        let Some((first, others)) = placement.candidates.split_first_mut() else { return placement };
+        let passed_over = others.iter().filter(|it| it.rank == Rank::Possible).map(|it| Path::new(&it.name));
+        let passed_over: Vec<&Path> =
+            passed_over.filter(|it| !first.work.files.contents.contains_key(*it)).collect();
+        if !passed_over.is_empty() {
+            placement.notes.push(format!("not taken for the program: {}", listed(passed_over)));
         }
-        let mut named = paths.iter().filter(|path| {
-            let is_source = code.iter().any(|file| file.path == **path && file.language.is_some());
-            is_source && (*is_guess || is_named_for(exercise, path))
-        });
-        let entry = named.next().filter(|_| named.next().is_none()).cloned();
-        files.contents.retain(|path, _| needed[index].contains(path));
-        let mut work = Work { files: Files { contents: files.contents, notes, ..Files::default() }, entry };
-        work.rename_entry(exercise, problem);
-        work.unwrap_folders();
-        Ok(work)
+        if guessed.iter().any(|path| path.ends_with(&first.name)) {
+            placement.notes.push(format!("`{}` was taken for {}", first.name, self.exercises[index].name));
+            placement.is_guess = true;
+        }
+        if let ([unit], 1) = (&units[..], first.work.files.contents.len()) {
+            first.work.is_anonymous = stem(&unit.path) == label
+                && !unit.imports(&unit.path)
+                && first.work.entry.as_ref() == Some(&unit.path)
+                && !requirements.supplied().imports(&unit.path);
+        }
+        placement
     }
 
-    /// The files that each exercise claims, and the programs that none does but that one with no files might.
-    fn claims(&self, files: &Files, code: &[CodeFile]) -> (Vec<Claim>, Vec<PathBuf>) {
-        let exercises: Vec<&Exercise> = self.parts.iter().filter_map(|(exercise, _)| *exercise).collect();
-        let mut claims: Vec<Claim> = exercises
-            .iter()
-            .map(|exercise| Claim { paths: named_files(exercise, files, code), is_guess: false })
-            .collect();
-        let taken = with_helpers(claims.iter().flat_map(|claim| claim.paths.clone()).collect(), files, code);
-        let is_supplied = |path: &Path| {
-            let mut supplied = self.parts.iter().flat_map(|(_, it)| &it.package.additions.supplied.files);
-            supplied.any(|(name, _)| name.file_name() == path.file_name())
+    /// Whether the assignment asks for a file of this name.
+    fn is_wanted(&self, path: &Path) -> bool {
+        let mut supplied = self.requirements.iter().map(Requirements::supplied);
+        self.exercises.iter().any(|exercise| exercise.names(path))
+            || supplied.any(|it| it.entry.as_deref() == Some(&*file_name(path)) || it.replaces(path))
+    }
+
+    /// The files for the exercise at `index`, and those of them that are taken by a guess.
+    fn share(
+        &self,
+        files: &Files,
+        units: &[Unit],
+        index: usize,
+        placement: &mut Placement,
+    ) -> (Share, BTreeSet<PathBuf>) {
+        let sorting = Sorting { files, units, exercises: self.exercises, requirements: &self.requirements };
+        let claims = sorting.claims();
+        let with_used = |index: usize| {
+            let mut chosen = &claims[index].named | &claims[index].guessed;
+            chosen.extend(sorting.linked_with(&chosen, &claims));
+            sorting.with_used(&chosen)
         };
-        let mut spare: Vec<&CodeFile> = code.iter().filter(|file| file.language.is_some()).collect();
-        spare.retain(|file| !taken.contains(&file.path) && !is_supplied(&file.path));
-        let tests: [fn(&Exercise, &Path) -> bool; 2] = [holds_name, has_number];
-        for fits in tests {
-            let fitting = |file: &CodeFile| -> Vec<usize> {
-                (0..exercises.len()).filter(|index| fits(exercises[*index], &file.path)).collect()
-            };
-            for (index, claim) in claims.iter_mut().enumerate().filter(|(_, claim)| claim.paths.is_empty()) {
-                if let [file] = spare.iter().filter(|file| fitting(file) == [index]).collect::<Vec<_>>()[..] {
-                    *claim = Claim { paths: [file.path.clone()].into(), is_guess: true };
-                }
+        let used: Vec<BTreeSet<PathBuf>> = (0..claims.len()).map(with_used).collect();
+        let is_unused = |unit: &&Unit| {
+            used.iter().all(|it| !it.contains(&unit.path))
+                && self
+                    .requirements
+                    .iter()
+                    .all(|it| !it.supplied().replaces(&unit.path) && !it.is_untouched(unit, units))
+        };
+        let unused: Vec<&PathBuf> = units.iter().filter(is_unused).map(|unit| &unit.path).collect();
+        placement
+            .notes
+            .extend((!unused.is_empty()).then(|| format!("not part of any exercise: {}", listed(unused))));
+        let claim = &claims[index];
+        if !claim.unsure.is_empty() {
+            let names = listed(&claim.unsure).replace("` and `", "` or `");
+            placement.leave_unjudged(
+                format!("no file is named for it, but it may be {names}; rename the right one"),
+                true,
+            );
+        }
+        let contents = files.contents.iter().filter(|(path, _)| used[index].contains(*path));
+        let contents = contents.map(|(path, bytes)| (path.clone(), bytes.clone())).collect();
+        let exercise = &self.exercises[index];
+        let named =
+            claim.named.iter().filter(|path| exercise.wanted_stem().is_some() && exercise.names(path));
+        // A name that is near to the exercise's counts for more than none.
+        let is_spare =
+            |path: &&PathBuf| !claim.named.is_empty() || exercise_of(path, self.exercises).is_none();
+        let share = Share {
+            files: Files { contents, ..Files::default() },
+            named: named.cloned().collect(),
+            spare: claim.guessed.iter().filter(is_spare).cloned().collect(),
+        };
+        (share, claim.guessed.clone())
+    }
+
+    /// Notes each file that is no source of ours, and yet may be the work for the exercise at `index`.
+    fn note_unread(
+        &self,
+        files: &Files,
+        units: &[Unit],
+        index: usize,
+        has_program: bool,
+        placement: &mut Placement,
+    ) {
+        let requirements = &self.requirements[index];
+        let has_source =
+            units.iter().any(|it| it.language.is_some() && !requirements.is_untouched(it, units));
+        let mut documents = Vec::new();
+        for (path, bytes) in
+            files.contents.iter().filter(|(path, _)| units.iter().all(|it| it.path != **path))
+        {
+            let in_folder =
+                || self.exercises.iter().position(|it| path.ancestors().any(|above| it.names_folder(above)));
+            let owner = exercise_of(path, self.exercises).or_else(in_folder);
+            let is_given = self.requirements.iter().any(|it| it.supplied().replaces(path));
+            if is_given || owner.is_some_and(|owner| owner != index) {
+                continue;
             }
-            // What is named after an exercise that has its file is another version of that.
-            spare.retain(|file| !matches!(fitting(file)[..], [index] if !claims[index].paths.is_empty()));
+            let may_be_it = owner.is_some() || !has_source;
+            match FileKind::of(path, bytes) {
+                kind @ FileKind::Archive => placement.leave_unjudged(kind.remedy(path), true),
+                FileKind::Foreign if !requirements.wanted_languages().is_empty() => {
+                    placement.absence.get_or_insert_with(|| requirements.wrong_language([path]));
+                }
+                kind @ FileKind::Foreign => placement.leave_unjudged(kind.remedy(path), !has_program),
+                kind @ FileKind::Unknown if may_be_it && !has_program => {
+                    placement.leave_unjudged(kind.remedy(path), true);
+                }
+                _ if may_be_it => documents.push(path),
+                _ => {}
+            }
         }
-        let open: Vec<usize> = (0..claims.len()).filter(|index| claims[*index].paths.is_empty()).collect();
-        let has_driver = |index: &usize| !self.parts[*index].1.package.additions.supplied.drivers.is_empty();
-        let is_helper = |file: &CodeFile| {
-            let uses =
-                |user: &CodeFile| with_helpers([user.path.clone()].into(), files, code).contains(&file.path);
-            code.iter().any(|user| user.path != file.path && user.language.is_some() && uses(user))
-        };
-        spare.retain(|file| {
-            !open.is_empty() && (file.starts || open.iter().any(has_driver) && !is_helper(file))
-        });
-        if let ([index], [file]) = (&open[..], &spare[..]) {
-            claims[*index] = Claim { paths: [file.path.clone()].into(), is_guess: true };
-        }
-        (claims, spare.into_iter().map(|file| file.path.clone()).collect())
-    }
-}
-
-impl Work {
-    /// Supplied code asks for the student's by its right name.
-    pub fn rename_entry(&mut self, exercise: &Exercise, problem: &Problem) {
-        let Some(entry) = self.entry.clone().filter(|_| problem.package.additions.files().next().is_some())
-        else {
-            return;
-        };
-        let stem = wanted_stem(exercise).filter(|stem| *stem != stem_of(&entry));
-        let extension = entry.extension().unwrap_or_default().to_string_lossy();
-        let Some(wanted) = stem.map(|stem| entry.with_file_name(format!("{stem}.{extension}"))) else {
-            return;
-        };
-        let supplied = &problem.package.additions.supplied.files;
-        let is_supplied = supplied.iter().any(|(name, _)| name.file_name() == wanted.file_name());
-        if !is_supplied && !self.files.contents.contains_key(&wanted) {
-            let bytes = self.files.contents.remove(&entry).unwrap_or_default();
-            self.files.contents.insert(wanted.clone(), bytes);
-            self.entry = Some(wanted);
+        documents.extend(units.iter().filter(|_| !has_source).map(|unit| &unit.path));
+        if !documents.is_empty() {
+            placement
+                .absence
+                .get_or_insert_with(|| format!("there is no program, only {}", listed(documents)));
+        } else if files.contents.is_empty() {
+            placement.absence = Some("the submission is empty".into());
         }
     }
-
-    pub fn unwrap_folders(&mut self) {
-        let before = self.files.wrappers.len();
-        self.files.unwrap_folders();
-        let levels = self.files.wrappers.len() - before;
-        self.entry = self.entry.take().map(|entry| entry.iter().skip(levels).collect());
-    }
-}
-
-/// The stem that the exercise's file should have, unless its pattern leaves that open.
-fn wanted_stem(exercise: &Exercise) -> Option<String> {
-    let stem =
-        exercise.file.as_ref().map_or(exercise.name.clone(), |glob| stem_of(Path::new(glob.pattern())));
-    Some(stem).filter(|stem| !stem.contains(['*', '?', '[', '{']))
-}
-
-fn is_named_for(exercise: &Exercise, path: &Path) -> bool {
-    match &exercise.file {
-        Some(glob) => glob.matches(&path.to_string_lossy()) || glob.matches(&name_of(path)),
-        None => stem_of(path).to_lowercase() == exercise.name.to_lowercase(),
-    }
-}
-
-/// All that is in a folder or a zip with the exercise's name, or else the uppermost files that are named for it.
-fn named_files(exercise: &Exercise, files: &Files, code: &[CodeFile]) -> BTreeSet<PathBuf> {
-    let sources = || code.iter().filter(|file| file.language.is_some()).map(|file| file.path.as_path());
-    let is_its_folder = |folder: &Path| {
-        let name = name_of(folder).to_lowercase();
-        words(name.trim_end_matches(".zip")) == words(&exercise.name)
-    };
-    let named: Vec<&Path> = sources().filter(|path| is_named_for(exercise, path)).collect();
-    let is_wrapped = files.wrappers.iter().any(|folder| is_its_folder(folder)) && named.is_empty();
-    let is_inside = |path: &&Path| is_wrapped || path.ancestors().skip(1).any(is_its_folder);
-    if exercise.file.is_none() && sources().any(|path| is_inside(&path)) {
-        return files.paths().filter(is_inside).map(Path::to_owned).collect();
-    }
-    let whole = |path: &Path| files.wrappers.iter().collect::<PathBuf>().join(path);
-    let is_match = |path: &&Path| match &exercise.file {
-        Some(_) => is_named_for(exercise, path) || is_named_for(exercise, &whole(path)),
-        None => named.contains(path),
-    };
-    let Some(depth) = sources().filter(is_match).map(|path| path.iter().count()).min() else {
-        return BTreeSet::new();
-    };
-    let is_open = wanted_stem(exercise).is_none();
-    files
-        .paths()
-        .filter(is_match)
-        .filter(|it| is_open || it.iter().count() == depth)
-        .map(Path::to_owned)
-        .collect()
-}
-
-/// `Ex_01 (2)` is `ex`, `1` and `2`.
-fn words(name: &str) -> Vec<String> {
-    let letters: Vec<char> = name.to_lowercase().chars().collect();
-    let runs =
-        letters.chunk_by(|a, b| a.is_alphabetic() == b.is_alphabetic() && a.is_numeric() == b.is_numeric());
-    let word = |run: &[char]| {
-        let word: String = run.iter().collect();
-        word.parse::<u64>().map_or(word, |number| number.to_string())
-    };
-    runs.filter(|run| run[0].is_alphanumeric()).map(word).collect()
-}
-
-/// `jdoe_ex1_final.c` for `ex01`.
-fn holds_name(exercise: &Exercise, path: &Path) -> bool {
-    let (wanted, own) =
-        (words(&wanted_stem(exercise).unwrap_or(exercise.name.clone())), words(&stem_of(path)));
-    !wanted.is_empty() && own.windows(wanted.len()).any(|window| window == wanted)
-}
-
-/// `exercise1.c` for `ex01`.
-fn has_number(exercise: &Exercise, path: &Path) -> bool {
-    let numbers =
-        |name: &str| -> Vec<u64> { words(name).iter().filter_map(|word| word.parse().ok()).collect() };
-    matches!(numbers(&stem_of(path))[..], [number] if numbers(&exercise.name).last() == Some(&number))
 }

@@ -1,6 +1,6 @@
 //! Fingerprints of everything but the submission that can change a verdict.
 //!
-//! They leave out what differs between machines, such as paths and compilers, so that shards agree.
+//! They leave out paths, which differ between machines, so that shards agree. The compiler has a key of its own.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -13,9 +13,9 @@ use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::diff::{Mode, Rule};
 use crate::fingerprint::Fingerprint;
-use crate::grade::placement::selection::Work;
+use crate::grade::placement::Work;
 use crate::judge::LoadedCase;
-use crate::language::{Language, Source, template};
+use crate::language::{Language, Source};
 use crate::problem::{Checker, ExitStatus, Problem, Protocol, Scale, Worth, is_clutter};
 
 pub struct Settings<'a> {
@@ -91,11 +91,14 @@ impl<'a> Settings<'a> {
     }
 }
 
-/// Of the files that are built, and of the one that starts them where that was chosen by its name.
+/// Of the files that are built, and of the one that starts them.
 pub fn work(work: &Work) -> String {
-    let files = work.files.digest().to_hex()[..32].to_owned();
-    let with_entry = |entry| Fingerprint::of("work").with("files", &files).with("entry", entry).finish();
-    work.entry.as_ref().map_or(files.clone(), with_entry)
+    let name = |path: &PathBuf| match work.is_anonymous {
+        true => PathBuf::from(path.extension().unwrap_or_default()),
+        false => path.clone(),
+    };
+    let files: Vec<_> = work.files.contents.iter().map(|(path, it)| (name(path), blake3::hash(it))).collect();
+    Fingerprint::of("work").with("files", files).with("entry", work.entry.as_ref().map(name)).finish()
 }
 
 /// Of a case's input, its answer and whatever else is its own.
@@ -169,21 +172,13 @@ fn language(problem: &Problem, row: &Language) -> Fingerprint {
         .with("flags", &row.flags)
 }
 
-/// What the commands of `row` name in the problem folder, such as a driver or a folder of headers.
-pub fn named_by(problem: &Problem, row: &Language) -> Vec<PathBuf> {
-    let words = row.compile.iter().chain([&row.run]).flat_map(|command| template::words(command));
-    let named =
-        words.chain(row.flags.iter().cloned()).map(|word| problem.root.join(word.trim_start_matches("-I")));
-    named.filter(|path| path.starts_with(&problem.root) && *path != problem.root && path.exists()).collect()
-}
-
-/// Those, and what they include in turn.
+/// What the commands of `row` name in the problem folder, and what that includes in turn.
 pub fn files_of_language(problem: &Problem, row: &Language) -> Vec<PathBuf> {
     let with_includes = |path: PathBuf| match problem.source(&path).ok().filter(|_| path.is_file()) {
         Some(source) => problem.languages.files_of(&source, &problem.root),
         None => vec![path],
     };
-    named_by(problem, row).into_iter().flat_map(with_includes).collect()
+    problem.named_by(row).into_iter().flat_map(with_includes).collect()
 }
 
 /// Each file at or under `path`, in a fixed order.

@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::ledger::Ledger;
+use super::last_scores::LastScores;
 use super::record::Record;
 use super::reports::{Origin, Reports};
 use crate::content::Content;
@@ -20,7 +20,7 @@ use crate::units::Bytes;
 
 const MOST_RESULT: Bytes = Bytes::mib(256);
 /// Its presence also shows that the reports in the folder are ours to replace.
-const LEDGER: &str = ".scores.json";
+const LAST_SCORES: &str = ".scores.json";
 /// The last `--adjust` file.
 const ADJUSTMENTS: &str = ".adjustments.csv";
 const REPORTS: [&str; 3] = ["grades.csv", "index.html", "feedback"];
@@ -41,7 +41,7 @@ impl Folder {
             .find(|report| report.exists());
         let results = fs::read_dir(&folder.results).into_iter().flatten().flatten().map(|entry| entry.path());
         let has_results = results.take(20).any(|file| matches!(read::<Record>(&file), Ok(Some(_))));
-        if let Some(taken) = taken.filter(|_| !has_results && !path.join(LEDGER).exists()) {
+        if let Some(taken) = taken.filter(|_| !has_results && !path.join(LAST_SCORES).exists()) {
             return Err(Diagnostic::new(format!(
                 "{} was not written by `grade`, and would be replaced",
                 taken.display()
@@ -49,8 +49,8 @@ impl Folder {
             .help("give --out a new folder"));
         }
         folder.create()?;
-        if !path.join(LEDGER).exists() {
-            folder.remember(&Ledger::default())?;
+        if !path.join(LAST_SCORES).exists() {
+            folder.remember(&LastScores::default())?;
         }
         [path.to_owned(), folder.results.clone(), path.join("feedback")]
             .iter()
@@ -114,12 +114,12 @@ impl Folder {
         }
     }
 
-    pub fn ledger(&self) -> Result<Ledger> {
-        Ok(read(&self.path.join(LEDGER))?.unwrap_or_default())
+    pub fn last_scores(&self) -> Result<LastScores> {
+        Ok(read(&self.path.join(LAST_SCORES))?.unwrap_or_default())
     }
 
-    pub fn remember(&self, ledger: &Ledger) -> Result<()> {
-        write(&self.path.join(LEDGER), ledger)
+    pub fn remember(&self, last_scores: &LastScores) -> Result<()> {
+        write(&self.path.join(LAST_SCORES), last_scores)
     }
 
     /// Keeps two shards from writing the reports at once, where the file system has locks.

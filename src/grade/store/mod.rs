@@ -2,6 +2,6 @@
 
 pub mod fingerprints;
 pub mod folder;
-pub mod ledger;
+pub mod last_scores;
 pub mod record;
 pub mod reports;

@@ -49,6 +49,9 @@ pub struct Grade {
     /// The case that gave the verdict.
     pub failed_case: Option<String>,
     pub notes: Vec<String>,
+    /// The program is a file that is not named as the task asks, or one of two uploads.
+    #[serde(default)]
+    pub is_guess: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -59,6 +62,12 @@ pub struct Record {
     /// A digest of the files, and one of the limits, rules and commands that they were judged by.
     pub files: String,
     pub settings: String,
+    /// A digest of the compiler or interpreter.
+    #[serde(default)]
+    pub toolchain: String,
+    /// Why the program was not built, or not run.
+    #[serde(default)]
+    pub failure: Option<(Verdict, String)>,
     pub build_log: String,
     /// In the problem's order. Empty unless the program was built.
     pub cases: Vec<StoredCase>,
@@ -81,6 +90,9 @@ pub struct Record {
     /// There is no program because there are several.
     #[serde(default)]
     pub is_ambiguous: bool,
+    /// The verdicts of the other files that could be the program.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub others: Vec<Record>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -179,6 +191,8 @@ impl Record {
             grade,
             files: String::new(),
             settings: String::new(),
+            toolchain: String::new(),
+            failure: None,
             build_log: String::new(),
             cases: Vec::new(),
             search: None,
@@ -188,7 +202,30 @@ impl Record {
             would_change: Vec::new(),
             tried_raw: false,
             is_ambiguous: false,
+            others: Vec::new(),
         }
+    }
+
+    /// Without what only a page needs.
+    pub fn into_verdicts(self) -> Self {
+        Self { sources: Vec::new(), ..self }
+    }
+
+    /// As it would be had its only file been called `new`. No student may come by another's name through it.
+    pub fn rename_file(&mut self, old: &str, new: &str) {
+        let cases = self.cases.iter_mut().map(|case| (&mut case.message, case.evidence.as_mut()));
+        let found = self.search.iter_mut().flat_map(|search| &mut search.counterexample);
+        let runs = cases.chain(found.map(|it| (&mut it.message, Some(&mut it.evidence))));
+        let of_runs = runs.flat_map(|(message, evidence)| {
+            let shown = evidence.into_iter().flat_map(|it| it.hints.iter_mut().chain([&mut it.stderr]));
+            shown.chain([message])
+        });
+        let texts = of_runs
+            .chain(self.remarks.iter_mut().flat_map(|remark| [&mut remark.file, &mut remark.text]))
+            .chain(self.suspects.iter_mut().flatten().map(|suspect| &mut suspect.file))
+            .chain(self.failure.iter_mut().map(|(_, message)| message))
+            .chain([&mut self.build_log]);
+        texts.for_each(|text| *text = text.replace(old, new));
     }
 }
 

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
+use super::contents::{Entry, Kind};
 use super::listing::{Listing, is_readme, is_sheet};
-use super::store::{Entry, Kind};
 use super::submission::Submission;
 use crate::diagnostic::Diagnostic;
 use crate::grade::lms::system::{Download, Lms, Numbers, Owner, Version};

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::contents::{Address, Contents, Entry, Kind};
 use super::roster::Roster;
-use super::store::{Address, Entry, Kind, Store};
 use crate::diagnostic::Result;
 use crate::grade::lms::system::Download;
 use crate::grade::lms::{self, PLAIN};
@@ -22,7 +22,7 @@ pub struct Listing {
     /// The name of what holds the entries.
     pub title: String,
     pub entries: Vec<Entry>,
-    pub store: Store,
+    pub contents: Contents,
     /// Where each file is, by its path.
     files: HashMap<Vec<String>, Address>,
 }
@@ -39,9 +39,9 @@ impl Listing {
         let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let title = if whole.is_dir() { whole.file_name() } else { whole.file_stem() };
         let title = title.unwrap_or_default().to_string_lossy().into_owned();
-        let mut listing = Self::new(title, Store::open(path, skip)?);
+        let mut listing = Self::new(title, Contents::open(path, skip)?);
         if let Some(inner) =
-            listing.store.sole_archive(&listing.entries).map(|it| Self::new(String::new(), it))
+            listing.contents.sole_archive(&listing.entries).map(|it| Self::new(String::new(), it))
             && (inner.are_students(0, expected) || inner.wrapper(expected).is_some())
         {
             listing = Self { title: listing.title, ..inner };
@@ -51,23 +51,25 @@ impl Listing {
             let mut entries = listing.entries;
             entries.iter_mut().filter(|it| it.path[0] == folder).for_each(|entry| _ = entry.path.remove(0));
             entries.retain(|entry| !entry.path.is_empty());
-            listing = Self::new(folder, (listing.store, entries));
+            listing = Self::new(folder, (listing.contents, entries));
         }
         Ok(listing)
     }
 
-    fn new(title: String, (store, entries): (Store, Vec<Entry>)) -> Self {
+    fn new(title: String, (contents, entries): (Contents, Vec<Entry>)) -> Self {
         let file = |entry: &Entry| match &entry.kind {
             Kind::File { at, .. } => Some((entry.path.clone(), at.clone())),
             _ => None,
         };
-        Self { title, files: entries.iter().filter_map(file).collect(), entries, store }
+        Self { title, files: entries.iter().filter_map(file).collect(), entries, contents }
     }
 
     /// The start of the file at `path`.
     pub fn read(&self, path: &[String]) -> Option<String> {
         let mut bytes = Vec::new();
-        self.store.read(self.files.get(path)?, |file| file.take(MOST_BYTES).read_to_end(&mut bytes)).ok()?;
+        self.contents
+            .read(self.files.get(path)?, |file| file.take(MOST_BYTES).read_to_end(&mut bytes))
+            .ok()?;
         Some(text::decode(&bytes))
     }
 

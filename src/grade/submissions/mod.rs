@@ -1,25 +1,23 @@
 //! A class's submissions, as an LMS or a teacher hands them over: who handed in which files.
 
+mod contents;
 mod enrol;
 mod grouping;
 mod listing;
 mod roster;
-mod store;
 mod submission;
 #[cfg(test)]
 mod tests;
-mod unpack;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 pub use roster::Roster;
 pub use submission::Submission;
-pub use unpack::Files;
 
+use self::contents::Contents;
 use self::grouping::Grouped;
 use self::listing::{Expected, Listing};
-use self::store::Store;
 pub use super::lms::canvas::without_count;
 pub use super::lms::system::Exemption;
 use super::lms::system::{Lms, Numbers, Target};
@@ -27,6 +25,7 @@ use super::lms::upload::{Gradebook, Refusal, Title};
 use super::lms::{PLAIN, gradescope};
 pub use super::student::Student;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::problem::submission::Files;
 use crate::problem::{Assignment, Policy, natural};
 
 pub struct Class {
@@ -39,7 +38,7 @@ pub struct Class {
     /// Why there is no upload, if the LMS takes one.
     pub refusal: Option<Refusal>,
     pub warnings: Vec<Diagnostic>,
-    store: Store,
+    contents: Contents,
 }
 
 impl Class {
@@ -95,24 +94,24 @@ impl Class {
         let order = |submission: &Submission| submission.student.shown().to_lowercase();
         submissions.sort_by(|a, b| natural(&order(a), &order(b)).then(a.student.label.cmp(&b.student.label)));
         let target = gradebook.target(lms, title);
-        Ok(Self { lms, submissions, gradebook, target, refusal, warnings, store: listing.store })
+        Ok(Self { lms, submissions, gradebook, target, refusal, warnings, contents: listing.contents })
     }
 
     /// Takes everything at `path` as the work of one student, as Gradescope hands it over.
     pub fn of_one(path: &Path, policy: &Policy, skip: &[PathBuf]) -> Result<Self> {
-        let (store, entries) = Store::open(path, skip)?;
+        let (contents, entries) = Contents::open(path, skip)?;
         let label = path.file_stem().map_or("submission".into(), |stem| stem.to_string_lossy().into_owned());
         let enrolment = policy.has_times().then(|| gradescope::times(path)).transpose()?.unwrap_or_default();
         let student = Student { label, ..Student::default() };
         let submissions = vec![Submission { student, entries, enrolment, ..Submission::default() }];
         let (gradebook, target, refusal, warnings) = Default::default();
-        Ok(Self { lms: PLAIN, submissions, gradebook, target, refusal, warnings, store })
+        Ok(Self { lms: PLAIN, submissions, gradebook, target, refusal, warnings, contents })
     }
 
     /// A submission's files, unpacked in memory, or the reason to refuse it.
     /// An `Err` is a fault of the download or the machine, not of the student.
     pub fn unpack(&self, submission: &Submission) -> Result<Result<Files, String>> {
-        unpack::unpack(&self.store, &submission.entries)
+        self.contents.unpack(&submission.entries)
     }
 }
 

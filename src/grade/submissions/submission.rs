@@ -1,6 +1,6 @@
 //! What one student handed in, and what the roster says of them.
 
-use super::store::Entry;
+use super::contents::Entry;
 use crate::grade::dates::Moment;
 use crate::grade::lms::system::{Enrolment, Entrant};
 use crate::grade::student::Student;

@@ -165,7 +165,7 @@ fn an_unsafe_submission_is_refused_and_the_rest_are_kept() {
             "b: `../b.c` climbs out of its folder",
             "c: `c/c.c` is a symbolic link",
             "d: it expands to more than 100 MiB",
-            "e: its zips are nested more than 4 deep",
+            "e: its archives are nested more than 4 deep",
             "f: it holds more than 5,000 files",
             "g: `g.zip/x` is both a file and a folder",
             "h: `/tmp/h.c` climbs out of its folder",

@@ -34,6 +34,7 @@ pub const TRAITS: Traits = Traits {
         linkage: Linkage::Objects,
         usual_entries: &[],
         opens_files: &["freopen(", "fopen("],
+        test_libraries: &["gtest", "catch2", "doctest", "CUnit", "cmocka", "TEST_CASE"],
         grammar: Some(Dialect::C),
     },
     compiler: Compiler {
@@ -43,6 +44,7 @@ pub const TRAITS: Traits = Traits {
         dialect_flag: Some("-std="),
         fails_every_dialect,
         advice_flags: "-Wall -Wextra -Wno-unused-result -Wc90-c99-compat",
+        zeroing_flags: "-ftrivial-auto-var-init=zero",
         any_encoding: true,
         inherits: &[
             "LIBRARY_PATH",

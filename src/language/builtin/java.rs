@@ -8,7 +8,7 @@ use crate::language::crash::{Crash, Fault, last_starting, marked};
 use crate::language::definition::Language;
 use crate::language::first_error::FirstError;
 use crate::language::scan::{Import, Lookup, after_word, declares_main, first_word};
-use crate::language::traits::{Compiler, Linkage, Profiles, Runtime, Syntax, Tool, Traits};
+use crate::language::traits::{Agent, Compiler, Linkage, Profiles, Runtime, Seeds, Syntax, Tool, Traits};
 use crate::mutate::Dialect;
 
 pub const JVM: &str = "java -Xss{stack}m -Xms{heap}m -Xmx{heap}m -Xmn{young}m -XX:+UseSerialGC -XX:-UsePerfData \
@@ -20,6 +20,11 @@ const HOST: Host = Host {
     flags: &["--add-opens=java.base/java.io=ALL-UNNAMED", "--add-opens=java.base/java.lang=ALL-UNNAMED"],
     file_name: "BlockhouseHost.java",
     source: include_str!("BlockhouseHost.java"),
+};
+const AGENT: Agent = Agent {
+    class: "BlockhouseSeeds",
+    source: include_str!("BlockhouseSeeds.java"),
+    needed_by: &["Set.of", "Map.of", "Set.copyOf", "Map.copyOf", ">of(", "ofEntries", "toUnmodifiable"],
 };
 const TYPE_KEYWORDS: [&str; 4] = ["class", "interface", "enum", "record"];
 
@@ -51,6 +56,7 @@ pub const TRAITS: Traits = Traits {
         linkage: Linkage::Classes,
         usual_entries: &["Main.java"],
         opens_files: &["FileWriter"],
+        test_libraries: &["junit", "testng"],
         grammar: Some(Dialect::Java),
     },
     compiler: Compiler {
@@ -71,6 +77,7 @@ pub const TRAITS: Traits = Traits {
             "No line found",
             "EOF has already been reached",
         ],
+        seeds: Seeds { environment: &[], agent: Some(AGENT) },
         flush: Some("flush() on the writer"),
         crash,
         faults: &[

@@ -30,6 +30,7 @@ const TRAITS: Traits = Traits {
         imports,
         linkage: Linkage::Scripts,
         usual_entries: &["main.js"],
+        test_libraries: &["node:test", "jest", "mocha", "vitest"],
         opens_files: &["createWriteStream("],
         ..Traits::NONE.syntax
     },

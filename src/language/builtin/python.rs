@@ -6,7 +6,7 @@ use crate::exec::{ForkServer, Loading, Runner};
 use crate::language::crash::{Crash, Fault, last_starting};
 use crate::language::definition::Language;
 use crate::language::scan::{Import, Lookup, after_word, first_word, literal};
-use crate::language::traits::{Compiler, Linkage, Profiles, Runtime, Syntax, Tool, Traits};
+use crate::language::traits::{Compiler, Linkage, Profiles, Runtime, Seeds, Syntax, Tool, Traits};
 use crate::mutate::Dialect;
 
 /// The arguments that check a file's syntax without running it.
@@ -33,6 +33,7 @@ pub const TRAITS: Traits = Traits {
         imports,
         linkage: Linkage::Scripts,
         usual_entries: &["__main__.py", "main.py"],
+        test_libraries: &["unittest", "pytest"],
         grammar: Some(Dialect::Python),
         ..Traits::NONE.syntax
     },
@@ -54,6 +55,7 @@ pub const TRAITS: Traits = Traits {
         }),
         inherits: &["PYTHONPATH", "PYTHONHOME"],
         environment: &["PYTHONUTF8=1", "PYTHONDONTWRITEBYTECODE=1"],
+        seeds: Seeds { environment: &[("PYTHONHASHSEED", "0")], agent: None },
         module_path: Some("PYTHONPATH"),
         user_folders: &[(".local", "PYTHONUSERBASE")],
         demanding_modules: &[

@@ -23,8 +23,12 @@ pub fn report(grading: &Grading, written: &[(&str, &str)], view: &View) -> Strin
         let mut listed = own.clone();
         if own.len() > most {
             listed.retain(|grade| grade.status != Status::Judged || grade.score.is_none());
-            listed.sort_by_key(|grade| (grade.score.is_some(), grade.status == Status::Pending));
         }
+        listed.sort_by_key(|grade| match grade.score {
+            None if grade.status == Status::Excused => 3,
+            None => u8::from(grade.status == Status::Pending),
+            Some(_) => 2,
+        });
         parts.extend([
             shortened(table(&listed, view), most),
             shortened(moves(grading), most),
@@ -128,7 +132,7 @@ fn summary(grading: &Grading, own: &[&Grade]) -> Vec<String> {
         let ungraded = count(ungraded, "student");
         lines.push(paint(
             DOUBT,
-            format!("{ungraded} with no grade, and no zero; run this again once the cause is mended"),
+            format!("{ungraded} with no grade, and no zero; mend the cause and run this again, or give a `score` with --adjust"),
         ));
     }
     lines

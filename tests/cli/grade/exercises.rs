@@ -33,7 +33,7 @@ fn each_file_goes_to_its_exercise_or_is_reported() {
     folder.file("class/d/ex2_old.sh", RIGHT);
     hand_in(&folder, "e/", ["ex1.sh", "this.sh", "that.sh"]);
     hand_in(&folder, "f/", ["", "", "ex3/main.sh"]);
-    let printed = folder.run(&format!("{GRADE} --json")).exits(2).says("there is no grade for e");
+    let printed = folder.run(&format!("{GRADE} --json")).exits(2).says("it may be `that.sh` or `this.sh`");
     assert_eq!(grades(&folder), ["a,10,10,AC", "b,10,10,AC", "c,10,10,AC", "d,3,10,", "e,,10,", "f,6,10,"]);
     assert!(folder.read("out/grades.csv").contains("nothing handed in,0,3,0\n"));
     let second = &printed.solution("d")["exercises"][1];

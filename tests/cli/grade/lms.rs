@@ -34,12 +34,13 @@ fn a_moodle_teams_number_is_never_taken_for_a_participants() {
 fn moodle_drops_no_numbered_file_and_gives_no_zero_for_work_that_was_not_downloaded() {
     let folder = problem("");
     folder.file("class/Al Roe_1_assignsubmission_file/part-1.sh", RIGHT);
-    folder.file("class/Al Roe_1_assignsubmission_file/part-2.sh", RIGHT);
+    folder.file("class/Al Roe_1_assignsubmission_file/part-2.sh", SUBTRACTS);
     let rows = "Participant 1,Al Roe,,,,3,-\nParticipant 2,Bo,Submitted for grading,,,3,-\n";
     folder.file("roster.csv", format!("{WORKSHEET}{rows}"));
     folder.run(WITH_ROSTER).exits(2).says("no 0 for Bo");
-    assert!(folder.read("out/grades.csv").contains("part-1.sh and part-2.sh"));
-    assert_eq!(upload(&folder, "moodle.csv", [0, 2]), ["Participant 1=0"]);
+    assert!(folder.read("out/grades.csv").contains("`part-1.sh` and `part-2.sh`"));
+    folder.file("class/Al Roe_1_assignsubmission_file/part-2.sh", RIGHT).run(WITH_ROSTER).exits(2);
+    assert_eq!(upload(&folder, "moodle.csv", [0, 2]), ["Participant 1=3"]);
 }
 
 #[test]
@@ -97,8 +98,8 @@ fn canvas_uploads_get_their_names_back_and_none_is_dropped() {
     folder.file("class/al_1_11_main-2.c", main("add.h")).file(&format!("class/al_1_12_add-{uuid}.h"), add);
     folder.file("class/bo_2_13_main.c", main("lab-3.h")).file("class/bo_2_14_lab-3.h", add);
     folder.file("class/cy_3_15_hw.sh", RIGHT).file("class/cy_LATE_3_16_hw.pdf", "%PDF");
-    folder.file("class/di_4_17_part-1.sh", RIGHT).file("class/di_4_18_part-2.sh", RIGHT);
+    folder.file("class/di_4_17_part-1.sh", RIGHT).file("class/di_4_18_part-2.sh", SUBTRACTS);
     folder.file("class/ed_5_19_a.sh", SUBTRACTS).file("class/ed_5_20_a-1.sh", RIGHT);
-    folder.run(GRADE).exits(0).says("there is a 0 for di").says("by a guess for ed");
-    assert_eq!(grades(&folder), ["al,3,3,AC", "bo,3,3,AC", "cy,3,3,AC", "di,0,3,", "ed,3,3,AC"]);
+    folder.run(GRADE).exits(2).says("`part-1.sh` and `part-2.sh` could each").says("by a guess for ed");
+    assert_eq!(grades(&folder), ["al,3,3,AC", "bo,3,3,AC", "cy,3,3,AC", "di,,3,", "ed,3,3,AC"]);
 }

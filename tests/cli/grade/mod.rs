@@ -4,7 +4,9 @@ mod exercises;
 mod feedback;
 mod lms;
 mod pages;
+mod placement;
 mod policy;
+mod repeatable;
 mod resume;
 mod slurm;
 mod stored;
@@ -38,7 +40,7 @@ fn problem(config: &str) -> Folder {
 fn enrol(folder: &Folder, students: usize, first: &str) {
     for number in 1..=students {
         let program = if number % 3 == 0 { SUBTRACTS } else { RIGHT };
-        folder.file(&format!("class/s{number}.sh"), format!("{first}\n{program}"));
+        folder.file(&format!("class/s{number}.sh"), format!("{first}\n{program} # {number}"));
     }
 }
 
@@ -83,17 +85,17 @@ fn every_accident_gets_its_grade_and_everybody_a_row() {
         .file("class/twice/a.c", c(""))
         .file("class/twice/b.c", c(""))
         .file("roster.csv", "name\nabsent\nwrong\n");
-    let printed = folder.run(&format!("{GRADE} --roster roster.csv --json")).exits(0);
+    let printed = folder.run(&format!("{GRADE} --roster roster.csv --json")).exits(2);
     let wanted = [
         "absent,0,3,",
         "crash,2,3,RE",
-        "escape,0,3,",
+        "escape,,3,",
         "essay,0,3,",
         "flood,0,3,OLE",
         "hang,2,3,TLE",
         "hog,0,3,MLE",
         "project,3,3,AC",
-        "twice,0,3,",
+        "twice,3,3,AC",
         "typo,0,3,CE",
         "wrong,1,3,WA",
         "zipped,3,3,AC",
@@ -101,7 +103,7 @@ fn every_accident_gets_its_grade_and_everybody_a_row() {
     assert_eq!(grades(&folder), wanted);
     let table = folder.read("out/grades.csv");
     assert!(table.starts_with("student,score,max_score,"));
-    for reason in ["nothing handed in", "climbs out", "only essay.pdf", "several entry points"] {
+    for reason in ["nothing handed in", "climbs out", "only `essay.pdf`"] {
         assert!(table.contains(reason), "{reason} in {table}");
     }
     let wrong = printed.solution("wrong.sh");

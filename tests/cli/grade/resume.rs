@@ -91,7 +91,7 @@ fn a_folder_from_the_first_release_still_opens() {
     assert_holds(&now, &stored, "");
 }
 
-/// `now` has each field of `stored` with its value. Measurements, and the keys of settings and cases, keep only their type.
+/// `now` has each field of `stored` with its value. Measurements, and the keys of files, settings and cases, keep only their type.
 fn assert_holds(now: &Value, stored: &Value, name: &str) {
     match stored {
         Value::Object(fields) => {
@@ -102,7 +102,7 @@ fn assert_holds(now: &Value, stored: &Value, name: &str) {
             items.iter().enumerate().for_each(|(index, item)| assert_holds(&now[index], item, name));
         }
         _ if ["cpu_ms", "wall_ms", "memory_kib"].contains(&name) => assert!(now.is_number(), "{name}"),
-        _ if ["settings", "digest"].contains(&name) => assert!(now.is_string(), "{name}"),
+        _ if ["files", "settings", "digest"].contains(&name) => assert!(now.is_string(), "{name}"),
         _ => assert_eq!(now, stored, "{name}"),
     }
 }

@@ -62,7 +62,7 @@ fn validator(root: Root, path: &Path) -> Result<Source> {
 fn is_program(root: Root, path: &Path) -> bool {
     path.is_dir()
         || root.languages.of_file(path).is_some()
-        || program::is_foreign(path)
+        || files::is_foreign(path)
         || program::is_executable(path)
 }
 

@@ -94,7 +94,7 @@ fn recognise(root: Root, path: &Path, rules: &[&(Glob, SubmissionRule)]) -> Resu
             .as_ref()
             .map_or_else(program::usual_entries, |names| names.iter().map(String::as_str).collect());
         let has_foreign =
-            || files::all_files(path).is_ok_and(|all| all.iter().any(|file| program::is_foreign(file)));
+            || files::all_files(path).is_ok_and(|all| all.iter().any(|file| files::is_foreign(file)));
         match program::form_of_folder(path, &name, root.languages, &preferred) {
             Err(_) if has_foreign() => return Ok(None),
             form => form?,

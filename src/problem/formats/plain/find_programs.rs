@@ -50,7 +50,9 @@ impl<'a> ProgramFinder<'a> {
         let idle: Vec<PathBuf> =
             units.iter().filter(|unit| !unit.starts).map(|unit| unit.path.clone()).collect();
         for unit in units.iter().filter(|unit| unit.language.is_some()) {
-            if !unit.starts && (stem(&unit.path) == "__init__" || is_used(unit, &units, languages)) {
+            if unit.tests_another(&units, languages) {
+                self.skip(&unit.path, "it tests another program");
+            } else if !unit.starts && (stem(&unit.path) == "__init__" || is_used(unit, &units, languages)) {
                 self.skip(&unit.path, "it is a part of another program");
             } else if bare && !unit.starts && !unit.is_script() && idle.len() < units.len() {
                 self.skip(&unit.path, "it has no `main`");
@@ -64,7 +66,7 @@ impl<'a> ProgramFinder<'a> {
             if bare {
                 let is_runnable =
                     || !file_name(path).contains('.') && program::is_executable(path) && !is_built();
-                if program::is_foreign(path) || is_runnable() {
+                if files::is_foreign(path) || is_runnable() {
                     self.skip(path, "name it on the command line to judge it");
                 }
             } else if program::is_executable(path) {
@@ -108,7 +110,8 @@ impl<'a> ProgramFinder<'a> {
         if inner.any(|inner| states_verdict(inner) || program::project(inner).is_some()) {
             return self.collection(folder, depth);
         }
-        let units = program::units(&paths, languages);
+        let all = program::units(&paths, languages);
+        let units: Vec<Unit> = all.iter().filter(|it| !it.tests_another(&all, languages)).cloned().collect();
         let is_entry = |unit: &&Unit| match unit.is_script() {
             true => (unit.starts || unit.talks()) && !is_used(unit, &units, languages),
             false => unit.starts,

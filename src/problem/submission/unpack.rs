@@ -1,15 +1,16 @@
-//! One submission's files, with the zips among them opened, within limits on size and nesting.
+//! One submission's files, with the archives among them opened, within limits on size and nesting.
 
-use std::collections::BTreeMap;
-use std::fs;
+use std::fs::File;
 use std::io::{self, Cursor, Read};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
 
-use super::store::{Address, Entry, Kind, Store, list_archive};
+use super::archive::{self, Address, Entry, Format, Kind};
+use super::files::Files;
 use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::language::Languages;
+use crate::problem::files::file_name;
 use crate::units::{Bytes, number};
 
 const MOST_BYTES: Bytes = Bytes::mib(100);
@@ -18,56 +19,6 @@ const MOST_NESTED_ARCHIVES: usize = 4;
 const MOST_FOLDER_DEPTH: usize = 32;
 const MOST_NAME_BYTES: usize = 255;
 const MOST_PATH_BYTES: usize = 2000;
-
-/// Files by their paths, which stay inside the submission, without the folders that wrap them all.
-#[derive(Debug, Default)]
-pub struct Files {
-    pub contents: BTreeMap<PathBuf, Vec<u8>>,
-    /// The folders that wrapped them all.
-    pub wrappers: Vec<PathBuf>,
-    /// Which were left out or renamed, and why.
-    pub notes: Vec<String>,
-}
-
-impl Files {
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.contents.keys().map(PathBuf::as_path)
-    }
-
-    /// Changes when any name or byte does.
-    pub fn digest(&self) -> blake3::Hash {
-        let mut hasher = blake3::Hasher::new();
-        for (path, bytes) in &self.contents {
-            // Stored results hold this digest, so its spelling is fixed.
-            let name = path.to_string_lossy().replace('\\', "\\\\").replace('"', "\\\"");
-            hasher.update(format!("\"{name}\" {}\n", bytes.len()).as_bytes()).update(bytes);
-        }
-        hasher.finalize()
-    }
-
-    /// Only scripts become executable: a compiled program that was handed in is never run.
-    pub fn write_to(&self, folder: &Path) -> Result<()> {
-        self.contents.iter().try_for_each(|(path, bytes)| {
-            let path = folder.join(path);
-            let mode = if bytes.starts_with(b"#!") { 0o755 } else { 0o644 };
-            fs::create_dir_all(path.parent().unwrap_or(folder))
-                .and_then(|()| fs::write(&path, bytes))
-                .and_then(|()| fs::set_permissions(&path, fs::Permissions::from_mode(mode)))
-                .to_path("write", &path)
-        })
-    }
-
-    pub fn unwrap_folders(&mut self) {
-        while let Some(top) =
-            self.contents.keys().next().and_then(|path| path.iter().next()).map(PathBuf::from)
-            && self.paths().all(|path| path.starts_with(&top) && path != top)
-        {
-            let inner = |(path, bytes): (PathBuf, _)| (path.iter().skip(1).collect(), bytes);
-            self.contents = std::mem::take(&mut self.contents).into_iter().map(inner).collect();
-            self.wrappers.push(top);
-        }
-    }
-}
 
 enum Stop {
     Refused(String),
@@ -80,10 +31,26 @@ impl From<io::Error> for Stop {
     }
 }
 
-pub fn unpack(store: &Store, entries: &[Entry]) -> Result<Result<Files, String>> {
+/// Whether the file at `path` holds a program and is none itself: an archive, a notebook or `a.py.txt`.
+pub fn is_packed(path: &Path, languages: &Languages) -> bool {
+    Files::may_hold_source(path, languages) || Format::of(&file_name(path)).is_some()
+}
+
+/// What the packed file at `path` holds.
+pub fn open(path: &Path, languages: &Languages) -> Result<Files> {
+    let kind = Kind::File { size: 0, at: Address::Disk(path.into()), upload: None };
+    let entry = Entry { path: vec![file_name(path).into()], kind };
+    let file = File::open(path).to_path("read", path)?;
+    let refuse = |why| Diagnostic::new(format!("{} is not unpacked: {why}", file_name(path)));
+    let mut files = unpack(&[entry], &mut |_, most| read_up_to(&file, most))?.map_err(refuse)?;
+    files.convert(languages);
+    Ok(files)
+}
+
+/// The files of `entries`, or the reason to refuse them. An `Err` is a fault of the download or the machine.
+pub fn unpack(entries: &[Entry], read: &mut Reader) -> Result<Result<Files, String>> {
     let mut unpacking = Unpacking::default();
-    let mut read = |at: &Address, most| store.read(at, |reader| read_up_to(reader, most));
-    match unpacking.add(entries, Path::new(""), 0, &mut read) {
+    match unpacking.add(entries, Path::new(""), 0, read) {
         Ok(()) => {}
         Err(Stop::Refused(reason)) => return Ok(Err(reason)),
         Err(Stop::Unreadable(error)) => return Err(Diagnostic::io("read the submission", error)),
@@ -97,14 +64,14 @@ pub fn unpack(store: &Store, entries: &[Entry]) -> Result<Result<Files, String>>
     Ok(Ok(files))
 }
 
-fn read_up_to(reader: impl Read, most: u64) -> io::Result<Vec<u8>> {
+pub fn read_up_to(reader: impl Read, most: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     reader.take(most).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
 /// Gives at most so many bytes of the file at an address.
-type Reader<'a> = dyn FnMut(&Address, u64) -> io::Result<Vec<u8>> + 'a;
+pub type Reader<'a> = dyn FnMut(&Address, u64) -> io::Result<Vec<u8>> + 'a;
 
 #[derive(Default)]
 struct Unpacking {
@@ -114,7 +81,7 @@ struct Unpacking {
 }
 
 impl Unpacking {
-    /// Puts `entries`, which lie `nesting` zips deep, under `folder`.
+    /// Puts `entries`, which lie `nesting` archives deep, under `folder`.
     fn add(
         &mut self,
         entries: &[Entry],
@@ -123,11 +90,11 @@ impl Unpacking {
         read: &mut Reader,
     ) -> Result<(), Stop> {
         for entry in entries {
-            let (size, at) = match &entry.kind {
+            let (size, at, upload) = match &entry.kind {
                 Kind::Folder => continue,
                 Kind::Unsafe(reason) => return Err(Stop::Refused(reason.clone())),
                 Kind::Unreadable(cause) => return Err(io::Error::other(cause.clone()).into()),
-                Kind::File { size, at } => (*size, at),
+                Kind::File { size, at, upload } => (*size, at, *upload),
             };
             let path = folder.join(PathBuf::from_iter(&entry.path));
             check_path(&path)?;
@@ -137,7 +104,8 @@ impl Unpacking {
             let bytes = read(at, MOST_BYTES.0 - self.bytes + 1)?;
             self.check_room(bytes.len() as u64)?;
             self.bytes += bytes.len() as u64;
-            if !(entry.is_archive() && self.add_archive(&path, &bytes, nesting + 1)?)
+            self.files.uploads.extend(upload.map(|number| (path.clone(), number)));
+            if !self.add_archive(&path, &bytes, nesting + 1)?
                 && self.files.contents.insert(path.clone(), bytes.clone()).is_some_and(|other| other != bytes)
             {
                 return Err(Stop::Refused(format!("it has two different files named `{}`", path.display())));
@@ -146,20 +114,19 @@ impl Unpacking {
         Ok(())
     }
 
-    /// False, with a note, if the zip at `path` is damaged.
+    /// False if the file at `path` is no archive or, with a note, a damaged one.
     fn add_archive(&mut self, path: &Path, bytes: &[u8], nesting: usize) -> Result<bool, Stop> {
+        let Some(format) = Format::of(&file_name(path)) else { return Ok(false) };
         if nesting > MOST_NESTED_ARCHIVES {
-            return Err(Stop::Refused(format!("its zips are nested more than {MOST_NESTED_ARCHIVES} deep")));
+            return Err(Stop::Refused(format!(
+                "its archives are nested more than {MOST_NESTED_ARCHIVES} deep"
+            )));
         }
-        let mut open = || {
-            let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(io::Error::from)?;
-            let entries = list_archive(&archive).map_err(io::Error::from)?;
-            self.add(&entries, path, nesting, &mut |at, most| match at {
-                Address::Archive(index) => read_up_to(archive.by_index(*index)?, most),
-                Address::Disk(_) => Err(io::ErrorKind::NotFound.into()),
-            })
+        let added = match format {
+            Format::Zip => self.add_zip(path, bytes, nesting),
+            Format::Tar => self.add_tar(path, bytes, nesting),
         };
-        match open() {
+        match added {
             Err(Stop::Unreadable(error)) => {
                 self.files.contents.retain(|inner, _| !inner.starts_with(path));
                 self.files.notes.push(format!("`{}` cannot be unpacked: {error}", path.display()));
@@ -167,6 +134,25 @@ impl Unpacking {
             }
             result => result.map(|()| true),
         }
+    }
+
+    fn add_zip(&mut self, path: &Path, bytes: &[u8], nesting: usize) -> Result<(), Stop> {
+        let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(io::Error::from)?;
+        let entries = archive::list_zip(&zip, archive::is_ignored).map_err(io::Error::from)?;
+        self.add(&entries, path, nesting, &mut |at, most| match at {
+            Address::Archive(index) => read_up_to(zip.by_index(*index)?, most),
+            Address::Disk(_) => Err(io::ErrorKind::NotFound.into()),
+        })
+    }
+
+    fn add_tar(&mut self, path: &Path, bytes: &[u8], nesting: usize) -> Result<(), Stop> {
+        let (entries, mut tar) = (archive::list_tar(bytes)?, archive::open_tar(bytes));
+        // Entries are asked for in their order.
+        let mut members = tar.entries()?.enumerate();
+        self.add(&entries, path, nesting, &mut |at, most| {
+            let found = members.find(|(index, _)| matches!(at, Address::Archive(wanted) if wanted == index));
+            read_up_to(found.ok_or(io::ErrorKind::NotFound)?.1?, most)
+        })
     }
 
     fn check_room(&self, more: u64) -> Result<(), Stop> {

@@ -10,7 +10,7 @@ use crate::grade::submissions::Student;
 use crate::units::count;
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Ledger {
+pub struct LastScores {
     format: u32,
     students: Vec<Line>,
 }
@@ -23,13 +23,13 @@ struct Line {
     score: Option<f64>,
 }
 
-impl Default for Ledger {
+impl Default for LastScores {
     fn default() -> Self {
         Self { format: Record::FORMAT, students: Vec::new() }
     }
 }
 
-impl Ledger {
+impl LastScores {
     /// Each grade's line, and the lines that are nobody's. A label changes when someone who was
     /// known only from the roster hands something in, or when a namesake does.
     fn pair(&self, grades: &[Grade]) -> (Vec<Option<&Line>>, Vec<&Line>) {
@@ -87,7 +87,7 @@ impl Ledger {
         earlier.filter(move |stem| !in_use.contains(&stem.to_lowercase()))
     }
 
-    /// The ledger once `grades` are reported. Someone with no score keeps their last.
+    /// The scores once `grades` are reported. Someone with no score keeps their last.
     pub fn next(&self, grades: &[Grade], stems: &[String]) -> Self {
         let line = |((grade, stem), last): ((&Grade, &String), Option<&Line>)| Line {
             student: grade.student.clone(),
