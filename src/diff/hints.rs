@@ -139,7 +139,7 @@ fn prompt(answer: &[u8], output: &[u8], is_whole: bool, rule: &Rule) -> Option<S
                 "`{shown}` counts, since only the last line shown before a wait for input is a prompt"
             ),
             false => format!(
-                "`{shown}` looks like a prompt or a label; all of stdout is judged, so print only the answer"
+                "`{shown}` looks like a prompt or a label; all that is printed counts, so print only the answer"
             ),
         }
     })

@@ -96,9 +96,11 @@ pub struct Download<'a> {
     /// The name of the zip or folder.
     pub title: &'a str,
     pub names: BTreeSet<&'a str>,
-    /// Gives the start of the file with that name.
-    pub read: Option<&'a dyn Fn(&str) -> Option<String>>,
+    pub read: Option<Reader<'a>>,
 }
+
+/// Gives the start of the file with that name.
+type Reader<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 impl Download<'_> {
     pub fn is_mostly(&self, fits: impl Fn(&str) -> bool) -> bool {

@@ -46,12 +46,13 @@ impl Title<'_> {
     fn find(&self, sheet: &Sheet, columns: &[Column]) -> Vec<Column> {
         let wanted = fold(self.best());
         let heading = |column: &Column| column.at.map(|at| fold(&sheet.headings()[at]));
-        let tests: [&dyn Fn(&Column, &str) -> bool; 2] = [
+        type Test<'a> = &'a dyn Fn(&Column, &str) -> bool;
+        let tests: [Test; 2] = [
             &|column, own| fold(own) == wanted || heading(column).as_ref() == Some(&wanted),
             // `lab3` is "Lab 3: Pointers", and not "Lab 31".
             &|_, own| own.split_once(':').is_some_and(|(start, _)| fold(start) == wanted),
         ];
-        let passing = |test: &dyn Fn(&Column, &str) -> bool| -> Vec<Column> {
+        let passing = |test: Test| -> Vec<Column> {
             columns.iter().filter(|it| it.title.as_ref().is_none_or(|own| test(it, own))).cloned().collect()
         };
         tests.into_iter().map(passing).find(|found| !found.is_empty()).unwrap_or_default()

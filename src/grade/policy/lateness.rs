@@ -35,7 +35,7 @@ impl Lack {
     /// Why a student has no grade.
     pub fn reason(self) -> &'static str {
         match self {
-            Self::AnyTime => "it is not known when the work came; give the time with --adjust",
+            Self::AnyTime => "nothing says when it came; give the time with --adjust",
             Self::ExactTime => "late, but it is not known by how much; give the time with --adjust",
             Self::DueTime => "it is not known when the work was due; set `due` under [grading]",
             Self::Zone => "how late it is depends on the time zone; set `time-zone` under [grading]",
