@@ -204,7 +204,7 @@ fn path_of(pid: u32, arguments: &[u64; 6], (descriptor, path): Operand) -> Optio
     Some(if rest.as_os_str().is_empty() { base } else { base.join(rest) })
 }
 
-fn string_at<'a>(pid: u32, address: u64, buffer: &'a mut [u8]) -> Option<&'a [u8]> {
+fn string_at(pid: u32, address: u64, buffer: &mut [u8]) -> Option<&[u8]> {
     let local = libc::iovec { iov_base: buffer.as_mut_ptr().cast(), iov_len: buffer.len() };
     let remote = libc::iovec { iov_base: address as *mut _, ..local };
     // SAFETY: `local` is the buffer. The kernel checks `remote`, and stops at the end of its mapping.

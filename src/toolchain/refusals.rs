@@ -119,6 +119,16 @@ impl Failed<'_> {
         if is_demanding && tells_of_refusal(&log) {
             return Some(LACKING.into());
         }
+        if self.is_build
+            && tells_of_refusal(&log)
+            && telling(run).next().is_none()
+            && language::mentions(&code, "chmod")
+        {
+            return Some(
+                "in the sandbox `chmod` does nothing, so a build cannot run a script that it made executable"
+                    .into(),
+            );
+        }
         if !grant.sandbox.is_watched() {
             let names_line =
                 || log.lines().flat_map(language::Frame::all_in).any(|it| self.source.file_of(&it).is_some());

@@ -149,13 +149,15 @@ fn compiling_reaches_nothing_outside() {
             .file("class/bob/Makefile", format!("a: a.c\n\techo > {mark}\n\tgcc a.c -o a\n"))
             .file("class/bob/a.c", program("5"));
         folder.file("class/cy/Makefile", "a: a.c\n\tgcc a.c -o a\n").file("class/cy/a.c", program("5"));
+        let script = "a: a.c\n\techo gcc a.c -o a > b; chmod +x b; ./b && rm b\n";
+        folder.file("class/dee/Makefile", script).file("class/dee/a.c", program("5"));
         let verdicts = |flags: &str| verdicts(&folder, start, flags);
-        assert_eq!(verdicts(""), ["CE", "CE", "AC"]);
+        assert_eq!(verdicts(""), ["CE", "CE", "AC", "JE"]);
         assert!(!folder.path("mark").exists());
-        assert_eq!(verdicts("--no-sandbox"), ["AC", "AC", "AC"]);
+        assert_eq!(verdicts("--no-sandbox"), ["AC"; 4]);
         assert!(folder.path("mark").exists());
         // What was built in the open is not served to the sandbox.
-        assert_eq!(verdicts(""), ["CE", "CE", "AC"]);
+        assert_eq!(verdicts(""), ["CE", "CE", "AC", "JE"]);
     }
 }
 
