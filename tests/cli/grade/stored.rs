@@ -24,14 +24,14 @@ fn an_edit_to_a_header_of_the_checker_or_of_a_driver_regrades() {
         .file("blockhouse.toml", config)
         .file("class/ann.c", "#include <stdio.h>\nint main(void) { puts(\"5\"); }");
     folder.file("tools/driver.c", "#include \"lib/unused.h\"\n").file("tools/lib/unused.h", "");
-    folder.file("tools/check.c", "#include \"lib/outer.h\"\nint main(void) { return STATUS; }");
+    folder.file("tools/check.c", "#include <stdio.h>\n#include \"lib/outer.h\"\nint main(int n, char **a) { return getc(fopen(a[2], \"r\")) != WANTED; }");
     folder
         .file("tools/lib/outer.h", "#include \"inner.h\"\n")
-        .file("tools/lib/inner.h", "#define STATUS 1\n");
+        .file("tools/lib/inner.h", "#define WANTED '6'\n");
     let grade = || folder.run("grade class --out out --no-sandbox --json").exits(0);
     grade().gives("ann.c", "WA");
     assert_eq!(grade().json()["judged"], 0);
-    folder.file("tools/lib/inner.h", "#define STATUS 0\n");
+    folder.file("tools/lib/inner.h", "#define WANTED '5'\n");
     grade().gives("ann.c", "AC");
     folder.file("tools/lib/unused.h", "int extra;\n");
     assert_eq!(grade().json()["judged"], 1);
