@@ -141,7 +141,7 @@ def stress(folder: Path) -> Work:
 def sweep(folder: Path) -> Work:
     """The peers cannot enumerate, so their time is that for 500 random boards, scaled up."""
     two_solutions(folder)
-    ours = timed("blockhouse stress solutions/a.cpp --exhaustive", folder)
+    ours = timed("blockhouse stress solutions/a.cpp --exhaustive --count 66066", folder)
     timers = {"Blockhouse": ours, **stress_peers(folder, 500, 66066 / 500)}
     return Work("Sweep all 66,066 boards, packed", timers, faster={"best peer": 1500})
 

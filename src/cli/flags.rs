@@ -71,6 +71,9 @@ pub struct Judging {
     /// Pass case files on byte for byte, whatever their encoding and line endings
     #[arg(long)]
     pub raw: bool,
+    /// Fix Python's hash seed, and with it the order of its sets [default: a new one for each run]
+    #[arg(long, value_name = "N")]
+    pub hash_seed: Option<u32>,
     #[command(flatten)]
     pub confining: Confining,
 }
@@ -126,6 +129,7 @@ impl Judging {
             checker: self.checker.clone(),
             interactor: self.interactor.clone(),
             raw: self.raw,
+            hash_seed: self.hash_seed,
             ..Overrides::default()
         }
     }

@@ -95,7 +95,7 @@ pub fn find<'a>(
     let judgement = if is_shown {
         counterexample.failure.judgement.clone()
     } else {
-        suite.judge(worker, program, &witness.with_limits(&limits), RunMode::Brief)?
+        judge.judge(worker, program, &witness.with_limits(&limits), RunMode::Brief)?
     };
     Ok(Ok(Failing { counterexample, witness, judgement }))
 }
@@ -112,9 +112,8 @@ pub fn first_failing_case<'a>(
     let is_wanted =
         |_| !has_failed.load(Ordering::Relaxed) && Instant::now() < end && !judge.interrupt.is_set();
     let keep = |_, judged: Result<JudgedCase<'a>>| {
-        let JudgedCase { case, judgement } = judged?;
-        let mut judgement = judgement.judged()?;
-        let fails = judgement.verdict.blames_program();
+        let JudgedCase { case, mut judgement } = judged?;
+        let fails = !matches!(judgement.verdict, Verdict::Ac | Verdict::Unknown);
         has_failed.fetch_or(fails, Ordering::Relaxed);
         judgement.hints.extend(case.cleaning_hint().filter(|_| judgement.verdict == Verdict::Wa));
         Ok((

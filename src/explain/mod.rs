@@ -121,7 +121,9 @@ pub fn suspects(
 ) -> Result<Vec<Finding>> {
     let (workers, deadline) = (std::slice::from_mut(worker), Instant::now() + time);
     let (_, failed) = failing::first_failing_case(stored, workers, program, deadline, None)?;
-    let Some((case, judgement)) = failed else { return Ok(Vec::new()) };
+    let Some((case, judgement)) = failed.filter(|(_, it)| it.verdict.blames_program()) else {
+        return Ok(Vec::new());
+    };
     let investigation = Investigation { stored, suite: None, program, deadline, events: &|_| {} };
     Ok(investigation.run(workers, Test::judged(case, &judgement))?.0)
 }

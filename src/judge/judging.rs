@@ -109,7 +109,10 @@ impl<'a> Judge<'a> {
     fn build_as(&self, worker: &mut Worker, source: &Source, options: &Options) -> Result<Build> {
         let _shared = self.quiet.read();
         let build = self.build_placed(worker, source, options)?;
-        Ok(build.map_err(|unbuilt| match unbuilt.lacks_header("testlib.h") {
+        let seeded = |program: Program| {
+            self.problem.hash_seed.and_then(|it| program.with_hash_seed(it)).unwrap_or(program)
+        };
+        Ok(build.map(seeded).map_err(|unbuilt| match unbuilt.lacks_header("testlib.h") {
             true => BuildFailure { message: NO_TESTLIB.into(), log: String::new(), ..unbuilt },
             false if hit_file_size_limit(unbuilt.log.as_bytes()) => {
                 BuildFailure { verdict: Verdict::Je, message: FILE_SIZE_LIMIT.into(), ..unbuilt }

@@ -26,6 +26,7 @@ pub struct Description {
     pub options: CaseOptions,
     pub files: NamedFiles,
     pub raw: bool,
+    pub hash_seed: Option<u32>,
     pub package: Package,
     pub validators: Vec<Source>,
     pub cases: CaseSet,

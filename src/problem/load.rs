@@ -314,7 +314,7 @@ fn apply_settings(found: &mut Description, config: &Config, flags: &Overrides, m
     found.limits = limits(found.limits.clone(), config, flags);
     found.rule = rule(found.rule.clone(), config, flags);
     let raw = flags.raw || config.raw;
-    found.raw = raw;
+    (found.raw, found.hash_seed) = (raw, flags.hash_seed);
     for case in all_cases(found) {
         case.options.rule = case.options.rule.take().map(|own| rule(own, config, flags));
         if raw {
@@ -369,6 +369,7 @@ fn build(
         options,
         files,
         raw,
+        hash_seed,
         package,
         validators,
         cases,
@@ -395,6 +396,7 @@ fn build(
         options,
         files,
         raw,
+        hash_seed,
         solutions: solutions.solutions,
         reference: solutions.reference,
         cases: cases.cases,

@@ -41,6 +41,8 @@ pub struct Parts {
     pub files: NamedFiles,
     /// Inputs and answers are passed on byte for byte.
     pub raw: bool,
+    /// The seed of string hashes, in place of the one that a runtime draws for each run.
+    pub hash_seed: Option<u32>,
     /// In the order of the report. The reference is among them if it is a solution too.
     pub solutions: Vec<Solution>,
     pub reference: Option<Source>,
@@ -140,6 +142,7 @@ impl Problem {
         };
         self.0.cases.iter_mut().for_each(|case| case.options.rule = None);
         self.0.checking.any_answer = false;
+        self.0.checking.exit = Default::default();
         self.0.checking.compares_files = true;
         if flags.checker.is_none() {
             self.0.checking.checkers.clear();

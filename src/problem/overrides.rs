@@ -30,6 +30,7 @@ pub struct Overrides {
     pub is_graded: bool,
     /// Case files are passed on byte for byte.
     pub raw: bool,
+    pub hash_seed: Option<u32>,
     /// Where the user's config is, if it counts. Unlike the rest, it gives way to the problem's.
     pub user_config: Option<PathBuf>,
 }

@@ -80,7 +80,12 @@ pub fn gaps(stress: &Findings, entry: &Entry) -> Vec<String> {
             gaps.push("give it smaller inputs with a narrower --spec, or more time with --for".into());
         }
     }
-    if differing > 0 {
+    if differing > 0 && !stress.problem.checking.any_answer {
+        gaps.push(format!(
+            "on {} more it may differ from {name} only by prompts that could not be seen",
+            number(differing)
+        ));
+    } else if differing > 0 {
         gaps.push(format!(
             "on {} more it differs from {name}, but several outputs are right;",
             number(differing)

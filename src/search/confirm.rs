@@ -1,6 +1,6 @@
 //! One program on one input, against the reference or the original; and making sure of a failure.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::context::Search;
 use super::failure::{Failure, is_limit};
@@ -16,6 +16,13 @@ use crate::verdict::Verdict;
 
 /// How often a failure that does not show again is given another chance.
 const RETRIES: usize = 5;
+
+/// A counterexample that fails so many more times, or for so long, is taken to fail always.
+const STEADY_RUNS: u32 = 8;
+const STEADINESS_TIME: Duration = Duration::from_millis(400);
+
+/// How many hash seeds are tried for one that makes it fail.
+const MOST_SEEDS: u32 = 48;
 
 impl<'a> Search<'a> {
     /// How the many runs of a search are made. Ports are timed against their original, so none is spared its start.
@@ -179,6 +186,47 @@ impl<'a> Search<'a> {
             return Ok(Confirmation::Passes);
         }
         Ok(Confirmation::Fails(Box::new(Failure { unsteady: true, ..first })))
+    }
+
+    /// Runs a quick `failure` a few more times, to see whether it takes luck and whether a hash seed settles that.
+    pub(super) fn with_steadiness(
+        &self,
+        worker: &mut Worker,
+        program: &Program,
+        mut failure: Failure<'a>,
+        options: &SearchOptions,
+    ) -> Result<Failure<'a>> {
+        if options.quiet || is_limit(failure.verdict()) || self.judge.problem.hash_seed.is_some() {
+            return Ok(failure);
+        }
+        let (end, mut seeded) = (Instant::now() + STEADINESS_TIME.min(options.time_left()), None);
+        // A busy machine must not keep a quick program from its seed.
+        let is_quick = failure.judgement.run.cpu < STEADINESS_TIME / 4;
+        for seed in 1..=MOST_SEEDS {
+            let fixed = program.with_hash_seed(seed);
+            let is_open =
+                if failure.unsteady { fixed.is_some() && seeded.is_none() } else { seed <= STEADY_RUNS };
+            let has_time = Instant::now() + failure.judgement.run.cpu < end || is_quick && fixed.is_some();
+            if !is_open || !has_time {
+                break;
+            }
+            let again = self.again(worker, fixed.as_ref().unwrap_or(program), &failure)?;
+            if again.verdict() != failure.verdict() {
+                failure.unsteady = true;
+            } else if fixed.is_some() && seeded.is_none() {
+                seeded = Some(Failure { hash_seed: Some(seed), ..again });
+            }
+        }
+        let Some(seeded) = seeded.filter(|_| failure.unsteady) else { return Ok(failure) };
+        // It may be luck of another kind, such as `random`.
+        let fixed = seeded.hash_seed.and_then(|seed| program.with_hash_seed(seed));
+        for _ in 0..STEADY_RUNS {
+            if self.again(worker, fixed.as_ref().unwrap_or(program), &seeded)?.verdict() != failure.verdict()
+            {
+                return Ok(failure);
+            }
+        }
+        Ok(Failure { unsteady: true, ..seeded })
     }
 
     fn unsteady(&self, title: &str, input: &Content) -> Diagnostic {

@@ -14,6 +14,8 @@ pub struct Failure<'a> {
     pub judgement: Judgement,
     /// Other runs on this input printed something else, or passed.
     pub unsteady: bool,
+    /// It fails with this hash seed, and passes with some other.
+    pub hash_seed: Option<u32>,
     /// The build with run-time checks, if it is that which failed.
     pub checked_build: Option<Program>,
     /// The reference crashes on this input.
@@ -22,7 +24,15 @@ pub struct Failure<'a> {
 
 impl<'a> Failure<'a> {
     pub fn new(case: LoadedCase<'a>, expected: Option<Judgement>, judgement: Judgement) -> Self {
-        Self { case, expected, judgement, unsteady: false, checked_build: None, reference_crashes: false }
+        Self {
+            case,
+            expected,
+            judgement,
+            unsteady: false,
+            hash_seed: None,
+            checked_build: None,
+            reference_crashes: false,
+        }
     }
 
     pub fn answer(&self) -> Option<&Content> {

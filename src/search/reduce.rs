@@ -116,7 +116,7 @@ impl<'a> Search<'a> {
         };
         let settled = shrunk.and_then(|finished| {
             let (failure, had_time) = self.settle(&mut workers[0], program, &trail, options)?;
-            Ok((failure, finished && had_time))
+            Ok((self.with_steadiness(&mut workers[0], program, failure, options)?, finished && had_time))
         });
         let (failure, finished) = match settled {
             // Steps that only outlasted a brief time are no time-outs until they have been run in full.

@@ -130,6 +130,12 @@ impl Program {
         self.0.language.flags.iter().any(|flag| flag == self.0.language.traits.compiler.zeroing_flags)
     }
 
+    /// The same build with its runtime's hash seed fixed, if it has one to fix.
+    pub fn with_hash_seed(&self, seed: u32) -> Option<Self> {
+        let (variable, _) = self.source().traits().runtime.seeds.environment.first()?;
+        Some(self.with_variable(variable, &seed.to_string()))
+    }
+
     /// The same build, set to stop at the first fault that its checks find and to say where that is.
     pub fn with_checks(&self) -> Self {
         let own = self.source().traits();

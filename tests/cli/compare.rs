@@ -101,7 +101,9 @@ fn a_mended_port_is_told_from_its_original() {
 fn equal_means_the_same_bytes_and_exit_status_with_all_crashes_alike() {
     let folder = Folder::new();
     folder.file("2.in", "2\n");
-    folder.file("1.in", "1\n").file("blockhouse.toml", "[check]\ntolerance = 0.5\nignore-case = true\n");
+    folder
+        .file("1.in", "1\n")
+        .file("blockhouse.toml", "[check]\ntolerance = 0.5\nignore-case = true\nexit = \"any\"\n");
     let exception = "echo 'Traceback (most recent call last):' >&2; exit 1";
     let table = [
         ("echo a b", "echo a b; echo noise >&2", "", 0),

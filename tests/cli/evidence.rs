@@ -78,6 +78,17 @@ fn a_checker_that_breaks_shows_its_input_and_blames_nobody() {
 }
 
 #[test]
+fn explain_shows_the_input_on_which_a_checker_breaks_and_goes_on() {
+    let folder = Folder::new();
+    let source = "#include <stdio.h>\nint main(void) {\n  int n;\n  if (scanf(\"%d\", &n) != 1) return 1;\n  \
+                  printf(\"%d\\n\", n - 1);\n}\n";
+    folder.file("a.c", source).file("input.spec", "1..9\n").file("1.in", "4\n").file("1.ans", "5\n");
+    folder.script("brute", "read n; echo $((n + 1))").script("check", "cmp -s $2 $3 || kill -ABRT $$");
+    let printed = folder.run("explain a.c --against brute --checker check --for 1h").exits(2);
+    printed.says("│ 1\n").says("may mean a wrong answer").says("1. a.c:5");
+}
+
+#[test]
 fn a_proof_takes_each_test_alone_and_packs_alone_are_none() {
     let folder = Folder::new();
     folder.file("input.spec", "cases until eof { 1..200 }\n").script("a", "cat").script("right", "cat");

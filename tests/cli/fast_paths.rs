@@ -188,8 +188,8 @@ const NATIVE: [Variation; 5] = [
 const INTERPRETED: [Variation; 4] = [
     // The seed of string hashes, what has been imported, and the process that started it.
     Variation { file: "a.py", spec: SINGLE, inputs: 30, source: "n = int(input())\nprint(2 * n + (PLANTED and hash('a') % 2))" },
-    Variation { file: "a.py", spec: SINGLE, inputs: 1, source: "import collections\nn = int(input())\n\
-        print(2 * n + (PLANTED and not hasattr(collections, 'abc')))\nimport typing" },
+    Variation { file: "a.py", spec: SINGLE, inputs: 1, source: "import numbers\nn = int(input())\n\
+        print(2 * n + (PLANTED and len(numbers.Rational.__subclasses__()) == 1))\nimport fractions" },
     Variation { file: "a.py", spec: SINGLE, inputs: 1, source: "n = int(input())\n\
         print(2 * n + (PLANTED and b'/server' not in open('/proc/self/environ', 'rb').read()))" },
     // The order of an immutable set.

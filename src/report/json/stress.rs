@@ -70,6 +70,8 @@ struct Counterexample<'a> {
     output: Cow<'a, str>,
     verdict: Verdict,
     checked: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hash_seed: Option<u32>,
     path: Cow<'a, str>,
 }
 
@@ -123,6 +125,7 @@ fn counterexample<'a>((found, facts): (&'a Found, &search::Counterexample)) -> C
         output: String::from_utf8_lossy(&found.output),
         verdict: facts.failure.verdict(),
         checked: facts.checked,
+        hash_seed: facts.failure.hash_seed,
         path: found.saved.as_deref().map_or_else(|| found.kept.to_string_lossy(), Into::into),
     }
 }

@@ -149,7 +149,11 @@ pub fn counterexample(
     let limits = &stress.problem.limits;
     let remarks = [
         (
-            facts.failure.unsteady,
+            facts.failure.hash_seed.is_some(),
+            "it fails only with some hash seeds; look for what depends on the order of a set",
+        ),
+        (
+            facts.failure.unsteady && facts.failure.hash_seed.is_none(),
             "it disagrees with itself on this input; look for uninitialised memory, or for what depends on an address or on the order of a set",
         ),
         (
@@ -221,7 +225,7 @@ fn next_steps(
         entry.outcome.counterexample.as_ref().is_some_and(|it| it.failure.checked_build.is_some())
             || invocation.debug && entry.verdict() == Verdict::Re;
     let stored = entry.outcome.counterexample.as_ref().and_then(|it| it.failure.case.stored);
-    let replay = match () {
+    let mut replay = match () {
         () if stress.is_original => vec!["compare", &original, &name, "--cases", &folder],
         () if let Some(stored) = stored => vec!["run", &name, "--case", &stored.name],
         () if by_checks => vec!["try", &name, &input, "--debug"],
@@ -233,6 +237,9 @@ fn next_steps(
         }
         () => vec!["run", &name, "--cases", &folder],
     };
+    let seed =
+        entry.outcome.counterexample.as_ref().and_then(|it| it.failure.hash_seed).map(|it| it.to_string());
+    replay.extend(seed.iter().flat_map(|seed| ["--hash-seed", seed]));
     let mut text = match &found.saved {
         Some(saved) => card::advice("saved", saved),
         None => card::advice("kept", &input),
