@@ -146,6 +146,14 @@ def sweep(folder: Path) -> Work:
     return Work("Sweep all 66,066 boards, packed", timers, faster={"best peer": 1500})
 
 
+def proof(folder: Path) -> Work:
+    """The same boards, until each has also run as an input of its own."""
+    two_solutions(folder)
+    ours = timed("blockhouse stress solutions/a.cpp --exhaustive", folder)
+    timers = {"Blockhouse": ours, **stress_peers(folder, 500, 66066 / 500)}
+    return Work("Prove on all 66,066 boards, each alone", timers)
+
+
 def edit(folder: Path) -> Work:
     board_cases(folder, 3)
     write(folder / "solutions/a.cpp", (REPOSITORY / "solutions/accepted/rooks.cpp").read_text())
@@ -265,7 +273,7 @@ def cached(folder: Path) -> Work:
     return Work("Judge 1 solution on 3 cases, cached", timers, {"floor": 4})
 
 
-WORKS = {work.__name__: work for work in (judge, stress, sweep, edit, watch, error, bulk, python, java, cached)}
+WORKS = {work.__name__: work for work in (judge, stress, sweep, proof, edit, watch, error, bulk, python, java, cached)}
 
 
 def install_peers(folder: Path) -> None:

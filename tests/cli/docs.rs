@@ -9,8 +9,9 @@ use crate::folder::{BINARY, Folder, Printed, repository};
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = repository("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let paths =
-        docs.filter(|path| path.extension().is_some_and(|it| it == "md")).chain([repository("README.md")]);
+    let paths = docs
+        .filter(|path| path.extension().is_some_and(|it| it == "md"))
+        .chain(["README.md", "CHANGELOG.md"].map(repository));
     paths.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
 }
 
