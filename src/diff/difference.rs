@@ -19,6 +19,11 @@ pub struct Difference {
 }
 
 impl Difference {
+    /// The answer and the output without their prompts, if those were found.
+    pub fn without_prompts(&self) -> Option<&[Content; 2]> {
+        self.texts.as_ref()
+    }
+
     /// The texts that its places are in.
     pub(super) fn texts<'a>(&'a self, answer: &'a Content, output: &'a Content) -> [&'a Content; 2] {
         self.texts.as_ref().map_or([answer, output], <[_; 2]>::each_ref)

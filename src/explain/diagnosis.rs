@@ -216,9 +216,9 @@ fn clues(known: &[Test], pattern: Option<&Pattern>) -> Clues {
         _ => None,
     };
     Clues {
-        answers: known.iter().take(60).map(|test| test.answer.clone()).collect(),
+        answers: known.iter().filter_map(Test::compared).take(60).map(|[answer, _]| answer.into()).collect(),
         input: known[0].input.clone(),
-        outputs: failing().take(30).map(|test| test.output.as_str()).collect(),
+        outputs: failing().filter_map(Test::compared).take(30).map(|[_, output]| output).collect(),
         has_fractions: known.iter().any(|test| has_fraction(&test.input) || has_fraction(&test.answer)),
         smallest,
     }

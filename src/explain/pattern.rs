@@ -130,7 +130,9 @@ pub fn pattern(early: &[Test], fresh: &[Test]) -> Option<Pattern> {
 /// How the outputs of the failing `tests` are wrong, if all are only in form, and in the same way.
 pub fn form(tests: &[Test]) -> Option<Form> {
     let is_whole = |test: &Test| test.verdict == Verdict::Wa && test.case.answer.is_some();
-    let of_test = |test: &Test| form_of(&test.answer, &test.output).filter(|_| is_whole(test));
+    let of_test = |test: &Test| {
+        test.compared().and_then(|[answer, output]| form_of(answer, output)).filter(|_| is_whole(test))
+    };
     let mut forms = tests.iter().filter(|test| test.fails()).map(of_test);
     let first = forms.next()??;
     forms.all(|form| form == Some(first)).then_some(first)

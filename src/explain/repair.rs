@@ -107,7 +107,7 @@ impl<'a> RepairSearch<'_, 'a> {
         }
         let Some(sample) = Sample::choose(&tests) else { return Ok(()) };
         let subject = original.with_text(base.apply(&original.text))?;
-        let outputs = sample.failing.iter().map(|test| test.output.as_str()).collect();
+        let outputs = sample.failing.iter().filter_map(Test::compared).map(|[_, output]| output).collect();
         let answers =
             sample.all().map(|test| test.answer.clone()).chain(self.clues.answers.clone()).collect();
         let clues = Clues { outputs, answers, smallest: None, ..self.clues.clone() };

@@ -34,6 +34,7 @@ pub struct Test<'a> {
     pub input: String,
     pub answer: String,
     pub output: String,
+    without_prompts: Option<[String; 2]>,
     pub verdict: Verdict,
     pub cpu: Duration,
 }
@@ -46,11 +47,35 @@ impl<'a> Test<'a> {
     /// One that has not been run, and counts as passed until it is.
     pub fn new(case: LoadedCase<'a>) -> Self {
         let (input, answer) = (head(&case.input), case.answer.as_ref().map(head).unwrap_or_default());
-        Self { case, input, answer, output: String::new(), verdict: Verdict::Ac, cpu: Duration::ZERO }
+        Self {
+            case,
+            input,
+            answer,
+            output: String::new(),
+            without_prompts: None,
+            verdict: Verdict::Ac,
+            cpu: Duration::ZERO,
+        }
     }
 
-    pub fn judged(case: LoadedCase<'a>, Judgement { verdict, run, .. }: &Judgement) -> Self {
-        Self { output: head(&run.stdout), verdict: *verdict, cpu: run.cpu, ..Self::new(case) }
+    pub fn judged(case: LoadedCase<'a>, Judgement { verdict, run, difference, .. }: &Judgement) -> Self {
+        let without_prompts =
+            difference.as_ref().and_then(|it| Some(it.without_prompts()?.each_ref().map(head)));
+        Self {
+            output: head(&run.stdout),
+            without_prompts,
+            verdict: *verdict,
+            cpu: run.cpu,
+            ..Self::new(case)
+        }
+    }
+
+    /// The answer and the output as they count. `None` where prompts do not, and were not looked for.
+    pub fn compared(&self) -> Option<[&str; 2]> {
+        match self.case.rule.ignore_prompts {
+            true => self.without_prompts.as_ref().map(|texts| texts.each_ref().map(String::as_str)),
+            false => Some([&self.answer, &self.output]),
+        }
     }
 
     /// The failure in a line, given the judge's `message`.

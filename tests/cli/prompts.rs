@@ -170,3 +170,14 @@ fn any_exit_status_may_be_allowed_but_a_crash_stays_one() {
     }
     folder.file("blockhouse.toml", format!("{config}exit = 256\n")).run(grade).exits(2).says("from 0 to 255");
 }
+
+#[test]
+fn explain_blames_no_prompt() {
+    let folder = problem("3\n", "n? 6\n", &[("reference", "printf 'n? '; read n; echo $((2 * n))")]);
+    let source = "#include <stdio.h>\nint main(void) {\n    int n;\n    printf(\"Give a number \");\n    \
+                  if (scanf(\"%d\", &n) == 1)\n        printf(\"%d\\n\", n + 2);\n}\n";
+    folder.file("input.spec", "1..9\n").file("a.c", source);
+    let printed = folder.run("explain a.c --for 10min --json").exits(1);
+    let findings = printed.solution("a.c")["findings"].as_array().unwrap().clone();
+    assert!(findings[0]["kind"] == "repair" && findings.iter().all(|it| it["line"] == 6), "{printed}");
+}
