@@ -83,7 +83,10 @@ impl Unit {
 
     /// Whether it is a test of one of `units` that is a program itself.
     pub fn tests_another(&self, units: &[Self], languages: &Languages) -> bool {
-        self.is_test() && units.iter().any(|it| it.starts && !it.is_test() && self.uses(&it.path, languages))
+        // The files of a package use each other whether they mean to or not.
+        self.traits.syntax.linkage != Linkage::Package
+            && self.is_test()
+            && units.iter().any(|it| it.starts && !it.is_test() && self.uses(&it.path, languages))
     }
 
     /// What stands between quotes in its code. It errs towards too many.

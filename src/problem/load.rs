@@ -132,10 +132,13 @@ fn load_exercises(top: Root, all: &[Exercise], overrides: &Overrides) -> Result<
         notes.extend(problem.solutions.is_empty().then(|| exercises::missing(exercise)));
         problems.push(problem);
     }
-    if problems.iter().any(|problem| !problem.solutions.is_empty()) {
+    if problems.len() > 1 {
         problems.retain(|problem| !problem.solutions.is_empty());
-    } else {
-        problems.truncate(1);
+    }
+    if problems.is_empty() {
+        let names = files::list(all.iter().map(|exercise| &exercise.name));
+        return Err(Diagnostic::new(format!("no file here is named for one of the exercises {names}"))
+            .help("name a program as its exercise is called, or choose an exercise's folder with -C"));
     }
     problems[0].0.messages.notes.append(&mut notes);
     Ok(problems)

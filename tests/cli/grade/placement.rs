@@ -187,6 +187,7 @@ fn run_fits_a_solution_to_the_driver_as_grade_does() {
 #[test]
 fn run_in_an_assignments_folder_gives_each_file_its_own_exercises_cases() {
     let folder = lab("");
+    folder.run("run").exits(2).says("no file here is named for one of the exercises");
     folder.file("ex1.sh", RIGHT).file("test_ex1.sh", "echo ok").file("my_ex2.sh", SUBTRACTS);
     let printed = folder.run("run --json").exits(0).says("the exercise ex3 has no file");
     printed.gives("ex1.sh", "AC").gives("my_ex2.sh", "AC").never_says("test_ex1");
