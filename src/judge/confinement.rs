@@ -129,10 +129,15 @@ impl<'a> Confiner<'a> {
             }
             return judgement;
         }
-        let network_error = program.language().traits.runtime.network_error;
+        let language = program.language();
         let is_meant = |refusal: &&Refusal| {
-            refusal.attempted != Attempted::Network
-                || network_error.is_none_or(|words| String::from_utf8_lossy(&run.stderr).contains(words))
+            let stderr = String::from_utf8_lossy(&run.stderr);
+            match language.traits.runtime.network_error {
+                _ if refusal.attempted != Attempted::Network => true,
+                Some(words) => stderr.contains(words),
+                // A runtime that we do not know may be a JVM too.
+                None => !language.has_custom_run() || refusals::tells_of_refusal(&stderr),
+            }
         };
         let first = refusals::telling(run).find(is_meant);
         let refused = match first {

@@ -145,6 +145,13 @@ fn everyday_files_threads_and_processes_work() {
     let java = "import java.nio.file.*;\nclass C { public static void main(String[] a) throws Exception {\n\
                 Files.createTempDirectory(\"a\"); java.io.File.createTempFile(\"abc\", null); System.out.println(5); } }";
     folder.file("solutions/b.py", python).file("solutions/C.java", java);
+    // A JVM of the config's own tries for a socket, and for a file in /tmp.
+    folder.file(
+        "blockhouse.toml",
+        "[languages.script]\nextensions = ['jv']\nrun = 'java --source 11 {source}'",
+    );
+    folder
+        .file("solutions/d.jv", "class D { public static void main(String[] a) { System.out.println(5); } }");
     folder.run("run -j1 -t 20s").exits(0).never_says("sandbox");
     assert_eq!(folder.outer.path().join("tmp").read_dir().unwrap().count(), 0);
 }
