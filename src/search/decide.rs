@@ -263,9 +263,11 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
         {
             return Ok(());
         }
+        // A limit may yet be broken by one test alone, which time did not allow to be found.
+        let is_open = self.is_cut_short && broke_limit;
         if !is_fair {
             self.subject.most_tests.fetch_min(2 * each, Ordering::Relaxed);
-        } else if !(self.is_cut_short && broke_limit)
+        } else if !is_open
             && !search.suspects_input(self.worker, &failure, (program, self.batch.origin), options)?
             && let Confirmation::Fails(failure) = search.confirm(self.worker, program, failure, options)?
         {

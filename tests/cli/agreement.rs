@@ -44,7 +44,11 @@ fn stress_agrees(folder: &Folder, class: &str, cases: &str, solutions: &[Value],
     {
         let input = folder.path(&format!("{cases}/{}.in", case.as_str().unwrap()));
         folder.script("tools/replay", &format!("cat '{}'", input.display()));
-        let command = format!("stress {class} --generator tools/replay --count 1 --no-shrink --json {flags}");
+        // With its own cases, a search would judge all of those first.
+        std::fs::create_dir_all(folder.outer.path().join("none")).unwrap();
+        let command = format!(
+            "stress {class} --cases ../none --generator tools/replay --count 1 --no-shrink --json {flags}"
+        );
         let printed = folder.run(&command);
         for solution in solutions {
             let expected = solution["cases"].get(index).unwrap_or(solution);
