@@ -330,6 +330,7 @@ compile = "ruby -c {source}"
 run = "ruby {source}"
 flags = ["-w"]
 debug-flags = "-d -v"
+read = ["/etc/ruby"]
 time-factor = 2
 extra-memory = "0MiB"
 [exercises.one]

@@ -61,7 +61,12 @@ fn notebook(path: &Path, json: &str) -> Option<Vec<(PathBuf, Vec<u8>)>> {
     let kernel = metadata["kernelspec"]["language"].as_str().filter(|it| !it.starts_with("python"));
     let extension = Some(stated.or(kernel).unwrap_or("py")).filter(is_plain)?;
     let (mut files, mut program) = (Vec::new(), String::new());
-    for cell in notebook["cells"].as_array()?.iter().filter(|cell| cell["cell_type"] == "code") {
+    for cell in notebook["cells"].as_array()? {
+        match cell["cell_type"].as_str()? {
+            "code" => {}
+            "markdown" | "raw" => continue,
+            _ => return None,
+        }
         let source: String = match &cell["source"] {
             Value::Array(lines) => lines.iter().filter_map(Value::as_str).collect(),
             whole => whole.as_str()?.into(),
@@ -109,12 +114,13 @@ mod tests {
         let lines = r#"{"cells": [{"cell_type": "markdown", "source": ["Hi"]},
             {"cell_type": "code", "source": ["a = 1\n", "b = 2"]}, {"cell_type": "code", "source": ["f(a)"]}]}"#;
         let in_r = r#"{"metadata": {"kernelspec": {"language": "R"}}, "cells": []}"#;
-        let table: [(&[(&str, &str)], &str); 9] = [
+        let table: [(&[(&str, &str)], &str); 10] = [
             (&[("x.ipynb", lines)], "x.py=a = 1\nb = 2\nf(a)\n"),
             (&[("x.IPYNB", &format!("\u{feff}{}", cells(&["%time f()", "%%bash\nls"])))], "x.py=f()\n"),
             (&[("x.ipynb", &cells(&["!pip install y\nn = (5\n  %m)"]))], "x.py=pass\nn = (5\n  %m)\n"),
             (&[("x.ipynb", &cells(&["%%writefile y.c\nint y;", "!gcc y.c"]))], "y.c=int y;"),
             (&[("x.ipynb", in_r)], "x.R="),
+            (&[("x.ipynb", r#"{"cells": [{}]}"#)], r#"x.ipynb={"cells": [{}]}"#),
             (&[("x.ipynb", "{")], "x.ipynb={"),
             (&[("x.py.TXT", "1"), ("y.txt", "2")], "x.py=1 y.txt=2"),
             (&[("x.py", "1"), ("x.py.txt", "2")], "x.py=1 x_txt.py=2"),
