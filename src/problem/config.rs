@@ -346,6 +346,8 @@ languages = ["c"]
 [grading]
 points = 100
 due = 2026-03-01T23:59:00+01:00
+time-zone = "Europe/Berlin"
+grace = "15m"
 late-penalty = "10%/day"
 column = "Lab 1"
 show-hidden = true
