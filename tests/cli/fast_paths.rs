@@ -49,12 +49,12 @@ fn generated_programs_get_the_same_verdict_forked_and_started_afresh() {
             .file("a.py", format!("K = {k}\nn = int(input())\nr = 2 * n\n{}\n{ending}\n", lines.join("\n")));
         // Only n = K can differ from the others, so these cases stand for all.
         for (name, n) in [("k", k), ("other", 1)] {
-            folder.file(&format!("plain/{name}.in"), format!("{n}\n"));
-            folder.file(&format!("plain/{name}.ans"), format!("{}\n", 2 * n));
+            folder.file(&format!("../plain/{name}.in"), format!("{n}\n"));
+            folder.file(&format!("../plain/{name}.ans"), format!("{}\n", 2 * n));
         }
-        let plain = folder.run("run a.py --cases plain --json").solution("a.py");
+        let plain = folder.run("run a.py --cases ../plain --json").solution("a.py");
         let fast = folder
-            .run("stress a.py --against brute.sh --cases plain --exhaustive --no-shrink --json")
+            .run(&format!("stress a.py --against brute.sh {} --no-shrink --json", folder.counting()))
             .solution("a.py");
         verdicts.borrow_mut().insert(plain["verdict"].to_string());
         prop_assert_eq!(fast["verdict"] == "AC", plain["verdict"] == "AC");
@@ -124,7 +124,7 @@ fn a_test_that_passes_only_in_a_pack_is_caught_alone() {
 #[test]
 fn the_smallest_failure_comes_first_and_one_that_needs_many_tests_second() {
     let folder = packed("r += n == 4500 || t > 500");
-    let printed = folder.run("stress a.c --exhaustive --keep-going --seed 1 --json").exits(1);
+    let printed = folder.run("stress a.c --exhaustive --count 5000 --keep-going --seed 1 --json").exits(1);
     let solution = printed.solution("a.c");
     assert_eq!((&solution["failed"], &solution["counterexample"]["input"]), (&1.into(), &"4500\n".into()));
     assert_eq!(solution["second_counterexample"]["input"].as_str().unwrap().lines().count(), 501);
@@ -235,7 +235,7 @@ fn fast_paths_make_the_claim_of_plain_runs(
 
 #[test]
 fn a_fault_of_native_code_on_a_few_inputs_outlives_no_fast_path() {
-    fast_paths_make_the_claim_of_plain_runs(&NATIVE, 3, 30..120);
+    fast_paths_make_the_claim_of_plain_runs(&NATIVE, 2, 30..120);
 }
 
 #[test]

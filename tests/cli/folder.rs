@@ -75,6 +75,12 @@ impl Folder {
         self
     }
 
+    /// The flags of a search of the numbers 1 to 70 in turn. With a spec, a proof would run each plainly too.
+    pub fn counting(&self) -> &'static str {
+        self.script("tools/count", "echo $(($1 + 1))");
+        "--generator tools/count --seed 0 --count 70"
+    }
+
     /// Copies a file or a folder of the repository to `name`.
     pub fn copy(&self, from: &str, name: &str) -> &Self {
         let from = repository(from);

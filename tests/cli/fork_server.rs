@@ -125,7 +125,10 @@ fn noted_when_forked(folder: &Folder, start: &str, noted: &str) -> Vec<String> {
          with open({log:?}, 'a') as log: print({noted}, file=log)\nprint(input())"
     );
     folder.file("a.py", script).script("brute", "cat").file("input.spec", "1..70\n");
-    folder.run("stress a.py --against brute --exhaustive -j1").exits(0).never_says("warning");
+    folder
+        .run(&format!("stress a.py --against brute {} -j1", folder.counting()))
+        .exits(0)
+        .never_says("warning");
     folder.read(&log).lines().map(Into::into).collect()
 }
 

@@ -62,7 +62,7 @@ fn programs_that_share_a_jvm_get_their_own_verdicts() {
     }
     let names: String = shared.iter().map(|(index, _)| format!(" p{index}.java")).collect();
     let printed = folder
-        .run(&format!("stress {names} --against brute --exhaustive --no-shrink -j1 --json"))
+        .run(&format!("stress {names} --against brute {} --no-shrink -j1 --json", folder.counting()))
         .never_says("afresh");
     for (index, (verdict, _)) in shared {
         let solution = printed.solution(&format!("p{index}.java"));

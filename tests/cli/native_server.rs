@@ -48,7 +48,8 @@ fn programs_forked_from_a_server_get_their_own_verdicts() {
     folder.file("panics.rs", rust);
     let all = [&PROGRAMS[..], &[("panics.rs", "RE", "")]].concat();
     let names: Vec<&str> = all.iter().map(|program| program.0).collect();
-    let command = format!("stress {} --against brute --exhaustive --no-shrink -j1 --json", names.join(" "));
+    let command =
+        format!("stress {} --against brute {} --no-shrink -j1 --json", names.join(" "), folder.counting());
     let printed = folder.run(&command).never_says("afresh");
     for (name, verdict, _) in all {
         let solution = printed.solution(name);

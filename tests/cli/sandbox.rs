@@ -146,8 +146,8 @@ fn compiling_reaches_nothing_outside() {
             |value: &str| format!("#include <stdio.h>\nint main() {{ printf(\"%d\",\n{value}\n); }}");
         folder.file("class/ada/peek.c", program(&format!("#include \"{answer}\"")));
         folder
-            .file("class/bob/Makefile", format!("a: a.c\n\techo > {mark}\n\tgcc a.c -o a\n"))
-            .file("class/bob/a.c", program("5"));
+            .file("class/bob/Makefile", format!("a: a.c\n\techo > {mark}\n\tgcc -DFIVE=5 a.c -o a\n"))
+            .file("class/bob/a.c", program("FIVE"));
         folder.file("class/cy/Makefile", "a: a.c\n\tgcc a.c -o a\n").file("class/cy/a.c", program("5"));
         let script = "a: a.c\n\techo gcc a.c -o a > b; chmod +x b; ./b && rm b\n";
         folder.file("class/dee/Makefile", script).file("class/dee/a.c", program("5"));

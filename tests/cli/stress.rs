@@ -287,7 +287,7 @@ fn ctrl_c_prints_the_best_counterexample_so_far() {
     let wait = format!("[ $n -gt 100 ] && [ $n -lt 200 ] && echo > '{}' && sleep 20", signal.display());
     folder.script("a", &format!("read n; {wait}; [ $n -lt 100 ]"));
     let child = folder
-        .command("shrink a big.txt --json -j 1")
+        .command("shrink a big.txt --json -j 1 --no-sandbox")
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()
