@@ -9,6 +9,7 @@ use super::session::Session;
 use super::status::Status;
 use crate::commands::stress::{self, StressOptions};
 use crate::diagnostic::Result;
+use crate::diff::Mode;
 use crate::problem::{Overrides, Problem};
 use crate::report::terminal::stress::Invocation;
 use crate::report::{json, junit, terminal};
@@ -218,7 +219,10 @@ impl Compare {
         let mut request = self.searching.request(session, Some(self.original.clone()));
         (request.roles.is_original, request.options.stored) = (true, true);
         let overrides = self.judging.overrides(&self.ports);
-        let problem = self.searching.shrinking.problem(session, overrides.clone(), Some(&self.original))?;
+        // A port is held to its original's bytes, whatever the statement allows.
+        let exactly =
+            Overrides { mode: Some(Mode::Exact), tolerance: None, ignore_case: false, ..overrides.clone() };
+        let problem = self.searching.shrinking.problem(session, exactly, Some(&self.original))?;
         let problem = problem.for_ports(&overrides);
         let judge = session.judge(&problem)?;
         let junit = self.junit.target(session)?;

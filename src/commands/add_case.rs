@@ -43,17 +43,11 @@ pub struct Added {
 
 pub fn add(judge: &Judge, options: &AddOptions) -> Result<Added> {
     let problem = judge.problem;
-    // Whatever can be refused is refused before anything is typed.
-    if let Some(name) = options.name.as_deref().filter(|name| !is_plain(name)) {
-        return Err(Diagnostic::new(format!("`{name}` cannot name a case"))
-            .help("use letters, digits, - and _, as in --name all-equal"));
-    }
-    let new = problem.new_case(options.name.as_deref());
-    let taken = [&new.input, &new.answer].into_iter().find(|path| path.symlink_metadata().is_ok());
-    let same = problem.cases.iter().find(|case| case.name == new.name).map(|case| case.input.name.clone());
-    if let Some(file) = taken.map(|path| problem.name_of(path)).or(same) {
-        return Err(Diagnostic::new(format!("{file} is there already, so nothing was written"))
-            .help("choose another --name, or leave that out for the next free number"));
+    // Whatever can be refused is refused before anything is typed. What comes through a pipe has been typed already.
+    if let Err(error) = check_name(problem, options.name.as_deref()) {
+        let is_piped = options.is_input_on_stdin() && !input::is_typed();
+        let piped = is_piped.then(|| input::read_all(&judge.interrupt).ok()).flatten();
+        return Err(piped.iter().filter(|input| !input.is_empty()).fold(error, rescue));
     }
     let (input, mut answer) = read_both(judge, options)?;
     // The input is safe before the reference is asked, however that ends.
@@ -71,6 +65,22 @@ pub fn add(judge: &Judge, options: &AddOptions) -> Result<Added> {
     let missing = (answer.is_none() && problem.checking.needs_answer()).then(|| problem.name_of(&new.answer));
     let answer = answer.map(|_| problem.name_of(&new.answer));
     Ok(Added { name: new.name, input: problem.name_of(&new.input), answer, answered_by, missing })
+}
+
+fn check_name(problem: &Problem, name: Option<&str>) -> Result<()> {
+    if let Some(name) = name.filter(|name| !is_plain(name)) {
+        return Err(Diagnostic::new(format!("`{name}` cannot name a case"))
+            .help("use letters, digits, - and _, as in --name all-equal"));
+    }
+    let new = problem.new_case(name);
+    let taken = [&new.input, &new.answer].into_iter().find(|path| path.symlink_metadata().is_ok());
+    let same =
+        problem.cases.iter().find(|case| case.name == new.name).map(|case| format!("the case {}", case.name));
+    match taken.map(|path| problem.name_of(path)).or(same) {
+        Some(what) => Err(Diagnostic::new(format!("{what} is there already, so nothing was written"))
+            .help("choose another --name, or leave that out for the next free number")),
+        None => Ok(()),
+    }
 }
 
 fn bytes(content: &Content) -> Result<Vec<u8>> {
@@ -104,7 +114,10 @@ fn rescue(error: Diagnostic, input: &Content) -> Diagnostic {
         write_new(&[(&path, bytes(input).ok()?)]).ok().map(|()| path)
     };
     match copy() {
-        Some(path) => error.help(format!("the input is kept in {}; name that with --input", path.display())),
+        Some(path) => {
+            let earlier = error.help.as_ref().map(|help| format!("{help}; ")).unwrap_or_default();
+            error.help(format!("{earlier}the input is kept in {}; name that with --input", path.display()))
+        }
         None => error,
     }
 }

@@ -71,6 +71,10 @@ fn looser_flags(answer: &Content, output: &Content, rule: &Rule) -> io::Result<O
         flags.push("--ignore-case".into());
     }
     if !tighten(&|loose| loose.tolerance = rule.tolerance)? {
+        // The flag allows either kind of error, and this problem means to allow one.
+        if rule.tolerance.is_some_and(|own| own.absolute != own.relative) {
+            return Ok(None);
+        }
         for digits in [9, 6, 5, 4, 3, 2] {
             if tighten(&|loose| loose.tolerance = within(1.0 / 10f64.powi(digits)))? {
                 flags.push(format!("--tolerance 1e-{digits}"));

@@ -111,6 +111,8 @@ impl<'a> Confiner<'a> {
     pub(super) fn with_refusals(&self, program: &Program, mut judgement: Judgement) -> Judgement {
         let (run, failed) = (&judgement.run, judgement.verdict.blames_program());
         if run.sandboxed {
+            let first = refusals::telling(run).find(|it| failed || it.attempted != Attempted::Read);
+            judgement.refusal = first.map(in_words);
             match failed.then(|| program.excuse(run)).flatten() {
                 Some(excuse) if program.is_experiment() => self.warn_of_edits(&excuse),
                 Some(excuse) => {
@@ -139,28 +141,30 @@ impl<'a> Confiner<'a> {
                 None => !language.has_custom_run() || refusals::tells_of_refusal(&stderr),
             }
         };
-        let first = refusals::telling(run).find(is_meant);
-        let refused = match first {
-            Some(Refusal { attempted: Attempted::Network, .. }) => "the network".into(),
-            Some(Refusal { path, .. }) => format!("a write to {}", path.display()),
-            // Signals and sockets with a path are refused unseen, as is everything where there is no listener.
-            None if failed
-                && self.contains()
-                && refusals::tells_of_refusal(&String::from_utf8_lossy(&run.stderr)) =>
-            {
-                judgement.message += "; the sandbox may have refused that, and --no-sandbox turns it off";
-                return judgement;
+        judgement.refusal = refusals::telling(run).find(is_meant).map(in_words);
+        // Signals and sockets with a path are refused unseen, as is everything where there is no listener.
+        let may_be_refused =
+            || self.contains() && refusals::tells_of_refusal(&String::from_utf8_lossy(&run.stderr));
+        if judgement.refusal.is_none() && failed && may_be_refused() {
+            judgement.refusal =
+                Some("the sandbox may have refused that, and --no-sandbox turns it off".into());
+        }
+        match &judgement.refusal {
+            Some(refusal) if failed => judgement.message += &format!("; {refusal}"),
+            Some(refusal) if self.told.lock().insert(program.name().into()) => {
+                (self.events)(Event::Note(format!("{}: {refusal}", program.name())))
             }
-            None => return judgement,
-        };
-        if failed {
-            judgement.message += &format!("; the sandbox refused it {refused}, which --no-sandbox allows");
-        } else if self.told.lock().insert(program.name().into()) {
-            let name = program.name();
-            (self.events)(Event::Note(format!(
-                "the sandbox refused {name} {refused}, which --no-sandbox allows"
-            )));
+            _ => {}
         }
         judgement
     }
+}
+
+fn in_words(refusal: &Refusal) -> String {
+    let refused = match refusal.attempted {
+        Attempted::Network => "the network".into(),
+        Attempted::Read => format!("a read of {}", refusal.path.display()),
+        Attempted::Write => format!("a write to {}", refusal.path.display()),
+    };
+    format!("the sandbox refused it {refused}, which --no-sandbox allows")
 }

@@ -28,6 +28,8 @@ pub struct Judgement {
     pub changed_files: ChangedFiles,
     /// It failed by how it ended, with an output that passes.
     pub is_output_right: bool,
+    /// What the sandbox refused it, in words, if that may have changed what it did.
+    pub refusal: Option<String>,
 }
 
 /// What each side of an interaction said in its turn. `None` stands for the turns that were left out.
@@ -48,6 +50,7 @@ impl Judgement {
             hints,
             changed_files,
             is_output_right: false,
+            refusal: None,
         }
     }
 

@@ -231,7 +231,9 @@ impl Problem {
 
     pub fn how_to_add_a_case(&self) -> String {
         let NewCase { input, answer, .. } = self.new_case(None);
-        format!("save an input as {} and its answer as {}", self.name_of(&input), self.name_of(&answer))
+        let answer =
+            self.checking.needs_answer().then(|| format!(" and its answer as {}", self.name_of(&answer)));
+        format!("save an input as {}{}", self.name_of(&input), answer.unwrap_or_default())
     }
 
     /// An error if the problem is interactive and has no interactor, so that nothing can be judged.

@@ -69,7 +69,12 @@ fn take_terms(terms: Terms, found: &mut Description, config: &Config, flags: &Ov
             let [absolute, relative] =
                 [is_absolute, is_relative].map(|holds| if holds { error } else { 0.0 });
             rule.tolerance = Some(Tolerance { absolute, relative });
-            taken.push(format!("a tolerance of {error:e}"));
+            let only = match (is_absolute, is_relative) {
+                (true, false) => " (absolute only)",
+                (false, true) => " (relative only)",
+                _ => "",
+            };
+            taken.push(format!("a tolerance of {error:e}{only}"));
         }
         if terms.any_case && config.ignore_case.is_none() && !rule.ignore_case {
             rule.ignore_case = true;

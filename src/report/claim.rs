@@ -43,6 +43,7 @@ pub fn summary(stress: &Findings, entry: &Entry) -> String {
         Claim::TooFewDecided => {
             format!("{} of {tests} could be decided, which is too few", number(coverage.decided()))
         }
+        Claim::NeedsChecker if coverage.decided() == 0 => "its outputs could not be judged".into(),
         Claim::NeedsChecker => format!("the same as {} on {decided}", against(stress)),
         Claim::OriginalNeverSucceeded => {
             format!("nothing is shown: {} ended well on none of {tests}", against(stress))
@@ -65,6 +66,10 @@ pub fn gaps(stress: &Findings, entry: &Entry) -> Vec<String> {
     let (coverage, claim, name) = (entry.evidence.coverage, entry.claim(), against(stress));
     let Coverage { tried, undecided, unfinished, differing, run_with_checks, valid, .. } = coverage;
     let mut gaps = Vec::new();
+    let differing_tests = match coverage.decided() {
+        0 => count(differing, "test"),
+        _ => format!("{} more", number(differing)),
+    };
     if matches!(claim, Claim::Failed(_)) {
         return gaps;
     }
@@ -82,14 +87,10 @@ pub fn gaps(stress: &Findings, entry: &Entry) -> Vec<String> {
     }
     if differing > 0 && !stress.problem.checking.any_answer {
         gaps.push(format!(
-            "on {} more it may differ from {name} only by prompts that could not be seen",
-            number(differing)
+            "on {differing_tests} nothing could tell whether its output is right; `run` on a case says why"
         ));
     } else if differing > 0 {
-        gaps.push(format!(
-            "on {} more it differs from {name}, but several outputs are right;",
-            number(differing)
-        ));
+        gaps.push(format!("on {differing_tests} it differs from {name}, but several outputs are right;"));
         gaps.push("name a --checker to judge those, or compare them all the same with --mode tokens".into());
     }
     if unfinished > 0 {

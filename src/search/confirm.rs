@@ -58,7 +58,11 @@ impl<'a> Search<'a> {
 
     /// Whether a run of the reference is one that others can be held to.
     pub(super) fn is_answer(&self, run: &Judgement) -> bool {
-        run.verdict == Verdict::Ac || self.is_original && !is_limit(run.verdict)
+        match self.is_original {
+            // What it would have done if it had not been refused is unknown.
+            true => !is_limit(run.verdict) && run.refusal.is_none(),
+            false => run.verdict == Verdict::Ac,
+        }
     }
 
     /// Whether something other than the reference's answer decides what is right.

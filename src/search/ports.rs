@@ -48,7 +48,8 @@ pub struct FileDifference {
 pub fn held_to(original: &Judgement, port: Judgement, rule: &Rule) -> Result<Judgement> {
     let (wanted, ending) = (Ending::of(original), Ending::of(&port));
     let is_compared = original.verdict == Verdict::Ac;
-    let endings = || format!("it {}, but the original {}", ending.words(), wanted.words());
+    let cause = port.refusal.as_ref().map(|refusal| format!("; {refusal}")).unwrap_or_default();
+    let endings = || format!("it {}, but the original {}{cause}", ending.words(), wanted.words());
     let (verdict, message, difference) = match (wanted, ending) {
         // Output that a crash cut short does not count.
         (Ending::Crash, Ending::Crash) => (Verdict::Ac, String::new(), None),

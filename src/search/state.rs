@@ -101,7 +101,7 @@ impl State<'_, '_> {
 
     /// The reference gave no answer to a single test. Running out of time is only to be expected.
     pub fn note_no_answer(&self, input: &Content, run: &Judgement) {
-        let why = format!("{}: {}", run.verdict.words(), run.message);
+        let why = run.refusal.clone().unwrap_or_else(|| format!("{}: {}", run.verdict.words(), run.message));
         if run.verdict != Verdict::Tle {
             self.search.warn(self.options, "failed reference", || {
                 let (title, size) = (self.search.reference_title(), Bytes(input.len()));

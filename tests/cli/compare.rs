@@ -72,6 +72,22 @@ fn the_files_that_a_port_leaves_are_those_of_its_original() {
 }
 
 #[test]
+#[ignore = "needs Landlock"]
+fn an_input_on_which_the_original_is_refused_something_is_undecided() {
+    let folder = Folder::new();
+    let logs = format!("read n; [ $n = 1 ] || echo > '{}' || exit 1", folder.path("log").display());
+    folder.file("input.spec", "1..5\n").script("plain", "cat");
+    folder.script("old", &format!("{logs}; echo $n")).script("new", &format!("{logs}; echo $((n * n))"));
+    for (port, flag) in [("new", ""), ("new", "--sandbox"), ("plain", "")] {
+        let printed =
+            folder.run(&format!("compare old {port} --json {flag}")).exits(0).says("refused it a write");
+        assert_eq!(counts(&printed.solution(port)), json!([5, 0, 4, false]), "{printed}");
+    }
+    folder.run("compare plain old").exits(1).says("status 0; the sandbox refused it a write");
+    folder.run("compare old new --no-sandbox").exits(1);
+}
+
+#[test]
 fn another_exit_status_is_a_difference_whichever_side_has_it() {
     let folder = Folder::new();
     folder.file("1.in", "1\n").script("zero", "echo a").script("one", "echo a; exit 1");

@@ -257,7 +257,8 @@ fn closing(stress: &Findings, invocation: &Invocation) -> String {
         |wanted: fn(Claim) -> bool| stress.entries.iter().filter(|entry| wanted(entry.claim())).count();
     let (failed, passed) = (tally(|claim| claim.verdict().blames_program()), tally(Claim::is_clean));
     let is_weak = tally(|claim| matches!(claim, Claim::NothingFound | Claim::NoCrash)) > 0;
-    let (fails, passes) = if stress.is_original {
+    let are_all_built = stress.entries.iter().all(|entry| entry.verdict() != Verdict::Ce);
+    let (fails, passes) = if stress.is_original && are_all_built {
         ("different", "with no difference found")
     } else {
         ("failed", "with no failure found")

@@ -274,7 +274,7 @@ fn not_a_solution(source: &Source) -> Option<String> {
 }
 
 /// The note for a checker, an interactor or a validator that nothing asked for.
-fn unused_tool(source: &Source) -> Option<String> {
+pub(super) fn unused_tool(source: &Source) -> Option<String> {
     let role =
         Role::called(&stem(&source.path)).filter(|it| !matches!(it, Role::Reference | Role::Generator))?;
     Some(format!("skipped {}: it is used only when asked for, with --{}", source.name, role.title()))

@@ -65,8 +65,11 @@ impl Member {
         let mut found = folder.and_then(|folder| files::children(folder).ok()).unwrap_or_default().files;
         found.retain(|path| same(&stem_of(path), role.title()) && root.languages.of_file(path).is_some());
         let [path] = &found[..] else { return Ok(None) };
-        messages.notes.push(format!("took {} as the {}", root.name_of(path), role.title()));
-        root.source(path).map(Some)
+        let source = root.source(path)?;
+        let outdated = super::find_programs::unused_tool(&source);
+        messages.notes.retain(|note| Some(note) != outdated.as_ref());
+        messages.notes.push(format!("took {} as the {}", source.name, role.title()));
+        Ok(Some(source))
     }
 
     /// The solutions with their reference, and the generator. `roles` are those that the config or a flag gives.
