@@ -6,6 +6,7 @@
 //! | Two likely programs whose scores differ, or a possible one that scores more than the likely | No grade |
 //! | Less than full marks, and work that we could not open or place | No grade |
 //! | No points, and a file that may be the real program | No grade |
+//! | No points, by a crash that may come of how we start the program | No grade |
 //! | Otherwise, a program | Its score |
 //! | Otherwise | 0 |
 
@@ -27,8 +28,16 @@ pub enum Rank {
 pub struct Unjudged {
     /// What it is, and what would settle it.
     pub line: String,
-    /// It could account for any lost point, and not only for a program that gets none.
-    pub explains_any_loss: bool,
+    pub explains: Loss,
+}
+
+/// How far a doubt reaches: which loss of points it could account for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Loss {
+    /// Of all points, by a program that does not compile or that crashes.
+    AllByCrash,
+    All,
+    Any,
 }
 
 /// How one of the files that could be the program fared.
@@ -54,7 +63,6 @@ pub enum Decision {
 impl Outcome<'_> {
     fn score(&self) -> Result<f64, String> {
         match (self.verdict, self.points) {
-            (Verdict::Unknown, _) => Err(format!("{}; name a `checker` under [check]", self.message)),
             (verdict, Some(points)) if verdict.is_judged() => Ok(points),
             _ => Err(self.message.into()),
         }
@@ -92,7 +100,12 @@ pub fn decide(outcomes: &[Outcome], unjudged: Option<&Unjudged>, most: f64) -> D
             Ok(_) => {}
         }
     }
-    match unjudged.filter(|it| score < most - DUST && (it.explains_any_loss || score < DUST)) {
+    let loss = match first.verdict {
+        _ if score >= DUST => Loss::Any,
+        Verdict::Ce | Verdict::Re => Loss::AllByCrash,
+        _ => Loss::All,
+    };
+    match unjudged.filter(|it| score < most - DUST && loss <= it.explains) {
         Some(unjudged) => Decision::Withheld(unjudged.line.clone()),
         None => Decision::Score(score),
     }
@@ -106,9 +119,12 @@ mod tests {
 
     #[test]
     fn points_are_lost_only_for_what_the_students_own_program_did() {
-        type Row<'a> = (&'a [(Rank, Verdict, f64)], Option<bool>, &'a str);
-        let (archive, foreign) = (Some(true), Some(false));
-        let table: [Row; 22] = [
+        type Row<'a> = (&'a [(Rank, Verdict, f64)], Option<Loss>, &'a str);
+        let (archive, foreign) = (Some(Loss::Any), Some(Loss::All));
+        let table: [Row; 25] = [
+            (&[(Likely, Re, 0.0)], Some(Loss::AllByCrash), "withheld"),
+            (&[(Likely, Re, 4.0)], Some(Loss::AllByCrash), "4"),
+            (&[(Likely, Wa, 0.0)], Some(Loss::AllByCrash), "0"),
             (&[], None, "0"),
             (&[], archive, "withheld"),
             (&[], foreign, "withheld"),
@@ -141,8 +157,7 @@ mod tests {
                 points: Some(points),
             };
             let outcomes: Vec<Outcome> = given.iter().map(outcome).collect();
-            let unjudged =
-                unjudged.map(|explains_any_loss| Unjudged { line: String::new(), explains_any_loss });
+            let unjudged = unjudged.map(|explains| Unjudged { line: String::new(), explains });
             let decided = match decide(&outcomes, unjudged.as_ref(), 10.0) {
                 Decision::Score(score) => (score as f32).to_string(),
                 Decision::NotJudged(_) => "not judged".into(),

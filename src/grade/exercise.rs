@@ -165,6 +165,11 @@ impl<'a> PreparedExercise<'a> {
         let keep = |index: usize, judged: Result<JudgedCase<'a>>| {
             let mut result = CaseResult::of(problem, self.suite.cases[index], &judged);
             result.message = localise(&result.message, &program.source().path);
+            let remedy = judged
+                .iter()
+                .filter(|_| result.verdict == Verdict::Unknown)
+                .find_map(|it| it.judgement.hints.last());
+            result.message.extend(remedy.map(|remedy| format!("; {remedy}")));
             let failed = judged.as_ref().ok().filter(|_| result.verdict.blames_program());
             let evidence = failed.and_then(|failed| {
                 Evidence::of(&failed.judgement, program, failed.case.answer.as_ref()).ok()

@@ -1,6 +1,6 @@
 //! One exercise for the whole class: what of each stored result still holds, and having the rest judged.
 
-use super::decision::{self, Decision, Outcome, Rank};
+use super::decision::{self, Decision, Loss, Outcome, Rank};
 use super::exercise::PreparedExercise;
 use super::placement::{Candidate, Placement, Selector};
 use super::store::folder::Folder;
@@ -11,6 +11,7 @@ use super::suspects;
 use super::twins::Twins;
 use crate::diagnostic::Result;
 use crate::judge::Worker;
+use crate::problem::submission::listed;
 use crate::verdict::Verdict;
 
 /// About so many programs are also run on the cases as they were saved, where those were changed.
@@ -116,17 +117,24 @@ impl Grader<'_> {
             _ if submission.is_missing() => {}
             Err(error) => {
                 grade.status = Status::Judged;
-                placement.leave_unjudged(format!("{error}; download it again"), true);
+                placement.leave_unjudged(format!("{error}; download it again"), Loss::Any);
             }
             Ok(Err(reason)) => {
                 grade.status = Status::Refused;
                 placement.leave_unjudged(
                     format!("refused: {reason}; put only its source files in its place"),
-                    true,
+                    Loss::Any,
                 );
             }
             Ok(Ok(files)) => {
                 placement = self.selector.place(files, &submission.student.label, self.index);
+                if placement.candidates.is_empty() && !submission.dropped.is_empty() {
+                    let earlier = listed(&submission.dropped);
+                    let line = format!(
+                        "the last attempt has no program, but an earlier one has {earlier}; remove the attempt that should not count"
+                    );
+                    placement.leave_unjudged(line, Loss::Any);
+                }
                 grade.notes.append(&mut placement.notes);
                 grade.is_guess = placement.is_guess;
                 if placement.absence.is_some() || placement.unjudged.is_some() {

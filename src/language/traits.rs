@@ -58,6 +58,8 @@ pub struct Syntax {
     pub usual_entries: &'static [&'static str],
     /// Words that show that a program writes to a file.
     pub opens_files: &'static [&'static str],
+    /// Files that make their folder a package, whose modules may not run as scripts.
+    pub package_files: &'static [&'static str],
     /// Words that show that a file is a test.
     pub test_libraries: &'static [&'static str],
     /// The grammar by which it can be edited.
@@ -247,6 +249,7 @@ impl Traits {
             linkage: Linkage::Unknown,
             usual_entries: &[],
             opens_files: &[],
+            package_files: &[],
             test_libraries: &[],
             grammar: None,
         },

@@ -112,7 +112,8 @@ fn another_right_answer_is_unknown_and_hides_no_failure() {
         .file("checker.sh", "grep -q 2 $2")
         .run("run other.sh")
         .exits(0)
-        .says("took checker.sh as the checker");
+        .says("took checker.sh as the checker")
+        .never_says("skipped checker.sh");
 }
 
 #[test]

@@ -189,7 +189,10 @@ fn a_case_is_added_with_its_answer_the_references_or_none() {
 #[test]
 fn adding_a_case_replaces_nothing() {
     let folder = Folder::sum();
-    piped(&folder, "cases add --name 1", "9 9\n").exits(2).says("1.in is there already");
+    piped(&folder, "cases add --name 1", "9 9\n")
+        .exits(2)
+        .says("1.in is there already")
+        .says("the input is kept in");
     piped(&folder, "cases add --name ../up", "9 9\n").exits(2).says("cannot name a case");
     piped(&folder, "cases add", "").exits(2).says("no input came");
     piped(&folder, "cases add --answer -", "9 9\n").exits(2).says("one pipe");

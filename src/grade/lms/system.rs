@@ -180,6 +180,8 @@ pub enum Exemption {
     Unmatched,
     /// The roster says that they handed in, and the download has nothing of theirs.
     NotDownloaded,
+    /// They handed in nothing, and yet the gradebook has points for them, which a 0 would replace.
+    GradedElsewhere,
 }
 
 /// An assignment in an LMS's roster.

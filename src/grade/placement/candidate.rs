@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::grade::decision::{Rank, Unjudged};
+use crate::grade::decision::{Loss, Rank, Unjudged};
 use crate::problem::submission::Files;
 
 /// The files of one program.
@@ -54,9 +54,9 @@ impl Work {
 
 impl Placement {
     /// Keeps the first reason, unless this one reaches further.
-    pub fn leave_unjudged(&mut self, line: String, explains_any_loss: bool) {
-        if self.unjudged.as_ref().is_none_or(|known| explains_any_loss && !known.explains_any_loss) {
-            self.unjudged = Some(Unjudged { line, explains_any_loss });
+    pub fn leave_unjudged(&mut self, line: String, explains: Loss) {
+        if self.unjudged.as_ref().is_none_or(|known| explains > known.explains) {
+            self.unjudged = Some(Unjudged { line, explains });
         }
     }
 }

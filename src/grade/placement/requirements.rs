@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::candidate::{Candidate, Placement};
-use crate::grade::decision::Rank;
+use crate::grade::decision::{Loss, Rank};
 use crate::language::Linkage;
 use crate::problem::submission::naming::holds_name;
 use crate::problem::submission::{Files, data, listed};
@@ -100,7 +100,7 @@ impl<'a> Requirements<'a> {
             let names = listed(candidates.drain(..).take(likely).map(|it| it.name));
             placement.leave_unjudged(
                 format!("{names} could each be the program; remove those that are not"),
-                true,
+                Loss::Any,
             );
         }
         candidates.truncate(likely + MOST_CANDIDATES);
@@ -277,7 +277,7 @@ impl<'a> Requirements<'a> {
                     "the teacher's driver does not ask for `{name}`; name the file that it asks for as `starter` \
                      under [submission]"
                 );
-                placement.leave_unjudged(line, false);
+                placement.leave_unjudged(line, Loss::All);
             }
             vec![whole(first, share.files.clone())]
         } else if others.is_empty() {

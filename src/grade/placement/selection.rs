@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::candidate::Placement;
-use super::claims::Sorting;
+use super::candidate::{Candidate, Placement};
+use super::claims::{Claim, Sorting};
 use super::renaming::restore_names;
 use super::requirements::{Requirements, Share};
-use crate::grade::decision::Rank;
-use crate::problem::submission::naming::exercise_of;
+use crate::grade::decision::{Loss, Rank};
+use crate::problem::submission::naming::{exercise_of, holds_name};
 use crate::problem::submission::{FileKind, Files, listed};
 use crate::problem::{Exercise, Problem, Unit, file_name, stem, text_of};
 
@@ -58,6 +58,9 @@ impl<'a> Selector<'a> {
         let has_program = units.iter().any(|it| is_live(it) && share.files.contents.contains_key(&it.path));
         requirements.place(share, &mut placement);
         self.note_unread(&files, &units, index, has_program, &mut placement);
+        if let Some(line) = placement.candidates.first().and_then(|it| doubt_of_start(it, &files, &units)) {
+            placement.leave_unjudged(line, Loss::AllByCrash);
+        }
         let Some((first, others)) = placement.candidates.split_first_mut() else { return placement };
         let passed_over = others.iter().filter(|it| it.rank == Rank::Possible).map(|it| Path::new(&it.name));
         let passed_over: Vec<&Path> =
@@ -117,7 +120,20 @@ impl<'a> Selector<'a> {
             let names = listed(&claim.unsure).replace("` and `", "` or `");
             placement.leave_unjudged(
                 format!("no file is named for it, but it may be {names}; rename the right one"),
-                true,
+                Loss::Any,
+            );
+        }
+        let is_empty = |claim: &Claim| claim.named.is_empty() && claim.guessed.is_empty();
+        let wanted = self.exercises[index].wanted_stem().unwrap_or(self.exercises[index].name.clone());
+        if claim.named.is_empty()
+            && !claim.guessed.is_empty()
+            && !claim.guessed.iter().any(|path| holds_name(&wanted, path))
+            && claims.iter().any(is_empty)
+        {
+            let names = listed(&claim.guessed);
+            placement.leave_unjudged(
+                format!("{names} gets no points here, and may be for another exercise; rename it"),
+                Loss::All,
             );
         }
         let contents = files.contents.iter().filter(|(path, _)| used[index].contains(*path));
@@ -161,13 +177,14 @@ impl<'a> Selector<'a> {
             }
             let may_be_it = owner.is_some() || !has_source;
             match FileKind::of(path, bytes) {
-                kind @ FileKind::Archive => placement.leave_unjudged(kind.remedy(path), true),
+                kind @ FileKind::Archive => placement.leave_unjudged(kind.remedy(path), Loss::Any),
                 FileKind::Foreign if !requirements.wanted_languages().is_empty() => {
                     placement.absence.get_or_insert_with(|| requirements.wrong_language([path]));
                 }
-                kind @ FileKind::Foreign => placement.leave_unjudged(kind.remedy(path), !has_program),
+                kind @ FileKind::Foreign => placement
+                    .leave_unjudged(kind.remedy(path), if has_program { Loss::All } else { Loss::Any }),
                 kind @ FileKind::Unknown if may_be_it && !has_program => {
-                    placement.leave_unjudged(kind.remedy(path), true);
+                    placement.leave_unjudged(kind.remedy(path), Loss::Any);
                 }
                 _ if may_be_it => documents.push(path),
                 _ => {}
@@ -179,7 +196,26 @@ impl<'a> Selector<'a> {
                 .absence
                 .get_or_insert_with(|| format!("there is no program, only {}", listed(documents)));
         } else if files.contents.is_empty() {
-            placement.absence = Some("the submission is empty".into());
+            placement.absence =
+                Some("the submission is empty, but for hidden files and folders such as `venv`".into());
         }
     }
+}
+
+/// Why a crash of `candidate` may come of how it is started here, and what would settle that.
+fn doubt_of_start(candidate: &Candidate, files: &Files, units: &[Unit]) -> Option<String> {
+    let unit = units.iter().find(|unit| unit.path == Path::new(&candidate.name))?;
+    let is_beside = |name: &&str| files.contents.contains_key(&unit.path.with_file_name(name));
+    let cause = match files.converted.get(&unit.path) {
+        Some(holder) if !holder.extension().is_some_and(|it| it.eq_ignore_ascii_case("txt")) => {
+            "may need a notebook to run in"
+        }
+        _ if unit.traits.syntax.package_files.iter().any(is_beside) => "may need to be started as a package",
+        _ if files.contents[&unit.path].starts_with(br"{\rtf") => "was saved as rich text",
+        _ => return None,
+    };
+    Some(format!(
+        "`{}` fails, but {cause}; try it by hand, or put a plain program in its place",
+        candidate.name
+    ))
 }

@@ -45,7 +45,13 @@ impl Marks {
     pub fn is_left_alone(&self) -> bool {
         matches!(
             self.exemption,
-            Some(Exemption::Excused | Exemption::NotAssigned | Exemption::TestStudent | Exemption::Teammate)
+            Some(
+                Exemption::Excused
+                    | Exemption::NotAssigned
+                    | Exemption::TestStudent
+                    | Exemption::Teammate
+                    | Exemption::GradedElsewhere
+            )
         )
     }
 }
@@ -195,6 +201,7 @@ fn reason(exemption: Exemption) -> &'static str {
         Exemption::NotAssigned => "not assigned to them",
         Exemption::Teammate => "no submission of their own; a teammate may have handed in",
         Exemption::Unmatched => "no submission, unless it is one that could not be matched with the roster",
+        Exemption::GradedElsewhere => "no submission; the grade that the gradebook already has is left alone",
         Exemption::NotDownloaded => {
             "the LMS says that they handed in, but the download has no file of theirs"
         }

@@ -73,6 +73,9 @@ fn latest(lms: &dyn Lms, mut files: Vec<Upload>) -> Submission {
         .partition(|file| rivals.iter().any(|rival| lms.replaces(&version(rival), &version(file))));
     submission.time =
         kept.iter().map(|(owner, _)| owner).max_by_key(|owner| owner.order).and_then(|it| it.time);
+    let is_gone =
+        |(_, entry): &&&Upload| submission.time.is_some() && kept.iter().all(|it| it.1.path != entry.path);
+    submission.dropped = replaced.iter().filter(is_gone).map(|it| it.1.path.join("/")).collect();
     submission.entries = kept.into_iter().map(|(_, entry)| entry.clone()).collect();
     submission.notes = match submission.time {
         Some(time) if !replaced.is_empty() => vec![format!("handed in again at {time}, which counts")],

@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::grade::lms::system::{Enrolment, Exemption, Field, Lms};
 use crate::grade::lms::upload::{Gradebook, Title};
 use crate::grade::lms::{self, PLAIN};
-use crate::grade::sheet::{DUE, SUBMITTED, Sheet, fold, identifier, is_rounded};
+use crate::grade::sheet::{DUE, SUBMITTED, Sheet, fold, identifier, is_rounded, number};
 
 fn field(folded: &str) -> Option<Field> {
     let mut headings = lms::ALL.iter().chain([&PLAIN]).flat_map(|lms| lms.headings());
@@ -164,7 +164,9 @@ impl Roster {
         for (person, row) in self.people.iter_mut().zip(rows) {
             let mut cells = gradebook.candidates.iter().map(|column| row.cell(column.at));
             let exemption = cells.find_map(|cell| self.lms.exemption(cell));
-            person.if_absent = person.enrolment.exemption.or(exemption).or(person.if_absent);
+            let points = gradebook.column().and_then(|column| number(row.cell(column.at)));
+            let graded = points.is_some_and(|points| points > 0.0).then_some(Exemption::GradedElsewhere);
+            person.if_absent = person.enrolment.exemption.or(exemption).or(person.if_absent).or(graded);
             let own = exemption.filter(|it| gradebook.column().is_some() && *it != Exemption::NotDownloaded);
             person.enrolment.exemption = person.enrolment.exemption.or(own);
         }

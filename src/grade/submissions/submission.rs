@@ -15,6 +15,8 @@ pub struct Submission {
     /// When it came, if the download says.
     pub time: Option<Moment>,
     pub enrolment: Enrolment,
+    /// The files of earlier attempts that the last one lacks.
+    pub dropped: Vec<String>,
     /// They are not known from the roster alone.
     pub(super) is_in_download: bool,
     /// With paths relative to the submission. None at all means that nothing was handed in.

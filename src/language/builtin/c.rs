@@ -34,6 +34,7 @@ pub const TRAITS: Traits = Traits {
         linkage: Linkage::Objects,
         usual_entries: &[],
         opens_files: &["freopen(", "fopen("],
+        package_files: &[],
         test_libraries: &["gtest", "catch2", "doctest", "CUnit", "cmocka", "TEST_CASE"],
         grammar: Some(Dialect::C),
     },

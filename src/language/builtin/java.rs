@@ -56,6 +56,7 @@ pub const TRAITS: Traits = Traits {
         linkage: Linkage::Classes,
         usual_entries: &["Main.java"],
         opens_files: &["FileWriter"],
+        package_files: &[],
         test_libraries: &["junit", "testng"],
         grammar: Some(Dialect::Java),
     },

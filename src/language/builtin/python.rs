@@ -33,6 +33,7 @@ pub const TRAITS: Traits = Traits {
         imports,
         linkage: Linkage::Scripts,
         usual_entries: &["__main__.py", "main.py"],
+        package_files: &["__init__.py", "__main__.py"],
         test_libraries: &["unittest", "pytest"],
         grammar: Some(Dialect::Python),
         ..Traits::NONE.syntax

@@ -16,8 +16,10 @@ pub enum FileKind {
     Unknown,
 }
 
-const DOCUMENTS: &str = "pdf doc docx odt rtf pages md rst tex html htm ppt pptx xls xlsx ods png jpg jpeg gif heic \
+const DOCUMENTS: &str = "pdf doc docx odt pages ppt pptx xls xlsx ods png jpg jpeg gif heic \
                          bmp svg webp mp4 mov csv tsv json xml yaml yml toml ini lock log in out ans dat iml";
+/// These are documents unless they hold code.
+const TEXTS: &str = "txt md rst tex html htm rtf";
 const NAMES: &str = "readme license licence makefile gnumakefile cmakelists";
 const ARCHIVES: &str = "zip tar tgz gz bz2 tbz2 xz txz zst rar 7z zipx ipynb";
 const SHELLS: &str = "sh bash";
@@ -28,7 +30,7 @@ impl FileKind {
     pub fn of(path: &Path, bytes: &[u8]) -> Self {
         let among = |list: &str, word: &str| list.split(' ').any(|known| known.eq_ignore_ascii_case(word));
         let (name, extension) = (file_name(path), extension(path));
-        let is_text = extension.is_empty() || among("txt", extension);
+        let is_text = extension.is_empty() || among(TEXTS, extension);
         if among(TYPED, &name) {
             Self::Unknown
         } else if among(ARCHIVES, extension) {
@@ -81,6 +83,8 @@ mod tests {
             ("notes.txt", "I ran out of time (sorry).", Document),
             ("a.rb", " \n", Document),
             ("a.txt", "print(5)", Unknown),
+            ("a.md", "```\nprint(5)\n```", Unknown),
+            ("a.md", "# Sorry\nI ran out of time.", Document),
             ("a.out", "\x7fELF", Unknown),
             ("A.class", "x", Unknown),
             ("link.html", "<a>", Unknown),

@@ -250,3 +250,60 @@ fn a_driver_gets_the_students_file_under_the_name_that_it_imports() {
         .exits(2);
     assert_eq!(grades(&folder), ["al,1,1,AC", "bo,1,1,AC", "cy,0,1,WA", "di,,1,"]);
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_crash_that_may_come_of_how_a_program_is_started_is_no_zero() {
+    let folder = problem("[check]\nexit = \"any\"\nprompts = \"ignore\"\n");
+    let sum = "print(sum(map(int, input().split())))\n";
+    let cells = |code: &str| notebook(code).replace(".sh", ".py");
+    folder
+        .file("class/a-package/app/__main__.py", "from . import core\n")
+        .file("class/a-package/app/core.py", sum)
+        .file("class/b-cells.ipynb", cells(&format!("display(1)\n{sum}")))
+        .file("class/c-wrong.ipynb", cells("print(-1)"))
+        .file("class/d-rich.py", format!("{{\\rtf1\\ansi {sum}}}"))
+        .file("class/e-page.md", format!("```\n{sum}```"))
+        .file("class/f-waits.py", format!("{sum}input('Press Enter to exit: ')\n"));
+    folder.run(GRADE).exits(2);
+    let scored = |row: String| match row.split(',').collect::<Vec<_>>()[1..3] {
+        ["", _] => "none",
+        [score, most] if score == most => "full",
+        _ => "lost",
+    };
+    let scores: Vec<_> = grades(&folder).into_iter().map(scored).collect();
+    assert_eq!(scores, ["none", "none", "lost", "none", "none", "full"], "{}", folder.read("out/grades.csv"));
+}
+
+#[test]
+fn a_zero_rests_on_no_guess_at_the_exercise_and_replaces_no_other_work() {
+    let folder = problem("");
+    let attempt = |student: &str, hour: u32, file: &str| {
+        format!("class/Sum_{student}_attempt_2026-03-01-{hour}-00-00_{file}")
+    };
+    folder.file(&attempt("ann", 10, "a.sh"), RIGHT).file(&attempt("ann", 11, "report.pdf"), "%PDF");
+    folder.file(&attempt("bob", 10, "a.sh"), RIGHT);
+    folder.file("roster.csv", "Username,Sum [Total Pts: 10 Score] |7\nann,\nbob,\ncy,8\ndi,0\n");
+    folder.run(&format!("{GRADE} --roster roster.csv")).exits(2).says("an earlier one has `a.sh`");
+    let upload = folder.read("out/blackboard.csv").replace(['"', '\r'], "");
+    assert_eq!(upload.lines().skip(1).collect::<Vec<_>>(), ["bob,10", "di,0"]);
+
+    let folder = Folder::new();
+    folder.file(
+        "blockhouse.toml",
+        "[languages.sh]\nextensions = ['sh']\nrun = 'sh {source}'\n[exercises.ex1]\n[exercises.ex2]\n",
+    );
+    for number in [1, 2] {
+        folder
+            .file(&format!("ex{number}/1.in"), "\n")
+            .file(&format!("ex{number}/1.ans"), format!("{number}\n"));
+    }
+    folder
+        .file("class/ann/lab1.sh", "echo 2")
+        .file("class/bob/lab1.sh", "echo 1")
+        .file("class/cy/ex1.sh", "echo 2");
+    folder.run(GRADE).exits(2).says("may be for another exercise");
+    let scores: Vec<_> =
+        grades(&folder).iter().map(|row| row.split(',').nth(1).unwrap().to_owned()).collect();
+    assert_eq!(scores, ["", "50", "0"]);
+}
