@@ -139,7 +139,8 @@ fn a_forked_python_changes_no_verdict() {
         // A program's first runs are plain ones, so harmless inputs come first.
         let more = if accident == "echo" { "yes 7 | head -n 3000" } else { "" };
         folder.script("gen", &format!("[ $1 -lt 7 ] && echo harmless$1 && exit; echo {accident}; {more}"));
-        let search = "--against brute --generator gen --seed 0 --count 8 -j1 --no-shrink --json";
+        let search =
+            "--against brute --generator gen --seed 0 --count 8 -j1 --no-shrink --hash-seed 1 --json";
         let printed = folder.run(&format!("stress a.py {search} {LIMITS}")).never_says("afresh");
         let solution = printed.solution("a.py");
         assert!(verdicts.split(' ').any(|verdict| solution["verdict"] == verdict), "{accident}: {printed}");

@@ -54,7 +54,10 @@ fn generated_programs_get_the_same_verdict_forked_and_started_afresh() {
         }
         let plain = folder.run("run a.py --cases ../plain --json").solution("a.py");
         let fast = folder
-            .run(&format!("stress a.py --against brute.sh {} --no-shrink --json", folder.counting()))
+            .run(&format!(
+                "stress a.py --against brute.sh {} --no-shrink --hash-seed 1 --json",
+                folder.counting()
+            ))
             .solution("a.py");
         verdicts.borrow_mut().insert(plain["verdict"].to_string());
         prop_assert_eq!(fast["verdict"] == "AC", plain["verdict"] == "AC");
