@@ -37,6 +37,7 @@ mod prompts;
 mod released;
 mod run;
 mod sandbox;
+mod snapshots;
 mod statements;
 mod stress;
 mod terms;
