@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 
 use crate::diagnostic::{Context, Diagnostic, Result};
-use crate::event::{Event, Events};
+use crate::event::Events;
 use crate::sys::files;
 use crate::units::{Bytes, parse_bytes};
 
@@ -47,7 +47,7 @@ pub struct Cache {
 }
 
 impl Cache {
-    pub fn open(events: Events) -> Result<Self> {
+    pub fn open(events: &Events) -> Result<Self> {
         let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let cap = match std::env::var("BLOCKHOUSE_CACHE_SIZE") {
             Ok(size) => {
@@ -71,10 +71,7 @@ impl Cache {
             .filter_map(|place| tempfile::Builder::new().prefix("blockhouse-cache-").tempdir_in(place).ok())
             .find_map(|folder| Some((usable(folder.path())?, folder)))
             .ok_or_else(|| trouble.clone())?;
-        events(Event::Warning(Diagnostic {
-            message: format!("{}, so nothing is kept", trouble.message),
-            ..trouble
-        }));
+        events.warn(Diagnostic { message: format!("{}, so nothing is kept", trouble.message), ..trouble });
         Ok(Self { root, cap, lock: None, grown: false.into(), temporary: Some(temporary) })
     }
 

@@ -2,21 +2,21 @@
 //!
 //! The interface is the `blockhouse` command. `docs/architecture.md` maps the modules.
 
+mod audit;
 mod cache;
 mod cli;
-mod commands;
 mod content;
 mod diagnostic;
 mod diff;
+mod edits;
 mod event;
 mod exec;
 mod explain;
 mod fingerprint;
 mod grade;
+mod infer;
 mod judge;
 mod language;
-mod mutants;
-mod mutate;
 mod pool;
 mod problem;
 mod report;
@@ -24,13 +24,13 @@ mod rng;
 mod search;
 mod shrink;
 mod spec;
-mod statement;
 mod suite;
 mod sys;
 mod text;
 mod toolchain;
 mod units;
 mod verdict;
+mod workflows;
 
 /// Runs the `blockhouse` command with this process's arguments.
 ///

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use super::flags::Confining;
 use super::session::Session;
 use super::status::Status;
-use crate::commands::add_case::{self, AddOptions};
 use crate::diagnostic::Result;
 use crate::problem::Overrides;
 use crate::report::{json, terminal};
+use crate::workflows::add_case::{self, AddOptions};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::flags::Judging;
 use super::session::Session;
 use super::status::Status;
+use crate::audit::{self, AuditOptions};
 use crate::diagnostic::Result;
-use crate::mutants::audit::{self, AuditOptions};
 use crate::report::{json, terminal};
 use crate::units::parse_duration;
 

@@ -2,10 +2,10 @@
 
 use super::session::Session;
 use super::status::Status;
-use crate::commands::doctor::{self, Health};
 use crate::diagnostic::Result;
 use crate::problem::Problem;
 use crate::report::{json, terminal};
+use crate::workflows::doctor::{self, Health};
 
 /// Test each toolchain and the sandbox
 ///

@@ -5,14 +5,13 @@ use std::path::PathBuf;
 use super::flags::Confining;
 use super::session::Session;
 use super::status::Status;
-use crate::commands::cases::{self, GenerateOptions, Validation, Written};
 use crate::diagnostic::{Context, Result};
-use crate::event::Event;
 use crate::problem::Overrides;
 use crate::report::json::cases::{Generated, GeneratedCase};
 use crate::report::json::{CaseEntry, Cases};
 use crate::report::terminal;
 use crate::search::{Roles, SearchOptions};
+use crate::workflows::cases::{self, GenerateOptions, Validation, Written};
 
 const GENERATE_EXAMPLES: &str = "\
 Examples:
@@ -112,7 +111,7 @@ impl Generate {
             Some(out) => Some(std::path::absolute(session.output_path(out)?).to_path("open", out)?),
             None if self.save => session.require_writable_problem().map(|()| None)?,
             None => {
-                session.events()(Event::Note("without --save or --out, the cases go to the cache".into()));
+                session.events().note("without --save or --out, the cases go to the cache".into());
                 Some(judge.toolchain.cache().folder("generated")?.join(seed.to_string()))
             }
         };

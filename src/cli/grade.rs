@@ -78,7 +78,7 @@ impl Args {
         if self.judging.confining.no_sandbox {
             let risk =
                 Diagnostic::new("without the sandbox, a program can read the answers and change your files");
-            session.events()(Event::Warning(risk));
+            session.events().warn(risk);
         }
         let setup = Setup { root: &root, assignment: &assignment, judges: &judges, options: &options };
         let students = setup.class()?;
@@ -86,7 +86,7 @@ impl Args {
         let mut written = None;
         let is_task = matches!(options.place, Place::Task(_));
         if self.out.is_some() && !is_task {
-            session.events()(Event::Progress { label: "writing the reports", done: 0, total: None });
+            session.events().send(Event::Progress { label: "writing the reports", done: 0, total: None });
             written = Some(class::write(&grading, session.events())?);
             grading.mark_reported()?;
         }
@@ -96,9 +96,7 @@ impl Args {
         let has_failed = written.is_some() && students.refusal.as_ref().is_some_and(|it| it.is_failure);
         let status = if is_complete && !has_failed { Status::Expected } else { Status::Unjudged };
         if self.out.is_none() && self.gradescope.is_none() {
-            session.events()(Event::Note(
-                "nothing is kept; add --out DIR for grades.csv and feedback".into(),
-            ));
+            session.events().note("nothing is kept; add --out DIR for grades.csv and feedback".into());
         }
         let text =
             || terminal::grade::report(&grading, written.as_deref().unwrap_or_default(), &session.view);
@@ -128,7 +126,7 @@ impl Args {
         let warnings =
             messages.warnings.iter().chain(&messages.case_errors).cloned().map(named).map(Event::Warning);
         let notes = messages.notes.iter().map(|note| Event::Note(format!("{name}: {note}")));
-        notes.chain(warnings).for_each(session.events());
+        notes.chain(warnings).for_each(|event| session.events().send(event));
         Ok(session.prepare(problem, &|_| true).map_err(named)?.0)
     }
 

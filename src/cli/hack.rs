@@ -6,10 +6,10 @@ use super::flags::Judging;
 use super::session::Session;
 use super::status::Status;
 use super::stress::Searching;
-use crate::commands::hack;
 use crate::diagnostic::Result;
 use crate::report::{json, terminal};
 use crate::search::Goal;
+use crate::workflows::hack;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use super::session::Session;
 use super::status::Status;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::event::Event;
 use crate::problem::Overrides;
 use crate::report::json::cases::Inferred;
 use crate::search::guess;
@@ -45,7 +44,7 @@ impl Args {
             ..Overrides::default()
         })?;
         let guess = guess::spec(&problem)?;
-        guess.fallback.clone().map(Event::Warning).into_iter().for_each(session.events());
+        guess.fallback.clone().into_iter().for_each(|it| session.events().warn(it));
         let statement = guess::statement(&problem).ok().flatten();
         let saved = self
             .save
@@ -53,12 +52,12 @@ impl Args {
             .transpose()?
             .map(|path| problem.name_of(&path));
         if let Some(name) = &saved {
-            session.events()(Event::Note(format!("wrote {name}")));
+            session.events().note(format!("wrote {name}"));
         }
         if !guess.fits {
             let warning = Diagnostic::new("no spec fits the samples")
                 .help("edit the start that follows, or write a generator");
-            session.events()(Event::Warning(warning));
+            session.events().warn(warning);
         }
         session.finish(
             if guess.fits { Status::Expected } else { Status::Unjudged },

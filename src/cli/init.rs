@@ -4,15 +4,14 @@ use std::path::PathBuf;
 
 use super::session::Session;
 use super::status::Status;
-use crate::commands::init::init;
-use crate::commands::listen::{Listener, Saved, Template};
 use crate::diagnostic::Result;
-use crate::event::Event;
 use crate::problem::UserConfig;
 use crate::report::json;
 use crate::report::terminal::{argument, card, style};
 use crate::text::escape;
 use crate::units::count;
+use crate::workflows::init::init;
+use crate::workflows::listen::{Listener, Saved, Template};
 
 /// Start a problem
 ///
@@ -83,7 +82,7 @@ impl Listen {
             "listening on 127.0.0.1:{}; press the extension's green plus, or Ctrl-C to stop",
             listener.port()
         );
-        session.events()(Event::Note(note));
+        session.events().note(note);
         let report = |saved: Saved| {
             let text = || {
                 let what = if saved.new { count(saved.cases, "case") } else { "there already".into() };
@@ -102,7 +101,7 @@ impl Listen {
                 )
             };
             if let Err(error) = session.finish(Status::Expected, text, || &saved) {
-                session.events()(Event::Warning(error));
+                session.events().warn(error);
             }
         };
         listener.serve(&session.root(), template.as_ref(), &session.interrupt, session.events(), &report);

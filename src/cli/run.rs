@@ -8,12 +8,11 @@ use super::flags::Judging;
 use super::junit::Junit;
 use super::session::Session;
 use super::status::Status;
-use crate::commands::run::baseline::Baseline;
-use crate::commands::run::{self, Run, RunOptions};
-use crate::commands::watch::Watch;
 use crate::diagnostic::{Context, Result};
-use crate::event::Event;
 use crate::report::{json, junit, terminal};
+use crate::workflows::run::baseline::Baseline;
+use crate::workflows::run::{self, Run, RunOptions};
+use crate::workflows::watch::Watch;
 
 const CLEAR_SCREEN: &[u8] = b"\x1b[H\x1b[2J";
 
@@ -69,7 +68,7 @@ impl Args {
             }
             let mut wait = || {
                 if !session.interrupt.is_set() {
-                    session.events()(Event::Note("watching for changes; Ctrl-C stops".into()));
+                    session.events().note("watching for changes; Ctrl-C stops".into());
                     watch.wait(&session.interrupt);
                 }
             };

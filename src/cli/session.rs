@@ -33,7 +33,7 @@ pub struct Session {
     /// Where the problem in a zip was unpacked.
     unpacked: OnceLock<PathBuf>,
     console: std::sync::Arc<Console>,
-    events: Box<dyn Fn(Event) + Sync>,
+    events: Events,
     cache: OnceLock<Result<Cache>>,
 }
 
@@ -68,7 +68,7 @@ impl Session {
         };
         let console = std::sync::Arc::new(Console::new(verbosity));
         let (listener, shown) = (std::sync::Arc::clone(&console), view.clone());
-        let events = Box::new(move |event: Event| {
+        let events = Events::to(move |event: Event| {
             listener.event(match event {
                 Event::Note(note) => Event::Note(shown.with_commands(&note)),
                 Event::Warning(warning) => Event::Warning(with_commands(&warning, &shown)),
@@ -141,8 +141,8 @@ impl Session {
         }
     }
 
-    pub fn events(&self) -> Events<'_> {
-        &*self.events
+    pub fn events(&self) -> &Events {
+        &self.events
     }
 
     pub fn jobs(&self) -> usize {
@@ -177,7 +177,7 @@ impl Session {
 
     /// Nothing that is put in it is pruned before the command ends.
     fn cache(&self) -> Result<&Cache> {
-        self.cache.get_or_init(|| Cache::open(&|_| {})).as_ref().map_err(Clone::clone)
+        self.cache.get_or_init(|| Cache::open(&Events::none())).as_ref().map_err(Clone::clone)
     }
 
     /// Loads the one problem that is meant, and says what was taken, skipped and left unpaired.
@@ -199,7 +199,7 @@ impl Session {
         let messages = &problem.messages;
         let notes = messages.notes.iter().cloned().map(Event::Note);
         let warnings = messages.warnings.iter().chain(&messages.case_errors).cloned().map(Event::Warning);
-        notes.chain(warnings).for_each(self.events());
+        notes.chain(warnings).for_each(|event| self.events().send(event));
     }
 
     /// `overrides` with the user's config, and where what a zip does not hold is looked for in the working folder.
@@ -215,7 +215,7 @@ impl Session {
     }
 
     /// Keep it until the result is printed: dropping it waits for work in the background.
-    pub fn judge<'a>(&'a self, problem: &'a Problem) -> Result<Judge<'a>> {
+    pub fn judge(&self, problem: &Problem) -> Result<Judge> {
         Judge::new(problem, &self.interrupt, self.events())?.with_confinement(self.confinement)
     }
 

@@ -7,7 +7,6 @@ use super::flags::Judging;
 use super::junit::Junit;
 use super::session::Session;
 use super::status::Status;
-use crate::commands::stress::{self, StressOptions};
 use crate::diagnostic::Result;
 use crate::diff::Mode;
 use crate::problem::{Overrides, Problem};
@@ -15,6 +14,7 @@ use crate::report::terminal::stress::Invocation;
 use crate::report::{json, junit, terminal};
 use crate::search::{Findings, Roles, SearchOptions};
 use crate::units::parse_duration;
+use crate::workflows::stress::{self, StressOptions};
 
 /// Someone who asks for a long search, or for nothing but shrinking, will wait this long for it.
 const SHRINK_TIME: Duration = Duration::from_secs(60);

@@ -9,12 +9,12 @@ use parking_lot::Mutex;
 use super::flags::Judging;
 use super::session::Session;
 use super::status::Status;
-use crate::commands::try_once::{self, Input, Trial};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::exec::{Show, Stream};
 use crate::report::terminal::try_once::Echo;
 use crate::report::{json, terminal};
 use crate::verdict::Verdict;
+use crate::workflows::try_once::{self, Input, Trial};
 
 const EXAMPLES: &str = "\
 Examples:

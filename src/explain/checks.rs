@@ -8,10 +8,10 @@ use super::finding::{Finding, Proof};
 use super::limits::{relaxed, shallow};
 use super::mistakes;
 use crate::diagnostic::Result;
+use crate::edits::{self, Schemata};
+use crate::explain::mutants::{self, BuildProfile, Subject};
 use crate::judge::{Judge, LoadedCase, RunMode, Worker};
 use crate::language::{Fault, Frame, Source, read_crash, template};
-use crate::mutants::{self, BuildProfile, Subject};
-use crate::mutate::{self, Schemata};
 use crate::text;
 use crate::toolchain::{BuildFailure, Program, Remark, remarks};
 use crate::units::Bytes;
@@ -58,7 +58,7 @@ pub fn warnings(subject: &Subject, worker: &mut Worker, text: &str) -> Result<Ve
 /// C and C++ go on after a read that fails, with whatever the variable held.
 fn failed_read(subject: &Subject, worker: &mut Worker, case: &LoadedCase) -> Result<Option<Finding>> {
     let (judge, flags) = (subject.judge, BuildProfile::Quick.flags(subject.traits));
-    let marking = mutate::marking_failed_reads(subject.dialect, &subject.text).ok().flatten();
+    let marking = edits::marking_failed_reads(subject.dialect, &subject.text).ok().flatten();
     let Some(text) = marking.filter(|_| judge.problem.checking.interactor.is_none()) else { return Ok(None) };
     let Ok(program) = subject.build(worker, &text, flags)? else { return Ok(None) };
     let limits = checking_limits(judge, case, subject.deadline);

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use super::runner::{Outcome, Runner, can_sweep};
 use super::sample::{Sample, Test};
 use crate::diagnostic::Result;
+use crate::edits::{Edit, Schemata};
+use crate::explain::mutants::{BuildProfile, Subject, Variant, check_sites};
 use crate::judge::Worker;
-use crate::mutants::{BuildProfile, Subject, Variant, check_sites};
-use crate::mutate::{Edit, Schemata};
 use crate::verdict::Verdict;
 
 /// A run that takes longer than this is taken to hang.

@@ -12,11 +12,11 @@ use super::round::Round;
 use super::sample::{LARGEST_INPUT, Sample, Sampler, Test};
 use super::verify::Verifier;
 use crate::diagnostic::Result;
+use crate::edits::{self, Clues, Hunk, Kind, LineKind, Patch};
 use crate::event::{Event, Events};
+use crate::explain::mutants::Subject;
 use crate::judge::{LoadedCase, RunMode, Worker};
 use crate::language::Fault;
-use crate::mutants::Subject;
-use crate::mutate::{self, Clues, Hunk, Kind, LineKind, Patch};
 use crate::pool;
 use crate::problem::Limits;
 use crate::search::{SpecSource, TestSuite};
@@ -37,7 +37,7 @@ pub struct Investigation<'s, 'a> {
     pub program: &'s Program,
     pub deadline: Instant,
     /// Hears of each finding as soon as it is known.
-    pub events: Events<'s>,
+    pub events: &'s Events,
 }
 
 /// What is known of a failure, besides its findings.
@@ -60,14 +60,11 @@ impl<'a> Investigation<'_, 'a> {
             let find =
                 || checks::findings(judge, worker, (self.program, for_checks.as_ref()), &case, self.deadline);
             for finding in checked.get_or_init(find).iter().flatten().take(1) {
-                (self.events)(Event::Note(format!(
-                    "so far: {}:{}: {}",
-                    finding.file, finding.line, finding.cause
-                )));
+                self.events.note(format!("so far: {}:{}: {}", finding.file, finding.line, finding.cause));
             }
             Instant::now() >= self.deadline
         };
-        (self.events)(Event::Progress {
+        self.events.send(Event::Progress {
             label: "running it on more inputs, and with checks",
             done: 0,
             total: None,
@@ -134,7 +131,7 @@ impl<'a> Investigation<'_, 'a> {
         let failure = |edits| Failure { form, pattern, edits, is_unchecked: false };
         let opened = subject.and_then(|subject| {
             let (dialect, text) = (subject.dialect, &subject.text);
-            Ok((mutate::patches(dialect, text, &clues)?, mutate::line_kinds(dialect, text)?, subject))
+            Ok((edits::patches(dialect, text, &clues)?, edits::line_kinds(dialect, text)?, subject))
         });
         // A failure on a guessed input may be no fault, or another one, so failing cases come alone if there are any.
         let is_guess =
@@ -159,7 +156,7 @@ impl<'a> Investigation<'_, 'a> {
         let (first, checks) = (&search.rounds[0], checked.wait().clone()?);
         let suspects = rank(first, &kinds, &checks);
         for Suspect { line, suspicion, .. } in &suspects {
-            (self.events)(Event::Detail(format!("line {line}: suspicion {suspicion:.4}")));
+            self.events.detail(format!("line {line}: suspicion {suspicion:.4}"));
         }
         Ok((findings(&first.subject, repair, &suspects, checks), failure(Ok(search.tally()))))
     }
@@ -173,7 +170,7 @@ impl<'a> Investigation<'_, 'a> {
         let (mut suspects, mut has_told) = (rank(&search.rounds[0], kinds, &[]), false);
         loop {
             let Tally { tried, total } = search.tally();
-            (self.events)(Event::Progress {
+            self.events.send(Event::Progress {
                 label: "trying edits",
                 done: tried as u64,
                 total: Some(total as u64),
@@ -186,7 +183,7 @@ impl<'a> Investigation<'_, 'a> {
             if let Some(top) = suspects.first().filter(|top| !top.evidence.is_weak() && !has_told) {
                 has_told = true;
                 let file = &search.rounds[0].subject.file;
-                (self.events)(Event::Note(format!("so far: {file}:{} is the most suspect", top.line)));
+                self.events.note(format!("so far: {file}:{} is the most suspect", top.line));
             }
             if let Some(repair) = search.verify(workers, ranking::shares(&suspects))? {
                 return Ok(Some(repair));

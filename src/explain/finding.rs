@@ -1,7 +1,7 @@
 //! What `explain` has to say, and what that rests on.
 
+use crate::edits::Hunk;
 use crate::language::Fault;
-use crate::mutate::Hunk;
 use crate::search::Fresh;
 
 /// Passing fewer fresh tests than this proves nothing, unless there are no more.

@@ -7,6 +7,7 @@ mod failing;
 mod finding;
 mod limits;
 mod mistakes;
+pub mod mutants;
 mod pattern;
 mod ranking;
 mod repair;
@@ -21,7 +22,7 @@ use crate::spec::Spec;
 use std::time::{Duration, Instant};
 
 use crate::diagnostic::Result;
-use crate::event::Event;
+use crate::event::Events;
 use crate::judge::{Judge, Worker};
 use crate::language::Source;
 use crate::search::{self, Findings, Roles, Search, TestSuite};
@@ -61,7 +62,7 @@ pub enum Diagnosis {
 }
 
 pub fn explain<'a>(
-    judge: &'a Judge<'a>,
+    judge: &'a Judge,
     source: &'a Source,
     options: &ExplainOptions,
 ) -> Result<Explanation<'a>> {
@@ -85,12 +86,12 @@ pub fn explain<'a>(
                 Diagnosis::Passes(passed)
             }
             Ok(failing) => {
-                let (stored, deadline, events) = (&suite.stored, suite.deadline, judge.events);
+                let (stored, deadline, events) = (&suite.stored, suite.deadline, &judge.events);
                 let witness = Test::judged(failing.witness, &failing.judgement);
-                events(Event::Note(format!("so far: {}", witness.summary(&failing.judgement.message))));
+                events.note(format!("so far: {}", witness.summary(&failing.judgement.message)));
                 let failure;
                 (findings, failure) =
-                    match (Investigation { stored, suite: Some(&suite), program, deadline, events })
+                    match (Investigation { stored, suite: Some(&suite), program, deadline, events: &events })
                         .run(workers, witness)
                     {
                         Err(error) if judge.interrupt.is_set() => (
@@ -124,6 +125,6 @@ pub fn suspects(
     let Some((case, judgement)) = failed.filter(|(_, it)| it.verdict.blames_program()) else {
         return Ok(Vec::new());
     };
-    let investigation = Investigation { stored, suite: None, program, deadline, events: &|_| {} };
+    let investigation = Investigation { stored, suite: None, program, deadline, events: &Events::none() };
     Ok(investigation.run(workers, Test::judged(case, &judgement))?.0)
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::coverage::Coverage;
 use super::finding::{Evidence, Finding, Proof, Reach, Score};
 use super::trial::{Effect, Trial};
-use crate::mutate::{Kind, LineKind};
+use crate::edits::{Kind, LineKind};
 
 pub struct Suspect {
     pub line: usize,

@@ -10,8 +10,8 @@ use super::sample::{Sample, Test};
 use super::trial::{Effect, Trial};
 use super::verify::{Verified, Verifier};
 use crate::diagnostic::Result;
+use crate::edits::{self, Clues, Kind, Patch};
 use crate::judge::{LoadedCase, RunMode, Worker};
-use crate::mutate::{self, Clues, Kind, Patch};
 use crate::toolchain::Program;
 
 const MOST_ROUNDS: usize = 4;
@@ -111,7 +111,7 @@ impl<'a> RepairSearch<'_, 'a> {
         let answers =
             sample.all().map(|test| test.answer.clone()).chain(self.clues.answers.clone()).collect();
         let clues = Clues { outputs, answers, smallest: None, ..self.clues.clone() };
-        let mut patches = mutate::patches(subject.dialect, &subject.text, &clues).unwrap_or_default();
+        let mut patches = edits::patches(subject.dialect, &subject.text, &clues).unwrap_or_default();
         patches.retain(|patch| patch.likelihood >= LIKELY && !patch.has(Kind::Forced));
         self.rounds.push(Round::open(subject, worker, base, patches, sample, self.verifier.checked)?);
         Ok(())
@@ -121,7 +121,7 @@ impl<'a> RepairSearch<'_, 'a> {
     fn whole(&self, round: &Round, patch: &Patch) -> Option<Patch> {
         let original = &self.rounds[0].subject;
         let whole = round.base.then(patch, &original.text)?;
-        let is_idle = mutate::adds_tautology(original.dialect, &original.text, &whole.apply(&original.text));
+        let is_idle = edits::adds_tautology(original.dialect, &original.text, &whole.apply(&original.text));
         (!is_idle && !whole.has(Kind::Forced)).then_some(whole)
     }
 

@@ -10,11 +10,10 @@ use super::sample::Sample;
 use super::trial::{self, Effect, Trial};
 use super::weights::weigh;
 use crate::diagnostic::Result;
-use crate::event::Event;
+use crate::edits::{Edit, Kind, Patch};
+use crate::explain::mutants::{BATCH, BuildProfile, MutantBuild, Subject, build_together};
 use crate::judge::Worker;
 use crate::language::Linkage;
-use crate::mutants::{BATCH, BuildProfile, MutantBuild, Subject, build_together};
-use crate::mutate::{Edit, Kind, Patch};
 use crate::pool;
 use crate::verdict::Verdict;
 
@@ -168,7 +167,7 @@ impl<'s, 'a> Round<'s, 'a> {
             let (line, slip) = (patch.edits()[0].line, patch.describe(text));
             let detail =
                 format!("line {line}: mends {fixed} of {failing}, breaks {broken} of {passing}: {slip}");
-            (self.subject.judge.events)(Event::Detail(detail));
+            self.subject.judge.events.detail(detail);
         }
         // The original's time is a guide only if it ran to its end, and did as much.
         let may_need_longer = self.sample.witness().verdict != Verdict::Wa || patch.has(Kind::Capacity);

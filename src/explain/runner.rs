@@ -7,10 +7,10 @@ use super::limits::{relaxed, shallow};
 use super::sample::{Test, head};
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
+use crate::edits::{self, End, Frame, SELECTOR};
 use crate::exec::{Execution, Exit};
+use crate::explain::mutants::{BuildProfile, Subject, Variant};
 use crate::judge::{Judge, RunMode, Worker};
-use crate::mutants::{BuildProfile, Subject, Variant};
-use crate::mutate::{self, End, Frame, SELECTOR};
 use crate::problem::{ExitStatus, Limits};
 use crate::units::Bytes;
 use crate::verdict::Verdict;
@@ -96,7 +96,7 @@ impl Runner<'_> {
         };
         let all = [(&unedited, pace)].into_iter().chain(runs.iter().copied());
         let (selector, sent) =
-            mutate::sweeping(all.map(|(it, test)| (it.choice(), test.input.as_bytes())), *patience);
+            edits::sweeping(all.map(|(it, test)| (it.choice(), test.input.as_bytes())), *patience);
         let usual = &subject.judge.problem.limits;
         let limits = Limits {
             time: subject.deadline.saturating_duration_since(Instant::now()).min(MOST_SWEEP_TIME),
@@ -106,7 +106,7 @@ impl Runner<'_> {
         };
         let program = unedited.program.with_variable(SELECTOR, &selector);
         let run = subject.judge.run(worker, &program, &pace.case.with_limits(&limits), RunMode::Fast)?.run;
-        let mut frames = mutate::frames(&run.stdout.head(usize::MAX).to("read the output")?);
+        let mut frames = edits::frames(&run.stdout.head(usize::MAX).to("read the output")?);
         // The run that ended the sweep took all its time or its memory.
         if (1..sent).contains(&frames.len()) && !subject.is_late() {
             frames.push(Frame { end: End::Slow, output: Vec::new() });

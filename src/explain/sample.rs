@@ -215,7 +215,7 @@ impl<'s, 'a> Sampler<'s, 'a> {
         let (Some(input), Some(reference)) = (input.filter(is_new), &search.reference) else {
             return Ok(None);
         };
-        let case = LoadedCase::of_input(judge.problem, input.into());
+        let case = LoadedCase::of_input(&judge.problem, input.into());
         if search.validity.objection(judge, worker, &case, RunMode::Confirmed)?.is_some() {
             return Ok(None);
         }

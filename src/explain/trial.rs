@@ -4,9 +4,9 @@ use super::finding::Score;
 use super::runner::{Outcome, Runner};
 use super::sample::{Sample, Test};
 use crate::diagnostic::Result;
+use crate::edits::{Kind, Patch};
+use crate::explain::mutants::{Subject, Variant};
 use crate::judge::Worker;
-use crate::mutants::{Subject, Variant};
-use crate::mutate::{Kind, Patch};
 use crate::verdict::Verdict;
 
 /// How many failing tests, with the witness, and how many passing ones come before the rest.

@@ -2,8 +2,8 @@
 
 use super::finding::{Finding, Proof};
 use super::sample::Test;
+use crate::edits::{Kind, Patch};
 use crate::language::Fault;
-use crate::mutate::{Kind, Patch};
 
 /// Below this, products and sums of a few numbers fit in 32 bits.
 const LARGE_NUMBER: u64 = 1000;

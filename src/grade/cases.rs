@@ -27,13 +27,13 @@ pub struct CaseInfo {
     pub cleaning_hint: Option<String>,
 }
 
-pub fn prepare<'a>(judge: &'a Judge<'a>, workers: &mut [Worker]) -> Result<(Suite<'a>, Vec<CaseInfo>)> {
-    let problem = judge.problem;
+pub fn prepare<'a>(judge: &'a Judge, workers: &mut [Worker]) -> Result<(Suite<'a>, Vec<CaseInfo>)> {
+    let problem = &judge.problem;
     let needed =
         problem.reference.as_ref().filter(|_| problem.cases.iter().any(|case| problem.lacks_answer(case)));
     let reference = needed.map(|source| suite::checked_reference(judge, workers, source)).transpose()?;
     let suite = Suite::new(judge, problem.cases.iter().collect(), reference.map(Ok)).held_in_memory();
-    let steps = Steps::begin(judge.events, "reading the cases", problem.cases.len());
+    let steps = Steps::begin(&judge.events, "reading the cases", problem.cases.len());
     let infos = pool::map(workers, problem.cases.iter().enumerate(), |worker, (index, case)| {
         let unread = CaseInfo { name: case.name.clone(), hidden: case.hidden, ..CaseInfo::default() };
         let mut read = || -> Result<CaseInfo> {

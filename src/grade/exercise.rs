@@ -22,7 +22,7 @@ use crate::toolchain::{Cause, Options, Program};
 use crate::verdict::Verdict;
 
 pub struct PreparedExercise<'a> {
-    pub judge: &'a Judge<'a>,
+    pub judge: &'a Judge,
     pub suite: Suite<'a>,
     pub cases: Vec<CaseInfo>,
     pub points: Group,
@@ -34,15 +34,15 @@ pub struct PreparedExercise<'a> {
 
 impl<'a> PreparedExercise<'a> {
     pub fn new(
-        judge: &'a Judge<'a>,
+        judge: &'a Judge,
         workers: &mut [Worker],
         sandbox: bool,
         grant: Option<Grant>,
     ) -> Result<Self> {
         let (suite, cases) = cases::prepare(judge, workers)?;
-        let (points, requirements) = (judge.problem.points_or_default(), Requirements::of(judge.problem));
+        let (points, requirements) = (judge.problem.points_or_default(), Requirements::of(&judge.problem));
         let perfect = points.score(&|_| Credit { passed: true, award: None });
-        let settings = Settings::new(judge.problem, sandbox, &requirements.drivers);
+        let settings = Settings::new(&judge.problem, sandbox, &requirements.drivers);
         let max_score = perfect.most.unwrap_or(perfect.points);
         Ok(Self { judge, suite, cases, points, max_score, requirements, settings, grant })
     }
@@ -160,7 +160,7 @@ impl<'a> PreparedExercise<'a> {
         is_due: &(dyn Fn(usize) -> bool + Sync),
         tries_raw: bool,
     ) -> Vec<StoredCase> {
-        let (judge, problem) = (self.judge, self.judge.problem);
+        let (judge, problem) = (self.judge, &self.judge.problem);
         let last_run = Mutex::new(None);
         let keep = |index: usize, judged: Result<JudgedCase<'a>>| {
             let mut result = CaseResult::of(problem, self.suite.cases[index], &judged);
@@ -269,7 +269,7 @@ impl<'a> PreparedExercise<'a> {
 
     /// The sandbox, in which the compiler can also read what the files that its command names include.
     fn grant_for(&self, source: &Source) -> Option<Grant> {
-        let (mut grant, problem) = (self.grant.clone()?, self.judge.problem);
+        let (mut grant, problem) = (self.grant.clone()?, &self.judge.problem);
         if let Some(row) =
             problem.languages.named(source.language()).filter(|row| row.custom || !row.flags.is_empty())
         {
@@ -281,7 +281,7 @@ impl<'a> PreparedExercise<'a> {
 
     /// The verdict is that of the first failing case, but one that was not judged leaves no score.
     fn conclude(&self, Record { grade, cases, failure, .. }: &mut Record) {
-        let problem = self.judge.problem;
+        let problem = &self.judge.problem;
         (grade.status, grade.passed, grade.failed_case) = (Status::Judged, 0, None);
         if let Some((verdict, message)) = failure {
             (grade.verdict, grade.message) = (*verdict, message.clone());

@@ -50,7 +50,6 @@ use self::store::folder::{self, Folder};
 use self::submissions::{Class, Submission};
 use self::survey::Survey;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::event::Event;
 use crate::problem::Protocol;
 use crate::{pool, sys};
 
@@ -59,7 +58,7 @@ const NEEDS_EXERCISES: &str = "most submissions hold several programs, and the c
 pub fn grade<'a>(setup: &Setup<'a>, class: &'a Class) -> Result<Grading<'a>> {
     let started = Instant::now();
     let Setup { assignment, judges, options, .. } = *setup;
-    let (policy, events) = (&assignment.policy, judges[0].events);
+    let (policy, events) = (&assignment.policy, &judges[0].events);
     let times = Times::all(class, policy)?;
     let stems = folder::stems(class.submissions.iter().map(|submission| submission.student.label.as_str()));
     let (folder, selector) = (Folder::open(&options.out)?, setup.selector(class));
@@ -126,7 +125,7 @@ pub fn grade<'a>(setup: &Setup<'a>, class: &'a Class) -> Result<Grading<'a>> {
     if !is_task && !options.single {
         let help = "give each exercise a table, such as [exercises.ex1] with `problem = \"FOLDER\"`";
         let withheld = withheld.map(|why| Diagnostic::new(format!("nobody gets a grade: {why}")).help(help));
-        withheld.into_iter().chain(warnings::all(&grading)).map(Event::Warning).for_each(events);
+        withheld.into_iter().chain(warnings::all(&grading)).for_each(|it| events.warn(it));
     }
     Ok(grading)
 }
@@ -138,7 +137,7 @@ fn author(submission: &Submission) -> &str {
 
 fn surveyed(grader: Grader, name: Option<String>, worth: f64, grades: &[Grade]) -> GradedExercise {
     let Grader { exercise, folder, class, stems, .. } = grader;
-    let (problem, checking) = (exercise.judge.problem, &exercise.judge.problem.checking);
+    let (problem, checking) = (&exercise.judge.problem, &exercise.judge.problem.checking);
     let has_validator = checking.protocol == Protocol::Icpc && checking.programs().next().is_some();
     let graded = GradedExercise {
         name,

@@ -33,14 +33,14 @@ pub fn check(grader: &Grader, table: Option<&Exercise>, worker: &mut Worker, is_
     if !requirements.drivers.is_empty() && !requirements.allows(source.language()) {
         return Err(refuse(&requirements.wrong_language([&source.name])));
     }
-    let work = work_of(source, judge.problem)?;
+    let work = work_of(source, &judge.problem)?;
     let (folder, name) = (grader.folder.of_references(), table.map_or("reference", |table| &table.name));
     let blank = grader.blank(Student { label: name.into(), ..Student::default() }, Vec::new());
     let stored = folder.load(name)?;
     let mut record = exercise.kept(&work, blank, &Vec::from_iter(&stored), Some(worker));
     let is_due = !exercise.is_settled(&record);
     if is_due {
-        (judge.events)(Event::Progress { label: "checking the reference", done: 0, total: None });
+        judge.events.send(Event::Progress { label: "checking the reference", done: 0, total: None });
         exercise.run(worker, &work, &mut record, false, |_, _, _| {});
         judge.interrupt.check()?;
     }
@@ -48,10 +48,7 @@ pub fn check(grader: &Grader, table: Option<&Exercise>, worker: &mut Worker, is_
     let Some(score) = grade.score else {
         // What leaves it without a score does the same to the students.
         if grade.verdict == Verdict::Skip {
-            (judge.events)(Event::Warning(Diagnostic::new(format!(
-                "{title} is not checked: {}",
-                grade.message
-            ))));
+            judge.events.warn(Diagnostic::new(format!("{title} is not checked: {}", grade.message)));
         }
         return Ok(());
     };

@@ -26,7 +26,7 @@ pub fn here(
 ) -> Result<usize> {
     let judge = graders[0].exercise.judge;
     let own: Vec<usize> = (0..graders[0].stems.len()).filter(|index| shard.holds(*index)).collect();
-    let steps = Steps::begin(judge.events, "grading", own.len() * graders.len());
+    let steps = Steps::begin(&judge.events, "grading", own.len() * graders.len());
     let mut judged = std::collections::HashSet::new();
     // A result that cannot be stored stops the rest, which would be lost in the same way.
     let fault = OnceLock::new();
@@ -48,7 +48,7 @@ pub fn here(
 /// Has Slurm judge whoever is due, and counts the students whose results it wrote.
 pub fn on_slurm(graders: &[Grader], workers: &mut [Worker], slurm: &Slurm) -> Result<usize> {
     let (judge, folder) = (graders[0].exercise.judge, &graders[graders.len() - 1].folder);
-    let (events, interrupt) = (judge.events, &judge.interrupt);
+    let (events, interrupt) = (&judge.events, &judge.interrupt);
     let mut tally = |is_due: &(dyn Fn(&mut Worker, &Grader, usize) -> Result<bool> + Sync)| {
         let answers = pool::map(workers, 0..graders[0].stems.len(), |worker, index| {
             graders
@@ -67,15 +67,19 @@ pub fn on_slurm(graders: &[Grader], workers: &mut [Worker], slurm: &Slurm) -> Re
             break;
         }
         let mut job = slurm.submit(left, &folder.path.join("slurm"))?;
-        events(Event::Note(format!("Slurm job {} grades {}", job.id, count(left, "submission"))));
+        events.note(format!("Slurm job {} grades {}", job.id, count(left, "submission")));
         job.wait(interrupt, |label| {
-            events(Event::Progress { label, done: written().min(total) as u64, total: Some(total as u64) });
+            events.send(Event::Progress {
+                label,
+                done: written().min(total) as u64,
+                total: Some(total as u64),
+            });
         })?;
         left = tally(&|_, grader, index| Ok(grader.standing(index)?.status == Status::Pending))?;
         if interrupt.is_set() {
-            events(Event::Note(format!("cancelled Slurm job {}", job.id)));
+            events.note(format!("cancelled Slurm job {}", job.id));
         } else {
-            job.failures().map(Event::Warning).for_each(events);
+            job.failures().for_each(|it| events.warn(it));
         }
         if job.was_cancelled() {
             break;

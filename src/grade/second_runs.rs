@@ -10,7 +10,7 @@ use crate::verdict::Verdict;
 type Again<'a> = dyn Fn(&mut Worker, &Program, &str) -> Option<StoredCase> + 'a;
 
 pub struct SecondRuns<'a> {
-    pub judge: &'a Judge<'a>,
+    pub judge: &'a Judge,
     pub program: &'a Program,
     /// What it was built from, and how.
     pub source: &'a Source,

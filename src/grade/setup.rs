@@ -26,7 +26,7 @@ pub struct Setup<'a> {
     pub root: &'a Path,
     pub assignment: &'a Assignment,
     /// One for each exercise, or one for the problem that the assignment is.
-    pub judges: &'a [Judge<'a>],
+    pub judges: &'a [Judge],
     pub options: &'a GradeOptions,
 }
 
@@ -36,7 +36,7 @@ impl<'a> Setup<'a> {
     }
 
     fn say(&self, event: Event) {
-        (self.judges[0].events)(event);
+        self.judges[0].events.send(event);
     }
 
     /// What is the teacher's: no part of any submission, and unreadable to every program.
@@ -75,7 +75,7 @@ impl<'a> Setup<'a> {
     }
 
     pub(super) fn selector(&self, class: &Class) -> Selector<'a> {
-        let problems: Vec<_> = self.judges.iter().map(|judge| judge.problem).collect();
+        let problems: Vec<_> = self.judges.iter().map(|judge| &judge.problem).collect();
         Selector::new(&self.assignment.exercises, &problems, class.lms.traits().numbers_files)
     }
 
@@ -102,7 +102,7 @@ impl<'a> Setup<'a> {
             }
             grant => grant.unwrap_or_default(),
         };
-        let grader = |(index, judge): (usize, &'a Judge<'a>)| {
+        let grader = |(index, judge): (usize, &'a Judge)| {
             let own = self.assignment.exercises.get(index).map(|exercise| folder.of_exercise(&exercise.name));
             Ok(Grader {
                 exercise: PreparedExercise::new(judge, workers, options.sandbox, grant.clone())?,

@@ -7,7 +7,6 @@ use super::evidence::localise;
 use super::store::fingerprints;
 use super::store::record::{self, Counterexample, Evidence, Record};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::event::Event;
 use crate::judge::{Judge, Worker};
 use crate::search::{self, Failure, Roles, Search};
 use crate::toolchain::Program;
@@ -24,13 +23,8 @@ pub struct FeedbackSearch<'a> {
 
 impl<'a> FeedbackSearch<'a> {
     /// `None`, with a warning, if there can be no search: that must not hold up the grades.
-    pub fn prepare(
-        judge: &'a Judge<'a>,
-        workers: &mut [Worker],
-        time: Duration,
-        is_here: bool,
-    ) -> Option<Self> {
-        let problem = judge.problem;
+    pub fn prepare(judge: &'a Judge, workers: &mut [Worker], time: Duration, is_here: bool) -> Option<Self> {
+        let problem = &judge.problem;
         // A guessed spec would be made from the hidden cases, and might blame a student for an invalid input.
         let search = if problem.inputs.spec.is_none() && problem.inputs.generator.is_none() {
             Err(Diagnostic::new("there is no input.spec and no generator"))
@@ -75,7 +69,7 @@ impl<'a> FeedbackSearch<'a> {
 
 fn warn(judge: &Judge, what: &str, cause: Diagnostic) {
     if !judge.interrupt.is_set() {
-        (judge.events)(Event::Warning(Diagnostic { message: format!("{what}: {}", cause.message), ..cause }));
+        judge.events.warn(Diagnostic { message: format!("{what}: {}", cause.message), ..cause });
     }
 }
 

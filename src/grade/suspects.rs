@@ -5,7 +5,6 @@ use std::time::Duration;
 use super::evidence::place;
 use super::store::record::{Record, Suspect};
 use crate::diagnostic::Diagnostic;
-use crate::event::Event;
 use crate::explain::{self, Finding, Proof};
 use crate::judge::Worker;
 use crate::language::Frame;
@@ -38,7 +37,7 @@ pub fn add_to(record: &mut Record, suite: &Suite, worker: &mut Worker, program: 
         Err(_) if suite.judge.interrupt.is_set() => {}
         Err(error) => {
             let message = format!("no suspected line for {}: {}", record.grade.student.label, error.message);
-            (suite.judge.events)(Event::Warning(Diagnostic { message, ..error }));
+            suite.judge.events.warn(Diagnostic { message, ..error });
         }
     }
 }

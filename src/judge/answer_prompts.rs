@@ -47,7 +47,7 @@ fn kind(text: &[u8], opening: Option<&[u8]>, is_constant: impl FnOnce() -> Resul
     })
 }
 
-impl Judge<'_> {
+impl Judge {
     /// Names the program whose outputs are the answers, where that may not be the problem's reference.
     pub fn take_answers_from(&self, program: &Program) {
         self.prompts.reference.get_or_init(|| Some(program.clone()));

@@ -22,7 +22,7 @@ use crate::verdict::Verdict;
 const KIND: &str = "assemblies";
 const SCRIPT_TIME: Duration = Duration::from_secs(120);
 
-impl Judge<'_> {
+impl Judge {
     /// Builds `source` with the files that are added to it, and gives a solution its data.
     pub(super) fn build_placed(
         &self,

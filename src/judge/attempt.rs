@@ -14,7 +14,7 @@ use super::standard::{self, Finding};
 use super::worker::Worker;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
-use crate::event::{Event, Events};
+use crate::event::Events;
 use crate::exec::{Caps, Command, Execution, Exit, Launcher};
 use crate::problem::{Checker, ExitStatus, Problem};
 use crate::sys::process;
@@ -36,8 +36,8 @@ pub fn hit_file_size_limit(log: &[u8]) -> bool {
 
 pub struct Attempt<'a> {
     pub problem: &'a Problem,
-    pub events: Events<'a>,
-    pub fast_paths: &'a FastPaths<'a>,
+    pub events: &'a Events,
+    pub fast_paths: &'a FastPaths,
     pub checkers: &'a [CheckerProgram],
     pub interactor: Option<&'a CheckerProgram>,
     pub program: &'a Program,
@@ -196,7 +196,7 @@ impl Attempt<'_> {
             return Ok(Decision { verdict: Verdict::Unknown, message, ..decision });
         }
         if !checker.probed.swap(true, Ordering::Relaxed) {
-            (self.events)(Event::Warning(Diagnostic::new(message).help(checking.protocol.summary())));
+            self.events.warn(Diagnostic::new(message).help(checking.protocol.summary()));
         }
         Ok(decision)
     }

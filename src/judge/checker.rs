@@ -44,7 +44,7 @@ pub struct Call<'a> {
     pub checking: &'a Checking,
     pub options: &'a CaseOptions,
     pub folder: CheckerDir,
-    pub fast_paths: &'a FastPaths<'a>,
+    pub fast_paths: &'a FastPaths,
     pub mode: RunMode,
     /// So a fault that it finds in the answer is the solution's.
     pub output_is_answer: bool,

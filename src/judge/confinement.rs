@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 
 use super::judgement::Judgement;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::event::{Event, Events};
+use crate::event::Events;
 use crate::exec::{Attempted, Grant, Refusal, Sandbox, containment};
 use crate::language::Source;
 use crate::problem::Problem;
@@ -26,9 +26,9 @@ pub enum Confinement {
 }
 
 /// Carries out a `Confinement` for one problem.
-pub struct Confiner<'a> {
-    problem: &'a Problem,
-    events: Events<'a>,
+pub struct Confiner {
+    problem: Problem,
+    events: Events,
     pub confinement: Confinement,
     /// Under `Confinement::Sandbox`, a grant of nothing.
     grant: Option<Grant>,
@@ -37,10 +37,10 @@ pub struct Confiner<'a> {
     told: Mutex<HashSet<String>>,
 }
 
-impl<'a> Confiner<'a> {
-    pub(super) fn new(problem: &'a Problem, events: Events<'a>) -> Self {
+impl Confiner {
+    pub(super) fn new(problem: &Problem, events: &Events) -> Self {
         let (confinement, grant, can_contain, told) = Default::default();
-        Self { problem, events, confinement, grant, can_contain, told }
+        Self { problem: problem.clone(), events: events.clone(), confinement, grant, can_contain, told }
     }
 
     pub(super) fn set(&mut self, confinement: Confinement, cache: &Path) -> Result<()> {
@@ -55,7 +55,7 @@ impl<'a> Confiner<'a> {
     }
 
     pub(super) fn sandbox(&self, cache: &Path, secrets: impl IntoIterator<Item = PathBuf>) -> Result<Grant> {
-        let problem = self.problem;
+        let problem = &self.problem;
         let secrets: Vec<PathBuf> = [&problem.root, &problem.cases_folder, cache]
             .into_iter()
             .map(PathBuf::from)
@@ -96,7 +96,7 @@ impl<'a> Confiner<'a> {
         if self.told.lock().insert(excuse.into()) {
             let warning =
                 Diagnostic::new(format!("an edited program failed, and may not be to blame: {excuse}"));
-            (self.events)(Event::Warning(warning));
+            self.events.warn(warning);
         }
     }
 
@@ -152,7 +152,7 @@ impl<'a> Confiner<'a> {
         match &judgement.refusal {
             Some(refusal) if failed => judgement.message += &format!("; {refusal}"),
             Some(refusal) if self.told.lock().insert(program.name().into()) => {
-                (self.events)(Event::Note(format!("{}: {refusal}", program.name())))
+                self.events.note(format!("{}: {refusal}", program.name()))
             }
             _ => {}
         }

@@ -9,7 +9,6 @@ use super::judgement::Judgement;
 use super::judging::Judge;
 use super::worker::Worker;
 use crate::diagnostic::Result;
-use crate::event::Event;
 use crate::language::{Fault, Form, Source, mentions, read_code, read_crash};
 use crate::problem::Limits;
 use crate::toolchain::{Options, Program};
@@ -23,7 +22,7 @@ const LEAST_TIME: Duration = Duration::from_secs(1);
 /// With twice the limit, room for AddressSanitizer's shadow memory, its padding and the blocks that it holds back.
 const EXTRA_MEMORY: Bytes = Bytes::mib(512);
 
-impl Judge<'_> {
+impl Judge {
     /// Under `--debug`, whether `source` gets the debug build. The reference does only if it is all that is judged.
     pub(super) fn is_debugged(&self, source: &Source) -> bool {
         let solutions = &self.problem.solutions;
@@ -111,10 +110,10 @@ impl Judge<'_> {
     fn note_unchecked(&self, program: &Program) {
         let mut builds = self.usual_builds.lock();
         if builds.get_mut(program.name()).is_some_and(|(_, noted)| !std::mem::replace(noted, true)) {
-            (self.events)(Event::Note(format!(
+            self.events.note(format!(
                 "the debug build of {} ran out of time or room on an input; the usual build passes it, unchecked",
                 program.name()
-            )));
+            ));
         }
     }
 }

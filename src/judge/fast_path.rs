@@ -11,7 +11,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use crate::diagnostic::{Context, Result};
-use crate::event::{Event, Events};
+use crate::event::Events;
 use crate::exec::{Caps, Command, Execution, Exit, Runner};
 use crate::rng::Rng;
 use crate::toolchain::Program;
@@ -75,15 +75,15 @@ struct Record {
     is_needless: bool,
 }
 
-pub struct FastPaths<'a> {
-    events: Events<'a>,
+pub struct FastPaths {
+    events: Events,
     records: Mutex<HashMap<(FastPath, PathBuf), Record>>,
     turned_off: AtomicUsize,
 }
 
-impl<'a> FastPaths<'a> {
-    pub(super) fn new(events: Events<'a>) -> Self {
-        Self { events, records: Mutex::default(), turned_off: 0.into() }
+impl FastPaths {
+    pub(super) fn new(events: &Events) -> Self {
+        Self { events: events.clone(), records: Mutex::default(), turned_off: 0.into() }
     }
 
     fn record<T>(&self, path: FastPath, program: &Program, visit: impl FnOnce(&mut Record) -> T) -> T {
@@ -111,7 +111,7 @@ impl<'a> FastPaths<'a> {
     pub fn turn_off(&self, path: FastPath, program: &Program) {
         if !self.record(path, program, |record| std::mem::replace(&mut record.is_off, true)) {
             self.turned_off.fetch_add(1, Ordering::Relaxed);
-            (self.events)(Event::Note(path.disagreement(program.name())));
+            self.events.note(path.disagreement(program.name()));
         }
     }
 

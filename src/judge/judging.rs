@@ -32,17 +32,18 @@ const REFERENCE_FACTOR: u32 = 10;
 const NO_TESTLIB: &str = "it needs testlib.h, which Blockhouse does not ship; save it in the problem folder, from \
                           https://github.com/MikeMirzayanov/testlib";
 
-pub struct Judge<'a> {
-    pub problem: &'a Problem,
-    pub toolchain: Toolchain<'a>,
+/// It owns all that it uses, so it can outlive a command and move between threads. `interrupt` cancels its work.
+pub struct Judge {
+    pub problem: Problem,
+    pub toolchain: Toolchain,
     pub interrupt: Interrupt,
-    pub events: Events<'a>,
-    pub fast_paths: FastPaths<'a>,
+    pub events: Events,
+    pub fast_paths: FastPaths,
     /// Solutions get the debug build.
     pub(super) debug: bool,
     /// For each debug build that needed one, by name: the usual build, and whether a note has told of it.
     pub(super) usual_builds: Mutex<HashMap<String, (Program, bool)>>,
-    pub confiner: Confiner<'a>,
+    pub confiner: Confiner,
     /// Held shared by all work, and exclusively by a run that must have the machine to itself.
     pub(super) quiet: RwLock<()>,
     /// Built when first needed.
@@ -51,14 +52,14 @@ pub struct Judge<'a> {
     pub(super) prompts: PromptState,
 }
 
-impl<'a> Judge<'a> {
-    pub fn new(problem: &'a Problem, interrupt: &Interrupt, events: Events<'a>) -> Result<Self> {
+impl Judge {
+    pub fn new(problem: &Problem, interrupt: &Interrupt, events: &Events) -> Result<Self> {
         let toolchain = Toolchain::new(&problem.root, &problem.languages, interrupt, events)?;
         Ok(Self {
-            problem,
+            problem: problem.clone(),
             toolchain,
             interrupt: interrupt.clone(),
-            events,
+            events: events.clone(),
             fast_paths: FastPaths::new(events),
             debug: false,
             usual_builds: Mutex::default(),
@@ -221,8 +222,8 @@ impl<'a> Judge<'a> {
     /// With nothing to check the output.
     fn attempt_of<'b>(&'b self, program: &'b Program, case: &'b LoadedCase, mode: RunMode) -> Attempt<'b> {
         Attempt {
-            problem: self.problem,
-            events: self.events,
+            problem: &self.problem,
+            events: &self.events,
             fast_paths: &self.fast_paths,
             checkers: &[],
             interactor: None,

@@ -36,7 +36,7 @@ pub(super) fn whole(content: &Content) -> Result<Vec<u8>> {
     content.head(usize::MAX).to("read a case or an output")
 }
 
-impl Judge<'_> {
+impl Judge {
     /// `judgement`, or what it becomes once prompts are passed over, if the case's rule asks for that.
     pub(super) fn without_prompts(
         &self,

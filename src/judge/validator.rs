@@ -19,7 +19,7 @@ use crate::units::Bytes;
 
 const TIME: Duration = Duration::from_secs(30);
 
-impl Judge<'_> {
+impl Judge {
     /// Why `validator` rejects the input of `case`, if it does.
     pub fn validate(
         &self,

@@ -5,8 +5,8 @@ use std::path::Path;
 use super::crash::{Crash, Fault};
 use super::first_error::FirstError;
 use super::scan::{self, Import};
+use crate::edits::Dialect;
 use crate::exec::Runner;
-use crate::mutate::Dialect;
 
 #[derive(Clone, Copy)]
 pub struct Traits {

@@ -45,7 +45,7 @@ pub struct Texts {
 }
 
 /// What a package adds to programs, and how it derives what it leaves out. Empty for a plain folder.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Package {
     pub additions: Additions,
     /// How to derive the time limit while it is only assumed.
@@ -96,7 +96,7 @@ pub struct SolutionSet {
 }
 
 /// What loading has to tell the user.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Messages {
     /// What was taken and what was skipped, a line each.
     pub notes: Vec<String>,

@@ -140,7 +140,7 @@ fn load_exercises(top: Root, all: &[Exercise], overrides: &Overrides) -> Result<
         return Err(Diagnostic::new(format!("no file here is named for one of the exercises {names}"))
             .help("name a program as its exercise is called, or choose an exercise's folder with -C"));
     }
-    problems[0].0.messages.notes.append(&mut notes);
+    problems[0].parts().messages.notes.append(&mut notes);
     Ok(problems)
 }
 
@@ -387,7 +387,7 @@ fn build(
     let usual = if cases_folder.is_dir() { &cases_folder } else { root.path }.join("input.spec");
     let (new_spec, statement) = (texts.new_spec.unwrap_or(usual), texts.statement);
     let usual = cases.pattern.unwrap_or_else(|| Pattern::with_prefix(""));
-    Problem(Parts {
+    Problem(std::sync::Arc::new(Parts {
         naming: Naming { usual, follows: cases.points.is_none() },
         name,
         aliases,
@@ -409,7 +409,7 @@ fn build(
         package,
         messages: Messages { case_errors: cases.errors, ..messages },
         searched: Searched { cases: cases.searched, solutions: solutions.searched },
-    })
+    }))
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use std::io;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::additions::Assembly;
@@ -23,10 +24,11 @@ use crate::language::{Languages, Source};
 use crate::text;
 
 /// It lends its parts and never lets them be changed. The few steps that complete one take it and return another.
-#[derive(Debug)]
-pub struct Problem(pub(super) Parts);
+/// Clones share one copy.
+#[derive(Debug, Clone)]
+pub struct Problem(pub(super) Arc<Parts>);
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Parts {
     /// The stem or the folder that tells it from others in `root`. With no others, the stem of its cases, if any.
     pub name: Option<String>,
@@ -62,7 +64,7 @@ pub struct Parts {
 }
 
 /// What makes new inputs, and what tells whether one is valid.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Inputs {
     /// `input.spec`, if there is one.
     pub spec: Option<PathBuf>,
@@ -74,7 +76,7 @@ pub struct Inputs {
 }
 
 /// Where cases and solutions were looked for, in words.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct Searched {
     pub cases: String,
     pub solutions: String,
@@ -89,10 +91,14 @@ impl Deref for Problem {
 }
 
 impl Problem {
+    pub(super) fn parts(&mut self) -> &mut Parts {
+        Arc::make_mut(&mut self.0)
+    }
+
     /// With the files that were `made`: for each, the index of its case, its recipe, and where it lies.
     pub fn with_generated(mut self, made: impl IntoIterator<Item = ((usize, Recipe), PathBuf)>) -> Self {
         for ((index, recipe), path) in made {
-            let case = &mut self.0.cases[index];
+            let case = &mut self.parts().cases[index];
             match (recipe, &mut case.answer) {
                 (Recipe::Input { .. }, _) => case.input.made_at(path),
                 (Recipe::Answer, Some(answer)) => answer.made_at(path),
@@ -104,7 +110,7 @@ impl Problem {
 
     /// With the `folders` in which its `params.h` was written. Every program now finds the package's headers.
     pub fn with_headers(mut self, folders: impl IntoIterator<Item = PathBuf>) -> Self {
-        let Parts { package, solutions, reference, checking, inputs, .. } = &mut self.0;
+        let Parts { package, solutions, reference, checking, inputs, .. } = self.parts();
         package.include.extend(folders);
         let checkers = checking.checkers.iter_mut().filter_map(|checker| match checker {
             Checker::Program(source) => Some(source),
@@ -121,31 +127,31 @@ impl Problem {
 
     /// With the time limit that was derived.
     pub fn with_time_limit(mut self, time: Duration) -> Self {
-        self.0.limits.state(Some(time), None, None);
+        self.parts().limits.state(Some(time), None, None);
         self
     }
 
     /// For a command that runs no solution, and so has no time limit to derive.
     pub fn without_timing(mut self) -> Self {
-        self.0.package.timing = None;
+        self.parts().package.timing = None;
         self
     }
 
     /// For comparing ports with their original, where only the `flags` loosen what counts as equal.
     pub fn for_ports(mut self, flags: &Overrides) -> Self {
         let loosened = flags.tolerance.is_some() || flags.ignore_case;
-        self.0.rule = Rule {
+        self.parts().rule = Rule {
             mode: flags.mode.unwrap_or(if loosened { Mode::Tokens } else { Mode::Exact }),
             tolerance: flags.tolerance.map(|error| Tolerance { absolute: error, relative: error }),
             ignore_case: flags.ignore_case,
             ..Rule::default()
         };
-        self.0.cases.iter_mut().for_each(|case| case.options.rule = None);
-        self.0.checking.any_answer = false;
-        self.0.checking.exit = Default::default();
-        self.0.checking.compares_files = true;
+        self.parts().cases.iter_mut().for_each(|case| case.options.rule = None);
+        self.parts().checking.any_answer = false;
+        self.parts().checking.exit = Default::default();
+        self.parts().checking.compares_files = true;
         if flags.checker.is_none() {
-            self.0.checking.checkers.clear();
+            self.parts().checking.checkers.clear();
         }
         self
     }

@@ -58,7 +58,7 @@ impl Pattern {
 }
 
 /// How the new cases of a problem are named.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(super) struct Naming {
     /// For a case with a name, and for a numbered one if there is none to follow.
     pub usual: Pattern,

@@ -9,7 +9,7 @@ use super::overrides::Overrides;
 use super::root::Root;
 use super::statement;
 use crate::diff::{Mode, Tolerance};
-use crate::statement::{Precision, Sample, Statement, Terms};
+use crate::infer::statement::{Precision, Sample, Statement, Terms};
 use crate::units;
 
 /// No sample is larger.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::files::{self, extension, file_name, natural};
 use crate::diagnostic::Result;
-use crate::statement::{MOST_BYTES, Statement};
+use crate::infer::statement::{MOST_BYTES, Statement};
 use crate::text;
 
 /// The kinds of text, the easiest to read first.

@@ -7,13 +7,13 @@ use std::path::Path;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::claim;
-use crate::commands::run::{Run, SolutionResult};
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::search::Findings;
 use crate::sys::files;
 use crate::text::escape;
 use crate::verdict::Verdict;
+use crate::workflows::run::{Run, SolutionResult};
 
 /// Refuses a path whose file is not a report, as after `--junit a.cpp`, or whose folder is missing.
 pub fn check_target(path: &Path) -> Result<()> {

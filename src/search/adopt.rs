@@ -4,19 +4,18 @@ use super::basis::{Basis, SpecSource};
 use super::context::Search;
 use super::guess::{self, Guessed};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::event::Event;
 use crate::spec::Spec;
 
 impl Search<'_> {
     /// With neither a spec nor a generator, takes its inputs from a spec that is read from the statement or else
     /// guessed from the cases, and says so.
     pub fn guess_if_needed(&mut self) -> Result<()> {
-        let problem = self.judge.problem;
+        let problem = &self.judge.problem;
         if self.has_inputs() || problem.cases.is_empty() && problem.inputs.statement.is_none() {
             return Ok(());
         }
         let guess = guess::spec(problem)?;
-        guess.fallback.clone().map(Event::Warning).into_iter().for_each(self.judge.events);
+        guess.fallback.clone().into_iter().for_each(|it| self.judge.events.warn(it));
         if !guess.fits {
             return Err(Diagnostic::new(
                 "there is no spec and no generator, and no guess at a spec fits the cases",
@@ -33,8 +32,8 @@ impl Search<'_> {
         if self.has_inputs() || self.judge.problem.inputs.statement.is_none() {
             return Ok(());
         }
-        let warn = |warning| (self.judge.events)(Event::Warning(warning));
-        match guess::spec(self.judge.problem) {
+        let warn = |warning| self.judge.events.warn(warning);
+        match guess::spec(&self.judge.problem) {
             Ok(guess) if guess.from_statement && guess.fits => self.adopt(guess)?,
             Ok(guess) => guess.fallback.into_iter().for_each(warn),
             Err(error) => warn(error),
@@ -56,7 +55,7 @@ impl Search<'_> {
             "there is no spec, so this one is {origin}; `blockhouse cases infer --save` keeps it to edit"
         );
         let lines = guess.text.lines().skip(1).map(|line| format!("    {line}"));
-        [heading].into_iter().chain(lines).map(Event::Note).for_each(self.judge.events);
+        [heading].into_iter().chain(lines).for_each(|it| self.judge.events.note(it));
         let mut spec = Spec::parse("the guess", &guess.text)?;
         spec.mentions = guess.mentions;
         spec.name = name.into();

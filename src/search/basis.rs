@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::statement::AnswerForm;
+use crate::infer::statement::AnswerForm;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]

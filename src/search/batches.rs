@@ -165,7 +165,7 @@ impl<'s, 'a> BatchSource<'s, 'a> {
             listed,
             proof_batches: 0,
             is_proof_warm: !starts_quickly && listed.is_some_and(|all| all.len() > PLAIN_PROOF),
-            samples: search.validity.sample_tests(search.judge.problem),
+            samples: search.validity.sample_tests(&search.judge.problem),
             seen: Seen { keeps_all: listed.is_some(), ..Seen::default() },
             left: options.count.unwrap_or(u64::MAX),
             listed_batches: 0,
@@ -224,7 +224,7 @@ impl<'s, 'a> BatchSource<'s, 'a> {
     }
 
     fn stored_batch(&mut self, case: &'a Case) -> Result<Batch<'s, 'a>> {
-        let loaded = LoadedCase::read_input(self.search.judge.problem, case)?;
+        let loaded = LoadedCase::read_input(&self.search.judge.problem, case)?;
         let input = whole(&case.input.name, &loaded.input)?;
         let spec = self.search.validity.spec.as_ref().filter(|spec| spec.packs());
         let (tests, origin) = match spec.and_then(|spec| spec.split(&input)).filter(|spans| !spans.is_empty())

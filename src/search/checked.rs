@@ -128,7 +128,7 @@ impl<'a> Search<'a> {
         program: &Program,
         checked: &Program,
     ) -> Result<Option<&'a str>> {
-        let problem = self.judge.problem;
+        let problem = &self.judge.problem;
         let answered = smallest_first(problem).into_iter().filter(|case| case.answer.is_some());
         for stored in answered.filter(|case| case.input.size_on_disk() <= LARGE_CASE).take(CASES_TRIED) {
             let case = LoadedCase::read(problem, stored)?;

@@ -28,7 +28,7 @@ use crate::{pool, suite, units};
 pub const CHECK_TIME: Duration = Duration::from_millis(1500);
 
 pub struct Search<'a> {
-    pub judge: &'a Judge<'a>,
+    pub judge: &'a Judge,
     /// What answers the inputs. Without one, only crashes and broken limits are looked for.
     pub reference: Option<Program>,
     pub is_original: bool,
@@ -68,17 +68,17 @@ impl RoleSources {
 impl<'a> Search<'a> {
     /// Reads the spec, and builds the programs that have a role together with `solutions`, whose builds it returns.
     pub fn prepare(
-        judge: &'a Judge<'a>,
+        judge: &'a Judge,
         workers: &mut [Worker],
         roles: &Roles,
         solutions: &[&Source],
     ) -> Result<(Self, Vec<Build>)> {
-        let spec = load_spec(judge.problem, roles.spec.as_ref())?;
-        let sources_of = RoleSources::of(judge.problem, roles)?;
+        let spec = load_spec(&judge.problem, roles.spec.as_ref())?;
+        let sources_of = RoleSources::of(&judge.problem, roles)?;
         let with_roles =
             sources_of.reference.iter().chain(&sources_of.generator).chain(&sources_of.validators);
         let sources: Vec<&Source> = solutions.iter().copied().chain(with_roles).collect();
-        let steps = Steps::begin(judge.events, "building", sources.len());
+        let steps = Steps::begin(&judge.events, "building", sources.len());
         let builds = pool::map(workers, sources, |worker, source| {
             let build = judge.build(worker, source);
             steps.advance();
@@ -122,12 +122,7 @@ impl<'a> Search<'a> {
             listing: Listing::default(),
             warned: Mutex::default(),
         };
-        search
-            .validity
-            .check_spec(&judge.problem.cases)
-            .map(Event::Warning)
-            .into_iter()
-            .for_each(judge.events);
+        search.validity.check_spec(&judge.problem.cases).into_iter().for_each(|it| judge.events.warn(it));
         Ok((search, builds))
     }
 
@@ -157,7 +152,7 @@ impl<'a> Search<'a> {
     pub fn case_of(&self, input: Content, stored: Option<&LoadedCase<'a>>) -> LoadedCase<'a> {
         let mut case = match stored {
             Some(stored) => stored.with_input(input),
-            None => LoadedCase::of_input(self.judge.problem, input),
+            None => LoadedCase::of_input(&self.judge.problem, input),
         };
         case.checks_alone = self.checks_alone();
         case
@@ -226,7 +221,7 @@ impl<'a> Search<'a> {
         warning: impl FnOnce() -> Diagnostic,
     ) {
         if !options.quiet && self.warned.lock().insert(topic) {
-            (self.judge.events)(Event::Warning(warning()));
+            self.judge.events.warn(warning());
         }
     }
 
@@ -238,7 +233,7 @@ impl<'a> Search<'a> {
         total: Option<u64>,
     ) {
         if !options.quiet {
-            (self.judge.events)(Event::Progress { label: &label(), done, total });
+            self.judge.events.send(Event::Progress { label: &label(), done, total });
         }
     }
 }

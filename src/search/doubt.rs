@@ -90,8 +90,8 @@ impl Search<'_> {
         {
             return Ok(false);
         }
-        for case in smallest_first(self.judge.problem).into_iter().take(CASES_TRIED) {
-            let case = LoadedCase::read_input(self.judge.problem, case)?;
+        for case in smallest_first(&self.judge.problem).into_iter().take(CASES_TRIED) {
+            let case = LoadedCase::read_input(&self.judge.problem, case)?;
             if self.judge.run(worker, program, &case, self.quick_mode())?.verdict == Verdict::Re {
                 return Ok(false);
             }

@@ -107,7 +107,7 @@ pub fn conclude<'a>(
         })
     };
     Ok(Findings {
-        problem: judge.problem,
+        problem: &judge.problem,
         seed,
         against: search.reference.as_ref().map(|reference| reference.source().clone()),
         is_original: search.is_original,
@@ -120,7 +120,7 @@ pub fn conclude<'a>(
 }
 
 fn present(judge: &Judge, found: &Counterexample, save: bool) -> Result<Found> {
-    let (problem, failure) = (judge.problem, &found.failure);
+    let (problem, failure) = (&judge.problem, &found.failure);
     let output = &failure.judgement.run.stdout;
     let is_else_alike = |original: &&Judgement| {
         Ending::of(original) == Ending::of(&failure.judgement) && failure.judgement.difference.is_none()

@@ -67,7 +67,7 @@ impl Generator {
         match validity.objection(
             judge,
             worker,
-            &LoadedCase::of_input(judge.problem, printed),
+            &LoadedCase::of_input(&judge.problem, printed),
             RunMode::Confirmed,
         )? {
             Some(why) => Err(Diagnostic::new(invalid(&why)).help("mend the generator or the validator")),

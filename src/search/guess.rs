@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::infer::samples::{self, MOST_BYTES, Sample};
+use crate::infer::statement::{self, AnswerForm, Derived, Obstacle, Statement};
 use crate::problem::{Case, Problem};
 use crate::spec::Mentions;
-use crate::spec::infer::{self, MOST_BYTES, Sample};
-use crate::statement::{self, AnswerForm, Derived, Obstacle, Statement};
 use crate::suite::smallest_first;
 use crate::sys::files::write_new;
 use crate::text;
@@ -47,7 +47,7 @@ pub fn spec(problem: &Problem) -> Result<Guessed> {
                     input: own.input.clone(),
                     answer_lines: own.answer.as_ref().map(|answer| lines(answer.as_bytes())),
                 });
-                samples.extend(own.filter(|own| own.input.len() <= MOST_BYTES).take(infer::MOST_SAMPLES));
+                samples.extend(own.filter(|own| own.input.len() <= MOST_BYTES).take(samples::MOST_SAMPLES));
             }
             let mut bytes = 0;
             let inputs = samples.iter().map(|sample| sample.input.as_str()).take_while(|input| {
@@ -84,7 +84,7 @@ pub fn spec(problem: &Problem) -> Result<Guessed> {
     if samples.is_empty() {
         return Err(no_samples(problem, fallback));
     }
-    let guess = infer::infer(&samples);
+    let guess = samples::infer(&samples);
     let heading = match guess.fits {
         true => format!(
             "A guess from {}. Check it against the statement, and widen its ranges.",
@@ -173,7 +173,7 @@ fn small_cases(problem: &Problem) -> Result<Vec<(&Case, Sample)>> {
         .filter(|case| case.input.recipe().is_none() && !case.from_statement);
     // A file in UTF-16 is twice the size of its text.
     let small =
-        cases.take(infer::MOST_SAMPLES).filter(|case| case.input.size_on_disk() <= 2 * MOST_BYTES as u64);
+        cases.take(samples::MOST_SAMPLES).filter(|case| case.input.size_on_disk() <= 2 * MOST_BYTES as u64);
     small.filter_map(|case| sample(case).map(|sample| Some((case, sample?))).transpose()).collect()
 }
 

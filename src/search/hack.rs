@@ -193,7 +193,7 @@ impl<'a> Search<'a> {
     ) -> Result<Option<Trial<'a>>> {
         let (input, recipe) = match candidate {
             Candidate::Stored(case) => {
-                let case = LoadedCase::read_input(self.judge.problem, case)?;
+                let case = LoadedCase::read_input(&self.judge.problem, case)?;
                 let judgement = self.judge.run(worker, program, &case, RunMode::Plain)?.judged()?;
                 return Ok(Some(Trial { case, judgement, recipe: None }));
             }
@@ -209,7 +209,7 @@ impl<'a> Search<'a> {
         climb.stale = if is_new { 0 } else { climb.stale + 1 };
         self.generator.iter().try_for_each(|generator| climb.repeats.note(generator, is_new))?;
         drop(climb);
-        let case = LoadedCase::of_input(self.judge.problem, input.into());
+        let case = LoadedCase::of_input(&self.judge.problem, input.into());
         if !is_new || self.generator.is_none() && self.is_skipped(worker, &case, options)? {
             return Ok(None);
         }

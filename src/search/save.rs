@@ -8,7 +8,6 @@ use super::validity::whole;
 use crate::cache::COUNTEREXAMPLES;
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
-use crate::event::Event;
 use crate::judge::Judge;
 use crate::problem::Problem;
 use crate::sys::files::{write_atomically, write_new};
@@ -62,8 +61,8 @@ pub fn counterexample(judge: &Judge, found: &Counterexample) -> Result<PathBuf> 
 /// Adds the case `PREFIX-HASH` to `problem`, named and placed as its others are, and gives its input as shown.
 /// A folder that cannot be written to must not cost the user the input, so that is only a warning.
 pub fn add_case(judge: &Judge, prefix: &str, input: &Content, answer: Option<&Content>) -> Option<String> {
-    let saved = save_own_case(judge.problem, prefix, input, answer);
-    let saved = saved.map_err(|error| (judge.events)(Event::Warning(error)));
+    let saved = save_own_case(&judge.problem, prefix, input, answer);
+    let saved = saved.map_err(|error| judge.events.warn(error));
     saved.ok().map(|(input, _)| judge.problem.name_of(&input))
 }
 

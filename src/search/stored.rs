@@ -31,7 +31,7 @@ impl<'a> Search<'a> {
         workers: &mut [Worker],
         programs: &[&Program],
     ) -> Result<Vec<StoredResult<'a>>> {
-        let problem = self.judge.problem;
+        let problem = &self.judge.problem;
         let mut cases = smallest_first(problem);
         cases.retain(|case| case.input.recipe().is_none());
         let suite =

@@ -10,7 +10,6 @@ use super::evidence::{Claim, Oracle};
 use super::failure::Counterexample;
 use super::options::SearchOptions;
 use crate::diagnostic::Result;
-use crate::event::Event;
 use crate::judge::{Judge, Judgement, LoadedCase, RunMode, Worker};
 use crate::suite::{Suite, smallest_first};
 use crate::toolchain::Program;
@@ -37,7 +36,7 @@ pub enum Stressed<'a> {
 }
 
 pub struct TestSuite<'a> {
-    pub judge: &'a Judge<'a>,
+    pub judge: &'a Judge,
     pub search: Search<'a>,
     /// The smallest first.
     pub stored: Suite<'a>,
@@ -50,9 +49,9 @@ impl<'a> TestSuite<'a> {
     pub fn new(mut search: Search<'a>, seed: u64, deadline: Instant) -> Self {
         let judge = search.judge;
         if let Err(error) = search.guess_if_needed() {
-            (judge.events)(Event::Warning(error));
+            judge.events.warn(error);
         }
-        let stored = Suite::new(judge, smallest_first(judge.problem), search.reference.clone().map(Ok));
+        let stored = Suite::new(judge, smallest_first(&judge.problem), search.reference.clone().map(Ok));
         Self {
             judge,
             search,

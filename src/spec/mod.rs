@@ -6,7 +6,6 @@
 mod enumerate;
 mod errors;
 mod expr;
-pub mod infer;
 mod magnitudes;
 mod model;
 mod pack;

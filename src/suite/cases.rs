@@ -16,7 +16,7 @@ use crate::verdict::Verdict;
 const HELD: Bytes = Bytes::mib(32);
 
 pub struct Suite<'a> {
-    pub judge: &'a Judge<'a>,
+    pub judge: &'a Judge,
     pub cases: Vec<&'a Case>,
     /// What answers the cases that have no answer file, or why it cannot.
     reference: Option<Result<Program>>,
@@ -29,7 +29,7 @@ pub struct Suite<'a> {
 }
 
 impl<'a> Suite<'a> {
-    pub fn new(judge: &'a Judge<'a>, cases: Vec<&'a Case>, reference: Option<Result<Program>>) -> Self {
+    pub fn new(judge: &'a Judge, cases: Vec<&'a Case>, reference: Option<Result<Program>>) -> Self {
         let (answers, held) = (vec![OnceLock::new(); cases.len()], vec![OnceLock::new(); cases.len()]);
         Self { judge, cases, reference, patience: None, answers, held, room: 0.into() }
     }
@@ -48,7 +48,7 @@ impl<'a> Suite<'a> {
         if let Some(held) = self.held[index].get() {
             return Ok(held.clone());
         }
-        let (problem, case) = (self.judge.problem, self.cases[index]);
+        let (problem, case) = (&self.judge.problem, self.cases[index]);
         let mut loaded = LoadedCase::read(problem, case)?;
         if let Some(reference) = self.reference.as_ref().filter(|_| problem.lacks_answer(case)) {
             let ask = || {

@@ -26,8 +26,11 @@ pub fn check_reference(
     reference: &Program,
     patience: Option<Duration>,
 ) -> Result<()> {
-    let cases =
-        if patience.is_some() { smallest_first(judge.problem) } else { judge.problem.cases.iter().collect() };
+    let cases = if patience.is_some() {
+        smallest_first(&judge.problem)
+    } else {
+        judge.problem.cases.iter().collect()
+    };
     let suite = Suite::new(judge, cases.into_iter().filter(|case| case.answer.is_some()).collect(), None);
     let mut limits = judge.reference_limits();
     limits.time = limits.time.min(patience.unwrap_or(Duration::MAX));

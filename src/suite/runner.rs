@@ -46,7 +46,7 @@ impl<'a> Suite<'a> {
         keep: impl Fn(usize, usize, Result<JudgedCase<'a>>) -> R + Sync,
     ) -> Vec<Vec<Option<R>>> {
         let judge = self.judge;
-        let steps = label.map(|label| Steps::begin(judge.events, label, entries.len() * self.cases.len()));
+        let steps = label.map(|label| Steps::begin(&judge.events, label, entries.len() * self.cases.len()));
         let cells = (0..self.cases.len()).flat_map(|index| {
             let loaded = Arc::new(OnceLock::new());
             (0..entries.len()).map(move |row| (row, index, Arc::clone(&loaded)))

@@ -15,7 +15,7 @@ use super::{clang, environment, inputs, remarks};
 use crate::cache::Cache;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
-use crate::event::{Event, Events};
+use crate::event::Events;
 use crate::exec::{Caps, Command, Execution, Exit, Grant, Launcher, Stop};
 use crate::language::{self, Form, Language, Source};
 use crate::sys::files;
@@ -34,7 +34,7 @@ pub struct BuildContext<'a> {
     /// The problem folder: a user's own commands run there.
     pub root: &'a Path,
     pub cache: &'a Arc<Cache>,
-    pub events: Events<'a>,
+    pub events: &'a Events,
     pub launcher: &'a mut Launcher,
     pub source: &'a Source,
     pub language: &'a Language,
@@ -130,7 +130,7 @@ impl BuildContext<'_> {
     pub fn run(&mut self, given: &Command, folder: &Path) -> Result<Option<BuildFailure>> {
         let shown: Vec<_> = given.words.iter().map(|word| word.to_string_lossy()).collect();
         let shown = shlex::try_join(shown.iter().map(AsRef::as_ref)).unwrap_or_default();
-        (self.events)(Event::Detail(format!("{}: {shown}", self.source.name)));
+        self.events.detail(format!("{}: {shown}", self.source.name));
         let (mut command, mut time) = (given.clone(), TIME);
         if let Some(experiment) = self.options.experiment {
             // Only the two ends of stderr are kept.

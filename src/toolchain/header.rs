@@ -18,7 +18,6 @@ use super::options::Options;
 use super::store::{self, Key, Product, Stored};
 use super::{environment, inputs};
 use crate::content::Content;
-use crate::event::Event;
 use crate::exec::{Caps, Launcher};
 use crate::fingerprint::Fingerprint;
 use crate::language::{self, PATH_FLAGS};
@@ -76,10 +75,10 @@ impl Headers {
         let key = key(context, words);
         store::forget(context.cache, &key);
         self.making.lock().entry(key).or_insert(None);
-        (context.events)(Event::Note(format!(
+        context.events.note(format!(
             "{} compiles only without the precompiled header, which has been discarded",
             context.source.name
-        )));
+        ));
     }
 
     fn make(
@@ -107,7 +106,7 @@ impl Headers {
             BuildContext { launcher, options: &Options::default(), warnings: String::new(), ..*context };
         let command =
             trusted.command(words.map(OsString::from).collect(), folder.path(), folder.path()).ok()?;
-        (context.events)(Event::Note(format!("precompiling <{name}>, once, to speed up later builds")));
+        context.events.note(format!("precompiling <{name}>, once, to speed up later builds"));
         let interrupt = self.interrupt.clone();
         let work = move || {
             let run = Launcher::new(&interrupt)

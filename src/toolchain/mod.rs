@@ -36,7 +36,7 @@ pub use store::stamp;
 
 use crate::cache::Cache;
 use crate::diagnostic::Result;
-use crate::event::{Event, Events};
+use crate::event::Events;
 use crate::exec::Launcher;
 use crate::fingerprint::Fingerprint;
 use crate::language::{Form, Language, Languages, Source, hidden_line, read_code};
@@ -46,11 +46,11 @@ use context::BuildContext;
 use store::{Key, Stored};
 use tools::Tools;
 
-pub struct Toolchain<'a> {
+pub struct Toolchain {
     /// The problem folder: a user's own commands run there.
-    root: &'a Path,
-    languages: &'a Languages,
-    events: Events<'a>,
+    root: PathBuf,
+    languages: Languages,
+    events: Events,
     tools: Tools,
     headers: header::Headers,
     cache: Arc<Cache>,
@@ -58,16 +58,18 @@ pub struct Toolchain<'a> {
 
 pub type Build = Result<Program, BuildFailure>;
 
-impl<'a> Toolchain<'a> {
-    pub fn new(
-        root: &'a Path,
-        languages: &'a Languages,
-        interrupt: &Interrupt,
-        events: Events<'a>,
-    ) -> Result<Self> {
+impl Toolchain {
+    pub fn new(root: &Path, languages: &Languages, interrupt: &Interrupt, events: &Events) -> Result<Self> {
         let cache = Arc::new(Cache::open(events)?);
         let (tools, headers) = (Tools::new(root, &cache), header::Headers::new(interrupt));
-        Ok(Self { root, languages, events, tools, headers, cache })
+        Ok(Self {
+            root: root.into(),
+            languages: languages.clone(),
+            events: events.clone(),
+            tools,
+            headers,
+            cache,
+        })
     }
 
     pub fn cache(&self) -> &Cache {
@@ -119,9 +121,9 @@ impl<'a> Toolchain<'a> {
             self.tools.search_path(launcher, &language, &tools)?.iter().for_each(|it| grant.add_searched(it));
         }
         let mut context = BuildContext {
-            root: self.root,
+            root: &self.root,
             cache: &self.cache,
-            events: self.events,
+            events: &self.events,
             launcher,
             source,
             language: &language,
@@ -141,7 +143,7 @@ impl<'a> Toolchain<'a> {
         if let Some(lacking) =
             checked.and_then(|it| std::fs::read_to_string(it.folder.join(code::LACKING)).ok())
         {
-            (self.events)(Event::Note(format!("{}: this compiler has no {lacking}", source.name)));
+            self.events.note(format!("{}: this compiler has no {lacking}", source.name));
         }
         let program = Program::new(&context, stored);
         Ok(Ok(if options.debug { program.with_checks().with_variable("LOCAL", "1") } else { program }))
@@ -152,20 +154,20 @@ impl<'a> Toolchain<'a> {
         let is_code = matches!(source.form, Form::Code { .. });
         if debug && source.form != Form::Cargo && !(is_code && language.takes_flags()) {
             let name = &source.name;
-            (self.events)(Event::Note(format!("--debug can add no checks to the way that {name} is built")));
+            self.events.note(format!("--debug can add no checks to the way that {name} is built"));
         }
         if let Form::Code { entry, .. } = &source.form
             && debug
             && language.compile.iter().chain([&language.run]).any(|command| command.contains("ONLINE_JUDGE"))
             && let Some(line) = hidden_line(&language.traits.syntax.code(&read_code(entry)))
         {
-            (self.events)(Event::Note(format!(
+            self.events.note(format!(
                 "{}: ONLINE_JUDGE stays defined under --debug, and hides `{line}`; to see its output, test for LOCAL",
                 source.name
-            )));
+            ));
         }
         if is_code {
-            language.with_flags(self.root, debug)
+            language.with_flags(&self.root, debug)
         } else {
             Language { flags: Vec::new(), ..language }
         }
@@ -175,7 +177,7 @@ impl<'a> Toolchain<'a> {
         let draft = store::Draft::begin();
         let key = self.key(context);
         if let Some(stored) = Stored::find(&self.cache, &key).filter(|_| !context.options.throwaway) {
-            (self.events)(Event::Detail(format!("{}: unchanged since it was built", context.source.name)));
+            self.events.detail(format!("{}: unchanged since it was built", context.source.name));
             return Ok(Ok(stored));
         }
         let folder = store::new_folder(&self.cache)?;
@@ -207,7 +209,7 @@ impl<'a> Toolchain<'a> {
                 .with("files", files)
                 .with("include", &source.include)
                 .with("compile", compile)
-                .with("root", custom.then_some(self.root))
+                .with("root", custom.then_some(&self.root))
                 .with("flags", flags)
                 .with("debug", debug)
                 .with("granted", grant.as_ref().map(|grant| &grant.read))

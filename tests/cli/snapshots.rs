@@ -71,7 +71,8 @@ fn try_once() {
 
 #[test]
 fn stress() {
-    let commands = ["stress a.py --seed 1 --for 1h", "stress b.py --seed 1 --for 1h", "stress a.py --spec absent"];
+    let commands =
+        ["stress a.py --seed 1 --for 1h", "stress b.py --seed 1 --for 1h", "stress a.py --spec absent"];
     check("stress", |_| {}, &[], &commands);
 }
 
@@ -83,8 +84,11 @@ fn shrink() {
 
 #[test]
 fn compare() {
-    let commands =
-        ["compare brute.py a.py --seed 1 --for 1h", "compare brute.py b.py --seed 1 --for 1h", "compare c.py a.py"];
+    let commands = [
+        "compare brute.py a.py --seed 1 --for 1h",
+        "compare brute.py b.py --seed 1 --for 1h",
+        "compare c.py a.py",
+    ];
     check("compare", |_| {}, &[], &commands);
 }
 
@@ -107,7 +111,12 @@ fn explain() {
 #[test]
 fn cases_list() {
     let setup = |folder: &Folder| _ = folder.file("unpaired/1.ans", "3\n");
-    check("cases_list", setup, &[], &["cases list", "cases list --cases unpaired", "cases list --cases absent"]);
+    check(
+        "cases_list",
+        setup,
+        &[],
+        &["cases list", "cases list --cases unpaired", "cases list --cases absent"],
+    );
 }
 
 #[test]
@@ -122,7 +131,8 @@ fn cases_validate() {
     let setup = |folder: &Folder| {
         folder.file("narrow.spec", "n: 1..3\nlist(n, 1..1)\n").file("broken.spec", "n: 1..\n");
     };
-    let commands = ["cases validate", "cases validate --spec narrow.spec", "cases validate --spec broken.spec"];
+    let commands =
+        ["cases validate", "cases validate --spec narrow.spec", "cases validate --spec broken.spec"];
     check("cases_validate", setup, &[], &commands);
 }
 
@@ -171,7 +181,8 @@ fn grade() {
         folder.file("../class/s1.py", &right).file("../class/s2.py", wrong);
         folder.file("../odd/s1.py", right).file("../odd/s2.rar", "Rar!\x1a\x07\x00");
     };
-    let commands = ["grade ../class --out ../out", "grade ../odd --out ../other", "grade ../absent --out ../none"];
+    let commands =
+        ["grade ../class --out ../out", "grade ../odd --out ../other", "grade ../absent --out ../none"];
     check("grade", setup, &[], &commands);
 }
 

@@ -1,4 +1,4 @@
-//! Reading a statement, in `cases infer` and in searches. `src/statement` tests the readers themselves.
+//! Reading a statement, in `cases infer` and in searches. `src/infer/statement` tests the readers themselves.
 
 use serde_json::json;
 

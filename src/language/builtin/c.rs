@@ -7,7 +7,7 @@ use crate::language::definition::Language;
 use crate::language::first_error::FirstError;
 use crate::language::scan::{Import, Lookup, after_word, mentions, opens};
 use crate::language::traits::{Compiler, Linkage, Profiles, Runtime, Syntax, Tool, Traits, advice};
-use crate::mutate::Dialect;
+use crate::edits::Dialect;
 
 pub fn language() -> Language {
     Language::new("c", "c", &["gnu17", "gnu2x"].map(|dialect| gcc("gcc", dialect)), "{binary}", TRAITS)

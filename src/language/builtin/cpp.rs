@@ -6,7 +6,7 @@ use crate::language::definition::Language;
 use crate::language::first_error::FirstError;
 use crate::language::scan::mentions;
 use crate::language::traits::{Compiler, Profiles, Runtime, Syntax, Tool, Traits, advice};
-use crate::mutate::Dialect;
+use crate::edits::Dialect;
 
 pub fn language() -> Language {
     let compile = ["gnu++20", "gnu++17", "gnu++11"].map(|dialect| c::gcc("g++", dialect));

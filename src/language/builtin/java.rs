@@ -9,7 +9,7 @@ use crate::language::definition::Language;
 use crate::language::first_error::FirstError;
 use crate::language::scan::{Import, Lookup, after_word, declares_main, first_word};
 use crate::language::traits::{Agent, Compiler, Linkage, Profiles, Runtime, Seeds, Syntax, Tool, Traits};
-use crate::mutate::Dialect;
+use crate::edits::Dialect;
 
 pub const JVM: &str = "java -Xss{stack}m -Xms{heap}m -Xmx{heap}m -Xmn{young}m -XX:+UseSerialGC -XX:-UsePerfData \
                        -XX:+DisplayVMOutputToStderr -Dfile.encoding=UTF-8 -DONLINE_JUDGE=true";

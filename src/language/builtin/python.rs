@@ -7,7 +7,7 @@ use crate::language::crash::{Crash, Fault, last_starting};
 use crate::language::definition::Language;
 use crate::language::scan::{Import, Lookup, after_word, first_word, literal};
 use crate::language::traits::{Compiler, Linkage, Profiles, Runtime, Seeds, Syntax, Tool, Traits};
-use crate::mutate::Dialect;
+use crate::edits::Dialect;
 
 /// The arguments that check a file's syntax without running it.
 pub const PARSE: &str =

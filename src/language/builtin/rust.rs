@@ -7,7 +7,7 @@ use crate::language::definition::Language;
 use crate::language::first_error::FirstError;
 use crate::language::scan::{Import, Lookup, after_word, declares_main, first_word, literal};
 use crate::language::traits::{Compiler, Linkage, Profiles, Runtime, Syntax, Tool, Traits};
-use crate::mutate::Dialect;
+use crate::edits::Dialect;
 
 pub fn language() -> Language {
     let rustc = |edition: &str| {

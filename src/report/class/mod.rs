@@ -15,12 +15,12 @@ use std::io;
 use askama::Template;
 
 use crate::diagnostic::{Context, Result};
-use crate::event::Event;
+use crate::event::Events;
 use crate::grade::reports::Reports;
 use crate::grade::{Grading, StudentFeedback, lms};
 
 /// Writes every report, and gives each one's name and use.
-pub fn write(grading: &Grading, events: &dyn Fn(Event)) -> Result<Vec<(&'static str, &'static str)>> {
+pub fn write(grading: &Grading, events: &Events) -> Result<Vec<(&'static str, &'static str)>> {
     let mut reports = Reports::open(grading.folder())?;
     let mut written = vec![("index.html", "the class at a glance"), ("grades.csv", "a row for each student")];
     let mut tables = vec![("grades.csv", gradebook::grades(grading))];
@@ -30,8 +30,8 @@ pub fn write(grading: &Grading, events: &dyn Fn(Event)) -> Result<Vec<(&'static 
         match &upload {
             Some((own, table)) if *own == name && refusal.is_none() => {
                 save(&mut reports, name, table.to_csv())?;
-                gradebook::left_out(grading, name, table).into_iter().map(Event::Warning).for_each(events);
-                gradebook::untied_column(grading, name).into_iter().map(Event::Note).for_each(events);
+                gradebook::left_out(grading, name, table).into_iter().for_each(|it| events.warn(it));
+                gradebook::untied_column(grading, name).into_iter().for_each(|it| events.note(it));
                 written.extend(
                     grading.grades.iter().any(|it| it.score.is_some()).then_some((name, "to upload")),
                 );
@@ -54,7 +54,7 @@ pub fn write(grading: &Grading, events: &dyn Fn(Event)) -> Result<Vec<(&'static 
     }
     let similarity = similarity.map(|similarity| similarity.finish(&mut reports)).transpose()?;
     save(&mut reports, "index.html", overview.render())?;
-    edits::notices(grading, &reports.finish()?, &tables).into_iter().for_each(events);
+    edits::notices(grading, &reports.finish()?, &tables).into_iter().for_each(|event| events.send(event));
     written.push(("feedback/", "a page to hand back to each student"));
     written.extend(similarity.map(|()| ("similarity/", "the students' code, for Dolos or JPlag")));
     Ok(written)

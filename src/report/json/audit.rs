@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::mutants::audit::{self, Audit};
+use crate::audit::{self, Audit};
 
 #[derive(Serialize)]
 pub struct Body<'a> {

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
+use crate::infer::statement::Statement;
 use crate::problem::{Case, Problem};
 use crate::search::guess::Guessed;
-use crate::statement::Statement;
 
 #[derive(Serialize)]
 pub struct Cases {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::commands::doctor::{self, Health};
+use crate::workflows::doctor::{self, Health};
 
 #[derive(Serialize)]
 pub struct Body<'a> {

@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::run::milliseconds;
 use super::stress::{self, Worth};
-use crate::commands::hack::Hack;
 use crate::search::Claim;
 use crate::verdict::Verdict;
+use crate::workflows::hack::Hack;
 
 #[derive(Serialize)]
 pub struct Body<'a> {

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::commands::run::{CaseResult, Run, SolutionResult};
 use crate::exec::Side;
 use crate::problem::{Group, Score};
 use crate::verdict::Verdict;
+use crate::workflows::run::{CaseResult, Run, SolutionResult};
 
 #[derive(Serialize)]
 pub struct Body<'a> {

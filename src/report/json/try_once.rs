@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use crate::commands::add_case::Added;
-use crate::commands::try_once::Trial;
 use crate::exec::Exit;
 use crate::verdict::Verdict;
+use crate::workflows::add_case::Added;
+use crate::workflows::try_once::Trial;
 
 const MOST_OUTPUT: usize = 16 << 20;
 

@@ -3,7 +3,7 @@
 use super::explain::edit;
 use super::style::{BAD, BOLD, DIM, DOUBT, GOOD, clip, paint};
 use super::{View, card};
-use crate::mutants::audit::{Audit, KillingInput, Mutant};
+use crate::audit::{Audit, KillingInput, Mutant};
 use crate::report::console::Verbosity;
 use crate::text::escape;
 use crate::units::{Bytes, count, number};

@@ -2,11 +2,11 @@
 
 use super::View;
 use super::style::{BAD, BOLD, DIM, DOUBT, GOOD, pad, paint, width};
-use crate::commands::cases::{Validation, Written};
 use crate::problem::{Case, Problem};
 use crate::report::console::{Verbosity, error_text};
 use crate::text::escape;
 use crate::units::count;
+use crate::workflows::cases::{Validation, Written};
 
 /// Several problems each get a heading.
 pub fn list(problems: &[Problem]) -> String {

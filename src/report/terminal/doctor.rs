@@ -1,8 +1,8 @@
 //! The report of `doctor`.
 
 use super::style::{BAD, DOUBT, GOOD, pad, paint, width};
-use crate::commands::doctor::{Check, Health};
 use crate::text::escape;
+use crate::workflows::doctor::{Check, Health};
 
 pub fn report(checks: &[Check]) -> String {
     let names = checks.iter().map(|check| width(&escape(&check.name))).max().unwrap_or(0);

@@ -4,10 +4,10 @@ use similar::{ChangeTag, TextDiff};
 
 use super::View;
 use super::style::{BAD, BOLD, DIM, GOOD, PLAIN, clip, of_verdict, paint};
+use crate::edits::Hunk;
 use crate::explain::{
     Condition, Diagnosis, Evidence, Explanation, Finding, Form, Passed, Pattern, Proof, Reach, Score, Tally,
 };
-use crate::mutate::Hunk;
 use crate::report::console::Verbosity;
 use crate::search::{Claim, SpecSource};
 use crate::text::escape;

@@ -2,12 +2,12 @@
 
 use super::style::{BAD, DIM, DOUBT, paint};
 use super::{View, argument, basis, card};
-use crate::commands::hack::Hack;
 use crate::report::console::Verbosity;
 use crate::search::{Goal, SpecSource};
 use crate::text::escape;
 use crate::units::{Bytes, count, duration};
 use crate::verdict::Verdict;
+use crate::workflows::hack::Hack;
 
 /// How much of the input is shown.
 const HEAD_BYTES: usize = 2000;

@@ -2,12 +2,12 @@
 
 use super::style::{self, BAD, BOLD, DIM, DOUBT, GOOD, clip_start, pad, paint, width};
 use super::{View, argument, card, points};
-use crate::commands::run::{CaseResult, Evidence, Run, SolutionResult};
 use crate::problem::{Limits, list};
 use crate::report::console::Verbosity;
 use crate::text::escape;
 use crate::units::{self, Bytes, count};
 use crate::verdict::Verdict;
+use crate::workflows::run::{CaseResult, Evidence, Run, SolutionResult};
 
 /// The columns beside the name and the marks: verdict, time, memory, remark and the gaps.
 const FIXED: usize = 38;

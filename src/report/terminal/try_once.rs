@@ -4,14 +4,14 @@ use std::path::Path;
 
 use super::style::{self, BOLD, DIM, paint};
 use super::{View, argument, card};
-use crate::commands::add_case::Added;
-use crate::commands::try_once::{Trial, TrialRun};
 use crate::exec::Stream;
 use crate::language::Source;
 use crate::report::console::Verbosity;
 use crate::text::escape;
 use crate::units::{self, Bytes};
 use crate::verdict::Verdict;
+use crate::workflows::add_case::Added;
+use crate::workflows::try_once::{Trial, TrialRun};
 
 /// Labels the lines of a talk, and keeps track of a line that is left open.
 pub struct Echo {

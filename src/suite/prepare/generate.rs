@@ -137,7 +137,7 @@ fn follow(
     let failed =
         |why: String| Diagnostic::new(format!("{} failed on {}: {why}", program.name(), case.input.name));
     let Recipe::Input { args, file, .. } = recipe else {
-        let loaded = LoadedCase::read_input(judge.problem, case)?.with_limits(&judge.reference_limits());
+        let loaded = LoadedCase::read_input(&judge.problem, case)?.with_limits(&judge.reference_limits());
         let judgement = judge.judge(worker, program, &loaded, RunMode::Plain)?;
         return if judgement.verdict == Verdict::Ac {
             Ok(judgement.run.stdout)

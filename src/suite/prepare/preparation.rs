@@ -10,7 +10,7 @@ pub struct Preparation<'a> {
     /// It must stay open for as long as the problem is in use.
     pub cache: &'a Cache,
     pub interrupt: &'a Interrupt,
-    pub events: Events<'a>,
+    pub events: &'a Events,
     pub jobs: usize,
     pub confinement: Confinement,
     /// Whether a case will be judged. The others are left as they are.

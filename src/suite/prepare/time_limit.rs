@@ -11,7 +11,6 @@ use super::preparation::Preparation;
 use super::stamps::stamps;
 use crate::content::Content;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::event::Event;
 use crate::event::Steps;
 use crate::fingerprint::Fingerprint;
 use crate::judge::{Judge, Judgement, Worker};
@@ -110,7 +109,7 @@ impl Preparation<'_> {
         let Some((slowest, name)) = times.max() else {
             let message =
                 "the package states no time limit, and has no accepted submission to derive one from";
-            (self.events)(Event::Warning(Diagnostic::new(message).help("state one with -t")));
+            self.events.warn(Diagnostic::new(message).help("state one with -t"));
             return Ok((problem, Passes::new()));
         };
         let limit = timing.limit(slowest);
@@ -119,12 +118,12 @@ impl Preparation<'_> {
         } else {
             " on the chosen cases"
         };
-        (self.events)(Event::Note(format!(
+        self.events.note(format!(
             "the time limit is {}: at least {} times the {} that {name} takes{scope}",
             units::duration(limit),
             timing.above_accepted,
             units::duration(slowest),
-        )));
+        ));
         // One that slept for longer may be stopped under the real limit.
         passes.retain(|_, pass| are_own && pass.run.wall.max(pass.run.cpu) <= limit);
         Ok((problem.with_time_limit(limit), passes))

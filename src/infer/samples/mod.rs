@@ -1,0 +1,82 @@
+//! Guessing a spec from sample inputs.
+//!
+//! `fit` finds the shortest layout that reads every sample: which numbers are counts, and of what.
+//! `describe` then gives each part of it the range and the properties that it has in all of them.
+
+mod describe;
+mod edges;
+mod fit;
+mod layout;
+mod numbers;
+mod words;
+
+use layout::{Line, Text};
+
+use crate::rng::Rng;
+use crate::spec::{Scale, Spec};
+
+/// Samples past these limits are not looked at; the smallest are taken first.
+pub const MOST_SAMPLES: usize = 40;
+pub const MOST_BYTES: usize = 256 << 10;
+/// A guess must generate this many inputs before it is offered.
+const TRIAL_INPUTS: u64 = 12;
+
+pub struct Sample {
+    pub input: String,
+    /// How many lines its answer has, which tells independent tests from the rows of one.
+    pub answer_lines: Option<usize>,
+}
+
+pub struct Guess {
+    pub text: String,
+    /// If not, `text` is only a start to edit.
+    pub fits: bool,
+    /// How many samples it is based on.
+    pub samples: usize,
+}
+
+pub fn infer(samples: &[Sample]) -> Guess {
+    let mut chosen: Vec<&Sample> = samples.iter().filter(|sample| !sample.input.trim().is_empty()).collect();
+    chosen.sort_by_key(|sample| sample.input.len());
+    let mut bytes = 0;
+    chosen.retain(|sample| {
+        bytes += sample.input.len();
+        bytes <= MOST_BYTES
+    });
+    chosen.truncate(MOST_SAMPLES);
+    let texts: Vec<Text> = chosen.iter().map(|sample| split(sample)).collect();
+    let fitted = fit::shortest(&texts).and_then(|reading| {
+        let rigours = [describe::Detail::Properties, describe::Detail::Ranges];
+        rigours.into_iter().map(|detail| describe::spec(&reading, detail)).find(|text| works(text, &texts))
+    });
+    Guess {
+        fits: fitted.is_some(),
+        text: fitted.unwrap_or_else(|| describe::start(&texts)),
+        samples: texts.len(),
+    }
+}
+
+fn split(sample: &Sample) -> Text<'_> {
+    let lines: Vec<Line> =
+        sample.input.trim_end().lines().map(|line| line.split_whitespace().collect()).collect();
+    Text { lines, answer_lines: sample.answer_lines }
+}
+
+/// Whether the spec `text` reads every sample and can generate inputs.
+fn works(text: &str, samples: &[Text]) -> bool {
+    let Ok(spec) = Spec::parse("the guess", text) else { return false };
+    let reads = |sample: &Text| {
+        let input: String = sample.lines.iter().map(|line| line.join(" ") + "\n").collect();
+        // A file may end with an empty list.
+        [input.clone() + "\n", input].iter().any(|input| spec.validate("", input.as_bytes()).is_ok())
+    };
+    let generates = |index| {
+        let mut rng = Rng::new(0, index);
+        let scale = Scale::up_to(index as usize + 1, &mut rng);
+        spec.generate(&mut rng, scale).is_ok()
+    };
+    samples.iter().all(reads) && (0..TRIAL_INPUTS).all(generates)
+}
+
+#[cfg(test)]
+mod tests;

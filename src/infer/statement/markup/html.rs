@@ -1,0 +1,147 @@
+//! A saved page, before or after KaTeX or MathJax has drawn its formulas.
+
+use html5gum::{DefaultEmitter, Token, Tokenizer};
+
+use super::block::{Block, Blocks};
+use crate::infer::statement::pattern::re;
+
+/// Elements that are open past this depth are taken as never closed.
+const MOST_DEPTH: usize = 200;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Plain,
+    Hidden,
+    /// MathML, of which only the TeX source counts.
+    MathMl,
+    Formula,
+    Around(&'static str, &'static str),
+    Heading,
+    Lines,
+    Paragraph,
+    List,
+}
+
+/// What a tag within a paragraph of Markdown stands for.
+pub fn inline(tag: &str) -> &'static str {
+    match tag {
+        "<sub>" => "_{",
+        "<sup>" => "^{",
+        "</sub>" | "</sup>" => "}",
+        "<var>" | "</var>" => "$",
+        "<code>" | "</code>" | "<tt>" | "</tt>" => "`",
+        _ if tag.starts_with("<br") => "\n",
+        _ => "",
+    }
+}
+
+fn role(name: &str, class: &str, kind: &str, has_english: bool) -> Role {
+    let is = |wanted: &str| class.split(' ').any(|class| class == wanted);
+    match name {
+        "script" if kind.starts_with("math/tex") => Role::Formula,
+        "script" | "style" | "title" | "nav" | "button" | "select" | "textarea" | "svg" | "s" | "del" => {
+            Role::Hidden
+        }
+        _ if has_english && is("lang-ja") => Role::Hidden,
+        _ if re!("katex-html|MathJax|btn-copy|div-btn-copy|input-output-copier").is_match(class) => {
+            Role::Hidden
+        }
+        "math" => Role::MathMl,
+        "var" | "annotation" => Role::Formula,
+        _ if is("tex-span") => Role::Formula,
+        "sub" => Role::Around("_{", "}"),
+        "sup" => Role::Around("^{", "}"),
+        "code" | "tt" | "kbd" | "samp" => Role::Around("`", "`"),
+        _ if is("tex-font-style-tt") => Role::Around("`", "`"),
+        "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "th" => Role::Heading,
+        _ if is("section-title") || is("title") => Role::Heading,
+        "pre" => Role::Lines,
+        _ if is("sampledata") => Role::Lines,
+        "ul" | "ol" => Role::List,
+        "p" | "div" | "li" | "tr" | "section" | "blockquote" | "dt" | "dd" | "center" => Role::Paragraph,
+        _ => Role::Plain,
+    }
+}
+
+#[derive(Default)]
+struct Page {
+    blocks: Blocks,
+    open: Vec<(String, Role)>,
+}
+
+impl Page {
+    fn within(&self, role: Role) -> bool {
+        self.open.iter().any(|open| open.1 == role)
+    }
+
+    /// The start or the end of an element, which is not among those open.
+    fn edge(&mut self, role: Role, starts: bool) {
+        let in_lines = self.within(Role::Lines);
+        match role {
+            _ if self.within(Role::Hidden) => {}
+            Role::Formula if !self.within(Role::Formula) => self.blocks.text.push('$'),
+            Role::Around("`", _) if in_lines => {}
+            Role::Around(before, after) => self.blocks.text += if starts { before } else { after },
+            Role::Paragraph if in_lines && !starts && !self.blocks.text.ends_with('\n') => {
+                self.blocks.text.push('\n')
+            }
+            _ if in_lines => {}
+            Role::Heading if !starts => self.blocks.end_heading(),
+            Role::Lines if !starts => self.blocks.end_lines(),
+            Role::Paragraph if self.within(Role::Heading) => {}
+            Role::Heading | Role::Lines | Role::Paragraph => self.blocks.end_text(),
+            Role::List => {
+                self.blocks.end_text();
+                self.blocks.depth =
+                    if starts { self.blocks.depth + 1 } else { self.blocks.depth.saturating_sub(1) };
+            }
+            _ => {}
+        }
+    }
+
+    fn shows_text(&self) -> bool {
+        let innermost = self.open.iter().rev().find(|open| matches!(open.1, Role::MathMl | Role::Formula));
+        !self.within(Role::Hidden) && innermost.is_none_or(|open| open.1 == Role::Formula)
+    }
+}
+
+pub fn blocks(text: &str) -> Vec<Block> {
+    let has_english = text.contains("lang-en");
+    let mut emitter = DefaultEmitter::default();
+    emitter.naively_switch_states(true);
+    let mut page = Page::default();
+    for token in Tokenizer::new_with_emitter(text, emitter).flatten() {
+        match token {
+            Token::StartTag(tag) => {
+                let name = String::from_utf8_lossy(&tag.name).into_owned();
+                let attribute = |key: &str| {
+                    let value = tag.attributes.get(key.as_bytes());
+                    value.map(|value| String::from_utf8_lossy(value)).unwrap_or_default()
+                };
+                match name.as_str() {
+                    "br" if page.within(Role::Lines) => page.blocks.text.push('\n'),
+                    "br" | "hr" => page.edge(Role::Paragraph, true),
+                    "img" | "input" | "link" | "meta" | "wbr" | "col" | "source" => {}
+                    _ if tag.self_closing || page.open.len() >= MOST_DEPTH => {}
+                    _ => {
+                        let role = role(&name, &attribute("class"), &attribute("type"), has_english);
+                        page.edge(role, true);
+                        page.open.push((name, role));
+                    }
+                }
+            }
+            Token::EndTag(tag) => {
+                let from = page.open.iter().rposition(|open| open.0.as_bytes() == &tag.name[..]);
+                while let Some((_, role)) =
+                    from.filter(|from| page.open.len() > *from).and_then(|_| page.open.pop())
+                {
+                    page.edge(role, false);
+                }
+            }
+            Token::String(text) if page.shows_text() => page.blocks.text += &String::from_utf8_lossy(&text),
+            _ => {}
+        }
+    }
+    page.blocks.end_text();
+    page.blocks.done
+}

@@ -1,0 +1,191 @@
+//! `cases validate` and `cases generate`.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::content::Content;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::event::Steps;
+use crate::judge::{Judge, LoadedCase, RunMode, Worker};
+use crate::pool;
+use crate::problem::Case;
+use crate::rng::Rng;
+use crate::search::{self, Generator, Repeats, Roles, Search, whole};
+use crate::spec::{Scale, Spec};
+use crate::suite;
+use crate::units::{self, Bytes};
+
+/// How many draws in a row may repeat an earlier case before there are taken to be no more.
+const MOST_REPEATS: u64 = 200;
+
+/// Why a case is invalid, if it is; an `Err` if there is no telling.
+pub type Validation = Result<Option<Diagnostic>>;
+
+/// Checks the input of every case against the spec and the validators.
+pub fn validate<'a>(judge: &'a Judge, roles: &Roles, jobs: usize) -> Result<Vec<(&'a Case, Validation)>> {
+    judge.problem.require_cases()?;
+    let workers = &mut judge.workers(jobs);
+    let roles = Roles { without_generator: true, without_reference: true, ..roles.clone() };
+    let validity = Search::prepare(judge, workers, &roles, &[])?.0.validity;
+    if !validity.is_known() {
+        return Err(Diagnostic::new("there is no spec and no validator to check the cases with")
+            .help("describe the input in input.spec; `blockhouse cases infer` prints a start"));
+    }
+    let steps = Steps::begin(&judge.events, "validating", judge.problem.cases.len());
+    let check = |worker: &mut Worker, case: &Case| {
+        judge.interrupt.check()?;
+        let (name, loaded) = (&case.input.name, LoadedCase::read_input(&judge.problem, case)?);
+        if let Some(spec) = &validity.spec
+            && let Err(fault) = spec.validate(name, &whole(name, &loaded.input)?)
+        {
+            let is_the_specs = fault.place.as_ref().is_some_and(|place| place.file != *name);
+            return if is_the_specs { Err(fault) } else { Ok(Some(fault)) };
+        }
+        let objection = validity.objection(judge, worker, &loaded, RunMode::Confirmed)?;
+        Ok(objection.map(|why| Diagnostic::new(format!("{name}: {why}"))))
+    };
+    Ok(pool::map(workers, &judge.problem.cases, |worker, case| {
+        let validation = check(worker, case);
+        steps.advance();
+        (case, validation)
+    }))
+}
+
+pub struct GenerateOptions<'a> {
+    pub roles: Roles,
+    pub seed: u64,
+    pub count: u64,
+    /// `None` for the problem's own.
+    pub folder: Option<&'a Path>,
+    pub jobs: usize,
+}
+
+/// A case that was written.
+pub struct Written {
+    pub name: String,
+    pub input: String,
+    pub answer: Option<String>,
+    pub size: Bytes,
+}
+
+struct CaseMaker<'a> {
+    search: Search<'a>,
+    options: &'a GenerateOptions<'a>,
+    /// Counts stay below this, once the reference has proved unable to answer them.
+    ceiling: AtomicUsize,
+}
+
+/// Writes distinct cases, from tiny ones up to the limits, with the reference's answers.
+pub fn generate<'a>(judge: &'a Judge, options: &'a GenerateOptions<'a>) -> Result<Vec<Written>> {
+    let workers = &mut judge.workers(options.jobs);
+    let (search, _) = Search::prepare(judge, workers, &options.roles, &[])?;
+    if !search.has_inputs() {
+        return Err(search::no_inputs());
+    }
+    let warn = |warning| judge.events.warn(warning);
+    if search.reference.is_none() && judge.problem.checking.needs_answer() {
+        warn(
+            Diagnostic::new("there is no reference, so the cases get no answers")
+                .help("name one with --against"),
+        );
+    }
+    let maker = CaseMaker { search, options, ceiling: usize::MAX.into() };
+    let steps = Steps::begin(&judge.events, "generating", options.count as usize);
+    let (mut written, mut seen, mut repeats) = (Vec::new(), HashSet::new(), Repeats::default());
+    let (mut drawn, mut in_a_row) = (0, 0);
+    while (written.len() as u64) < options.count && in_a_row < MOST_REPEATS && !judge.interrupt.is_set() {
+        // The size of a round does not depend on --jobs, and so neither do the cases.
+        let places = (written.len() as u64..options.count).take(16).zip(drawn..);
+        for made in pool::map(workers, places, |worker, (place, draw)| maker.make(worker, place, draw)) {
+            let (input, answer) = match made {
+                Err(_) if judge.interrupt.is_set() => break,
+                made => made?,
+            };
+            let is_new = seen.insert(blake3::hash(&whole("the input", &input)?));
+            (drawn, in_a_row) = (drawn + 1, if is_new { 0 } else { in_a_row + 1 });
+            maker.search.generator.iter().try_for_each(|generator| repeats.note(generator, is_new))?;
+            if is_new {
+                written.push(maker.write(written.len() + 1, &input, answer.as_ref())?);
+                steps.advance();
+            }
+        }
+    }
+    if in_a_row >= MOST_REPEATS {
+        warn(Diagnostic::new(format!(
+            "only {} could be made",
+            units::count(written.len(), "different input")
+        )));
+    }
+    if let Some(reference) =
+        maker.search.reference.as_ref().filter(|_| maker.ceiling.load(Ordering::Relaxed) < usize::MAX)
+    {
+        let name = reference.name();
+        warn(Diagnostic::new(format!(
+            "the reference {name} cannot answer the largest inputs, so the cases stop short of the limits"
+        )));
+    }
+    Ok(written)
+}
+
+impl CaseMaker<'_> {
+    /// A valid input for case number `place`, and its answer.
+    fn make(&self, worker: &mut Worker, place: u64, draw: u64) -> Result<(Content, Option<Content>)> {
+        let Search { judge, validity, generator, .. } = &self.search;
+        let answered = |worker: &mut Worker, input: Content| {
+            let case = LoadedCase::of_input(&judge.problem, input);
+            let answer = self
+                .search
+                .reference
+                .as_ref()
+                .map(|reference| suite::answer_of(judge, worker, reference, &case));
+            Ok((case.input, answer.transpose()?))
+        };
+        if let Some(generator) = generator {
+            let input =
+                generator.make(judge, worker, validity, Generator::argument(self.options.seed, draw))?;
+            return answered(worker, input.into());
+        }
+        let spec = validity.spec.as_ref().ok_or_else(search::no_inputs)?;
+        let rng = &mut Rng::new(self.options.seed, draw);
+        let mut scale = Scale::in_suite(place, self.options.count, rng);
+        let mut objection = String::new();
+        for _ in 0..MOST_REPEATS {
+            scale.count = scale.count.min(self.ceiling.load(Ordering::Relaxed));
+            let input = Content::from(draw_case(spec, rng, scale, place)?);
+            let case = LoadedCase::of_input(&judge.problem, input.clone());
+            if let Some(why) = validity.objection(judge, worker, &case, RunMode::Confirmed)? {
+                (objection, scale) = (why, Scale::up_to((scale.count / 2).max(6), rng));
+                continue;
+            }
+            let size = input.len() as usize;
+            match answered(worker, input) {
+                Err(_) if scale.count > 8 && !judge.interrupt.is_set() => {
+                    self.ceiling.fetch_min(scale.count.min(size).isqrt().max(8), Ordering::Relaxed);
+                }
+                result => return result,
+            }
+        }
+        Err(Diagnostic::new(format!("hardly any input of {} is valid: {objection}", spec.name))
+            .help("narrow the spec, or write a generator program"))
+    }
+
+    fn write(&self, number: usize, input: &Content, answer: Option<&Content>) -> Result<Written> {
+        let (problem, digits) = (&self.search.judge.problem, self.options.count.to_string().len());
+        let prefix = format!("generated-{number:0digits$}");
+        let (path, answer) = match self.options.folder {
+            Some(folder) => search::save_case(folder, &prefix, input, answer)?,
+            None => search::save_own_case(problem, &prefix, input, answer)?,
+        };
+        let shown = |path: PathBuf| problem.name_of(&path);
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Written { name, input: shown(path), answer: answer.map(shown), size: Bytes(input.len()) })
+    }
+}
+
+/// Where the spec has `cases`, later files hold more tests, as long as those are small.
+fn draw_case(spec: &Spec, rng: &mut Rng, scale: Scale, place: u64) -> Result<Vec<u8>> {
+    let most = (1 + 2 * place as usize).min(50);
+    let tests = spec.generate_pack(rng, scale, most, 64 << 10)?;
+    Ok(spec.pack(tests.iter().map(|test| &*test.text)))
+}

@@ -1,0 +1,161 @@
+//! `doctor`: each toolchain proves itself on a tiny program, and the sandbox says what it can enforce.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use crate::cache::{COUNTEREXAMPLES, Cache, INPUTS};
+use crate::diagnostic::{Context, Result};
+use crate::event::Steps;
+use crate::exec::{BackEnd, Grant, Sandbox, containment};
+use crate::judge::{Judge, LoadedCase, RunMode, Worker};
+use crate::language::{Form, Language, Source};
+use crate::pool;
+use crate::problem::Limits;
+use crate::toolchain::{self, Options};
+use crate::units::{self, Bytes};
+use crate::verdict::Verdict;
+
+const CONTAINED: &str = "solutions write only to their own folders, and have no network";
+const UNWATCHED: &str =
+    "seccomp has no listener to give, so `tmpfile` fails, and what may be the sandbox's doing is JE";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Health {
+    Working,
+    /// Not there, which matters only to those who need it.
+    Absent,
+    Broken,
+}
+
+#[derive(Debug)]
+pub struct Check {
+    pub name: String,
+    pub health: Health,
+    pub message: String,
+}
+
+pub fn examine(judge: &Judge, user_config: Option<&Path>, jobs: usize) -> Result<Vec<Check>> {
+    let folder = tempfile::Builder::new().prefix("blockhouse-").tempdir().to("make a temporary folder")?;
+    let sandbox = judge.sandbox([]);
+    let languages = judge.problem.languages.all();
+    let steps = Steps::begin(&judge.events, "trying toolchains", languages.len());
+    let mut checks = pool::map(&mut judge.workers(jobs), languages, |worker, language| {
+        let proved = prove(judge, worker, language, folder.path(), sandbox.as_ref().ok());
+        let (health, message) = proved.unwrap_or_else(|error| (Health::Broken, error.to_string()));
+        steps.advance();
+        Check { name: language.name.clone(), health, message }
+    });
+    judge.interrupt.check()?;
+    let tried = sandbox.and_then(|grant| grant.sandbox.try_rules(&judge.problem.root).map(|()| grant));
+    let (health, message) = match tried.and_then(|grant| Ok((grant.sandbox.is_watched(), Sandbox::probe()?)))
+    {
+        Ok((true, enforced)) => (Health::Working, enforced),
+        Ok((false, enforced)) => (Health::Working, format!("{enforced}\n- {UNWATCHED}")),
+        Err(error) => (Health::Absent, error.to_string()),
+    };
+    checks.push(Check { name: "sandbox".into(), health, message });
+    let (health, message) = match containment::check() {
+        Ok(()) => (Health::Working, [&[CONTAINED], &containment::gaps()[..]].concat().join("\n- ")),
+        Err(error) => {
+            (Health::Absent, format!("solutions run with all of your rights, since {}", error.message))
+        }
+    };
+    checks.push(Check { name: "containment".into(), health, message });
+    let back_end = BackEnd::chosen()?;
+    let gaps = [back_end.gaps(), toolchain::GAPS].concat();
+    if !gaps.is_empty() {
+        let message = format!("not enforced by the {} back end:\n- {}", back_end.name(), gaps.join("\n- "));
+        checks.push(Check { name: "limits".into(), health: Health::Absent, message });
+    }
+    let cache = judge.toolchain.cache();
+    let (health, message) = match cache.lasts() {
+        true => (Health::Working, cache_use(cache)),
+        false => (Health::Absent, "builds are not kept; set BLOCKHOUSE_CACHE to a folder with room".into()),
+    };
+    checks.push(Check { name: "cache".into(), health, message });
+    if let Some(path) = user_config {
+        let state = if path.exists() { "" } else { "none yet; your own flags and template go in " };
+        let message = format!("{state}{}", path.display());
+        checks.push(Check { name: "config".into(), health: Health::Working, message });
+    }
+    Ok(checks)
+}
+
+/// Its size, what holds that, and how to clear it.
+fn cache_use(cache: &Cache) -> String {
+    let mut sizes: BTreeMap<&str, u64> = BTreeMap::new();
+    for entry in cache.entries() {
+        let what = match entry.kind.as_str() {
+            "builds" if toolchain::is_header(&entry.path) => "precompiled headers",
+            "builds" | "manifests" | "assemblies" | "missed" | "shims" => "builds",
+            "tools" => "compilers' own caches",
+            COUNTEREXAMPLES | INPUTS => "failing inputs",
+            _ => "packages and projects",
+        };
+        *sizes.entry(what).or_default() += entry.size.0;
+    }
+    let total = Bytes(sizes.values().sum());
+    let mut sizes = Vec::from_iter(sizes);
+    sizes.sort_by_key(|(_, size)| std::cmp::Reverse(*size));
+    let parts: Vec<String> = sizes.iter().map(|(what, size)| format!("{what} {}", Bytes(*size))).collect();
+    let parts = if parts.is_empty() { String::new() } else { format!(": {}", parts.join(", ")) };
+    let root = cache.root().to_string_lossy();
+    let root = shlex::try_quote(&root).unwrap_or_default();
+    format!(
+        "{total} of at most {}{parts}\n`rm -rf {root}` clears it; BLOCKHOUSE_CACHE_SIZE sets the cap",
+        cache.cap().exact()
+    )
+}
+
+fn prove(
+    judge: &Judge,
+    worker: &mut Worker,
+    language: &Language,
+    folder: &Path,
+    sandbox: Option<&Grant>,
+) -> Result<(Health, String)> {
+    let name = format!("{}/sum.{}", language.name, language.extensions.first().map_or("txt", String::as_str));
+    let path = folder.join(&name);
+    let form = Form::Code { language: language.name.clone(), entry: path.clone(), others: Vec::new() };
+    let tools = match judge.tools(worker, language, &form)? {
+        Ok(tools) => tools.iter().map(|tool| tool.display().to_string()).collect::<Vec<_>>().join(", "),
+        Err(missing) => return Ok((Health::Absent, missing.message)),
+    };
+    if language.traits.sample.is_empty() {
+        return Ok((Health::Working, format!("{tools} found, but not tried")));
+    }
+    let written = std::fs::create_dir_all(folder.join(&language.name))
+        .and_then(|()| std::fs::write(&path, language.traits.sample));
+    written.to_path("write", &path)?;
+    let source = Source { name, path, form, include: Vec::new() };
+    let mut attempt = |grant: Option<&Grant>| {
+        let options = Options { throwaway: true, grant: grant.cloned(), ..Options::default() };
+        let program = match judge.build_with(worker, &source, &options)? {
+            Ok(program) => program,
+            Err(unbuilt) => return Ok(Err(unbuilt.message)),
+        };
+        let limits = Limits { time: std::time::Duration::from_secs(10), ..Limits::default() };
+        let run = judge.run(
+            worker,
+            &program,
+            &LoadedCase::of_input(&judge.problem, "2 3\n".into()).with_limits(&limits),
+            RunMode::Plain,
+        )?;
+        let printed = run.run.stdout.head(100).to("read the output")?;
+        Result::<_>::Ok(match run.verdict {
+            Verdict::Ac if printed.trim_ascii() == b"5" => Ok(run.run),
+            Verdict::Ac => Err(format!("2 + 3 gave `{}`", String::from_utf8_lossy(printed.trim_ascii()))),
+            _ => Err(run.message),
+        })
+    };
+    // What works in the sandbox works outside it, so the second build is seldom needed.
+    Ok(match attempt(sandbox)? {
+        Ok(run) => {
+            (Health::Working, format!("{tools}; starts in {} and {}", units::duration(run.cpu), run.memory))
+        }
+        Err(why) if sandbox.is_some() && attempt(None)?.is_ok() => {
+            (Health::Broken, format!("works, but not in the sandbox: {why}"))
+        }
+        Err(why) => (Health::Broken, why),
+    })
+}
