@@ -5,14 +5,16 @@
 use crate::folder::Folder;
 
 /// What differs between runs or machines, and what stands for it.
-const VARYING: [(&str, &str); 7] = [
+const VARYING: [(&str, &str); 9] = [
     (r#"/[^\s"']*blockhouse-test-\w+"#, "[FOLDER]"),
     (r"\b[0-9a-f]{12,}\b", "[HASH]"),
     (r#"("\w*(?:_ms|_bytes|_kib|seconds)": )[\d.e+-]+"#, "$1[MEASURED]"),
     (r" +[\d.]+ (?:µs|ms|s)\b", " [TIME]"),
     (r" +[\d.]+ [KM]iB\b", " [MEMORY]"),
+    (r"\([\d.]+ (?:µs|ms|s)\b", "([TIME]"),
+    (r" +[\d.]+×", " [RATIO]"),
+    (r" +time +original +memory +original", " time original memory original"),
     (r" +time +memory", " time memory"),
-    (r"\d+% of", "[SHARE] of"),
 ];
 
 /// The sum of a list. `a.py` is right, and `b.py` leaves out the last of three or more numbers.
@@ -26,9 +28,9 @@ fn problem() -> Folder {
     folder
 }
 
-/// Runs each command for its report and for its JSON. `varying` hides what depends on the machine's speed.
+/// Runs each command for its report and for its JSON.
 #[track_caller]
-fn check(name: &str, setup: impl Fn(&Folder), varying: &[(&str, &str)], commands: &[&str]) {
+fn check(name: &str, setup: impl Fn(&Folder), commands: &[&str]) {
     let mut text = String::new();
     for flags in ["", " --json"] {
         let folder = problem();
@@ -42,8 +44,7 @@ fn check(name: &str, setup: impl Fn(&Folder), varying: &[(&str, &str)], commands
             };
         }
     }
-    let filters = [&VARYING, varying].concat();
-    insta::with_settings!({ filters => filters, omit_expression => true, prepend_module_to_snapshot => false }, {
+    insta::with_settings!({ filters => VARYING, omit_expression => true, prepend_module_to_snapshot => false }, {
         insta::assert_snapshot!(name, text);
     });
 }
@@ -54,32 +55,32 @@ fn failing_case(folder: &Folder) {
 
 #[test]
 fn run() {
-    check("run", failing_case, &[], &["run a.py", "run b.py", "run c.py"]);
+    check("run", failing_case, &["run a.py", "run b.py", "run c.py"]);
 }
 
 #[test]
 fn config_error() {
     let setup = |folder: &Folder| _ = folder.file("blockhouse.toml", "[limits]\ntme = \"1s\"\n");
-    check("config_error", setup, &[], &["run"]);
+    check("config_error", setup, &["run"]);
 }
 
 #[test]
 fn try_once() {
-    let setup = |folder: &Folder| _ = folder.file("short.txt", "2\n");
-    check("try", setup, &[], &["try a.py cases/1.in", "try a.py short.txt", "try a.py absent.txt"]);
+    let setup = |folder: &Folder| _ = folder.script("fails", "echo oops >&2; exit 3");
+    check("try", setup, &["try a.py cases/1.in", "try fails cases/1.in", "try a.py absent.txt"]);
 }
 
 #[test]
 fn stress() {
     let commands =
         ["stress a.py --seed 1 --for 1h", "stress b.py --seed 1 --for 1h", "stress a.py --spec absent"];
-    check("stress", |_| {}, &[], &commands);
+    check("stress", |_| {}, &commands);
 }
 
 #[test]
 fn shrink() {
     let commands = ["shrink b.py cases/1.in", "shrink b.py cases/2.in", "shrink b.py absent.txt"];
-    check("shrink", failing_case, &[], &commands);
+    check("shrink", failing_case, &commands);
 }
 
 #[test]
@@ -89,7 +90,7 @@ fn compare() {
         "compare brute.py b.py --seed 1 --for 1h",
         "compare c.py a.py",
     ];
-    check("compare", |_| {}, &[], &commands);
+    check("compare", |_| {}, &commands);
 }
 
 #[test]
@@ -99,13 +100,13 @@ fn hack() {
         folder.file("cases/1.in", "7\n").file("cases/1.ans", "7\n");
     };
     let commands = ["hack echo --seed 1 --count 5", "hack loop --seed 1 -t 100ms", "hack echo --spec absent"];
-    check("hack", setup, &[], &commands);
+    check("hack", setup, &commands);
 }
 
 #[test]
 fn explain() {
     let commands = ["explain a.py --seed 1", "explain b.py --seed 1 --for 10min", "explain c.py"];
-    check("explain", |_| {}, &[], &commands);
+    check("explain", |_| {}, &commands);
 }
 
 #[test]
@@ -114,7 +115,6 @@ fn cases_list() {
     check(
         "cases_list",
         setup,
-        &[],
         &["cases list", "cases list --cases unpaired", "cases list --cases absent"],
     );
 }
@@ -123,7 +123,7 @@ fn cases_list() {
 fn cases_add() {
     let setup = |folder: &Folder| _ = folder.file("new.txt", "1\n2\n").file("bad.txt", "1\n9\n");
     let commands = ["cases add --input new.txt", "cases add --input bad.txt", "cases add --input absent.txt"];
-    check("cases_add", setup, &[], &commands);
+    check("cases_add", setup, &commands);
 }
 
 #[test]
@@ -133,13 +133,13 @@ fn cases_validate() {
     };
     let commands =
         ["cases validate", "cases validate --spec narrow.spec", "cases validate --spec broken.spec"];
-    check("cases_validate", setup, &[], &commands);
+    check("cases_validate", setup, &commands);
 }
 
 #[test]
 fn cases_generate() {
     let commands = ["cases generate --count 3 --seed 1", "cases generate --spec absent"];
-    check("cases_generate", |_| {}, &[], &commands);
+    check("cases_generate", |_| {}, &commands);
 }
 
 #[test]
@@ -160,7 +160,7 @@ fn cases_infer() {
         "cases infer --statement ../partly.md",
         "cases infer --statement absent.md",
     ];
-    check("cases_infer", setup, &[], &commands);
+    check("cases_infer", setup, &commands);
 }
 
 #[test]
@@ -170,7 +170,7 @@ fn cases_audit() {
         folder.file("cases/1.in", "1\n").file("cases/1.ans", "False\n");
     };
     let audit = "cases audit --seed 1 --for 10min";
-    check("cases_audit", setup, &[], &[&format!("{audit} --save"), audit, "cases audit --spec absent"]);
+    check("cases_audit", setup, &[&format!("{audit} --save"), audit, "cases audit --spec absent"]);
 }
 
 #[test]
@@ -183,10 +183,10 @@ fn grade() {
     };
     let commands =
         ["grade ../class --out ../out", "grade ../odd --out ../other", "grade ../absent --out ../none"];
-    check("grade", setup, &[], &commands);
+    check("grade", setup, &commands);
 }
 
 #[test]
 fn init() {
-    check("init", |_| {}, &[], &["init fresh", "init a.py"]);
+    check("init", |_| {}, &["init fresh", "init a.py"]);
 }
