@@ -58,8 +58,9 @@ pub fn expose<'a>(
                         program,
                         &suite.options(most.min(share), Some(SHRINKING)),
                     )? {
-                        Stressed::Passed(coverage) => Some(program)
-                            .filter(|_| !suite.fresh(coverage).is_some_and(|fresh| fresh.are_all)),
+                        Stressed::Passed(counts) => {
+                            Some(program).filter(|_| !suite.fresh(counts).is_some_and(|fresh| fresh.are_all))
+                        }
                         // Without the reference's answer it could be no case, and the reference may fail there too.
                         Stressed::Failed(found) if found.failure.verdict() != Verdict::Wa => {
                             let reference = suite.search.reference.as_ref();

@@ -134,7 +134,7 @@ pub fn audit(judge: &Judge, options: &AuditOptions) -> Result<Audit> {
     let failed = failed.into_iter().collect::<Result<Vec<_>>>()?;
     let chosen = exposing::cover(&failed, inputs.len());
 
-    let is_guessed = suite.search.validity.basis.is_guess();
+    let is_guessed = suite.search.validity.provenance.is_guess();
     let has_inputs = suite.search.has_inputs();
     let mut audit = Audit {
         file: subject.file.clone(),

@@ -4,8 +4,8 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use super::runner::{Outcome, Runner, can_sweep};
-use super::sample::{Sample, Test};
+use super::runner::{VariantRun, VariantRunner, can_sweep};
+use super::sample::{KnownTest, ScoringTests};
 use crate::diagnostic::Result;
 use crate::edits::{Edit, Schemata};
 use crate::explain::mutants::{BuildProfile, Subject, Variant, check_sites};
@@ -25,8 +25,8 @@ pub struct Coverage {
     pub passing: Vec<BTreeSet<usize>>,
 }
 
-pub struct Survey<'a> {
-    pub runner: Runner<'a>,
+pub struct SiteSurvey<'a> {
+    pub runner: VariantRunner<'a>,
     /// How long a shared build takes, and one run of it.
     pub build: Duration,
     pub run: Duration,
@@ -47,8 +47,8 @@ pub fn survey<'a>(
     subject: &Subject,
     worker: &mut Worker,
     edits: &mut [Edit],
-    sample: &Sample<'a>,
-) -> Result<Survey<'a>> {
+    sample: &ScoringTests<'a>,
+) -> Result<SiteSurvey<'a>> {
     let (start, witness) = (Instant::now(), sample.witness());
     let shared = check_sites(subject, worker, edits, BuildProfile::Quick)?;
     let (pace, patience) = match witness.verdict {
@@ -61,8 +61,8 @@ pub fn survey<'a>(
     // An unoptimised build is several times slower.
     let factor = if subject.traits.runtime.is_native { 8 } else { 3 };
     let limit = (factor * own + Duration::from_millis(30)).min(MOST_TIME.max(2 * own));
-    let runner = Runner { profile: BuildProfile::Quick, limit, sweep };
-    let mut survey = Survey {
+    let runner = VariantRunner { profile: BuildProfile::Quick, limit, sweep };
+    let mut survey = SiteSurvey {
         runner,
         build: start.elapsed(),
         run: own,
@@ -73,9 +73,9 @@ pub fn survey<'a>(
     else {
         return Ok(survey);
     };
-    let mut run = |runner: &Runner, variant: &Variant| {
+    let mut run = |runner: &VariantRunner, variant: &Variant| {
         let most = if runner.sweep.is_none() && own > SLOW_RUN { 2 } else { usize::MAX };
-        let tests: Vec<&Test> =
+        let tests: Vec<&KnownTest> =
             sample.failing.iter().take(most).chain(sample.passing.iter().take(most)).collect();
         let outcomes =
             runner.run(subject, worker, &Vec::from_iter(tests.iter().map(|test| (variant, *test))))?;
@@ -106,7 +106,7 @@ pub fn survey<'a>(
     Ok(survey)
 }
 
-fn likeness(runs: &[(&Test, Outcome)]) -> Likeness {
+fn likeness(runs: &[(&KnownTest, VariantRun)]) -> Likeness {
     let Some((witness, first)) = runs.first() else { return Likeness::Same };
     let passing = || runs.iter().filter(|run| !run.0.fails());
     let spoilt = passing().filter(|run| ![Verdict::Ac, Verdict::Tle].contains(&run.1.verdict)).count();

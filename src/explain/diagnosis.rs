@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use super::checks::{self, Checked};
-use super::finding::{Finding, Proof, Tally};
-use super::pattern::{self, Condition, Form, Pattern};
+use super::finding::{EditCount, Finding, Proof};
+use super::pattern::{self, Condition, FormFault, InputPattern};
 use super::ranking::{self, Suspect};
 use super::repair::{Repair, RepairSearch};
 use super::round::Round;
-use super::sample::{LARGEST_INPUT, Sample, Sampler, Test};
+use super::sample::{KnownTest, LARGEST_INPUT, Sampler, ScoringTests};
 use super::verify::Verifier;
 use crate::diagnostic::Result;
 use crate::edits::{self, Clues, Hunk, Kind, LineKind, Patch};
@@ -41,18 +41,22 @@ pub struct Investigation<'s, 'a> {
 }
 
 /// What is known of a failure, besides its findings.
-pub struct Failure {
-    pub form: Option<Form>,
-    pub pattern: Option<Pattern>,
+pub struct FailureFacts {
+    pub form: Option<FormFault>,
+    pub pattern: Option<InputPattern>,
     /// How far the search for a repair got, or why there was none.
-    pub edits: Result<Tally>,
+    pub edits: Result<EditCount>,
     /// Time ran out before the checks were done.
     pub is_unchecked: bool,
 }
 
 impl<'a> Investigation<'_, 'a> {
     /// The findings, best first.
-    pub fn run(&self, workers: &mut [Worker], witness: Test<'a>) -> Result<(Vec<Finding>, Failure)> {
+    pub fn run(
+        &self,
+        workers: &mut [Worker],
+        witness: KnownTest<'a>,
+    ) -> Result<(Vec<Finding>, FailureFacts)> {
         let (judge, checked, case) = (self.stored.judge, Checked::new(), witness.case.clone());
         let subject = Subject::open(judge, self.program, self.deadline);
         let for_checks = subject.as_ref().ok().map(|it| it.with_text(it.text.clone())).transpose()?;
@@ -77,7 +81,7 @@ impl<'a> Investigation<'_, 'a> {
             let was_late = aside.is_none() && check(&mut workers[0]);
             let (findings, failure) = self.experiment(workers, subject, witness, &checked)?;
             let is_unchecked = aside.map_or(was_late, |thread| thread.join().unwrap_or(true));
-            Ok((findings, Failure { is_unchecked, ..failure }))
+            Ok((findings, FailureFacts { is_unchecked, ..failure }))
         })
     }
 
@@ -85,9 +89,9 @@ impl<'a> Investigation<'_, 'a> {
         &self,
         workers: &mut [Worker],
         subject: Result<Subject>,
-        witness: Test<'a>,
+        witness: KnownTest<'a>,
         checked: &Checked,
-    ) -> Result<(Vec<Finding>, Failure)> {
+    ) -> Result<(Vec<Finding>, FailureFacts)> {
         let judge = self.stored.judge;
         let own = if witness.verdict == Verdict::Tle { Duration::ZERO } else { witness.cpu };
         let time = (3 * own + Duration::from_millis(200)).min(judge.problem.limits.time);
@@ -97,7 +101,7 @@ impl<'a> Investigation<'_, 'a> {
             // Only a program that hangs on the witness is taken to hang in so short a time.
             let is_known =
                 judgement.verdict.is_judged() && (judgement.verdict != Verdict::Tle || own.is_zero());
-            Ok(is_known.then(|| Test::judged(case, &judgement)))
+            Ok(is_known.then(|| KnownTest::judged(case, &judgement)))
         };
         let share = self.deadline.saturating_duration_since(Instant::now()) / 10;
         let end = Instant::now() + share;
@@ -119,7 +123,7 @@ impl<'a> Investigation<'_, 'a> {
             self.suite.map(|suite| Sampler::new(suite, &mut workers[0], &known)).transpose()?.flatten();
         let (mut early, stored) = (0, known.len());
         for sampler in [&sampler, &sampler].into_iter().flatten() {
-            let near: Vec<Test> = known.iter().filter(|test| test.fails()).take(20).cloned().collect();
+            let near: Vec<KnownTest> = known.iter().filter(|test| test.fails()).take(20).cloned().collect();
             early = known.len();
             known.extend(
                 sampler.draw(workers, &near, (DRAW.0, DRAW.1.min(share)), run)?.into_iter().flatten(),
@@ -128,19 +132,20 @@ impl<'a> Investigation<'_, 'a> {
         let (form, pattern) = (pattern::form(&known), pattern::pattern(&known[..early], &known[early..]));
         sampler.iter().for_each(Sampler::widen);
         let clues = clues(&known, pattern.as_ref());
-        let failure = |edits| Failure { form, pattern, edits, is_unchecked: false };
+        let failure = |edits| FailureFacts { form, pattern, edits, is_unchecked: false };
         let opened = subject.and_then(|subject| {
             let (dialect, text) = (subject.dialect, &subject.text);
             Ok((edits::patches(dialect, text, &clues)?, edits::line_kinds(dialect, text)?, subject))
         });
         // A failure on a guessed input may be no fault, or another one, so failing cases come alone if there are any.
-        let is_guess =
-            self.suite.is_some_and(|suite| suite.search.validity.basis.source == Some(SpecSource::Samples));
+        let is_guess = self
+            .suite
+            .is_some_and(|suite| suite.search.validity.provenance.source == Some(SpecSource::Samples));
         let is_focused = is_guess && known[0].case.stored.is_some();
         let telling =
             known.iter().enumerate().filter(|(index, test)| *index < stored || !is_focused || !test.fails());
-        let sample = Sample::choose(&Vec::from_iter(telling.map(|it| it.1.clone())))
-            .unwrap_or_else(|| Sample { failing: known[..1].to_vec(), passing: Vec::new() });
+        let sample = ScoringTests::choose(&Vec::from_iter(telling.map(|it| it.1.clone())))
+            .unwrap_or_else(|| ScoringTests { failing: known[..1].to_vec(), passing: Vec::new() });
         let (patches, kinds, subject) = match opened {
             Ok(opened) => opened,
             Err(reason) => return Ok((checked.wait().clone()?, failure(Err(reason)))),
@@ -169,7 +174,7 @@ impl<'a> Investigation<'_, 'a> {
     ) -> Result<Option<Repair>> {
         let (mut suspects, mut has_told) = (rank(&search.rounds[0], kinds, &[]), false);
         loop {
-            let Tally { tried, total } = search.tally();
+            let EditCount { tried, total } = search.tally();
             self.events.send(Event::Progress {
                 label: "trying edits",
                 done: tried as u64,
@@ -197,7 +202,7 @@ fn rank(round: &Round, kinds: &BTreeMap<usize, LineKind>, checks: &[Finding]) ->
     ranking::rank(kinds, &round.survey.coverage, &round.trials, &own)
 }
 
-fn clues(known: &[Test], pattern: Option<&Pattern>) -> Clues {
+fn clues(known: &[KnownTest], pattern: Option<&InputPattern>) -> Clues {
     let failing = || known.iter().filter(|test| test.fails());
     let has_fraction =
         |text: &str| text.split_whitespace().any(|it| it.contains('.') && it.parse::<f64>().is_ok());
@@ -213,9 +218,14 @@ fn clues(known: &[Test], pattern: Option<&Pattern>) -> Clues {
         _ => None,
     };
     Clues {
-        answers: known.iter().filter_map(Test::compared).take(60).map(|[answer, _]| answer.into()).collect(),
+        answers: known
+            .iter()
+            .filter_map(KnownTest::compared)
+            .take(60)
+            .map(|[answer, _]| answer.into())
+            .collect(),
         input: known[0].input.clone(),
-        outputs: failing().filter_map(Test::compared).take(30).map(|[_, output]| output).collect(),
+        outputs: failing().filter_map(KnownTest::compared).take(30).map(|[_, output]| output).collect(),
         has_fractions: known.iter().any(|test| has_fraction(&test.input) || has_fraction(&test.answer)),
         smallest,
     }

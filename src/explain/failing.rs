@@ -7,7 +7,7 @@ use super::finding::Passed;
 use crate::diagnostic::Result;
 use crate::judge::{Judgement, LoadedCase, RunMode, Worker};
 use crate::problem::Limits;
-use crate::search::{Counterexample, Coverage, DEFAULT_TIME, LARGE_CASE, SearchOptions, whole};
+use crate::search::{Counterexample, DEFAULT_TIME, LARGE_CASE, SearchOptions, TestCounts, whole};
 use crate::search::{SpecSource, Stressed, TestSuite};
 use crate::suite::{Entry, JudgedCase, Suite};
 use crate::toolchain::Program;
@@ -30,7 +30,7 @@ pub fn find<'a>(
     suite: &TestSuite<'a>,
     workers: &mut [Worker],
     program: &Program,
-) -> Result<Result<Failing<'a>, (Passed, Coverage)>> {
+) -> Result<Result<Failing<'a>, (Passed, TestCounts)>> {
     let share = suite.time_left() / 4;
     let (passed, stored) = first_failing_case(
         &suite.stored,
@@ -45,16 +45,16 @@ pub fn find<'a>(
         ..suite.options(time.min(2 * share), Some(SHRINKING.min(share)))
     };
     let searched = match &stored {
-        Some((test, _)) if test.input.len() <= LARGE_CASE => Stressed::Passed(Coverage::default()),
+        Some((test, _)) if test.input.len() <= LARGE_CASE => Stressed::Passed(TestCounts::default()),
         Some(_) => suite.stress(workers, program, &options(BRIEF))?,
         None => suite.stress(workers, program, &options(DEFAULT_TIME))?,
     };
     let (counterexample, original) = match (searched, stored) {
         (Stressed::Failed(found), _) => (*found, None),
-        (Stressed::Passed(coverage), None) => {
-            let (stored, differing) = (passed.cases as u64, coverage.differing + passed.differing as u64);
-            let coverage = Coverage { stored, differing, ..coverage };
-            return Ok(Err((Passed { fresh: suite.fresh(coverage), ..passed }, coverage)));
+        (Stressed::Passed(counts), None) => {
+            let (stored, differing) = (passed.cases as u64, counts.differing + passed.differing as u64);
+            let counts = TestCounts { stored, differing, ..counts };
+            return Ok(Err((Passed { fresh: suite.fresh(counts), ..passed }, counts)));
         }
         (_, Some((test, judgement))) => {
             let failure = suite.search.stored_failure(&test, judgement);
@@ -63,7 +63,7 @@ pub fn find<'a>(
     };
     let text = whole("the input", &counterexample.failure.case.input)?;
     let follows_spec = matches!(suite.search.validity.choices("", &text), Ok(Some(_)));
-    let is_guess = suite.search.validity.basis.source == Some(SpecSource::Samples);
+    let is_guess = suite.search.validity.provenance.source == Some(SpecSource::Samples);
     let mut witness = match (&counterexample.unshrunk, original) {
         (None, Some(test)) => test,
         (_, Some(test)) if is_guess && test.input.len() <= LARGE_CASE => test,

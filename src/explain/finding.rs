@@ -2,13 +2,13 @@
 
 use crate::edits::Hunk;
 use crate::language::Fault;
-use crate::search::Fresh;
+use crate::search::FreshTests;
 
 /// Passing fewer fresh tests than this proves nothing, unless there are no more.
 const LEAST_FRESH_TESTS: u64 = 60;
 
 #[derive(Debug, Clone, Copy)]
-pub struct Tally {
+pub struct EditCount {
     pub tried: usize,
     /// The edits that could change how the failing run ends.
     pub total: usize,
@@ -39,15 +39,15 @@ pub enum Proof {
     /// A check stopped the program there.
     Sanitizer,
     Compiler,
-    Suspect(Evidence),
+    Suspect(LineEvidence),
 }
 
 /// What experiments say against a line.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Evidence {
+pub struct LineEvidence {
     pub reach: Option<Reach>,
     /// That of the best edit there, among those that make a failing input pass.
-    pub best_edit: Option<Score>,
+    pub best_edit: Option<PatchScore>,
     /// Another text there brings the output closer to the answer.
     pub prints_wrong_text: bool,
 }
@@ -61,7 +61,7 @@ pub struct Reach {
 
 /// How an edited program does on the inputs that the original fails, and on those that it passes.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Score {
+pub struct PatchScore {
     pub fixed: usize,
     pub failing: usize,
     pub broken: usize,
@@ -75,15 +75,16 @@ impl Finding {
     }
 }
 
-impl Evidence {
+impl LineEvidence {
     pub fn is_weak(&self) -> bool {
-        let mends = |it: Score| it.broken == 0 && 2 * it.fixed > it.failing && it.failing + it.passing >= 4;
+        let mends =
+            |it: PatchScore| it.broken == 0 && 2 * it.fixed > it.failing && it.failing + it.passing >= 4;
         let divides = |Reach { failing, passing }| failing.0 == failing.1 && passing.0 == 0 && passing.1 >= 4;
         !(self.prints_wrong_text || self.best_edit.is_some_and(mends) || self.reach.is_some_and(divides))
     }
 }
 
-impl Score {
+impl PatchScore {
     pub(super) fn add(&mut self, failed_before: bool, passes: bool) {
         if failed_before {
             (self.fixed, self.failing) = (self.fixed + usize::from(passes), self.failing + 1);
@@ -108,7 +109,7 @@ pub struct Passed {
     pub differing: usize,
     pub all_cases: usize,
     /// `None` if there is nothing to make fresh inputs from, or to judge them by.
-    pub fresh: Option<Fresh>,
+    pub fresh: Option<FreshTests>,
     /// Time ran out before it had run under the sanitizers.
     pub is_unchecked: bool,
     /// The small inputs all have the same answer, so a program that prints only that would pass too.
@@ -116,7 +117,7 @@ pub struct Passed {
 }
 
 impl Passed {
-    pub(super) fn is_enough(fresh: Fresh) -> bool {
+    pub(super) fn is_enough(fresh: FreshTests) -> bool {
         fresh.are_all || fresh.tests >= LEAST_FRESH_TESTS
     }
 

@@ -28,11 +28,11 @@ use crate::language::Source;
 use crate::search::{self, Findings, Roles, Search, TestSuite};
 use crate::suite::Suite;
 use crate::toolchain::Program;
-pub use diagnosis::Failure;
+pub use diagnosis::FailureFacts;
 use diagnosis::Investigation;
-pub use finding::{Evidence, Finding, Passed, Proof, Reach, Score, Tally};
-pub use pattern::{Condition, Form, Pattern};
-use sample::Test;
+pub use finding::{EditCount, Finding, LineEvidence, Passed, PatchScore, Proof, Reach};
+pub use pattern::{Condition, FormFault, InputPattern};
+use sample::KnownTest;
 
 /// The share of the time that is kept for runs that are under way to end in.
 const RESERVE_SHARE: f64 = 0.1;
@@ -58,7 +58,7 @@ pub enum Diagnosis {
     BuildFailure,
     /// Nothing was found that it fails.
     Passes(Passed),
-    Fails(Box<Failure>),
+    Fails(Box<FailureFacts>),
 }
 
 pub fn explain<'a>(
@@ -81,13 +81,13 @@ pub fn explain<'a>(
             Diagnosis::BuildFailure
         }
         Ok(program) => match failing::find(&suite, workers, program)? {
-            Err((passed, coverage)) => {
-                found.coverage = coverage;
+            Err((passed, counts)) => {
+                found.counts = counts;
                 Diagnosis::Passes(passed)
             }
             Ok(failing) => {
                 let (stored, deadline, events) = (&suite.stored, suite.deadline, &judge.events);
-                let witness = Test::judged(failing.witness, &failing.judgement);
+                let witness = KnownTest::judged(failing.witness, &failing.judgement);
                 events.note(format!("so far: {}", witness.summary(&failing.judgement.message)));
                 let failure;
                 (findings, failure) =
@@ -96,11 +96,16 @@ pub fn explain<'a>(
                     {
                         Err(error) if judge.interrupt.is_set() => (
                             Vec::new(),
-                            Failure { form: None, pattern: None, edits: Err(error), is_unchecked: false },
+                            FailureFacts {
+                                form: None,
+                                pattern: None,
+                                edits: Err(error),
+                                is_unchecked: false,
+                            },
                         ),
                         result => result?,
                     };
-                (found.coverage.tried, found.coverage.failed) = (1, 1);
+                (found.counts.tried, found.counts.failed) = (1, 1);
                 found.counterexample = Some(failing.counterexample);
                 Diagnosis::Fails(failure.into())
             }
@@ -126,5 +131,5 @@ pub fn suspects(
         return Ok(Vec::new());
     };
     let investigation = Investigation { stored, suite: None, program, deadline, events: &Events::none() };
-    Ok(investigation.run(workers, Test::judged(case, &judgement))?.0)
+    Ok(investigation.run(workers, KnownTest::judged(case, &judgement))?.0)
 }

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use super::sample::Test;
+use super::sample::KnownTest;
 use crate::verdict::Verdict;
 
 /// A condition is stated only if so many tests that played no part in choosing it pass without meeting it.
@@ -13,7 +13,7 @@ const MOST_LUCK: f64 = 0.03;
 
 /// All that is wrong with every wrong output.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Form {
+pub enum FormFault {
     Spacing,
     Case,
     /// The numbers are right to a digit or two, or written another way.
@@ -41,7 +41,7 @@ pub enum Condition {
 
 /// A condition that every failing test meets.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Pattern {
+pub struct InputPattern {
     pub condition: Condition,
     pub failing: usize,
     /// How many tests meet it, and how many there are.
@@ -53,12 +53,12 @@ fn numbers(text: &str) -> impl Iterator<Item = i128> {
     text.split_whitespace().filter_map(|word| word.parse().ok())
 }
 
-fn first(test: &Test) -> Option<i128> {
+fn first(test: &KnownTest) -> Option<i128> {
     test.input.split_whitespace().next()?.parse().ok()
 }
 
 impl Condition {
-    fn holds(&self, test: &Test) -> bool {
+    fn holds(&self, test: &KnownTest) -> bool {
         let (mut input, mut answer) = (numbers(&test.input), numbers(&test.answer));
         match self {
             Self::FirstIs(value) => first(test) == Some(*value),
@@ -81,11 +81,11 @@ impl Condition {
 }
 
 /// The narrowest condition that the failures among `early` suggest, if it holds for those among `fresh` too.
-pub fn pattern(early: &[Test], fresh: &[Test]) -> Option<Pattern> {
+pub fn pattern(early: &[KnownTest], fresh: &[KnownTest]) -> Option<InputPattern> {
     use Condition::*;
-    let failing: Vec<&Test> = early.iter().filter(|test| test.fails()).collect();
+    let failing: Vec<&KnownTest> = early.iter().filter(|test| test.fails()).collect();
     let firsts = || failing.iter().filter_map(|test| first(test));
-    let largest = |test: &&Test| numbers(&test.input).map(i128::saturating_abs).max();
+    let largest = |test: &&KnownTest| numbers(&test.input).map(i128::saturating_abs).max();
     let answer = Some(failing.first()?.answer.trim()).filter(|it| it.len() <= 20 && !it.contains('\n'));
     let mut conditions = vec![AnswerExceeds32Bits];
     conditions.extend(firsts().next().map(FirstIs));
@@ -117,7 +117,7 @@ pub fn pattern(early: &[Test], fresh: &[Test]) -> Option<Pattern> {
         let tells = others >= LEAST_OTHERS && luck <= MOST_LUCK && 2 * failing >= meeting;
         // One failing input alone would meet any number of conditions.
         let is_edge = matches!(condition, FirstIs(-1..=2));
-        (is_common && tells && (failing >= 3 || is_edge)).then_some(Pattern {
+        (is_common && tells && (failing >= 3 || is_edge)).then_some(InputPattern {
             condition,
             failing,
             meeting,
@@ -128,9 +128,9 @@ pub fn pattern(early: &[Test], fresh: &[Test]) -> Option<Pattern> {
 }
 
 /// How the outputs of the failing `tests` are wrong, if all are only in form, and in the same way.
-pub fn form(tests: &[Test]) -> Option<Form> {
-    let is_whole = |test: &Test| test.verdict == Verdict::Wa && test.case.answer.is_some();
-    let of_test = |test: &Test| {
+pub fn form(tests: &[KnownTest]) -> Option<FormFault> {
+    let is_whole = |test: &KnownTest| test.verdict == Verdict::Wa && test.case.answer.is_some();
+    let of_test = |test: &KnownTest| {
         test.compared().and_then(|[answer, output]| form_of(answer, output)).filter(|_| is_whole(test))
     };
     let mut forms = tests.iter().filter(|test| test.fails()).map(of_test);
@@ -138,7 +138,7 @@ pub fn form(tests: &[Test]) -> Option<Form> {
     forms.all(|form| form == Some(first)).then_some(first)
 }
 
-fn form_of(answer: &str, output: &str) -> Option<Form> {
+fn form_of(answer: &str, output: &str) -> Option<FormFault> {
     let packed = |text: &str| text.split_whitespace().collect::<String>();
     let parts = |text: &str| -> Vec<String> {
         let words = text.split(|c: char| !c.is_alphanumeric() && !".-".contains(c));
@@ -157,14 +157,14 @@ fn form_of(answer: &str, output: &str) -> Option<Form> {
     if answer == output || wanted.is_empty() {
         None
     } else if packed(answer) == packed(output) {
-        Some(Form::Spacing)
+        Some(FormFault::Spacing)
     } else if packed(answer).to_lowercase() == packed(output).to_lowercase() {
-        Some(Form::Case)
+        Some(FormFault::Case)
     } else if wanted != printed && wanted.len() == printed.len() && wanted.iter().zip(&printed).all(is_near) {
-        Some(Form::Rounding)
+        Some(FormFault::Rounding)
     } else {
         let holds_answer = wanted.iter().all(|word| rest.any(|other| other == word));
-        (holds_answer && printed.iter().any(is_added)).then_some(Form::Prompt)
+        (holds_answer && printed.iter().any(is_added)).then_some(FormFault::Prompt)
     }
 }
 
@@ -175,11 +175,11 @@ mod tests {
     #[test]
     fn only_a_difference_of_form_is_called_one() {
         let table = [
-            ("1 2\n", "12", Some(Form::Spacing)),
-            ("Yes\n", "YES\n", Some(Form::Case)),
-            ("2.33\n", "2.333333\n", Some(Form::Rounding)),
-            ("01:02\n", "1:2\n", Some(Form::Rounding)),
-            ("7\n", "Enter 3 numbers: The largest is 7.\n", Some(Form::Prompt)),
+            ("1 2\n", "12", Some(FormFault::Spacing)),
+            ("Yes\n", "YES\n", Some(FormFault::Case)),
+            ("2.33\n", "2.333333\n", Some(FormFault::Rounding)),
+            ("01:02\n", "1:2\n", Some(FormFault::Rounding)),
+            ("7\n", "Enter 3 numbers: The largest is 7.\n", Some(FormFault::Prompt)),
             ("7\n", "The largest is 8\n", None),
             ("7\n", "7 7\n", None),
             ("2.33\n", "2.00\n", None),

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::coverage::Coverage;
-use super::finding::{Evidence, Finding, Proof, Reach, Score};
-use super::trial::{Effect, Trial};
+use super::finding::{Finding, LineEvidence, PatchScore, Proof, Reach};
+use super::trial::{PatchEffect, PatchTrial};
 use crate::edits::{Kind, LineKind};
 
 pub struct Suspect {
     pub line: usize,
     pub suspicion: f64,
-    pub evidence: Evidence,
+    pub evidence: LineEvidence,
 }
 
 /// How often a line of this kind is the faulty one in real submissions, against a condition.
@@ -25,16 +25,16 @@ fn prior(kind: Option<&LineKind>) -> f64 {
 }
 
 /// How near `score` is to a repair's, from 0 to 1. A few runs count for less than many.
-pub fn quality(score: Score) -> f64 {
+pub fn quality(score: PatchScore) -> f64 {
     let fixed = score.fixed as f64 / (score.failing as f64 + 0.5);
     let kept = 1.0 - (score.broken as f64 + 0.2) / (score.passing as f64 + 1.0);
     fixed.powi(2) * kept.powi(4)
 }
 
 /// What `trial` says against its lines.
-pub fn weight(trial: &Trial) -> f64 {
+pub fn weight(trial: &PatchTrial) -> f64 {
     let quality = match trial.effect {
-        Effect::Closer => quality(trial.score).max(0.5),
+        PatchEffect::Closer => quality(trial.score).max(0.5),
         _ if trial.patch.has(Kind::Guard) => 0.0,
         _ => quality(trial.score),
     };
@@ -46,18 +46,19 @@ pub fn weight(trial: &Trial) -> f64 {
 pub fn rank(
     kinds: &BTreeMap<usize, LineKind>,
     coverage: &Coverage,
-    trials: &[Trial],
+    trials: &[PatchTrial],
     findings: &[&Finding],
 ) -> Vec<Suspect> {
-    let mut by_line: BTreeMap<usize, Vec<&Trial>> = kinds.keys().map(|&line| (line, Vec::new())).collect();
+    let mut by_line: BTreeMap<usize, Vec<&PatchTrial>> =
+        kinds.keys().map(|&line| (line, Vec::new())).collect();
     by_line.extend(findings.iter().map(|finding| (finding.line, Vec::new())));
     for trial in trials {
         trial.patch.lines().for_each(|line| by_line.entry(line).or_default().push(trial));
     }
-    let suspect = |(line, mut trials): (usize, Vec<&Trial>)| {
+    let suspect = |(line, mut trials): (usize, Vec<&PatchTrial>)| {
         trials.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
         let edits: f64 = trials.iter().zip([1.0, 0.3, 0.1]).map(|(trial, share)| share * weight(trial)).sum();
-        let matters = trials.iter().any(|trial| trial.effect != Effect::None);
+        let matters = trials.iter().any(|trial| trial.effect != PatchEffect::None);
         let reach = coverage.counts(line).map(|(failing, passing)| Reach {
             failing: (failing, coverage.failing.len()),
             passing: (passing, coverage.passing.len()),
@@ -71,9 +72,9 @@ pub fn rank(
             None => 0.05,
         };
         let best = trials.first().filter(|trial| weight(trial) > 0.0);
-        let evidence = Evidence {
+        let evidence = LineEvidence {
             reach,
-            best_edit: best.filter(|trial| trial.effect == Effect::Fixes).map(|trial| trial.score),
+            best_edit: best.filter(|trial| trial.effect == PatchEffect::Fixes).map(|trial| trial.score),
             prints_wrong_text: best.is_some_and(|trial| trial.patch.has(Kind::Text)),
         };
         Suspect { line, suspicion: reached * (prior(kinds.get(&line)) * (floor + edits) + checks), evidence }
@@ -110,7 +111,7 @@ mod tests {
 
     #[test]
     fn an_edit_that_only_flips_the_answer_counts_for_little() {
-        let score = |fixed, broken| quality(Score { fixed, failing: 8, broken, passing: 16 });
+        let score = |fixed, broken| quality(PatchScore { fixed, failing: 8, broken, passing: 16 });
         assert!(score(8, 0) > score(4, 0) && score(4, 0) > 10.0 * score(8, 16));
     }
 }

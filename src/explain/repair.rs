@@ -3,11 +3,11 @@
 
 use std::time::{Duration, Instant};
 
-use super::finding::{Passed, Tally};
+use super::finding::{EditCount, Passed};
 use super::ranking::weight;
 use super::round::Round;
-use super::sample::{Sample, Test};
-use super::trial::{Effect, Trial};
+use super::sample::{KnownTest, ScoringTests};
+use super::trial::{PatchEffect, PatchTrial};
 use super::verify::{Verified, Verifier};
 use crate::diagnostic::Result;
 use crate::edits::{self, Clues, Kind, Patch};
@@ -33,16 +33,16 @@ pub struct RepairSearch<'s, 'a> {
     pub verifier: Verifier<'s, 'a>,
     pub clues: Clues,
     /// Every small test so far. Those that have failed a patch come first.
-    pub known: Vec<Test<'a>>,
+    pub known: Vec<KnownTest<'a>>,
     /// The first is of the user's text.
     pub rounds: Vec<Round<'s, 'a>>,
     pub unsound: usize,
 }
 
 impl<'a> RepairSearch<'_, 'a> {
-    pub fn tally(&self) -> Tally {
+    pub fn tally(&self) -> EditCount {
         let total = self.rounds.iter().map(|round| round.total).sum::<usize>();
-        Tally { tried: total.saturating_sub(self.rounds.iter().map(Round::untried).sum()), total }
+        EditCount { tried: total.saturating_sub(self.rounds.iter().map(Round::untried).sum()), total }
     }
 
     /// Tries one more wave of patches, unless there is no patch, no time or no hope left. `suspicion` weighs
@@ -73,7 +73,7 @@ impl<'a> RepairSearch<'_, 'a> {
 
     /// Starts a round from the best partial repair, if there is one whose turn has come.
     fn open_round(&mut self, worker: &mut Worker) -> Result<()> {
-        let is_due = |round: &Round, trial: &Trial| {
+        let is_due = |round: &Round, trial: &PatchTrial| {
             let is_partial = trial.variant.is_some() && trial.score.broken == 0 && !trial.score.is_perfect();
             let is_plain = trial.patch.likelihood >= LIKELY && !trial.patch.has(Kind::Forced);
             let is_turn = trial.patch.has(Kind::Text)
@@ -82,7 +82,7 @@ impl<'a> RepairSearch<'_, 'a> {
             is_partial
                 && is_plain
                 && is_turn
-                && (trial.effect == Effect::Closer || 4 * trial.score.fixed >= trial.score.failing)
+                && (trial.effect == PatchEffect::Closer || 4 * trial.score.fixed >= trial.score.failing)
         };
         let trials = self.rounds.iter().enumerate().flat_map(|(number, round)| {
             let due = round.trials.iter().enumerate().filter(move |(_, trial)| is_due(round, trial));
@@ -98,16 +98,18 @@ impl<'a> RepairSearch<'_, 'a> {
         let Some((variant, base)) = variant.zip(self.whole(parent, &parent.trials[index].patch)) else {
             return Ok(());
         };
-        let mut tests: Vec<Test> = parent.sample.all().chain(self.known.iter().take(4)).cloned().collect();
+        let mut tests: Vec<KnownTest> =
+            parent.sample.all().chain(self.known.iter().take(4)).cloned().collect();
         let runs: Vec<_> = tests.iter().map(|test| (&variant, test)).collect();
         let outcomes = parent.survey.runner.run(&parent.subject, worker, &runs)?;
         tests.truncate(outcomes.len());
         for (test, outcome) in tests.iter_mut().zip(outcomes) {
             (test.verdict, test.output) = (outcome.verdict, outcome.output);
         }
-        let Some(sample) = Sample::choose(&tests) else { return Ok(()) };
+        let Some(sample) = ScoringTests::choose(&tests) else { return Ok(()) };
         let subject = original.with_text(base.apply(&original.text))?;
-        let outputs = sample.failing.iter().filter_map(Test::compared).map(|[_, output]| output).collect();
+        let outputs =
+            sample.failing.iter().filter_map(KnownTest::compared).map(|[_, output]| output).collect();
         let answers =
             sample.all().map(|test| test.answer.clone()).chain(self.clues.answers.clone()).collect();
         let clues = Clues { outputs, answers, smallest: None, ..self.clues.clone() };
@@ -151,7 +153,7 @@ impl<'a> RepairSearch<'_, 'a> {
         for (.., number, index) in perfect {
             self.rounds[number].trials[index].is_examined = true;
             let round = &self.rounds[number];
-            let Trial { patch, variant, .. } = &round.trials[index];
+            let PatchTrial { patch, variant, .. } = &round.trials[index];
             let patch = &round.completed(patch);
             if round.subject.is_late() || self.unsound >= MOST_UNSOUND {
                 break;
@@ -172,7 +174,7 @@ impl<'a> RepairSearch<'_, 'a> {
     /// Puts a case that has failed a patch first among the known, and says whether the program fails it too.
     fn learn(&mut self, worker: &mut Worker, case: LoadedCase<'a>) -> Result<bool> {
         let judgement = self.rounds[0].subject.judge.judge(worker, self.program, &case, RunMode::Fast)?;
-        let test = Test::judged(case, &judgement);
+        let test = KnownTest::judged(case, &judgement);
         self.known.retain(|other| other.input != test.input);
         self.known.insert(0, test);
         Ok(self.known[0].fails())

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use super::checks::Checked;
-use super::coverage::{self, Likeness, Survey};
-use super::finding::{Proof, Score};
-use super::runner::Runner;
-use super::sample::Sample;
-use super::trial::{self, Effect, Trial};
+use super::coverage::{self, Likeness, SiteSurvey};
+use super::finding::{PatchScore, Proof};
+use super::runner::VariantRunner;
+use super::sample::ScoringTests;
+use super::trial::{self, PatchEffect, PatchTrial};
 use super::weights::weigh;
 use crate::diagnostic::Result;
 use crate::edits::{Edit, Kind, Patch};
@@ -25,7 +25,7 @@ const WAVE: Duration = Duration::from_millis(900);
 /// How many patches that were slow get a second try, with more time.
 const MOST_RETRIES: usize = 6;
 
-struct Candidate {
+struct PatchCandidate {
     patch: Patch,
     /// The patch as one edit.
     edit: Edit,
@@ -36,14 +36,14 @@ pub struct Round<'s, 'a> {
     pub subject: Subject<'s>,
     /// What made its text from the user's.
     pub base: Patch,
-    pub sample: Sample<'a>,
-    pub survey: Survey<'a>,
-    pub trials: Vec<Trial>,
+    pub sample: ScoringTests<'a>,
+    pub survey: SiteSurvey<'a>,
+    pub trials: Vec<PatchTrial>,
     /// The patches that could change how the witness's run ends.
     pub total: usize,
     /// First values for the sums that have none. A program without them passes only by luck.
     first_values: Vec<Edit>,
-    pending: Vec<Candidate>,
+    pending: Vec<PatchCandidate>,
     retries: usize,
 }
 
@@ -53,7 +53,7 @@ impl<'s, 'a> Round<'s, 'a> {
         worker: &mut Worker,
         base: Patch,
         mut patches: Vec<Patch>,
-        sample: Sample<'a>,
+        sample: ScoringTests<'a>,
         checked: &Checked,
     ) -> Result<Self> {
         let mut edits: Vec<Edit> = patches.iter().map(|patch| patch.joined(&subject.text)).collect();
@@ -85,9 +85,13 @@ impl<'s, 'a> Round<'s, 'a> {
             let is_shared = (edit.site.is_some() || is_script) && subject.shares_builds();
             let least = if survey.build < QUICK_BUILD { WORTH_A_BUILD / 4.0 } else { WORTH_A_BUILD };
             let is_worthwhile = is_shared || patch.likelihood >= least || patch.has(Kind::Guard);
-            (is_worthwhile && survey.coverage.reaches(&edit)).then_some(Candidate { patch, edit, is_shared })
+            (is_worthwhile && survey.coverage.reaches(&edit)).then_some(PatchCandidate {
+                patch,
+                edit,
+                is_shared,
+            })
         };
-        let pending: Vec<Candidate> = patches.into_iter().zip(edits).filter_map(candidate).collect();
+        let pending: Vec<PatchCandidate> = patches.into_iter().zip(edits).filter_map(candidate).collect();
         Ok(Self {
             subject,
             base,
@@ -119,8 +123,8 @@ impl<'s, 'a> Round<'s, 'a> {
         self.pending.iter().map(|candidate| candidate.patch.likelihood).max_by(f64::total_cmp)
     }
 
-    fn cost(&self, candidate: &Candidate) -> Duration {
-        let Survey { build, run, .. } = self.survey;
+    fn cost(&self, candidate: &PatchCandidate) -> Duration {
+        let SiteSurvey { build, run, .. } = self.survey;
         // On average a patch gets a run and a half.
         run * 3 / 2 + if candidate.is_shared { build / 100 } else { build }
     }
@@ -136,7 +140,7 @@ impl<'s, 'a> Round<'s, 'a> {
             (1e6 * cost.as_secs_f64() / worth) as u64
         });
         let (room, mut spent) = (WAVE.max(3 * self.survey.build) * workers.len() as u32, Duration::ZERO);
-        let fits = |candidate: &&Candidate| {
+        let fits = |candidate: &&PatchCandidate| {
             let has_room = spent < room;
             spent += self.cost(candidate);
             has_room
@@ -149,7 +153,7 @@ impl<'s, 'a> Round<'s, 'a> {
         } else {
             1
         });
-        let mut jobs: Vec<Vec<Candidate>> = (0..batches).map(|_| Vec::new()).collect();
+        let mut jobs: Vec<Vec<PatchCandidate>> = (0..batches).map(|_| Vec::new()).collect();
         shared.into_iter().enumerate().for_each(|(index, candidate)| jobs[index % batches].push(candidate));
         jobs.extend(apart.into_iter().map(|candidate| vec![candidate]));
         for result in pool::map(workers, jobs, |worker, job| self.try_together(worker, job)) {
@@ -160,10 +164,10 @@ impl<'s, 'a> Round<'s, 'a> {
         Ok(())
     }
 
-    fn record(&mut self, trial: Trial) {
+    fn record(&mut self, trial: PatchTrial) {
         let (patch, text) = (&trial.patch, &self.subject.text);
         if trial.helps() && self.base.edits().is_empty() {
-            let Score { fixed, failing, broken, passing } = trial.score;
+            let PatchScore { fixed, failing, broken, passing } = trial.score;
             let (line, slip) = (patch.edits()[0].line, patch.describe(text));
             let detail =
                 format!("line {line}: mends {fixed} of {failing}, breaks {broken} of {passing}: {slip}");
@@ -171,14 +175,14 @@ impl<'s, 'a> Round<'s, 'a> {
         }
         // The original's time is a guide only if it ran to its end, and did as much.
         let may_need_longer = self.sample.witness().verdict != Verdict::Wa || patch.has(Kind::Capacity);
-        if trial.effect == Effect::Slow
+        if trial.effect == PatchEffect::Slow
             && may_need_longer
             && patch.likelihood >= 0.25
             && self.retries < MOST_RETRIES
         {
             self.retries += 1;
             let patch = Patch::new(patch.edits().to_vec(), 0.1);
-            self.pending.extend(patch.map(|patch| Candidate {
+            self.pending.extend(patch.map(|patch| PatchCandidate {
                 edit: patch.joined(text),
                 patch,
                 is_shared: false,
@@ -188,17 +192,22 @@ impl<'s, 'a> Round<'s, 'a> {
     }
 
     /// Gives their trials, and those that are still to try.
-    fn try_together(&self, worker: &mut Worker, job: Vec<Candidate>) -> Result<(Vec<Trial>, Vec<Candidate>)> {
+    fn try_together(
+        &self,
+        worker: &mut Worker,
+        job: Vec<PatchCandidate>,
+    ) -> Result<(Vec<PatchTrial>, Vec<PatchCandidate>)> {
         let (subject, mut runner) = (&self.subject, self.survey.runner.clone());
         let builds = match &job[..] {
             _ if subject.is_late() => return Ok((Vec::new(), job)),
-            [Candidate { edit, is_shared: false, .. }] => {
+            [PatchCandidate { edit, is_shared: false, .. }] => {
                 let profile = if runner.profile == BuildProfile::Checked {
                     runner.profile
                 } else {
                     BuildProfile::Usual
                 };
-                runner = Runner { limit: runner.limit.max(self.survey.build).max(QUICK_BUILD), ..runner };
+                runner =
+                    VariantRunner { limit: runner.limit.max(self.survey.build).max(QUICK_BUILD), ..runner };
                 vec![
                     subject
                         .build_alone(worker, edit, profile)?
@@ -221,7 +230,7 @@ impl<'s, 'a> Round<'s, 'a> {
                     ready.push(candidate);
                 }
                 MutantBuild::Apart if candidate.patch.likelihood >= WORTH_A_BUILD => {
-                    left.push(Candidate { is_shared: false, ..candidate });
+                    left.push(PatchCandidate { is_shared: false, ..candidate });
                 }
                 _ => {}
             }

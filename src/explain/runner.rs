@@ -4,7 +4,7 @@
 use std::time::{Duration, Instant};
 
 use super::limits::{relaxed, shallow};
-use super::sample::{Test, head};
+use super::sample::{KnownTest, head};
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::edits::{self, End, Frame, SELECTOR};
@@ -19,7 +19,7 @@ const MOST_SWEEP_TIME: Duration = Duration::from_secs(8);
 const LEAST_SWEEP_MEMORY: Bytes = Bytes::mib(256);
 
 #[derive(Debug, Clone)]
-pub struct Outcome {
+pub struct VariantRun {
     pub verdict: Verdict,
     /// Its start.
     pub output: String,
@@ -27,7 +27,7 @@ pub struct Outcome {
     pub is_cut: bool,
 }
 
-impl Outcome {
+impl VariantRun {
     fn new(verdict: Verdict, whole: &Content) -> Self {
         let output = head(whole);
         Self { verdict, is_cut: (output.len() as u64) < whole.len(), output }
@@ -35,28 +35,28 @@ impl Outcome {
 }
 
 #[derive(Clone)]
-pub struct Runner<'a> {
+pub struct VariantRunner<'a> {
     pub profile: BuildProfile,
     /// How long a run in a process of its own may take.
     pub limit: Duration,
     /// If there may be sweeps: the test whose unedited run sets their pace, and the least time that a run gets.
-    pub sweep: Option<(Test<'a>, Duration)>,
+    pub sweep: Option<(KnownTest<'a>, Duration)>,
 }
 
-impl Runner<'_> {
+impl VariantRunner<'_> {
     /// The outcome of each run, in order. There are fewer if time runs out.
     pub fn run(
         &self,
         subject: &Subject,
         worker: &mut Worker,
-        runs: &[(&Variant, &Test)],
-    ) -> Result<Vec<Outcome>> {
+        runs: &[(&Variant, &KnownTest)],
+    ) -> Result<Vec<VariantRun>> {
         let mut outcomes = Vec::new();
         while outcomes.len() < runs.len() && !subject.is_late() {
             let rest = &runs[outcomes.len()..];
             let (variant, test) = rest[0];
             let fits =
-                |run: &&(&Variant, &Test)| run.0.shares_build_with(variant) && can_sweep(subject, run.1);
+                |run: &&(&Variant, &KnownTest)| run.0.shares_build_with(variant) && can_sweep(subject, run.1);
             let together = &rest[..rest.iter().take_while(fits).count()];
             let swept = if together.len() > 1 { self.sweep(subject, worker, together)? } else { Vec::new() };
             if swept.is_empty() {
@@ -72,8 +72,8 @@ impl Runner<'_> {
         subject: &Subject,
         worker: &mut Worker,
         variant: &Variant,
-        test: &Test,
-    ) -> Result<Outcome> {
+        test: &KnownTest,
+    ) -> Result<VariantRun> {
         let usual = &subject.judge.problem.limits;
         let roomy = if self.profile == BuildProfile::Checked { relaxed(usual) } else { usual.clone() };
         let time = (self.limit + Duration::from_micros(test.case.input.len())).min(roomy.time);
@@ -81,7 +81,7 @@ impl Runner<'_> {
         // A trace is mixed into the output, which is then nobody's to judge.
         let run = if variant.is_tracing() { Judge::run } else { Judge::judge };
         let judgement = run(subject.judge, worker, &variant.program, &case, RunMode::Fast)?.judged()?;
-        Ok(Outcome::new(judgement.verdict, &judgement.run.stdout))
+        Ok(VariantRun::new(judgement.verdict, &judgement.run.stdout))
     }
 
     /// The outcomes of the first so many of `runs`.
@@ -89,8 +89,8 @@ impl Runner<'_> {
         &self,
         subject: &Subject,
         worker: &mut Worker,
-        runs: &[(&Variant, &Test)],
-    ) -> Result<Vec<Outcome>> {
+        runs: &[(&Variant, &KnownTest)],
+    ) -> Result<Vec<VariantRun>> {
         let (Some((pace, patience)), Some(unedited)) = (&self.sweep, runs[0].0.unedited()) else {
             return Ok(Vec::new());
         };
@@ -111,7 +111,7 @@ impl Runner<'_> {
         if (1..sent).contains(&frames.len()) && !subject.is_late() {
             frames.push(Frame { end: End::Slow, output: Vec::new() });
         }
-        let outcome = |(Frame { end, output }, (variant, test)): (Frame, &(&Variant, &Test))| {
+        let outcome = |(Frame { end, output }, (variant, test)): (Frame, &(&Variant, &KnownTest))| {
             let stdout = Content::from(output);
             let verdict = match end {
                 End::Slow => Verdict::Tle,
@@ -123,13 +123,13 @@ impl Runner<'_> {
                     subject.judge.judge_output(&variant.program, &test.case, own)?.verdict
                 }
             };
-            Ok(Outcome::new(verdict, &stdout))
+            Ok(VariantRun::new(verdict, &stdout))
         };
         frames.into_iter().skip(1).zip(runs).map(outcome).collect()
     }
 }
 
-pub fn can_sweep(subject: &Subject, Test { case, input, .. }: &Test) -> bool {
+pub fn can_sweep(subject: &Subject, KnownTest { case, input, .. }: &KnownTest) -> bool {
     let fits = |answer: &Content| subject.dialect.sweeps(&subject.text, case.input.len(), answer.len());
     let checking = &subject.judge.problem.checking;
     let is_plain =

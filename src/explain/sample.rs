@@ -1,6 +1,6 @@
 //! Small inputs with their answers, and how the program does on each.
 
-use crate::shrink::Kind;
+use crate::shrink::ChoiceKind;
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -28,7 +28,7 @@ const PASSING: usize = 16;
 const MOST_STALE: usize = 300;
 
 #[derive(Debug, Clone)]
-pub struct Test<'a> {
+pub struct KnownTest<'a> {
     pub case: LoadedCase<'a>,
     /// The starts of its texts.
     pub input: String,
@@ -43,7 +43,7 @@ pub fn head(content: &Content) -> String {
     String::from_utf8_lossy(&content.head(HEAD).unwrap_or_default()).into_owned()
 }
 
-impl<'a> Test<'a> {
+impl<'a> KnownTest<'a> {
     /// One that has not been run, and counts as passed until it is.
     pub fn new(case: LoadedCase<'a>) -> Self {
         let (input, answer) = (head(&case.input), case.answer.as_ref().map(head).unwrap_or_default());
@@ -92,19 +92,19 @@ impl<'a> Test<'a> {
 
 /// The tests that edits are scored on.
 #[derive(Debug, Clone)]
-pub struct Sample<'a> {
+pub struct ScoringTests<'a> {
     /// Never empty. Every edit is first tried on the first, the witness.
-    pub failing: Vec<Test<'a>>,
-    pub passing: Vec<Test<'a>>,
+    pub failing: Vec<KnownTest<'a>>,
+    pub passing: Vec<KnownTest<'a>>,
 }
 
-impl<'a> Sample<'a> {
+impl<'a> ScoringTests<'a> {
     /// A few of `tests` with answers that differ, the earlier the better. `None` if none fails.
-    pub fn choose(tests: &[Test<'a>]) -> Option<Self> {
+    pub fn choose(tests: &[KnownTest<'a>]) -> Option<Self> {
         let witness = tests.iter().find(|test| test.fails())?;
-        let is_quick = |test: &&Test| test.cpu <= 2 * witness.cpu + Duration::from_millis(20);
+        let is_quick = |test: &&KnownTest| test.cpu <= 2 * witness.cpu + Duration::from_millis(20);
         let varied = |fails: bool, most: usize| {
-            let mut chosen: Vec<(usize, &Test)> = Vec::new();
+            let mut chosen: Vec<(usize, &KnownTest)> = Vec::new();
             for test in tests.iter().filter(|test| test.fails() == fails).filter(is_quick) {
                 let is_hang = test.verdict == Verdict::Tle && !chosen.is_empty();
                 if !is_hang && !chosen.iter().any(|other| other.1.input == test.input) {
@@ -117,11 +117,11 @@ impl<'a> Sample<'a> {
         Some(Self { failing: varied(true, FAILING), passing: varied(false, PASSING) })
     }
 
-    pub fn witness(&self) -> &Test<'a> {
+    pub fn witness(&self) -> &KnownTest<'a> {
         &self.failing[0]
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &Test<'a>> {
+    pub fn all(&self) -> impl Iterator<Item = &KnownTest<'a>> {
         self.failing.iter().chain(&self.passing)
     }
 }
@@ -140,7 +140,11 @@ pub struct Sampler<'s, 'a> {
 
 impl<'s, 'a> Sampler<'s, 'a> {
     /// `None` without inputs or a reference. It never makes one of the `known` tests, of which the first sets the pace.
-    pub fn new(suite: &'s TestSuite<'a>, worker: &mut Worker, known: &[Test<'a>]) -> Result<Option<Self>> {
+    pub fn new(
+        suite: &'s TestSuite<'a>,
+        worker: &mut Worker,
+        known: &[KnownTest<'a>],
+    ) -> Result<Option<Self>> {
         // Where any of several answers is right, the reference's decides nothing.
         let can_decide = suite.search.has_inputs() && !suite.judge.problem.checking.any_answer;
         let Some(reference) = suite.search.reference.as_ref().filter(|_| can_decide) else {
@@ -161,7 +165,7 @@ impl<'s, 'a> Sampler<'s, 'a> {
     /// From now on, goes beyond the ranges of a spec that was guessed from the samples. Those are so narrow that a
     /// wrong patch can pass all of them. Such an input may be invalid, so it can refute a patch but is never shown.
     pub fn widen(&self) {
-        let is_narrow = self.suite.search.validity.basis.source == Some(SpecSource::Samples);
+        let is_narrow = self.suite.search.validity.provenance.source == Some(SpecSource::Samples);
         self.strays.store(is_narrow, Ordering::Relaxed);
     }
 
@@ -170,7 +174,7 @@ impl<'s, 'a> Sampler<'s, 'a> {
     pub fn draw<T: Send>(
         &self,
         workers: &mut [Worker],
-        near: &[Test],
+        near: &[KnownTest],
         (most, time): (usize, Duration),
         keep: impl Fn(&mut Worker, LoadedCase<'a>) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
@@ -190,7 +194,7 @@ impl<'s, 'a> Sampler<'s, 'a> {
         drawn.into_iter().filter_map(Result::transpose).collect()
     }
 
-    fn case(&self, worker: &mut Worker, index: u64, near: &[Test]) -> Result<Option<LoadedCase<'a>>> {
+    fn case(&self, worker: &mut Worker, index: u64, near: &[KnownTest]) -> Result<Option<LoadedCase<'a>>> {
         let (judge, search, rng) = (self.suite.judge, &self.suite.search, &mut Rng::new(self.seed, index));
         let input = match (&search.validity.spec, &search.generator) {
             (Some(spec), _) if index % 2 == 1 && !near.is_empty() => {
@@ -249,9 +253,10 @@ fn neighbour(spec: &Spec, input: &str, rng: &mut Rng) -> Option<Vec<u8>> {
 /// `input` with some of its plain values, which count nothing and point at nothing, a little larger or made equal.
 fn widened(spec: &Spec, input: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {
     let choices = spec.read("", input).ok()?.choices;
-    let has_runs = choices.iter().any(|choice| matches!(choice.kind, Kind::Open(_)));
-    let is_plain =
-        |kind| kind == Kind::Value || !has_runs && matches!(kind, Kind::Count | Kind::Index { .. });
+    let has_runs = choices.iter().any(|choice| matches!(choice.kind, ChoiceKind::Open(_)));
+    let is_plain = |kind| {
+        kind == ChoiceKind::Value || !has_runs && matches!(kind, ChoiceKind::Count | ChoiceKind::Index { .. })
+    };
     let mut numbers = choices.iter().filter(|choice| choice.is_number()).peekable();
     let (mut text, mut last) = (String::new(), None);
     for piece in str::from_utf8(input).ok()?.split_inclusive([' ', '\n']) {

@@ -1,8 +1,8 @@
 //! Trying patches on the sample. Each meets the witness, then a few more tests, then the rest, for as long as it does well.
 
-use super::finding::Score;
-use super::runner::{Outcome, Runner};
-use super::sample::{Sample, Test};
+use super::finding::PatchScore;
+use super::runner::{VariantRun, VariantRunner};
+use super::sample::{KnownTest, ScoringTests};
 use crate::diagnostic::Result;
 use crate::edits::{Kind, Patch};
 use crate::explain::mutants::{Subject, Variant};
@@ -18,7 +18,7 @@ const COMPARED: usize = 400;
 
 /// What a patch does to the run on the witness.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Effect {
+pub enum PatchEffect {
     None,
     Changes,
     Slow,
@@ -27,19 +27,19 @@ pub enum Effect {
     Fixes,
 }
 
-pub struct Trial {
+pub struct PatchTrial {
     pub patch: Patch,
-    pub effect: Effect,
-    pub score: Score,
+    pub effect: PatchEffect,
+    pub score: PatchScore,
     /// Kept while the patch may yet be a repair, or the start of one.
     pub variant: Option<Variant>,
     /// It has been put forward as a repair.
     pub is_examined: bool,
 }
 
-impl Trial {
+impl PatchTrial {
     pub fn helps(&self) -> bool {
-        matches!(self.effect, Effect::Closer | Effect::Fixes)
+        matches!(self.effect, PatchEffect::Closer | PatchEffect::Fixes)
     }
 
     fn goes_on(&self) -> bool {
@@ -51,37 +51,41 @@ impl Trial {
 /// Leaves out the patches that time runs out for.
 pub fn run(
     subject: &Subject,
-    runner: &Runner,
+    runner: &VariantRunner,
     worker: &mut Worker,
-    sample: &Sample,
+    sample: &ScoringTests,
     built: Vec<(Patch, Variant)>,
-) -> Result<Vec<Trial>> {
+) -> Result<Vec<PatchTrial>> {
     let witness = sample.witness();
     let outcomes = runner.run(subject, worker, &Vec::from_iter(built.iter().map(|it| (&it.1, witness))))?;
-    let begin = |((patch, variant), outcome): ((Patch, Variant), Outcome)| {
+    let begin = |((patch, variant), outcome): ((Patch, Variant), VariantRun)| {
         let effect = match outcome.verdict {
-            Verdict::Ac => Effect::Fixes,
+            Verdict::Ac => PatchEffect::Fixes,
             Verdict::Wa
                 if patch.has(Kind::Text)
                     && patch.likelihood >= FROM_ANSWERS
                     && is_closer(&outcome.output, witness) =>
             {
-                Effect::Closer
+                PatchEffect::Closer
             }
-            Verdict::Wa if patch.has(Kind::Status) && witness.verdict == Verdict::Re => Effect::Closer,
-            Verdict::Tle => Effect::Slow,
-            verdict if verdict == witness.verdict && outcome.output == witness.output => Effect::None,
-            _ => Effect::Changes,
+            Verdict::Wa if patch.has(Kind::Status) && witness.verdict == Verdict::Re => PatchEffect::Closer,
+            Verdict::Tle => PatchEffect::Slow,
+            verdict if verdict == witness.verdict && outcome.output == witness.output => PatchEffect::None,
+            _ => PatchEffect::Changes,
         };
-        let score = Score { fixed: usize::from(effect == Effect::Fixes), failing: 1, ..Score::default() };
-        Trial { patch, effect, score, variant: Some(variant), is_examined: false }
+        let score = PatchScore {
+            fixed: usize::from(effect == PatchEffect::Fixes),
+            failing: 1,
+            ..PatchScore::default()
+        };
+        PatchTrial { patch, effect, score, variant: Some(variant), is_examined: false }
     };
-    let mut trials: Vec<Trial> = built.into_iter().zip(outcomes).map(begin).collect();
+    let mut trials: Vec<PatchTrial> = built.into_iter().zip(outcomes).map(begin).collect();
     let (failing, passing) = (&sample.failing, &sample.passing);
     let first = failing.iter().take(FIRST).skip(1).chain(passing.iter().take(FIRST)).collect();
     let rest = failing.iter().skip(FIRST).chain(passing.iter().skip(FIRST)).collect();
-    for tests in [first, rest] as [Vec<&Test>; 2] {
-        let mut open: Vec<&mut Trial> = trials.iter_mut().filter(|trial| trial.goes_on()).collect();
+    for tests in [first, rest] as [Vec<&KnownTest>; 2] {
+        let mut open: Vec<&mut PatchTrial> = trials.iter_mut().filter(|trial| trial.goes_on()).collect();
         let variants = open.iter().flat_map(|trial| &trial.variant);
         let runs: Vec<_> =
             variants.flat_map(|variant| tests.iter().map(move |test| (variant, *test))).collect();
@@ -96,7 +100,7 @@ pub fn run(
     Ok(trials)
 }
 
-fn is_closer(output: &str, witness: &Test) -> bool {
+fn is_closer(output: &str, witness: &KnownTest) -> bool {
     let words = |text: &str| {
         Vec::from_iter(text.split_whitespace()).join(" ").chars().take(COMPARED).collect::<String>()
     };

@@ -14,13 +14,13 @@ use super::checks::{self, Checked};
 use super::failing::first_failing_case;
 use super::finding::{Passed, Proof};
 use super::round::Round;
-use super::sample::{Sampler, Test};
+use super::sample::{KnownTest, Sampler};
 use crate::diagnostic::Result;
 use crate::edits::{Kind, Patch};
 use crate::explain::mutants::{BuildProfile, Variant};
 use crate::judge::{LoadedCase, RunMode, Worker};
 use crate::pool;
-use crate::search::{Counterexample, Fresh, Stressed, TestSuite};
+use crate::search::{Counterexample, FreshTests, Stressed, TestSuite};
 use crate::suite::Suite;
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
@@ -54,7 +54,7 @@ impl<'a> Verifier<'_, 'a> {
         workers: &mut [Worker],
         round: &Round<'_, 'a>,
         (patch, variant): (&Patch, &Variant),
-        known: &mut Vec<Test<'a>>,
+        known: &mut Vec<KnownTest<'a>>,
     ) -> Result<Verified<'a>> {
         let (subject, judge) = (&round.subject, round.subject.judge);
         let (first, rest) = known.split_at(known.len().min(FIRST_KNOWN));
@@ -78,7 +78,7 @@ impl<'a> Verifier<'_, 'a> {
         }
         let mut near = Vec::new();
         if let Some(sampler) = self.sampler {
-            near = sampler.draw(workers, &round.sample.failing, NEAR, |_, case| Ok(Test::new(case)))?;
+            near = sampler.draw(workers, &round.sample.failing, NEAR, |_, case| Ok(KnownTest::new(case)))?;
             if let Some(case) = first_failure(workers, round, variant, &near)? {
                 return Ok(Verified::Fails(case.into()));
             }
@@ -112,18 +112,18 @@ impl<'a> Verifier<'_, 'a> {
         workers: &mut [Worker],
         program: &Program,
         drawn: u64,
-    ) -> Result<Result<Option<Fresh>, Box<Counterexample<'a>>>> {
+    ) -> Result<Result<Option<FreshTests>, Box<Counterexample<'a>>>> {
         let Some(suite) = self.suite else { return Ok(Ok(None)) };
-        let mut total: Option<Fresh> = None;
+        let mut total: Option<FreshTests> = None;
         for _ in 0..MOST_ROUNDS {
             let start = std::time::Instant::now();
             let fresh = match suite.stress(workers, program, &suite.thorough_options(SEARCH))? {
-                Stressed::Passed(coverage) => suite.fresh(coverage),
+                Stressed::Passed(counts) => suite.fresh(counts),
                 Stressed::Failed(found) => return Ok(Err(found)),
             };
             let Some(fresh) = fresh else { break };
             let earlier = if fresh.are_all { 0 } else { total.map_or(drawn, |total| total.tests) };
-            let sum = *total.insert(Fresh { tests: earlier + fresh.tests, ..fresh });
+            let sum = *total.insert(FreshTests { tests: earlier + fresh.tests, ..fresh });
             // A search that ends early has run out of inputs, and another would only repeat them.
             if Passed::is_enough(sum) || start.elapsed() < SEARCH {
                 break;
@@ -162,7 +162,7 @@ fn first_failure<'a>(
     workers: &mut [Worker],
     round: &Round,
     variant: &Variant,
-    tests: &[Test<'a>],
+    tests: &[KnownTest<'a>],
 ) -> Result<Option<LoadedCase<'a>>> {
     let shares = tests.chunks(tests.len().div_ceil(workers.len()).max(FIRST_KNOWN));
     let failures = pool::map(workers, shares, |worker, tests| {

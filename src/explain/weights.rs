@@ -1,7 +1,7 @@
 //! Which patches to try first, by what is known of a failure before any is tried.
 
 use super::finding::{Finding, Proof};
-use super::sample::Test;
+use super::sample::KnownTest;
 use crate::edits::{Kind, Patch};
 use crate::language::Fault;
 
@@ -11,7 +11,7 @@ const LARGE_NUMBER: u64 = 1000;
 const LARGE_COUNT: u64 = 20;
 
 /// Scales the likelihood of each patch. `findings` are what the checks found in its file.
-pub fn weigh(patches: &mut [Patch], findings: &[&Finding], witness: &Test) {
+pub fn weigh(patches: &mut [Patch], findings: &[&Finding], witness: &KnownTest) {
     let largest = |text: &str| {
         text.split_whitespace()
             .filter_map(|word| word.trim_start_matches('-').parse().ok())

@@ -1,6 +1,6 @@
 //! What a search claims of one solution, in the words that the terminal, the JSON and JUnit share.
 
-use crate::search::{Claim, Coverage, Entry, Extent, Findings, Oracle, SpecSource};
+use crate::search::{Claim, Extent, Findings, Oracle, SolutionResult, SpecSource, TestCounts};
 use crate::units::{count, number};
 
 fn size(stress: &Findings, extent: Extent) -> String {
@@ -15,14 +15,14 @@ fn against<'a>(stress: &'a Findings) -> &'a str {
 }
 
 /// What was covered, or why nothing can be said.
-pub fn summary(stress: &Findings, entry: &Entry) -> String {
-    let coverage = entry.evidence.coverage;
-    let Coverage { tried, alone, proved, failed, both_crashed, stored, .. } = coverage;
-    let (tests, decided) = (count(tried, "distinct test"), count(coverage.decided(), "distinct test"));
-    let (largest, largest_decided) = (size(stress, coverage.largest), size(stress, coverage.largest_decided));
+pub fn summary(stress: &Findings, entry: &SolutionResult) -> String {
+    let counts = entry.evidence.counts;
+    let TestCounts { tried, alone, proved, failed, both_crashed, stored, .. } = counts;
+    let (tests, decided) = (count(tried, "distinct test"), count(counts.decided(), "distinct test"));
+    let (largest, largest_decided) = (size(stress, counts.largest), size(stress, counts.largest_decided));
     let (passes, fails) = if stress.is_original { ("equal", "differs") } else { ("right", "fails") };
     let mut remarks = String::new();
-    if alone < coverage.decided() {
+    if alone < counts.decided() {
         remarks += &format!("; {} ran alone", number(alone));
     }
     if both_crashed > 0 {
@@ -41,9 +41,9 @@ pub fn summary(stress: &Findings, entry: &Entry) -> String {
         Claim::NoCrash => format!("nothing found: no crash or broken limit in {tests}, up to {largest}"),
         Claim::TooFewDecided if tried == 0 => "no input was tried".into(),
         Claim::TooFewDecided => {
-            format!("{} of {tests} could be decided, which is too few", number(coverage.decided()))
+            format!("{} of {tests} could be decided, which is too few", number(counts.decided()))
         }
-        Claim::NeedsChecker if coverage.decided() == 0 => "its outputs could not be judged".into(),
+        Claim::NeedsChecker if counts.decided() == 0 => "its outputs could not be judged".into(),
         Claim::NeedsChecker => format!("the same as {} on {decided}", against(stress)),
         Claim::OriginalNeverSucceeded => {
             format!("nothing is shown: {} ended well on none of {tests}", against(stress))
@@ -62,24 +62,24 @@ pub fn summary(stress: &Findings, entry: &Entry) -> String {
 }
 
 /// What a search that found nothing has left open, and what would settle it.
-pub fn gaps(stress: &Findings, entry: &Entry) -> Vec<String> {
-    let (coverage, claim, name) = (entry.evidence.coverage, entry.claim(), against(stress));
-    let Coverage { tried, undecided, unfinished, differing, run_with_checks, valid, .. } = coverage;
+pub fn gaps(stress: &Findings, entry: &SolutionResult) -> Vec<String> {
+    let (counts, claim, name) = (entry.evidence.counts, entry.claim(), against(stress));
+    let TestCounts { tried, undecided, unfinished, differing, run_with_checks, valid, .. } = counts;
     let mut gaps = Vec::new();
-    let differing_tests = match coverage.decided() {
+    let differing_tests = match counts.decided() {
         0 => count(differing, "test"),
         _ => format!("{} more", number(differing)),
     };
     if matches!(claim, Claim::Failed(_)) {
         return gaps;
     }
-    if let Some(why) = entry.outcome.original_trouble.as_ref().filter(|_| !coverage.original_succeeded) {
+    if let Some(why) = entry.outcome.original_trouble.as_ref().filter(|_| !counts.original_succeeded) {
         gaps.push(format!("mend {name}, or give it inputs that it takes: {why}"));
     }
     let unanswered = undecided.saturating_sub(unfinished + differing);
     if unanswered > 0 && stress.against.is_some() {
-        let (more, size) = (number(unanswered), size(stress, coverage.largest));
-        let or = if stress.basis.unread.is_empty() { "" } else { ", or they may be invalid" };
+        let (more, size) = (number(unanswered), size(stress, counts.largest));
+        let or = if stress.provenance.unread.is_empty() { "" } else { ", or they may be invalid" };
         gaps.push(format!("{more} more, up to {size}, are undecided: {name} gave no answer to trust{or}"));
         if claim == Claim::TooFewDecided {
             gaps.push("give it smaller inputs with a narrower --spec, or more time with --for".into());
@@ -117,7 +117,7 @@ pub fn gaps(stress: &Findings, entry: &Entry) -> Vec<String> {
 }
 
 /// All of that on one line, or for a failure its cause.
-pub fn message(stress: &Findings, entry: &Entry) -> String {
+pub fn message(stress: &Findings, entry: &SolutionResult) -> String {
     match (entry.claim(), &entry.outcome.counterexample) {
         (_, Some(found)) if found.failure.unsteady => {
             format!("{}; it disagrees with itself on this input", entry.message)

@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use super::context::Search;
+use super::inputs::validity::whole;
 use super::options::SearchOptions;
-use super::validity::whole;
+use super::setup::Search;
 use crate::diagnostic::Result;
 use crate::judge::LoadedCase;
 use crate::problem::Case;
 use crate::rng::Rng;
-use crate::shrink::Sample;
+use crate::shrink::Example;
 use crate::spec::{MOST_TESTS, Scale, Spec, Test};
 
 /// The most tests and bytes in an ordinary pack. More would gain little, and cost more to bisect.
@@ -127,7 +127,7 @@ pub struct BatchSource<'s, 'a> {
     /// are scattered over them.
     pub is_proof_warm: bool,
     /// With a guessed spec, the tests of the samples.
-    samples: Vec<Sample>,
+    samples: Vec<Example>,
     seen: Seen,
     /// How many more new tests the options allows.
     left: u64,
@@ -286,7 +286,7 @@ impl<'s, 'a> BatchSource<'s, 'a> {
         let rng = &mut Rng::new(self.options.seed, index);
         let origin = if self.listed.is_some() { Origin::Listed } else { Origin::Random };
         // A sample keeps the rules that are unread, and a small change is likelier to than a random draw.
-        let is_in_doubt = !self.search.validity.basis.unread.is_empty();
+        let is_in_doubt = !self.search.validity.provenance.unread.is_empty();
         let is_near_sample = index > ALONE && index % 8 == 4 || is_in_doubt && index.is_multiple_of(4);
         if is_near_sample && !self.samples.is_empty() {
             let sample = &self.samples[rng.below(self.samples.len())];

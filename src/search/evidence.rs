@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::basis::SpecSource;
-use super::coverage::Coverage;
+use super::counts::TestCounts;
+use super::inputs::provenance::SpecSource;
 use crate::verdict::Verdict;
 
 /// A search that decided fewer tests than this, and under a tenth of those that it tried, says nothing.
@@ -31,7 +31,7 @@ pub struct Evidence {
     pub source: Option<SpecSource>,
     /// The verdict of a build that failed, or of a counterexample.
     pub failure: Option<Verdict>,
-    pub coverage: Coverage,
+    pub counts: TestCounts,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -61,8 +61,8 @@ fn failed<S: serde::Serializer>(verdict: &Verdict, serializer: S) -> Result<S::O
 
 impl Evidence {
     pub fn claim(&self) -> Claim {
-        let Coverage { tried, stored, differing, original_succeeded, has_output, .. } = self.coverage;
-        let decided = if tried == 0 { stored } else { self.coverage.decided() };
+        let TestCounts { tried, stored, differing, original_succeeded, has_output, .. } = self.counts;
+        let decided = if tried == 0 { stored } else { self.counts.decided() };
         let is_port = self.oracle == Oracle::Original;
         match self.failure {
             Some(verdict) => Claim::Failed(verdict),
@@ -85,7 +85,7 @@ impl Evidence {
     }
 
     fn has_all_alone(&self) -> bool {
-        let Coverage { valid, proved, .. } = self.coverage;
+        let TestCounts { valid, proved, .. } = self.counts;
         self.source == Some(SpecSource::Spec)
             && !matches!(self.oracle, Oracle::None | Oracle::Checker)
             && valid == Some(proved)
@@ -114,12 +114,12 @@ mod tests {
     use super::SpecSource::{Generator, Samples, Spec, Statement};
     use super::*;
 
-    fn tests(tried: u64, undecided: u64) -> Coverage {
-        Coverage { tried, undecided, original_succeeded: true, has_output: true, ..Coverage::default() }
+    fn tests(tried: u64, undecided: u64) -> TestCounts {
+        TestCounts { tried, undecided, original_succeeded: true, has_output: true, ..TestCounts::default() }
     }
 
-    fn listed(proved: u64) -> Coverage {
-        Coverage { valid: Some(100), proved, ..tests(100, 0) }
+    fn listed(proved: u64) -> TestCounts {
+        TestCounts { valid: Some(100), proved, ..tests(100, 0) }
     }
 
     #[test]
@@ -139,23 +139,23 @@ mod tests {
             (reference, Samples, tests(291, 262), TooFewDecided),
             (reference, Spec, tests(290, 261), Passed),
             (reference, Spec, tests(9000, 8970), Passed),
-            (reference, Spec, Coverage { stored: 50, ..tests(900, 900) }, TooFewDecided),
-            (reference, Spec, Coverage { stored: 2, ..tests(0, 0) }, Passed),
-            (reference, Spec, Coverage { differing: 1, ..tests(900, 1) }, NeedsChecker),
-            (Oracle::None, Spec, Coverage { stored: 2, ..listed(100) }, NoCrash),
+            (reference, Spec, TestCounts { stored: 50, ..tests(900, 900) }, TooFewDecided),
+            (reference, Spec, TestCounts { stored: 2, ..tests(0, 0) }, Passed),
+            (reference, Spec, TestCounts { differing: 1, ..tests(900, 1) }, NeedsChecker),
+            (Oracle::None, Spec, TestCounts { stored: 2, ..listed(100) }, NoCrash),
             (Oracle::None, Spec, tests(0, 0), TooFewDecided),
-            (Oracle::None, Spec, Coverage { differing: 1, ..tests(9, 9) }, NeedsChecker),
+            (Oracle::None, Spec, TestCounts { differing: 1, ..tests(9, 9) }, NeedsChecker),
             (Oracle::Checker, Spec, listed(100), NothingFound),
             (Oracle::Checker, Spec, tests(9, 9), TooFewDecided),
             (Oracle::Limits, Spec, listed(100), Proved),
             (Oracle::Limits, Statement, tests(9, 0), NothingFound),
             (original, Spec, listed(100), Proved),
-            (original, Spec, Coverage { both_crashed: 99, ..listed(100) }, Proved),
-            (original, Spec, Coverage { original_succeeded: false, ..listed(100) }, OriginalNeverSucceeded),
-            (original, Spec, Coverage { has_output: false, ..listed(100) }, NothingToCompare),
+            (original, Spec, TestCounts { both_crashed: 99, ..listed(100) }, Proved),
+            (original, Spec, TestCounts { original_succeeded: false, ..listed(100) }, OriginalNeverSucceeded),
+            (original, Spec, TestCounts { has_output: false, ..listed(100) }, NothingToCompare),
         ];
-        for (oracle, source, coverage, claim) in table {
-            let evidence = Evidence { oracle, source: Some(source), failure: None, coverage };
+        for (oracle, source, counts, claim) in table {
+            let evidence = Evidence { oracle, source: Some(source), failure: None, counts };
             assert_eq!(
                 (evidence.claim(), evidence.is_exhaustive()),
                 (claim, claim == Proved),

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::basis::Basis;
-use super::context::Search;
+use super::confirm::ports::{self, Ending};
 use super::evidence::{Claim, Evidence};
 use super::failure::Counterexample;
-use super::ports::{self, Ending};
+use super::inputs::provenance::Provenance;
+use super::inputs::validity::whole;
 use super::save;
-use super::tally::SearchResult;
-use super::validity::whole;
+use super::setup::Search;
+use super::stress::tally::SearchResult;
 use crate::diagnostic::{Context, Result};
 use crate::diff::{self, Excerpt};
 use crate::judge::{Judge, Judgement};
@@ -26,16 +26,16 @@ pub struct Findings<'a> {
     /// The reference or the original.
     pub against: Option<Source>,
     pub is_original: bool,
-    pub basis: Basis,
+    pub provenance: Provenance,
     /// The name of the count that says how large a test is.
     pub lead: Option<String>,
-    pub entries: Vec<Entry<'a>>,
+    pub entries: Vec<SolutionResult<'a>>,
     pub elapsed: Duration,
     pub interrupted: bool,
 }
 
 /// One solution's result.
-pub struct Entry<'a> {
+pub struct SolutionResult<'a> {
     pub source: &'a Source,
     pub evidence: Evidence,
     /// Why it failed, if it did.
@@ -43,12 +43,12 @@ pub struct Entry<'a> {
     /// The compiler's.
     pub log: String,
     pub outcome: SearchResult<'a>,
-    pub found: Option<Found>,
+    pub found: Option<KeptCounterexample>,
     /// The outcome's second counterexample.
-    pub second: Option<Found>,
+    pub second: Option<KeptCounterexample>,
 }
 
-impl Entry<'_> {
+impl SolutionResult<'_> {
     pub fn claim(&self) -> Claim {
         self.evidence.claim()
     }
@@ -59,7 +59,7 @@ impl Entry<'_> {
 }
 
 /// A counterexample, ready to be shown.
-pub struct Found {
+pub struct KeptCounterexample {
     pub input: Vec<u8>,
     pub answer: Option<Vec<u8>>,
     pub output: Vec<u8>,
@@ -92,11 +92,11 @@ pub fn conclude<'a>(
                 found.as_ref().map(|found| (found.failure.verdict(), &found.failure.judgement.message))
             }
         };
-        let evidence = search.evidence(outcome.coverage, failure.map(|(verdict, _)| verdict));
+        let evidence = search.evidence(outcome.counts, failure.map(|(verdict, _)| verdict));
         let message = failure.map(|(_, message)| message.clone()).unwrap_or_default();
         let found = outcome.counterexample.as_ref().map(|found| present(judge, found, save)).transpose()?;
         let second = outcome.second.as_ref().map(|found| present(judge, found, save)).transpose()?;
-        Ok(Entry {
+        Ok(SolutionResult {
             second,
             source,
             evidence,
@@ -111,7 +111,7 @@ pub fn conclude<'a>(
         seed,
         against: search.reference.as_ref().map(|reference| reference.source().clone()),
         is_original: search.is_original,
-        basis: search.validity.basis.clone(),
+        provenance: search.validity.provenance.clone(),
         lead: search.validity.spec.as_ref().and_then(|spec| spec.lead_name()).map(Into::into),
         entries: builds.map(entry).collect::<Result<_>>()?,
         elapsed: started.elapsed(),
@@ -119,7 +119,7 @@ pub fn conclude<'a>(
     })
 }
 
-fn present(judge: &Judge, found: &Counterexample, save: bool) -> Result<Found> {
+fn present(judge: &Judge, found: &Counterexample, save: bool) -> Result<KeptCounterexample> {
     let (problem, failure) = (&judge.problem, &found.failure);
     let output = &failure.judgement.run.stdout;
     let is_else_alike = |original: &&Judgement| {
@@ -136,7 +136,7 @@ fn present(judge: &Judge, found: &Counterexample, save: bool) -> Result<Found> {
     };
     let answer =
         failure.answer().filter(|_| failure.expected.as_ref().is_some_and(|run| run.verdict == Verdict::Ac));
-    Ok(Found {
+    Ok(KeptCounterexample {
         input: whole("the input", &failure.case.input)?,
         answer: failure.answer().map(|answer| whole("the answer", answer)).transpose()?,
         output: output.head(16 << 20).to("read the output")?,

@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::batches::{Origin, Seen};
-use super::context::{Search, no_inputs};
-use super::coverage::Coverage;
+use super::counts::TestCounts;
 use super::evidence::{Evidence, Oracle};
 use super::failure::Failure;
-use super::generator::{Generator, Repeats};
+use super::inputs::generator::{Generator, Repeats};
 use super::options::SearchOptions;
 use super::save;
+use super::setup::{Search, no_inputs};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::judge::{Judgement, LoadedCase, RunMode, Worker};
 use crate::problem::Case;
@@ -36,7 +36,7 @@ pub enum Goal {
 
 /// One input, and how the program did on it in a plain run.
 #[derive(Debug, Clone)]
-pub struct Trial<'a> {
+pub struct MeasuredInput<'a> {
     pub case: LoadedCase<'a>,
     pub judgement: Judgement,
     /// What made it, if the spec did.
@@ -46,7 +46,7 @@ pub struct Trial<'a> {
 #[derive(Debug)]
 pub struct Hacked<'a> {
     pub evidence: Evidence,
-    pub costliest: Trial<'a>,
+    pub costliest: MeasuredInput<'a>,
     /// Its input in the cache.
     pub kept: PathBuf,
 }
@@ -62,7 +62,7 @@ enum Candidate<'s, 'a> {
 #[derive(Default)]
 struct Climb<'a> {
     /// The costliest first.
-    best: Vec<Trial<'a>>,
+    best: Vec<MeasuredInput<'a>>,
     seen: Seen,
     repeats: Repeats,
     tried: u64,
@@ -176,9 +176,10 @@ impl<'a> Search<'a> {
                 self.judge.run(&mut workers[0], program, &costliest.case, RunMode::Plain)?.judged()?;
         }
         let valid = listed.filter(|listed| handed_out > listed.len() && !is_interrupted).map(|_| tried);
-        let coverage = Coverage { tried, alone: tried, proved: tried, valid, stored, ..Coverage::default() };
+        let counts =
+            TestCounts { tried, alone: tried, proved: tried, valid, stored, ..TestCounts::default() };
         let failure = Some(costliest.judgement.verdict).filter(|&verdict| verdict != Verdict::Ac);
-        let evidence = Evidence { oracle: Oracle::Limits, ..self.evidence(coverage, failure) };
+        let evidence = Evidence { oracle: Oracle::Limits, ..self.evidence(counts, failure) };
         Ok(Hacked { evidence, kept: save::input(self.judge, &costliest.case.input)?, costliest })
     }
 
@@ -190,12 +191,12 @@ impl<'a> Search<'a> {
         candidate: Candidate<'_, 'a>,
         climb: &Mutex<Climb>,
         options: &SearchOptions,
-    ) -> Result<Option<Trial<'a>>> {
+    ) -> Result<Option<MeasuredInput<'a>>> {
         let (input, recipe) = match candidate {
             Candidate::Stored(case) => {
                 let case = LoadedCase::read_input(&self.judge.problem, case)?;
                 let judgement = self.judge.run(worker, program, &case, RunMode::Plain)?.judged()?;
-                return Ok(Some(Trial { case, judgement, recipe: None }));
+                return Ok(Some(MeasuredInput { case, judgement, recipe: None }));
             }
             Candidate::Recipe(spec, recipe) => (spec.follow(&recipe, options.pack)?, Some(recipe)),
             Candidate::Listed(spec, test) => (spec.pack([&*test.text].into_iter()), None),
@@ -221,6 +222,6 @@ impl<'a> Search<'a> {
         {
             return Ok(None);
         }
-        Ok(Some(Trial { case: failure.case, judgement: failure.judgement, recipe }))
+        Ok(Some(MeasuredInput { case: failure.case, judgement: failure.judgement, recipe }))
     }
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::failure::Counterexample;
-use super::validity::whole;
+use super::inputs::validity::whole;
 use crate::cache::COUNTEREXAMPLES;
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};

@@ -2,8 +2,8 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::context::{CHECK_TIME, Search};
 use super::failure::{Failure, is_of_output};
+use super::setup::{CHECK_TIME, Search};
 use crate::diagnostic::Result;
 use crate::judge::{Judgement, LoadedCase, Worker};
 use crate::suite::{Entry, JudgedCase, Suite, smallest_first};

@@ -3,12 +3,12 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use super::basis::SpecSource;
-use super::context::Search;
-use super::coverage::Coverage;
+use super::counts::TestCounts;
 use super::evidence::{Claim, Oracle};
 use super::failure::Counterexample;
+use super::inputs::provenance::SpecSource;
 use super::options::SearchOptions;
+use super::setup::Search;
 use crate::diagnostic::Result;
 use crate::judge::{Judge, Judgement, LoadedCase, RunMode, Worker};
 use crate::suite::{Suite, smallest_first};
@@ -22,7 +22,7 @@ const MOST_TO_PROVE: usize = 200;
 
 /// The fresh tests that a program has passed.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Fresh {
+pub struct FreshTests {
     pub tests: u64,
     /// They are all the valid tests that there are, though perhaps in packs.
     pub are_all: bool,
@@ -31,7 +31,7 @@ pub struct Fresh {
 }
 
 pub enum Stressed<'a> {
-    Passed(Coverage),
+    Passed(TestCounts),
     Failed(Box<Counterexample<'a>>),
 }
 
@@ -105,19 +105,22 @@ impl<'a> TestSuite<'a> {
         options: &SearchOptions,
     ) -> Result<Stressed<'a>> {
         if !self.search.has_inputs() || self.is_late() {
-            return Ok(Stressed::Passed(Coverage::default()));
+            return Ok(Stressed::Passed(TestCounts::default()));
         }
         let outcome = self.search.run(workers, &[program], options)?.remove(0);
-        Ok(outcome
-            .counterexample
-            .map_or(Stressed::Passed(outcome.coverage), |it| Stressed::Failed(it.into())))
+        Ok(outcome.counterexample.map_or(Stressed::Passed(outcome.counts), |it| Stressed::Failed(it.into())))
     }
 
     /// `None` if there was no input, no time, or nothing to tell a right output by.
-    pub fn fresh(&self, coverage: Coverage) -> Option<Fresh> {
-        let (evidence, tests) = (self.search.evidence(coverage, None), coverage.decided());
+    pub fn fresh(&self, counts: TestCounts) -> Option<FreshTests> {
+        let (evidence, tests) = (self.search.evidence(counts, None), counts.decided());
         let (claim, source) = (evidence.claim(), evidence.source);
-        let are_all = matches!(claim, Claim::Proved | Claim::Passed) && coverage.valid == Some(tests);
-        (tests > 0 && evidence.oracle != Oracle::Checker).then_some(Fresh { tests, are_all, claim, source })
+        let are_all = matches!(claim, Claim::Proved | Claim::Passed) && counts.valid == Some(tests);
+        (tests > 0 && evidence.oracle != Oracle::Checker).then_some(FreshTests {
+            tests,
+            are_all,
+            claim,
+            source,
+        })
     }
 }

@@ -8,7 +8,7 @@ pub type Site = u32;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Choice {
     pub value: i128,
-    pub kind: Kind,
+    pub kind: ChoiceKind,
     pub site: Site,
     /// For an index, the count that it points into. For a run, the count that sets its length.
     pub count: Option<Site>,
@@ -17,7 +17,7 @@ pub struct Choice {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum ChoiceKind {
     /// Says how many of something follow.
     Count,
     Value,
@@ -30,14 +30,14 @@ pub enum Kind {
     /// Text that can go with its element, but never changes.
     Fixed,
     /// Starts a run, which lasts until the matching `Close`.
-    Open(Run),
+    Open(Repetition),
     /// Starts one element of a run that is not flat.
     Pass,
     Close,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Run {
+pub enum Repetition {
     /// Each choice is an element.
     Flat,
     /// Flat, and no two elements are equal.
@@ -47,19 +47,19 @@ pub enum Run {
     Edges,
 }
 
-impl Run {
+impl Repetition {
     pub fn is_flat(self) -> bool {
         matches!(self, Self::Flat | Self::Distinct)
     }
 }
 
 impl Choice {
-    pub fn mark(kind: Kind, site: Site, count: Option<Site>) -> Self {
+    pub fn mark(kind: ChoiceKind, site: Site, count: Option<Site>) -> Self {
         Self { value: 0, kind, site, count, settled: true }
     }
 
     pub fn is_number(&self) -> bool {
-        !matches!(self.kind, Kind::Open(_) | Kind::Pass | Kind::Close)
+        !matches!(self.kind, ChoiceKind::Open(_) | ChoiceKind::Pass | ChoiceKind::Close)
     }
 }
 
@@ -80,13 +80,13 @@ pub struct Size {
 
 /// An input, with the choices that make it.
 #[derive(Debug, Clone, Default)]
-pub struct Sample {
+pub struct Example {
     pub text: Vec<u8>,
     pub choices: Vec<Choice>,
     pub size: Size,
 }
 
-impl Sample {
+impl Example {
     /// The order in which shrinking descends. Ties go to the input whose simpler choices come first.
     pub fn is_simpler_than(&self, other: &Self) -> bool {
         let order = self.size.cmp(&other.size).then_with(|| self.weights().cmp(other.weights()));
@@ -100,15 +100,15 @@ impl Sample {
 
 /// Where each element of the run that opens at `open` is.
 pub fn elements(choices: &[Choice], open: usize) -> Vec<Range<usize>> {
-    let flat = matches!(choices[open].kind, Kind::Open(run) if run.is_flat());
+    let flat = matches!(choices[open].kind, ChoiceKind::Open(run) if run.is_flat());
     let mut elements: Vec<Range<usize>> = Vec::new();
     let mut depth = 0;
     for (at, choice) in choices.iter().enumerate().skip(open + 1) {
         match choice.kind {
-            Kind::Close if depth == 0 => break,
-            kind if depth == 0 && (flat || kind == Kind::Pass) => elements.push(at..at),
-            Kind::Open(_) => depth += 1,
-            Kind::Close => depth -= 1,
+            ChoiceKind::Close if depth == 0 => break,
+            kind if depth == 0 && (flat || kind == ChoiceKind::Pass) => elements.push(at..at),
+            ChoiceKind::Open(_) => depth += 1,
+            ChoiceKind::Close => depth -= 1,
             _ => {}
         }
         if let Some(last) = elements.last_mut() {

@@ -7,7 +7,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::choices::{Choice, Kind, Run, Site, elements};
+use super::choices::{Choice, ChoiceKind, Repetition, Site, elements};
 use super::components::Components;
 
 #[derive(Debug, Clone)]
@@ -48,7 +48,7 @@ pub fn reach(choices: &[Choice], at: usize) -> Range<usize> {
 /// The position that `choice` points at, if it is an index into the count at `site`.
 pub fn position(choice: &Choice, site: Site) -> Option<usize> {
     match choice.kind {
-        Kind::Index { from } if choice.count == Some(site) => {
+        ChoiceKind::Index { from } if choice.count == Some(site) => {
             choice.value.checked_sub(from.into())?.try_into().ok()
         }
         _ => None,
@@ -89,9 +89,11 @@ impl Cut {
         };
         cutting.new[self.at].value -= self.positions.len() as i128;
         let reach = reach(choices, self.at);
-        let runs: Vec<(usize, Run)> = reach
+        let runs: Vec<(usize, Repetition)> = reach
             .clone()
-            .filter_map(|at| if let Kind::Open(run) = choices[at].kind { Some((at, run)) } else { None })
+            .filter_map(
+                |at| if let ChoiceKind::Open(run) = choices[at].kind { Some((at, run)) } else { None },
+            )
             .collect();
         runs.iter().for_each(|&(open, run)| cutting.cut_run(open, run));
         if self.indices != Indices::Stay {
@@ -117,14 +119,14 @@ impl Cutting<'_> {
         self.position(edge.start + 1).zip(self.position(edge.start + 2))
     }
 
-    fn cut_run(&mut self, open: usize, run: Run) {
+    fn cut_run(&mut self, open: usize, run: Repetition) {
         let follows_count = self.old[open].count == Some(self.site);
-        let joins_positions = run == Run::Edges && self.position(open + 2).is_some();
+        let joins_positions = run == Repetition::Edges && self.position(open + 2).is_some();
         if self.deleted[open] || !(follows_count || joins_positions || self.cut.indices == Indices::Drop) {
             return;
         }
         let mut elements = elements(self.old, open);
-        let is_permutation = run == Run::Distinct && self.position(open + 1).is_some();
+        let is_permutation = run == Repetition::Distinct && self.position(open + 1).is_some();
         if joins_positions && (follows_count || self.cut.indices == Indices::Follow) {
             elements.retain(|edge| self.contract(edge));
         } else if self.cut.indices == Indices::Drop && (!follows_count || is_permutation) {
@@ -153,7 +155,7 @@ impl Cutting<'_> {
         if position < self.heirs.len() { self.heirs.root(position) } else { position }
     }
 
-    fn cut_by_position(&mut self, open: usize, run: Run, elements: &[Range<usize>]) {
+    fn cut_by_position(&mut self, open: usize, run: Repetition, elements: &[Range<usize>]) {
         let site = self.old[open].site;
         let rank = self.runs_cut.iter().position(|&other| other == site).unwrap_or_else(|| {
             self.runs_cut.push(site);
@@ -179,7 +181,7 @@ impl Cutting<'_> {
             for (to, from) in
                 neighbour.filter(|_| self.cut.keep_sum).cloned().unwrap_or_default().zip(element.clone())
             {
-                if self.old[to].kind == Kind::Value && self.old[to].site == self.old[from].site {
+                if self.old[to].kind == ChoiceKind::Value && self.old[to].site == self.old[from].site {
                     self.new[to].value = self.new[to].value.saturating_add(self.old[from].value);
                 }
             }
@@ -208,14 +210,14 @@ impl Cutting<'_> {
     }
 
     /// Undoes the collisions that renumbering has made in a permutation or among edges.
-    fn mend_run(&mut self, open: usize, run: Run) {
+    fn mend_run(&mut self, open: usize, run: Repetition) {
         let left = |cutting: &Self| {
             let mut left = elements(cutting.old, open);
             left.retain(|element| !cutting.deleted[element.start]);
             left
         };
         let follows_count = self.old[open].count == Some(self.site);
-        if run == Run::Distinct && follows_count && self.cut.indices == Indices::Slide {
+        if run == Repetition::Distinct && follows_count && self.cut.indices == Indices::Slide {
             let mut left = left(self);
             left.sort_by_key(|element| self.old[element.start].value);
             for (rank, element) in left.iter().enumerate() {
@@ -224,7 +226,7 @@ impl Cutting<'_> {
                         self.old[element.start].value + rank as i128 - old as i128;
                 }
             }
-        } else if run == Run::Edges && !follows_count && self.position(open + 2).is_some() {
+        } else if run == Repetition::Edges && !follows_count && self.position(open + 2).is_some() {
             let (mut before, mut after) = (HashSet::new(), HashSet::new());
             let mut collided = left(self);
             collided.retain(|edge| {

@@ -1,6 +1,6 @@
 //! Writes choices as text where there is no spec, in the layout of the input that they came from.
 
-use super::choices::{Choice, Kind, Sample, Site, weight};
+use super::choices::{Choice, ChoiceKind, Example, Site, weight};
 
 /// How the choices of one site are written.
 #[derive(Debug, Clone)]
@@ -17,7 +17,7 @@ pub(super) enum Style {
     Letters(Vec<u8>),
     LineBreak,
     /// A run with this many more elements than its count says.
-    Run {
+    Repetition {
         surplus: i128,
         is_word: bool,
         sorted: bool,
@@ -26,16 +26,16 @@ pub(super) enum Style {
 
 /// What it takes to write an input's choices as text again.
 #[derive(Debug)]
-pub struct Layout {
+pub struct TextLayout {
     pub(super) styles: Vec<Style>,
     /// No validator will see the result, so whatever looks like structure is left alone.
     pub(super) careful: bool,
 }
 
-impl Layout {
+impl TextLayout {
     /// The text of `choices`, unless a count and what it announces have come apart.
-    pub fn build(&self, choices: &[Choice]) -> Option<Sample> {
-        let mut sample = Sample { choices: choices.to_vec(), ..Sample::default() };
+    pub fn build(&self, choices: &[Choice]) -> Option<Example> {
+        let mut sample = Example { choices: choices.to_vec(), ..Example::default() };
         let mut latest = vec![0; self.styles.len()];
         // The runs that are open: where each starts, and its elements so far.
         let mut open: Vec<(usize, i128)> = Vec::new();
@@ -43,18 +43,18 @@ impl Layout {
             let choice = &mut sample.choices[at];
             let in_flat = open
                 .last()
-                .is_some_and(|run| matches!(choices[run.0].kind, Kind::Open(run) if run.is_flat()));
-            if choice.kind == Kind::Pass || in_flat && choice.is_number() {
+                .is_some_and(|run| matches!(choices[run.0].kind, ChoiceKind::Open(run) if run.is_flat()));
+            if choice.kind == ChoiceKind::Pass || in_flat && choice.is_number() {
                 open.last_mut()?.1 += 1;
             }
             match (choice.kind, &self.styles[choice.site as usize]) {
-                (Kind::Open(_), style) => {
+                (ChoiceKind::Open(_), style) => {
                     open.push((at, 0));
-                    if matches!(style, Style::Run { is_word: true, .. }) {
+                    if matches!(style, Style::Repetition { is_word: true, .. }) {
                         start_token(&mut sample);
                     }
                 }
-                (Kind::Close, &Style::Run { surplus, sorted, .. }) => {
+                (ChoiceKind::Close, &Style::Repetition { surplus, sorted, .. }) => {
                     let (start, len) = open.pop()?;
                     let announced =
                         choices[start].count.map_or(len, |count| latest[count as usize] + surplus);
@@ -64,7 +64,7 @@ impl Layout {
                         return None;
                     }
                 }
-                (Kind::Pass | Kind::Close, _) => {}
+                (ChoiceKind::Pass | ChoiceKind::Close, _) => {}
                 (_, style) => {
                     self.settle(choice, style, &latest)?;
                     let value = choice.value;
@@ -85,9 +85,9 @@ impl Layout {
             _ => return Some(()),
         };
         let value = choice.value.clamp(low, high);
-        let frozen = self.careful && matches!(choice.kind, Kind::Index { .. });
+        let frozen = self.careful && matches!(choice.kind, ChoiceKind::Index { .. });
         let beyond = |count: Site| value - low >= latest[count as usize];
-        if value != choice.value && (frozen || choice.kind == Kind::Count)
+        if value != choice.value && (frozen || choice.kind == ChoiceKind::Count)
             || frozen && choice.count.is_some_and(beyond)
         {
             return None;
@@ -97,14 +97,14 @@ impl Layout {
     }
 }
 
-fn start_token(sample: &mut Sample) {
+fn start_token(sample: &mut Example) {
     sample.size.tokens += 1;
     if sample.text.last().is_some_and(|&byte| byte != b'\n') {
         sample.text.push(b' ');
     }
 }
 
-fn write(sample: &mut Sample, style: &Style, value: i128) -> Option<()> {
+fn write(sample: &mut Example, style: &Style, value: i128) -> Option<()> {
     sample.size.choices += 1;
     sample.size.weight = sample.size.weight.saturating_add(weight(value).try_into().unwrap_or(u64::MAX));
     match style {
@@ -118,7 +118,7 @@ fn write(sample: &mut Sample, style: &Style, value: i128) -> Option<()> {
         }
         Style::Letters(letters) => sample.text.push(letters[value as usize]),
         Style::LineBreak => sample.text.push(b'\n'),
-        Style::Hidden | Style::Run { .. } => {}
+        Style::Hidden | Style::Repetition { .. } => {}
     }
     Some(())
 }

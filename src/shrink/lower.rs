@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::choices::{Choice, Kind, Site, elements};
+use super::choices::{Choice, ChoiceKind, Site, elements};
 use super::shrinker::{Shrinker, Step, changed, places};
 
 /// Inputs with more choices than this are not worth the passes that try every pair.
@@ -10,7 +10,7 @@ const SMALL: usize = 150;
 
 /// Whether `choice` could be simpler by itself. A count goes down only together with what it counts.
 fn can_lower(choice: &Choice) -> bool {
-    !choice.settled && choice.kind != Kind::Count
+    !choice.settled && choice.kind != ChoiceKind::Count
 }
 
 fn towards_zero(value: i128, amount: u128) -> i128 {
@@ -22,10 +22,10 @@ impl Shrinker<'_> {
     pub(super) fn lower(&mut self) -> Step {
         let sites: BTreeSet<Site> =
             self.best.choices.iter().filter(|choice| can_lower(choice)).map(|choice| choice.site).collect();
-        self.lower_together(&|choice| choice.kind == Kind::Value)?;
+        self.lower_together(&|choice| choice.kind == ChoiceKind::Value)?;
         for &site in sites.iter().take(4 * self.most_places()) {
             self.zero(site)?;
-            self.lower_together(&|choice| choice.kind == Kind::Value && choice.site == site)?;
+            self.lower_together(&|choice| choice.kind == ChoiceKind::Value && choice.site == site)?;
         }
         for at in self.places(can_lower) {
             self.lower_with_equals(at)?;
@@ -85,7 +85,7 @@ impl Shrinker<'_> {
             // Failing is seldom monotone in a value, so some guesses come before the bisection.
             let (sign, top_bit) = (value.signum(), 1 << value.unsigned_abs().max(1).ilog2().min(126));
             let mut guesses = vec![0, 1, -1, 2 * sign, 3 * sign];
-            if self.best.choices.len() <= SMALL && kind != Kind::Pick {
+            if self.best.choices.len() <= SMALL && kind != ChoiceKind::Pick {
                 guesses.extend((4..=10).map(|small| small * sign));
                 guesses.extend([
                     value % 1000,
@@ -134,8 +134,9 @@ impl Shrinker<'_> {
 
     /// Lowers two numbers and keeps their difference, or lowers one and keeps their sum.
     fn lower_pairs(&mut self) -> Step {
-        let numbers =
-            places(&self.best.choices, |choice| matches!(choice.kind, Kind::Value | Kind::Index { .. }));
+        let numbers = places(&self.best.choices, |choice| {
+            matches!(choice.kind, ChoiceKind::Value | ChoiceKind::Index { .. })
+        });
         for (index, &one) in numbers.iter().enumerate() {
             for &other in numbers.iter().skip(index + 1).take(3) {
                 for keep_sum in [false, true] {
@@ -163,7 +164,7 @@ impl Shrinker<'_> {
             let choices = &self.best.choices;
             let mut swaps = Vec::new();
             for (at, pair) in choices.windows(2).enumerate() {
-                if let Kind::Open(_) = pair[0].kind {
+                if let ChoiceKind::Open(_) = pair[0].kind {
                     swaps.extend(
                         elements(choices, at).windows(2).map(|two| (two[0].start..two[1].end, two[0].len())),
                     );
@@ -186,8 +187,11 @@ impl Shrinker<'_> {
     /// Exchanges two vertices, or two letters, wherever they appear.
     fn relabel(&mut self) -> Step {
         loop {
-            let labels =
-                self.best.choices.iter().filter(|choice| can_lower(choice) && choice.kind != Kind::Value);
+            let labels = self
+                .best
+                .choices
+                .iter()
+                .filter(|choice| can_lower(choice) && choice.kind != ChoiceKind::Value);
             let labels: Vec<Choice> = labels.copied().collect();
             let exchanges =
                 labels.iter().flat_map(|label| (0..label.value.min(8)).map(move |lower| (label, lower)));

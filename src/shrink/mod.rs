@@ -1,6 +1,6 @@
 //! Making a failing input small. The passes see only choices, an order and a predicate.
 //!
-//! A pass edits the choices, a `Build` turns them into a valid input or drops them, and the input
+//! A pass edits the choices, a `Rebuild` turns them into a valid input or drops them, and the input
 //! becomes the new best if it is simpler and still fails. The result does not depend on how many
 //! candidates are tried at once, since the first that fails, in order, always wins.
 
@@ -15,8 +15,8 @@ mod restart;
 mod shrinker;
 mod text;
 
-pub use self::choices::{Choice, Kind, Run, Sample, Site, Size, weight};
+pub use self::choices::{Choice, ChoiceKind, Example, Repetition, Site, Size, weight};
 pub use self::components::Components;
-pub use self::layout::Layout;
-pub use self::restart::Fresh;
-pub use self::shrinker::{Build, Halted, Shrinker};
+pub use self::layout::TextLayout;
+pub use self::restart::Redraw;
+pub use self::shrinker::{Halted, Rebuild, Shrinker};

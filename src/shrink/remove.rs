@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::choices::{Choice, Kind};
+use super::choices::{Choice, ChoiceKind};
 use super::cut::{Cut, Indices, position, reach};
 use super::shrinker::{Shrinker, Step, changed, places};
 
 /// Whether `choice` is a count that could be lower.
 pub fn can_cut(choice: &Choice) -> bool {
-    choice.kind == Kind::Count && !choice.settled && choice.value > 0
+    choice.kind == ChoiceKind::Count && !choice.settled && choice.value > 0
 }
 
 /// How many positions the count at `at` has that could be cut.
@@ -66,14 +66,14 @@ impl Shrinker<'_> {
 
     /// An overflow needs fewer numbers if they are larger.
     fn cut_with_extreme_values(&mut self, at: usize) -> Step {
-        if !self.best.choices.iter().any(|choice| choice.kind == Kind::Value) {
+        if !self.best.choices.iter().any(|choice| choice.kind == ChoiceKind::Value) {
             return Ok(());
         }
         self.sweep(
             |choices| (positions(choices, at), ()),
             2,
             |choices, (), window, end| {
-                let values = places(choices, |choice| choice.kind == Kind::Value);
+                let values = places(choices, |choice| choice.kind == ChoiceKind::Value);
                 Cut::new(at, window, Indices::Follow)
                     .apply(&changed(choices, &values, |_| [i128::MAX, i128::MIN][end]))
             },

@@ -1,6 +1,6 @@
 //! Leaving a local minimum: a shorter input that fails is often several edits away, or quite unlike the best.
 
-use super::choices::{Choice, Kind, Sample};
+use super::choices::{Choice, ChoiceKind, Example};
 use super::cut::{Cut, Indices};
 use super::remove::{can_cut, positions};
 use super::shrinker::{Shrinker, Step, places};
@@ -10,7 +10,7 @@ use crate::rng::Rng;
 const MOST_CHOICES: u32 = 400;
 
 /// Makes a new valid input, whose counts are at most the given number.
-pub type Fresh<'a> = &'a dyn Fn(&mut Rng, usize) -> Option<Sample>;
+pub type Redraw<'a> = &'a dyn Fn(&mut Rng, usize) -> Option<Example>;
 
 impl Shrinker<'_> {
     /// Whether the best is slow to work on. A fault that showed on it often shows on a far smaller one too.
@@ -18,7 +18,7 @@ impl Shrinker<'_> {
         self.best.size.choices > MOST_CHOICES
     }
     /// Makes up to `draws` shorter inputs at random, until one fails. Says whether one did.
-    pub fn restart(&mut self, seed: u64, draws: u64, fresh: Option<Fresh>) -> Step<bool> {
+    pub fn restart(&mut self, seed: u64, draws: u64, fresh: Option<Redraw>) -> Step<bool> {
         let highest =
             self.best.choices.iter().filter(|choice| can_cut(choice)).map(|count| count.value).max();
         let is_large = self.is_large();
@@ -58,17 +58,18 @@ fn mutated(choices: &[Choice], rng: &mut Rng) -> Vec<Choice> {
         let cut = Cut::new(at, start..start + 1, rng.pick(&Indices::ALL));
         choices = Cut { skew: rng.pick(&[0, 0, 1, 2]), keep_sum: rng.one_in(4), ..cut }.apply(&choices);
     }
-    let numbers =
-        places(&choices, |choice| choice.is_number() && !matches!(choice.kind, Kind::Count | Kind::Fixed));
+    let numbers = places(&choices, |choice| {
+        choice.is_number() && !matches!(choice.kind, ChoiceKind::Count | ChoiceKind::Fixed)
+    });
     for _ in 0..rng.pick(&[0, 1, 1, 2, 2, 3, 4, numbers.len()]).min(numbers.len()) {
         let choice = &mut choices[rng.pick(&numbers)];
         choice.value = match (choice.kind, rng.below(8)) {
             (_, 0 | 1) => choice.value.saturating_add(rng.pick(&[-1, 1])),
-            (Kind::Value, 2) => rng.pick(&[i128::MAX, i128::MIN, 0, choice.value.saturating_neg()]),
-            (Kind::Value, 3) => {
+            (ChoiceKind::Value, 2) => rng.pick(&[i128::MAX, i128::MIN, 0, choice.value.saturating_neg()]),
+            (ChoiceKind::Value, 3) => {
                 choice.value.saturating_add(rng.pick(&values).saturating_mul(rng.pick(&[-1, 1])))
             }
-            (Kind::Value, 4) => rng.between(-10, 20),
+            (ChoiceKind::Value, 4) => rng.between(-10, 20),
             (_, 5 | 6) => rng.pick(&values),
             _ => rng.between(0, 4),
         };

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::choices::{Choice, Sample};
+use super::choices::{Choice, Example};
 use crate::rng::mix;
 
 /// How many rounds in a row may lower numbers without removing anything.
@@ -13,10 +13,10 @@ const MOST_IDLE_ROUNDS: usize = 6;
 const FEW_WINDOWS: usize = 16;
 
 /// Turns edited choices into an input, if they are near enough to a valid one.
-pub type Build<'a> = &'a dyn Fn(&[Choice]) -> Option<Sample>;
+pub type Rebuild<'a> = &'a dyn Fn(&[Choice]) -> Option<Example>;
 
 /// Finds the first of some inputs that still fails.
-pub type Predicate<'a> = &'a mut dyn FnMut(&[Sample]) -> Result<Option<usize>, Halted>;
+pub type Predicate<'a> = &'a mut dyn FnMut(&[Example]) -> Result<Option<usize>, Halted>;
 
 /// The predicate wants no more candidates. The best so far stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,8 +25,8 @@ pub struct Halted;
 pub type Step<T = ()> = Result<T, Halted>;
 
 pub struct Shrinker<'a> {
-    pub best: Sample,
-    pub(super) build: Build<'a>,
+    pub best: Example,
+    pub(super) build: Rebuild<'a>,
     pub(super) predicate: Predicate<'a>,
     /// How many candidates the predicate gets at once.
     pub(super) width: usize,
@@ -39,7 +39,7 @@ pub struct Shrinker<'a> {
 }
 
 impl<'a> Shrinker<'a> {
-    pub fn new(failing: Sample, build: Build<'a>, predicate: Predicate<'a>, width: usize) -> Self {
+    pub fn new(failing: Example, build: Rebuild<'a>, predicate: Predicate<'a>, width: usize) -> Self {
         Self { best: failing, build, predicate, width, passed: HashSet::new(), gains: 0, coarse: false }
     }
 
@@ -90,7 +90,7 @@ impl<'a> Shrinker<'a> {
     pub(super) fn first_sample<T>(
         &mut self,
         options: impl IntoIterator<Item = T>,
-        mut make: impl FnMut(&Sample, &T) -> Option<Sample>,
+        mut make: impl FnMut(&Example, &T) -> Option<Example>,
     ) -> Step<Option<T>> {
         let mut options = options.into_iter();
         loop {

@@ -2,15 +2,15 @@
 
 use std::collections::HashMap;
 
-use super::choices::{Choice, Kind, Run, Sample, Site, Size};
-use super::layout::{Layout, Style};
+use super::choices::{Choice, ChoiceKind, Example, Repetition, Site, Size};
+use super::layout::{Style, TextLayout};
 use super::outline::{Line, Outline, Part, Section, Spot, WIDEST_HEADER, counts_itself, integer};
 
 const LINE_BREAK: Site = 0;
 
-impl Layout {
+impl TextLayout {
     /// Guesses the layout of `text`, and gives its choices.
-    pub fn of(text: &[u8], careful: bool) -> (Self, Sample) {
+    pub fn of(text: &[u8], careful: bool) -> (Self, Example) {
         let lines = text.trim_ascii_end().split(|&byte| byte == b'\n');
         let lines: Vec<Line> = lines
             .map(|line| line.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).collect())
@@ -27,13 +27,13 @@ impl Layout {
         let Reader { layout, choices, .. } = reader;
         let unknown = Size { tokens: u32::MAX, ..Size::default() };
         let size = layout.build(&choices).map_or(unknown, |sample| sample.size);
-        (layout, Sample { text: text.to_vec(), choices, size })
+        (layout, Example { text: text.to_vec(), choices, size })
     }
 }
 
 /// Turns lines into choices, as their outline says.
 struct Reader<'a> {
-    layout: Layout,
+    layout: TextLayout,
     lines: &'a [Line<'a>],
     choices: Vec<Choice>,
     /// Where among the choices each number of a header is.
@@ -52,7 +52,7 @@ impl Reader<'_> {
         self.choices.push(Choice { value, ..like });
     }
 
-    fn mark(&mut self, kind: Kind, site: Site) {
+    fn mark(&mut self, kind: ChoiceKind, site: Site) {
         self.choices.push(Choice::mark(kind, site, None));
     }
 
@@ -62,36 +62,46 @@ impl Reader<'_> {
                 .counted
                 .then(|| self.section(&Section { header: 0, parts: Vec::new() }))
                 .map(|()| (0, 0));
-            let site = self.open(Run::Passes, count, outline.tests.len(), false, false);
+            let site = self.open(Repetition::Passes, count, outline.tests.len(), false, false);
             for test in &outline.tests {
-                self.mark(Kind::Pass, site);
+                self.mark(ChoiceKind::Pass, site);
                 self.recent.clear();
                 test.iter().for_each(|section| self.section(section));
             }
-            self.mark(Kind::Close, site);
+            self.mark(ChoiceKind::Close, site);
             self.recent.clear();
         }
         outline.rest.iter().for_each(|section| self.section(section));
     }
 
     /// Opens a run of `len` elements, which the number at `count` announces, or else a hidden count.
-    fn open(&mut self, run: Run, count: Option<Spot>, len: usize, is_word: bool, sorted: bool) -> Site {
+    fn open(
+        &mut self,
+        run: Repetition,
+        count: Option<Spot>,
+        len: usize,
+        is_word: bool,
+        sorted: bool,
+    ) -> Site {
         let count = match count {
             Some(spot) => self.make_count(self.numbers[&spot]),
             None => {
                 let site = self.site(Style::Hidden);
-                self.push(Choice { settled: len == 1, ..Choice::mark(Kind::Count, site, None) }, len as i128);
+                self.push(
+                    Choice { settled: len == 1, ..Choice::mark(ChoiceKind::Count, site, None) },
+                    len as i128,
+                );
                 self.choices[self.choices.len() - 1]
             }
         };
-        let site = self.site(Style::Run { surplus: len as i128 - count.value, is_word, sorted });
-        self.choices.push(Choice::mark(Kind::Open(run), site, Some(count.site)));
+        let site = self.site(Style::Repetition { surplus: len as i128 - count.value, is_word, sorted });
+        self.choices.push(Choice::mark(ChoiceKind::Open(run), site, Some(count.site)));
         site
     }
 
     fn make_count(&mut self, at: usize) -> Choice {
         let choice = &mut self.choices[at];
-        (choice.kind, choice.count, choice.settled) = (Kind::Count, None, choice.value == 1);
+        (choice.kind, choice.count, choice.settled) = (ChoiceKind::Count, None, choice.value == 1);
         *choice
     }
 
@@ -111,7 +121,7 @@ impl Reader<'_> {
         } else {
             (0..line.len()).for_each(|place| self.header_token((section.header, place), announces(place)));
         }
-        self.mark(Kind::Fixed, LINE_BREAK);
+        self.mark(ChoiceKind::Fixed, LINE_BREAK);
         section.parts.iter().for_each(|part| self.part(part));
     }
 
@@ -139,7 +149,7 @@ impl Reader<'_> {
             tokens.iter().map(|token| integer(token)).collect::<Option<Vec<_>>>().filter(|_| !frozen)
         else {
             let site = self.site(Style::Tokens(tokens.iter().map(|token| token.to_vec()).collect()));
-            return (Choice::mark(Kind::Fixed, site, None), (0..tokens.len() as i128).collect());
+            return (Choice::mark(ChoiceKind::Fixed, site, None), (0..tokens.len() as i128).collect());
         };
         let (least, high) =
             values.iter().fold((i128::MAX, 0), |(least, high), &value| (least.min(value), high.max(value)));
@@ -150,7 +160,7 @@ impl Reader<'_> {
         let bounds = |&at: &usize| {
             let bound = self.choices[at];
             let fills = if values.len() == 1 {
-                bound.kind == Kind::Count
+                bound.kind == ChoiceKind::Count
             } else {
                 2 * high > bound.value || bound.value < 10
             };
@@ -159,7 +169,7 @@ impl Reader<'_> {
         let recent = &self.recent[self.recent.len().saturating_sub(12)..];
         let bound = recent.iter().copied().filter(bounds).min_by_key(|&at| Some(at) == own);
         let count = bound.map(|at| self.make_count(at).site);
-        let kind = if count.is_some() { Kind::Index { from: low as u8 } } else { Kind::Value };
+        let kind = if count.is_some() { ChoiceKind::Index { from: low as u8 } } else { ChoiceKind::Value };
         (
             Choice { settled: count.is_some() && self.layout.careful, ..Choice::mark(kind, site, count) },
             values,
@@ -176,7 +186,7 @@ impl Reader<'_> {
             Some(_) => self.list(&rows, part.width, part.height),
         }
         if part.height.is_none() {
-            self.mark(Kind::Fixed, LINE_BREAK);
+            self.mark(ChoiceKind::Fixed, LINE_BREAK);
         }
     }
 
@@ -189,27 +199,33 @@ impl Reader<'_> {
         width: Option<Spot>,
         height: Option<Spot>,
     ) {
-        let letters = like.kind == Kind::Pick;
+        let letters = like.kind == ChoiceKind::Pick;
         let mut ordered = values.to_vec();
         ordered.sort_unstable();
         let sorted = self.layout.careful && !letters && len > 4 && ordered == values;
         let distinct = like.count.is_some() && ordered.is_sorted_by(|one, next| one < next);
-        let outer = height.map(|_| self.open(Run::Passes, height, values.len() / len, false, false));
+        let outer = height.map(|_| self.open(Repetition::Passes, height, values.len() / len, false, false));
         let mut opening = None;
         for row in values.chunks(len) {
-            outer.into_iter().for_each(|site| self.mark(Kind::Pass, site));
+            outer.into_iter().for_each(|site| self.mark(ChoiceKind::Pass, site));
             match opening {
                 Some(opening) => self.choices.push(opening),
                 None => {
-                    self.open(if distinct { Run::Distinct } else { Run::Flat }, width, len, letters, sorted);
+                    self.open(
+                        if distinct { Repetition::Distinct } else { Repetition::Flat },
+                        width,
+                        len,
+                        letters,
+                        sorted,
+                    );
                     opening = self.choices.last().copied();
                 }
             }
             row.iter().for_each(|&value| self.push(like, value));
-            opening.into_iter().for_each(|opening| self.mark(Kind::Close, opening.site));
-            outer.into_iter().for_each(|_| self.mark(Kind::Fixed, LINE_BREAK));
+            opening.into_iter().for_each(|opening| self.mark(ChoiceKind::Close, opening.site));
+            outer.into_iter().for_each(|_| self.mark(ChoiceKind::Fixed, LINE_BREAK));
         }
-        outer.into_iter().for_each(|site| self.mark(Kind::Close, site));
+        outer.into_iter().for_each(|site| self.mark(ChoiceKind::Close, site));
     }
 
     fn list(&mut self, rows: &[&[&[u8]]], width: Option<Spot>, height: Option<Spot>) {
@@ -227,7 +243,7 @@ impl Reader<'_> {
             .map(|byte| letters.iter().take_while(|letter| *letter != byte).count() as i128)
             .collect();
         let site = self.site(Style::Letters(letters));
-        let like = Choice { settled: false, ..Choice::mark(Kind::Pick, site, None) };
+        let like = Choice { settled: false, ..Choice::mark(ChoiceKind::Pick, site, None) };
         self.flat_rows(like, &values, words[0].len(), width, height);
     }
 
@@ -250,16 +266,22 @@ impl Reader<'_> {
         }
         let count_of = |place| read.get(&(rows[0].len(), place)).and_then(|(like, _)| like.count);
         let edges = !ragged && count_of(0).is_some() && count_of(0) == count_of(1);
-        let site = self.open(if edges { Run::Edges } else { Run::Passes }, height, rows.len(), false, false);
+        let site = self.open(
+            if edges { Repetition::Edges } else { Repetition::Passes },
+            height,
+            rows.len(),
+            false,
+            false,
+        );
         for row in rows {
-            self.mark(Kind::Pass, site);
+            self.mark(ChoiceKind::Pass, site);
             for place in 0..row.len() {
                 if let Some((like, values)) = read.get_mut(&(row.len(), place)) {
                     self.push(*like, values.next().unwrap_or_default());
                 }
             }
-            self.mark(Kind::Fixed, LINE_BREAK);
+            self.mark(ChoiceKind::Fixed, LINE_BREAK);
         }
-        self.mark(Kind::Close, site);
+        self.mark(ChoiceKind::Close, site);
     }
 }

@@ -34,7 +34,7 @@ use self::syntax::Span;
 use self::walk::Walk;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::rng::Rng;
-use crate::shrink::{Choice, Sample};
+use crate::shrink::{Choice, Example};
 use crate::text;
 use crate::units::Bytes;
 
@@ -67,7 +67,7 @@ impl Spec {
     }
 
     /// Validates `input`, and recovers its choices.
-    pub fn read(&self, file: &str, input: &[u8]) -> Result<Sample> {
+    pub fn read(&self, file: &str, input: &[u8]) -> Result<Example> {
         walk::read(self, input, true).map(sample).map_err(|stop| self.invalid(file, input, &stop))
     }
 
@@ -77,7 +77,7 @@ impl Spec {
     }
 
     /// The valid input that is closest to `choices`, if one is near.
-    pub fn replay(&self, choices: &[Choice]) -> Option<Sample> {
+    pub fn replay(&self, choices: &[Choice]) -> Option<Example> {
         let mut walk = Walk::new(self, replay::Replay::new(choices));
         walk.choices = Some(Vec::with_capacity(choices.len()));
         walk.run().ok()?;
@@ -85,14 +85,14 @@ impl Spec {
     }
 
     /// A random valid input whose counts are at most `most`, for a shrinker to restart from.
-    pub fn fresh(&self, rng: &mut Rng, most: usize) -> Option<Sample> {
+    pub fn fresh(&self, rng: &mut Rng, most: usize) -> Option<Example> {
         let scale = Scale::up_to(most, rng);
         self.read("", &self.generate(rng, scale).ok()?).ok()
     }
 }
 
-fn sample<S>(walk: Walk<S>) -> Sample {
-    Sample { text: walk.text, choices: walk.choices.unwrap_or_default(), size: walk.size }
+fn sample<S>(walk: Walk<S>) -> Example {
+    Example { text: walk.text, choices: walk.choices.unwrap_or_default(), size: walk.size }
 }
 
 /// `input` without surplus spaces, or blank lines at its end: what a spec would have written.

@@ -1,7 +1,7 @@
 //! The source that follows edited choices as closely as the spec allows, so that any edit is valid or dropped.
 
 use super::walk::{Draw, Source, Walked};
-use crate::shrink::{Choice, Kind};
+use crate::shrink::{Choice, ChoiceKind};
 
 pub struct Replay<'a> {
     rest: &'a [Choice],
@@ -26,10 +26,10 @@ impl<'a> Replay<'a> {
         let mut depth = 0;
         let ends = |choice: &Choice| {
             match choice.kind {
-                Kind::Close if depth == 0 => return true,
-                Kind::Pass if depth == 0 => return !whole_run,
-                Kind::Open(_) => depth += 1,
-                Kind::Close => depth -= 1,
+                ChoiceKind::Close if depth == 0 => return true,
+                ChoiceKind::Pass if depth == 0 => return !whole_run,
+                ChoiceKind::Open(_) => depth += 1,
+                ChoiceKind::Close => depth -= 1,
                 _ => {}
             }
             false
@@ -46,7 +46,7 @@ impl Source for Replay<'_> {
     }
 
     fn open(&mut self) {
-        if self.take(|choice| matches!(choice.kind, Kind::Open(_))).is_none() {
+        if self.take(|choice| matches!(choice.kind, ChoiceKind::Open(_))).is_none() {
             self.missing += 1;
         }
     }
@@ -54,7 +54,7 @@ impl Source for Replay<'_> {
     fn pass(&mut self) {
         if self.missing == 0 {
             self.skip(false);
-            self.take(|choice| choice.kind == Kind::Pass);
+            self.take(|choice| choice.kind == ChoiceKind::Pass);
         }
     }
 

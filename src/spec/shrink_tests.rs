@@ -1,7 +1,7 @@
 //! Pins how small the shrinker gets, with and without the spec, on predicates that stand for bugs.
 
 use super::*;
-use crate::shrink::{Build, Fresh, Layout, Shrinker};
+use crate::shrink::{Rebuild, Redraw, Shrinker, TextLayout};
 
 /// The numbers on each line of an input, with a letter as its code.
 type Rows<'a> = &'a [Vec<i64>];
@@ -73,14 +73,14 @@ const BUGS: [(&str, Bug, usize); 16] = [
 
 /// The result, and how many candidates it took.
 fn shrunk(
-    start: Sample,
-    build: Build,
-    fresh: Option<Fresh>,
+    start: Example,
+    build: Rebuild,
+    fresh: Option<Redraw>,
     width: usize,
     fails: &dyn Fn(&[u8]) -> bool,
 ) -> (String, usize) {
     let mut calls = 0;
-    let mut predicate = |wave: &[Sample]| {
+    let mut predicate = |wave: &[Example]| {
         calls += wave.len();
         Ok(wave.iter().position(|sample| fails(&sample.text)))
     };
@@ -130,7 +130,7 @@ fn numbers_end_at_their_simplest_however_many_are_tried_at_once() {
         let spec = Spec::parse("spec", source).unwrap();
         for (seed, width) in [(0, 1), (1, 2), (2, 8)] {
             let start = spec.read("in", &failing(&spec, bug, seed)).unwrap();
-            let fresh: Fresh = &|rng, most| spec.fresh(rng, most);
+            let fresh: Redraw = &|rng, most| spec.fresh(rng, most);
             assert_eq!(
                 shrunk(start, &|edit| spec.replay(edit), Some(fresh), width, &|text| bug(&rows(text))).0,
                 expected
@@ -147,7 +147,7 @@ fn with_no_spec_the_text_keeps_its_shape() {
         let spec = Spec::parse("spec", source).unwrap();
         for seed in 0..4 {
             let input = failing(&spec, bug, seed);
-            let (layout, start) = Layout::of(&input, true);
+            let (layout, start) = TextLayout::of(&input, true);
             assert_eq!(layout.build(&start.choices).unwrap().text, input);
             let fails = |text: &[u8]| spec.validate("in", text).is_ok() && bug(&rows(text));
             let (text, _) = shrunk(start, &|edit| layout.build(edit), None, 1, &fails);
@@ -165,7 +165,7 @@ fn three_numbers_among_many_take_few_candidates() {
     let input = format!("20000\n{}\n", numbers.join(" ")).into_bytes();
     let fails = |text: &[u8]| [11, 22, 33].iter().all(|needle| rows(text)[1].contains(needle));
     let spec = Spec::parse("spec", ARRAY).unwrap();
-    let (layout, start) = Layout::of(&input, true);
+    let (layout, start) = TextLayout::of(&input, true);
     for (text, calls) in [
         shrunk(spec.read("in", &input).unwrap(), &|edit| spec.replay(edit), None, 1, &fails),
         shrunk(start, &|edit| layout.build(edit), None, 1, &fails),
@@ -187,7 +187,7 @@ fn any_text_has_a_layout_that_writes_its_tokens_back() {
                 .collect::<Vec<_>>()
                 .join(&b' '),
         );
-        let (layout, start) = Layout::of(&text, round % 2 == 0);
+        let (layout, start) = TextLayout::of(&text, round % 2 == 0);
         assert_eq!(
             layout.build(&start.choices).map(|sample| sample.text).as_ref(),
             Some(&text),
@@ -197,7 +197,7 @@ fn any_text_has_a_layout_that_writes_its_tokens_back() {
         if round % 10 < 2 {
             let build = |edit: &[Choice]| layout.build(edit);
             let mut predicate =
-                |wave: &[Sample]| Ok(wave.iter().position(|sample| sample.text.len() % 3 == 0));
+                |wave: &[Example]| Ok(wave.iter().position(|sample| sample.text.len() % 3 == 0));
             let mut shrinker = Shrinker::new(start, &build, &mut predicate, 1);
             shrinker.descend().and_then(|()| shrinker.restart(0, 10, None)).unwrap();
         }

@@ -1,7 +1,7 @@
 //! A parsed spec, with every name resolved to a site.
 
 use super::expr::{Expr, Operator};
-use crate::shrink::{Kind, Site};
+use crate::shrink::{ChoiceKind, Site};
 
 /// Bytes of the spec's text.
 pub type Span = std::ops::Range<usize>;
@@ -12,7 +12,7 @@ pub struct SiteInfo {
     pub span: Span,
     pub name: Option<String>,
     /// `None` where nothing is chosen: the value follows from others, or the site only marks a place.
-    pub kind: Option<Kind>,
+    pub kind: Option<ChoiceKind>,
     /// The count that bounds it, if one does. For a length, the count that sets it.
     pub count: Option<Site>,
     /// For the numbers of a list or a column, or the length of a word: an expression reads them by index.

@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::judge::{Judge, RunMode};
 use crate::language::Source;
 use crate::problem::Problem;
-use crate::search::{self, Basis, Goal, Hacked, Search};
+use crate::search::{self, Goal, Hacked, Provenance, Search};
 use crate::verdict::Verdict;
 
 pub struct Hack<'a> {
@@ -15,7 +15,7 @@ pub struct Hack<'a> {
     pub source: &'a Source,
     pub goal: Goal,
     pub seed: u64,
-    pub basis: Basis,
+    pub provenance: Provenance,
     pub hacked: Hacked<'a>,
     /// The input among the cases, as shown.
     pub saved: Option<String>,
@@ -53,7 +53,7 @@ pub fn hack<'a>(judge: &'a Judge, request: &StressOptions, goal: Goal) -> Result
         source,
         goal,
         seed: options.seed,
-        basis: search.validity.basis.clone(),
+        provenance: search.validity.provenance.clone(),
         hacked,
         saved,
         elapsed: started.elapsed(),

@@ -9,7 +9,9 @@ use crate::event::Event;
 use crate::judge::{Judge, LoadedCase, RunMode};
 use crate::language::Source;
 use crate::problem::Problem;
-use crate::search::{self, Coverage, Findings, Roles, Search, SearchOptions, SearchResult, conclude, whole};
+use crate::search::{
+    self, Findings, Roles, Search, SearchOptions, SearchResult, TestCounts, conclude, whole,
+};
 use crate::toolchain::Program;
 use crate::units;
 
@@ -98,15 +100,15 @@ pub fn shrink<'a>(judge: &'a Judge, request: &StressOptions, path: &Path) -> Res
             ))
             .help("to shrink a wrong answer, name a program that gives the right one with --against"));
         }
-        let coverage = Coverage {
+        let counts = TestCounts {
             tried: 1,
             alone: 1,
             failed: failure.as_ref().is_some_and(|it| it.verdict().blames_program()).into(),
-            ..Coverage::default()
+            ..TestCounts::default()
         };
         let counterexample =
             failure.map(|failure| search.reduce(workers, program, failure, &request.options)).transpose()?;
-        outcomes.push(SearchResult { coverage, counterexample, ..SearchResult::default() });
+        outcomes.push(SearchResult { counts, counterexample, ..SearchResult::default() });
     }
     conclude(&search, request.options.seed, request.save, sources.into_iter().zip(builds), outcomes, started)
 }

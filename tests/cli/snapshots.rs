@@ -112,11 +112,7 @@ fn explain() {
 #[test]
 fn cases_list() {
     let setup = |folder: &Folder| _ = folder.file("unpaired/1.ans", "3\n");
-    check(
-        "cases_list",
-        setup,
-        &["cases list", "cases list --cases unpaired", "cases list --cases absent"],
-    );
+    check("cases_list", setup, &["cases list", "cases list --cases unpaired", "cases list --cases absent"]);
 }
 
 #[test]

@@ -62,7 +62,7 @@ pub fn body<'a>(explanation: &'a Explanation) -> Body<'a> {
     let searched = stress::solution(stress, &stress.entries[0]);
     Body {
         seed: stress.seed,
-        worth: stress::worth(&stress.basis),
+        worth: stress::worth(&stress.provenance),
         solutions: [Solution {
             searched,
             findings: findings.iter().map(finding).collect(),

@@ -61,9 +61,9 @@ pub fn body<'a>(hack: &'a Hack) -> Body<'a> {
         as_expected: claim.is_clean(),
         message: &judgement.message,
         cases: [],
-        tried: hacked.evidence.coverage.tried,
+        tried: hacked.evidence.counts.tried,
         exhausted: hacked.evidence.is_exhaustive(),
         slowest: slowest.clone(),
     };
-    Body { seed: hack.seed, worth: stress::worth(&hack.basis), slowest, solutions: [solution] }
+    Body { seed: hack.seed, worth: stress::worth(&hack.provenance), slowest, solutions: [solution] }
 }

@@ -6,7 +6,9 @@ use serde::Serialize;
 
 use super::run::milliseconds;
 use crate::report::claim;
-use crate::search::{self, Basis, Claim, Entry, Findings, Found, SpecSource, Usage};
+use crate::search::{
+    self, Claim, Findings, KeptCounterexample, Provenance, SolutionResult, SpecSource, Usage,
+};
 use crate::verdict::Verdict;
 
 #[derive(Serialize)]
@@ -78,22 +80,25 @@ struct Counterexample<'a> {
 pub fn body<'a>(stress: &'a Findings) -> Body<'a> {
     Body {
         seed: stress.seed,
-        worth: worth(&stress.basis),
+        worth: worth(&stress.provenance),
         solutions: stress.entries.iter().map(|entry| solution(stress, entry)).collect(),
     }
 }
 
-pub fn worth(basis: &Basis) -> Worth<'_> {
-    Worth { spec_source: basis.source, unread: basis.statement.as_ref().map(|_| &basis.unread[..]) }
+pub fn worth(provenance: &Provenance) -> Worth<'_> {
+    Worth {
+        spec_source: provenance.source,
+        unread: provenance.statement.as_ref().map(|_| &provenance.unread[..]),
+    }
 }
 
 fn figures(usage: Usage) -> Figures {
     Figures { cpu_ms: milliseconds(usage.cpu), memory_kib: usage.memory.as_kib() }
 }
 
-pub fn solution<'a>(stress: &'a Findings, entry: &'a Entry) -> Solution<'a> {
-    let Entry { source, outcome, evidence, .. } = entry;
-    let coverage = evidence.coverage;
+pub fn solution<'a>(stress: &'a Findings, entry: &'a SolutionResult) -> Solution<'a> {
+    let SolutionResult { source, outcome, evidence, .. } = entry;
+    let counts = evidence.counts;
     Solution {
         name: &source.name,
         problem: stress.problem.name.as_deref(),
@@ -103,13 +108,13 @@ pub fn solution<'a>(stress: &'a Findings, entry: &'a Entry) -> Solution<'a> {
         as_expected: entry.claim().is_clean(),
         message: claim::message(stress, entry),
         cases: [],
-        stored: coverage.stored,
+        stored: counts.stored,
         failed_case: outcome.failed_case,
-        tried: coverage.tried,
-        alone: coverage.alone,
-        failed: coverage.failed,
-        undecided: coverage.undecided,
-        both_crashed: stress.is_original.then_some(coverage.both_crashed),
+        tried: counts.tried,
+        alone: counts.alone,
+        failed: counts.failed,
+        undecided: counts.undecided,
+        both_crashed: stress.is_original.then_some(counts.both_crashed),
         exhausted: evidence.is_exhaustive(),
         usage: figures(outcome.usage),
         original: stress.is_original.then(|| figures(outcome.reference_usage)),
@@ -118,7 +123,9 @@ pub fn solution<'a>(stress: &'a Findings, entry: &'a Entry) -> Solution<'a> {
     }
 }
 
-fn counterexample<'a>((found, facts): (&'a Found, &search::Counterexample)) -> Counterexample<'a> {
+fn counterexample<'a>(
+    (found, facts): (&'a KeptCounterexample, &search::Counterexample),
+) -> Counterexample<'a> {
     Counterexample {
         input: String::from_utf8_lossy(&found.input),
         answer: found.answer.as_deref().map(String::from_utf8_lossy),

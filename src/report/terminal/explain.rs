@@ -6,7 +6,8 @@ use super::View;
 use super::style::{BAD, BOLD, DIM, GOOD, PLAIN, clip, of_verdict, paint};
 use crate::edits::Hunk;
 use crate::explain::{
-    Condition, Diagnosis, Evidence, Explanation, Finding, Form, Passed, Pattern, Proof, Reach, Score, Tally,
+    Condition, Diagnosis, EditCount, Explanation, Finding, FormFault, InputPattern, LineEvidence, Passed,
+    PatchScore, Proof, Reach,
 };
 use crate::report::console::Verbosity;
 use crate::search::{Claim, SpecSource};
@@ -58,10 +59,10 @@ fn no_repair(explanation: &Explanation) -> Option<String> {
         (Some(true), _) => return None,
         (Some(false), _) => "That edit is not proven to be a repair.".into(),
         (None, Err(reason)) => format!("No edits were tried: {reason}."),
-        (None, Ok(Tally { tried, total })) if tried == total => {
+        (None, Ok(EditCount { tried, total })) if tried == total => {
             format!("No repair was found among {}.", count(total, "edit"))
         }
-        (None, Ok(Tally { tried, total })) => format!(
+        (None, Ok(EditCount { tried, total })) => format!(
             "No repair was found among the likeliest {} of {}. A longer --for tries more.",
             number(tried),
             count(total, "edit")
@@ -80,15 +81,15 @@ fn no_repair(explanation: &Explanation) -> Option<String> {
 pub fn descriptions(explanation: &Explanation) -> Vec<String> {
     let Diagnosis::Fails(failure) = &explanation.diagnosis else { return Vec::new() };
     let form = failure.form.map(|form| match form {
-        Form::Spacing => "Only the spacing differs from the answer.",
-        Form::Case => "Only upper and lower case differ from the answer.",
-        Form::Rounding => "Only the rounding or the format of numbers differs from the answer.",
-        Form::Prompt => {
+        FormFault::Spacing => "Only the spacing differs from the answer.",
+        FormFault::Case => "Only upper and lower case differ from the answer.",
+        FormFault::Rounding => "Only the rounding or the format of numbers differs from the answer.",
+        FormFault::Prompt => {
             "The answer is there, but so is a prompt or a label, and all of the output is judged."
         }
     });
     let first = explanation.first_name.as_deref().unwrap_or("the first number");
-    let pattern = failure.pattern.as_ref().map(|Pattern { condition, failing, meeting, tests }| {
+    let pattern = failure.pattern.as_ref().map(|InputPattern { condition, failing, meeting, tests }| {
         let when = match condition {
             Condition::FirstIs(value) => format!("{first} = {value}"),
             Condition::FirstAtMost(most) => format!("{first} ≤ {most}"),
@@ -112,12 +113,12 @@ pub fn descriptions(explanation: &Explanation) -> Vec<String> {
 }
 
 /// Why a line is suspected.
-pub fn evidence(evidence: &Evidence) -> String {
+pub fn evidence(evidence: &LineEvidence) -> String {
     let mut parts = Vec::new();
     if evidence.prints_wrong_text {
         parts.push("it prints text that is not as in the answer".to_owned());
     }
-    if let Some(Score { fixed, failing, broken, passing }) = evidence.best_edit {
+    if let Some(PatchScore { fixed, failing, broken, passing }) = evidence.best_edit {
         let breaks =
             if passing == 0 { String::new() } else { format!(" and breaks {broken} of {passing} passing") };
         parts.push(format!("an edit here mends {fixed} of {}{breaks}", count(failing, "failing input")));

@@ -1,7 +1,7 @@
 //! The report of `hack`: the costliest run against the limits, and its input.
 
 use super::style::{BAD, DIM, DOUBT, paint};
-use super::{View, argument, basis, card};
+use super::{View, argument, card, provenance};
 use crate::report::console::Verbosity;
 use crate::search::{Goal, SpecSource};
 use crate::text::escape;
@@ -16,7 +16,7 @@ const HEAD_LINES: usize = 4;
 pub fn report(hack: &Hack, view: &View) -> String {
     let (judgement, limits) = (&hack.hacked.costliest.judgement, &hack.problem.limits);
     let (run, evidence) = (&judgement.run, &hack.hacked.evidence);
-    let verdict = basis::mark(evidence.claim());
+    let verdict = provenance::mark(evidence.claim());
     let assumed = |is_assumed| if is_assumed { "an assumed " } else { "" };
     let mut text = format!(
         "{verdict} {}  {} run: {} of {}{}, {} of {}{}\n",
@@ -38,7 +38,7 @@ pub fn report(hack: &Hack, view: &View) -> String {
     };
     let stopped = if hack.interrupted { paint(DOUBT.bold(), ", interrupted") } else { String::new() };
     let (all, inputs) =
-        (if evidence.is_exhaustive() { "all " } else { "" }, count(evidence.coverage.tried, "input"));
+        (if evidence.is_exhaustive() { "all " } else { "" }, count(evidence.counts.tried, "input"));
     let effort = paint(DIM, format!("({all}{inputs} in {}, --seed {})", duration(hack.elapsed), hack.seed));
     format!("{text}\n{outcome}{stopped} {effort}\n")
 }
@@ -59,9 +59,9 @@ fn details(hack: &Hack, view: &View) -> String {
     if trial.judgement.verdict == Verdict::Re {
         text += &card::end("stderr", &trial.judgement.run.stderr, 8, view.width);
     }
-    text += &match hack.basis.source {
-        _ if hack.basis.is_guess() && passes => basis::not_covered(&hack.basis),
-        _ if hack.basis.is_guess() => basis::unchecked(&hack.basis),
+    text += &match hack.provenance.source {
+        _ if hack.provenance.is_guess() && passes => provenance::not_covered(&hack.provenance),
+        _ if hack.provenance.is_guess() => provenance::unchecked(&hack.provenance),
         Some(SpecSource::Generator) => {
             card::advice("not covered", "shapes that the generator does not make; name a spec with --spec")
         }

@@ -1,7 +1,6 @@
 //! Reports for people. Each gives a styled string; the styles are stripped where they are not wanted.
 
 pub mod audit;
-mod basis;
 pub mod card;
 pub mod cases;
 pub mod doctor;
@@ -9,6 +8,7 @@ pub mod explain;
 pub mod grade;
 pub mod hack;
 pub mod points;
+mod provenance;
 pub mod run;
 pub mod stress;
 pub mod style;

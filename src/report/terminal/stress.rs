@@ -1,11 +1,13 @@
 //! The report of `stress`, `shrink` and `compare`: what each solution was tried on, and its counterexample.
 
 use super::style::{self, BAD, BOLD, DIM, DOUBT, GOOD, pad, paint, width};
-use super::{View, argument, basis, card, points};
+use super::{View, argument, card, points, provenance};
 use crate::language::read_crash;
 use crate::report::claim;
 use crate::report::console::Verbosity;
-use crate::search::{self, Claim, Counterexample, Entry, Findings, Found, Oracle, Usage};
+use crate::search::{
+    self, Claim, Counterexample, Findings, KeptCounterexample, Oracle, SolutionResult, Usage,
+};
 use crate::text::escape;
 use crate::units::{self, Bytes, count};
 use crate::verdict::Verdict;
@@ -27,7 +29,7 @@ pub fn report(stress: &Findings, invocation: &Invocation, view: &View) -> String
     if invocation.searched {
         report += &stress.entries.iter().map(|entry| summary(stress, entry)).collect::<String>();
         if stress.entries.iter().any(|entry| entry.claim().is_clean()) {
-            report += &basis::not_covered(&stress.basis);
+            report += &provenance::not_covered(&stress.provenance);
         }
     }
     if stress.is_original {
@@ -63,9 +65,9 @@ pub fn report(stress: &Findings, invocation: &Invocation, view: &View) -> String
 }
 
 /// A solution's verdict, what was covered, and what was not.
-pub fn summary(stress: &Findings, entry: &Entry) -> String {
+pub fn summary(stress: &Findings, entry: &SolutionResult) -> String {
     let names = stress.entries.iter().map(|entry| width(&escape(&entry.source.name))).max().unwrap_or(0);
-    let (mark, name) = (basis::mark(entry.claim()), pad(&escape(&entry.source.name), names));
+    let (mark, name) = (provenance::mark(entry.claim()), pad(&escape(&entry.source.name), names));
     let gaps =
         claim::gaps(stress, entry).into_iter().map(|gap| format!("     {}\n", paint(DOUBT, escape(gap))));
     format!("{mark} {name}  {}\n{}", escape(claim::summary(stress, entry)), gaps.collect::<String>())
@@ -73,12 +75,12 @@ pub fn summary(stress: &Findings, entry: &Entry) -> String {
 
 /// Each port's time and memory, beside the original's on the same inputs.
 fn costs(stress: &Findings) -> String {
-    let measured: Vec<&Entry> =
-        stress.entries.iter().filter(|entry| entry.outcome.coverage.tried > 0).collect();
+    let measured: Vec<&SolutionResult> =
+        stress.entries.iter().filter(|entry| entry.outcome.counts.tried > 0).collect();
     let Some(names) = measured.iter().map(|entry| width(&escape(&entry.source.name))).max() else {
         return String::new();
     };
-    let row = |entry: &&Entry| {
+    let row = |entry: &&SolutionResult| {
         let (Usage { cpu, memory }, original) = (entry.outcome.usage, entry.outcome.reference_usage);
         let ratio = format!("{:.2}×", cpu.as_secs_f64() / original.cpu.as_secs_f64().max(1e-6));
         let [cpu, original_cpu] = [cpu, original.cpu].map(units::duration);
@@ -94,8 +96,8 @@ fn costs(stress: &Findings) -> String {
 
 pub fn counterexample(
     stress: &Findings,
-    entry: &Entry,
-    found: &Found,
+    entry: &SolutionResult,
+    found: &KeptCounterexample,
     facts: &Counterexample,
     view: &View,
     given: &mut card::Hints,
@@ -188,8 +190,8 @@ pub fn counterexample(
             |(_, why): &(bool, &str)| card::advice("suspect the input", &format!("{} {why}", against.name));
         text.extend(doubts.iter().filter(|doubt| doubt.0).map(doubt));
     }
-    if !facts.checked && stress.basis.is_guess() {
-        text += &basis::unchecked(&stress.basis);
+    if !facts.checked && stress.provenance.is_guess() {
+        text += &provenance::unchecked(&stress.provenance);
     } else if !facts.checked && facts.unshrunk.is_some() {
         text += &card::advice(
             "unchecked",
@@ -201,7 +203,7 @@ pub fn counterexample(
 }
 
 /// Where the checks stopped the program. The rest of their report is long, and the replay shows it.
-fn found_by_checks(entry: &Entry, stderr: &[u8]) -> String {
+fn found_by_checks(entry: &SolutionResult, stderr: &[u8]) -> String {
     let file = entry.source.name.rsplit('/').next().unwrap_or_default();
     let frames = read_crash(entry.source.traits(), stderr).map(|crash| crash.frames).unwrap_or_default();
     let place =
@@ -213,8 +215,8 @@ fn found_by_checks(entry: &Entry, stderr: &[u8]) -> String {
 /// Where the counterexample is, and what to do with it.
 fn next_steps(
     stress: &Findings,
-    entry: &Entry,
-    found: &Found,
+    entry: &SolutionResult,
+    found: &KeptCounterexample,
     invocation: &Invocation,
     view: &View,
 ) -> String {

@@ -3,7 +3,7 @@
 use super::mistake::{Mistake, Parsed};
 use super::names::Meaning;
 use super::parser::Parser;
-use crate::shrink::{Kind, Site};
+use crate::shrink::{ChoiceKind, Site};
 use crate::spec::expr::Expr;
 use crate::spec::syntax::{Effect, Item, Statement};
 
@@ -62,7 +62,7 @@ impl Parser<'_> {
     pub fn member(&mut self, start: usize, takes: bool) -> Parsed<Item> {
         let (set, _, width) = self.set(None)?;
         Ok(Item::Member {
-            site: self.names.site(start..self.span().end, Some(Kind::Value)),
+            site: self.names.site(start..self.span().end, Some(ChoiceKind::Value)),
             set,
             width,
             takes,

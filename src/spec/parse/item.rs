@@ -5,7 +5,7 @@ use super::mistake::{Mistake, Parsed};
 use super::names::Meaning;
 use super::parser::Parser;
 use crate::diagnostic::nearest;
-use crate::shrink::Kind;
+use crate::shrink::ChoiceKind;
 use crate::spec::expr::{Expr, Operator};
 use crate::spec::syntax::{Item, Length, LengthRule, List, Range, Span};
 
@@ -67,7 +67,10 @@ impl<'a> Parser<'a> {
         let arguments: fn(&mut Self, usize) -> Parsed<Item> = match (self.peek(0), self.peek(1)) {
             (Token::Text(_), _) => {
                 let text = self.text()?;
-                return Ok(Item::OneOf(self.names.site(self.since(start), Some(Kind::Pick)), vec![text]));
+                return Ok(Item::OneOf(
+                    self.names.site(self.since(start), Some(ChoiceKind::Pick)),
+                    vec![text],
+                ));
             }
             (Token::Word("real"), Token::Sign("(")) => Self::real,
             (Token::Word("oneof"), Token::Sign("(")) => Self::one_of,
@@ -77,7 +80,7 @@ impl<'a> Parser<'a> {
             (Token::Word("take"), Token::Sign("(")) => |parser, start| parser.member(start, true),
             (Token::Word("list"), Token::Sign("(")) => Self::list,
             (Token::Word("permutation"), Token::Sign("(")) => Self::permutation,
-            _ => return Ok(Item::Number { range: self.range(Some(Kind::Value))?, digits: 0 }),
+            _ => return Ok(Item::Number { range: self.range(Some(ChoiceKind::Value))?, digits: 0 }),
         };
         self.advance();
         self.advance();
@@ -87,14 +90,14 @@ impl<'a> Parser<'a> {
     }
 
     /// `A..B`, or `A` for exactly that.
-    pub fn range(&mut self, kind: Option<Kind>) -> Parsed<Range> {
+    pub fn range(&mut self, kind: Option<ChoiceKind>) -> Parsed<Range> {
         let start = self.span().start;
         let low = self.number()?;
         let high = if self.eat("..") { self.number()? } else { low.clone() };
         self.bounded(low, high, kind, self.since(start))
     }
 
-    pub fn bounded(&mut self, low: Expr, high: Expr, kind: Option<Kind>, span: Span) -> Parsed<Range> {
+    pub fn bounded(&mut self, low: Expr, high: Expr, kind: Option<ChoiceKind>, span: Span) -> Parsed<Range> {
         if kind.is_some() && low.constant().zip(high.constant()).is_some_and(|(low, high)| low > high) {
             return Err(Mistake::new(span, "this range is empty").help("the lower end comes first"));
         }
@@ -125,7 +128,7 @@ impl<'a> Parser<'a> {
         }
         let high = self.number()?;
         self.names.counts_with(&low);
-        let range = self.bounded(low, high, Some(Kind::Count), self.since(start))?;
+        let range = self.bounded(low, high, Some(ChoiceKind::Count), self.since(start))?;
         let len = Expr::At(range.site);
         let site = self.names.bounded_site(self.since(start), None, &len, &len);
         Ok(Length { site, rule: LengthRule::Free(range) })
@@ -160,7 +163,7 @@ impl<'a> Parser<'a> {
         let (digits, span) = (digits as u32, start..self.span().end);
         let low = self.scale(low, digits, true, span.clone())?;
         let high = self.scale(high, digits, false, span.clone())?;
-        let range = self.bounded(low, high, Some(Kind::Value), span)?;
+        let range = self.bounded(low, high, Some(ChoiceKind::Value), span)?;
         self.names.sites[range.site as usize].has_all_digits = self.options(&["exact"])?.has("exact");
         Ok(Item::Number { range, digits })
     }
@@ -174,7 +177,7 @@ impl<'a> Parser<'a> {
             }
         }
         self.ambiguous |= options.iter().any(|option| option.is_empty() || option.contains(' '));
-        Ok(Item::OneOf(self.names.site(start..self.span().end, Some(Kind::Pick)), options))
+        Ok(Item::OneOf(self.names.site(start..self.span().end, Some(ChoiceKind::Pick)), options))
     }
 
     fn string(&mut self, start: usize) -> Parsed<Item> {
@@ -188,7 +191,7 @@ impl<'a> Parser<'a> {
         let distinct = self.options(&["distinct"])?.has("distinct");
         Ok(Item::Word {
             length,
-            site: self.names.site(start..self.span().end, Some(Kind::Pick)),
+            site: self.names.site(start..self.span().end, Some(ChoiceKind::Pick)),
             alphabet,
             distinct,
         })
@@ -249,7 +252,7 @@ impl<'a> Parser<'a> {
         let high =
             self.apply(Operator::Add, Expr::At(length.site), Expr::Constant(from - 1), span.clone())?;
         let scope = self.names.open(false);
-        let range = self.bounded(Expr::Constant(from), high, Some(Kind::Value), span)?;
+        let range = self.bounded(Expr::Constant(from), high, Some(ChoiceKind::Value), span)?;
         self.names.close(scope);
         let item = Item::Number { range, digits: 0 };
         Ok(Item::List(Box::new(List {

@@ -17,7 +17,7 @@ use self::parser::Parser;
 use super::model::Spec;
 use super::packing::Packing;
 use crate::diagnostic::Result;
-use crate::shrink::{Kind, Site};
+use crate::shrink::{ChoiceKind, Site};
 
 pub fn parse(name: &str, source: &str) -> Result<Spec> {
     whole(name, source).map_err(|mistake| mistake.diagnostic.at(name, source, mistake.span, ""))
@@ -42,7 +42,7 @@ fn whole(name: &str, source: &str) -> Parsed<Spec> {
         scope_sums.iter().flat_map(|scope_sums| scope_sums.resets.clone()).chain(parser.state).collect();
     let is_lead = |&site: &Site| {
         let info = &sites[site as usize];
-        info.kind == Some(Kind::Count)
+        info.kind == Some(ChoiceKind::Count)
             && info.name.is_some()
             && packing.as_ref().is_none_or(|packing| packing.count != site)
     };

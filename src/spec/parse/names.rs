@@ -2,7 +2,7 @@
 
 use super::mistake::{Mistake, Parsed};
 use crate::diagnostic::nearest;
-use crate::shrink::{Kind, Site};
+use crate::shrink::{ChoiceKind, Site};
 use crate::spec::expr::Expr;
 use crate::spec::syntax::{SiteInfo, Span, Sums};
 
@@ -54,7 +54,7 @@ pub struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    pub fn site(&mut self, span: Span, kind: Option<Kind>) -> Site {
+    pub fn site(&mut self, span: Span, kind: Option<ChoiceKind>) -> Site {
         self.sites.push(SiteInfo {
             span,
             name: None,
@@ -72,7 +72,7 @@ impl<'a> Names<'a> {
     }
 
     /// A site whose values lie between `low` and `high`.
-    pub fn bounded_site(&mut self, span: Span, kind: Option<Kind>, low: &Expr, high: &Expr) -> Site {
+    pub fn bounded_site(&mut self, span: Span, kind: Option<ChoiceKind>, low: &Expr, high: &Expr) -> Site {
         let site = self.site(span, kind);
         let bounds = [low.scaling_sites(), high.scaling_sites()];
         self.from_zero[site as usize] = low.constant() == Some(0)
@@ -86,8 +86,8 @@ impl<'a> Names<'a> {
         let mut pending = expr.scaling_sites();
         while let Some(site) = pending.pop() {
             let kind = &mut self.sites[site as usize].kind;
-            if *kind == Some(Kind::Value) {
-                *kind = Some(Kind::Count);
+            if *kind == Some(ChoiceKind::Value) {
+                *kind = Some(ChoiceKind::Count);
                 pending.extend(&self.bounds[site as usize][0]);
             }
         }
@@ -97,13 +97,13 @@ impl<'a> Names<'a> {
     pub fn link_counts(&mut self) {
         for site in 0..self.sites.len() {
             let count = self.bounds[site][1].iter().find_map(|&other| match &self.sites[other as usize] {
-                SiteInfo { kind: Some(Kind::Count), .. } => Some(other),
+                SiteInfo { kind: Some(ChoiceKind::Count), .. } => Some(other),
                 info => info.count,
             });
             let info = &mut self.sites[site];
             info.count = count;
-            if count.is_some() && info.kind == Some(Kind::Value) {
-                info.kind = Some(Kind::Index { from: u8::from(!self.from_zero[site]) });
+            if count.is_some() && info.kind == Some(ChoiceKind::Value) {
+                info.kind = Some(ChoiceKind::Index { from: u8::from(!self.from_zero[site]) });
             }
         }
     }

@@ -6,7 +6,7 @@ use super::mistake::{Mistake, Parsed};
 use super::names::Meaning;
 use super::parser::Parser;
 use crate::diagnostic::nearest;
-use crate::shrink::{Kind, Site};
+use crate::shrink::{ChoiceKind, Site};
 use crate::spec::expr::{Expr, Operator};
 use crate::spec::model::MOST_STEPS;
 use crate::spec::syntax::{Block, Cases, End, Graph, GraphForm, Grid, Polygon, PolygonForm, Statement};
@@ -118,10 +118,10 @@ impl Parser<'_> {
                     .ok_or_else(|| self.expected("`eof` or a quoted line"))?,
             };
             let (low, high) = (Expr::Constant(1), Expr::Constant(MOST_STEPS as i128));
-            (self.bounded(low, high, Some(Kind::Count), self.since(start))?, end)
+            (self.bounded(low, high, Some(ChoiceKind::Count), self.since(start))?, end)
         } else {
             let label = self.label()?;
-            let count = self.range(Some(Kind::Count))?;
+            let count = self.range(Some(ChoiceKind::Count))?;
             self.names.counts_with(&count.low);
             if let Some((word, span)) = label {
                 self.names.define(word, span, Meaning::Integer(count.site))?;
@@ -133,7 +133,7 @@ impl Parser<'_> {
     }
 
     fn either(&mut self, start: usize) -> Parsed<Statement> {
-        let site = self.names.site(self.since(start), Some(Kind::Pick));
+        let site = self.names.site(self.since(start), Some(ChoiceKind::Pick));
         let mut branches = Vec::new();
         while branches.is_empty() || self.eat_after_newlines("or", true) {
             let scope = self.names.open(true);
@@ -174,7 +174,7 @@ impl Parser<'_> {
             return Err(Mistake::new(self.since(start), "`once` leaves no character for the other cells"));
         }
         alphabet.extend(once);
-        let site = self.names.site(self.since(start), Some(Kind::Pick));
+        let site = self.names.site(self.since(start), Some(ChoiceKind::Pick));
         Ok(Statement::Grid(Grid { rows, columns, site, alphabet, plain }))
     }
 
@@ -182,7 +182,7 @@ impl Parser<'_> {
         self.expect("(")?;
         let vertices = self.fixed_length()?;
         self.expect(",")?;
-        let range = self.range(Some(Kind::Value))?;
+        let range = self.range(Some(ChoiceKind::Value))?;
         let options = self.options(&["convex", "clockwise", "counterclockwise"])?;
         self.expect(")")?;
         let clockwise = match (options.has("clockwise"), options.has("counterclockwise")) {
@@ -226,7 +226,7 @@ impl Parser<'_> {
             return Err(Mistake::new(self.since(start), "a loop or an undirected repeat is a cycle")
                 .help("drop `acyclic`, or drop `loops` and `multi`"));
         }
-        let kind = Some(Kind::Index { from: form.from });
+        let kind = Some(ChoiceKind::Index { from: form.from });
         let site =
             self.names.bounded_site(self.since(start), kind, &Expr::Constant(form.from.into()), &order);
         let scope = self.names.open(false);

@@ -4,7 +4,7 @@ use super::collisions::Table;
 use super::distribution::{Distribution, Pattern, largest_prime};
 use super::shape::TREE_SHAPES;
 use crate::rng::Rng;
-use crate::shrink::{Kind, Site};
+use crate::shrink::{ChoiceKind, Site};
 use crate::spec::model::Spec;
 use crate::spec::walk::Pass;
 
@@ -135,8 +135,9 @@ impl Spec {
         let mut recipe = |title, point, tree, values: &dyn Fn(usize) -> Values| {
             let mut numbers = 0;
             let style = |site: &crate::spec::syntax::SiteInfo| {
-                numbers += usize::from(matches!(site.kind, Some(Kind::Value | Kind::Index { .. })));
-                let point = if site.kind == Some(Kind::Count) { Point::Highest } else { point };
+                numbers +=
+                    usize::from(matches!(site.kind, Some(ChoiceKind::Value | ChoiceKind::Index { .. })));
+                let point = if site.kind == Some(ChoiceKind::Count) { Point::Highest } else { point };
                 Style { point, values: values(numbers), tree, salt: rng.bits() }
             };
             Recipe {

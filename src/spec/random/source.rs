@@ -6,7 +6,7 @@ use super::reuse::Reuse;
 use super::scale::{MOST_ROOM, Scale};
 use super::{polygon, shape};
 use crate::rng::Rng;
-use crate::shrink::{Kind, Site};
+use crate::shrink::{ChoiceKind, Site};
 use crate::spec::model::{MOST_STEPS, Spec};
 use crate::spec::walk::{Cause, Draw, Form, JointDraw, Pass, Rest, Source, Stop, Walked};
 
@@ -123,7 +123,7 @@ impl<'a> Random<'a> {
             draw.pass.repeats / draw.pass.len.max(1) <= MOST_REUSED && draw.pass.index < MOST_REUSED;
         let Some(reuse) = self.reuse.as_mut().filter(|_| is_free && are_few) else { return };
         let starts_run =
-            draw.pass.index == 0 && self.spec.sites[draw.site as usize].kind != Some(Kind::Count);
+            draw.pass.index == 0 && self.spec.sites[draw.site as usize].kind != Some(ChoiceKind::Count);
         let planned = match draw.form {
             Form::WordLength(alphabet) => reuse.word_length(self.rng, alphabet, quoted).map(|len| vec![len]),
             Form::Letter(alphabet) if starts_run => reuse.run(self.rng, draw, alphabet, quoted),
@@ -182,9 +182,9 @@ impl<'a> Random<'a> {
     /// The part of a range that the magnitude allows, widened to hold at least `least` values.
     fn window(&self, site: Site, low: i128, high: i128, least: usize) -> (i128, i128) {
         let reach = match self.spec.sites[site as usize].kind {
-            Some(Kind::Value) => self.scale.magnitude,
+            Some(ChoiceKind::Value) => self.scale.magnitude,
             // Inputs with small numbers also keep to two or three letters, so that words overlap.
-            Some(Kind::Pick) if self.scale.magnitude <= 10 && high > 5 => {
+            Some(ChoiceKind::Pick) if self.scale.magnitude <= 10 && high > 5 => {
                 1 + u128::from(self.scale.magnitude > 5)
             }
             _ => return (low, high),
@@ -195,7 +195,7 @@ impl<'a> Random<'a> {
     }
 
     fn near_named(&mut self, site: Site) -> Option<i128> {
-        let is_value = self.spec.sites[site as usize].kind == Some(Kind::Value);
+        let is_value = self.spec.sites[site as usize].kind == Some(ChoiceKind::Value);
         (self.favours_named && is_value && !self.rng.one_in(4)).then(|| {
             let value =
                 self.rng.pick(&self.spec.mentions.numbers).saturating_add(self.rng.pick(&[-1, 0, 0, 1]));
@@ -293,7 +293,7 @@ impl Source for Random<'_> {
         let value = match planned {
             Some(planned) => planned.clamp(draw.low, high),
             None if draw.low == high => high,
-            None if self.spec.sites[draw.site as usize].kind == Some(Kind::Count) => self.count(draw),
+            None if self.spec.sites[draw.site as usize].kind == Some(ChoiceKind::Count) => self.count(draw),
             // Operations of one kind only seldom print anything.
             None if matches!(draw.form, Form::Branch) && self.recipe.is_none() && self.rng.one_in(2) => {
                 self.rng.between(draw.low, high)

@@ -1,7 +1,7 @@
 //! Inputs that differ from a sample in a few places. A sample has structure that random draws seldom hit on.
 
 use crate::rng::Rng;
-use crate::shrink::{Choice, Kind};
+use crate::shrink::{Choice, ChoiceKind};
 use crate::spec::model::Spec;
 use crate::spec::pack::Test;
 use crate::spec::replay::Replay;
@@ -18,7 +18,7 @@ impl Spec {
             let nudged = value.saturating_add(rng.pick(&[-1, -1, 1, 1, -2, 2]));
             // The replay brings any value back into its range.
             choices[at].value = match rng.below(8) {
-                _ if kind == Kind::Count => nudged,
+                _ if kind == ChoiceKind::Count => nudged,
                 0 => i128::MIN,
                 1 => i128::MAX,
                 2 if choices[other].site == site => std::mem::replace(&mut choices[other].value, value),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::source::{Cause, Draw, Form, JointDraw, Source, Stop, Walked};
 use super::state::Walk;
-use crate::shrink::{Components, Run};
+use crate::shrink::{Components, Repetition};
 use crate::spec::model::MOST_STEPS;
 use crate::spec::syntax::{Graph, GraphForm};
 
@@ -28,7 +28,7 @@ impl<S: Source> Walk<'_, S> {
         }
         let mut so_far = Edges::new(vertices, edges, form);
         let refuses_repeats = self.start_columns(&graph.body, edges)?;
-        self.repeat(Run::Edges, &graph.edges, edges, |walk, index| {
+        self.repeat(Repetition::Edges, &graph.edges, edges, |walk, index| {
             // Only a rule that can see the ends is a reason to choose them again.
             let settled = graph.ends.is_none().then(|| walk.ends(graph, &mut so_far)).transpose()?;
             let mut ends = [0; 2];

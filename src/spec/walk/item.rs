@@ -6,7 +6,7 @@ use super::copies::Copies;
 use super::decimal::decimal;
 use super::source::{Cause, Draw, Form, JointDraw, Source, Stop, Walked};
 use super::state::Walk;
-use crate::shrink::{Run, Site};
+use crate::shrink::{Repetition, Site};
 use crate::spec::syntax::{Item, Length, LengthRule, List, Range};
 
 const OUT_OF_ORDER: &str = "the list must be sorted, and this is out of order";
@@ -41,7 +41,7 @@ impl<S: Source> Walk<'_, S> {
                 if *distinct {
                     self.distinct_letters(length, len, *site, alphabet)?;
                 } else {
-                    self.repeat(Run::Flat, length, len, |walk, _| {
+                    self.repeat(Repetition::Flat, length, len, |walk, _| {
                         walk.letter(*site, alphabet, 0, |_| None).map(drop)
                     })?;
                 }
@@ -64,7 +64,7 @@ impl<S: Source> Walk<'_, S> {
         }
         self.source.draw_ahead(site, JointDraw::List { low: 0, high, len, sorted: false, distinct: true });
         let mut seen = HashSet::new();
-        self.repeat(Run::Distinct, length, len, |walk, index| {
+        self.repeat(Repetition::Distinct, length, len, |walk, index| {
             let letter = walk.letter(site, alphabet, index, |letter| {
                 let spare = || (0..=high).find(|other| !seen.contains(other));
                 seen.contains(&letter)
@@ -165,53 +165,59 @@ impl<S: Source> Walk<'_, S> {
         let mut copies = self.start_copies(list, range, len)?;
         let mut seen = HashSet::new();
         let (mut previous, mut spare) = (None::<i128>, i128::MIN);
-        self.repeat(if distinct { Run::Distinct } else { Run::Flat }, &list.length, len, |walk, index| {
-            walk.scoped(list.scope, |walk| {
-                walk.start_token(range.site)?;
-                let mut draw = walk.draw_from(range, form)?;
-                let least = previous
-                    .filter(|_| sorted)
-                    .map_or(i128::MIN, |last| last.saturating_add(distinct.into()));
-                // A reader keeps the whole range, so that its message can name the rule that is broken.
-                if sorted && !S::READS {
-                    draw.low = draw.low.max(least);
-                    let to_come = if distinct && !varies { len - 1 - index } else { 0 };
-                    draw.high = draw.high.saturating_sub(to_come as i128);
-                } else if distinct && !varies {
-                    draw.taken = index;
-                }
-                let mirror = (symmetric && index < row).then(|| walk.lists[&matrix][1 + index * len + row]);
-                if let Some(mirror) = mirror.filter(|_| !S::READS) {
-                    (draw.low, draw.high) = (draw.low.max(mirror), draw.high.min(mirror));
-                }
-                let value = walk.choose_by_rule(&draw, |value| {
-                    if mirror.is_some_and(|mirror| mirror != value) {
-                        return Some(("this differs from its mirror image, in a symmetric matrix", None));
+        self.repeat(
+            if distinct { Repetition::Distinct } else { Repetition::Flat },
+            &list.length,
+            len,
+            |walk, index| {
+                walk.scoped(list.scope, |walk| {
+                    walk.start_token(range.site)?;
+                    let mut draw = walk.draw_from(range, form)?;
+                    let least = previous
+                        .filter(|_| sorted)
+                        .map_or(i128::MIN, |last| last.saturating_add(distinct.into()));
+                    // A reader keeps the whole range, so that its message can name the rule that is broken.
+                    if sorted && !S::READS {
+                        draw.low = draw.low.max(least);
+                        let to_come = if distinct && !varies { len - 1 - index } else { 0 };
+                        draw.high = draw.high.saturating_sub(to_come as i128);
+                    } else if distinct && !varies {
+                        draw.taken = index;
                     }
-                    if distinct && seen.contains(&value) {
-                        let free_from =
-                            |from| (from..=draw.high).take(len + 1).find(|value| !seen.contains(value));
-                        let free =
-                            free_from(spare.max(draw.low)).or_else(|| varies.then(|| free_from(draw.low))?);
-                        spare = free.unwrap_or(spare);
-                        return Some((REPEATED, free));
+                    let mirror =
+                        (symmetric && index < row).then(|| walk.lists[&matrix][1 + index * len + row]);
+                    if let Some(mirror) = mirror.filter(|_| !S::READS) {
+                        (draw.low, draw.high) = (draw.low.max(mirror), draw.high.min(mirror));
                     }
-                    let by_count = copies.as_mut().and_then(|copies| copies.objection(value));
-                    by_count.or((value < least).then_some((OUT_OF_ORDER, None)))
-                })?;
-                copies.iter_mut().for_each(|copies| copies.add(value));
-                seen.extend(distinct.then_some(value));
-                if is_indexed {
-                    walk.lists.entry(range.site).or_default().push(value);
-                }
-                if symmetric {
-                    walk.lists.entry(matrix).or_default().push(value);
-                }
-                previous = Some(value);
-                walk.put(range.site, value, digits);
-                Ok(())
-            })
-        })
+                    let value = walk.choose_by_rule(&draw, |value| {
+                        if mirror.is_some_and(|mirror| mirror != value) {
+                            return Some(("this differs from its mirror image, in a symmetric matrix", None));
+                        }
+                        if distinct && seen.contains(&value) {
+                            let free_from =
+                                |from| (from..=draw.high).take(len + 1).find(|value| !seen.contains(value));
+                            let free = free_from(spare.max(draw.low))
+                                .or_else(|| varies.then(|| free_from(draw.low))?);
+                            spare = free.unwrap_or(spare);
+                            return Some((REPEATED, free));
+                        }
+                        let by_count = copies.as_mut().and_then(|copies| copies.objection(value));
+                        by_count.or((value < least).then_some((OUT_OF_ORDER, None)))
+                    })?;
+                    copies.iter_mut().for_each(|copies| copies.add(value));
+                    seen.extend(distinct.then_some(value));
+                    if is_indexed {
+                        walk.lists.entry(range.site).or_default().push(value);
+                    }
+                    if symmetric {
+                        walk.lists.entry(matrix).or_default().push(value);
+                    }
+                    previous = Some(value);
+                    walk.put(range.site, value, digits);
+                    Ok(())
+                })
+            },
+        )
     }
 
     fn start_copies(&mut self, list: &List, range: &Range, len: usize) -> Walked<Option<Copies>> {
@@ -248,7 +254,7 @@ impl<S: Source> Walk<'_, S> {
         let begin = self.text.len();
         let mut seen = HashSet::new();
         let mut words: Vec<Vec<u8>> = Vec::new();
-        self.repeat(Run::Passes, &list.length, len, |walk, index| {
+        self.repeat(Repetition::Passes, &list.length, len, |walk, index| {
             let start = walk.text.len();
             walk.attempt(if list.distinct { index } else { 0 }, |walk| {
                 walk.scoped(list.scope, |walk| walk.item(&list.item))?;

@@ -2,7 +2,7 @@
 
 use super::source::{Cause, Draw, Form, JointDraw, Source, Stop, Walked};
 use super::state::Walk;
-use crate::shrink::{Run, Site};
+use crate::shrink::{Repetition, Site};
 use crate::spec::polygon::{self, MOST_COORDINATE, MOST_SIMPLE};
 use crate::spec::syntax::{Length, Polygon};
 use crate::units;
@@ -18,7 +18,7 @@ impl<S: Source> Walk<'_, S> {
             self.start_token(site)?;
         }
         let (mut open, start) = (Vec::<i128>::new(), self.text.len());
-        self.repeat(Run::Flat, length, len, |walk, index| {
+        self.repeat(Repetition::Flat, length, len, |walk, index| {
             let (closing, must_close) = (open.last().map(|kind| kind + 1), open.len() == len - index);
             let allowed = usize::from(closing.is_some()) + if must_close { 0 } else { alphabet.len() / 2 };
             let letter =
@@ -54,7 +54,7 @@ impl<S: Source> Walk<'_, S> {
         }
         self.source.draw_ahead(site, JointDraw::Polygon { low, high, len, form: *form });
         let mut points = Vec::new();
-        self.repeat(Run::Passes, vertices, len, |walk, _| {
+        self.repeat(Repetition::Passes, vertices, len, |walk, _| {
             let mut point = [0; 2];
             for coordinate in &mut point {
                 walk.start_token(site)?;

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 use super::reader::Reader;
 use super::source::{Cause, Draw, Form, Pass, Rest, Source, Stop, Walked};
-use crate::shrink::{Choice, Kind, Run, Site, Size, weight};
+use crate::shrink::{Choice, ChoiceKind, Repetition, Site, Size, weight};
 use crate::spec::expr::{Expr, Lists, Operator};
 use crate::spec::magnitudes::Magnitudes;
 use crate::spec::model::{MOST_INPUT, MOST_STEPS, Spec};
@@ -171,12 +171,13 @@ impl<'a, S: Source> Walk<'a, S> {
         self.size.weight = self.size.weight.saturating_add(weight(value).try_into().unwrap_or(u64::MAX));
         if let Some(choices) = &mut self.choices {
             let info = &self.spec.sites[draw.site as usize];
-            let (kind, settled) = (info.kind.unwrap_or(Kind::Value), value == 0.clamp(draw.low, draw.high));
+            let (kind, settled) =
+                (info.kind.unwrap_or(ChoiceKind::Value), value == 0.clamp(draw.low, draw.high));
             choices.push(Choice { value, kind, site: draw.site, count: info.count, settled });
         }
     }
 
-    pub(super) fn mark(&mut self, kind: Kind, site: Site, count: Option<Site>) {
+    pub(super) fn mark(&mut self, kind: ChoiceKind, site: Site, count: Option<Site>) {
         self.entries += 1;
         if let Some(choices) = &mut self.choices {
             choices.push(Choice::mark(kind, site, count));
@@ -230,7 +231,7 @@ impl<'a, S: Source> Walk<'a, S> {
     /// Makes the `len` elements of `length`, setting its index if it has one.
     pub(super) fn repeat(
         &mut self,
-        run: Run,
+        run: Repetition,
         length: &Length,
         len: usize,
         mut element: impl FnMut(&mut Self, usize) -> Walked,
@@ -252,18 +253,18 @@ impl<'a, S: Source> Walk<'a, S> {
     }
 
     /// Starts a run whose length `count` sets. Returns what `close` needs.
-    pub(super) fn open(&mut self, run: Run, site: Site, count: Option<Site>, len: usize) -> Pass {
+    pub(super) fn open(&mut self, run: Repetition, site: Site, count: Option<Site>, len: usize) -> Pass {
         self.source.open();
-        self.mark(Kind::Open(run), site, count);
+        self.mark(ChoiceKind::Open(run), site, count);
         let repeats = self.pass.repeats.saturating_mul(len.max(1));
         std::mem::replace(&mut self.pass, Pass { index: 0, len, repeats })
     }
 
-    pub(super) fn next(&mut self, run: Run, site: Site, index: usize) -> Walked {
+    pub(super) fn next(&mut self, run: Repetition, site: Site, index: usize) -> Walked {
         self.pass.index = index;
         if !run.is_flat() {
             self.source.pass();
-            self.mark(Kind::Pass, site, None);
+            self.mark(ChoiceKind::Pass, site, None);
         }
         self.step(site)
     }
@@ -292,7 +293,7 @@ impl<'a, S: Source> Walk<'a, S> {
 
     pub(super) fn close(&mut self, site: Site, outer: Pass) {
         self.source.close();
-        self.mark(Kind::Close, site, None);
+        self.mark(ChoiceKind::Close, site, None);
         self.pass = outer;
     }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::decimal::decimal;
 use super::source::{Cause, Draw, Form, JointDraw, Source, Stop, Walked};
 use super::state::Walk;
-use crate::shrink::{Run, Site};
+use crate::shrink::{Repetition, Site};
 use crate::spec::expr::{Expr, Undefined};
 use crate::spec::syntax::{Block, Cases, End, Grid, Length, LengthRule, Statement};
 
@@ -35,7 +35,7 @@ impl<S: Source> Walk<'_, S> {
         let len = self.measure(length, Form::ListLength)?;
         let mut seen = HashSet::new();
         let refuses_repeats = self.start_columns(body, len)? || distinct;
-        self.repeat(Run::Passes, length, len, |walk, index| {
+        self.repeat(Repetition::Passes, length, len, |walk, index| {
             let start = walk.text.len();
             walk.attempt(if refuses_repeats { index } else { 0 }, |walk| {
                 walk.block(body)?;
@@ -93,9 +93,9 @@ impl<S: Source> Walk<'_, S> {
         if marks > 0 {
             self.source.draw_ahead(grid.site, JointDraw::Marks { cells, plain: grid.plain, marks });
         }
-        self.repeat(Run::Passes, &grid.rows, rows, |walk, _| {
+        self.repeat(Repetition::Passes, &grid.rows, rows, |walk, _| {
             walk.size.tokens += u32::from(columns > 0);
-            walk.repeat(Run::Flat, &grid.columns, columns, |walk, _| {
+            walk.repeat(Repetition::Flat, &grid.columns, columns, |walk, _| {
                 let forced = cells == unplaced.len();
                 cells = cells.saturating_sub(1);
                 let taken = marks - unplaced.len() + if forced { grid.plain } else { 0 };
@@ -138,8 +138,8 @@ impl<S: Source> Walk<'_, S> {
 
     /// A branch is a run of one pass, so that changing it leaves the choices after it in step.
     fn branch(&mut self, site: Site, branch: &Block) -> Walked {
-        let outer = self.open(Run::Passes, site, None, 1);
-        self.next(Run::Passes, site, 0)?;
+        let outer = self.open(Repetition::Passes, site, None, 1);
+        self.next(Repetition::Passes, site, 0)?;
         self.pass = outer;
         self.block(branch)?;
         self.close(site, outer);
@@ -164,11 +164,11 @@ impl<S: Source> Walk<'_, S> {
             self.write(site, b"\n")?;
         }
         let most = self.fitting(site, count)?;
-        let outer = self.open(Run::Passes, site, Some(site), most);
+        let outer = self.open(Repetition::Passes, site, Some(site), most);
         let mut made = 0;
         while if S::READS && !counted { !self.source.ends(self.text.len(), &cases.end) } else { made < most }
         {
-            self.next(Run::Passes, site, made)?;
+            self.next(Repetition::Passes, site, made)?;
             let start = self.text.len();
             self.attempt(0, |walk| walk.test(cases))?;
             self.tests.extend(outermost.then_some(start..self.text.len()));

@@ -1,9 +1,9 @@
 //! The spec that a search takes from the statement or the samples, where the user gave none.
 
-use super::basis::{Basis, SpecSource};
-use super::context::Search;
 use super::guess::{self, Guessed};
+use super::provenance::{Provenance, SpecSource};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::search::setup::Search;
 use crate::spec::Spec;
 
 impl Search<'_> {
@@ -41,7 +41,7 @@ impl Search<'_> {
         if let Some(Err(error)) = input.map(|input| self.validity.choices("the input", input)) {
             let message = format!("the statement seems not to allow this input: {}", error.message);
             warn(Diagnostic { message, ..error }.help("so it is shrunk as plain text"));
-            (self.validity.spec, self.validity.basis) = (None, Basis::default());
+            (self.validity.spec, self.validity.provenance) = (None, Provenance::default());
         }
         Ok(())
     }
@@ -60,7 +60,7 @@ impl Search<'_> {
         spec.mentions = guess.mentions;
         spec.name = name.into();
         self.validity.spec = Some(spec);
-        self.validity.basis = Basis {
+        self.validity.provenance = Provenance {
             source: Some(source),
             statement: guess.statement,
             unread: guess.unread,

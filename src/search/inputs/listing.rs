@@ -8,12 +8,12 @@ use crate::spec::{Spec, Test};
 
 /// The spec's valid tests, listed once for all searches.
 #[derive(Debug, Default)]
-pub struct Listing {
+pub struct ValidTests {
     tests: OnceLock<Vec<Test>>,
     known_to_exceed: AtomicUsize,
 }
 
-impl Listing {
+impl ValidTests {
     pub fn up_to(&self, spec: &Spec, most: usize) -> Result<Option<&[Test]>> {
         if self.tests.get().is_none() && most > self.known_to_exceed.load(Ordering::Relaxed) {
             match spec.enumerate(most)? {

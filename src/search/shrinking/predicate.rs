@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use super::context::Search;
-use super::failure::{Failure, is_limit, is_of_output};
 use crate::content::Content;
 use crate::diagnostic::Result;
 use crate::judge::{LoadedCase, RunMode, Worker};
 use crate::problem::Limits;
+use crate::search::failure::{Failure, is_limit, is_of_output};
+use crate::search::setup::Search;
 use crate::toolchain::Program;
 use crate::units::Bytes;
 use crate::verdict::Verdict;
@@ -77,7 +77,7 @@ impl<'s, 'a> ShrinkPredicate<'s, 'a> {
         let failure = Failure::new(case, expected, judgement);
         let stands = failure.verdict() == self.verdict
             && search.odd_answer(&failure)?.is_none()
-            && search.dissenter(worker, &failure)?.is_none();
+            && search.accepted_that_fails(worker, &failure)?.is_none();
         Ok(stands.then_some(failure))
     }
 }

@@ -5,7 +5,7 @@ use crate::units::Bytes;
 
 /// Counts distinct single tests, however they were packed.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Coverage {
+pub struct TestCounts {
     pub tried: u64,
     /// Those of the tried that ran as an input of their own.
     pub alone: u64,
@@ -44,7 +44,7 @@ pub struct Extent {
 
 /// What became of one test.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Outcome {
+pub struct TestOutcome {
     pub kind: OutcomeKind,
     pub strength: Strength,
     pub ran_with_checks: bool,
@@ -81,7 +81,7 @@ impl Extent {
     }
 }
 
-impl Outcome {
+impl TestOutcome {
     pub fn is_decided(self) -> bool {
         matches!(self.kind, OutcomeKind::Passed | OutcomeKind::Failed | OutcomeKind::BothCrashed)
     }
@@ -98,13 +98,13 @@ impl Outcome {
     }
 }
 
-impl Coverage {
+impl TestCounts {
     pub fn decided(&self) -> u64 {
         self.tried - self.undecided
     }
 
     /// Counts a test by its `outcome`, in place of the one that it had `earlier`.
-    pub(super) fn count(&mut self, outcome: Outcome, earlier: Option<Outcome>, extent: Extent) {
+    pub(super) fn count(&mut self, outcome: TestOutcome, earlier: Option<TestOutcome>, extent: Extent) {
         for (it, step) in [(outcome, 1)].into_iter().chain(earlier.map(|it| (it, -1))) {
             let counts = [
                 (&mut self.tried, true),
@@ -147,9 +147,9 @@ mod tests {
         ];
         for (one, other, counts) in table {
             let [one, other] =
-                [one, other].map(|(kind, strength)| Outcome { kind, strength, ran_with_checks: false });
+                [one, other].map(|(kind, strength)| TestOutcome { kind, strength, ran_with_checks: false });
             for (first, second) in [(one, other), (other, one)] {
-                let mut it = Coverage::default();
+                let mut it = TestCounts::default();
                 it.count(first, None, Extent::default());
                 it.count(second.or(Some(first)), Some(first), Extent::default());
                 assert_eq!([it.tried, it.alone, it.failed, it.undecided], counts, "{first:?}, {second:?}");

@@ -2,57 +2,59 @@
 
 use std::time::Duration;
 
-use super::batches::Origin;
-use super::budget::Load;
-use super::state::State;
+use super::state::StressState;
+use super::time_budget::Load;
 use crate::diagnostic::Result;
 use crate::judge::{Judgement, LoadedCase, Worker};
+use crate::search::batches::Origin;
 use crate::spec::Test;
 use crate::verdict::Verdict;
 
 #[derive(Clone)]
-pub struct Question<'a> {
+pub struct AnsweredCase<'a> {
     pub case: LoadedCase<'a>,
-    pub reply: Reply,
+    pub reply: ReferenceRun,
 }
 
 #[derive(Clone)]
-pub enum Reply {
+pub enum ReferenceRun {
     Answer(Box<Judgement>),
     /// There is no reference.
-    Nobody,
+    NoReference,
     TooSlow,
     Crash,
     Invalid,
 }
 
-impl State<'_, '_> {
+impl StressState<'_, '_> {
     pub fn reply(
         &self,
         worker: &mut Worker,
         origin: Origin,
         case: &LoadedCase,
         tests: &[Test],
-    ) -> Result<Reply> {
-        let (State { search, options, .. }, mode) = (self, self.mode_for(origin));
+    ) -> Result<ReferenceRun> {
+        let (StressState { search, options, .. }, mode) = (self, self.mode_for(origin));
         if matches!(origin, Origin::Listed | Origin::Proof | Origin::Random)
             && search.is_skipped(worker, case, options)?
         {
-            return Ok(Reply::Invalid);
+            return Ok(ReferenceRun::Invalid);
         }
         let load = Load::of(tests);
         let patience =
             if options.exhaustive || origin.is_stored() { Some(Duration::MAX) } else { self.patience(load) };
-        let Some(patience) = patience else { return Ok(Reply::TooSlow) };
-        let Some(run) = search.ask(worker, case, patience, mode)? else { return Ok(Reply::Nobody) };
+        let Some(patience) = patience else { return Ok(ReferenceRun::TooSlow) };
+        let Some(run) = search.ask(worker, case, patience, mode)? else {
+            return Ok(ReferenceRun::NoReference);
+        };
         let timed_out = run.verdict == Verdict::Tle;
         self.note_reference_run(load, &run);
         if search.is_answer(&run) {
-            return Ok(Reply::Answer(Box::new(run)));
+            return Ok(ReferenceRun::Answer(Box::new(run)));
         }
         if tests.len() == 1 {
             self.note_no_answer(&case.input, &run);
         }
-        Ok(if timed_out { Reply::TooSlow } else { Reply::Crash })
+        Ok(if timed_out { ReferenceRun::TooSlow } else { ReferenceRun::Crash })
     }
 }

@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
-use super::batches::TestId;
-use super::coverage::{Coverage, Extent, Outcome};
-use super::failure::{Counterexample, Failure};
 use crate::exec::Execution;
+use crate::search::batches::TestId;
+use crate::search::counts::{Extent, TestCounts, TestOutcome};
+use crate::search::failure::{Counterexample, Failure};
 use crate::units::Bytes;
 
 /// What a search found out about one program.
 #[derive(Debug, Clone, Default)]
 pub struct SearchResult<'a> {
-    pub coverage: Coverage,
+    pub counts: TestCounts,
     pub counterexample: Option<Counterexample<'a>>,
     /// A second fault, which shows only among other tests.
     pub second: Option<Counterexample<'a>>,
@@ -33,7 +33,7 @@ pub struct Usage {
 }
 
 impl Usage {
-    pub(super) fn add(&mut self, run: &Execution) {
+    pub fn add(&mut self, run: &Execution) {
         *self = self.and(Self { cpu: run.cpu, memory: run.memory });
     }
 
@@ -44,7 +44,7 @@ impl Usage {
 
 /// The failures of one program that are worth shrinking.
 #[derive(Debug, Default)]
-pub(super) struct Failures<'a> {
+pub struct Failures<'a> {
     /// The smallest.
     pub first: Option<Failure<'a>>,
     /// The first pack that failed although none of its tests does alone.
@@ -65,10 +65,10 @@ impl<'a> Failures<'a> {
 
 /// One program's results on one batch.
 #[derive(Debug, Default)]
-pub(super) struct Tally<'a> {
-    pub outcomes: Vec<(Option<TestId>, Extent, Outcome)>,
+pub struct BatchTally<'a> {
+    pub outcomes: Vec<(Option<TestId>, Extent, TestOutcome)>,
     pub failures: Failures<'a>,
-    /// These three are as in `Coverage`.
+    /// These three are as in `TestCounts`.
     pub proved: u64,
     pub original_succeeded: bool,
     pub has_output: bool,
@@ -81,40 +81,40 @@ pub(super) struct Tally<'a> {
 
 /// One program's results on all batches so far.
 #[derive(Debug, Default)]
-pub(super) struct Total<'a> {
-    pub coverage: Coverage,
+pub struct RunningTotal<'a> {
+    pub counts: TestCounts,
     pub failures: Failures<'a>,
     pub original_trouble: Option<String>,
     pub usage: Usage,
     pub reference_usage: Usage,
     /// By `TestId`.
-    outcomes: Vec<Option<Outcome>>,
+    outcomes: Vec<Option<TestOutcome>>,
 }
 
-impl<'a> Total<'a> {
+impl<'a> RunningTotal<'a> {
     pub fn new(valid: Option<u64>) -> Self {
-        Self { coverage: Coverage { valid, ..Coverage::default() }, ..Self::default() }
+        Self { counts: TestCounts { valid, ..TestCounts::default() }, ..Self::default() }
     }
 
-    pub fn outcome(&self, id: Option<TestId>) -> Option<Outcome> {
+    pub fn outcome(&self, id: Option<TestId>) -> Option<TestOutcome> {
         *self.outcomes.get(id? as usize)?
     }
 
-    pub fn add(&mut self, later: Tally<'a>) {
+    pub fn add(&mut self, later: BatchTally<'a>) {
         for (id, extent, outcome) in later.outcomes {
             let earlier = self.outcome(id);
             let outcome = outcome.or(earlier);
-            self.coverage.count(outcome, earlier, extent);
+            self.counts.count(outcome, earlier, extent);
             if let Some(index) = id.map(|id| id as usize) {
                 self.outcomes.resize(self.outcomes.len().max(index + 1), None);
                 self.outcomes[index] = Some(outcome);
             }
         }
-        let coverage = &mut self.coverage;
-        coverage.proved += later.proved;
-        coverage.valid = coverage.valid.map(|valid| valid - later.invalid);
-        coverage.original_succeeded |= later.original_succeeded;
-        coverage.has_output |= later.has_output;
+        let counts = &mut self.counts;
+        counts.proved += later.proved;
+        counts.valid = counts.valid.map(|valid| valid - later.invalid);
+        counts.original_succeeded |= later.original_succeeded;
+        counts.has_output |= later.has_output;
         later.failures.first.into_iter().for_each(|failure| self.failures.note(failure));
         self.failures.of_pack = self.failures.of_pack.take().or(later.failures.of_pack);
         self.original_trouble = self.original_trouble.take().or(later.original_trouble);

@@ -4,22 +4,24 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::atomic::Ordering;
 
-use super::batches::{Batch, Origin};
-use super::budget::Load;
-use super::confirm::Confirmation;
-use super::coverage::OutcomeKind::{self, BothCrashed, Differing, Failed, Passed, Unanswered, Unfinished};
-use super::coverage::{Extent, Outcome, Strength};
-use super::failure::{Failure, is_limit};
-use super::pace::Paced;
-use super::ports::{self, Ending};
-use super::question::{Question, Reply};
-use super::state::{State, Subject};
-use super::tally::Tally;
+use super::answer::{AnsweredCase, ReferenceRun};
+use super::state::{ProgramUnderTest, StressState};
+use super::tally::BatchTally;
+use super::time_budget::Load;
+use super::timed_run::TimedRun;
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::diff;
 use crate::judge::{FastPath, FastPaths, Judgement, LoadedCase, Worker};
 use crate::rng::Rng;
+use crate::search::batches::{Batch, Origin};
+use crate::search::confirm::ports::{self, Ending};
+use crate::search::confirm::rerun::Confirmation;
+use crate::search::counts::OutcomeKind::{
+    self, BothCrashed, Differing, Failed, Passed, Unanswered, Unfinished,
+};
+use crate::search::counts::{Extent, Strength, TestOutcome};
+use crate::search::failure::{Failure, is_limit};
 use crate::verdict::Verdict;
 
 /// Some consecutive tests of the batch.
@@ -27,23 +29,23 @@ type Tests = Range<usize>;
 
 /// What the subjects share while they are judged on one batch.
 #[derive(Default)]
-pub struct Questions<'a> {
+pub struct Answers<'a> {
     /// The flag is for the tests in reverse.
-    asked: HashMap<(Tests, bool), Question<'a>>,
+    asked: HashMap<(Tests, bool), AnsweredCase<'a>>,
 }
 
 /// Judges one subject on one batch.
 pub struct BatchJudge<'s, 'a> {
-    state: &'s State<'s, 'a>,
-    subject: &'s Subject<'s>,
+    state: &'s StressState<'s, 'a>,
+    subject: &'s ProgramUnderTest<'s>,
     worker: &'s mut Worker,
     batch: &'s Batch<'s, 'a>,
     /// The batch's number in the search.
     number: u64,
-    questions: &'s mut Questions<'a>,
+    answers: &'s mut Answers<'a>,
     /// One for each test.
-    outcomes: Vec<Option<Outcome>>,
-    tally: Tally<'a>,
+    outcomes: Vec<Option<TestOutcome>>,
+    tally: BatchTally<'a>,
     /// How many tests have failed alone.
     lone_failures: usize,
     /// Some tests were left for lack of time.
@@ -52,24 +54,24 @@ pub struct BatchJudge<'s, 'a> {
 
 impl<'s, 'a> BatchJudge<'s, 'a> {
     pub fn tally(
-        state: &'s State<'s, 'a>,
+        state: &'s StressState<'s, 'a>,
         subject: usize,
         worker: &'s mut Worker,
         (number, batch): (u64, &'s Batch<'s, 'a>),
-        questions: &'s mut Questions<'a>,
-    ) -> Result<Tally<'a>> {
+        answers: &'s mut Answers<'a>,
+    ) -> Result<BatchTally<'a>> {
         let mut outcomes = vec![None; batch.tests.len()];
         if batch.origin == Origin::Proof {
             outcomes[0] = state.progress.lock().totals[subject].outcome(batch.ids[0]);
         }
-        let (subject, tally) = (&state.subjects[subject], Tally::default());
+        let (subject, tally) = (&state.subjects[subject], BatchTally::default());
         let mut this = Self {
             state,
             subject,
             worker,
             batch,
             number,
-            questions,
+            answers,
             outcomes,
             tally,
             lone_failures: 0,
@@ -78,14 +80,14 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
         if this.proof().is_none() {
             this.in_parts(0..batch.tests.len(), subject.most_tests.load(Ordering::Relaxed))?;
         }
-        let proved = this.proof().is_some_and(Outcome::is_decided).into();
+        let proved = this.proof().is_some_and(TestOutcome::is_decided).into();
         let tests = batch.ids.iter().zip(&*batch.tests).zip(this.outcomes);
         let outcomes = tests.filter_map(|((&id, test), outcome)| Some((id, Extent::of(test), outcome?)));
-        Ok(Tally { outcomes: outcomes.collect(), proved, ..this.tally })
+        Ok(BatchTally { outcomes: outcomes.collect(), proved, ..this.tally })
     }
 
     /// In a batch of the proof: its test's outcome, once that is strong enough.
-    fn proof(&self) -> Option<Outcome> {
+    fn proof(&self) -> Option<TestOutcome> {
         let outcome = self.outcomes.first().filter(|_| self.batch.origin == Origin::Proof)?;
         outcome.filter(|it| it.strength == Strength::Proof)
     }
@@ -110,39 +112,41 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
         let Some(allowance) = state.allowance(subject, load) else {
             return self.count(tests, Unfinished, None);
         };
-        let Question { case, reply } = self.question(&tests, false)?;
+        let AnsweredCase { case, reply } = self.question(&tests, false)?;
         let (many, half) = (tests.len() > 1, tests.len().div_ceil(2));
         let expected = match reply {
-            Reply::Answer(run) if run.verdict == Verdict::Ac || !many => Some(*run),
-            Reply::Invalid if !many => {
+            ReferenceRun::Answer(run) if run.verdict == Verdict::Ac || !many => Some(*run),
+            ReferenceRun::Invalid if !many => {
                 self.tally.invalid += u64::from(origin == Origin::Proof);
                 return Ok(());
             }
-            Reply::Nobody => None,
+            ReferenceRun::NoReference => None,
             // One test has spoilt the pack. Among endless random tests, it is enough to rescue a few.
             _ if many && origin != Origin::Random => return self.in_parts(tests, half),
-            Reply::Answer(_) | Reply::Crash | Reply::Invalid if many => {
-                if state.options.count.is_some() && !matches!(reply, Reply::Invalid) {
+            ReferenceRun::Answer(_) | ReferenceRun::Crash | ReferenceRun::Invalid if many => {
+                if state.options.count.is_some() && !matches!(reply, ReferenceRun::Invalid) {
                     self.count(tests.start + half..tests.end, Unanswered, None)?;
                 }
                 return self.settle(tests.start..tests.start + half);
             }
-            Reply::Crash if search.doubts_inputs() => return self.count(tests, Unanswered, None),
+            ReferenceRun::Crash if search.has_unverified_inputs() => {
+                return self.count(tests, Unanswered, None);
+            }
             _ => None,
         };
         if search.is_original && expected.is_none() {
             return self.count(tests, Unanswered, None);
         }
         let pace = (load, allowance, state.mode_for(origin));
-        let paced = match origin.is_stored() {
-            true => Paced::Judged(Box::new(self.run(&case, expected.as_ref())?)),
-            false => state.run_paced(self.worker, subject, pace, &case, expected.as_ref())?,
+        let timed = match origin.is_stored() {
+            true => TimedRun::Judged(Box::new(self.run(&case, expected.as_ref())?)),
+            false => state.run_timed(self.worker, subject, pace, &case, expected.as_ref())?,
         };
-        let (judgement, is_confirmed) = match paced {
-            Paced::Judged(judgement) => (*judgement, false),
-            Paced::TimedOut(judgement) => (*judgement, true),
-            Paced::Unfinished => return self.count(tests, Unfinished, None),
-            Paced::Stopped => {
+        let (judgement, is_confirmed) = match timed {
+            TimedRun::Judged(judgement) => (*judgement, false),
+            TimedRun::TimedOut(judgement) => (*judgement, true),
+            TimedRun::Unfinished => return self.count(tests, Unfinished, None),
+            TimedRun::Stopped => {
                 self.is_cut_short = true;
                 return Ok(());
             }
@@ -289,7 +293,7 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
         if answers.len() != tests.len() || outputs.len() != tests.len() {
             return Ok(false);
         }
-        let Question { case, reply: Reply::Answer(expected) } = self.question(tests, true)? else {
+        let AnsweredCase { case, reply: ReferenceRun::Answer(expected) } = self.question(tests, true)? else {
             return Ok(false);
         };
         let reversed = self.run(&case, Some(&expected))?;
@@ -336,12 +340,12 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
 
     fn note(&mut self, index: usize, kind: OutcomeKind, strength: Strength) {
         self.outcomes[index] =
-            Some(Outcome { kind, strength, ran_with_checks: false }.or(self.outcomes[index]));
+            Some(TestOutcome { kind, strength, ran_with_checks: false }.or(self.outcomes[index]));
     }
 
-    fn question(&mut self, tests: &Tests, reversed: bool) -> Result<Question<'a>> {
+    fn question(&mut self, tests: &Tests, reversed: bool) -> Result<AnsweredCase<'a>> {
         let key = (tests.clone(), reversed);
-        if let Some(question) = self.questions.asked.get(&key) {
+        if let Some(question) = self.answers.asked.get(&key) {
             return Ok(question.clone());
         }
         let tests = &self.batch.tests[tests.clone()];
@@ -353,8 +357,8 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
         });
         let case = self.state.search.case_of(input, self.batch.stored.as_deref());
         let question =
-            Question { reply: self.state.reply(self.worker, self.batch.origin, &case, tests)?, case };
-        self.questions.asked.insert(key, question.clone());
+            AnsweredCase { reply: self.state.reply(self.worker, self.batch.origin, &case, tests)?, case };
+        self.answers.asked.insert(key, question.clone());
         Ok(question)
     }
 }

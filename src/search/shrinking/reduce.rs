@@ -3,16 +3,16 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use super::confirm::Confirmation;
-use super::context::Search;
-use super::failure::{Counterexample, Failure, is_limit};
-use super::options::{GRACE, SearchOptions};
 use super::predicate::ShrinkPredicate;
-use super::validity::whole;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::judge::{LoadedCase, RunMode, Worker};
 use crate::pool;
-use crate::shrink::{Build, Choice, Fresh, Halted, Layout, Sample, Shrinker};
+use crate::search::confirm::rerun::Confirmation;
+use crate::search::failure::{Counterexample, Failure, is_limit};
+use crate::search::inputs::validity::whole;
+use crate::search::options::{GRACE, SearchOptions};
+use crate::search::setup::Search;
+use crate::shrink::{Choice, Example, Halted, Rebuild, Redraw, Shrinker, TextLayout};
 use crate::toolchain::Program;
 use crate::units;
 use crate::verdict::Verdict;
@@ -154,30 +154,30 @@ impl<'a> Search<'a> {
         let (start, spec, layout) = match read {
             Some((spec, start)) => (start, Some(spec), None),
             None => {
-                let (layout, start) = Layout::of(&text, careful);
+                let (layout, start) = TextLayout::of(&text, careful);
                 (start, None, Some(layout))
             }
         };
-        let build: Build =
+        let build: Rebuild =
             &|edit: &[Choice]| spec.map_or_else(|| layout.as_ref()?.build(edit), |spec| spec.replay(edit));
-        let fresh: Fresh = &|rng, most| spec?.fresh(rng, most);
-        let unchecked = spec.is_none() && careful || self.doubts_inputs();
+        let fresh: Redraw = &|rng, most| spec?.fresh(rng, most);
+        let unchecked = spec.is_none() && careful || self.has_unverified_inputs();
         let test = ShrinkPredicate::new(self, &mut workers[0], program, &trail[0], unchecked)?;
         let is_time_out = trail[0].verdict() == Verdict::Tle;
         let (start_time, mut tried) = (Instant::now(), 0);
         // While restarting: when to give up, and how many more candidates are tried however long they take.
         let (restart, width) = (Cell::new(None::<(Instant, usize)>), workers.len());
         let mut error = None;
-        let mut predicate = |wave: &[Sample]| {
+        let mut predicate = |wave: &[Example]| {
             let restart_is_over =
-                restart.get().is_some_and(|(until, owed)| owed == 0 && Instant::now() >= until);
+                restart.get().is_some_and(|(until, pending)| pending == 0 && Instant::now() >= until);
             let is_enough =
                 is_time_out && tried >= FEWEST_FOR_TIME_OUT && start_time.elapsed() >= TIME_OUT_TIME;
             tried += wave.len();
             if restart_is_over || is_enough || start_time.elapsed() >= time || self.judge.interrupt.is_set() {
                 return Err(Halted);
             }
-            restart.set(restart.get().map(|(until, owed)| (until, owed.saturating_sub(wave.len()))));
+            restart.set(restart.get().map(|(until, pending)| (until, pending.saturating_sub(wave.len()))));
             let results = pool::map(workers, wave, |worker, sample| test.fails(worker, &sample.text));
             let first = results
                 .into_iter()

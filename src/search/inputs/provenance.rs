@@ -14,7 +14,7 @@ pub enum SpecSource {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Basis {
+pub struct Provenance {
     /// `None` if there were only stored inputs.
     pub source: Option<SpecSource>,
     /// The statement that a spec was sought in, as shown.
@@ -31,7 +31,7 @@ impl SpecSource {
     }
 }
 
-impl Basis {
+impl Provenance {
     pub fn is_guess(&self) -> bool {
         self.source.is_some_and(SpecSource::is_guess)
     }

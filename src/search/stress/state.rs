@@ -7,22 +7,22 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::batches::{Origin, Seen};
-use super::budget::{Load, TimeBudget};
-use super::checked::CheckedBuild;
-use super::context::Search;
-use super::generator::Repeats;
-use super::options::SearchOptions;
-use super::tally::{Tally, Total};
+use super::checked_build::CheckedBuild;
+use super::tally::{BatchTally, RunningTotal};
+use super::time_budget::{Load, TimeBudget};
 use crate::content::Content;
 use crate::diagnostic::Diagnostic;
 use crate::judge::{Judgement, RunMode};
+use crate::search::batches::{Origin, Seen};
+use crate::search::inputs::generator::Repeats;
+use crate::search::options::SearchOptions;
+use crate::search::setup::Search;
 use crate::toolchain::Program;
 use crate::units::Bytes;
 use crate::verdict::Verdict;
 
 /// A program under test.
-pub struct Subject<'s> {
+pub struct ProgramUnderTest<'s> {
     pub program: &'s Program,
     /// Lowered when a pack is more than the program can do within the limits.
     pub most_tests: AtomicUsize,
@@ -34,11 +34,11 @@ pub struct Subject<'s> {
 }
 
 #[derive(Default)]
-pub struct Progress<'a> {
+pub struct Totals<'a> {
     /// One for each subject.
-    pub totals: Vec<Total<'a>>,
+    pub totals: Vec<RunningTotal<'a>>,
     /// Batches that ended before an earlier one did, and the number of the one that is due.
-    waiting: BTreeMap<u64, Vec<Tally<'a>>>,
+    waiting: BTreeMap<u64, Vec<BatchTally<'a>>>,
     due: u64,
     budget: TimeBudget,
     /// How often the reference failed on a single test, and why at first.
@@ -48,13 +48,13 @@ pub struct Progress<'a> {
     pub error: Option<Diagnostic>,
 }
 
-pub struct State<'s, 'a> {
+pub struct StressState<'s, 'a> {
     pub search: &'s Search<'a>,
     pub options: &'s SearchOptions,
     /// How runs are made at first, and then for the proof.
     pub mode: RunMode,
     pub proof_mode: RunMode,
-    pub subjects: Vec<Subject<'s>>,
+    pub subjects: Vec<ProgramUnderTest<'s>>,
     pub jobs: usize,
     /// How many tests there will be, if that is known.
     pub total: Option<u64>,
@@ -64,10 +64,10 @@ pub struct State<'s, 'a> {
     pub started: OnceLock<Instant>,
     /// Some subject has a failure to shrink.
     pub has_failure: AtomicBool,
-    pub progress: Mutex<Progress<'a>>,
+    pub progress: Mutex<Totals<'a>>,
 }
 
-impl State<'_, '_> {
+impl StressState<'_, '_> {
     pub fn mode_for(&self, origin: Origin) -> RunMode {
         if origin == Origin::Proof { self.proof_mode } else { self.mode }
     }
@@ -105,12 +105,12 @@ impl State<'_, '_> {
         if run.verdict != Verdict::Tle {
             self.search.warn(self.options, "failed reference", || {
                 let (title, size) = (self.search.reference_title(), Bytes(input.len()));
-                let doubt = match self.search.doubts_inputs() {
+                let doubt = match self.search.has_unverified_inputs() {
                     true => ", which may break a rule of the statement",
                     false => "",
                 };
                 Diagnostic::new(format!("{title} fails on an input of {size} ({why}){doubt}"))
-                    .help(self.search.whereabouts(input))
+                    .help(self.search.keep_undecided(input))
             });
         }
         let refusals = &mut self.progress.lock().refusals;
@@ -119,13 +119,13 @@ impl State<'_, '_> {
     }
 }
 
-impl<'a> Progress<'a> {
+impl<'a> Totals<'a> {
     pub fn new(subjects: usize, valid: Option<u64>) -> Self {
-        Self { totals: (0..subjects).map(|_| Total::new(valid)).collect(), ..Self::default() }
+        Self { totals: (0..subjects).map(|_| RunningTotal::new(valid)).collect(), ..Self::default() }
     }
 
     /// Adds the tallies of batch number `index`, once those of all earlier batches are in.
-    pub fn enter(&mut self, index: u64, tallies: Vec<Tally<'a>>, keep_going: bool) {
+    pub fn enter(&mut self, index: u64, tallies: Vec<BatchTally<'a>>, keep_going: bool) {
         self.waiting.insert(index, tallies);
         while let Some(tallies) = self.waiting.remove(&self.due) {
             self.due += 1;

@@ -2,15 +2,15 @@
 
 use std::time::{Duration, Instant};
 
-use super::context::Search;
-use super::failure::{Failure, is_limit};
-use super::options::SearchOptions;
 use super::ports::{self, Ending};
-use super::save;
 use crate::content::Content;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::judge::{FastPath, Judgement, LoadedCase, RunMode, Worker};
 use crate::problem::Limits;
+use crate::search::failure::{Failure, is_limit};
+use crate::search::options::SearchOptions;
+use crate::search::save;
+use crate::search::setup::Search;
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
 
@@ -26,17 +26,17 @@ const MOST_SEEDS: u32 = 48;
 
 impl<'a> Search<'a> {
     /// How the many runs of a search are made. Ports are timed against their original, so none is spared its start.
-    pub(super) fn quick_mode(&self) -> RunMode {
+    pub fn quick_mode(&self) -> RunMode {
         if self.is_original { RunMode::Brief } else { RunMode::Fast }
     }
 
     /// The limits of the reference. An original has those of any solution.
-    pub(super) fn reference_limits(&self) -> Limits {
+    pub fn reference_limits(&self) -> Limits {
         if self.is_original { self.judge.problem.limits.clone() } else { self.judge.reference_limits() }
     }
 
     /// Runs the reference, if there is one, for at most `patience`.
-    pub(super) fn ask(
+    pub fn ask(
         &self,
         worker: &mut Worker,
         case: &LoadedCase,
@@ -57,7 +57,7 @@ impl<'a> Search<'a> {
     }
 
     /// Whether a run of the reference is one that others can be held to.
-    pub(super) fn is_answer(&self, run: &Judgement) -> bool {
+    pub fn is_answer(&self, run: &Judgement) -> bool {
         match self.is_original {
             // What it would have done if it had not been refused is unknown.
             true => !is_limit(run.verdict) && run.refusal.is_none(),
@@ -66,7 +66,7 @@ impl<'a> Search<'a> {
     }
 
     /// Whether something other than the reference's answer decides what is right.
-    pub(super) fn has_checker(&self) -> bool {
+    pub fn has_checker(&self) -> bool {
         !self.judge.problem.checking.compares()
     }
 
@@ -90,7 +90,7 @@ impl<'a> Search<'a> {
     }
 
     /// Judges `program` against `expected`, the reference's run on `case`.
-    pub(super) fn attempt(
+    pub fn attempt(
         &self,
         worker: &mut Worker,
         program: &Program,
@@ -110,7 +110,7 @@ impl<'a> Search<'a> {
     }
 
     /// Whether two runs of one program did the same, as far as anyone would notice.
-    pub(super) fn are_alike(&self, one: &Judgement, other: &Judgement) -> Result<bool> {
+    pub fn are_alike(&self, one: &Judgement, other: &Judgement) -> Result<bool> {
         let (ending, rule) = (Ending::of(one), &self.judge.problem.rule);
         let is_cut_short = ending == Ending::Crash || is_limit(one.verdict);
         Ok(one.verdict == other.verdict
@@ -120,7 +120,7 @@ impl<'a> Search<'a> {
     }
 
     /// The same input and answer, with `program` run afresh as `run` would run it.
-    pub(super) fn again(
+    pub fn again(
         &self,
         worker: &mut Worker,
         program: &Program,
@@ -132,11 +132,7 @@ impl<'a> Search<'a> {
     }
 
     /// `failure` with the answer of a plain run, if its own came from a fork server.
-    pub(super) fn with_plain_answer(
-        &self,
-        worker: &mut Worker,
-        failure: &Failure<'a>,
-    ) -> Result<Failure<'a>> {
+    pub fn with_plain_answer(&self, worker: &mut Worker, failure: &Failure<'a>) -> Result<Failure<'a>> {
         if !failure.expected.as_ref().is_some_and(Judgement::was_forked) {
             return Ok(failure.clone());
         }
@@ -146,7 +142,7 @@ impl<'a> Search<'a> {
     }
 
     /// Runs both programs again, to tell a true failure from load on the machine or an unsteady reference.
-    pub(super) fn confirm(
+    pub fn confirm(
         &self,
         worker: &mut Worker,
         program: &Program,
@@ -193,7 +189,7 @@ impl<'a> Search<'a> {
     }
 
     /// Runs a quick `failure` a few more times, to see whether it takes luck and whether a hash seed settles that.
-    pub(super) fn with_steadiness(
+    pub fn with_steadiness(
         &self,
         worker: &mut Worker,
         program: &Program,
@@ -237,19 +233,19 @@ impl<'a> Search<'a> {
         Diagnostic::new(format!("{title} disagrees with itself: it gave different results on one input"))
             .help(format!(
                 "look for uninitialised memory or unseeded randomness; {}",
-                self.whereabouts(input)
+                self.keep_undecided(input)
             ))
     }
 
     /// Keeps an input that a warning is about, and says where.
-    pub(super) fn whereabouts(&self, input: &Content) -> String {
+    pub fn keep_undecided(&self, input: &Content) -> String {
         let kept = save::input(self.judge, input).map(|path| format!(", and is kept as {}", path.display()));
         format!("such an input is undecided{}", kept.unwrap_or_default())
     }
 }
 
 /// What became of a failure on a second look.
-pub(super) enum Confirmation<'a> {
+pub enum Confirmation<'a> {
     Fails(Box<Failure<'a>>),
     Passes,
     Undecided,

@@ -6,18 +6,18 @@ use std::time::{Duration, Instant};
 
 use parking_lot::{Mutex, MutexGuard};
 
-use super::batches::{Batch, BatchSource, Origin, Work};
-use super::checked::CheckedBuild;
-use super::context::{Search, no_inputs};
-use super::decide::{BatchJudge, Questions};
-use super::failure::Failure;
-use super::generator::Generator;
-use super::options::{GRACE, SearchOptions};
-use super::state::{Progress, State, Subject};
-use super::stored::{LARGE_CASE, StoredResult};
-use super::tally::{SearchResult, Tally, Total};
+use super::checked_build::CheckedBuild;
+use super::decide::{Answers, BatchJudge};
+use super::state::{ProgramUnderTest, StressState, Totals};
+use super::tally::{BatchTally, RunningTotal, SearchResult};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::judge::{FastPath, RunMode, Worker};
+use crate::search::batches::{Batch, BatchSource, Origin, Work};
+use crate::search::failure::Failure;
+use crate::search::inputs::generator::Generator;
+use crate::search::options::{GRACE, SearchOptions};
+use crate::search::setup::{Search, no_inputs};
+use crate::search::stored::{LARGE_CASE, StoredResult};
 use crate::spec::Test;
 use crate::toolchain::Program;
 use crate::{pool, units};
@@ -62,14 +62,14 @@ impl<'a> Search<'a> {
         let mut results = Vec::new();
         for stored in stored {
             let mut total = is_searched(&stored).then(|| totals.next()).flatten().unwrap_or_default();
-            total.coverage.stored = stored.passed;
-            total.coverage.differing += stored.differing;
+            total.counts.stored = stored.passed;
+            total.counts.differing += stored.differing;
             let failed_case = stored.failure.as_ref().and_then(|it| Some(it.case.stored?.name.as_str()));
             total.failures.first = total.failures.first.or(stored.failure);
             results.push((total, failed_case));
         }
         let mut to_shrink = results.iter().filter(|(total, _)| total.failures.any()).count() as u32;
-        let result = |(program, (total, failed_case)): (&&Program, (Total<'a>, _))| {
+        let result = |(program, (total, failed_case)): (&&Program, (RunningTotal<'a>, _))| {
             // Each failure gets an equal share of what is left before the deadline.
             let now = Instant::now();
             let share = |end: Instant| end.min(now + end.saturating_duration_since(now) / to_shrink.max(1));
@@ -79,16 +79,16 @@ impl<'a> Search<'a> {
             let shrunk = failures.map(|failure| self.reduce(workers, program, failure, options));
             let mut shrunk = shrunk.collect::<Result<Vec<_>>>()?;
             shrunk.sort_by_key(|found| (found.tests > 1, found.failure.case.input.len()));
-            let (mut shrunk, mut coverage) = (shrunk.into_iter(), total.coverage);
+            let (mut shrunk, mut counts) = (shrunk.into_iter(), total.counts);
             let counterexample = shrunk.next();
             if counterexample
                 .as_ref()
                 .is_some_and(|it| it.tests == 1 && it.failure.verdict().blames_program())
             {
-                (coverage.tried, coverage.failed) = (coverage.tried.max(1), coverage.failed.max(1));
+                (counts.tried, counts.failed) = (counts.tried.max(1), counts.failed.max(1));
             }
             Ok(SearchResult {
-                coverage,
+                counts,
                 counterexample,
                 second: shrunk.find(|found| found.tests > 1),
                 failed_case,
@@ -107,7 +107,7 @@ impl<'a> Search<'a> {
         workers: &mut [Worker],
         programs: &[&Program],
         mut options: SearchOptions,
-    ) -> Result<Vec<Total<'a>>> {
+    ) -> Result<Vec<RunningTotal<'a>>> {
         if programs.is_empty() {
             return Ok(Vec::new());
         }
@@ -129,7 +129,7 @@ impl<'a> Search<'a> {
     /// Judges give an interpreted language more time or a faster runtime, by no rule that could be assumed. So where
     /// the limit and the sizes are both guesses, only a hang on a tiny input is held against such a program.
     fn excuses_slowness(&self, program: &Program) -> bool {
-        self.validity.basis.is_guess()
+        self.validity.provenance.is_guess()
             && !self.is_original
             && self.judge.problem.limits.time_assumed
             && !program.source().traits().runtime.is_native
@@ -140,7 +140,7 @@ impl<'a> Search<'a> {
         workers: &mut [Worker],
         programs: &[&Program],
         options: &SearchOptions,
-    ) -> Result<Vec<Total<'a>>> {
+    ) -> Result<Vec<RunningTotal<'a>>> {
         let starts_quickly = programs.iter().copied().chain(&self.reference).all(Program::starts_quickly);
         let mut source = BatchSource::new(self, options, starts_quickly)?;
         let valid = source.listed().map(|len| len as u64);
@@ -150,7 +150,7 @@ impl<'a> Search<'a> {
         let subject = |program| {
             let most_tests =
                 if self.judge.fast_paths.is_on(FastPath::Packing, program) { usize::MAX } else { 1 };
-            Subject {
+            ProgramUnderTest {
                 program,
                 most_tests: most_tests.into(),
                 last_batch: u64::MAX.into(),
@@ -158,7 +158,7 @@ impl<'a> Search<'a> {
                 checked: CheckedBuild::default(),
             }
         };
-        let state = State {
+        let state = StressState {
             search: self,
             options,
             mode: if is_plain { RunMode::Brief } else { self.quick_mode() },
@@ -169,7 +169,7 @@ impl<'a> Search<'a> {
             turned_off: self.judge.fast_paths.turned_off(),
             started: OnceLock::new(),
             has_failure: false.into(),
-            progress: Mutex::new(Progress::new(programs.len(), valid)),
+            progress: Mutex::new(Totals::new(programs.len(), valid)),
         };
         let work = std::iter::from_fn(|| state.next(&mut source));
         pool::for_each(workers, (0..).zip(work), |worker, (index, work)| state.work(worker, index, work));
@@ -177,13 +177,13 @@ impl<'a> Search<'a> {
     }
 }
 
-impl<'s, 'a> State<'s, 'a> {
+impl<'s, 'a> StressState<'s, 'a> {
     fn next(&self, source: &mut BatchSource<'s, 'a>) -> Option<Work<'s, 'a>> {
         if !source.has_stored() {
             self.started.get_or_init(Instant::now);
         }
         let stopped =
-            |progress: MutexGuard<Progress>| progress.error.is_some() || progress.repeats.has_run_dry();
+            |progress: MutexGuard<Totals>| progress.error.is_some() || progress.repeats.has_run_dry();
         let wanted =
             self.subjects.iter().any(|subject| subject.last_batch.load(Ordering::Relaxed) == u64::MAX);
         let is_in_doubt = self.turned_off != self.search.judge.fast_paths.turned_off();
@@ -208,12 +208,12 @@ impl<'s, 'a> State<'s, 'a> {
         };
         let is_proof = batch.as_ref().is_ok_and(|batch| batch.origin == Origin::Proof);
         let tallies = batch.and_then(|batch| {
-            let mut questions = Questions::default();
-            let examine = |(nth, subject): (usize, &Subject)| {
+            let mut answers = Answers::default();
+            let examine = |(nth, subject): (usize, &ProgramUnderTest)| {
                 if index > subject.last_batch.load(Ordering::Relaxed) {
-                    return Ok(Tally::default());
+                    return Ok(BatchTally::default());
                 }
-                let tally = BatchJudge::tally(self, nth, worker, (index, &batch), &mut questions)?;
+                let tally = BatchJudge::tally(self, nth, worker, (index, &batch), &mut answers)?;
                 self.has_failure.fetch_or(tally.failures.any(), Ordering::Relaxed);
                 if tally.failures.any() && !self.options.keep_going {
                     subject.last_batch.fetch_min(index, Ordering::Relaxed);
@@ -225,15 +225,15 @@ impl<'s, 'a> State<'s, 'a> {
         let mut progress = self.progress.lock();
         let tallies = tallies.unwrap_or_else(|error| {
             progress.error.get_or_insert(error);
-            self.subjects.iter().map(|_| Tally::default()).collect()
+            self.subjects.iter().map(|_| BatchTally::default()).collect()
         });
         progress.enter(index, tallies, self.options.keep_going);
         if progress.refusals.0 >= MOST_REFUSALS && progress.error.is_none() {
             progress.error = self.broken_reference(&progress);
         }
-        let done = |total: &Total| if is_proof { total.coverage.proved } else { total.coverage.tried };
+        let done = |total: &RunningTotal| if is_proof { total.counts.proved } else { total.counts.tried };
         let done = progress.totals.iter().map(done).max().unwrap_or(0);
-        let failed: u64 = progress.totals.iter().map(|total| total.coverage.failed).sum();
+        let failed: u64 = progress.totals.iter().map(|total| total.counts.failed).sum();
         drop(progress);
         let stage = if is_proof { "running each test alone" } else { "searching" };
         let label =
@@ -270,9 +270,9 @@ impl<'s, 'a> State<'s, 'a> {
         })
     }
 
-    fn broken_reference(&self, progress: &Progress) -> Option<Diagnostic> {
+    fn broken_reference(&self, progress: &Totals) -> Option<Diagnostic> {
         let why = progress.refusals.1.as_ref()?;
-        let decided = progress.totals.iter().any(|total| total.coverage.decided() > 0);
+        let decided = progress.totals.iter().any(|total| total.counts.decided() > 0);
         (!decided).then(|| {
             Diagnostic::new(format!("{} answered no input ({why})", self.search.reference_title()))
                 .help("mend it, or check that the inputs have the form that it reads")
@@ -280,7 +280,7 @@ impl<'s, 'a> State<'s, 'a> {
     }
 
     /// The totals, unless the search came to nothing. A failure that was found outlives a later error.
-    fn finish(&self) -> Result<Vec<Total<'a>>> {
+    fn finish(&self) -> Result<Vec<RunningTotal<'a>>> {
         let mut progress = std::mem::take(&mut *self.progress.lock());
         if self.search.judge.interrupt.is_set() {
             return Ok(progress.totals);

@@ -2,7 +2,7 @@
 
 use super::card;
 use super::style::{self, DOUBT, paint};
-use crate::search::{Basis, Claim, SpecSource};
+use crate::search::{Claim, Provenance, SpecSource};
 use crate::units::count;
 use crate::verdict::Verdict;
 
@@ -17,15 +17,15 @@ pub fn mark(claim: Claim) -> String {
     }
 }
 
-fn unread(basis: &Basis, kind: &str) -> String {
-    let more = basis.unread.len().saturating_sub(MOST_UNREAD);
+fn unread(provenance: &Provenance, kind: &str) -> String {
+    let more = provenance.unread.len().saturating_sub(MOST_UNREAD);
     let rest = (more > 0).then(|| format!("and {}", count(more, "more constraint")));
-    basis.unread.iter().take(MOST_UNREAD).chain(&rest).map(|rule| card::advice(kind, rule)).collect()
+    provenance.unread.iter().take(MOST_UNREAD).chain(&rest).map(|rule| card::advice(kind, rule)).collect()
 }
 
 /// For a search that found nothing.
-pub fn not_covered(basis: &Basis) -> String {
-    let guess = match basis.source {
+pub fn not_covered(provenance: &Provenance) -> String {
+    let guess = match provenance.source {
         Some(SpecSource::Samples) => card::advice(
             "not covered",
             "sizes, values and shapes that the samples lack; give a spec, or a --statement",
@@ -36,16 +36,16 @@ pub fn not_covered(basis: &Basis) -> String {
         ),
         _ => return String::new(),
     };
-    guess + &unread(basis, "not read")
+    guess + &unread(provenance, "not read")
 }
 
 /// For an input of a guessed spec.
-pub fn unchecked(basis: &Basis) -> String {
-    let why = match (basis.source, &basis.statement) {
+pub fn unchecked(provenance: &Provenance) -> String {
+    let why = match (provenance.source, &provenance.statement) {
         (Some(SpecSource::Statement), Some(name)) => {
             format!("the spec was read from {name}, so check this input against that")
         }
         _ => "the spec is a guess, so check this input against the statement".into(),
     };
-    card::advice("unchecked", &why) + &unread(basis, "may break")
+    card::advice("unchecked", &why) + &unread(provenance, "may break")
 }

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use super::budget::Load;
-use super::failure::Failure;
-use super::options::GRACE;
-use super::state::{State, Subject};
+use super::state::{ProgramUnderTest, StressState};
+use super::time_budget::Load;
 use crate::diagnostic::Result;
 use crate::judge::{Judgement, LoadedCase, RunMode, Worker};
 use crate::problem::Limits;
+use crate::search::failure::Failure;
+use crate::search::options::GRACE;
 use crate::verdict::Verdict;
 
 /// On an input of so many bytes, a fork server saves little.
@@ -18,7 +18,7 @@ const LARGE: u64 = 16 << 10;
 const QUICK_ANSWER: Duration = Duration::from_millis(300);
 
 /// How a run of a program under test went.
-pub enum Paced {
+pub enum TimedRun {
     Judged(Box<Judgement>),
     /// It broke the time limit in a plain run, so no second run is needed.
     TimedOut(Box<Judgement>),
@@ -28,9 +28,9 @@ pub enum Paced {
     Stopped,
 }
 
-impl<'a> State<'_, 'a> {
+impl<'a> StressState<'_, 'a> {
     /// How long `subject` gets for `load`, unless it is known to need longer.
-    pub fn allowance(&self, subject: &Subject, load: Load) -> Option<Duration> {
+    pub fn allowance(&self, subject: &ProgramUnderTest, load: Load) -> Option<Duration> {
         let limit = self.search.judge.problem.limits.time;
         match &subject.budget {
             Some(budget) => budget.lock().patience(load, self.elapsed(), self.jobs, limit),
@@ -39,14 +39,14 @@ impl<'a> State<'_, 'a> {
     }
 
     /// Runs `subject` on a test that is not stored, for at most its `allowance`.
-    pub fn run_paced(
+    pub fn run_timed(
         &self,
         worker: &mut Worker,
-        subject: &Subject,
+        subject: &ProgramUnderTest,
         (load, allowance, mode): (Load, Duration, RunMode),
         case: &LoadedCase,
         expected: Option<&Judgement>,
-    ) -> Result<Paced> {
+    ) -> Result<TimedRun> {
         let (search, program, limit) = (self.search, subject.program, case.limits.time);
         let left = self.options.deadline.map_or(Duration::MAX, |_| self.time_left() + GRACE);
         // Near the deadline there is time for one long run, but not for a second to confirm it.
@@ -63,18 +63,18 @@ impl<'a> State<'_, 'a> {
             if run.verdict == Verdict::Tle && is_easy && !self.is_late() {
                 run = search.attempt(worker, program, case, RunMode::Plain, expected)?;
                 if run.verdict == Verdict::Tle && run.run.stop.is_some() {
-                    return Ok(Paced::TimedOut(Box::new(run)));
+                    return Ok(TimedRun::TimedOut(Box::new(run)));
                 }
             }
         }
         Ok(match run.verdict {
-            Verdict::Tle if subject.budget.is_some() => Paced::Unfinished,
+            Verdict::Tle if subject.budget.is_some() => TimedRun::Unfinished,
             Verdict::Mle if subject.budget.is_some() && case.limits.memory_assumed && !is_easy => {
-                Paced::Unfinished
+                TimedRun::Unfinished
             }
-            Verdict::Tle if time < limit => Paced::Stopped,
-            Verdict::Tle if is_last_chance => Paced::TimedOut(Box::new(run)),
-            _ => Paced::Judged(Box::new(run)),
+            Verdict::Tle if time < limit => TimedRun::Stopped,
+            Verdict::Tle if is_last_chance => TimedRun::TimedOut(Box::new(run)),
+            _ => TimedRun::Judged(Box::new(run)),
         })
     }
 
@@ -82,7 +82,7 @@ impl<'a> State<'_, 'a> {
     pub fn run_with_checks(
         &self,
         worker: &mut Worker,
-        subject: &Subject,
+        subject: &ProgramUnderTest,
         load: Load,
         case: &LoadedCase<'a>,
     ) -> Result<Option<Option<Failure<'a>>>> {

@@ -1,14 +1,14 @@
 //! Suspecting an input before the solution, where nothing of the user's vouches for the input.
 
-use super::batches::Origin;
-use super::context::Search;
-use super::failure::{Failure, is_limit};
-use super::options::SearchOptions;
 use crate::content::IN_MEMORY;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::judge::{LoadedCase, RunMode, Worker};
 use crate::language::Source;
 use crate::problem::Problem;
+use crate::search::batches::Origin;
+use crate::search::failure::{Failure, is_limit};
+use crate::search::options::SearchOptions;
+use crate::search::setup::Search;
 use crate::suite::smallest_first;
 use crate::toolchain::Program;
 use crate::verdict::{Expectation, Verdict};
@@ -23,24 +23,24 @@ pub fn is_accepted(problem: &Problem, source: &Source) -> bool {
 
 impl Search<'_> {
     /// Whether an input on which the reference crashes is set aside.
-    pub(super) fn doubts_inputs(&self) -> bool {
+    pub fn has_unverified_inputs(&self) -> bool {
         !self.validity.is_known() && !self.is_original
     }
 
     /// Whether an output that is not the reference's may be right all the same.
-    pub(super) fn has_many_answers(&self) -> bool {
+    pub fn has_many_answers(&self) -> bool {
         self.judge.problem.checking.any_answer && !self.is_original
     }
 
     /// Whether `failure` more likely shows an invalid input than a wrong program. If so, it warns.
-    pub(super) fn suspects_input(
+    pub fn suspects_input(
         &self,
         worker: &mut Worker,
         failure: &Failure,
         (program, origin): (&Program, Origin),
         options: &SearchOptions,
     ) -> Result<bool> {
-        if !self.doubts_inputs() {
+        if !self.has_unverified_inputs() {
             return Ok(false);
         }
         let why = match self.reason_to_suspect(worker, failure, options)? {
@@ -50,7 +50,7 @@ impl Search<'_> {
         let Some(why) = why else { return Ok(false) };
         self.warn(options, "suspect input", || {
             Diagnostic::new(format!("{why}, so that input may break a rule of the statement"))
-                .help(self.whereabouts(&failure.case.input))
+                .help(self.keep_undecided(&failure.case.input))
         });
         Ok(true)
     }
@@ -63,7 +63,7 @@ impl Search<'_> {
     ) -> Result<Option<String>> {
         let sign = match self.odd_answer(failure)? {
             Some(oddity) => format!("{} prints {oddity} on an input", self.reference_title()),
-            None if self.may_crash_by_right(worker, program, failure)? => {
+            None if self.crashes_on_no_sample(worker, program, failure)? => {
                 format!("the solution crashes on an input ({})", failure.judgement.message)
             }
             None => return Ok(None),
@@ -72,21 +72,27 @@ impl Search<'_> {
     }
 
     /// What the reference prints that is no answer to a valid input, where nothing vouches for the input.
-    pub(super) fn odd_answer(&self, failure: &Failure) -> Result<Option<String>> {
-        let basis = &self.validity.basis;
-        let Some(answer) = failure.answer().filter(|_| self.doubts_inputs() && !basis.unread.is_empty())
+    pub fn odd_answer(&self, failure: &Failure) -> Result<Option<String>> {
+        let provenance = &self.validity.provenance;
+        let Some(answer) =
+            failure.answer().filter(|_| self.has_unverified_inputs() && !provenance.unread.is_empty())
         else {
             return Ok(None);
         };
         let answer = answer.head(IN_MEMORY).to("read an answer")?;
-        Ok(basis.answer_form.oddity(&String::from_utf8_lossy(&answer)))
+        Ok(provenance.answer_form.oddity(&String::from_utf8_lossy(&answer)))
     }
 
     /// Right programs often crash on what their statement rules out, but not on its samples.
-    fn may_crash_by_right(&self, worker: &mut Worker, program: &Program, failure: &Failure) -> Result<bool> {
+    fn crashes_on_no_sample(
+        &self,
+        worker: &mut Worker,
+        program: &Program,
+        failure: &Failure,
+    ) -> Result<bool> {
         if failure.verdict() != Verdict::Re
             || failure.expected.is_none()
-            || self.validity.basis.unread.is_empty()
+            || self.validity.provenance.unread.is_empty()
         {
             return Ok(false);
         }
@@ -112,7 +118,7 @@ impl Search<'_> {
                 return Ok(Some(format!("{} crashes on an input ({})", self.reference_title(), run.message)));
             }
         }
-        Ok(self.dissenter(worker, failure)?.map(|accepted| match failure.expected {
+        Ok(self.accepted_that_fails(worker, failure)?.map(|accepted| match failure.expected {
             Some(_) => {
                 format!(
                     "the accepted {} and {} disagree on an input",
@@ -125,8 +131,11 @@ impl Search<'_> {
     }
 
     /// An accepted solution that gets the guessed input of `failure` wrong too.
-    pub(super) fn dissenter(&self, worker: &mut Worker, failure: &Failure) -> Result<Option<&Program>> {
-        if !self.doubts_inputs() || !self.validity.basis.is_guess() || is_limit(failure.verdict()) {
+    pub fn accepted_that_fails(&self, worker: &mut Worker, failure: &Failure) -> Result<Option<&Program>> {
+        if !self.has_unverified_inputs()
+            || !self.validity.provenance.is_guess()
+            || is_limit(failure.verdict())
+        {
             return Ok(None);
         }
         let expected = failure.expected.as_ref().filter(|_| !self.has_many_answers());

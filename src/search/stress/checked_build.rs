@@ -5,15 +5,15 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::budget::{Load, TimeBudget};
-use super::context::Search;
-use super::failure::Failure;
-use super::options::SearchOptions;
-use super::stored::LARGE_CASE;
+use super::time_budget::{Load, TimeBudget};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::judge::{Judgement, LoadedCase, RunMode, Worker};
 use crate::language::{Fault, read_crash, template};
 use crate::problem::Limits;
+use crate::search::failure::Failure;
+use crate::search::options::SearchOptions;
+use crate::search::setup::Search;
+use crate::search::stored::LARGE_CASE;
 use crate::suite::smallest_first;
 use crate::toolchain::{Experiment, Options, Program};
 use crate::units::Bytes;
@@ -73,7 +73,7 @@ impl CheckedBuild {
 
 impl<'a> Search<'a> {
     /// `program` with checks, if its language has such a build and that takes at most `time`.
-    pub(super) fn build_checked(
+    pub fn build_checked(
         &self,
         worker: &mut Worker,
         program: &Program,
@@ -145,7 +145,7 @@ impl<'a> Search<'a> {
 
     /// Runs a checked build for at most `time`. Only a report of its checks is a failure: it is slower and larger
     /// than the real build, so the limits say nothing.
-    pub(super) fn run_checked(
+    pub fn run_checked(
         &self,
         worker: &mut Worker,
         checked: &Program,

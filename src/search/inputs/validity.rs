@@ -1,11 +1,11 @@
 //! Whether an input is valid, by the spec and by the validator programs.
 
-use super::basis::Basis;
+use super::provenance::Provenance;
 use crate::content::{Content, IN_MEMORY};
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::judge::{Judge, LoadedCase, RunMode, Worker};
 use crate::problem::{Case, Problem};
-use crate::shrink::Sample;
+use crate::shrink::Example;
 use crate::spec::{self, MOST_INPUT, Spec};
 use crate::toolchain::Program;
 
@@ -15,14 +15,14 @@ const MOST_SAMPLE_BYTES: u64 = 4 << 10;
 
 pub struct Validity {
     pub spec: Option<Spec>,
-    pub basis: Basis,
+    pub provenance: Provenance,
     pub validators: Vec<Program>,
 }
 
 impl Validity {
     /// Whether an input that passes is known to be valid.
     pub fn is_known(&self) -> bool {
-        self.spec.is_some() && !self.basis.is_guess() || !self.validators.is_empty()
+        self.spec.is_some() && !self.provenance.is_guess() || !self.validators.is_empty()
     }
 
     /// Why a validator program rejects `case`, if one does. Only a `Confirmed` or plain objection may be shown.
@@ -57,8 +57,8 @@ impl Validity {
 
     /// Each test of the small stored cases, as an input of its own, if the spec is a guess. With a spec of the
     /// user's there are none, since a teacher's hidden cases must not show through.
-    pub(super) fn sample_tests(&self, problem: &Problem) -> Vec<Sample> {
-        let Some(spec) = self.spec.as_ref().filter(|_| self.basis.is_guess()) else { return Vec::new() };
+    pub fn sample_tests(&self, problem: &Problem) -> Vec<Example> {
+        let Some(spec) = self.spec.as_ref().filter(|_| self.provenance.is_guess()) else { return Vec::new() };
         let small = problem.cases.iter().filter(|case| case.input.size_on_disk() <= MOST_SAMPLE_BYTES);
         let texts = small.take(MOST_SAMPLES).filter_map(|case| case.input.load().ok()?.head(IN_MEMORY).ok());
         let tests = |text: Vec<u8>| match spec.split(&text).filter(|_| spec.packs()) {
@@ -70,7 +70,7 @@ impl Validity {
 
     /// The choices of `input`, which is called `name`, if there is a spec. Surplus blanks are forgiven,
     /// since programs print them and people paste them.
-    pub fn choices(&self, name: &str, input: &[u8]) -> Result<Option<Sample>> {
+    pub fn choices(&self, name: &str, input: &[u8]) -> Result<Option<Example>> {
         let read = |spec: &Spec| spec.read(name, input).or_else(|_| spec.read(name, &spec::tidy(input)));
         self.spec.as_ref().map(read).transpose()
     }

@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::basis::{Basis, SpecSource};
-use super::coverage::Coverage;
+use super::counts::TestCounts;
 use super::evidence::{Evidence, Oracle};
-use super::generator::Generator;
-use super::listing::Listing;
+use super::inputs::generator::Generator;
+use super::inputs::listing::ValidTests;
+use super::inputs::provenance::{Provenance, SpecSource};
+use super::inputs::validity::Validity;
 use super::options::{Roles, SearchOptions};
-use super::validity::Validity;
 use crate::content::Content;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::event::{Event, Steps};
@@ -37,7 +37,7 @@ pub struct Search<'a> {
     pub validity: Validity,
     /// Solutions that are filed as accepted. One that fails a guessed input casts doubt on the input.
     pub accepted: Vec<Program>,
-    pub(super) listing: Listing,
+    pub(super) listing: ValidTests,
     /// The topics that have had their warning.
     warned: Mutex<HashSet<&'static str>>,
 }
@@ -117,9 +117,13 @@ impl<'a> Search<'a> {
             reference,
             is_original: roles.is_original,
             generator: generator.map(Generator::new),
-            validity: Validity { spec, basis: Basis { source, ..Basis::default() }, validators },
+            validity: Validity {
+                spec,
+                provenance: Provenance { source, ..Provenance::default() },
+                validators,
+            },
             accepted: Vec::new(),
-            listing: Listing::default(),
+            listing: ValidTests::default(),
             warned: Mutex::default(),
         };
         search.validity.check_spec(&judge.problem.cases).into_iter().for_each(|it| judge.events.warn(it));
@@ -137,15 +141,15 @@ impl<'a> Search<'a> {
         self.checks_alone() || !self.judge.problem.checking.needs_answer()
     }
 
-    /// What is known of a program after `coverage`, with the verdict of its `failure` if it had one.
-    pub fn evidence(&self, coverage: Coverage, failure: Option<Verdict>) -> Evidence {
+    /// What is known of a program after `counts`, with the verdict of its `failure` if it had one.
+    pub fn evidence(&self, counts: TestCounts, failure: Option<Verdict>) -> Evidence {
         let oracle = match &self.reference {
             Some(_) if self.is_original => Oracle::Original,
             None if self.checks_alone() => Oracle::Checker,
             None if self.judge.problem.checking.needs_answer() => Oracle::None,
             _ => Oracle::Reference,
         };
-        Evidence { oracle, source: self.validity.basis.source, failure, coverage }
+        Evidence { oracle, source: self.validity.provenance.source, failure, counts }
     }
 
     /// `input` as a case, with the arguments and files of `stored` if it comes from there.
@@ -164,7 +168,7 @@ impl<'a> Search<'a> {
             .validity
             .spec
             .as_ref()
-            .filter(|_| self.generator.is_none() && !self.validity.basis.is_guess());
+            .filter(|_| self.generator.is_none() && !self.validity.provenance.is_guess());
         spec.is_some_and(|spec| {
             self.listing
                 .up_to(spec, if spec.packs() { 200_000 } else { 2000 })

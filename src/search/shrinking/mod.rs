@@ -1,0 +1,4 @@
+//! Making a failure small, by real runs.
+
+pub mod predicate;
+pub mod reduce;

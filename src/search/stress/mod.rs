@@ -1,0 +1,10 @@
+//! The search for an input on which a program fails.
+
+pub mod answer;
+pub mod checked_build;
+pub mod decide;
+pub mod driver;
+pub mod state;
+pub mod tally;
+pub mod time_budget;
+pub mod timed_run;
