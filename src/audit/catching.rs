@@ -6,7 +6,7 @@ use crate::diagnostic::Result;
 use crate::edits::{Edit, ILL_TYPED};
 use crate::event::Steps;
 use crate::exec::Exit;
-use crate::explain::mutants::{Batches, BuildProfile, MutantBuild, Subject};
+use crate::explain::mutants::{BuildProfile, MutantBuild, SharedBuilds, SubjectProgram};
 use crate::judge::{LoadedCase, RunMode, Worker};
 use crate::pool;
 use crate::problem::Limits;
@@ -45,12 +45,12 @@ pub struct PassedCase {
 /// The outcome of each edit, in order.
 pub fn outcomes(
     suite: &TestSuite,
-    subject: &Subject,
+    subject: &SubjectProgram,
     workers: &mut [Worker],
     edits: &[Edit],
     passed_cases: &[PassedCase],
 ) -> Result<Vec<MutantOutcome>> {
-    let batches = Batches::new(subject, edits, BuildProfile::Usual, workers.len());
+    let batches = SharedBuilds::new(subject, edits, BuildProfile::Usual, workers.len());
     let run = |workers: &mut [Worker], indices: &[usize]| {
         let steps = Steps::begin(&suite.judge.events, "running the cases on edits", indices.len());
         let results = pool::map(workers, indices, |worker, &index| {
@@ -96,7 +96,7 @@ pub fn outcomes(
 /// The outcome of `edit` on a build of its own.
 pub fn outcome_alone(
     suite: &TestSuite,
-    subject: &Subject,
+    subject: &SubjectProgram,
     worker: &mut Worker,
     edit: &Edit,
     passed_cases: &[PassedCase],

@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 
 use crate::content::Content;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::edits::{self, Edit, Kind};
+use crate::edits::{self, Edit, EditKind};
 use crate::event::Steps;
-use crate::explain::mutants::{BuildProfile, Subject, check_sites};
+use crate::explain::mutants::{BuildProfile, SubjectProgram, check_sites};
 use crate::judge::{Judge, RunMode, Worker};
 use crate::pool;
 use crate::search::TestSuite;
@@ -95,7 +95,7 @@ pub fn audit(judge: &Judge, options: &AuditOptions) -> Result<Audit> {
     })?;
     let seed = options.seed.unwrap_or(search::SearchOptions::default().seed);
     let suite = TestSuite::new(search, seed, start + options.time.mul_f64(1.0 - RESERVE_SHARE));
-    let mut subject = Subject::open(judge, &reference, start + options.time.mul_f64(CATCHING_SHARE))?;
+    let mut subject = SubjectProgram::open(judge, &reference, start + options.time.mul_f64(CATCHING_SHARE))?;
     let edits = breaking_edits(&subject, &mut workers[0])?;
     let passed_cases = catching::passed_cases(&suite, workers, &reference)?;
     let mut outcomes = catching::outcomes(&suite, &subject, workers, &edits, &passed_cases)?;
@@ -180,9 +180,9 @@ pub fn audit(judge: &Judge, options: &AuditOptions) -> Result<Audit> {
 }
 
 /// The edits that could break a right program, those that share builds first.
-fn breaking_edits(subject: &Subject, worker: &mut Worker) -> Result<Vec<Edit>> {
-    let mut edits = edits::edits(subject.dialect, &subject.text, &[])?;
-    edits.retain(|edit| !matches!(edit.kind, Kind::Width | Kind::Capacity));
+fn breaking_edits(subject: &SubjectProgram, worker: &mut Worker) -> Result<Vec<Edit>> {
+    let mut edits = edits::edits(subject.rules, &subject.text, &[])?;
+    edits.retain(|edit| !matches!(edit.kind, EditKind::Width | EditKind::Capacity));
     check_sites(subject, worker, &mut edits, BuildProfile::Quick)?;
     edits.retain(|edit| edit.site.is_some() || edit.likelihood >= WORTH_A_BUILD);
     edits.truncate(MOST_EDITS);

@@ -1,7 +1,7 @@
 //! Edits to a whole condition: a clause that is missing, and its value forced, to see what depends on it.
 
 use super::dialect::Dialect;
-use super::edit::{Edit, Kind};
+use super::edit::{Edit, EditKind};
 use super::scope::Scopes;
 use super::syntax::Node;
 
@@ -35,12 +35,12 @@ pub fn propose(node: Node, scopes: &Scopes, edits: &mut Vec<Edit>) {
         return;
     }
     if !owner.is("while_statement while_expression do_statement") {
-        edits.extend(values.map(|value| Edit::new(node, value, Kind::Forced, 0.4)));
+        edits.extend(values.map(|value| Edit::new(node, value, EditKind::Forced, 0.4)));
     }
     let conjunct = if node.applies("|| or") { node.operand() } else { node.text().to_owned() };
     let mut add = |joiner: &str, clause: String, likelihood| {
         let old = if joiner == and { &conjunct } else { node.text() };
-        edits.push(Edit::new(node, format!("{old} {joiner} {clause}"), Kind::Clause, likelihood));
+        edits.push(Edit::new(node, format!("{old} {joiner} {clause}"), EditKind::Clause, likelihood));
     };
     let names = scopes.numbers_near(node, MOST_VARIABLES);
     for name in &names {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::dialect::Dialect;
-use super::edit::{Edit, Kind};
+use super::edit::{Edit, EditKind};
 use super::syntax::{Node, Tree, is_word};
 
 const MODULI: [i128; 3] = [1_000_000_007, 998_244_353, 1_000_000_009];
@@ -92,40 +92,48 @@ pub fn propose(node: Node, literals: &Literals, edits: &mut Vec<Edit>) {
     } else if node.is("true false boolean_literal") && !node.is_token() && !node.is_in("while_statement") {
         let pairs = [("true", "false"), ("false", "true"), ("True", "False"), ("False", "True")];
         let opposite = pairs.iter().find(|pair| pair.0 == node.text());
-        edits.extend(opposite.map(|pair| Edit::new(node, pair.1, Kind::Constant, 0.5)));
+        edits.extend(opposite.map(|pair| Edit::new(node, pair.1, EditKind::Constant, 0.5)));
     } else if node.is(CHARACTERS) {
         let others = literals.characters.iter().take(MOST_OTHERS);
-        edits.extend(others.map(|other| Edit::new(node, *other, Kind::Constant, 0.2)));
+        edits.extend(others.map(|other| Edit::new(node, *other, EditKind::Constant, 0.2)));
     }
     if let Some(word) = word_in(node) {
         respell(node, word, literals, edits);
     }
 }
 
-fn other_numbers(node: Node, value: i128, literals: &Literals) -> Vec<(i128, Kind, f64)> {
+fn other_numbers(node: Node, value: i128, literals: &Literals) -> Vec<(i128, EditKind, f64)> {
     let is_step = value == 1 && node.plays("right") && node.parent().is_some_and(|sum| sum.applies("+ -"));
     let near = if value.abs() > 1000 { 0.15 } else { 0.65 };
-    let mut others = vec![(value + 1, Kind::OffByOne, if is_step { 0.3 } else { near })];
+    let mut others = vec![(value + 1, EditKind::OffByOne, if is_step { 0.3 } else { near })];
     if !is_step {
-        others.push((value - 1, Kind::OffByOne, if value == 0 { 0.4 } else { near }));
+        others.push((value - 1, EditKind::OffByOne, if value == 0 { 0.4 } else { near }));
         let usual =
             [(0, 0.25), (1, 0.2), (-value, 0.2), (-1, 0.08), (2, 0.08), (value + 2, 0.06), (value - 2, 0.06)];
-        others.extend(usual.map(|(other, likelihood)| (other, Kind::Constant, likelihood)));
+        others.extend(usual.map(|(other, likelihood)| (other, EditKind::Constant, likelihood)));
         let mut nearest: Vec<i128> = literals.numbers.iter().copied().collect();
         nearest.sort_by_key(|other| other.abs_diff(value));
         let likelihood = if value > 2 { 0.2 } else { 0.04 };
-        others.extend(nearest.into_iter().take(MOST_OTHERS).map(|other| (other, Kind::Constant, likelihood)));
+        others.extend(
+            nearest.into_iter().take(MOST_OTHERS).map(|other| (other, EditKind::Constant, likelihood)),
+        );
     }
     if value >= 10 {
-        let kind = if could_be_size(node) && value < 100_000_000 { Kind::Capacity } else { Kind::Constant };
-        others.extend([(value * 2, kind, 0.3), (value * 10, kind, 0.28), (value / 10, Kind::Constant, 0.1)]);
-        let larger =
-            [100_005, 200_005, 1_000_005].into_iter().filter(|size| kind == Kind::Capacity && *size > value);
+        let kind =
+            if could_be_size(node) && value < 100_000_000 { EditKind::Capacity } else { EditKind::Constant };
+        others.extend([
+            (value * 2, kind, 0.3),
+            (value * 10, kind, 0.28),
+            (value / 10, EditKind::Constant, 0.1),
+        ]);
+        let larger = [100_005, 200_005, 1_000_005]
+            .into_iter()
+            .filter(|size| kind == EditKind::Capacity && *size > value);
         others.extend(larger.map(|size| (size, kind, 0.25)));
     }
     if value >= 1_000_000 {
         others.extend(
-            MODULI.map(|modulus| (modulus, Kind::Constant, if value % 10 == 0 { 0.05 } else { 0.5 })),
+            MODULI.map(|modulus| (modulus, EditKind::Constant, if value % 10 == 0 { 0.05 } else { 0.5 })),
         );
     }
     // The start of a running minimum or maximum, which must lie beyond every value.
@@ -138,7 +146,7 @@ fn other_numbers(node: Node, value: i128, literals: &Literals) -> Vec<(i128, Kin
         let sign = if value <= 0 { -1 } else { 1 };
         others.extend(
             [(sign * HUGE_INT, 0.22), (sign * HUGE_LONG, 0.24)]
-                .map(|(huge, odds)| (huge, Kind::Constant, odds)),
+                .map(|(huge, odds)| (huge, EditKind::Constant, odds)),
         );
     }
     others.retain(|other| other.0 != value);
@@ -168,6 +176,6 @@ fn respell(node: Node, word: &str, literals: &Literals, edits: &mut Vec<Edit>) {
     for other in wanted.take(MOST_OTHERS).chain(literals.strings.iter().take(MOST_OTHERS)) {
         let is_misspelt = strsim::levenshtein(&word.to_lowercase(), &other.to_lowercase()) <= word.len() / 4;
         let text = node.text().replacen(word, other, 1);
-        edits.push(Edit::new(node, text, Kind::Constant, if is_misspelt { 0.9 } else { 0.15 }));
+        edits.push(Edit::new(node, text, EditKind::Constant, if is_misspelt { 0.9 } else { 0.15 }));
     }
 }

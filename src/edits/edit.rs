@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::site::{self, Site};
+use super::site::{self, EditSite};
 use super::syntax::Node;
 
 /// What an edit changes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum EditKind {
     Comparison,
     Operator,
     Logic,
@@ -43,7 +43,7 @@ pub enum Kind {
     Forced,
 }
 
-impl Kind {
+impl EditKind {
     /// The slip that such an edit mends.
     pub(super) fn slip(self) -> &'static str {
         match self {
@@ -77,25 +77,25 @@ impl Kind {
 pub struct Edit {
     pub span: Range<usize>,
     pub text: String,
-    pub kind: Kind,
+    pub kind: EditKind,
     /// Where the span starts, counted from 1.
     pub line: usize,
     /// Up to about 1. It only orders edits.
     pub likelihood: f64,
     /// The code around it that can be chosen at run time. Without one, the edit needs a build of its own.
-    pub site: Option<Site>,
+    pub site: Option<EditSite>,
     /// What the schemata hold in place of `text`, if that could disturb type inference around it.
     pub(super) stand_in: Option<String>,
 }
 
 impl Edit {
-    pub(super) fn new(node: Node, text: impl Into<String>, kind: Kind, likelihood: f64) -> Self {
+    pub(super) fn new(node: Node, text: impl Into<String>, kind: EditKind, likelihood: f64) -> Self {
         let (span, line, site) = (node.span(), node.line(), site::around(node));
         Self { span, text: text.into(), kind, line, likelihood, site, stand_in: None }
     }
 
     /// For an edit that changes the type or the shape of what is around it.
-    pub(super) fn at(self, site: Option<Site>) -> Self {
+    pub(super) fn at(self, site: Option<EditSite>) -> Self {
         Self { site, ..self }
     }
 
@@ -114,7 +114,9 @@ impl Edit {
         let change = match (old, new) {
             ("++", "--") | ("+=", "-=") => "this increments where it should decrement".into(),
             ("--", "++") | ("-=", "+=") => "this decrements where it should increment".into(),
-            _ if matches!(self.kind, Kind::Misplaced | Kind::Guard) => return self.kind.slip().into(),
+            _ if matches!(self.kind, EditKind::Misplaced | EditKind::Guard) => {
+                return self.kind.slip().into();
+            }
             ("", _) => format!("`{new}`"),
             (_, "" | "{}" | "pass") => "it should not be there".into(),
             _ if old.len() + new.len() > 60 || old.contains('\n') => return self.kind.slip().into(),

@@ -1,7 +1,7 @@
 //! Edits that add to an expression what its author forgot: a modulus, a running maximum, a sort, an index.
 
 use super::dialect::Dialect;
-use super::edit::{Edit, Kind};
+use super::edit::{Edit, EditKind};
 use super::lines::is_printed;
 use super::scope::Scopes;
 use super::syntax::{Node, Tree, is_among};
@@ -46,12 +46,12 @@ pub fn propose(node: Node, scopes: &Scopes, moduli: &[&str], edits: &mut Vec<Edi
         let letters = node.text().trim_matches(['"', '\'']);
         let is_meant = |alphabet: &&str| letters.len() > 5 && letters.get(..3) == alphabet.get(..3);
         for alphabet in ALPHABETS.into_iter().filter(is_meant) {
-            push(node.text().replace(letters, alphabet), Kind::Constant, 0.6);
+            push(node.text().replace(letters, alphabet), EditKind::Constant, 0.6);
         }
     }
 }
 
-type Push<'p> = &'p mut dyn FnMut(String, Kind, f64);
+type Push<'p> = &'p mut dyn FnMut(String, EditKind, f64);
 
 fn is_stored(node: Node) -> bool {
     node.plays("right value")
@@ -73,14 +73,14 @@ fn reduce(node: Node, moduli: &[&str], push: Push) {
     let value = node.operand();
     for modulus in moduli.iter().filter(|_| !node.is_number()) {
         if is_printed(node) {
-            push(format!("{value} % {modulus}"), Kind::Modulus, 0.9);
+            push(format!("{value} % {modulus}"), EditKind::Modulus, 0.9);
         } else if node.applies("+ - *") && (is_stored(node) || node.is_in("return_statement")) {
-            push(format!("{value} % {modulus}"), Kind::Modulus, 0.2);
+            push(format!("{value} % {modulus}"), EditKind::Modulus, 0.2);
         } else if !is_python && node.applies("* + /") && node.parent().is_some_and(|it| !it.applies("%")) {
-            push(format!("({value} % {modulus})"), Kind::Modulus, 0.15);
+            push(format!("({value} % {modulus})"), EditKind::Modulus, 0.15);
         }
         if !is_python && (is_printed(node) || is_stored(node) && node.text().contains('-')) {
-            push(format!("({value} % {modulus} + {modulus}) % {modulus}"), Kind::Modulus, 0.4);
+            push(format!("({value} % {modulus} + {modulus}) % {modulus}"), EditKind::Modulus, 0.4);
         }
     }
 }
@@ -93,7 +93,7 @@ fn complete(node: Node, scopes: &Scopes, push: Push) {
         return;
     }
     let mut push_call = |name, arguments: &[&str], likelihood| {
-        call(node, name, arguments).into_iter().for_each(|text| push(text, Kind::Function, likelihood));
+        call(node, name, arguments).into_iter().for_each(|text| push(text, EditKind::Function, likelihood));
     };
     let assignment = node.parent().filter(|it| it.is_assignment() && it.operator() == "=" && is_stored(node));
     if let Some((target, _)) = assignment.and_then(Node::sides)
@@ -117,18 +117,18 @@ fn complete(node: Node, scopes: &Scopes, push: Push) {
     }
     if (is_result || is_stored(node) && !node.is_call()) && node.dialect() != Dialect::Rust {
         for (name, operator) in names().flat_map(|name| ["+", "-", "*"].map(|operator| (name, operator))) {
-            push(format!("{} {operator} {name}", node.operand()), Kind::Operator, 0.01);
+            push(format!("{} {operator} {name}", node.operand()), EditKind::Operator, 0.01);
         }
     }
     if is_result && node.dialect() != Dialect::Rust {
         let divide = if node.dialect() == Dialect::Python { "//" } else { "/" };
         ["*", divide]
             .into_iter()
-            .for_each(|operator| push(format!("{} {operator} 2", node.operand()), Kind::Operator, 0.06));
+            .for_each(|operator| push(format!("{} {operator} 2", node.operand()), EditKind::Operator, 0.06));
     }
     if let Some((left, right)) = node.sides().filter(|_| node.applies("/ //")) {
         let (operator, divisor) = (node.operator(), right.text());
-        push(format!("({} + {divisor} - 1) {operator} {divisor}", left.text()), Kind::Operator, 0.12);
+        push(format!("({} + {divisor} - 1) {operator} {divisor}", left.text()), EditKind::Operator, 0.12);
     }
 }
 
@@ -140,21 +140,21 @@ fn substitute(node: Node, scopes: &Scopes, push: Push) {
     if node.is_number() && !node.is_in("list initializer_list array_initializer array_declarator") {
         let likelihood = if is_among(node.text(), "0 1 2") { 0.015 } else { 0.08 };
         for name in scopes.numbers_near(node, MOST_VARIABLES) {
-            push(name.into(), Kind::Variable, likelihood);
+            push(name.into(), EditKind::Variable, likelihood);
         }
     } else if scopes.used_by(node).is_some_and(|variable| !variable.is_collection) && !is_target {
-        push("0".into(), Kind::Constant, 0.015);
-        push("1".into(), Kind::Constant, 0.015);
+        push("0".into(), EditKind::Constant, 0.015);
+        push("1".into(), EditKind::Constant, 0.015);
         for collection in scopes.visible_at(node).filter(|variable| variable.is_collection).take(4) {
-            push(format!("{}[{}]", collection.name, node.text()), Kind::Variable, 0.02);
+            push(format!("{}[{}]", collection.name, node.text()), EditKind::Variable, 0.02);
             if node.dialect() == Dialect::Python {
-                push(format!("len({})", collection.name), Kind::Variable, 0.02);
+                push(format!("len({})", collection.name), EditKind::Variable, 0.02);
             }
         }
     } else if node.is_call() && node.dialect() == Dialect::Python && !node.is_in("expression_statement") {
         let receiver = node.child("function").and_then(|function| function.child("object"));
         let inner = receiver.or_else(|| node.child("arguments")?.parts().next());
-        inner.into_iter().for_each(|inner| push(inner.operand(), Kind::Function, 0.04));
+        inner.into_iter().for_each(|inner| push(inner.operand(), EditKind::Function, 0.04));
     }
 }
 
@@ -166,38 +166,38 @@ fn python_idioms(node: Node, scopes: &Scopes, push: Push) {
         format!("{}{comma}{last})", text.strip_suffix(')').unwrap_or(text))
     };
     match (node.callee().map_or("", Node::text), &arguments[..]) {
-        ("pop", []) => push(with_argument("0"), Kind::Function, 0.3),
+        ("pop", []) => push(with_argument("0"), EditKind::Function, 0.3),
         ("sort", []) | ("sorted", [_]) => {
-            push(with_argument("reverse=True"), Kind::Direction, 0.2);
-            push(with_argument("key=lambda x: x[1]"), Kind::Function, 0.12);
+            push(with_argument("reverse=True"), EditKind::Direction, 0.2);
+            push(with_argument("key=lambda x: x[1]"), EditKind::Function, 0.12);
         }
-        ("round", [value, ..]) => push(format!("int({} + 0.5)", value.text()), Kind::Function, 0.5),
-        ("range", [end]) => push(format!("range(1, {} + 1)", end.text()), Kind::OffByOne, 0.25),
+        ("round", [value, ..]) => push(format!("int({} + 0.5)", value.text()), EditKind::Function, 0.5),
+        ("range", [end]) => push(format!("range(1, {} + 1)", end.text()), EditKind::OffByOne, 0.25),
         ("map" | "filter" | "zip", _) if is_stored(node) => {
-            push(format!("list({text})"), Kind::Function, 0.1)
+            push(format!("list({text})"), EditKind::Function, 0.1)
         }
         _ => {}
     }
     let is_walked = node.plays("right") && node.is_in("for_statement for_in_clause");
     if node.is_in("list_splat") || is_walked && scopes.used_by(node).is_some() {
-        push(format!("sorted({text})"), Kind::Function, if is_walked { 0.06 } else { 0.2 });
+        push(format!("sorted({text})"), EditKind::Function, if is_walked { 0.06 } else { 0.2 });
     }
     if let Some(stack) = text.strip_suffix("[-1]").filter(|_| node.is_subscript() && is_stored(node)) {
-        push(format!("{stack}.pop()"), Kind::Function, 0.1);
+        push(format!("{stack}.pop()"), EditKind::Function, 0.1);
     }
     // `[[]] * n` is n times the same list.
     if let Some((list, count)) = node.sides().filter(|(list, _)| node.applies("*") && list.is("list"))
         && let Some(item) =
             list.parts().next().filter(|item| item.is_call() || item.text().starts_with(['[', '{']))
     {
-        push(format!("[{} for _ in range({})]", item.text(), count.text()), Kind::Function, 0.8);
+        push(format!("[{} for _ in range({})]", item.text(), count.text()), EditKind::Function, 0.8);
     }
     let fills = node.parent().is_some_and(|list| list.is("list") && list.parts().count() == 1);
     let is_number =
         node.descendants().all(|it| it.is_token() || it.is_number() || it.kind().ends_with("operator"));
     if is_number && (fills || is_stored(node) && node.is_in("assignment")) {
         let is_low = text == "0" || text.starts_with('-');
-        push(if is_low { "-10**20" } else { "10**20" }.into(), Kind::Constant, 0.25);
+        push(if is_low { "-10**20" } else { "10**20" }.into(), EditKind::Constant, 0.25);
     }
 }
 
@@ -209,6 +209,6 @@ fn compare_objects(node: Node, push: Push) {
     if has_text || is_object(left) && is_object(right) {
         let not = if node.operator() == "!=" { "!" } else { "" };
         let text = format!("{not}java.util.Objects.equals({}, {})", left.text(), right.text());
-        push(text, Kind::Comparison, if has_text || is_boxed { 0.8 } else { 0.1 });
+        push(text, EditKind::Comparison, if has_text || is_boxed { 0.8 } else { 0.1 });
     }
 }

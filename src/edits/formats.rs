@@ -1,10 +1,10 @@
 //! Edits to `scanf` and `printf` in C and C++, and to the types that their formats must match.
 
-use super::clues::Clues;
 use super::dialect::Dialect;
-use super::edit::{Edit, Kind};
+use super::edit::{Edit, EditKind};
 use super::lines::reads;
 use super::literal::{Format, unescaped};
+use super::observations::Observations;
 use super::patch::Patch;
 use super::scope::{Scopes, Variable};
 use super::syntax::{Node, Tree};
@@ -26,7 +26,7 @@ impl<'a> Call<'a> {
     }
 
     /// Its format, with each slot made to match the type that `type_of` gives its value.
-    fn matching(&self, kind: Kind, type_of: impl Fn(Node) -> Option<&'a str>) -> Option<Edit> {
+    fn matching(&self, kind: EditKind, type_of: impl Fn(Node) -> Option<&'a str>) -> Option<Edit> {
         let slot = |index: usize| {
             let old = self.format.slot(index);
             let conversion = match type_of(self.values[index]) {
@@ -59,7 +59,7 @@ fn declaration_of<'a>(variable: &Variable<'a>) -> Option<Node<'a>> {
     variable.declared().lineage().find(|outer| outer.is("declaration parameter_declaration"))
 }
 
-pub fn patches<'a>(tree: &'a Tree, scopes: &Scopes<'a>, clues: &Clues) -> Vec<Patch> {
+pub fn patches<'a>(tree: &'a Tree, scopes: &Scopes<'a>, clues: &Observations) -> Vec<Patch> {
     if !matches!(tree.dialect, Dialect::C | Dialect::Cpp) {
         return Vec::new();
     }
@@ -67,7 +67,7 @@ pub fn patches<'a>(tree: &'a Tree, scopes: &Scopes<'a>, clues: &Clues) -> Vec<Pa
     let mut edits = Vec::new();
     for call in &calls {
         let declared = |value: Node| Some(declaration_of(variable_of(value, scopes)?)?.child("type")?.text());
-        edits.extend(call.matching(Kind::Format, declared));
+        edits.extend(call.matching(EditKind::Format, declared));
         if call.is_read {
             mend_read(call, scopes, &mut edits);
         }
@@ -84,13 +84,13 @@ pub fn patches<'a>(tree: &'a Tree, scopes: &Scopes<'a>, clues: &Clues) -> Vec<Pa
         .filter(|it| it.is("primitive_type") && it.text() == "int" && !it.is_in("sized_type_specifier"));
     let widened = ints
         .filter(|node| !is_main(node))
-        .map(|node| Edit::new(node, "long long", Kind::Width, 0.0).at(None));
+        .map(|node| Edit::new(node, "long long", EditKind::Width, 0.0).at(None));
     let is_int = |value: Node| {
         variable_of(value, scopes).and_then(declaration_of).is_some_and(|it| it.text().starts_with("int "))
     };
     let formats = calls
         .iter()
-        .filter_map(|call| call.matching(Kind::Width, |value| is_int(value).then_some("long long")));
+        .filter_map(|call| call.matching(EditKind::Width, |value| is_int(value).then_some("long long")));
     patches.extend(Patch::new(widened.chain(formats).collect(), 0.25));
     patches
 }
@@ -100,32 +100,45 @@ fn mend_read(call: &Call, scopes: &Scopes, edits: &mut Vec<Edit>) {
     for (index, &value) in values.iter().enumerate() {
         let is_scalar = scopes.used_by(value).is_some_and(|variable| !variable.is_collection);
         if (is_scalar || value.is_subscript()) && !format.slot(index).ends_with('s') {
-            edits.push(Edit::new(value, format!("&{}", value.text()), Kind::Format, 2.0));
+            edits.push(Edit::new(value, format!("&{}", value.text()), EditKind::Format, 2.0));
         }
     }
     let slots: Vec<&str> = (0..values.len()).map(|index| format.slot(index)).collect();
     let has_text = !unescaped(&format.texts().concat()).trim().is_empty();
     let spaced = format.with_body(&slots.join(" "));
-    edits.push(Edit::new(format.node, spaced, Kind::Format, if has_text { 1.0 } else { 0.15 }));
+    edits.push(Edit::new(format.node, spaced, EditKind::Format, if has_text { 1.0 } else { 0.15 }));
     if format.body.starts_with("%c") {
-        edits.push(Edit::new(format.node, format.with_body(&format!(" {}", format.body)), Kind::Format, 0.5));
+        edits.push(Edit::new(
+            format.node,
+            format.with_body(&format!(" {}", format.body)),
+            EditKind::Format,
+            0.5,
+        ));
     }
 }
 
 /// Gives all the variables of `declaration` another type, or one of them, along with their formats.
-fn retype(declaration: Node, calls: &[Call], scopes: &Scopes, clues: &Clues, patches: &mut Vec<Patch>) {
+fn retype(
+    declaration: Node,
+    calls: &[Call],
+    scopes: &Scopes,
+    clues: &Observations,
+    patches: &mut Vec<Patch>,
+) {
     let Some(old) = declaration.child("type") else { return };
-    let types: &[(&str, Kind, f64)] = match old.text() {
-        "int" if clues.has_fractions => &[("float", Kind::Fraction, 0.4), ("double", Kind::Fraction, 0.3)],
-        "int" => &[("long long", Kind::Width, 0.31)],
-        "float" => &[("double", Kind::Fraction, 0.31)],
+    let types: &[(&str, EditKind, f64)] = match old.text() {
+        "int" if clues.has_fractions => {
+            &[("float", EditKind::Fraction, 0.4), ("double", EditKind::Fraction, 0.3)]
+        }
+        "int" => &[("long long", EditKind::Width, 0.31)],
+        "float" => &[("double", EditKind::Fraction, 0.31)],
         _ => return,
     };
     let declarators: Vec<Node> = declaration.children().filter(|child| child.plays("declarator")).collect();
     for &(new, kind, likelihood) in types {
         let mut choices = vec![(declaration, Edit::new(old, new, kind, likelihood), likelihood)];
         let can_split =
-            declarators.len() > 1 && kind == Kind::Fraction && !declaration.is_in("for_statement");
+            declarators.len() > 1 && kind == EditKind::Fraction && !declaration.is_in("for_statement");
         for &one in declarators.iter().filter(|_| can_split) {
             let others: Vec<&str> = declarators.iter().filter(|it| **it != one).map(|it| it.text()).collect();
             let text = format!("{} {}; {new} {};", old.text(), others.join(", "), one.text());
@@ -155,7 +168,7 @@ pub fn marking_failed_reads(dialect: Dialect, source: &str) -> Result<Option<Str
             None => return None,
         };
         let text = format!("(void)({went_well} || __builtin_printf(\"\\001%d\\002\", {}))", node.line());
-        Some(Edit::new(node, text, Kind::Format, 0.0))
+        Some(Edit::new(node, text, EditKind::Format, 0.0))
     };
     let unchecked = tree.nodes().filter(|node| reads(*node) && node.is_in("expression_statement"));
     Ok(Patch::new(unchecked.filter_map(mark).collect(), 0.0).map(|patch| patch.apply(source)))

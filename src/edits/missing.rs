@@ -1,9 +1,9 @@
 //! Statements that are missing or misplaced: a reset, a `break`, an undo, a sort, a guard for the smallest input.
 
-use super::clues::Clues;
 use super::dialect::Dialect;
-use super::edit::{Edit, Kind};
+use super::edit::{Edit, EditKind};
 use super::lines::{BLOCKS, is_loop, is_statement, reads};
+use super::observations::Observations;
 use super::patch::Patch;
 use super::scope::Scopes;
 use super::site;
@@ -29,7 +29,7 @@ fn ended(dialect: Dialect, code: &str) -> String {
 fn before(statement: Node, code: &str, likelihood: f64) -> Option<Edit> {
     let text =
         ended(statement.dialect(), code) + &separator(statement).filter(|_| is_statement(statement))?;
-    let edit = Edit::new(statement, text, Kind::Missing, likelihood).at(site::statement(statement));
+    let edit = Edit::new(statement, text, EditKind::Missing, likelihood).at(site::statement(statement));
     Some(Edit { span: edit.span.start..edit.span.start, ..edit })
 }
 
@@ -37,9 +37,9 @@ fn after(statement: Node, code: &str, likelihood: f64) -> Option<Edit> {
     let (code, site) = (ended(statement.dialect(), code), site::statement(statement));
     if !is_statement(statement) {
         let text = format!("{{ {} {code} }}", statement.text());
-        return Some(Edit::new(statement, text, Kind::Missing, likelihood).at(site));
+        return Some(Edit::new(statement, text, EditKind::Missing, likelihood).at(site));
     }
-    let edit = Edit::new(statement, separator(statement)? + &code, Kind::Missing, likelihood).at(site);
+    let edit = Edit::new(statement, separator(statement)? + &code, EditKind::Missing, likelihood).at(site);
     let line = edit.line + statement.text().matches('\n').count();
     Some(Edit { span: edit.span.end..edit.span.end, line, ..edit })
 }
@@ -85,15 +85,15 @@ pub fn propose(node: Node, scopes: &Scopes, moduli: &[&str], patches: &mut Vec<P
         let target = inner.sides().map_or("", |(left, _)| left.text());
         if inner.applies("==") {
             let text = node.text().replacen("==", "=", 1);
-            edits.push(Some(Edit::new(node, text, Kind::Operator, 1.5)));
+            edits.push(Some(Edit::new(node, text, EditKind::Operator, 1.5)));
         } else if inner.is_subscript() && node.dialect() == Dialect::Python {
-            edits.push(Some(Edit::new(node, format!("{} = True", node.text()), Kind::Statement, 1.0)));
+            edits.push(Some(Edit::new(node, format!("{} = True", node.text()), EditKind::Statement, 1.0)));
         } else if inner.is_assignment() && is_among(inner.operator(), "+= -= *=") {
             edits.extend(moduli.iter().map(|modulus| after(node, &format!("{target} %= {modulus}"), 0.2)));
         }
     } else if node.is("return_statement") && node.lineage().any(is_loop) {
         let jumps = ["continue", "break"].map(|jump| ended(node.dialect(), jump));
-        edits.extend(jumps.map(|jump| Some(Edit::new(node, jump, Kind::Statement, 0.08))));
+        edits.extend(jumps.map(|jump| Some(Edit::new(node, jump, EditKind::Statement, 0.08))));
     }
     patches.extend(edits.into_iter().flatten().map(Patch::from));
 }
@@ -107,7 +107,7 @@ fn exit_status(function: Node) -> Option<Patch> {
     let values = own
         .filter_map(|it| it.parts().next())
         .filter(|value| !value.is_number() && !value.text().contains("EXIT_"));
-    let edits: Vec<Edit> = values.map(|value| Edit::new(value, "0", Kind::Status, 2.0)).collect();
+    let edits: Vec<Edit> = values.map(|value| Edit::new(value, "0", EditKind::Status, 2.0)).collect();
     (!edits.is_empty()).then(|| Patch::new(edits, 2.0))?
 }
 
@@ -121,11 +121,11 @@ fn branch(node: Node, edits: &mut Vec<Option<Edit>>) {
     if let Some(keyword) = keyword.filter(|_| is_statement(node)) {
         let follows = neighbours(node).0.is_some_and(|it| is_branch(it) && !it.text().contains("else"));
         let text = if is_python { "elif" } else { "else if" };
-        edits.push(follows.then(|| Edit::new(keyword, text, Kind::Statement, 0.15).at(None)));
+        edits.push(follows.then(|| Edit::new(keyword, text, EditKind::Statement, 0.15).at(None)));
     }
     if is_plain && is_statement(node) {
         let nothing = if is_python { "pass" } else { "" };
-        edits.push(Some(Edit::new(node, nothing, Kind::Statement, 0.06).at(site::statement(node))));
+        edits.push(Some(Edit::new(node, nothing, EditKind::Statement, 0.06).at(site::statement(node))));
         edits.push(
             after(node, if is_python { "else: break" } else { "else { break; }" }, 0.05)
                 .filter(|_| is_in_loop),
@@ -136,7 +136,7 @@ fn branch(node: Node, edits: &mut Vec<Option<Edit>>) {
         tokens.find(|token| token.text() == "else").filter(|_| !is_python && is_statement(node))
         && node.source()[keyword.span().end..].starts_with(" if")
     {
-        let edit = Edit::new(keyword, "if", Kind::Statement, 0.2).at(site::statement(node));
+        let edit = Edit::new(keyword, "if", EditKind::Statement, 0.2).at(site::statement(node));
         edits.push(Some(Edit { span: edit.span.start..edit.span.end + " if".len(), ..edit }));
     }
 }
@@ -163,9 +163,9 @@ fn first_value(name: Node, scopes: &Scopes) -> Option<Edit> {
     let user = first.parent()?;
     let (value, kind, likelihood) = match user {
         _ if accumulates(user) && first.is_first() => {
-            (u8::from(user.text().contains('*') && !user.text().contains('+')), Kind::Unset, 0.9)
+            (u8::from(user.text().contains('*') && !user.text().contains('+')), EditKind::Unset, 0.9)
         }
-        _ if user.is_binary() && !reads(user) => (0, Kind::Constant, 0.3),
+        _ if user.is_binary() && !reads(user) => (0, EditKind::Constant, 0.3),
         _ => return None,
     };
     Some(Edit::new(name, format!("{} = {value}", name.text()), kind, likelihood).at(None))
@@ -281,19 +281,26 @@ fn misplaced(statement: Node, patches: &mut Vec<Patch>) {
         owner.and_then(|owner| after(owner, code, 0.12)),
         inner.and_then(|last| after(last, code, 0.12)),
     ];
-    let mut removal = Edit::new(statement, "", Kind::Misplaced, 0.0).at(None);
+    let mut removal = Edit::new(statement, "", EditKind::Misplaced, 0.0).at(None);
     let gap = &statement.source()[removal.span.end..];
     if gap.starts_with(&separator) && next.is_some() {
         removal.span.end += separator.len();
     }
     for edit in places.into_iter().flatten() {
         let likelihood = edit.likelihood;
-        patches.extend(Patch::new(vec![removal.clone(), Edit { kind: Kind::Misplaced, ..edit }], likelihood));
+        patches.extend(Patch::new(
+            vec![removal.clone(), Edit { kind: EditKind::Misplaced, ..edit }],
+            likelihood,
+        ));
     }
 }
 
 /// Answers the smallest input outright, just after the statement that reads its first number.
-pub fn guards<'a>(nodes: impl Iterator<Item = Node<'a>>, scopes: &Scopes, clues: &Clues) -> Vec<Patch> {
+pub fn guards<'a>(
+    nodes: impl Iterator<Item = Node<'a>>,
+    scopes: &Scopes,
+    clues: &Observations,
+) -> Vec<Patch> {
     let Some((value, answer)) = &clues.smallest else { return Vec::new() };
     let guard = |statement: Node| {
         let is_number = |node: &Node| {
@@ -311,7 +318,7 @@ pub fn guards<'a>(nodes: impl Iterator<Item = Node<'a>>, scopes: &Scopes, clues:
             Dialect::Java => format!("if ({name} == {value}) {{ System.out.println({answer:?}); return; }}"),
             Dialect::C | Dialect::Cpp => format!("if ({name} == {value}) {{ puts({answer:?}); return 0; }}"),
         };
-        Some(Patch::from(Edit { kind: Kind::Guard, ..after(statement, &code, 0.05)?.at(None) }))
+        Some(Patch::from(Edit { kind: EditKind::Guard, ..after(statement, &code, 0.05)?.at(None) }))
     };
     let is_simple = |node: &Node| is_statement(*node) && !node.descendants().any(|inner| inner.is(BLOCKS));
     nodes.filter(is_simple).filter(|node| node.descendants().any(reads)).filter_map(guard).take(2).collect()

@@ -2,7 +2,6 @@
 //!
 //! Nothing here builds or runs a program. An edit may well not compile.
 
-mod clues;
 mod conditions;
 mod constants;
 mod dialect;
@@ -13,6 +12,7 @@ mod lines;
 mod literal;
 mod missing;
 mod names;
+mod observations;
 mod operators;
 mod output;
 mod patch;
@@ -28,15 +28,15 @@ mod types;
 use std::collections::{BTreeMap, HashSet};
 
 use crate::diagnostic::Result;
-pub use clues::Clues;
 pub use dialect::Dialect;
-pub use edit::{Edit, Kind};
+pub use edit::{Edit, EditKind};
 pub use formats::marking_failed_reads;
 pub use lines::{LineKind, line_kinds};
+pub use observations::Observations;
 pub use patch::{Hunk, Patch};
 pub use schemata::{Blame, ILL_TYPED, SELECTOR, Schemata};
-pub use site::Site;
-pub use sweep::{End, Frame, frames, sweeping};
+pub use site::EditSite;
+pub use sweep::{SweptEnd, SweptRun, sweep_selector, swept_runs};
 use syntax::Tree;
 pub use tautology::adds_tautology;
 
@@ -67,9 +67,9 @@ pub fn edits(dialect: Dialect, source: &str, words: &[&str]) -> Result<Vec<Edit>
 }
 
 /// What might mend `source`, likeliest first: its `edits`, what it may lack, and changes in several places.
-pub fn patches(dialect: Dialect, source: &str, clues: &Clues) -> Result<Vec<Patch>> {
+pub fn patches(dialect: Dialect, source: &str, clues: &Observations) -> Result<Vec<Patch>> {
     let mut small = edits(dialect, source, &clues.words())?;
-    small.retain(|edit| edit.kind != Kind::Narrowing);
+    small.retain(|edit| edit.kind != EditKind::Narrowing);
     let tree = Tree::parse(dialect, source)?;
     let (scopes, moduli) = (scope::Scopes::of(&tree), expressions::moduli(&tree));
     let mut patches = output::patches(&tree, &scopes, clues);
@@ -101,7 +101,7 @@ pub fn patches(dialect: Dialect, source: &str, clues: &Clues) -> Result<Vec<Patc
 /// The same edit in every place where it can be made, since a slip is often copied.
 fn repeated(patches: &[Patch], source: &str) -> Vec<Patch> {
     let mut alike: BTreeMap<_, Vec<Edit>> = BTreeMap::new();
-    for patch in patches.iter().filter(|patch| patch.likelihood >= 0.2 && !patch.has(Kind::Forced)) {
+    for patch in patches.iter().filter(|patch| patch.likelihood >= 0.2 && !patch.has(EditKind::Forced)) {
         if let [edit] = patch.edits() {
             alike.entry((&source[edit.span.clone()], &edit.text)).or_default().push(edit.clone());
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::dialect::Dialect;
-use super::edit::{Edit, Kind};
+use super::edit::{Edit, EditKind};
 use super::scope::Scopes;
 use super::site;
 use super::syntax::{Node, Tree, is_among};
@@ -78,7 +78,8 @@ pub fn propose(node: Node, scopes: &Scopes, members: &Members, edits: &mut Vec<E
     if scopes.used_by(node).is_some() {
         other_variables(node, scopes, edits);
     } else if node.is("identifier field_identifier type_identifier") && !node.plays("declarator pattern") {
-        let kind = if node.text().starts_with(char::is_uppercase) { Kind::Constant } else { Kind::Function };
+        let kind =
+            if node.text().starts_with(char::is_uppercase) { EditKind::Constant } else { EditKind::Function };
         let others =
             CONFUSIONS.iter().filter(|names| is_among(node.text(), names)).flat_map(|names| names.split(' '));
         let in_type = node.lineage().any(|outer| outer.plays("type"));
@@ -90,12 +91,12 @@ pub fn propose(node: Node, scopes: &Scopes, members: &Members, edits: &mut Vec<E
     }
     if let Some(owner) = owner(node) {
         let others = members.iter().filter(|member| member.0 == owner).take(MOST_OTHERS);
-        edits.extend(others.map(|member| Edit::new(node, member.1, Kind::Variable, 0.2)));
+        edits.extend(others.map(|member| Edit::new(node, member.1, EditKind::Variable, 0.2)));
     }
     exchange(node, edits);
     if node.callee().is_some_and(|name| is_among(name.text(), "abs llabs fabs")) {
         let argument = node.child("arguments").and_then(|arguments| arguments.parts().next());
-        edits.extend(argument.map(|argument| Edit::new(node, argument.operand(), Kind::Function, 0.15)));
+        edits.extend(argument.map(|argument| Edit::new(node, argument.operand(), EditKind::Function, 0.15)));
     } else if node.applies("-")
         && !node.parent().is_some_and(|parent| parent.is_subscript() || parent.applies("+ -"))
     {
@@ -104,14 +105,14 @@ pub fn propose(node: Node, scopes: &Scopes, members: &Members, edits: &mut Vec<E
             Dialect::Java => format!("Math.abs({})", node.text()),
             _ => format!("abs({})", node.text()),
         };
-        edits.push(Edit::new(node, text, Kind::Function, 0.07));
+        edits.push(Edit::new(node, text, EditKind::Function, 0.07));
     }
     if node.dialect() == Dialect::Java
         && node.is("identifier")
         && node.text() == "Integer"
         && node.is_in("field_access")
     {
-        edits.push(Edit::new(node, "Long", Kind::Width, 0.3).at(site::statement(node)));
+        edits.push(Edit::new(node, "Long", EditKind::Width, 0.3).at(site::statement(node)));
     }
 }
 
@@ -128,7 +129,7 @@ fn other_variables(node: Node, scopes: &Scopes, edits: &mut Vec<Edit>) {
     let is_place = parent.is("field_expression reference_expression unary_expression")
         || parent.is_subscript() && node.is_first();
     for (likeness, name) in others.into_iter().take(MOST_OTHERS) {
-        let mut edit = Edit::new(node, name, Kind::Variable, likeness.min(0.95));
+        let mut edit = Edit::new(node, name, EditKind::Variable, likeness.min(0.95));
         // Rust would infer the type of `let best = 0` from its use in an edit that is not even chosen.
         if node.dialect() == Dialect::Rust && !is_place && !written.is_collection {
             let old = written.name;
@@ -144,7 +145,12 @@ fn other_variables(node: Node, scopes: &Scopes, edits: &mut Vec<Edit>) {
 /// `f(b, a)` for `f(a, b)`, and `a[j][i]` for `a[i][j]`.
 fn exchange(node: Node, edits: &mut Vec<Edit>) {
     let mut push = |a: Node, b: Node, likelihood| {
-        edits.push(Edit::new(node, node.with(&[(a, b.text()), (b, a.text())]), Kind::Variable, likelihood));
+        edits.push(Edit::new(
+            node,
+            node.with(&[(a, b.text()), (b, a.text())]),
+            EditKind::Variable,
+            likelihood,
+        ));
     };
     let callee = node.parent().and_then(Node::callee).map_or("", Node::text);
     let parts: Vec<Node> = node.parts().take(6).collect();

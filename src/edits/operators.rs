@@ -1,57 +1,57 @@
 //! Edits to operators and to the arithmetic around them: `<` for `<=`, `++` for `--`, a missing `- 1`.
 
 use super::dialect::Dialect;
-use super::edit::{Edit, Kind};
+use super::edit::{Edit, EditKind};
 use super::scope::Scopes;
 use super::site;
 use super::syntax::{Node, is_among};
 
 /// An operator, and those that may have been meant.
-type Confusion = (&'static str, Kind, &'static [(&'static str, f64)]);
+type Confusion = (&'static str, EditKind, &'static [(&'static str, f64)]);
 
 const CONFUSIONS: &[Confusion] = &[
-    ("<", Kind::Comparison, &[("<=", 1.0), (">", 0.6), (">=", 0.35), ("!=", 0.2), ("==", 0.2)]),
-    ("<=", Kind::Comparison, &[("<", 1.0), (">=", 0.6), (">", 0.35), ("==", 0.25), ("!=", 0.15)]),
-    (">", Kind::Comparison, &[(">=", 1.0), ("<", 0.6), ("<=", 0.35), ("!=", 0.2), ("==", 0.2)]),
-    (">=", Kind::Comparison, &[(">", 1.0), ("<=", 0.6), ("<", 0.35), ("==", 0.25), ("!=", 0.15)]),
-    ("==", Kind::Comparison, &[("!=", 0.6), ("<=", 0.35), (">=", 0.35), ("<", 0.2), (">", 0.2)]),
-    ("!=", Kind::Comparison, &[("==", 0.6), ("<", 0.25), (">", 0.25), ("<=", 0.15), (">=", 0.15)]),
-    ("is", Kind::Comparison, &[("==", 0.6), ("is not", 0.5)]),
-    ("is not", Kind::Comparison, &[("!=", 0.6), ("is", 0.5)]),
-    ("in", Kind::Logic, &[("not in", 0.5)]),
-    ("not in", Kind::Logic, &[("in", 0.5)]),
-    ("&&", Kind::Logic, &[("||", 0.8)]),
-    ("||", Kind::Logic, &[("&&", 0.8)]),
-    ("and", Kind::Logic, &[("or", 0.8)]),
-    ("or", Kind::Logic, &[("and", 0.8)]),
-    ("+", Kind::Operator, &[("-", 0.7), ("*", 0.25)]),
-    ("-", Kind::Operator, &[("+", 0.7), ("*", 0.1), ("/", 0.05)]),
-    ("*", Kind::Operator, &[("+", 0.35), ("/", 0.2), ("//", 0.2), ("-", 0.1), ("**", 0.1)]),
-    ("/", Kind::Operator, &[("//", 0.9), ("%", 0.4), ("*", 0.3), ("-", 0.08)]),
-    ("//", Kind::Operator, &[("%", 0.4), ("/", 0.4), ("*", 0.3), ("-", 0.08)]),
-    ("%", Kind::Operator, &[("/", 0.4), ("//", 0.4), ("&", 0.05)]),
-    ("**", Kind::Operator, &[("*", 0.3)]),
-    ("&", Kind::Operator, &[("|", 0.5), ("^", 0.3), ("&&", 0.1), ("%", 0.1)]),
-    ("|", Kind::Operator, &[("&", 0.5), ("^", 0.4)]),
-    ("^", Kind::Operator, &[("|", 0.4), ("&", 0.4), ("**", 0.4), ("+", 0.1)]),
-    ("<<", Kind::Operator, &[(">>", 0.5)]),
-    (">>", Kind::Operator, &[("<<", 0.5)]),
-    ("++", Kind::Direction, &[("--", 0.8)]),
-    ("--", Kind::Direction, &[("++", 0.8)]),
-    ("+=", Kind::Direction, &[("-=", 0.8)]),
-    ("-=", Kind::Direction, &[("+=", 0.8)]),
-    ("+=", Kind::Operator, &[("=", 0.5), ("*=", 0.2)]),
-    ("-=", Kind::Operator, &[("=", 0.3)]),
-    ("*=", Kind::Operator, &[("+=", 0.4), ("=", 0.3), ("/=", 0.15), ("//=", 0.15)]),
-    ("/=", Kind::Operator, &[("//=", 0.9), ("%=", 0.4), ("*=", 0.3), ("-=", 0.15)]),
-    ("//=", Kind::Operator, &[("%=", 0.4), ("*=", 0.3), ("-=", 0.15)]),
-    ("%=", Kind::Operator, &[("/=", 0.4), ("//=", 0.4)]),
-    ("|=", Kind::Operator, &[("&=", 0.4), ("^=", 0.4), ("=", 0.3)]),
-    ("&=", Kind::Operator, &[("|=", 0.4), ("^=", 0.3), ("=", 0.3)]),
-    ("^=", Kind::Operator, &[("|=", 0.4), ("&=", 0.3), ("+=", 0.2), ("=", 0.3)]),
-    ("<<=", Kind::Direction, &[(">>=", 0.6)]),
-    (">>=", Kind::Direction, &[("<<=", 0.6)]),
-    ("=", Kind::Operator, &[("+=", 0.3), ("-=", 0.08), ("*=", 0.06), ("|=", 0.06)]),
+    ("<", EditKind::Comparison, &[("<=", 1.0), (">", 0.6), (">=", 0.35), ("!=", 0.2), ("==", 0.2)]),
+    ("<=", EditKind::Comparison, &[("<", 1.0), (">=", 0.6), (">", 0.35), ("==", 0.25), ("!=", 0.15)]),
+    (">", EditKind::Comparison, &[(">=", 1.0), ("<", 0.6), ("<=", 0.35), ("!=", 0.2), ("==", 0.2)]),
+    (">=", EditKind::Comparison, &[(">", 1.0), ("<=", 0.6), ("<", 0.35), ("==", 0.25), ("!=", 0.15)]),
+    ("==", EditKind::Comparison, &[("!=", 0.6), ("<=", 0.35), (">=", 0.35), ("<", 0.2), (">", 0.2)]),
+    ("!=", EditKind::Comparison, &[("==", 0.6), ("<", 0.25), (">", 0.25), ("<=", 0.15), (">=", 0.15)]),
+    ("is", EditKind::Comparison, &[("==", 0.6), ("is not", 0.5)]),
+    ("is not", EditKind::Comparison, &[("!=", 0.6), ("is", 0.5)]),
+    ("in", EditKind::Logic, &[("not in", 0.5)]),
+    ("not in", EditKind::Logic, &[("in", 0.5)]),
+    ("&&", EditKind::Logic, &[("||", 0.8)]),
+    ("||", EditKind::Logic, &[("&&", 0.8)]),
+    ("and", EditKind::Logic, &[("or", 0.8)]),
+    ("or", EditKind::Logic, &[("and", 0.8)]),
+    ("+", EditKind::Operator, &[("-", 0.7), ("*", 0.25)]),
+    ("-", EditKind::Operator, &[("+", 0.7), ("*", 0.1), ("/", 0.05)]),
+    ("*", EditKind::Operator, &[("+", 0.35), ("/", 0.2), ("//", 0.2), ("-", 0.1), ("**", 0.1)]),
+    ("/", EditKind::Operator, &[("//", 0.9), ("%", 0.4), ("*", 0.3), ("-", 0.08)]),
+    ("//", EditKind::Operator, &[("%", 0.4), ("/", 0.4), ("*", 0.3), ("-", 0.08)]),
+    ("%", EditKind::Operator, &[("/", 0.4), ("//", 0.4), ("&", 0.05)]),
+    ("**", EditKind::Operator, &[("*", 0.3)]),
+    ("&", EditKind::Operator, &[("|", 0.5), ("^", 0.3), ("&&", 0.1), ("%", 0.1)]),
+    ("|", EditKind::Operator, &[("&", 0.5), ("^", 0.4)]),
+    ("^", EditKind::Operator, &[("|", 0.4), ("&", 0.4), ("**", 0.4), ("+", 0.1)]),
+    ("<<", EditKind::Operator, &[(">>", 0.5)]),
+    (">>", EditKind::Operator, &[("<<", 0.5)]),
+    ("++", EditKind::Direction, &[("--", 0.8)]),
+    ("--", EditKind::Direction, &[("++", 0.8)]),
+    ("+=", EditKind::Direction, &[("-=", 0.8)]),
+    ("-=", EditKind::Direction, &[("+=", 0.8)]),
+    ("+=", EditKind::Operator, &[("=", 0.5), ("*=", 0.2)]),
+    ("-=", EditKind::Operator, &[("=", 0.3)]),
+    ("*=", EditKind::Operator, &[("+=", 0.4), ("=", 0.3), ("/=", 0.15), ("//=", 0.15)]),
+    ("/=", EditKind::Operator, &[("//=", 0.9), ("%=", 0.4), ("*=", 0.3), ("-=", 0.15)]),
+    ("//=", EditKind::Operator, &[("%=", 0.4), ("*=", 0.3), ("-=", 0.15)]),
+    ("%=", EditKind::Operator, &[("/=", 0.4), ("//=", 0.4)]),
+    ("|=", EditKind::Operator, &[("&=", 0.4), ("^=", 0.4), ("=", 0.3)]),
+    ("&=", EditKind::Operator, &[("|=", 0.4), ("^=", 0.3), ("=", 0.3)]),
+    ("^=", EditKind::Operator, &[("|=", 0.4), ("&=", 0.3), ("+=", 0.2), ("=", 0.3)]),
+    ("<<=", EditKind::Direction, &[(">>=", 0.6)]),
+    (">>=", EditKind::Direction, &[("<<=", 0.6)]),
+    ("=", EditKind::Operator, &[("+=", 0.3), ("-=", 0.08), ("*=", 0.06), ("|=", 0.06)]),
 ];
 
 const PYTHON_ONLY: &str = "// //= **";
@@ -86,14 +86,14 @@ fn replace_operator(token: Node, scopes: &Scopes, edits: &mut Vec<Edit>) {
     let Some(operation) = token.parent() else { return };
     if operation.is("range_expression") && operation.parts().count() == 2 {
         let other = if token.text() == ".." { "..=" } else { ".." };
-        edits.push(Edit::new(token, other, Kind::OffByOne, 1.0).at(site::statement(token)));
+        edits.push(Edit::new(token, other, EditKind::OffByOne, 1.0).at(site::statement(token)));
     }
     let operates = operation.is_binary() || operation.is_assignment() || operation.is("update_expression");
     if !operates || is_stream(operation) || scopes.initialises(operation) {
         return;
     }
     if token.text() == "=" && site::around(token).is_some_and(|site| site.role == site::Role::Condition) {
-        edits.push(Edit::new(token, "==", Kind::Comparison, 1.0));
+        edits.push(Edit::new(token, "==", EditKind::Comparison, 1.0));
     }
     for &(_, kind, others) in CONFUSIONS.iter().filter(|confusion| confusion.0 == token.text()) {
         let known = |other: &str| token.dialect() == Dialect::Python || !is_among(other, PYTHON_ONLY);
@@ -107,33 +107,33 @@ fn regroup(node: Node, edits: &mut Vec<Edit>) {
     let Some((left, right)) = node.sides().filter(|_| node.parts().count() == 2) else { return };
     let mut push = |text: &str, kind, likelihood| edits.push(Edit::new(node, text, kind, likelihood));
     if node.applies("+ -") && right.text() == "1" {
-        push(left.text(), Kind::OffByOne, 0.9);
+        push(left.text(), EditKind::OffByOne, 0.9);
     } else if node.applies("+ - * / // %") {
-        push(left.text(), Kind::Operator, 0.12);
+        push(left.text(), EditKind::Operator, 0.12);
     }
     if node.applies("+ *") {
-        push(right.text(), Kind::Operator, if left.text() == "1" { 0.5 } else { 0.08 });
+        push(right.text(), EditKind::Operator, if left.text() == "1" { 0.5 } else { 0.08 });
     }
     if node.applies("&& || and or") {
-        push(left.text(), Kind::Logic, 0.15);
-        push(right.text(), Kind::Logic, 0.15);
+        push(left.text(), EditKind::Logic, 0.15);
+        push(right.text(), EditKind::Logic, 0.15);
     }
     if node.applies("- / // % << >>") && !left.is_binary() {
-        push(&node.with(&[(left, right.text()), (right, left.text())]), Kind::Operator, 0.25);
+        push(&node.with(&[(left, right.text()), (right, left.text())]), EditKind::Operator, 0.25);
     }
     // `a + b / 2` for `(a + b) / 2`, and `x & 1 == 0` for `(x & 1) == 0`.
     if let Some((inner, _)) = right.sides().filter(|_| right.is_binary() && !node.applies(COMPARISONS)) {
         let (grouped, rest) = node.text().split_at(inner.span().end - node.span().start);
         let is_clause = node.applies("&& || and or") && !right.applies("&& and");
         if !is_clause {
-            push(&format!("({grouped}){rest}"), Kind::Operator, 0.2);
+            push(&format!("({grouped}){rest}"), EditKind::Operator, 0.2);
         }
     }
 }
 
 fn negate(node: Node, edits: &mut Vec<Edit>) {
     if node.is("unary_expression unary_operator not_operator") && is_among(node.operator(), "! not - ~") {
-        let kind = if node.operator() == "-" { Kind::Operator } else { Kind::Logic };
+        let kind = if node.operator() == "-" { EditKind::Operator } else { EditKind::Logic };
         edits.extend(node.parts().next().map(|operand| Edit::new(node, operand.text(), kind, 0.5)));
         return;
     }
@@ -148,7 +148,7 @@ fn negate(node: Node, edits: &mut Vec<Edit>) {
         || node.is_subscript();
     if tested && is_simple && !node.is_macro_argument() {
         let not = if node.dialect() == Dialect::Python { "not " } else { "!" };
-        edits.push(Edit::new(node, format!("{not}{}", node.text()), Kind::Logic, 0.45));
+        edits.push(Edit::new(node, format!("{not}{}", node.text()), EditKind::Logic, 0.45));
     }
 }
 
@@ -204,13 +204,13 @@ fn shift_by_one(node: Node, scopes: &Scopes, edits: &mut Vec<Edit>) {
         edits.push(Edit::new(
             node,
             if binds_tighter { format!("({sum})") } else { sum },
-            Kind::OffByOne,
+            EditKind::OffByOne,
             likelihood,
         ));
     }
     if node.plays("size length") || parent.is("dimensions_expr") || node.is_constructor_argument() {
         for factor in [2, 4] {
-            edits.push(Edit::new(node, format!("{factor} * {}", node.operand()), Kind::Capacity, 0.2));
+            edits.push(Edit::new(node, format!("{factor} * {}", node.operand()), EditKind::Capacity, 0.2));
         }
     }
 }
@@ -229,6 +229,6 @@ fn reduce_modulo(node: Node, scopes: &Scopes, edits: &mut Vec<Edit>) {
             true => continue,
             false => format!("({}) % {}", node.text(), modulus.name),
         };
-        edits.push(Edit::new(node, text, Kind::Operator, 0.3));
+        edits.push(Edit::new(node, text, EditKind::Operator, 0.3));
     }
 }

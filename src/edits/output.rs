@@ -1,15 +1,15 @@
 //! Edits to what a program prints, guided by the answers: prompts, labels, spelling, decimals and spacing.
 
-use super::clues::Clues;
 use super::dialect::Dialect;
-use super::edit::{Edit, Kind};
+use super::edit::{Edit, EditKind};
 use super::lines::{is_printed, is_statement, prints, reads};
 use super::literal::{Format, unescaped};
+use super::observations::Observations;
 use super::patch::Patch;
 use super::scope::Scopes;
 use super::syntax::{Node, Tree};
 
-pub fn patches(tree: &Tree, scopes: &Scopes, clues: &Clues) -> Vec<Patch> {
+pub fn patches(tree: &Tree, scopes: &Scopes, clues: &Observations) -> Vec<Patch> {
     let is_shown = |node: &Node| {
         let mut outer = node.lineage().take_while(|outer| !is_statement(*outer));
         outer.any(|outer| prints(outer) || outer.callee().is_some_and(|name| name.text() == "input"))
@@ -39,7 +39,7 @@ pub fn patches(tree: &Tree, scopes: &Scopes, clues: &Clues) -> Vec<Patch> {
 }
 
 /// The words of `format` that no answer has.
-fn stray_words(format: &Format, clues: &Clues) -> Vec<String> {
+fn stray_words(format: &Format, clues: &Observations) -> Vec<String> {
     let text = unescaped(&format.texts().join(" "));
     text.split_whitespace().filter(|word| !clues.is_in_an_answer(word)).map(str::to_owned).collect()
 }
@@ -52,13 +52,13 @@ fn remove_statement(node: Node) -> Option<Edit> {
         _ if is_statement(statement) => "",
         _ => "{}",
     };
-    (!statement.descendants().any(reads)).then(|| Edit::new(statement, nothing, Kind::Text, 0.6))
+    (!statement.descendants().any(reads)).then(|| Edit::new(statement, nothing, EditKind::Text, 0.6))
 }
 
 /// Takes the stray words out of `format`, or spells them as an answer does.
-fn clean(format: &Format, scopes: &Scopes, clues: &Clues) -> Edit {
+fn clean(format: &Format, scopes: &Scopes, clues: &Observations) -> Edit {
     let (node, texts) = (format.node, format.texts());
-    let edit = |text: String| Edit::new(node, text, Kind::Text, 0.6);
+    let edit = |text: String| Edit::new(node, text, EditKind::Text, 0.6);
     let end = if format.body.trim_end().ends_with("\\n") { "\\n" } else { "" };
     if !format.slots.is_empty() {
         let between =
@@ -93,9 +93,9 @@ fn is_plain(text: &str) -> bool {
     text.len() <= 80 && !text.contains(|c: char| "%{}\\\"'".contains(c) || c.is_control() && c != '\n')
 }
 
-fn restyle(format: &Format, clues: &Clues, edits: &mut Vec<Edit>) {
+fn restyle(format: &Format, clues: &Observations, edits: &mut Vec<Edit>) {
     let (node, texts) = (format.node, format.texts());
-    let mut push = |text: String, likelihood| edits.push(Edit::new(node, text, Kind::Text, likelihood));
+    let mut push = |text: String, likelihood| edits.push(Edit::new(node, text, EditKind::Text, likelihood));
     let is_python = node.dialect() == Dialect::Python;
     let styled = |index: usize| {
         let slot = format.slot(index);
@@ -149,5 +149,5 @@ fn round(value: Node, decimals: usize) -> Option<Edit> {
         }
         _ => return None,
     };
-    Some(Edit::new(value, text, Kind::Text, 0.5))
+    Some(Edit::new(value, text, EditKind::Text, 0.5))
 }

@@ -1,6 +1,6 @@
 //! A patch: the edits that together make one change to a source.
 
-use super::edit::{Edit, Kind};
+use super::edit::{Edit, EditKind};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Patch {
@@ -36,7 +36,7 @@ impl Patch {
         &self.edits
     }
 
-    pub fn has(&self, kind: Kind) -> bool {
+    pub fn has(&self, kind: EditKind) -> bool {
         self.edits.iter().any(|edit| edit.kind == kind)
     }
 

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use super::dialect::Dialect;
 use super::edit::Edit;
-use super::site::{Role, Site};
+use super::site::{EditSite, Role};
 use super::syntax::{Node, Tree, is_word};
 
 /// The environment variable that picks the edit.
@@ -192,8 +192,8 @@ pub(super) fn keeps_reader(source: &str) -> bool {
 }
 
 /// Each site with its edits, in the order of the text and outer ones first.
-fn group<'a>(edits: &[&'a Edit]) -> Vec<(&'a Site, Vec<usize>)> {
-    let mut sites: HashMap<_, (&Site, Vec<usize>)> = HashMap::new();
+fn group<'a>(edits: &[&'a Edit]) -> Vec<(&'a EditSite, Vec<usize>)> {
+    let mut sites: HashMap<_, (&EditSite, Vec<usize>)> = HashMap::new();
     for (index, edit) in edits.iter().enumerate() {
         if let Some(site) = &edit.site {
             sites.entry(&site.span).or_insert((site, Vec::new())).1.push(index);
@@ -238,7 +238,7 @@ struct Writer<'a> {
     schemata: Schemata,
     source: &'a str,
     edits: &'a [&'a Edit],
-    sites: Vec<(&'a Site, Vec<usize>)>,
+    sites: Vec<(&'a EditSite, Vec<usize>)>,
     /// The first site that is not written yet.
     next: usize,
     /// The line that is being written.
@@ -277,7 +277,7 @@ impl Writer<'_> {
         self.push(&self.source[span]);
     }
 
-    fn choose(&mut self, site: &Site) {
+    fn choose(&mut self, site: &EditSite) {
         let (number, first_line) = (self.next, self.line + 1);
         let edits = std::mem::take(&mut self.sites[number].1);
         self.next += 1;

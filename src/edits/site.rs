@@ -6,7 +6,7 @@ use super::dialect::Dialect;
 use super::syntax::Node;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Site {
+pub struct EditSite {
     pub(super) span: Range<usize>,
     pub(super) role: Role,
     /// Where it starts, counted from 1.
@@ -31,13 +31,13 @@ const CONSTANT: &str = "template_argument_list array_declarator enumerator prepr
 
 const CLOSURES: &str = "closure_expression lambda_expression";
 
-fn site(node: Node, role: Role) -> Option<Site> {
+fn site(node: Node, role: Role) -> Option<EditSite> {
     let item = node.lineage().take_while(|outer| outer.parent().is_some()).last()?.span().start;
     let usable = !node.is_broken() && !node.lineage().any(is_constant);
-    usable.then(|| Site { span: node.span(), role, line: node.line(), item })
+    usable.then(|| EditSite { span: node.span(), role, line: node.line(), item })
 }
 
-pub fn around(node: Node) -> Option<Site> {
+pub fn around(node: Node) -> Option<EditSite> {
     let role = match node.dialect() {
         Dialect::Python => python_role,
         Dialect::Rust => rust_role,
@@ -50,7 +50,7 @@ pub fn around(node: Node) -> Option<Site> {
 }
 
 /// The whole statement that holds `node`, unless that declares something.
-pub fn statement(node: Node) -> Option<Site> {
+pub fn statement(node: Node) -> Option<EditSite> {
     let is_statement = |outer: &Node| {
         outer.kind().ends_with("_statement") || outer.is_in("block compound_statement") && !outer.is_token()
     };

@@ -1,7 +1,7 @@
 //! Edits to control flow: a loop that runs the wrong way, `if` for `while`, a statement too many.
 
 use super::dialect::Dialect;
-use super::edit::{Edit, Kind};
+use super::edit::{Edit, EditKind};
 use super::scope::Scopes;
 use super::site;
 use super::syntax::Node;
@@ -11,7 +11,7 @@ pub fn propose(node: Node, scopes: &Scopes, edits: &mut Vec<Edit>) {
     if node.is_token() {
         let other = other_keyword(node);
         edits.extend(
-            other.map(|(other, likelihood)| whole(Edit::new(node, other, Kind::Statement, likelihood))),
+            other.map(|(other, likelihood)| whole(Edit::new(node, other, EditKind::Statement, likelihood))),
         );
     } else if node.is("for_statement for_expression") {
         edits.extend(reverse_counting(node).or_else(|| reverse_walk(node)).map(whole));
@@ -21,7 +21,7 @@ pub fn propose(node: Node, scopes: &Scopes, edits: &mut Vec<Edit>) {
             _ if node.is_in("block compound_statement") => "",
             _ => "{}",
         };
-        edits.push(Edit::new(node, nothing, Kind::Statement, 0.09));
+        edits.push(Edit::new(node, nothing, EditKind::Statement, 0.09));
     }
 }
 
@@ -72,7 +72,7 @@ fn reverse_counting(statement: Node) -> Option<Edit> {
     };
     let header = start.span().start..step.span().end;
     let text = format!("{first}; {counter} {comparison} {}; {counter}{direction}", start.text());
-    Some(Edit { span: header, ..Edit::new(start, text, Kind::Direction, 0.16) })
+    Some(Edit { span: header, ..Edit::new(start, text, EditKind::Direction, 0.16) })
 }
 
 /// Reverses what a Python or Rust `for` walks over.
@@ -86,5 +86,5 @@ fn reverse_walk(statement: Node) -> Option<Edit> {
         (Dialect::Rust, _) if walked.is("range_expression") => format!("({}).rev()", walked.text()),
         _ => return None,
     };
-    Some(Edit::new(walked, text, Kind::Direction, 0.16))
+    Some(Edit::new(walked, text, EditKind::Direction, 0.16))
 }

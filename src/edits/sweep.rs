@@ -14,13 +14,13 @@ const MOST_SELECTOR: usize = 120 << 10;
 
 /// One run within a sweep.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Frame {
-    pub end: End,
+pub struct SweptRun {
+    pub end: SweptEnd,
     pub output: Vec<u8>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum End {
+pub enum SweptEnd {
     Finished,
     Crashed,
     /// It took several times as long as the first run.
@@ -40,7 +40,10 @@ impl Dialect {
 
 /// The value of the selector that makes as many as fit of `runs`, each a choice and an input, and how many those are.
 /// The first sets the pace, and none is stopped before `patience`.
-pub fn sweeping<'r>(runs: impl Iterator<Item = (&'r str, &'r [u8])>, patience: Duration) -> (String, usize) {
+pub fn sweep_selector<'r>(
+    runs: impl Iterator<Item = (&'r str, &'r [u8])>,
+    patience: Duration,
+) -> (String, usize) {
     let (mut inputs, mut words, mut size) = (Vec::<&[u8]>::new(), Vec::new(), 0);
     for (choice, input) in runs {
         let known = inputs.iter().position(|other| *other == input);
@@ -56,17 +59,17 @@ pub fn sweeping<'r>(runs: impl Iterator<Item = (&'r str, &'r [u8])>, patience: D
 }
 
 /// The whole frames in the `output` of a sweep. There are fewer than its runs if it was cut short.
-pub fn frames(output: &[u8]) -> Vec<Frame> {
+pub fn swept_runs(output: &[u8]) -> Vec<SweptRun> {
     let mut rest = memchr::memmem::find(output, b"\x01\x02").map_or(&[][..], |at| &output[at + 2..]);
     let next = || {
         let head = rest.split_off(..=memchr::memchr(b'\n', rest)?)?;
         let (end, length) = str::from_utf8(head).ok()?.trim_end().split_once(' ')?;
         let end = match end {
-            "slow" => End::Slow,
-            "crashed" => End::Crashed,
-            _ => End::Finished,
+            "slow" => SweptEnd::Slow,
+            "crashed" => SweptEnd::Crashed,
+            _ => SweptEnd::Finished,
         };
-        Some(Frame { end, output: rest.split_off(..length.parse::<usize>().ok()?)?.to_vec() })
+        Some(SweptRun { end, output: rest.split_off(..length.parse::<usize>().ok()?)?.to_vec() })
     };
     std::iter::from_fn(next).collect()
 }
@@ -77,15 +80,18 @@ mod tests {
 
     #[test]
     fn a_frame_that_was_cut_short_is_left_out() {
-        let whole = [(End::Finished, "7\n"), (End::Slow, ""), (End::Crashed, "x")]
-            .map(|(end, output)| Frame { end, output: output.into() });
-        assert_eq!(frames(b"prompt\x01\x02finished 2\n7\nslow 0\ncrashed 1\nxfinished 9\nshort"), whole);
-        assert_eq!(frames(b"finished 2\n7\n"), []);
+        let whole = [(SweptEnd::Finished, "7\n"), (SweptEnd::Slow, ""), (SweptEnd::Crashed, "x")]
+            .map(|(end, output)| SweptRun { end, output: output.into() });
+        assert_eq!(swept_runs(b"prompt\x01\x02finished 2\n7\nslow 0\ncrashed 1\nxfinished 9\nshort"), whole);
+        assert_eq!(swept_runs(b"finished 2\n7\n"), []);
     }
 
     #[test]
     fn an_input_is_sent_once_however_many_runs_read_it() {
         let runs = [("a", &b"1"[..]), ("b", b"2"), ("c", b"1")];
-        assert_eq!(sweeping(runs.into_iter(), Duration::from_millis(9)), ("9;31,32;0:a;1:b;0:c".into(), 3));
+        assert_eq!(
+            sweep_selector(runs.into_iter(), Duration::from_millis(9)),
+            ("9;31,32;0:a;1:b;0:c".into(), 3)
+        );
     }
 }

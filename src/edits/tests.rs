@@ -68,7 +68,7 @@ fn each_kind_of_slip_has_its_edit() {
 
 #[test]
 fn each_kind_of_real_fix_has_its_patch() {
-    let clues = Clues {
+    let clues = Observations {
         input: "Friday".into(),
         answers: vec!["yes\n".into(), "01:2.50\n".into()],
         outputs: "Sum: Yes".into(),
@@ -110,7 +110,8 @@ fn each_kind_of_real_fix_has_its_patch() {
 #[test]
 fn a_patch_of_a_patched_text_carries_over_to_the_original() {
     let source = program(C, "printf(\"Sum: %f\", n < m ? n + 1 : 360);\nreturn 360;");
-    let clues = Clues { answers: vec!["2.50".into()], outputs: "Sum:".into(), ..Clues::default() };
+    let clues =
+        Observations { answers: vec!["2.50".into()], outputs: "Sum:".into(), ..Observations::default() };
     let mut carried = 0;
     for first in patches(C, &source, &clues).unwrap().iter().take(12) {
         let text = first.apply(&source);
@@ -204,7 +205,7 @@ proptest! {
         let source = String::from_iter(source);
         let edits = edits(dialect, &source, &[]).unwrap();
         edits.iter().for_each(|edit| drop(edit.lines(&source)));
-        let clues = Clues { input: "word".into(), answers: vec!["é 01 2.5".into()], outputs: source.clone(), has_fractions: true, smallest: Some((1, "0".into())) };
+        let clues = Observations { input: "word".into(), answers: vec!["é 01 2.5".into()], outputs: source.clone(), has_fractions: true, smallest: Some((1, "0".into())) };
         let edits: Vec<Edit> = patches(dialect, &source, &clues).unwrap().iter().map(|patch| patch.joined(&source)).collect();
         Schemata::new(dialect, &source, &edits.iter().collect::<Vec<_>>(), "");
     }

@@ -1,7 +1,7 @@
 //! Edits that widen a type, or the arithmetic of an expression, so that it no longer overflows.
 
 use super::dialect::Dialect;
-use super::edit::{Edit, Kind};
+use super::edit::{Edit, EditKind};
 use super::syntax::Node;
 
 /// A type may be widened wherever a Rust file names it, if that is no more often than this.
@@ -43,7 +43,7 @@ pub fn propose(node: Node, edits: &mut Vec<Edit>) {
         widen_type(node, wider, edits);
     }
     if let Some(narrower) = narrower(node) {
-        edits.push(Edit::new(node, narrower, Kind::Narrowing, 0.5).at(None));
+        edits.push(Edit::new(node, narrower, EditKind::Narrowing, 0.5).at(None));
     }
     let (cast, suffix) = match node.dialect() {
         Dialect::C | Dialect::Cpp => ("(long long)", "LL"),
@@ -57,12 +57,12 @@ pub fn propose(node: Node, edits: &mut Vec<Edit>) {
         && (parent.applies("<< *")
             || parent.parent().and_then(Node::callee).is_some_and(|name| name.text() == "accumulate"))
     {
-        edits.push(Edit::new(node, format!("{}{suffix}", node.text()), Kind::Width, 0.4));
+        edits.push(Edit::new(node, format!("{}{suffix}", node.text()), EditKind::Width, 0.4));
     } else if starts_calculation && parent.applies("* + -") && !node.is_number() {
         let likelihood = if parent.applies("*") { 0.4 } else { 0.15 };
-        edits.push(Edit::new(node, format!("{cast}{}", node.text()), Kind::Width, likelihood));
+        edits.push(Edit::new(node, format!("{cast}{}", node.text()), EditKind::Width, likelihood));
     } else if starts_calculation && parent.applies("/") {
-        edits.push(Edit::new(node, format!("(double){}", node.text()), Kind::Operator, 0.1));
+        edits.push(Edit::new(node, format!("(double){}", node.text()), EditKind::Operator, 0.1));
     }
 }
 
@@ -73,7 +73,7 @@ fn widen_type(node: Node, wider: &str, edits: &mut Vec<Edit>) {
     }
     let is_counter = node.lineage().any(|outer| outer.plays("initializer init"));
     let likelihood = if is_counter || wider == "int" { 0.08 } else { 0.3 };
-    edits.push(Edit::new(node, wider, Kind::Width, likelihood).at(None));
+    edits.push(Edit::new(node, wider, EditKind::Width, likelihood).at(None));
     // `int[] a = new int[n]` names its type twice, and Rust converts nothing by itself.
     let statement =
         node.lineage().find(|outer| outer.kind().ends_with("declaration") && outer.child("body").is_none());
@@ -91,7 +91,7 @@ fn widen_type(node: Node, wider: &str, edits: &mut Vec<Edit>) {
                 text = text + &node.source()[pair[0].span().end..pair[1].span().start] + wider;
             }
             let span = first.span().start..last.span().end;
-            edits.push(Edit { span, ..Edit::new(node, text, Kind::Width, likelihood).at(None) });
+            edits.push(Edit { span, ..Edit::new(node, text, EditKind::Width, likelihood).at(None) });
         }
     }
 }

@@ -9,7 +9,7 @@ use super::limits::{relaxed, shallow};
 use super::mistakes;
 use crate::diagnostic::Result;
 use crate::edits::{self, Schemata};
-use crate::explain::mutants::{self, BuildProfile, Subject};
+use crate::explain::mutants::{self, BuildProfile, SubjectProgram};
 use crate::judge::{Judge, LoadedCase, RunMode, Worker};
 use crate::language::{Fault, Frame, Source, read_crash, template};
 use crate::text;
@@ -24,7 +24,7 @@ pub type Checked = OnceLock<Result<Vec<Finding>>>;
 pub fn findings(
     judge: &Judge,
     worker: &mut Worker,
-    (program, subject): (&Program, Option<&Subject>),
+    (program, subject): (&Program, Option<&SubjectProgram>),
     case: &LoadedCase,
     deadline: Instant,
 ) -> Result<Vec<Finding>> {
@@ -44,7 +44,7 @@ pub fn findings(
 }
 
 /// What the compiler warns of in the file of `subject`, if that has this `text`.
-pub fn warnings(subject: &Subject, worker: &mut Worker, text: &str) -> Result<Vec<Finding>> {
+pub fn warnings(subject: &SubjectProgram, worker: &mut Worker, text: &str) -> Result<Vec<Finding>> {
     // Warnings are made errors, since only a failed build has a log.
     let as_errors = template::words(subject.traits.profiles.warning_flags);
     let failure = if as_errors.is_empty() { None } else { subject.build(worker, text, as_errors)?.err() };
@@ -56,9 +56,9 @@ pub fn warnings(subject: &Subject, worker: &mut Worker, text: &str) -> Result<Ve
 }
 
 /// C and C++ go on after a read that fails, with whatever the variable held.
-fn failed_read(subject: &Subject, worker: &mut Worker, case: &LoadedCase) -> Result<Option<Finding>> {
+fn failed_read(subject: &SubjectProgram, worker: &mut Worker, case: &LoadedCase) -> Result<Option<Finding>> {
     let (judge, flags) = (subject.judge, BuildProfile::Quick.flags(subject.traits));
-    let marking = edits::marking_failed_reads(subject.dialect, &subject.text).ok().flatten();
+    let marking = edits::marking_failed_reads(subject.rules, &subject.text).ok().flatten();
     let Some(text) = marking.filter(|_| judge.problem.checking.interactor.is_none()) else { return Ok(None) };
     let Ok(program) = subject.build(worker, &text, flags)? else { return Ok(None) };
     let limits = checking_limits(judge, case, subject.deadline);

@@ -8,7 +8,7 @@ use super::runner::{VariantRun, VariantRunner, can_sweep};
 use super::sample::{KnownTest, ScoringTests};
 use crate::diagnostic::Result;
 use crate::edits::{Edit, Schemata};
-use crate::explain::mutants::{BuildProfile, Subject, Variant, check_sites};
+use crate::explain::mutants::{BuildProfile, SubjectProgram, Variant, check_sites};
 use crate::judge::Worker;
 use crate::verdict::Verdict;
 
@@ -44,7 +44,7 @@ pub enum Likeness {
 }
 
 pub fn survey<'a>(
-    subject: &Subject,
+    subject: &SubjectProgram,
     worker: &mut Worker,
     edits: &mut [Edit],
     sample: &ScoringTests<'a>,

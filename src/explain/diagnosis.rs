@@ -12,9 +12,9 @@ use super::round::Round;
 use super::sample::{KnownTest, LARGEST_INPUT, Sampler, ScoringTests};
 use super::verify::Verifier;
 use crate::diagnostic::Result;
-use crate::edits::{self, Clues, Hunk, Kind, LineKind, Patch};
+use crate::edits::{self, EditKind, Hunk, LineKind, Observations, Patch};
 use crate::event::{Event, Events};
-use crate::explain::mutants::Subject;
+use crate::explain::mutants::SubjectProgram;
 use crate::judge::{LoadedCase, RunMode, Worker};
 use crate::language::Fault;
 use crate::pool;
@@ -58,7 +58,7 @@ impl<'a> Investigation<'_, 'a> {
         witness: KnownTest<'a>,
     ) -> Result<(Vec<Finding>, FailureFacts)> {
         let (judge, checked, case) = (self.stored.judge, Checked::new(), witness.case.clone());
-        let subject = Subject::open(judge, self.program, self.deadline);
+        let subject = SubjectProgram::open(judge, self.program, self.deadline);
         let for_checks = subject.as_ref().ok().map(|it| it.with_text(it.text.clone())).transpose()?;
         let check = |worker: &mut Worker| {
             let find =
@@ -88,7 +88,7 @@ impl<'a> Investigation<'_, 'a> {
     fn experiment(
         &self,
         workers: &mut [Worker],
-        subject: Result<Subject>,
+        subject: Result<SubjectProgram>,
         witness: KnownTest<'a>,
         checked: &Checked,
     ) -> Result<(Vec<Finding>, FailureFacts)> {
@@ -134,8 +134,8 @@ impl<'a> Investigation<'_, 'a> {
         let clues = clues(&known, pattern.as_ref());
         let failure = |edits| FailureFacts { form, pattern, edits, is_unchecked: false };
         let opened = subject.and_then(|subject| {
-            let (dialect, text) = (subject.dialect, &subject.text);
-            Ok((edits::patches(dialect, text, &clues)?, edits::line_kinds(dialect, text)?, subject))
+            let (rules, text) = (subject.rules, &subject.text);
+            Ok((edits::patches(rules, text, &clues)?, edits::line_kinds(rules, text)?, subject))
         });
         // A failure on a guessed input may be no fault, or another one, so failing cases come alone if there are any.
         let is_guess = self
@@ -202,7 +202,7 @@ fn rank(round: &Round, kinds: &BTreeMap<usize, LineKind>, checks: &[Finding]) ->
     ranking::rank(kinds, &round.survey.coverage, &round.trials, &own)
 }
 
-fn clues(known: &[KnownTest], pattern: Option<&InputPattern>) -> Clues {
+fn clues(known: &[KnownTest], pattern: Option<&InputPattern>) -> Observations {
     let failing = || known.iter().filter(|test| test.fails());
     let has_fraction =
         |text: &str| text.split_whitespace().any(|it| it.contains('.') && it.parse::<f64>().is_ok());
@@ -217,7 +217,7 @@ fn clues(known: &[KnownTest], pattern: Option<&InputPattern>) -> Clues {
         }
         _ => None,
     };
-    Clues {
+    Observations {
         answers: known
             .iter()
             .filter_map(KnownTest::compared)
@@ -233,7 +233,7 @@ fn clues(known: &[KnownTest], pattern: Option<&InputPattern>) -> Clues {
 
 /// The repair, and then the most suspect lines. The first line that the checks name is always among them.
 fn findings(
-    subject: &Subject,
+    subject: &SubjectProgram,
     repair: Option<Repair>,
     suspects: &[Suspect],
     checks: Vec<Finding>,
@@ -243,7 +243,7 @@ fn findings(
         let code = text.lines().nth(line.saturating_sub(1)).unwrap_or_default().to_owned();
         Finding { file: file.clone(), line, cause: String::new(), code, proof, fault: Fault::Other }
     };
-    let is_guard = repair.as_ref().is_some_and(|repair| repair.patch.has(Kind::Guard));
+    let is_guard = repair.as_ref().is_some_and(|repair| repair.patch.has(EditKind::Guard));
     let is_settled =
         repair.as_ref().is_some_and(|repair| repair.passed.fresh.is_some_and(|fresh| fresh.are_all));
     let mut lines: Vec<(&str, usize)> = Vec::new();

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::coverage::Coverage;
 use super::finding::{Finding, LineEvidence, PatchScore, Proof, Reach};
 use super::trial::{PatchEffect, PatchTrial};
-use crate::edits::{Kind, LineKind};
+use crate::edits::{EditKind, LineKind};
 
 pub struct Suspect {
     pub line: usize,
@@ -35,10 +35,10 @@ pub fn quality(score: PatchScore) -> f64 {
 pub fn weight(trial: &PatchTrial) -> f64 {
     let quality = match trial.effect {
         PatchEffect::Closer => quality(trial.score).max(0.5),
-        _ if trial.patch.has(Kind::Guard) => 0.0,
+        _ if trial.patch.has(EditKind::Guard) => 0.0,
         _ => quality(trial.score),
     };
-    let repair = if trial.score.is_perfect() && !trial.patch.has(Kind::Forced) { 3.0 } else { 1.0 };
+    let repair = if trial.score.is_perfect() && !trial.patch.has(EditKind::Forced) { 3.0 } else { 1.0 };
     repair * quality * trial.patch.likelihood.powf(0.3)
 }
 
@@ -75,7 +75,7 @@ pub fn rank(
         let evidence = LineEvidence {
             reach,
             best_edit: best.filter(|trial| trial.effect == PatchEffect::Fixes).map(|trial| trial.score),
-            prints_wrong_text: best.is_some_and(|trial| trial.patch.has(Kind::Text)),
+            prints_wrong_text: best.is_some_and(|trial| trial.patch.has(EditKind::Text)),
         };
         Suspect { line, suspicion: reached * (prior(kinds.get(&line)) * (floor + edits) + checks), evidence }
     };

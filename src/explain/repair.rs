@@ -10,7 +10,7 @@ use super::sample::{KnownTest, ScoringTests};
 use super::trial::{PatchEffect, PatchTrial};
 use super::verify::{Verified, Verifier};
 use crate::diagnostic::Result;
-use crate::edits::{self, Clues, Kind, Patch};
+use crate::edits::{self, EditKind, Observations, Patch};
 use crate::judge::{LoadedCase, RunMode, Worker};
 use crate::toolchain::Program;
 
@@ -31,7 +31,7 @@ pub struct Repair {
 pub struct RepairSearch<'s, 'a> {
     pub program: &'s Program,
     pub verifier: Verifier<'s, 'a>,
-    pub clues: Clues,
+    pub clues: Observations,
     /// Every small test so far. Those that have failed a patch come first.
     pub known: Vec<KnownTest<'a>>,
     /// The first is of the user's text.
@@ -61,7 +61,11 @@ impl<'a> RepairSearch<'_, 'a> {
         let promise = |round: &Round| {
             Some(
                 round.best_likelihood()?
-                    * if round.base.has(Kind::Text) || round.base.has(Kind::Status) { 10.0 } else { 1.0 },
+                    * if round.base.has(EditKind::Text) || round.base.has(EditKind::Status) {
+                        10.0
+                    } else {
+                        1.0
+                    },
             )
         };
         let open = self.rounds.iter_mut().filter_map(|round| Some((promise(round)?, round)));
@@ -75,9 +79,9 @@ impl<'a> RepairSearch<'_, 'a> {
     fn open_round(&mut self, worker: &mut Worker) -> Result<()> {
         let is_due = |round: &Round, trial: &PatchTrial| {
             let is_partial = trial.variant.is_some() && trial.score.broken == 0 && !trial.score.is_perfect();
-            let is_plain = trial.patch.likelihood >= LIKELY && !trial.patch.has(Kind::Forced);
-            let is_turn = trial.patch.has(Kind::Text)
-                || trial.patch.has(Kind::Status)
+            let is_plain = trial.patch.likelihood >= LIKELY && !trial.patch.has(EditKind::Forced);
+            let is_turn = trial.patch.has(EditKind::Text)
+                || trial.patch.has(EditKind::Status)
                 || round.best_likelihood().is_none_or(|best| best < 3.0 * LIKELY);
             is_partial
                 && is_plain
@@ -112,9 +116,9 @@ impl<'a> RepairSearch<'_, 'a> {
             sample.failing.iter().filter_map(KnownTest::compared).map(|[_, output]| output).collect();
         let answers =
             sample.all().map(|test| test.answer.clone()).chain(self.clues.answers.clone()).collect();
-        let clues = Clues { outputs, answers, smallest: None, ..self.clues.clone() };
-        let mut patches = edits::patches(subject.dialect, &subject.text, &clues).unwrap_or_default();
-        patches.retain(|patch| patch.likelihood >= LIKELY && !patch.has(Kind::Forced));
+        let clues = Observations { outputs, answers, smallest: None, ..self.clues.clone() };
+        let mut patches = edits::patches(subject.rules, &subject.text, &clues).unwrap_or_default();
+        patches.retain(|patch| patch.likelihood >= LIKELY && !patch.has(EditKind::Forced));
         self.rounds.push(Round::open(subject, worker, base, patches, sample, self.verifier.checked)?);
         Ok(())
     }
@@ -123,8 +127,8 @@ impl<'a> RepairSearch<'_, 'a> {
     fn whole(&self, round: &Round, patch: &Patch) -> Option<Patch> {
         let original = &self.rounds[0].subject;
         let whole = round.base.then(patch, &original.text)?;
-        let is_idle = edits::adds_tautology(original.dialect, &original.text, &whole.apply(&original.text));
-        (!is_idle && !whole.has(Kind::Forced)).then_some(whole)
+        let is_idle = edits::adds_tautology(original.rules, &original.text, &whole.apply(&original.text));
+        (!is_idle && !whole.has(EditKind::Forced)).then_some(whole)
     }
 
     /// Verifies the patches that pass the sample, the simplest first, until one fails nothing. Among equally
@@ -139,7 +143,7 @@ impl<'a> RepairSearch<'_, 'a> {
             for (index, trial) in round.trials.iter().enumerate() {
                 if trial.score.is_perfect() && !trial.is_examined {
                     // A special case mends the symptom, so any other repair is better.
-                    let size = (trial.patch.has(Kind::Guard), round.base.edits().len());
+                    let size = (trial.patch.has(EditKind::Guard), round.base.edits().len());
                     let suspicion = if number == 0 {
                         trial.patch.lines().map(&suspicion).fold(0.0, f64::max)
                     } else {

@@ -10,8 +10,8 @@ use super::sample::ScoringTests;
 use super::trial::{self, PatchEffect, PatchTrial};
 use super::weights::weigh;
 use crate::diagnostic::Result;
-use crate::edits::{Edit, Kind, Patch};
-use crate::explain::mutants::{BATCH, BuildProfile, MutantBuild, Subject, build_together};
+use crate::edits::{Edit, EditKind, Patch};
+use crate::explain::mutants::{BuildProfile, EDITS_PER_BUILD, MutantBuild, SubjectProgram, build_together};
 use crate::judge::Worker;
 use crate::language::Linkage;
 use crate::pool;
@@ -33,7 +33,7 @@ struct PatchCandidate {
 }
 
 pub struct Round<'s, 'a> {
-    pub subject: Subject<'s>,
+    pub subject: SubjectProgram<'s>,
     /// What made its text from the user's.
     pub base: Patch,
     pub sample: ScoringTests<'a>,
@@ -49,7 +49,7 @@ pub struct Round<'s, 'a> {
 
 impl<'s, 'a> Round<'s, 'a> {
     pub fn open(
-        subject: Subject<'s>,
+        subject: SubjectProgram<'s>,
         worker: &mut Worker,
         base: Patch,
         mut patches: Vec<Patch>,
@@ -77,14 +77,14 @@ impl<'s, 'a> Round<'s, 'a> {
         let first_values = edits
             .iter()
             .zip(&patches)
-            .filter(|it| it.0.kind == Kind::Unset && it.1.edits().len() == 1)
+            .filter(|it| it.0.kind == EditKind::Unset && it.1.edits().len() == 1)
             .map(|it| it.0.clone())
             .collect();
         let is_script = subject.traits.syntax.linkage == Linkage::Scripts;
         let candidate = |(patch, edit): (Patch, Edit)| {
             let is_shared = (edit.site.is_some() || is_script) && subject.shares_builds();
             let least = if survey.build < QUICK_BUILD { WORTH_A_BUILD / 4.0 } else { WORTH_A_BUILD };
-            let is_worthwhile = is_shared || patch.likelihood >= least || patch.has(Kind::Guard);
+            let is_worthwhile = is_shared || patch.likelihood >= least || patch.has(EditKind::Guard);
             (is_worthwhile && survey.coverage.reaches(&edit)).then_some(PatchCandidate {
                 patch,
                 edit,
@@ -148,11 +148,10 @@ impl<'s, 'a> Round<'s, 'a> {
         self.pending = pending.split_off(pending.iter().take_while(fits).count());
         let (shared, apart): (Vec<_>, Vec<_>) =
             pending.into_iter().partition(|candidate| candidate.is_shared);
-        let batches = shared.len().div_ceil(BATCH).next_multiple_of(if shared.len() > BATCH / 4 {
-            workers.len()
-        } else {
-            1
-        });
+        let batches = shared
+            .len()
+            .div_ceil(EDITS_PER_BUILD)
+            .next_multiple_of(if shared.len() > EDITS_PER_BUILD / 4 { workers.len() } else { 1 });
         let mut jobs: Vec<Vec<PatchCandidate>> = (0..batches).map(|_| Vec::new()).collect();
         shared.into_iter().enumerate().for_each(|(index, candidate)| jobs[index % batches].push(candidate));
         jobs.extend(apart.into_iter().map(|candidate| vec![candidate]));
@@ -174,7 +173,7 @@ impl<'s, 'a> Round<'s, 'a> {
             self.subject.judge.events.detail(detail);
         }
         // The original's time is a guide only if it ran to its end, and did as much.
-        let may_need_longer = self.sample.witness().verdict != Verdict::Wa || patch.has(Kind::Capacity);
+        let may_need_longer = self.sample.witness().verdict != Verdict::Wa || patch.has(EditKind::Capacity);
         if trial.effect == PatchEffect::Slow
             && may_need_longer
             && patch.likelihood >= 0.25

@@ -7,9 +7,9 @@ use super::limits::{relaxed, shallow};
 use super::sample::{KnownTest, head};
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
-use crate::edits::{self, End, Frame, SELECTOR};
+use crate::edits::{self, SELECTOR, SweptEnd, SweptRun};
 use crate::exec::{Execution, Exit};
-use crate::explain::mutants::{BuildProfile, Subject, Variant};
+use crate::explain::mutants::{BuildProfile, SubjectProgram, Variant};
 use crate::judge::{Judge, RunMode, Worker};
 use crate::problem::{ExitStatus, Limits};
 use crate::units::Bytes;
@@ -47,7 +47,7 @@ impl VariantRunner<'_> {
     /// The outcome of each run, in order. There are fewer if time runs out.
     pub fn run(
         &self,
-        subject: &Subject,
+        subject: &SubjectProgram,
         worker: &mut Worker,
         runs: &[(&Variant, &KnownTest)],
     ) -> Result<Vec<VariantRun>> {
@@ -69,7 +69,7 @@ impl VariantRunner<'_> {
 
     fn alone(
         &self,
-        subject: &Subject,
+        subject: &SubjectProgram,
         worker: &mut Worker,
         variant: &Variant,
         test: &KnownTest,
@@ -87,7 +87,7 @@ impl VariantRunner<'_> {
     /// The outcomes of the first so many of `runs`.
     fn sweep(
         &self,
-        subject: &Subject,
+        subject: &SubjectProgram,
         worker: &mut Worker,
         runs: &[(&Variant, &KnownTest)],
     ) -> Result<Vec<VariantRun>> {
@@ -96,7 +96,7 @@ impl VariantRunner<'_> {
         };
         let all = [(&unedited, pace)].into_iter().chain(runs.iter().copied());
         let (selector, sent) =
-            edits::sweeping(all.map(|(it, test)| (it.choice(), test.input.as_bytes())), *patience);
+            edits::sweep_selector(all.map(|(it, test)| (it.choice(), test.input.as_bytes())), *patience);
         let usual = &subject.judge.problem.limits;
         let limits = Limits {
             time: subject.deadline.saturating_duration_since(Instant::now()).min(MOST_SWEEP_TIME),
@@ -106,16 +106,16 @@ impl VariantRunner<'_> {
         };
         let program = unedited.program.with_variable(SELECTOR, &selector);
         let run = subject.judge.run(worker, &program, &pace.case.with_limits(&limits), RunMode::Fast)?.run;
-        let mut frames = edits::frames(&run.stdout.head(usize::MAX).to("read the output")?);
+        let mut frames = edits::swept_runs(&run.stdout.head(usize::MAX).to("read the output")?);
         // The run that ended the sweep took all its time or its memory.
         if (1..sent).contains(&frames.len()) && !subject.is_late() {
-            frames.push(Frame { end: End::Slow, output: Vec::new() });
+            frames.push(SweptRun { end: SweptEnd::Slow, output: Vec::new() });
         }
-        let outcome = |(Frame { end, output }, (variant, test)): (Frame, &(&Variant, &KnownTest))| {
+        let outcome = |(SweptRun { end, output }, (variant, test)): (SweptRun, &(&Variant, &KnownTest))| {
             let stdout = Content::from(output);
             let verdict = match end {
-                End::Slow => Verdict::Tle,
-                End::Crashed => Verdict::Re,
+                SweptEnd::Slow => Verdict::Tle,
+                SweptEnd::Crashed => Verdict::Re,
                 _ if variant.is_tracing() => Verdict::Ac,
                 _ => {
                     let own =
@@ -129,8 +129,8 @@ impl VariantRunner<'_> {
     }
 }
 
-pub fn can_sweep(subject: &Subject, KnownTest { case, input, .. }: &KnownTest) -> bool {
-    let fits = |answer: &Content| subject.dialect.sweeps(&subject.text, case.input.len(), answer.len());
+pub fn can_sweep(subject: &SubjectProgram, KnownTest { case, input, .. }: &KnownTest) -> bool {
+    let fits = |answer: &Content| subject.rules.sweeps(&subject.text, case.input.len(), answer.len());
     let checking = &subject.judge.problem.checking;
     let is_plain =
         checking.compares() && checking.exit == ExitStatus::default() && case.options.args.is_empty();

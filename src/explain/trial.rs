@@ -4,8 +4,8 @@ use super::finding::PatchScore;
 use super::runner::{VariantRun, VariantRunner};
 use super::sample::{KnownTest, ScoringTests};
 use crate::diagnostic::Result;
-use crate::edits::{Kind, Patch};
-use crate::explain::mutants::{Subject, Variant};
+use crate::edits::{EditKind, Patch};
+use crate::explain::mutants::{SubjectProgram, Variant};
 use crate::judge::Worker;
 use crate::verdict::Verdict;
 
@@ -50,7 +50,7 @@ impl PatchTrial {
 
 /// Leaves out the patches that time runs out for.
 pub fn run(
-    subject: &Subject,
+    subject: &SubjectProgram,
     runner: &VariantRunner,
     worker: &mut Worker,
     sample: &ScoringTests,
@@ -62,13 +62,15 @@ pub fn run(
         let effect = match outcome.verdict {
             Verdict::Ac => PatchEffect::Fixes,
             Verdict::Wa
-                if patch.has(Kind::Text)
+                if patch.has(EditKind::Text)
                     && patch.likelihood >= FROM_ANSWERS
                     && is_closer(&outcome.output, witness) =>
             {
                 PatchEffect::Closer
             }
-            Verdict::Wa if patch.has(Kind::Status) && witness.verdict == Verdict::Re => PatchEffect::Closer,
+            Verdict::Wa if patch.has(EditKind::Status) && witness.verdict == Verdict::Re => {
+                PatchEffect::Closer
+            }
             Verdict::Tle => PatchEffect::Slow,
             verdict if verdict == witness.verdict && outcome.output == witness.output => PatchEffect::None,
             _ => PatchEffect::Changes,

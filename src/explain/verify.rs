@@ -16,7 +16,7 @@ use super::finding::{Passed, Proof};
 use super::round::Round;
 use super::sample::{KnownTest, Sampler};
 use crate::diagnostic::Result;
-use crate::edits::{Kind, Patch};
+use crate::edits::{EditKind, Patch};
 use crate::explain::mutants::{BuildProfile, Variant};
 use crate::judge::{LoadedCase, RunMode, Worker};
 use crate::pool;
@@ -148,7 +148,10 @@ impl<'a> Verifier<'_, 'a> {
             }
         }
         // No sanitizer sees a variable that is never set.
-        if [Kind::Statement, Kind::Variable, Kind::Misplaced].into_iter().any(|kind| patch.has(kind)) {
+        if [EditKind::Statement, EditKind::Variable, EditKind::Misplaced]
+            .into_iter()
+            .any(|kind| patch.has(kind))
+        {
             let known = self.checked.wait().iter().flatten().filter(|it| it.proof == Proof::Compiler).count();
             if checks::warnings(subject, worker, &edit.apply(&subject.text))?.len() > known {
                 return Ok(Some(false));

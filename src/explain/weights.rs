@@ -2,7 +2,7 @@
 
 use super::finding::{Finding, Proof};
 use super::sample::KnownTest;
-use crate::edits::{Kind, Patch};
+use crate::edits::{EditKind, Patch};
 use crate::language::Fault;
 
 /// Below this, products and sums of a few numbers fit in 32 bits.
@@ -36,8 +36,8 @@ pub fn weigh(patches: &mut [Patch], findings: &[&Finding], witness: &KnownTest) 
         let blame = findings.iter().find(|finding| patch.lines().any(|line| line == finding.line));
         patch.likelihood *= blame.map_or(1.0, |it| if it.proof == Proof::Sanitizer { 2.0 } else { 1.5 })
             * match patch.edits()[0].kind {
-                Kind::Width => width,
-                Kind::Capacity => capacity,
+                EditKind::Width => width,
+                EditKind::Capacity => capacity,
                 _ => 1.0,
             };
     }

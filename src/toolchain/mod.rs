@@ -1,19 +1,13 @@
 //! Turns a `Source` into a `Program`: finds the tools, builds, and keeps builds for next time.
 
-mod attempts;
-mod cargo;
 mod clang;
-mod code;
+mod compile;
 mod context;
 mod environment;
 mod failure;
-mod fallbacks;
 mod fork_server;
-mod header;
 mod host;
 mod inputs;
-mod libraries;
-mod log;
 mod options;
 mod program;
 mod project;
@@ -26,8 +20,8 @@ mod tools;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use compile::precompiled_header::is_header;
 pub use failure::{BuildFailure, Cause};
-pub use header::is_header;
 pub use host::{GAPS, largest_stack};
 pub use options::{Experiment, Options};
 pub use program::Program;
@@ -42,6 +36,7 @@ use crate::fingerprint::Fingerprint;
 use crate::language::{Form, Language, Languages, Source, hidden_line, read_code};
 use crate::sys::interrupt::Interrupt;
 use crate::verdict::Verdict;
+use compile::precompiled_header::Headers;
 use context::BuildContext;
 use store::{Key, Stored};
 use tools::Tools;
@@ -52,7 +47,7 @@ pub struct Toolchain {
     languages: Languages,
     events: Events,
     tools: Tools,
-    headers: header::Headers,
+    headers: Headers,
     cache: Arc<Cache>,
 }
 
@@ -61,7 +56,7 @@ pub type Build = Result<Program, BuildFailure>;
 impl Toolchain {
     pub fn new(root: &Path, languages: &Languages, interrupt: &Interrupt, events: &Events) -> Result<Self> {
         let cache = Arc::new(Cache::open(events)?);
-        let (tools, headers) = (Tools::new(root, &cache), header::Headers::new(interrupt));
+        let (tools, headers) = (Tools::new(root, &cache), Headers::new(interrupt));
         Ok(Self {
             root: root.into(),
             languages: languages.clone(),
@@ -141,7 +136,7 @@ impl Toolchain {
         let checked =
             stored.as_ref().filter(|_| options.debug || options.experiment.is_some() && !options.throwaway);
         if let Some(lacking) =
-            checked.and_then(|it| std::fs::read_to_string(it.folder.join(code::LACKING)).ok())
+            checked.and_then(|it| std::fs::read_to_string(it.folder.join(compile::LACKING)).ok())
         {
             self.events.note(format!("{}: this compiler has no {lacking}", source.name));
         }
@@ -183,10 +178,10 @@ impl Toolchain {
         let folder = store::new_folder(&self.cache)?;
         let product = match &context.source.form {
             Form::Code { entry, others, .. } => {
-                code::compile(context, &self.headers, folder.path(), entry, others)?
+                compile::compile(context, &self.headers, folder.path(), entry, others)?
             }
-            Form::Cargo => cargo::build(context, folder.path())?,
-            _ => project::make(context, folder.path())?,
+            Form::Cargo => project::cargo::build(context, folder.path())?,
+            _ => project::make::build(context, folder.path())?,
         };
         context::tidy(folder.path());
         let key = Some(&key).filter(|_| !context.options.throwaway);

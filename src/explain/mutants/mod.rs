@@ -1,11 +1,11 @@
 //! Building edited copies of a program, for `explain` and `cases audit`. The user's file is only read.
 
-mod batches;
 mod profile;
+mod shared_builds;
 mod subject;
 mod variant;
 
-pub use batches::{BATCH, Batches, MutantBuild, build_together, check_sites};
 pub use profile::BuildProfile;
-pub use subject::{Subject, experiment};
+pub use shared_builds::{EDITS_PER_BUILD, MutantBuild, SharedBuilds, build_together, check_sites};
+pub use subject::{SubjectProgram, experiment};
 pub use variant::Variant;

@@ -20,9 +20,9 @@ use crate::verdict::Verdict;
 
 const LARGEST_SOURCE: Bytes = Bytes::mib(16);
 
-pub struct Subject<'a> {
+pub struct SubjectProgram<'a> {
     pub judge: &'a Judge,
-    pub dialect: Dialect,
+    pub rules: Dialect,
     pub traits: &'static Traits,
     /// The file that is edited, as shown.
     pub file: String,
@@ -40,11 +40,11 @@ pub struct Subject<'a> {
     rejections: AtomicU64,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> SubjectProgram<'a> {
     pub fn open(judge: &'a Judge, original: &Program, deadline: Instant) -> Result<Self> {
         let source = original.source();
         let traits = source.traits();
-        let (Form::Code { entry, .. }, Some(dialect)) = (&source.form, traits.syntax.grammar) else {
+        let (Form::Code { entry, .. }, Some(rules)) = (&source.form, traits.syntax.grammar) else {
             let message = format!("{} cannot be edited", source.name);
             return Err(Diagnostic::new(message)
                 .help("edits are made to source files in C, C++, Rust, Python and Java"));
@@ -73,7 +73,7 @@ impl<'a> Subject<'a> {
         }
         Ok(Self {
             judge,
-            dialect,
+            rules,
             file: source.name_of(entry),
             modules,
             traits,

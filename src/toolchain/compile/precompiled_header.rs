@@ -13,16 +13,16 @@ use std::thread::JoinHandle;
 
 use parking_lot::Mutex;
 
-use super::context::{self, BuildContext};
-use super::options::Options;
-use super::store::{self, Key, Product, Stored};
-use super::{environment, inputs};
 use crate::content::Content;
 use crate::exec::{Caps, Launcher};
 use crate::fingerprint::Fingerprint;
 use crate::language::{self, PATH_FLAGS};
 use crate::sys::files;
 use crate::sys::interrupt::Interrupt;
+use crate::toolchain::context::{self, BuildContext};
+use crate::toolchain::options::Options;
+use crate::toolchain::store::{self, Key, Product, Stored};
+use crate::toolchain::{environment, inputs};
 use crate::units::Bytes;
 
 const ROOM: Bytes = Bytes::mib(1024);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 #[derive(Debug, Clone, Default)]
-pub struct Clues {
+pub struct Observations {
     /// The starts of some right answers, that of the failing input first.
     pub answers: Vec<String>,
     /// The start of the failing input.
@@ -16,7 +16,7 @@ pub struct Clues {
     pub smallest: Option<(i128, String)>,
 }
 
-impl Clues {
+impl Observations {
     pub(super) fn words(&self) -> Vec<&str> {
         let mut seen = BTreeSet::new();
         let words = self.answers.iter().flat_map(|answer| answer.split_whitespace().take(20));

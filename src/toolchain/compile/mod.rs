@@ -1,20 +1,26 @@
 //! Compiling source files with their language's command.
 
+mod fallbacks;
+mod libraries;
+mod messages;
+pub mod precompiled_header;
+mod retry;
+
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::attempts::{Retry, worth_retrying};
-use super::context::{self, BuildContext, COPIES};
-use super::failure::{BuildFailure, Cause};
-use super::header::Headers;
-use super::log::{blame_pasting, with_own_name};
-use super::store::{Product, Stored};
-use super::{clang, fallbacks, fork_server, host, inputs, libraries, repeatable};
+use self::messages::{blame_pasting, with_own_name};
+use self::precompiled_header::Headers;
+use self::retry::{Retry, worth_retrying};
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::language::{self, Linkage, template};
 use crate::text;
+use crate::toolchain::context::{self, BuildContext, COPIES};
+use crate::toolchain::failure::{BuildFailure, Cause};
+use crate::toolchain::store::{Product, Stored};
+use crate::toolchain::{clang, fork_server, host, inputs, repeatable};
 use crate::units::Bytes;
 use crate::verdict::Verdict;
 
@@ -373,7 +379,7 @@ fn run_compiler(
         let inherited = std::env::var_os("CPATH").map(PathBuf::from);
         let list =
             searched.iter().map(|folder| folder.as_os_str()).chain(inherited.iter().map(|it| it.as_os_str()));
-        super::environment::set(
+        crate::toolchain::environment::set(
             &mut command.environment,
             "CPATH",
             list.collect::<Vec<_>>().join(":".as_ref()),

@@ -5,14 +5,14 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::{Arc, OnceLock};
 
 use super::profile::BuildProfile;
-use super::subject::Subject;
+use super::subject::SubjectProgram;
 use crate::diagnostic::Result;
-use crate::edits::{Blame, Edit, Kind, Schemata, Site};
+use crate::edits::{Blame, Edit, EditKind, EditSite, Schemata};
 use crate::judge::Worker;
 use crate::language::{Linkage, template};
 
 /// More edits than this in one build keep the likeliest waiting for too long.
-pub const BATCH: usize = 200;
+pub const EDITS_PER_BUILD: usize = 200;
 /// After this many failed builds of a batch, what is left of it is built an edit at a time.
 const MOST_FAILURES: usize = 12;
 /// After this many, its edits of variables are built apart from the rest.
@@ -29,8 +29,8 @@ pub enum MutantBuild {
 }
 
 /// Edits in the order that they will be asked for. A batch is built when one of its edits first is.
-pub struct Batches<'a> {
-    subject: &'a Subject<'a>,
+pub struct SharedBuilds<'a> {
+    subject: &'a SubjectProgram<'a>,
     edits: &'a [Edit],
     profile: BuildProfile,
     /// For each edit, its batch and its place in that.
@@ -43,15 +43,20 @@ struct Batch {
     built: OnceLock<Result<Vec<MutantBuild>>>,
 }
 
-impl<'a> Batches<'a> {
+impl<'a> SharedBuilds<'a> {
     /// Neighbouring edits go to different batches, so that `jobs` workers each start by building one.
-    pub fn new(subject: &'a Subject<'a>, edits: &'a [Edit], profile: BuildProfile, jobs: usize) -> Self {
+    pub fn new(
+        subject: &'a SubjectProgram<'a>,
+        edits: &'a [Edit],
+        profile: BuildProfile,
+        jobs: usize,
+    ) -> Self {
         let mut this = Self { subject, edits, profile, places: vec![None; edits.len()], batches: Vec::new() };
         let shares =
             |index: &usize| edits[*index].site.is_some() || subject.traits.syntax.linkage == Linkage::Scripts;
         let shared: Vec<usize> = (0..edits.len()).filter(shares).collect();
-        for round in shared.chunks(BATCH * jobs) {
-            let width = round.len().div_ceil(BATCH / 4).min(jobs);
+        for round in shared.chunks(EDITS_PER_BUILD * jobs) {
+            let width = round.len().div_ceil(EDITS_PER_BUILD / 4).min(jobs);
             for first in 0..width {
                 let members: Vec<usize> = round.iter().copied().skip(first).step_by(width).collect();
                 for (place, &index) in members.iter().enumerate() {
@@ -76,12 +81,12 @@ impl<'a> Batches<'a> {
 
 /// Builds `edits` together, leaving out those that the compiler blames, or halving them if it blames none.
 pub fn build_together(
-    subject: &Subject,
+    subject: &SubjectProgram,
     worker: &mut Worker,
     edits: &[&Edit],
     profile: BuildProfile,
 ) -> Result<Vec<MutantBuild>> {
-    let (dialect, source) = (subject.dialect, &subject.text);
+    let (dialect, source) = (subject.rules, &subject.text);
     // The compiler must list all errors, in a form that we read.
     let flags =
         [profile.flags(subject.traits), template::words(subject.traits.profiles.listing_flags)].concat();
@@ -143,9 +148,9 @@ pub fn build_together(
             results[group.remove(place)] = verdict.clone();
         }
         // A wrong variable causes the errors that come one at a time, which must not hold up the other edits.
-        let (variables, others): (Vec<usize>, Vec<usize>) = group
-            .iter()
-            .partition(|&&index| failures == FAILURES_BEFORE_SPLIT && edits[index].kind == Kind::Variable);
+        let (variables, others): (Vec<usize>, Vec<usize>) = group.iter().partition(|&&index| {
+            failures == FAILURES_BEFORE_SPLIT && edits[index].kind == EditKind::Variable
+        });
         pending.extend([variables, others].into_iter().filter(|group| !group.is_empty()));
     }
     Ok(results)
@@ -154,7 +159,7 @@ pub fn build_together(
 /// Builds a switch at the site of each edit, with nothing behind it, and takes their site from the edits
 /// where that fails to compile. Gives the build, if one holds all the rest.
 pub fn check_sites(
-    subject: &Subject,
+    subject: &SubjectProgram,
     worker: &mut Worker,
     edits: &mut [Edit],
     profile: BuildProfile,
@@ -162,7 +167,7 @@ pub fn check_sites(
     let mut sites = HashSet::new();
     let firsts = edits.iter().filter(|edit| edit.site.as_ref().is_some_and(|site| sites.insert(site)));
     let blanks: Vec<Edit> = firsts.map(Edit::unchanged).collect();
-    let (mut builds, mut unusable) = (Vec::new(), HashSet::<&Site>::new());
+    let (mut builds, mut unusable) = (Vec::new(), HashSet::<&EditSite>::new());
     for (blank, built) in
         blanks.iter().zip(build_together(subject, worker, &Vec::from_iter(&blanks), profile)?)
     {

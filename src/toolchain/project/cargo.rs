@@ -6,16 +6,16 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::context::{BuildContext, SCRATCH};
-use super::failure::BuildFailure;
-use super::inputs;
-use super::project::{choose, real_paths, stage};
-use super::store::{Product, stamp};
+use super::make::{choose, real_paths, stage};
 use crate::cache::Cache;
 use crate::diagnostic::{Context, Result};
 use crate::fingerprint::Fingerprint;
 use crate::problem::bin_at;
 use crate::sys::files;
+use crate::toolchain::context::{BuildContext, SCRATCH};
+use crate::toolchain::failure::BuildFailure;
+use crate::toolchain::inputs;
+use crate::toolchain::store::{Product, stamp};
 use crate::verdict::Verdict;
 
 pub fn build(context: &mut BuildContext, folder: &Path) -> Result<Result<Product, BuildFailure>> {

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::context::BuildContext;
-use super::failure::{BuildFailure, Cause};
 use crate::language::{FirstError, Frame};
+use crate::toolchain::context::BuildContext;
+use crate::toolchain::failure::{BuildFailure, Cause};
 
 /// What a failure leaves worth trying.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

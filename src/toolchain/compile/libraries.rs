@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::context::BuildContext;
-use super::failure::{BuildFailure, Cause};
 use crate::language::{self, Linkage};
+use crate::toolchain::context::BuildContext;
+use crate::toolchain::failure::{BuildFailure, Cause};
 
 /// The AtCoder Library's folder of headers, and the folder that holds it in a clone or a download.
 const ATCODER: (&str, &str) = ("atcoder", "ac-library");

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::context::COPIES;
-use super::failure::BuildFailure;
 use crate::language::Source;
 use crate::text;
+use crate::toolchain::context::COPIES;
+use crate::toolchain::failure::BuildFailure;
 
 /// Where the compiler names our copy of a single file, names the user's.
 pub fn with_own_name(unbuilt: BuildFailure, source: &Source, copy: &Path, folder: &Path) -> BuildFailure {

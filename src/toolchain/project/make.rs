@@ -4,21 +4,22 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::context::{self, BuildContext, COPIES};
-use super::failure::BuildFailure;
-use super::inputs;
-use super::store::Product;
 use crate::diagnostic::{Context, Result};
 use crate::sys::files;
+use crate::toolchain::context::{self, BuildContext, COPIES};
+use crate::toolchain::failure::BuildFailure;
+use crate::toolchain::inputs;
+use crate::toolchain::store::Product;
 use crate::verdict::Verdict;
 
 /// A copy is built this many folders deep, among links to what lies around the original.
 const NEIGHBOURHOOD: usize = 3;
 
-pub fn make(context: &mut BuildContext, folder: &Path) -> Result<Result<Product, BuildFailure>> {
+pub fn build(context: &mut BuildContext, folder: &Path) -> Result<Result<Product, BuildFailure>> {
     // Binaries left by an earlier `make` may be older than their sources.
     let place = stage(context, &context.source.path, &folder.join(COPIES), |file| !inputs::is_binary(file))?;
-    let stamps = |place: &Path| inputs::files_under(place).map(|file| (super::store::stamp(&file), file));
+    let stamps =
+        |place: &Path| inputs::files_under(place).map(|file| (crate::toolchain::store::stamp(&file), file));
     let before: HashSet<_> = stamps(&place).collect();
     let command =
         context.command(["make", "--silent", "--always-make"].map(Into::into).into(), &place, folder)?;
