@@ -4,7 +4,6 @@
 //! Everything is inside one versioned folder, so pruning can never reach a file of the user's.
 
 use std::fs::{self, File};
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
@@ -135,7 +134,7 @@ impl Cache {
 }
 
 fn usable(folder: &Path) -> Option<PathBuf> {
-    fs::DirBuilder::new().recursive(true).mode(0o700).create(folder).ok()?;
+    files::create_private_folder(folder).ok()?;
     files::room_for_programs(folder).filter(|room| *room >= LEAST_ROOM)?;
     folder.canonicalize().ok()
 }

@@ -2,11 +2,11 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::Arc;
 
 use crate::diagnostic::{Context, Result};
+use crate::sys::files;
 
 /// Anything larger than this is kept in a file.
 pub const IN_MEMORY: usize = 1 << 20;
@@ -109,7 +109,7 @@ impl Read for Reader<'_> {
         }
         let count = match self.content {
             Content::Memory(bytes) => (&bytes[self.offset as usize..]).read(buffer)?,
-            Content::File { file, .. } => match file.read_at(&mut buffer[..wanted], self.offset)? {
+            Content::File { file, .. } => match files::read_at(file, &mut buffer[..wanted], self.offset)? {
                 0 => return Err(io::Error::other("the file shrank while it was in use")),
                 count => count,
             },

@@ -70,13 +70,7 @@ impl Diagnostic {
         let error = error.into();
         let text = error.to_string();
         let cause = text.split(" (os error").next().unwrap_or(&text);
-        let help = match error.raw_os_error() {
-            Some(libc::ENOSPC | libc::EDQUOT) => Some("free some disk space and run it again"),
-            Some(libc::EMFILE | libc::ENFILE) => Some("raise `ulimit -n`, or lower --jobs"),
-            Some(libc::EACCES | libc::EROFS) => Some("check its permissions"),
-            Some(libc::ENOENT) => Some("check the path"),
-            _ => None,
-        };
+        let help = crate::sys::remedy(&error);
         Self { help: help.map(Into::into), ..Self::new(format!("cannot {action}: {cause}")) }
     }
 }

@@ -15,6 +15,7 @@ mod explain;
 mod fingerprint;
 mod grade;
 mod infer;
+mod interrupt;
 mod judge;
 mod language;
 mod pool;
@@ -31,6 +32,7 @@ mod toolchain;
 mod units;
 mod verdict;
 mod workflows;
+mod writing;
 
 /// Runs the `blockhouse` command with this process's arguments.
 ///

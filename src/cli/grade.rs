@@ -12,8 +12,8 @@ use crate::event::Event;
 use crate::grade::{self, GradeOptions, Grading, Place, Setup, Shard, Slurm, StudentFeedback, TASK_VARIABLE};
 use crate::problem::{Assignment, Exercise, Overrides, Problem};
 use crate::report::{class, json, terminal};
-use crate::sys::files;
 use crate::units::parse_duration;
+use crate::writing;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -184,5 +184,5 @@ impl Args {
 fn write_gradescope(grading: &Grading, path: &Path) -> Result<()> {
     let results = class::gradescope::results(&StudentFeedback::of(grading.records(0)?, 0, grading));
     path.parent().map_or(Ok(()), std::fs::create_dir_all).to_path("write", path)?;
-    files::write_atomically(path, format!("{results:#}\n").as_bytes())
+    writing::write_atomically(path, format!("{results:#}\n").as_bytes())
 }

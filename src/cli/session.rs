@@ -12,14 +12,14 @@ use crate::cache::Cache;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::{Event, Events};
 use crate::exec::BackEnd;
+use crate::interrupt::Interrupt;
 use crate::judge::{Confinement, Judge};
 use crate::problem::{Case, Overrides, Problem};
 use crate::report::console::{Console, Verbosity};
 use crate::report::json;
 use crate::report::terminal::{CarriedFlag, View, argument, style};
 use crate::suite::prepare::{self, Passes, Preparation};
-use crate::sys::interrupt::{self, Interrupt};
-use crate::sys::process;
+use crate::sys;
 
 pub struct Session {
     pub global: Global,
@@ -92,9 +92,9 @@ impl Session {
     /// Opens the problem folder, and starts to watch for Ctrl-C.
     pub fn enter(&self) -> Result<()> {
         BackEnd::chosen()?;
-        process::raise_open_files();
+        sys::raise_open_files();
         self.interrupt.watch()?;
-        interrupt::survive_file_size_limit()?;
+        sys::survive_file_size_limit().to("catch SIGXFSZ")?;
         let Some(folder) = &self.global.folder else { return Ok(()) };
         if !folder.is_file() {
             return folder.read_dir().map(drop).to_path("open the problem folder", folder);

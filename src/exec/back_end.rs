@@ -8,9 +8,12 @@ use std::path::PathBuf;
 
 use crate::content::Content;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::sys::process::Pid;
-use crate::sys::tree::Process;
-use crate::sys::{channel, files, session, stream};
+use crate::sys::files;
+use crate::sys::unix::channel;
+use crate::sys::unix::process::Pid;
+use crate::sys::unix::session;
+use crate::sys::unix::stream;
+use crate::sys::unix::tree::Process;
 
 const VARIABLE: &str = "BLOCKHOUSE_BACKEND";
 
@@ -92,8 +95,8 @@ impl BackEnd {
     /// A program's stdin, in which it can seek, and by which it cannot change `content`.
     pub(super) fn input(self, content: &Content) -> io::Result<File> {
         match self {
-            Self::Linux => files::sealed(content),
-            Self::Portable => files::read_only(content),
+            Self::Linux => crate::exec::nameless::sealed(content),
+            Self::Portable => crate::exec::nameless::read_only(content),
         }
     }
 
@@ -122,7 +125,7 @@ impl BackEnd {
         Descendants {
             root,
             #[cfg(target_os = "linux")]
-            tree: (self == Self::Linux).then(|| crate::sys::tree::Tree::below(root)),
+            tree: (self == Self::Linux).then(|| crate::sys::unix::tree::Tree::below(root)),
         }
     }
 }
@@ -131,7 +134,7 @@ impl BackEnd {
 pub struct Descendants {
     pub root: Pid,
     #[cfg(target_os = "linux")]
-    tree: Option<crate::sys::tree::Tree>,
+    tree: Option<crate::sys::unix::tree::Tree>,
 }
 
 impl Descendants {

@@ -1,11 +1,55 @@
 //! The facts of a run that has ended.
 
+use std::fmt;
 use std::time::Duration;
 
 use super::refusal::Refusal;
 use crate::content::Content;
-use crate::sys::process::Exit;
 use crate::units::Bytes;
+
+/// How a program ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Exit {
+    Code(i32),
+    /// With no exit status: the system ended it.
+    Crash(CrashCause),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CrashCause {
+    /// A stack overflow is one too.
+    BadAccess,
+    BusError,
+    Arithmetic,
+    Abort,
+    IllegalInstruction,
+    FileTooLarge,
+    /// Unless the run has a `Stop`, by itself.
+    Killed,
+    /// It was asked to end, and did not resist.
+    Terminated,
+    /// The system's number for it, and its name.
+    Other(i32, Option<&'static str>),
+}
+
+impl fmt::Display for CrashCause {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(match self {
+            Self::BadAccess => "segmentation fault, from a bad index or pointer",
+            Self::BusError => "bus error, from a bad pointer",
+            Self::Arithmetic => "arithmetic error, probably division by zero",
+            Self::Abort => "aborted",
+            Self::IllegalInstruction => {
+                "illegal instruction, often a missing `return` or other undefined behaviour"
+            }
+            Self::FileTooLarge => "wrote too large a file",
+            Self::Killed => "killed itself with SIGKILL",
+            Self::Terminated => "ended by signal 15 (SIGTERM)",
+            Self::Other(number, Some(name)) => return write!(out, "ended by signal {number} ({name})"),
+            Self::Other(number, None) => return write!(out, "ended by signal {number}"),
+        })
+    }
+}
 
 /// Why a program was stopped.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -9,9 +9,10 @@ use std::time::Duration;
 use rustix::process::Resource;
 
 use super::command::{Caps, Command};
+use super::execution::{CrashCause, Exit};
 use super::folders::contained_environment;
-use crate::sys::launch::{Failure, Program, Signals};
-use crate::sys::process::Reaped;
+use crate::sys::unix::launch::{Failure, Program, Signals};
+use crate::sys::unix::process::Reaped;
 use crate::units::Bytes;
 
 /// The longest request.
@@ -146,6 +147,23 @@ pub struct Reply {
 }
 
 impl Reply {
+    pub fn exit(&self) -> Exit {
+        if libc::WIFEXITED(self.status) {
+            return Exit::Code(libc::WEXITSTATUS(self.status));
+        }
+        Exit::Crash(match libc::WTERMSIG(self.status) {
+            libc::SIGSEGV => CrashCause::BadAccess,
+            libc::SIGBUS => CrashCause::BusError,
+            libc::SIGFPE => CrashCause::Arithmetic,
+            libc::SIGABRT => CrashCause::Abort,
+            libc::SIGILL | libc::SIGTRAP => CrashCause::IllegalInstruction,
+            libc::SIGXFSZ => CrashCause::FileTooLarge,
+            libc::SIGKILL => CrashCause::Killed,
+            libc::SIGTERM => CrashCause::Terminated,
+            signal => CrashCause::Other(signal, signal_hook::low_level::signal_name(signal)),
+        })
+    }
+
     /// Adds what `child` has used.
     pub fn charge(&mut self, child: &Reaped) {
         self.cpu += child.cpu;

@@ -15,6 +15,7 @@ mod interaction;
 mod linux;
 mod live;
 mod message;
+mod nameless;
 mod portable;
 mod refusal;
 mod typing;
@@ -24,14 +25,12 @@ pub use client::interactive::{Party, interact};
 pub use client::launcher::{Launcher, largest_stack};
 pub use command::{Caps, Command, ForkServer, Host, Loading, Runner};
 pub use debugger::Debugger;
-pub use execution::{Execution, Stop};
+pub use execution::{CrashCause, Execution, Exit, Stop};
 pub use grant::{Grant, Sandbox, containment};
 pub use interaction::Side;
 pub use live::{Live, Show, Stream};
 pub use refusal::{Attempted, Refusal};
 pub use typing::{Typed, Typing, Wait};
-
-pub use crate::sys::process::Exit;
 
 /// Acts as a launcher to the end, if this process was started as one.
 pub fn serve_if_asked() -> Option<std::process::ExitCode> {

@@ -63,7 +63,7 @@ pub fn grade<'a>(setup: &Setup<'a>, class: &'a Class) -> Result<Grading<'a>> {
     let stems = folder::stems(class.submissions.iter().map(|submission| submission.student.label.as_str()));
     let (folder, selector) = (Folder::open(&options.out)?, setup.selector(class));
     // Before any launcher starts, since programs take it from theirs.
-    sys::addresses::fix();
+    sys::fix_addresses();
     let workers = &mut judges[0].workers(options.jobs);
     let graders = setup.graders(workers, class, &stems, &selector, &folder)?;
     let total = policy.points.or(class.gradebook.maximum);

@@ -3,15 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::io;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::diagnostic::{Context, Diagnostic, Result};
-use crate::sys::files::write_atomically;
-use crate::sys::interrupt::Interrupt;
+use crate::interrupt::Interrupt;
+use crate::writing::write_atomically;
 
 /// Holds `K/N` in a task, which then judges that shard and leaves the reports to the command that submitted it.
 pub const TASK_VARIABLE: &str = "BLOCKHOUSE_SLURM_TASK";
@@ -67,14 +65,18 @@ impl Slurm {
         write_atomically(&script, &self.script()?)?;
         let mut output = b"--output=".to_vec();
         output.extend(
-            logs.as_os_str().as_bytes().split(|byte| *byte == b'%').collect::<Vec<_>>().join(&b"%%"[..]),
+            logs.as_os_str()
+                .as_encoded_bytes()
+                .split(|byte| *byte == b'%')
+                .collect::<Vec<_>>()
+                .join(&b"%%"[..]),
         );
         output.extend(b"/%A_%a.log");
         let mut sbatch = Command::new("sbatch");
         sbatch.args(["--parsable", "--job-name=blockhouse", "--requeue", "--open-mode=append"]);
         // The last `--array` beats any other, however that is spelt, and `SBATCH_ARRAY_INX` too.
         sbatch
-            .arg(OsString::from_vec(output))
+            .arg(crate::sys::os_string(output))
             .args(&self.options)
             .arg(format!("--array={array}"))
             .arg(script);
@@ -90,7 +92,7 @@ impl Slurm {
     /// The array counts from 1 with no gaps, so a task's index is its shard.
     fn script(&self) -> Result<Vec<u8>> {
         let quote = |words: &[OsString]| {
-            shlex::bytes::try_join(words.iter().map(|word| word.as_bytes()))
+            shlex::bytes::try_join(words.iter().map(|word| word.as_encoded_bytes()))
                 .map_err(io::Error::other)
                 .to("quote the command")
         };
@@ -215,10 +217,11 @@ impl Job {
 /// What a Slurm command printed, or its complaint.
 fn ask(command: &mut Command) -> Result<Result<String, String>> {
     let program = command.get_program().to_string_lossy().into_owned();
-    // In a group of its own, a Ctrl-C cannot come between a job's submission and our hearing of it.
-    let reply = command.process_group(0).stdin(Stdio::null()).output().map_err(|error| {
-        Diagnostic::io(&format!("run {program}"), error).help("run this on a login node of the cluster")
-    })?;
+    // A Ctrl-C must not come between a job's submission and our hearing of it.
+    let reply =
+        crate::sys::shield_from_interrupt(command).stdin(Stdio::null()).output().map_err(|error| {
+            Diagnostic::io(&format!("run {program}"), error).help("run this on a login node of the cluster")
+        })?;
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     Ok(if reply.status.success() {
         Ok(text(&reply.stdout))

@@ -2,7 +2,6 @@
 //! contents.
 
 use std::fs::{self, File};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -149,7 +148,7 @@ fn write(folder: &Path, assembly: &Assembly) -> Result<()> {
         let path = folder.join(name);
         (fs::create_dir_all(path.parent().unwrap_or(folder)))
             .and_then(|()| fs::write(&path, bytes))
-            .and_then(|()| fs::set_permissions(&path, fs::Permissions::from_mode(0o755)))
+            .and_then(|()| files::set_executable(&path, true))
             .to_path("write", &path)?;
     }
     Ok(())

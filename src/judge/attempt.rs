@@ -15,9 +15,9 @@ use super::worker::Worker;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::Events;
-use crate::exec::{Caps, Command, Execution, Exit, Launcher};
+use crate::exec::{Caps, Command, CrashCause, Execution, Exit, Launcher};
 use crate::problem::{Checker, ExitStatus, Problem};
-use crate::sys::process;
+use crate::sys;
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
 
@@ -30,7 +30,7 @@ pub const FILE_SIZE_LIMIT: &str =
 /// Whether a compiler's or a runtime's `log` tells of the user's `ulimit -f`, which is no fault of the program.
 pub fn hit_file_size_limit(log: &[u8]) -> bool {
     let log = String::from_utf8_lossy(log);
-    process::file_size_limit() < u64::MAX
+    sys::file_size_limit() < u64::MAX
         && ["File size limit exceeded", "File too large"].iter().any(|it| log.contains(it))
 }
 
@@ -224,8 +224,8 @@ impl Attempt<'_> {
     pub fn classify(&self, run: Execution) -> Judgement {
         let failure = classify::failure(&run, &self.effective_limits(), &self.program.language().traits);
         let is_cut_short = || {
-            process::file_size_limit() < self.case.limits.output.0
-                && (run.exit == Exit::Signal(libc::SIGXFSZ) || hit_file_size_limit(&run.stderr))
+            sys::file_size_limit() < self.case.limits.output.0
+                && (run.exit == Exit::Crash(CrashCause::FileTooLarge) || hit_file_size_limit(&run.stderr))
         };
         let (verdict, message) = match failure {
             Some(_) if is_cut_short() => (Verdict::Je, FILE_SIZE_LIMIT.into()),

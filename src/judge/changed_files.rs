@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::ffi::OsStringExt;
 use std::path::Path;
 
 use walkdir::WalkDir;
@@ -52,7 +51,7 @@ fn entries(folder: &Path) -> impl Iterator<Item = Result<(String, Content)>> {
         let path = entry.path();
         let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy();
         Ok(match fs::read_link(path) {
-            Ok(target) => (name.into(), target.into_os_string().into_vec().into()),
+            Ok(target) => (name.into(), target.into_os_string().into_encoded_bytes().into()),
             Err(_) if entry.file_type().is_dir() => (format!("{name}/"), Content::default()),
             Err(_) => (name.into(), checker_dir::take(path)?.unwrap_or_default()),
         })

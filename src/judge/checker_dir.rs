@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -13,6 +12,7 @@ use crate::content::{Content, Spool};
 use crate::diagnostic::{Context, Result};
 use crate::exec::{Command, Execution, Launcher};
 use crate::problem::Protocol;
+use crate::sys::files;
 
 /// How much of a checker's message is kept.
 const REMARKS: usize = 64 << 10;
@@ -28,10 +28,7 @@ pub fn put(path: &Path, content: &Content) -> Result<()> {
 
 /// A file that a program has written, if it has. A link does not count, since it could lead to the answer.
 pub fn take(path: &Path) -> Result<Option<Content>> {
-    let opened = File::options().read(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK).open(path);
-    let Some(mut file) = opened.ok().filter(|file| file.metadata().is_ok_and(|data| data.is_file())) else {
-        return Ok(None);
-    };
+    let Some(mut file) = files::open_regular(path) else { return Ok(None) };
     let mut spool = Spool::default();
     io::copy(&mut file, &mut spool).and_then(|_| spool.finish()).map(Some).to_path("read", path)
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::exec::{Caps, Execution, Exit, Stop};
+use crate::exec::{Caps, CrashCause, Execution, Exit, Stop};
 use crate::language::{Fault, Language, Traits, read_crash};
 use crate::problem::Limits;
 use crate::toolchain;
@@ -92,7 +92,7 @@ fn broken_limit(run: &Execution, allowed: &EffectiveLimits) -> Option<(Verdict, 
     let measured = [
         (run.memory > allowed.memory + allowed.extra_memory, Stop::Memory),
         (run.cpu > allowed.time, Stop::Cpu),
-        (run.exit == Exit::Signal(libc::SIGXFSZ), Stop::Output),
+        (run.exit == Exit::Crash(CrashCause::FileTooLarge), Stop::Output),
     ];
     let reason = run
         .stop
@@ -145,7 +145,7 @@ fn too_much_memory(run: &Execution, allowed: &EffectiveLimits) -> String {
 /// A fault with a stack that was seen to grow, or with just about a full stack's worth of memory.
 fn overflowed_stack(run: &Execution, allowed: &EffectiveLimits) -> bool {
     let full = allowed.stack.0 / 10 * 9..=allowed.stack.0 + (4 << 20);
-    run.exit == Exit::Signal(libc::SIGSEGV)
+    run.exit == Exit::Crash(CrashCause::BadAccess)
         && (run.stack.0 > allowed.stack.0 / 2 || full.contains(&run.memory.0))
 }
 
@@ -165,7 +165,7 @@ fn crash(run: &Execution, allowed: &EffectiveLimits, traits: &Traits) -> Option<
         }
         _ if overflowed_stack(run, allowed) => "segmentation fault, probably stack overflow".into(),
         Exit::Code(code) => format!("exit status {code}"),
-        Exit::Signal(signal) => signal_words(signal),
+        Exit::Crash(cause) => cause.to_string(),
     };
     let cause: String = crash.iter().flat_map(|crash| crash.cause.chars().take(160)).collect();
     let message = if cause.is_empty() { how } else { format!("{how}: {cause}") };
@@ -191,23 +191,6 @@ pub fn after_right_output(run: &Execution, traits: &Traits) -> String {
         None => traits.runtime.success,
     };
     format!("; the output was right, but {then}")
-}
-
-fn signal_words(signal: i32) -> String {
-    match signal {
-        libc::SIGSEGV => "segmentation fault, from a bad index or pointer".into(),
-        libc::SIGBUS => "bus error, from a bad pointer".into(),
-        libc::SIGFPE => "arithmetic error, probably division by zero".into(),
-        libc::SIGABRT => "aborted".into(),
-        libc::SIGILL | libc::SIGTRAP => {
-            "illegal instruction, often a missing `return` or other undefined behaviour".into()
-        }
-        libc::SIGKILL => "killed itself with SIGKILL".into(),
-        _ => format!(
-            "ended by signal {signal}{}",
-            signal_hook::low_level::signal_name(signal).map(|name| format!(" ({name})")).unwrap_or_default()
-        ),
-    }
 }
 
 #[cfg(test)]
@@ -246,7 +229,8 @@ mod tests {
 
     #[test]
     fn each_verdict_needs_its_own_evidence() {
-        let (fine, killed, fault) = (Exit::Code(0), Exit::Signal(libc::SIGKILL), Exit::Signal(libc::SIGSEGV));
+        let (fine, killed, fault) =
+            (Exit::Code(0), Exit::Crash(CrashCause::Killed), Exit::Crash(CrashCause::BadAccess));
         let no_memory = "terminate called after throwing an instance of 'std::bad_alloc'";
         let table = [
             (run(fine, None, 1000, 64, no_memory), None, ""),
@@ -261,7 +245,7 @@ mod tests {
             (run(fault, None, 1, 1, ""), Some(Verdict::Re), "bad index"),
             (run(fault, None, 1, 9, ""), Some(Verdict::Re), "stack overflow"),
             (run(fault, None, 1, 60, ""), Some(Verdict::Re), "bad index"),
-            (run(Exit::Signal(libc::SIGABRT), None, 1, 1, no_memory), Some(Verdict::Mle), "out of memory"),
+            (run(Exit::Crash(CrashCause::Abort), None, 1, 1, no_memory), Some(Verdict::Mle), "out of memory"),
             (
                 run(Exit::Code(1), None, 1, 1, "debug\nValueError: x\n"),
                 Some(Verdict::Re),

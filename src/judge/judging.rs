@@ -20,9 +20,9 @@ use crate::content::Content;
 use crate::diagnostic::Result;
 use crate::event::Events;
 use crate::exec::{Caps, Command, Execution, Grant};
+use crate::interrupt::Interrupt;
 use crate::language::{Form, Language, Source};
 use crate::problem::{Checker, Limits, Problem};
-use crate::sys::interrupt::Interrupt;
 use crate::toolchain::{Build, BuildFailure, Options, Program, Toolchain};
 use crate::verdict::Verdict;
 

@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use crate::content::Content;
 use crate::exec::{Launcher, Live};
-use crate::sys::interrupt::Interrupt;
+use crate::interrupt::Interrupt;
 
 /// Its processes start when first used.
 pub struct Worker {

@@ -1,7 +1,6 @@
 //! Commands with `{slots}`. A command is split into words first, so a path is always one word.
 
 use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
 
 use crate::diagnostic::nearest;
 
@@ -51,8 +50,9 @@ pub fn fill(word: &str, values: &impl Fn(&str) -> Option<Vec<OsString>>) -> Vec<
     let mut open = None;
     while let Some(next) = rest.chars().next() {
         if let Some((name, values)) = slot_at(rest).and_then(|name| Some((name, values(name)?))) {
-            let values =
-                values.iter().map(|value| if script { quoted(value) } else { value.as_bytes().to_vec() });
+            let values = values
+                .iter()
+                .map(|value| if script { quoted(value) } else { value.as_encoded_bytes().to_vec() });
             let reopen = open.filter(|_| script).map(|quote: char| quote as u8);
             filled.extend(reopen.into_iter().chain(values.collect::<Vec<_>>().join(&b' ')).chain(reopen));
             rest = &rest[name.len() + 2..];
@@ -64,11 +64,11 @@ pub fn fill(word: &str, values: &impl Fn(&str) -> Option<Vec<OsString>>) -> Vec<
         filled.extend_from_slice(&rest.as_bytes()[..next.len_utf8()]);
         rest = &rest[next.len_utf8()..];
     }
-    vec![OsString::from_vec(filled)]
+    vec![crate::sys::os_string(filled)]
 }
 
 fn quoted(value: &OsStr) -> Vec<u8> {
-    shlex::bytes::try_quote(value.as_bytes()).unwrap_or_default().into_owned()
+    shlex::bytes::try_quote(value.as_encoded_bytes()).unwrap_or_default().into_owned()
 }
 
 #[cfg(test)]

@@ -212,7 +212,7 @@ pub struct Profiles {
 
 /// Of two ways to install a tool, that for this system.
 pub const fn advice(on_linux: &'static str, on_macos: &'static str) -> &'static str {
-    if cfg!(target_os = "macos") { on_macos } else { on_linux }
+    crate::sys::for_this_system(on_linux, on_macos)
 }
 
 impl Tool {

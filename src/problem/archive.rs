@@ -2,7 +2,6 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use zip::ZipArchive;
@@ -81,10 +80,10 @@ impl Archive {
             if entry.is_symlink() {
                 links.push((name, io::read_to_string(entry.take(4096))?));
             } else {
-                let mode = entry.unix_mode().unwrap_or(0) & 0o111 | 0o644;
+                let is_executable = entry.unix_mode().is_some_and(|mode| mode & 0o111 != 0);
                 io::copy(
                     &mut entry.take(size + 1),
-                    &mut File::options().write(true).create_new(true).mode(mode).open(path)?,
+                    &mut crate::sys::files::create_new(&path, is_executable)?,
                 )?;
             }
         }

@@ -84,7 +84,7 @@ pub fn walk(folder: &Path, depth: usize) -> Result<Listing> {
                 let path = error.path().unwrap_or(folder).to_owned();
                 match error.into_io_error() {
                     None => {}
-                    Some(error) if error.raw_os_error() == Some(libc::ELOOP) => {}
+                    Some(error) if crate::sys::files::is_link_loop(&error) => {}
                     Some(_) if is_clutter(&file_name(&path)) => {}
                     Some(_) if !path.is_dir() => listing.files.push(path),
                     Some(error) => {

@@ -22,8 +22,8 @@ use super::stated;
 use super::{exercises, files};
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::diff::{Rule, Tolerance};
+use crate::interrupt::Interrupt;
 use crate::language::{Languages, Source};
-use crate::sys::interrupt::Interrupt;
 
 impl Problem {
     /// The one problem that `folder` holds, or that the solutions in `overrides` belong to.

@@ -1,6 +1,5 @@
 //! Recognises programs: a source file with its helpers, an executable, or a folder that builds into one.
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::cargo;
@@ -77,7 +76,7 @@ pub(super) fn unknown_language(path: &Path, name: &str) -> Diagnostic {
 
 /// Mode bits alone say little: on a Windows drive, every file has them all.
 pub(super) fn is_executable(path: &Path) -> bool {
-    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+    path.metadata().is_ok_and(|file| file.is_file() && crate::sys::files::is_marked_executable(&file))
         && (files::is_compiled(path) || files::head(path, 2) == b"#!")
 }
 

@@ -10,10 +10,10 @@ use super::claim;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::search::Findings;
-use crate::sys::files;
 use crate::text::escape;
 use crate::verdict::Verdict;
 use crate::workflows::run::{Run, SolutionResult};
+use crate::writing;
 
 /// Refuses a path whose file is not a report, as after `--junit a.cpp`, or whose folder is missing.
 pub fn check_target(path: &Path) -> Result<()> {
@@ -31,7 +31,7 @@ pub fn write(path: &Path, report: Report) -> Result<()> {
     let text = report
         .to_string()
         .map_err(|error| Diagnostic::new(format!("cannot make the JUnit report: {error}")))?;
-    files::write_atomically(path, text.as_bytes())
+    writing::write_atomically(path, text.as_bytes())
 }
 
 /// `gone` are the solutions that only the baseline has.

@@ -10,7 +10,7 @@ use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::judge::Judge;
 use crate::problem::Problem;
-use crate::sys::files::{write_atomically, write_new};
+use crate::writing::{write_atomically, write_new};
 
 /// Enough of a hash to name a file by its content.
 pub fn digest(parts: &[&[u8]]) -> String {

@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,9 +15,9 @@ use crate::cache::Cache;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::Events;
-use crate::exec::{Caps, Command, Execution, Exit, Grant, Launcher, Stop};
+use crate::exec::{Caps, Command, CrashCause, Execution, Exit, Grant, Launcher, Stop};
 use crate::language::{self, Form, Language, Source};
-use crate::sys::files;
+use crate::sys::{Shortage, files};
 use crate::units::{self, Bytes};
 use crate::verdict::Verdict;
 
@@ -160,14 +159,14 @@ impl BuildContext<'_> {
         let log = if self.options.warnings { remarks::errors_first(&log) } else { log };
         let cramped = files::room_for_programs(folder).is_none_or(|room| room < Bytes::mib(256));
         let trouble = match (run.stop, run.exit) {
-            _ if cramped && log.contains("No space left on device") => Some(libc::ENOSPC),
-            _ if log.contains("Disk quota exceeded") && command.grant.is_none() => Some(libc::EDQUOT),
-            _ if log.contains("Too many open files") && command.grant.is_none() => Some(libc::EMFILE),
+            _ if cramped && log.contains("No space left on device") => Some(Shortage::Disk),
+            _ if log.contains("Disk quota exceeded") && command.grant.is_none() => Some(Shortage::Quota),
+            _ if log.contains("Too many open files") && command.grant.is_none() => Some(Shortage::OpenFiles),
             _ => None,
         };
-        if let Some(errno) = trouble {
+        if let Some(shortage) = trouble {
             let action = format!("build {} in {}", self.source.name, self.cache.root().display());
-            return Err(Diagnostic::io(&action, std::io::Error::from_raw_os_error(errno)));
+            return Err(Diagnostic::io(&action, shortage));
         }
         let bars_moves = command.grant.as_ref().is_some_and(|grant| !grant.sandbox.allows_moves());
         if bars_moves && log.to_lowercase().contains("cross-device link") {
@@ -182,7 +181,9 @@ impl BuildContext<'_> {
                 && log.lines().any(|line| line.contains(": fatal error: Killed signal terminated program "))
         };
         let is_killed = match run.stop {
-            None => run.exit == Exit::Signal(libc::SIGTERM) && command.grant.is_none() || lost_a_pass(),
+            None => {
+                run.exit == Exit::Crash(CrashCause::Terminated) && command.grant.is_none() || lost_a_pass()
+            }
             Some(stop) => stop == Stop::External,
         };
         if is_killed {
@@ -253,7 +254,7 @@ pub fn tidy(folder: &Path) {
     let _ = files::remove_tree(&folder.join(SCRATCH));
     let _ = fs::remove_file(folder.join(inputs::LIST));
     for file in inputs::files_under(folder).filter(|file| !file.is_symlink() && inputs::is_binary(file)) {
-        let _ = fs::set_permissions(file, fs::Permissions::from_mode(0o755));
+        let _ = files::set_executable(&file, true);
     }
 }
 
@@ -264,13 +265,10 @@ pub fn copy_tree(from: &Path, to: &Path, wanted: impl Fn(&Path) -> bool) -> Resu
         let copy = to.join(file.strip_prefix(from).unwrap_or(&file));
         let copied = fs::create_dir_all(copy.parent().unwrap_or(to)).and_then(|()| {
             if file.is_symlink() {
-                std::os::unix::fs::symlink(file.canonicalize().or_else(|_| fs::read_link(&file))?, &copy)
+                files::symlink(file.canonicalize().or_else(|_| fs::read_link(&file))?, &copy)
             } else if file.is_file() {
                 fs::copy(&file, &copy)?;
-                fs::set_permissions(
-                    &copy,
-                    fs::Permissions::from_mode(copy.metadata()?.permissions().mode() | 0o600),
-                )
+                files::make_writable(&copy)
             } else {
                 Ok(())
             }

@@ -1,11 +1,11 @@
 //! Whose fault it is when a build or a run fails after the sandbox has refused it something.
 
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use super::inputs;
 use crate::exec::{Attempted, Execution, Grant, Refusal, Sandbox};
 use crate::language::{self, Language, Source};
+use crate::sys::files;
 
 /// What runtimes try, and do without. Each is the start of a name in the path.
 const OPTIONAL: [&str; 24] = [
@@ -178,11 +178,10 @@ const UNSEEN: &str = "the sandbox may have caused this failure, and this system 
                       `blockhouse doctor`, the `read` key and --no-sandbox";
 
 fn place_of(sandbox: &Sandbox, real: &Path) -> Place {
-    let is_closed = |path: &Path| path.metadata().is_ok_and(|it| it.mode() & 0o005 == 0);
     let is_personal = ["/home", "/tmp", "/var/tmp"].iter().any(|folder| real.starts_with(folder));
     if sandbox.leads_to_answer(real) {
         Place::Answers
-    } else if is_personal || sandbox.is_secret(real) || real.ancestors().any(is_closed) {
+    } else if is_personal || sandbox.is_secret(real) || real.ancestors().any(files::is_private) {
         Place::Private
     } else {
         Place::Public

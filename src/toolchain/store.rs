@@ -5,7 +5,6 @@
 //! came out. So a killed, concurrent or damaged build is at worst a miss.
 
 use std::fs;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -15,7 +14,7 @@ use tempfile::TempDir;
 use crate::cache::Cache;
 use crate::diagnostic::{Context, Result};
 use crate::fingerprint::Fingerprint;
-use crate::sys::files;
+use crate::writing;
 
 /// Larger files go by their stamp, as the system's own do.
 const HASHED: u64 = 4 << 20;
@@ -56,11 +55,7 @@ impl Key {
 
 /// Changes with any write to the file, since no program can set a change time.
 pub fn stamp(path: &Path) -> Option<String> {
-    path.metadata().ok().map(|data| stamp_of(&data))
-}
-
-fn stamp_of(data: &fs::Metadata) -> String {
-    format!("{} {} {}.{}", data.ino(), data.len(), data.ctime(), data.ctime_nsec())
+    path.metadata().ok().map(|data| files::stamp(&data))
 }
 
 /// Takes fingerprints, and notes the latest change among what it has seen.
@@ -83,11 +78,11 @@ impl Fingerprinter {
 
     fn file(&mut self, path: &Path) -> String {
         let Ok(data) = path.metadata() else { return "absent".into() };
-        self.changes.push(UNIX_EPOCH + Duration::new(data.ctime().max(0) as u64, data.ctime_nsec() as u32));
+        self.changes.push(files::changed_at(&data));
         let hashed =
             data.is_file() && (1..=HASHED).contains(&data.len()) && !path.starts_with("/usr/include");
         let bytes = hashed.then(|| fs::read(path).ok()).flatten();
-        bytes.map_or_else(|| stamp_of(&data), |bytes| blake3::hash(&bytes).to_hex()[..32].to_owned())
+        bytes.map_or_else(|| files::stamp(&data), |bytes| blake3::hash(&bytes).to_hex()[..32].to_owned())
     }
 }
 
@@ -178,6 +173,6 @@ impl Draft {
         let manifest =
             Manifest { folder: folder.file_name()?.into(), product: product.clone(), inputs, outputs };
         let path = cache.folder("manifests").ok()?.join(key.as_str());
-        files::write_atomically(&path, &serde_json::to_vec(&manifest).ok()?).ok()
+        writing::write_atomically(&path, &serde_json::to_vec(&manifest).ok()?).ok()
     }
 }

@@ -249,7 +249,7 @@ impl Tools {
         }
         if let (Some(note), Ok(_)) = (note, self.cache.folder("shims")) {
             let _ = std::fs::remove_file(&note);
-            let _ = std::os::unix::fs::symlink(&path, note);
+            let _ = files::symlink(&path, note);
         }
         Ok(Some(path))
     }
@@ -295,9 +295,8 @@ impl Tools {
 }
 
 fn is_shim(path: &Path) -> bool {
-    let identity = |path: &Path| path.metadata().ok().map(|data| std::os::unix::fs::MetadataExt::ino(&data));
     path.parent().is_some_and(|folder| folder.ends_with("shims"))
-        || identity(&path.with_file_name("rustup")) == identity(path)
+        || files::identity(&path.with_file_name("rustup")) == files::identity(path)
 }
 
 impl Tool {

@@ -10,7 +10,7 @@ use crate::judge::{Judge, LoadedCase};
 use crate::language::Source;
 use crate::problem::{NewCase, Problem};
 use crate::suite;
-use crate::sys::files::{write_new, write_unless_taken};
+use crate::writing::{write_new, write_unless_taken};
 
 /// How long the reference gets for each stored case, on which it is checked before it is believed.
 const CHECK_TIME: Duration = Duration::from_millis(1500);

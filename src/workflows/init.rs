@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::diagnostic::{Context, Diagnostic, Result};
-use crate::sys::files::write_new;
+use crate::writing::write_new;
 
 /// The repository's own problem: each file's path and text. See `build.rs`.
 const EXAMPLE: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/example.rs"));

@@ -1,16 +1,13 @@
 //! An input that the user gives for one command: typed, pasted, piped or in a file.
 
-use std::io::{Read, Write};
-use std::os::unix::fs::FileTypeExt;
+use std::io::{IsTerminal, Read, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use rustix::io::Errno;
-
 use crate::content::{Content, Spool};
 use crate::diagnostic::{Context, Diagnostic, Result};
-use crate::sys::channel;
-use crate::sys::interrupt::Interrupt;
+use crate::interrupt::Interrupt;
+use crate::sys::{self, files};
 use crate::units::Bytes;
 
 const MOST: Bytes = Bytes::mib(1024);
@@ -19,14 +16,12 @@ const MOST_AHEAD: Bytes = Bytes::mib(64);
 const PAUSE: Duration = Duration::from_millis(100);
 
 pub fn is_typed() -> bool {
-    rustix::termios::isatty(rustix::stdio::stdin())
+    std::io::stdin().is_terminal()
 }
 
 /// A file, or the pipe that a shell's `<(…)` names.
 pub fn read_file(path: &Path) -> Result<Content> {
-    // A pipe with a name of its own may never get a writer.
-    let is_shells = ["/dev", "/proc/self"].iter().any(|folder| path.starts_with(folder));
-    if !is_shells || !path.metadata().is_ok_and(|file| file.file_type().is_fifo()) {
+    if !files::is_shell_pipe(path) {
         return Content::open(path);
     }
     let mut input = Spool::default();
@@ -54,22 +49,15 @@ pub fn read_to_pause(interrupt: &Interrupt) -> Result<(Content, bool)> {
 }
 
 fn read(interrupt: &Interrupt, stops_at_pause: bool) -> Result<(Content, bool)> {
-    let (stdin, mut input, mut buffer) = (rustix::stdio::stdin(), Spool::default(), [0; 64 << 10]);
+    let (mut input, mut buffer) = (Spool::default(), [0; 64 << 10]);
     let has_ended = loop {
-        let mut ready = [channel::readable(&stdin)];
-        channel::wait(&mut ready, Some(PAUSE)).to("wait for the input")?;
+        let read = sys::read_stdin(&mut buffer, PAUSE).to("read the input")?;
         interrupt.check()?;
-        if !channel::is_ready(&ready[0]) {
-            if stops_at_pause {
-                break false;
-            }
-            continue;
-        }
-        match rustix::io::read(stdin, &mut buffer) {
-            Ok(0) => break true,
-            Ok(count) => input.write_all(&buffer[..count]).to("keep the input")?,
-            Err(Errno::AGAIN | Errno::INTR) => {}
-            Err(error) => return Err(Diagnostic::io("read the input", error)),
+        match read {
+            None if stops_at_pause => break false,
+            None => continue,
+            Some(0) => break true,
+            Some(count) => input.write_all(&buffer[..count]).to("keep the input")?,
         }
         check_size(input.len())?;
         if stops_at_pause && input.len() > MOST_AHEAD.0 {

@@ -15,8 +15,8 @@ use crate::exec::folders;
 use crate::exec::message::{self, Isolation};
 use crate::exec::refusal::Refusal;
 use crate::sys::files;
-use crate::sys::process::{self, Pid};
-use crate::sys::tree::Process;
+use crate::sys::unix::process::{self, Pid};
+use crate::sys::unix::tree::Process;
 
 pub struct Connection {
     pub back_end: BackEnd,
@@ -56,7 +56,10 @@ impl Connection {
             Diagnostic::io("make a working folder", error).help("set TMPDIR to a folder with room")
         })?;
         let (socket, theirs) = back_end.socket_pair().to("start a launcher")?;
-        let log = (isolation != Isolation::None).then(files::log).transpose().to("start a launcher")?;
+        let log = (isolation != Isolation::None)
+            .then(crate::exec::nameless::log)
+            .transpose()
+            .to("start a launcher")?;
         let their_log = log.as_ref().map(File::try_clone).transpose().to("start a launcher")?;
         let supervisor = std::process::Command::new(back_end.executable().to("find the blockhouse binary")?)
             .arg0(back_end.launcher_name())

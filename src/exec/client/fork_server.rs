@@ -19,9 +19,10 @@ use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::exec::command::{Caps, Command, ForkServer, Loading};
 use crate::exec::message::Request;
-use crate::sys::interrupt::Interrupt;
-use crate::sys::launch::Signals;
-use crate::sys::{channel, files};
+use crate::interrupt::Interrupt;
+use crate::sys::files;
+use crate::sys::unix::channel;
+use crate::sys::unix::launch::Signals;
 use crate::units::Bytes;
 
 /// A server makes this many runs for each that its program had before it, within these bounds.
@@ -114,7 +115,7 @@ fn start(
         return Ok(None);
     };
     let (socket, theirs) = channel::pair().to(ACTION)?;
-    let stdin = files::sealed(&Content::default()).to(ACTION)?;
+    let stdin = crate::exec::nameless::sealed(&Content::default()).to(ACTION)?;
     let (_unread, stdout) = Pipe::new().to(ACTION)?;
     channel::send(&host.socket, &request, &[stdin.as_fd(), stdout.as_fd(), theirs.as_fd()]).to(ACTION)?;
     drop(theirs);

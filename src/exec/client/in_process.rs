@@ -19,12 +19,13 @@ use super::pipe::HeadAndTail;
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::exec::command::{Caps, Command, Host};
+use crate::exec::execution::CrashCause;
+use crate::exec::execution::Exit;
 use crate::exec::execution::{Execution, Stop};
 use crate::exec::message::Request;
-use crate::sys::channel;
-use crate::sys::interrupt::Interrupt;
-use crate::sys::launch::Signals;
-use crate::sys::process::Exit;
+use crate::interrupt::Interrupt;
+use crate::sys::unix::channel;
+use crate::sys::unix::launch::Signals;
 use crate::units::Bytes;
 
 /// A host takes about as long to start as this many plain runs, so those come first.
@@ -208,8 +209,10 @@ impl RunningHost {
             let used: Duration = processes.iter().map(|process| process.cpu).sum();
             cpu = used.saturating_sub(*first_look.get_or_insert(used));
             if cpu > caps.cpu {
-                let run =
-                    Execution { stop: Some(Stop::Cpu), ..hosted(Exit::Signal(libc::SIGKILL), cpu, began) };
+                let run = Execution {
+                    stop: Some(Stop::Cpu),
+                    ..hosted(Exit::Crash(CrashCause::Killed), cpu, began)
+                };
                 return Ok((Outcome::Unsure, Some(run)));
             }
             if began.elapsed() > caps.wall || processes.iter().any(|it| it.resident.0 > caps.memory.0 / 4 * 3)

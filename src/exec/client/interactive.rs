@@ -17,12 +17,12 @@ use super::running::Running;
 use crate::content::Spool;
 use crate::diagnostic::{Context, Result};
 use crate::exec::command::{Caps, Command};
+use crate::exec::execution::Exit;
 use crate::exec::execution::Stop;
 use crate::exec::interaction::{Interaction, Side, Transcript};
 use crate::exec::live::{Live, Stream};
-use crate::sys::channel;
-use crate::sys::interrupt::Interrupt;
-use crate::sys::process::Exit;
+use crate::interrupt::Interrupt;
+use crate::sys::unix::channel;
 
 /// How long a closed output waits for its program to end before it is passed on all the same.
 const GRACE: Duration = Duration::from_millis(250);

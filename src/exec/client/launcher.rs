@@ -18,8 +18,9 @@ use crate::exec::command::{Caps, Command, Runner};
 use crate::exec::execution::{Execution, Stop};
 use crate::exec::live::Live;
 use crate::exec::message::Isolation;
-use crate::sys::interrupt::Interrupt;
-use crate::sys::{channel, process};
+use crate::interrupt::Interrupt;
+use crate::sys::unix::channel;
+use crate::sys::unix::process;
 use crate::units::Bytes;
 
 /// How long output may wait in its pipe. Most runs end sooner and so wake us only once, and a

@@ -16,8 +16,8 @@ use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::exec::command::{Caps, Command};
 use crate::exec::execution::Stop;
 use crate::exec::live::{Live, Stream};
-use crate::sys::channel;
-use crate::sys::interrupt::Interrupt;
+use crate::interrupt::Interrupt;
+use crate::sys::unix::channel;
 use crate::units::Bytes;
 
 /// If showing takes longer than this, then the reader is holding the program up.

@@ -7,7 +7,8 @@ use std::os::fd::OwnedFd;
 use rustix::event::PollFd;
 use rustix::io::Errno;
 
-use crate::sys::{channel, terminal};
+use crate::sys::unix::channel;
+use crate::sys::unix::terminal;
 
 /// Our end of a pipe from a program, until the program closes its own.
 pub struct Pipe {

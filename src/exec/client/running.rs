@@ -11,10 +11,11 @@ use super::watchdog::Watchdog;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::exec::command::{Caps, Command};
+use crate::exec::execution::CrashCause;
+use crate::exec::execution::Exit;
 use crate::exec::execution::{Execution, Stop};
 use crate::exec::message::{Reply, Request};
-use crate::sys::launch::{self, Signals};
-use crate::sys::process::Exit;
+use crate::sys::unix::launch::{self, Signals};
 
 /// A launcher that has not carried out a kill in this time never will.
 const KILL_TIMEOUT: Duration = Duration::from_secs(5);
@@ -122,7 +123,7 @@ impl<'a> Running<'a> {
 
     /// The program and all that it has started.
     #[cfg(target_os = "linux")]
-    pub fn processes(&mut self) -> Vec<crate::sys::tree::Process> {
+    pub fn processes(&mut self) -> Vec<crate::sys::unix::tree::Process> {
         self.connection.processes()
     }
 
@@ -135,7 +136,7 @@ impl<'a> Running<'a> {
     }
 
     pub fn exit(&self) -> Option<Exit> {
-        self.reply.as_ref().map(|reply| Exit::of_status(reply.status))
+        self.reply.as_ref().map(|reply| reply.exit())
     }
 
     /// Call it when the socket is readable.
@@ -215,7 +216,7 @@ impl<'a> Running<'a> {
             None => {}
         }
         let mut run = Execution {
-            exit: Exit::of_status(reply.status),
+            exit: reply.exit(),
             stop: self.stop,
             // The watchdog also sees children that nobody waited for, and memory held by several.
             cpu: reply.cpu.max(self.watchdog.cpu),
@@ -232,10 +233,10 @@ impl<'a> Running<'a> {
         // The kernel's CPU limit also kills by SIGKILL.
         let within_caps = run.cpu <= self.caps.cpu && run.memory <= self.caps.memory;
         match run.exit {
-            Exit::Signal(libc::SIGSYS) if self.signals.trap_self_kill => {
-                run.exit = Exit::Signal(libc::SIGKILL)
+            Exit::Crash(CrashCause::Other(libc::SIGSYS, _)) if self.signals.trap_self_kill => {
+                run.exit = Exit::Crash(CrashCause::Killed)
             }
-            Exit::Signal(libc::SIGKILL) if run.stop.is_none() && within_caps => {
+            Exit::Crash(CrashCause::Killed) if run.stop.is_none() && within_caps => {
                 run.stop = Some(Stop::External);
                 self.connection.killed = Some(self.command.words.clone());
             }

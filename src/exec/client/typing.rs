@@ -13,9 +13,9 @@ use crate::exec::back_end::BackEnd;
 use crate::exec::command::{Caps, Command};
 use crate::exec::execution::Stop;
 use crate::exec::typing::{Typed, Typing, Wait};
-use crate::sys::channel;
-use crate::sys::keyboard::Keyboard;
-use crate::sys::tree::Process;
+use crate::sys::unix::channel;
+use crate::sys::unix::linux::keyboard::Keyboard;
+use crate::sys::unix::tree::Process;
 
 /// The time between two looks at the program grows from the first of these to the second. It decides nothing.
 const PAUSES: [Duration; 2] = [Duration::from_micros(30), Duration::from_millis(2)];

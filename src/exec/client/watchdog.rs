@@ -7,8 +7,8 @@ use super::connection::Connection;
 use crate::exec::command::Caps;
 use crate::exec::execution::Stop;
 use crate::sys::files;
-use crate::sys::process::Pid;
-use crate::sys::tree::Process;
+use crate::sys::unix::process::Pid;
+use crate::sys::unix::tree::Process;
 use crate::units::Bytes;
 
 const TICK: Duration = Duration::from_millis(10);

@@ -8,9 +8,12 @@ use std::path::Path;
 use super::monitor::Monitor;
 use super::sandbox::{Sandbox, require_rules};
 use crate::diagnostic::Result;
-use crate::sys::landlock::{self, Abi, Access, Rule};
-use crate::sys::listener::Listener;
-use crate::sys::{channel, seccomp, shared_memory, supervision};
+use crate::sys::unix::channel;
+use crate::sys::unix::linux::landlock::{self, Abi, Access, Rule};
+use crate::sys::unix::linux::listener::Listener;
+use crate::sys::unix::linux::seccomp;
+use crate::sys::unix::linux::shared_memory;
+use crate::sys::unix::linux::supervision;
 
 /// Where runtimes keep semaphores, and the devices that a program's own streams may be.
 const SHARED: [&str; 7] =

@@ -16,8 +16,8 @@ use rustix::fs::{Mode, OFlags};
 
 use crate::exec::folders::TEMPORARY;
 use crate::exec::refusal::{Attempted, Refusal};
-use crate::sys::listener::{Answer, Call, Kind, Listener, WRITING};
-use crate::sys::shared_memory;
+use crate::sys::unix::linux::listener::{Answer, Call, Kind, Listener, WRITING};
+use crate::sys::unix::linux::shared_memory;
 
 /// Blockhouse empties the log after each run.
 const LONGEST_LOG: u64 = 1 << 20;

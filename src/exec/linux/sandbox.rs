@@ -9,8 +9,10 @@ use parking_lot::Mutex;
 
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::exec::back_end::BackEnd;
-use crate::sys::landlock::{self, Abi, Access, Rule};
-use crate::sys::{seccomp, shared_memory, supervision};
+use crate::sys::unix::linux::landlock::{self, Abi, Access, Rule};
+use crate::sys::unix::linux::seccomp;
+use crate::sys::unix::linux::shared_memory;
+use crate::sys::unix::linux::supervision;
 
 /// What any program may read: the system's software, and the few facts that runtimes look up.
 const SYSTEM: [&str; 17] = [

@@ -14,13 +14,17 @@ use super::containment;
 use super::monitor::Monitor;
 use crate::exec::folders;
 use crate::exec::message::{self, Isolation, LAUNCHER_DIED, Reply, Request};
-use crate::sys::landlock::Abi;
-use crate::sys::listener::Listener;
-use crate::sys::process::{self, Children, Pid};
-use crate::sys::shared_memory::SharedMemory;
-use crate::sys::spawn::{Plan, spawn};
-use crate::sys::tree::Tree;
-use crate::sys::{channel, files, seccomp, slim, supervision};
+use crate::sys::files;
+use crate::sys::unix::channel;
+use crate::sys::unix::linux::landlock::Abi;
+use crate::sys::unix::linux::listener::Listener;
+use crate::sys::unix::linux::seccomp;
+use crate::sys::unix::linux::shared_memory::SharedMemory;
+use crate::sys::unix::linux::slim;
+use crate::sys::unix::linux::spawn::{Plan, spawn};
+use crate::sys::unix::linux::supervision;
+use crate::sys::unix::process::{self, Children, Pid};
+use crate::sys::unix::tree::Tree;
 
 /// Gives the exit status.
 pub fn supervise(folder: &Path, isolation: Isolation, measures: bool) -> io::Result<u8> {

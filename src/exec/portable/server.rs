@@ -10,8 +10,11 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use crate::exec::message::{self, LAUNCHER_DIED, Reply, Request};
-use crate::sys::process::{self, Children, Pid};
-use crate::sys::{channel, files, session, stream};
+use crate::sys::files;
+use crate::sys::unix::channel;
+use crate::sys::unix::process::{self, Children, Pid};
+use crate::sys::unix::session;
+use crate::sys::unix::stream;
 
 /// A process that a SIGKILL has not ended in this time is not ours to end.
 const KILL_TIMEOUT: Duration = Duration::from_secs(2);
@@ -21,7 +24,7 @@ pub fn supervise(folder: &Path) -> io::Result<u8> {
     let leader = session::start()?;
     // Linux starts a program's peak memory at its parent's.
     #[cfg(target_os = "linux")]
-    let forked = crate::sys::slim::fork(|| {})?;
+    let forked = crate::sys::unix::linux::slim::fork(|| {})?;
     #[cfg(not(target_os = "linux"))]
     let forked = process::fork()?;
     let Some(launcher) = forked else { return serve(leader).map(|()| 0) };

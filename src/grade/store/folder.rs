@@ -15,8 +15,8 @@ use super::reports::{Origin, Reports};
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::grade::lms;
-use crate::sys::files::write_atomically;
 use crate::units::Bytes;
+use crate::writing::write_atomically;
 
 const MOST_RESULT: Bytes = Bytes::mib(256);
 /// Its presence also shows that the reports in the folder are ours to replace.

@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Context, Result};
-use crate::sys::files::write_atomically;
+use crate::writing::write_atomically;
 
 /// A line is added before its file is written, so that after a crash both versions count as ours.
 const JOURNAL: &str = ".reports.jsonl";

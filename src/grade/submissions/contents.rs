@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, Read};
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
@@ -95,7 +94,11 @@ fn is_ignored(name: &str) -> bool {
 fn list_folder(root: &Path, skip: &[PathBuf]) -> Result<Vec<Entry>> {
     let base = if root.is_dir() { root } else { root.parent().unwrap_or(root) };
     let parts = |path: &Path| -> Vec<String> {
-        path.strip_prefix(base).unwrap_or(path).iter().map(|part| text::decode(part.as_bytes())).collect()
+        path.strip_prefix(base)
+            .unwrap_or(path)
+            .iter()
+            .map(|part| text::decode(part.as_encoded_bytes()))
+            .collect()
     };
     let skip: Vec<PathBuf> = skip.iter().filter_map(|path| path.canonicalize().ok()).collect();
     let walk = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(|found| {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Context, Result};
@@ -45,10 +44,9 @@ impl Files {
     pub fn write_to(&self, folder: &Path) -> Result<()> {
         self.contents.iter().try_for_each(|(path, bytes)| {
             let path = folder.join(path);
-            let mode = if bytes.starts_with(b"#!") { 0o755 } else { 0o644 };
             fs::create_dir_all(path.parent().unwrap_or(folder))
                 .and_then(|()| fs::write(&path, bytes))
-                .and_then(|()| fs::set_permissions(&path, fs::Permissions::from_mode(mode)))
+                .and_then(|()| crate::sys::files::set_executable(&path, bytes.starts_with(b"#!")))
                 .to_path("write", &path)
         })
     }

@@ -71,7 +71,7 @@ impl<'a> Similarity<'a> {
                 .try_for_each(|folder| fs::remove_dir(self.root.join(folder)));
         }
         let list = serde_json::to_vec(&listed).to_path("write in", &self.root)?;
-        crate::sys::files::write_atomically(&self.root.join(MARK), &list)
+        crate::writing::write_atomically(&self.root.join(MARK), &list)
     }
 
     fn write(&mut self, reports: &mut Reports, exercise: usize, name: &str, bytes: &[u8]) -> Result<()> {

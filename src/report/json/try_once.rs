@@ -43,7 +43,7 @@ pub fn body<'a>(trial: &'a Trial) -> Body<'a> {
             memory_kib: run.memory.as_kib(),
             exit_status: match run.exit {
                 Exit::Code(code) => Some(code),
-                Exit::Signal(_) => None,
+                Exit::Crash(_) => None,
             },
             output: String::from_utf8_lossy(&run.stdout.head(MOST_OUTPUT).unwrap_or_default()).into(),
             stderr: String::from_utf8_lossy(&run.stderr).into(),

@@ -8,9 +8,9 @@ use crate::infer::statement::{self, AnswerForm, Derived, Obstacle, Statement};
 use crate::problem::{Case, Problem};
 use crate::spec::Mentions;
 use crate::suite::smallest_first;
-use crate::sys::files::write_new;
 use crate::text;
 use crate::units::{Bytes, count};
+use crate::writing::write_new;
 
 pub struct Guessed {
     /// Its first line is a comment that says where it came from, and comments with `unread` follow.

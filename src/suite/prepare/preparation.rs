@@ -2,9 +2,9 @@
 
 use crate::cache::Cache;
 use crate::event::Events;
+use crate::interrupt::Interrupt;
 use crate::judge::Confinement;
 use crate::problem::{Case, Problem};
-use crate::sys::interrupt::Interrupt;
 
 pub struct Preparation<'a> {
     /// It must stay open for as long as the problem is in use.

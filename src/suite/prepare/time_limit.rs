@@ -16,10 +16,10 @@ use crate::fingerprint::Fingerprint;
 use crate::judge::{Judge, Judgement, Worker};
 use crate::pool;
 use crate::problem::{Case, Limits, Problem, TimingSolution};
-use crate::sys::files;
 use crate::toolchain::Program;
 use crate::units;
 use crate::verdict::Verdict;
+use crate::writing;
 
 /// A submission that takes longer than this on a case is taken to be broken, and sets no limit.
 const LONGEST_RUN: Duration = Duration::from_secs(20);
@@ -157,7 +157,8 @@ impl Preparation<'_> {
             if let Some(time) =
                 measurement.time.filter(|_| runs.iter().all(|(_, it)| it.verdict != Verdict::Je))
             {
-                let _ = files::write_atomically(&measurement.place, time.as_micros().to_string().as_bytes());
+                let _ =
+                    writing::write_atomically(&measurement.place, time.as_micros().to_string().as_bytes());
             }
             let accepted = runs
                 .into_iter()

@@ -9,6 +9,7 @@ use crate::diagnostic::{Context, Result};
 use crate::fingerprint::Fingerprint;
 use crate::problem::Archive;
 use crate::sys::files;
+use crate::writing;
 
 /// The folder that holds the problem in the zip at `path`. A copy that has been changed is unpacked again.
 pub fn unpack(cache: &Cache, path: &Path) -> Result<PathBuf> {
@@ -23,7 +24,7 @@ pub fn unpack(cache: &Cache, path: &Path) -> Result<PathBuf> {
         let archive = Archive::open(path, &path.display().to_string())?;
         files::remove_tree(&copies).and_then(|()| fs::create_dir_all(&place)).to_path("empty", &copies)?;
         archive.unpack(&place).to_path("unpack", path)?;
-        files::write_atomically(&record, state().as_bytes())?;
+        writing::write_atomically(&record, state().as_bytes())?;
     }
     Cache::touch(&entry);
     Ok(place)

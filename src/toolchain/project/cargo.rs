@@ -17,6 +17,7 @@ use crate::toolchain::failure::BuildFailure;
 use crate::toolchain::inputs;
 use crate::toolchain::store::{Product, stamp};
 use crate::verdict::Verdict;
+use crate::writing;
 
 pub fn build(context: &mut BuildContext, folder: &Path) -> Result<Result<Product, BuildFailure>> {
     let bin = Some(&context.source.path).filter(|path| path.is_file()).and_then(|path| bin_at(path));
@@ -127,7 +128,7 @@ impl SharedTarget {
         let mut seen = self.seen();
         seen.extend(read.iter().map(|path| (path.clone(), (stamp(path), SystemTime::now()))));
         let written =
-            serde_json::to_vec(&seen).is_ok_and(|it| files::write_atomically(&self.record(), &it).is_ok());
+            serde_json::to_vec(&seen).is_ok_and(|it| writing::write_atomically(&self.record(), &it).is_ok());
         if !written {
             // Nothing could then tell that it is out of date.
             let _ = files::remove_tree(&self.folder.join("target/release/.fingerprint"));

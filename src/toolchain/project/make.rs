@@ -70,7 +70,7 @@ pub fn stage(
             step.parent().filter(|_| context.options.grant.is_none()).and_then(|it| fs::read_dir(it).ok());
         for entry in around.into_iter().flatten().flatten().take(1000) {
             if entry.path() != step && entry.file_name() != "Cargo.toml" {
-                let _ = std::os::unix::fs::symlink(entry.path(), place.join(entry.file_name()));
+                let _ = files::symlink(entry.path(), place.join(entry.file_name()));
             }
         }
         place.push(step.file_name().unwrap_or_default());

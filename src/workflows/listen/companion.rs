@@ -10,8 +10,8 @@ use super::template::Template;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::Events;
 use crate::problem::{Header, NamedFiles};
-use crate::sys::files::{holds, write_new};
 use crate::text;
+use crate::writing::{holds, write_new};
 
 const MOST_TESTS: usize = 1000;
 const LONGEST_NAME: usize = 50;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use httparse::{Request, Status};
 
-use crate::sys::interrupt::Interrupt;
+use crate::interrupt::Interrupt;
 use crate::units::Bytes;
 
 const LARGEST_HEAD: Bytes = Bytes::kib(16);

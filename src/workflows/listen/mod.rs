@@ -11,13 +11,12 @@ use std::time::Duration;
 
 pub use companion::Saved;
 use parking_lot::Mutex;
-use rustix::event::{PollFd, PollFlags};
 pub use template::Template;
 
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::Events;
-use crate::sys::channel;
-use crate::sys::interrupt::Interrupt;
+use crate::interrupt::Interrupt;
+use crate::sys;
 use http::Refusal;
 
 /// The extension posts to all of these. The last is that of CPH, which may be started later.
@@ -90,8 +89,7 @@ impl Listener {
 
     /// Waits a moment for a connection.
     fn accept(&self) -> Option<TcpStream> {
-        let mut ready: Vec<_> = self.0.iter().map(|socket| PollFd::new(socket, PollFlags::IN)).collect();
-        channel::wait(&mut ready, Some(Duration::from_millis(200))).ok()?;
+        sys::wait_for_connection(&self.0, Duration::from_millis(200)).ok()?;
         let (stream, _) = self.0.iter().find_map(|socket| socket.accept().ok())?;
         // On macOS it has the listener's mode, in which a read would never wait.
         stream.set_nonblocking(false).ok().map(|()| stream)

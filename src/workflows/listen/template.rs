@@ -7,7 +7,7 @@ use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::language::Languages;
 use crate::problem::UserConfig;
-use crate::sys::files::write_new;
+use crate::writing::write_new;
 
 pub struct Template {
     bytes: Vec<u8>,

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use libc::{BPF_JEQ, SECCOMP_RET_USER_NOTIF, c_long};
 
 use super::bpf::{Filter, When};
-use super::checked;
+use crate::sys::unix::checked;
 
 /// The flags with which opening a file can change it.
 pub const WRITING: i32 = libc::O_WRONLY | libc::O_RDWR | libc::O_CREAT | libc::O_TRUNC;

@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::os::fd::AsRawFd;
 
-use super::process::{self, Pid};
+use crate::sys::unix::process::{self, Pid};
 
 /// Unoptimised code is spread over more pages.
 const CODE_STRIP: usize = if cfg!(debug_assertions) { 8 << 10 } else { 16 << 10 };
@@ -81,7 +81,7 @@ fn cut(range: &Range<usize>, strip: usize) {
 /// pages they are resident only where touched.
 fn move_to_file(range: &Range<usize>) {
     // `ulimit -f` holds for a file in memory too, and a write past it would end this process.
-    if process::file_size_limit() < range.len() as u64 {
+    if crate::sys::unix::system::file_size_limit() < range.len() as u64 {
         return;
     }
     let Ok(file) = rustix::fs::memfd_create(c"tables", rustix::fs::MemfdFlags::CLOEXEC) else { return };

@@ -10,8 +10,8 @@ use rustix::fs::OFlags;
 use rustix::io::Errno;
 use rustix::termios::{self, LocalModes, OptionalActions, SpecialCodeIndex};
 
-use super::process::Pid;
-use super::{channel, checked, terminal};
+use crate::sys::unix::process::Pid;
+use crate::sys::unix::{channel, checked, terminal};
 
 pub struct Keyboard {
     ours: OwnedFd,

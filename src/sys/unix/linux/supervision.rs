@@ -7,7 +7,7 @@ use std::ptr;
 
 use rustix::process::{Resource, Rlimit};
 
-use super::{checked, process};
+use crate::sys::unix::{checked, process};
 
 /// Makes orphans below this process its own children, so that none can slip away.
 pub fn adopt_orphans() -> io::Result<()> {

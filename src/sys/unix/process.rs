@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use std::ptr;
 use std::time::Duration;
 
-use rustix::process::{Resource, Rlimit};
+use rustix::process::Resource;
 
 use super::checked;
 use crate::units::Bytes;
@@ -20,22 +20,6 @@ const ANY_CHILD: i32 = 0;
 
 /// In bytes, the unit of a peak in `rusage`.
 const PEAK_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Exit {
-    Code(i32),
-    Signal(i32),
-}
-
-impl Exit {
-    pub fn of_status(status: i32) -> Self {
-        if libc::WIFEXITED(status) {
-            Self::Code(libc::WEXITSTATUS(status))
-        } else {
-            Self::Signal(libc::WTERMSIG(status))
-        }
-    }
-}
 
 /// A child that has ended, with what it and the children that it waited for used.
 pub struct Reaped {
@@ -109,15 +93,6 @@ pub fn fork() -> io::Result<Option<Pid>> {
     Ok((pid != 0).then_some(pid as Pid))
 }
 
-pub fn ignores(signal: i32) -> bool {
-    let mut action = MaybeUninit::<libc::sigaction>::zeroed();
-    // SAFETY: this only reads the disposition, and all zeroes is a valid `sigaction`.
-    unsafe {
-        libc::sigaction(signal, ptr::null(), action.as_mut_ptr());
-        action.assume_init().sa_sigaction == libc::SIG_IGN
-    }
-}
-
 /// Gives every signal its default action. Only a launcher calls this, before it has any handler.
 pub fn reset_signals() {
     for signal in 1..=64 {
@@ -138,18 +113,4 @@ pub fn unblock_signals() {
 
 pub fn hard_limit(resource: Resource) -> u64 {
     rustix::process::getrlimit(resource).maximum.unwrap_or(u64::MAX)
-}
-
-/// Lets this process open as many files as the system allows it.
-pub fn raise_open_files() {
-    let most = rustix::process::getrlimit(Resource::Nofile).maximum;
-    // macOS may refuse more than its `OPEN_MAX`, whatever the hard limit says.
-    let enough = if cfg!(target_os = "macos") { 10240 } else { 65536 };
-    let current = Some(most.unwrap_or(u64::MAX).min(enough));
-    let _ = rustix::process::setrlimit(Resource::Nofile, Rlimit { current, maximum: most });
-}
-
-/// The largest file that this process may write.
-pub fn file_size_limit() -> u64 {
-    rustix::process::getrlimit(Resource::Fsize).current.unwrap_or(u64::MAX)
 }

@@ -88,3 +88,9 @@ pub fn readable(fd: &impl AsFd) -> PollFd<'_> {
 pub fn is_ready(fd: &PollFd) -> bool {
     !fd.revents().is_empty()
 }
+
+/// Waits at most for `patience`.
+pub fn becomes_readable(fd: impl AsFd, patience: std::time::Duration) -> io::Result<bool> {
+    let mut ready = [readable(&fd)];
+    wait(&mut ready, Some(patience)).map(|()| is_ready(&ready[0]))
+}

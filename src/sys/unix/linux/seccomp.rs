@@ -8,9 +8,9 @@ use std::io;
 use libc::{BPF_JEQ, EACCES, ENOSYS, EOPNOTSUPP, EPERM, c_long};
 
 use super::bpf::{ARCHITECTURE, Filter, NO_OP, When};
-use super::checked;
-use super::launch::Signals;
 use super::listener::{self, Listener};
+use crate::sys::unix::checked;
+use crate::sys::unix::launch::Signals;
 
 #[rustfmt::skip]
 const BARRED: &[(i32, &[c_long])] = &[

@@ -7,7 +7,7 @@ use libc::{
     c_long, sock_filter,
 };
 
-use super::checked;
+use crate::sys::unix::checked;
 
 #[cfg(target_arch = "x86_64")]
 pub const ARCHITECTURE: u32 = 0xC000_003E;

@@ -6,7 +6,7 @@ use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::ptr;
 
-use super::{checked, process};
+use crate::sys::unix::{checked, process};
 
 pub const FOLDER: &str = "/dev/shm";
 

@@ -4,9 +4,10 @@ use std::ffi::{c_int, c_void};
 use std::mem::MaybeUninit;
 use std::os::fd::BorrowedFd;
 
-use super::launch::{Failure, Program, Signals, failed};
-use super::process::Pid;
-use super::{checked, landlock, seccomp};
+use super::{landlock, seccomp};
+use crate::sys::unix::checked;
+use crate::sys::unix::launch::{Failure, Program, Signals, failed};
+use crate::sys::unix::process::Pid;
 
 pub struct Plan<'a> {
     pub program: Program<'a>,

@@ -1,0 +1,64 @@
+//! Writing files whole or not at all.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::sys::files;
+
+/// `bytes` in a hidden file beside `path`, which is gone again unless it is given its name.
+fn draft(path: &Path, bytes: &[u8]) -> io::Result<tempfile::TempPath> {
+    let mut file = files::create_draft(std::path::absolute(path)?.parent().unwrap_or(path))?;
+    file.as_file_mut().write_all(bytes)?;
+    Ok(file.into_temp_path())
+}
+
+/// Writes `path` whole or not at all. A device or a pipe, such as `/dev/stdout`, is written to.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+            return fs::write(path, bytes);
+        }
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        draft(&target, bytes)?.persist(target).map_err(io::Error::from)
+    };
+    write().to_path("write", path)
+}
+
+/// Whether the file at `path` holds just `bytes`.
+pub fn holds(path: &Path, bytes: &[u8]) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.len() == bytes.len() as u64)
+        && fs::read(path).is_ok_and(|own| own == bytes)
+}
+
+/// Writes all of `files`, each whole, or none. One that is there already must hold the same.
+pub fn write_new(files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> Result<()> {
+    let files = files.iter().map(|(path, bytes)| (path.as_ref(), bytes.as_ref()));
+    let missing: Vec<_> = files.filter(|(path, bytes)| !holds(path, bytes)).collect();
+    match write_unless_taken(&missing)? {
+        Some(path) => {
+            Err(Diagnostic::new(format!("{} is there already, so nothing was written", path.display())))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Writes all of `files`, each whole, or else none and gives a path that is taken. Of two processes, one gets a name.
+pub fn write_unless_taken<'a>(files: &[(&'a Path, &[u8])]) -> Result<Option<&'a Path>> {
+    if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+        return Ok(Some(path));
+    }
+    let mut drafts = Vec::new();
+    for (path, bytes) in files {
+        path.parent().map(fs::create_dir_all).transpose().to_path("make a folder for", path)?;
+        drafts.push(draft(path, bytes).to_path("write", path)?);
+    }
+    for (done, (draft, (path, _))) in drafts.into_iter().zip(files).enumerate() {
+        let Err(tempfile::PathPersistError { error, .. }) = draft.persist_noclobber(path) else { continue };
+        files[..done].iter().for_each(|(path, _)| drop(fs::remove_file(path)));
+        let is_taken = error.kind() == io::ErrorKind::AlreadyExists;
+        return if is_taken { Ok(Some(path)) } else { Err(error).to_path("write", path) };
+    }
+    Ok(None)
+}
