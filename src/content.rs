@@ -46,12 +46,12 @@ impl Content {
     }
 
     /// Reads from the start, independently of other readers.
-    pub fn reader(&self) -> Reader<'_> {
+    pub fn reader(&self) -> ContentReader<'_> {
         self.reader_at(0)
     }
 
-    pub fn reader_at(&self, offset: u64) -> Reader<'_> {
-        Reader { content: self, offset }
+    pub fn reader_at(&self, offset: u64) -> ContentReader<'_> {
+        ContentReader { content: self, offset }
     }
 
     /// Whether the two hold the same bytes.
@@ -96,12 +96,12 @@ impl From<&str> for Content {
     }
 }
 
-pub struct Reader<'a> {
+pub struct ContentReader<'a> {
     content: &'a Content,
     offset: u64,
 }
 
-impl Read for Reader<'_> {
+impl Read for ContentReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let wanted = self.content.len().saturating_sub(self.offset).min(buffer.len() as u64) as usize;
         if wanted == 0 {

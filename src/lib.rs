@@ -38,5 +38,5 @@ mod writing;
 ///
 /// Call it first thing in `main`: Blockhouse starts its own executable again to launch programs.
 pub fn main() -> std::process::ExitCode {
-    exec::serve_if_asked().unwrap_or_else(cli::main)
+    exec::serve_if_asked().map_or_else(cli::main, Into::into)
 }

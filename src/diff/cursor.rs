@@ -10,7 +10,7 @@ use crate::content::Content;
 pub const LOOKAHEAD: usize = 4 << 10;
 const BLOCK: usize = 64 << 10;
 
-pub struct Cursor<'a> {
+pub struct ContentCursor<'a> {
     content: &'a Content,
     /// The whole of a text in memory, or one block of a file.
     block: Cow<'a, [u8]>,
@@ -18,7 +18,7 @@ pub struct Cursor<'a> {
     at: usize,
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> ContentCursor<'a> {
     pub fn new(content: &'a Content, offset: u64) -> Self {
         let block = match content {
             Content::Memory(bytes) => &bytes[offset as usize..],
@@ -76,7 +76,7 @@ pub fn slice(content: &Content, range: Range<u64>) -> io::Result<Vec<u8>> {
 }
 
 pub fn count_newlines(content: &Content, range: Range<u64>) -> io::Result<u64> {
-    let mut cursor = Cursor::new(content, range.start);
+    let mut cursor = ContentCursor::new(content, range.start);
     let mut count = 0;
     while cursor.offset() < range.end {
         let left = range.end - cursor.offset();
@@ -91,7 +91,7 @@ pub fn count_newlines(content: &Content, range: Range<u64>) -> io::Result<u64> {
 /// The line that `offset` is on, without its newline.
 pub fn line_around(content: &Content, offset: u64) -> io::Result<Range<u64>> {
     let start = after_last(content, offset, |block| memchr::memrchr(b'\n', block))?;
-    let mut cursor = Cursor::new(content, offset);
+    let mut cursor = ContentCursor::new(content, offset);
     loop {
         let ahead = cursor.ahead()?;
         let length = memchr::memchr(b'\n', ahead).unwrap_or(ahead.len());

@@ -1,7 +1,7 @@
 //! Where an output parts from its answer.
 
 use super::rule::Rule;
-use super::scan::{Spot, equal};
+use super::scan::{Offsets, equal};
 use crate::content::Content;
 
 /// The first place where an output parts from its answer.
@@ -12,7 +12,7 @@ pub struct Difference {
     /// Counted from 1.
     pub answer_line: u64,
     pub output_line: u64,
-    pub(super) spot: Spot,
+    pub(super) spot: Offsets,
     pub(super) rule: Rule,
     /// The answer and the output without their prompts, if those are what was compared.
     pub(super) texts: Option<[Content; 2]>,

@@ -5,7 +5,7 @@ use std::io;
 use super::cursor::slice;
 use super::difference::Difference;
 use super::message::fragment;
-use super::rule::{Mode, Rule, Tolerance, is_space};
+use super::rule::{Mode, Rule, Tolerance, tokens};
 use super::scan::{equal, piece};
 use crate::content::Content;
 use crate::text;
@@ -111,10 +111,6 @@ fn token_cause(expected: &[u8], got: &[u8]) -> Option<&'static str> {
     } else {
         None
     }
-}
-
-fn tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(|byte| is_space(*byte)).filter(|token| !token.is_empty())
 }
 
 /// Spots an output that holds the whole answer, in order, among words of its own.

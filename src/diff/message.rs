@@ -4,8 +4,8 @@ use std::io;
 
 use super::cursor;
 use super::difference::Difference;
-use super::rule::{Rule, is_space};
-use super::scan::{Spot, first_difference, piece};
+use super::rule::{Rule, is_space, tokens};
+use super::scan::{Offsets, first_difference, piece};
 use crate::content::Content;
 use crate::text;
 use crate::units::number;
@@ -13,7 +13,7 @@ use crate::units::number;
 /// The most bytes of a token or a line that a message shows.
 const WIDTH: u64 = 40;
 
-/// `None` if they are equal under `rule`. Prompts count here: see `prompted`.
+/// `None` if they are equal under `rule`. Prompts count here: see `prompts`.
 pub fn compare(answer: &Content, output: &Content, rule: &Rule) -> io::Result<Option<Difference>> {
     let Some(spot) = first_difference(answer, output, rule)? else { return Ok(None) };
     let answer_line = 1 + cursor::count_newlines(answer, 0..spot.answer)?;
@@ -22,7 +22,7 @@ pub fn compare(answer: &Content, output: &Content, rule: &Rule) -> io::Result<Op
     Ok(Some(Difference { message, answer_line, output_line, spot, rule: rule.clone(), texts: None }))
 }
 
-fn describe(answer: &Content, output: &Content, spot: Spot, lines: [u64; 2]) -> io::Result<String> {
+fn describe(answer: &Content, output: &Content, spot: Offsets, lines: [u64; 2]) -> io::Result<String> {
     let [answer_line, output_line] = lines;
     let (expected, got) = match (short_line(answer, spot.answer)?, short_line(output, spot.output)?) {
         // Lines whose tokens do not pair up would be no help.
@@ -62,7 +62,7 @@ fn short_line(content: &Content, offset: u64) -> io::Result<Option<(usize, Strin
     let (before, after) = near.split_at((offset - from) as usize);
     let start = memchr::memrchr(b'\n', before).map_or(0, |end| end + 1);
     let line = &near[start..before.len() + memchr::memchr(b'\n', after).unwrap_or(after.len())];
-    let place = before[start..].split(|byte| is_space(*byte)).filter(|token| !token.is_empty()).count();
+    let place = tokens(&before[start..]).count();
     let is_shown = !piece(after).is_empty() && line.len() as u64 <= WIDTH;
     Ok(is_shown.then(|| (place, fragment(line.trim_ascii(), false, false))))
 }

@@ -6,8 +6,6 @@ mod excerpt;
 mod hints;
 mod message;
 mod number;
-mod optional;
-pub mod prompted;
 pub mod prompts;
 mod rule;
 mod scan;

@@ -2,14 +2,14 @@
 
 use std::io;
 
-use super::cursor::{Cursor, LOOKAHEAD};
+use super::cursor::{ContentCursor, LOOKAHEAD};
 use super::number;
 use super::rule::{Mode, Rule, is_space};
 use crate::content::Content;
 
 /// Where the texts part, as a byte offset into each.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Spot {
+pub struct Offsets {
     pub answer: u64,
     pub output: u64,
     /// How many bytes the two tokens that start there have in common.
@@ -21,8 +21,9 @@ pub fn equal(answer: &Content, output: &Content, rule: &Rule) -> io::Result<bool
     Ok(first_difference(answer, output, rule)?.is_none())
 }
 
-pub fn first_difference(answer: &Content, output: &Content, rule: &Rule) -> io::Result<Option<Spot>> {
-    let start = || Scan { answer: Cursor::new(answer, 0), output: Cursor::new(output, 0), rule };
+pub fn first_difference(answer: &Content, output: &Content, rule: &Rule) -> io::Result<Option<Offsets>> {
+    let start =
+        || Scan { answer: ContentCursor::new(answer, 0), output: ContentCursor::new(output, 0), rule };
     if answer.len() == output.len() && start().is_identical()? {
         return Ok(None);
     }
@@ -42,14 +43,14 @@ pub fn first_difference(answer: &Content, output: &Content, rule: &Rule) -> io::
 }
 
 struct Scan<'a> {
-    answer: Cursor<'a>,
-    output: Cursor<'a>,
+    answer: ContentCursor<'a>,
+    output: ContentCursor<'a>,
     rule: &'a Rule,
 }
 
 impl Scan<'_> {
-    fn here(&self) -> Spot {
-        Spot { answer: self.answer.offset(), output: self.output.offset(), shared: 0 }
+    fn here(&self) -> Offsets {
+        Offsets { answer: self.answer.offset(), output: self.output.offset(), shared: 0 }
     }
 
     fn peek(&mut self) -> io::Result<(Option<u8>, Option<u8>)> {
@@ -83,7 +84,7 @@ impl Scan<'_> {
     }
 
     /// Moves each side to its next token or its end, unless the whitespace on the way differs.
-    fn whitespace(&mut self) -> io::Result<Option<Spot>> {
+    fn whitespace(&mut self) -> io::Result<Option<Offsets>> {
         match self.rule.mode {
             Mode::Tokens => {
                 self.answer.skip_while(is_space)?;
@@ -96,7 +97,7 @@ impl Scan<'_> {
     }
 
     /// Skips bytes of a `kind` in step, and gives the spot if either side has more of them.
-    fn skip_identical(&mut self, kind: impl Fn(u8) -> bool) -> io::Result<Option<Spot>> {
+    fn skip_identical(&mut self, kind: impl Fn(u8) -> bool) -> io::Result<Option<Offsets>> {
         loop {
             match self.peek()? {
                 (Some(answer), Some(output)) if answer == output && kind(answer) => self.advance(1, 1),
@@ -107,7 +108,7 @@ impl Scan<'_> {
         }
     }
 
-    fn line_breaks(&mut self) -> io::Result<Option<Spot>> {
+    fn line_breaks(&mut self) -> io::Result<Option<Offsets>> {
         let is_blank = |byte| byte != b'\n' && is_space(byte);
         loop {
             let spacing = self.skip_identical(is_blank)?;
@@ -125,7 +126,7 @@ impl Scan<'_> {
     }
 
     /// Moves past a token on each side, unless they differ. A huge one is compared in pieces, as text.
-    fn token(&mut self) -> io::Result<Option<Spot>> {
+    fn token(&mut self) -> io::Result<Option<Offsets>> {
         let mut spot = self.here();
         loop {
             let (answer, output) = (piece(self.answer.ahead()?), piece(self.output.ahead()?));

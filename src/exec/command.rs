@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::grant::Grant;
+use super::sandbox::Grant;
 use crate::units::Bytes;
 
 /// What to run.

@@ -1,9 +1,9 @@
 //! The facts of a run that has ended.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::time::Duration;
 
-use super::refusal::Refusal;
 use crate::content::Content;
 use crate::units::Bytes;
 
@@ -13,6 +13,12 @@ pub enum Exit {
     Code(i32),
     /// With no exit status: the system ended it.
     Crash(CrashCause),
+}
+
+impl Default for Exit {
+    fn default() -> Self {
+        Self::Code(0)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -72,7 +78,7 @@ pub enum Stop {
 }
 
 /// The facts of one run.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Execution {
     pub exit: Exit,
     pub stop: Option<Stop>,
@@ -99,4 +105,21 @@ impl Execution {
     pub fn succeeded(&self) -> bool {
         self.stop.is_none() && self.exit == Exit::Code(0)
     }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Attempted {
+    Read,
+    Write,
+    Network,
+}
+
+/// What a confined program was refused.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Refusal {
+    pub attempted: Attempted,
+    /// As the program named it, if that was a whole path. It is empty for the network.
+    pub path: PathBuf,
+    /// With no link in it.
+    pub real: PathBuf,
 }

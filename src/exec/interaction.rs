@@ -20,17 +20,19 @@ pub struct Interaction {
     pub solution: Execution,
     pub interactor: Execution,
     pub first_to_end: Side,
-    /// What each side wrote in its turn. `None` stands for the turns that were left out.
-    pub transcript: Vec<Option<(Side, Vec<u8>)>>,
+    pub transcript: Transcript,
 }
 
+/// What each side wrote in its turn. `None` stands for the turns that were left out.
+pub type Transcript = Vec<Option<(Side, Vec<u8>)>>;
+
 #[derive(Default)]
-pub struct Transcript {
+pub struct Recorder {
     turns: VecDeque<(Side, Vec<u8>)>,
     cut: bool,
 }
 
-impl Transcript {
+impl Recorder {
     pub fn record(&mut self, side: Side, bytes: &[u8]) {
         if self.turns.back().is_none_or(|(last, _)| *last != side) {
             self.turns.push_back((side, Vec::new()));
@@ -41,7 +43,7 @@ impl Transcript {
         }
     }
 
-    pub fn finish(self) -> Vec<Option<(Side, Vec<u8>)>> {
+    pub fn finish(self) -> Transcript {
         let mut turns: Vec<_> = self.turns.into_iter().map(Some).collect();
         if self.cut {
             turns.insert(KEPT, None);

@@ -1,50 +1,31 @@
-//! One process under limits. This module measures and stops; it passes no verdict.
+//! A `Command` in, an `Execution` out. This module measures and stops; it passes no verdict.
 //!
-//! The files here are the interface. `client` carries it out by talking to a launcher, a process that is either
-//! `linux`'s or `portable`'s; `back_end` chooses.
+//! The files here are the interface, and hold on every system. A folder carries it out for one kind of system, by
+//! giving what is imported from `unix` below. A `Launcher` has `new`, `run`, `run_typed`, `show_next_run`,
+//! `input_read`, `empty_folder` and `close`.
 
-mod back_end;
-mod client;
 mod command;
-mod debugger;
 mod execution;
-mod folders;
-mod grant;
 mod interaction;
-#[cfg(target_os = "linux")]
-mod linux;
 mod live;
-mod message;
-mod nameless;
-mod portable;
-mod refusal;
+#[cfg(not(target_os = "linux"))]
+mod no_sandbox;
+mod sandbox;
 mod typing;
+#[cfg(unix)]
+mod unix;
 
-pub use back_end::BackEnd;
-pub use client::interactive::{Party, interact};
-pub use client::launcher::{Launcher, largest_stack};
 pub use command::{Caps, Command, ForkServer, Host, Loading, Runner};
-pub use debugger::Debugger;
-pub use execution::{CrashCause, Execution, Exit, Stop};
-pub use grant::{Grant, Sandbox, containment};
-pub use interaction::Side;
+pub use execution::{Attempted, CrashCause, Execution, Exit, Refusal, Stop};
+pub use interaction::{Side, Transcript};
 pub use live::{Live, Show, Stream};
-pub use refusal::{Attempted, Refusal};
+#[cfg(not(target_os = "linux"))]
+pub use no_sandbox::containment;
+pub use sandbox::{Grant, Sandbox};
 pub use typing::{Typed, Typing, Wait};
-
-/// Acts as a launcher to the end, if this process was started as one.
-pub fn serve_if_asked() -> Option<std::process::ExitCode> {
-    let mut arguments = std::env::args_os();
-    let name = arguments.next()?;
-    let status = match arguments.next()? {
-        #[cfg(target_os = "linux")]
-        folder if name == BackEnd::Linux.launcher_name() => {
-            let isolation = arguments.next()?.to_str()?.parse::<usize>().ok()?;
-            let measures = arguments.next().is_none_or(|last| last != message::UNMEASURED);
-            linux::server::supervise(folder.as_ref(), *message::Isolation::ALL.get(isolation)?, measures)
-        }
-        folder if name == BackEnd::Portable.launcher_name() => portable::server::supervise(folder.as_ref()),
-        _ => return None,
-    };
-    Some(status.unwrap_or(1).into())
-}
+#[cfg(target_os = "linux")]
+pub use unix::linux::containment;
+#[cfg(unix)]
+pub use unix::{
+    BackEnd, Debugger, Launcher, Party, interact, largest_stack, serve_if_asked, with_address_limit,
+};

@@ -4,18 +4,18 @@ use std::path::Path;
 use std::sync::atomic::Ordering;
 
 use super::case::LoadedCase;
-use super::changed_files::{MOST_FILES, Snapshot};
-use super::checker::{Call, CheckerProgram, Decision};
-use super::checker_dir::{self, CheckerDir};
+use super::checker::folder::CheckerFolder;
+use super::checker::program::{CheckerCall, CheckerDecision, CheckerProgram};
+use super::checker::standard::{self, StandardResult};
 use super::classify::{self, EffectiveLimits};
 use super::fast_path::{FastPaths, RunMode};
+use super::files::{self, MOST_FILES, Snapshot};
 use super::judgement::Judgement;
-use super::standard::{self, Finding};
 use super::worker::Worker;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::Events;
-use crate::exec::{Caps, Command, CrashCause, Execution, Exit, Launcher};
+use crate::exec::{self, Caps, Command, CrashCause, Execution, Exit, Launcher};
 use crate::problem::{Checker, ExitStatus, Problem};
 use crate::sys;
 use crate::toolchain::Program;
@@ -66,11 +66,11 @@ impl Attempt<'_> {
             let judgement = self.solve(&mut worker.launcher, &self.case.input)?;
             return self.check(judgement, |judgement| self.compare(judgement));
         };
-        let mut folder = CheckerDir::clear(&mut worker.partner)?;
+        let mut folder = CheckerFolder::clear(&mut worker.partner)?;
         if self.problem.checking.sees_solution {
             folder = folder.among(&self.program.source().path)?;
         }
-        let call = Call {
+        let call = CheckerCall {
             checking: &self.problem.checking,
             options: self.case.options,
             folder,
@@ -103,34 +103,27 @@ impl Attempt<'_> {
         Ok(judgement)
     }
 
-    fn pass(&self, worker: &mut Worker, call: &Call, input: &Content) -> Result<Judgement> {
+    fn pass(&self, worker: &mut Worker, call: &CheckerCall, input: &Content) -> Result<Judgement> {
         let judgement = match self.interactor {
             Some(interactor) => self.interact(worker, interactor, call, input)?,
             None => self.solve(&mut worker.launcher, input)?,
         };
-        if self.checks && self.case.checks_alone && self.case.answer.is_none() {
-            let output = judgement.run.stdout.clone();
-            return self.checkers.iter().try_fold(judgement, |judgement, checker| match judgement.verdict {
-                Verdict::Ac => Ok(judgement.decided(checker.check(
-                    call,
-                    &mut worker.partner,
-                    [input, &output, &output],
-                )?)),
-                _ => Ok(judgement),
-            });
-        }
-        let Some(answer) = self.answer() else { return Ok(judgement) };
-        self.check(judgement, |mut judgement| {
+        let is_alone = self.checks && call.output_is_answer;
+        let mut decide = |mut judgement: Judgement| {
             for checker in self.checkers {
                 if judgement.verdict == Verdict::Ac {
-                    let texts = [input, answer, &judgement.run.stdout];
-                    let decision = checker.check(call, &mut worker.partner, texts)?;
-                    let decision = self.probed(decision, checker, &mut worker.partner, call, texts)?;
+                    let output = &judgement.run.stdout;
+                    let texts = [input, self.answer().unwrap_or(output), output];
+                    let mut decision = checker.check(call, &mut worker.partner, texts)?;
+                    if !is_alone {
+                        decision = self.probed(decision, checker, &mut worker.partner, call, texts)?;
+                    }
                     judgement = judgement.decided(decision);
                 }
             }
             if self.checkers.is_empty() { self.compare(judgement) } else { Ok(judgement) }
-        })
+        };
+        if is_alone { decide(judgement) } else { self.check(judgement, decide) }
     }
 
     fn answer(&self) -> Option<&Content> {
@@ -171,12 +164,12 @@ impl Attempt<'_> {
     /// That is only worth a warning for a package's own, or where points or an interactor may do the judging.
     fn probed(
         &self,
-        decision: Decision,
+        decision: CheckerDecision,
         checker: &CheckerProgram,
         launcher: &mut Launcher,
-        call: &Call,
+        call: &CheckerCall,
         [input, answer, _]: [&Content; 3],
-    ) -> Result<Decision> {
+    ) -> Result<CheckerDecision> {
         let checking = &self.problem.checking;
         if decision.verdict != Verdict::Ac || checking.passes > 1 || checker.probed.load(Ordering::Relaxed) {
             return Ok(decision);
@@ -193,7 +186,7 @@ impl Attempt<'_> {
         let message = format!("{} accepts anything: an empty output, and nonsense", checker.title());
         if !checking.is_official && self.interactor.is_none() && decision.award.is_none() {
             let message = format!("{message}; {}", checking.protocol.summary());
-            return Ok(Decision { verdict: Verdict::Unknown, message, ..decision });
+            return Ok(CheckerDecision { verdict: Verdict::Unknown, message, ..decision });
         }
         if !checker.probed.swap(true, Ordering::Relaxed) {
             self.events.warn(Diagnostic::new(message).help(checking.protocol.summary()));
@@ -212,10 +205,10 @@ impl Attempt<'_> {
             return Ok(command);
         }
         let folder = launcher.empty_folder(&command)?.to_owned();
-        checker_dir::copy_files(self.program.data(), &folder)?;
-        copied.into_iter().try_for_each(|from| checker_dir::copy_into(from, &folder))?;
+        files::copy_files(self.program.data(), &folder)?;
+        copied.into_iter().try_for_each(|from| files::copy_into(from, &folder))?;
         if let Some((name, input)) = named.input.as_ref().zip(input) {
-            checker_dir::put(&folder.join(name), input)?;
+            files::put(&folder.join(name), input)?;
         }
         Ok(Command { folder: Some(folder), ..command })
     }
@@ -267,7 +260,7 @@ impl Attempt<'_> {
         let Some((name, folder)) = named.output.as_ref().zip(command.folder) else { return Ok(judgement) };
         let limit = self.case.limits.output;
         let printed = !judgement.run.stdout.is_empty();
-        match checker_dir::take(&folder.join(name))? {
+        match files::take(&folder.join(name))? {
             // A runtime that ignores SIGXFSZ sees only a write that fails.
             Some(output)
                 if output.len() > limit.0 || output.len() == limit.0 && judgement.verdict == Verdict::Re =>
@@ -301,17 +294,8 @@ impl Attempt<'_> {
         if slow.memory.0 < limit.0 / 32 || !self.program.source().traits().runtime.fills_allocations {
             return Ok(None);
         }
-        let script = format!("ulimit -v {} && exec \"$@\"", limit.as_kib() * 2);
-        let words = ["/bin/sh", "-c", &script, "sh"]
-            .map(Into::into)
-            .into_iter()
-            .chain(command.words.clone())
-            .collect();
-        let run = launcher.run(
-            &Command { words, ..command.clone() },
-            stdin,
-            &self.effective_limits().caps(true),
-        )?;
+        let command = exec::with_address_limit(command, limit + limit);
+        let run = launcher.run(&command, stdin, &self.effective_limits().caps(true))?;
         Ok(Some(self.classify(run))
             .filter(|again| again.verdict == Verdict::Mle && again.run.memory < slow.memory))
     }
@@ -325,10 +309,10 @@ impl Attempt<'_> {
         let output = &judgement.run.stdout;
         if let Some(Checker::Standard(checker)) = problem.checking.checkers.first() {
             return Ok(match standard::check(*checker, answer, output).to("compare the output")? {
-                Finding::Equal => judgement,
-                Finding::Differs(..) if output.equals(answer).to("compare the output")? => judgement,
-                Finding::Differs(message, difference) => judgement.wrong(message, difference),
-                Finding::Unsuited(wanted) => {
+                StandardResult::Equal => judgement,
+                StandardResult::Differs(..) if output.equals(answer).to("compare the output")? => judgement,
+                StandardResult::Differs(message, difference) => judgement.wrong(message, difference),
+                StandardResult::Unsuited(wanted) => {
                     let name = checker.name();
                     let message =
                         format!("the checker {name} does not suit the answer, which should hold {wanted}");

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::exec::{Caps, CrashCause, Execution, Exit, Stop};
 use crate::language::{Fault, Language, Traits, read_crash};
 use crate::problem::Limits;
-use crate::toolchain;
+use crate::toolchain::{self, Program};
 use crate::units::{Bytes, duration};
 use crate::verdict::Verdict;
 
@@ -42,18 +42,6 @@ impl EffectiveLimits {
         }
     }
 
-    pub fn of_caps(caps: &Caps) -> Self {
-        Self {
-            time: caps.cpu,
-            memory: caps.memory,
-            extra_memory: Bytes(0),
-            stack: caps.stack,
-            is_stack_short: false,
-            output: caps.output,
-            counts_stderr: false,
-        }
-    }
-
     pub fn caps(&self, is_brief: bool) -> Caps {
         Caps {
             cpu: if is_brief { self.time } else { self.time.mul_f64(OVERRUN) },
@@ -74,6 +62,15 @@ impl EffectiveLimits {
 /// program that we killed for one also looks like a crash.
 pub fn failure(run: &Execution, allowed: &EffectiveLimits, traits: &Traits) -> Option<(Verdict, String)> {
     broken_limit(run, allowed).or_else(|| crash(run, allowed, traits))
+}
+
+/// Why a run of one of the problem's own programs, which had at most `time`, did not end well.
+pub fn trouble(program: &Program, run: &Execution, time: Duration) -> Option<String> {
+    let Caps { memory, stack, output, .. } = Caps::generous(time);
+    let (extra_memory, is_stack_short, counts_stderr) = Default::default();
+    let allowed =
+        EffectiveLimits { time, memory, extra_memory, stack, is_stack_short, output, counts_stderr };
+    failure(run, &allowed, &program.language().traits).map(|(_, why)| why)
 }
 
 /// | Evidence, in this order | Verdict |
@@ -101,14 +98,7 @@ fn broken_limit(run: &Execution, allowed: &EffectiveLimits) -> Option<(Verdict, 
         .or(run.stop.filter(|stop| *stop == Stop::External))?;
     let (limit, used) = (duration(allowed.time), duration(run.cpu));
     Some(match reason {
-        Stop::Cpu if run.stop == Some(Stop::Cpu) => {
-            (Verdict::Tle, format!("stopped after {used} of CPU time; the limit is {limit}"))
-        }
-        Stop::Cpu => (Verdict::Tle, format!("took {used} of CPU time; the limit is {limit}")),
-        Stop::Wall if run.cpu > allowed.time => {
-            (Verdict::Tle, format!("stopped after {used} of CPU time; the limit is {limit}"))
-        }
-        Stop::Wall => {
+        Stop::Wall if run.cpu <= allowed.time => {
             let waited = duration(run.wall);
             (
                 Verdict::Tle,
@@ -116,6 +106,10 @@ fn broken_limit(run: &Execution, allowed: &EffectiveLimits) -> Option<(Verdict, 
                     "still asleep or waiting after {waited}, with {used} of CPU time; the limit is {limit}"
                 ),
             )
+        }
+        Stop::Cpu | Stop::Wall => {
+            let ended = if run.stop == Some(reason) { "stopped after" } else { "took" };
+            (Verdict::Tle, format!("{ended} {used} of CPU time; the limit is {limit}"))
         }
         Stop::Memory => (Verdict::Mle, too_much_memory(run, allowed)),
         Stop::Output => (Verdict::Ole, format!("wrote more than the limit of {}", allowed.output.exact())),
@@ -210,20 +204,16 @@ mod tests {
 
     fn run(exit: Exit, stop: Option<Stop>, cpu_ms: u64, mib: u64, stderr: &str) -> Execution {
         let cpu = Duration::from_millis(cpu_ms);
-        let (stack, stdout) = Default::default();
+        let (memory, stderr_len) = (Bytes::mib(mib), stderr.len() as u64);
         Execution {
             exit,
             stop,
             cpu,
             wall: cpu,
-            memory: Bytes::mib(mib),
-            stack,
-            stdout,
+            memory,
             stderr: stderr.into(),
-            stderr_len: stderr.len() as u64,
-            forked: false,
-            sandboxed: false,
-            refused: Vec::new(),
+            stderr_len,
+            ..Execution::default()
         }
     }
 

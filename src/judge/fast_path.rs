@@ -68,7 +68,7 @@ impl FastPath {
 }
 
 #[derive(Default)]
-struct Record {
+struct FastPathUse {
     uses: u64,
     is_off: bool,
     /// It saves so little that its cross-checks would cost more.
@@ -77,7 +77,7 @@ struct Record {
 
 pub struct FastPaths {
     events: Events,
-    records: Mutex<HashMap<(FastPath, PathBuf), Record>>,
+    records: Mutex<HashMap<(FastPath, PathBuf), FastPathUse>>,
     turned_off: AtomicUsize,
 }
 
@@ -86,7 +86,7 @@ impl FastPaths {
         Self { events: events.clone(), records: Mutex::default(), turned_off: 0.into() }
     }
 
-    fn record<T>(&self, path: FastPath, program: &Program, visit: impl FnOnce(&mut Record) -> T) -> T {
+    fn record<T>(&self, path: FastPath, program: &Program, visit: impl FnOnce(&mut FastPathUse) -> T) -> T {
         visit(self.records.lock().entry((path, program.source().path.clone())).or_default())
     }
 

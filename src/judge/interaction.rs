@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use super::attempt::Attempt;
-use super::checker::{Call, CheckerProgram};
+use super::checker::program::{CheckerCall, CheckerProgram};
+use super::checker::protocol;
+use super::files;
 use super::judgement::Judgement;
 use super::worker::Worker;
-use super::{checker_dir, protocol};
 use crate::content::Content;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::exec::{Caps, Party, Side, Stop, interact};
@@ -18,7 +19,7 @@ const GRACE: Duration = Duration::from_secs(3);
 
 /// The facts that settle whose verdict counts.
 #[derive(Debug, Clone, Copy)]
-struct Facts {
+struct Endings {
     protocol: Protocol,
     first_to_end: Side,
     solution: Verdict,
@@ -33,7 +34,7 @@ struct Facts {
 /// | The interactor rejected and ended first | The interactor, whatever the solution did next |
 /// | The solution broke a limit or crashed | The solution |
 /// | Otherwise | The interactor |
-fn whose_verdict(facts: Facts) -> Side {
+fn whose_verdict(facts: Endings) -> Side {
     let failed_first = facts.solution != Verdict::Ac && facts.first_to_end == Side::Solution;
     match facts.interactor {
         Verdict::Je if facts.protocol == Protocol::Testlib && failed_first && !facts.hung => Side::Solution,
@@ -51,7 +52,7 @@ impl Attempt<'_> {
         &self,
         worker: &mut Worker,
         interactor: &CheckerProgram,
-        call: &Call,
+        call: &CheckerCall,
         input: &Content,
     ) -> Result<Judgement> {
         if let Some(fault) = interactor.known_to_hang() {
@@ -75,10 +76,15 @@ impl Attempt<'_> {
         if !self.checks && decision.verdict != Verdict::Je {
             return Ok(judgement);
         }
-        judgement.run.stdout = checker_dir::take(&call.folder.output())?.unwrap_or_default();
+        judgement.run.stdout = files::take(&call.folder.output())?.unwrap_or_default();
         let (first_to_end, hung) = (talk.first_to_end, talk.interactor.stop.is_some());
-        let facts =
-            Facts { protocol, first_to_end, solution: judgement.verdict, interactor: decision.verdict, hung };
+        let facts = Endings {
+            protocol,
+            first_to_end,
+            solution: judgement.verdict,
+            interactor: decision.verdict,
+            hung,
+        };
         if whose_verdict(facts) == Side::Interactor {
             return Ok(judgement.decided(decision));
         }
@@ -108,8 +114,9 @@ mod tests {
             (Solution, Tle, Je, true, [Interactor; 2]),
         ];
         for (first_to_end, solution, interactor, hung, expected) in table {
-            let blamed = [Protocol::Testlib, Protocol::Icpc]
-                .map(|protocol| whose_verdict(Facts { protocol, first_to_end, solution, interactor, hung }));
+            let blamed = [Protocol::Testlib, Protocol::Icpc].map(|protocol| {
+                whose_verdict(Endings { protocol, first_to_end, solution, interactor, hung })
+            });
             assert_eq!(blamed, expected, "{first_to_end:?} {solution} {interactor}");
         }
     }

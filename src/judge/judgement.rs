@@ -1,11 +1,12 @@
 //! The verdict on one run, with what it rests on.
 
-use super::changed_files::ChangedFiles;
+use super::files::ChangedFiles;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::diff::{self, Difference, Rule};
-use crate::exec::{Execution, Side, Stop};
-use crate::problem::Award;
+use crate::exec::{Execution, Exit, Stop, Transcript};
+use crate::language::{Fault, Traits, read_crash};
+use crate::problem::{Award, ExitStatus};
 use crate::verdict::Verdict;
 
 #[derive(Debug, Clone)]
@@ -31,9 +32,6 @@ pub struct Judgement {
     /// What the sandbox refused it, in words, if that may have changed what it did.
     pub refusal: Option<String>,
 }
-
-/// What each side of an interaction said in its turn. `None` stands for the turns that were left out.
-pub type Transcript = Vec<Option<(Side, Vec<u8>)>>;
 
 impl Judgement {
     pub fn new(verdict: Verdict, message: String, run: Execution) -> Self {
@@ -86,5 +84,32 @@ impl Judgement {
 
     pub(super) fn failed(self, verdict: Verdict, message: String) -> Self {
         Self { verdict, message, ..self }
+    }
+
+    /// The status that the program chose to end with, if it kept the limits and no signal or uncaught exception ended it.
+    /// A read past the input's end is no crash here: it is how "press Enter to exit" ends.
+    pub fn own_status(&self, traits: &Traits) -> Option<i32> {
+        let (Exit::Code(code), None) = (self.run.exit, self.run.stop) else { return None };
+        let crashed = || {
+            let stderr = String::from_utf8_lossy(&self.run.stderr);
+            !traits.runtime.end_of_input.iter().any(|words| stderr.contains(words))
+                && read_crash(traits, &self.run.stderr)
+                    .is_some_and(|it| it.is_certain || it.fault == Fault::StackOverflow)
+        };
+        (matches!(self.verdict, Verdict::Ac | Verdict::Re) && (code == 0 || !crashed())).then_some(code)
+    }
+
+    /// The verdict on a run that was held to the status 0, when it is held to `wanted`.
+    pub(super) fn expecting(self, wanted: ExitStatus, traits: &Traits) -> Self {
+        if wanted == ExitStatus::default() {
+            return self;
+        }
+        match (self.own_status(traits), wanted) {
+            (None, _) => self,
+            (Some(code), ExitStatus::Code(wanted)) if code != i32::from(wanted) => {
+                self.failed(Verdict::Re, format!("exit status {code}, where {wanted} is wanted"))
+            }
+            _ => self.failed(Verdict::Ac, String::new()),
+        }
     }
 }

@@ -3,24 +3,24 @@
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::sync::OnceLock;
 use std::time::Duration;
 
 use parking_lot::{Mutex, RwLock};
 
 use super::attempt::{Attempt, FILE_SIZE_LIMIT, hit_file_size_limit};
 use super::case::LoadedCase;
-use super::checker::{self, CheckerProgram};
+use super::checker::program::CheckerProgram;
+use super::classify;
 use super::confinement::{Confinement, Confiner};
 use super::fast_path::{FastPaths, RunMode};
 use super::judgement::Judgement;
-use super::prompt_state::PromptState;
+use super::prompts::PromptState;
 use super::worker::{Worker, Workers};
 use crate::content::Content;
 use crate::diagnostic::Result;
 use crate::event::Events;
 use crate::exec::{Caps, Command, Execution, Grant};
-use crate::interrupt::Interrupt;
+use crate::interrupt::{Interrupt, Memo};
 use crate::language::{Form, Language, Source};
 use crate::problem::{Checker, Limits, Problem};
 use crate::toolchain::{Build, BuildFailure, Options, Program, Toolchain};
@@ -32,7 +32,8 @@ const REFERENCE_FACTOR: u32 = 10;
 const NO_TESTLIB: &str = "it needs testlib.h, which Blockhouse does not ship; save it in the problem folder, from \
                           https://github.com/MikeMirzayanov/testlib";
 
-/// It owns all that it uses, so it can outlive a command and move between threads. `interrupt` cancels its work.
+/// It owns all that it uses, so it can outlive a command and move between threads. `interrupt.cancel` stops its work,
+/// and leaves it and its workers fit for more.
 pub struct Judge {
     pub problem: Problem,
     pub toolchain: Toolchain,
@@ -47,8 +48,8 @@ pub struct Judge {
     /// Held shared by all work, and exclusively by a run that must have the machine to itself.
     pub(super) quiet: RwLock<()>,
     /// Built when first needed.
-    checkers: OnceLock<Result<Vec<CheckerProgram>>>,
-    interactor: OnceLock<Result<Option<CheckerProgram>>>,
+    checkers: Memo<Result<Vec<CheckerProgram>>>,
+    interactor: Memo<Result<Vec<CheckerProgram>>>,
     pub(super) prompts: PromptState,
 }
 
@@ -65,8 +66,8 @@ impl Judge {
             usual_builds: Mutex::default(),
             confiner: Confiner::new(problem, events),
             quiet: RwLock::default(),
-            checkers: OnceLock::new(),
-            interactor: OnceLock::new(),
+            checkers: Memo::default(),
+            interactor: Memo::default(),
             prompts: PromptState::default(),
         })
     }
@@ -127,16 +128,18 @@ impl Judge {
         self.checkers(worker).and(self.interactor(worker)).map(drop)
     }
 
-    fn checker_program(
+    /// The programs among `sources`, which are built once.
+    fn built<'a, 's>(
         &self,
         worker: &mut Worker,
-        role: &'static str,
-        source: &Source,
-    ) -> Result<CheckerProgram> {
-        let program = self
-            .build_as(worker, source, &Options::default())?
-            .map_err(|unbuilt| unbuilt.into_error(&format!("the {role}"), source))?;
-        Ok(CheckerProgram::new(role, program))
+        (role, memo): (&'static str, &'a Memo<Result<Vec<CheckerProgram>>>),
+        sources: impl Iterator<Item = &'s Source>,
+    ) -> Result<&'a [CheckerProgram]> {
+        let build = |source| match self.build_as(worker, source, &Options::default())? {
+            Ok(program) => Ok(CheckerProgram::new(role, program)),
+            Err(unbuilt) => Err(unbuilt.into_error(&format!("the {role}"), source)),
+        };
+        memo.get_or_init(&self.interrupt, || sources.map(build).collect())?.as_deref().map_err(Clone::clone)
     }
 
     fn checkers(&self, worker: &mut Worker) -> Result<&[CheckerProgram]> {
@@ -144,18 +147,12 @@ impl Judge {
             Checker::Program(source) => Some(source),
             Checker::Standard(_) => None,
         });
-        let built = self
-            .checkers
-            .get_or_init(|| sources.map(|source| self.checker_program(worker, "checker", source)).collect());
-        built.as_deref().map_err(Clone::clone)
+        self.built(worker, ("checker", &self.checkers), sources)
     }
 
     fn interactor(&self, worker: &mut Worker) -> Result<Option<&CheckerProgram>> {
-        let source = self.problem.checking.interactor.as_ref();
-        let built = self.interactor.get_or_init(|| {
-            source.map(|source| self.checker_program(worker, "interactor", source)).transpose()
-        });
-        built.as_ref().map(Option::as_ref).map_err(Clone::clone)
+        self.built(worker, ("interactor", &self.interactor), self.problem.checking.interactor.iter())
+            .map(<[_]>::first)
     }
 
     /// Where the tools of a language are, or which is missing.
@@ -290,7 +287,7 @@ impl Judge {
 
     /// Why a `call` of at most `time` did not end well, in plain words.
     pub fn trouble(program: &Program, run: &Execution, time: Duration) -> Option<String> {
-        checker::trouble(program, run, time)
+        classify::trouble(program, run, time)
     }
 
     /// Runs any command, giving way to a run that must be alone.

@@ -1,6 +1,6 @@
 //! A zip of cases, of which an entry is unpacked only when its case runs, or of a whole package.
 
-use std::fs::{self, File};
+use std::fs::{self};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 

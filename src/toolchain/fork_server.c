@@ -1,4 +1,4 @@
-// Makes a statically linked program a fork server, by the protocol in exec/client/fork_server.rs.
+// Makes a statically linked program a fork server, by the protocol in exec/unix/client/fork_server.rs.
 //
 // It runs once the C library has started, and before any initialiser of the program's own. Unless the last
 // environment variable is ours, it returns at once. It makes its system calls itself: contest programs have

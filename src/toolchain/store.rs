@@ -6,7 +6,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
@@ -14,6 +14,7 @@ use tempfile::TempDir;
 use crate::cache::Cache;
 use crate::diagnostic::{Context, Result};
 use crate::fingerprint::Fingerprint;
+use crate::sys::files;
 use crate::writing;
 
 /// Larger files go by their stamp, as the system's own do.

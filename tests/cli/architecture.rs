@@ -39,6 +39,7 @@ fn the_source_keeps_the_rules() {
     assert_eq!(rules::upward_imports(&tree, &layers), NONE, "these import from a layer above");
     assert_eq!(rules::printing(&tree), NONE, "these print");
     assert_eq!(rules::unsafe_code(&tree), NONE, "these have unsafe code");
+    assert_eq!(rules::knowing_the_system(&tree), NONE, "these know which system they are on");
     assert_eq!(rules::knowing_fire_net(&tree), NONE, "these know Fire Net");
 }
 
@@ -118,6 +119,31 @@ fn printing_is_seen_outside_the_edges() {
 fn unsafe_code_is_seen_outside_sys() {
     let broken = ["fn f() { unsafe { g() } }", "unsafe impl Send for S {}", "#![allow(unsafe_code)]"];
     check(rules::unsafe_code, "sys/spawn.rs", &broken, &["/// Not unsafe\nfn is_unsafe() {}"]);
+}
+
+#[test]
+fn knowledge_of_the_system_is_seen_outside_its_folders() {
+    let of_unix = [
+        "use std::os::unix::fs::PermissionsExt;",
+        "use std::{fs, os::fd::AsFd};",
+        "fn f() -> bool { matches!(signal, libc::SIGSEGV) }",
+        "use rustix as calls;",
+        "fn f() { signal_hook::low_level::abort() }",
+    ];
+    let choosing = [
+        "use crate::sys::unix::channel;",
+        "#[cfg(not(target_os = \"linux\"))] fn f() {}",
+        "#[cfg_attr(windows, path = \"b.rs\")] mod a;",
+        "const A: bool = cfg!(unix);",
+        "fn f() { g!(if cfg!(target_family = \"unix\") { 1 } else { 2 }); }",
+    ];
+    let sound = [
+        "use crate::sys::files; /* libc::open */ fn f() { x.windows(2); g(\"libc::open\"); }",
+        "#[cfg(test)] mod tests { #[cfg(unix)] use std::os::unix::fs::symlink; }",
+    ];
+    check(rules::knowing_the_system, "exec/unix/server.rs", &of_unix, &sound);
+    check(rules::knowing_the_system, "exec/mod.rs", &choosing, &[]);
+    assert_eq!(rules::knowing_the_system(&tree(&[("exec/command.rs", of_unix[0])])), ["exec/command.rs"]);
 }
 
 #[test]

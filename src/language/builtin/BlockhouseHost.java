@@ -1,4 +1,4 @@
-// Runs a JVM program again and again in one JVM, by the protocol in exec/client/in_process.rs.
+// Runs a JVM program again and again in one JVM, by the protocol in exec/unix/client/in_process.rs.
 //
 // Each run has a class loader of its own, and so fresh static state, and the standard descriptors point at its
 // files. Whatever cannot be made to behave as in a new JVM is refused, and then runs plainly.

@@ -1,4 +1,4 @@
-"""Makes `python3 SCRIPT` a fork server, by the protocol in exec/client/fork_server.rs.
+"""Makes `python3 SCRIPT` a fork server, by the protocol in exec/unix/client/fork_server.rs.
 
 Python imports this as `sitecustomize`, just before it would run the script. Only
 forked children finish that import, so the interpreter itself then runs the script,

@@ -5,8 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::preparation::Preparation;
-use super::stamps::stamps;
+use super::preparation::{Preparation, stamps};
 use crate::cache::Cache;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};

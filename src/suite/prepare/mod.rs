@@ -3,7 +3,6 @@
 
 mod generate;
 mod preparation;
-mod stamps;
 mod time_limit;
 mod unpack;
 

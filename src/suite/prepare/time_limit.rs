@@ -1,14 +1,12 @@
 //! Derives a package's time limit from the runs of its own submissions.
 
-use crate::suite::{Entry, JudgedCase, Suite};
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::preparation::Preparation;
-use super::stamps::stamps;
+use super::preparation::{Preparation, stamps};
 use crate::content::Content;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::event::Steps;
@@ -16,6 +14,7 @@ use crate::fingerprint::Fingerprint;
 use crate::judge::{Judge, Judgement, Worker};
 use crate::pool;
 use crate::problem::{Case, Limits, Problem, TimingSolution};
+use crate::suite::{Entry, JudgedCase, Suite};
 use crate::toolchain::Program;
 use crate::units;
 use crate::verdict::Verdict;

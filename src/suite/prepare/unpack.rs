@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use super::stamps::stamps;
+use super::preparation::stamps;
 use crate::cache::Cache;
 use crate::diagnostic::{Context, Result};
 use crate::fingerprint::Fingerprint;

@@ -19,10 +19,18 @@ pub const STEPS: [&str; 6] = [
     "start",
 ];
 
-/// An index into `STEPS`, and an `errno`.
-pub type Failure = (usize, i32);
+pub const PROCESS: usize = 0;
+pub const STREAMS: usize = 1;
+const FOLDER: usize = 2;
+const LIMITS: usize = 3;
+#[cfg(target_os = "linux")]
+pub const SANDBOX: usize = 4;
+pub const START: usize = 5;
 
-pub(super) fn failed<E: Into<io::Error>>(step: usize) -> impl Fn(E) -> Failure {
+/// An index into `STEPS`, and an `errno`.
+pub type LaunchError = (usize, i32);
+
+pub(super) fn failed<E: Into<io::Error>>(step: usize) -> impl Fn(E) -> LaunchError {
     move |error| (step, error.into().raw_os_error().unwrap_or(0))
 }
 
@@ -36,7 +44,7 @@ pub struct Signals {
 }
 
 /// A program that is ready to start. The process that is to become it may call its methods, which do not allocate.
-pub struct Program<'a> {
+pub struct Executable<'a> {
     folder: &'a CStr,
     arguments: Vec<*const c_char>,
     environment: Vec<*const c_char>,
@@ -44,7 +52,7 @@ pub struct Program<'a> {
     limits: [(Resource, u64); 3],
 }
 
-impl<'a> Program<'a> {
+impl<'a> Executable<'a> {
     /// The first of `arguments` is its path.
     pub fn new(
         folder: &'a CStr,
@@ -58,13 +66,13 @@ impl<'a> Program<'a> {
     }
 
     /// Gives this process the program's streams, folder and limits.
-    pub(super) fn prepare(&self) -> Result<(), Failure> {
+    pub(super) fn prepare(&self) -> Result<(), LaunchError> {
         process::unblock_signals();
         for (target, fd) in (0..).zip(self.stdio) {
             // SAFETY: the streams that this replaces are not used again in this process.
-            checked(unsafe { libc::dup2(fd.as_raw_fd(), target) }).map_err(failed(1))?;
+            checked(unsafe { libc::dup2(fd.as_raw_fd(), target) }).map_err(failed(STREAMS))?;
         }
-        rustix::process::chdir(self.folder).map_err(failed(2))?;
+        rustix::process::chdir(self.folder).map_err(failed(FOLDER))?;
         for (resource, value) in self.limits {
             let value = Some(value.min(process::hard_limit(resource)));
             let is_stack = resource == Resource::Stack;
@@ -73,16 +81,16 @@ impl<'a> Program<'a> {
             let set = rustix::process::setrlimit(resource, Rlimit { current: value, maximum });
             // macOS applies this limit to the launcher's own stack too, and may refuse it for that.
             if !(is_stack && cfg!(target_os = "macos")) {
-                set.map_err(failed(3))?;
+                set.map_err(failed(LIMITS))?;
             }
         }
         Ok(())
     }
 
     /// Returns only if it fails.
-    pub(super) fn execute(&self) -> Failure {
+    pub(super) fn execute(&self) -> LaunchError {
         // SAFETY: both arrays end in a null pointer, and their strings outlive `self`.
         unsafe { libc::execve(self.arguments[0], self.arguments.as_ptr(), self.environment.as_ptr()) };
-        failed(5)(io::Error::last_os_error())
+        failed(START)(io::Error::last_os_error())
     }
 }

@@ -23,21 +23,20 @@ const PEAK_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
 
 /// A child that has ended, with what it and the children that it waited for used.
 pub struct Reaped {
-    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
     pub pid: Pid,
     pub status: i32,
     pub cpu: Duration,
     pub peak: Bytes,
 }
 
-pub enum Children {
+pub enum ChildState {
     Ended(Reaped),
     Running,
     None,
 }
 
 /// Reaps one child if any has ended, without waiting.
-pub fn reap() -> Children {
+pub fn reap() -> ChildState {
     let mut status = 0;
     let mut usage = MaybeUninit::<libc::rusage>::zeroed();
     // SAFETY: both pointers are valid for writing, and all zeroes is a valid `rusage`.
@@ -46,9 +45,9 @@ pub fn reap() -> Children {
     };
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     match pid {
-        ..0 => Children::None,
-        0 => Children::Running,
-        _ => Children::Ended(Reaped {
+        ..0 => ChildState::None,
+        0 => ChildState::Running,
+        _ => ChildState::Ended(Reaped {
             pid,
             status,
             cpu: time(usage.ru_utime) + time(usage.ru_stime),
@@ -84,6 +83,12 @@ pub fn kill_group(leader: Pid) {
     if let Some(leader) = rustix::process::Pid::from_raw(leader) {
         let _ = rustix::process::kill_process_group(leader, rustix::process::Signal::KILL);
     }
+}
+
+/// Also if it has left its group.
+pub fn kill_with_group(leader: Pid) {
+    kill_group(leader);
+    kill(leader);
 }
 
 /// The child's id in the parent, and `None` in the child. Only a launcher calls this.

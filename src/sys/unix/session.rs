@@ -5,12 +5,12 @@ use std::os::fd::RawFd;
 
 use rustix::process::{Resource, Rlimit};
 
-use super::launch::{Failure, Program, failed};
+use super::launch::{Executable, LaunchError, PROCESS, failed};
 use super::process::{self, Pid};
 use super::tree::{self, Process};
 
 /// Makes this process lead a new session, and gives its id. It sheds all that programs must not inherit: the
-/// terminal, open descriptors, ignored signals and core dumps. Call it before opening anything.
+/// terminal, open descriptors, ignored signals and core dumps. PendingCall it before opening anything.
 pub fn start() -> io::Result<Pid> {
     let leader = rustix::process::setsid()?;
     let listed = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
@@ -30,13 +30,14 @@ pub fn start() -> io::Result<Pid> {
 }
 
 /// Starts the program as the leader of a new process group. Only a launcher calls this.
-pub fn spawn(program: &Program) -> Result<Pid, Failure> {
+pub fn spawn(program: &Executable) -> Result<Pid, LaunchError> {
     // The child writes why it failed. If it becomes the program, its end closes without a word.
-    let (mut reader, mut writer) = io::pipe().map_err(failed(0))?;
-    let Some(child) = process::fork().map_err(failed(0))? else {
+    let (mut reader, mut writer) = io::pipe().map_err(failed(PROCESS))?;
+    let Some(child) = process::fork().map_err(failed(PROCESS))? else {
         // SAFETY: this only restores the default action.
         unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
-        let ready = rustix::process::setpgid(None, None).map_err(failed(0)).and_then(|()| program.prepare());
+        let ready =
+            rustix::process::setpgid(None, None).map_err(failed(PROCESS)).and_then(|()| program.prepare());
         let (step, errno) = ready.err().unwrap_or_else(|| program.execute());
         let _ = writer.write_all(&[step as u8, errno as u8]);
         // SAFETY: ends the child without running the parent's exit handlers.

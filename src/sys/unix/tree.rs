@@ -91,13 +91,13 @@ pub fn all_ids() -> Vec<Pid> {
 }
 
 /// Finds descendants by listing `/proc`, since not every kernel lists a process's children.
-pub struct Tree {
+pub struct ProcessTree {
     pub root: Pid,
     /// Processes known to be outside. The inode tells a reused id from its first owner.
     outside: HashMap<Pid, u64>,
 }
 
-impl Tree {
+impl ProcessTree {
     pub fn below(root: Pid) -> Self {
         Self { root, outside: HashMap::new() }
     }

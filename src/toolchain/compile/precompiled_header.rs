@@ -42,7 +42,8 @@ pub struct Headers {
 
 impl Headers {
     pub fn new(interrupt: &Interrupt) -> Self {
-        Self { interrupt: interrupt.clone(), making: Mutex::default() }
+        // A header is made once, and serves later work too, so it outlasts work that is cancelled.
+        Self { interrupt: interrupt.separate(), making: Mutex::default() }
     }
 
     /// The header for a compile of `text` by `words`, if it is ready.

@@ -91,3 +91,20 @@ pub fn hashing_debug_output(tree: &[Source]) -> Vec<String> {
         code.strings.iter().any(|text| text.contains("?}")) && code.names.iter().any(hashes)
     })
 }
+
+/// The files that use a name which only Unix has, or import from a folder `unix`, or ask which system they are on.
+/// `exec/` and `sys/` may choose their system's folder. Tests may do anything.
+pub fn knowing_the_system(tree: &[Source]) -> Vec<String> {
+    const OF_UNIX: [&str; 3] = ["libc", "rustix", "signal_hook"];
+    let is_of_unix =
+        |path: &Path| OF_UNIX.contains(&path[0].as_str()) || path.starts_with(&["std".into(), "os".into()]);
+    let is_behind_seam = |path: &Path| path.iter().any(|name| name == "unix");
+    let asks = |name: &String| name.starts_with("target_") || name == "unix" || name == "windows";
+    let mut found = files_where(tree, &["exec/unix/", "sys/unix/", "toolchain/host.rs"], |code| {
+        code.paths.iter().any(is_of_unix)
+    });
+    found.extend(files_where(tree, &["exec/", "sys/", "toolchain/host.rs"], |code| {
+        code.paths.iter().any(is_behind_seam) || code.conditions.iter().any(asks)
+    }));
+    found.into_iter().collect::<BTreeSet<_>>().into_iter().collect()
+}

@@ -14,6 +14,8 @@ pub struct Code {
     pub macros: Vec<String>,
     pub names: Vec<String>,
     pub strings: Vec<String>,
+    /// The tokens of its `cfg` attributes and macros.
+    pub conditions: Vec<String>,
 }
 
 pub struct Source {
@@ -133,7 +135,13 @@ impl Reader {
 }
 
 impl<'ast> Visit<'ast> for Reader {
-    fn visit_attribute(&mut self, _: &Attribute) {}
+    fn visit_attribute(&mut self, attribute: &Attribute) {
+        if let Ok(list) = attribute.meta.require_list()
+            && (list.path.is_ident("cfg") || list.path.is_ident("cfg_attr"))
+        {
+            self.code().conditions.extend(flatten(TokenBuffer::new2(list.tokens.clone()).begin()));
+        }
+    }
 
     fn visit_visibility(&mut self, _: &syn::Visibility) {}
 
@@ -176,6 +184,10 @@ impl<'ast> Visit<'ast> for Reader {
     fn visit_macro(&mut self, call: &'ast syn::Macro) {
         self.code().macros.extend(call.path.segments.last().map(|segment| segment.ident.to_string()));
         self.visit_path(&call.path);
-        self.macro_tokens(&flatten(TokenBuffer::new2(call.tokens.clone()).begin()));
+        let tokens = flatten(TokenBuffer::new2(call.tokens.clone()).begin());
+        let condition =
+            if call.path.is_ident("cfg") { Some(0) } else { tokens.iter().position(|it| it == "cfg") };
+        self.code().conditions.extend(condition.iter().flat_map(|start| tokens[*start..].to_vec()));
+        self.macro_tokens(&tokens);
     }
 }

@@ -75,14 +75,14 @@ pub enum Access {
 
 /// A file, or a folder with all below it, and what may be done there.
 #[derive(Debug)]
-pub struct Rule {
+pub struct PathRule {
     place: OwnedFd,
     rights: u64,
     /// That of its file system.
     pub device: u64,
 }
 
-impl Rule {
+impl PathRule {
     pub fn new(path: &Path, access: Access) -> io::Result<Self> {
         let place = rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
         let status = rustix::fs::fstat(&place)?;
@@ -98,12 +98,12 @@ impl Rule {
 }
 
 /// A ruleset that denies everything but `rules`.
-pub fn ruleset<'a>(abi: Abi, rules: impl IntoIterator<Item = &'a Rule>) -> io::Result<OwnedFd> {
+pub fn ruleset<'a>(abi: Abi, rules: impl IntoIterator<Item = &'a PathRule>) -> io::Result<OwnedFd> {
     denying(abi, abi.rights(), rules)
 }
 
 /// From now on this thread, and all that it starts, can change files only by `rules`. It reads what it could before.
-pub fn contain(abi: Abi, rules: &[Rule]) -> io::Result<()> {
+pub fn contain(abi: Abi, rules: &[PathRule]) -> io::Result<()> {
     let reading = EXECUTE | READ_FILE | READ_FOLDER | CONTROL_DEVICE;
     restrict(denying(abi, abi.rights() & !reading, rules)?.as_fd())
 }
@@ -113,13 +113,13 @@ pub fn contain(abi: Abi, rules: &[Rule]) -> io::Result<()> {
 pub fn honours_rules(abi: Abi, path: &Path) -> bool {
     let opens = || rustix::fs::open(path, OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty()).is_ok();
     let trial = || {
-        let ruleset = ruleset(abi, [&Rule::new(path, Access::Read)?])?;
+        let ruleset = ruleset(abi, [&PathRule::new(path, Access::Read)?])?;
         restrict(ruleset.as_fd()).map(|()| opens())
     };
     supervision::on_own_thread(trial).unwrap_or(false) || !opens()
 }
 
-fn denying<'a>(abi: Abi, rights: u64, rules: impl IntoIterator<Item = &'a Rule>) -> io::Result<OwnedFd> {
+fn denying<'a>(abi: Abi, rights: u64, rules: impl IntoIterator<Item = &'a PathRule>) -> io::Result<OwnedFd> {
     let handled: [u64; 3] = [rights, 0, if abi.scopes_signals() { SCOPES } else { 0 }];
     // SAFETY: `handled` has the layout of `landlock_ruleset_attr`, whose unknown fields may be zero
     // on older kernels, and the new descriptor has no other owner.

@@ -16,7 +16,7 @@ use crate::sys::unix::checked;
 pub const WRITING: i32 = libc::O_WRONLY | libc::O_RDWR | libc::O_CREAT | libc::O_TRUNC;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum CallKind {
     Open,
     Execute,
     /// A folder, a link or a pipe.
@@ -36,38 +36,38 @@ const AT: Operand = (Some(0), Some(1));
 const SECOND_AT: Operand = (Some(2), Some(3));
 
 #[rustfmt::skip]
-const CALLS: &[(Kind, &[Operand], &[c_long])] = &[
-    (Kind::Open, &[AT], &[libc::SYS_openat]),
-    (Kind::Execute, &[PATH], &[libc::SYS_execve]),
-    (Kind::Make, &[AT], &[libc::SYS_mkdirat, libc::SYS_mknodat]),
-    (Kind::Make, &[SECOND_AT], &[libc::SYS_linkat]),
-    (Kind::Make, &[(Some(1), Some(2))], &[libc::SYS_symlinkat]),
-    (Kind::Remove, &[AT], &[libc::SYS_unlinkat]),
+const CALLS: &[(CallKind, &[Operand], &[c_long])] = &[
+    (CallKind::Open, &[AT], &[libc::SYS_openat]),
+    (CallKind::Execute, &[PATH], &[libc::SYS_execve]),
+    (CallKind::Make, &[AT], &[libc::SYS_mkdirat, libc::SYS_mknodat]),
+    (CallKind::Make, &[SECOND_AT], &[libc::SYS_linkat]),
+    (CallKind::Make, &[(Some(1), Some(2))], &[libc::SYS_symlinkat]),
+    (CallKind::Remove, &[AT], &[libc::SYS_unlinkat]),
     // `renameat` comes first; the C library has no name for it on every architecture.
-    (Kind::Rename, &[AT, SECOND_AT], &[if cfg!(target_arch = "x86_64") { 264 } else { 38 }, libc::SYS_renameat2]),
-    (Kind::Attribute, &[AT], &[libc::SYS_fchmodat, libc::SYS_fchownat, libc::SYS_utimensat]),
-    (Kind::Attribute, &[FD], &[libc::SYS_fchmod, libc::SYS_fchown, libc::SYS_fsetxattr, libc::SYS_fremovexattr]),
-    (Kind::Attribute, &[PATH], &[
+    (CallKind::Rename, &[AT, SECOND_AT], &[if cfg!(target_arch = "x86_64") { 264 } else { 38 }, libc::SYS_renameat2]),
+    (CallKind::Attribute, &[AT], &[libc::SYS_fchmodat, libc::SYS_fchownat, libc::SYS_utimensat]),
+    (CallKind::Attribute, &[FD], &[libc::SYS_fchmod, libc::SYS_fchown, libc::SYS_fsetxattr, libc::SYS_fremovexattr]),
+    (CallKind::Attribute, &[PATH], &[
         libc::SYS_truncate, libc::SYS_setxattr, libc::SYS_lsetxattr, libc::SYS_removexattr, libc::SYS_lremovexattr,
     ]),
     #[cfg(target_arch = "x86_64")]
-    (Kind::Open, &[PATH], &[libc::SYS_open]),
+    (CallKind::Open, &[PATH], &[libc::SYS_open]),
     #[cfg(target_arch = "x86_64")]
-    (Kind::Make, &[PATH], &[libc::SYS_mkdir, libc::SYS_mknod, libc::SYS_creat]),
+    (CallKind::Make, &[PATH], &[libc::SYS_mkdir, libc::SYS_mknod, libc::SYS_creat]),
     #[cfg(target_arch = "x86_64")]
-    (Kind::Make, &[(None, Some(1))], &[libc::SYS_link, libc::SYS_symlink]),
+    (CallKind::Make, &[(None, Some(1))], &[libc::SYS_link, libc::SYS_symlink]),
     #[cfg(target_arch = "x86_64")]
-    (Kind::Remove, &[PATH], &[libc::SYS_unlink, libc::SYS_rmdir]),
+    (CallKind::Remove, &[PATH], &[libc::SYS_unlink, libc::SYS_rmdir]),
     #[cfg(target_arch = "x86_64")]
-    (Kind::Rename, &[PATH, (None, Some(1))], &[libc::SYS_rename]),
+    (CallKind::Rename, &[PATH, (None, Some(1))], &[libc::SYS_rename]),
     #[cfg(target_arch = "x86_64")]
-    (Kind::Attribute, &[AT], &[libc::SYS_futimesat]),
+    (CallKind::Attribute, &[AT], &[libc::SYS_futimesat]),
     #[cfg(target_arch = "x86_64")]
-    (Kind::Attribute, &[PATH], &[libc::SYS_chmod, libc::SYS_chown, libc::SYS_lchown, libc::SYS_utime, libc::SYS_utimes]),
+    (CallKind::Attribute, &[PATH], &[libc::SYS_chmod, libc::SYS_chown, libc::SYS_lchown, libc::SYS_utime, libc::SYS_utimes]),
 ];
 
 pub(super) fn changing_attributes() -> impl Iterator<Item = c_long> {
-    CALLS.iter().filter(|row| row.0 == Kind::Attribute).flat_map(|row| row.2).copied()
+    CALLS.iter().filter(|row| row.0 == CallKind::Attribute).flat_map(|row| row.2).copied()
 }
 
 /// Has `filter` send the listener each call that changes a file and, if `reads`, each that reads one.
@@ -75,14 +75,14 @@ pub(super) fn watch(filter: &mut Filter, reads: bool) {
     for (kind, operands, calls) in CALLS {
         for call in *calls {
             match kind {
-                Kind::Open => {
+                CallKind::Open => {
                     let when = match reads {
                         true => When::Masked { mask: libc::O_PATH as u32, is: 0 },
                         false => When::HasAny(WRITING as u32),
                     };
                     filter.act_when(*call, flags_at(operands) as u32, when, SECCOMP_RET_USER_NOTIF);
                 }
-                Kind::Execute if !reads => {}
+                CallKind::Execute if !reads => {}
                 _ => _ = filter.jump(BPF_JEQ, *call as u32, 0, 1).end(SECCOMP_RET_USER_NOTIF),
             }
         }
@@ -95,19 +95,19 @@ fn flags_at(operands: &[Operand]) -> usize {
 }
 
 /// Readable when a call is waiting.
-pub struct Listener(pub OwnedFd);
+pub struct CallListener(pub OwnedFd);
 
 /// A call that is waiting for its answer.
-pub struct Call {
+pub struct PendingCall {
     id: u64,
-    pub kind: Kind,
+    pub kind: CallKind,
     /// Those of an open, or a socket's family.
     pub flags: i32,
     /// What it names, by paths that lead there from any process. `None` if its memory cannot be read.
     pub paths: Option<Vec<PathBuf>>,
 }
 
-pub enum Answer {
+pub enum CallResponse {
     /// The kernel decides, as if nobody had looked.
     Proceed,
     Succeed,
@@ -116,7 +116,7 @@ pub enum Answer {
     Give(File),
 }
 
-impl Listener {
+impl CallListener {
     pub(super) fn install(filter: &mut Filter) -> io::Result<Self> {
         // Since Linux 5.19 a signal need not make a call fail while it is being answered.
         let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER;
@@ -131,25 +131,25 @@ impl Listener {
     }
 
     /// `None` if its program has been killed meanwhile.
-    pub fn next(&self) -> Option<Call> {
+    pub fn next(&self) -> Option<PendingCall> {
         // SAFETY: all zeroes is a valid `seccomp_notif`, and is what the kernel demands.
         let mut call: libc::seccomp_notif = unsafe { std::mem::zeroed() };
         // SAFETY: `call` is the structure that this request fills.
         checked(unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut call) })
             .ok()?;
         let row = CALLS.iter().find(|row| row.2.contains(&call.data.nr.into()));
-        let (kind, operands) = row.map_or((Kind::Socket, &[][..]), |row| (row.0, row.1));
+        let (kind, operands) = row.map_or((CallKind::Socket, &[][..]), |row| (row.0, row.1));
         let paths = operands.iter().map(|operand| path_of(call.pid, &call.data.args, *operand)).collect();
-        Some(Call { id: call.id, kind, flags: call.data.args[flags_at(operands)] as i32, paths })
+        Some(PendingCall { id: call.id, kind, flags: call.data.args[flags_at(operands)] as i32, paths })
     }
 
     /// It fails if the program has been killed meanwhile, and then nobody waits.
-    pub fn answer(&self, call: &Call, answer: Answer) {
+    pub fn answer(&self, call: &PendingCall, answer: CallResponse) {
         let (result, flags) = match answer {
-            Answer::Proceed => (Ok(0), libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
-            Answer::Succeed => (Ok(0), 0),
-            Answer::Fail(errno) => (Err(errno), 0),
-            Answer::Give(file) => {
+            CallResponse::Proceed => (Ok(0), libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
+            CallResponse::Succeed => (Ok(0), 0),
+            CallResponse::Fail(errno) => (Err(errno), 0),
+            CallResponse::Give(file) => {
                 (self.add(call, &file).map_err(|it| it.raw_os_error().unwrap_or(libc::EIO)), 0)
             }
         };
@@ -160,7 +160,7 @@ impl Listener {
     }
 
     /// The descriptor of `file` in the program.
-    fn add(&self, call: &Call, file: &File) -> io::Result<i64> {
+    fn add(&self, call: &PendingCall, file: &File) -> io::Result<i64> {
         let addition = libc::seccomp_notif_addfd {
             id: call.id,
             flags: 0,
@@ -173,7 +173,7 @@ impl Listener {
     }
 }
 
-impl AsFd for Listener {
+impl AsFd for CallListener {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.0.as_fd()
     }

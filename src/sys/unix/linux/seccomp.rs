@@ -8,7 +8,7 @@ use std::io;
 use libc::{BPF_JEQ, EACCES, ENOSYS, EOPNOTSUPP, EPERM, c_long};
 
 use super::bpf::{ARCHITECTURE, Filter, NO_OP, When};
-use super::listener::{self, Listener};
+use super::listener::{self, CallListener};
 use crate::sys::unix::checked;
 use crate::sys::unix::launch::Signals;
 
@@ -61,7 +61,7 @@ const NARROW: (u32, &[u32]) = (0x4000_0028, &[281, 425]);
 
 /// Keeps this thread and all that it starts off the network, and from changing files in ways that Landlock does not
 /// see. Where the kernel has a listener to give, that decides the calls which depend on a path.
-pub fn contain() -> io::Result<Option<Listener>> {
+pub fn contain() -> io::Result<Option<CallListener>> {
     let filter = |is_watched: bool| {
         let (architecture, barred) = NARROW;
         let mut filter = Filter(Vec::new());
@@ -84,14 +84,14 @@ pub fn contain() -> io::Result<Option<Listener>> {
         filter.allow();
         filter
     };
-    Listener::install(&mut filter(true)).map(Some).or_else(|_| filter(false).install().map(|()| None))
+    CallListener::install(&mut filter(true)).map(Some).or_else(|_| filter(false).install().map(|()| None))
 }
 
 /// From now on, a call that changes a file, or with `reads` opens one, waits for the listener's answer.
-pub fn watch_files(reads: bool) -> io::Result<Listener> {
+pub fn watch_files(reads: bool) -> io::Result<CallListener> {
     let mut filter = Filter::new();
     listener::watch(&mut filter, reads);
-    Listener::install(filter.allow())
+    CallListener::install(filter.allow())
 }
 
 /// Filters this process and all that it starts. Only a call that gives `password` as a spare

@@ -15,7 +15,7 @@ pub fn adopt_orphans() -> io::Result<()> {
 }
 
 /// Sheds all that programs must not inherit: the terminal, open descriptors, ignored signals
-/// (Rust ignores SIGPIPE) and core dumps. Call it before opening anything.
+/// (Rust ignores SIGPIPE) and core dumps. PendingCall it before opening anything.
 pub fn reset_inherited_state() {
     let _ = rustix::process::setsid();
     let _ = rustix::thread::set_name(c"bh-launcher");

@@ -1,0 +1,99 @@
+//! Putting files in a working folder, and seeing what a run did to them.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::content::{Content, Spool};
+use crate::diagnostic::{Context, Result};
+use crate::sys::files;
+use crate::units::Bytes;
+
+pub fn put(path: &Path, content: &Content) -> Result<()> {
+    // What is there may be a link that an earlier program left.
+    let _ = fs::remove_file(path);
+    File::create_new(path)
+        .and_then(|mut file| io::copy(&mut content.reader(), &mut file))
+        .map(drop)
+        .to_path("write", path)
+}
+
+/// A file that a program has written, if it has. A link does not count, since it could lead to the answer.
+pub fn take(path: &Path) -> Result<Option<Content>> {
+    let Some(mut file) = files::open_regular(path) else { return Ok(None) };
+    let mut spool = Spool::default();
+    io::copy(&mut file, &mut spool).and_then(|_| spool.finish()).map(Some).to_path("read", path)
+}
+
+/// Copies what is under `from` into `to`, over what is there.
+pub fn copy_into(from: &Path, to: &Path) -> Result<()> {
+    for entry in WalkDir::new(from).follow_links(true).min_depth(1) {
+        let entry = entry.to_path("read", from)?;
+        let copy = to.join(entry.path().strip_prefix(from).unwrap_or(entry.path()));
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(&copy).to_path("make", &copy)?;
+        } else {
+            put(&copy, &Content::open(entry.path())?)?;
+        }
+    }
+    Ok(())
+}
+
+/// Copies each of `files` to its name in `to`.
+pub fn copy_files(files: &BTreeMap<PathBuf, PathBuf>, to: &Path) -> Result<()> {
+    files.iter().try_for_each(|(name, from)| {
+        let copy = to.join(name);
+        fs::create_dir_all(copy.parent().unwrap_or(to)).to_path("make a folder for", &copy)?;
+        put(&copy, &Content::open(from)?)
+    })
+}
+
+/// The most files that a run may leave. All of them are kept until they have been compared.
+pub const MOST_FILES: usize = 1000;
+
+/// The files that were written, by their paths in the folder, and `None` for those that were removed. A folder's
+/// path ends in a slash, and a link holds its target.
+pub type ChangedFiles = BTreeMap<String, Option<Content>>;
+
+/// What a folder held before a run.
+pub struct Snapshot(BTreeMap<String, Content>);
+
+impl Snapshot {
+    pub fn of(folder: &Path) -> Result<Self> {
+        entries(folder).collect::<Result<_>>().map(Self)
+    }
+
+    /// `None` if the run has written more than `MOST_FILES`, or more than `most` in all.
+    pub fn changes(mut self, folder: &Path, most: Bytes) -> Result<Option<ChangedFiles>> {
+        let (mut changed, mut size) = (ChangedFiles::new(), 0);
+        for entry in entries(folder) {
+            let (name, content) = entry?;
+            let before = self.0.remove(&name).map(|before| before.equals(&content));
+            if before.transpose().to("compare a file")? != Some(true) {
+                size += content.len();
+                changed.insert(name, Some(content));
+            }
+            if changed.len() > MOST_FILES || size > most.0 {
+                return Ok(None);
+            }
+        }
+        changed.extend(self.0.into_keys().map(|name| (name, None)));
+        Ok(Some(changed))
+    }
+}
+
+/// What cannot be read, such as a pipe or a folder that the program has locked, is there and empty.
+fn entries(folder: &Path) -> impl Iterator<Item = Result<(String, Content)>> {
+    WalkDir::new(folder).min_depth(1).into_iter().flatten().map(move |entry| {
+        let path = entry.path();
+        let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy();
+        Ok(match fs::read_link(path) {
+            Ok(target) => (name.into(), target.into_os_string().into_encoded_bytes().into()),
+            Err(_) if entry.file_type().is_dir() => (format!("{name}/"), Content::default()),
+            Err(_) => (name.into(), take(path)?.unwrap_or_default()),
+        })
+    })
+}
