@@ -127,6 +127,19 @@ pub fn count(value: impl fmt::Display, noun: &str) -> String {
     format!("{value} {noun}{}", if value == "1" { "" } else { "s" })
 }
 
+/// `a`, `a and b`, or `a, b, c and 4 more`.
+pub fn list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let mut names: Vec<String> = names.into_iter().map(|name| name.as_ref().to_owned()).collect();
+    if names.len() > 6 {
+        let more = names.split_off(5).len();
+        names.push(format!("{} more", number(more)));
+    }
+    match names.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => names.concat(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::session::Session;
 use super::status::Status;
+use crate::config::UserConfig;
 use crate::diagnostic::Result;
-use crate::problem::UserConfig;
 use crate::report::json;
 use crate::report::terminal::{argument, card, style};
 use crate::text::escape;

@@ -24,8 +24,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use crate::config::UserConfig;
 use crate::diagnostic::Result;
-use crate::problem::UserConfig;
 use crate::report::json;
 use session::Session;
 use status::Status;

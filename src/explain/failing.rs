@@ -7,8 +7,10 @@ use super::finding::Passed;
 use crate::diagnostic::Result;
 use crate::judge::{Judgement, LoadedCase, RunMode, Worker};
 use crate::problem::Limits;
-use crate::search::{Counterexample, DEFAULT_TIME, LARGE_CASE, SearchOptions, TestCounts, whole};
-use crate::search::{SpecSource, Stressed, TestSuite};
+use crate::search::{
+    Counterexample, DEFAULT_TIME, LARGE_CASE, SearchOptions, SpecSource, Stressed, TestCounts, TestSuite,
+    whole,
+};
 use crate::suite::{Entry, JudgedCase, Suite};
 use crate::toolchain::Program;
 use crate::verdict::Verdict;

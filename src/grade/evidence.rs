@@ -6,15 +6,15 @@ use super::cases::sample;
 use super::store::record::{Evidence, LineRemark, RemarkKind, SourceFile};
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
-use crate::diff;
 use crate::exec::Side;
+use crate::files::file_name;
 use crate::judge::{Judgement, Transcript};
 use crate::language::{Frame, Languages, Source};
-use crate::problem::submission::Files;
-use crate::problem::{file_name, text_of};
-use crate::text;
+use crate::sources::submission::Files;
+use crate::sources::text_of;
 use crate::toolchain::{Program, is_about_c90, remarks};
 use crate::verdict::Verdict;
+use crate::{diff, text};
 
 /// The folder that a submission is unpacked into.
 pub const SUBMISSION: &str = "submission";

@@ -11,7 +11,7 @@ use super::suspects;
 use super::twins::Twins;
 use crate::diagnostic::Result;
 use crate::judge::Worker;
-use crate::problem::submission::listed;
+use crate::sources::submission::listed;
 use crate::verdict::Verdict;
 
 /// About so many programs are also run on the cases as they were saved, where those were changed.

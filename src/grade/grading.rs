@@ -13,8 +13,9 @@ use super::store::record::{Grade, Record, Status};
 use super::submissions::Class;
 use super::survey::{self, Change, Survey};
 use super::trials::Setting;
+use crate::config::Policy;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::problem::{Group, Policy};
+use crate::problem::Group;
 use crate::verdict::Verdict;
 
 /// The state of the whole class. No other `grade` reports on the folder while this lives.

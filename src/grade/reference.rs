@@ -7,12 +7,14 @@ use super::placement::Work;
 use super::store::fingerprints::files_under;
 use super::store::record::Record;
 use super::submissions::Student;
+use crate::config::Exercise;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::Event;
+use crate::files::stem;
 use crate::judge::Worker;
 use crate::language::{Form, Source};
-use crate::problem::submission::{Files, unpack};
-use crate::problem::{Exercise, Problem, stem};
+use crate::problem::Problem;
+use crate::sources::submission::{Files, unpack};
 use crate::verdict::Verdict;
 
 /// An error if the reference does not get full marks. A pass is kept, if it `is_kept`, until something changes.

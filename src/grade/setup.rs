@@ -14,11 +14,12 @@ use super::store::record::{Grade, Status};
 use super::stress::FeedbackSearch;
 use super::submissions::{Class, Roster};
 use super::twins::Twins;
+use crate::config::Assignment;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::event::Event;
 use crate::judge::{Judge, Worker};
-use crate::problem::{Assignment, list};
-use crate::{pool, units};
+use crate::pool;
+use crate::units::{self, list};
 
 #[derive(Clone, Copy)]
 pub struct Setup<'a> {

@@ -6,8 +6,7 @@ use super::policy::lateness::Lack;
 use super::store::record::{Grade, Status};
 use super::submissions::Exemption;
 use crate::diagnostic::Diagnostic;
-use crate::problem::list;
-use crate::units::count;
+use crate::units::{count, list};
 
 pub fn all(grading: &Grading) -> Vec<Diagnostic> {
     let mut warnings = Vec::from_iter(grading.last_scores.dropouts(&grading.grades));

@@ -6,10 +6,10 @@ use std::path::Path;
 
 use zip::ZipArchive;
 
-use super::files::{MOST_FILES, is_clutter};
-use super::pairing::is_role_folder;
+use super::case_layouts::is_role_folder;
 use crate::content::{Content, Spool};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::files::{MOST_FILES, is_clutter};
 use crate::units::{self, Bytes};
 
 /// The most that one entry may unpack to.
@@ -41,7 +41,7 @@ impl Archive {
 
     /// The index and the path of each file that is not clutter, and the folder that wraps them all if
     /// one does. The paths are then relative to that.
-    pub(super) fn files(&self) -> (Vec<(usize, String)>, Option<String>) {
+    pub fn files(&self) -> (Vec<(usize, String)>, Option<String>) {
         let path = |name: &[u8]| String::from_utf8_lossy(name).replace('\\', "/");
         let is_wanted = |path: &str| {
             path.split('/').all(|part| !part.is_empty() && (part == ".timelimit" || !is_clutter(part)))
@@ -102,7 +102,7 @@ impl Archive {
         Ok(())
     }
 
-    pub(super) fn read(&self, index: usize) -> io::Result<Content> {
+    pub fn read(&self, index: usize) -> io::Result<Content> {
         let mut zip = self.0.clone();
         let entry = zip.by_index(index)?;
         if entry.is_symlink() {

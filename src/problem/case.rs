@@ -4,11 +4,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::archive::Archive;
-use super::files;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::language::Source;
-use crate::{diff, text};
+use crate::{diff, files, text};
 
 #[derive(Debug, Clone)]
 pub struct Case {
@@ -76,7 +75,7 @@ impl Case {
         Self { name, input, answer, hidden: false, from_statement: false, options: CaseOptions::default() }
     }
 
-    pub(super) fn keep_raw(&mut self) {
+    pub fn keep_raw(&mut self) {
         self.answer.iter_mut().chain([&mut self.input]).for_each(CaseFile::keep_raw);
     }
 }
@@ -90,7 +89,7 @@ pub struct CaseFile {
 }
 
 #[derive(Debug, Clone)]
-pub(super) enum Store {
+pub enum Store {
     Disk(PathBuf),
     Zip(Archive, usize),
     Held(Content),
@@ -98,11 +97,11 @@ pub(super) enum Store {
 }
 
 impl CaseFile {
-    pub(super) fn new(name: String, store: Store) -> Self {
+    pub fn new(name: String, store: Store) -> Self {
         Self { name, store, raw: false }
     }
 
-    pub(super) fn keep_raw(&mut self) {
+    pub fn keep_raw(&mut self) {
         self.raw = true;
     }
 
@@ -114,7 +113,7 @@ impl CaseFile {
         }
     }
 
-    pub(super) fn made_at(&mut self, path: PathBuf) {
+    pub fn made_at(&mut self, path: PathBuf) {
         self.store = Store::Disk(path);
     }
 

@@ -198,7 +198,7 @@ impl Standard {
             Rcmp6, Rcmp9, Rncmp, Uncmp, Wcmp, Yesno,
         ]
     };
-    pub(super) const NAMES: [&str; 19] = [
+    pub const NAMES: [&str; 19] = [
         "acmp", "caseicmp", "casencmp", "casewcmp", "dcmp", "fcmp", "hcmp", "icmp", "lcmp", "ncmp", "nyesno",
         "rcmp", "rcmp4", "rcmp6", "rcmp9", "rncmp", "uncmp", "wcmp", "yesno",
     ];

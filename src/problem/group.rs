@@ -82,7 +82,7 @@ impl Group {
         Self { points, members: groups.into_iter().map(Member::Group).collect(), ..Self::default() }
     }
 
-    pub(super) fn one_point_each(cases: &[Case]) -> Self {
+    pub fn one_point_each(cases: &[Case]) -> Self {
         Self::shared("", cases.len() as f64, &cases.iter().collect::<Vec<_>>())
     }
 }

@@ -35,7 +35,7 @@ impl Default for Limits {
 
 impl Limits {
     /// Takes those of the limits that are stated. The stack follows the memory.
-    pub(super) fn state(&mut self, time: Option<Duration>, memory: Option<Bytes>, output: Option<Bytes>) {
+    pub fn state(&mut self, time: Option<Duration>, memory: Option<Bytes>, output: Option<Bytes>) {
         if let Some(time) = time {
             (self.time, self.time_assumed) = (time, false);
         }

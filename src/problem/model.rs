@@ -6,27 +6,27 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::additions::Assembly;
 use super::case::{Case, CaseOptions, Recipe};
 use super::check::{Checker, Checking, NamedFiles};
-use super::description::{Messages, Package};
-use super::expect::Solution;
-use super::files;
 use super::group::Group;
 use super::limits::Limits;
 use super::new_case::{Naming, NewCase};
 use super::overrides::Overrides;
+use super::package::Package;
 use super::root::Root;
+use super::solution::Solution;
 use crate::content::Content;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::diff::{Mode, Rule, Tolerance};
 use crate::language::{Languages, Source};
-use crate::text;
+use crate::sources::Assembly;
+use crate::units::list;
+use crate::{files, text};
 
 /// It lends its parts and never lets them be changed. The few steps that complete one take it and return another.
 /// Clones share one copy.
 #[derive(Debug, Clone)]
-pub struct Problem(pub(super) Arc<Parts>);
+pub struct Problem(pub Arc<Parts>);
 
 #[derive(Debug, Clone)]
 pub struct Parts {
@@ -57,10 +57,10 @@ pub struct Parts {
     pub inputs: Inputs,
     pub package: Package,
     pub messages: Messages,
-    pub(super) searched: Searched,
-    pub(super) naming: Naming,
+    pub searched: Searched,
+    pub naming: Naming,
     /// The words of the command line that stood for its solutions.
-    pub(super) aliases: Vec<PathBuf>,
+    pub aliases: Vec<PathBuf>,
 }
 
 /// What makes new inputs, and what tells whether one is valid.
@@ -75,9 +75,20 @@ pub struct Inputs {
     pub validators: Vec<Source>,
 }
 
+/// What loading has to tell the user.
+#[derive(Debug, Clone, Default)]
+pub struct Messages {
+    /// What was taken and what was skipped, a line each.
+    pub notes: Vec<String>,
+    pub warnings: Vec<Diagnostic>,
+    /// Why some cases cannot be judged: they are unpaired, missing or not generated. While there are any, nothing
+    /// passes.
+    pub case_errors: Vec<Diagnostic>,
+}
+
 /// Where cases and solutions were looked for, in words.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Searched {
+pub struct Searched {
     pub cases: String,
     pub solutions: String,
 }
@@ -91,7 +102,7 @@ impl Deref for Problem {
 }
 
 impl Problem {
-    pub(super) fn parts(&mut self) -> &mut Parts {
+    pub fn parts(&mut self) -> &mut Parts {
         Arc::make_mut(&mut self.0)
     }
 
@@ -175,7 +186,7 @@ impl Problem {
         meant.sort();
         meant.dedup();
         let [meant] = &meant[..] else {
-            let names = files::list(meant.iter().map(|path| self.name_of(path)));
+            let names = list(meant.iter().map(|path| self.name_of(path)));
             return Err(
                 Diagnostic::new(format!("{} stands for {names}", path.display())).help("name one of them")
             );

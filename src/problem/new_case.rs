@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::case::Case;
-use super::files::{self, extension};
-use super::pairing;
+use super::case_layouts;
+use crate::files::{self, extension};
 
 /// The place of a case that is yet to be written. Its folders may not exist.
 #[derive(Debug, PartialEq, Eq)]
@@ -33,7 +33,7 @@ impl Pattern {
 
     fn case(&self, folder: &Path, part: &str) -> NewCase {
         let [input, answer] = self.0.each_ref().map(|(start, end)| format!("{start}{part}{end}"));
-        let name = pairing::pair(&[&input, &answer]).pop().map_or_else(|| part.into(), |set| set.name);
+        let name = case_layouts::pair(&[&input, &answer]).pop().map_or_else(|| part.into(), |set| set.name);
         NewCase { name, input: folder.join(input), answer: folder.join(answer) }
     }
 
@@ -59,7 +59,7 @@ impl Pattern {
 
 /// How the new cases of a problem are named.
 #[derive(Debug, Clone)]
-pub(super) struct Naming {
+pub struct Naming {
     /// For a case with a name, and for a numbered one if there is none to follow.
     pub usual: Pattern,
     /// Numbered cases may be followed. They may not if that would add to a group with points.
@@ -101,35 +101,6 @@ impl Naming {
             if !is_taken {
                 return case;
             }
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::problem::tests::{folder, load};
-
-    #[test]
-    fn a_new_case_follows_the_layout() {
-        let table = [
-            ("a.c", "1 cases/1.in cases/1.ans", "cases/x.in cases/x.ans"),
-            ("1.in 1.out 2.in 2.out 3.in", "4 4.in 4.out", "x.in x.out"),
-            ("in1.txt ans1.txt", "2 in2.txt ans2.txt", "x.in x.ans"),
-            (
-                "test/sample-1.in test/sample-1.out",
-                "sample-2 test/sample-2.in test/sample-2.out",
-                "test/x.in test/x.out",
-            ),
-            ("tests/09 tests/09.a", "10 tests/10 tests/10.a", "tests/x.in tests/x.ans"),
-            ("in/01.txt out/01.txt", "02 in/02.txt out/02.txt", "x.in x.ans"),
-            ("stress-a1.in stress-a1.ans", "1 1.in 1.ans", "x.in x.ans"),
-        ];
-        for (paths, next, named) in table {
-            let problem = load(&folder(&[(paths, "")]));
-            let show = |it: &super::NewCase| [&it.input, &it.answer].map(|it| problem.name_of(it)).join(" ");
-            let new = problem.new_case(None);
-            assert_eq!(format!("{} {}", new.name, show(&new)), next);
-            assert_eq!(show(&problem.new_case(Some("x"))), named);
         }
     }
 }

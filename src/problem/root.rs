@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::check::{Checker, Standard};
-use super::files;
-use super::program::{is_executable, recognise};
 use crate::diagnostic::{Result, nearest};
+use crate::files;
 use crate::language::{Languages, Source};
+use crate::sources::recognise::{is_executable, recognise};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Root<'a> {

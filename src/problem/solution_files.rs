@@ -2,13 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::entry::Unit;
-use super::files::file_name;
 use super::model::Problem;
-use super::program;
-use super::submission::data::{self, DataFiles};
-use super::supplied::{can_call, starts_program};
+use crate::files::file_name;
 use crate::language::{Form, Language, Linkage, Source, template};
+use crate::sources::data::{self, DataFiles};
+use crate::sources::{Unit, can_call, recognise, starts_program};
 
 impl Problem {
     /// What the commands of `row` name in the problem folder, such as a driver or a folder of headers.
@@ -38,7 +36,7 @@ impl Problem {
     pub fn without_unused(&self, source: &Source, log: &str) -> Vec<Source> {
         let added: Vec<PathBuf> = self.package.additions.files().collect();
         let is_added = |path: &Path| added.iter().any(|it| it.file_name() == path.file_name());
-        program::without_unused(source, log, is_added, &self.languages)
+        recognise::without_unused(source, log, is_added, &self.languages)
     }
 
     /// The data that a solution opens. `forms` are its source as it was given, and as it was built.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::case::Case;
-use super::glob::Glob;
+use crate::files::Glob;
 use crate::language::Source;
 
 #[derive(Debug, Clone, Default)]
@@ -26,7 +26,7 @@ pub struct TimingSolution {
 }
 
 impl Timing {
-    pub(super) fn new(above_accepted: f64) -> Self {
+    pub fn new(above_accepted: f64) -> Self {
         Self { above_accepted, resolution: Duration::from_secs(1), ..Self::default() }
     }
 

@@ -8,13 +8,12 @@ use crate::content::Content;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::event::Steps;
 use crate::judge::{Judge, LoadedCase, RunMode, Worker};
-use crate::pool;
 use crate::problem::Case;
 use crate::rng::Rng;
 use crate::search::{self, Generator, Repeats, Roles, Search, whole};
 use crate::spec::{Scale, Spec};
-use crate::suite;
 use crate::units::{self, Bytes};
+use crate::{pool, suite};
 
 /// How many draws in a row may repeat an earlier case before there are taken to be no more.
 const MOST_REPEATS: u64 = 200;

@@ -9,9 +9,10 @@ use std::time::{Duration, Instant};
 
 use walkdir::WalkDir;
 
+use crate::files::is_clutter;
 use crate::interrupt::Interrupt;
 use crate::language::{Form, Languages};
-use crate::problem::{Overrides, Problem, is_clutter};
+use crate::problem::{Overrides, Problem};
 use crate::toolchain::stamp;
 
 const PAUSE: Duration = Duration::from_millis(10);

@@ -3,7 +3,7 @@
 use super::system::{Column, Lms, Target};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::grade::sheet::{Row, Sheet, fold, number};
-use crate::problem::list;
+use crate::units::list;
 
 const SET_COLUMN: &str = "give this assignment's title as `column` under [grading]";
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::grade::decision::{Loss, Rank, Unjudged};
-use crate::problem::submission::Files;
+use crate::sources::submission::Files;
 
 /// The files of one program.
 #[derive(Debug, Clone)]

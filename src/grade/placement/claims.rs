@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::requirements::Requirements;
-use crate::problem::submission::naming::exercise_of;
-use crate::problem::submission::{Files, data};
-use crate::problem::{Exercise, Unit};
+use crate::config::{Exercise, exercise_of};
+use crate::sources::submission::Files;
+use crate::sources::{Unit, data};
 
 /// The files that one exercise may be in, without those that they use.
 #[derive(Clone, Default)]

@@ -3,10 +3,11 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::files::{file_name, stem};
 use crate::grade::submissions::without_count;
 use crate::language::{Languages, Linkage, mentions};
-use crate::problem::submission::Files;
-use crate::problem::{file_name, stem, text_of};
+use crate::sources::submission::Files;
+use crate::sources::text_of;
 
 /// `is_wanted` says whether the assignment asks for a name, and `supplied` is the text of its own files.
 /// Says whether one upload was taken in place of another.

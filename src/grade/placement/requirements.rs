@@ -5,11 +5,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::candidate::{Candidate, Placement};
+use crate::config::holds_name;
+use crate::files::{file_name, stem};
 use crate::grade::decision::{Loss, Rank};
 use crate::language::Linkage;
-use crate::problem::submission::naming::holds_name;
-use crate::problem::submission::{Files, data, listed};
-use crate::problem::{EntryPoints, Problem, Supplied, Unit, can_call, file_name, is_untouched, list, stem};
+use crate::problem::Problem;
+use crate::sources::submission::{Files, listed};
+use crate::sources::{EntryPoints, Supplied, Unit, can_call, data, is_untouched};
+use crate::units::list;
 
 const MAKEFILES: [&str; 3] = ["Makefile", "makefile", "GNUmakefile"];
 /// The size from which a file that no code names is not copied for each candidate.

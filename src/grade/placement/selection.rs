@@ -7,10 +7,12 @@ use super::candidate::{Candidate, Placement};
 use super::claims::{Claim, Sorting};
 use super::renaming::restore_names;
 use super::requirements::{Requirements, Share};
+use crate::config::{Exercise, exercise_of, holds_name};
+use crate::files::{file_name, stem};
 use crate::grade::decision::{Loss, Rank};
-use crate::problem::submission::naming::{exercise_of, holds_name};
-use crate::problem::submission::{FileKind, Files, listed};
-use crate::problem::{Exercise, Problem, Unit, file_name, stem, text_of};
+use crate::problem::Problem;
+use crate::sources::submission::{FileKind, Files, listed};
+use crate::sources::{Unit, text_of};
 
 pub struct Selector<'a> {
     /// With none, the one problem takes all files.

@@ -7,8 +7,7 @@ use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::grade::dates::{self, Moment};
 use crate::grade::sheet::{self, DUE, Row, SUBMITTED, Sheet, fold};
 use crate::grade::submissions::Submission;
-use crate::problem::list;
-use crate::units::count;
+use crate::units::{count, list};
 
 const STUDENT: [&str; 8] = ["student", "name", "studentname", "fullname", "id", "login", "username", "email"];
 const OTHERS: [(&str, &[&str]); 7] = [

@@ -6,10 +6,10 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use super::adjustments::{Adjustment, Adjustments};
+use crate::config::{LatePenalty, Policy};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::grade::dates::{self, Moment};
 use crate::grade::submissions::{Class, Submission};
-use crate::problem::{LatePenalty, Policy};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Lateness {

@@ -2,10 +2,10 @@
 
 use super::adjustments::{Adjustment, Adjustments};
 use super::lateness::{Deadline, Lack, Lateness, Times};
+use crate::config::{Exercise, Policy};
 use crate::diagnostic::Result;
 use crate::grade::store::record::{Grade, Status};
 use crate::grade::submissions::{Exemption, Submission};
-use crate::problem::{Exercise, Policy};
 use crate::verdict::Verdict;
 
 /// Of an assignment whose exercises have no points, where nothing else gives a total.

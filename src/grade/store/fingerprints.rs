@@ -12,11 +12,12 @@ use walkdir::WalkDir;
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::diff::{Mode, Rule};
+use crate::files::is_clutter;
 use crate::fingerprint::Fingerprint;
 use crate::grade::placement::Work;
 use crate::judge::LoadedCase;
 use crate::language::{Language, Source};
-use crate::problem::{Checker, ExitStatus, Problem, Protocol, Scale, Worth, is_clutter};
+use crate::problem::{Checker, ExitStatus, Problem, Protocol, Scale, Worth};
 
 pub struct Settings<'a> {
     problem: &'a Problem,

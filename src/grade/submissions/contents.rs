@@ -11,9 +11,9 @@ use zip::result::ZipResult;
 
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::grade::lms;
-use crate::problem::submission::archive::{self, Format, MOST_ENTRIES, is_build_output};
-pub use crate::problem::submission::archive::{Address, Entry, Kind};
-use crate::problem::submission::{Files, unpack};
+use crate::sources::submission::archive::{self, Format, MOST_ENTRIES, is_build_output};
+pub use crate::sources::submission::archive::{Address, Entry, Kind};
+use crate::sources::submission::{Files, unpack};
 use crate::text;
 use crate::units::{Bytes, number};
 

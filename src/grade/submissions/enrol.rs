@@ -8,8 +8,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::grade::lms::system::{Exemption, Numbers, Traits};
 use crate::grade::sheet::fold;
 use crate::grade::student::Student;
-use crate::problem::list;
-use crate::units::count;
+use crate::units::{count, list};
 
 /// Whose a submission is. People are given by their place on the roster.
 enum Match {

@@ -24,9 +24,10 @@ use super::lms::system::{Lms, Numbers, Target};
 use super::lms::upload::{Gradebook, Refusal, Title};
 use super::lms::{PLAIN, gradescope};
 pub use super::student::Student;
+use crate::config::{Assignment, Policy};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::problem::submission::Files;
-use crate::problem::{Assignment, Policy, natural};
+use crate::files::natural;
+use crate::sources::submission::Files;
 
 pub struct Class {
     /// Where the download came from, as its names show.

@@ -8,7 +8,7 @@ use crate::event::Event;
 use crate::grade::Grading;
 use crate::grade::reports::{Origin, Replaced};
 use crate::grade::sheet::{Sheet, Table, cell, fold, identifier, number};
-use crate::problem::list;
+use crate::units::list;
 
 /// The score and the comment, by the student and the exercise.
 type Changes = BTreeMap<(usize, Option<usize>), [String; 2]>;

@@ -7,7 +7,7 @@ use crate::diagnostic::Diagnostic;
 use crate::grade::lms::system::{Score, Target};
 use crate::grade::sheet::{Table, cell};
 use crate::grade::{Grade, Grading, Marks, Status};
-use crate::problem::list;
+use crate::units::list;
 
 /// The columns after `comment` are there only where the assignment has a use for them.
 pub fn grades(grading: &Grading) -> Table {

@@ -3,12 +3,11 @@
 use super::View;
 use super::style::{self, ADVICE, BOLD, DIM, DOUBT, clip, pad, paint};
 use crate::grade::{Grade, Grading, Shard, Status};
-use crate::problem::list;
 use crate::report::class::setup::doubts;
 use crate::report::class::wording::points;
 use crate::report::console::Verbosity;
 use crate::text::escape;
-use crate::units::{count, duration, number};
+use crate::units::{count, duration, list, number};
 
 /// A class of at most this many is listed whole, and no other list is longer.
 const SCREENFUL: usize = 20;

@@ -2,10 +2,10 @@
 
 use super::style::{self, BAD, BOLD, DIM, DOUBT, GOOD, clip_start, pad, paint, width};
 use super::{View, argument, card, points};
-use crate::problem::{Limits, list};
+use crate::problem::Limits;
 use crate::report::console::Verbosity;
 use crate::text::escape;
-use crate::units::{self, Bytes, count};
+use crate::units::{self, Bytes, count, list};
 use crate::verdict::Verdict;
 use crate::workflows::run::{CaseResult, Evidence, Run, SolutionResult};
 

@@ -10,7 +10,7 @@ use super::make::{choose, real_paths, stage};
 use crate::cache::Cache;
 use crate::diagnostic::{Context, Result};
 use crate::fingerprint::Fingerprint;
-use crate::problem::bin_at;
+use crate::sources::cargo::bin_at;
 use crate::sys::files;
 use crate::toolchain::context::{BuildContext, SCRATCH};
 use crate::toolchain::failure::BuildFailure;

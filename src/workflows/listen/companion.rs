@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::template::Template;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::Events;
-use crate::problem::{Header, NamedFiles};
+use crate::formats::Header;
+use crate::problem::NamedFiles;
 use crate::text;
 use crate::writing::{holds, write_new};
 
@@ -150,7 +151,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::problem::tests::{mangled, seeded};
+    use crate::files::tests::{mangled, seeded};
     use crate::problem::{Overrides, Problem};
 
     const POSTED: &str = r#"{"name": "A.\nb = 1", "url": "u", "timeLimit": 1500, "memoryLimit": 256, "interactive": false,

@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::config::UserConfig;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::language::Languages;
-use crate::problem::UserConfig;
 use crate::writing::write_new;
 
 pub struct Template {

@@ -7,9 +7,9 @@ use serde::Deserialize;
 
 use super::outcome::{Regression, SolutionResult};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::problem::{Case, list};
+use crate::problem::Case;
 use crate::text;
-use crate::units::{Bytes, count};
+use crate::units::{Bytes, count, list};
 use crate::verdict::Verdict;
 
 const LARGEST: Bytes = Bytes::mib(256);

@@ -16,9 +16,10 @@ pub use outcome::SolutionResult;
 
 use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::event::Steps;
+use crate::files::Glob;
 use crate::judge::Judge;
 use crate::pool;
-use crate::problem::{Case, Glob, Overrides, Problem};
+use crate::problem::{Case, Overrides, Problem};
 use crate::suite::prepare::Passes;
 use crate::suite::{self, Suite};
 use baseline::Baseline;

@@ -1,0 +1,16 @@
+//! `blockhouse.toml` and the user's config, a file for each kind of table. `document/` reads TOML and YAML.
+
+mod assignment;
+pub mod document;
+mod exercise;
+mod groups;
+mod inherit;
+mod languages;
+mod problem;
+mod submission;
+
+pub use self::assignment::{Assignment, Exercise, LatePenalty, Policy};
+pub use self::exercise::{exercise_of, holds_name};
+pub use self::groups::GroupTable;
+pub use self::languages::UserConfig;
+pub use self::problem::{Config, Named};

@@ -1,0 +1,405 @@
+//! `blockhouse.toml`.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::assignment::{self, Assignment, EXERCISE_KEYS, POLICY_KEYS};
+use super::document::{Document, Entry};
+use super::groups::GroupTable;
+use super::languages::{self, LARGEST, UserConfig};
+use super::submission::{SUBMISSION_KEYS, SubmissionTable};
+use crate::diagnostic::{Diagnostic, Result, nearest};
+use crate::diff::Mode;
+use crate::files::Glob;
+use crate::language::Languages;
+use crate::problem::{ExitStatus, NamedFiles, Protocol, Scale, parse_tolerance};
+use crate::text;
+use crate::units::{Bytes, parse_bytes, parse_duration};
+
+pub const FILE: &str = "blockhouse.toml";
+
+/// Every table, by its heading, with its keys.
+const KEYS: [(&str, &[&str]); 9] = [
+    (
+        "",
+        &[
+            "reference",
+            "generator",
+            "validator",
+            "limits",
+            "check",
+            "files",
+            "groups",
+            "languages",
+            "exercises",
+            "submission",
+            "grading",
+        ],
+    ),
+    ("limits", &["time", "total-time", "memory", "stack", "output"]),
+    (
+        "check",
+        &[
+            "mode",
+            "tolerance",
+            "ignore-case",
+            "checker",
+            "interactor",
+            "interactive",
+            "protocol",
+            "scale",
+            "prompts",
+            "exit",
+        ],
+    ),
+    ("files", &["input", "output", "raw"]),
+    ("groups.NAME", &["cases", "points", "scoring", "hidden", "requires"]),
+    ("languages.NAME", languages::KEYS),
+    ("exercises.NAME", &EXERCISE_KEYS),
+    ("submission", &SUBMISSION_KEYS),
+    ("grading", &POLICY_KEYS),
+];
+
+/// What the file states; whatever it leaves out is `None`.
+#[derive(Debug, Default)]
+pub struct Config {
+    pub reference: Option<Named>,
+    pub generator: Option<Named>,
+    pub validator: Option<Named>,
+    pub time: Option<Duration>,
+    pub total_time: Option<Duration>,
+    pub memory: Option<Bytes>,
+    pub stack: Option<Bytes>,
+    pub output: Option<Bytes>,
+    pub mode: Option<Mode>,
+    pub tolerance: Option<f64>,
+    pub ignore_case: Option<bool>,
+    pub checker: Option<Named>,
+    pub interactor: Option<Named>,
+    pub protocol: Option<Protocol>,
+    pub scale: Option<Scale>,
+    pub interactive: Option<bool>,
+    /// `Some(None)` for a standard stream.
+    pub input_file: Option<Option<String>>,
+    pub output_file: Option<Option<String>>,
+    /// An assignment lists the problem.
+    pub is_exercise: bool,
+    pub raw: bool,
+    pub groups: Vec<GroupTable>,
+    pub languages: Option<Languages>,
+    pub ignore_prompts: bool,
+    pub exit: Option<ExitStatus>,
+    pub submission: SubmissionTable,
+    pub assignment: Assignment,
+}
+
+/// A path in the config, which remembers where it stands.
+#[derive(Debug)]
+pub struct Named {
+    pub path: PathBuf,
+    pub mark: Diagnostic,
+}
+
+impl Named {
+    fn read(entry: &Entry) -> Result<Option<Self>> {
+        Ok(Some(Self { path: entry.string()?.into(), mark: entry.error("") }))
+    }
+
+    pub fn resolve<T>(&self, find: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+        find(&self.path).map_err(|error| Diagnostic { place: self.mark.place.clone(), ..error })
+    }
+}
+
+impl Config {
+    /// Its languages are laid over those of the user's config, if that is at `user_config`.
+    pub fn read(root: &Path, user_config: Option<&Path>) -> Result<Self> {
+        let base = Self { languages: Some(UserConfig::read(user_config)?.languages), ..Self::default() };
+        let path = root.join(FILE);
+        if path.symlink_metadata().is_ok() {
+            return base.with(FILE, &text::read(&path, LARGEST)?);
+        }
+        match ["blockhouse.toml.txt", "Blockhouse.toml"].into_iter().find(|name| root.join(name).exists()) {
+            Some(name) => {
+                Err(Diagnostic::new(format!("{name} would not be read")).help(format!("rename it to {FILE}")))
+            }
+            None => Ok(base),
+        }
+    }
+
+    #[cfg(test)]
+    pub fn parse(text: &str) -> Result<Self> {
+        Self::default().with(FILE, text)
+    }
+
+    /// Itself, with what `text`, which is that of `file`, says in its place.
+    pub fn with(self, file: &str, text: &str) -> Result<Self> {
+        let document = Document::toml(file, text.into())?;
+        let mut config = self;
+        for entry in document.entries()? {
+            match entry.key {
+                "reference" => config.reference = Named::read(&entry)?,
+                "generator" => config.generator = Named::read(&entry)?,
+                "validator" => config.validator = Named::read(&entry)?,
+                "limits" => entry.entries()?.iter().try_for_each(|entry| config.limit(entry))?,
+                "check" => entry.entries()?.iter().try_for_each(|entry| config.check(entry))?,
+                "files" => entry.entries()?.iter().try_for_each(|entry| config.file(entry))?,
+                "groups" => config.groups = groups(&entry)?,
+                "languages" => entry.entries()?.iter().try_for_each(|entry| config.language(entry))?,
+                "exercises" => {
+                    config.assignment.exercises =
+                        assignment::exercises(&entry, &|it| unknown(it, "exercises.NAME"))?
+                }
+                "submission" => config.submission.read(&entry, &|it| unknown(it, "submission"))?,
+                "grading" => {
+                    config.assignment.policy = assignment::policy(&entry, &|it| unknown(it, "grading"))?
+                }
+                _ => return Err(unknown(&entry, "")),
+            }
+        }
+        Ok(config)
+    }
+
+    fn limit(&mut self, entry: &Entry) -> Result<()> {
+        let size = || {
+            let size = entry.parsed(parse_bytes)?;
+            if size.0 == 0 { Err(entry.error("a limit must be above zero")) } else { Ok(Some(size)) }
+        };
+        match entry.key {
+            "time" => self.time = Some(entry.parsed(parse_time_limit)?),
+            "total-time" => self.total_time = Some(entry.parsed(parse_duration)?),
+            "memory" => self.memory = size()?,
+            "stack" => self.stack = size()?,
+            "output" => self.output = size()?,
+            _ => return Err(unknown(entry, "limits")),
+        }
+        Ok(())
+    }
+
+    fn check(&mut self, entry: &Entry) -> Result<()> {
+        const MODES: [(&str, Mode); 3] =
+            [("tokens", Mode::Tokens), ("lines", Mode::Lines), ("exact", Mode::Exact)];
+        const PROTOCOLS: [(&str, Protocol); 2] = [("testlib", Protocol::Testlib), ("icpc", Protocol::Icpc)];
+        match entry.key {
+            "mode" => self.mode = Some(entry.choice(&MODES)?),
+            "tolerance" => self.tolerance = Some(entry.parsed(parse_tolerance)?),
+            "ignore-case" => self.ignore_case = Some(entry.boolean()?),
+            "exit" => self.exit = Some(entry.parsed(ExitStatus::parse)?),
+            "prompts" => self.ignore_prompts = entry.choice(&[("compare", false), ("ignore", true)])?,
+            "checker" => self.checker = Named::read(entry)?,
+            "interactor" => self.interactor = Named::read(entry)?,
+            "interactive" => self.interactive = Some(entry.boolean()?),
+            "protocol" => self.protocol = Some(entry.choice(&PROTOCOLS)?),
+            "scale" => {
+                self.scale = Some(entry.choice(&[
+                    ("share", Scale::Share),
+                    ("percent", Scale::Percent),
+                    ("points", Scale::Points),
+                ])?)
+            }
+            _ => return Err(unknown(entry, "check")),
+        }
+        Ok(())
+    }
+
+    fn file(&mut self, entry: &Entry) -> Result<()> {
+        let name = || NamedFiles::plain(entry.string()?).map_err(|message| entry.error(message));
+        match entry.key {
+            "input" => self.input_file = Some(name()?),
+            "output" => self.output_file = Some(name()?),
+            "raw" => self.raw = entry.boolean()?,
+            _ => return Err(unknown(entry, "files")),
+        }
+        Ok(())
+    }
+
+    fn language(&mut self, table: &Entry) -> Result<()> {
+        let languages = self.languages.get_or_insert_with(Languages::built_in);
+        languages::apply(languages, table, |entry| {
+            Err(match entry.key {
+                "template" => entry.error_at_key("unknown key `template`", "it belongs in your own config"),
+                _ => unknown(entry, "languages.NAME"),
+            })
+        })
+    }
+}
+
+fn groups(all: &Entry) -> Result<Vec<GroupTable>> {
+    let (mut groups, mut above) = (Vec::new(), HashSet::new());
+    for table in all.entries()? {
+        let mut group = GroupTable::new(table.key, table.key_location());
+        let earlier = |name: &str| match above.contains(name) {
+            true => Ok(name.to_owned()),
+            false => Err(format!("there is no group `{name}` above this one")),
+        };
+        for entry in table.entries()? {
+            match entry.key {
+                "cases" => {
+                    group.cases =
+                        entry.items().iter().map(|item| item.parsed(Glob::new)).collect::<Result<_>>()?
+                }
+                "points" => group.points = Some(entry.number()?),
+                "scoring" => group.each = entry.choice(&[("all", false), ("each", true)])?,
+                "hidden" => group.hidden = Some(entry.boolean()?),
+                "requires" => {
+                    group.requires =
+                        entry.items().iter().map(|item| item.parsed(earlier)).collect::<Result<_>>()?
+                }
+                _ => return Err(unknown(&entry, "groups.NAME")),
+            }
+        }
+        groups.push(group);
+        above.insert(table.key);
+    }
+    Ok(groups)
+}
+
+/// A bare 2000 is milliseconds to whoever wrote it, so it is not taken for seconds.
+fn parse_time_limit(text: &str) -> Result<Duration, String> {
+    match text.parse::<f64>() {
+        Ok(500.0..) => {
+            Err(format!("a bare number is seconds; write \"{text}ms\", or \"{text}s\" if you mean it"))
+        }
+        _ => parse_duration(text),
+    }
+}
+
+/// The error for a key that the table `heading` does not have.
+fn unknown(entry: &Entry, heading: &str) -> Diagnostic {
+    let own = KEYS.iter().find(|(name, _)| *name == heading).map_or(&[][..], |(_, keys)| keys);
+    let home = |key: &str| {
+        let (name, _) = KEYS.iter().find(|(_, keys)| keys.contains(&key))?;
+        Some(if name.is_empty() {
+            "at the top, before any [table]".to_owned()
+        } else {
+            format!("under [{name}]")
+        })
+    };
+    let all = KEYS.iter().flat_map(|(_, keys)| keys.iter().copied());
+    let advice = match (home(entry.key), nearest(entry.key, own.iter().copied()), nearest(entry.key, all)) {
+        (Some(home), ..) => format!("it belongs {home}"),
+        (_, Some(near), _) => format!("did you mean `{near}`?"),
+        (_, _, Some(near)) => format!("did you mean `{near}`, {}?", home(near).unwrap_or_default()),
+        _ => format!("the keys here are {}", own.join(", ")),
+    };
+    entry.error_at_key(format!("unknown key `{}`", entry.key), advice)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::files::tests::{mangled, seeded};
+
+    const EVERY_KEY: &str = r#"reference = "a.py"
+generator = "gen.py"
+validator = "validate.cpp"
+[limits]
+time = 1.5
+total-time = "3s"
+memory = "10000KiB"
+stack = 8
+output = "64MB"
+[check]
+mode = "lines"
+tolerance = 1e-6
+ignore-case = true
+checker = "wcmp"
+interactor = "interact.py"
+interactive = true
+protocol = "icpc"
+scale = "percent"
+prompts = "ignore"
+exit = "any"
+[files]
+input = "fire.in"
+output = "fire.out"
+raw = true
+[groups.small]
+points = 30
+[groups.large]
+cases = ["big*", "huge"]
+points = 70
+scoring = "each"
+hidden = true
+requires = "small"
+[languages.ruby]
+extensions = ["rb"]
+compile = "ruby -c {source}"
+run = "ruby {source}"
+flags = ["-w"]
+debug-flags = "-d -v"
+read = ["/etc/ruby"]
+time-factor = 2
+extra-memory = "0MiB"
+[exercises.one]
+problem = "first"
+file = "one*.c"
+points = 4
+reference = "one.c"
+[submission]
+supply = ["driver.c"]
+starter = "handout"
+entry = "driver.c"
+languages = ["c"]
+[grading]
+points = 100
+due = 2026-03-01T23:59:00+01:00
+time-zone = "Europe/Berlin"
+grace = "15m"
+late-penalty = "10%/day"
+column = "Lab 1"
+show-hidden = true
+show-repairs = true
+check-reference = false
+"#;
+
+    #[test]
+    fn every_key_is_read() {
+        let config = Config::parse(EVERY_KEY).unwrap();
+        assert_eq!((config.time, config.stack), (Some(Duration::from_millis(1500)), Some(Bytes::mib(8))));
+        assert_eq!((config.mode, config.tolerance), (Some(Mode::Lines), Some(1e-6)));
+        assert_eq!(config.groups.iter().map(|group| &group.name).collect::<Vec<_>>(), ["small", "large"]);
+        for key in KEYS.iter().flat_map(|(_, keys)| *keys) {
+            assert!(EVERY_KEY.contains(key), "{key}");
+        }
+    }
+
+    #[test]
+    fn errors_point_at_the_fault_and_offer_the_way_out() {
+        let table = [
+            ("[limits]\ntime-limit = 1", "2:1: unknown key `time-limit`: did you mean `time`?"),
+            ("time = 1", "1:1: unknown key `time`: it belongs under [limits]"),
+            ("[limits]\nreference = 'a'", "2:1: unknown key `reference`: it belongs at the top"),
+            ("[limit]", "1:2: unknown key `limit`: did you mean `limits`?"),
+            ("[limits]\ntime = 2s", "text goes in quotes: time = \"2s\""),
+            ("[limits]\ntime = 2000", "2:8: a bare number is seconds: write \"2000ms\""),
+            ("[limits]\nmemory = 0", "2:10: a limit must be above zero"),
+            ("[check]\nmode = 'token'", "2:8: unknown mode `token`: did you mean `tokens`?"),
+            ("[check]\ntolerance = 1e6", "did you mean 1e-6?"),
+            ("[check]\nignore-case = 'yes'", "takes true or false"),
+            ("[files]\ninput = '../x'", "2:9: `../x` is not a plain file name"),
+            ("[groups.a]\nrequires = ['b']", "2:13: there is no group `b` above this one"),
+            ("[groups.a]\npoints = -1", "takes a number from 0"),
+            ("limits = 1", "`limits` takes a table"),
+        ];
+        for (text, expected) in table {
+            let error = Config::parse(text).unwrap_err().to_string();
+            assert!(error.contains(expected), "{error}");
+        }
+    }
+
+    #[test]
+    fn deep_nesting_is_refused() {
+        assert!(Config::parse(&format!("a = {}", "[".repeat(100_000))).is_err());
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+        #[test]
+        fn a_mangled_config_never_panics(text in mangled(EVERY_KEY)) {
+            let _ = Config::parse(&text);
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! `[submission]`: the files that are built with every solution, where it starts, and what it may be written in.
+
+use std::path::{Path, PathBuf};
+
+use super::assignment::Unknown;
+use super::document::{Entry, Location};
+use crate::diagnostic::{Diagnostic, Result, nearest};
+use crate::files;
+use crate::language::Languages;
+use crate::sources::{Supplied, Unit, starts_program};
+use crate::units::list;
+
+pub const SUBMISSION_KEYS: [&str; 4] = ["supply", "starter", "entry", "languages"];
+
+/// As the config states it.
+#[derive(Debug, Default)]
+pub struct SubmissionTable {
+    supply: Vec<(PathBuf, Location)>,
+    starter: Vec<(PathBuf, Location)>,
+    /// The stem that the exercise asks for, if the problem is one.
+    pub stem: Option<String>,
+    entry: Option<String>,
+    languages: Vec<(String, Location)>,
+}
+
+impl SubmissionTable {
+    pub fn read(&mut self, table: &Entry, unknown: Unknown) -> Result<()> {
+        fn placed<T: for<'a> From<&'a str>>(list: &Entry) -> Result<Vec<(T, Location)>> {
+            list.items().iter().map(|item| Ok((item.string()?.into(), item.value_location()))).collect()
+        }
+        for entry in table.entries()? {
+            match entry.key {
+                "supply" => self.supply = placed(&entry)?,
+                "starter" => self.starter = placed(&entry)?,
+                "entry" => self.entry = Some(files::file_name(Path::new(entry.string()?)).into()),
+                "languages" => self.languages = placed(&entry)?,
+                _ => return Err(unknown(&entry)),
+            }
+        }
+        Ok(())
+    }
+
+    pub fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        self.supply.iter_mut().chain(&mut self.starter).map(|(path, _)| path)
+    }
+
+    /// A file comes to lie beside the student's under its own name, and so does a folder with all that it holds.
+    pub fn resolve(&self, root: &Path, languages: &Languages) -> Result<Supplied> {
+        let mut supplied =
+            Supplied { entry: self.entry.clone(), stem: self.stem.clone(), ..Supplied::default() };
+        for (named, place) in &self.starter {
+            let here = |error: Diagnostic| Diagnostic { place: place.error("", "").place, ..error };
+            let path = files::locate(root, named).map_err(here)?;
+            if root.starts_with(&path) {
+                return Err(
+                    place.error("this holds the solutions too", "name the files that were handed out")
+                );
+            }
+            let inside = if path.is_dir() { files::all_files(&path)? } else { vec![path] };
+            supplied.starter.extend(inside.iter().filter_map(|file| Unit::read(file, languages)));
+        }
+        for (named, place) in &self.supply {
+            let here = |error: Diagnostic| Diagnostic { place: place.error("", "").place, ..error };
+            let path = files::locate(root, named).map_err(here)?;
+            if root.starts_with(&path) {
+                return Err(place.error("this would hand the answers to every program", "name the files"));
+            }
+            let inside = if path.is_dir() { files::all_files(&path)? } else { vec![path.clone()] };
+            for file in inside {
+                let name = PathBuf::from(files::shown(path.parent().unwrap_or(&path), &file));
+                if supplied.files.iter().any(|(other, _)| *other == name) {
+                    return Err(place.error(format!("two supplied files are named {}", name.display()), ""));
+                }
+                supplied.files.push((name, file));
+            }
+        }
+        supplied.units = supplied.files.iter().filter_map(|(_, path)| Unit::read(path, languages)).collect();
+        let is_driver = |path: &Path| match &self.entry {
+            Some(entry) => files::file_name(path) == entry.as_str(),
+            None => starts_program(path, languages),
+        };
+        let drivers = supplied.files.iter().filter(|(_, path)| is_driver(path));
+        supplied.drivers = drivers
+            .filter_map(|(name, path)| Some((name.clone(), languages.of_file(path)?.name.clone())))
+            .collect();
+        let known = || languages.all().iter().map(|language| language.name.as_str());
+        for (name, place) in &self.languages {
+            let by_extension = || languages.of_file(Path::new(&format!("a.{}", name.to_lowercase())));
+            let language =
+                languages.named(&name.to_lowercase()).or(languages.named(name)).or_else(by_extension);
+            let Some(language) = language else {
+                let advice = nearest(name, known()).map_or_else(
+                    || format!("choose from {}", list(known())),
+                    |near| format!("did you mean `{near}`?"),
+                );
+                return Err(place.error(format!("there is no language `{name}`"), advice));
+            };
+            supplied.languages.push(language.name.clone());
+        }
+        Ok(supplied)
+    }
+}

@@ -1,0 +1,311 @@
+//! Whether a folder holds one problem or many, and which of them a command line means.
+
+use std::path::{Path, PathBuf};
+
+use super::find_cases::loose_cases;
+use super::find_programs::loose_programs;
+use super::stems::{self, is_label, same};
+use super::survey::{Stem, StrayKind, Survey, has_filed_solutions};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::files::{file_name, natural, stem_of};
+use crate::formats::statement;
+use crate::problem::{Messages, Overrides, Root};
+use crate::units::list;
+
+/// One problem, before it is loaded.
+#[derive(Debug, Clone)]
+pub struct Member {
+    /// `None` for the one problem of the folder that the user chose.
+    pub name: Option<String>,
+    /// Where its files lie.
+    pub folder: PathBuf,
+    pub scope: Scope,
+    /// The programs to judge; none means all of its own.
+    pub named: Vec<PathBuf>,
+    /// The words of the command line that stood for all of its solutions.
+    pub aliases: Vec<PathBuf>,
+}
+
+/// How much of its folder a problem has.
+#[derive(Debug, Clone)]
+pub enum Scope {
+    All(Survey),
+    Stem(Stem),
+}
+
+impl Member {
+    fn new(name: Option<String>, folder: &Path, scope: Scope) -> Self {
+        Self { name, folder: folder.to_owned(), scope, named: Vec::new(), aliases: Vec::new() }
+    }
+
+    /// All of the folder `root`, as one problem.
+    pub fn whole(root: Root, survey: Survey, named: &[PathBuf]) -> Self {
+        Self { named: named.to_vec(), ..Self::new(None, root.path, Scope::All(survey)) }
+    }
+
+    fn of_stem(root: Root, stem: Stem) -> Self {
+        Self::new(Some(root.name_of(&root.join(&stem.name))), root.path, Scope::Stem(stem))
+    }
+
+    /// The folder of its own config, if it has one.
+    pub fn configured(&self) -> Option<&Path> {
+        let in_folder = Some(&*self.folder).filter(|folder| folder.join("blockhouse.toml").exists());
+        self.stem().and_then(Stem::configured).or(in_folder)
+    }
+
+    fn stem(&self) -> Option<&Stem> {
+        match &self.scope {
+            Scope::Stem(stem) => Some(stem),
+            Scope::All(_) => None,
+        }
+    }
+
+    fn solutions(&self) -> Vec<PathBuf> {
+        match &self.scope {
+            Scope::Stem(stem) => stem.solutions.clone(),
+            Scope::All(survey) => survey.stems.iter().flat_map(|stem| stem.solutions.clone()).collect(),
+        }
+    }
+
+    fn programs(&self) -> Vec<PathBuf> {
+        let helpers = self.stem().into_iter().flat_map(|stem| &stem.helpers).map(|(_, path)| path.clone());
+        self.solutions().into_iter().chain(helpers).collect()
+    }
+
+    /// Whether the file or folder at `path` is one of its own, or holds some.
+    fn has(&self, path: &Path) -> bool {
+        let Some(stem) = self.stem() else { return path.starts_with(&self.folder) };
+        self.programs().iter().chain(&stem.files).chain(&stem.saved).any(|own| own.starts_with(path))
+    }
+
+    fn has_cases(&self) -> bool {
+        self.stem().is_none_or(Stem::is_problem)
+    }
+}
+
+/// The problems that the command line means, in order.
+pub fn members(root: Root, flags: &Overrides, messages: &mut Messages) -> Result<Vec<Member>> {
+    // What cannot be listed is reported by whatever needs it.
+    let survey = Survey::of(root).unwrap_or_default();
+    let Some(all) = split(root, &survey, true) else {
+        return Ok(vec![Member::whole(root, survey, &flags.solutions)]);
+    };
+    let named_cases = flags.cases.as_deref().map(|path| root.locate(path)).transpose()?;
+    let mut chosen = match (&flags.solutions[..], &named_cases) {
+        ([], None) => with_programs(root, all, messages),
+        ([], Some(cases)) => all.into_iter().filter(|member| member.has(cases)).collect(),
+        _ => choose(root, all, flags)?,
+    };
+    if named_cases.is_none() && !chosen.is_empty() {
+        describe(root, &survey, flags.solutions.is_empty(), messages);
+    } else if chosen.len() != 1 {
+        // The user has said which cases these programs are judged on.
+        let named =
+            chosen.iter().flat_map(|it| if it.named.is_empty() { it.solutions() } else { it.named.clone() });
+        let named: Vec<PathBuf> = named.filter(|_| !flags.solutions.is_empty()).collect();
+        chosen = vec![Member::whole(root, survey, &named)];
+    }
+    Ok(chosen)
+}
+
+/// The problems of a folder, or `None` if it is one. The folders in it are looked into only at the `top`.
+///
+/// | It holds many if | As in |
+/// |---|---|
+/// | Two stems have cases or statements | `A1.in B1.in`, `A.md B.md` |
+/// | One has a statement, and it and another are named as a contest's are | `A.cpp A.md B.cpp` |
+/// | A stem has a config | `A.cpp A/blockhouse.toml` |
+/// | Two stems have cases or helpers, and every case has a stem | `A1.in B_brute.py` |
+/// | One has cases, and others are named as a contest's are | `A.cpp A1.in B1.in`, with no `B.cpp` |
+/// | It has no cases, and a folder in it has sources and cases | `a/main.cpp a/tests/` |
+fn split(root: Root, survey: &Survey, top: bool) -> Option<Vec<Member>> {
+    let with_cases = survey.with_cases();
+    let has_loose_cases = !survey.strays(StrayKind::Case).is_empty();
+    let has_unsolved = !survey.strays(StrayKind::Unsolved).is_empty();
+    let started = survey.stems.iter().filter(|stem| stem.is_problem() || !stem.helpers.is_empty());
+    let is_labelled = matches!(with_cases[..], [only] if stems::starts_with_label(&only.name));
+    let labels = || survey.stems.iter().filter(|stem| is_label(&stem.name));
+    let has_stems = survey.stems.iter().filter(|stem| stem.is_problem()).count() > 1
+        || labels().count() > 1 && labels().any(|stem| stem.has_statement) && !has_loose_cases
+        || survey.stems.iter().any(|stem| stem.configured().is_some())
+        || started.count() > 1 && !has_loose_cases && !has_unsolved
+        || is_labelled && has_unsolved;
+    let is_bare = with_cases.is_empty() && !has_loose_cases && !has_unsolved;
+    let folders = survey
+        .folders
+        .iter()
+        .filter(|folder| top && (has_stems || is_bare || is_labelled && is_label(&file_name(folder))));
+    let (inner, have_cases): (Vec<_>, Vec<_>) = folders.filter_map(|it| in_folder(root, it)).unzip();
+    let has_own_cases = || {
+        let found = loose_cases(root, &mut Messages::default());
+        is_bare
+            && !survey.stems.is_empty()
+            && (found.is_ok_and(|it| it.cases.iter().any(|case| case.answer.is_some()))
+                || statement::of_folder(root.path).is_some_and(statement::is_problem))
+    };
+    if !has_stems && (!have_cases.contains(&true) || has_own_cases()) {
+        return None;
+    }
+    let mut all: Vec<Member> = with_variants(&survey.stems).map(|stem| Member::of_stem(root, stem)).collect();
+    all.extend(inner.into_iter().flatten());
+    all.sort_by(|a, b| {
+        let [a, b] = [a, b].map(|member| member.name.clone().unwrap_or_default().to_lowercase());
+        natural(&a, &b)
+    });
+    Some(all)
+}
+
+/// The problems in a `folder` with sources, and whether they have cases. `None` for a library or the like.
+fn in_folder(top: Root, folder: &Path) -> Option<(Vec<Member>, bool)> {
+    let (root, name) = (Root { path: folder, ..top }, file_name(folder));
+    let survey = Survey::of(root).ok()?;
+    if let Some(members) = split(root, &survey, false) {
+        return Some((members, true));
+    }
+    let has_cases = !survey.with_cases().is_empty()
+        || !survey.strays.is_empty()
+        || folder.join("cases").is_dir()
+        || statement::of_folder(folder).is_some_and(statement::is_problem)
+        || loose_cases(root, &mut Messages::default()).is_ok_and(|found| !found.cases.is_empty());
+    let is_entry = |stem: &Stem| same(&stem.name, "main") && name != "src" || same(&stem.name, &name);
+    let has_solutions =
+        !survey.stems.is_empty() || has_filed_solutions(folder) || folder.join("Cargo.toml").is_file();
+    (has_solutions && (has_cases || is_label(&name) || survey.stems.iter().any(is_entry)))
+        .then(|| (vec![Member::new(Some(top.name_of(folder)), folder, Scope::All(survey))], has_cases))
+}
+
+/// `stems`, where an `A_slow.cpp` with no cases of its own is a solution to A.
+fn with_variants(stems: &[Stem]) -> impl Iterator<Item = Stem> {
+    let mut stems = stems.to_vec();
+    for index in 0..stems.len() {
+        let base = stems[index].name.split_once(['_', '-', '.']).map(|(base, _)| base);
+        let base = base
+            .filter(|base| is_label(base) && !stems[index].is_problem() && stems[index].helpers.is_empty());
+        if let Some(owner) = base.and_then(|base| stems.iter().position(|stem| same(&stem.name, base))) {
+            let variants = std::mem::take(&mut stems[index].solutions);
+            stems[owner].solutions.extend(variants);
+        }
+    }
+    stems.into_iter().filter(|stem| !stem.solutions.is_empty())
+}
+
+/// `all` but the libraries: sources that have no cases, and start no program.
+fn with_programs(root: Root, mut all: Vec<Member>, messages: &mut Messages) -> Vec<Member> {
+    let mut folders: Vec<PathBuf> =
+        all.iter().filter(|it| !it.has_cases()).map(|it| it.folder.clone()).collect();
+    folders.sort();
+    folders.dedup();
+    let mut programs = Vec::new();
+    for folder in &folders {
+        programs.extend(loose_programs(Root { path: folder, ..root }));
+    }
+    all.retain(|member| {
+        let is_program = member.has_cases() || member.solutions().iter().any(|path| programs.contains(path));
+        if !is_program {
+            let names = list(member.solutions().iter().map(|path| root.name_of(path)));
+            messages.notes.push(format!("skipped {names}: it has no cases, and starts no program"));
+        }
+        is_program
+    });
+    all
+}
+
+/// The problems of the solutions that are named, each with those that are its own.
+fn choose(root: Root, mut all: Vec<Member>, flags: &Overrides) -> Result<Vec<Member>> {
+    let counterpart = flags.counterpart.as_deref().and_then(|path| meant(root, &mut all, path).ok());
+    let counterpart = counterpart.and_then(|found| found.first().map(|(index, _)| *index));
+    let mut order: Vec<usize> = Vec::new();
+    for word in &flags.solutions {
+        for (mut index, program) in meant(root, &mut all, word)? {
+            let is_homeless = !all[index].has_cases() && all[index].programs().len() == 1;
+            let solutions = program.clone().map_or_else(|| all[index].solutions(), |path| vec![path]);
+            match counterpart.filter(|other| is_homeless && all[*other].has_cases()) {
+                Some(other) => {
+                    index = other;
+                    all[index].named.extend(solutions);
+                }
+                None if program.is_some() => all[index].named.extend(solutions),
+                None => all[index].aliases.push(word.clone()),
+            }
+            order.extend((!order.contains(&index)).then_some(index));
+        }
+    }
+    let finished = |index: usize| {
+        let mut member = all[index].clone();
+        if !member.aliases.is_empty() && !member.named.is_empty() {
+            member.named.splice(..0, member.solutions());
+        }
+        member
+    };
+    Ok(order.into_iter().map(finished).collect())
+}
+
+/// The places in `all` of the problems that `word` names, each with the one program that is meant, if it is not all
+/// of its solutions. A program of no problem gets one of its own.
+fn meant(root: Root, all: &mut Vec<Member>, word: &Path) -> Result<Vec<(usize, Option<PathBuf>)>> {
+    let text = word.to_string_lossy();
+    let text = text.trim_end_matches('/');
+    let places = |wanted: &dyn Fn(&Member) -> bool| -> Vec<_> {
+        all.iter().enumerate().filter(|(_, it)| wanted(it)).map(|(index, _)| (index, None)).collect()
+    };
+    let mut found = places(&|member| member.name.as_deref().is_some_and(|name| same(name, text)));
+    if found.is_empty() && root.is_stem(word) {
+        for (index, member) in all.iter().enumerate().filter(|(_, member)| member.folder == root.path) {
+            let own = member.programs().into_iter().filter(|path| same(&stem_of(path), text));
+            found.extend(own.map(|path| (index, Some(path))));
+        }
+        if found.is_empty() && is_label(text) {
+            // Competitive Companion's tools call it `A_Sum.cpp`.
+            let is_titled =
+                |name: &str| name.split(['_', '-', '.', ' ']).next().is_some_and(|label| same(label, text));
+            found = places(&|member| member.name.as_deref().is_some_and(is_titled));
+        }
+    }
+    if !found.is_empty() {
+        return Ok(found);
+    }
+    let path = root.locate(word).map_err(|error| match word.extension() {
+        None => error.help(format!("the problems here are {}", list(all.iter().flat_map(|it| &it.name)))),
+        Some(_) => error,
+    })?;
+    let inside = places(&|member| member.folder.starts_with(&path));
+    if !inside.is_empty() {
+        return Ok(inside);
+    }
+    let name = stem_of(&path);
+    let owner = (all.iter().position(|member| member.has(&path)))
+        .or_else(|| all.iter().position(|member| member.name.as_deref().is_some_and(|it| same(it, &name))));
+    let index = owner.unwrap_or_else(|| {
+        all.push(Member::of_stem(root, Stem { name, solutions: vec![path.clone()], ..Stem::default() }));
+        all.len() - 1
+    });
+    Ok(vec![(index, Some(path))])
+}
+
+/// Says which files belong to no problem. Some are worth a word only when `all` problems are judged.
+fn describe(root: Root, survey: &Survey, all: bool, messages: &mut Messages) {
+    let example = survey.stems.first().map_or("A", |stem| &stem.name);
+    let [scratch, unsolved, loose] =
+        [StrayKind::Scratch, StrayKind::Unsolved, StrayKind::Case].map(|kind| list(survey.strays(kind)));
+    if !loose.is_empty() {
+        let warning = Diagnostic::new(format!(
+            "skipped {loose}: there are several problems here, and no source has that stem"
+        ));
+        messages.warnings.push(warning.help(format!(
+            "start a case's name with its source's, as in {example}_1.in, or name it with --cases"
+        )));
+    }
+    if !scratch.is_empty() {
+        messages.notes.push(format!("skipped {scratch}: the cases that name a source come first"));
+    }
+    if all && !unsolved.is_empty() {
+        messages.notes.push(format!("skipped {unsolved}: no source has that stem yet"));
+    }
+    if !survey.shared.is_empty() {
+        let names = list(survey.shared.iter().map(|path| root.name_of(path)));
+        messages.notes.push(format!(
+            "{names} could be for any problem here, so only a flag or a name like {example}_brute.py, \
+             {example}_gen.py or {example}.spec puts it to use"
+        ));
+    }
+}

@@ -1,0 +1,14 @@
+//! What is a program and what goes into it, for `run` and `grade` alike: its entry point, the files that it uses and
+//! opens, and what a package or a teacher adds. `submission/` opens archives and notebooks.
+
+mod assembly;
+pub mod cargo;
+pub mod data;
+pub mod recognise;
+mod source_file;
+pub mod submission;
+mod supplied;
+
+pub use self::assembly::{Additions, Assembly, Include};
+pub use self::source_file::{EntryPoints, Unit, is_untouched, text_of};
+pub use self::supplied::{Supplied, can_call, starts_program};

@@ -1,0 +1,154 @@
+//! The entries of a zip or a tar file, as one flat list.
+
+use std::collections::HashSet;
+use std::io::{self, Read, Seek};
+use std::path::PathBuf;
+
+use flate2::read::MultiGzDecoder;
+use tar::EntryType;
+use zip::ZipArchive;
+use zip::result::ZipResult;
+
+use crate::files::is_clutter;
+use crate::text;
+use crate::units::Bytes;
+
+pub const MOST_ENTRIES: usize = 1_000_000;
+/// A tar file has no index, so what is ignored in it must be unpacked too.
+const MOST_TAR_BYTES: Bytes = Bytes::mib(512);
+
+#[derive(Debug, Clone)]
+pub struct Entry {
+    /// Its folders and its own name. None of them is empty, `.` or `..`.
+    pub path: Vec<String>,
+    pub kind: Kind,
+}
+
+#[derive(Debug, Clone)]
+pub enum Kind {
+    Folder,
+    File {
+        size: u64,
+        at: Address,
+        /// Its number, where an LMS numbers uploads in order of time.
+        upload: Option<u64>,
+    },
+    /// Why the submission that holds it is refused.
+    Unsafe(String),
+    /// Why it could not be listed.
+    Unreadable(String),
+}
+
+#[derive(Debug, Clone)]
+pub enum Address {
+    Disk(PathBuf),
+    Archive(usize),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Zip,
+    /// Compressed with gzip, or not at all.
+    Tar,
+}
+
+impl Format {
+    pub fn of(name: &str) -> Option<Self> {
+        let name = name.to_lowercase();
+        // A browser numbers a second download as `a.tar (1).gz`.
+        let is_tar = name.ends_with(".tar")
+            || name.ends_with(".tgz")
+            || name.ends_with(".gz") && name.contains(".tar");
+        if name.ends_with(".zip") { Some(Self::Zip) } else { is_tar.then_some(Self::Tar) }
+    }
+}
+
+/// What editors, tools and operating systems leave among a student's files.
+pub fn is_ignored(name: &str) -> bool {
+    is_clutter(name) || matches!(name, "venv" | "site-packages" | "cmake-build-debug")
+}
+
+/// Whether `name`, in the folder that `has` describes, is a build tool's output.
+pub fn is_build_output(name: &str, has: impl Fn(&str) -> bool) -> bool {
+    name == "target" && (has("Cargo.toml") || has("pom.xml"))
+}
+
+pub fn list_zip<R: Read + Seek>(
+    archive: &ZipArchive<R>,
+    is_ignored: fn(&str) -> bool,
+) -> ZipResult<Vec<Entry>> {
+    let mut members = Vec::new();
+    for index in 0..archive.len().min(MOST_ENTRIES + 1) {
+        let found = archive.by_index_data(index)?;
+        // Many zip tools write UTF-8 without saying so; the format's own default is code page 437.
+        let name = match str::from_utf8(found.name_raw()) {
+            Ok(name) => name.replace('\\', "/"),
+            Err(_) => found.name()?.replace('\\', "/"),
+        };
+        let kind = if found.is_symlink() {
+            Kind::Unsafe(format!("`{name}` is a symbolic link"))
+        } else if name.ends_with('/') {
+            Kind::Folder
+        } else {
+            Kind::File { size: found.size(), at: Address::Archive(index), upload: None }
+        };
+        members.push((name, kind));
+    }
+    Ok(entries(&members, is_ignored))
+}
+
+/// A browser may take the compression off and leave the name, so only the bytes tell.
+pub(super) fn open_tar(bytes: &[u8]) -> tar::Archive<Box<dyn Read + '_>> {
+    let plain: Box<dyn Read> =
+        if bytes.starts_with(b"\x1f\x8b") { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) };
+    tar::Archive::new(Box::new(plain.take(2 * MOST_TAR_BYTES.0)))
+}
+
+pub(super) fn list_tar(bytes: &[u8]) -> io::Result<Vec<Entry>> {
+    let mut members = Vec::new();
+    for (index, found) in open_tar(bytes).entries()?.enumerate() {
+        let found = found?;
+        if found.raw_file_position().saturating_add(found.size()) > MOST_TAR_BYTES.0 {
+            let kind = Kind::Unsafe(format!("it expands to more than {}", MOST_TAR_BYTES.exact()));
+            return Ok(vec![Entry { path: Vec::new(), kind }]);
+        }
+        let name = text::decode(&found.path_bytes()).replace('\\', "/");
+        let kind = match found.header().entry_type() {
+            EntryType::XGlobalHeader => continue,
+            EntryType::Directory => Kind::Folder,
+            _ if name.ends_with('/') => Kind::Folder,
+            EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
+                Kind::File { size: found.size(), at: Address::Archive(index), upload: None }
+            }
+            EntryType::Symlink => Kind::Unsafe(format!("`{name}` is a symbolic link")),
+            _ => Kind::Unsafe(format!("`{name}` is not a regular file")),
+        };
+        members.push((name, kind));
+    }
+    Ok(entries(&members, is_ignored))
+}
+
+/// `members` have the names that their archive gives them.
+fn entries(members: &[(String, Kind)], is_ignored: fn(&str) -> bool) -> Vec<Entry> {
+    let names: HashSet<&str> = members.iter().map(|(name, _)| name.trim_start_matches("./")).collect();
+    let entry = |(name, kind): &(String, Kind)| {
+        let mut path: Vec<String> =
+            name.split('/').filter(|part| !matches!(*part, "" | "." | "..")).map(String::from).collect();
+        let clutter = (0..path.len()).find(|&depth| {
+            let beside =
+                |other: &str| path[..depth].iter().map(|part| format!("{part}/")).collect::<String>() + other;
+            is_ignored(&path[depth]) || is_build_output(&path[depth], |other| names.contains(&*beside(other)))
+        });
+        let kind = if name.starts_with('/') || name.split('/').any(|part| part == "..") {
+            Kind::Unsafe(format!("`{name}` climbs out of its folder"))
+        } else if let Some(depth) = clutter {
+            // Its folder still counts, or a student with only ignored files would vanish.
+            path.truncate(depth);
+            Kind::Folder
+        } else {
+            kind.clone()
+        };
+        (!path.is_empty()).then_some(Entry { path, kind })
+    };
+    members.iter().filter_map(entry).collect()
+}

@@ -1,0 +1,179 @@
+//! One submission's files, with the archives among them opened, within limits on size and nesting.
+
+use std::fs::File;
+use std::io::{self, Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use zip::ZipArchive;
+
+use super::archive::{self, Address, Entry, Format, Kind};
+use super::files::Files;
+use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::files::file_name;
+use crate::language::Languages;
+use crate::units::{Bytes, number};
+
+const MOST_BYTES: Bytes = Bytes::mib(100);
+const MOST_FILES: usize = 5000;
+const MOST_NESTED_ARCHIVES: usize = 4;
+const MOST_FOLDER_DEPTH: usize = 32;
+const MOST_NAME_BYTES: usize = 255;
+const MOST_PATH_BYTES: usize = 2000;
+
+enum Stop {
+    Refused(String),
+    Unreadable(io::Error),
+}
+
+impl From<io::Error> for Stop {
+    fn from(error: io::Error) -> Self {
+        Self::Unreadable(error)
+    }
+}
+
+/// Whether the file at `path` holds a program and is none itself: an archive, a notebook or `a.py.txt`.
+pub fn is_packed(path: &Path, languages: &Languages) -> bool {
+    Files::may_hold_source(path, languages) || Format::of(&file_name(path)).is_some()
+}
+
+/// What the packed file at `path` holds.
+pub fn open(path: &Path, languages: &Languages) -> Result<Files> {
+    let kind = Kind::File { size: 0, at: Address::Disk(path.into()), upload: None };
+    let entry = Entry { path: vec![file_name(path).into()], kind };
+    let file = File::open(path).to_path("read", path)?;
+    let refuse = |why| Diagnostic::new(format!("{} is not unpacked: {why}", file_name(path)));
+    let mut files = unpack(&[entry], &mut |_, most| read_up_to(&file, most))?.map_err(refuse)?;
+    files.convert(languages);
+    Ok(files)
+}
+
+/// The files of `entries`, or the reason to refuse them. An `Err` is a fault of the download or the machine.
+pub fn unpack(entries: &[Entry], read: &mut Reader) -> Result<Result<Files, String>> {
+    let mut unpacking = Unpacking::default();
+    match unpacking.add(entries, Path::new(""), 0, read) {
+        Ok(()) => {}
+        Err(Stop::Refused(reason)) => return Ok(Err(reason)),
+        Err(Stop::Unreadable(error)) => return Err(Diagnostic::io("read the submission", error)),
+    }
+    let mut files = unpacking.files;
+    let is_file = |path: &&Path| files.contents.contains_key(*path);
+    if let Some(clash) = files.paths().find_map(|path| path.ancestors().skip(1).find(is_file)) {
+        return Ok(Err(format!("`{}` is both a file and a folder", clash.display())));
+    }
+    files.unwrap_folders();
+    Ok(Ok(files))
+}
+
+pub fn read_up_to(reader: impl Read, most: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(most).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Gives at most so many bytes of the file at an address.
+pub type Reader<'a> = dyn FnMut(&Address, u64) -> io::Result<Vec<u8>> + 'a;
+
+#[derive(Default)]
+struct Unpacking {
+    files: Files,
+    bytes: u64,
+    count: usize,
+}
+
+impl Unpacking {
+    /// Puts `entries`, which lie `nesting` archives deep, under `folder`.
+    fn add(
+        &mut self,
+        entries: &[Entry],
+        folder: &Path,
+        nesting: usize,
+        read: &mut Reader,
+    ) -> Result<(), Stop> {
+        for entry in entries {
+            let (size, at, upload) = match &entry.kind {
+                Kind::Folder => continue,
+                Kind::Unsafe(reason) => return Err(Stop::Refused(reason.clone())),
+                Kind::Unreadable(cause) => return Err(io::Error::other(cause.clone()).into()),
+                Kind::File { size, at, upload } => (*size, at, *upload),
+            };
+            let path = folder.join(PathBuf::from_iter(&entry.path));
+            check_path(&path)?;
+            self.count += 1;
+            self.check_room(size)?;
+            // A zip may lie about a size, so what really comes out is counted.
+            let bytes = read(at, MOST_BYTES.0 - self.bytes + 1)?;
+            self.check_room(bytes.len() as u64)?;
+            self.bytes += bytes.len() as u64;
+            self.files.uploads.extend(upload.map(|number| (path.clone(), number)));
+            if !self.add_archive(&path, &bytes, nesting + 1)?
+                && self.files.contents.insert(path.clone(), bytes.clone()).is_some_and(|other| other != bytes)
+            {
+                return Err(Stop::Refused(format!("it has two different files named `{}`", path.display())));
+            }
+        }
+        Ok(())
+    }
+
+    /// False if the file at `path` is no archive or, with a note, a damaged one.
+    fn add_archive(&mut self, path: &Path, bytes: &[u8], nesting: usize) -> Result<bool, Stop> {
+        let Some(format) = Format::of(&file_name(path)) else { return Ok(false) };
+        if nesting > MOST_NESTED_ARCHIVES {
+            return Err(Stop::Refused(format!(
+                "its archives are nested more than {MOST_NESTED_ARCHIVES} deep"
+            )));
+        }
+        let added = match format {
+            Format::Zip => self.add_zip(path, bytes, nesting),
+            Format::Tar => self.add_tar(path, bytes, nesting),
+        };
+        match added {
+            Err(Stop::Unreadable(error)) => {
+                self.files.contents.retain(|inner, _| !inner.starts_with(path));
+                self.files.notes.push(format!("`{}` cannot be unpacked: {error}", path.display()));
+                Ok(false)
+            }
+            result => result.map(|()| true),
+        }
+    }
+
+    fn add_zip(&mut self, path: &Path, bytes: &[u8], nesting: usize) -> Result<(), Stop> {
+        let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(io::Error::from)?;
+        let entries = archive::list_zip(&zip, archive::is_ignored).map_err(io::Error::from)?;
+        self.add(&entries, path, nesting, &mut |at, most| match at {
+            Address::Archive(index) => read_up_to(zip.by_index(*index)?, most),
+            Address::Disk(_) => Err(io::ErrorKind::NotFound.into()),
+        })
+    }
+
+    fn add_tar(&mut self, path: &Path, bytes: &[u8], nesting: usize) -> Result<(), Stop> {
+        let (entries, mut tar) = (archive::list_tar(bytes)?, archive::open_tar(bytes));
+        // Entries are asked for in their order.
+        let mut members = tar.entries()?.enumerate();
+        self.add(&entries, path, nesting, &mut |at, most| {
+            let found = members.find(|(index, _)| matches!(at, Address::Archive(wanted) if wanted == index));
+            read_up_to(found.ok_or(io::ErrorKind::NotFound)?.1?, most)
+        })
+    }
+
+    fn check_room(&self, more: u64) -> Result<(), Stop> {
+        if self.count > MOST_FILES {
+            Err(Stop::Refused(format!("it holds more than {} files", number(MOST_FILES))))
+        } else if more > MOST_BYTES.0 - self.bytes {
+            Err(Stop::Refused(format!("it expands to more than {}", MOST_BYTES.exact())))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn check_path(path: &Path) -> Result<(), Stop> {
+    let is_odd =
+        |name: &std::ffi::OsStr| name.len() > MOST_NAME_BYTES || name.as_encoded_bytes().contains(&0);
+    if path.iter().count() > MOST_FOLDER_DEPTH {
+        Err(Stop::Refused(format!("its folders are nested more than {MOST_FOLDER_DEPTH} deep")))
+    } else if path.iter().any(is_odd) || path.as_os_str().len() > MOST_PATH_BYTES {
+        Err(Stop::Refused("a file's name is too long, or holds a NUL".into()))
+    } else {
+        Ok(())
+    }
+}
