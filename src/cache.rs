@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 
+use etcetera::{BaseStrategy, choose_base_strategy};
+
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::Events;
 use crate::sys::files;
@@ -27,7 +29,7 @@ pub const COUNTEREXAMPLES: &str = "counterexamples";
 pub const INPUTS: &str = "inputs";
 
 /// One thing in the cache.
-pub struct Entry {
+pub struct CacheEntry {
     /// The name of the folder that holds it.
     pub kind: String,
     pub path: PathBuf,
@@ -47,15 +49,14 @@ pub struct Cache {
 
 impl Cache {
     pub fn open(events: &Events) -> Result<Self> {
-        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let cap = match std::env::var("BLOCKHOUSE_CACHE_SIZE") {
             Ok(size) => {
                 parse_bytes(&size).map_err(|why| Diagnostic::new(format!("BLOCKHOUSE_CACHE_SIZE: {why}")))?
             }
             Err(_) => DEFAULT_CAP,
         };
-        let users = || variable("XDG_CACHE_HOME").or_else(|| Some(std::env::home_dir()?.join(".cache")));
-        let wanted = variable("BLOCKHOUSE_CACHE").or_else(|| Some(users()?.join("blockhouse")));
+        let named = std::env::var_os("BLOCKHOUSE_CACHE").filter(|path| !path.is_empty()).map(PathBuf::from);
+        let wanted = named.or_else(|| Some(choose_base_strategy().ok()?.cache_dir().join("blockhouse")));
         if let Some(root) = wanted.as_deref().and_then(|wanted| usable(&wanted.join(LAYOUT))) {
             let lock = File::create(root.join("lock")).ok().filter(|lock| lock.lock_shared().is_ok());
             return Ok(Self { root, cap, lock, grown: false.into(), temporary: None });
@@ -103,11 +104,11 @@ impl Cache {
         self.cap
     }
 
-    pub fn entries(&self) -> Vec<Entry> {
+    pub fn entries(&self) -> Vec<CacheEntry> {
         let list = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten();
         let entry = |kind: &fs::DirEntry, entry: fs::DirEntry| {
             let (used, path) = (entry.metadata().ok()?.modified().ok()?, entry.path());
-            Some(Entry {
+            Some(CacheEntry {
                 kind: kind.file_name().to_string_lossy().into(),
                 size: files::disk_use(&path),
                 path,
@@ -122,7 +123,7 @@ impl Cache {
         let mut entries = self.entries();
         entries.sort_by_key(|entry| (entry.kind == COUNTEREXAMPLES, entry.used));
         let mut total: u64 = entries.iter().map(|entry| entry.size.0).sum();
-        for Entry { kind, path, size, used } in entries {
+        for CacheEntry { kind, path, size, used } in entries {
             let precious = kind == COUNTEREXAMPLES;
             let idle = used.elapsed().is_ok_and(|age| age > IN_USE);
             if total > self.cap.0 && (idle || alone && !precious) {

@@ -15,7 +15,41 @@ const CONTEXT: usize = 60;
 pub struct Diagnostic {
     pub message: String,
     pub place: Option<Box<Place>>,
-    pub help: Option<String>,
+    pub help: Option<Box<Advice>>,
+}
+
+/// A sentence on what to do. The command in it, if any, is kept apart, so that a report can complete it with the
+/// user's flags and an editor can run it.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Advice {
+    pub before: String,
+    /// The arguments of `blockhouse`, unquoted. Empty if there is no command.
+    pub command: Vec<String>,
+    pub after: String,
+}
+
+impl Advice {
+    pub fn with_command<'a>(before: &str, command: impl IntoIterator<Item = &'a str>, after: &str) -> Self {
+        Self {
+            before: before.into(),
+            command: command.into_iter().map(String::from).collect(),
+            after: after.into(),
+        }
+    }
+}
+
+impl<T: Into<String>> From<T> for Advice {
+    fn from(text: T) -> Self {
+        Self { before: text.into(), ..Self::default() }
+    }
+}
+
+impl fmt::Display for Advice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = (!self.command.is_empty()).then_some("blockhouse");
+        let command = shlex::try_join(name.into_iter().chain(self.command.iter().map(String::as_str)));
+        write!(f, "{}{}{}", self.before, command.unwrap_or_default(), self.after)
+    }
 }
 
 /// A marked spot in a file.
@@ -37,9 +71,12 @@ impl Diagnostic {
     }
 
     /// Adds the way out.
-    pub fn help(mut self, help: impl Into<String>) -> Self {
-        self.help = Some(help.into());
-        self
+    pub fn help(self, help: impl Into<Advice>) -> Self {
+        self.maybe_help(Some(help))
+    }
+
+    pub fn maybe_help(self, help: Option<impl Into<Advice>>) -> Self {
+        Self { help: help.map(|help| Box::new(help.into())), ..self }
     }
 
     /// Marks the bytes `span` of `source`, which is the text of `file`. `label` may be empty.
@@ -70,8 +107,7 @@ impl Diagnostic {
         let error = error.into();
         let text = error.to_string();
         let cause = text.split(" (os error").next().unwrap_or(&text);
-        let help = crate::sys::remedy(&error);
-        Self { help: help.map(Into::into), ..Self::new(format!("cannot {action}: {cause}")) }
+        Self::new(format!("cannot {action}: {cause}")).maybe_help(crate::sys::remedy(&error))
     }
 }
 
@@ -129,6 +165,15 @@ mod tests {
         let error = Diagnostic::new("bad").at("f", "one\né = two\nthree", 9..99, "here");
         assert_eq!(error.to_string(), "f:2:5: bad: here");
         assert_eq!(error.place.unwrap().excerpt, ["é = ", "two", ""]);
+    }
+
+    #[test]
+    fn a_suggested_command_is_quoted_for_a_shell() {
+        let advice = Advice::with_command("use `", ["run", "my a.cpp"], "` now");
+        assert_eq!(
+            Diagnostic::new("bad").help(advice).to_string(),
+            "bad; use `blockhouse run 'my a.cpp'` now"
+        );
     }
 
     #[test]

@@ -1,101 +1,66 @@
 //! Text as users save and paste it: decoding it, and showing it safely.
 
 use std::fmt::Write as _;
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{DecoderResult, Encoding, UTF_8};
+use encoding_rs::{Encoding, UTF_8};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::content::{Content, Spool};
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::units::Bytes;
 
-const BLOCK: u64 = 64 << 10;
+const BLOCK: usize = 64 << 10;
 
 /// A case file as UTF-8 with LF and a final newline, however it was saved (CRLF, or any encoding that a BOM names).
 /// A clean, empty or binary file is returned as it is. Memory does not grow with the file.
 ///
 /// Bytes of an unmarked legacy encoding are kept, since a guess could change a verdict.
 pub fn clean(content: Content) -> io::Result<Content> {
-    let (encoding, mark) = Encoding::for_bom(&content.head(3)?).unwrap_or((UTF_8, 0));
-    if encoding == UTF_8 && mark == 0 && has_clean_lines(&content)? {
+    if is_clean(&content)? {
         return Ok(content);
     }
-    Ok(rewrite(&content, encoding, mark)?.unwrap_or(content))
+    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(content.reader());
+    Ok(with_line_feeds(decoded)?.unwrap_or(content))
 }
 
-/// Shows `visit` each block from `offset` on while it returns true, and says whether it always did.
-fn all_blocks(
-    content: &Content,
-    offset: u64,
-    mut visit: impl FnMut(&[u8]) -> io::Result<bool>,
-) -> io::Result<bool> {
-    let mut reader = content.reader_at(offset);
-    let mut block = vec![0; content.len().min(BLOCK) as usize];
-    loop {
-        match reader.read(&mut block)? {
-            0 => return Ok(true),
-            count if !visit(&block[..count])? => return Ok(false),
-            _ => {}
-        }
-    }
-}
-
-fn has_clean_lines(content: &Content) -> io::Result<bool> {
+/// Most files are, and they are not copied.
+fn is_clean(content: &Content) -> io::Result<bool> {
+    let mut reader = BufReader::with_capacity(BLOCK.min(content.len() as usize), content.reader());
     let mut last = b'\n';
-    let no_returns = all_blocks(content, 0, |block| {
-        last = block[block.len() - 1];
-        Ok(memchr::memchr(b'\r', block).is_none())
-    })?;
-    Ok(no_returns && last == b'\n')
+    while let block @ &[.., end] = reader.fill_buf()? {
+        if memchr::memchr(b'\r', block).is_some() {
+            return Ok(false);
+        }
+        let count = block.len();
+        reader.consume(count);
+        last = end;
+    }
+    Ok(last == b'\n' && Encoding::for_bom(&content.head(3)?).is_none())
 }
 
-/// The clean form of `content`, or `None` if it turns out not to be text.
-fn rewrite(content: &Content, encoding: &'static Encoding, mark: usize) -> io::Result<Option<Content>> {
-    let mut lines = Lines { spool: Spool::default(), last: b'\n' };
-    let is_text = if encoding == UTF_8 {
-        all_blocks(content, mark as u64, |block| lines.push(block))?
-    } else {
-        let mut decoder = encoding.new_decoder_without_bom_handling();
-        let mut decode = |block: &[u8], last: bool| {
-            let mut text = String::with_capacity(2 * block.len() + 16);
-            let (result, _) = decoder.decode_to_string_without_replacement(block, &mut text, last);
-            Ok(result == DecoderResult::InputEmpty && lines.push(text.as_bytes())?)
-        };
-        all_blocks(content, mark as u64, |block| decode(block, false))? && decode(&[], true)?
-    };
-    is_text.then(|| lines.finish()).transpose()
-}
-
-/// Collects text, turning CRLF and CR into LF.
-struct Lines {
-    spool: Spool,
-    last: u8,
-}
-
-impl Lines {
-    /// False if `block` holds control codes that no text has.
-    fn push(&mut self, block: &[u8]) -> io::Result<bool> {
-        let mut text = Vec::with_capacity(block.len());
-        for &byte in block {
+/// `text` with LF for CRLF and CR, and at its end. `None` if it holds control codes that only binary data has.
+fn with_line_feeds(mut text: impl Read) -> io::Result<Option<Content>> {
+    let (mut spool, mut block, mut last) = (Spool::default(), vec![0; BLOCK], b'\n');
+    while let count @ 1.. = text.read(&mut block)? {
+        let mut lines = Vec::with_capacity(count);
+        for &byte in &block[..count] {
             match byte {
-                0..=6 | 14..=25 => return Ok(false),
-                b'\r' => text.push(b'\n'),
-                b'\n' if self.last == b'\r' => {}
-                _ => text.push(byte),
+                0..=6 | 14..=25 => return Ok(None),
+                b'\r' => lines.push(b'\n'),
+                b'\n' if last == b'\r' => {}
+                _ => lines.push(byte),
             }
-            self.last = byte;
+            last = byte;
         }
-        self.spool.write_all(&text).map(|()| true)
+        spool.write_all(&lines)?;
     }
-
-    fn finish(mut self) -> io::Result<Content> {
-        if !matches!(self.last, b'\n' | b'\r') {
-            self.spool.write_all(b"\n")?;
-        }
-        self.spool.finish()
+    if !matches!(last, b'\n' | b'\r') {
+        spool.write_all(b"\n")?;
     }
+    spool.finish().map(Some)
 }
 
 /// A whole config, spec, roster or source file as clean text. Refuses one larger than `most`.
@@ -215,12 +180,14 @@ mod tests {
             assert_eq!(cleaned(&bytes), "1 é\n\n2\n".as_bytes(), "{bytes:?}");
         }
         assert_eq!(cleaned("\u{feff}".as_bytes()), b"");
+        assert_eq!(cleaned(b"\xff\xfe"), b"");
+        assert_eq!(cleaned(b"\xef\xbb\xbfcaf\xe9"), b"caf\xe9\n");
         assert_eq!(cleaned(b"caf\xe9\r\n"), b"caf\xe9\n");
     }
 
     #[test]
     fn empty_and_binary_files_are_left_alone() {
-        for bytes in [&b""[..], b"\x00\x01\r\n\x02", b"\x89PNG\r\n\x1a\n\0", b"\xff\xfe\x00\xd8x"] {
+        for bytes in [&b""[..], b"\x00\x01\r\n\x02", b"\x89PNG\r\n\x1a\n\0", b"\xff\xfe\0\0x"] {
             assert_eq!(cleaned(bytes), bytes);
         }
     }

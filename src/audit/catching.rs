@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::diagnostic::Result;
 use crate::edits::{Edit, ILL_TYPED};
-use crate::event::Steps;
+use crate::event::{Stage, Steps};
 use crate::exec::Exit;
 use crate::explain::mutants::{BuildProfile, MutantBuild, SharedBuilds, SubjectProgram};
 use crate::judge::{LoadedCase, RunMode, Worker};
@@ -52,7 +52,7 @@ pub fn outcomes(
 ) -> Result<Vec<MutantOutcome>> {
     let batches = SharedBuilds::new(subject, edits, BuildProfile::Usual, workers.len());
     let run = |workers: &mut [Worker], indices: &[usize]| {
-        let steps = Steps::begin(&suite.judge.events, "running the cases on edits", indices.len());
+        let steps = Steps::begin(&suite.judge.events, Stage::RunningCasesOnEdits, indices.len());
         let results = pool::map(workers, indices, |worker, &index| {
             if subject.is_late() {
                 return Ok((MutantOutcome::Untried, false));

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 
 use super::catching::verdict;
 use crate::diagnostic::Result;
-use crate::event::Steps;
+use crate::event::{Stage, Steps};
 use crate::judge::{LoadedCase, RunMode, Worker};
 use crate::pool;
 use crate::search::{Stressed, TestSuite};
@@ -44,7 +44,7 @@ pub fn expose<'a>(
         // Half is kept for shrinking, and for confirming what is found.
         let share =
             suite.time_left().mul_f64(0.5 * workers.len() as f64 / open.len().max(workers.len()) as f64);
-        let steps = Steps::begin(&suite.judge.events, "searching for what the cases miss", open.len());
+        let steps = Steps::begin(&suite.judge.events, Stage::SearchingForMissed, open.len());
         let left =
             pool::map(workers, open.into_iter().take_while(|_| !suite.is_late()), |worker, program| {
                 steps.advance();

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use crate::content::Content;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::edits::{self, Edit, EditKind};
-use crate::event::Steps;
+use crate::event::{Stage, Steps};
 use crate::explain::mutants::{BuildProfile, SubjectProgram, check_sites};
 use crate::judge::{Judge, RunMode, Worker};
 use crate::pool;
@@ -104,7 +104,7 @@ pub fn audit(judge: &Judge, options: &AuditOptions) -> Result<Audit> {
 
     // An edit is missed only if, on a build of its own, it passes the cases and fails one of the inputs.
     subject.deadline = suite.deadline;
-    let steps = Steps::begin(&judge.events, "confirming what the cases miss", survivors.len());
+    let steps = Steps::begin(&judge.events, Stage::ConfirmingMissed, survivors.len());
     let failed = pool::map(workers, edits.iter().zip(&mut outcomes), |worker, (edit, outcome)| {
         let Some(program) = outcome.survivor() else { return Ok(BTreeSet::new()) };
         steps.advance();

@@ -9,7 +9,7 @@ use super::session::Session;
 use super::status::Status;
 use crate::config::{Assignment, Exercise};
 use crate::diagnostic::{Context, Diagnostic, Result};
-use crate::event::Event;
+use crate::event::{Event, Stage};
 use crate::grade::{self, GradeOptions, Grading, Place, Setup, Shard, Slurm, StudentFeedback, TASK_VARIABLE};
 use crate::problem::{Overrides, Problem};
 use crate::report::{class, json, terminal};
@@ -87,7 +87,7 @@ impl Args {
         let mut written = None;
         let is_task = matches!(options.place, Place::Task(_));
         if self.out.is_some() && !is_task {
-            session.events().send(Event::Progress { label: "writing the reports", done: 0, total: None });
+            session.events().begin(Stage::WritingReports);
             written = Some(class::write(&grading, session.events())?);
             grading.mark_reported()?;
         }

@@ -2,7 +2,6 @@
 
 mod add;
 mod audit;
-mod carried;
 mod cases;
 mod doctor;
 mod explain;
@@ -14,6 +13,7 @@ mod infer;
 mod init;
 mod junit;
 mod manual;
+mod replay_flags;
 mod run;
 mod session;
 mod status;
@@ -105,7 +105,7 @@ pub fn main() -> ExitCode {
     // A grade must not depend on who ran it.
     let user_config = UserConfig::path().filter(|_| !matches!(cli.command, Command::Grade(_)));
     let name = names.collect::<Vec<_>>().join(" ");
-    let mut session = Session::new(cli.global, name, carried::flags(&command, &matches), user_config);
+    let mut session = Session::new(cli.global, name, replay_flags::given(&command, &matches), user_config);
     session.confinement = flags::Confining::asked(&matches);
     let status = session.enter().and_then(|()| cli.command.execute(&session));
     ExitCode::from(status.unwrap_or_else(|error| session.fail(&error)) as u8)

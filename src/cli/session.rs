@@ -15,9 +15,9 @@ use crate::exec::BackEnd;
 use crate::interrupt::Interrupt;
 use crate::judge::{Confinement, Judge};
 use crate::problem::{Case, Overrides, Problem};
-use crate::report::console::{Console, Verbosity};
+use crate::report::console::Console;
 use crate::report::json;
-use crate::report::terminal::{CarriedFlag, View, argument, style};
+use crate::report::terminal::{ReplayFlag, Verbosity, View, argument, style};
 use crate::suite::prepare::{self, Passes, Preparation};
 use crate::sys;
 
@@ -41,7 +41,7 @@ impl Session {
     pub fn new(
         global: Global,
         command: String,
-        carried: Vec<CarriedFlag>,
+        replay_flags: Vec<ReplayFlag>,
         user_config: Option<PathBuf>,
     ) -> Self {
         match global.color {
@@ -64,17 +64,11 @@ impl Session {
             verbosity,
             width,
             blockhouse: format!("blockhouse{}", folder.unwrap_or_default()),
-            carried,
+            replay_flags,
         };
-        let console = std::sync::Arc::new(Console::new(verbosity));
-        let (listener, shown) = (std::sync::Arc::clone(&console), view.clone());
-        let events = Events::to(move |event: Event| {
-            listener.event(match event {
-                Event::Note(note) => Event::Note(shown.with_commands(&note)),
-                Event::Warning(warning) => Event::Warning(with_commands(&warning, &shown)),
-                event => event,
-            })
-        });
+        let console = std::sync::Arc::new(Console::new(view.clone()));
+        let listener = std::sync::Arc::clone(&console);
+        let events = Events::to(move |event: Event| listener.event(event));
         Self {
             global,
             command,
@@ -239,16 +233,12 @@ impl Session {
     /// Reports a command that could not go on.
     pub fn fail(&self, error: &Diagnostic) -> Status {
         self.console.clear();
-        self.console.error(&with_commands(error, &self.view));
+        self.console.error(error);
         if self.global.json {
             let _ = print(&json::error(&self.command, &error.to_string()));
         }
         if self.interrupt.is_set() { Status::Interrupted } else { Status::Unjudged }
     }
-}
-
-fn with_commands(error: &Diagnostic, view: &View) -> Diagnostic {
-    Diagnostic { help: error.help.as_deref().map(|help| view.with_commands(help)), ..error.clone() }
 }
 
 /// A reader that has had enough, as `head` does, is no error.

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use etcetera::BaseStrategy;
+
 use super::document::{Document, Entry};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::language::{Change, Languages, config_path};
@@ -24,8 +26,7 @@ pub struct UserConfig {
 impl UserConfig {
     /// Where it is, or would be.
     pub fn path() -> Option<PathBuf> {
-        let named = std::env::var_os("XDG_CONFIG_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-        Some(named.or_else(|| Some(std::env::home_dir()?.join(".config")))?.join("blockhouse/config.toml"))
+        Some(etcetera::choose_base_strategy().ok()?.config_dir().join("blockhouse/config.toml"))
     }
 
     /// With no file at `path`, the defaults.

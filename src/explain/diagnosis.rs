@@ -13,7 +13,7 @@ use super::sample::{KnownTest, LARGEST_INPUT, Sampler, ScoringTests};
 use super::verify::Verifier;
 use crate::diagnostic::Result;
 use crate::edits::{self, EditKind, Hunk, LineKind, Observations, Patch};
-use crate::event::{Event, Events};
+use crate::event::{EarlyFinding, Event, Events, Stage};
 use crate::explain::mutants::SubjectProgram;
 use crate::judge::{LoadedCase, RunMode, Worker};
 use crate::language::Fault;
@@ -64,15 +64,12 @@ impl<'a> Investigation<'_, 'a> {
             let find =
                 || checks::findings(judge, worker, (self.program, for_checks.as_ref()), &case, self.deadline);
             for finding in checked.get_or_init(find).iter().flatten().take(1) {
-                self.events.note(format!("so far: {}:{}: {}", finding.file, finding.line, finding.cause));
+                let Finding { file, line, cause, .. } = finding;
+                self.events.found(EarlyFinding::Fault { file, line: *line, cause });
             }
             Instant::now() >= self.deadline
         };
-        self.events.send(Event::Progress {
-            label: "running it on more inputs, and with checks",
-            done: 0,
-            total: None,
-        });
+        self.events.begin(Stage::Sampling);
         // In C++ the checks take as long to build as hundreds of edits, so they get a thread of their own.
         std::thread::scope(|scope| {
             let aside =
@@ -176,7 +173,7 @@ impl<'a> Investigation<'_, 'a> {
         loop {
             let EditCount { tried, total } = search.tally();
             self.events.send(Event::Progress {
-                label: "trying edits",
+                stage: Stage::TryingEdits,
                 done: tried as u64,
                 total: Some(total as u64),
             });
@@ -188,7 +185,7 @@ impl<'a> Investigation<'_, 'a> {
             if let Some(top) = suspects.first().filter(|top| !top.evidence.is_weak() && !has_told) {
                 has_told = true;
                 let file = &search.rounds[0].subject.file;
-                self.events.note(format!("so far: {file}:{} is the most suspect", top.line));
+                self.events.found(EarlyFinding::Suspect { file, line: top.line });
             }
             if let Some(repair) = search.verify(workers, ranking::shares(&suspects))? {
                 return Ok(Some(repair));

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::finding::Passed;
 use crate::diagnostic::Result;
+use crate::event::Stage;
 use crate::judge::{Judgement, LoadedCase, RunMode, Worker};
 use crate::problem::Limits;
 use crate::search::{
@@ -39,7 +40,7 @@ pub fn find<'a>(
         workers,
         program,
         Instant::now() + share,
-        Some("running the cases"),
+        Some(Stage::RunningCases),
     )?;
     let options = |time: Duration| SearchOptions {
         quiet: false,
@@ -102,13 +103,13 @@ pub fn find<'a>(
     Ok(Ok(Failing { counterexample, witness, judgement }))
 }
 
-/// The cases that pass by `end`, and the smallest that fails. `label` is for a bar of progress.
+/// The cases that pass by `end`, and the smallest that fails. `stage` is for a bar of progress.
 pub fn first_failing_case<'a>(
     stored: &Suite<'a>,
     workers: &mut [Worker],
     program: &Program,
     end: Instant,
-    label: Option<&str>,
+    stage: Option<Stage>,
 ) -> Result<(Passed, Option<(LoadedCase<'a>, Judgement)>)> {
     let (judge, has_failed) = (stored.judge, AtomicBool::new(false));
     let is_wanted =
@@ -125,7 +126,7 @@ pub fn first_failing_case<'a>(
         ))
     };
     let entry = Entry::plain(program, &judge.problem.limits);
-    let results = stored.run_one(workers, entry, label, is_wanted, keep);
+    let results = stored.run_one(workers, entry, stage, is_wanted, keep);
     let results = results.into_iter().flatten().collect::<Result<Vec<_>>>()?;
     let cases = results.iter().filter(|result| result.0).count();
     let (unanswered, all_cases) = (results.len() - cases, stored.cases.len());

@@ -22,7 +22,7 @@ use crate::spec::Spec;
 use std::time::{Duration, Instant};
 
 use crate::diagnostic::Result;
-use crate::event::Events;
+use crate::event::{EarlyFinding, Events};
 use crate::judge::{Judge, Worker};
 use crate::language::Source;
 use crate::search::{self, Findings, Roles, Search, TestSuite};
@@ -88,7 +88,8 @@ pub fn explain<'a>(
             Ok(failing) => {
                 let (stored, deadline, events) = (&suite.stored, suite.deadline, &judge.events);
                 let witness = KnownTest::judged(failing.witness, &failing.judgement);
-                events.note(format!("so far: {}", witness.summary(&failing.judgement.message)));
+                let (verdict, message) = (witness.verdict, &failing.judgement.message);
+                events.found(EarlyFinding::Failure { verdict, input: &witness.input, message });
                 let failure;
                 (findings, failure) =
                     match (Investigation { stored, suite: Some(&suite), program, deadline, events: &events })

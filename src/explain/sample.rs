@@ -78,13 +78,6 @@ impl<'a> KnownTest<'a> {
         }
     }
 
-    /// The failure in a line, given the judge's `message`.
-    pub fn summary(&self, message: &str) -> String {
-        let input = self.input.trim().replace('\n', " / ");
-        let input = if input.len() <= 60 { format!("`{input}`") } else { "a larger input".into() };
-        format!("{} on {input}: {message}", self.verdict.words())
-    }
-
     pub fn fails(&self) -> bool {
         self.verdict != Verdict::Ac
     }

@@ -3,7 +3,7 @@
 use super::store::fingerprints;
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
-use crate::event::Steps;
+use crate::event::{Stage, Steps};
 use crate::judge::{Judge, Worker};
 use crate::pool;
 use crate::suite::{self, Suite};
@@ -33,7 +33,7 @@ pub fn prepare<'a>(judge: &'a Judge, workers: &mut [Worker]) -> Result<(Suite<'a
         problem.reference.as_ref().filter(|_| problem.cases.iter().any(|case| problem.lacks_answer(case)));
     let reference = needed.map(|source| suite::checked_reference(judge, workers, source)).transpose()?;
     let suite = Suite::new(judge, problem.cases.iter().collect(), reference.map(Ok)).held_in_memory();
-    let steps = Steps::begin(&judge.events, "reading the cases", problem.cases.len());
+    let steps = Steps::begin(&judge.events, Stage::ReadingCases, problem.cases.len());
     let infos = pool::map(workers, problem.cases.iter().enumerate(), |worker, (index, case)| {
         let unread = CaseInfo { name: case.name.clone(), hidden: case.hidden, ..CaseInfo::default() };
         let mut read = || -> Result<CaseInfo> {

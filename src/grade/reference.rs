@@ -9,7 +9,7 @@ use super::store::record::Record;
 use super::submissions::Student;
 use crate::config::Exercise;
 use crate::diagnostic::{Context, Diagnostic, Result};
-use crate::event::Event;
+use crate::event::Stage;
 use crate::files::stem;
 use crate::judge::Worker;
 use crate::language::{Form, Source};
@@ -42,7 +42,7 @@ pub fn check(grader: &Grader, table: Option<&Exercise>, worker: &mut Worker, is_
     let mut record = exercise.kept(&work, blank, &Vec::from_iter(&stored), Some(worker));
     let is_due = !exercise.is_settled(&record);
     if is_due {
-        judge.events.send(Event::Progress { label: "checking the reference", done: 0, total: None });
+        judge.events.begin(Stage::CheckingReference);
         exercise.run(worker, &work, &mut record, false, |_, _, _| {});
         judge.interrupt.check()?;
     }

@@ -7,7 +7,7 @@ use super::options::Shard;
 use super::slurm::Slurm;
 use super::store::record::{Grade, Status};
 use crate::diagnostic::Result;
-use crate::event::{Event, Steps};
+use crate::event::{Event, Stage, Steps};
 use crate::judge::Worker;
 use crate::pool;
 use crate::units::count;
@@ -26,7 +26,7 @@ pub fn here(
 ) -> Result<usize> {
     let judge = graders[0].exercise.judge;
     let own: Vec<usize> = (0..graders[0].stems.len()).filter(|index| shard.holds(*index)).collect();
-    let steps = Steps::begin(&judge.events, "grading", own.len() * graders.len());
+    let steps = Steps::begin(&judge.events, Stage::Grading, own.len() * graders.len());
     let mut judged = std::collections::HashSet::new();
     // A result that cannot be stored stops the rest, which would be lost in the same way.
     let fault = OnceLock::new();
@@ -68,9 +68,9 @@ pub fn on_slurm(graders: &[Grader], workers: &mut [Worker], slurm: &Slurm) -> Re
         }
         let mut job = slurm.submit(left, &folder.path.join("slurm"))?;
         events.note(format!("Slurm job {} grades {}", job.id, count(left, "submission")));
-        job.wait(interrupt, |label| {
+        job.wait(interrupt, |stage| {
             events.send(Event::Progress {
-                label,
+                stage,
                 done: written().min(total) as u64,
                 total: Some(total as u64),
             });

@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::event::Stage;
 use crate::interrupt::Interrupt;
 use crate::writing::write_atomically;
 
@@ -135,7 +136,7 @@ fn renumbered(array: &str) -> Option<String> {
 
 impl Job {
     /// Returns when every task has ended, or cancels them all on Ctrl-C. `tick` gets a line on their states.
-    pub fn wait(&mut self, interrupt: &Interrupt, tick: impl Fn(&str)) -> Result<()> {
+    pub fn wait(&mut self, interrupt: &Interrupt, tick: impl Fn(Stage)) -> Result<()> {
         let (start, mut last_answer) = (Instant::now(), Instant::now());
         loop {
             let mut squeue = self.command("squeue");
@@ -153,12 +154,11 @@ impl Job {
                 Err(_) => {}
             }
             let tally = |state: &str| self.states.values().filter(|own| *own == state).count();
-            tick(&format!(
-                "job {}: {} running, {} waiting; graded",
-                self.id,
-                tally("RUNNING"),
-                tally("PENDING")
-            ));
+            tick(Stage::GradingOnSlurm {
+                job: &self.id,
+                running: tally("RUNNING"),
+                waiting: tally("PENDING"),
+            });
             // The controller is shared, so a long job asks it seldom.
             let pause = (start.elapsed() / 10).clamp(Duration::from_millis(500), Duration::from_secs(15));
             let asked = Instant::now();

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use self::abandon::abandon_on;
 use crate::config::{Config, Exercise, Named};
-use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::diagnostic::{Advice, Context, Diagnostic, Result};
 use crate::diff::{Rule, Tolerance};
 use crate::formats::description::{CaseSet, Description};
 use crate::formats::plain::{self, Member, Role, Survey};
@@ -67,8 +67,10 @@ impl Problem {
     pub fn only(problems: Vec<Self>, command: Option<&str>) -> Result<Self> {
         let [problem] = <[Self; 1]>::try_from(problems).map_err(|problems| {
             let names: Vec<&str> = problems.iter().filter_map(|problem| problem.name.as_deref()).collect();
-            let help = match command.zip(names.first().and_then(|name| shlex::try_quote(name).ok())) {
-                Some((command, first)) => format!("name one, as in `blockhouse {command} {first}`"),
+            let help = match command.zip(names.first()) {
+                Some((command, first)) => {
+                    Advice::with_command("name one, as in `", command.split(' ').chain([*first]), "`")
+                }
                 None => "choose one's folder with -C, or name the cases with --cases".into(),
             };
             Diagnostic::new(format!("there are several problems here: {}", list(names))).help(help)

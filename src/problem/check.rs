@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Advice, Diagnostic};
 use crate::language::Source;
 
 #[derive(Debug, Clone)]
@@ -95,10 +95,11 @@ impl Checking {
         let source = self.interactive.as_ref().filter(|_| self.interactor.is_none())?;
         Some(
             Diagnostic::new(format!("the problem is interactive, says {source}, and has no interactor"))
-                .help(
-                    "name one with --interactor, or play its part by typing in `blockhouse try`; \
-             `interactive = false` under [check] judges the cases as they are",
-                ),
+                .help(Advice::with_command(
+                    "name one with --interactor, or play its part by typing in `",
+                    ["try"],
+                    "`; `interactive = false` under [check] judges the cases as they are",
+                )),
         )
     }
 

@@ -2,28 +2,23 @@
 
 use parking_lot::Mutex;
 use std::io::{IsTerminal, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use super::progress;
 use super::terminal::style::{DIM, paint};
+use super::terminal::{Verbosity, View};
 use crate::diagnostic::Diagnostic;
-use crate::event::Event;
+use crate::event::{Event, Stage};
 use crate::text::escape;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Verbosity {
-    Quiet,
-    Normal,
-    Verbose,
-}
 
 /// Work that is over sooner shows no bar, which would only flicker.
 const BAR_DELAY: Duration = Duration::from_millis(150);
 
 pub struct Console {
-    verbosity: Verbosity,
+    pub view: View,
     live: bool,
     bar: Mutex<Option<Bar>>,
 }
@@ -34,30 +29,36 @@ struct Bar {
 }
 
 impl Console {
-    pub fn new(verbosity: Verbosity) -> Self {
+    pub fn new(view: View) -> Self {
         let capable =
             std::io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
         let plain = anstream::AutoStream::choice(&std::io::stderr()) == anstream::ColorChoice::Never;
-        Self { verbosity, live: capable && !plain && verbosity > Verbosity::Quiet, bar: Mutex::default() }
+        Self { live: capable && !plain && view.verbosity > Verbosity::Quiet, view, bar: Mutex::default() }
     }
 
     pub fn event(&self, event: Event) {
         match event {
-            Event::Progress { label, done, total } if self.live => self.progress(label, done, total),
+            Event::Progress { stage, done, total } if self.live => self.progress(stage, done, total),
             Event::Finished => self.clear(),
-            Event::Note(note) if self.verbosity >= Verbosity::Normal => {
-                self.line(&paint(DIM, format!("note: {}", escape(note))))
-            }
-            Event::Detail(detail) if self.verbosity >= Verbosity::Verbose => {
+            Event::Found(finding) => self.note(&progress::finding(finding)),
+            Event::Note(note) => self.note(&note),
+            Event::Advice(advice) => self.note(&self.view.advice(&advice)),
+            Event::Detail(detail) if self.view.verbosity == Verbosity::Verbose => {
                 self.line(&paint(DIM, escape(detail)))
             }
-            Event::Warning(warning) => self.line(&render(Level::WARNING, &warning)),
-            _ => {}
+            Event::Warning(warning) => self.line(&render(Level::WARNING, &warning, &self.view)),
+            Event::Progress { .. } | Event::Detail(_) => {}
+        }
+    }
+
+    fn note(&self, note: &str) {
+        if self.view.verbosity > Verbosity::Quiet {
+            self.line(&paint(DIM, format!("note: {}", escape(note))));
         }
     }
 
     pub fn error(&self, error: &Diagnostic) {
-        self.line(&render(Level::ERROR, error));
+        self.line(&error_text(error, &self.view));
     }
 
     /// Takes the progress bar away, before a result is printed.
@@ -75,7 +76,7 @@ impl Console {
         }
     }
 
-    fn progress(&self, label: &str, done: u64, total: Option<u64>) {
+    fn progress(&self, stage: Stage, done: u64, total: Option<u64>) {
         let mut slot = self.bar.lock();
         let Bar { bar, bounded } = slot.get_or_insert_with(|| {
             let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::hidden());
@@ -99,14 +100,14 @@ impl Console {
             state.set_len(total.unwrap_or(0));
             state.set_pos(done);
         });
-        bar.set_message(escape(label));
+        bar.set_message(escape(progress::stage(stage)));
     }
 }
 
 fn reveal_later(bar: &ProgressBar) {
-    let (bar, since) = (bar.downgrade(), Instant::now());
+    let bar = bar.downgrade();
     let _ = std::thread::Builder::new().spawn(move || {
-        std::thread::sleep(BAR_DELAY.saturating_sub(since.elapsed()));
+        std::thread::sleep(BAR_DELAY);
         if let Some(bar) = bar.upgrade().filter(|bar| !bar.is_finished()) {
             bar.set_draw_target(ProgressDrawTarget::stderr());
             bar.enable_steady_tick(Duration::from_millis(100));
@@ -115,11 +116,11 @@ fn reveal_later(bar: &ProgressBar) {
 }
 
 /// An error as text, for a report that lists several.
-pub fn error_text(error: &Diagnostic) -> String {
-    render(Level::ERROR, error)
+pub fn error_text(error: &Diagnostic, view: &View) -> String {
+    render(Level::ERROR, error, view)
 }
 
-fn render(level: Level, diagnostic: &Diagnostic) -> String {
+fn render(level: Level, diagnostic: &Diagnostic, view: &View) -> String {
     let mut group = Group::with_title(level.primary_title(escape(&diagnostic.message)));
     if let Some(place) = &diagnostic.place {
         let [before, spot, after] = place.excerpt.each_ref().map(|part| escape(part.replace('\t', " ")));
@@ -136,7 +137,7 @@ fn render(level: Level, diagnostic: &Diagnostic) -> String {
             Snippet::source(before + &spot + &after).line_start(place.line).path(file).annotation(mark),
         );
     }
-    if let Some(help) = &diagnostic.help {
+    if let Some(help) = diagnostic.help.as_ref().map(|help| view.advice(help)) {
         group = group.element(Level::HELP.message(help.lines().map(escape).collect::<Vec<_>>().join("\n")));
     }
     Renderer::styled().render(&[group])

@@ -5,4 +5,5 @@ pub mod class;
 pub mod console;
 pub mod json;
 pub mod junit;
+mod progress;
 pub mod terminal;

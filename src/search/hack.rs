@@ -14,13 +14,14 @@ use super::options::SearchOptions;
 use super::save;
 use super::setup::{Search, no_inputs};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::event::Stage;
 use crate::judge::{Judgement, LoadedCase, RunMode, Worker};
+use crate::pool;
 use crate::problem::Case;
 use crate::rng::Rng;
 use crate::spec::{Recipe, Spec, Test};
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
-use crate::{pool, units};
 
 /// The climb goes on from so many of the costliest inputs, since one measurement may be noise.
 const KEPT: usize = 3;
@@ -143,11 +144,9 @@ impl<'a> Search<'a> {
                     climb.best.sort_by_key(|trial| std::cmp::Reverse(goal.cost(&trial.judgement)));
                     climb.best.truncate(KEPT);
                     let Some(best) = climb.best.first() else { return };
-                    let (tried, run) = (units::count(climb.tried, "input"), &best.judgement.run);
-                    let label = || {
-                        format!("searching: {tried}, up to {} and {}", units::duration(run.cpu), run.memory)
-                    };
-                    self.progress(options, label, climb.tried, options.count);
+                    let run = &best.judgement.run;
+                    let stage = Stage::Hacking { tried: climb.tried, cpu: run.cpu, memory: run.memory };
+                    self.progress(options, stage, climb.tried, options.count);
                 }
                 Ok(None) => {}
                 Err(error) => drop(climb.error.get_or_insert(error)),

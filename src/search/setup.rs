@@ -15,7 +15,7 @@ use super::inputs::validity::Validity;
 use super::options::{Roles, SearchOptions};
 use crate::content::Content;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::event::{Event, Steps};
+use crate::event::{Event, Stage, Steps};
 use crate::judge::{Judge, LoadedCase, RunMode, Worker};
 use crate::language::Source;
 use crate::problem::Problem;
@@ -78,7 +78,7 @@ impl<'a> Search<'a> {
         let with_roles =
             sources_of.reference.iter().chain(&sources_of.generator).chain(&sources_of.validators);
         let sources: Vec<&Source> = solutions.iter().copied().chain(with_roles).collect();
-        let steps = Steps::begin(&judge.events, "building", sources.len());
+        let steps = Steps::begin(&judge.events, Stage::Building, sources.len());
         let builds = pool::map(workers, sources, |worker, source| {
             let build = judge.build(worker, source);
             steps.advance();
@@ -229,15 +229,9 @@ impl<'a> Search<'a> {
         }
     }
 
-    pub(super) fn progress(
-        &self,
-        options: &SearchOptions,
-        label: impl FnOnce() -> String,
-        done: u64,
-        total: Option<u64>,
-    ) {
+    pub(super) fn progress(&self, options: &SearchOptions, stage: Stage, done: u64, total: Option<u64>) {
         if !options.quiet {
-            self.judge.events.send(Event::Progress { label: &label(), done, total });
+            self.judge.events.send(Event::Progress { stage, done, total });
         }
     }
 }

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::failure::{Failure, is_of_output};
 use super::setup::{CHECK_TIME, Search};
 use crate::diagnostic::Result;
+use crate::event::Stage;
 use crate::judge::{Judgement, LoadedCase, Worker};
 use crate::suite::{Entry, JudgedCase, Suite, smallest_first};
 use crate::toolchain::Program;
@@ -61,7 +62,7 @@ impl<'a> Search<'a> {
                 failure: next.failure,
             }),
         };
-        let rows = suite.run(workers, &entries, Some("running the cases"), is_wanted, keep);
+        let rows = suite.run(workers, &entries, Some(Stage::RunningCases), is_wanted, keep);
         rows.into_iter().map(|row| row.into_iter().flatten().try_fold(StoredResult::default(), add)).collect()
     }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::cases::{Suite, smallest_first};
 use super::runner::{Entry, JudgedCase};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::event::Stage;
 use crate::judge::{Judge, Worker};
 use crate::language::Source;
 use crate::toolchain::Program;
@@ -48,8 +49,8 @@ pub fn check_reference(
         Err(Diagnostic::new(format!("the reference {name} is wrong on {case}: {}", judgement.message))
             .help(format!("mend the reference or that answer, or name another in blockhouse.toml{cleaning}")))
     };
-    let (entry, label) = (Entry::plain(reference, &limits), Some("checking the reference"));
+    let (entry, stage) = (Entry::plain(reference, &limits), Some(Stage::CheckingReference));
     let checks =
-        suite.run_one(workers, entry, label, |index| size(index) < too_long.load(Ordering::Relaxed), check);
+        suite.run_one(workers, entry, stage, |index| size(index) < too_long.load(Ordering::Relaxed), check);
     judge.interrupt.check().and(checks.into_iter().flatten().collect())
 }

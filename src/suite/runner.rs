@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::cases::Suite;
 use crate::diagnostic::Result;
-use crate::event::Steps;
+use crate::event::{Stage, Steps};
 use crate::judge::{Judgement, LoadedCase, RunMode, Worker};
 use crate::pool;
 use crate::problem::Limits;
@@ -34,19 +34,19 @@ pub struct JudgedCase<'a> {
 impl<'a> Suite<'a> {
     /// Judges each entry on each case, and gives a row for each entry of what `keep` made of its runs. Both
     /// functions get the index of the entry and of the case. `is_wanted` is asked just before each run; one that
-    /// is not wanted, or that a Ctrl-C stops, is `None`. With a `label`, progress is shown.
+    /// is not wanted, or that a Ctrl-C stops, is `None`. With a `stage`, progress is shown.
     ///
     /// A case is read by the first run that needs it, and dropped with the last.
     pub fn run<R: Send>(
         &self,
         workers: &mut [Worker],
         entries: &[Entry],
-        label: Option<&str>,
+        stage: Option<Stage>,
         is_wanted: impl Fn(usize, usize) -> bool + Sync,
         keep: impl Fn(usize, usize, Result<JudgedCase<'a>>) -> R + Sync,
     ) -> Vec<Vec<Option<R>>> {
         let judge = self.judge;
-        let steps = label.map(|label| Steps::begin(&judge.events, label, entries.len() * self.cases.len()));
+        let steps = stage.map(|stage| Steps::begin(&judge.events, stage, entries.len() * self.cases.len()));
         let cells = (0..self.cases.len()).flat_map(|index| {
             let loaded = Arc::new(OnceLock::new());
             (0..entries.len()).map(move |row| (row, index, Arc::clone(&loaded)))
@@ -71,11 +71,11 @@ impl<'a> Suite<'a> {
         &self,
         workers: &mut [Worker],
         entry: Entry,
-        label: Option<&str>,
+        stage: Option<Stage>,
         is_wanted: impl Fn(usize) -> bool + Sync,
         keep: impl Fn(usize, Result<JudgedCase<'a>>) -> R + Sync,
     ) -> Vec<Option<R>> {
-        self.run(workers, &[entry], label, |_, index| is_wanted(index), |_, index, it| keep(index, it))
+        self.run(workers, &[entry], stage, |_, index| is_wanted(index), |_, index, it| keep(index, it))
             .remove(0)
     }
 }

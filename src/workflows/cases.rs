@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::content::Content;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::event::Steps;
+use crate::diagnostic::{Advice, Diagnostic, Result};
+use crate::event::{Stage, Steps};
 use crate::judge::{Judge, LoadedCase, RunMode, Worker};
 use crate::problem::Case;
 use crate::rng::Rng;
@@ -28,10 +28,15 @@ pub fn validate<'a>(judge: &'a Judge, roles: &Roles, jobs: usize) -> Result<Vec<
     let roles = Roles { without_generator: true, without_reference: true, ..roles.clone() };
     let validity = Search::prepare(judge, workers, &roles, &[])?.0.validity;
     if !validity.is_known() {
-        return Err(Diagnostic::new("there is no spec and no validator to check the cases with")
-            .help("describe the input in input.spec; `blockhouse cases infer` prints a start"));
+        return Err(Diagnostic::new("there is no spec and no validator to check the cases with").help(
+            Advice::with_command(
+                "describe the input in input.spec; `",
+                ["cases", "infer"],
+                "` prints a start",
+            ),
+        ));
     }
-    let steps = Steps::begin(&judge.events, "validating", judge.problem.cases.len());
+    let steps = Steps::begin(&judge.events, Stage::Validating, judge.problem.cases.len());
     let check = |worker: &mut Worker, case: &Case| {
         judge.interrupt.check()?;
         let (name, loaded) = (&case.input.name, LoadedCase::read_input(&judge.problem, case)?);
@@ -90,7 +95,7 @@ pub fn generate<'a>(judge: &'a Judge, options: &'a GenerateOptions<'a>) -> Resul
         );
     }
     let maker = CaseMaker { search, options, ceiling: usize::MAX.into() };
-    let steps = Steps::begin(&judge.events, "generating", options.count as usize);
+    let steps = Steps::begin(&judge.events, Stage::Generating, options.count as usize);
     let (mut written, mut seen, mut repeats) = (Vec::new(), HashSet::new(), Repeats::default());
     let (mut drawn, mut in_a_row) = (0, 0);
     while (written.len() as u64) < options.count && in_a_row < MOST_REPEATS && !judge.interrupt.is_set() {

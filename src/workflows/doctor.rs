@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::cache::{COUNTEREXAMPLES, Cache, INPUTS};
 use crate::diagnostic::{Context, Result};
-use crate::event::Steps;
+use crate::event::{Stage, Steps};
 use crate::exec::{BackEnd, Grant, Sandbox, containment};
 use crate::judge::{Judge, LoadedCase, RunMode, Worker};
 use crate::language::{Form, Language, Source};
@@ -38,7 +38,7 @@ pub fn examine(judge: &Judge, user_config: Option<&Path>, jobs: usize) -> Result
     let folder = tempfile::Builder::new().prefix("blockhouse-").tempdir().to("make a temporary folder")?;
     let sandbox = judge.sandbox([]);
     let languages = judge.problem.languages.all();
-    let steps = Steps::begin(&judge.events, "trying toolchains", languages.len());
+    let steps = Steps::begin(&judge.events, Stage::TryingToolchains, languages.len());
     let mut checks = pool::map(&mut judge.workers(jobs), languages, |worker, language| {
         let proved = prove(judge, worker, language, folder.path(), sandbox.as_ref().ok());
         let (health, message) = proved.unwrap_or_else(|error| (Health::Broken, error.to_string()));

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::diagnostic::{Advice, Context, Result};
 use crate::writing::write_new;
 
 /// The repository's own problem: each file's path and text. See `build.rs`.
@@ -24,9 +24,9 @@ const CONFIG: &str = r#"# Every key is optional. Put sources in solutions/, and 
 pub fn init(folder: &Path, example: bool) -> Result<Vec<&'static str>> {
     let files = if example { EXAMPLE } else { &[("blockhouse.toml", CONFIG)] };
     let is_new = folder.read_dir().map_or(true, |mut entries| entries.next().is_none());
-    let advice = || Some("name a new folder, as in `blockhouse init --example demo`".to_owned());
+    let advice = Advice::with_command("name a new folder, as in `", ["init", "--example", "demo"], "`");
     write_new(&files.iter().map(|(name, text)| (folder.join(name), text)).collect::<Vec<_>>())
-        .map_err(|error| Diagnostic { help: error.help.clone().or_else(advice), ..error })?;
+        .map_err(|error| if error.help.is_some() { error } else { error.help(advice) })?;
     let mut names: Vec<&str> = files.iter().map(|(name, _)| *name).collect();
     // A folder that is in use has its own layout already.
     if is_new && !example {

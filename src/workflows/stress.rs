@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
-use crate::event::Event;
+use crate::event::Stage;
 use crate::judge::{Judge, LoadedCase, RunMode};
 use crate::language::Source;
 use crate::problem::Problem;
@@ -87,7 +87,7 @@ pub fn shrink<'a>(judge: &'a Judge, request: &StressOptions, path: &Path) -> Res
     let started = Instant::now();
     let mut outcomes = Vec::new();
     for program in builds.iter().flatten() {
-        judge.events.send(Event::Progress { label: &format!("running {name}"), done: 0, total: None });
+        judge.events.begin(Stage::RunningInput { name: &name });
         let failure = search.try_input(&mut workers[0], program, &case, &request.options)?;
         if failure.is_none()
             && search.reference.is_none()

@@ -8,7 +8,7 @@ use super::run::select;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::diff::{self, Excerpt};
-use crate::event::Event;
+use crate::event::{Event, Stage};
 use crate::exec::{self, Debugger, Live, Show};
 use crate::judge::{Judge, Judgement, LoadedCase, RunMode, Worker};
 use crate::language::{Form, Source};
@@ -166,7 +166,7 @@ pub fn debug(judge: &Judge, source: &Source, input: &Input) -> Result<Option<Bui
 }
 
 fn build(judge: &Judge, worker: &mut Worker, source: &Source) -> Result<Result<Program, BuildFailure>> {
-    judge.events.send(Event::Progress { label: "building", done: 0, total: None });
+    judge.events.begin(Stage::Building);
     let built = judge.build(worker, source);
     judge.events.send(Event::Finished);
     built

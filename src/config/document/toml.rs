@@ -12,10 +12,9 @@ pub fn parse(file: &str, text: &str) -> Result<Node> {
         let span = error.span().unwrap_or_default();
         let line = text.lines().nth(text[..text.floor_char_boundary(span.start)].matches('\n').count());
         let help = line.filter(|_| !error.message().contains("duplicate")).and_then(advice);
-        Diagnostic {
-            help,
-            ..Diagnostic::new(format!("{file} is not valid TOML")).at(file, text, span, error.message())
-        }
+        Diagnostic::new(format!("{file} is not valid TOML"))
+            .at(file, text, span, error.message())
+            .maybe_help(help)
     })?;
     Ok(node(&Spanned::new(table.span(), DeValue::Table(table.into_inner()))))
 }

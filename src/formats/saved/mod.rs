@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use self::contents::{Contents, Test};
 use super::description::Description;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Advice, Diagnostic, Result};
 use crate::files::{self, extension, file_name};
 use crate::problem::{Case, CaseFile, Messages, Root, Store};
 use crate::units::list;
@@ -95,10 +95,11 @@ pub fn add_unless_answered(
     } else if saved[1..].iter().any(|(_, other)| tests(other) != tests(file)) {
         let names = list(saved.iter().map(|(source, _)| root.name_of(source)));
         let error = Diagnostic::new(format!("there are different cases for {names}"));
-        found
-            .cases
-            .errors
-            .push(error.help(format!("name one, as in `blockhouse run {}`", root.name_of(first))));
+        found.cases.errors.push(error.help(Advice::with_command(
+            "name one, as in `",
+            ["run", &root.name_of(first)],
+            "`",
+        )));
     } else {
         found.cases.cases.clear();
         add(root, std::slice::from_ref(file), found, messages);

@@ -59,10 +59,8 @@ pub fn read(path: &Path, context: &Context, warnings: &mut Vec<Diagnostic>) -> R
     for (at, heading) in header.cells.iter().enumerate().filter(|(_, heading)| !heading.is_empty()) {
         if !is_known(&fold(heading)) {
             let help = nearest(heading, names()).map(|near| format!("did you mean `{near}`?"));
-            warnings.push(Diagnostic {
-                help,
-                ..sheet.error(&header, format!("the column `{heading}` is not used"))
-            });
+            warnings
+                .push(sheet.error(&header, format!("the column `{heading}` is not used")).maybe_help(help));
         } else if sheet.column(&[&fold(heading)]) != Some(at) {
             return Err(sheet.error(&header, format!("there are two columns `{heading}`")).help("keep one"));
         }

@@ -2,9 +2,8 @@
 
 use super::explain::edit;
 use super::style::{BAD, BOLD, DIM, DOUBT, GOOD, clip, paint};
-use super::{View, card};
+use super::{Verbosity, View, card};
 use crate::audit::{Audit, KillingInput, Mutant};
-use crate::report::console::Verbosity;
 use crate::text::escape;
 use crate::units::{Bytes, count, number};
 

@@ -1,9 +1,9 @@
 //! The reports of `cases list`, `validate` and `generate`.
 
-use super::View;
 use super::style::{BAD, BOLD, DIM, DOUBT, GOOD, pad, paint, width};
+use super::{Verbosity, View};
 use crate::problem::{Case, Problem};
-use crate::report::console::{Verbosity, error_text};
+use crate::report::console::error_text;
 use crate::text::escape;
 use crate::units::count;
 use crate::workflows::cases::{Validation, Written};
@@ -51,7 +51,7 @@ pub fn validated(results: &[(&Case, Validation)], view: &View) -> String {
     };
     let faults = results.iter().filter_map(|(_, result)| result.as_ref().map_or_else(Some, Option::as_ref));
     let shown = |(index, fault)| match index < most {
-        true => error_text(fault) + "\n\n",
+        true => error_text(fault, view) + "\n\n",
         false => escape(fault.to_string()) + "\n",
     };
     let tally = |wanted: fn(&Validation) -> bool| results.iter().filter(|(_, result)| wanted(result)).count();

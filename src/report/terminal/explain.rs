@@ -2,14 +2,13 @@
 
 use similar::{ChangeTag, TextDiff};
 
-use super::View;
 use super::style::{BAD, BOLD, DIM, GOOD, PLAIN, clip, of_verdict, paint};
+use super::{Verbosity, View};
 use crate::edits::Hunk;
 use crate::explain::{
     Condition, Diagnosis, EditCount, Explanation, Finding, FormFault, InputPattern, LineEvidence, Passed,
     PatchScore, Proof, Reach,
 };
-use crate::report::console::Verbosity;
 use crate::search::{Claim, SpecSource};
 use crate::text::escape;
 use crate::units::{count, number};

@@ -1,11 +1,10 @@
 //! The report of `grade`: who needs a look, whose scores moved, and where the files are.
 
-use super::View;
 use super::style::{self, ADVICE, BOLD, DIM, DOUBT, clip, pad, paint};
+use super::{Verbosity, View};
 use crate::grade::{Grade, Grading, Shard, Status};
 use crate::report::class::setup::doubts;
 use crate::report::class::wording::points;
-use crate::report::console::Verbosity;
 use crate::text::escape;
 use crate::units::{count, duration, list, number};
 
@@ -107,7 +106,9 @@ fn files(grading: &Grading, written: &[(&str, &str)]) -> Vec<String> {
     written
         .iter()
         .map(|(name, purpose)| format!("{}  {purpose}", paint(ADVICE, pad(&path(name), width))))
-        .chain(remedy.map(|remedy| paint(DOUBT, format!("no file for the LMS: {}", escape(remedy)))))
+        .chain(
+            remedy.map(|remedy| paint(DOUBT, format!("no file for the LMS: {}", escape(remedy.to_string())))),
+        )
         .collect()
 }
 

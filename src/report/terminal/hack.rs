@@ -1,8 +1,7 @@
 //! The report of `hack`: the costliest run against the limits, and its input.
 
 use super::style::{BAD, DIM, DOUBT, paint};
-use super::{View, argument, card, provenance};
-use crate::report::console::Verbosity;
+use super::{Verbosity, View, argument, card, provenance};
 use crate::search::{Goal, SpecSource};
 use crate::text::escape;
 use crate::units::{Bytes, count, duration};

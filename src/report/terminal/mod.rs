@@ -14,7 +14,14 @@ pub mod stress;
 pub mod style;
 pub mod try_once;
 
-use super::console::Verbosity;
+use crate::diagnostic::Advice;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verbosity {
+    Quiet,
+    Normal,
+    Verbose,
+}
 
 /// What a report needs to know about where it is shown.
 #[derive(Debug, Clone)]
@@ -23,12 +30,12 @@ pub struct View {
     pub width: usize,
     /// The words that start a command on this problem: `blockhouse -C demo`.
     pub blockhouse: String,
-    pub carried: Vec<CarriedFlag>,
+    pub replay_flags: Vec<ReplayFlag>,
 }
 
 /// A flag of this command line that a suggested command must repeat, to be about the same thing.
 #[derive(Debug, Clone)]
-pub struct CarriedFlag {
+pub struct ReplayFlag {
     /// The long one, with its dashes.
     pub name: String,
     pub words: Vec<String>,
@@ -40,29 +47,20 @@ impl View {
     /// A command to paste: on this problem, with each of this command line's flags that it takes and `words` do not
     /// give, and quoted as a shell needs.
     pub fn command(&self, words: &[&str]) -> String {
-        let own: String = words.iter().map(|word| format!(" {}", style::quote(word))).collect();
-        format!("{}{own}{}", self.blockhouse, self.flags_for(words))
-    }
-
-    fn flags_for(&self, words: &[&str]) -> String {
         let starts = |command: &Vec<String>| words.get(..command.len()).is_some_and(|start| start == command);
-        let flags = self.carried.iter().filter(|flag| flag.commands.iter().any(starts));
+        let is_given =
+            |flag: &ReplayFlag| words.iter().any(|word| *word == flag.name || *word == flag.words[0]);
         let flags =
-            flags.filter(|flag| [&flag.name, &flag.words[0]].iter().all(|it| !words.contains(&it.as_str())));
-        flags.flat_map(|flag| &flag.words).map(|word| format!(" {}", style::quote(word))).collect()
+            self.replay_flags.iter().filter(|flag| flag.commands.iter().any(starts) && !is_given(flag));
+        let words = words.iter().copied().chain(flags.flat_map(|flag| &flag.words).map(String::as_str));
+        words.fold(self.blockhouse.clone(), |command, word| command + " " + &style::quote(word))
     }
 
-    /// A note or a help, with each `blockhouse …` in backticks made ready to paste in the same way.
-    pub fn with_commands(&self, text: &str) -> String {
-        let complete = |piece: &str| match piece.strip_prefix("blockhouse ") {
-            Some(rest) if !rest.starts_with("-C ") => {
-                format!("{} {rest}{}", self.blockhouse, self.flags_for(&rest.split(' ').collect::<Vec<_>>()))
-            }
-            _ => piece.to_owned(),
-        };
-        let pieces = text.split('`').enumerate();
-        let pieces = pieces.map(|(index, piece)| if index % 2 == 1 { complete(piece) } else { piece.into() });
-        pieces.collect::<Vec<_>>().join("`")
+    /// `advice`, with its command ready to paste.
+    pub fn advice(&self, Advice { before, command, after }: &Advice) -> String {
+        let words: Vec<&str> = command.iter().map(String::as_str).collect();
+        let command = if words.is_empty() { String::new() } else { self.command(&words) };
+        format!("{before}{command}{after}")
     }
 }
 

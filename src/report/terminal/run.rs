@@ -1,9 +1,8 @@
 //! The report of `run`: the matrix, a card for each failing solution, and a closing line.
 
 use super::style::{self, BAD, BOLD, DIM, DOUBT, GOOD, clip_start, pad, paint, width};
-use super::{View, argument, card, points};
+use super::{Verbosity, View, argument, card, points};
 use crate::problem::Limits;
-use crate::report::console::Verbosity;
 use crate::text::escape;
 use crate::units::{self, Bytes, count, list};
 use crate::verdict::Verdict;

@@ -1,10 +1,9 @@
 //! The report of `stress`, `shrink` and `compare`: what each solution was tried on, and its counterexample.
 
 use super::style::{self, BAD, BOLD, DIM, DOUBT, GOOD, pad, paint, width};
-use super::{View, argument, card, points, provenance};
+use super::{Verbosity, View, argument, card, points, provenance};
 use crate::language::read_crash;
 use crate::report::claim;
-use crate::report::console::Verbosity;
 use crate::search::{
     self, Claim, Counterexample, Findings, KeptCounterexample, Oracle, SolutionResult, Usage,
 };

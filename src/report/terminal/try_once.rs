@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use super::style::{self, BOLD, DIM, paint};
-use super::{View, argument, card};
+use super::{Verbosity, View, argument, card};
 use crate::exec::Stream;
 use crate::language::Source;
-use crate::report::console::Verbosity;
 use crate::text::escape;
 use crate::units::{self, Bytes};
 use crate::verdict::Verdict;

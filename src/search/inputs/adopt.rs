@@ -2,7 +2,8 @@
 
 use super::guess::{self, Guessed};
 use super::provenance::{Provenance, SpecSource};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Advice, Diagnostic, Result};
+use crate::event::Event;
 use crate::search::setup::Search;
 use crate::spec::Spec;
 
@@ -20,9 +21,11 @@ impl Search<'_> {
             return Err(Diagnostic::new(
                 "there is no spec and no generator, and no guess at a spec fits the cases",
             )
-            .help(
-                "`blockhouse cases infer --save` writes a start to edit, or name a program with --generator",
-            ));
+            .help(Advice::with_command(
+                "`",
+                ["cases", "infer", "--save"],
+                "` writes a start to edit, or name a program with --generator",
+            )));
         }
         self.adopt(guess)
     }
@@ -51,11 +54,10 @@ impl Search<'_> {
             Some(name) => (SpecSource::Statement, name.as_str(), format!("read from {name}")),
             None => (SpecSource::Samples, "the guess", "a guess".into()),
         };
-        let heading = format!(
-            "there is no spec, so this one is {origin}; `blockhouse cases infer --save` keeps it to edit"
-        );
-        let lines = guess.text.lines().skip(1).map(|line| format!("    {line}"));
-        [heading].into_iter().chain(lines).for_each(|it| self.judge.events.note(it));
+        let heading = format!("there is no spec, so this one is {origin}; `");
+        let advice = Advice::with_command(&heading, ["cases", "infer", "--save"], "` keeps it to edit");
+        self.judge.events.send(Event::Advice(advice));
+        guess.text.lines().skip(1).for_each(|line| self.judge.events.note(format!("    {line}")));
         let mut spec = Spec::parse("the guess", &guess.text)?;
         spec.mentions = guess.mentions;
         spec.name = name.into();

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::diagnostic::{Advice, Context, Diagnostic, Result};
 use crate::infer::samples::{self, MOST_BYTES, Sample};
 use crate::infer::statement::{self, AnswerForm, Derived, Obstacle, Statement};
 use crate::problem::{Case, Problem};
@@ -129,39 +129,40 @@ fn no_samples(problem: &Problem, fallback: Option<Diagnostic>) -> Diagnostic {
 }
 
 fn explain(obstacle: Obstacle, name: &str, cases: &[&Case]) -> Diagnostic {
-    const BY_HAND: &str = "`blockhouse cases infer --save` writes a spec to correct by hand";
     const ANOTHER: &str = "if it is for another problem, name the right one with --statement";
+    let by_hand =
+        Advice::with_command("`", ["cases", "infer", "--save"], "` writes a spec to correct by hand");
     let (message, help) = match obstacle {
         Obstacle::NoText => (
             format!("no text was found in {name}"),
-            "save or paste the statement as text; a picture cannot be read",
+            "save or paste the statement as text; a picture cannot be read".into(),
         ),
         Obstacle::TooLong => {
-            (format!("{name} has too much text for one statement"), "save only this problem's page")
+            (format!("{name} has too much text for one statement"), "save only this problem's page".into())
         }
         Obstacle::Interactive => {
-            (format!("{name} is for an interactive problem, whose input it does not describe"), BY_HAND)
+            (format!("{name} is for an interactive problem, whose input it does not describe"), by_hand)
         }
         Obstacle::NoInputSection => (
             format!("no section headed \"Input\" was found in {name}"),
-            "save the whole statement as text, in English",
+            "save the whole statement as text, in English".into(),
         ),
-        Obstacle::UnknownLayout => (format!("the input format in {name} was not understood"), BY_HAND),
+        Obstacle::UnknownLayout => (format!("the input format in {name} was not understood"), by_hand),
         Obstacle::Mismatch(index) => match cases.get(index) {
             Some(case) => (
                 format!("the input format in {name}, as it was read, does not fit {}", case.input.name),
-                ANOTHER,
+                ANOTHER.into(),
             ),
             None => (
                 format!("the input format in {name}, as it was read, does not fit its sample {}", index + 1),
-                BY_HAND,
+                by_hand,
             ),
         },
         Obstacle::OtherProblem => {
-            (format!("the cases are not the samples in {name}, and break its constraints"), ANOTHER)
+            (format!("the cases are not the samples in {name}, and break its constraints"), ANOTHER.into())
         }
         Obstacle::Unusable => {
-            (format!("the constraints in {name}, as they were read, allow almost no input"), BY_HAND)
+            (format!("the constraints in {name}, as they were read, allow almost no input"), by_hand)
         }
     };
     Diagnostic::new(message).help(help)

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::predicate::ShrinkPredicate;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::event::Stage;
 use crate::judge::{LoadedCase, RunMode, Worker};
 use crate::pool;
 use crate::search::confirm::rerun::Confirmation;
@@ -14,7 +15,6 @@ use crate::search::options::{GRACE, SearchOptions};
 use crate::search::setup::Search;
 use crate::shrink::{Choice, Example, Halted, Rebuild, Redraw, Shrinker, TextLayout};
 use crate::toolchain::Program;
-use crate::units;
 use crate::verdict::Verdict;
 
 /// How many random shorter inputs are drawn at each local minimum, and how long trying them may take.
@@ -185,14 +185,8 @@ impl<'a> Search<'a> {
                 .find_map(|(index, result)| Some((index, result.transpose()?)));
             let Some((index, failure)) = first else { return Ok(None) };
             extend(trail, failure.map_err(|cause| error = Some(cause)).map_err(|()| Halted)?);
-            let label = || {
-                format!(
-                    "shrinking for {}: {}",
-                    program.name(),
-                    units::count(wave[index].size.tokens, "token")
-                )
-            };
-            self.progress(options, label, 0, None);
+            let stage = Stage::Shrinking { program: program.name(), tokens: wave[index].size.tokens };
+            self.progress(options, stage, 0, None);
             Ok(Some(index))
         };
         let mut shrinker = Shrinker::new(start, build, &mut predicate, width);

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::time_budget::{Load, TimeBudget};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Advice, Diagnostic, Result};
+use crate::event::Stage;
 use crate::judge::{Judgement, LoadedCase, RunMode, Worker};
 use crate::language::{Fault, read_crash, template};
 use crate::problem::Limits;
@@ -89,7 +90,7 @@ impl<'a> Search<'a> {
         {
             return Ok(None);
         }
-        self.progress(options, || format!("building {} with run-time checks", program.name()), 0, None);
+        self.progress(options, Stage::BuildingWithChecks { program: program.name() }, 0, None);
         let deadline = Instant::now() + time.min(MOST_BUILD_TIME);
         let experiment = Some(Experiment { dialect: program.dialect(), deadline });
         let build =
@@ -114,8 +115,10 @@ impl<'a> Search<'a> {
             Diagnostic::new(format!(
                 "{name} overflows on the case {case} and is right there, so that is taken to be meant"
             ))
-            .help(format!(
-                "it gets no run-time checks; `blockhouse try {name} {case} --debug` shows the line"
+            .help(Advice::with_command(
+                "it gets no run-time checks; `",
+                ["try", name, &case, "--debug"],
+                "` shows the line",
             ))
         });
         Ok(None)

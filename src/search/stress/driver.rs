@@ -11,7 +11,9 @@ use super::decide::{Answers, BatchJudge};
 use super::state::{ProgramUnderTest, StressState, Totals};
 use super::tally::{BatchTally, RunningTotal, SearchResult};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::event::Stage;
 use crate::judge::{FastPath, RunMode, Worker};
+use crate::pool;
 use crate::search::batches::{Batch, BatchSource, Origin, Work};
 use crate::search::failure::Failure;
 use crate::search::inputs::generator::Generator;
@@ -20,7 +22,6 @@ use crate::search::setup::{Search, no_inputs};
 use crate::search::stored::{LARGE_CASE, StoredResult};
 use crate::spec::Test;
 use crate::toolchain::Program;
-use crate::{pool, units};
 
 /// So few tests take a second or two in any language, so they all get plain starts.
 const FEW_TESTS: usize = 64;
@@ -111,7 +112,7 @@ impl<'a> Search<'a> {
         if programs.is_empty() {
             return Ok(Vec::new());
         }
-        self.progress(&options, || "listing the tests".into(), 0, None);
+        self.progress(&options, Stage::Listing, 0, None);
         let (started, time) = (Instant::now(), options.time);
         loop {
             let turned_off = self.judge.fast_paths.turned_off();
@@ -235,10 +236,12 @@ impl<'s, 'a> StressState<'s, 'a> {
         let done = progress.totals.iter().map(done).max().unwrap_or(0);
         let failed: u64 = progress.totals.iter().map(|total| total.counts.failed).sum();
         drop(progress);
-        let stage = if is_proof { "running each test alone" } else { "searching" };
-        let label =
-            || format!("{stage}: {} tried, {} failed", units::count(done, "test"), units::number(failed));
-        self.search.progress(self.options, label, done, self.total);
+        let stage = if is_proof {
+            Stage::RunningAlone { tried: done, failed }
+        } else {
+            Stage::Searching { tried: done, failed }
+        };
+        self.search.progress(self.options, stage, done, self.total);
     }
 
     /// The generator's nth input, or an empty batch if it is not new.

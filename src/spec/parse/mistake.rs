@@ -17,6 +17,6 @@ impl Mistake {
     }
 
     pub(super) fn help(self, help: impl Into<String>) -> Self {
-        Self { diagnostic: self.diagnostic.help(help), ..self }
+        Self { diagnostic: self.diagnostic.help(help.into()), ..self }
     }
 }

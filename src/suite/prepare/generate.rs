@@ -9,7 +9,7 @@ use super::preparation::{Preparation, stamps};
 use crate::cache::Cache;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
-use crate::event::Steps;
+use crate::event::{Stage, Steps};
 use crate::exec::Caps;
 use crate::fingerprint::Fingerprint;
 use crate::judge::{Judge, LoadedCase, RunMode, Worker};
@@ -95,7 +95,7 @@ impl Preparation<'_> {
         let mut sources: Vec<&Source> = missing.iter().map(|(_, _, source, _)| *source).collect();
         sources.sort_by_key(|source| &source.name);
         sources.dedup();
-        let steps = Steps::begin(self.events, "generating", missing.len());
+        let steps = Steps::begin(self.events, Stage::Generating, missing.len());
         let programs = pool::map(workers, sources, |worker, source| {
             let role = if problem.has_role(source) { "the generator" } else { "the main solution" };
             judge.build(worker, source)?.map_err(|unbuilt| unbuilt.into_error(role, source))

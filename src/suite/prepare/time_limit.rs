@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::preparation::{Preparation, stamps};
 use crate::content::Content;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::event::Steps;
+use crate::event::{Stage, Steps};
 use crate::fingerprint::Fingerprint;
 use crate::judge::{Judge, Judgement, Worker};
 use crate::pool;
@@ -140,7 +140,7 @@ impl Preparation<'_> {
         let workers = &mut judge.workers(self.jobs);
         let steps = Steps::begin(
             self.events,
-            "deriving the time limit",
+            Stage::DerivingTimeLimit,
             unknown.iter().map(|it| 1 + it.cases.len()).sum(),
         );
         let builds = pool::map(workers, &unknown, |worker, measurement| {

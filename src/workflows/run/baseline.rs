@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::outcome::{Regression, SolutionResult};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Advice, Diagnostic, Result};
 use crate::problem::Case;
 use crate::text;
 use crate::units::{Bytes, count, list};
@@ -44,8 +44,11 @@ impl Baseline {
     pub fn read(path: &Path) -> Result<Self> {
         let (text, name) = (text::read(path, LARGEST)?, path.display().to_string());
         let refuse = |why: String| {
-            Diagnostic::new(format!("{name} is no baseline: {why}"))
-                .help("make one with `blockhouse run --json > FILE`")
+            Diagnostic::new(format!("{name} is no baseline: {why}")).help(Advice::with_command(
+                "make one with `",
+                ["run", "--json"],
+                " > FILE`",
+            ))
         };
         let heading: Heading = serde_json::from_str(&text).map_err(|error| refuse(error.to_string()))?;
         match heading {

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use parking_lot::Mutex;
 
 use crate::diagnostic::Result;
+use crate::event::Stage;
 use crate::judge::{Judge, Worker};
 use crate::problem::{Limits, Solution};
 use crate::suite::prepare::Passes;
@@ -85,7 +86,7 @@ pub fn fill<'a>(
         }
         result
     };
-    let table = suite.run(workers, &entries, Some("judging"), is_wanted, keep);
+    let table = suite.run(workers, &entries, Some(Stage::Judging), is_wanted, keep);
     let mut rows = table.into_iter().zip(shown).enumerate().map(|(row, (results, shown))| {
         let earlier = |index| known(row, index).map(|pass| CaseResult::new(suite.cases[index], pass));
         let own = results.into_iter().enumerate().filter(|(index, _)| applies(row, *index));

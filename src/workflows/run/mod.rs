@@ -14,8 +14,8 @@ pub use crate::suite::CaseResult;
 pub use evidence::Evidence;
 pub use outcome::SolutionResult;
 
-use crate::diagnostic::{Diagnostic, Result, nearest};
-use crate::event::Steps;
+use crate::diagnostic::{Advice, Diagnostic, Result, nearest};
+use crate::event::{Stage, Steps};
 use crate::files::Glob;
 use crate::judge::Judge;
 use crate::pool;
@@ -115,7 +115,7 @@ fn run<'a>(judge: &'a Judge, options: &RunOptions, jobs: usize) -> Result<Run<'a
         // It cannot certify itself, so there is nothing to judge it by.
         solutions.retain(|solution| Some(&solution.source) != problem.reference.as_ref());
     }
-    let steps = Steps::begin(&judge.events, "building", solutions.len());
+    let steps = Steps::begin(&judge.events, Stage::Building, solutions.len());
     // `None` stands for the checker and the interactor. If one does not build, each case says so.
     let builds =
         [None].into_iter().filter(|_| !problem.checking.compares()).chain(solutions.into_iter().map(Some));
@@ -165,8 +165,8 @@ pub fn select<'a>(cases: &'a [Case], patterns: &[String]) -> Result<Vec<&'a Case
             matched.enumerate().filter(|(_, matched)| *matched).map(|(index, _)| index).collect();
         if matched.is_empty() {
             let help = match nearest(pattern, cases.iter().map(|case| case.name.as_str())) {
-                Some(near) => format!("did you mean `{near}`?"),
-                None => "`blockhouse cases list` shows their names".into(),
+                Some(near) => format!("did you mean `{near}`?").into(),
+                None => Advice::with_command("`", ["cases", "list"], "` shows their names"),
             };
             return Err(Diagnostic::new(format!("no case matches `{pattern}`")).help(help));
         }

@@ -4,13 +4,13 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command};
 
 use super::flags::Judging;
-use crate::report::terminal::CarriedFlag;
+use crate::report::terminal::ReplayFlag;
 
 /// Beside those of `Judging`: the flags that say what is built, what gives the answers and where inputs come from.
 const OTHERS: [&str; 5] = ["debug", "against", "spec", "generator", "validator"];
 
 /// Those that were given in `matches`, which `top` has parsed.
-pub fn flags(top: &Command, matches: &ArgMatches) -> Vec<CarriedFlag> {
+pub fn given(top: &Command, matches: &ArgMatches) -> Vec<ReplayFlag> {
     let (mut command, mut matches) = (top, matches);
     while let Some((name, inner)) = matches.subcommand() {
         (command, matches) = (command.find_subcommand(name).unwrap_or(command), inner);
@@ -29,7 +29,7 @@ pub fn flags(top: &Command, matches: &ArgMatches) -> Vec<CarriedFlag> {
             Some(value) if value.starts_with('-') => vec![format!("{name}={value}")],
             Some(value) => vec![flag.get_short().map_or(name.clone(), |it| format!("-{it}")), value.into()],
         };
-        Some(CarriedFlag { name, words, commands: takers(top, long) })
+        Some(ReplayFlag { name, words, commands: takers(top, long) })
     });
     given.collect()
 }
