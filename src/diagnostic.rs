@@ -14,7 +14,7 @@ const CONTEXT: usize = 60;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Diagnostic {
     pub message: String,
-    pub place: Option<Box<Place>>,
+    pub place: Option<Box<MarkedSpot>>,
     pub help: Option<Box<Advice>>,
 }
 
@@ -54,7 +54,7 @@ impl fmt::Display for Advice {
 
 /// A marked spot in a file.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Place {
+pub struct MarkedSpot {
     pub file: String,
     /// Counted from 1.
     pub line: usize,
@@ -79,6 +79,11 @@ impl Diagnostic {
         Self { help: help.map(|help| Box::new(help.into())), ..self }
     }
 
+    /// Puts `prefix` before the message, to say what it is about.
+    pub fn prefixed(self, prefix: &str) -> Self {
+        Self { message: format!("{prefix}{}", self.message), ..self }
+    }
+
     /// Marks the bytes `span` of `source`, which is the text of `file`. `label` may be empty.
     pub fn at(mut self, file: &str, source: &str, span: Range<usize>, label: impl Into<String>) -> Self {
         let start = source.floor_char_boundary(span.start);
@@ -88,7 +93,7 @@ impl Diagnostic {
         let before = &source[line_start..start];
         let column = before.chars().count() + 1;
         let first = |text: &str| text.chars().take(CONTEXT).collect();
-        self.place = Some(Box::new(Place {
+        self.place = Some(Box::new(MarkedSpot {
             file: file.to_owned(),
             line: source[..start].matches('\n').count() + 1,
             column,

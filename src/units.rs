@@ -100,12 +100,22 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
 /// `0.4 ms`, `41 ms`, `1.25 s`.
 pub fn duration(duration: Duration) -> String {
     let ms = duration.as_secs_f64() * 1e3;
-    let trim = |text: String| text.trim_end_matches('0').trim_end_matches('.').to_owned();
     match ms {
-        ..9.95 => format!("{} ms", trim(format!("{ms:.1}"))),
+        ..9.95 => format!("{} ms", decimal(ms, 1)),
         ..999.5 => format!("{ms:.0} ms"),
-        _ => format!("{} s", trim(format!("{:.2}", ms / 1e3))),
+        _ => format!("{} s", decimal(ms / 1e3, 2)),
     }
+}
+
+/// `7`, `7.5`, `33.33`.
+pub fn points(score: f64) -> String {
+    // Adding zero turns the -0 of an empty sum into 0.
+    decimal(score + 0.0, 2)
+}
+
+/// Rounded to one or more `places`, without the zeros at its end.
+fn decimal(value: f64, places: usize) -> String {
+    format!("{value:.places$}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
 /// `66,066`.

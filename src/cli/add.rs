@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use super::flags::Confining;
-use super::session::Session;
-use super::status::Status;
+use super::printer::Printer;
+use super::status::ExitStatus;
 use crate::diagnostic::Result;
 use crate::problem::Overrides;
-use crate::report::{json, terminal};
+use crate::report::terminal;
+use crate::workflows::Workspace;
 use crate::workflows::add_case::{self, AddOptions};
 
 const EXAMPLES: &str = "\
@@ -38,17 +39,16 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(&self, session: &Session) -> Result<Status> {
-        session.require_writable_problem()?;
-        let solutions = self.solution.iter().cloned().collect();
-        let problem = session.problem(&Overrides { solutions, ..Overrides::default() })?;
-        let judge = session.judge(&problem)?;
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+        workspace.require_writable_problem()?;
+        let problem = workspace.problem(&Overrides::of(self.solution.as_deref()))?;
+        let judge = workspace.judge(&problem)?;
         let [input, answer] = [&self.input, &self.answer].map(|path| {
-            path.as_deref().map(|path| if path == "-" { path.to_owned() } else { session.input_path(path) })
+            path.as_deref().map(|path| if path == "-" { path.to_owned() } else { workspace.input_path(path) })
         });
-        let options = AddOptions { input, answer, name: self.name.clone(), jobs: session.jobs() };
+        let options = AddOptions { input, answer, name: self.name.clone(), jobs: workspace.jobs };
         let added = add_case::add(&judge, &options)?;
-        let text = || terminal::try_once::added(&added, self.solution.as_deref(), &session.view);
-        session.finish(Status::Expected, text, || json::try_once::added(&added))
+        let text = |view: &_| terminal::cases::added(&added, self.solution.as_deref(), view);
+        printer.finish(ExitStatus::Expected, text, || &added)
     }
 }

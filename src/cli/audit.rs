@@ -4,12 +4,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::flags::Judging;
-use super::session::Session;
-use super::status::Status;
+use super::printer::Printer;
+use super::status::ExitStatus;
 use crate::audit::{self, AuditOptions};
 use crate::diagnostic::Result;
 use crate::report::{json, terminal};
 use crate::units::parse_duration;
+use crate::workflows::Workspace;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,29 +41,25 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(&self, session: &Session) -> Result<Status> {
-        self.save.then(|| session.require_writable_problem()).transpose()?;
-        let problem = session.problem(&self.judging.overrides(self.problem.as_slice()))?;
-        let judge = session.judge(&problem)?;
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+        self.save.then(|| workspace.require_writable_problem()).transpose()?;
+        let problem = workspace.problem(&self.judging.overrides(self.problem.as_slice()))?;
+        let judge = workspace.judge(&problem)?;
         let options = AuditOptions {
             spec: self.spec.clone(),
             seed: self.seed,
             time: self.time,
-            jobs: session.jobs(),
+            jobs: workspace.jobs,
             save: self.save,
         };
         let audit = audit::audit(&judge, &options)?;
         let status = if !problem.messages.case_errors.is_empty() || audit.total() == 0 {
-            Status::Unjudged
+            ExitStatus::Unjudged
         } else if audit.missed.is_empty() {
-            Status::Expected
+            ExitStatus::Expected
         } else {
-            Status::Finding
+            ExitStatus::Finding
         };
-        session.finish(
-            status,
-            || terminal::audit::report(&audit, &session.view),
-            || json::audit::body(&audit),
-        )
+        printer.finish(status, |view| terminal::audit::report(&audit, view), || json::audit::body(&audit))
     }
 }

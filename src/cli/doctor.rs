@@ -1,10 +1,11 @@
 //! `blockhouse doctor`.
 
-use super::session::Session;
-use super::status::Status;
+use super::printer::Printer;
+use super::status::ExitStatus;
 use crate::diagnostic::Result;
 use crate::problem::Problem;
 use crate::report::{json, terminal};
+use crate::workflows::Workspace;
 use crate::workflows::doctor::{self, Health};
 
 /// Test each toolchain and the sandbox
@@ -17,12 +18,12 @@ use crate::workflows::doctor::{self, Health};
 pub struct Args {}
 
 impl Args {
-    pub fn execute(&self, session: &Session) -> Result<Status> {
-        let problem = Problem::languages_only(&session.root(), session.user_config.as_deref())?;
-        let judge = session.judge(&problem)?;
-        let checks = doctor::examine(&judge, session.user_config.as_deref(), session.jobs())?;
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+        let problem = Problem::languages_only(&workspace.root(), workspace.user_config.as_deref())?;
+        let judge = workspace.judge(&problem)?;
+        let checks = doctor::examine(&judge, workspace)?;
         let broken = checks.iter().any(|check| check.health == Health::Broken);
-        let status = if broken { Status::Unjudged } else { Status::Expected };
-        session.finish(status, || terminal::doctor::report(&checks), || json::doctor(&checks))
+        let status = if broken { ExitStatus::Unjudged } else { ExitStatus::Expected };
+        printer.finish(status, |_| terminal::doctor::report(&checks), || json::keyed("checks", &checks))
     }
 }

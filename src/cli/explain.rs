@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::flags::Judging;
-use super::session::Session;
-use super::status::Status;
+use super::printer::Printer;
+use super::status::ExitStatus;
 use crate::diagnostic::Result;
 use crate::explain::{self, ExplainOptions};
 use crate::report::{json, terminal};
 use crate::search::Roles;
 use crate::units::parse_duration;
+use crate::workflows::Workspace;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,12 +51,12 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(&self, session: &Session) -> Result<Status> {
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
         let overrides = self.judging.overrides(std::slice::from_ref(&self.solution));
-        let problem = session.problem(&Overrides { counterpart: self.against.clone(), ..overrides })?;
+        let problem = workspace.problem(&Overrides { counterpart: self.against.clone(), ..overrides })?;
         problem.require_interactor()?;
         let source = problem.source(&self.solution)?;
-        let judge = session.judge(&problem)?;
+        let judge = workspace.judge(&problem)?;
         let roles = Roles {
             against: self.against.clone(),
             spec: self.spec.clone(),
@@ -63,15 +64,15 @@ impl Args {
             validator: self.validator.clone(),
             ..Roles::default()
         };
-        let options = ExplainOptions { roles, seed: self.seed, time: self.time, jobs: session.jobs() };
+        let options = ExplainOptions { roles, seed: self.seed, time: self.time, jobs: workspace.jobs };
         let explanation = explain::explain(&judge, &source, &options)?;
         let status = match problem.messages.case_errors.is_empty() {
             true => explanation.stress.entries[0].claim().into(),
-            false => Status::Unjudged,
+            false => ExitStatus::Unjudged,
         };
-        session.finish(
+        printer.finish(
             status,
-            || terminal::explain::report(&explanation, &session.view),
+            |view| terminal::explain::report(&explanation, view),
             || json::explain::body(&explanation),
         )
     }

@@ -6,10 +6,13 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgMatches, Args, ColorChoice, ValueHint};
 
+use crate::diagnostic::Result;
 use crate::diff::Mode;
 use crate::judge::Confinement;
 use crate::problem::{Overrides, parse_tolerance};
+use crate::report::junit;
 use crate::units::{Bytes, parse_bytes, parse_duration};
+use crate::workflows::Workspace;
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "General", next_display_order = 900)]
@@ -78,7 +81,25 @@ pub struct Judging {
     pub confining: Confining,
 }
 
-/// The `Session` reads these, for whichever command has them.
+/// For `run`, `stress` and `compare`.
+#[derive(Debug, Args)]
+#[command(about = None, long_about = None)]
+pub struct Junit {
+    /// Also write a JUnit report
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+}
+
+impl Junit {
+    /// Where the report goes, if one is wanted. Ask before the work, since a bad path is an error.
+    pub fn target(&self, workspace: &Workspace) -> Result<Option<PathBuf>> {
+        let path = self.junit.as_deref().map(|path| workspace.output_path(path)).transpose()?;
+        path.as_deref().map(junit::check_target).transpose()?;
+        Ok(path)
+    }
+}
+
+/// They are read once, for whichever command has them.
 #[derive(Debug, Default, Args)]
 #[command(about = None, long_about = None)]
 pub struct Confining {

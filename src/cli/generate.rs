@@ -3,15 +3,14 @@
 use std::path::PathBuf;
 
 use super::flags::Confining;
-use super::session::Session;
-use super::status::Status;
+use super::printer::Printer;
+use super::status::ExitStatus;
 use crate::diagnostic::{Context, Result};
 use crate::problem::Overrides;
-use crate::report::json::cases::{Generated, GeneratedCase};
-use crate::report::json::{CaseEntry, Cases};
-use crate::report::terminal;
+use crate::report::{json, terminal};
 use crate::search::{Roles, SearchOptions};
-use crate::workflows::cases::{self, GenerateOptions, Validation, Written};
+use crate::workflows::Workspace;
+use crate::workflows::cases::{self, GenerateOptions, Validation};
 
 const GENERATE_EXAMPLES: &str = "\
 Examples:
@@ -72,48 +71,34 @@ pub struct Generate {
 }
 
 impl Validate {
-    pub fn execute(&self, session: &Session) -> Result<Status> {
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
         let overrides =
             Overrides { cases: self.cases.clone(), raw: self.raw, ..Overrides::of(self.problem.as_deref()) };
-        let (problem, _) =
-            session.prepare(session.problem_as_found(&overrides)?.without_timing(), &|_| true)?;
-        let judge = session.judge(&problem)?;
+        let judge = workspace.judge(&cases::to_validate(workspace, &overrides)?)?;
         let roles = Roles { spec: self.spec.clone(), validator: self.validator.clone(), ..Roles::default() };
-        let results = cases::validate(&judge, &roles, session.jobs())?;
+        let results = cases::validate(&judge, &roles, workspace.jobs)?;
         let status = |validation: &Validation| match validation {
-            Ok(None) if problem.messages.case_errors.is_empty() => Status::Expected,
-            Ok(Some(_)) => Status::Finding,
-            _ => Status::Unjudged,
+            Ok(None) if judge.problem.messages.case_errors.is_empty() => ExitStatus::Expected,
+            Ok(Some(_)) => ExitStatus::Finding,
+            _ => ExitStatus::Unjudged,
         };
-        let message = |validation: &Validation| match validation {
-            Ok(None) => String::new(),
-            Ok(Some(why)) | Err(why) => why.to_string(),
-        };
-        session.finish(
-            results.iter().map(|(_, validation)| status(validation)).max().unwrap_or(Status::Unjudged),
-            || terminal::cases::validated(&results, &session.view),
-            || Cases {
-                cases: results
-                    .iter()
-                    .map(|(case, validation)| CaseEntry::new(&problem, case, message(validation)))
-                    .collect(),
-            },
+        printer.finish(
+            results.iter().map(|(_, validation)| status(validation)).max().unwrap_or(ExitStatus::Unjudged),
+            |view| terminal::cases::validated(&results, view),
+            || json::cases::validated(&judge.problem, &results),
         )
     }
 }
 
 impl Generate {
-    pub fn execute(&self, session: &Session) -> Result<Status> {
-        let problem = session.problem(&Overrides::of(self.problem.as_deref()))?;
-        let judge = session.judge(&problem)?;
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+        let problem = workspace.problem(&Overrides::of(self.problem.as_deref()))?;
+        let judge = workspace.judge(&problem)?;
         let seed = self.seed.unwrap_or(SearchOptions::default().seed);
         let folder = match &self.out {
-            Some(out) => Some(std::path::absolute(session.output_path(out)?).to_path("open", out)?),
-            None if self.save => session.require_writable_problem().map(|()| None)?,
-            None => {
-                session.events().note("without --save or --out, the cases go to the cache".into());
-                Some(judge.toolchain.cache().folder("generated")?.join(seed.to_string()))
-            }
+            Some(out) => Some(std::path::absolute(workspace.output_path(out)?).to_path("open", out)?),
+            None if self.save => workspace.require_writable_problem().map(|()| None)?,
+            None => Some(cases::folder_in_cache(&judge, seed)?),
         };
         let (spec, generator, against) = (self.spec.clone(), self.generator.clone(), self.against.clone());
         let roles = Roles { spec, generator, against, ..Roles::default() };
@@ -122,19 +107,13 @@ impl Generate {
             seed,
             count: self.count,
             folder: folder.as_deref(),
-            jobs: session.jobs(),
+            jobs: workspace.jobs,
         };
         let written = cases::generate(&judge, &options)?;
-        let cases = written.iter().map(|case: &Written| GeneratedCase {
-            answer: case.answer.as_deref(),
-            input: &case.input,
-            message: if case.answer.is_some() { "" } else { "no answer" },
-            name: &case.name,
-        });
-        session.finish(
-            Status::Expected,
-            || terminal::cases::generated(&written, seed, &session.view),
-            || Generated { cases: cases.collect(), seed },
+        printer.finish(
+            ExitStatus::Expected,
+            |view| terminal::cases::generated(&written, seed, view),
+            || json::cases::generated(&written, seed),
         )
     }
 }

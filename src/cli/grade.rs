@@ -1,20 +1,18 @@
 //! `blockhouse grade`.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::flags::Judging;
-use super::session::Session;
-use super::status::Status;
-use crate::config::{Assignment, Exercise};
-use crate::diagnostic::{Context, Diagnostic, Result};
-use crate::event::{Event, Stage};
-use crate::grade::{self, GradeOptions, Grading, Place, Setup, Shard, Slurm, StudentFeedback, TASK_VARIABLE};
-use crate::problem::{Overrides, Problem};
+use super::printer::Printer;
+use super::status::ExitStatus;
+use crate::diagnostic::{Context, Result};
+use crate::grade::{self, GradeOptions, Place, Shard};
 use crate::report::{class, json, terminal};
 use crate::units::parse_duration;
-use crate::writing;
+use crate::workflows::Workspace;
+use crate::workflows::grade::LoadedAssignment;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -60,130 +58,43 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(&self, session: &Session) -> Result<Status> {
-        let root = session.root().canonicalize().to_path("open the problem folder", &session.root())?;
-        let assignment = Assignment::read(&root)?;
-        let problems: Vec<Problem> = match &assignment.exercises[..] {
-            [] => vec![session.problem(&Overrides { is_graded: true, ..self.judging.overrides(&[]) })?],
-            exercises => {
-                exercises.iter().map(|it| self.problem_of(session, &root, it)).collect::<Result<_>>()?
-            }
-        };
-        let judges: Vec<_> = problems.iter().map(|problem| session.judge(problem)).collect::<Result<_>>()?;
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+        let assignment = LoadedAssignment::load(workspace, self.judging.overrides(&[]))?;
         let scratch = self.out.is_none().then(tempfile::tempdir).transpose().to("make a temporary folder")?;
-        let [out, gradescope] =
-            [&self.out, &self.gradescope].map(|path| path.as_deref().map(|it| session.output_path(it)));
-        let (out, gradescope) = (out.transpose()?, gradescope.transpose()?);
-        let out = scratch.as_ref().map(|scratch| scratch.path().to_owned()).or(out);
-        let options = self.options(session, &problems, out.unwrap_or_default())?;
-        if self.judging.confining.no_sandbox {
-            let risk =
-                Diagnostic::new("without the sandbox, a program can read the answers and change your files");
-            session.events().warn(risk);
-        }
-        let setup = Setup { root: &root, assignment: &assignment, judges: &judges, options: &options };
-        let students = setup.class()?;
-        let grading = grade::grade(&setup, &students)?;
-        let mut written = None;
-        let is_task = matches!(options.place, Place::Task(_));
-        if self.out.is_some() && !is_task {
-            session.events().begin(Stage::WritingReports);
-            written = Some(class::write(&grading, session.events())?);
-            grading.mark_reported()?;
-        }
-        gradescope.as_deref().map(|path| write_gradescope(&grading, path)).transpose()?;
-        // A task that got this far has finished; JE and SKIP are for the command that submitted it to report.
-        let is_complete = is_task || grading.own().all(|(index, _)| !grading.is_ungraded(index));
-        let has_failed = written.is_some() && students.refusal.as_ref().is_some_and(|it| it.is_failure);
-        let status = if is_complete && !has_failed { Status::Expected } else { Status::Unjudged };
-        if self.out.is_none() && self.gradescope.is_none() {
-            session.events().note("nothing is kept; add --out DIR for grades.csv and feedback".into());
-        }
-        let text =
-            || terminal::grade::report(&grading, written.as_deref().unwrap_or_default(), &session.view);
-        session.finish(status, text, || json::grade::Body::of(&grading))
-    }
-
-    fn problem_of(&self, session: &Session, root: &Path, exercise: &Exercise) -> Result<Problem> {
-        let (name, folder) = (&exercise.name, root.join(&exercise.problem));
-        if self.judging.cases.is_some() {
-            return Err(Diagnostic::new("--cases would give every exercise the same cases")
-                .help("name each one's folder as its `problem`"));
-        } else if !folder.is_dir() {
-            let missing = format!("there is no folder {} for this exercise", exercise.problem.display());
-            return Err(exercise.place.error(missing, "make it, or name another as `problem`"));
-        }
-        let mut overrides =
-            Overrides { exercise: Some((root.into(), name.clone())), ..self.judging.overrides(&[]) };
-        for path in
-            overrides.checker.iter_mut().chain(&mut overrides.interactor).filter(|it| root.join(it).exists())
-        {
-            *path = root.join(&*path);
-        }
-        let named = |error: Diagnostic| Diagnostic { message: format!("{name}: {}", error.message), ..error };
-        let problem =
-            Problem::load_unless_interrupted(folder, overrides, &session.interrupt).map_err(named)?;
-        let messages = &problem.messages;
-        let warnings =
-            messages.warnings.iter().chain(&messages.case_errors).cloned().map(named).map(Event::Warning);
-        let notes = messages.notes.iter().map(|note| Event::Note(format!("{name}: {note}")));
-        notes.chain(warnings).for_each(|event| session.events().send(event));
-        Ok(session.prepare(problem, &|_| true).map_err(named)?.0)
-    }
-
-    fn options(&self, session: &Session, problems: &[Problem], out: PathBuf) -> Result<GradeOptions> {
-        let mut jobs = session.jobs();
-        let place = match (&self.on, std::env::var(TASK_VARIABLE)) {
-            (None, _) => Place::Here(self.shard.unwrap_or(Shard::WHOLE)),
-            (Some(_), Ok(shard)) => {
-                // Not every cluster hides the processors that a task was not given.
-                let given = std::env::var("SLURM_CPUS_ON_NODE").ok().and_then(|count| count.parse().ok());
-                jobs = given.map_or(jobs, |given| jobs.min(given));
-                Place::Task(shard.parse().map_err(|why| Diagnostic::new(format!("{TASK_VARIABLE}: {why}")))?)
-            }
-            (Some(_), Err(_)) => {
-                let program = std::env::current_exe().to("find the blockhouse binary")?.into_os_string();
-
-                let mut command = vec![program];
-                command.extend(std::env::args_os().skip(1).take_while(|word| word != "--"));
-                // Each node would derive a limit of its own.
-                let derived = problems
-                    .iter()
-                    .find(|it| it.package.timing.is_some() && self.judging.time_limit.is_none());
-                match derived {
-                    Some(problem) if problems.len() > 1 => {
-                        return Err(Diagnostic::new(format!(
-                            "{} states no time limit",
-                            problem.root.display()
-                        ))
-                        .help("set `time` under [limits], so that all nodes use the same"));
-                    }
-                    Some(problem) => {
-                        command.push(format!("--time-limit={}", problem.limits.time.as_secs_f64()).into())
-                    }
-                    None => {}
-                }
-                let working_folder = std::env::current_dir().to("find the working folder")?;
-                Place::Slurm(Slurm { command, working_folder, options: self.sbatch.clone() })
-            }
-        };
-        Ok(GradeOptions {
-            submissions: session.input_path(&self.submissions),
-            single: self.gradescope.is_some(),
-            roster: self.roster.as_deref().map(|path| session.input_path(path)),
-            adjust: self.adjust.as_deref().map(|path| session.input_path(path)),
-            out,
-            place,
+        let out = self.out.as_deref().map(|path| workspace.output_path(path)).transpose()?;
+        let gradescope = self.gradescope.as_deref().map(|path| workspace.output_path(path)).transpose()?;
+        let mut options = GradeOptions {
+            submissions: workspace.input_path(&self.submissions),
+            single: gradescope.is_some(),
+            roster: self.roster.as_deref().map(|path| workspace.input_path(path)),
+            adjust: self.adjust.as_deref().map(|path| workspace.input_path(path)),
+            out: scratch.as_ref().map(|scratch| scratch.path().to_owned()).or(out).unwrap_or_default(),
+            place: Place::Here(self.shard.unwrap_or(Shard::WHOLE)),
             stress: self.stress,
             explain: self.explain,
             sandbox: !self.judging.confining.no_sandbox,
-            jobs,
-        })
+            jobs: workspace.jobs,
+        };
+        if self.on.is_some() {
+            let arguments = std::env::args_os().skip(1).take_while(|word| word != "--").collect();
+            options = assignment.on_slurm(options, arguments, self.sbatch.clone())?;
+        }
+        let setup = assignment.setup(&options);
+        let students = setup.class()?;
+        let grading = grade::grade(&setup, &students)?;
+        let is_task = matches!(options.place, Place::Task(_));
+        let written = (self.out.is_some() && !is_task)
+            .then(|| class::write(&grading, &workspace.events))
+            .transpose()?;
+        gradescope.as_deref().map(|path| class::gradescope::write(&grading, path)).transpose()?;
+        // A task that got this far has finished; JE and SKIP are for the command that submitted it to report.
+        let is_complete = is_task || grading.own().all(|(index, _)| !grading.is_ungraded(index));
+        let has_failed = written.is_some() && students.refusal.as_ref().is_some_and(|it| it.is_failure);
+        let status = if is_complete && !has_failed { ExitStatus::Expected } else { ExitStatus::Unjudged };
+        if self.out.is_none() && self.gradescope.is_none() {
+            workspace.events.note("nothing is kept; add --out DIR for grades.csv and feedback".into());
+        }
+        let text = |view: &_| terminal::grade::report(&grading, written.as_deref().unwrap_or_default(), view);
+        printer.finish(status, text, || json::grade::body(&grading))
     }
-}
-
-fn write_gradescope(grading: &Grading, path: &Path) -> Result<()> {
-    let results = class::gradescope::results(&StudentFeedback::of(grading.records(0)?, 0, grading));
-    path.parent().map_or(Ok(()), std::fs::create_dir_all).to_path("write", path)?;
-    writing::write_atomically(path, format!("{results:#}\n").as_bytes())
 }

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use super::flags::Judging;
-use super::session::Session;
-use super::status::Status;
+use super::printer::Printer;
+use super::status::ExitStatus;
 use super::stress::Searching;
 use crate::diagnostic::Result;
 use crate::report::{json, terminal};
 use crate::search::Goal;
-use crate::workflows::hack;
+use crate::workflows::Workspace;
+use crate::workflows::{hack, stress};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,15 +39,14 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(&self, session: &Session) -> Result<Status> {
-        let request = self.searching.request(session, self.against.clone());
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+        let request = self.searching.request(workspace, self.against.clone());
         let overrides = self.judging.overrides(std::slice::from_ref(&self.solution));
-        let problem = self.searching.shrinking.problem(session, overrides, self.against.as_ref())?;
-        let judge = session.judge(&problem)?;
+        let judge = stress::judge(workspace, overrides, &request)?;
         let hack = hack::hack(&judge, &request, if self.memory { Goal::Memory } else { Goal::Time })?;
-        session.finish(
+        printer.finish(
             hack.hacked.evidence.claim().into(),
-            || terminal::hack::report(&hack, &session.view),
+            |view| terminal::hack::report(&hack, view),
             || json::hack::body(&hack),
         )
     }

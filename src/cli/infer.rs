@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::session::Session;
-use super::status::Status;
-use crate::diagnostic::{Diagnostic, Result};
+use super::printer::Printer;
+use super::status::ExitStatus;
+use crate::diagnostic::Result;
 use crate::problem::Overrides;
-use crate::report::json::cases::Inferred;
-use crate::search::guess;
+use crate::report::json;
 use crate::text::escape;
+use crate::workflows::Workspace;
+use crate::workflows::infer::infer;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,34 +36,18 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(&self, session: &Session) -> Result<Status> {
-        self.save.then(|| session.require_writable_problem()).transpose()?;
-        let problem = session.problem_as_found(&Overrides {
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+        self.save.then(|| workspace.require_writable_problem()).transpose()?;
+        let problem = workspace.problem_as_found(&Overrides {
             cases: self.cases.clone(),
             statement: self.statement.clone(),
-            solutions: self.problem.iter().cloned().collect(),
-            ..Overrides::default()
+            ..Overrides::of(self.problem.as_deref())
         })?;
-        let guess = guess::spec(&problem)?;
-        guess.fallback.clone().into_iter().for_each(|it| session.events().warn(it));
-        let statement = guess::statement(&problem).ok().flatten();
-        let saved = self
-            .save
-            .then(|| guess::save(&problem, &guess.text))
-            .transpose()?
-            .map(|path| problem.name_of(&path));
-        if let Some(name) = &saved {
-            session.events().note(format!("wrote {name}"));
-        }
-        if !guess.fits {
-            let warning = Diagnostic::new("no spec fits the samples")
-                .help("edit the start that follows, or write a generator");
-            session.events().warn(warning);
-        }
-        session.finish(
-            if guess.fits { Status::Expected } else { Status::Unjudged },
-            || guess.text.lines().map(|line| escape(line) + "\n").collect(),
-            || Inferred::new(&guess, statement.as_ref(), saved.as_deref()),
+        let inferred = infer(&problem, self.save, &workspace.events)?;
+        printer.finish(
+            if inferred.guess.fits { ExitStatus::Expected } else { ExitStatus::Unjudged },
+            |_| inferred.guess.text.lines().map(|line| escape(line) + "\n").collect(),
+            || json::cases::inferred(&inferred),
         )
     }
 }

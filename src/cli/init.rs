@@ -2,14 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::session::Session;
-use super::status::Status;
+use super::printer::Printer;
+use super::status::ExitStatus;
 use crate::config::UserConfig;
 use crate::diagnostic::Result;
-use crate::report::json;
-use crate::report::terminal::{argument, card, style};
-use crate::text::escape;
-use crate::units::count;
+use crate::report::terminal;
+use crate::workflows::Workspace;
 use crate::workflows::init::init;
 use crate::workflows::listen::{Listener, Saved, Template};
 
@@ -30,28 +28,11 @@ pub struct Init {
 }
 
 impl Init {
-    pub fn execute(&self, session: &Session) -> Result<Status> {
-        let files = init(&session.output_path(&self.place)?, self.example)?;
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+        let files = init(&workspace.output_path(&self.place)?, self.example)?;
         let folder = self.place.to_string_lossy();
-        let text = || {
-            let what = if self.example { count(files.len(), "file") } else { files.join(", ") };
-            let first = if self.example { "" } else { "add a solution and a case, then " };
-            format!(
-                "wrote {what} in {}\n{}",
-                escape(&*folder),
-                card::advice("next", &(first.to_owned() + &run_command(session, &folder)))
-            )
-        };
-        session.finish(Status::Expected, text, || json::init::Body { files: &files, folder: &folder })
-    }
-}
-
-/// The command that runs the problem in `folder`.
-fn run_command(session: &Session, folder: &str) -> String {
-    let whole = session.global.folder.clone().unwrap_or_default().join(folder);
-    match folder {
-        "." => session.view.command(&["run"]),
-        _ => format!("blockhouse -C {} run", style::quote(&argument(&whole.to_string_lossy()))),
+        let text = |view: &_| terminal::init::report(&files, &folder, self.example, view);
+        printer.finish(ExitStatus::Expected, text, || serde_json::json!({ "files": files, "folder": folder }))
     }
 }
 
@@ -73,38 +54,18 @@ pub struct Listen {
 }
 
 impl Listen {
-    pub fn execute(&self, session: &Session) -> Result<Status> {
-        session.require_writable_problem()?;
-        let named = self.template.as_deref().map(|name| (name, session.input_path(name)));
-        let template = Template::choose(UserConfig::read(session.user_config.as_deref())?, named)?;
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+        workspace.require_writable_problem()?;
+        let named = self.template.as_deref().map(|name| (name, workspace.input_path(name)));
+        let template = Template::choose(UserConfig::read(workspace.user_config.as_deref())?, named)?;
         let listener = Listener::bind(self.port)?;
-        let note = format!(
-            "listening on 127.0.0.1:{}; press the extension's green plus, or Ctrl-C to stop",
-            listener.port()
-        );
-        session.events().note(note);
         let report = |saved: Saved| {
-            let text = || {
-                let what = if saved.new { count(saved.cases, "case") } else { "there already".into() };
-                let (place, next) = match &saved.source {
-                    Some(source) => (
-                        format!("{} and ", escape(source)),
-                        session.view.command(&["run", &saved.folder, "--watch"]),
-                    ),
-                    None => (String::new(), run_command(session, &saved.folder) + " --watch"),
-                };
-                format!(
-                    "{place}{}/  {}, {what}\n{}",
-                    saved.folder,
-                    escape(&saved.name),
-                    card::advice("next", &next)
-                )
-            };
-            if let Err(error) = session.finish(Status::Expected, text, || &saved) {
-                session.events().warn(error);
+            let text = |view: &_| terminal::init::saved(&saved, view);
+            if let Err(error) = printer.finish(ExitStatus::Expected, text, || &saved) {
+                workspace.events.warn(error);
             }
         };
-        listener.serve(&session.root(), template.as_ref(), &session.interrupt, session.events(), &report);
-        Ok(Status::Interrupted)
+        listener.serve(workspace, template.as_ref(), &report);
+        Ok(ExitStatus::Interrupted)
     }
 }

@@ -2,8 +2,8 @@
 
 use clap_mangen::Man as Page;
 
-use super::session::print;
-use super::status::Status;
+use super::printer::print;
+use super::status::ExitStatus;
 use crate::diagnostic::{Context, Result};
 
 /// Print a shell's completion script
@@ -15,10 +15,10 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn execute(&self, mut root: clap::Command) -> Result<Status> {
+    pub fn execute(&self, mut root: clap::Command) -> Result<ExitStatus> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut root, "blockhouse", &mut script);
-        print(&String::from_utf8_lossy(&script)).map(|()| Status::Expected)
+        print(&String::from_utf8_lossy(&script)).map(|()| ExitStatus::Expected)
     }
 }
 
@@ -30,10 +30,10 @@ impl Completions {
 pub struct Man {}
 
 impl Man {
-    pub fn execute(&self, root: clap::Command) -> Result<Status> {
+    pub fn execute(&self, root: clap::Command) -> Result<ExitStatus> {
         let mut page = Vec::new();
         write_page(&root, &mut page).to("make the manual page")?;
-        print(&String::from_utf8_lossy(&page)).map(|()| Status::Expected)
+        print(&String::from_utf8_lossy(&page)).map(|()| ExitStatus::Expected)
     }
 }
 
@@ -44,28 +44,24 @@ fn write_page(root: &clap::Command, page: &mut Vec<u8>) -> std::io::Result<()> {
     man.render_name_section(page)?;
     man.render_synopsis_section(page)?;
     man.render_options_section(page)?;
-    let mut pending: Vec<_> = root.get_subcommands().map(|it| ("blockhouse".to_owned(), it)).collect();
-    pending.reverse();
-    let verbatim = |text: &str| {
-        text.lines()
-            .map(|line| format!("\\&{}\n", line.replace('\\', "\\e").replace('-', "\\-")))
-            .collect::<String>()
-    };
-    let mut sections = format!(
-        ".SH OVERVIEW\n.nf\n{}.fi\n",
-        verbatim(&root.get_after_help().map(ToString::to_string).unwrap_or_default())
-    );
-    while let Some((parent, command)) = pending.pop() {
-        let name = format!("{parent} {}", command.get_name());
-        let inner: Vec<_> = command.get_subcommands().map(|inner| (name.clone(), inner)).collect();
-        if inner.is_empty() {
-            let help =
-                command.clone().bin_name(&name).term_width(72).disable_help_flag(true).render_long_help();
-            sections +=
-                &format!(".SH \"{}\"\n.nf\n{}.fi\n", name.to_uppercase(), verbatim(&help.to_string()));
-        }
-        pending.extend(inner.into_iter().rev());
-    }
-    page.extend(sections.into_bytes());
+    let overview = root.get_after_help().map(ToString::to_string).unwrap_or_default();
+    page.extend((section("OVERVIEW", &overview) + &sections(root, "blockhouse")).into_bytes());
     Ok(())
+}
+
+/// A section for each command that is `command` or is below it. `name` is the words that name it.
+fn sections(command: &clap::Command, name: &str) -> String {
+    if command.has_subcommands() {
+        return command
+            .get_subcommands()
+            .map(|it| sections(it, &format!("{name} {}", it.get_name())))
+            .collect();
+    }
+    let help = command.clone().bin_name(name).term_width(72).disable_help_flag(true).render_long_help();
+    section(&format!("\"{}\"", name.to_uppercase()), &help.to_string())
+}
+
+fn section(heading: &str, text: &str) -> String {
+    let verbatim = |line: &str| format!("\\&{}\n", line.replace('\\', "\\e").replace('-', "\\-"));
+    format!(".SH {heading}\n.nf\n{}.fi\n", text.lines().map(verbatim).collect::<String>())
 }

@@ -11,24 +11,27 @@ mod grade;
 mod hack;
 mod infer;
 mod init;
-mod junit;
+
 mod manual;
+mod printer;
 mod replay_flags;
 mod run;
-mod session;
 mod status;
 mod stress;
 mod try_once;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::config::UserConfig;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Context, Result};
+use crate::exec::BackEnd;
 use crate::report::json;
-use session::Session;
-use status::Status;
+use crate::sys;
+use crate::workflows::Workspace;
+use printer::Printer;
+use status::ExitStatus;
 
 /// Judge competitive-programming solutions, find the smallest input that fails, and the line at fault.
 #[derive(Debug, Parser)]
@@ -37,7 +40,7 @@ struct Cli {
     #[command(flatten)]
     global: flags::Global,
     #[command(subcommand)]
-    command: Command,
+    command: TopCommand,
 }
 
 const EXAMPLES: &str = "\
@@ -51,7 +54,7 @@ Examples:
 Exit status: 0 all as expected, 1 a finding, 2 something could not be judged, 130 interrupted.";
 
 #[derive(Debug, Subcommand)]
-enum Command {
+enum TopCommand {
     Run(run::Args),
     Try(try_once::Args),
     Stress(stress::Stress),
@@ -61,7 +64,7 @@ enum Command {
     Explain(explain::Args),
     Grade(grade::Args),
     #[command(subcommand)]
-    Cases(cases::Command),
+    Cases(cases::CasesCommand),
     Init(init::Init),
     Listen(init::Listen),
     Doctor(doctor::Args),
@@ -69,21 +72,21 @@ enum Command {
     Man(manual::Man),
 }
 
-impl Command {
-    fn execute(&self, session: &Session) -> Result<Status> {
+impl TopCommand {
+    fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
         match self {
-            Self::Run(args) => args.execute(session),
-            Self::Try(args) => args.execute(session),
-            Self::Stress(args) => args.execute(session),
-            Self::Shrink(args) => args.execute(session),
-            Self::Compare(args) => args.execute(session),
-            Self::Hack(args) => args.execute(session),
-            Self::Explain(args) => args.execute(session),
-            Self::Grade(args) => args.execute(session),
-            Self::Cases(command) => command.execute(session),
-            Self::Init(args) => args.execute(session),
-            Self::Listen(args) => args.execute(session),
-            Self::Doctor(args) => args.execute(session),
+            Self::Run(args) => args.execute(workspace, printer),
+            Self::Try(args) => args.execute(workspace, printer),
+            Self::Stress(args) => args.execute(workspace, printer),
+            Self::Shrink(args) => args.execute(workspace, printer),
+            Self::Compare(args) => args.execute(workspace, printer),
+            Self::Hack(args) => args.execute(workspace, printer),
+            Self::Explain(args) => args.execute(workspace, printer),
+            Self::Grade(args) => args.execute(workspace, printer),
+            Self::Cases(command) => command.execute(workspace, printer),
+            Self::Init(args) => args.execute(workspace, printer),
+            Self::Listen(args) => args.execute(workspace, printer),
+            Self::Doctor(args) => args.execute(workspace, printer),
             Self::Completions(args) => args.execute(Cli::command()),
             Self::Man(args) => args.execute(Cli::command()),
         }
@@ -91,24 +94,35 @@ impl Command {
 }
 
 pub fn main() -> ExitCode {
-    let mut command = Cli::command();
-    let matches = match command.try_get_matches_from_mut(std::env::args_os()) {
-        Ok(matches) => matches,
+    let mut definition = Cli::command();
+    let parsed = definition.try_get_matches_from_mut(std::env::args_os());
+    let (cli, matches) = match parsed.and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches))) {
+        Ok(parsed) => parsed,
         Err(error) => return refuse(&error),
     };
-    let cli = match Cli::from_arg_matches(&matches) {
-        Ok(cli) => cli,
-        Err(error) => return refuse(&error),
-    };
-    let names =
-        std::iter::successors(matches.subcommand(), |(_, inner)| inner.subcommand()).map(|(name, _)| name);
-    // A grade must not depend on who ran it.
-    let user_config = UserConfig::path().filter(|_| !matches!(cli.command, Command::Grade(_)));
-    let name = names.collect::<Vec<_>>().join(" ");
-    let mut session = Session::new(cli.global, name, replay_flags::given(&command, &matches), user_config);
-    session.confinement = flags::Confining::asked(&matches);
-    let status = session.enter().and_then(|()| cli.command.execute(&session));
-    ExitCode::from(status.unwrap_or_else(|error| session.fail(&error)) as u8)
+    let names = std::iter::successors(matches.subcommand(), |(_, inner)| inner.subcommand());
+    let name = names.map(|(name, _)| name).collect::<Vec<_>>().join(" ");
+    let printer = Printer::new(&cli.global, name, replay_flags::given(&definition, &matches));
+    let status =
+        open(&cli, &matches, &printer).and_then(|workspace| cli.command.execute(&workspace, &printer));
+    ExitCode::from(status.unwrap_or_else(|error| printer.fail(&error)) as u8)
+}
+
+/// Readies the process, starts to watch for Ctrl-C, and opens the problem folder.
+fn open(cli: &Cli, matches: &ArgMatches, printer: &Printer) -> Result<Workspace> {
+    BackEnd::chosen()?;
+    sys::raise_open_files();
+    printer.interrupt.watch()?;
+    sys::survive_file_size_limit().to("catch SIGXFSZ")?;
+    let mut workspace = Workspace::open(cli.global.folder.as_deref(), &printer.interrupt, printer.events())?;
+    workspace.jobs = cli.global.jobs.map_or(workspace.jobs, usize::from);
+    workspace.confinement = flags::Confining::asked(matches);
+    // A grade must not depend on who ran it, and `grade` takes no solution.
+    if !matches!(cli.command, TopCommand::Grade(_)) {
+        workspace.user_config = UserConfig::path();
+        workspace.command = Some(printer.command.clone());
+    }
+    Ok(workspace)
 }
 
 /// A usage error, or help. A script that asked for JSON still gets it.
@@ -117,12 +131,12 @@ fn refuse(error: &clap::Error) -> ExitCode {
     let words: Vec<_> = std::env::args_os().skip(1).take_while(|word| word != "--").collect();
     if error.use_stderr() && words.iter().any(|word| word == "--json") {
         let command =
-            words.iter().filter_map(|word| word.to_str()).find(|word| Command::has_subcommand(word));
+            words.iter().filter_map(|word| word.to_str()).find(|word| TopCommand::has_subcommand(word));
         let text = error.to_string();
         let message = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
-        let _ = session::print(&json::error(command.unwrap_or_default(), message));
+        let _ = printer::print(&json::error(command.unwrap_or_default(), message));
     }
-    ExitCode::from(if error.use_stderr() { Status::Unjudged } else { Status::Expected } as u8)
+    ExitCode::from(if error.use_stderr() { ExitStatus::Unjudged } else { ExitStatus::Expected } as u8)
 }
 
 #[cfg(test)]

@@ -1,17 +1,17 @@
 //! `blockhouse run`.
 
-use std::collections::HashSet;
 use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 
-use super::flags::Judging;
-use super::junit::Junit;
-use super::session::Session;
-use super::status::Status;
+use super::flags::{Judging, Junit};
+
+use super::printer::Printer;
+use super::status::ExitStatus;
 use crate::diagnostic::{Context, Result};
 use crate::report::{json, junit, terminal};
+use crate::workflows::Workspace;
 use crate::workflows::run::baseline::Baseline;
-use crate::workflows::run::{self, Run, RunOptions};
+use crate::workflows::run::{RunOptions, RunPlan, RunResults};
 use crate::workflows::watch::Watch;
 
 const CLEAR_SCREEN: &[u8] = b"\x1b[H\x1b[2J";
@@ -54,74 +54,64 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(&self, session: &Session) -> Result<Status> {
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
         if !self.watch {
-            return self.once(session, &mut || {});
+            return self.once(workspace, printer, &mut || {});
         }
-        let overrides = session.located(&self.judging.overrides(&self.solutions));
+        let overrides = workspace.located(&self.judging.overrides(&self.solutions));
         let mut watch =
-            Watch::begin(session.root().canonicalize().to("open the problem folder")?, &overrides);
-        while !session.interrupt.is_set() {
-            if std::io::stdout().is_terminal() && !session.global.json {
+            Watch::begin(workspace.root().canonicalize().to("open the problem folder")?, &overrides);
+        while !workspace.interrupt.is_set() {
+            if std::io::stdout().is_terminal() && !printer.is_json {
                 // Not through `print`, which may strip escape codes.
                 let _ = std::io::stdout().write_all(CLEAR_SCREEN).and_then(|()| std::io::stdout().flush());
             }
             let mut wait = || {
-                if !session.interrupt.is_set() {
-                    session.events().note("watching for changes; Ctrl-C stops".into());
-                    watch.wait(&session.interrupt);
+                if !workspace.interrupt.is_set() {
+                    workspace.events.note("watching for changes; Ctrl-C stops".into());
+                    watch.wait(&workspace.interrupt);
                 }
             };
-            if let Err(error) = self.once(session, &mut wait) {
-                session.fail(&error);
+            if let Err(error) = self.once(workspace, printer, &mut wait) {
+                printer.fail(&error);
                 wait();
             }
         }
-        Ok(Status::Interrupted)
+        Ok(ExitStatus::Interrupted)
     }
 
     /// `afterwards` is called once the report is out, while the judge's work in the background goes on.
-    fn once(&self, session: &Session, afterwards: &mut dyn FnMut()) -> Result<Status> {
+    fn once(
+        &self,
+        workspace: &Workspace,
+        printer: &Printer,
+        afterwards: &mut dyn FnMut(),
+    ) -> Result<ExitStatus> {
         let baseline =
-            self.baseline.as_deref().map(|path| Baseline::read(&session.input_path(path))).transpose()?;
-        let junit_path = self.junit.target(session)?;
-        let overrides = self.judging.overrides(&self.solutions);
-        let problems = session.problems_as_found(&overrides)?;
-        if let [problem] = &problems[..] {
-            problem.require_solutions()?;
-            problem.require_cases()?;
-        }
-        let (mut prepared, mut options) = (Vec::new(), Vec::new());
-        for (problem, only) in run::select_among(problems, &self.only)? {
-            let chosen: HashSet<String> =
-                run::select(&problem.cases, &only)?.iter().map(|case| case.name.clone()).collect();
-            let (problem, passes) = session.prepare(problem, &|case| chosen.contains(&case.name))?;
-            prepared.push(problem);
-            options.push(RunOptions { only, fail_fast: self.fail_fast, passes });
-        }
-        let judges = prepared.iter().map(|problem| Ok(session.judge(problem)?.with_debug(self.debug)));
-        let judges: Vec<_> = judges.collect::<Result<Vec<_>>>()?.into_iter().zip(options).collect();
-        let mut runs = run::run_all(&judges, session.jobs())?;
-        let gone = baseline.map(|baseline| run::hold_against(&mut runs, &baseline, &overrides, &self.only));
-        let gone = gone.unwrap_or_default();
-        if let Some(path) = &junit_path {
-            junit::write(path, junit::of_runs(&runs, &gone))?;
-        }
-        let status = if prepared.iter().any(|problem| !problem.messages.case_errors.is_empty())
-            || !Run::all_outcomes(&runs).all(|(_, outcome)| outcome.is_judged())
-        {
-            Status::Unjudged
-        } else if !gone.is_empty() || Run::all_outcomes(&runs).any(|(run, outcome)| run.is_finding(outcome)) {
-            Status::Finding
-        } else {
-            Status::Expected
+            self.baseline.as_deref().map(|path| Baseline::read(&workspace.input_path(path))).transpose()?;
+        let junit_path = self.junit.target(workspace)?;
+        let options = RunOptions {
+            overrides: self.judging.overrides(&self.solutions),
+            only: self.only.clone(),
+            fail_fast: self.fail_fast,
+            debug: self.debug,
+            baseline,
         };
-        session
-            .finish(
-                status,
-                || terminal::run::report(&runs, &gone, &session.view),
-                || json::run::body(&runs, &gone),
-            )
-            .inspect(|_| afterwards())
+        let plan = RunPlan::new(workspace, options)?;
+        let results = plan.run()?;
+        junit_path.map(|path| junit::write(&path, junit::of_run(&results))).transpose()?;
+        let text = |view: &_| terminal::run::report(&results, view);
+        printer.finish(status(&results), text, || json::run::body(&results)).inspect(|_| afterwards())
+    }
+}
+
+fn status(results: &RunResults) -> ExitStatus {
+    let lacks_cases = results.runs.iter().any(|run| !run.problem.messages.case_errors.is_empty());
+    if lacks_cases || !results.outcomes().all(|(_, outcome)| outcome.is_judged()) {
+        ExitStatus::Unjudged
+    } else if !results.gone.is_empty() || results.outcomes().any(|(_, outcome)| results.is_finding(outcome)) {
+        ExitStatus::Finding
+    } else {
+        ExitStatus::Expected
     }
 }

@@ -3,17 +3,17 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::flags::Judging;
-use super::junit::Junit;
-use super::session::Session;
-use super::status::Status;
+use super::flags::{Judging, Junit};
+
+use super::printer::Printer;
+use super::status::ExitStatus;
 use crate::diagnostic::Result;
-use crate::diff::Mode;
-use crate::problem::{Overrides, Problem};
+use crate::judge::Judge;
 use crate::report::terminal::stress::Invocation;
 use crate::report::{json, junit, terminal};
 use crate::search::{Findings, Roles, SearchOptions};
 use crate::units::parse_duration;
+use crate::workflows::Workspace;
 use crate::workflows::stress::{self, StressOptions};
 
 /// Someone who asks for a long search, or for nothing but shrinking, will wait this long for it.
@@ -94,7 +94,7 @@ pub struct Compare {
 
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None)]
-pub(super) struct Shrinking {
+struct Shrinking {
     /// What a valid input looks like [default: input.spec]
     #[arg(long, value_name = "FILE")]
     spec: Option<PathBuf>,
@@ -110,7 +110,7 @@ pub(super) struct Shrinking {
 #[command(about = None, long_about = None)]
 pub(super) struct Searching {
     #[command(flatten)]
-    pub shrinking: Shrinking,
+    shrinking: Shrinking,
     /// A program that gets a seed as its only argument, and prints an input
     #[arg(long, value_name = "PROGRAM", conflicts_with = "exhaustive")]
     generator: Option<PathBuf>,
@@ -138,28 +138,21 @@ pub(super) struct Searching {
 }
 
 impl Shrinking {
-    /// `counterpart` is the program that the solutions are held against, if one was named.
-    pub fn problem(
+    fn request(
         &self,
-        session: &Session,
-        overrides: Overrides,
-        counterpart: Option<&PathBuf>,
-    ) -> Result<Problem> {
-        self.save.then(|| session.require_writable_problem()).transpose()?;
-        let problem = session.problem(&Overrides { counterpart: counterpart.cloned(), ..overrides })?;
-        problem.require_interactor().map(|()| problem)
-    }
-
-    fn request(&self, session: &Session, against: Option<PathBuf>, options: SearchOptions) -> StressOptions {
+        workspace: &Workspace,
+        against: Option<PathBuf>,
+        options: SearchOptions,
+    ) -> StressOptions {
         let (spec, validator) = (self.spec.clone(), self.validator.clone());
         let roles = Roles { against, spec, validator, without_generator: true, ..Roles::default() };
-        StressOptions { roles, options, jobs: session.jobs(), save: self.save }
+        StressOptions { roles, options, jobs: workspace.jobs, save: self.save }
     }
 }
 
 impl Searching {
     /// The time of `--for` starts now.
-    pub fn request(&self, session: &Session, against: Option<PathBuf>) -> StressOptions {
+    pub fn request(&self, workspace: &Workspace, against: Option<PathBuf>) -> StressOptions {
         let usual = SearchOptions::default();
         let time = self.time.or(usual.time.filter(|_| self.count.is_none() && !self.exhaustive));
         let options = SearchOptions {
@@ -176,7 +169,7 @@ impl Searching {
                 .filter(|_| !self.no_shrink),
             ..usual
         };
-        let mut request = self.shrinking.request(session, against, options);
+        let mut request = self.shrinking.request(workspace, against, options);
         (request.roles.generator, request.roles.without_generator) =
             (self.generator.clone(), self.exhaustive);
         request
@@ -184,58 +177,62 @@ impl Searching {
 }
 
 impl Stress {
-    pub fn execute(&self, session: &Session) -> Result<Status> {
-        let mut request = self.searching.request(session, self.against.clone());
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+        let mut request = self.searching.request(workspace, self.against.clone());
         (request.options.run_time_checks, request.options.stored) = (true, true);
-        let overrides = self.judging.overrides(&self.solutions);
-        let problem = self.searching.shrinking.problem(session, overrides, self.against.as_ref())?;
-        let judge = session.judge(&problem)?.with_debug(self.debug);
-        let junit = self.junit.target(session)?;
-        let stress = stress::stress(&judge, &request)?;
-        junit.map(|path| junit::write(&path, junit::of_search(&stress))).transpose()?;
-        finish(session, &stress, &Invocation { searched: true, debug: self.debug })
+        let judge = stress::judge(workspace, self.judging.overrides(&self.solutions), &request)?;
+        search(workspace, printer, &judge.with_debug(self.debug), &request, &self.junit, self.debug)
     }
 }
 
 impl Shrink {
-    pub fn execute(&self, session: &Session) -> Result<Status> {
-        let overrides = self.judging.overrides(std::slice::from_ref(&self.solution));
-        let problem = self.shrinking.problem(session, overrides, self.against.as_ref())?;
-        let judge = session.judge(&problem)?;
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
         let options = SearchOptions {
             seed: 0,
             shrink: Some(SHRINK_TIME),
             run_time_checks: true,
             ..SearchOptions::default()
         };
-        let request = self.shrinking.request(session, self.against.clone(), options);
+        let request = self.shrinking.request(workspace, self.against.clone(), options);
+        let judge =
+            stress::judge(workspace, self.judging.overrides(std::slice::from_ref(&self.solution)), &request)?;
         let stress = stress::shrink(&judge, &request, &self.input)?;
-        finish(session, &stress, &Invocation { searched: false, debug: false })
+        finish(printer, &stress, &Invocation { searched: false, debug: false })
     }
 }
 
 impl Compare {
-    pub fn execute(&self, session: &Session) -> Result<Status> {
-        let mut request = self.searching.request(session, Some(self.original.clone()));
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+        let mut request = self.searching.request(workspace, Some(self.original.clone()));
         (request.roles.is_original, request.options.stored) = (true, true);
-        let overrides = self.judging.overrides(&self.ports);
-        // A port is held to its original's bytes, whatever the statement allows.
-        let exactly =
-            Overrides { mode: Some(Mode::Exact), tolerance: None, ignore_case: false, ..overrides.clone() };
-        let problem = self.searching.shrinking.problem(session, exactly, Some(&self.original))?;
-        let problem = problem.for_ports(&overrides);
-        let judge = session.judge(&problem)?;
-        let junit = self.junit.target(session)?;
-        let stress = stress::stress(&judge, &request)?;
-        junit.map(|path| junit::write(&path, junit::of_search(&stress))).transpose()?;
-        finish(session, &stress, &Invocation { searched: true, debug: false })
+        let judge = stress::judge(workspace, self.judging.overrides(&self.ports), &request)?;
+        search(workspace, printer, &judge, &request, &self.junit, false)
     }
 }
 
-fn finish(session: &Session, stress: &Findings, invocation: &Invocation) -> Result<Status> {
-    session.finish(
-        stress.entries.iter().map(|entry| Status::from(entry.claim())).max().unwrap_or(Status::Unjudged),
-        || terminal::stress::report(stress, invocation, &session.view),
+fn search(
+    workspace: &Workspace,
+    printer: &Printer,
+    judge: &Judge,
+    request: &StressOptions,
+    junit: &Junit,
+    debug: bool,
+) -> Result<ExitStatus> {
+    let junit = junit.target(workspace)?;
+    let stress = stress::stress(judge, request)?;
+    junit.map(|path| junit::write(&path, junit::of_search(&stress))).transpose()?;
+    finish(printer, &stress, &Invocation { searched: true, debug })
+}
+
+fn finish(printer: &Printer, stress: &Findings, invocation: &Invocation) -> Result<ExitStatus> {
+    printer.finish(
+        stress
+            .entries
+            .iter()
+            .map(|entry| ExitStatus::from(entry.claim()))
+            .max()
+            .unwrap_or(ExitStatus::Unjudged),
+        |view| terminal::stress::report(stress, invocation, view),
         || json::stress::body(stress),
     )
 }

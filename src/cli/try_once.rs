@@ -7,14 +7,15 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::flags::Judging;
-use super::session::Session;
-use super::status::Status;
+use super::printer::Printer;
+use super::status::ExitStatus;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::exec::{Show, Stream};
 use crate::report::terminal::try_once::Echo;
 use crate::report::{json, terminal};
 use crate::verdict::Verdict;
-use crate::workflows::try_once::{self, Input, Trial};
+use crate::workflows::Workspace;
+use crate::workflows::try_once::{self, Input, TryResult};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -44,38 +45,40 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(&self, session: &Session) -> Result<Status> {
-        if self.gdb && session.global.json {
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+        if self.gdb && printer.is_json {
             return Err(Diagnostic::new("--gdb cannot be used with --json"));
         }
-        let problem = session.problem(&self.judging.overrides(std::slice::from_ref(&self.solution)))?;
+        let problem = workspace.problem(&self.judging.overrides(std::slice::from_ref(&self.solution)))?;
         let source = try_once::only_solution(&problem)?;
         let input = match &self.input {
-            Some(name) => Input::find(&problem, name, &session.input_path(name))?,
+            Some(name) => Input::find(&problem, name, &workspace.input_path(name))?,
             None => Input::Stdin,
         };
-        let judge = session.judge(&problem)?.with_debug(self.debug || self.gdb);
-        let is_json = session.global.json;
+        let judge = workspace.judge(&problem)?.with_debug(self.debug || self.gdb);
+        let is_json = printer.is_json;
         let is_terminal = !is_json && io::stdout().is_terminal() && io::stderr().is_terminal();
         let echo = Arc::new(Mutex::new(Echo::new(is_terminal, problem.checking.interactor.is_some())));
-        let trial = if self.gdb {
-            let Some(unbuilt) = try_once::debug(&judge, source, &input)? else { return Ok(Status::Expected) };
-            Trial { source, run: Err(unbuilt) }
+        let result = if self.gdb {
+            let Some(unbuilt) = try_once::debug(&judge, source, &input)? else {
+                return Ok(ExitStatus::Expected);
+            };
+            TryResult { source, run: Err(unbuilt) }
         } else {
             let show: Show = if is_json { Arc::new(|_, _| {}) } else { show_by(Arc::clone(&echo)) };
-            let trial = try_once::try_once(&judge, source, &input, show, is_terminal);
+            let result = try_once::try_once(&judge, source, &input, show, is_terminal);
             say(echo.lock().end());
-            trial?
+            result?
         };
         if !is_json {
-            say(&terminal::try_once::report(&trial, self.input.as_deref(), self.debug, &session.view));
+            say(&terminal::try_once::report(&result, self.input.as_deref(), self.debug, printer.view()));
         }
-        let status = match trial.verdict() {
-            Verdict::Ac => Status::Expected,
-            verdict if verdict.blames_program() => Status::Finding,
-            _ => Status::Unjudged,
+        let status = match result.verdict() {
+            Verdict::Ac => ExitStatus::Expected,
+            verdict if verdict.blames_program() => ExitStatus::Finding,
+            _ => ExitStatus::Unjudged,
         };
-        session.finish(status, String::new, || json::try_once::body(&trial))
+        printer.finish(status, |_| String::new(), || json::try_once::body(&result))
     }
 }
 

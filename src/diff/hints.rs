@@ -32,15 +32,18 @@ pub fn causes(answer: &Content, output: &Content, difference: &Difference) -> io
     let (answer_head, output_head) = (answer.head(HEAD)?, output.head(HEAD)?);
     let is_whole = answer.len().max(output.len()) <= HEAD as u64;
     let found = [
-        text::pasted(piece(&expected))
-            .and(text::pasted(&answer_head))
-            .map(|place| format!("the answer's {place}")),
+        text::pasted(piece(&expected)).and(text::pasted(&answer_head)).map(|place| pasted_hint(&place)),
         token_cause(piece(&expected), piece(&got)).map(String::from),
         prompt(&answer_head, &output_head, is_whole, rule),
         (is_whole && is_reordered(&answer_head, &output_head))
             .then(|| "the output has the answer's tokens in another order".into()),
     ];
     Ok(found.into_iter().flatten().collect())
+}
+
+/// The hint for a pasted character at `place` in the answer.
+pub fn pasted_hint(place: &str) -> String {
+    format!("the answer's {place}")
 }
 
 /// The fewest and mildest flags under which the output passes.

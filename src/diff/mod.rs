@@ -14,7 +14,7 @@ mod tests;
 
 pub use difference::Difference;
 pub use excerpt::{Excerpt, Row, excerpt};
-pub use hints::{causes, hints};
+pub use hints::{causes, hints, pasted_hint};
 pub use message::compare;
 pub use rule::{Mode, Rule, Tolerance};
 pub use scan::equal as accepts;

@@ -11,7 +11,7 @@ pub struct Patch {
 }
 
 /// Whole lines of a source, and what a patch makes of them.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, serde::Serialize)]
 pub struct Hunk {
     pub line: usize,
     pub before: String,

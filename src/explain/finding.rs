@@ -7,7 +7,7 @@ use crate::search::FreshTests;
 /// Passing fewer fresh tests than this proves nothing, unless there are no more.
 const LEAST_FRESH_TESTS: u64 = 60;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, serde::Serialize)]
 pub struct EditCount {
     pub tried: usize,
     /// The edits that could change how the failing run ends.

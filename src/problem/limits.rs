@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::units::Bytes;
+use crate::verdict::Verdict;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Limits {
@@ -34,6 +35,19 @@ impl Default for Limits {
 }
 
 impl Limits {
+    /// What to do about `verdict`, if it is for breaking a limit that nobody stated.
+    pub fn assumed_hint(&self, verdict: Verdict) -> Option<&'static str> {
+        match verdict {
+            Verdict::Tle if self.time_assumed => {
+                Some("that time limit is assumed; state the problem's with -t")
+            }
+            Verdict::Mle if self.memory_assumed => {
+                Some("that memory limit is assumed; state the problem's with -m")
+            }
+            _ => None,
+        }
+    }
+
     /// Takes those of the limits that are stated. The stack follows the memory.
     pub fn state(&mut self, time: Option<Duration>, memory: Option<Bytes>, output: Option<Bytes>) {
         if let Some(time) = time {

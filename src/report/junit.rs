@@ -12,7 +12,7 @@ use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::search::Findings;
 use crate::text::escape;
 use crate::verdict::Verdict;
-use crate::workflows::run::{Run, SolutionResult};
+use crate::workflows::run::{JudgedSolution, ProblemRun, RunResults};
 use crate::writing;
 
 /// Refuses a path whose file is not a report, as after `--junit a.cpp`, or whose folder is missing.
@@ -34,17 +34,15 @@ pub fn write(path: &Path, report: Report) -> Result<()> {
     writing::write_atomically(path, text.as_bytes())
 }
 
-/// `gone` are the solutions that only the baseline has.
-pub fn of_runs(runs: &[Run], gone: &[String]) -> Report {
+pub fn of_run(results: &RunResults) -> Report {
     let lost = |name: &String| {
         let mut suite = TestSuite::new(escape(name));
         suite.add_test_case(loss(name, "(solution)"));
         suite
     };
     let mut report = Report::new("blockhouse");
-    report.set_time(Run::all_elapsed(runs)).add_test_suites(
-        Run::all_outcomes(runs).map(|(run, it)| suite(run, it)).chain(gone.iter().map(lost)),
-    );
+    let suites = results.outcomes().map(|(run, it)| suite(run, it, results.is_finding(it)));
+    report.set_time(results.elapsed).add_test_suites(suites.chain(results.gone.iter().map(lost)));
     report
 }
 
@@ -80,8 +78,7 @@ fn loss(solution: &str, test: &str) -> TestCase {
     test
 }
 
-fn suite(run: &Run, outcome: &SolutionResult) -> TestSuite {
-    let is_finding = run.is_finding(outcome);
+fn suite(run: &ProblemRun, outcome: &JudgedSolution, is_finding: bool) -> TestSuite {
     let solution = escape(&outcome.solution.source.name);
     let mut suite = TestSuite::new(&solution);
     if let Some(problem) = &run.problem.name {

@@ -30,6 +30,7 @@ impl AddOptions {
 }
 
 /// Paths are as they are shown.
+#[derive(serde::Serialize)]
 pub struct Added {
     pub name: String,
     pub input: String,
@@ -37,6 +38,7 @@ pub struct Added {
     /// The reference, if it gave the answer.
     pub answered_by: Option<String>,
     /// Where the answer belongs, if the case cannot be judged without one.
+    #[serde(skip)]
     pub missing: Option<String>,
 }
 

@@ -4,11 +4,12 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use super::workspace::Workspace;
 use crate::content::Content;
 use crate::diagnostic::{Advice, Diagnostic, Result};
 use crate::event::{Stage, Steps};
 use crate::judge::{Judge, LoadedCase, RunMode, Worker};
-use crate::problem::Case;
+use crate::problem::{Case, Overrides, Problem};
 use crate::rng::Rng;
 use crate::search::{self, Generator, Repeats, Roles, Search, whole};
 use crate::spec::{Scale, Spec};
@@ -20,6 +21,11 @@ const MOST_REPEATS: u64 = 200;
 
 /// Why a case is invalid, if it is; an `Err` if there is no telling.
 pub type Validation = Result<Option<Diagnostic>>;
+
+/// The problem with its cases made. No solution is run, so no time limit is derived.
+pub fn to_validate(workspace: &Workspace, overrides: &Overrides) -> Result<Problem> {
+    Ok(workspace.prepare(workspace.problem_as_found(overrides)?.without_timing(), &|_| true)?.0)
+}
 
 /// Checks the input of every case against the spec and the validators.
 pub fn validate<'a>(judge: &'a Judge, roles: &Roles, jobs: usize) -> Result<Vec<(&'a Case, Validation)>> {
@@ -63,6 +69,12 @@ pub struct GenerateOptions<'a> {
     /// `None` for the problem's own.
     pub folder: Option<&'a Path>,
     pub jobs: usize,
+}
+
+/// Where the cases of this `seed` go, if the user has named no place.
+pub fn folder_in_cache(judge: &Judge, seed: u64) -> Result<PathBuf> {
+    judge.events.note("without --save or --out, the cases go to the cache".into());
+    Ok(judge.toolchain.cache().folder("generated")?.join(seed.to_string()))
 }
 
 /// A case that was written.

@@ -3,6 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use serde::{Serialize, Serializer};
+
+use super::workspace::Workspace;
 use crate::cache::{COUNTEREXAMPLES, Cache, INPUTS};
 use crate::diagnostic::{Context, Result};
 use crate::event::{Stage, Steps};
@@ -27,19 +30,24 @@ pub enum Health {
     Broken,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 pub struct Check {
     pub name: String,
+    #[serde(rename = "ok", serialize_with = "is_working")]
     pub health: Health,
     pub message: String,
 }
 
-pub fn examine(judge: &Judge, user_config: Option<&Path>, jobs: usize) -> Result<Vec<Check>> {
+fn is_working<S: Serializer>(health: &Health, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bool(*health == Health::Working)
+}
+
+pub fn examine(judge: &Judge, workspace: &Workspace) -> Result<Vec<Check>> {
     let folder = tempfile::Builder::new().prefix("blockhouse-").tempdir().to("make a temporary folder")?;
     let sandbox = judge.sandbox([]);
     let languages = judge.problem.languages.all();
     let steps = Steps::begin(&judge.events, Stage::TryingToolchains, languages.len());
-    let mut checks = pool::map(&mut judge.workers(jobs), languages, |worker, language| {
+    let mut checks = pool::map(&mut judge.workers(workspace.jobs), languages, |worker, language| {
         let proved = prove(judge, worker, language, folder.path(), sandbox.as_ref().ok());
         let (health, message) = proved.unwrap_or_else(|error| (Health::Broken, error.to_string()));
         steps.advance();
@@ -73,7 +81,7 @@ pub fn examine(judge: &Judge, user_config: Option<&Path>, jobs: usize) -> Result
         false => (Health::Absent, "builds are not kept; set BLOCKHOUSE_CACHE to a folder with room".into()),
     };
     checks.push(Check { name: "cache".into(), health, message });
-    if let Some(path) = user_config {
+    if let Some(path) = &workspace.user_config {
         let state = if path.exists() { "" } else { "none yet; your own flags and template go in " };
         let message = format!("{state}{}", path.display());
         checks.push(Check { name: "config".into(), health: Health::Working, message });

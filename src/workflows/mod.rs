@@ -3,7 +3,9 @@
 pub mod add_case;
 pub mod cases;
 pub mod doctor;
+pub mod grade;
 pub mod hack;
+pub mod infer;
 pub mod init;
 mod input;
 pub mod listen;
@@ -11,3 +13,6 @@ pub mod run;
 pub mod stress;
 pub mod try_once;
 pub mod watch;
+mod workspace;
+
+pub use workspace::Workspace;

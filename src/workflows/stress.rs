@@ -3,12 +3,14 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use super::workspace::Workspace;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::diff::Mode;
 use crate::event::Stage;
 use crate::judge::{Judge, LoadedCase, RunMode};
 use crate::language::Source;
-use crate::problem::Problem;
+use crate::problem::{Overrides, Problem};
 use crate::search::{
     self, Findings, Roles, Search, SearchOptions, SearchResult, TestCounts, conclude, whole,
 };
@@ -24,6 +26,19 @@ pub struct StressOptions {
     pub jobs: usize,
     /// Make each counterexample a case.
     pub save: bool,
+}
+
+/// The judge of a search. Keep it until the result is shown.
+pub fn judge(workspace: &Workspace, flags: Overrides, request: &StressOptions) -> Result<Judge> {
+    request.save.then(|| workspace.require_writable_problem()).transpose()?;
+    let mut overrides = Overrides { counterpart: request.roles.against.clone(), ..flags.clone() };
+    if request.roles.is_original {
+        // A port is held to its original's bytes, whatever the statement allows.
+        overrides = Overrides { mode: Some(Mode::Exact), tolerance: None, ignore_case: false, ..overrides };
+    }
+    let problem = workspace.problem(&overrides)?;
+    problem.require_interactor()?;
+    workspace.judge(&if request.roles.is_original { problem.for_ports(&flags) } else { problem })
 }
 
 /// Searches for an input on which each solution fails or, with an original, differs.

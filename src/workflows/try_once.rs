@@ -52,13 +52,13 @@ impl<'a> Input<'a> {
     }
 }
 
-pub struct Trial<'a> {
+pub struct TryResult<'a> {
     pub source: &'a Source,
     /// Why it was not run, if it was not.
-    pub run: Result<TrialRun<'a>, BuildFailure>,
+    pub run: Result<ShownRun<'a>, BuildFailure>,
 }
 
-pub struct TrialRun<'a> {
+pub struct ShownRun<'a> {
     pub case: Option<&'a Case>,
     pub judgement: Judgement,
     /// The output was held to an answer, or to an interactor.
@@ -68,7 +68,7 @@ pub struct TrialRun<'a> {
     pub kept: Option<PathBuf>,
 }
 
-impl Trial<'_> {
+impl TryResult<'_> {
     pub fn verdict(&self) -> Verdict {
         self.run.as_ref().map_or_else(|unbuilt| unbuilt.verdict, |run| run.judgement.verdict)
     }
@@ -95,11 +95,11 @@ pub fn try_once<'a>(
     input: &Input<'a>,
     show: Show,
     is_terminal: bool,
-) -> Result<Trial<'a>> {
+) -> Result<TryResult<'a>> {
     let (problem, worker) = (&judge.problem, &mut judge.workers(1)[0]);
     let program = match build(judge, worker, source)? {
         Ok(program) => program,
-        Err(unbuilt) => return Ok(Trial { source, run: Err(unbuilt) }),
+        Err(unbuilt) => return Ok(TryResult { source, run: Err(unbuilt) }),
     };
     let is_interactive = problem.checking.interactor.is_some();
     let (mut case, reads_stdin) = load(judge, input, !is_interactive && problem.files.input.is_none())?;
@@ -125,7 +125,7 @@ pub fn try_once<'a>(
     let is_lost = matches!(input, Input::Stdin) && judge.toolchain.cache().lasts();
     let kept =
         (is_lost && judgement.verdict.blames_program()).then(|| keep(judge, &case.input)).transpose()?;
-    Ok(Trial { source, run: Ok(TrialRun { case: case.stored, judgement, is_checked, excerpt, kept }) })
+    Ok(TryResult { source, run: Ok(ShownRun { case: case.stored, judgement, is_checked, excerpt, kept }) })
 }
 
 /// Opens a debugger on the debug build of `source`. What it gives is why there is no such build.

@@ -19,7 +19,7 @@ const PAUSE: Duration = Duration::from_millis(10);
 /// An editor saves in several steps, which follow one another within this time.
 const SETTLE: Duration = Duration::from_millis(5);
 /// Looking takes at most one part in this many of the time.
-const THRIFT: u32 = 20;
+const IDLE_RATIO: u32 = 20;
 const MOST_FILES: usize = 200_000;
 
 /// Files that bear on a run whether or not the problem names them.
@@ -33,15 +33,15 @@ pub struct Watch<'a> {
     overrides: &'a Overrides,
     all: Stamps,
     /// The files that bear on a run, and what is wrong with the problem. A log or a report is not among them.
-    bearing: (Stamps, Vec<String>),
+    relevant: (Stamps, Vec<String>),
 }
 
 impl<'a> Watch<'a> {
     /// Takes note of the files as they are now.
     pub fn begin(root: PathBuf, overrides: &'a Overrides) -> Self {
-        let mut watch = Self { root, overrides, all: Stamps::new(), bearing: Default::default() };
+        let mut watch = Self { root, overrides, all: Stamps::new(), relevant: Default::default() };
         watch.all = watch.look();
-        watch.bearing = watch.bearing();
+        watch.relevant = watch.relevant();
         watch
     }
 
@@ -53,12 +53,12 @@ impl<'a> Watch<'a> {
             let cost = started.elapsed();
             if all != self.all {
                 self.all = self.settled(all);
-                let bearing = self.bearing();
-                if std::mem::replace(&mut self.bearing, bearing) != self.bearing {
+                let relevant = self.relevant();
+                if std::mem::replace(&mut self.relevant, relevant) != self.relevant {
                     return;
                 }
             }
-            while started.elapsed() < PAUSE.max(cost * THRIFT) && !interrupt.is_set() {
+            while started.elapsed() < PAUSE.max(cost * IDLE_RATIO) && !interrupt.is_set() {
                 std::thread::sleep(PAUSE);
             }
         }
@@ -103,7 +103,7 @@ impl<'a> Watch<'a> {
         files.map(|entry| (entry.path().to_owned(), stamp(entry.path()))).collect()
     }
 
-    fn bearing(&self) -> (Stamps, Vec<String>) {
+    fn relevant(&self) -> (Stamps, Vec<String>) {
         let loaded = Problem::load_all(&self.root, self.overrides);
         let mut used: HashSet<&Path> = HashSet::new();
         let mut faults: Vec<String> = loaded
@@ -124,7 +124,7 @@ impl<'a> Watch<'a> {
         }
         let built_in = Languages::built_in();
         let languages = loaded.iter().flatten().next().map_or(&built_in, |problem| &problem.languages);
-        let bears = |path: &Path| {
+        let is_relevant = |path: &Path| {
             path.extension().is_some_and(|extension| EXTENSIONS.iter().any(|known| extension == *known))
                 || NAMES.iter().any(|name| path.ends_with(name))
                 || path.ancestors().any(|above| used.contains(above))
@@ -133,7 +133,7 @@ impl<'a> Watch<'a> {
         (
             self.all
                 .iter()
-                .filter(|(path, _)| bears(path))
+                .filter(|(path, _)| is_relevant(path))
                 .map(|(path, stamp)| (path.clone(), stamp.clone()))
                 .collect(),
             faults,

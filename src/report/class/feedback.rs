@@ -3,10 +3,10 @@
 use askama::Template;
 
 use super::wording::{
-    advice, block, diff_lines, group_line, line, outcome, outputs, points, policy_lines, sentence, spans,
-    tone,
+    advice, block, diff_lines, group_line, line, outcome, outputs, policy_lines, sentence, spans, tone,
 };
 use crate::grade::{CaseFeedback, Detail, Feedback, LineRemark, RemarkKind, SourceFile, StudentFeedback};
+use crate::units::points;
 use crate::verdict::Verdict;
 
 /// More failures than this teach nothing new.
@@ -19,21 +19,21 @@ const NEAR: usize = 5;
 
 #[derive(Template)]
 #[template(path = "feedback.html", config = "src/report/class/askama.toml")]
-pub struct Page<'a> {
+pub struct FeedbackPage<'a> {
     pub title: &'a str,
     pub student: &'a StudentFeedback,
 }
 
 /// One file, with each remark under its line.
-struct Listing<'a> {
+struct CodeListing<'a> {
     name: &'a str,
-    parts: Vec<Part<'a>>,
+    parts: Vec<LineRange<'a>>,
     remarks: usize,
     is_open: bool,
 }
 
 /// Lines that are shown or folded together.
-struct Part<'a> {
+struct LineRange<'a> {
     first: usize,
     last: usize,
     is_folded: bool,
@@ -41,7 +41,7 @@ struct Part<'a> {
     lines: Vec<(usize, String, Vec<&'a LineRemark>)>,
 }
 
-impl Page<'_> {
+impl FeedbackPage<'_> {
     /// How the exercises' points become the grade's, where the two differ.
     fn scaling(&self) -> Option<String> {
         let (exercises, total) = (&self.student.exercises, self.student.max_score);
@@ -67,7 +67,7 @@ fn shown_failures(feedback: &Feedback) -> Vec<(&CaseFeedback, &Detail)> {
 }
 
 /// The files with a fault come first, and are open. Where no line is known to be at fault, all of a failing program is.
-fn listings(feedback: &Feedback) -> Vec<Listing<'_>> {
+fn listings(feedback: &Feedback) -> Vec<CodeListing<'_>> {
     let is_fault = |remark: &&LineRemark| remark.kind != RemarkKind::Warning;
     let is_placed = feedback.remarks.iter().any(|remark| is_fault(&remark));
     let has_failed = feedback.verdict.blames_program() && feedback.verdict != Verdict::Ac;
@@ -78,12 +78,12 @@ fn listings(feedback: &Feedback) -> Vec<Listing<'_>> {
         let remarks: Vec<_> = feedback.remarks.iter().filter(|remark| remark.file == source.name).collect();
         let shows_all = has_failed && !is_placed;
         let (parts, is_open) = (parts(source, &remarks, shows_all), shows_all || !remarks.is_empty());
-        Listing { name: &source.name, parts, remarks: remarks.len(), is_open }
+        CodeListing { name: &source.name, parts, remarks: remarks.len(), is_open }
     });
     listings.collect()
 }
 
-fn parts<'a>(source: &SourceFile, remarks: &[&'a LineRemark], shows_all: bool) -> Vec<Part<'a>> {
+fn parts<'a>(source: &SourceFile, remarks: &[&'a LineRemark], shows_all: bool) -> Vec<LineRange<'a>> {
     let lines: Vec<(usize, &str)> = (1..).zip(source.text.trim_start_matches('\u{feff}').lines()).collect();
     let (total, line_of) = (lines.len(), |remark: &LineRemark| remark.line.min(lines.len()).max(1));
     let is_whole = total <= MOST_OPEN_LINES || total <= MOST_LINES && (shows_all || remarks.is_empty());
@@ -96,7 +96,7 @@ fn parts<'a>(source: &SourceFile, remarks: &[&'a LineRemark], shows_all: bool) -
         let is_folded = is_far(run[0].0) && run.len() > 2;
         let lines =
             if is_folded && total > MOST_LINES { Vec::new() } else { run.iter().map(shown).collect() };
-        Part { first: run[0].0, last: run[run.len() - 1].0, is_folded, lines }
+        LineRange { first: run[0].0, last: run[run.len() - 1].0, is_folded, lines }
     };
     lines.chunk_by(|a, b| is_far(a.0) == is_far(b.0)).map(part).collect()
 }

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::wording::{points, policy_lines};
+use super::wording::policy_lines;
 use crate::diagnostic::Diagnostic;
 use crate::grade::lms::system::{Score, Target};
 use crate::grade::sheet::{Table, cell};
 use crate::grade::{Grade, Grading, Marks, Status};
-use crate::units::list;
+use crate::units::{list, points};
 
 /// The columns after `comment` are there only where the assignment has a use for them.
 pub fn grades(grading: &Grading) -> Table {

@@ -1,18 +1,19 @@
 //! Gradescope's `results.json` for one submission.
 
-use std::fmt;
+use std::path::Path;
 
 use serde::Serialize;
 
-use super::wording::{
-    advice, block, diff_lines, group_line, line, outcome, outputs, points, policy_lines, sentence,
-};
-use crate::grade::{CaseFeedback, Detail, Feedback, RemarkKind, StudentFeedback};
+use super::wording::{advice, block, diff_lines, group_line, line, outcome, outputs, policy_lines, sentence};
+use crate::diagnostic::{Context, Result};
+use crate::grade::{CaseFeedback, Detail, Feedback, Grading, RemarkKind, StudentFeedback};
+use crate::units::points;
 use crate::verdict::Verdict;
+use crate::writing::write_atomically;
 
 /// With neither a score nor tests, Gradescope reports a failure of the autograder instead of a zero.
 #[derive(Serialize)]
-pub struct Results {
+struct Results {
     output: String,
     output_format: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -32,14 +33,15 @@ struct TestResult {
     status: &'static str,
 }
 
-impl fmt::Display for Results {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&serde_json::to_string_pretty(self).map_err(|_| fmt::Error)?)
-    }
+pub fn write(grading: &Grading, path: &Path) -> Result<()> {
+    let results = results(&StudentFeedback::of(grading.records(0)?, 0, grading));
+    let text = serde_json::to_string_pretty(&results).to_path("write", path)? + "\n";
+    path.parent().map_or(Ok(()), std::fs::create_dir_all).to_path("write", path)?;
+    write_atomically(path, text.as_bytes())
 }
 
 /// Hidden cases are listed as visible tests with only a verdict: a hidden test would hide the total too.
-pub fn results(student: &StudentFeedback) -> Results {
+fn results(student: &StudentFeedback) -> Results {
     let mut output: Vec<String> = student.exercises.iter().flat_map(paragraphs).collect();
     let policy = policy_lines(&student.marks, |index| student.exercises[index].name.as_deref());
     output.extend(policy.iter().chain(&student.notes).map(|note| sentence(note)));

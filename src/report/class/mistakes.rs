@@ -1,11 +1,12 @@
 //! When two students have made the same mistake.
 
-use crate::grade::{CaseInfo, Record};
+use crate::grade::{CaseInfo, Record, RemarkKind};
+use crate::toolchain::remarks;
 use crate::verdict::Verdict;
 
 use super::wording::differs_only_in_blanks;
 
-pub struct Mistake<'a> {
+pub struct StudentMistake<'a> {
     /// Equal for the same mistake in one exercise.
     pub signature: blake3::Hash,
     /// `wrong on 3 cases`.
@@ -16,11 +17,10 @@ pub struct Mistake<'a> {
     pub hints: Vec<String>,
 }
 
-impl<'a> Mistake<'a> {
+impl<'a> StudentMistake<'a> {
     pub fn of(record: &Record, cases: &'a [CaseInfo]) -> Option<Self> {
         if record.grade.verdict == Verdict::Ce && record.grade.language.is_some() {
-            let first = record.remarks.iter().find(|remark| remark.kind == crate::grade::RemarkKind::Error);
-            let message = general(first.map_or(&record.grade.message, |remark| &remark.text));
+            let message = first_error(record).map_or_else(|| record.grade.message.clone(), general);
             let (signature, title) = (blake3::hash(message.as_bytes()), "the same compile error".into());
             return Some(Self { signature, title, message, example: None, hints: Vec::new() });
         }
@@ -56,10 +56,16 @@ impl<'a> Mistake<'a> {
     }
 }
 
-/// A compiler's error without its place, the student's own names, and what happens to follow it.
+/// In the compiler's or the linker's own words, if they can be told from the rest of its log.
+fn first_error(record: &Record) -> Option<&str> {
+    let placed = record.remarks.iter().find(|remark| remark.kind == RemarkKind::Error);
+    let unlinked = || record.build_log.lines().find_map(|line| line.get(line.find("undefined reference")?..));
+    let unplaced = || remarks(&record.build_log).into_iter().find(|it| it.is_error).map(|it| it.cause);
+    placed.map(|remark| remark.text.as_str()).or_else(unlinked).or_else(unplaced)
+}
+
+/// A compiler's error without the student's own names, and what happens to follow it.
 fn general(error: &str) -> String {
-    let error = error.find("undefined reference").map_or(error, |at| &error[at..]);
-    let error = error.rsplit_once("error: ").map_or(error, |(_, cause)| cause);
     let error = [" before ", " (first use", "; did you mean"]
         .iter()
         .fold(error, |error, tail| error.split_once(tail).map_or(error, |(head, _)| head));

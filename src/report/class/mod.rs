@@ -1,6 +1,6 @@
 //! What `grade` leaves in its folder: gradebooks, feedback and the overview.
 
-mod edits;
+mod changed_reports;
 mod feedback;
 mod gradebook;
 pub mod gradescope;
@@ -8,19 +8,20 @@ mod mistakes;
 mod overview;
 pub mod setup;
 mod similarity;
-pub mod wording;
+mod wording;
 
 use std::io;
 
 use askama::Template;
 
 use crate::diagnostic::{Context, Result};
-use crate::event::Events;
+use crate::event::{Events, Stage};
 use crate::grade::reports::Reports;
 use crate::grade::{Grading, StudentFeedback, lms};
 
 /// Writes every report, and gives each one's name and use.
 pub fn write(grading: &Grading, events: &Events) -> Result<Vec<(&'static str, &'static str)>> {
+    events.begin(Stage::WritingReports);
     let mut reports = Reports::open(grading.folder())?;
     let mut written = vec![("index.html", "the class at a glance"), ("grades.csv", "a row for each student")];
     let mut tables = vec![("grades.csv", gradebook::grades(grading))];
@@ -48,15 +49,20 @@ pub fn write(grading: &Grading, events: &Events) -> Result<Vec<(&'static str, &'
         let (records, name) = (grading.records(index)?, format!("feedback/{stem}.html"));
         overview.add(index, &name, &records);
         similarity.iter_mut().try_for_each(|similarity| similarity.add(&mut reports, index, &records))?;
-        let page =
-            feedback::Page { title: &grading.title, student: &StudentFeedback::of(records, index, grading) };
+        let page = feedback::FeedbackPage {
+            title: &grading.title,
+            student: &StudentFeedback::of(records, index, grading),
+        };
         save(&mut reports, &name, page.render())?;
     }
     let similarity = similarity.map(|similarity| similarity.finish(&mut reports)).transpose()?;
     save(&mut reports, "index.html", overview.render())?;
-    edits::notices(grading, &reports.finish()?, &tables).into_iter().for_each(|event| events.send(event));
+    changed_reports::notices(grading, &reports.finish()?, &tables)
+        .into_iter()
+        .for_each(|event| events.send(event));
     written.push(("feedback/", "a page to hand back to each student"));
     written.extend(similarity.map(|()| ("similarity/", "the students' code, for Dolos or JPlag")));
+    grading.mark_reported()?;
     Ok(written)
 }
 

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, HashMap};
 
 use askama::Template;
 
-use super::mistakes::Mistake;
+use super::mistakes::StudentMistake;
 use super::setup::doubts;
-use super::wording::{block, line, outcome, outputs, points, policy_lines, spans, tone};
+use super::wording::{block, line, outcome, outputs, policy_lines, spans, tone};
 use crate::grade::{CaseInfo, Grade, GradedExercise, Grading, Marks, Part, Record, Status};
-use crate::units::count;
+use crate::units::{count, points};
 use crate::verdict::Verdict;
 
 const MOST_CASES: usize = 12;
@@ -24,7 +24,7 @@ pub struct Overview<'a> {
     rows: Vec<StudentRow<'a>>,
     cases: Vec<CaseTally<'a>>,
     /// By the exercise and the mistake's signature.
-    groups: HashMap<(usize, blake3::Hash), Group<'a>>,
+    groups: HashMap<(usize, blake3::Hash), SharedMistake<'a>>,
 }
 
 struct StudentRow<'a> {
@@ -49,17 +49,17 @@ struct CaseTally<'a> {
 }
 
 /// Students with the same mistake.
-struct Group<'a> {
+struct SharedMistake<'a> {
     number: usize,
     exercise: Option<&'a str>,
     /// Their rows.
     students: Vec<usize>,
     /// As the first of them made it.
-    mistake: Mistake<'a>,
+    mistake: StudentMistake<'a>,
 }
 
 /// A bar of the plot of scores.
-struct Bin {
+struct ScoreBin {
     label: String,
     students: usize,
 }
@@ -101,17 +101,18 @@ impl<'a> Overview<'a> {
                     }
                 }
             }
-            if let Some(mistake) = Mistake::of(record, &exercise.cases) {
+            if let Some(mistake) = StudentMistake::of(record, &exercise.cases) {
                 let (number, exercise) = (self.groups.len(), exercise.name.as_deref());
                 let group = self.groups.entry((at, mistake.signature));
-                let group = group.or_insert(Group { number, exercise, students: Vec::new(), mistake });
+                let group =
+                    group.or_insert(SharedMistake { number, exercise, students: Vec::new(), mistake });
                 group.students.push(index);
                 groups += &format!("{} ", group.number);
             }
         }
         let has_run = records.iter().any(|record| !record.cases.is_empty());
         let is_ungraded = self.grading.is_ungraded(index);
-        self.rows.push(StudentRow { is_ungraded, grade, marks, link: url(page), failed, has_run, groups });
+        self.rows.push(StudentRow { is_ungraded, grade, marks, link: page.into(), failed, has_run, groups });
     }
 
     /// Each set of students with the same program, after the exercise's name.
@@ -236,13 +237,13 @@ impl<'a> Overview<'a> {
         Some(((share * self.steps() as f64 + 1e-9) as usize).min(self.steps()))
     }
 
-    fn bins(&self) -> Vec<Bin> {
+    fn bins(&self) -> Vec<ScoreBin> {
         let (steps, most) = (self.steps(), self.grading.max_score);
-        let mut bins: Vec<Bin> = (0..=steps)
+        let mut bins: Vec<ScoreBin> = (0..=steps)
             .map(|step| {
                 let is_range = step < steps && steps as f64 != most;
                 let label = points(most * step as f64 / steps as f64) + if is_range { "+" } else { "" };
-                Bin { label, students: 0 }
+                ScoreBin { label, students: 0 }
             })
             .collect();
         self.grading
@@ -265,7 +266,7 @@ impl<'a> Overview<'a> {
     }
 
     /// The groups of two or more, largest first.
-    fn shared_mistakes(&self) -> Vec<&Group<'a>> {
+    fn shared_mistakes(&self) -> Vec<&SharedMistake<'a>> {
         let mut groups: Vec<_> = self.groups.values().filter(|group| group.students.len() > 1).collect();
         groups.sort_by_key(|group| (Reverse(group.students.len()), group.number));
         groups
@@ -306,13 +307,4 @@ fn in_one_line(text: &str) -> String {
 /// A CSS length.
 fn percent(part: &usize, whole: &usize) -> String {
     format!("{:.1}%", 100.0 * *part as f64 / *whole.max(&1) as f64)
-}
-
-fn url(path: &str) -> String {
-    let encode = |byte: u8| match byte {
-        b'/' | b'.' | b'-' | b'_' => char::from(byte).to_string(),
-        _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    };
-    path.bytes().map(encode).collect()
 }

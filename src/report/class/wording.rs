@@ -4,15 +4,8 @@ use crate::diff::Row;
 use crate::grade::{Evidence, Feedback, Grading, Lateness, Marks, Status};
 use crate::problem::Score;
 use crate::text;
-use crate::units::count;
+use crate::units::{count, points};
 use crate::verdict::Verdict;
-
-/// `7`, `7.5`, `33.33`.
-pub fn points(score: f64) -> String {
-    // Adding zero turns the -0 of an empty sum into 0.
-    let rounded = format!("{:.2}", score + 0.0);
-    rounded.trim_end_matches('0').trim_end_matches('.').to_owned()
-}
 
 pub fn line(text: &str) -> String {
     text::escape(text)

@@ -4,49 +4,56 @@ use serde::Serialize;
 
 use crate::infer::statement::Statement;
 use crate::problem::{Case, Problem};
-use crate::search::guess::Guessed;
+use crate::workflows::cases::{Validation, Written};
+use crate::workflows::infer::InferredSpec;
 
 #[derive(Serialize)]
-pub struct Cases {
-    pub cases: Vec<CaseEntry>,
-}
-
-#[derive(Serialize)]
-pub struct CaseEntry {
-    pub name: String,
-    pub input: String,
-    pub answer: Option<String>,
-    pub message: String,
+struct CaseEntry<'a> {
+    name: &'a str,
+    input: &'a str,
+    answer: Option<&'a str>,
+    message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub problem: Option<String>,
+    problem: Option<&'a str>,
 }
 
-impl CaseEntry {
-    pub fn new(problem: &Problem, case: &Case, message: impl Into<String>) -> Self {
-        let answer = case.answer.as_ref().map(|answer| answer.name.clone());
-        Self {
-            name: case.name.clone(),
-            input: case.input.name.clone(),
-            answer,
-            message: message.into(),
-            problem: problem.name.clone(),
-        }
+impl<'a> CaseEntry<'a> {
+    fn new(name: &'a str, input: &'a str, answer: Option<&'a str>) -> Self {
+        let message = if answer.is_some() { "" } else { "no answer" }.into();
+        Self { name, input, answer, message, problem: None }
+    }
+
+    fn stored(problem: &'a Problem, case: &'a Case) -> Self {
+        let answer = case.answer.as_ref().map(|answer| answer.name.as_str());
+        Self { problem: problem.name.as_deref(), ..Self::new(&case.name, &case.input.name, answer) }
     }
 }
 
 #[derive(Serialize)]
-pub struct Generated<'a> {
-    pub cases: Vec<GeneratedCase<'a>>,
-    pub seed: u64,
+struct Cases<'a> {
+    cases: Vec<CaseEntry<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<u64>,
 }
 
-/// The fields of a `CaseEntry`, in the order that `cases generate` was released with.
-#[derive(Serialize)]
-pub struct GeneratedCase<'a> {
-    pub answer: Option<&'a str>,
-    pub input: &'a str,
-    pub message: &'a str,
-    pub name: &'a str,
+pub fn listed(problems: &[Problem]) -> impl Serialize {
+    let cases = problems.iter().flat_map(|it| it.cases.iter().map(move |case| CaseEntry::stored(it, case)));
+    Cases { cases: cases.collect(), seed: None }
+}
+
+pub fn validated<'a>(problem: &'a Problem, results: &[(&'a Case, Validation)]) -> impl Serialize {
+    let cases = results.iter().map(|(case, validation)| match validation {
+        Ok(None) => CaseEntry { message: String::new(), ..CaseEntry::stored(problem, case) },
+        Ok(Some(why)) | Err(why) => {
+            CaseEntry { message: why.to_string(), ..CaseEntry::stored(problem, case) }
+        }
+    });
+    Cases { cases: cases.collect(), seed: None }
+}
+
+pub fn generated(written: &[Written], seed: u64) -> impl Serialize {
+    let cases = written.iter().map(|case| CaseEntry::new(&case.name, &case.input, case.answer.as_deref()));
+    Cases { cases: cases.collect(), seed: Some(seed) }
 }
 
 #[derive(Serialize)]
@@ -74,26 +81,24 @@ struct Stated<'a> {
     output_file: Option<String>,
 }
 
-impl<'a> Inferred<'a> {
-    pub fn new(guess: &'a Guessed, statement: Option<&Statement>, path: Option<&'a str>) -> Self {
-        let stated = |(path, statement): (&'a str, &Statement)| Stated {
-            path,
-            samples: statement.samples.len(),
-            time_ms: statement.terms.time.map(|time| time.as_millis()),
-            memory_kib: statement.terms.memory.map(|memory| memory.0 >> 10),
-            tolerance: statement.terms.precision.map(|precision| precision.error),
-            any_case: statement.terms.any_case,
-            any_answer: statement.terms.any_answer,
-            interactive: statement.terms.interactive,
-            input_file: statement.terms.input_file.clone(),
-            output_file: statement.terms.output_file.clone(),
-        };
-        Self {
-            path,
-            spec: &guess.text,
-            spec_source: if guess.from_statement { "statement" } else { "samples" },
-            unread: guess.statement.as_ref().map(|_| guess.unread.as_slice()),
-            statement: guess.statement.as_deref().zip(statement).map(stated),
-        }
+pub fn inferred<'a>(InferredSpec { guess, statement, saved }: &'a InferredSpec) -> Inferred<'a> {
+    let stated = |(path, statement): (&'a str, &Statement)| Stated {
+        path,
+        samples: statement.samples.len(),
+        time_ms: statement.terms.time.map(|time| time.as_millis()),
+        memory_kib: statement.terms.memory.map(|memory| memory.0 >> 10),
+        tolerance: statement.terms.precision.map(|precision| precision.error),
+        any_case: statement.terms.any_case,
+        any_answer: statement.terms.any_answer,
+        interactive: statement.terms.interactive,
+        input_file: statement.terms.input_file.clone(),
+        output_file: statement.terms.output_file.clone(),
+    };
+    Inferred {
+        path: saved.as_deref(),
+        spec: &guess.text,
+        spec_source: if guess.from_statement { "statement" } else { "samples" },
+        unread: guess.statement.as_ref().map(|_| guess.unread.as_slice()),
+        statement: guess.statement.as_deref().zip(statement.as_ref()).map(stated),
     }
 }

@@ -3,14 +3,15 @@
 use serde::Serialize;
 
 use super::stress;
-use crate::explain::{self, Diagnosis, Explanation, Proof};
+use crate::edits::Hunk;
+use crate::explain::{self, Diagnosis, EditCount, Explanation, Proof};
 use crate::report::terminal::explain::{changes, descriptions, evidence, passes};
 
 #[derive(Serialize)]
 pub struct Body<'a> {
     seed: u64,
     #[serde(flatten)]
-    worth: stress::Worth<'a>,
+    spec: stress::SpecFields<'a>,
     solutions: [Solution<'a>; 1],
 }
 
@@ -19,14 +20,8 @@ struct Solution<'a> {
     #[serde(flatten)]
     searched: stress::Solution<'a>,
     findings: Vec<Finding<'a>>,
-    edits: Option<Edits>,
+    edits: Option<EditCount>,
     description: String,
-}
-
-#[derive(Serialize)]
-struct Edits {
-    tried: usize,
-    total: usize,
 }
 
 #[derive(Serialize)]
@@ -39,30 +34,21 @@ struct Finding<'a> {
     before: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     after: Option<&'a str>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    changes: Vec<Change<'a>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    changes: &'a [Hunk],
     weak: bool,
-}
-
-#[derive(Serialize)]
-struct Change<'a> {
-    line: usize,
-    before: &'a str,
-    after: &'a str,
 }
 
 pub fn body<'a>(explanation: &'a Explanation) -> Body<'a> {
     let Explanation { stress, diagnosis, findings, .. } = explanation;
     let edits = match diagnosis {
-        Diagnosis::Fails(failure) => {
-            failure.edits.as_ref().ok().map(|tally| Edits { tried: tally.tried, total: tally.total })
-        }
+        Diagnosis::Fails(failure) => failure.edits.as_ref().ok().copied(),
         _ => None,
     };
     let searched = stress::solution(stress, &stress.entries[0]);
     Body {
         seed: stress.seed,
-        worth: stress::worth(&stress.provenance),
+        spec: stress::spec_fields(&stress.provenance),
         solutions: [Solution {
             searched,
             findings: findings.iter().map(finding).collect(),
@@ -81,7 +67,7 @@ fn finding(finding: &explain::Finding) -> Finding<'_> {
         message: cause.clone(),
         before: None,
         after: None,
-        changes: Vec::new(),
+        changes: &[],
         weak: finding.is_weak(),
     };
     match proof {
@@ -93,10 +79,7 @@ fn finding(finding: &explain::Finding) -> Finding<'_> {
             message: format!("{cause}; with {} it {}", changes(hunks), passes(passed)),
             before: Some(code),
             after: Some(after),
-            changes: hunks
-                .iter()
-                .map(|it| Change { line: it.line, before: &it.before, after: &it.after })
-                .collect(),
+            changes: hunks,
             ..plain
         },
     }

@@ -6,6 +6,7 @@ use std::iter::repeat;
 use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
 
+use super::run::Case;
 use crate::grade::{Grading, Record, Status};
 use crate::report::class::setup::doubts;
 use crate::verdict::Verdict;
@@ -62,32 +63,20 @@ struct Exercise {
     verdict: Verdict,
 }
 
-#[derive(Serialize)]
-struct Case {
-    cpu_ms: f64,
-    memory_kib: u64,
-    message: String,
-    name: String,
-    verdict: Verdict,
-    wall_ms: f64,
-}
-
-impl<'a> Body<'a> {
-    pub fn of(grading: &'a Grading<'a>) -> Self {
-        let moved = grading.moved().into_iter().map(|(grade, before)| Moved {
-            after: grade.score,
-            before,
-            student: &grade.student.label,
-        });
-        let refusal = grading.class.refusal.as_ref().map(|refusal| refusal.cause.to_string());
-        let upload = grading.class.lms.traits().upload.map(|file| Upload { file, refusal });
-        Self {
-            upload,
-            solutions: grading,
-            judged: grading.judged,
-            moved: moved.collect(),
-            doubts: doubts(grading),
-        }
+pub fn body<'a>(grading: &'a Grading<'a>) -> Body<'a> {
+    let moved = grading.moved().into_iter().map(|(grade, before)| Moved {
+        after: grade.score,
+        before,
+        student: &grade.student.label,
+    });
+    let refusal = grading.class.refusal.as_ref().map(|refusal| refusal.cause.to_string());
+    let upload = grading.class.lms.traits().upload.map(|file| Upload { file, refusal });
+    Body {
+        upload,
+        solutions: grading,
+        judged: grading.judged,
+        moved: moved.collect(),
+        doubts: doubts(grading),
     }
 }
 

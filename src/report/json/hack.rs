@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use super::run::milliseconds;
-use super::stress::{self, Worth};
+use super::stress::{self, SpecFields};
 use crate::search::Claim;
 use crate::verdict::Verdict;
 use crate::workflows::hack::Hack;
@@ -14,7 +14,7 @@ use crate::workflows::hack::Hack;
 pub struct Body<'a> {
     seed: u64,
     #[serde(flatten)]
-    worth: Worth<'a>,
+    spec: SpecFields<'a>,
     slowest: Slowest<'a>,
     solutions: [Solution<'a>; 1],
 }
@@ -65,5 +65,5 @@ pub fn body<'a>(hack: &'a Hack) -> Body<'a> {
         exhausted: hacked.evidence.is_exhaustive(),
         slowest: slowest.clone(),
     };
-    Body { seed: hack.seed, worth: stress::worth(&hack.provenance), slowest, solutions: [solution] }
+    Body { seed: hack.seed, spec: stress::spec_fields(&hack.provenance), slowest, solutions: [solution] }
 }

@@ -2,19 +2,18 @@
 
 pub mod audit;
 pub mod cases;
-mod doctor;
+
 pub mod explain;
 pub mod grade;
 pub mod hack;
-pub mod init;
+
 pub mod run;
 pub mod stress;
 pub mod try_once;
 
-use serde::Serialize;
+use std::collections::BTreeMap;
 
-pub use self::cases::{CaseEntry, Cases};
-pub use self::doctor::body as doctor;
+use serde::Serialize;
 
 /// Raised only by a change that would break a reader.
 const FORMAT: u32 = 1;
@@ -36,11 +35,12 @@ pub fn object(command: &str, ok: bool, body: impl Serialize) -> String {
     }
 }
 
+/// A body with one field.
+pub fn keyed(key: &str, value: impl Serialize) -> impl Serialize {
+    BTreeMap::from([(key, value)])
+}
+
 pub fn error(command: &str, message: &str) -> String {
-    #[derive(Serialize)]
-    struct Failure<'a> {
-        error: &'a str,
-    }
-    let object = Object { format: FORMAT, command, ok: false, body: Failure { error: message } };
+    let object = Object { format: FORMAT, command, ok: false, body: keyed("error", message) };
     serde_json::to_string(&object).unwrap_or_default() + "\n"
 }

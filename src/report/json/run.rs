@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::exec::Side;
 use crate::problem::{Group, Score};
 use crate::verdict::Verdict;
-use crate::workflows::run::{CaseResult, Run, SolutionResult};
+use crate::workflows::run::{CaseResult, FailingTest, JudgedSolution, ProblemRun, RunResults};
 
 #[derive(Serialize)]
 pub struct Body<'a> {
@@ -31,10 +31,10 @@ struct Solution<'a> {
     points: Option<Points<'a>>,
     hints: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
-    test: Option<FailingTest>,
+    test: Option<&'a FailingTest>,
     #[serde(skip_serializing_if = "Option::is_none")]
     transcript: Option<Vec<Turn>>,
-    cases: Vec<Case<'a>>,
+    cases: Vec<Case>,
 }
 
 #[derive(Serialize)]
@@ -53,25 +53,20 @@ struct Turn {
 }
 
 #[derive(Serialize)]
-struct FailingTest {
-    number: usize,
-    of: usize,
-    line: usize,
-    input: String,
+pub(super) struct Case {
+    pub name: String,
+    pub verdict: Verdict,
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kib: u64,
+    pub message: String,
 }
 
-#[derive(Serialize)]
-struct Case<'a> {
-    name: &'a str,
-    verdict: Verdict,
-    cpu_ms: f64,
-    wall_ms: f64,
-    memory_kib: u64,
-    message: &'a str,
-}
-
-pub fn body<'a>(runs: &'a [Run], gone: &'a [String]) -> Body<'a> {
-    Body { solutions: Run::all_outcomes(runs).map(|(run, outcome)| solution(run, outcome)).collect(), gone }
+pub fn body<'a>(results: &'a RunResults) -> Body<'a> {
+    Body {
+        solutions: results.outcomes().map(|(run, outcome)| solution(run, outcome)).collect(),
+        gone: &results.gone,
+    }
 }
 
 pub(super) fn milliseconds(time: Duration) -> f64 {
@@ -95,9 +90,9 @@ fn turn(turn: &Option<(Side, Vec<u8>)>) -> Turn {
     }
 }
 
-fn solution<'a>(run: &'a Run, outcome: &'a SolutionResult) -> Solution<'a> {
+fn solution<'a>(run: &'a ProblemRun, outcome: &'a JudgedSolution) -> Solution<'a> {
     let unscored = |all: &Group| Points { name: "", score: None, max_score: all.points, groups: Vec::new() };
-    let transcript = outcome.evidence.as_ref().and_then(|evidence| evidence.transcript.as_ref());
+    let transcript = outcome.failure.as_ref().and_then(|failure| failure.judgement.transcript.as_ref());
     Solution {
         name: &outcome.solution.source.name,
         problem: run.problem.name.as_deref(),
@@ -108,26 +103,19 @@ fn solution<'a>(run: &'a Run, outcome: &'a SolutionResult) -> Solution<'a> {
         regression: outcome.regression.as_ref().map(|it| it.message.as_str()),
         points: outcome.score.as_ref().map(points).or(run.problem.points.as_ref().map(unscored)),
         transcript: transcript.map(|turns| turns.iter().map(turn).collect()),
-        hints: outcome.evidence.as_ref().map_or(&[], |evidence| &evidence.hints),
-        test: outcome.evidence.as_ref().and_then(|evidence| evidence.failing_test.as_ref()).map(|test| {
-            FailingTest {
-                number: test.number,
-                of: test.of,
-                line: test.line,
-                input: String::from_utf8_lossy(&test.text).into(),
-            }
-        }),
+        hints: outcome.failure.as_ref().map_or(&[], |failure| &failure.hints),
+        test: outcome.failure.as_ref().and_then(|failure| failure.failing_test.as_ref()),
         cases: outcome.cases.iter().map(case).collect(),
     }
 }
 
-fn case<'a>(result: &'a CaseResult) -> Case<'a> {
+fn case(result: &CaseResult) -> Case {
     Case {
-        name: &result.case.name,
+        name: result.case.name.clone(),
         verdict: result.verdict,
         cpu_ms: milliseconds(result.cpu),
         wall_ms: milliseconds(result.wall),
         memory_kib: result.memory.as_kib(),
-        message: &result.message,
+        message: result.message.clone(),
     }
 }

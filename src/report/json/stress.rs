@@ -15,13 +15,13 @@ use crate::verdict::Verdict;
 pub struct Body<'a> {
     seed: u64,
     #[serde(flatten)]
-    worth: Worth<'a>,
+    spec: SpecFields<'a>,
     solutions: Vec<Solution<'a>>,
 }
 
 /// The fields that say how much the result of any search is worth.
 #[derive(Serialize)]
-pub struct Worth<'a> {
+pub struct SpecFields<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     spec_source: Option<SpecSource>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -80,13 +80,13 @@ struct Counterexample<'a> {
 pub fn body<'a>(stress: &'a Findings) -> Body<'a> {
     Body {
         seed: stress.seed,
-        worth: worth(&stress.provenance),
+        spec: spec_fields(&stress.provenance),
         solutions: stress.entries.iter().map(|entry| solution(stress, entry)).collect(),
     }
 }
 
-pub fn worth(provenance: &Provenance) -> Worth<'_> {
-    Worth {
+pub fn spec_fields(provenance: &Provenance) -> SpecFields<'_> {
+    SpecFields {
         spec_source: provenance.source,
         unread: provenance.statement.as_ref().map(|_| &provenance.unread[..]),
     }

@@ -1,11 +1,11 @@
-//! The JSON of `try` and of `cases add`.
+//! The JSON of `try`.
 
 use serde::Serialize;
 
+use super::run::milliseconds;
 use crate::exec::Exit;
 use crate::verdict::Verdict;
-use crate::workflows::add_case::Added;
-use crate::workflows::try_once::Trial;
+use crate::workflows::try_once::TryResult;
 
 const MOST_OUTPUT: usize = 16 << 20;
 
@@ -31,15 +31,14 @@ struct Run<'a> {
     stderr: String,
 }
 
-pub fn body<'a>(trial: &'a Trial) -> Body<'a> {
-    let run = trial.run.as_ref().ok().map(|trial| {
-        let run = &trial.judgement.run;
-        let [cpu_ms, wall_ms] = [run.cpu, run.wall].map(|time| time.as_micros() as f64 / 1000.0);
+pub fn body<'a>(result: &'a TryResult) -> Body<'a> {
+    let run = result.run.as_ref().ok().map(|result| {
+        let run = &result.judgement.run;
         Run {
-            case: trial.case.map(|case| case.name.as_str()),
-            checked: trial.is_checked,
-            cpu_ms,
-            wall_ms,
+            case: result.case.map(|case| case.name.as_str()),
+            checked: result.is_checked,
+            cpu_ms: milliseconds(run.cpu),
+            wall_ms: milliseconds(run.wall),
             memory_kib: run.memory.as_kib(),
             exit_status: match run.exit {
                 Exit::Code(code) => Some(code),
@@ -49,25 +48,12 @@ pub fn body<'a>(trial: &'a Trial) -> Body<'a> {
             stderr: String::from_utf8_lossy(&run.stderr).into(),
         }
     });
-    let message = trial.run.as_ref().map_or_else(|unbuilt| &unbuilt.message, |run| &run.judgement.message);
+    let message = result.run.as_ref().map_or_else(|unbuilt| &unbuilt.message, |run| &run.judgement.message);
     Body {
-        name: &trial.source.name,
-        language: trial.source.language(),
-        verdict: trial.verdict(),
+        name: &result.source.name,
+        language: result.source.language(),
+        verdict: result.verdict(),
         message,
         run,
     }
-}
-
-#[derive(Serialize)]
-pub struct AddedBody<'a> {
-    name: &'a str,
-    input: &'a str,
-    answer: Option<&'a str>,
-    answered_by: Option<&'a str>,
-}
-
-pub fn added(added: &Added) -> AddedBody<'_> {
-    let Added { name, input, answer, answered_by, .. } = added;
-    AddedBody { name, input, answer: answer.as_deref(), answered_by: answered_by.as_deref() }
 }

@@ -4,8 +4,14 @@ use std::collections::HashSet;
 
 use super::style::{ADVICE, BAD, DIM, GOOD, PLAIN, clip, pad, paint, width};
 use crate::diff::{Excerpt, Row};
+use crate::exec::Side;
+use crate::judge::{Judgement, Transcript};
 use crate::text::escape;
 use crate::units::{Bytes, count};
+use crate::verdict::Verdict;
+
+/// How many of a transcript's first and last lines are shown.
+const SHOWN: (usize, usize) = (6, 10);
 
 /// The lines around a difference, with the first of each kind labelled.
 pub fn diff(excerpt: &Excerpt) -> String {
@@ -70,6 +76,49 @@ pub fn start(title: &str, head: &[u8], size: Bytes, most: usize, columns: usize)
         more => format!("    ┆ {}\n", count(more, "more line")),
     };
     format!("  {}\n{shown}{}", paint(DIM, format!("{title}:")), paint(DIM, rest))
+}
+
+/// `start`, for a text that is all at hand.
+pub fn whole(title: &str, text: &[u8], most: usize, columns: usize) -> String {
+    start(title, text, Bytes(text.len() as u64), most, columns)
+}
+
+/// A compiler's lines are long, and of little use when they are cut.
+pub fn compiler(log: &str, most: usize, columns: usize) -> String {
+    whole("compiler", log.as_bytes(), most, columns.max(120))
+}
+
+/// The end of a run's error output, with more of it after a crash.
+pub fn stderr(judgement: &Judgement, columns: usize) -> String {
+    end("stderr", &judgement.run.stderr, if judgement.verdict == Verdict::Re { 8 } else { 3 }, columns)
+}
+
+/// The start and the end of what each side said.
+pub fn transcript(turns: &Transcript, columns: usize) -> String {
+    let gap = || paint(DIM, format!("    {:10} ┆\n", ""));
+    let mut lines = Vec::new();
+    for turn in turns {
+        let Some((side, said)) = turn else {
+            lines.push(gap());
+            continue;
+        };
+        let name = if *side == Side::Solution { "solution" } else { "interactor" };
+        for line in self::lines(said) {
+            lines.push(format!(
+                "    {} {}\n",
+                paint(DIM, format!("{name:>10} │")),
+                clip(&escape(line), columns.saturating_sub(18))
+            ));
+        }
+    }
+    if lines.len() > SHOWN.0 + SHOWN.1 + 1 {
+        lines.splice(SHOWN.0..lines.len() - SHOWN.1, [gap()]);
+    }
+    format!(
+        "  {}\n{}",
+        paint(DIM, if lines.is_empty() { "transcript: neither side said anything" } else { "transcript:" }),
+        lines.concat()
+    )
 }
 
 /// At most the last `most` lines, and nothing for an empty text.

@@ -1,11 +1,14 @@
-//! The reports of `cases list`, `validate` and `generate`.
+//! The reports of `cases list`, `add`, `validate` and `generate`.
 
-use super::style::{BAD, BOLD, DIM, DOUBT, GOOD, pad, paint, width};
-use super::{Verbosity, View};
+use super::style::{BAD, BOLD, DIM, DOUBT, GOOD, counts, pad, paint, widest};
+use std::path::Path;
+
+use super::{Verbosity, View, argument, card};
 use crate::problem::{Case, Problem};
 use crate::report::console::error_text;
 use crate::text::escape;
 use crate::units::count;
+use crate::workflows::add_case::Added;
 use crate::workflows::cases::{Validation, Written};
 
 /// Several problems each get a heading.
@@ -25,9 +28,8 @@ pub fn list(problems: &[Problem]) -> String {
 }
 
 fn table(cases: &[Case]) -> String {
-    let widest =
-        |part: fn(&Case) -> &str| cases.iter().map(|case| width(&escape(part(case)))).max().unwrap_or(0);
-    let (names, inputs) = (widest(|case| &case.name), widest(|case| &case.input.name));
+    let names = widest(cases.iter().map(|case| &case.name));
+    let inputs = widest(cases.iter().map(|case| &case.input.name));
     let line = |case: &Case| {
         let answer =
             case.answer.as_ref().map_or(paint(DOUBT, "no answer"), |answer| paint(DIM, escape(&answer.name)));
@@ -58,8 +60,7 @@ pub fn validated(results: &[(&Case, Validation)], view: &View) -> String {
     let (invalid, unchecked) = (tally(|result| matches!(result, Ok(Some(_)))), tally(Result::is_err));
     let mut parts =
         vec![paint(GOOD, format!("{} valid", count(results.len() - invalid - unchecked, "case")))];
-    parts.extend((invalid > 0).then(|| paint(BAD.bold(), format!("{invalid} invalid"))));
-    parts.extend((unchecked > 0).then(|| paint(DOUBT.bold(), format!("{unchecked} not checked"))));
+    parts.extend(counts(&[(invalid, "invalid", BAD.bold()), (unchecked, "not checked", DOUBT.bold())]));
     format!("{}{}\n", faults.enumerate().map(shown).collect::<String>(), parts.join(", "))
 }
 
@@ -68,4 +69,22 @@ pub fn generated(written: &[Written], seed: u64, view: &View) -> String {
         |case: &Written| format!("{}  {}\n", escape(&case.input), paint(DIM, format!("{:>9}", case.size)));
     let lines: String = written.iter().filter(|_| view.verbosity > Verbosity::Quiet).map(line).collect();
     format!("{lines}{} written {}\n", count(written.len(), "case"), paint(DIM, format!("(--seed {seed})")))
+}
+
+/// `solution` is as the command line named it.
+pub fn added(added: &Added, solution: Option<&Path>, view: &View) -> String {
+    let answer = match (&added.answer, &added.answered_by) {
+        (Some(answer), Some(reference)) => format!(" and {answer}, the answer of {reference}"),
+        (Some(answer), None) => format!(" and {answer}"),
+        (None, _) => ", with no answer".into(),
+    };
+    let solution = solution.map(|solution| argument(&solution.to_string_lossy()));
+    let next = match (&solution, &added.answer) {
+        (Some(solution), None) => view.command(&["try", solution, &argument(&added.input)]),
+        _ => view.command(&["run"].into_iter().chain(solution.as_deref()).collect::<Vec<_>>()),
+    };
+    let mut text = escape(format!("wrote {}{answer}", added.input)) + "\n";
+    let hint = |path| card::advice("hint", &format!("`run` cannot judge it until its answer is in {path}"));
+    text.extend(added.missing.iter().map(hint));
+    text + &card::advice("next", &next)
 }

@@ -1,11 +1,11 @@
 //! The report of `doctor`.
 
-use super::style::{BAD, DOUBT, GOOD, pad, paint, width};
+use super::style::{BAD, DOUBT, GOOD, pad, paint, widest};
 use crate::text::escape;
 use crate::workflows::doctor::{Check, Health};
 
 pub fn report(checks: &[Check]) -> String {
-    let names = checks.iter().map(|check| width(&escape(&check.name))).max().unwrap_or(0);
+    let names = widest(checks.iter().map(|check| &check.name));
     let line = |check: &Check| {
         let health = match check.health {
             Health::Working => paint(GOOD, "ok     "),

@@ -4,9 +4,8 @@ use super::style::{self, ADVICE, BOLD, DIM, DOUBT, clip, pad, paint};
 use super::{Verbosity, View};
 use crate::grade::{Grade, Grading, Shard, Status};
 use crate::report::class::setup::doubts;
-use crate::report::class::wording::points;
 use crate::text::escape;
-use crate::units::{count, duration, list, number};
+use crate::units::{count, duration, list, number, points};
 
 /// A class of at most this many is listed whole, and no other list is longer.
 const SCREENFUL: usize = 20;

@@ -56,7 +56,7 @@ fn details(hack: &Hack, view: &View) -> String {
         changes => card::advice("shape", &format!("{} away from {}", count(changes, "change"), recipe.title)),
     }));
     if trial.judgement.verdict == Verdict::Re {
-        text += &card::end("stderr", &trial.judgement.run.stderr, 8, view.width);
+        text += &card::stderr(&trial.judgement, view.width);
     }
     text += &match hack.provenance.source {
         _ if hack.provenance.is_guess() && passes => provenance::not_covered(&hack.provenance),

@@ -1,18 +1,21 @@
 //! Reports for people. Each gives a styled string; the styles are stripped where they are not wanted.
 
 pub mod audit;
-pub mod card;
+mod card;
 pub mod cases;
 pub mod doctor;
 pub mod explain;
 pub mod grade;
 pub mod hack;
-pub mod points;
+pub mod init;
+mod points;
 mod provenance;
 pub mod run;
 pub mod stress;
 pub mod style;
 pub mod try_once;
+
+use std::path::PathBuf;
 
 use crate::diagnostic::Advice;
 
@@ -28,8 +31,8 @@ pub enum Verbosity {
 pub struct View {
     pub verbosity: Verbosity,
     pub width: usize,
-    /// The words that start a command on this problem: `blockhouse -C demo`.
-    pub blockhouse: String,
+    /// What -C named.
+    pub folder: Option<PathBuf>,
     pub replay_flags: Vec<ReplayFlag>,
 }
 
@@ -52,8 +55,17 @@ impl View {
             |flag: &ReplayFlag| words.iter().any(|word| *word == flag.name || *word == flag.words[0]);
         let flags =
             self.replay_flags.iter().filter(|flag| flag.commands.iter().any(starts) && !is_given(flag));
-        let words = words.iter().copied().chain(flags.flat_map(|flag| &flag.words).map(String::as_str));
-        words.fold(self.blockhouse.clone(), |command, word| command + " " + &style::quote(word))
+        let folder = self.folder.as_ref().map(|folder| argument(&folder.to_string_lossy()));
+        let words = (folder.iter().flat_map(|folder| ["-C", folder]))
+            .chain(words.iter().copied())
+            .chain(flags.flat_map(|flag| &flag.words).map(String::as_str));
+        words.fold("blockhouse".into(), |command, word| command + " " + &style::quote(word))
+    }
+
+    /// The view whose commands are on the problem in `folder`.
+    fn inside(&self, folder: &str) -> Self {
+        let inner = (folder != ".").then(|| self.folder.clone().unwrap_or_default().join(folder));
+        Self { folder: inner.or(self.folder.clone()), ..self.clone() }
     }
 
     /// `advice`, with its command ready to paste.
@@ -65,6 +77,6 @@ impl View {
 }
 
 /// A path as an argument, where a leading dash must not read as a flag.
-pub fn argument(path: &str) -> String {
+fn argument(path: &str) -> String {
     if path.starts_with('-') { format!("./{path}") } else { path.to_owned() }
 }

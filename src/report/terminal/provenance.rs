@@ -1,7 +1,7 @@
 //! How much the result of a search is worth: what it did not cover, and why an input may not be valid.
 
 use super::card;
-use super::style::{self, DOUBT, paint};
+use super::style::{self};
 use crate::search::{Claim, Provenance, SpecSource};
 use crate::units::count;
 use crate::verdict::Verdict;
@@ -12,8 +12,8 @@ const MOST_UNREAD: usize = 5;
 /// The verdict at the start of a line. One that rests on a guess is shown as a doubt.
 pub fn mark(claim: Claim) -> String {
     match claim {
-        Claim::NothingFound => paint(DOUBT.bold(), format!("{:4}", Verdict::Unknown.label())),
-        _ => paint(style::of_verdict(claim.verdict()).bold(), format!("{:4}", claim.verdict().label())),
+        Claim::NothingFound => style::mark(Verdict::Unknown),
+        _ => style::mark(claim.verdict()),
     }
 }
 

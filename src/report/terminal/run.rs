@@ -1,27 +1,30 @@
 //! The report of `run`: the matrix, a card for each failing solution, and a closing line.
 
-use super::style::{self, BAD, BOLD, DIM, DOUBT, GOOD, clip_start, pad, paint, width};
+use super::style::{self, BAD, BOLD, DIM, DOUBT, GOOD, clip_start, pad, paint, widest, width};
 use super::{Verbosity, View, argument, card, points};
+use crate::content::Content;
+use crate::judge::Judgement;
 use crate::problem::Limits;
 use crate::text::escape;
 use crate::units::{self, Bytes, count, list};
 use crate::verdict::Verdict;
-use crate::workflows::run::{CaseResult, Evidence, Run, SolutionResult};
+use crate::workflows::run::{CaseResult, JudgedSolution, ProblemRun, RunResults, ShownFailure};
 
 /// The columns beside the name and the marks: verdict, time, memory, remark and the gaps.
 const FIXED: usize = 38;
 const FEWEST_MARKS: usize = 10;
+/// How much of an output is read, to show its start and count its lines.
+const MOST_READ: usize = 64 << 10;
 
-/// There is a run for each problem. `gone` are the solutions that only the baseline has.
-pub fn report(runs: &[Run], gone: &[String], view: &View) -> String {
-    let mut report = matrix(runs, view);
-    for run in runs {
+pub fn report(results: &RunResults, view: &View) -> String {
+    let mut report = matrix(results, view);
+    for run in &results.runs {
         let scores: Vec<_> =
             run.outcomes.iter().filter_map(|it| Some((short_name(run, it), it.score.as_ref()?))).collect();
         report += &points::table(&scores, view.width);
     }
     let hints = &mut card::Hints::default();
-    for (run, outcome) in Run::all_outcomes(runs) {
+    for (run, outcome) in results.outcomes() {
         if view.verbosity == Verbosity::Verbose {
             report += &every_case(outcome);
         }
@@ -31,32 +34,31 @@ pub fn report(runs: &[Run], gone: &[String], view: &View) -> String {
             report += &failure(run, outcome, view, hints);
         }
     }
-    for name in gone {
+    for name in &results.gone {
         report += &format!("\n{}: {}\n", paint(BOLD, escape(name)), paint(BAD, "gone since the baseline"));
     }
-    report + "\n" + &closing(runs, gone.len())
+    report + "\n" + &closing(results)
 }
 
 /// A solution's name without the folder that all share.
-fn short_name(run: &Run, outcome: &SolutionResult) -> String {
+fn short_name(run: &ProblemRun, outcome: &JudgedSolution) -> String {
     let name = &outcome.solution.source.name;
     let shared =
         |prefix: &&str| run.outcomes.iter().all(|other| other.solution.source.name.starts_with(prefix));
     escape(&name[["solutions/", "submissions/"].into_iter().find(shared).map_or(0, str::len)..])
 }
 
-fn matrix(runs: &[Run], view: &View) -> String {
+fn matrix(results: &RunResults, view: &View) -> String {
     let room = view.width.saturating_sub(FIXED).max(2 * FEWEST_MARKS);
-    let names = Run::all_outcomes(runs).map(|(run, it)| width(&short_name(run, it))).max().unwrap_or(0);
-    let most = runs.iter().map(|run| run.cases.len()).max().unwrap_or(0).max(1);
+    let names = results.outcomes().map(|(run, it)| width(&short_name(run, it))).max().unwrap_or(0);
+    let most = results.runs.iter().map(|run| run.cases.len()).max().unwrap_or(0).max(1);
     let names = names.min(room - most.clamp(5, FEWEST_MARKS));
     let per_mark = most.div_ceil(room - names);
     let columns = most.div_ceil(per_mark).max(5);
     let heading = format!("{:names$}       {:columns$} {:>7} {:>9}", "", "cases", "time", "memory");
     let mut table = paint(DIM, heading) + "\n";
-    for (run, outcome) in Run::all_outcomes(runs) {
-        let verdict =
-            paint(style::of_verdict(outcome.verdict).bold(), format!("{:4}", outcome.verdict.label()));
+    for (run, outcome) in results.outcomes() {
+        let verdict = style::mark(outcome.verdict);
         let name = pad(&clip_start(&short_name(run, outcome), names), names);
         let (marks, figures) = (marks(run, outcome, per_mark, columns), figures(&outcome.cases));
         let row = match run.cases[..] {
@@ -72,7 +74,7 @@ fn matrix(runs: &[Run], view: &View) -> String {
     table
 }
 
-fn marks(run: &Run, outcome: &SolutionResult, per_mark: usize, columns: usize) -> String {
+fn marks(run: &ProblemRun, outcome: &JudgedSolution, per_mark: usize, columns: usize) -> String {
     let mut results = outcome.cases.iter().peekable();
     let verdicts =
         run.cases.iter().map(|case| results.next_if(|it| std::ptr::eq(it.case, *case)).map(|it| it.verdict));
@@ -97,7 +99,7 @@ fn figures(cases: &[CaseResult]) -> String {
     most.map(|(cpu, memory)| format!("{:>7} {memory:>9}", units::duration(cpu))).unwrap_or_default()
 }
 
-fn remark(outcome: &SolutionResult) -> String {
+fn remark(outcome: &JudgedSolution) -> String {
     let plain = outcome.solution.expectation == crate::verdict::Expectation::ACCEPTED;
     match (&outcome.regression, &outcome.breach) {
         (Some(_), _) => paint(BAD.bold(), "REGRESSED"),
@@ -114,8 +116,8 @@ fn remark(outcome: &SolutionResult) -> String {
     }
 }
 
-fn every_case(outcome: &SolutionResult) -> String {
-    let names = outcome.cases.iter().map(|result| width(&escape(&result.case.name))).max().unwrap_or(0);
+fn every_case(outcome: &JudgedSolution) -> String {
+    let names = widest(outcome.cases.iter().map(|result| &result.case.name));
     let lines = outcome.cases.iter().map(|result| {
         let verdict = paint(style::of_verdict(result.verdict), format!("{:3}", result.verdict.label()));
         let (name, figures) = (pad(&escape(&result.case.name), names), figures(std::slice::from_ref(result)));
@@ -124,15 +126,10 @@ fn every_case(outcome: &SolutionResult) -> String {
     format!("\n{}\n{}", paint(BOLD, escape(&outcome.solution.source.name)), lines.collect::<String>())
 }
 
-fn failure(run: &Run, outcome: &SolutionResult, view: &View, hints: &mut card::Hints) -> String {
+fn failure(run: &ProblemRun, outcome: &JudgedSolution, view: &View, hints: &mut card::Hints) -> String {
     let name = paint(BOLD, short_name(run, outcome));
     let on_case = |verdict: Verdict, case: &str, message: &str| {
-        format!(
-            "{} on {}\n  {}\n",
-            paint(style::of_verdict(verdict), verdict.words()),
-            escape(case),
-            escape(message)
-        )
+        format!("{} on {}\n  {}\n", style::words(verdict), escape(case), escape(message))
     };
     let first = outcome
         .cases
@@ -145,22 +142,22 @@ fn failure(run: &Run, outcome: &SolutionResult, view: &View, hints: &mut card::H
             text += &format!("{}\n", escape(&outcome.message))
         }
         None if outcome.verdict == Verdict::Ac => text += "passes every case\n",
-        None => {
-            let words = paint(style::of_verdict(outcome.verdict), outcome.verdict.words());
-            text += &format!("{words}\n  {}\n", escape(&outcome.message));
-        }
+        None => text += &format!("{}\n  {}\n", style::words(outcome.verdict), escape(&outcome.message)),
     }
     if outcome.log.lines().count() > 1 {
-        text += &card::start("compiler", outcome.log.as_bytes(), Bytes(0), 12, view.width.max(120));
+        text += &card::compiler(&outcome.log, 12, view.width);
     }
-    if let Some(evidence) = &outcome.evidence {
-        if first.is_none_or(|first| !std::ptr::eq(first.case, evidence.case)) {
-            text += &format!("  and {}", on_case(evidence.verdict, &evidence.case.name, &evidence.message));
+    if let Some(failure) = &outcome.failure {
+        if first.is_none_or(|first| !std::ptr::eq(first.case, failure.case)) {
+            text += &format!(
+                "  and {}",
+                on_case(failure.judgement.verdict, &failure.case.name, &failure.judgement.message)
+            );
         }
-        text += &(evidence_card(evidence, view) + &hints.give(&evidence.hints));
+        text += &(failure_card(failure, view) + &hints.give(&failure.hints));
     }
     let shown =
-        |result: &&CaseResult| outcome.evidence.as_ref().is_some_and(|it| std::ptr::eq(it.case, result.case));
+        |result: &&CaseResult| outcome.failure.as_ref().is_some_and(|it| std::ptr::eq(it.case, result.case));
     let unjudged = outcome.cases.iter().find(|it| !it.verdict.is_judged() && it.verdict != outcome.verdict);
     if let Some(result) = unjudged.filter(|result| !shown(result)) {
         text += &format!("  and {}", on_case(result.verdict, &result.case.name, &result.message));
@@ -173,45 +170,35 @@ fn failure(run: &Run, outcome: &SolutionResult, view: &View, hints: &mut card::H
     text + &next_step(run, outcome, view).map(|command| card::advice("next", &command)).unwrap_or_default()
 }
 
-fn evidence_card(evidence: &Evidence, view: &View) -> String {
-    let Evidence { input, output, .. } = evidence;
-    let (title, most) = (format!("input {}", escape(&evidence.case.input.name)), 8);
-    let short = input.size.0 < 600 && input.head.iter().filter(|byte| **byte == b'\n').count() <= most;
-    let mut text = match &evidence.failing_test {
+fn failure_card(failure: &ShownFailure, view: &View) -> String {
+    let ShownFailure { case, input, judgement, .. } = failure;
+    let Judgement { verdict, message, remarks, transcript, run, .. } = judgement;
+    let (name, most) = (escape(&case.input.name), 8);
+    let head = |content: &Content| content.head(MOST_READ).unwrap_or_default();
+    let is_short = input.len() < 600 && head(input).iter().filter(|byte| **byte == b'\n').count() <= most;
+    let mut text = match &failure.failing_test {
         Some(test) => {
             let [number, of, line] = [test.number, test.of, test.line].map(units::number);
-            let title =
-                format!("test {number} of {of}, from line {line} of {}", escape(&evidence.case.input.name));
-            card::start(&title, &test.text, Bytes(test.text.len() as u64), 12, view.width)
+            let title = format!("test {number} of {of}, from line {line} of {name}");
+            card::whole(&title, test.input.as_bytes(), 12, view.width)
         }
-        None if short => card::start(&title, &input.head, input.size, most, view.width),
-        None => format!("  {}\n", paint(DIM, format!("{title}, {}", input.size))),
+        None if is_short => card::whole(&format!("input {name}"), &head(input), most, view.width),
+        None => format!("  {}\n", paint(DIM, format!("input {name}, {}", Bytes(input.len())))),
     };
-    text.extend(evidence.transcript.as_ref().map(|turns| points::transcript(turns, view.width)));
-    match &evidence.excerpt {
-        Some(excerpt) => text += &card::diff(excerpt),
-        None if evidence.transcript.is_some() => {}
-        None if matches!(evidence.verdict, Verdict::Wa | Verdict::Ole | Verdict::Je) => {
-            text += &card::start("output", &output.head, output.size, most, view.width);
-        }
-        None => {}
+    text.extend(transcript.as_ref().map(|turns| card::transcript(turns, view.width)));
+    if let Some(excerpt) = &failure.excerpt {
+        text += &card::diff(excerpt);
+    } else if transcript.is_none() && matches!(verdict, Verdict::Wa | Verdict::Ole | Verdict::Je) {
+        text += &card::start("output", &head(&run.stdout), Bytes(run.stdout.len()), most, view.width);
     }
-    if evidence.remarks.trim().contains('\n')
-        || !evidence.remarks.contains(&evidence.message) && evidence.verdict != Verdict::Je
-    {
-        let title = if evidence.transcript.is_some() { "the interactor says" } else { "the checker says" };
-        text += &card::end(title, evidence.remarks.as_bytes(), 6, view.width);
+    if remarks.trim().contains('\n') || !remarks.contains(message) && *verdict != Verdict::Je {
+        let title = if transcript.is_some() { "the interactor says" } else { "the checker says" };
+        text += &card::end(title, remarks.as_bytes(), 6, view.width);
     }
-    text += &card::end(
-        "stderr",
-        &evidence.stderr,
-        if evidence.verdict == Verdict::Re { 8 } else { 3 },
-        view.width,
-    );
-    text
+    text + &card::stderr(judgement, view.width)
 }
 
-fn next_step(run: &Run, outcome: &SolutionResult, view: &View) -> Option<String> {
+fn next_step(run: &ProblemRun, outcome: &JudgedSolution, view: &View) -> Option<String> {
     let source = &outcome.solution.source;
     let comparable = run.problem.reference.as_ref().is_some_and(|reference| reference != source);
     let command = match outcome.verdict {
@@ -223,43 +210,36 @@ fn next_step(run: &Run, outcome: &SolutionResult, view: &View) -> Option<String>
     Some(view.command(&[command, &argument(&source.name)]))
 }
 
-fn closing(runs: &[Run], gone: usize) -> String {
-    let outcomes = || Run::all_outcomes(runs).map(|(_, outcome)| outcome);
-    let tally = |wanted: fn(&SolutionResult) -> bool| outcomes().filter(|outcome| wanted(outcome)).count();
+fn closing(results: &RunResults) -> String {
+    let gone = results.gone.len();
+    let outcomes = || results.outcomes().map(|(_, outcome)| outcome);
+    let tally = |wanted: fn(&JudgedSolution) -> bool| outcomes().filter(|outcome| wanted(outcome)).count();
     let unjudged = tally(|outcome| !outcome.is_judged());
     let unexpected = tally(|outcome| outcome.is_judged() && outcome.breach.is_some());
     let mut parts = vec![format!("{} accepted", tally(|outcome| outcome.verdict == Verdict::Ac))];
     let flagged = tally(|outcome| outcome.verdict.blames_program());
-    let counted = [
+    parts.extend(style::counts(&[
         (flagged, "flagged", style::PLAIN),
         (unjudged, "not judged", DOUBT.bold()),
         (unexpected, "not as expected", BAD.bold()),
         (tally(|outcome| outcome.regression.is_some()), "regressed", BAD.bold()),
         (gone, "gone", BAD.bold()),
-    ];
-    parts.extend(
-        counted
-            .iter()
-            .filter(|it| it.0 > 0)
-            .map(|(count, words, style)| paint(*style, format!("{count} {words}"))),
-    );
+    ]));
     if outcomes().any(|outcome| !outcome.complete) {
         parts.push(paint(DOUBT.bold(), "interrupted"));
-    } else if unjudged + gone == 0
-        && Run::all_outcomes(runs).all(|(run, outcome)| run.has_baseline && !run.is_finding(outcome))
-    {
+    } else if unjudged + gone == 0 && results.has_baseline && !outcomes().any(|it| results.is_finding(it)) {
         parts.push(paint(GOOD, "none worse than the baseline"));
     } else if unjudged + unexpected + gone == 0 && outcomes().all(|it| it.regression.is_none()) && flagged > 0
     {
         parts.push(paint(GOOD, "all as expected"));
     }
     let made = count(outcomes().map(|outcome| outcome.cases.len()).sum::<usize>(), "run");
-    let effort = format!("({made} in {})", units::duration(Run::all_elapsed(runs)));
-    format!("{}{} {}\n", limit_lines(runs), parts.join(", "), paint(DIM, effort))
+    let effort = format!("({made} in {})", units::duration(results.elapsed));
+    format!("{}{} {}\n", limit_lines(&results.runs), parts.join(", "), paint(DIM, effort))
 }
 
 /// A line for each set of limits, which names its problems if there is another.
-fn limit_lines(runs: &[Run]) -> String {
+fn limit_lines(runs: &[ProblemRun]) -> String {
     let mut sets: Vec<(String, Vec<&str>)> = Vec::new();
     for problem in runs.iter().filter(|run| !run.cases.is_empty()).map(|run| run.problem) {
         let (limits, name) = (limits(&problem.limits), problem.name.as_deref().unwrap_or_default());

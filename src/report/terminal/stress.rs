@@ -1,7 +1,7 @@
 //! The report of `stress`, `shrink` and `compare`: what each solution was tried on, and its counterexample.
 
-use super::style::{self, BAD, BOLD, DIM, DOUBT, GOOD, pad, paint, width};
-use super::{Verbosity, View, argument, card, points, provenance};
+use super::style::{self, BAD, BOLD, DIM, DOUBT, GOOD, pad, paint, widest, width};
+use super::{Verbosity, View, argument, card, provenance};
 use crate::language::read_crash;
 use crate::report::claim;
 use crate::search::{
@@ -57,7 +57,7 @@ pub fn report(stress: &Findings, invocation: &Invocation, view: &View) -> String
             report +=
                 &format!("\n{}: {}\n", paint(BOLD, escape(&entry.source.name)), entry.verdict().words());
             let log = if entry.log.is_empty() { &entry.message } else { &entry.log };
-            report += &card::start("compiler", log.as_bytes(), Bytes(0), 12, view.width.max(120));
+            report += &card::compiler(log, 12, view.width);
         }
     }
     format!("{}\n{}", report.trim_start_matches('\n'), closing(stress, invocation))
@@ -65,7 +65,7 @@ pub fn report(stress: &Findings, invocation: &Invocation, view: &View) -> String
 
 /// A solution's verdict, what was covered, and what was not.
 pub fn summary(stress: &Findings, entry: &SolutionResult) -> String {
-    let names = stress.entries.iter().map(|entry| width(&escape(&entry.source.name))).max().unwrap_or(0);
+    let names = widest(stress.entries.iter().map(|entry| &entry.source.name));
     let (mark, name) = (provenance::mark(entry.claim()), pad(&escape(&entry.source.name), names));
     let gaps =
         claim::gaps(stress, entry).into_iter().map(|gap| format!("     {}\n", paint(DOUBT, escape(gap))));
@@ -110,9 +110,7 @@ pub fn counterexample(
     let (name, words) =
         (paint(BOLD, escape(&entry.source.name)), paint(style::of_verdict(judgement.verdict), words));
     let mut text = format!("\n{name}: {words}\n  {}\n", escape(&judgement.message));
-    let quote = |title: &str, bytes: &[u8], most| {
-        card::start(title, bytes, Bytes(bytes.len() as u64), most, view.width)
-    };
+    let quote = |title: &str, bytes: &[u8], most| card::whole(title, bytes, most, view.width);
     let size = Bytes(found.input.len() as u64);
     let title = match &facts.unshrunk {
         Some(first) if first.len() > size.0 => format!("input, shrunk from {} to {size}", Bytes(first.len())),
@@ -123,7 +121,7 @@ pub fn counterexample(
     let is_short = |bytes: &[u8]| {
         bytes.len() < 400 && bytes.iter().filter(|&&byte| byte == b'\n').count() <= OUTPUT_LINES
     };
-    text.extend(judgement.transcript.as_ref().map(|turns| points::transcript(turns, view.width)));
+    text.extend(judgement.transcript.as_ref().map(|turns| card::transcript(turns, view.width)));
     match (&found.excerpt, &found.answer) {
         _ if judgement.transcript.is_some() || facts.failure.checked_build.is_some() => {}
         (Some(excerpt), _) if let Some(file) = &found.file => {
@@ -142,12 +140,11 @@ pub fn counterexample(
     if judgement.verdict == Verdict::Je {
         text += &card::end("what it said", judgement.remarks.as_bytes(), 8, view.width);
     }
-    let stderr_lines = if judgement.verdict == Verdict::Re { 8 } else { 3 };
     text += &match facts.failure.checked_build {
         Some(_) => found_by_checks(entry, &judgement.run.stderr),
-        None => card::end("stderr", &judgement.run.stderr, stderr_lines, view.width),
+        None => card::stderr(judgement, view.width),
     };
-    let limits = &stress.problem.limits;
+
     let remarks = [
         (
             facts.failure.hash_seed.is_some(),
@@ -161,19 +158,12 @@ pub fn counterexample(
             facts.tests > 1 && facts.tests < 10 && !facts.unfinished,
             "it takes more than one test; is something left over from the last?",
         ),
-        (
-            judgement.verdict == Verdict::Tle && limits.time_assumed,
-            "that time limit is assumed; state the problem's with -t",
-        ),
-        (
-            judgement.verdict == Verdict::Mle && limits.memory_assumed,
-            "that memory limit is assumed; state the problem's with -m",
-        ),
     ];
     let hints = remarks
         .iter()
         .filter(|remark| remark.0)
         .map(|remark| remark.1)
+        .chain(stress.problem.limits.assumed_hint(judgement.verdict))
         .chain(found.hints.iter().chain(&judgement.hints).map(String::as_str));
     text += &given.give(hints);
     if facts.unfinished {
@@ -264,16 +254,11 @@ fn closing(stress: &Findings, invocation: &Invocation) -> String {
     } else {
         ("failed", "with no failure found")
     };
-    let counted = [
+    let mut parts = style::counts(&[
         (failed, fails, BAD.bold()),
         (passed, passes, if is_weak { DOUBT } else { GOOD }),
         (stress.entries.len() - failed - passed, "not judged", DOUBT.bold()),
-    ];
-    let mut parts: Vec<String> = counted
-        .iter()
-        .filter(|it| it.0 > 0)
-        .map(|(count, words, style)| paint(*style, format!("{count} {words}")))
-        .collect();
+    ]);
     parts.extend(stress.interrupted.then(|| paint(DOUBT.bold(), "interrupted")));
     let seed = if invocation.searched { format!(", --seed {}", stress.seed) } else { String::new() };
     format!("{} {}\n", parts.join(", "), paint(DIM, format!("({}{seed})", units::duration(stress.elapsed))))

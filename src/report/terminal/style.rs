@@ -28,6 +28,27 @@ pub fn of_verdict(verdict: Verdict) -> Style {
     }
 }
 
+/// The verdict at the start of a line.
+pub fn mark(verdict: Verdict) -> String {
+    paint(of_verdict(verdict).bold(), format!("{:4}", verdict.label()))
+}
+
+/// `wrong answer`, in its colour.
+pub fn words(verdict: Verdict) -> String {
+    paint(of_verdict(verdict), verdict.words())
+}
+
+/// Such as `2 failed`, for each count that is not zero.
+pub fn counts(counts: &[(usize, &str, Style)]) -> Vec<String> {
+    let counts = counts.iter().filter(|(count, ..)| *count > 0);
+    counts.map(|(count, words, style)| paint(*style, format!("{count} {words}"))).collect()
+}
+
+/// The width of a column of `texts`, once they are escaped.
+pub fn widest(texts: impl Iterator<Item = impl AsRef<[u8]>>) -> usize {
+    texts.map(|text| escape(text).width()).max().unwrap_or(0)
+}
+
 pub fn width(text: &str) -> usize {
     text.width()
 }

@@ -1,4 +1,4 @@
-//! What `try` shows around a program's own output, and what `cases add` says.
+//! What `try` shows around a program's own output.
 
 use std::path::Path;
 
@@ -7,10 +7,9 @@ use super::{Verbosity, View, argument, card};
 use crate::exec::Stream;
 use crate::language::Source;
 use crate::text::escape;
-use crate::units::{self, Bytes};
+use crate::units::{self};
 use crate::verdict::Verdict;
-use crate::workflows::add_case::Added;
-use crate::workflows::try_once::{Trial, TrialRun};
+use crate::workflows::try_once::{ShownRun, TryResult};
 
 /// Labels the lines of a talk, and keeps track of a line that is left open.
 pub struct Echo {
@@ -55,15 +54,15 @@ impl Echo {
 }
 
 /// `input` is as the command line named it.
-pub fn report(trial: &Trial, input: Option<&Path>, is_debug: bool, view: &View) -> String {
-    let (verdict, name) = (trial.verdict(), paint(BOLD, escape(&trial.source.name)));
-    let mark = paint(style::of_verdict(verdict).bold(), format!("{:4}", verdict.label()));
-    let run = match &trial.run {
+pub fn report(result: &TryResult, input: Option<&Path>, is_debug: bool, view: &View) -> String {
+    let (verdict, name) = (result.verdict(), paint(BOLD, escape(&result.source.name)));
+    let mark = style::mark(verdict);
+    let run = match &result.run {
         Ok(run) => run,
         Err(unbuilt) => {
             let mut text = format!("{mark} {name}: {}\n  {}\n", verdict.words(), escape(&unbuilt.message));
             if unbuilt.log.lines().count() > 1 {
-                text += &card::start("compiler", unbuilt.log.as_bytes(), Bytes(0), 30, view.width.max(120));
+                text += &card::compiler(&unbuilt.log, 30, view.width);
             }
             return text;
         }
@@ -87,13 +86,13 @@ pub fn report(trial: &Trial, input: Option<&Path>, is_debug: bool, view: &View) 
     }
     text.extend(judgement.hints.iter().map(|hint| card::advice("hint", hint)));
     text.extend(run.kept.iter().map(|kept| card::advice("kept", &kept.to_string_lossy())));
-    text.extend(next_step(trial.source, run, input, is_debug, view).map(|next| card::advice("next", &next)));
+    text.extend(next_step(result.source, run, input, is_debug, view).map(|next| card::advice("next", &next)));
     text
 }
 
 fn next_step(
     source: &Source,
-    run: &TrialRun,
+    run: &ShownRun,
     input: Option<&Path>,
     is_debug: bool,
     view: &View,
@@ -106,22 +105,4 @@ fn next_step(
     };
     let input = run.kept.as_deref().or(input.filter(|input| *input != "-"))?;
     Some(view.command(&["try", &argument(&source.name), &argument(&input.to_string_lossy()), flag]))
-}
-
-/// `solution` is as the command line named it.
-pub fn added(added: &Added, solution: Option<&Path>, view: &View) -> String {
-    let answer = match (&added.answer, &added.answered_by) {
-        (Some(answer), Some(reference)) => format!(" and {answer}, the answer of {reference}"),
-        (Some(answer), None) => format!(" and {answer}"),
-        (None, _) => ", with no answer".into(),
-    };
-    let solution = solution.map(|solution| argument(&solution.to_string_lossy()));
-    let next = match (&solution, &added.answer) {
-        (Some(solution), None) => view.command(&["try", solution, &argument(&added.input)]),
-        _ => view.command(&["run"].into_iter().chain(solution.as_deref()).collect::<Vec<_>>()),
-    };
-    let mut text = escape(format!("wrote {}{answer}", added.input)) + "\n";
-    let hint = |path| card::advice("hint", &format!("`run` cannot judge it until its answer is in {path}"));
-    text.extend(added.missing.iter().map(hint));
-    text + &card::advice("next", &next)
 }

@@ -21,13 +21,13 @@ const LONGEST_NAME: usize = 50;
 pub struct Posted {
     name: String,
     url: Option<String>,
-    tests: Vec<Sample>,
+    tests: Vec<PostedSample>,
     #[serde(flatten)]
     header: Header,
 }
 
 #[derive(Debug, Deserialize)]
-struct Sample {
+struct PostedSample {
     input: String,
     output: String,
 }

@@ -15,13 +15,13 @@ const LARGEST_BODY: Bytes = Bytes::mib(16);
 const PATIENCE: Duration = Duration::from_secs(5);
 
 #[derive(Debug, PartialEq)]
-pub struct Refusal {
+pub struct HttpError {
     /// 0 for a connection that never asked for anything, as browsers open them.
     pub status: u16,
     pub why: String,
 }
 
-impl Refusal {
+impl HttpError {
     pub fn new(status: u16, why: impl Into<String>) -> Self {
         Self { status, why: why.into() }
     }
@@ -47,19 +47,19 @@ impl Read for Timed<'_> {
     }
 }
 
-pub fn read_post(stream: &mut TcpStream, interrupt: &Interrupt) -> Result<Vec<u8>, Refusal> {
+pub fn read_post(stream: &mut TcpStream, interrupt: &Interrupt) -> Result<Vec<u8>, HttpError> {
     let mut reader = Timed { stream, deadline: Instant::now() + PATIENCE, interrupt };
     let (mut head, mut chunk) = (Vec::new(), [0; 4096]);
     let (start, length) = loop {
         let Ok(read @ 1..) = reader.read(&mut chunk) else {
-            return Err(Refusal::new(if head.is_empty() { 0 } else { 400 }, "its headers never end"));
+            return Err(HttpError::new(if head.is_empty() { 0 } else { 400 }, "its headers never end"));
         };
         head.extend_from_slice(&chunk[..read]);
         let mut headers = [httparse::EMPTY_HEADER; MOST_HEADERS];
         let mut request = Request::new(&mut headers);
-        match request.parse(&head).map_err(|error| Refusal::new(400, format!("it is not HTTP: {error}")))? {
+        match request.parse(&head).map_err(|error| HttpError::new(400, format!("it is not HTTP: {error}")))? {
             Status::Partial if head.len() as u64 >= LARGEST_HEAD.0 => {
-                return Err(Refusal::new(400, "its headers are too long"));
+                return Err(HttpError::new(400, "its headers are too long"));
             }
             Status::Partial => {}
             Status::Complete(start) => {
@@ -74,7 +74,7 @@ pub fn read_post(stream: &mut TcpStream, interrupt: &Interrupt) -> Result<Vec<u8
     let mut body = Vec::new();
     match head[start..].chain(reader).take(length).read_to_end(&mut body) {
         Ok(read) if read as u64 == length => Ok(body),
-        _ => Err(Refusal::new(400, "its body was cut short")),
+        _ => Err(HttpError::new(400, "its body was cut short")),
     }
 }
 
@@ -88,7 +88,7 @@ fn values(request: &Request, name: &str) -> impl Iterator<Item = String> {
 ///
 /// A web page cannot hide its `Origin`, cannot send JSON without first asking leave, and reaches us under
 /// its own host name if it makes that resolve to this machine.
-fn admit(request: &Request) -> Result<u64, Refusal> {
+fn admit(request: &Request) -> Result<u64, HttpError> {
     let values = |name| values(request, name);
     let is_extension = |origin: String| {
         ["chrome-extension://", "moz-extension://", "safari-web-extension://"]
@@ -101,26 +101,26 @@ fn admit(request: &Request) -> Result<u64, Refusal> {
         ["localhost", "127.0.0.1", "[::1]"].contains(&name)
     };
     if !values("origin").all(is_extension) || !values("host").all(is_local) {
-        return Err(Refusal::new(403, "it comes from a web page, not from the extension"));
+        return Err(HttpError::new(403, "it comes from a web page, not from the extension"));
     }
     if request.method != Some("POST") {
-        return Err(Refusal::new(405, "it is no POST"));
+        return Err(HttpError::new(405, "it is no POST"));
     }
     if !values("content-type").any(|kind| kind.split(';').next().map(str::trim) == Some("application/json")) {
-        return Err(Refusal::new(415, "its Content-Type is not application/json"));
+        return Err(HttpError::new(415, "its Content-Type is not application/json"));
     }
     match values("content-length").next().and_then(|length| length.parse().ok()) {
         Some(length) if length <= LARGEST_BODY.0 => Ok(length),
-        Some(_) => Err(Refusal::new(413, format!("it is larger than {}", LARGEST_BODY.exact()))),
-        None => Err(Refusal::new(411, "it has no Content-Length")),
+        Some(_) => Err(HttpError::new(413, format!("it is larger than {}", LARGEST_BODY.exact()))),
+        None => Err(HttpError::new(411, "it has no Content-Length")),
     }
 }
 
-pub fn respond(mut stream: TcpStream, outcome: Result<(), Refusal>) {
+pub fn respond(mut stream: TcpStream, outcome: Result<(), HttpError>) {
     let (status, words, text) = match outcome {
         Ok(()) => (200, "OK", String::new()),
-        Err(Refusal { status: 0, .. }) => return,
-        Err(Refusal { status, why }) => (status, "Refused", why + "\n"),
+        Err(HttpError { status: 0, .. }) => return,
+        Err(HttpError { status, why }) => (status, "Refused", why + "\n"),
     };
     let head = format!(
         "HTTP/1.1 {status} {words}\r\nContent-Type: text/plain\r\nContent-Length: {}\r\nConnection: close",

@@ -6,18 +6,16 @@ mod template;
 
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
-use std::path::Path;
 use std::time::Duration;
 
 pub use companion::Saved;
 use parking_lot::Mutex;
 pub use template::Template;
 
+use super::workspace::Workspace;
 use crate::diagnostic::{Context, Diagnostic, Result};
-use crate::event::Events;
-use crate::interrupt::Interrupt;
 use crate::sys;
-use http::Refusal;
+use http::HttpError;
 
 /// The extension posts to all of these. The last is that of CPH, which may be started later.
 const PORTS: [u16; 7] = [10043, 10042, 10045, 6174, 4244, 1327, 27121];
@@ -48,30 +46,24 @@ impl Listener {
         Ok(Self(sockets))
     }
 
-    pub fn port(&self) -> u16 {
-        self.0[0].local_addr().map_or(0, |address| address.port())
-    }
-
-    /// Saves each problem under `parent` and tells `saved`, until Ctrl-C.
-    pub fn serve(
-        &self,
-        parent: &Path,
-        template: Option<&Template>,
-        interrupt: &Interrupt,
-        events: &Events,
-        saved: &(dyn Fn(Saved) + Sync),
-    ) {
+    /// Saves each problem in the workspace and tells `saved`, until Ctrl-C.
+    pub fn serve(&self, workspace: &Workspace, template: Option<&Template>, saved: &(dyn Fn(Saved) + Sync)) {
+        let (parent, Workspace { interrupt, events, .. }) = (&workspace.root(), workspace);
+        let port = self.0[0].local_addr().map_or(0, |address| address.port());
+        events.note(format!(
+            "listening on 127.0.0.1:{port}; press the extension's green plus, or Ctrl-C to stop"
+        ));
         let turn = Mutex::new(());
         let answer = |mut stream: TcpStream| {
             let outcome = http::read_post(&mut stream, interrupt).and_then(|body| {
-                let problem = companion::parse(&body).map_err(|why| Refusal::new(400, why))?;
+                let problem = companion::parse(&body).map_err(|why| HttpError::new(400, why))?;
                 let _turn = turn.lock();
                 problem
                     .save(parent, template, events)
                     .map(saved)
-                    .map_err(|error| Refusal::new(500, error.to_string()))
+                    .map_err(|error| HttpError::new(500, error.to_string()))
             });
-            if let Err(Refusal { why, status: 1.. }) = &outcome {
+            if let Err(HttpError { why, status: 1.. }) = &outcome {
                 events.warn(Diagnostic::new(format!("refused a request: {why}")));
             }
             http::respond(stream, outcome);

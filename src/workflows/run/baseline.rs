@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::outcome::{Regression, SolutionResult};
+use super::outcome::{JudgedSolution, Regression};
 use crate::diagnostic::{Advice, Diagnostic, Result};
 use crate::problem::Case;
 use crate::text;
@@ -16,18 +16,18 @@ const LARGEST: Bytes = Bytes::mib(256);
 
 #[derive(Debug, Deserialize)]
 pub struct Baseline {
-    solutions: Vec<Earlier>,
+    solutions: Vec<EarlierSolution>,
 }
 
 #[derive(Deserialize)]
-struct Heading {
+struct BaselineHeader {
     format: u32,
     command: String,
     error: Option<String>,
 }
 
 #[derive(Debug, Deserialize)]
-struct Earlier {
+struct EarlierSolution {
     name: String,
     verdict: Verdict,
     as_expected: bool,
@@ -50,14 +50,17 @@ impl Baseline {
                 " > FILE`",
             ))
         };
-        let heading: Heading = serde_json::from_str(&text).map_err(|error| refuse(error.to_string()))?;
+        let heading: BaselineHeader =
+            serde_json::from_str(&text).map_err(|error| refuse(error.to_string()))?;
         match heading {
-            Heading { format: 2.., .. } => {
+            BaselineHeader { format: 2.., .. } => {
                 Err(Diagnostic::new(format!("{name} was written by a newer Blockhouse"))
                     .help("upgrade Blockhouse"))
             }
-            Heading { error: Some(error), .. } => Err(refuse(format!("that run could not start ({error})"))),
-            Heading { command, .. } if command != "run" => {
+            BaselineHeader { error: Some(error), .. } => {
+                Err(refuse(format!("that run could not start ({error})")))
+            }
+            BaselineHeader { command, .. } if command != "run" => {
                 Err(refuse(format!("it is the output of `{command}`")))
             }
             _ => serde_json::from_str(&text).map_err(|error| refuse(error.to_string())),
@@ -77,7 +80,7 @@ impl Baseline {
     /// | A case is gone | It was there |
     /// | The solution does not compile | It did |
     /// | The solution is not as expected | It was, or it was not there or not judged |
-    pub fn regression(&self, now: &SolutionResult, all: Option<&[Case]>) -> Option<Regression> {
+    pub fn regression(&self, now: &JudgedSolution, all: Option<&[Case]>) -> Option<Regression> {
         let earlier = self.solutions.iter().find(|earlier| earlier.name == now.solution.source.name);
         let earlier = earlier.filter(|earlier| earlier.verdict.is_judged() || !earlier.cases.is_empty());
         let earlier_cases = || earlier.into_iter().flat_map(|earlier| &earlier.cases);

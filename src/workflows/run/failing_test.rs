@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::matrix::{BuiltSolution, Row};
+use super::matrix::{BuiltSolution, SolutionRuns};
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::judge::{Judge, Judgement, RunMode, Worker};
@@ -16,14 +16,14 @@ use crate::verdict::Verdict;
 /// A larger input or answer would keep the verdict waiting.
 const LARGEST: Bytes = Bytes::mib(32);
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize)]
 pub struct FailingTest {
     /// Counted from 1.
     pub number: usize,
     pub of: usize,
     /// The line of the input on which it starts.
     pub line: usize,
-    pub text: Vec<u8>,
+    pub input: String,
 }
 
 /// For each solution, the test at fault in the failure that will be shown, where it can be told.
@@ -31,7 +31,7 @@ pub fn find_all(
     judge: &Judge,
     workers: &mut [Worker],
     solutions: &[BuiltSolution],
-    rows: &[Row],
+    rows: &[SolutionRuns],
 ) -> Vec<Option<FailingTest>> {
     let spec = rows.iter().any(|row| row.failure.is_some()).then(|| load_spec(&judge.problem, None));
     let spec = spec.and_then(|spec| spec.map_err(|error| judge.events.warn(error)).ok()?);
@@ -79,7 +79,7 @@ fn find(
         number: index + 1,
         of: tests.len(),
         line: memchr::memchr_iter(b'\n', &input[..test.start]).count() + 1,
-        text: input[test.clone()].to_vec(),
+        input: String::from_utf8_lossy(&input[test.clone()]).into(),
     }))
 }
 

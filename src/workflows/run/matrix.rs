@@ -35,7 +35,7 @@ impl<'a> BuiltSolution<'a> {
 
 /// One solution's runs.
 #[derive(Default)]
-pub struct Row<'a> {
+pub struct SolutionRuns<'a> {
     /// For each case that applies to it, in order, its result, unless it was never run.
     pub results: Vec<Option<CaseResult<'a>>>,
     /// The failure to show: an unexpected one before any other, one that is UNKNOWN last, and then the earliest.
@@ -49,7 +49,7 @@ pub fn fill<'a>(
     solutions: &[BuiltSolution],
     passes: &Passes,
     fail_fast: bool,
-) -> Vec<Row<'a>> {
+) -> Vec<SolutionRuns<'a>> {
     let problem = &suite.judge.problem;
     let (built, entries): (Vec<&BuiltSolution>, Vec<Entry>) = (solutions.iter())
         .filter_map(|it| Some((it, Entry::plain(it.build.as_ref().ok()?, &it.limits))))
@@ -94,7 +94,7 @@ pub fn fill<'a>(
         let last = if fail_fast { failed_at[row].load(Ordering::Relaxed) } else { usize::MAX };
         let results =
             own.take_while(|(index, _)| *index <= last).map(|(index, it)| it.or_else(|| earlier(index)));
-        Row { results: results.collect(), failure: shown.into_inner().map(|(_, judged)| judged) }
+        SolutionRuns { results: results.collect(), failure: shown.into_inner().map(|(_, judged)| judged) }
     });
     solutions.iter().map(|it| it.build.as_ref().ok().and_then(|_| rows.next()).unwrap_or_default()).collect()
 }

@@ -1,19 +1,21 @@
 //! `run`: every solution on every case.
 
 pub mod baseline;
-mod evidence;
 mod failing_test;
 mod matrix;
 mod outcome;
+mod shown_failure;
 
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 pub use crate::suite::CaseResult;
-pub use evidence::Evidence;
-pub use outcome::SolutionResult;
+pub use failing_test::FailingTest;
+pub use outcome::JudgedSolution;
+pub use shown_failure::ShownFailure;
 
+use super::workspace::Workspace;
 use crate::diagnostic::{Advice, Diagnostic, Result, nearest};
 use crate::event::{Stage, Steps};
 use crate::files::Glob;
@@ -27,87 +29,123 @@ use matrix::BuiltSolution;
 
 #[derive(Debug, Default)]
 pub struct RunOptions {
+    pub overrides: Overrides,
     /// Only the cases that one of these matches.
     pub only: Vec<String>,
     /// Stop each solution at its first failing case.
     pub fail_fast: bool,
-    pub passes: Passes,
+    pub debug: bool,
+    /// With one, only what has got worse since is a finding.
+    pub baseline: Option<Baseline>,
+}
+
+/// The problems to judge. Keep it until the results are shown: dropping it waits for work in the background.
+pub struct RunPlan {
+    problems: Vec<PlannedProblem>,
+    options: RunOptions,
+    jobs: usize,
+}
+
+struct PlannedProblem {
+    judge: Judge,
+    /// The patterns that match a case of this problem.
+    only: Vec<String>,
+    passes: Passes,
 }
 
 #[derive(Debug)]
-pub struct Run<'a> {
+pub struct RunResults<'a> {
+    pub runs: Vec<ProblemRun<'a>>,
+    /// The solutions that only the baseline has.
+    pub gone: Vec<String>,
+    pub has_baseline: bool,
+    pub elapsed: Duration,
+}
+
+#[derive(Debug)]
+pub struct ProblemRun<'a> {
     pub problem: &'a Problem,
     pub cases: Vec<&'a Case>,
-    pub outcomes: Vec<SolutionResult<'a>>,
-    pub started: Instant,
-    pub ended: Instant,
-    pub has_baseline: bool,
+    pub outcomes: Vec<JudgedSolution<'a>>,
 }
 
-impl<'a> Run<'a> {
-    /// The results of all `runs`, in the order of the report.
-    pub fn all_outcomes(runs: &[Self]) -> impl Iterator<Item = (&Self, &SolutionResult<'a>)> + Clone {
-        runs.iter().flat_map(|run| run.outcomes.iter().map(move |outcome| (run, outcome)))
+impl<'a> RunResults<'a> {
+    /// In the order of the report.
+    pub fn outcomes(&self) -> impl Iterator<Item = (&ProblemRun<'a>, &JudgedSolution<'a>)> + Clone {
+        self.runs.iter().flat_map(|run| run.outcomes.iter().map(move |outcome| (run, outcome)))
     }
 
-    /// From the start of the first to the end of the last.
-    pub fn all_elapsed(runs: &[Self]) -> Duration {
-        let span = runs.iter().map(|run| run.started).min().zip(runs.iter().map(|run| run.ended).max());
-        span.map_or(Duration::ZERO, |(started, ended)| ended - started)
-    }
-
-    pub fn is_finding(&self, outcome: &SolutionResult) -> bool {
+    pub fn is_finding(&self, outcome: &JudgedSolution) -> bool {
         if self.has_baseline { outcome.regression.is_some() } else { outcome.breach.is_some() }
     }
-}
 
-/// From now on, only what has got worse since `baseline` is a finding. It gives the solutions that have gone, of those
-/// that the command line, with its `flags` and the patterns of `only`, would have taken.
-pub fn hold_against(
-    runs: &mut [Run],
-    baseline: &Baseline,
-    flags: &Overrides,
-    only: &[String],
-) -> Vec<String> {
-    for run in &mut *runs {
-        run.has_baseline = true;
-        let is_one_case = flags.cases.is_some() && run.problem.cases.len() == 1;
-        let all = Some(&run.problem.cases[..]).filter(|_| !is_one_case);
-        run.outcomes.iter_mut().for_each(|outcome| outcome.regression = baseline.regression(outcome, all));
+    /// Finds what has got worse since `baseline`, and which solutions have gone of those that `options` would take.
+    fn compare_with(&mut self, baseline: &Baseline, RunOptions { overrides: flags, only, .. }: &RunOptions) {
+        for run in &mut self.runs {
+            let is_one_case = flags.cases.is_some() && run.problem.cases.len() == 1;
+            let all = Some(&run.problem.cases[..]).filter(|_| !is_one_case);
+            run.outcomes
+                .iter_mut()
+                .for_each(|outcome| outcome.regression = baseline.regression(outcome, all));
+        }
+        let Some(root) = self.runs.first().map(|run| &run.problem.root) else { return };
+        let judged: HashSet<&str> = self.outcomes().map(|(_, it)| &*it.solution.source.name).collect();
+        let takes_all = flags.solutions.is_empty() && flags.cases.is_none() && only.is_empty();
+        let is_deleted = |path: PathBuf| {
+            let is_named = flags.solutions.iter().any(|named| path.starts_with(root.join(named)));
+            !path.exists() && (is_named || flags.solutions.is_empty())
+        };
+        let is_gone = |name: &&str| !judged.contains(name) && (takes_all || is_deleted(root.join(name)));
+        self.gone = baseline.solutions().filter(is_gone).map(String::from).collect();
     }
-    let Some(root) = runs.first().map(|run| &run.problem.root) else { return Vec::new() };
-    let judged: HashSet<&str> = Run::all_outcomes(runs).map(|(_, it)| &*it.solution.source.name).collect();
-    let takes_all = flags.solutions.is_empty() && flags.cases.is_none() && only.is_empty();
-    let is_deleted = |path: PathBuf| {
-        let is_named = flags.solutions.iter().any(|named| path.starts_with(root.join(named)));
-        !path.exists() && (is_named || flags.solutions.is_empty())
-    };
-    let is_gone = |name: &&str| !judged.contains(name) && (takes_all || is_deleted(root.join(name)));
-    baseline.solutions().filter(is_gone).map(String::from).collect()
 }
 
-/// Judges several problems at once. Together they run no more than `jobs` programs at a time.
-pub fn run_all<'a>(problems: &'a [(Judge, RunOptions)], jobs: usize) -> Result<Vec<Run<'a>>> {
-    let with_cases = problems.iter().filter(|(judge, _)| !judge.problem.cases.is_empty()).count();
-    let at_once = with_cases.clamp(1, jobs);
-    let runs =
-        pool::map(&mut vec![(); at_once], problems, |(), (judge, options)| match judge.problem.cases[..] {
-            [] => Ok(without_cases(&judge.problem)),
-            _ => run(judge, options, jobs / at_once),
+impl RunPlan {
+    pub fn new(workspace: &Workspace, options: RunOptions) -> Result<Self> {
+        let found = workspace.problems_as_found(&options.overrides)?;
+        if let [problem] = &found[..] {
+            problem.require_solutions()?;
+            problem.require_cases()?;
+        }
+        let plan = |(problem, only): (Problem, Vec<String>)| {
+            let chosen: HashSet<String> =
+                select(&problem.cases, &only)?.iter().map(|case| case.name.clone()).collect();
+            let (problem, passes) = workspace.prepare(problem, &|case| chosen.contains(&case.name))?;
+            Ok(PlannedProblem { judge: workspace.judge(&problem)?.with_debug(options.debug), only, passes })
+        };
+        let problems = select_among(found, &options.only)?.into_iter().map(plan).collect::<Result<_>>()?;
+        Ok(Self { problems, options, jobs: workspace.jobs })
+    }
+
+    /// Judges several problems at once. Together they run no more than `jobs` programs at a time.
+    pub fn run(&self) -> Result<RunResults<'_>> {
+        let (started, RunOptions { fail_fast, baseline, .. }) = (Instant::now(), &self.options);
+        let with_cases = self.problems.iter().filter(|it| !it.judge.problem.cases.is_empty()).count();
+        let at_once = with_cases.clamp(1, self.jobs);
+        let runs = pool::map(&mut vec![(); at_once], &self.problems, |(), it| {
+            run(it, *fail_fast, self.jobs / at_once)
         });
-    runs.into_iter().collect()
+        let runs = runs.into_iter().collect::<Result<_>>()?;
+        let mut results = RunResults {
+            runs,
+            gone: Vec::new(),
+            has_baseline: baseline.is_some(),
+            elapsed: started.elapsed(),
+        };
+        baseline.iter().for_each(|baseline| results.compare_with(baseline, &self.options));
+        Ok(results)
+    }
 }
 
-/// Nothing is built, and no solution is judged.
-fn without_cases(problem: &Problem) -> Run<'_> {
-    let outcomes = problem.solutions.iter().map(|it| SolutionResult::without_cases(problem, it)).collect();
-    let now = Instant::now();
-    Run { problem, cases: Vec::new(), outcomes, started: now, ended: now, has_baseline: false }
-}
-
-fn run<'a>(judge: &'a Judge, options: &RunOptions, jobs: usize) -> Result<Run<'a>> {
-    let (problem, started) = (&judge.problem, Instant::now());
-    let cases = select(&problem.cases, &options.only)?;
+fn run(planned: &PlannedProblem, fail_fast: bool, jobs: usize) -> Result<ProblemRun<'_>> {
+    let PlannedProblem { judge, only, passes } = planned;
+    let problem = &judge.problem;
+    if problem.cases.is_empty() {
+        let outcomes =
+            problem.solutions.iter().map(|it| JudgedSolution::without_cases(problem, it)).collect();
+        return Ok(ProblemRun { problem, cases: Vec::new(), outcomes });
+    }
+    let cases = select(&problem.cases, only)?;
     let workers = &mut judge.workers(jobs);
 
     let mut solutions: Vec<_> = problem.solutions.iter().collect();
@@ -134,28 +172,20 @@ fn run<'a>(judge: &'a Judge, options: &RunOptions, jobs: usize) -> Result<Run<'a
         suite::checked_reference(judge, workers, source)
     });
     let suite = Suite::new(judge, cases, reference);
-    let rows = matrix::fill(&suite, workers, &built, &options.passes, options.fail_fast);
-    let partial = options.fail_fast || !options.only.is_empty();
+    let rows = matrix::fill(&suite, workers, &built, passes, fail_fast);
+    let partial = fail_fast || !only.is_empty();
     let failing_tests = failing_test::find_all(judge, workers, &built, &rows);
     let outcomes = built.into_iter().zip(rows).zip(failing_tests).map(|((solution, row), failing_test)| {
-        let mut outcome = SolutionResult::new(problem, solution, row, partial);
-        outcome.evidence = outcome.evidence.map(|evidence| Evidence { failing_test, ..evidence });
+        let mut outcome = JudgedSolution::new(problem, solution, row, partial);
+        outcome.failure = outcome.failure.map(|failure| ShownFailure { failing_test, ..failure });
         outcome
     });
-    let cases = suite.cases;
-    Ok(Run {
-        problem,
-        outcomes: outcomes.collect(),
-        cases,
-        started,
-        ended: Instant::now(),
-        has_baseline: false,
-    })
+    Ok(ProblemRun { problem, outcomes: outcomes.collect(), cases: suite.cases })
 }
 
 /// A pattern may match a case's name, its input's path, or a folder above it. One that matches
 /// nothing is an error, lest a slip pass for a success.
-pub fn select<'a>(cases: &'a [Case], patterns: &[String]) -> Result<Vec<&'a Case>> {
+pub(super) fn select<'a>(cases: &'a [Case], patterns: &[String]) -> Result<Vec<&'a Case>> {
     let mut chosen = vec![patterns.is_empty(); cases.len()];
     for pattern in patterns {
         let glob = Glob::new(pattern).ok();
@@ -176,7 +206,7 @@ pub fn select<'a>(cases: &'a [Case], patterns: &[String]) -> Result<Vec<&'a Case
 }
 
 /// Each of `problems` that a pattern matches a case of, with those patterns. One that matches nowhere is an error.
-pub fn select_among(problems: Vec<Problem>, patterns: &[String]) -> Result<Vec<(Problem, Vec<String>)>> {
+fn select_among(problems: Vec<Problem>, patterns: &[String]) -> Result<Vec<(Problem, Vec<String>)>> {
     let fits =
         |problem: &Problem, pattern: &String| select(&problem.cases, std::slice::from_ref(pattern)).map(drop);
     for pattern in patterns.iter().filter(|it| problems.iter().all(|problem| fits(problem, it).is_err())) {

@@ -1,14 +1,14 @@
 //! From a solution's results on the cases to its verdict.
 
-use super::evidence::Evidence;
-use super::matrix::{BuiltSolution, Row};
+use super::matrix::{BuiltSolution, SolutionRuns};
+use super::shown_failure::ShownFailure;
 use crate::problem::{self, Problem, Score, Solution};
 use crate::suite::{self, CaseResult};
 use crate::units;
 use crate::verdict::Verdict;
 
 #[derive(Debug)]
-pub struct SolutionResult<'a> {
+pub struct JudgedSolution<'a> {
     pub solution: &'a Solution,
     pub verdict: Verdict,
     pub message: String,
@@ -24,7 +24,7 @@ pub struct SolutionResult<'a> {
     pub regression: Option<Regression>,
     /// The compiler's.
     pub log: String,
-    pub evidence: Option<Evidence<'a>>,
+    pub failure: Option<ShownFailure<'a>>,
 }
 
 #[derive(Debug)]
@@ -35,8 +35,13 @@ pub struct Regression {
     pub gone: Vec<String>,
 }
 
-impl<'a> SolutionResult<'a> {
-    pub(super) fn new(problem: &Problem, built: BuiltSolution<'a>, row: Row<'a>, partial: bool) -> Self {
+impl<'a> JudgedSolution<'a> {
+    pub(super) fn new(
+        problem: &Problem,
+        built: BuiltSolution<'a>,
+        row: SolutionRuns<'a>,
+        partial: bool,
+    ) -> Self {
         let planned = row.results.len();
         let mut cases: Vec<_> = row.results.into_iter().flatten().collect();
         let complete = cases.len() == planned;
@@ -80,9 +85,9 @@ impl<'a> SolutionResult<'a> {
             breach,
             regression: None,
             log: built.build.err().map(|unbuilt| unbuilt.log).unwrap_or_default(),
-            evidence: row
+            failure: row
                 .failure
-                .and_then(|failure| Evidence::new(problem, &built.solution.source, &failure)),
+                .and_then(|failure| ShownFailure::new(problem, &built.solution.source, failure)),
         }
     }
 
@@ -103,7 +108,7 @@ impl<'a> SolutionResult<'a> {
             score: None,
             regression: None,
             log: String::new(),
-            evidence: None,
+            failure: None,
         }
     }
 

@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::wording::points;
 use crate::diagnostic::Diagnostic;
 use crate::event::Event;
 use crate::grade::Grading;
 use crate::grade::reports::{Origin, Replaced};
 use crate::grade::sheet::{Sheet, Table, cell, fold, identifier, number};
-use crate::units::list;
+use crate::units::{list, points};
 
 /// The score and the comment, by the student and the exercise.
 type Changes = BTreeMap<(usize, Option<usize>), [String; 2]>;

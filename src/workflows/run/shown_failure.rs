@@ -1,53 +1,35 @@
-//! What is shown of a failure: a bounded part of the input, the difference, stderr, and hints.
+//! What is shown of a failure: its run, the difference, and hints.
 
 use super::failing_test::FailingTest;
 use crate::content::Content;
 use crate::diff::{self, Excerpt};
-use crate::judge::Transcript;
+use crate::judge::Judgement;
 use crate::language::{Form, Source, read_code};
 use crate::problem::{Case, Problem};
 use crate::suite::JudgedCase;
 use crate::text;
-use crate::units::Bytes;
 use crate::verdict::Verdict;
 
-const SAMPLE: usize = 64 << 10;
-
-/// The start of a text.
-#[derive(Debug, Clone, Default)]
-pub struct Sample {
-    pub head: Vec<u8>,
-    pub size: Bytes,
-}
-
-impl Sample {
-    pub fn of(content: &Content) -> Self {
-        Self { head: content.head(SAMPLE).unwrap_or_default(), size: Bytes(content.len()) }
-    }
-}
+/// How much of a case's files is searched for pasted characters.
+const HEAD: usize = 64 << 10;
 
 #[derive(Debug)]
-pub struct Evidence<'a> {
+pub struct ShownFailure<'a> {
     pub case: &'a Case,
-    pub verdict: Verdict,
-    pub message: String,
-    pub input: Sample,
+    pub input: Content,
+    pub judgement: Judgement,
     /// The test that failed, if the input holds many.
     pub failing_test: Option<FailingTest>,
-    pub output: Sample,
+
     pub excerpt: Option<Excerpt>,
-    pub stderr: Vec<u8>,
-    /// What the checker or the interactor said.
-    pub remarks: String,
-    pub transcript: Option<Transcript>,
     pub hints: Vec<String>,
 }
 
-impl<'a> Evidence<'a> {
+impl<'a> ShownFailure<'a> {
     pub(super) fn new(
         problem: &Problem,
         source: &Source,
-        JudgedCase { case: loaded, judgement }: &JudgedCase<'a>,
+        JudgedCase { case: loaded, judgement }: JudgedCase<'a>,
     ) -> Option<Self> {
         let (case, input, answer) = (loaded.stored?, &loaded.input, &loaded.answer);
         let output = &judgement.run.stdout;
@@ -58,20 +40,15 @@ impl<'a> Evidence<'a> {
             .and_then(|(answer, difference)| diff::hints(answer, output, difference).ok())
             .unwrap_or_default();
         for (file, content) in files.into_iter().rev().filter_map(|(file, content)| file.zip(content)) {
-            if let Some(place) = text::pasted(&Sample::of(content).head) {
-                hints.retain(|hint| !hint.ends_with(&place));
+            if let Some(place) = text::pasted(&content.head(HEAD).unwrap_or_default()) {
+                hints.retain(|hint| *hint != diff::pasted_hint(&place));
                 hints.insert(0, format!("in {}, {place}", file.name));
             }
         }
         hints.extend(judgement.hints.iter().cloned());
         let limits = &problem.limits;
+        hints.extend(limits.assumed_hint(judgement.verdict).map(String::from));
         hints.extend(match judgement.verdict {
-            Verdict::Tle if limits.time_assumed => {
-                Some("that time limit is assumed; state the problem's with -t".into())
-            }
-            Verdict::Mle if limits.memory_assumed => {
-                Some("that memory limit is assumed; state the problem's with -m".into())
-            }
             Verdict::Ole if answer.as_ref().is_some_and(|answer| answer.len() > limits.output.0) => {
                 Some("the answer itself is larger than that; raise it with --output-limit".into())
             }
@@ -82,20 +59,9 @@ impl<'a> Evidence<'a> {
             _ => None,
         });
         hints.extend(loaded.cleaning_hint().filter(|_| judgement.verdict == Verdict::Wa));
-        Some(Self {
-            case,
-            verdict: judgement.verdict,
-            message: judgement.message.clone(),
-            input: Sample::of(input),
-            failing_test: None,
-            output: Sample::of(output),
-            excerpt: differing
-                .and_then(|(answer, difference)| diff::excerpt(answer, output, difference).ok()),
-            stderr: judgement.run.stderr.clone(),
-            remarks: judgement.remarks.clone(),
-            transcript: judgement.transcript.clone(),
-            hints,
-        })
+        let excerpt =
+            differing.and_then(|(answer, difference)| diff::excerpt(answer, output, difference).ok());
+        Some(Self { case, input: input.clone(), judgement, failing_test: None, excerpt, hints })
     }
 }
 
