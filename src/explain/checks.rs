@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::finding::{Finding, Proof};
 use super::limits::{relaxed, shallow};
-use super::mistakes;
+use super::usual_mistakes;
 use crate::diagnostic::Result;
 use crate::edits::{self, Schemata};
 use crate::explain::mutants::{self, BuildProfile, SubjectProgram};
@@ -50,7 +50,7 @@ pub fn warnings(subject: &SubjectProgram, worker: &mut Worker, text: &str) -> Re
     let failure = if as_errors.is_empty() { None } else { subject.build(worker, text, as_errors)?.err() };
     let mut warnings =
         failure.map_or(Vec::new(), |unbuilt| compile_errors(subject.source(), &unbuilt, usize::MAX));
-    warnings.retain(|warning| !mistakes::is_style(&warning.cause));
+    warnings.retain(|warning| !usual_mistakes::is_style(&warning.cause));
     warnings.dedup_by_key(|warning| warning.line);
     Ok(warnings)
 }
@@ -66,7 +66,7 @@ fn failed_read(subject: &SubjectProgram, worker: &mut Worker, case: &LoadedCase)
     Ok(Schemata::reached(&output.head(1 << 20).unwrap_or_default()).first().map(|&line| Finding {
         file: subject.file.clone(),
         line,
-        cause: mistakes::FAILED_READ.into(),
+        cause: usual_mistakes::FAILED_READ.into(),
         code: subject.text.lines().nth(line.saturating_sub(1)).unwrap_or_default().into(),
         proof: Proof::Sanitizer,
         fault: Fault::Other,
@@ -97,7 +97,7 @@ pub fn crash(
     let own = crash.frames.iter().find_map(|frame| finding(source, frame, &crash.cause, Proof::Sanitizer));
     Ok(own.map(|finding| Finding {
         fault: crash.fault,
-        cause: mistakes::explained(&finding.cause, crash.fault),
+        cause: usual_mistakes::explained(&finding.cause, crash.fault),
         ..finding
     }))
 }
@@ -110,7 +110,7 @@ pub fn compile_errors(source: &Source, unbuilt: &BuildFailure, most: usize) -> V
         let mut frames = frames.iter().filter(|frame| !runtime.is_library(&frame.path));
         let finding = frames.find_map(|frame| finding(source, frame, cause, Proof::Compiler))?;
         let fault = runtime.fault_in(cause);
-        Some(Finding { fault, cause: mistakes::explained(&finding.cause, fault), ..finding })
+        Some(Finding { fault, cause: usual_mistakes::explained(&finding.cause, fault), ..finding })
     });
     own.take(most).collect()
 }

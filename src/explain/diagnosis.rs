@@ -7,10 +7,10 @@ use super::checks::{self, Checked};
 use super::finding::{EditCount, Finding, Proof};
 use super::pattern::{self, Condition, FormFault, InputPattern};
 use super::ranking::{self, Suspect};
-use super::repair::{Repair, RepairSearch};
-use super::round::Round;
+use super::repair::round::Round;
+use super::repair::rounds::{Repair, RepairSearch};
+use super::repair::verify::Verifier;
 use super::sample::{KnownTest, LARGEST_INPUT, Sampler, ScoringTests};
-use super::verify::Verifier;
 use crate::diagnostic::Result;
 use crate::edits::{self, EditKind, Hunk, LineKind, Observations, Patch};
 use crate::event::{EarlyFinding, Event, Events, Stage};
@@ -128,11 +128,11 @@ impl<'a> Investigation<'_, 'a> {
         }
         let (form, pattern) = (pattern::form(&known), pattern::pattern(&known[..early], &known[early..]));
         sampler.iter().for_each(Sampler::widen);
-        let clues = clues(&known, pattern.as_ref());
+        let observations = observations(&known, pattern.as_ref());
         let failure = |edits| FailureFacts { form, pattern, edits, is_unchecked: false };
         let opened = subject.and_then(|subject| {
             let (rules, text) = (subject.rules, &subject.text);
-            Ok((edits::patches(rules, text, &clues)?, edits::line_kinds(rules, text)?, subject))
+            Ok((edits::patches(rules, text, &observations)?, edits::line_kinds(rules, text)?, subject))
         });
         // A failure on a guessed input may be no fault, or another one, so failing cases come alone if there are any.
         let is_guess = self
@@ -148,9 +148,9 @@ impl<'a> Investigation<'_, 'a> {
             Err(reason) => return Ok((checked.wait().clone()?, failure(Err(reason)))),
         };
         let rounds = vec![Round::open(subject, &mut workers[0], Patch::default(), patches, sample, checked)?];
-        let verifier =
-            Verifier { stored: self.stored, suite: self.suite, sampler: sampler.as_ref(), checked };
-        let mut search = RepairSearch { program: self.program, verifier, clues, known, rounds, unsound: 0 };
+        let verifier = Verifier { stored: self.stored, suite: self.suite, sampler, checked };
+        let mut search =
+            RepairSearch { program: self.program, verifier, observations, known, rounds, unsound: 0 };
         let repair = match self.search(workers, &mut search, &kinds) {
             Err(_) if judge.interrupt.is_set() => None,
             repair => repair?,
@@ -199,7 +199,7 @@ fn rank(round: &Round, kinds: &BTreeMap<usize, LineKind>, checks: &[Finding]) ->
     ranking::rank(kinds, &round.survey.coverage, &round.trials, &own)
 }
 
-fn clues(known: &[KnownTest], pattern: Option<&InputPattern>) -> Observations {
+fn observations(known: &[KnownTest], pattern: Option<&InputPattern>) -> Observations {
     let failing = || known.iter().filter(|test| test.fails());
     let has_fraction =
         |text: &str| text.split_whitespace().any(|it| it.contains('.') && it.parse::<f64>().is_ok());

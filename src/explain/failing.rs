@@ -1,6 +1,5 @@
 //! Getting a small input that the solution fails, from the cases or by a search.
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::finding::Passed;
@@ -8,11 +7,9 @@ use crate::diagnostic::Result;
 use crate::event::Stage;
 use crate::judge::{Judgement, LoadedCase, RunMode, Worker};
 use crate::problem::Limits;
-use crate::search::{
-    Counterexample, DEFAULT_TIME, LARGE_CASE, SearchOptions, SpecSource, Stressed, TestCounts, TestSuite,
-    whole,
-};
-use crate::suite::{Entry, JudgedCase, Suite};
+use crate::search::{Counterexample, DEFAULT_TIME, LARGE_CASE, SearchOptions, TestCounts, whole};
+use crate::search::{SpecSource, StoredResult, Stressed, TestSuite, judge_stored};
+use crate::suite::{JudgedCase, Suite};
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
 
@@ -48,7 +45,7 @@ pub fn find<'a>(
         ..suite.options(time.min(2 * share), Some(SHRINKING.min(share)))
     };
     let searched = match &stored {
-        Some((test, _)) if test.input.len() <= LARGE_CASE => Stressed::Passed(TestCounts::default()),
+        Some(failed) if failed.case.input.len() <= LARGE_CASE => Stressed::Passed(TestCounts::default()),
         Some(_) => suite.stress(workers, program, &options(BRIEF))?,
         None => suite.stress(workers, program, &options(DEFAULT_TIME))?,
     };
@@ -59,8 +56,8 @@ pub fn find<'a>(
             let counts = TestCounts { stored, differing, ..counts };
             return Ok(Err((Passed { fresh: suite.fresh(counts), ..passed }, counts)));
         }
-        (_, Some((test, judgement))) => {
-            let failure = suite.search.stored_failure(&test, judgement);
+        (_, Some(failed)) => {
+            let (test, failure) = (failed.case.clone(), suite.search.stored_failure(failed));
             (suite.search.reduce(workers, program, failure, &options(BRIEF))?, Some(test))
         }
     };
@@ -110,35 +107,14 @@ pub fn first_failing_case<'a>(
     program: &Program,
     end: Instant,
     stage: Option<Stage>,
-) -> Result<(Passed, Option<(LoadedCase<'a>, Judgement)>)> {
-    let (judge, has_failed) = (stored.judge, AtomicBool::new(false));
-    let is_wanted =
-        |_| !has_failed.load(Ordering::Relaxed) && Instant::now() < end && !judge.interrupt.is_set();
-    let keep = |_, judged: Result<JudgedCase<'a>>| {
-        let JudgedCase { case, mut judgement } = judged?;
-        let fails = !matches!(judgement.verdict, Verdict::Ac | Verdict::Unknown);
-        has_failed.fetch_or(fails, Ordering::Relaxed);
-        judgement.hints.extend(case.cleaning_hint().filter(|_| judgement.verdict == Verdict::Wa));
-        Ok((
-            stored.can_decide(&case) && judgement.verdict.is_judged(),
-            judgement.verdict == Verdict::Unknown,
-            fails.then_some((case, judgement)),
-        ))
-    };
-    let entry = Entry::plain(program, &judge.problem.limits);
-    let results = stored.run_one(workers, entry, stage, is_wanted, keep);
-    let results = results.into_iter().flatten().collect::<Result<Vec<_>>>()?;
-    let cases = results.iter().filter(|result| result.0).count();
-    let (unanswered, all_cases) = (results.len() - cases, stored.cases.len());
-    let differing = results.iter().filter(|result| result.1).count();
-    let passed = Passed {
-        cases,
-        unanswered,
-        differing,
-        all_cases,
-        fresh: None,
-        is_unchecked: false,
-        is_one_answer: false,
-    };
-    Ok((passed, results.into_iter().find_map(|result| result.2)))
+) -> Result<(Passed, Option<JudgedCase<'a>>)> {
+    let StoredResult { passed, unanswered, differing, mut failed } =
+        judge_stored(stored, workers, &[program], Some(end), stage)?.remove(0);
+    if let Some(JudgedCase { case, judgement }) =
+        failed.as_mut().filter(|it| it.judgement.verdict == Verdict::Wa)
+    {
+        judgement.hints.extend(case.cleaning_hint());
+    }
+    let (unanswered, all_cases) = (unanswered + differing, stored.cases.len());
+    Ok((Passed { cases: passed, unanswered, differing, all_cases, ..Passed::default() }, failed))
 }

@@ -99,7 +99,7 @@ impl PatchScore {
 }
 
 /// What a program has passed, failing nothing.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Passed {
     /// Those on which its output was checked.
     pub cases: usize,

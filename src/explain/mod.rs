@@ -6,17 +6,13 @@ mod diagnosis;
 mod failing;
 mod finding;
 mod limits;
-mod mistakes;
 pub mod mutants;
 mod pattern;
 mod ranking;
 mod repair;
-mod round;
 mod runner;
 mod sample;
-mod trial;
-mod verify;
-mod weights;
+mod usual_mistakes;
 
 use crate::spec::Spec;
 use std::time::{Duration, Instant};
@@ -26,7 +22,7 @@ use crate::event::{EarlyFinding, Events};
 use crate::judge::{Judge, Worker};
 use crate::language::Source;
 use crate::search::{self, Findings, Roles, Search, TestSuite};
-use crate::suite::Suite;
+use crate::suite::{JudgedCase, Suite};
 use crate::toolchain::Program;
 pub use diagnosis::FailureFacts;
 use diagnosis::Investigation;
@@ -128,7 +124,8 @@ pub fn suspects(
 ) -> Result<Vec<Finding>> {
     let (workers, deadline) = (std::slice::from_mut(worker), Instant::now() + time);
     let (_, failed) = failing::first_failing_case(stored, workers, program, deadline, None)?;
-    let Some((case, judgement)) = failed.filter(|(_, it)| it.verdict.blames_program()) else {
+    let Some(JudgedCase { case, judgement }) = failed.filter(|it| it.judgement.verdict.blames_program())
+    else {
         return Ok(Vec::new());
     };
     let investigation = Investigation { stored, suite: None, program, deadline, events: &Events::none() };

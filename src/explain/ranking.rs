@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::coverage::Coverage;
 use super::finding::{Finding, LineEvidence, PatchScore, Proof, Reach};
-use super::trial::{PatchEffect, PatchTrial};
+use super::repair::trial::{PatchEffect, PatchTrial};
 use crate::edits::{EditKind, LineKind};
 
 pub struct Suspect {

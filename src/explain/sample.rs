@@ -1,8 +1,6 @@
 //! Small inputs with their answers, and how the program does on each.
 
-use crate::shrink::ChoiceKind;
-use std::collections::HashSet;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -10,11 +8,9 @@ use parking_lot::Mutex;
 use crate::content::Content;
 use crate::diagnostic::Result;
 use crate::judge::{Judgement, LoadedCase, RunMode, Worker};
-use crate::pool;
 use crate::problem::Limits;
-use crate::rng::Rng;
-use crate::search::{Generator, SpecSource, TestSuite};
-use crate::spec::{Scale, Spec};
+use crate::search::{self, Batch, Explorer, Feedback, SpecSource, TestSuite};
+use crate::toolchain::Program;
 use crate::verdict::Verdict;
 
 /// A larger input is too slow to try every edit on.
@@ -24,8 +20,6 @@ const HEAD: usize = 32 << 10;
 /// How many inputs an edit is scored on.
 const FAILING: usize = 8;
 const PASSING: usize = 16;
-/// After so many draws in a row with nothing new, there is taken to be no more.
-const MOST_STALE: usize = 300;
 
 #[derive(Debug, Clone)]
 pub struct KnownTest<'a> {
@@ -121,14 +115,11 @@ impl<'a> ScoringTests<'a> {
 
 /// Makes small inputs that it has not made before, and has the reference answer them.
 pub struct Sampler<'s, 'a> {
-    pub suite: &'s TestSuite<'a>,
-    seed: u64,
-    draws: AtomicU64,
-    seen: Mutex<HashSet<Vec<u8>>>,
+    suite: &'s TestSuite<'a>,
+    explorer: Mutex<Explorer<'s, 'a>>,
+    reference: &'s Program,
     /// The reference's.
     limits: Limits,
-    /// It may go a little beyond a spec that was guessed from the samples.
-    strays: AtomicBool,
 }
 
 impl<'s, 'a> Sampler<'s, 'a> {
@@ -145,25 +136,24 @@ impl<'s, 'a> Sampler<'s, 'a> {
         };
         let limits = Limits { time: Duration::from_millis(500), ..suite.judge.reference_limits() };
         let pace = suite.judge.run(worker, reference, &known[0].case.with_limits(&limits), RunMode::Fast)?;
-        Ok(Some(Self {
-            suite,
-            seed: suite.options(Duration::ZERO, None).seed,
-            draws: 0.into(),
-            strays: false.into(),
-            seen: Mutex::new(known.iter().map(|test| test.input.clone().into_bytes()).collect()),
-            limits: Limits { time: 3 * pace.run.cpu + Duration::from_millis(40), ..limits },
-        }))
+        let limits = Limits { time: 3 * pace.run.cpu + Duration::from_millis(40), ..limits };
+        let mut explorer = suite.search.plan_for_small_inputs(&suite.options(Duration::ZERO, None))?;
+        known.iter().for_each(|test| _ = explorer.corpus.meet(test.input.as_bytes()));
+        Ok(Some(Self { suite, explorer: Mutex::new(explorer), reference, limits }))
     }
 
     /// From now on, goes beyond the ranges of a spec that was guessed from the samples. Those are so narrow that a
     /// wrong patch can pass all of them. Such an input may be invalid, so it can refute a patch but is never shown.
     pub fn widen(&self) {
-        let is_narrow = self.suite.search.validity.provenance.source == Some(SpecSource::Samples);
-        self.strays.store(is_narrow, Ordering::Relaxed);
+        let validity = &self.suite.search.validity;
+        if let Some(spec) =
+            validity.spec.as_ref().filter(|_| validity.provenance.source == Some(SpecSource::Samples))
+        {
+            self.explorer.lock().strategy = search::widened_small_inputs(spec);
+        }
     }
 
-    /// What `keep` makes of up to `most` new cases within `time`. Half are made by changing one of `near` a little,
-    /// since failures cluster, and since the passing input next to a failing one tells most.
+    /// What `keep` makes of up to `most` new cases within `time`. Half are made by changing one of `near` a little.
     pub fn draw<T: Send>(
         &self,
         workers: &mut [Worker],
@@ -171,99 +161,33 @@ impl<'s, 'a> Sampler<'s, 'a> {
         (most, time): (usize, Duration),
         keep: impl Fn(&mut Worker, LoadedCase<'a>) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let (end, made, stale) = (Instant::now() + time, AtomicUsize::new(0), AtomicUsize::new(0));
-        let goes_on = |_: &u64| {
-            let is_dry = stale.load(Ordering::Relaxed) > MOST_STALE;
-            made.load(Ordering::Relaxed) < most && !is_dry && Instant::now() < end && !self.suite.is_late()
-        };
-        let draws = std::iter::repeat_with(|| self.draws.fetch_add(1, Ordering::Relaxed)).take_while(goes_on);
-        let drawn = pool::map(workers, draws, |worker, index| {
-            stale.fetch_add(1, Ordering::Relaxed);
-            let Some(case) = self.case(worker, index, near)? else { return Ok(None) };
-            stale.store(0, Ordering::Relaxed);
-            made.fetch_add(1, Ordering::Relaxed);
-            keep(worker, case).map(Some)
-        });
-        drawn.into_iter().filter_map(Result::transpose).collect()
+        let (validity, explorer) = (&self.suite.search.validity, &mut *self.explorer.lock());
+        let choices = |test: &KnownTest| Some(validity.choices("", test.input.as_bytes()).ok()??.choices);
+        explorer.corpus.seeds = near.iter().filter_map(choices).collect();
+        explorer.corpus.repeats = Default::default();
+        let (end, kept) = (Instant::now() + time, Mutex::new(BTreeMap::new()));
+        let goes_on = || kept.lock().len() < most && Instant::now() < end && !self.suite.is_late();
+        explorer.run(workers, goes_on, |worker, number, batch| {
+            if let Some(case) = self.answered(worker, batch)? {
+                let item = keep(worker, case)?;
+                kept.lock().insert(number, item);
+            }
+            Ok(Feedback::default())
+        })?;
+        Ok(kept.into_inner().into_values().collect())
     }
 
-    fn case(&self, worker: &mut Worker, index: u64, near: &[KnownTest]) -> Result<Option<LoadedCase<'a>>> {
-        let (judge, search, rng) = (self.suite.judge, &self.suite.search, &mut Rng::new(self.seed, index));
-        let input = match (&search.validity.spec, &search.generator) {
-            (Some(spec), _) if index % 2 == 1 && !near.is_empty() => {
-                neighbour(spec, &near[rng.below(near.len())].input, rng)
-            }
-            (_, Some(generator)) => Some(generator.make(
-                judge,
-                worker,
-                &search.validity,
-                Generator::argument(self.seed, index),
-            )?),
-            (Some(spec), None) => {
-                let scale = Scale::up_to(rng.pick(&[2, 3, 3, 4, 5, 6, 8, 12, 30, 100]), rng);
-                spec.generate(rng, scale).ok()
-            }
-            (None, None) => None,
-        };
-        let spec = search.validity.spec.as_ref().filter(|_| self.strays.load(Ordering::Relaxed));
-        let input = input.map(|input| spec.and_then(|spec| widened(spec, &input, rng)).unwrap_or(input));
-        let is_new =
-            |input: &Vec<u8>| input.len() as u64 <= LARGEST_INPUT && self.seen.lock().insert(input.clone());
-        let (Some(input), Some(reference)) = (input.filter(is_new), &search.reference) else {
+    /// `None` unless it is small and valid, and the reference answers it quickly.
+    fn answered(&self, worker: &mut Worker, batch: &Batch) -> Result<Option<LoadedCase<'a>>> {
+        let (judge, validity) = (self.suite.judge, &self.suite.search.validity);
+        let input = batch.input(validity.spec.as_ref()).filter(|input| input.len() as u64 <= LARGEST_INPUT);
+        let Some(case) = input.map(|input| LoadedCase::of_input(&judge.problem, input.into())) else {
             return Ok(None);
         };
-        let case = LoadedCase::of_input(&judge.problem, input.into());
-        if search.validity.objection(judge, worker, &case, RunMode::Confirmed)?.is_some() {
+        if validity.objection(judge, worker, &case, RunMode::Confirmed)?.is_some() {
             return Ok(None);
         }
-        let answered = judge.run(worker, reference, &case.with_limits(&self.limits), RunMode::Fast)?;
+        let answered = judge.run(worker, self.reference, &case.with_limits(&self.limits), RunMode::Fast)?;
         Ok((answered.verdict == Verdict::Ac).then(|| case.with_answer(Some(answered.run.stdout))))
     }
-}
-
-/// A valid input that differs from `input` in a few of its choices.
-fn neighbour(spec: &Spec, input: &str, rng: &mut Rng) -> Option<Vec<u8>> {
-    let mut choices = spec.read("", input.as_bytes()).ok()?.choices;
-    let places: Vec<usize> = (0..choices.len()).filter(|&place| choices[place].is_number()).collect();
-    let other = spec.fresh(rng, 6).unwrap_or_default().choices;
-    for _ in 0..places.len().min(1 + rng.below(3)) {
-        let (place, twin) = (rng.pick(&places), choices[rng.pick(&places)].value);
-        let own = choices[place];
-        let alike: Vec<i128> =
-            other.iter().filter(|it| it.is_number() && it.site == own.site).map(|it| it.value).collect();
-        choices[place].value = match rng.below(6) {
-            0 => own.value + 1,
-            1 => own.value - 1,
-            2 => twin,
-            3 => own.value + rng.between(-9, 9),
-            _ if alike.is_empty() => own.value.saturating_mul(2),
-            _ => rng.pick(&alike),
-        };
-    }
-    Some(spec.replay(&choices)?.text)
-}
-
-/// `input` with some of its plain values, which count nothing and point at nothing, a little larger or made equal.
-fn widened(spec: &Spec, input: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {
-    let choices = spec.read("", input).ok()?.choices;
-    let has_runs = choices.iter().any(|choice| matches!(choice.kind, ChoiceKind::Open(_)));
-    let is_plain = |kind| {
-        kind == ChoiceKind::Value || !has_runs && matches!(kind, ChoiceKind::Count | ChoiceKind::Index { .. })
-    };
-    let mut numbers = choices.iter().filter(|choice| choice.is_number()).peekable();
-    let (mut text, mut last) = (String::new(), None);
-    for piece in str::from_utf8(input).ok()?.split_inclusive([' ', '\n']) {
-        let word = piece.trim_end();
-        let choice = numbers.next_if(|choice| word.parse() == Ok(choice.value));
-        match choice.filter(|choice| is_plain(choice.kind) && choice.value != 0) {
-            Some(choice) => {
-                let larger = choice.value + rng.any_order_up_to(60) as i128;
-                let value = rng.pick(&[choice.value, larger, larger, last.unwrap_or(larger)]);
-                text += &format!("{value}{}", &piece[word.len()..]);
-                last = Some(value);
-            }
-            None => text += piece,
-        }
-    }
-    Some(text.into_bytes())
 }

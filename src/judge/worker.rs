@@ -14,7 +14,7 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub(super) fn new(interrupt: &Interrupt) -> Self {
+    pub fn new(interrupt: &Interrupt) -> Self {
         Self { launcher: Launcher::new(interrupt), partner: Launcher::new(interrupt) }
     }
 

@@ -1,28 +1,34 @@
-//! The search for a failing input, which `stress`, `compare`, `explain`, `cases audit` and `grade` share.
+//! Searches through inputs, for `stress`, `compare`, `hack`, `explain`, `cases audit` and `grade`.
 //!
-//! Prepare a `Search` once, and `run` it on built programs: `batches` makes the tests, `decide` finds which of
-//! them fail, `confirm` makes sure by plain runs, and `reduce` shrinks what was found. `evidence` says what
-//! may be claimed of the result. `hack` looks for the costliest input in place of a wrong one.
+//! `setup` prepares a `Search`. `explorer` is its one loop, over the `strategies` that `plans` picks. `stress` uses the
+//! loop to look for a failure, which `confirm` makes sure of and `shrinking` makes small; `hack` uses it to look for
+//! the costliest input. `evidence` says what may be claimed of the result.
 
-mod batches;
+mod batch;
 mod confirm;
+mod corpus;
 mod counts;
 mod evidence;
+mod explorer;
 mod failure;
 mod findings;
 mod hack;
 mod inputs;
 mod options;
+mod plans;
 mod save;
 mod setup;
 mod shrinking;
 mod stored;
+mod strategies;
 mod stress;
 mod test_suite;
 
+pub use batch::Batch;
 pub use confirm::suspect_input::is_accepted;
 pub use counts::{Extent, TestCounts};
 pub use evidence::{Claim, Oracle};
+pub use explorer::Explorer;
 pub use failure::{Counterexample, Failure};
 pub use findings::{Findings, KeptCounterexample, SolutionResult, conclude};
 pub use hack::{Goal, Hacked};
@@ -31,8 +37,10 @@ pub use inputs::guess;
 pub use inputs::provenance::{Provenance, SpecSource};
 pub use inputs::validity::{check_size, whole};
 pub use options::{DEFAULT_TIME, Roles, SearchOptions};
+pub use plans::widened_small_inputs;
 pub use save::{add_case, save_case, save_own_case};
 pub use setup::{Search, load_spec, no_inputs};
-pub use stored::LARGE_CASE;
+pub use stored::{LARGE_CASE, StoredResult, judge_stored};
+pub use strategies::strategy::Feedback;
 pub use stress::tally::{SearchResult, Usage};
 pub use test_suite::{FreshTests, Stressed, TestSuite};

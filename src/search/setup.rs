@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 
 use super::counts::TestCounts;
 use super::evidence::{Evidence, Oracle};
-use super::inputs::generator::Generator;
+use super::inputs::generator::{Generator, Repeats};
 use super::inputs::listing::ValidTests;
 use super::inputs::provenance::{Provenance, SpecSource};
 use super::inputs::validity::Validity;
@@ -176,6 +176,22 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// Every valid test, smallest first, if there are few enough for a search with `options` to try.
+    pub(super) fn listed(&self, options: &SearchOptions) -> Result<Option<&[Test]>> {
+        if options.exhaustive {
+            return self.all_tests().map(Some);
+        }
+        let Some(spec) = self.validity.spec.as_ref().filter(|_| self.generator.is_none()) else {
+            return Ok(None);
+        };
+        let most = match options.count {
+            Some(count) => count.saturating_mul(4).min(MOST_TESTS as u64) as usize,
+            None if spec.packs() && options.pack => 1_000_000,
+            None => 100_000,
+        };
+        self.listing.up_to(spec, most)
+    }
+
     /// Every valid test, smallest first, for `--exhaustive`.
     pub(super) fn all_tests(&self) -> Result<&[Test]> {
         let spec = self.validity.spec.as_ref().filter(|_| self.generator.is_none()).ok_or_else(|| {
@@ -207,6 +223,13 @@ impl<'a> Search<'a> {
         Ok(objection.inspect(warn).is_some())
     }
 
+    /// Complains of the generator, if there is one and a search has found it to repeat itself.
+    pub(super) fn check_generator(&self, repeats: &Repeats, options: &SearchOptions) -> Result<()> {
+        let warning = self.generator.as_ref().map(|generator| repeats.check(generator)).transpose()?;
+        warning.flatten().into_iter().for_each(|warning| self.warn(options, "repeats", || warning));
+        Ok(())
+    }
+
     /// Whether there is a spec or a generator.
     pub fn has_inputs(&self) -> bool {
         self.generator.is_some() || self.validity.spec.is_some()
@@ -224,7 +247,13 @@ impl<'a> Search<'a> {
         topic: &'static str,
         warning: impl FnOnce() -> Diagnostic,
     ) {
-        if !options.quiet && self.warned.lock().insert(topic) {
+        if !options.quiet {
+            self.warn_once(topic, warning);
+        }
+    }
+
+    pub(super) fn warn_once(&self, topic: &'static str, warning: impl FnOnce() -> Diagnostic) {
+        if self.warned.lock().insert(topic) {
             self.judge.events.warn(warning());
         }
     }

@@ -4,7 +4,7 @@ use super::choices::{Choice, ChoiceKind, Example, Site, weight};
 
 /// How the choices of one site are written.
 #[derive(Debug, Clone)]
-pub(super) enum Style {
+pub(super) enum SiteStyle {
     /// Never outside the range seen, but for going down to 1.
     Integer {
         low: i128,
@@ -27,7 +27,7 @@ pub(super) enum Style {
 /// What it takes to write an input's choices as text again.
 #[derive(Debug)]
 pub struct TextLayout {
-    pub(super) styles: Vec<Style>,
+    pub(super) styles: Vec<SiteStyle>,
     /// No validator will see the result, so whatever looks like structure is left alone.
     pub(super) careful: bool,
 }
@@ -50,11 +50,11 @@ impl TextLayout {
             match (choice.kind, &self.styles[choice.site as usize]) {
                 (ChoiceKind::Open(_), style) => {
                     open.push((at, 0));
-                    if matches!(style, Style::Repetition { is_word: true, .. }) {
+                    if matches!(style, SiteStyle::Repetition { is_word: true, .. }) {
                         start_token(&mut sample);
                     }
                 }
-                (ChoiceKind::Close, &Style::Repetition { surplus, sorted, .. }) => {
+                (ChoiceKind::Close, &SiteStyle::Repetition { surplus, sorted, .. }) => {
                     let (start, len) = open.pop()?;
                     let announced =
                         choices[start].count.map_or(len, |count| latest[count as usize] + surplus);
@@ -77,11 +77,11 @@ impl TextLayout {
     }
 
     /// Brings `choice` into its range, or refuses if that would break the structure.
-    fn settle(&self, choice: &mut Choice, style: &Style, latest: &[i128]) -> Option<()> {
+    fn settle(&self, choice: &mut Choice, style: &SiteStyle, latest: &[i128]) -> Option<()> {
         let (low, high) = match *style {
-            Style::Integer { low, high } => (low, high),
-            Style::Hidden => (1, i128::MAX),
-            Style::Letters(ref letters) => (0, letters.len() as i128 - 1),
+            SiteStyle::Integer { low, high } => (low, high),
+            SiteStyle::Hidden => (1, i128::MAX),
+            SiteStyle::Letters(ref letters) => (0, letters.len() as i128 - 1),
             _ => return Some(()),
         };
         let value = choice.value.clamp(low, high);
@@ -104,21 +104,21 @@ fn start_token(sample: &mut Example) {
     }
 }
 
-fn write(sample: &mut Example, style: &Style, value: i128) -> Option<()> {
+fn write(sample: &mut Example, style: &SiteStyle, value: i128) -> Option<()> {
     sample.size.choices += 1;
     sample.size.weight = sample.size.weight.saturating_add(weight(value).try_into().unwrap_or(u64::MAX));
     match style {
-        Style::Integer { .. } => {
+        SiteStyle::Integer { .. } => {
             start_token(sample);
             sample.text.extend(value.to_string().bytes());
         }
-        Style::Tokens(tokens) => {
+        SiteStyle::Tokens(tokens) => {
             start_token(sample);
             sample.text.extend(tokens.get(usize::try_from(value).ok()?)?);
         }
-        Style::Letters(letters) => sample.text.push(letters[value as usize]),
-        Style::LineBreak => sample.text.push(b'\n'),
-        Style::Hidden | Style::Repetition { .. } => {}
+        SiteStyle::Letters(letters) => sample.text.push(letters[value as usize]),
+        SiteStyle::LineBreak => sample.text.push(b'\n'),
+        SiteStyle::Hidden | SiteStyle::Repetition { .. } => {}
     }
     Some(())
 }

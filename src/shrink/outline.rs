@@ -4,26 +4,26 @@
 pub const WIDEST_HEADER: usize = 6;
 
 /// A line's tokens.
-pub type Line<'a> = Vec<&'a [u8]>;
+pub type Tokens<'a> = Vec<&'a [u8]>;
 
 /// Where a token is: its line, and its place on that line.
-pub type Spot = (usize, usize);
+pub type TokenPlace = (usize, usize);
 
 /// A line that no count announces, and what follows it that some count does.
 #[derive(Debug)]
 pub struct Section {
     pub header: usize,
-    pub parts: Vec<Part>,
+    pub parts: Vec<CountedLines>,
 }
 
 /// Lines that a count announces.
 #[derive(Debug)]
-pub struct Part {
+pub struct CountedLines {
     pub lines: std::ops::Range<usize>,
     /// The count of the lines. There is none for a single list or word.
-    pub height: Option<Spot>,
+    pub height: Option<TokenPlace>,
     /// The count of the tokens on each line, or of the letters of its only word.
-    pub width: Option<Spot>,
+    pub width: Option<TokenPlace>,
     /// Each line is one word, and `width` counts its letters.
     pub letters: bool,
 }
@@ -45,7 +45,7 @@ pub fn integer(token: &[u8]) -> Option<i128> {
 }
 
 /// The number of letters, if the line is one word.
-fn letters(line: &Line) -> Option<usize> {
+fn letters(line: &Tokens) -> Option<usize> {
     match line[..] {
         [word] if is_word(word) => Some(word.len()),
         _ => None,
@@ -53,7 +53,7 @@ fn letters(line: &Line) -> Option<usize> {
 }
 
 /// Whether the line is a list that starts with its own length.
-pub fn counts_itself(line: &Line) -> bool {
+pub fn counts_itself(line: &Tokens) -> bool {
     line.len() > 4 && integer(line[0]) == Some(line.len() as i128 - 1)
 }
 
@@ -64,14 +64,14 @@ fn is_word(token: &[u8]) -> bool {
 }
 
 /// A number that may announce something, and whether it has yet.
-struct Count {
-    spot: Spot,
+struct Announcer {
+    spot: TokenPlace,
     value: usize,
     used: bool,
 }
 
 impl Outline {
-    pub fn of(lines: &[Line]) -> Self {
+    pub fn of(lines: &[Tokens]) -> Self {
         let announced = lines.first().filter(|line| line.len() == 1).and_then(|line| integer(line[0]));
         if let Some(tests) =
             announced.and_then(|tests| usize::try_from(tests).ok()).filter(|&tests| tests > 0)
@@ -107,7 +107,7 @@ impl Outline {
 }
 
 /// The lines after the first as `tests` tests of a few lines each, if each starts with what counts the rest.
-fn evenly(lines: &[Line], tests: usize) -> Option<Vec<Vec<Section>>> {
+fn evenly(lines: &[Tokens], tests: usize) -> Option<Vec<Vec<Section>>> {
     let each = Some((lines.len() - 1) / tests)
         .filter(|each| (2..=8).contains(each) && each * tests + 1 == lines.len())?;
     let test = |start: usize| {
@@ -125,12 +125,12 @@ fn grouped(sections: Vec<Section>, each: usize) -> Vec<Vec<Section>> {
 }
 
 impl Section {
-    fn is_like(&self, other: &Self, lines: &[Line]) -> bool {
+    fn is_like(&self, other: &Self, lines: &[Tokens]) -> bool {
         lines[self.header].len() == lines[other.header].len()
     }
 }
 
-fn sections(lines: &[Line], start: usize) -> Vec<Section> {
+fn sections(lines: &[Tokens], start: usize) -> Vec<Section> {
     // For each line, where the stretch of lines with as many tokens ends.
     let mut alike_until = vec![lines.len(); lines.len() - start];
     for at in (start + 1..lines.len()).rev() {
@@ -138,7 +138,7 @@ fn sections(lines: &[Line], start: usize) -> Vec<Section> {
             if lines[at - 1].len() == lines[at].len() { alike_until[at - start] } else { at };
     }
     let mut sections: Vec<Section> = Vec::new();
-    let mut counts: Vec<Count> = Vec::new();
+    let mut counts: Vec<Announcer> = Vec::new();
     let mut at = start;
     while at < lines.len() {
         let best = counts
@@ -164,7 +164,7 @@ fn sections(lines: &[Line], start: usize) -> Vec<Section> {
                     .filter(|_| lines[at].len() <= WIDEST_HEADER && !counts_itself(&lines[at]));
                 counts.extend(header.filter_map(|(place, token)| {
                     let value = integer(token)?.try_into().ok().filter(|&value| value > 0)?;
-                    Some(Count { spot: (at, place), value, used: false })
+                    Some(Announcer { spot: (at, place), value, used: false })
                 }));
                 sections.push(Section { header: at, parts: Vec::new() });
                 at += 1;
@@ -176,12 +176,12 @@ fn sections(lines: &[Line], start: usize) -> Vec<Section> {
 
 /// The ways in which `count` could announce what starts at line `at`, each with the evidence for it.
 fn readings(
-    lines: &[Line],
+    lines: &[Tokens],
     at: usize,
     alike_until: usize,
-    count: &Count,
-    counts: &[Count],
-) -> Vec<(i32, Part)> {
+    count: &Announcer,
+    counts: &[Announcer],
+) -> Vec<(i32, CountedLines)> {
     let mut readings = Vec::new();
     let line = &lines[at];
     for (len, doubt) in [(count.value, 0), (count.value - 1, 3), (count.value.saturating_add(1), 5)] {
@@ -191,7 +191,7 @@ fn readings(
             let stands_out = if alike_until == at + 1 && len > 1 { 2 } else { 0 };
             readings.push((
                 evidence + stands_out,
-                Part { lines: at..at + 1, height: None, width: Some(count.spot), letters: is_word },
+                CountedLines { lines: at..at + 1, height: None, width: Some(count.spot), letters: is_word },
             ));
         }
         let Some(rows) =
@@ -202,7 +202,7 @@ fn readings(
         let end = at + len;
         if end <= alike_until {
             // Rows of two or three numbers are more likely edges or queries than a matrix.
-            let is_grid = |other: &&Count| {
+            let is_grid = |other: &&Announcer| {
                 rows.iter()
                     .all(|row| letters(row) == Some(other.value) || row.len() > 3 && row.len() == other.value)
             };
@@ -214,12 +214,12 @@ fn readings(
             let bonus = if end == alike_until { 2 } else { 0 } + if width.is_some() { 3 } else { 0 };
             readings.push((
                 evidence + bonus,
-                Part { lines: at..end, height: Some(count.spot), width, letters: line.len() == 1 },
+                CountedLines { lines: at..end, height: Some(count.spot), width, letters: line.len() == 1 },
             ));
         } else if end == lines.len() && doubt == 0 && !count.used {
             readings.push((
                 evidence.min(3),
-                Part { lines: at..end, height: Some(count.spot), width: None, letters: false },
+                CountedLines { lines: at..end, height: Some(count.spot), width: None, letters: false },
             ));
         }
     }

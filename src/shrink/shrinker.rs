@@ -16,7 +16,7 @@ const FEW_WINDOWS: usize = 16;
 pub type Rebuild<'a> = &'a dyn Fn(&[Choice]) -> Option<Example>;
 
 /// Finds the first of some inputs that still fails.
-pub type Predicate<'a> = &'a mut dyn FnMut(&[Example]) -> Result<Option<usize>, Halted>;
+pub type FirstFailing<'a> = &'a mut dyn FnMut(&[Example]) -> Result<Option<usize>, Halted>;
 
 /// The predicate wants no more candidates. The best so far stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub type Step<T = ()> = Result<T, Halted>;
 pub struct Shrinker<'a> {
     pub best: Example,
     pub(super) build: Rebuild<'a>,
-    pub(super) predicate: Predicate<'a>,
+    pub(super) predicate: FirstFailing<'a>,
     /// How many candidates the predicate gets at once.
     pub(super) width: usize,
     /// Hashes of the inputs that do not fail.
@@ -39,7 +39,7 @@ pub struct Shrinker<'a> {
 }
 
 impl<'a> Shrinker<'a> {
-    pub fn new(failing: Example, build: Rebuild<'a>, predicate: Predicate<'a>, width: usize) -> Self {
+    pub fn new(failing: Example, build: Rebuild<'a>, predicate: FirstFailing<'a>, width: usize) -> Self {
         Self { best: failing, build, predicate, width, passed: HashSet::new(), gains: 0, coarse: false }
     }
 

@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 
 use super::choices::{Choice, ChoiceKind, Example, Repetition, Site, Size};
-use super::layout::{Style, TextLayout};
-use super::outline::{Line, Outline, Part, Section, Spot, WIDEST_HEADER, counts_itself, integer};
+use super::layout::{SiteStyle, TextLayout};
+use super::outline::{
+    CountedLines, Outline, Section, TokenPlace, Tokens, WIDEST_HEADER, counts_itself, integer,
+};
 
 const LINE_BREAK: Site = 0;
 
@@ -12,11 +14,11 @@ impl TextLayout {
     /// Guesses the layout of `text`, and gives its choices.
     pub fn of(text: &[u8], careful: bool) -> (Self, Example) {
         let lines = text.trim_ascii_end().split(|&byte| byte == b'\n');
-        let lines: Vec<Line> = lines
+        let lines: Vec<Tokens> = lines
             .map(|line| line.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).collect())
             .collect();
-        let layout = Self { styles: vec![Style::LineBreak], careful };
-        let mut reader = Reader {
+        let layout = Self { styles: vec![SiteStyle::LineBreak], careful };
+        let mut reader = ChoiceReader {
             layout,
             lines: &lines,
             choices: Vec::new(),
@@ -24,7 +26,7 @@ impl TextLayout {
             recent: Vec::new(),
         };
         reader.whole(&Outline::of(&lines));
-        let Reader { layout, choices, .. } = reader;
+        let ChoiceReader { layout, choices, .. } = reader;
         let unknown = Size { tokens: u32::MAX, ..Size::default() };
         let size = layout.build(&choices).map_or(unknown, |sample| sample.size);
         (layout, Example { text: text.to_vec(), choices, size })
@@ -32,18 +34,18 @@ impl TextLayout {
 }
 
 /// Turns lines into choices, as their outline says.
-struct Reader<'a> {
+struct ChoiceReader<'a> {
     layout: TextLayout,
-    lines: &'a [Line<'a>],
+    lines: &'a [Tokens<'a>],
     choices: Vec<Choice>,
     /// Where among the choices each number of a header is.
-    numbers: HashMap<Spot, usize>,
+    numbers: HashMap<TokenPlace, usize>,
     /// Those of the current test, which its indices may point into.
     recent: Vec<usize>,
 }
 
-impl Reader<'_> {
-    fn site(&mut self, style: Style) -> Site {
+impl ChoiceReader<'_> {
+    fn site(&mut self, style: SiteStyle) -> Site {
         self.layout.styles.push(style);
         self.layout.styles.len() as Site - 1
     }
@@ -78,7 +80,7 @@ impl Reader<'_> {
     fn open(
         &mut self,
         run: Repetition,
-        count: Option<Spot>,
+        count: Option<TokenPlace>,
         len: usize,
         is_word: bool,
         sorted: bool,
@@ -86,7 +88,7 @@ impl Reader<'_> {
         let count = match count {
             Some(spot) => self.make_count(self.numbers[&spot]),
             None => {
-                let site = self.site(Style::Hidden);
+                let site = self.site(SiteStyle::Hidden);
                 self.push(
                     Choice { settled: len == 1, ..Choice::mark(ChoiceKind::Count, site, None) },
                     len as i128,
@@ -94,7 +96,7 @@ impl Reader<'_> {
                 self.choices[self.choices.len() - 1]
             }
         };
-        let site = self.site(Style::Repetition { surplus: len as i128 - count.value, is_word, sorted });
+        let site = self.site(SiteStyle::Repetition { surplus: len as i128 - count.value, is_word, sorted });
         self.choices.push(Choice::mark(ChoiceKind::Open(run), site, Some(count.site)));
         site
     }
@@ -125,7 +127,7 @@ impl Reader<'_> {
         section.parts.iter().for_each(|part| self.part(part));
     }
 
-    fn header_token(&mut self, spot: Spot, announces: bool) {
+    fn header_token(&mut self, spot: TokenPlace, announces: bool) {
         let token = self.lines[spot.0][spot.1];
         let is_decimal = token.contains(&b'.') && token.iter().any(u8::is_ascii_digit);
         if integer(token).is_none() && token.is_ascii() && token.len() > 4 && !is_decimal {
@@ -144,17 +146,17 @@ impl Reader<'_> {
     }
 
     /// One site for `tokens`: a choice to copy for each, and their values. `own` is the count of their run.
-    fn column(&mut self, tokens: &[&[u8]], own: Option<Spot>, frozen: bool) -> (Choice, Vec<i128>) {
+    fn column(&mut self, tokens: &[&[u8]], own: Option<TokenPlace>, frozen: bool) -> (Choice, Vec<i128>) {
         let Some(values) =
             tokens.iter().map(|token| integer(token)).collect::<Option<Vec<_>>>().filter(|_| !frozen)
         else {
-            let site = self.site(Style::Tokens(tokens.iter().map(|token| token.to_vec()).collect()));
+            let site = self.site(SiteStyle::Tokens(tokens.iter().map(|token| token.to_vec()).collect()));
             return (Choice::mark(ChoiceKind::Fixed, site, None), (0..tokens.len() as i128).collect());
         };
         let (least, high) =
             values.iter().fold((i128::MAX, 0), |(least, high), &value| (least.min(value), high.max(value)));
         let low = least.min(1);
-        let site = self.site(Style::Integer { low, high });
+        let site = self.site(SiteStyle::Integer { low, high });
         // Numbers that fill much of the range of an earlier one are taken for indices into it.
         let own = own.map(|spot| self.numbers[&spot]);
         let bounds = |&at: &usize| {
@@ -176,7 +178,7 @@ impl Reader<'_> {
         )
     }
 
-    fn part(&mut self, part: &Part) {
+    fn part(&mut self, part: &CountedLines) {
         let rows: Vec<&[&[u8]]> = self.lines[part.lines.clone()].iter().map(Vec::as_slice).collect();
         match part.width {
             None => self.table(&rows, part.height),
@@ -196,8 +198,8 @@ impl Reader<'_> {
         like: Choice,
         values: &[i128],
         len: usize,
-        width: Option<Spot>,
-        height: Option<Spot>,
+        width: Option<TokenPlace>,
+        height: Option<TokenPlace>,
     ) {
         let letters = like.kind == ChoiceKind::Pick;
         let mut ordered = values.to_vec();
@@ -228,12 +230,12 @@ impl Reader<'_> {
         outer.into_iter().for_each(|site| self.mark(ChoiceKind::Close, site));
     }
 
-    fn list(&mut self, rows: &[&[&[u8]]], width: Option<Spot>, height: Option<Spot>) {
+    fn list(&mut self, rows: &[&[&[u8]]], width: Option<TokenPlace>, height: Option<TokenPlace>) {
         let (like, values) = self.column(&rows.concat(), None, false);
         self.flat_rows(like, &values, rows[0].len(), width, height);
     }
 
-    fn word_rows(&mut self, words: &[&[u8]], width: Option<Spot>, height: Option<Spot>) {
+    fn word_rows(&mut self, words: &[&[u8]], width: Option<TokenPlace>, height: Option<TokenPlace>) {
         let all = words.concat();
         let mut letters: Vec<u8> = (0..=u8::MAX).filter(|letter| all.contains(letter)).collect();
         // In a grid the usual letter is the blank one, and in a word the first of the alphabet is simplest.
@@ -242,13 +244,13 @@ impl Reader<'_> {
             .iter()
             .map(|byte| letters.iter().take_while(|letter| *letter != byte).count() as i128)
             .collect();
-        let site = self.site(Style::Letters(letters));
+        let site = self.site(SiteStyle::Letters(letters));
         let like = Choice { settled: false, ..Choice::mark(ChoiceKind::Pick, site, None) };
         self.flat_rows(like, &values, words[0].len(), width, height);
     }
 
     /// Lines of a few tokens each: edges, queries, points. Lines of one length share their columns.
-    fn table(&mut self, rows: &[&[&[u8]]], height: Option<Spot>) {
+    fn table(&mut self, rows: &[&[&[u8]]], height: Option<TokenPlace>) {
         let ragged = rows.iter().any(|row| row.len() != rows[0].len());
         let mut columns = HashMap::new();
         for row in rows {

@@ -84,6 +84,15 @@ impl Spec {
         Some(sample(walk))
     }
 
+    /// The same for the choices of one test, unless they are those of a `whole` input. It gives up on one that is
+    /// much larger than they are.
+    pub fn replay_test(&self, choices: &[Choice], whole: bool) -> Option<Test> {
+        let mut walk = Walk::new(self, replay::Replay::new(choices));
+        (walk.single, walk.most_steps) = (!whole, 4 * choices.len() + 1000);
+        walk.run().ok()?;
+        Some(if whole { Test::whole(walk.text) } else { Test::of(self, &walk) })
+    }
+
     /// A random valid input whose counts are at most `most`, for a shrinker to restart from.
     pub fn fresh(&self, rng: &mut Rng, most: usize) -> Option<Example> {
         let scale = Scale::up_to(most, rng);

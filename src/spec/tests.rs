@@ -181,7 +181,7 @@ fn what_is_generated_is_valid_and_replays_as_itself() {
         let spec = spec(source);
         for index in 0..90 {
             let rng = &mut Rng::new(1, index);
-            let scale = Scale::in_search(index, rng);
+            let scale = Scale::in_suite(index, 90, rng);
             let scale = Scale { count: scale.count.min(300), ..scale };
             let input = spec.generate(rng, scale).unwrap_or_else(|error| panic!("{source}\n{error}"));
             let sample = spec.read("in", &input).unwrap_or_else(|error| panic!("{source}\n{error}"));

@@ -109,8 +109,11 @@ pub fn generate<'a>(judge: &'a Judge, options: &'a GenerateOptions<'a>) -> Resul
     let maker = CaseMaker { search, options, ceiling: usize::MAX.into() };
     let steps = Steps::begin(&judge.events, Stage::Generating, options.count as usize);
     let (mut written, mut seen, mut repeats) = (Vec::new(), HashSet::new(), Repeats::default());
-    let (mut drawn, mut in_a_row) = (0, 0);
-    while (written.len() as u64) < options.count && in_a_row < MOST_REPEATS && !judge.interrupt.is_set() {
+    let mut drawn = 0;
+    while (written.len() as u64) < options.count
+        && repeats.in_a_row < MOST_REPEATS
+        && !judge.interrupt.is_set()
+    {
         // The size of a round does not depend on --jobs, and so neither do the cases.
         let places = (written.len() as u64..options.count).take(16).zip(drawn..);
         for made in pool::map(workers, places, |worker, (place, draw)| maker.make(worker, place, draw)) {
@@ -119,15 +122,16 @@ pub fn generate<'a>(judge: &'a Judge, options: &'a GenerateOptions<'a>) -> Resul
                 made => made?,
             };
             let is_new = seen.insert(blake3::hash(&whole("the input", &input)?));
-            (drawn, in_a_row) = (drawn + 1, if is_new { 0 } else { in_a_row + 1 });
-            maker.search.generator.iter().try_for_each(|generator| repeats.note(generator, is_new))?;
+            drawn += 1;
+            repeats.note(is_new);
+            maker.search.generator.as_ref().map(|generator| repeats.check(generator)).transpose()?;
             if is_new {
                 written.push(maker.write(written.len() + 1, &input, answer.as_ref())?);
                 steps.advance();
             }
         }
     }
-    if in_a_row >= MOST_REPEATS {
+    if repeats.in_a_row >= MOST_REPEATS {
         warn(Diagnostic::new(format!(
             "only {} could be made",
             units::count(written.len(), "different input")

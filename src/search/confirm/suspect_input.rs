@@ -5,7 +5,7 @@ use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::judge::{LoadedCase, RunMode, Worker};
 use crate::language::Source;
 use crate::problem::Problem;
-use crate::search::batches::Origin;
+use crate::search::batch::Origin;
 use crate::search::failure::{Failure, is_limit};
 use crate::search::options::SearchOptions;
 use crate::search::setup::Search;
@@ -44,7 +44,7 @@ impl Search<'_> {
             return Ok(false);
         }
         let why = match self.reason_to_suspect(worker, failure, options)? {
-            None if !origin.is_stored() => self.sign_of_unread_rule(worker, program, failure)?,
+            None if origin != Origin::Stored => self.sign_of_unread_rule(worker, program, failure)?,
             why => why,
         };
         let Some(why) = why else { return Ok(false) };

@@ -13,9 +13,6 @@ const TIME: Duration = Duration::from_secs(10);
 /// After this many runs with one input between them, the seed is taken to be ignored.
 const SAME_AT_START: u64 = 30;
 
-/// After this many repeats in a row, it is taken to have nothing new.
-const SAME_IN_A_ROW: u64 = 500;
-
 pub struct Generator {
     program: Program,
 }
@@ -76,43 +73,39 @@ impl Generator {
     }
 }
 
-/// How often a generator has printed something new.
+/// How often a source of inputs has given something new.
 #[derive(Debug, Default)]
 pub struct Repeats {
     runs: u64,
     distinct: u64,
-    in_a_row: u64,
+    pub in_a_row: u64,
 }
 
 impl Repeats {
-    /// Counts one run. An error if the generator plainly ignores its seed.
-    pub fn note(&mut self, generator: &Generator, is_new: bool) -> Result<()> {
+    pub fn note(&mut self, is_new: bool) {
         self.runs += 1;
         self.distinct += u64::from(is_new);
         self.in_a_row = if is_new { 0 } else { self.in_a_row + 1 };
-        match self.distinct == 1 && self.runs >= SAME_AT_START {
-            true => Err(self.complaint(generator)),
-            false => Ok(()),
+    }
+
+    pub fn ignores_seed(&self) -> bool {
+        self.distinct <= 1 && self.runs >= SAME_AT_START
+    }
+
+    /// An error if `generator` plainly ignores its seed, and a warning if most of its runs gave nothing new.
+    pub fn check(&self, generator: &Generator) -> Result<Option<Diagnostic>> {
+        if self.runs < 5 || 2 * self.distinct >= self.runs {
+            return Ok(None);
         }
-    }
-
-    pub fn has_run_dry(&self) -> bool {
-        self.in_a_row >= SAME_IN_A_ROW
-    }
-
-    pub fn are_many(&self) -> bool {
-        self.runs >= 5 && 2 * self.distinct < self.runs
-    }
-
-    pub fn complaint(&self, generator: &Generator) -> Diagnostic {
         let (name, runs) = (generator.name(), crate::units::count(self.runs, "seed"));
-        let message = match self.distinct {
-            1 => format!("the generator {name} ignores its seed: it printed the same input for {runs}"),
+        let complaint = Diagnostic::new(match self.distinct {
+            ..=1 => format!("the generator {name} ignores its seed: it printed the same input for {runs}"),
             distinct => {
                 format!("the generator {name} repeats itself: {runs} gave only {distinct} different inputs")
             }
-        };
-        Diagnostic::new(message)
-            .help("seed its random numbers with its first argument, and let its sizes vary")
+        });
+        let complaint =
+            complaint.help("seed its random numbers with its first argument, and let its sizes vary");
+        if self.ignores_seed() { Err(complaint) } else { Ok(Some(complaint)) }
     }
 }

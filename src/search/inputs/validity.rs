@@ -5,7 +5,7 @@ use crate::content::{Content, IN_MEMORY};
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::judge::{Judge, LoadedCase, RunMode, Worker};
 use crate::problem::{Case, Problem};
-use crate::shrink::Example;
+use crate::shrink::{Choice, Example};
 use crate::spec::{self, MOST_INPUT, Spec};
 use crate::toolchain::Program;
 
@@ -57,7 +57,7 @@ impl Validity {
 
     /// Each test of the small stored cases, as an input of its own, if the spec is a guess. With a spec of the
     /// user's there are none, since a teacher's hidden cases must not show through.
-    pub fn sample_tests(&self, problem: &Problem) -> Vec<Example> {
+    pub fn sample_choices(&self, problem: &Problem) -> Vec<Vec<Choice>> {
         let Some(spec) = self.spec.as_ref().filter(|_| self.provenance.is_guess()) else { return Vec::new() };
         let small = problem.cases.iter().filter(|case| case.input.size_on_disk() <= MOST_SAMPLE_BYTES);
         let texts = small.take(MOST_SAMPLES).filter_map(|case| case.input.load().ok()?.head(IN_MEMORY).ok());
@@ -65,7 +65,7 @@ impl Validity {
             Some(spans) => spans.into_iter().map(|span| spec.pack([&text[span]].into_iter())).collect(),
             None => vec![text],
         };
-        texts.flat_map(tests).filter_map(|input| self.choices("", &input).ok()?).collect()
+        texts.flat_map(tests).filter_map(|input| Some(self.choices("", &input).ok()??.choices)).collect()
     }
 
     /// The choices of `input`, which is called `name`, if there is a spec. Surplus blanks are forgiven,

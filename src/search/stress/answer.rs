@@ -6,14 +6,14 @@ use super::state::StressState;
 use super::time_budget::Load;
 use crate::diagnostic::Result;
 use crate::judge::{Judgement, LoadedCase, Worker};
-use crate::search::batches::Origin;
+use crate::search::batch::Origin;
 use crate::spec::Test;
 use crate::verdict::Verdict;
 
 #[derive(Clone)]
 pub struct AnsweredCase<'a> {
     pub case: LoadedCase<'a>,
-    pub reply: ReferenceRun,
+    pub reference: ReferenceRun,
 }
 
 #[derive(Clone)]
@@ -27,7 +27,7 @@ pub enum ReferenceRun {
 }
 
 impl StressState<'_, '_> {
-    pub fn reply(
+    pub fn ask_reference(
         &self,
         worker: &mut Worker,
         origin: Origin,
@@ -35,14 +35,15 @@ impl StressState<'_, '_> {
         tests: &[Test],
     ) -> Result<ReferenceRun> {
         let (StressState { search, options, .. }, mode) = (self, self.mode_for(origin));
-        if matches!(origin, Origin::Listed | Origin::Proof | Origin::Random)
-            && search.is_skipped(worker, case, options)?
-        {
+        if origin.is_from_spec() && search.is_skipped(worker, case, options)? {
             return Ok(ReferenceRun::Invalid);
         }
         let load = Load::of(tests);
-        let patience =
-            if options.exhaustive || origin.is_stored() { Some(Duration::MAX) } else { self.patience(load) };
+        let patience = if options.exhaustive || origin == Origin::Stored {
+            Some(Duration::MAX)
+        } else {
+            self.patience(load)
+        };
         let Some(patience) = patience else { return Ok(ReferenceRun::TooSlow) };
         let Some(run) = search.ask(worker, case, patience, mode)? else {
             return Ok(ReferenceRun::NoReference);

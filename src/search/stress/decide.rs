@@ -14,7 +14,7 @@ use crate::diagnostic::{Context, Result};
 use crate::diff;
 use crate::judge::{FastPath, FastPaths, Judgement, LoadedCase, Worker};
 use crate::rng::Rng;
-use crate::search::batches::{Batch, Origin};
+use crate::search::batch::{Batch, Origin};
 use crate::search::confirm::ports::{self, Ending};
 use crate::search::confirm::rerun::Confirmation;
 use crate::search::counts::OutcomeKind::{
@@ -27,12 +27,8 @@ use crate::verdict::Verdict;
 /// Some consecutive tests of the batch.
 type Tests = Range<usize>;
 
-/// What the subjects share while they are judged on one batch.
-#[derive(Default)]
-pub struct Answers<'a> {
-    /// The flag is for the tests in reverse.
-    asked: HashMap<(Tests, bool), AnsweredCase<'a>>,
-}
+/// What the programs share while they are judged on one batch. The flag is for the tests in reverse.
+pub type Answers<'a> = HashMap<(Tests, bool), AnsweredCase<'a>>;
 
 /// Judges one subject on one batch.
 pub struct BatchJudge<'s, 'a> {
@@ -97,7 +93,7 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
             if self.tally.failures.any() && !self.state.options.keep_going {
                 break;
             }
-            if start > tests.start && self.state.is_late() && !self.batch.origin.is_stored() {
+            if start > tests.start && self.state.is_late() && self.batch.origin != Origin::Stored {
                 self.is_cut_short = true;
                 break;
             }
@@ -112,9 +108,10 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
         let Some(allowance) = state.allowance(subject, load) else {
             return self.count(tests, Unfinished, None);
         };
-        let AnsweredCase { case, reply } = self.question(&tests, false)?;
+        let AnsweredCase { case, reference } = self.answered(&tests, false)?;
         let (many, half) = (tests.len() > 1, tests.len().div_ceil(2));
-        let expected = match reply {
+        let is_expendable = origin == Origin::Repacked || origin == Origin::Random && !state.is_listed;
+        let expected = match reference {
             ReferenceRun::Answer(run) if run.verdict == Verdict::Ac || !many => Some(*run),
             ReferenceRun::Invalid if !many => {
                 self.tally.invalid += u64::from(origin == Origin::Proof);
@@ -122,9 +119,9 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
             }
             ReferenceRun::NoReference => None,
             // One test has spoilt the pack. Among endless random tests, it is enough to rescue a few.
-            _ if many && origin != Origin::Random => return self.in_parts(tests, half),
+            _ if many && !is_expendable => return self.in_parts(tests, half),
             ReferenceRun::Answer(_) | ReferenceRun::Crash | ReferenceRun::Invalid if many => {
-                if state.options.count.is_some() && !matches!(reply, ReferenceRun::Invalid) {
+                if state.options.count.is_some() && !matches!(reference, ReferenceRun::Invalid) {
                     self.count(tests.start + half..tests.end, Unanswered, None)?;
                 }
                 return self.settle(tests.start..tests.start + half);
@@ -138,7 +135,7 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
             return self.count(tests, Unanswered, None);
         }
         let pace = (load, allowance, state.mode_for(origin));
-        let timed = match origin.is_stored() {
+        let timed = match origin == Origin::Stored {
             true => TimedRun::Judged(Box::new(self.run(&case, expected.as_ref())?)),
             false => state.run_timed(self.worker, subject, pace, &case, expected.as_ref())?,
         };
@@ -247,8 +244,9 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
         }
         let broke_limit = is_limit(failure.verdict());
         let bounded = search.validity.spec.as_ref().is_some_and(|spec| spec.most_tests().is_some());
-        let is_fair =
-            !broke_limit || bounded || self.batch.origin.is_stored() && tests.len() == self.batch.tests.len();
+        let is_fair = !broke_limit
+            || bounded
+            || self.batch.origin == Origin::Stored && tests.len() == self.batch.tests.len();
         let lone_failures = self.lone_failures;
         if failure.verdict() == Verdict::Tle && is_fair && !options.keep_going {
             // Each step of a bisection would take the whole time limit, and the shrinker has a quicker way.
@@ -293,7 +291,8 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
         if answers.len() != tests.len() || outputs.len() != tests.len() {
             return Ok(false);
         }
-        let AnsweredCase { case, reply: ReferenceRun::Answer(expected) } = self.question(tests, true)? else {
+        let AnsweredCase { case, reference: ReferenceRun::Answer(expected) } = self.answered(tests, true)?
+        else {
             return Ok(false);
         };
         let reversed = self.run(&case, Some(&expected))?;
@@ -331,7 +330,7 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
         let strength = match self.batch.origin {
             _ if tests.len() > 1 => Strength::Packed,
             Origin::Proof => Strength::Proof,
-            origin if origin.is_stored() || run.is_some_and(Failure::was_warm) => Strength::Alone,
+            origin if origin == Origin::Stored || run.is_some_and(Failure::was_warm) => Strength::Alone,
             _ => Strength::Proof,
         };
         tests.for_each(|index| self.note(index, kind, strength));
@@ -343,23 +342,21 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
             Some(TestOutcome { kind, strength, ran_with_checks: false }.or(self.outcomes[index]));
     }
 
-    fn question(&mut self, tests: &Tests, reversed: bool) -> Result<AnsweredCase<'a>> {
-        let key = (tests.clone(), reversed);
-        if let Some(question) = self.answers.asked.get(&key) {
-            return Ok(question.clone());
+    /// The input of `tests`, with what the reference made of it. All programs get the one answer.
+    fn answered(&mut self, tests: &Tests, reversed: bool) -> Result<AnsweredCase<'a>> {
+        let (Self { state, batch, .. }, key) = (&*self, (tests.clone(), reversed));
+        if let Some(answered) = self.answers.get(&key) {
+            return Ok(answered.clone());
         }
-        let tests = &self.batch.tests[tests.clone()];
-        let texts = tests.iter().map(|test| &*test.text);
-        let input = Content::from(match (&self.state.search.validity.spec, self.batch.origin) {
-            (None, _) | (_, Origin::Whole { .. }) => tests[0].text.to_vec(),
-            (Some(spec), _) if reversed => spec.pack(texts.rev()),
-            (Some(spec), _) => spec.pack(texts),
-        });
-        let case = self.state.search.case_of(input, self.batch.stored.as_deref());
-        let question =
-            AnsweredCase { reply: self.state.reply(self.worker, self.batch.origin, &case, tests)?, case };
-        self.answers.asked.insert(key, question.clone());
-        Ok(question)
+        let (tests, spec) = (&batch.tests[tests.clone()], state.search.validity.spec.as_ref());
+        let input = if reversed {
+            batch.input_of(spec, tests.iter().rev())
+        } else {
+            batch.input_of(spec, tests.iter())
+        };
+        let case = state.search.case_of(input.into(), batch.stored.as_deref());
+        let reference = self.state.ask_reference(self.worker, self.batch.origin, &case, tests)?;
+        Ok(self.answers.entry(key).or_insert(AnsweredCase { case, reference }).clone())
     }
 }
 

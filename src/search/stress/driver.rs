@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 
 use super::checked_build::CheckedBuild;
 use super::decide::{Answers, BatchJudge};
@@ -13,18 +13,21 @@ use super::tally::{BatchTally, RunningTotal, SearchResult};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::event::Stage;
 use crate::judge::{FastPath, RunMode, Worker};
-use crate::pool;
-use crate::search::batches::{Batch, BatchSource, Origin, Work};
+use crate::search::batch::{Batch, Origin};
 use crate::search::failure::Failure;
-use crate::search::inputs::generator::Generator;
 use crate::search::options::{GRACE, SearchOptions};
 use crate::search::setup::{Search, no_inputs};
 use crate::search::stored::{LARGE_CASE, StoredResult};
-use crate::spec::Test;
+use crate::search::strategies::listed::Order;
+use crate::search::strategies::strategy::Feedback;
+use crate::spec::Spec;
 use crate::toolchain::Program;
 
 /// So few tests take a second or two in any language, so they all get plain starts.
-const FEW_TESTS: usize = 64;
+const FEW_TESTS: u64 = 64;
+
+/// Up to so many valid tests, a proof takes plain runs in any language.
+const PLAIN_PROOF: u64 = 4096;
 
 /// How long a search looks for a small failure, when it has one of a stored case to fall back on.
 const BRIEF: Duration = Duration::from_secs(2);
@@ -47,26 +50,30 @@ impl<'a> Search<'a> {
             true => self.judge_stored(workers, programs)?,
             false => programs.iter().map(|_| StoredResult::default()).collect(),
         };
-        let is_searched = |stored: &StoredResult| {
+        let stored = Vec::from_iter(stored.into_iter().map(|mut stored| {
+            let failure = stored.failed.take().map(|failed| self.stored_failure(failed));
+            (stored, failure)
+        }));
+        let is_searched = |failure: &Option<Failure>| {
             let is_enough = |it: &Failure| it.case.input.len() <= LARGE_CASE && self.can_shrink(it);
-            options.keep_going || !stored.failure.as_ref().is_some_and(is_enough)
+            options.keep_going || !failure.as_ref().is_some_and(is_enough)
         };
-        let searched = programs.iter().zip(&stored).filter(|(_, stored)| is_searched(stored));
+        let searched = programs.iter().zip(&stored).filter(|(_, (_, failure))| is_searched(failure));
         let searched: Vec<&Program> = searched.map(|(program, _)| *program).collect();
         let options = &options.after_preparing();
-        let time = match options.keep_going || stored.iter().any(|it| it.failure.is_none()) {
+        let time = match options.keep_going || stored.iter().any(|(_, failure)| failure.is_none()) {
             true => options.time,
             false => Some(options.time.map_or(BRIEF, |time| BRIEF.min(time / 2))),
         };
         let mut totals =
             self.totals(workers, &searched, SearchOptions { time, ..options.clone() })?.into_iter();
         let mut results = Vec::new();
-        for stored in stored {
-            let mut total = is_searched(&stored).then(|| totals.next()).flatten().unwrap_or_default();
-            total.counts.stored = stored.passed;
-            total.counts.differing += stored.differing;
-            let failed_case = stored.failure.as_ref().and_then(|it| Some(it.case.stored?.name.as_str()));
-            total.failures.first = total.failures.first.or(stored.failure);
+        for (stored, failure) in stored {
+            let mut total = is_searched(&failure).then(|| totals.next()).flatten().unwrap_or_default();
+            total.counts.stored = stored.passed as u64;
+            total.counts.differing += stored.differing as u64;
+            let failed_case = failure.as_ref().and_then(|it| Some(it.case.stored?.name.as_str()));
+            total.failures.first = total.failures.first.or(failure);
             results.push((total, failed_case));
         }
         let mut to_shrink = results.iter().filter(|(total, _)| total.failures.any()).count() as u32;
@@ -143,11 +150,17 @@ impl<'a> Search<'a> {
         options: &SearchOptions,
     ) -> Result<Vec<RunningTotal<'a>>> {
         let starts_quickly = programs.iter().copied().chain(&self.reference).all(Program::starts_quickly);
-        let mut source = BatchSource::new(self, options, starts_quickly)?;
-        let valid = source.listed().map(|len| len as u64);
+        let listed = self.listed(options)?;
+        let (valid, packs) =
+            (listed.map(|all| all.len() as u64), self.validity.spec.as_ref().is_some_and(Spec::packs));
         // Where warm runs would save little, the first run of each test is also that of its proof.
         let is_plain =
-            source.listed().is_some_and(|len| len <= FEW_TESTS || starts_quickly && !source.packs());
+            valid.is_some_and(|len| len <= FEW_TESTS || starts_quickly && !(packs && options.pack));
+        // Warm processes share what they drew at their start, so a proof's tests are scattered over them.
+        let (proof_mode, proof_order) = match !starts_quickly && valid.is_some_and(|len| len > PLAIN_PROOF) {
+            true => (self.quick_mode(), Order::Scattered),
+            false => (RunMode::Brief, Order::SmallestFirst),
+        };
         let subject = |program| {
             let most_tests =
                 if self.judge.fast_paths.is_on(FastPath::Packing, program) { usize::MAX } else { 1 };
@@ -163,7 +176,8 @@ impl<'a> Search<'a> {
             search: self,
             options,
             mode: if is_plain { RunMode::Brief } else { self.quick_mode() },
-            proof_mode: if source.is_proof_warm { self.quick_mode() } else { RunMode::Brief },
+            proof_mode,
+            is_listed: listed.is_some(),
             subjects: programs.iter().copied().map(subject).collect(),
             jobs: workers.len(),
             total: [valid, options.count].into_iter().flatten().min(),
@@ -172,132 +186,74 @@ impl<'a> Search<'a> {
             has_failure: false.into(),
             progress: Mutex::new(Totals::new(programs.len(), valid)),
         };
-        let work = std::iter::from_fn(|| state.next(&mut source));
-        pool::for_each(workers, (0..).zip(work), |worker, (index, work)| state.work(worker, index, work));
-        state.finish()
+        let mut explorer = self.plan_for_failure(options, listed, proof_order);
+        let examine =
+            |worker: &mut Worker, number, batch: &Batch<'_, 'a>| state.examine(worker, number, batch);
+        let result = explorer.run(workers, || state.goes_on(), examine);
+        state.finish(result.and_then(|()| self.check_generator(&explorer.corpus.repeats, options)))
     }
 }
 
-impl<'s, 'a> StressState<'s, 'a> {
-    fn next(&self, source: &mut BatchSource<'s, 'a>) -> Option<Work<'s, 'a>> {
-        if !source.has_stored() {
-            self.started.get_or_init(Instant::now);
-        }
-        let stopped =
-            |progress: MutexGuard<Totals>| progress.error.is_some() || progress.repeats.has_run_dry();
-        let wanted =
-            self.subjects.iter().any(|subject| subject.last_batch.load(Ordering::Relaxed) == u64::MAX);
-        let is_in_doubt = self.turned_off != self.search.judge.fast_paths.turned_off();
-        if !wanted
-            || is_in_doubt
-            || self.is_late()
-            || self.search.judge.interrupt.is_set()
-            || stopped(self.progress.lock())
-        {
-            return None;
-        }
-        source.next().unwrap_or_else(|error| {
-            self.progress.lock().error.get_or_insert(error);
-            None
-        })
+impl<'a> StressState<'_, 'a> {
+    fn goes_on(&self) -> bool {
+        let judge = self.search.judge;
+        self.subjects.iter().any(|subject| subject.last_batch.load(Ordering::Relaxed) == u64::MAX)
+            && self.turned_off == judge.fast_paths.turned_off()
+            && !self.is_late()
+            && !judge.interrupt.is_set()
     }
 
-    fn work(&self, worker: &mut Worker, index: u64, work: Work<'s, 'a>) {
-        let batch = match work {
-            Work::Batch(batch) => Ok(batch),
-            Work::Generate(nth) => self.generated(worker, nth),
+    fn examine(&self, worker: &mut Worker, number: u64, batch: &Batch<'_, 'a>) -> Result<Feedback> {
+        if batch.origin != Origin::Stored {
+            self.started.get_or_init(Instant::now);
+        }
+        let (mut answers, is_proof) = (Answers::default(), batch.origin == Origin::Proof);
+        let tally = |(nth, subject): (usize, &ProgramUnderTest)| {
+            if number > subject.last_batch.load(Ordering::Relaxed) {
+                return Ok(BatchTally::default());
+            }
+            let tally = BatchJudge::tally(self, nth, worker, (number, batch), &mut answers)?;
+            self.has_failure.fetch_or(tally.failures.any(), Ordering::Relaxed);
+            if tally.failures.any() && !self.options.keep_going {
+                subject.last_batch.fetch_min(number, Ordering::Relaxed);
+            }
+            Ok(tally)
         };
-        let is_proof = batch.as_ref().is_ok_and(|batch| batch.origin == Origin::Proof);
-        let tallies = batch.and_then(|batch| {
-            let mut answers = Answers::default();
-            let examine = |(nth, subject): (usize, &ProgramUnderTest)| {
-                if index > subject.last_batch.load(Ordering::Relaxed) {
-                    return Ok(BatchTally::default());
-                }
-                let tally = BatchJudge::tally(self, nth, worker, (index, &batch), &mut answers)?;
-                self.has_failure.fetch_or(tally.failures.any(), Ordering::Relaxed);
-                if tally.failures.any() && !self.options.keep_going {
-                    subject.last_batch.fetch_min(index, Ordering::Relaxed);
-                }
-                Ok(tally)
-            };
-            self.subjects.iter().enumerate().map(examine).collect()
-        });
+        let tallies = self.subjects.iter().enumerate().map(tally).collect::<Result<_>>()?;
         let mut progress = self.progress.lock();
-        let tallies = tallies.unwrap_or_else(|error| {
-            progress.error.get_or_insert(error);
-            self.subjects.iter().map(|_| BatchTally::default()).collect()
-        });
-        progress.enter(index, tallies, self.options.keep_going);
-        if progress.refusals.0 >= MOST_REFUSALS && progress.error.is_none() {
-            progress.error = self.broken_reference(&progress);
+        progress.enter(number, tallies, self.options.keep_going);
+        if progress.refusals.0 >= MOST_REFUSALS {
+            self.check_reference(&progress)?;
         }
         let done = |total: &RunningTotal| if is_proof { total.counts.proved } else { total.counts.tried };
         let done = progress.totals.iter().map(done).max().unwrap_or(0);
         let failed: u64 = progress.totals.iter().map(|total| total.counts.failed).sum();
         drop(progress);
-        let stage = if is_proof {
-            Stage::RunningAlone { tried: done, failed }
-        } else {
-            Stage::Searching { tried: done, failed }
-        };
-        self.search.progress(self.options, stage, done, self.total);
+        let stage = if is_proof { "running each test alone" } else { "searching" };
+        let label =
+            || format!("{stage}: {} tried, {} failed", units::count(done, "test"), units::number(failed));
+        self.search.progress(self.options, label, done, self.total);
+        Ok(Feedback::default())
     }
 
-    /// The generator's nth input, or an empty batch if it is not new.
-    fn generated(&self, worker: &mut Worker, nth: u64) -> Result<Batch<'s, 'a>> {
-        let search = self.search;
-        let generator = search.generator.as_ref().ok_or_else(no_inputs)?;
-        let argument = Generator::argument(self.options.seed, nth);
-        let mut make = || generator.make(search.judge, worker, &search.validity, argument);
-        let input = make()?;
-        if nth == 0 && make()? != input {
-            search.warn(self.options, "unseeded", || {
-                Diagnostic::new(format!(
-                    "the generator {} printed two different inputs for one seed",
-                    generator.name()
-                ))
-                .help("seed its random numbers with its first argument, or --seed cannot repeat a search")
-            });
-        }
-        let mut progress = self.progress.lock();
-        let is_new = progress.generated.is_new(&input);
-        progress.repeats.note(generator, is_new)?;
-        drop(progress);
-        let tests = Vec::from_iter(is_new.then(|| Test::whole(input)));
-        Ok(Batch {
-            ids: vec![None; tests.len()],
-            tests: tests.into(),
-            origin: Origin::Whole { stored: false },
-            stored: None,
-        })
-    }
-
-    fn broken_reference(&self, progress: &Totals) -> Option<Diagnostic> {
-        let why = progress.refusals.1.as_ref()?;
-        let decided = progress.totals.iter().any(|total| total.counts.decided() > 0);
-        (!decided).then(|| {
-            Diagnostic::new(format!("{} answered no input ({why})", self.search.reference_title()))
-                .help("mend it, or check that the inputs have the form that it reads")
-        })
+    /// An error if the reference has failed, and has answered nothing.
+    fn check_reference(&self, progress: &Totals) -> Result<()> {
+        let has_answered = progress.totals.iter().any(|total| total.counts.decided() > 0);
+        let Some(why) = progress.refusals.1.as_ref().filter(|_| !has_answered) else { return Ok(()) };
+        Err(Diagnostic::new(format!("{} answered no input ({why})", self.search.reference_title()))
+            .help("mend it, or check that the inputs have the form that it reads"))
     }
 
     /// The totals, unless the search came to nothing. A failure that was found outlives a later error.
-    fn finish(&self) -> Result<Vec<RunningTotal<'a>>> {
-        let mut progress = std::mem::take(&mut *self.progress.lock());
-        if self.search.judge.interrupt.is_set() {
-            return Ok(progress.totals);
-        }
+    fn finish(&self, result: Result<()>) -> Result<Vec<RunningTotal<'a>>> {
+        let progress = std::mem::take(&mut *self.progress.lock());
         let all_failed = progress.totals.iter().all(|total| total.failures.any());
-        match progress.error.take().or_else(|| self.broken_reference(&progress)) {
-            Some(error) if all_failed && !self.options.keep_going => {
+        match result.and_then(|()| self.check_reference(&progress)) {
+            Err(_) if self.search.judge.interrupt.is_set() => {}
+            Err(error) if all_failed && !self.options.keep_going => {
                 self.search.warn(self.options, "error", || error)
             }
-            Some(error) => return Err(error),
-            None => {}
-        }
-        if let Some(generator) = self.search.generator.as_ref().filter(|_| progress.repeats.are_many()) {
-            self.search.warn(self.options, "repeats", || progress.repeats.complaint(generator));
+            result => result?,
         }
         Ok(progress.totals)
     }

@@ -13,8 +13,7 @@ use super::time_budget::{Load, TimeBudget};
 use crate::content::Content;
 use crate::diagnostic::Diagnostic;
 use crate::judge::{Judgement, RunMode};
-use crate::search::batches::{Origin, Seen};
-use crate::search::inputs::generator::Repeats;
+use crate::search::batch::Origin;
 use crate::search::options::SearchOptions;
 use crate::search::setup::Search;
 use crate::toolchain::Program;
@@ -43,9 +42,6 @@ pub struct Totals<'a> {
     budget: TimeBudget,
     /// How often the reference failed on a single test, and why at first.
     pub refusals: (u64, Option<String>),
-    pub generated: Seen,
-    pub repeats: Repeats,
-    pub error: Option<Diagnostic>,
 }
 
 pub struct StressState<'s, 'a> {
@@ -56,6 +52,8 @@ pub struct StressState<'s, 'a> {
     pub proof_mode: RunMode,
     pub subjects: Vec<ProgramUnderTest<'s>>,
     pub jobs: usize,
+    /// The valid tests were listed, so each one is to be decided.
+    pub is_listed: bool,
     /// How many tests there will be, if that is known.
     pub total: Option<u64>,
     /// How many fast paths had been turned off when it began.

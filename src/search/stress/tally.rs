@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::exec::Execution;
-use crate::search::batches::TestId;
+use crate::search::batch::TestId;
 use crate::search::counts::{Extent, TestCounts, TestOutcome};
 use crate::search::failure::{Counterexample, Failure};
 use crate::units::Bytes;

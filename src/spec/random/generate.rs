@@ -29,11 +29,10 @@ impl Spec {
         self.draw(rng, scale, true, None).map(|walk| Test::of(self, &walk))
     }
 
-    /// One test of the largest size in the `nth` of the plain shapes, such as all equal or rising, if there are so many.
-    pub fn extreme_test(&self, nth: usize, seed: u64) -> Option<Result<Test>> {
-        let recipe = self.first_recipes(seed).into_iter().filter(Recipe::is_plain).nth(nth)?;
+    /// One test of the largest size, in the shape of `recipe`.
+    pub fn largest_test(&self, recipe: &Recipe) -> Result<Test> {
         let rng = &mut Rng::new(recipe.seed, 0);
-        Some(self.draw(rng, Scale::LIMITS, true, Some(&recipe)).map(|walk| Test::of(self, &walk)))
+        self.draw(rng, Scale::LIMITS, true, Some(recipe)).map(|walk| Test::of(self, &walk))
     }
 
     /// Up to `most` tests that fit into one input, or fewer once they have `room` bytes.

@@ -9,7 +9,6 @@ mod reuse;
 mod scale;
 mod shape;
 mod source;
-mod vary;
 
 pub use self::recipe::Recipe;
 pub use self::scale::Scale;

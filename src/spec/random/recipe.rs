@@ -69,7 +69,7 @@ pub struct Styled {
 
 impl Recipe {
     /// Whether every value that repeats is at one end of its range, or all of them rise or fall.
-    pub(super) fn is_plain(&self) -> bool {
+    pub fn is_plain(&self) -> bool {
         self.styles.iter().all(|style| {
             matches!(
                 style.values,

@@ -36,31 +36,6 @@ impl Scale {
         Self { count, magnitude, full: rng.one_in(4) }
     }
 
-    /// The scale of input number `index` of a search, which may end at any time. So it starts tiny, has
-    /// been to the limits within fifty inputs, and keeps going back to them.
-    pub fn in_search(index: u64, rng: &mut Rng) -> Self {
-        let count = match index {
-            // A brute force may loop up to a value, and its first answers set the pace.
-            0..4 => return Self { count: 1, magnitude: 3, full: false },
-            // Slow programs get only a few dozen inputs.
-            15 | 23 | 31 | 39 => return Self { count: 8usize.pow(index as u32 / 8 + 1), ..Self::LIMITS },
-            47 => return Self::LIMITS,
-            4..48 => 1 + index as usize / 8,
-            _ if index % 32 == 31 && index > 64 => {
-                return match index / 32 % 4 {
-                    0 => Self::up_to(1000 << rng.below(9), rng),
-                    1 => Self::up_to(MOST_ROOM, rng),
-                    2 => Self::LIMITS,
-                    _ => Self { full: true, ..Self::up_to(MOST_ROOM, rng) },
-                };
-            }
-            _ if index % 16 == 7 => 30 + rng.any_order_up_to(index.min(2000).into()) as usize * 2,
-            _ if index % 4 == 1 => 8 + rng.below(14),
-            _ => 2 + rng.below(7),
-        };
-        Self::up_to(count, rng)
-    }
-
     /// The scale of input number `index` of `total`, which go evenly from tiny to the limits.
     pub fn in_suite(index: u64, total: u64, rng: &mut Rng) -> Self {
         match (index + 1) * 20 / total {

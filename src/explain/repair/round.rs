@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
-use super::checks::Checked;
-use super::coverage::{self, Likeness, SiteSurvey};
-use super::finding::{PatchScore, Proof};
-use super::runner::VariantRunner;
-use super::sample::ScoringTests;
 use super::trial::{self, PatchEffect, PatchTrial};
 use super::weights::weigh;
 use crate::diagnostic::Result;
 use crate::edits::{Edit, EditKind, Patch};
+use crate::explain::checks::Checked;
+use crate::explain::coverage::{self, Likeness, SiteSurvey};
+use crate::explain::finding::{PatchScore, Proof};
 use crate::explain::mutants::{BuildProfile, EDITS_PER_BUILD, MutantBuild, SubjectProgram, build_together};
+use crate::explain::runner::VariantRunner;
+use crate::explain::sample::ScoringTests;
 use crate::judge::Worker;
 use crate::language::Linkage;
 use crate::pool;

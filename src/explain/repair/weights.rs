@@ -1,8 +1,8 @@
 //! Which patches to try first, by what is known of a failure before any is tried.
 
-use super::finding::{Finding, Proof};
-use super::sample::KnownTest;
 use crate::edits::{EditKind, Patch};
+use crate::explain::finding::{Finding, Proof};
+use crate::explain::sample::KnownTest;
 use crate::language::Fault;
 
 /// Below this, products and sums of a few numbers fit in 32 bits.

@@ -1,11 +1,11 @@
 //! Trying patches on the sample. Each meets the witness, then a few more tests, then the rest, for as long as it does well.
 
-use super::finding::PatchScore;
-use super::runner::{VariantRun, VariantRunner};
-use super::sample::{KnownTest, ScoringTests};
 use crate::diagnostic::Result;
 use crate::edits::{EditKind, Patch};
+use crate::explain::finding::PatchScore;
 use crate::explain::mutants::{SubjectProgram, Variant};
+use crate::explain::runner::{VariantRun, VariantRunner};
+use crate::explain::sample::{KnownTest, ScoringTests};
 use crate::judge::Worker;
 use crate::verdict::Verdict;
 

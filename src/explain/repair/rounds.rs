@@ -3,14 +3,14 @@
 
 use std::time::{Duration, Instant};
 
-use super::finding::{EditCount, Passed};
-use super::ranking::weight;
 use super::round::Round;
-use super::sample::{KnownTest, ScoringTests};
 use super::trial::{PatchEffect, PatchTrial};
 use super::verify::{Verified, Verifier};
 use crate::diagnostic::Result;
 use crate::edits::{self, EditKind, Observations, Patch};
+use crate::explain::finding::{EditCount, Passed};
+use crate::explain::ranking::weight;
+use crate::explain::sample::{KnownTest, ScoringTests};
 use crate::judge::{LoadedCase, RunMode, Worker};
 use crate::toolchain::Program;
 
@@ -31,7 +31,7 @@ pub struct Repair {
 pub struct RepairSearch<'s, 'a> {
     pub program: &'s Program,
     pub verifier: Verifier<'s, 'a>,
-    pub clues: Observations,
+    pub observations: Observations,
     /// Every small test so far. Those that have failed a patch come first.
     pub known: Vec<KnownTest<'a>>,
     /// The first is of the user's text.
@@ -115,9 +115,9 @@ impl<'a> RepairSearch<'_, 'a> {
         let outputs =
             sample.failing.iter().filter_map(KnownTest::compared).map(|[_, output]| output).collect();
         let answers =
-            sample.all().map(|test| test.answer.clone()).chain(self.clues.answers.clone()).collect();
-        let clues = Observations { outputs, answers, smallest: None, ..self.clues.clone() };
-        let mut patches = edits::patches(subject.rules, &subject.text, &clues).unwrap_or_default();
+            sample.all().map(|test| test.answer.clone()).chain(self.observations.answers.clone()).collect();
+        let observations = Observations { outputs, answers, smallest: None, ..self.observations.clone() };
+        let mut patches = edits::patches(subject.rules, &subject.text, &observations).unwrap_or_default();
         patches.retain(|patch| patch.likelihood >= LIKELY && !patch.has(EditKind::Forced));
         self.rounds.push(Round::open(subject, worker, base, patches, sample, self.verifier.checked)?);
         Ok(())

@@ -10,14 +10,14 @@
 
 use std::time::Duration;
 
-use super::checks::{self, Checked};
-use super::failing::first_failing_case;
-use super::finding::{Passed, Proof};
 use super::round::Round;
-use super::sample::{KnownTest, Sampler};
 use crate::diagnostic::Result;
 use crate::edits::{EditKind, Patch};
+use crate::explain::checks::{self, Checked};
+use crate::explain::failing::first_failing_case;
+use crate::explain::finding::{Passed, Proof};
 use crate::explain::mutants::{BuildProfile, Variant};
+use crate::explain::sample::{KnownTest, Sampler};
 use crate::judge::{LoadedCase, RunMode, Worker};
 use crate::pool;
 use crate::search::{Counterexample, FreshTests, Stressed, TestSuite};
@@ -43,7 +43,7 @@ pub struct Verifier<'v, 'a> {
     pub stored: &'v Suite<'a>,
     /// Where fresh inputs come from, if anywhere.
     pub suite: Option<&'v TestSuite<'a>>,
-    pub sampler: Option<&'v Sampler<'v, 'a>>,
+    pub sampler: Option<Sampler<'v, 'a>>,
     pub checked: &'v Checked,
 }
 
@@ -73,11 +73,11 @@ impl<'a> Verifier<'_, 'a> {
         }
         let (mut passed, failed) =
             first_failing_case(self.stored, workers, &program, subject.deadline, None)?;
-        if let Some((case, _)) = failed {
-            return Ok(Verified::Fails(case.into()));
+        if let Some(failed) = failed {
+            return Ok(Verified::Fails(failed.case.into()));
         }
         let mut near = Vec::new();
-        if let Some(sampler) = self.sampler {
+        if let Some(sampler) = &self.sampler {
             near = sampler.draw(workers, &round.sample.failing, NEAR, |_, case| Ok(KnownTest::new(case)))?;
             if let Some(case) = first_failure(workers, round, variant, &near)? {
                 return Ok(Verified::Fails(case.into()));

@@ -1,0 +1,13 @@
+//! The ways in which a search gets its inputs. `../plans.rs` says which of them a command uses, and how often.
+
+pub mod climb;
+pub mod extreme;
+pub mod generated;
+pub mod listed;
+pub mod mutation;
+pub mod random;
+pub mod schedule;
+pub mod stored;
+pub mod strategy;
+#[cfg(test)]
+pub mod tests;
