@@ -4,15 +4,14 @@ use std::time::Duration;
 
 use crate::content::Content;
 use crate::problem::Limits;
+use crate::search::CHECKS_MEMORY;
 use crate::units::Bytes;
 
 const MOST_TIME: Duration = Duration::from_secs(3);
-/// AddressSanitizer's shadow memory and padding come on top of what the program uses.
-const EXTRA_MEMORY: Bytes = Bytes::mib(512);
 
 /// Limits with room for the checks.
 pub fn relaxed(limits: &Limits) -> Limits {
-    Limits { time: limits.time.min(MOST_TIME), memory: limits.memory + EXTRA_MEMORY, ..limits.clone() }
+    Limits { time: limits.time.min(MOST_TIME), memory: limits.memory + CHECKS_MEMORY, ..limits.clone() }
 }
 
 /// `limits` with a stack that is ample for `input`, but that endless recursion soon fills.

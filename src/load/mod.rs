@@ -5,7 +5,7 @@ mod exercises;
 mod groups;
 mod statement;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 use std::path::{Path, PathBuf};
 

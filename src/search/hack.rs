@@ -17,10 +17,10 @@ use super::strategies::strategy::{Cost, Feedback};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::event::Stage;
 use crate::judge::{Judgement, LoadedCase, RunMode, Worker};
+use crate::pool;
 use crate::spec::Recipe;
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
-use crate::pool;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
@@ -100,8 +100,13 @@ impl<'a> Search<'a> {
             found.tried += 1;
             found.keep_if_costlier(cost, input);
             if let Some((_, best)) = &found.best {
-let (tried, run) = (found.tried, &best.judgement.run);
-self.progress(options, Stage::Hacking { tried, cpu: run.cpu, memory: run.memory }, tried, options.count);
+                let (tried, run) = (found.tried, &best.judgement.run);
+                self.progress(
+                    options,
+                    Stage::Hacking { tried, cpu: run.cpu, memory: run.memory },
+                    tried,
+                    options.count,
+                );
             }
             Ok(Feedback { cost: Some(cost) })
         };

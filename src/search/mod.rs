@@ -42,5 +42,6 @@ pub use save::{add_case, save_case, save_own_case};
 pub use setup::{Search, load_spec, no_inputs};
 pub use stored::{LARGE_CASE, StoredResult, judge_stored};
 pub use strategies::strategy::Feedback;
+pub use stress::checked_build::CHECKS_MEMORY;
 pub use stress::tally::{SearchResult, Usage};
 pub use test_suite::{FreshTests, Stressed, TestSuite};

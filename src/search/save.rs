@@ -13,7 +13,7 @@ use crate::problem::Problem;
 use crate::writing::{write_atomically, write_new};
 
 /// Enough of a hash to name a file by its content.
-pub fn digest(parts: &[&[u8]]) -> String {
+fn digest(parts: &[&[u8]]) -> String {
     let mut hasher = blake3::Hasher::new();
     for part in parts {
         hasher.update(&part.len().to_le_bytes()).update(part);

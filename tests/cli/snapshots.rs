@@ -5,7 +5,7 @@
 use crate::folder::Folder;
 
 /// What differs between runs or machines, and what stands for it.
-const VARYING: [(&str, &str); 9] = [
+const VARYING: [(&str, &str); 10] = [
     (r#"/[^\s"']*blockhouse-test-\w+"#, "[FOLDER]"),
     (r"\b[0-9a-f]{12,}\b", "[HASH]"),
     (r#"("\w*(?:_ms|_bytes|_kib|seconds)": )[\d.e+-]+"#, "$1[MEASURED]"),
@@ -14,6 +14,7 @@ const VARYING: [(&str, &str); 9] = [
     (r"\([\d.]+ (?:µs|ms|s)\b", "([TIME]"),
     (r" +[\d.]+×", " [RATIO]"),
     (r" +time +original +memory +original", " time original memory original"),
+    (r#"("total": \d+,\s+"tried": )\d+"#, "$1[MEASURED]"),
     (r" +time +memory", " time memory"),
 ];
 

@@ -40,7 +40,8 @@ impl<'s, 'a> Strategy<'s, 'a> for StoredInputs<'s, 'a> {
 mod tests {
     use super::super::tests::{batches, spec};
     use super::*;
-    use crate::problem::tests::{folder, load};
+    use crate::files::tests::folder;
+    use crate::load::tests::load;
 
     #[test]
     fn a_case_is_split_into_its_tests_unless_the_spec_rejects_it() {

@@ -21,7 +21,7 @@ use crate::units::Bytes;
 use crate::verdict::Verdict;
 
 /// AddressSanitizer's shadow memory and padding come on top of what the program uses.
-const EXTRA_MEMORY: Bytes = Bytes::mib(512);
+pub const CHECKS_MEMORY: Bytes = Bytes::mib(512);
 
 const MOST_BUILD_TIME: Duration = Duration::from_secs(60);
 
@@ -157,7 +157,7 @@ impl<'a> Search<'a> {
     ) -> Result<(Judgement, Option<Failure<'a>>)> {
         let roomy = Limits {
             time: case.limits.time * 5,
-            memory: case.limits.memory + EXTRA_MEMORY,
+            memory: case.limits.memory + CHECKS_MEMORY,
             ..case.limits.clone()
         };
         let mut case = case.with_limits(&roomy);

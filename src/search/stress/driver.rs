@@ -229,10 +229,11 @@ impl<'a> StressState<'_, 'a> {
         let done = progress.totals.iter().map(done).max().unwrap_or(0);
         let failed: u64 = progress.totals.iter().map(|total| total.counts.failed).sum();
         drop(progress);
-        let stage = if is_proof { "running each test alone" } else { "searching" };
-        let label =
-            || format!("{stage}: {} tried, {} failed", units::count(done, "test"), units::number(failed));
-        self.search.progress(self.options, label, done, self.total);
+        let stage = match is_proof {
+            true => Stage::RunningAlone { tried: done, failed },
+            false => Stage::Searching { tried: done, failed },
+        };
+        self.search.progress(self.options, stage, done, self.total);
         Ok(Feedback::default())
     }
 
