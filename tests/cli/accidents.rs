@@ -128,15 +128,22 @@ fn a_precompiled_header_changes_no_verdict() {
     folder.run("run --case blanks").exits(0);
 }
 
-/// A search forks Python from a started interpreter, and must find just what `run` finds.
+/// A search forks Python from a started interpreter, and must find just what `run` finds. A plain run may correct a
+/// fork, so the program also tells how each of its runs began.
 #[test]
 #[ignore = "needs Python"]
 fn a_forked_python_changes_no_verdict() {
     let folder = Folder::new();
-    folder.copy("tests/data/accidents/accidents.py", "a.py");
+    let log = folder.shared("runs");
+    let tell = format!(
+        "import os\nparent = open('/proc/%d/comm' % os.getppid()).read()\n\
+         with open({log:?}, 'a') as log:\n    \
+         print(os.pread(0, 20, 0).split()[0].decode(), 'plain' if 'launcher' in parent else 'forked', file=log)\n"
+    );
+    folder.copy("tests/data/accidents/accidents.py", "a.py").file("a.py", tell + &folder.read("a.py"));
     folder.script("brute", "read kind; case $kind in echo) cat;; silent) ;; *) echo 5;; esac");
     for (accident, verdicts, _) in ACCIDENTS {
-        // A program's first runs are plain ones, so harmless inputs come first.
+        // A program's first forks are cross-checked, so harmless inputs come first.
         let more = if accident == "echo" { "yes 7 | head -n 3000" } else { "" };
         folder.script("gen", &format!("[ $1 -lt 7 ] && echo harmless$1 && exit; echo {accident}; {more}"));
         let search =
@@ -149,6 +156,13 @@ fn a_forked_python_changes_no_verdict() {
             (&8.into(), &0.into()),
             "{accident}: {printed}"
         );
+        // The fork alone passes what is right. What is wrong it fails, and only that brings a plain run.
+        let runs = folder.read(&log);
+        let mut runs: Vec<_> =
+            runs.lines().filter_map(|run| run.strip_prefix(&format!("{accident} "))).collect();
+        runs.dedup();
+        let wanted = if verdicts == "AC" { &["forked"][..] } else { &["forked", "plain"] };
+        assert_eq!(runs, wanted, "{accident}: {printed}");
     }
 }
 
@@ -184,11 +198,21 @@ fn a_source_that_does_not_compile_is_ce_and_pasting_is_named() {
 #[test]
 #[ignore = "needs Python, Java, Kotlin, Go and Node.js"]
 fn the_same_holds_in_the_other_languages() {
-    unbuildable(&[
+    let printed = unbuildable(&[
         ("a.py", "print(QUOTED)\n"),
         ("A.java", "class A {\n  public static void main(String[] a) { System.out.println(QUOTED); }\n}\n"),
         ("a.kt", "fun main() {\n  println(QUOTED)\n}\n"),
         ("a.go", "package main\nfunc main() { println(QUOTED) }\n"),
         ("a.js", "console.log(QUOTED);\n"),
     ]);
+    for (name, start) in [
+        ("a.py", "SyntaxError"),
+        ("A.java", "broken/A.java:2:"),
+        ("a.kt", "broken/a.kt:2:"),
+        ("a.go", "broken/a.go:2:"),
+        ("a.js", "SyntaxError"),
+    ] {
+        let solution = printed.solution(&format!("broken/{name}"));
+        assert!(solution["message"].as_str().unwrap().starts_with(start), "{solution}");
+    }
 }

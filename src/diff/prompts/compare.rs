@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io;
 
 use super::find::{self, Prompt, is_marked, is_whole_line, squeezed};
-use super::optional::{self, ByteSpan, Omissions, OptionalText, SearchResult, without};
+use super::optional::{self, ByteSpan, Omissions, OptionalMatch, OptionalText, without};
 use crate::content::Content;
 use crate::diff::difference::Difference;
 use crate::diff::message;
@@ -61,7 +61,7 @@ pub fn carry_over(
         let spans = Vec::from_iter(prompts.iter().map(|it| place(it.span.start)..place(it.span.end)));
         let texts =
             [OptionalText { bytes: answer, optional: &[] }, OptionalText { bytes: output, optional: &spans }];
-        let SearchResult::Equal([_, dropped]) = optional::search(texts, None, &rule)? else {
+        let OptionalMatch::Equal([_, dropped]) = optional::search(texts, None, &rule)? else {
             return Ok(None);
         };
         let is_kept = |span: &ByteSpan| dropped.binary_search_by_key(&span.start, |it| it.start).is_err();
@@ -120,19 +120,19 @@ pub fn compare(
         false => known.certain.clone(),
     };
     let furthest = match search(&certain)? {
-        SearchResult::Equal(_) => return Ok(PromptMatch::Equal),
-        SearchResult::GaveUp => return Ok(PromptMatch::TooManyPrompts),
-        SearchResult::Unequal(choice) => choice,
+        OptionalMatch::Equal(_) => return Ok(PromptMatch::Equal),
+        OptionalMatch::GaveUp => return Ok(PromptMatch::TooManyPrompts),
+        OptionalMatch::Unequal(choice) => choice,
     };
     if known.possible != certain {
         match search(&known.possible)? {
-            SearchResult::Equal([dropped, _]) => {
+            OptionalMatch::Equal([dropped, _]) => {
                 let is_doubtful = |span: &&ByteSpan| !certain.contains(span) && known.possible.contains(span);
                 let doubtful = dropped.iter().find(is_doubtful).or(dropped.first());
                 return Ok(PromptMatch::EqualIfPrompt(doubtful.cloned().unwrap_or_default()));
             }
-            SearchResult::GaveUp => return Ok(PromptMatch::TooManyPrompts),
-            SearchResult::Unequal(_) => {}
+            OptionalMatch::GaveUp => return Ok(PromptMatch::TooManyPrompts),
+            OptionalMatch::Unequal(_) => {}
         }
     }
     // What is shown should keep the wrong results, which the furthest choice may drop.

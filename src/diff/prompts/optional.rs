@@ -26,7 +26,7 @@ pub struct OptionalText<'a> {
 /// For the answer and for the output, the parts that are left out.
 pub type Omissions = [Vec<ByteSpan>; 2];
 
-pub enum SearchResult {
+pub enum OptionalMatch {
     Equal(Omissions),
     /// With the choice that gets furthest.
     Unequal(Omissions),
@@ -63,7 +63,7 @@ pub fn search(
     texts: [OptionalText; 2],
     anchors: Option<&[ByteSpan]>,
     rule: &Rule,
-) -> io::Result<SearchResult> {
+) -> io::Result<OptionalMatch> {
     // Each entry is a part that was left out: the entry before it on its path, its side and its index.
     let mut drops: Vec<(Option<usize>, usize, usize)> = Vec::new();
     let choice = |drops: &[(Option<usize>, usize, usize)], last: Option<usize>, state: WalkState| {
@@ -86,7 +86,7 @@ pub fn search(
         loop {
             steps_left -= 1;
             if steps_left == 0 || seen.len() > MOST_CHOICES {
-                return Ok(SearchResult::GaveUp);
+                return Ok(OptionalMatch::GaveUp);
             }
             let next = [0, 1].map(|side| texts[side].optional.get(state.part[side]));
             if let Some(side) = (0..2).find(|side| next[*side].is_some_and(|it| it.start == state.at[*side]))
@@ -114,7 +114,7 @@ pub fn search(
                 // The one comparison has the last word.
                 let chosen = choice(&drops, last, state);
                 if equal(&without(texts[0].bytes, &chosen[0]), &without(texts[1].bytes, &chosen[1]), rule)? {
-                    return Ok(SearchResult::Equal(chosen));
+                    return Ok(OptionalMatch::Equal(chosen));
                 }
             }
             if state.at > furthest.0.at {
@@ -123,7 +123,7 @@ pub fn search(
             break;
         }
     }
-    Ok(SearchResult::Unequal(choice(&drops, furthest.1, furthest.0)))
+    Ok(OptionalMatch::Unequal(choice(&drops, furthest.1, furthest.0)))
 }
 
 /// How far each side moves, given what it holds up to its next optional part. `None` where they part, or both end.
@@ -190,7 +190,7 @@ mod tests {
             let wanted =
                 answers.iter().any(|one| outputs.iter().any(|other| equal(one, other, &rule).unwrap()));
             let texts = [&answer, &output].map(|(bytes, optional)| OptionalText { bytes, optional });
-            let found = matches!(search(texts, None, &rule).unwrap(), SearchResult::Equal(_));
+            let found = matches!(search(texts, None, &rule).unwrap(), OptionalMatch::Equal(_));
             assert_eq!(found, wanted, "{answer:?} {output:?} {rule:?}");
             equal_pairs += usize::from(found);
         }

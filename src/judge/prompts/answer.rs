@@ -21,7 +21,7 @@ const MOST_TESTS: (usize, usize) = (12, 6);
 const MOST_KEPT: usize = 2000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum LineKind {
+enum BeforeWait {
     Prompt,
     Result,
     Either,
@@ -36,15 +36,19 @@ enum LineKind {
 /// | It stays the same when the line of input before it changes | A prompt |
 /// | The opening has no mark either, as in a menu whose choices lead to different prompts | Either |
 /// | Otherwise | A result |
-fn kind(text: &[u8], opening: Option<&[u8]>, is_constant: impl FnOnce() -> Result<bool>) -> Result<LineKind> {
+fn kind(
+    text: &[u8],
+    opening: Option<&[u8]>,
+    is_constant: impl FnOnce() -> Result<bool>,
+) -> Result<BeforeWait> {
     Ok(match opening {
-        _ if opening == Some(text) || is_marked(text) => LineKind::Prompt,
-        None if is_whole_line(text) => LineKind::Result,
-        _ if is_constant()? => LineKind::Prompt,
+        _ if opening == Some(text) || is_marked(text) => BeforeWait::Prompt,
+        None if is_whole_line(text) => BeforeWait::Result,
+        _ if is_constant()? => BeforeWait::Prompt,
         Some(opening) if !is_marked(opening) && is_whole_line(opening) == is_whole_line(text) => {
-            LineKind::Either
+            BeforeWait::Either
         }
-        _ => LineKind::Result,
+        _ => BeforeWait::Result,
     })
 }
 
@@ -106,12 +110,12 @@ impl Judge {
                 Ok(tested.get(&key) == Some(&true))
             };
             let kind = if prompt.given == 0 {
-                LineKind::Prompt
+                BeforeWait::Prompt
             } else {
                 kind(text, opening.as_deref(), is_constant)?
             };
-            known.certain.extend((kind == LineKind::Prompt).then(|| prompt.span.clone()));
-            known.possible.extend((kind != LineKind::Result).then(|| prompt.span.clone()));
+            known.certain.extend((kind == BeforeWait::Prompt).then(|| prompt.span.clone()));
+            known.possible.extend((kind != BeforeWait::Result).then(|| prompt.span.clone()));
         }
         Ok(Some(known))
     }
@@ -197,13 +201,13 @@ mod tests {
     #[test]
     fn a_line_of_the_reference_is_a_prompt_only_with_more_evidence_than_a_wait() {
         let table = [
-            ("Next? ", None, false, LineKind::Prompt),
-            ("yes\n", None, true, LineKind::Result),
-            ("A number\n", Some("A number\n"), false, LineKind::Prompt),
-            ("Another\n", Some("A number\n"), true, LineKind::Prompt),
-            ("Another\n", Some("A number\n"), false, LineKind::Either),
-            ("yes\n", Some("Numbers: "), false, LineKind::Result),
-            ("yes ", None, false, LineKind::Result),
+            ("Next? ", None, false, BeforeWait::Prompt),
+            ("yes\n", None, true, BeforeWait::Result),
+            ("A number\n", Some("A number\n"), false, BeforeWait::Prompt),
+            ("Another\n", Some("A number\n"), true, BeforeWait::Prompt),
+            ("Another\n", Some("A number\n"), false, BeforeWait::Either),
+            ("yes\n", Some("Numbers: "), false, BeforeWait::Result),
+            ("yes ", None, false, BeforeWait::Result),
         ];
         for (text, opening, is_constant, wanted) in table {
             let found = kind(text.as_bytes(), opening.map(str::as_bytes), || Ok(is_constant)).unwrap();
