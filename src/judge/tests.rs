@@ -73,9 +73,12 @@ fn a_cancelled_run_or_build_can_be_made_again() {
 #[test]
 fn a_checker_or_interactor_whose_build_was_cancelled_is_built_again() {
     let checker = "# build: STALL\n[ \"$(cat $2)\" = 4 ]";
-    cancel_and_go_on("", &[ANSWER, RIGHT, ("checker.shell", checker)]);
+    cancel_and_go_on("[check]\nchecker = 'checker.shell'", &[ANSWER, RIGHT, ("checker.shell", checker)]);
     let interactor = "# build: STALL\necho 2; read reply; [ $reply = 4 ]";
-    cancel_and_go_on("", &[ANSWER, RIGHT, ("interactor.shell", interactor)]);
+    cancel_and_go_on(
+        "[check]\ninteractor = 'interactor.shell'",
+        &[ANSWER, RIGHT, ("interactor.shell", interactor)],
+    );
 }
 
 #[test]
