@@ -1,6 +1,6 @@
 //! What a sentence says about the input, in the statement's own names.
 
-use super::term::Term;
+use super::formula::term::Term;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shape {

@@ -1,6 +1,6 @@
 //! What an input consists of: its lines, loops and fields, without their rules.
 
-use super::term::{Name, Term};
+use super::formula::term::{Name, Term};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Subscript {

@@ -1,58 +1,37 @@
 //! Reads a problem's statement: its samples, how it is judged, and a spec of its input.
 //!
-//! `markup` and `sections` find the parts. `format` or `prose` gives the layout of the input, and `constraint`
-//! and `story` give claims about it. `settle` writes the spec of the claims that the samples agree with.
+//! `page` finds the parts. `phrases` reads their sentences, and gives a `layout` of the input and each `claim` about it.
+//! `settle` keeps the claims that the samples agree with: `model` lays them over the layout, and `write` makes a spec.
 
-mod answers;
-mod apply;
-mod bounds;
 mod claim;
-mod conditions;
-mod constraint;
-mod figures;
-mod format;
 mod formula;
-mod headings;
 mod layout;
 mod literal;
-mod markup;
 mod model;
-mod notation;
 mod observe;
-mod paraphrase;
-mod passes;
+mod page;
 mod pattern;
-mod piecewise;
-mod places;
-mod predicate;
-mod prose;
-mod queries;
-mod relations;
-mod resolve;
-mod sections;
-mod sentence;
+mod phrases;
 mod settle;
-mod shapes;
-mod state;
-mod story;
-mod term;
-mod terms;
 #[cfg(test)]
 mod tests;
-mod values;
 mod write;
 
 use std::collections::BTreeSet;
 
-pub use self::answers::AnswerForm;
-use self::markup::Block;
+pub use self::phrases::answers::AnswerForm;
+use self::page::markup::Block;
+use self::formula::notation;
+use self::model::resolve;
+use self::page::markup;
 use self::pattern::re;
-pub use self::sections::Sample;
-use self::sections::Sections;
-use self::sentence::{Sentence, sentences};
+use self::phrases::{constraint, format, prose, queries, story};
+pub use self::page::sections::Sample;
+use self::page::sections::Sections;
+use self::phrases::sentence::{Sentence, sentences};
 pub use self::settle::Derived;
 use self::settle::Evidence;
-pub use self::terms::{Precision, Terms};
+pub use self::phrases::terms::{Precision, Terms};
 use crate::spec::Mentions;
 use crate::units::Bytes;
 

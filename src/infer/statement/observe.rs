@@ -1,7 +1,7 @@
 //! Reads samples by a layout alone, to see that it fits and what each field holds.
 
 use super::layout::{Layout, Node, Scope};
-use super::term::Term;
+use super::formula::term::Term;
 
 /// What the samples have in one field.
 #[derive(Debug, Clone, Default)]

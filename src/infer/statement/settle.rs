@@ -6,7 +6,10 @@ use super::claim::{Claim, Fact, Reading, Shape};
 use super::layout::Layout;
 use super::model::Model;
 use super::observe::Seen;
-use super::{bounds, figures, piecewise, write};
+use super::model::bounds;
+use super::model::figures;
+use super::model::piecewise;
+use super::write;
 use crate::rng::Rng;
 use crate::spec::{self, Scale, Spec};
 

@@ -6,11 +6,11 @@ mod writer;
 
 use self::state::store_name;
 use self::writer::Writer;
-use super::figures::{Figure, Figures};
-use super::layout::{Node, Scope};
-use super::literal::{alphabet, decimal, number, quoted};
-use super::model::{Form, Model, Rule};
-use super::term::{Function, Term};
+use crate::infer::statement::model::figures::{Figure, Figures};
+use crate::infer::statement::layout::{Node, Scope};
+use crate::infer::statement::literal::{alphabet, decimal, number, quoted};
+use crate::infer::statement::model::{Form, Model, Rule};
+use crate::infer::statement::formula::term::{Function, Term};
 
 pub fn spec(model: &Model, figures: &Figures) -> String {
     let mut writer = Writer::new(model, figures);

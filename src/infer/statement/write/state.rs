@@ -1,7 +1,7 @@
 //! The sets and the count that tie a line to earlier ones.
 
 use super::writer::{HELD, Writer};
-use crate::infer::statement::term::Term;
+use crate::infer::statement::formula::term::Term;
 
 pub fn store_name(store: usize) -> String {
     format!("present_{}", store + 1)

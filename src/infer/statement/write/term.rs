@@ -2,7 +2,7 @@
 
 use super::writer::{HELD, Writer};
 use crate::infer::statement::literal::{alphabet, number, quoted};
-use crate::infer::statement::term::{Function, Term};
+use crate::infer::statement::formula::term::{Function, Term};
 
 impl Writer<'_> {
     pub fn range(&self, field: usize) -> String {

@@ -1,6 +1,6 @@
 //! The text of a spec so far, and the names that it uses.
 
-use crate::infer::statement::figures::Figures;
+use crate::infer::statement::model::figures::Figures;
 use crate::infer::statement::layout::{Field, Scope, Subscript};
 use crate::infer::statement::model::Model;
 

@@ -1,0 +1,94 @@
+//! The many ways to write a formula, in TeX or Unicode, brought to one: `1≤a_{i}≤2*10^5`.
+
+use regex::Captures;
+
+use crate::infer::statement::pattern::re;
+
+pub const RELATIONS: [char; 7] = ['<', '≤', '>', '≥', '=', '≠', '∈'];
+
+pub fn plain(formula: &str) -> String {
+    let text = formula.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "").replace("{,}", "");
+    let text = re!(r"\\[hv]space\*?\{[^}]*\}").replace_all(&text, " ");
+    let text = re!(
+        r"\\(?:text[a-z]*|math[a-z]+|operatorname|mbox|rm|it|bf) *\{([^{}]*)\}|\{\\(?:rm|it|bf|tt) ([^{}]*)\}"
+    )
+    .replace_all(&text, "$1$2");
+    let text = re!(r"\\([A-Za-z]+|.)")
+        .replace_all(&text, |found: &Captures| command(&found[1]).unwrap_or(&found[0]).to_owned());
+    let text = re!("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+|[₀-₉ᵢⱼₙₘ]+").replace_all(&text, |found: &Captures| {
+        let is_power = found[0].starts_with(['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹', '⁻']);
+        let digits: String = unicode_normalization::UnicodeNormalization::nfkc(&found[0]).collect();
+        format!("{}{{{digits}}}", if is_power { '^' } else { '_' })
+    });
+    let text: String = text.chars().filter_map(sign).collect();
+    let text = re!(r"\b([A-Za-z])\[([^\[\],]+)\]\[([^\[\],]+)\]").replace_all(&text, "${1}_{$2,$3}");
+    let text = re!(r"\b([A-Za-z])\[([^\[\],.…:]+)\]").replace_all(&text, "${1}_{$2}");
+    let text = re!(r"<=|>=|! *=|==|\.( ?\.)+|…+").replace_all(&text, |found: &Captures| match &found[0] {
+        "<=" => "≤",
+        ">=" => "≥",
+        "==" => "=",
+        other if other.starts_with('!') => "≠",
+        _ => "…",
+    });
+    let text = re!(r"\b\d{1,3}(?:(?: +\d{3})+|(?:,\d{3})*,000(?:,\d{3})*)\b")
+        .replace_all(&text, |found: &Captures| found[0].replace([' ', ','], ""));
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    re!(r" ?([_^<≤>≥=≠∈]) ?").replace_all(&text, "$1").into_owned()
+}
+
+fn command(name: &str) -> Option<&str> {
+    Some(match name {
+        "le" | "leq" | "leqq" | "leqslant" => "≤",
+        "ge" | "geq" | "geqq" | "geqslant" => "≥",
+        "lt" => "<",
+        "gt" => ">",
+        "ne" | "neq" => "≠",
+        "not" => "!",
+        "in" => "∈",
+        "times" | "cdot" => "*",
+        "dots" | "ldots" | "cdots" | "vdots" | "ddots" | "dotsc" | "dotsb" => "…",
+        "{" | "lbrace" => "{",
+        "}" | "rbrace" => "}",
+        "lfloor" => "(",
+        "rfloor" => ")",
+        "lvert" | "rvert" | "vert" | "mid" | "|" => "|",
+        "%" | "bmod" | "mod" => "%",
+        "sum" | "Sigma" => "∑",
+        "Rightarrow" | "implies" | "to" | "rightarrow" | "Longrightarrow" => "⇒",
+        "dfrac" | "tfrac" | "frac" => " frac",
+        "min" => " min",
+        "max" => " max",
+        "gcd" => " gcd",
+        "ell" => "l",
+        "_" => "_",
+        "alpha" | "beta" | "gamma" | "theta" | "lambda" => name,
+        "," | ";" | ":" | " " | "\\" | "quad" | "qquad" | "space" | "enspace" | "thinspace" => " ",
+        "!" | "left" | "right" | "displaystyle" | "limits" | "big" | "bigl" | "bigr" | "rm" | "it" => "",
+        _ => return None,
+    })
+}
+
+fn sign(letter: char) -> Option<char> {
+    Some(match letter {
+        '≦' | '⩽' => '≤',
+        '≧' | '⩾' => '≥',
+        '＜' => '<',
+        '×' | '·' | '⋅' | '∗' => '*',
+        '−' | '–' => '-',
+        '⋯' | '⋮' | '︙' => '…',
+        '⁄' => '/',
+        '∣' => '|',
+        '′' => '\'',
+        '，' => ',',
+        '（' => '(',
+        '）' => ')',
+        'Σ' => '∑',
+        '~' => ' ',
+        '\u{200b}' => return None,
+        // Italic letters, as a formula is copied.
+        '\u{1d400}'..='\u{1d7ff}' | 'ℎ' => {
+            unicode_normalization::UnicodeNormalization::nfkc([letter].into_iter()).next()?
+        }
+        _ => letter,
+    })
+}

@@ -1,0 +1,230 @@
+//! Parses a formula in the notation of `notation::plain`.
+
+use super::notation::RELATIONS;
+use crate::infer::statement::pattern::{groups, re};
+use super::term::{Function, Name, Term, collapse_runs};
+
+const MOST_DEPTH: usize = 12;
+const MOST_BYTES: usize = 400;
+
+/// Lists of terms with a relation between each and the next, as in `1 ≤ a, b < n`.
+#[derive(Debug, Clone, Default)]
+pub struct Chain {
+    pub groups: Vec<Vec<Term>>,
+    pub relations: Vec<char>,
+}
+
+pub fn term(text: &str) -> Option<Term> {
+    <[Term; 1]>::try_from(list(text)?).ok().map(|[term]| term)
+}
+
+pub fn list(text: &str) -> Option<Vec<Term>> {
+    let mut parser = Parser::new(text)?;
+    parser.list().filter(|_| parser.rest.trim().is_empty())
+}
+
+/// One chain, or several with commas between them.
+pub fn chains(text: &str) -> Option<Vec<Chain>> {
+    let mut parser = Parser::new(text)?;
+    let mut whole = Chain { groups: vec![parser.list()?], relations: Vec::new() };
+    while let Some(relation) = parser.eat_any(&RELATIONS) {
+        whole.relations.push(relation);
+        whole.groups.push(parser.list()?);
+    }
+    if !parser.rest.trim().is_empty() || whole.relations.is_empty() {
+        return None;
+    }
+    let mut chains = vec![Chain::default()];
+    for (index, mut group) in whole.groups.into_iter().enumerate() {
+        let (before, after) = whole.relations.split_at(index);
+        let chain = chains.last_mut()?;
+        if let (Some(&left), Some(&right), 2..) = (before.last(), after.first(), group.len()) {
+            let ends_here = group.iter().any(|item| item.names().is_empty() && *item != Term::Dots)
+                || [left, right].iter().any(|relation| "=≠∈".contains(*relation))
+                || chain.relations.len() >= 2 && after.len() >= 2;
+            if ends_here {
+                let next = group.split_off(if "=∈".contains(left) { group.len() - 1 } else { 1 });
+                chain.groups.push(group);
+                chains.push(Chain { groups: vec![next], relations: vec![right] });
+                continue;
+            }
+        }
+        chain.groups.push(group);
+        chain.relations.extend(after.first());
+    }
+    Some(chains)
+}
+
+/// The name at the start of `text`, and what follows it.
+pub fn name(text: &str) -> Option<(Name, &str)> {
+    let found = groups(re!(r"^([A-Za-z]+'*)(\d*)"), text)?;
+    let mut rest = &text[found[0].len()..];
+    let mut subscripts: Vec<String> =
+        Some(found[2].clone()).filter(|digits| !digits.is_empty()).into_iter().collect();
+    if let Some(after) = rest.strip_prefix('_') {
+        let (inner, after) = script(after)?;
+        let inner = inner.replace([' ', '{', '}'], "");
+        let inner = re!("^([ij])([A-Za-z0-9])").replace(&inner, "$1,$2");
+        subscripts.extend(inner.split(',').map(str::to_owned));
+        rest = after;
+    }
+    Some((Name { base: found[1].clone(), subscripts }, rest))
+}
+
+/// What a `_` or a `^` applies to, and what follows that.
+fn script(text: &str) -> Option<(&str, &str)> {
+    if !text.starts_with('{') {
+        return Some(text.split_at(re!(r"^(\d+|[A-Za-z])").find(text)?.end()));
+    }
+    let mut depth = 0;
+    let end = text.find(|letter| {
+        depth += i32::from(letter == '{') - i32::from(letter == '}');
+        depth == 0
+    })?;
+    Some((&text[1..end], &text[end + 1..]))
+}
+
+struct Parser<'a> {
+    rest: &'a str,
+    depth: usize,
+}
+
+impl<'a> Parser<'a> {
+    fn new(text: &'a str) -> Option<Self> {
+        (text.len() <= MOST_BYTES).then_some(Self { rest: text, depth: 0 })
+    }
+
+    fn eat_any(&mut self, signs: &[char]) -> Option<char> {
+        self.rest = self.rest.trim_start();
+        let sign = self.rest.chars().next().filter(|sign| signs.contains(sign))?;
+        self.rest = &self.rest[sign.len_utf8()..];
+        Some(sign)
+    }
+
+    fn list(&mut self) -> Option<Vec<Term>> {
+        let mut items = vec![self.sum()?];
+        // The commas beside dots are often left out.
+        while self.eat_any(&[',', ';']).is_some()
+            || self.rest.starts_with('…')
+            || items.last() == Some(&Term::Dots) && self.rest.starts_with(char::is_alphanumeric)
+        {
+            items.push(self.sum()?);
+        }
+        Some(items)
+    }
+
+    fn sum(&mut self) -> Option<Term> {
+        let (mut terms, mut signs) = (vec![self.product()?], Vec::new());
+        while let Some(sign) = self.eat_any(&['+', '-']) {
+            signs.push(sign);
+            terms.push(self.product()?);
+        }
+        if terms.len() > 1 && terms.contains(&Term::Dots) {
+            let [run] = <[Term; 1]>::try_from(collapse_runs(terms)).ok()?;
+            return (!signs.contains(&'-')).then(|| run.call(Function::Sum));
+        }
+        let first = terms.remove(0);
+        Some(signs.into_iter().zip(terms).fold(first, |left, (sign, right)| left.with(sign, right)))
+    }
+
+    fn product(&mut self) -> Option<Term> {
+        if self.eat_any(&['-']).is_some() {
+            return Some(Term::Number(0).with('-', self.nested(Self::product)?));
+        }
+        let mut left = self.power()?;
+        loop {
+            let sign = match self.eat_any(&['*', '/', '%']) {
+                Some(sign) => sign,
+                None if left != Term::Dots
+                    && self.rest.starts_with(|next: char| next.is_ascii_alphabetic() || next == '(') =>
+                {
+                    '*'
+                }
+                None => return Some(left),
+            };
+            left = match (left, self.power()?) {
+                (Term::Decimal(digits, places), Term::Number(factor)) if sign == '*' => {
+                    let (product, unit) = (digits.checked_mul(factor)?, 10i128.checked_pow(places)?);
+                    if product % unit == 0 {
+                        Term::Number(product / unit)
+                    } else {
+                        Term::Decimal(product, places)
+                    }
+                }
+                (left, right) => left.with(sign, right),
+            };
+        }
+    }
+
+    fn power(&mut self) -> Option<Term> {
+        let base = self.nested(Self::atom)?;
+        if self.eat_any(&['^']).is_none() {
+            return Some(base);
+        }
+        let exponent = match self.eat_any(&['-']) {
+            Some(_) => Term::Number(0).with('-', self.nested(Self::atom)?),
+            None => self.nested(Self::atom)?,
+        };
+        Some(match (&base, &exponent) {
+            (Term::Number(10), &Term::Number(places @ -30..0)) => {
+                Term::Decimal(1, places.unsigned_abs() as u32)
+            }
+            _ => base.with('^', exponent),
+        })
+    }
+
+    fn nested(&mut self, parse: fn(&mut Self) -> Option<Term>) -> Option<Term> {
+        self.depth += 1;
+        let term = if self.depth > MOST_DEPTH { None } else { parse(self) };
+        self.depth -= 1;
+        term
+    }
+
+    fn bracketed(&mut self) -> Option<Vec<Term>> {
+        self.eat_any(&['(', '{'])?;
+        let items = self.list()?;
+        self.eat_any(&[')', '}']).map(|_| items)
+    }
+
+    fn atom(&mut self) -> Option<Term> {
+        match self.eat_any(&['…', '|', '∑']) {
+            Some('…') => return Some(Term::Dots),
+            Some('|') => {
+                return self
+                    .sum()
+                    .filter(|_| self.eat_any(&['|']).is_some())
+                    .map(|inner| inner.call(Function::Bars));
+            }
+            Some(_) => {
+                while self.eat_any(&['_', '^']).is_some() {
+                    self.rest = script(self.rest)?.1;
+                }
+                return Some(self.product()?.call(Function::Sum));
+            }
+            None => {}
+        }
+        if self.rest.starts_with(['(', '{']) {
+            let function = if self.rest.starts_with('(') { Function::Tuple } else { Function::Set };
+            let mut items = self.bracketed()?;
+            return if items.len() == 1 { items.pop() } else { Some(Term::Call(function, items)) };
+        }
+        if let Some(found) = groups(re!(r"^(\d+)(?:\.(\d+))?(?:e(\d+))?"), self.rest) {
+            self.rest = &self.rest[found[0].len()..];
+            let digits: i128 = format!("{}{}", found[1], found[2]).parse().ok()?;
+            let (places, power) = (found[2].len() as u32, found[3].parse().unwrap_or(0u32));
+            return Some(match power.checked_sub(places) {
+                Some(zeros) => Term::Number(digits.checked_mul(10i128.checked_pow(zeros)?)?),
+                None => Term::Decimal(digits, places - power),
+            });
+        }
+        let (name, rest) = name(self.rest)?;
+        self.rest = rest;
+        match name.base.as_str() {
+            "min" => Some(Term::Call(Function::Min, self.bracketed()?)),
+            "max" => Some(Term::Call(Function::Max, self.bracketed()?)),
+            "gcd" => Some(Term::Call(Function::Gcd, self.bracketed()?)),
+            "frac" => Some(self.bracketed()?.pop()?.with('/', self.bracketed()?.pop()?)),
+            _ => Some(Term::Name(name)),
+        }
+    }
+}

@@ -1,0 +1,281 @@
+//! Puts the facts of a claim into a model.
+
+use crate::infer::statement::claim::{Claim, Fact};
+use super::columns::{Form, Model};
+use crate::infer::statement::formula::relations;
+use super::resolve::{Instance, instances};
+use crate::infer::statement::formula::term::{Function, Term};
+
+impl Model<'_> {
+    /// Takes in what it can of `claim`, and says whether that was all.
+    pub fn add(&mut self, claim: &Claim) -> bool {
+        claim.facts.iter().filter(|fact| self.add_fact(fact, claim).is_none()).count() == 0
+    }
+
+    fn add_fact(&mut self, fact: &Fact, claim: &Claim) -> Option<()> {
+        let layout = self.layout;
+        match fact {
+            Fact::Holds(condition) if self.states_a_count(condition, claim) => {}
+            Fact::Holds(condition) => {
+                let Some(all) = instances(layout, condition, &claim.kinds) else {
+                    return claim.kinds.is_empty().then(|| self.require_across_passes(condition))?;
+                };
+                for Instance { term, only_at } in all {
+                    let elsewhere = relations::joined('∧', only_at).map(Term::negated);
+                    self.require(&elsewhere.map_or(term.clone(), |elsewhere| elsewhere.with('∨', term)))?;
+                }
+            }
+            Fact::Occurs(condition) => {
+                let all = instances(layout, condition, &claim.kinds)?;
+                let plain = all.into_iter().map(|it| it.only_at.is_empty().then_some(it.term));
+                self.require(&Term::Number(1).with('≤', self.total(plain.collect::<Option<_>>()?)?))?;
+            }
+            Fact::Contains(subject, [first, last], sign, count) => {
+                let [field] = self.whole_fields(subject, claim)?[..] else { return None };
+                let mut total = subject.clone().call(Function::Count(*first, *last));
+                // A name with no subscript stands for the whole grid.
+                if !layout.loops(field).is_empty()
+                    && subject.names()[0].subscripts.iter().all(|index| index == "*")
+                {
+                    total = total.call(Function::Sum);
+                }
+                self.add_fact(&Fact::Holds(total.with(*sign, count.clone())), claim)?;
+            }
+            Fact::KindOccurs(word) => {
+                let first = (0..layout.fields.len()).find(|&field| layout.kind_of(field) == Some(word))?;
+                let is_there = Term::Field(first).with('=', Term::Number(word.parse().ok()?));
+                self.require(&Term::Number(1).with('≤', is_there.call(Function::Sum)))?;
+            }
+            Fact::State(rule) => self.add_state_rule(rule)?,
+            Fact::Distinct(subject) => self.add_distinct(subject, claim)?,
+            Fact::Permutation(subject) => {
+                self.add_distinct(subject, claim)?;
+                for field in self.whole_fields(subject, claim)? {
+                    let from = self.seen[field].integers()?.0.clamp(0, 1);
+                    self.columns[field].lows.push(Term::Number(from));
+                    self.columns[field].highs.push(layout.count(layout.loops(field).pop()?)?.plus(from - 1));
+                }
+            }
+            Fact::Sorted(subject) => {
+                let fields = self.whole_fields(subject, claim)?;
+                for (index, &field) in fields.iter().enumerate() {
+                    match self.columns[field].form {
+                        Form::Integer if !layout.loops(field).is_empty() => {
+                            self.columns[field].is_sorted = true
+                        }
+                        _ if fields.len() == 1 => return None,
+                        _ => self.require(
+                            &Term::Field(*fields.get(index + 1).unwrap_or(&field))
+                                .with('≥', Term::Field(field)),
+                        )?,
+                    }
+                }
+            }
+            Fact::Word(_) | Fact::Places(..) | Fact::Shape(_) => {}
+            Fact::Letters(subject, letters) => {
+                self.whole_fields(subject, claim)?.into_iter().for_each(|field| self.allow(field, letters));
+            }
+            // The statement has a name for the word that a query starts with.
+            Fact::Choice(Term::Name(name), options)
+                if !layout.has(&name.base) && layout.kinds() == *options => {}
+            Fact::Choice(subject, options) => match self.whole_fields(subject, claim).as_deref() {
+                Some(&[field])
+                    if self.is_off_diagonal(field, claim)
+                        && options.iter().all(|it| it.chars().count() == 1) =>
+                {
+                    self.add_other_letters(field, &options.concat())?
+                }
+                Some(fields) => fields.iter().try_for_each(|&field| self.add_choice(field, options))?,
+                None if options.iter().all(|option| option.chars().count() == 1)
+                    && self.add_letter_at(subject, &options.concat()).is_some() => {}
+                None => self.add_fact(&Fact::Holds(relations::all_of(vec![fact.clone()])?), claim)?,
+            },
+            Fact::End { word, is_first, is_denied, texts } => {
+                for field in self.whole_fields(word, claim)? {
+                    self.add_end(field, *is_first, *is_denied, texts)?;
+                }
+            }
+            Fact::Numeral(word) => {
+                self.whole_fields(word, claim)?.into_iter().try_for_each(|field| self.add_numeral(field))?;
+            }
+            Fact::OtherLetters(word, letters) => {
+                let [field] = self.whole_fields(word, claim)?[..] else { return None };
+                self.add_other_letters(field, letters)?;
+            }
+            Fact::Each { list, values, least, most } => {
+                let [field] = self.whole_fields(list, claim)?[..] else { return None };
+                let resolve = |term| layout.resolve_count(term, &layout.fields[field].path);
+                let length = layout.count(layout.list_of(field)?)?;
+                let each = [resolve(least)?, most.as_ref().map_or(Some(length), resolve)?];
+                let (low, high) = (resolve(&values[0])?, resolve(&values[1])?);
+                let column = &mut self.columns[field];
+                (column.form == Form::Integer && column.each.is_none()).then_some(())?;
+                column.lows.push(low);
+                column.highs.push(high);
+                column.each = Some(each);
+            }
+            Fact::DistinctQueries => {
+                let queries = *layout.loops(layout.fields.len().checked_sub(1)?).first()?;
+                layout.is_rows(queries).then(|| self.distinct_loops.push(queries))?;
+            }
+            Fact::NoThreeInLine(_) if self.is_convex_polygon() => {}
+            Fact::NoThreeInLine(pair) => {
+                let [Instance { term, .. }] = &instances(layout, pair, &claim.kinds)?[..] else {
+                    return None;
+                };
+                self.require_no_three_in_line(term.fields().try_into().ok()?)?;
+            }
+            Fact::Brackets(subject) => {
+                for field in self.whole_fields(subject, claim)? {
+                    self.columns[field].is_brackets = true;
+                    self.columns[field].letters = Some("()".into());
+                }
+            }
+            Fact::DistinctLetters(subject) => {
+                self.whole_fields(subject, claim)?
+                    .into_iter()
+                    .for_each(|field| self.columns[field].has_distinct_letters = true);
+            }
+            Fact::Symmetric(subject) => {
+                let [field] = self.whole_fields(subject, claim)?[..] else { return None };
+                let is_matrix = layout.list_of(field).is_some() && layout.loops(field).len() == 2;
+                (is_matrix && !self.is_text(field)).then(|| self.columns[field].is_symmetric = true)?;
+            }
+            Fact::Disjoint(subjects) => self.add_disjoint(subjects, claim)?,
+            Fact::Once(letter) => {
+                let words = (0..self.columns.len()).filter(|&field| self.is_text(field));
+                let has_it =
+                    |&field: &usize| self.seen[field].tokens.iter().any(|token| token.contains(*letter));
+                let base = &layout.fields[words.clone().find(has_it)?].base;
+                match words.filter(|&field| layout.fields[field].base == *base).collect::<Vec<_>>()[..] {
+                    [grid] if !layout.loops(grid).is_empty() => self.columns[grid].once.push(*letter),
+                    ref rows => {
+                        let count = |&row| Term::Field(row).call(Function::Count(*letter, *letter));
+                        self.require(
+                            &self.total(rows.iter().map(count).collect())?.with('=', Term::Number(1)),
+                        )?;
+                    }
+                }
+            }
+        }
+        Some(())
+    }
+
+    /// The sum of `terms`, each over all its passes.
+    fn total(&self, terms: Vec<Term>) -> Option<Term> {
+        let whole = |term: Term| match term.fields().iter().all(|&field| self.layout.loops(field).is_empty())
+        {
+            true => term,
+            false => term.call(Function::Sum),
+        };
+        relations::joined('+', terms.into_iter().map(whole).collect())
+    }
+
+    /// Whether `condition` only says that a list is as long as the layout has it.
+    fn states_a_count(&self, condition: &Term, claim: &Claim) -> bool {
+        let Term::Apply('=', length, count) = condition else { return false };
+        let Term::Call(Function::Bars, of) = &**length else { return false };
+        let own = || {
+            let [field] =
+                self.whole_fields(&of[0], claim).filter(|_| of[0].names()[0].subscripts.is_empty())?[..]
+            else {
+                return None;
+            };
+            let stated = self.layout.resolve_count(count, &self.layout.fields[field].path)?;
+            Some(self.layout.count(self.layout.list_of(field)?)? == stated)
+        };
+        own().unwrap_or(false)
+    }
+
+    fn add_disjoint(&mut self, subjects: &[Term], claim: &Claim) -> Option<()> {
+        let layout = self.layout;
+        let tuple = |subject: &Term| {
+            let [Instance { term, .. }] = &instances(layout, subject, &claim.kinds)?[..] else { return None };
+            let is_plain = |&field: &usize| {
+                self.columns[field].form == Form::Integer
+                    && layout.fields[field].path == layout.loops(field)[..layout.loops(field).len().min(1)]
+                    && !layout.loops(field).is_empty()
+            };
+            Some(term.fields()).filter(|fields| fields.iter().all(is_plain))
+        };
+        let tuples: Vec<Vec<usize>> = subjects.iter().map(tuple).collect::<Option<_>>()?;
+        match self.disjoint.iter_mut().find(|group| tuples.iter().any(|tuple| group.contains(tuple))) {
+            Some(group) => {
+                group.extend(tuples.into_iter().filter(|tuple| !group.contains(tuple)).collect::<Vec<_>>())
+            }
+            None => self.disjoint.push(tuples),
+        }
+        Some(())
+    }
+
+    pub fn allow(&mut self, field: usize, letters: &str) {
+        self.columns[field]
+            .letters
+            .get_or_insert_with(|| letters.to_owned())
+            .retain(|letter| letters.contains(letter));
+    }
+
+    fn add_choice(&mut self, field: usize, options: &[String]) -> Option<()> {
+        let are_letters = options.iter().all(|option| option.chars().count() == 1);
+        match self.columns[field].form {
+            Form::Word | Form::Letter if are_letters => self.allow(field, &options.concat()),
+            Form::Word => self.columns[field].options = Some(options.to_vec()),
+            Form::Integer => {
+                let values: Vec<i128> =
+                    options.iter().map(|option| option.parse().ok()).collect::<Option<_>>()?;
+                let (low, high) = (*values.iter().min()?, *values.iter().max()?);
+                self.columns[field].lows.push(Term::Number(low));
+                self.columns[field].highs.push(Term::Number(high));
+                if (low..high).take(values.len() + 1).any(|value| !values.contains(&value)) {
+                    self.columns[field].options = Some(options.to_vec());
+                }
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    fn add_distinct(&mut self, subject: &Term, claim: &Claim) -> Option<()> {
+        let all = instances(self.layout, subject, &claim.kinds)?;
+        let (mut singles, name) = (Vec::new(), *subject.names().first()?);
+        for Instance { term, only_at } in all {
+            let fields = term.fields();
+            let loops = self.layout.loops(*fields.first()?);
+            let is_plain = term
+                .parts()
+                .iter()
+                .all(|part| matches!(part, Term::Field(_) | Term::Call(Function::Tuple, _)));
+            let together = fields
+                .iter()
+                .all(|&field| self.layout.fields[field].path == self.layout.fields[fields[0]].path);
+            // With two loops, only "distinct within each row" can be said.
+            let is_per_row =
+                name.subscripts.last().is_some_and(|last| last == "*") && name.subscripts[0] != "*";
+            let has_letters = fields.iter().any(|&field| self.columns[field].form == Form::Letter);
+            if !is_plain
+                || !only_at.is_empty()
+                || !together
+                || has_letters
+                || self.layout.kind_of(fields[0]).is_some()
+            {
+                return None;
+            }
+            match loops.len() {
+                0 => singles.push(fields),
+                1 => self.distinct.push(fields),
+                _ if is_per_row => self.distinct.push(fields),
+                _ => return None,
+            }
+        }
+        for (index, ones) in singles.iter().enumerate() {
+            for others in &singles[..index] {
+                let differ = ones
+                    .iter()
+                    .zip(others)
+                    .map(|(one, other)| Term::Field(*other).with('≠', Term::Field(*one)));
+                self.require(&relations::joined('∨', differ.collect())?)?;
+            }
+        }
+        (singles.len() != 1).then_some(())
+    }
+}

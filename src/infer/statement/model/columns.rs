@@ -1,0 +1,166 @@
+//! A layout with the rules that the claims put on its fields.
+
+use crate::infer::statement::claim::{Claim, Fact, Shape};
+use crate::infer::statement::layout::Layout;
+use crate::infer::statement::observe::Seen;
+use super::resolve::{Instance, instances};
+use crate::infer::statement::formula::term::Term;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Integer,
+    /// With this many digits after the point. Its bounds count in units of the last.
+    Real(u32),
+    /// Its bounds are those of its length.
+    Word,
+    /// One letter of a word that the layout draws as a list.
+    Letter,
+}
+
+#[derive(Debug, Clone)]
+pub struct Column {
+    pub form: Form,
+    pub lows: Vec<Term>,
+    pub highs: Vec<Term>,
+    pub letters: Option<String>,
+    pub options: Option<Vec<String>>,
+    pub once: String,
+    pub is_sorted: bool,
+    pub is_brackets: bool,
+    pub has_distinct_letters: bool,
+    pub is_symmetric: bool,
+    /// The least and the most times that a list has each value of its range.
+    pub each: Option<[Term; 2]>,
+    /// The places of a word that have letters of their own, with those letters.
+    pub placed: Vec<(Term, String)>,
+}
+
+/// A condition that is not a bound. It goes in the scopes `home`, once the field `last` is read.
+#[derive(Debug, Clone)]
+pub struct Rule {
+    pub condition: Term,
+    pub home: Vec<usize>,
+    pub last: usize,
+    /// The first and the last index of each loop that it has around itself.
+    pub over: Vec<[Term; 2]>,
+}
+
+impl Rule {
+    pub fn new(condition: Term, home: &[usize], last: usize) -> Self {
+        Self { condition, home: home.to_vec(), last, over: Vec::new() }
+    }
+}
+
+/// The values that queries have added and not removed, by the fields that hold them.
+#[derive(Debug, Clone, Default)]
+pub struct Store {
+    pub added: Vec<usize>,
+    pub removed: Vec<usize>,
+    /// The fields whose value must be there.
+    pub members: Vec<usize>,
+    pub refuses_repeats: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Model<'a> {
+    pub layout: &'a Layout,
+    pub seen: &'a [Seen],
+    pub columns: Vec<Column>,
+    pub rules: Vec<Rule>,
+    /// Fields of one loop whose values, taken together, never repeat.
+    pub distinct: Vec<Vec<usize>>,
+    /// Loops whose passes never repeat.
+    pub distinct_loops: Vec<usize>,
+    /// Tuples of fields, of which none has a value twice or shares one with another in its group.
+    pub disjoint: Vec<Vec<Vec<usize>>>,
+    /// Those rules that apply only under a condition: the condition, and the rule.
+    pub conditional: Vec<(Term, Term)>,
+    pub shapes: Vec<Shape>,
+    pub stores: Vec<Store>,
+    /// The new value of `Term::Held` after the query that ends with each of these fields.
+    pub changes: Vec<(usize, Term)>,
+    /// The last fields of the queries that have a rule on it.
+    pub guarded: Vec<usize>,
+}
+
+impl<'a> Model<'a> {
+    /// With no rules yet. The claims only settle the shapes, and the form of each field.
+    pub fn new(layout: &'a Layout, seen: &'a [Seen], claims: &[&Claim]) -> Self {
+        let column = |seen: &Seen| Column {
+            form: match (seen.integers(), seen.places()) {
+                _ if seen.is_joined => Form::Letter,
+                (Some(_), _) => Form::Integer,
+                (_, Some((_, places @ ..=18))) => Form::Real(places),
+                _ => Form::Word,
+            },
+            lows: Vec::new(),
+            highs: Vec::new(),
+            letters: None,
+            options: None,
+            once: String::new(),
+            is_sorted: false,
+            is_brackets: false,
+            has_distinct_letters: false,
+            is_symmetric: false,
+            each: None,
+            placed: Vec::new(),
+        };
+        let columns = seen.iter().map(column).collect();
+        let mut model = Self {
+            layout,
+            seen,
+            columns,
+            rules: Vec::new(),
+            distinct: Vec::new(),
+            distinct_loops: Vec::new(),
+            disjoint: Vec::new(),
+            conditional: Vec::new(),
+            shapes: Vec::new(),
+            stores: Vec::new(),
+            changes: Vec::new(),
+            guarded: Vec::new(),
+        };
+        for (claim, fact) in claims.iter().flat_map(|claim| claim.facts.iter().map(move |fact| (claim, fact)))
+        {
+            let (subject, form) = match fact {
+                Fact::Word(subject) | Fact::Letters(subject, _) | Fact::DistinctLetters(subject) => {
+                    (subject, Form::Word)
+                }
+                Fact::Choice(subject, options)
+                    if options.iter().any(|option| option.parse::<i128>().is_err()) =>
+                {
+                    (subject, Form::Word)
+                }
+                Fact::Places(subject, places) => (subject, Form::Real(*places)),
+                Fact::Shape(shape) => {
+                    model.shapes.push(*shape);
+                    continue;
+                }
+                _ => continue,
+            };
+            for field in model.whole_fields(subject, claim).unwrap_or_default() {
+                if model.columns[field].form != Form::Letter {
+                    model.columns[field].form = form;
+                }
+            }
+        }
+        model
+    }
+
+    /// The fields that `subject` names, if it means them in every pass.
+    pub fn whole_fields(&self, subject: &Term, claim: &Claim) -> Option<Vec<usize>> {
+        let field = |instance: Instance| match instance.term {
+            Term::Field(field) if instance.only_at.is_empty() => Some(field),
+            _ => None,
+        };
+        instances(self.layout, subject, &claim.kinds)?.into_iter().map(field).collect()
+    }
+
+    pub fn is_convex_polygon(&self) -> bool {
+        self.shapes.contains(&Shape::Polygon) && self.shapes.contains(&Shape::Convex)
+    }
+
+    pub fn is_text(&self, field: usize) -> bool {
+        matches!(self.columns[field].form, Form::Word | Form::Letter)
+    }
+}

@@ -1,0 +1,191 @@
+//! Where a condition goes in a model: into a field's range, or into a rule.
+
+use crate::infer::statement::layout::Scope;
+use super::columns::{Form, Model, Rule};
+use crate::infer::statement::formula::term::{Function, Term};
+
+const MOST_BITS: i128 = 126;
+
+impl Model<'_> {
+    /// Adds `condition` as a bound if it is one, and as a rule if not.
+    pub fn require(&mut self, condition: &Term) -> Option<()> {
+        if let Term::Apply(sign @ ('<' | '≤' | '='), left, right) = condition {
+            let is_size = matches!(**right, Term::Call(Function::Bars, _))
+                && !right.fields().iter().any(|&field| self.is_text(field));
+            if left == right || is_size && (*sign, &**left) == ('≤', &Term::Number(0)) {
+                return Some(());
+            }
+            // `|x| ≤ c` is two bounds.
+            if let (Term::Call(Function::Bars, inner), '<' | '≤') = (&**left, sign)
+                && !inner[0].fields().iter().any(|&field| self.is_text(field))
+            {
+                self.require(&Term::Number(0).with('-', (**right).clone()).with(*sign, inner[0].clone()))?;
+                return self.require(&inner[0].clone().with(*sign, (**right).clone()));
+            }
+            if self
+                .bound(left, *sign, right, true)
+                .or_else(|| self.bound(right, *sign, left, false))
+                .is_some()
+            {
+                return Some(());
+            }
+        }
+        let condition = self.numeric(condition)?;
+        if let Term::Apply('∨', unless, rule) = &condition {
+            self.conditional.push(((**unless).clone().negated(), (**rule).clone()));
+        }
+        let rule = self.place(condition)?;
+        self.rules.push(rule);
+        Some(())
+    }
+
+    /// `term` with each word standing for its length, if it uses only lengths and integers.
+    fn numeric(&self, term: &Term) -> Option<Term> {
+        let term = term.replace(&|part| match part {
+            Term::Call(Function::Bars, inner) => match inner[0] {
+                Term::Field(field) if self.columns[field].form == Form::Word => Some(Term::Field(field)),
+                _ => None,
+            },
+            Term::Call(Function::Count(..), inner) => {
+                Some(if inner[0].fields().iter().all(|&field| self.is_text(field)) {
+                    part.clone()
+                } else {
+                    Term::Dots
+                })
+            }
+            Term::Apply(sign @ ('=' | '≠'), left, right) if self.is_word(left) && self.is_word(right) => {
+                Some(
+                    (**left).clone().call(Function::Text).with(*sign, (**right).clone().call(Function::Text)),
+                )
+            }
+            // Higher powers are beyond every integer of a spec, and would overflow.
+            Term::Apply('^', two, power)
+                if **two == Term::Number(2) && self.seen_beyond(power, MOST_BITS) =>
+            {
+                Some(
+                    Term::Number(2).with(
+                        '^',
+                        Term::Call(Function::Min, vec![(**power).clone(), Term::Number(MOST_BITS)]),
+                    ),
+                )
+            }
+            Term::Field(field) if self.columns[*field].form != Form::Integer => Some(Term::Dots),
+            _ => None,
+        });
+        let is_unusable = |part: &&Term| match part {
+            Term::Apply('+' | '-' | '*' | '/' | '%' | '^', left, right) => {
+                left.number().and(right.number()).is_some()
+            }
+            other => matches!(
+                other,
+                Term::Dots | Term::Decimal(..) | Term::Call(Function::Tuple | Function::Set, _)
+            ),
+        };
+        (!term.parts().iter().any(is_unusable)).then_some(term)
+    }
+
+    fn is_word(&self, term: &Term) -> bool {
+        matches!(*term, Term::Field(field) if self.columns[field].form == Form::Word && self.columns[field].options.is_none())
+    }
+
+    fn seen_beyond(&self, term: &Term, value: i128) -> bool {
+        matches!(*term, Term::Field(field) if self.seen[field].integers().is_some_and(|seen| seen.1 > value))
+    }
+
+    /// Bounds the length of a word of digits, so that the number that it spells keeps within `limit`.
+    fn bound_numeral(&mut self, field: usize, limit: i128, is_high: bool) -> Option<()> {
+        let (column, digits) = (&mut self.columns[field], limit.checked_ilog10()? + 1);
+        let is_numeral = |token: &String| token.bytes().all(|digit| (b'1'..=b'9').contains(&digit));
+        self.seen[field].tokens.iter().all(is_numeral).then_some(())?;
+        column.letters.get_or_insert_with(|| "123456789".into()).retain(|digit| digit != '0');
+        if is_high {
+            column.highs.push(Term::Number(limit.checked_add(1)?.ilog10().into()));
+        } else {
+            let is_round = limit <= "1".repeat(digits as usize).parse().ok()?;
+            column.lows.push(Term::Number(i128::from(digits) + i128::from(!is_round)));
+        }
+        Some(())
+    }
+
+    /// Makes `limit` a bound of `subject`, if that is a field that is read after all that `limit` uses.
+    fn bound(&mut self, subject: &Term, sign: char, limit: &Term, is_high: bool) -> Option<()> {
+        let (field, limit) = match (subject, limit) {
+            (&Term::Field(field), &Term::Number(limit)) if self.is_word(subject) && sign != '=' => {
+                let gap = i128::from(sign == '<');
+                return self.bound_numeral(
+                    field,
+                    if is_high { limit.checked_sub(gap)? } else { limit.checked_add(gap)? },
+                    is_high,
+                );
+            }
+            (&Term::Field(field), Term::Number(_) | Term::Decimal(..))
+                if self.columns[field].form != Form::Integer =>
+            {
+                let (digits, own) = if let Term::Decimal(digits, own) = limit {
+                    (*digits, *own)
+                } else {
+                    (limit.number()?, 0)
+                };
+                let places = match self.columns[field].form {
+                    Form::Real(places) => places,
+                    Form::Letter => 0,
+                    _ => return None,
+                };
+                (field, Term::Number(digits.checked_mul(10i128.checked_pow(places.checked_sub(own)?)?)?))
+            }
+            _ => {
+                let (Some(Term::Field(field)), offset) = self.numeric(subject)?.split_offset() else {
+                    return None;
+                };
+                let limit = self.numeric(limit)?;
+                let rule = self.place(Term::Field(field).with(sign, limit.clone()))?;
+                let is_earlier = limit.fields().iter().all(|&other| other < field);
+                (is_earlier && self.layout.fields[field].path.starts_with(&rule.home)).then_some(())?;
+                (field, limit.plus(offset.checked_neg()?))
+            }
+        };
+        let column = &mut self.columns[field];
+        let gap = i128::from(sign == '<');
+        column.highs.extend((is_high || sign == '=').then(|| limit.clone().plus(-gap)));
+        column.lows.extend((!is_high || sign == '=').then(|| limit.plus(gap)));
+        Some(())
+    }
+
+    /// Where all that `condition` uses is known, if there is such a place.
+    fn place(&self, condition: Term) -> Option<Rule> {
+        let layout = self.layout;
+        let path = |field: usize| layout.fields[field].path.as_slice();
+        let mut paths: Vec<(usize, &[usize])> = Vec::new();
+        for part in condition.parts() {
+            let Term::Call(function @ (Function::Sum | Function::Total), inner) = part else { continue };
+            let field = inner[0].fields().into_iter().max()?;
+            let in_tests = layout.is_tests(*path(field).first()?);
+            let is_looped = !layout.loops(field).is_empty();
+            (is_looped || layout.fields[field].subscripts.is_empty()).then_some(())?;
+            paths.push((
+                field,
+                &path(field)[..usize::from(in_tests && is_looped && *function == Function::Sum)],
+            ));
+        }
+        let is_sum = |part: &Term| matches!(part, Term::Call(Function::Sum | Function::Total, _));
+        let unsummed = condition.replace(&|part| is_sum(part).then_some(Term::Dots));
+        // An element of an earlier list is known wherever its index is.
+        let unsummed = unsummed.replace(&|part| {
+            if let Term::Call(Function::Element, of) = part { Some(of[1].clone()) } else { None }
+        });
+        paths.extend(unsummed.fields().into_iter().map(|field| (field, path(field))));
+        let (last, home) = paths.iter().copied().max_by_key(|(field, _)| *field)?;
+        let sees_index = |part: &&Term| !matches!(part, Term::Index(scope) if !home.contains(scope));
+        if !paths.iter().all(|(_, path)| home.starts_with(path)) || !unsummed.parts().iter().all(sees_index) {
+            return None;
+        }
+        Some(match home.split_last() {
+            // A list has no place for a rule, so its breaches are counted.
+            Some((&scope, around)) if matches!(layout.scopes[scope], Scope::List(..)) => {
+                let condition = condition.negated().call(Function::Sum).with('=', Term::Number(0));
+                Rule::new(condition, around, last)
+            }
+            _ => Rule::new(condition, home, last),
+        })
+    }
+}

@@ -1,0 +1,217 @@
+//! Loops of rows that a spec says in one statement: a graph, a polygon or a grid.
+
+use crate::infer::statement::claim::Shape;
+use crate::infer::statement::layout::Node;
+use super::columns::{Form, Model};
+use crate::infer::statement::formula::term::{Function, Term};
+
+#[derive(Debug, Clone)]
+pub enum Figure {
+    /// It `has_rules` beyond its options, which may use the ends of each edge.
+    Graph {
+        vertices: Term,
+        is_tree: bool,
+        options: Vec<&'static str>,
+        degree: Option<usize>,
+        has_rules: bool,
+    },
+    Polygon {
+        low: i128,
+        high: i128,
+        options: Vec<&'static str>,
+    },
+    Grid {
+        columns: Term,
+    },
+}
+
+#[derive(Debug, Default)]
+pub struct Figures {
+    /// Each with the scope of its loop.
+    pub found: Vec<(usize, Figure)>,
+    /// The shapes that they honour.
+    pub shapes: Vec<Shape>,
+    /// The letters that they have exactly once.
+    pub once: String,
+}
+
+pub fn find(model: &Model) -> Figures {
+    let mut loops = Vec::new();
+    single_line_loops(&model.layout.nodes, &mut loops);
+    let is_disjoint = |field: &usize| model.disjoint.iter().flatten().any(|tuple| tuple.contains(field));
+    loops.retain(|(scope, fields)| model.layout.range(*scope).is_some() && !fields.iter().any(is_disjoint));
+    loops.retain(|(scope, _)| !model.distinct_loops.contains(scope));
+    let mut figures = Figures { shapes: vec![Shape::Directed, Shape::Undirected], ..Figures::default() };
+    let mut first_edges = None;
+    for (scope, fields) in loops {
+        let count = model.layout.count(scope);
+        // Later pairs of vertices are queries, unless they are as many as the edges.
+        let may_be_edges = first_edges.as_ref().is_none_or(|first| *first == count);
+        let figure = polygon(model, fields, &mut figures.shapes)
+            .or_else(|| may_be_edges.then(|| graph(model, scope, fields, &mut figures.shapes))?)
+            .or_else(|| grid(model, fields, &mut figures.once));
+        let are_vertices =
+            |(_, v): (usize, usize)| model.columns[v].highs.iter().any(|high| high.number().is_none());
+        if first_edges.is_none()
+            && (matches!(figure, Some(Figure::Graph { .. })) || pair(model, fields).is_some_and(are_vertices))
+        {
+            first_edges = Some(count);
+        }
+        figures.found.extend(figure.map(|figure| (scope, figure)));
+    }
+    figures
+}
+
+fn single_line_loops<'n>(nodes: &'n [Node], found: &mut Vec<(usize, &'n [usize])>) {
+    for node in nodes {
+        let Node::Loop(scope, body) = node else { continue };
+        match body.as_slice() {
+            [Node::Line(fields)] => found.push((*scope, fields)),
+            _ => single_line_loops(body, found),
+        }
+    }
+}
+
+/// The first two of `fields`, if they are plain integers.
+fn pair(model: &Model, fields: &[usize]) -> Option<(usize, usize)> {
+    let is_plain = |&field: &usize| {
+        let column = &model.columns[field];
+        column.form == Form::Integer
+            && column.options.is_none()
+            && !column.is_sorted
+            && model.layout.list_of(field).is_none()
+    };
+    fields.get(..2).filter(|pair| pair.iter().all(is_plain)).map(|pair| (pair[0], pair[1]))
+}
+
+/// The rules that use any of `fields`.
+fn rules_on<'m>(model: &'m Model, fields: &'m [usize]) -> impl Iterator<Item = &'m Term> {
+    let conditions = model.rules.iter().map(|rule| &rule.condition);
+    conditions.filter(|condition| condition.fields().iter().any(|field| fields.contains(field)))
+}
+
+fn graph(model: &Model, scope: usize, fields: &[usize], honoured: &mut Vec<Shape>) -> Option<Figure> {
+    let (u, v) = pair(model, fields)?;
+    let (first, second) = (&model.columns[u], &model.columns[v]);
+    let ([Term::Number(from @ (0 | 1))], [last], [after]) =
+        (&first.lows[..], &second.highs[..], &second.lows[..])
+    else {
+        return None;
+    };
+    let gap = [0, 1].into_iter().find(|&gap| *after == Term::Field(u).plus(gap));
+    let is_unequal = |rule: &Term| {
+        [(u, v), (v, u)].iter().any(|&(one, other)| *rule == Term::Field(one).with('≠', Term::Field(other)))
+    };
+    let is_on_ends = |part: &Term| [Term::Field(u), Term::Field(v)].contains(part);
+    // An edge has no index, and its ends are not kept for later lines.
+    let is_unsayable = |part: &Term| match part {
+        Term::Call(Function::Element, of) => is_on_ends(&of[0]),
+        _ => *part == Term::Index(scope),
+    };
+    let other_bounds = fields[2..]
+        .iter()
+        .flat_map(|&field| model.columns[field].lows.iter().chain(&model.columns[field].highs));
+    let mut repeats = model.distinct.iter().filter(|distinct| fields.contains(&distinct[0]));
+    let is_distinct = repeats.clone().any(|distinct| *distinct == [u, v]);
+    if gap.is_none() && *after != Term::Number(*from)
+        || first.highs != [last.clone().plus(-gap.unwrap_or(0))]
+        || last.parts().into_iter().any(is_on_ends)
+        || model.rules.iter().any(|rule| fields.contains(&rule.last) && !rule.over.is_empty())
+        || rules_on(model, fields)
+            .chain(other_bounds.clone())
+            .chain([last])
+            .flat_map(Term::parts)
+            .any(is_unsayable)
+    {
+        return None;
+    }
+    let has_rules = !rules_on(model, fields).all(is_unequal)
+        || other_bounds.flat_map(Term::parts).any(is_on_ends)
+        || fields.iter().any(|&field| model.columns[field].is_sorted)
+        || !repeats.all(|distinct| *distinct == [u, v]);
+    let degrees = model
+        .shapes
+        .iter()
+        .filter_map(|shape| if let Shape::Degree(most) = shape { Some(*most) } else { None });
+    let degree = degrees.clone().min();
+    let has = |shape| model.shapes.contains(&shape);
+    let vertices = last.clone().plus(1 - from);
+    let is_tree = has(Shape::Tree) && model.layout.count(scope)? == vertices.clone().plus(-1);
+    let no_loops = has(Shape::NoLoops) || gap == Some(1) || rules_on(model, fields).any(is_unequal);
+    let no_repeats = has(Shape::NoRepeats) || is_distinct;
+    let is_graph = [Shape::Connected, Shape::Acyclic, Shape::NoLoops, Shape::NoRepeats].into_iter().any(has);
+    if !(is_tree || is_graph || degree.is_some() || no_loops && no_repeats && !has_rules) {
+        return None;
+    }
+    let is_directed = gap.is_none()
+        && !has(Shape::Undirected)
+        && (has(Shape::Directed) || !has(Shape::NoRepeats) && is_distinct);
+    let options = [
+        ("connected", has(Shape::Connected) && !is_tree),
+        ("directed", is_directed && !is_tree),
+        ("acyclic", has(Shape::Acyclic) && !is_tree),
+        ("loops", !no_loops && !has(Shape::Acyclic) && !is_tree),
+        ("multi", !no_repeats && (is_directed || !has(Shape::Acyclic)) && !is_tree),
+        ("ordered", gap.is_some()),
+        ("from 0", *from == 0),
+    ];
+    honoured.extend([Shape::Acyclic, Shape::NoLoops, Shape::NoRepeats]);
+    // A spec's `connected` ignores directions, and a statement's may not.
+    honoured.extend((!has(Shape::Directed) || has(Shape::Undirected)).then_some(Shape::Connected));
+    honoured.extend(is_tree.then_some(Shape::Tree));
+    honoured.extend(degrees.map(Shape::Degree));
+    Some(Figure::Graph { vertices, is_tree, options: chosen(&options), degree, has_rules })
+}
+
+fn chosen(options: &[(&'static str, bool)]) -> Vec<&'static str> {
+    options.iter().filter(|option| option.1).map(|option| option.0).collect()
+}
+
+fn polygon(model: &Model, fields: &[usize], honoured: &mut Vec<Shape>) -> Option<Figure> {
+    let has = |shape| model.shapes.contains(&shape);
+    let (x, y) = pair(model, fields)
+        .filter(|_| has(Shape::Polygon) && fields.len() == 2 && !honoured.contains(&Shape::Polygon))?;
+    let (across, up) = (&model.columns[x], &model.columns[y]);
+    let ([Term::Number(low)], [Term::Number(high)]) = (&across.lows[..], &across.highs[..]) else {
+        return None;
+    };
+    let repeats_one = model.distinct.iter().any(|distinct| *distinct == [x] || *distinct == [y]);
+    if (&across.lows, &across.highs) != (&up.lows, &up.highs)
+        || rules_on(model, fields).next().is_some()
+        || repeats_one
+    {
+        return None;
+    }
+    honoured.extend([Shape::Polygon, Shape::Convex, Shape::Clockwise, Shape::Counterclockwise]);
+    let options = [
+        ("convex", Shape::Convex),
+        ("clockwise", Shape::Clockwise),
+        ("counterclockwise", Shape::Counterclockwise),
+    ];
+    Some(Figure::Polygon {
+        low: *low,
+        high: *high,
+        options: chosen(&options.map(|(word, shape)| (word, has(shape)))),
+    })
+}
+
+fn grid(model: &Model, fields: &[usize], once: &mut String) -> Option<Figure> {
+    let &[field] = fields else { return None };
+    let column = &model.columns[field];
+    let columns = match (column.form, &column.lows[..], model.layout.list_of(field)) {
+        (Form::Letter, _, Some(list)) => model.layout.count(list)?,
+        (Form::Word, [length], None) if column.lows == column.highs && column.options.is_none() => {
+            length.clone()
+        }
+        _ => return None,
+    };
+    let is_free = rules_on(model, fields).next().is_none()
+        && !model.distinct.contains(&vec![field])
+        && !column.is_brackets
+        && !column.has_distinct_letters;
+    if !is_free || columns.parts().iter().any(|part| matches!(part, Term::Index(_))) {
+        return None;
+    }
+    once.push_str(&column.once);
+    Some(Figure::Grid { columns })
+}

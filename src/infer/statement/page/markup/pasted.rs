@@ -1,0 +1,89 @@
+//! Text copied from a browser or a PDF, where only the wording shows what is a heading.
+
+use super::block::{Block, Blocks};
+use crate::infer::statement::page::headings::{self, Heading};
+use crate::infer::statement::pattern::re;
+
+pub fn blocks(text: &str) -> Vec<Block> {
+    // A browser copies KaTeX's subscripts and powers as lines of their own.
+    let text = re!("[ ]\n([^\n]{1,12}?) ?\n\u{200b}\n ").replace_all(text, "_{$1}");
+    let text = re!(r"(\d) \n([-−]?\d{1,2})\n ").replace_all(&text, "$1^{$2}");
+    let mut blocks = Blocks::default();
+    let (mut in_examples, mut in_lines, mut in_list) = (false, false, false);
+    // The heading of the sample that is being read, and whether it has a number.
+    let mut sample = None;
+    for line in text.lines().map(str::trim).filter(|line| !line.eq_ignore_ascii_case("copy")) {
+        let heading = headings::recognise(line);
+        let is_blank = line.is_empty();
+        if in_lines && (heading.is_some() || ends_lines(sample, &blocks.text, line)) {
+            blocks.end_lines();
+            (in_lines, sample) = (false, None);
+        }
+        if let Some(heading) = heading {
+            blocks.end_text();
+            blocks.done.push(Block::Heading(line.to_owned()));
+            in_examples |= heading == Heading::Examples;
+            in_list = heading == Heading::Constraints;
+            in_lines = matches!(heading, Heading::SampleInput | Heading::SampleOutput)
+                || in_examples && matches!(heading, Heading::Input | Heading::Output);
+            sample = in_lines.then_some((heading, line.contains(|letter: char| letter.is_ascii_digit())));
+        } else if in_lines {
+            if !is_blank || !blocks.text.is_empty() {
+                blocks.text.extend([line, "\n"]);
+            }
+        } else {
+            blocks.text += re!("^[-*•] +").replace(line, "").as_ref();
+            blocks.text.push(' ');
+            in_lines = re!("(?i)following formats?[:.]$|as follows:$").is_match(line) && !in_list;
+            if is_blank || in_list || line.ends_with(['.', ':']) {
+                blocks.end_text();
+            }
+        }
+    }
+    if in_lines {
+        blocks.end_lines();
+    }
+    blocks.end_text();
+    blocks.done
+}
+
+/// Whether `line` is the first after the `lines` of a format or a `sample`. A sample may have blank lines, and
+/// nothing but its words may set off the explanation that follows it.
+fn ends_lines(sample: Option<(Heading, bool)>, lines: &str, line: &str) -> bool {
+    let Some(first) = lines.lines().next() else { return false };
+    let starts_prose = is_prose(line) && !is_prose(first);
+    match sample {
+        None => line.is_empty(),
+        Some((Heading::Input | Heading::SampleInput, _)) => starts_prose && lines.ends_with("\n\n"),
+        // AtCoder numbers its samples, and explains each after a blank line.
+        Some((_, is_numbered)) => starts_prose || is_numbered && line.is_empty(),
+    }
+}
+
+fn is_prose(line: &str) -> bool {
+    const WORDS: [&str; 22] = [
+        "the",
+        "is",
+        "are",
+        "we",
+        "in",
+        "of",
+        "for",
+        "this",
+        "can",
+        "there",
+        "and",
+        "to",
+        "be",
+        "that",
+        "by",
+        "so",
+        "thus",
+        "if",
+        "have",
+        "you",
+        "copyright",
+        "(c)",
+    ];
+    line.split(' ').filter(|word| WORDS.iter().any(|known| word.eq_ignore_ascii_case(known))).count() > 1
+}
