@@ -46,7 +46,7 @@ impl Args {
         let inferred = infer(&problem, self.save, &workspace.events)?;
         printer.finish(
             if inferred.guess.fits { ExitStatus::Expected } else { ExitStatus::Unjudged },
-            |_| inferred.guess.text.lines().map(|line| escape(line) + "\n").collect(),
+            |_| inferred.guess.spec.text().lines().map(|line| escape(line) + "\n").collect(),
             || json::cases::inferred(&inferred),
         )
     }

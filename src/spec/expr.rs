@@ -42,6 +42,36 @@ pub enum Operator {
     IsPrime,
 }
 
+/// How tightly an operator binds, from the loosest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Precedence {
+    Or,
+    And,
+    Comparison,
+    Sum,
+    Product,
+    Power,
+    Atom,
+}
+
+/// The operators that are written between their operands. The rest are functions.
+pub const SIGNS: [(Operator, &str, Precedence); 14] = [
+    (Operator::Or, "or", Precedence::Or),
+    (Operator::And, "and", Precedence::And),
+    (Operator::Less, "<", Precedence::Comparison),
+    (Operator::AtMost, "<=", Precedence::Comparison),
+    (Operator::Greater, ">", Precedence::Comparison),
+    (Operator::AtLeast, ">=", Precedence::Comparison),
+    (Operator::Equal, "==", Precedence::Comparison),
+    (Operator::Unequal, "!=", Precedence::Comparison),
+    (Operator::Add, "+", Precedence::Sum),
+    (Operator::Subtract, "-", Precedence::Sum),
+    (Operator::Multiply, "*", Precedence::Product),
+    (Operator::Divide, "/", Precedence::Product),
+    (Operator::Remainder, "%", Precedence::Product),
+    (Operator::Power, "^", Precedence::Power),
+];
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Undefined {
     Overflow,
@@ -62,6 +92,14 @@ impl Undefined {
 }
 
 impl Operator {
+    pub fn sign(self) -> &'static str {
+        SIGNS.iter().find(|known| known.0 == self).map_or("", |known| known.1)
+    }
+
+    pub fn precedence(self) -> Precedence {
+        SIGNS.iter().find(|known| known.0 == self).map_or(Precedence::Atom, |known| known.2)
+    }
+
     pub fn apply(self, left: i128, right: i128) -> Result<i128, Undefined> {
         let value = match self {
             Self::Divide | Self::Remainder if right == 0 => return Err(Undefined::DivisionByZero),

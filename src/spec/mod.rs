@@ -1,12 +1,17 @@
 //! The input language: a few lines that give a generator, an enumerator, a validator and a shrinker.
 //!
+//! A `tree` comes from text by `parse`, or is built in code and printed. `check` makes a `Spec` of it.
 //! `walk` interprets a spec against a source of choices, and the source decides the use:
 //! `random`, `enumerate`, `walk::reader` or `replay`.
 
+mod check;
+mod checked;
+mod decimal;
 mod enumerate;
 mod errors;
 mod expr;
 mod magnitudes;
+mod mistake;
 mod model;
 mod pack;
 mod packing;
@@ -15,22 +20,20 @@ mod polygon;
 mod random;
 mod replay;
 #[cfg(test)]
-mod shape_tests;
-#[cfg(test)]
-mod shrink_tests;
-mod syntax;
-#[cfg(test)]
 mod tests;
+pub mod tree;
 mod walk;
 
 use std::path::Path;
 
+use self::checked::Span;
 pub use self::enumerate::MOST_TESTS;
 pub use self::magnitudes::Magnitudes;
+use self::mistake::Parsed;
 pub use self::model::{MOST_INPUT, Mentions, Spec};
 pub use self::pack::Test;
 pub use self::random::{Recipe, Scale};
-use self::syntax::Span;
+use self::tree::Body;
 use self::walk::Walk;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::rng::Rng;
@@ -43,13 +46,13 @@ const MOST_SPEC: Bytes = Bytes::kib(64);
 impl Spec {
     /// `name` is the file as errors should show it.
     pub fn parse(name: &str, source: &str) -> Result<Self> {
-        if source.len() as u64 > MOST_SPEC.0 {
-            return Err(Diagnostic::new(format!(
-                "{name} is over {}, the limit for a spec",
-                MOST_SPEC.exact()
-            )));
-        }
-        parse::parse(name, source)
+        located(name, source, || check::check(name, source, &parse::parse(source)?))
+    }
+
+    /// The spec of a tree that was built in code. Its errors point into its printed text.
+    pub fn build(name: &str, mut tree: Body) -> Result<Self> {
+        let source = tree::print(&mut tree);
+        located(name, &source, || check::check(name, &source, &tree))
     }
 
     pub fn load(name: &str, path: &Path) -> Result<Self> {
@@ -98,6 +101,14 @@ impl Spec {
         let scale = Scale::up_to(most, rng);
         self.read("", &self.generate(rng, scale).ok()?).ok()
     }
+}
+
+/// The spec that `make` gives for `source`, unless that is too long.
+fn located(name: &str, source: &str, make: impl FnOnce() -> Parsed<Spec>) -> Result<Spec> {
+    if source.len() as u64 > MOST_SPEC.0 {
+        return Err(Diagnostic::new(format!("{name} is over {}, the limit for a spec", MOST_SPEC.exact())));
+    }
+    make().map_err(|mistake| mistake.diagnostic.at(name, source, mistake.span, ""))
 }
 
 fn sample<S>(walk: Walk<S>) -> Example {

@@ -1,7 +1,7 @@
-//! A parsed spec as a whole, and the limits on its inputs.
+//! A checked spec as a whole, and the limits on its inputs.
 
+use super::checked::{Block, SiteInfo, Sums};
 use super::packing::Packing;
-use super::syntax::{Block, SiteInfo, Sums};
 use crate::shrink::Site;
 use crate::units::Bytes;
 
@@ -39,6 +39,25 @@ pub struct Spec {
 }
 
 impl Spec {
+    pub fn text(&self) -> &str {
+        &self.source
+    }
+
+    /// With these comments, of one line each, before its text.
+    pub fn with_comments(mut self, comments: impl Iterator<Item = String>) -> Self {
+        let comments: String = comments.map(|comment| format!("# {comment}\n")).collect();
+        self.source.insert_str(0, &comments);
+        for site in &mut self.sites {
+            site.span = site.span.start + comments.len()..site.span.end + comments.len();
+        }
+        self
+    }
+
+    /// Whether an expression uses the number that is called `name`.
+    pub fn uses(&self, name: &str) -> bool {
+        self.sites.iter().any(|site| site.is_read && site.name.as_deref() == Some(name))
+    }
+
     /// What it calls the first thing that an input chooses, if that has a name.
     pub fn first_name(&self) -> Option<&str> {
         self.sites.iter().find(|site| site.kind.is_some())?.name.as_deref()

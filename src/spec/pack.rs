@@ -1,9 +1,9 @@
 //! Single tests, and packing many of them into one valid input.
 
+use super::checked::End;
 use super::expr::Lists;
 use super::magnitudes::Magnitudes;
 use super::model::Spec;
-use super::syntax::End;
 use super::walk::{Source, Walk};
 use crate::shrink::{Site, Size};
 

@@ -1,7 +1,7 @@
 //! Whether the tests of a spec can share an input, and within what limits.
 
+use super::checked::{Block, End, SiteInfo, Statement};
 use super::expr::{Expr, Operator};
-use super::syntax::{Block, End, Statement};
 use crate::shrink::Site;
 
 /// How the tests of a spec share an input.
@@ -17,14 +17,14 @@ pub struct Packing {
 impl Packing {
     /// A spec packs if it is one `cases` block that allows a single test, with only ceilings on sums after it.
     /// Then every test is valid alone, and means the same beside any others.
-    pub fn of(body: &Block, sums: &[Site], named: &[Site]) -> Option<Self> {
+    pub fn of(body: &Block, sums: &[Site], sites: &[SiteInfo]) -> Option<Self> {
         let [Statement::Cases(cases), rest @ ..] = body.statements.as_slice() else { return None };
         let requirements = rest.iter().map(|statement| match statement {
             Statement::Require(_, condition) if is_ceiling(condition) => Some(condition.clone()),
             _ => None,
         });
         let (fewest, most) = (cases.count.low.constant()?, cases.count.high.constant()?);
-        (fewest <= 1 && most >= 1 && !named.contains(&cases.count.site)).then_some(Self {
+        (fewest <= 1 && most >= 1 && !sites[cases.count.site as usize].is_read).then_some(Self {
             count: cases.count.site,
             end: cases.end.clone(),
             most: most.try_into().unwrap_or(usize::MAX),

@@ -1,6 +1,6 @@
 //! Whether points make a simple or a convex polygon, in exact arithmetic.
 
-use super::syntax::PolygonForm;
+use super::checked::PolygonForm;
 
 pub type Point = [i128; 2];
 

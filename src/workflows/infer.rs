@@ -17,7 +17,7 @@ pub fn infer(problem: &Problem, save: bool, events: &Events) -> Result<InferredS
     let guess = guess::spec(problem)?;
     guess.fallback.clone().into_iter().for_each(|it| events.warn(it));
     let saved =
-        save.then(|| guess::save(problem, &guess.text)).transpose()?.map(|path| problem.name_of(&path));
+        save.then(|| guess::save(problem, guess.spec.text())).transpose()?.map(|path| problem.name_of(&path));
     saved.iter().for_each(|name| events.note(format!("wrote {name}")));
     if !guess.fits {
         let warning = Diagnostic::new("no spec fits the samples");

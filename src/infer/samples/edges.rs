@@ -4,6 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::layout::{Count, Form, Reading, Shape, integer};
 use super::numbers::Variable;
+use crate::shrink::Components;
+use crate::spec::tree::build::{call, flags, name, number, option};
+use crate::spec::tree::{Operator, Syntax};
 
 /// What every sample's edges have in common.
 pub struct Edges {
@@ -76,58 +79,50 @@ impl Edges {
         (edges.is_tree || is_graph).then_some(edges)
     }
 
-    pub fn write(&self, rows: &str) -> String {
+    /// The call of `tree` or `graph` for so many `rows`.
+    pub fn write(&self, rows: Syntax) -> Syntax {
         let is_graph = !self.is_tree;
         let acyclic = is_graph && self.acyclic && !self.ordered && !self.multi;
-        let options = [
-            (is_graph, rows),
-            (is_graph && self.connected, "connected"),
-            (acyclic || self.mutual, "directed"),
-            (acyclic, "acyclic"),
-            (self.ordered, "ordered"),
-            (self.loops, "loops"),
-            (self.multi, "multi"),
-            (self.from_zero, "from 0"),
-        ];
-        let options: String =
-            options.iter().filter(|option| option.0).map(|option| format!(", {}", option.1)).collect();
-        format!("{}({}{options})", if is_graph { "graph" } else { "tree" }, self.vertices)
+        let options = flags([
+            ("connected", is_graph && self.connected),
+            ("directed", acyclic || self.mutual),
+            ("acyclic", acyclic),
+            ("ordered", self.ordered),
+            ("loops", self.loops),
+            ("multi", self.multi),
+        ]);
+        let sizes = [name(&self.vertices)].into_iter().chain(is_graph.then_some(rows));
+        let from = self.from_zero.then(|| option("from", number(0)));
+        call(if is_graph { "graph" } else { "tree" }, sizes.chain(options).chain(from))
     }
 
     /// The fewest edges that there can be, if that is above zero.
-    pub fn fewest(&self) -> Option<String> {
-        self.connected.then(|| Form::OneLess.write(&self.vertices))
+    pub fn fewest(&self) -> Option<Syntax> {
+        self.connected.then(|| name(&self.vertices).plus(-1))
     }
 
     /// The most edges that there can be, if there is a limit.
-    pub fn most(&self) -> Option<String> {
-        let pattern = match (self.mutual, self.loops) {
-            _ if self.is_tree => "N-1",
-            _ if self.multi => return None,
-            (false, false) => "N*(N-1)/2",
-            (false, true) => "N*(N+1)/2",
-            (true, false) => "N*(N-1)",
-            (true, true) => "N*N",
-        };
-        Some(pattern.replace('N', &self.vertices))
+    pub fn most(&self) -> Option<Syntax> {
+        let vertices = name(&self.vertices);
+        let times = |offset| vertices.clone().apply(Operator::Multiply, vertices.clone().plus(offset));
+        match (self.mutual, self.loops) {
+            _ if self.is_tree => self.fewest(),
+            _ if self.multi => None,
+            (false, loops) => Some(times(if loops { 1 } else { -1 }).apply(Operator::Divide, number(2))),
+            (true, loops) => Some(times(if loops { 0 } else { -1 })),
+        }
     }
 }
 
+/// The vertices are numbered without a gap, from 0 or from 1.
 fn is_connected((vertices, edges): &Graph) -> bool {
-    let mut neighbours: BTreeMap<i128, Vec<i128>> = BTreeMap::new();
-    for &(u, v) in edges {
-        neighbours.entry(u).or_default().push(v);
-        neighbours.entry(v).or_default().push(u);
-    }
-    let mut pending: Vec<i128> = neighbours.keys().copied().take(1).collect();
-    let mut reached = 0;
-    while let Some(vertex) = pending.pop() {
-        if let Some(next) = neighbours.remove(&vertex) {
-            reached += 1;
-            pending.extend(next);
+    (1..=edges.len() as i128 + 1).contains(vertices) && {
+        let mut components = Components::new(*vertices as usize);
+        for &(u, v) in edges {
+            components.join((u % vertices) as usize, (v % vertices) as usize);
         }
+        components.count() == 1
     }
-    reached.max(1) == *vertices
 }
 
 /// Whether the edges, as arrows, form no cycle.

@@ -1,5 +1,8 @@
 //! The layout of an input, apart from its values: lines, blocks of rows, and the counts that size them.
 
+use crate::spec::tree::build::number;
+use crate::spec::tree::{Operator, Syntax};
+
 /// The tokens of one line.
 pub type Line<'a> = Vec<&'a str>;
 /// One test: for each statement of the layout, the lines that it read.
@@ -58,17 +61,16 @@ impl Form {
         }
     }
 
-    pub fn write(self, n: &str) -> String {
-        let pattern = match self {
-            Self::Same => "N",
-            Self::OneLess => "N-1",
-            Self::OneMore => "N+1",
-            Self::Double => "2*N",
-            Self::Square => "N*N",
-            Self::Pairs => "N*(N-1)/2",
-            Self::PowerOfTwo => "2^N",
-        };
-        pattern.replace('N', n)
+    pub fn write(self, n: Syntax) -> Syntax {
+        match self {
+            Self::Same => n,
+            Self::OneLess => n.plus(-1),
+            Self::OneMore => n.plus(1),
+            Self::Double => number(2).apply(Operator::Multiply, n),
+            Self::Square => n.clone().apply(Operator::Multiply, n),
+            Self::Pairs => n.clone().apply(Operator::Multiply, n.plus(-1)).apply(Operator::Divide, number(2)),
+            Self::PowerOfTwo => number(2).apply(Operator::Power, n),
+        }
     }
 }
 

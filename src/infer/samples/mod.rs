@@ -12,6 +12,7 @@ mod words;
 
 use layout::{Line, Text};
 
+use crate::diagnostic::Result;
 use crate::rng::Rng;
 use crate::spec::{Scale, Spec};
 
@@ -28,14 +29,14 @@ pub struct Sample {
 }
 
 pub struct Guess {
-    pub text: String,
-    /// If not, `text` is only a start to edit.
+    pub spec: Spec,
+    /// If not, `spec` is only a start to edit.
     pub fits: bool,
     /// How many samples it is based on.
     pub samples: usize,
 }
 
-pub fn infer(samples: &[Sample]) -> Guess {
+pub fn infer(samples: &[Sample]) -> Result<Guess> {
     let mut chosen: Vec<&Sample> = samples.iter().filter(|sample| !sample.input.trim().is_empty()).collect();
     chosen.sort_by_key(|sample| sample.input.len());
     let mut bytes = 0;
@@ -46,14 +47,17 @@ pub fn infer(samples: &[Sample]) -> Guess {
     chosen.truncate(MOST_SAMPLES);
     let texts: Vec<Text> = chosen.iter().map(|sample| split(sample)).collect();
     let fitted = fit::shortest(&texts).and_then(|reading| {
-        let rigours = [describe::Detail::Properties, describe::Detail::Ranges];
-        rigours.into_iter().map(|detail| describe::spec(&reading, detail)).find(|text| works(text, &texts))
+        let details = [describe::Detail::Properties, describe::Detail::Ranges];
+        details
+            .into_iter()
+            .filter_map(|detail| describe::spec(&reading, detail))
+            .find(|spec| works(spec, &texts))
     });
-    Guess {
+    Ok(Guess {
         fits: fitted.is_some(),
-        text: fitted.unwrap_or_else(|| describe::start(&texts)),
+        spec: fitted.map_or_else(|| describe::start(&texts), Ok)?,
         samples: texts.len(),
-    }
+    })
 }
 
 fn split(sample: &Sample) -> Text<'_> {
@@ -62,9 +66,8 @@ fn split(sample: &Sample) -> Text<'_> {
     Text { lines, answer_lines: sample.answer_lines }
 }
 
-/// Whether the spec `text` reads every sample and can generate inputs.
-fn works(text: &str, samples: &[Text]) -> bool {
-    let Ok(spec) = Spec::parse("the guess", text) else { return false };
+/// Whether `spec` reads every sample and can generate inputs.
+fn works(spec: &Spec, samples: &[Text]) -> bool {
     let reads = |sample: &Text| {
         let input: String = sample.lines.iter().map(|line| line.join(" ") + "\n").collect();
         // A file may end with an empty list.

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::layout::Field;
+use crate::spec::tree::Syntax;
+use crate::spec::tree::build::{call, decimal, name, number};
 
 /// An integer that comes once in each test, which later items can refer to.
 pub struct Variable {
@@ -13,6 +15,12 @@ pub struct Variable {
     pub usage: Usage,
     /// The least that it is generated as.
     pub low: i128,
+}
+
+impl Variable {
+    pub fn seen(&self) -> Seen {
+        Seen(self.values.iter().copied().enumerate().collect())
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -64,24 +72,25 @@ impl Seen {
 /// The two ends of a range, as expressions.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Bounds {
-    pub low: String,
+    pub low: Syntax,
     /// It ends at the least of these.
-    pub highs: Vec<String>,
+    pub highs: Vec<Syntax>,
 }
 
 impl Bounds {
-    pub fn between(low: impl ToString, high: impl ToString) -> Self {
-        Self { low: low.to_string(), highs: vec![high.to_string()] }
+    pub fn only(value: Syntax) -> Self {
+        Self { low: value.clone(), highs: vec![value] }
     }
 
-    pub fn high(&self) -> String {
-        let nest = |high: String, other: &String| format!("min({high}, {other})");
-        self.highs[1..].iter().fold(self.highs[0].clone(), nest)
+    pub fn write(&self) -> Syntax {
+        let nest = |high, other: &Syntax| call("min", [high, other.clone()]);
+        self.low.clone().to(self.highs[1..].iter().fold(self.highs[0].clone(), nest))
     }
+}
 
-    pub fn write(&self) -> String {
-        format!("{}..{}", self.low, self.high())
-    }
+/// The range between two counts.
+pub fn between(least: usize, most: usize) -> Syntax {
+    number(least as i128).to(number(most as i128))
 }
 
 /// How readily values that never exceed a size are taken to be positions in it, which go all the way up.
@@ -125,29 +134,25 @@ pub fn bounds(
         (is_position && most >= 3 - gap(variable) && seen.least() >= 0)
             || variable.values.iter().all(|limit| limit - gap(variable) <= most)
     };
-    let mut highs: Vec<String> = above
-        .iter()
-        .map(|variable| format!("{}{}", variable.name, if gap(variable) == 1 { "-1" } else { "" }))
-        .collect();
+    let mut highs: Vec<Syntax> =
+        above.iter().map(|variable| name(&variable.name).plus(-gap(variable))).collect();
     if !above.iter().any(ends_there) {
-        highs.push(most.to_string());
+        highs.push(number(most));
     }
-    Bounds { low: low.to_string(), highs }
+    Bounds { low: number(low), highs }
 }
 
 /// The item for decimals, if every token is one.
-pub fn real<'a>(tokens: impl Iterator<Item = &'a str>) -> Option<String> {
-    let mut seen: Vec<(f64, &str, usize)> = Vec::new();
+pub fn real<'a>(tokens: impl Iterator<Item = &'a str>) -> Option<Syntax> {
+    let mut seen: Vec<(f64, Syntax, u32)> = Vec::new();
     for token in tokens {
         let (whole, fraction) = token.split_once('.').unwrap_or((token, ""));
         let digits = [whole.strip_prefix('-').unwrap_or(whole), fraction].concat();
-        let value = token
-            .parse()
-            .ok()
-            .filter(|_| digits.len() <= 18 && digits.bytes().all(|byte| byte.is_ascii_digit()))?;
-        seen.push((value, token, fraction.len()));
+        (digits.len() <= 18 && digits.bytes().all(|byte| byte.is_ascii_digit())).then_some(())?;
+        let (units, places) = ([whole, fraction].concat().parse().ok()?, fraction.len() as u32);
+        seen.push((token.parse().ok()?, decimal(units, places), places));
     }
     seen.sort_by(|a, b| a.0.total_cmp(&b.0));
     let digits = seen.iter().map(|seen| seen.2).max().filter(|digits| *digits > 0)?;
-    Some(format!("real({}..{}, {digits})", seen.first()?.1, seen.last()?.1))
+    Some(call("real", [seen.first()?.1.clone().to(seen.last()?.1.clone()), number(digits.into())]))
 }

@@ -21,13 +21,12 @@ fn guess(samples: &[(impl AsRef<str>, usize)]) -> Guess {
         input: AsRef::<str>::as_ref(input).replace('/', "\n"),
         answer_lines: Some(*lines),
     };
-    infer(&samples.iter().map(sample).collect::<Vec<_>>())
+    infer(&samples.iter().map(sample).collect::<Vec<_>>()).unwrap()
 }
 
 /// Why the guess for `problem` is no good, if it is not.
 fn fault(problem: &Problem, guess: &Guess) -> Option<String> {
-    let (truth, spec) =
-        (Spec::parse("truth", &problem.truth).unwrap(), Spec::parse("guess", &guess.text).unwrap());
+    let (truth, spec) = (Spec::parse("truth", &problem.truth).unwrap(), &guess.spec);
     let generate = |index| {
         let mut rng = Rng::new(1, index);
         let scale = Scale::up_to(index as usize % 12 + 1, &mut rng);
@@ -45,7 +44,7 @@ fn guesses_for_typical_problems_generate_only_valid_inputs() {
     for (name, problem) in problems() {
         let guess = guess(&problem.samples);
         let fault = fault(&problem, &guess);
-        println!("# {name}: {}\n{}", fault.as_deref().unwrap_or("valid"), guess.text);
+        println!("# {name}: {}\n{}", fault.as_deref().unwrap_or("valid"), guess.spec.text());
         faulty.extend(fault.map(|_| name));
     }
     // Its one sample cannot show that a polygon needs three corners.
@@ -61,16 +60,26 @@ fn a_guess_reads_like_a_spec_that_was_written() {
         (&[("4/5 9 9 70", 1)], "n: 2..4\nlist(n, 1..70, sorted)\n"),
     ];
     for (samples, spec) in table {
-        assert_eq!(guess(samples).text, spec);
+        assert_eq!(guess(samples).spec.text(), spec);
     }
 }
 
 #[test]
 fn where_nothing_fits_there_is_a_start_to_edit() {
-    let prose = guess(&[("a b/1/c d e f/2 3/x/4 5 6/y z/7 8 9 1 2/q/3 3/r s t/5", 1), ("7", 1)]);
-    for guess in [prose, guess(&[("", 0)])] {
-        assert!(!guess.fits || guess.text.contains("eof"), "{}", guess.text);
-        Spec::parse("start", &guess.text).unwrap();
+    // It has more lines than a layout can list, and no count or pattern explains them.
+    let mut rng = Rng::new(1, 0);
+    let rest: Vec<String> = (0..40).map(|_| vec!["x"; rng.below(7)].join(" ")).collect();
+    let irregular = format!("12 ab/-40/70 80 90/c/99/{}/x", rest.join("/"));
+    let table = [
+        (
+            irregular,
+            "1..12, string(1..2, \"ab\")\n-40..-40\n1..70, 1..80, 1..90\nstring(1..1, \"c\")\n1..99\n",
+        ),
+        (String::new(), "n: 1..10\nlist(n, 1..100)\n"),
+    ];
+    for (input, start) in table {
+        let guess = guess(&[(input, 1)]);
+        assert_eq!((guess.fits, guess.spec.text()), (false, start));
     }
 }
 
@@ -78,12 +87,13 @@ proptest! {
     #![proptest_config(Config { cases: 150, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn mangled_samples_give_a_spec_that_parses(which: prop::sample::Index, cut: prop::sample::Index, length in 0..5usize, noise in "[-0-3 /é\"\\\\.a]{0,6}|9{38}") {
+    fn mangled_samples_give_a_spec_that_loads_again_as_itself(which: prop::sample::Index, cut: prop::sample::Index, length in 0..5usize, noise in "[-0-3 /é\"\\\\.a]{0,6}|9{38}") {
         let mut samples = which.get(&problems().into_values().map(|problem| problem.samples).collect::<Vec<_>>()).clone();
         let input = &mut samples[0].0;
         let at = cut.index(input.len());
         input.replace_range(at..(at + length).min(input.len()), &noise);
-        let text = guess(&samples).text;
-        prop_assert!(Spec::parse("guess", &text).is_ok(), "{text}");
+        let spec = guess(&samples).spec;
+        let saved = Spec::parse(&spec.name, spec.text()).unwrap();
+        prop_assert_eq!(format!("{saved:?}"), format!("{spec:?}"));
     }
 }

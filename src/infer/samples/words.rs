@@ -3,14 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::layout::integer;
-use super::numbers::Variable;
+use super::numbers::{Variable, between};
+use crate::spec::tree::Syntax;
+use crate::spec::tree::build::{self, call, name, number, option, text};
 
 /// Tokens that play one part in the input, each with the index of its test.
 pub type Tokens<'a> = [(usize, &'a str)];
-
-pub fn quote(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
-}
 
 fn length(word: &str) -> usize {
     word.chars().count()
@@ -35,22 +33,8 @@ pub fn are_words(tokens: &Tokens, variables: &[&Variable]) -> bool {
 }
 
 /// Just the characters seen, with runs like `a-f` shortened.
-pub fn alphabet(characters: impl Iterator<Item = char>) -> String {
-    let characters: Vec<char> = characters.collect::<BTreeSet<_>>().into_iter().collect();
-    let follows = |a: &char, b: &char| {
-        a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric() && *a as u32 + 1 == *b as u32
-    };
-    let write = |run: &[char]| match run {
-        [first, _, .., last] => format!("{first}-{last}"),
-        _ => run.iter().collect(),
-    };
-    // A dash sorts before every letter and digit, so it never lands between two.
-    quote(&characters.chunk_by(follows).map(write).collect::<String>())
-}
-
-pub fn one_of<'a>(words: impl Iterator<Item = &'a str>) -> String {
-    let words: Vec<String> = words.collect::<BTreeSet<_>>().into_iter().map(quote).collect();
-    if let [word] = &words[..] { word.clone() } else { format!("oneof({})", words.join(", ")) }
+pub fn alphabet(characters: impl IntoIterator<Item = char>) -> Syntax {
+    build::alphabet(BTreeSet::from_iter(characters))
 }
 
 /// Whether `word` has a structure that drawing characters at random would break, like `12:30` or `(())`.
@@ -66,42 +50,48 @@ fn is_formatted(word: &str) -> bool {
 }
 
 /// The item for `tokens`.
-pub fn item(tokens: &Tokens, variables: &[&Variable]) -> String {
+pub fn item(tokens: &Tokens, variables: &[&Variable]) -> Syntax {
+    let words: BTreeSet<&str> = tokens.iter().map(|token| token.1).collect();
+    match string_length(tokens, variables) {
+        Some(length) => call("string", [length, alphabet(words.into_iter().flat_map(str::chars))]),
+        None if words.len() == 1 => text(tokens[0].1),
+        None => call("oneof", words.into_iter().map(text)),
+    }
+}
+
+/// The length of `tokens` as strings, unless they are better kept whole.
+pub fn string_length(tokens: &Tokens, variables: &[&Variable]) -> Option<Syntax> {
     let words = || tokens.iter().map(|token| token.1);
     let distinct = words().collect::<BTreeSet<_>>().len();
     let are_keywords = distinct <= 4
         && tokens.len() >= 2 * distinct
         && words().all(|word| word.chars().all(char::is_alphabetic));
     let (least, most) = (words().map(length).min().unwrap_or(1), words().map(length).max().unwrap_or(1));
-    let size = match length_variable(tokens, variables) {
-        _ if words().all(is_formatted) => return one_of(words()),
-        Some(variable) if most > 1 => variable.name.clone(),
-        _ if are_keywords && most > 1 => return one_of(words()),
-        _ if least == most && tokens.len() > 1 => most.to_string(),
-        _ => format!("1..{most}"),
-    };
-    format!("string({size}, {})", alphabet(words().flat_map(str::chars)))
+    match length_variable(tokens, variables) {
+        _ if words().all(is_formatted) => None,
+        Some(variable) if most > 1 => Some(name(&variable.name)),
+        _ if are_keywords && most > 1 => None,
+        _ if least == most && tokens.len() > 1 => Some(number(most as i128)),
+        _ => Some(between(1, most)),
+    }
 }
 
 /// The statement for `rows` rows that are one word each, if all in a test are equally long.
-pub fn grid(tokens: &Tokens, variables: &[&Variable], rows: &str) -> Option<String> {
+pub fn grid(tokens: &Tokens, variables: &[&Variable], rows: Syntax) -> Option<Syntax> {
     let first = length(tokens.first()?.1);
     let fixed = || {
         (first > 1 && tokens.len() > 2 && tokens.iter().all(|token| length(token.1) == first))
-            .then(|| first.to_string())
+            .then(|| number(first as i128))
     };
-    let width = length_variable(tokens, variables).map(|variable| variable.name.clone()).or_else(fixed)?;
+    let width = length_variable(tokens, variables).map(|variable| name(&variable.name)).or_else(fixed)?;
     let grids: Vec<String> =
         tokens.chunk_by(|a, b| a.0 == b.0).map(|rows| rows.iter().map(|row| row.1).collect()).collect();
     let all: BTreeSet<char> = grids.iter().flat_map(|grid| grid.chars()).collect();
     let is_single = |c: &char| grids.iter().all(|grid| grid.matches(*c).count() == 1);
     let (once, rest): (Vec<char>, Vec<char>) = all.iter().partition(|c| is_single(c));
-    if once.is_empty() || rest.is_empty() || once.len() > 4 {
-        return Some(format!("grid({rows}, {width}, {})", alphabet(all.into_iter())));
-    }
-    Some(format!(
-        "grid({rows}, {width}, {}, once {})",
-        alphabet(rest.into_iter()),
-        quote(&String::from_iter(once))
-    ))
+    let letters = match once.is_empty() || rest.is_empty() || once.len() > 4 {
+        true => vec![alphabet(all)],
+        false => vec![alphabet(rest), option("once", alphabet(once))],
+    };
+    Some(call("grid", [rows, width].into_iter().chain(letters)))
 }

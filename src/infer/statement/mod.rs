@@ -6,7 +6,6 @@
 mod claim;
 mod formula;
 mod layout;
-mod literal;
 mod model;
 mod observe;
 mod page;
@@ -19,19 +18,19 @@ mod write;
 
 use std::collections::BTreeSet;
 
-pub use self::phrases::answers::AnswerForm;
-use self::page::markup::Block;
 use self::formula::notation;
 use self::model::resolve;
 use self::page::markup;
-use self::pattern::re;
-use self::phrases::{constraint, format, prose, queries, story};
+use self::page::markup::Block;
 pub use self::page::sections::Sample;
 use self::page::sections::Sections;
+use self::pattern::re;
+pub use self::phrases::answers::AnswerForm;
 use self::phrases::sentence::{Sentence, sentences};
+pub use self::phrases::terms::{Precision, Terms};
+use self::phrases::{constraint, format, prose, queries, story};
 pub use self::settle::Derived;
 use self::settle::Evidence;
-pub use self::phrases::terms::{Precision, Terms};
 use crate::spec::Mentions;
 use crate::units::Bytes;
 

@@ -1,7 +1,7 @@
 //! Reads samples by a layout alone, to see that it fits and what each field holds.
 
-use super::layout::{Layout, Node, Scope};
 use super::formula::term::Term;
+use super::layout::{Layout, Node, Scope};
 
 /// What the samples have in one field.
 #[derive(Debug, Clone, Default)]

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use super::claim::{Claim, Fact, Reading, Shape};
 use super::layout::Layout;
 use super::model::Model;
-use super::observe::Seen;
 use super::model::bounds;
 use super::model::figures;
 use super::model::piecewise;
+use super::observe::Seen;
 use super::write;
 use crate::rng::Rng;
 use crate::spec::{self, Scale, Spec};
@@ -18,8 +18,7 @@ const TRIAL_COUNTS: [usize; 3] = [2, 5, 12];
 
 #[derive(Debug, Clone)]
 pub struct Derived {
-    /// With no comments.
-    pub text: String,
+    pub spec: Spec,
     /// The constraints that the spec may not honour, and the bounds that it had to take from the samples.
     pub unread: Vec<String>,
     /// How many samples it was checked against.
@@ -83,17 +82,17 @@ impl Evidence<'_> {
     }
 
     fn generating(&self, claims: &[&Claim]) -> Option<Derived> {
-        let (derived, spec) = self.attempt(claims)?;
+        let derived = self.attempt(claims)?;
         let generates = |count: usize| {
             let mut rng = Rng::new(0, count as u64);
             let scale = Scale::up_to(count, &mut rng);
-            spec.generate(&mut rng, scale).is_ok()
+            derived.spec.generate(&mut rng, scale).is_ok()
         };
         TRIAL_COUNTS.into_iter().all(generates).then_some(derived)
     }
 
     /// The spec of exactly these claims, if it reads the samples.
-    fn attempt(&self, claims: &[&Claim]) -> Option<(Derived, Spec)> {
+    fn attempt(&self, claims: &[&Claim]) -> Option<Derived> {
         let mut model = Model::new(self.layout, self.seen, claims);
         let added: Vec<bool> = claims.iter().map(|claim| model.add(claim)).collect();
         bounds::pass_all_back(&mut model);
@@ -115,16 +114,13 @@ impl Evidence<'_> {
         };
         let unread = claims.iter().zip(added).filter(|(claim, added)| !is_read(claim, *added));
         let unread = unread.map(|(claim, _)| claim.shown.clone()).chain(missing).collect();
-        let text = write::spec(&model, &figures);
-        let spec = Spec::parse("the statement's spec", &text).ok()?;
+        let spec = Spec::build("the statement's spec", write::tree(&model, &figures)).ok()?;
         let reads = |sample: &&str| {
             let input = spec::tidy(sample.as_bytes());
             // A sample may end with empty lists.
             (0..3).any(|blanks| spec.validate("", &[&input[..], &b"\n".repeat(blanks)].concat()).is_ok())
         };
-        self.samples
-            .iter()
-            .all(reads)
-            .then_some((Derived { text, unread, samples: self.samples.len(), is_contradicted: false }, spec))
+        let fits = self.samples.iter().all(reads);
+        fits.then_some(Derived { spec, unread, samples: self.samples.len(), is_contradicted: false })
     }
 }

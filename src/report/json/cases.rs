@@ -96,7 +96,7 @@ pub fn inferred<'a>(InferredSpec { guess, statement, saved }: &'a InferredSpec) 
     };
     Inferred {
         path: saved.as_deref(),
-        spec: &guess.text,
+        spec: guess.spec.text(),
         spec_source: if guess.from_statement { "statement" } else { "samples" },
         unread: guess.statement.as_ref().map(|_| guess.unread.as_slice()),
         statement: guess.statement.as_deref().zip(statement.as_ref()).map(stated),

@@ -5,7 +5,6 @@ use super::provenance::{Provenance, SpecSource};
 use crate::diagnostic::{Advice, Diagnostic, Result};
 use crate::event::Event;
 use crate::search::setup::Search;
-use crate::spec::Spec;
 
 impl Search<'_> {
     /// With neither a spec nor a generator, takes its inputs from a spec that is read from the statement or else
@@ -27,7 +26,8 @@ impl Search<'_> {
                 "` writes a start to edit, or name a program with --generator",
             )));
         }
-        self.adopt(guess)
+        self.adopt(guess);
+        Ok(())
     }
 
     /// The same for a command that can do without a spec, and so takes only the statement's. That must allow `input`.
@@ -37,7 +37,7 @@ impl Search<'_> {
         }
         let warn = |warning| self.judge.events.warn(warning);
         match guess::spec(&self.judge.problem) {
-            Ok(guess) if guess.from_statement && guess.fits => self.adopt(guess)?,
+            Ok(guess) if guess.from_statement && guess.fits => self.adopt(guess),
             Ok(guess) => guess.fallback.into_iter().for_each(warn),
             Err(error) => warn(error),
         }
@@ -49,7 +49,7 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn adopt(&mut self, guess: Guessed) -> Result<()> {
+    fn adopt(&mut self, guess: Guessed) {
         let (source, name, origin) = match guess.statement.as_ref().filter(|_| guess.from_statement) {
             Some(name) => (SpecSource::Statement, name.as_str(), format!("read from {name}")),
             None => (SpecSource::Samples, "the guess", "a guess".into()),
@@ -57,9 +57,8 @@ impl Search<'_> {
         let heading = format!("there is no spec, so this one is {origin}; `");
         let advice = Advice::with_command(&heading, ["cases", "infer", "--save"], "` keeps it to edit");
         self.judge.events.send(Event::Advice(advice));
-        guess.text.lines().skip(1).for_each(|line| self.judge.events.note(format!("    {line}")));
-        let mut spec = Spec::parse("the guess", &guess.text)?;
-        spec.mentions = guess.mentions;
+        guess.spec.text().lines().skip(1).for_each(|line| self.judge.events.note(format!("    {line}")));
+        let mut spec = guess.spec;
         spec.name = name.into();
         self.validity.spec = Some(spec);
         self.validity.provenance = Provenance {
@@ -68,6 +67,5 @@ impl Search<'_> {
             unread: guess.unread,
             answer_form: guess.answer_form,
         };
-        Ok(())
     }
 }

@@ -6,7 +6,7 @@ use crate::diagnostic::{Advice, Context, Diagnostic, Result};
 use crate::infer::samples::{self, MOST_BYTES, Sample};
 use crate::infer::statement::{self, AnswerForm, Derived, Obstacle, Statement};
 use crate::problem::{Case, Problem};
-use crate::spec::Mentions;
+use crate::spec::{Mentions, Spec};
 use crate::suite::smallest_first;
 use crate::text;
 use crate::units::{Bytes, count};
@@ -14,13 +14,12 @@ use crate::writing::write_new;
 
 pub struct Guessed {
     /// Its first line is a comment that says where it came from, and comments with `unread` follow.
-    pub text: String,
-    /// If not, `text` is only a start to edit.
+    pub spec: Spec,
+    /// If not, `spec` is only a start to edit.
     pub fits: bool,
     pub from_statement: bool,
     /// The statement's constraints that the spec may not honour.
     pub unread: Vec<String>,
-    pub mentions: Mentions,
     pub answer_form: AnswerForm,
     /// The name of the statement, if there is one.
     pub statement: Option<String>,
@@ -56,17 +55,16 @@ pub fn spec(problem: &Problem) -> Result<Guessed> {
             });
             let inputs: Vec<&str> = inputs.collect();
             match statement.spec(&inputs) {
-                Ok(Derived { text, unread, samples, .. }) => {
+                Ok(Derived { spec, unread, samples, .. }) => {
                     let heading =
                         format!("Read from {shown}, and checked against {}.", count(samples, "sample"));
-                    let text = with_comments(&heading, &unread, &text);
+                    let spec = annotated(spec, heading, &unread, mentions);
                     return Ok(Guessed {
-                        text,
+                        spec,
                         fits: true,
                         from_statement: true,
                         answer_form: statement.answer_form(&unread),
                         unread,
-                        mentions,
                         statement: name,
                         fallback,
                     });
@@ -84,7 +82,7 @@ pub fn spec(problem: &Problem) -> Result<Guessed> {
     if samples.is_empty() {
         return Err(no_samples(problem, fallback));
     }
-    let guess = samples::infer(&samples);
+    let guess = samples::infer(&samples)?;
     let heading = match guess.fits {
         true => format!(
             "A guess from {}. Check it against the statement, and widen its ranges.",
@@ -92,26 +90,26 @@ pub fn spec(problem: &Problem) -> Result<Guessed> {
         ),
         false => "No spec that was tried reads the samples. This is only a start to edit.".into(),
     };
-    let text = with_comments(&heading, &unread, &guess.text);
+    let spec = annotated(guess.spec, heading, &unread, mentions);
     let fallback = fallback.map(|why| Diagnostic {
         message: format!("{}, so the spec is guessed from the samples", why.message),
         ..why
     });
     Ok(Guessed {
-        text,
+        spec,
         fits: guess.fits,
         from_statement: false,
         unread,
-        mentions,
         answer_form,
         statement: name,
         fallback,
     })
 }
 
-fn with_comments(heading: &str, unread: &[String], spec: &str) -> String {
-    let unread: String = unread.iter().map(|line| format!("# unread: {}\n", text::escape(line))).collect();
-    format!("# {heading}\n{unread}{spec}")
+fn annotated(mut spec: Spec, heading: String, unread: &[String], mentions: Mentions) -> Spec {
+    spec.mentions = mentions;
+    let unread = unread.iter().map(|line| format!("unread: {}", text::escape(line)));
+    spec.with_comments([heading].into_iter().chain(unread))
 }
 
 fn no_samples(problem: &Problem, fallback: Option<Diagnostic>) -> Diagnostic {

@@ -1,7 +1,7 @@
 //! Cuts a spec's text into tokens.
 
-use super::mistake::{Mistake, Parsed};
-use crate::spec::syntax::Span;
+use crate::spec::checked::Span;
+use crate::spec::mistake::{Mistake, Parsed};
 
 /// Longer ones first, so that `<=` is not read as `<`.
 const SIGNS: [&str; 19] =

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::rng::Rng;
+use crate::spec::checked::PolygonForm;
 use crate::spec::polygon::{Point, crossing, is_clockwise, turn};
-use crate::spec::syntax::PolygonForm;
 
 /// Up to this size, crossings are undone one by one, which can give any shape.
 const MOST_UNTANGLED: usize = 40;

@@ -134,7 +134,7 @@ impl Spec {
         let rng = &mut Rng::new(seed, 0);
         let mut recipe = |title, point, tree, values: &dyn Fn(usize) -> Values| {
             let mut numbers = 0;
-            let style = |site: &crate::spec::syntax::SiteInfo| {
+            let style = |site: &crate::spec::checked::SiteInfo| {
                 numbers +=
                     usize::from(matches!(site.kind, Some(ChoiceKind::Value | ChoiceKind::Index { .. })));
                 let point = if site.kind == Some(ChoiceKind::Count) { Point::Highest } else { point };

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::rng::Rng;
-use crate::spec::syntax::GraphForm;
+use crate::spec::checked::GraphForm;
 
 /// How many shapes `tree` has, counting the likelier ones more than once.
 pub const TREE_SHAPES: usize = 11;

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::source::{Cause, Draw, Form, JointDraw, Source, Stop, Walked};
 use super::state::Walk;
 use crate::shrink::{Components, Repetition};
+use crate::spec::checked::{Graph, GraphForm};
 use crate::spec::model::MOST_STEPS;
-use crate::spec::syntax::{Graph, GraphForm};
 
 const FULL: &str = "this vertex has as many edges as its degree allows";
 

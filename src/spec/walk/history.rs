@@ -4,8 +4,8 @@ use super::sets::Element;
 use super::source::{Cause, Draw, Form, JointDraw, Source, Stop, Walked};
 use super::state::Walk;
 use crate::shrink::Site;
+use crate::spec::checked::{Block, Effect, Item, Statement};
 use crate::spec::expr::Expr;
-use crate::spec::syntax::{Block, Effect, Item, Statement};
 use crate::units;
 
 /// The most numbers that are added to sets and removed from them in one input, which fill half a gigabyte.

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use super::copies::Copies;
-use super::decimal::decimal;
 use super::source::{Cause, Draw, Form, JointDraw, Source, Stop, Walked};
 use super::state::Walk;
 use crate::shrink::{Repetition, Site};
-use crate::spec::syntax::{Item, Length, LengthRule, List, Range};
+use crate::spec::checked::{Item, Length, LengthRule, List, Range};
+use crate::spec::decimal::decimal;
 
 const OUT_OF_ORDER: &str = "the list must be sorted, and this is out of order";
 const REPEATED: &str = "this is already in the list, which must have no repeats";

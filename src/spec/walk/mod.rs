@@ -3,7 +3,6 @@
 //! Reading is the same walk, with a source that chooses whatever writes the given input again.
 
 mod copies;
-mod decimal;
 mod graph;
 mod history;
 mod item;

@@ -2,11 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use super::decimal::decimal;
 use super::source::{Cause, Draw, Form, Source, Stop, Walked};
 use crate::shrink::Site;
+use crate::spec::checked::End;
+use crate::spec::decimal::shown;
 use crate::spec::model::Spec;
-use crate::spec::syntax::End;
 
 pub struct Reader<'a> {
     pub spec: &'a Spec,
@@ -45,12 +45,6 @@ fn parse_decimal(token: &[u8], places: RangeInclusive<usize>) -> Option<i128> {
         true => 0i128.checked_sub_unsigned(size).filter(|value| *value != 0),
         false => size.try_into().ok(),
     }
-}
-
-fn shown(value: i128, digits: u32) -> String {
-    let mut text = Vec::new();
-    decimal(&mut text, value, digits);
-    String::from_utf8_lossy(&text).into_owned()
 }
 
 impl Reader<'_> {

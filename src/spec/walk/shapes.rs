@@ -3,8 +3,8 @@
 use super::source::{Cause, Draw, Form, JointDraw, Source, Stop, Walked};
 use super::state::Walk;
 use crate::shrink::{Repetition, Site};
+use crate::spec::checked::{Length, Polygon};
 use crate::spec::polygon::{self, MOST_COORDINATE, MOST_SIMPLE};
-use crate::spec::syntax::{Length, Polygon};
 use crate::units;
 
 impl<S: Source> Walk<'_, S> {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::shrink::Site;
-use crate::spec::syntax::{End, GraphForm, PolygonForm};
+use crate::spec::checked::{End, GraphForm, PolygonForm};
 
 /// Why a walk ended early.
 #[derive(Debug, Clone)]

@@ -6,10 +6,10 @@ use std::borrow::Cow;
 use super::reader::Reader;
 use super::source::{Cause, Draw, Form, Pass, Rest, Source, Stop, Walked};
 use crate::shrink::{Choice, ChoiceKind, Repetition, Site, Size, weight};
+use crate::spec::checked::{Length, LengthRule, Range, Span, Total};
 use crate::spec::expr::{Expr, Lists, Operator};
 use crate::spec::magnitudes::Magnitudes;
 use crate::spec::model::{MOST_INPUT, MOST_STEPS, Spec};
-use crate::spec::syntax::{Length, LengthRule, Range, Span, Total};
 use crate::units;
 
 /// Choices and marks may outnumber the bytes written by so many, and so many times over. Without this, a loop

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::decimal::decimal;
 use super::source::{Cause, Draw, Form, JointDraw, Source, Stop, Walked};
 use super::state::Walk;
 use crate::shrink::{Repetition, Site};
+use crate::spec::checked::{Block, Cases, End, Grid, Length, LengthRule, Statement};
+use crate::spec::decimal::decimal;
 use crate::spec::expr::{Expr, Undefined};
-use crate::spec::syntax::{Block, Cases, End, Grid, Length, LengthRule, Statement};
 
 impl<S: Source> Walk<'_, S> {
     pub(super) fn block(&mut self, block: &Block) -> Walked {

@@ -3,20 +3,29 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::super::layout::{Count, Field, MOST_TAGS, Shape, integer};
-use super::super::numbers::{Bounds, Positions, Seen, Usage, bounds};
+use super::super::numbers::{Bounds, Positions, Seen, Usage, between, bounds};
 use super::super::words;
 use super::lines::Lists;
-use super::writer::{Detail, Writer, braces, column, integers, text_item};
+use super::writer::{Detail, Writer, column, integers, text_item};
+use crate::spec::tree::build::{block, inline, name, number, repeat, text};
+use crate::spec::tree::{Clause, Operator, Syntax};
 
 /// The name of a count that is on the row that it measures.
 pub const OWN_COUNT: &str = "size";
 
 /// One column of a block's rows.
-struct Column {
-    /// Its values and their range, if they are integers.
-    numbers: Option<(Seen, Bounds)>,
-    text: String,
-    is_named: bool,
+enum Column {
+    Integers(Seen, Bounds),
+    Other(Syntax),
+}
+
+impl Column {
+    fn write(&self) -> Syntax {
+        match self {
+            Self::Integers(_, range) => range.write(),
+            Self::Other(item) => item.clone(),
+        }
+    }
 }
 
 fn column_name(column: usize) -> String {
@@ -24,9 +33,10 @@ fn column_name(column: usize) -> String {
 }
 
 impl Writer<'_> {
-    pub(super) fn block(&self, index: usize, count: Count) -> Vec<String> {
+    pub(super) fn block(&self, index: usize, count: Count) -> Clause {
         let rows: Vec<_> = self.reading.rows(index).collect();
-        let mut head = format!("repeat {}", self.count(count));
+        let mut length = self.count(count);
+        let only = |item| Clause::Line(vec![item]);
         let body = match self.reading.body[index].shape {
             Shape::Tagged => self.either(index, &rows),
             Shape::Fields(_) if self.has_tags(index) => self.either(index, &rows),
@@ -34,52 +44,52 @@ impl Writer<'_> {
             Shape::List { before, length } => vec![self.row_with_list(index, &rows, before, length)],
             Shape::Announced => {
                 let lists: Vec<_> = rows.iter().copied().skip(1).step_by(2).collect();
-                vec![own_count(&lists), self.list(index, &lists, OWN_COUNT, None)]
+                vec![only(own_count(&lists)), only(self.list(index, &lists, name(OWN_COUNT), None))]
             }
             Shape::Triangle => {
-                head = format!("repeat i in 1..{}", self.count(count));
-                vec![self.list(index, &rows, "i", None)]
+                length = number(1).to(length).indexed("i");
+                vec![only(self.list(index, &rows, name("i"), None))]
             }
-            Shape::Ragged => vec![self.ragged(index, &rows)],
+            Shape::Ragged => vec![only(self.ragged(index, &rows))],
         };
-        braces(&head, body)
+        repeat(length, body)
     }
 
-    fn row_with_list(&self, index: usize, rows: &Lists, before: usize, length: Count) -> String {
+    fn row_with_list(&self, index: usize, rows: &Lists, before: usize, length: Count) -> Clause {
         let lists: Vec<_> = rows.iter().map(|&(test, row)| (test, &row[before..])).collect();
         let item = |column: usize| match length.fields().contains(&Field { statement: index, column }) {
             true => own_count(&lists),
-            false => self.column(index, rows, column).text,
+            false => self.column(index, rows, column).write(),
         };
-        (0..before)
-            .map(item)
-            .chain([self.list(index, &lists, &self.count(length), Some(length))])
-            .collect::<Vec<_>>()
-            .join(", ")
+        let list = self.list(index, &lists, self.count(length), Some(length));
+        Clause::Line((0..before).map(item).chain([list]).collect())
     }
 
     /// Rows that all have `width` tokens.
-    fn table(&self, index: usize, rows: &Lists, count: Count, width: usize) -> Vec<String> {
+    fn table(&self, index: usize, rows: &Lists, count: Count, width: usize) -> Clause {
         let (first, length) = (Field { statement: index, column: 0 }, self.count(count));
         if let Some(edges) = &self.edges[index] {
-            let head = edges.write(&length);
-            let weights: Vec<String> =
-                (2..width).map(|column| self.column(index, rows, column).text).collect();
-            return if weights.is_empty() { vec![head] } else { braces(&head, vec![weights.join(", ")]) };
+            let weights =
+                Clause::Line((2..width).map(|column| self.column(index, rows, column).write()).collect());
+            return Clause::Edges {
+                call: edges.write(length),
+                ends: None,
+                body: (width > 2).then(|| inline(vec![weights])),
+            };
         }
         let tests: Vec<_> = rows.chunk_by(|a, b| a.0 == b.0).collect();
         let (tokens, variables) = (column(self.reading, first), self.before(first));
         if width == 1 && words::are_words(&tokens, &variables) {
-            if let Some(grid) = words::grid(&tokens, &variables, &length).filter(|_| {
+            if let Some(grid) = words::grid(&tokens, &variables, length.clone()).filter(|_| {
                 !tokens.iter().all(|token| token.1.contains('.') && token.1.parse::<f64>().is_ok())
             }) {
-                return vec![grid];
+                return Clause::Rows(grid);
             }
         } else if width == 1 {
             let lists: Vec<Vec<i128>> =
                 tests.iter().map(|rows| rows.iter().filter_map(|row| integer(row.1[0])).collect()).collect();
-            if let Some((vertices, parent)) = self.parents(&lists, count) {
-                return braces(&format!("repeat {vertices}"), vec![parent]);
+            if let Some([vertices, parent]) = self.parents(&lists, count) {
+                return repeat(vertices, vec![Clause::Line(vec![parent])]);
             }
         }
         let is_set =
@@ -93,10 +103,7 @@ impl Writer<'_> {
             && !are_queries
             && rows.len() > tests.len()
             && tests.iter().all(is_set);
-        braces(
-            &format!("repeat {length}{}", if distinct { " distinct" } else { "" }),
-            self.row(index, rows, 0..width),
-        )
+        Clause::Repeat { length, distinct, body: inline(self.row(index, rows, None, width)) }
     }
 
     /// Whether the first token of each row, in a block whose rows are equally long, says which kind of row it is.
@@ -123,92 +130,79 @@ impl Writer<'_> {
             && (follows_data || outnumber_tags || self.edges[index].is_none() && kinds < tags.0.len())
     }
 
-    fn either(&self, index: usize, rows: &Lists) -> Vec<String> {
+    fn either(&self, index: usize, rows: &Lists) -> Vec<Clause> {
         let mut kinds: BTreeMap<(&str, usize), Vec<_>> = BTreeMap::new();
         for &(test, row) in rows {
             kinds.entry((row[0], row.len())).or_default().push((test, row));
         }
-        let mut lines: Vec<String> = Vec::new();
-        for (&(tag, width), rows) in &kinds {
-            let mut body = self.row(index, rows, 1..width);
-            body[0] =
-                if width == 1 { words::quote(tag) } else { format!("{}, {}", words::quote(tag), body[0]) };
-            if kinds.len() == 1 {
-                return body;
-            }
-            let head = lines.pop().map_or("either".into(), |end| end + " or");
-            lines.extend(
-                [format!("{head} {{")]
-                    .into_iter()
-                    .chain(body.iter().map(|line| format!("  {line}")))
-                    .chain(["}".into()]),
-            );
+        let mut bodies = kinds.iter().map(|(&(tag, width), rows)| self.row(index, rows, Some(tag), width));
+        if kinds.len() == 1 {
+            return bodies.next().unwrap_or_default();
         }
-        lines
+        vec![Clause::Either(bodies.map(block).collect())]
     }
 
-    /// The line for some columns of `rows`, and what it requires. Each number is tied to the one before it.
-    fn row(&self, index: usize, rows: &Lists, places: std::ops::Range<usize>) -> Vec<String> {
+    /// The line for `rows`, which may start with a `tag`, and what it requires. Each number is tied to the one before it.
+    fn row(&self, index: usize, rows: &Lists, tag: Option<&str>, width: usize) -> Vec<Clause> {
+        let places = usize::from(tag.is_some())..width;
         let mut columns: Vec<Column> = places.map(|column| self.column(index, rows, column)).collect();
-        let mut requirements = Vec::new();
+        let (mut requirements, mut named) = (Vec::new(), BTreeSet::new());
         for at in (1..columns.len()).rev().filter(|_| self.detail == Detail::Properties) {
-            let [left, right] = &mut columns[at - 1..=at] else { continue };
-            requirements.extend(relate(left, right, at));
+            requirements.extend(relate(&mut columns, at, &mut named));
         }
-        let item = |(at, column): (usize, &Column)| {
-            let text = column.numbers.as_ref().map_or(column.text.clone(), |(_, range)| range.write());
-            if column.is_named { format!("{}: {text}", column_name(at)) } else { text }
+        let item = |(at, column): (usize, &Column)| match named.contains(&at) {
+            true => column.write().named(&column_name(at)),
+            false => column.write(),
         };
-        [columns.iter().enumerate().map(item).collect::<Vec<_>>().join(", ")]
-            .into_iter()
-            .chain(requirements)
-            .collect()
+        let items = tag.map(text).into_iter().chain(columns.iter().enumerate().map(item));
+        [Clause::Line(items.collect())].into_iter().chain(requirements).collect()
     }
 
     fn column(&self, index: usize, rows: &Lists, column: usize) -> Column {
         let start = Field { statement: index, column: 0 };
         let tokens: Vec<(usize, &str)> = rows.iter().map(|&(test, row)| (test, row[column])).collect();
         let Some(seen) = integers(&tokens, &[]) else {
-            return Column { numbers: None, text: text_item(&tokens, &self.before(start)), is_named: false };
+            return Column::Other(text_item(&tokens, &self.before(start)));
         };
         let could_be_tag = column == 0 && seen.most() <= 3;
         let is_weight = self.edges[index].is_some() || rows.iter().all(|row| row.1.len() == 1);
         let positions = if could_be_tag || is_weight { Positions::IfReached } else { Positions::Likely };
         let range = bounds(&seen, seen.low(1), &self.limits(start), positions, self.from_zero);
-        Column { text: range.write(), numbers: Some((seen, range)), is_named: false }
+        Column::Integers(seen, range)
     }
 }
 
-/// Narrows two neighbouring columns to the order that they always have, or requires them to differ.
-fn relate(left: &mut Column, right: &mut Column, at: usize) -> Option<String> {
-    let ((firsts, first), (seconds, second)) = (left.numbers.as_mut()?, right.numbers.as_mut()?);
+/// Narrows the column `at` and the one before it to the order that they always have, or requires them to differ.
+/// Those that need a name for that are added to `named`.
+fn relate(columns: &mut [Column], at: usize, named: &mut BTreeSet<usize>) -> Option<Clause> {
+    let [Column::Integers(firsts, first), Column::Integers(seconds, second)] = &mut columns[at - 1..=at]
+    else {
+        return None;
+    };
     let pairs: Vec<(i128, i128)> = firsts.values().zip(seconds.values()).collect();
     let differ = pairs.iter().all(|(a, b)| a != b);
-    let name = column_name(at - 1);
-    let are_positions =
-        first.highs.iter().any(|high| high.parse::<i128>().is_err() && second.highs.contains(high));
+    let left = name(&column_name(at - 1));
+    let are_positions = first.highs.iter().any(|high| !high.is_number() && second.highs.contains(high));
     if pairs.iter().all(|(a, b)| a <= b) {
-        let strictly = differ && pairs.len() >= 2;
+        let gap = i128::from(differ && pairs.len() >= 2);
         // The first must leave the second some room.
-        for high in second.highs.iter().filter(|high| high.parse::<i128>().is_err()) {
+        for high in second.highs.iter().filter(|high| !high.is_number()) {
             first.highs.retain(|own| own != high);
-            first
-                .highs
-                .insert(0, format!("{high}{}", if strictly { "-1" } else { "" }).replace("-1-1", "-2"));
+            first.highs.insert(0, high.clone().plus(-gap));
         }
-        second.low = format!("{name}{}", if strictly { "+1" } else { "" });
-        left.is_named = true;
+        second.low = left.plus(gap);
+        named.insert(at - 1);
     } else if pairs.iter().all(|(a, b)| a >= b) && pairs.len() >= 2 && !(are_positions && differ) {
-        second.highs.insert(0, name);
-        left.is_named = true;
+        second.highs.insert(0, left);
+        named.insert(at - 1);
     } else if differ && are_positions {
-        (left.is_named, right.is_named) = (true, true);
-        return Some(format!("require {name} != {}", column_name(at)));
+        named.extend([at - 1, at]);
+        return Some(Clause::Require(left.apply(Operator::Unequal, name(&column_name(at)))));
     }
     None
 }
 
-fn own_count(lists: &Lists) -> String {
+fn own_count(lists: &Lists) -> Syntax {
     let lengths = || lists.iter().map(|list| list.1.len());
-    format!("{OWN_COUNT}: {}..{}", lengths().min().unwrap_or(1).min(2), lengths().max().unwrap_or(1))
+    between(lengths().min().unwrap_or(1).min(2), lengths().max().unwrap_or(1)).named(OWN_COUNT)
 }

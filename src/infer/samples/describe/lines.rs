@@ -3,45 +3,51 @@
 use std::collections::BTreeSet;
 
 use super::super::layout::{Count, Field, Form, Shape, Statement, fields};
-use super::super::numbers::{Bounds, Positions, Seen, Usage, Variable, bounds};
+use super::super::numbers::{Bounds, Positions, Usage, Variable, between, bounds, real};
 use super::super::words;
 use super::writer::{Detail, Writer, column, counted_by, integers, text_item};
+use crate::spec::tree::build::{call, flags, name, number, option, text};
+use crate::spec::tree::{Clause, Construct, Operator, Syntax};
 
 /// The lists of one statement, each with the index of its test.
 pub type Lists<'a> = [(usize, &'a [&'a str])];
 
 impl Writer<'_> {
-    pub(super) fn line(&self, index: usize) -> Vec<String> {
+    pub(super) fn line(&self, index: usize) -> Vec<Clause> {
         let statement = self.reading.body[index];
         let own = (0..statement.fields()).map(|column| Field { statement: index, column });
-        let mut items: Vec<String> = own.clone().map(|field| self.field(field)).collect();
+        let mut items: Vec<Syntax> = own.clone().map(|field| self.field(field)).collect();
         let lists: Vec<_> =
             self.reading.rows(index).map(|(test, line)| (test, &line[statement.fields()..])).collect();
         match statement.shape {
             Shape::List { length, .. } => {
-                items.push(self.list(index, &lists, &self.count(length), Some(length)))
+                items.push(self.list(index, &lists, self.count(length), Some(length)))
             }
             Shape::Ragged => items.push(self.ragged(index, &lists)),
-            _ if items.is_empty() => items.push(words::quote("")),
+            _ if items.is_empty() => items.push(text("")),
             _ => {}
         }
         let parity = |variable: &Variable| {
-            let parity = seen(variable).parity().filter(|_| self.detail == Detail::Properties)?;
-            Some(format!("require {} % 2 == {parity}", variable.name))
-                .filter(|_| variable.usage == Usage::Size)
+            let parity = variable.seen().parity().filter(|_| self.detail == Detail::Properties)?;
+            let remainder = name(&variable.name).apply(Operator::Remainder, number(2));
+            (variable.usage == Usage::Size)
+                .then(|| Clause::Require(remainder.apply(Operator::Equal, number(parity))))
         };
-        [items.join(", ")].into_iter().chain(own.filter_map(|field| parity(self.variable(field)?))).collect()
+        [Clause::Line(items)]
+            .into_iter()
+            .chain(own.filter_map(|field| parity(self.variable(field)?)))
+            .collect()
     }
 
-    fn field(&self, field: Field) -> String {
+    fn field(&self, field: Field) -> Syntax {
         match self.variable(field) {
-            Some(variable) => format!("{}: {}", variable.name, self.range_of(variable).write()),
+            Some(variable) => self.range_of(variable).write().named(&variable.name),
             None => self.word(field),
         }
     }
 
     /// A word. Free-standing words share their letters, and each is tied to the length of the one before.
-    fn word(&self, field: Field) -> String {
+    fn word(&self, field: Field) -> Syntax {
         let free = self.free_words();
         let Some(at) = free.iter().position(|word| *word == field).filter(|_| free.len() > 1) else {
             return text_item(&column(self.reading, field), &self.before(field));
@@ -53,12 +59,13 @@ impl Writer<'_> {
                 && lengths(at).zip(lengths(at - 1)).all(|(own, other)| holds(&own, &other))
         };
         let (least, most) = (lengths(at).min().unwrap_or(1), lengths(at).max().unwrap_or(1));
+        let previous = call("len", [name(&format!("s{at}"))]);
         let length = if follows(at, usize::eq) {
-            format!("len(s{at})")
+            previous
         } else if follows(at, usize::le) {
-            format!("1..min(len(s{at}), {most})")
+            number(1).to(call("min", [previous, number(most as i128)]))
         } else {
-            format!("{}..{most}", if least == most && self.reading.tests.len() > 1 { most } else { 1 })
+            between(if least == most && self.reading.tests.len() > 1 { most } else { 1 }, most)
         };
         let own: Vec<char> = words(at).flat_map(str::chars).collect();
         let is_akin = |c: &char| {
@@ -66,24 +73,25 @@ impl Writer<'_> {
                 && own.iter().any(|own| own.is_alphabetic() && own.is_lowercase() == c.is_lowercase())
         };
         let shared = (0..free.len()).flat_map(words).flat_map(str::chars).filter(is_akin);
-        let name = if follows(at + 1, usize::le) { format!("s{}: ", at + 1) } else { String::new() };
-        format!("{name}string({length}, {})", words::alphabet(own.iter().copied().chain(shared)))
+        let string = call("string", [length, words::alphabet(own.iter().copied().chain(shared))]);
+        if follows(at + 1, usize::le) { string.named(&format!("s{}", at + 1)) } else { string }
     }
 
     /// The fields that are strings whose length no count gives.
     fn free_words(&self) -> Vec<Field> {
         let is_free = |field: &Field| {
-            let item = text_item(&column(self.reading, *field), &self.before(*field));
-            let length = item.strip_prefix("string(").filter(|_| self.variable(*field).is_none());
-            length.is_some_and(|length| {
-                length.starts_with(|c: char| c.is_ascii_digit()) && !length.starts_with("1,")
-            })
+            let tokens = column(self.reading, *field);
+            let is_own =
+                |length: Syntax| !matches!(length.construct, Construct::Name(_) | Construct::Number(1, 0));
+            self.variable(*field).is_none()
+                && real(tokens.iter().map(|token| token.1)).is_none()
+                && words::string_length(&tokens, &self.before(*field)).is_some_and(is_own)
         };
         fields(&self.reading.body).filter(is_free).collect()
     }
 
     fn range_of(&self, variable: &Variable) -> Bounds {
-        let (seen, limits) = (seen(variable), self.limits(variable.field));
+        let (seen, limits) = (variable.seen(), self.limits(variable.field));
         if let Some(range) = self.range_of_edges(variable).or_else(|| self.tie(variable, &limits)) {
             return range;
         }
@@ -102,17 +110,17 @@ impl Writer<'_> {
         let within_size =
             above.iter().any(|other| other.usage == Usage::Size && seen.always(other, |a, b| a <= b));
         if variable.usage == Usage::Value && within_size {
-            range.low = variable.low.min(1).to_string();
+            range.low = number(variable.low.min(1));
         }
         let may_start_at = |other: &&&Variable| variable.usage == Usage::Value || other.usage == Usage::Value;
         if let Some(previous) =
             previous.filter(may_start_at).filter(|other| seen.always(other, |a, b| a >= b))
-            && !range.highs.contains(&previous.name)
+            && !range.highs.contains(&name(&previous.name))
             && variable.usage != Usage::Rows
         {
             let is_pair =
                 within_size && previous.usage == Usage::Value && seen.always(previous, |a, b| a > b);
-            range.low = format!("{}{}", previous.name, if is_pair { "+1" } else { "" });
+            range.low = name(&previous.name).plus(is_pair.into());
         }
         range
     }
@@ -126,9 +134,9 @@ impl Writer<'_> {
         let counted = Some(Count::Of(variable.field, Form::Same));
         let mut blocks = self.reading.body.iter().zip(&self.edges);
         let edges = blocks.find_map(|(block, edges)| edges.as_ref().filter(|_| block.rows == counted))?;
-        let cap = (!edges.is_tree).then(|| seen(variable).most().to_string());
+        let cap = (!edges.is_tree).then(|| number(variable.seen().most()));
         Some(Bounds {
-            low: edges.fewest().unwrap_or(variable.low.to_string()),
+            low: edges.fewest().unwrap_or(number(variable.low)),
             highs: edges.most().into_iter().chain(cap).collect(),
         })
     }
@@ -152,7 +160,7 @@ impl Writer<'_> {
                     || (counts_after(variable) && other.field.statement == variable.field.statement))
         };
         if let Some(other) = earlier.iter().find(rivals) {
-            return Some(Bounds::between(&other.name, &other.name));
+            return Some(Bounds::only(name(&other.name)));
         }
         // Rows of three tokens could as well be lists whose length is a number that is always three.
         let width = variable.values[0];
@@ -163,22 +171,21 @@ impl Writer<'_> {
         let is_constant = variable.values.iter().all(|value| *value == width);
         let blocks = self.reading.body.iter().zip(&self.edges).skip(variable.field.statement);
         (is_constant && blocks.into_iter().any(|(block, edges)| is_width(block) && edges.is_none()))
-            .then(|| Bounds::between(width, width))
+            .then(|| Bounds::only(number(width)))
     }
 
     /// A list that no count announces.
-    pub(super) fn ragged(&self, index: usize, lists: &Lists) -> String {
+    pub(super) fn ragged(&self, index: usize, lists: &Lists) -> Syntax {
         let lengths = || lists.iter().map(|list| list.1.len());
-        let length = format!("{}..{}", lengths().min().unwrap_or(1), lengths().max().unwrap_or(1));
-        self.list(index, lists, &length, None)
+        self.list(index, lists, between(lengths().min().unwrap_or(1), lengths().max().unwrap_or(1)), None)
     }
 
-    pub(super) fn list(&self, index: usize, lists: &Lists, length: &str, count: Option<Count>) -> String {
+    pub(super) fn list(&self, index: usize, lists: &Lists, length: Syntax, count: Option<Count>) -> Syntax {
         let end = Field { statement: index + 1, column: 0 };
         let tokens: Vec<(usize, &str)> =
             lists.iter().flat_map(|&(test, list)| list.iter().map(move |token| (test, *token))).collect();
         let Some(seen) = integers(&tokens, &[]).filter(|seen| !seen.0.is_empty()) else {
-            return format!("list({length}, {})", text_item(&tokens, &self.before(end)));
+            return call("list", [length, text_item(&tokens, &self.before(end))]);
         };
         let range =
             bounds(&seen, seen.low(1), &self.limits(end), Positions::IfReached, self.from_zero).write();
@@ -187,35 +194,35 @@ impl Writer<'_> {
             lists.iter().map(|list| values.by_ref().take(list.1.len()).collect()).collect();
         let longest = lists.iter().map(Vec::len).max().unwrap_or(0);
         if self.detail == Detail::Ranges || longest < 2 {
-            return format!("list({length}, {range})");
+            return call("list", [length, range]);
         }
         let first = seen.least();
         let distinct = |list: &Vec<i128>| list.iter().collect::<BTreeSet<_>>().len() == list.len();
         let fills =
             |list: &Vec<i128>| distinct(list) && list.iter().all(|value| *value < first + list.len() as i128);
         if let Some(parents) = count.and_then(|count| self.parents(&lists, count)) {
-            return format!("list({}, {})", parents.0, parents.1);
+            return call("list", parents);
         } else if count.is_some() && (0..=1).contains(&first) && lists.iter().all(fills) {
-            return format!("permutation({length}{})", if first == 0 { ", from 0" } else { "" });
+            let from = (first == 0).then(|| option("from", number(0)));
+            return call("permutation", [length].into_iter().chain(from));
         }
-        let sorted = if lists.iter().all(|list| list.is_sorted()) { ", sorted" } else { "" };
-        format!(
-            "list({length}, {range}{sorted}{})",
-            if lists.iter().all(distinct) { ", distinct" } else { "" }
-        )
+        let options = flags([
+            ("sorted", lists.iter().all(|list| list.is_sorted())),
+            ("distinct", lists.iter().all(distinct)),
+        ]);
+        call("list", [length, range].into_iter().chain(options))
     }
 
     /// If `lists` are each vertex's parent, which comes before it: the index of the vertices, and the range.
-    pub(super) fn parents(&self, lists: &[Vec<i128>], count: Count) -> Option<(String, String)> {
+    pub(super) fn parents(&self, lists: &[Vec<i128>], count: Count) -> Option<[Syntax; 2]> {
         let Count::Of(field, Form::OneLess) = count else { return None };
         let root = *lists.iter().find_map(|list| list.first()).filter(|root| (0..=1).contains(*root))?;
         let precede =
             |list: &Vec<i128>| list.iter().zip(root..).all(|(parent, last)| (root..=last).contains(parent));
         let last = self.count(Count::Of(field, if root == 1 { Form::Same } else { Form::OneLess }));
-        lists.iter().all(precede).then(|| (format!("i in {}..{last}", root + 1), format!("{root}..i-1")))
+        lists
+            .iter()
+            .all(precede)
+            .then(|| [number(root + 1).to(last).indexed("i"), number(root).to(name("i").plus(-1))])
     }
-}
-
-fn seen(variable: &Variable) -> Seen {
-    Seen(variable.values.iter().copied().enumerate().collect())
 }

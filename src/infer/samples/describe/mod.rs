@@ -9,13 +9,19 @@ mod writer;
 use std::collections::BTreeSet;
 
 pub use self::writer::Detail;
-use self::writer::{Writer, braces, column, counted_by};
+use self::writer::{Writer, column, counted_by};
 use super::edges::Edges;
 use super::layout::{Count, Field, Form, Frame, Reading, Shape, Text, fields, integer};
-use super::numbers::{Seen, Usage, Variable};
+use super::numbers::{Usage, Variable, between};
 use super::words;
+use crate::diagnostic::Result;
+use crate::spec::Spec;
+use crate::spec::tree::build::{block, inline, name, number, text};
+use crate::spec::tree::{Clause, Construct, Operator, Syntax};
 
-pub fn spec(reading: &Reading, detail: Detail) -> String {
+const NAME: &str = "the guess";
+
+pub fn spec(reading: &Reading, detail: Detail) -> Option<Spec> {
     let statements = 0..reading.body.len();
     let has_zero = |statement: usize| {
         reading.rows(statement).any(|(_, line)| line[reading.body[statement].fields()..].contains(&"0"))
@@ -31,41 +37,43 @@ pub fn spec(reading: &Reading, detail: Detail) -> String {
             writer.edges[statement] = None;
         }
     }
-    let mut body: Vec<String> = statements.flat_map(|statement| writer.statement(statement)).collect();
-    drop_unused_names(&mut body, &writer.variables);
-    let lines = match &reading.frame {
+    let mut body: Vec<Clause> = statements.flat_map(|statement| writer.statement(statement)).collect();
+    let named = framed(reading, body.clone())?;
+    let is_unused =
+        |word: &str| writer.variables.iter().any(|variable| variable.name == word) && !named.uses(word);
+    for clause in &mut body {
+        let Clause::Line(items) = clause else { continue };
+        for item in items {
+            match &item.construct {
+                Construct::Named(word, bare) if is_unused(&word.text) => *item = (**bare).clone(),
+                _ => {}
+            }
+        }
+    }
+    framed(reading, body)
+}
+
+/// The spec whose tests are each `body`.
+fn framed(reading: &Reading, body: Vec<Clause>) -> Option<Spec> {
+    let whole = match &reading.frame {
         Frame::Single => body,
-        Frame::Counted => braces(&format!("cases t: 1..{}", reading.most_tests), body),
-        Frame::Until(end) => braces(&format!("cases until {}", words::quote(end)), body),
-        Frame::UntilEof => braces("cases until eof", body),
+        Frame::Counted => vec![Clause::Cases(between(1, reading.most_tests).named("t"), inline(body))],
+        Frame::Until(end) => vec![Clause::Until(text(end), inline(body))],
+        Frame::UntilEof => vec![Clause::Until(name("eof"), inline(body))],
     };
-    lines.join("\n") + "\n"
+    Spec::build(NAME, block(whole)).ok()
 }
 
 /// For when no layout fits: the first lines of a sample, token by token.
-pub fn start(texts: &[Text]) -> String {
+pub fn start(texts: &[Text]) -> Result<Spec> {
     let item = |token: &&str| match integer(token) {
-        Some(value) => format!("{}..{value}", value.min(1)),
+        Some(value) => number(value.min(1)).to(number(value)),
         None => words::item(&[(0, token)], &[]),
     };
     let lines =
         texts.first().into_iter().flat_map(|text| &text.lines).filter(|line| !line.is_empty()).take(5);
-    let lines: Vec<String> =
-        lines.map(|line| line.iter().take(8).map(item).collect::<Vec<_>>().join(", ")).collect();
-    if lines.is_empty() { "n: 1..10\nlist(n, 1..100)\n".into() } else { lines.join("\n") + "\n" }
-}
-
-fn drop_unused_names(lines: &mut [String], variables: &[Variable]) {
-    let text = lines.join("\n");
-    let unquoted = text.split('"').step_by(2);
-    let words: Vec<&str> =
-        unquoted.flat_map(|part| part.split(|c: char| !c.is_ascii_alphanumeric())).collect();
-    for variable in
-        variables.iter().filter(|variable| words.iter().filter(|word| **word == variable.name).count() == 1)
-    {
-        let line = lines.iter_mut().find(|line| line.contains(&format!("{}: ", variable.name)));
-        line.into_iter().for_each(|line| *line = line.replacen(&format!("{}: ", variable.name), "", 1));
-    }
+    let lines = lines.map(|line| Clause::Line(line.iter().take(8).map(item).collect()));
+    Spec::build(NAME, block(lines.collect())).or_else(|_| Spec::parse(NAME, "n: 1..10\nlist(n, 1..100)\n"))
 }
 
 /// The integers that come once in each test, named by what they are used for.
@@ -86,7 +94,7 @@ fn variables(reading: &Reading) -> Vec<Variable> {
         variable.usage = usage(reading, variable, is_first);
         let letter = if variable.usage == Usage::Value { others.next() } else { counts.next() };
         variable.name = letter.map_or(format!("x{index}"), String::from);
-        let seen = Seen(variable.values.iter().copied().enumerate().collect());
+        let seen = variable.seen();
         // Many statements ask for two or more of something, and few for more than that.
         let may_be_one = variable.usage == Usage::Rows && seen.most() > 2;
         variable.low = seen.low(if may_be_one { 1 } else { 2 });
@@ -127,10 +135,10 @@ fn usage(reading: &Reading, variable: &Variable, is_first: bool) -> Usage {
 }
 
 impl Writer<'_> {
-    fn statement(&self, index: usize) -> Vec<String> {
+    fn statement(&self, index: usize) -> Vec<Clause> {
         match self.reading.body[index].rows {
             None => self.line(index),
-            Some(rows) => self.block(index, rows),
+            Some(rows) => vec![self.block(index, rows)],
         }
     }
 
@@ -150,14 +158,14 @@ impl Writer<'_> {
         limits
     }
 
-    fn count(&self, count: Count) -> String {
+    fn count(&self, count: Count) -> Syntax {
         // A count that is no variable is on the row that it measures.
-        let name = |field| self.variable(field).map_or(blocks::OWN_COUNT, |variable| &variable.name);
+        let of = |field| name(self.variable(field).map_or(blocks::OWN_COUNT, |variable| &variable.name));
         match count {
-            Count::Fixed(count) => count.to_string(),
-            Count::Of(field, form) => form.write(name(field)),
-            Count::Sum(a, b) => format!("{}+{}", name(a), name(b)),
-            Count::Product(a, b) => format!("{}*{}", name(a), name(b)),
+            Count::Fixed(count) => number(count as i128),
+            Count::Of(field, form) => form.write(of(field)),
+            Count::Sum(a, b) => of(a).apply(Operator::Add, of(b)),
+            Count::Product(a, b) => of(a).apply(Operator::Multiply, of(b)),
         }
     }
 }

@@ -4,6 +4,7 @@ use super::super::edges::Edges;
 use super::super::layout::{Field, Reading, integer};
 use super::super::numbers::{self, Seen, Variable};
 use super::super::words;
+use crate::spec::tree::Syntax;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Detail {
@@ -22,18 +23,6 @@ pub struct Writer<'a> {
     pub(super) from_zero: bool,
 }
 
-/// `head { body }`, on one line if that is short.
-pub fn braces(head: &str, body: Vec<String>) -> Vec<String> {
-    match &body[..] {
-        [line] if head.len() + line.len() < 80 => vec![format!("{head} {{ {line} }}")],
-        _ => [format!("{head} {{")]
-            .into_iter()
-            .chain(body.iter().map(|line| format!("  {line}")))
-            .chain(["}".into()])
-            .collect(),
-    }
-}
-
 pub fn column<'a>(reading: &Reading<'a>, field: Field) -> Vec<(usize, &'a str)> {
     reading.rows(field.statement).filter_map(|(test, line)| Some((test, *line.get(field.column)?))).collect()
 }
@@ -45,7 +34,7 @@ pub fn integers(tokens: &words::Tokens, variables: &[&Variable]) -> Option<Seen>
 }
 
 /// The item for `tokens` that are not integers.
-pub fn text_item(tokens: &words::Tokens, variables: &[&Variable]) -> String {
+pub fn text_item(tokens: &words::Tokens, variables: &[&Variable]) -> Syntax {
     numbers::real(tokens.iter().map(|token| token.1)).unwrap_or_else(|| words::item(tokens, variables))
 }
 

@@ -1,8 +1,8 @@
 //! Parses a formula in the notation of `notation::plain`.
 
 use super::notation::RELATIONS;
-use crate::infer::statement::pattern::{groups, re};
 use super::term::{Function, Name, Term, collapse_runs};
+use crate::infer::statement::pattern::{groups, re};
 
 const MOST_DEPTH: usize = 12;
 const MOST_BYTES: usize = 400;

@@ -1,9 +1,9 @@
 //! The facts in a formula such as `1 ≤ l ≤ r ≤ N` or `(a_i, b_i) ≠ (a_j, b_j)`.
 
-use crate::infer::statement::claim::{Fact, Shape};
 use super::parse::{self, Chain};
-use crate::infer::statement::pattern::re;
 use super::term::{Function, Name, Term, collapse_runs, first_run};
+use crate::infer::statement::claim::{Fact, Shape};
+use crate::infer::statement::pattern::re;
 
 pub fn facts(text: &str) -> Option<Vec<Fact>> {
     let mut facts = Vec::new();

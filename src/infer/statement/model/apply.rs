@@ -1,9 +1,9 @@
 //! Puts the facts of a claim into a model.
 
-use crate::infer::statement::claim::{Claim, Fact};
 use super::columns::{Form, Model};
-use crate::infer::statement::formula::relations;
 use super::resolve::{Instance, instances};
+use crate::infer::statement::claim::{Claim, Fact};
+use crate::infer::statement::formula::relations;
 use crate::infer::statement::formula::term::{Function, Term};
 
 impl Model<'_> {

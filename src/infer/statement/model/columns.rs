@@ -1,10 +1,10 @@
 //! A layout with the rules that the claims put on its fields.
 
+use super::resolve::{Instance, instances};
 use crate::infer::statement::claim::{Claim, Fact, Shape};
+use crate::infer::statement::formula::term::Term;
 use crate::infer::statement::layout::Layout;
 use crate::infer::statement::observe::Seen;
-use super::resolve::{Instance, instances};
-use crate::infer::statement::formula::term::Term;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Form {

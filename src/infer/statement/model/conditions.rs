@@ -1,8 +1,8 @@
 //! Where a condition goes in a model: into a field's range, or into a rule.
 
-use crate::infer::statement::layout::Scope;
 use super::columns::{Form, Model, Rule};
 use crate::infer::statement::formula::term::{Function, Term};
+use crate::infer::statement::layout::Scope;
 
 const MOST_BITS: i128 = 126;
 

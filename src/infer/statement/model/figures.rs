@@ -1,9 +1,11 @@
 //! Loops of rows that a spec says in one statement: a graph, a polygon or a grid.
 
-use crate::infer::statement::claim::Shape;
-use crate::infer::statement::layout::Node;
 use super::columns::{Form, Model};
+use crate::infer::statement::claim::Shape;
 use crate::infer::statement::formula::term::{Function, Term};
+use crate::infer::statement::layout::Node;
+use crate::spec::tree::Syntax;
+use crate::spec::tree::build::{flags, number, option};
 
 #[derive(Debug, Clone)]
 pub enum Figure {
@@ -11,14 +13,13 @@ pub enum Figure {
     Graph {
         vertices: Term,
         is_tree: bool,
-        options: Vec<&'static str>,
-        degree: Option<usize>,
+        options: Vec<Syntax>,
         has_rules: bool,
     },
     Polygon {
         low: i128,
         high: i128,
-        options: Vec<&'static str>,
+        options: Vec<Syntax>,
     },
     Grid {
         columns: Term,
@@ -153,18 +154,16 @@ fn graph(model: &Model, scope: usize, fields: &[usize], honoured: &mut Vec<Shape
         ("loops", !no_loops && !has(Shape::Acyclic) && !is_tree),
         ("multi", !no_repeats && (is_directed || !has(Shape::Acyclic)) && !is_tree),
         ("ordered", gap.is_some()),
-        ("from 0", *from == 0),
     ];
+    let options = flags(options)
+        .chain((*from == 0).then(|| option("from", number(0))))
+        .chain(degree.map(|degree| option("degree", number(degree as i128))));
     honoured.extend([Shape::Acyclic, Shape::NoLoops, Shape::NoRepeats]);
     // A spec's `connected` ignores directions, and a statement's may not.
     honoured.extend((!has(Shape::Directed) || has(Shape::Undirected)).then_some(Shape::Connected));
     honoured.extend(is_tree.then_some(Shape::Tree));
     honoured.extend(degrees.map(Shape::Degree));
-    Some(Figure::Graph { vertices, is_tree, options: chosen(&options), degree, has_rules })
-}
-
-fn chosen(options: &[(&'static str, bool)]) -> Vec<&'static str> {
-    options.iter().filter(|option| option.1).map(|option| option.0).collect()
+    Some(Figure::Graph { vertices, is_tree, options: options.collect(), has_rules })
 }
 
 fn polygon(model: &Model, fields: &[usize], honoured: &mut Vec<Shape>) -> Option<Figure> {
@@ -191,7 +190,7 @@ fn polygon(model: &Model, fields: &[usize], honoured: &mut Vec<Shape>) -> Option
     Some(Figure::Polygon {
         low: *low,
         high: *high,
-        options: chosen(&options.map(|(word, shape)| (word, has(shape)))),
+        options: flags(options.map(|(word, shape)| (word, has(shape)))).collect(),
     })
 }
 

@@ -1,9 +1,9 @@
 //! Rules that see several passes of one loop at once: neighbours, pairs, and three points.
 
-use crate::infer::statement::formula;
-use crate::infer::statement::layout::Subscript;
 use super::columns::{Form, Model, Rule};
+use crate::infer::statement::formula;
 use crate::infer::statement::formula::term::{Function, Name, Term};
+use crate::infer::statement::layout::Subscript;
 
 /// A loop as a rule sees it, from the latest pass that the rule is about.
 struct Loop {

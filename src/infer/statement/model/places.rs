@@ -1,11 +1,11 @@
 //! Rules on the letters that a word has at given places.
 
-use crate::infer::statement::claim::Claim;
 use super::columns::{Form, Model, Rule};
-use crate::infer::statement::pattern::{groups, re};
-use crate::infer::statement::formula::term::{Function, Term};
+use crate::infer::statement::claim::Claim;
 use crate::infer::statement::formula;
 use crate::infer::statement::formula::relations;
+use crate::infer::statement::formula::term::{Function, Term};
+use crate::infer::statement::pattern::{groups, re};
 
 fn letter_at(word: usize, place: Term) -> Term {
     Term::Call(Function::Element, vec![Term::Field(word), place])

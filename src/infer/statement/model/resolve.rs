@@ -2,9 +2,9 @@
 
 use crate::infer::statement::claim::{Claim, Fact};
 use crate::infer::statement::formula;
+use crate::infer::statement::formula::term::{Function, Name, Term};
 use crate::infer::statement::layout::{Layout, Subscript};
 use crate::infer::statement::pattern::re;
-use crate::infer::statement::formula::term::{Function, Name, Term};
 
 const MOST_INSTANCES: usize = 200;
 

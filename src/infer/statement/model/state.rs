@@ -1,7 +1,7 @@
 //! Puts rules on what the queries keep into a model.
 
-use crate::infer::statement::claim::StateRule;
 use super::columns::{Form, Model, Rule, Store};
+use crate::infer::statement::claim::StateRule;
 use crate::infer::statement::formula::term::Term;
 
 impl Model<'_> {

@@ -1,10 +1,10 @@
 //! What the answer to a valid input looks like. A right program may print anything on an invalid one, so an answer
 //! of another look is a sign of an input that breaks an unread rule.
 
-use crate::infer::statement::formula;
-use crate::infer::statement::pattern::{groups, re};
-use crate::infer::statement::page::sections::Sample;
 use super::sentence::Sentence;
+use crate::infer::statement::formula;
+use crate::infer::statement::page::sections::Sample;
+use crate::infer::statement::pattern::{groups, re};
 
 /// What programs print for a value that they never set.
 const PLACEHOLDERS: [&str; 8] = ["-1", "inf", "-inf", "infinity", "-infinity", "nan", "none", "null"];
@@ -23,7 +23,11 @@ pub struct AnswerForm {
 
 impl AnswerForm {
     /// `sentences` are all of a statement's, and `unread` its constraints that the spec does not honour.
-    pub(super) fn new(sentences: &[Sentence], samples: &[Sample], unread: &[String]) -> Self {
+    pub(in crate::infer::statement) fn new(
+        sentences: &[Sentence],
+        samples: &[Sample],
+        unread: &[String],
+    ) -> Self {
         let answers = || samples.iter().filter_map(|sample| sample.answer.as_deref());
         let texts = sentences.iter().map(|sentence| sentence.text.as_str());
         let all = texts.chain(samples.iter().map(|sample| sample.input.as_str())).chain(answers());

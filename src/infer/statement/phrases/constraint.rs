@@ -1,17 +1,17 @@
 //! Reads one sentence as a constraint. Each phrase that is understood is taken out of it, and the sentence
 //! counts as read only if no word of substance is left.
 
-use crate::infer::statement::claim::{Claim, Fact, Reading};
-use crate::infer::statement::layout::Layout;
-use crate::infer::statement::formula::notation::RELATIONS;
-use crate::infer::statement::pattern::{groups, items, number_word, re};
-use crate::infer::statement::formula::relations;
-use super::sentence::Sentence;
-use super::shapes::take_shapes;
-use crate::infer::statement::formula::term::{Function, Term};
-use super::values::{distinct_letters, letter_counts, letters_at, occurrences, word_ends};
 use super::paraphrase;
 use super::predicate;
+use super::sentence::Sentence;
+use super::shapes::take_shapes;
+use super::values::{distinct_letters, letter_counts, letters_at, occurrences, word_ends};
+use crate::infer::statement::claim::{Claim, Fact, Reading};
+use crate::infer::statement::formula::notation::RELATIONS;
+use crate::infer::statement::formula::relations;
+use crate::infer::statement::formula::term::{Function, Term};
+use crate::infer::statement::layout::Layout;
+use crate::infer::statement::pattern::{groups, items, number_word, re};
 
 /// The claims of a list of constraints, in which an item may be about the kind of query named above it.
 pub fn list(sentences: &[Sentence], layout: &Layout) -> Vec<Claim> {

@@ -1,12 +1,12 @@
 //! A layout from a format block, which draws the input with names and dots as AtCoder does.
 
 use crate::infer::statement::formula;
+use crate::infer::statement::formula::notation;
+use crate::infer::statement::formula::term::{Name, Term};
 use crate::infer::statement::layout::{Layout, Node, Scope, Subscript};
 use crate::infer::statement::page::markup::Block;
-use crate::infer::statement::formula::notation;
-use crate::infer::statement::pattern::re;
 use crate::infer::statement::page::sections::Sections;
-use crate::infer::statement::formula::term::{Name, Term};
+use crate::infer::statement::pattern::re;
 
 const MOST_BYTES: usize = 400;
 const MOST_LINES: usize = 60;

@@ -1,11 +1,11 @@
 //! Sentences that say what something is: "`S` is a string of length `N` consisting of `o` and `x`".
 
+use super::values::{Values, take_values};
 use crate::infer::statement::claim::Fact;
 use crate::infer::statement::formula;
-use crate::infer::statement::pattern::{items, number_word, re, take};
 use crate::infer::statement::formula::relations;
 use crate::infer::statement::formula::term::{Function, Term, collapse_runs};
-use super::values::{Values, take_values};
+use crate::infer::statement::pattern::{items, number_word, re, take};
 
 /// What is said of each subject.
 enum Predicate {

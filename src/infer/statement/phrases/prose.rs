@@ -1,14 +1,14 @@
 //! A layout and its claims from prose: "The next `m` lines each contain two integers `u` and `v` (`u ≠ v`)".
 
-use crate::infer::statement::claim::{Claim, Fact, Reading, Shape};
 use super::constraint;
-use crate::infer::statement::formula;
-use crate::infer::statement::layout::{Layout, Node, Scope, Subscript};
-use crate::infer::statement::formula::notation::RELATIONS;
-use crate::infer::statement::pattern::{groups, number_word, re, take};
 use super::predicate;
 use super::sentence::Sentence;
+use crate::infer::statement::claim::{Claim, Fact, Reading, Shape};
+use crate::infer::statement::formula;
+use crate::infer::statement::formula::notation::RELATIONS;
 use crate::infer::statement::formula::term::{Name, Term, collapse_runs};
+use crate::infer::statement::layout::{Layout, Node, Scope, Subscript};
+use crate::infer::statement::pattern::{groups, number_word, re, take};
 
 const MOST_FIELDS: usize = 100;
 

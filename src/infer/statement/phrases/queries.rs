@@ -1,12 +1,12 @@
 //! Rules about what earlier queries have left, such as "the queue is not empty". Which queries add and which remove
 //! is told from their verbs. That is a guess, so such a rule narrows the spec and stays unread.
 
+use super::sentence::Sentence;
 use crate::infer::statement::claim::{Claim, Fact, Reading, StateRule};
 use crate::infer::statement::formula;
+use crate::infer::statement::formula::term::Term;
 use crate::infer::statement::layout::Layout;
 use crate::infer::statement::pattern::{groups, number_word, re};
-use super::sentence::Sentence;
-use crate::infer::statement::formula::term::Term;
 
 /// How many sentences may describe one kind of query.
 const MOST_SENTENCES: usize = 4;

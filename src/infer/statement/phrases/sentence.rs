@@ -1,7 +1,7 @@
 //! Paragraphs cut into sentences, in the one form that the patterns match.
 
-use crate::infer::statement::page::markup::Block;
 use crate::infer::statement::formula::notation::{self, RELATIONS};
+use crate::infer::statement::page::markup::Block;
 use crate::infer::statement::pattern::re;
 
 /// A longer sentence is cut to this, which leaves it unread.

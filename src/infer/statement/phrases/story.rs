@@ -1,15 +1,15 @@
 //! Rules that are stated outside the list of constraints.
 
-use crate::infer::statement::claim::{Claim, Fact, Reading, Shape};
 use super::constraint;
-use crate::infer::statement::layout::Layout;
-use crate::infer::statement::pattern::{groups, items, re};
+use super::predicate;
 use super::sentence::Sentence;
 use super::shapes::take_shapes;
-use crate::infer::statement::formula::term::Term;
+use crate::infer::statement::claim::{Claim, Fact, Reading, Shape};
 use crate::infer::statement::formula;
-use super::predicate;
 use crate::infer::statement::formula::relations;
+use crate::infer::statement::formula::term::Term;
+use crate::infer::statement::layout::Layout;
+use crate::infer::statement::pattern::{groups, items, re};
 
 /// Every promise in `sentences`, read or not, the special kinds of input that no spec makes, and hints from how they describe what is given.
 pub fn claims(sentences: &[Sentence], layout: &Layout) -> Vec<Claim> {

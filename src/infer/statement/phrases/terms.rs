@@ -6,8 +6,8 @@ use std::time::Duration;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::infer::statement::page::markup::Block;
-use crate::infer::statement::pattern::{groups, re};
 use crate::infer::statement::page::sections::Sections;
+use crate::infer::statement::pattern::{groups, re};
 use crate::units::Bytes;
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -42,7 +42,7 @@ enum Part {
 
 impl Terms {
     /// `all` is the text of every block, with blanks between.
-    pub(super) fn read(all: &str, sections: &Sections) -> Self {
+    pub(in crate::infer::statement) fn read(all: &str, sections: &Sections) -> Self {
         let parts = [
             (Part::Output, &sections.output),
             (Part::Story, &sections.story),
@@ -178,7 +178,8 @@ fn least_digits(part: Part, text: &str) -> Option<Precision> {
     }
     let pattern =
         re!(r"(?:at least|(?:no|not) (?:less|fewer) than) (\w+) (?:decimal (?:places|digits)|\w+ after the)");
-    let digits = crate::infer::statement::pattern::number_word(&groups(pattern, text)?[1]).filter(|it| (1..20).contains(it))?;
+    let digits = crate::infer::statement::pattern::number_word(&groups(pattern, text)?[1])
+        .filter(|it| (1..20).contains(it))?;
     Some(Precision { error: format!("1e-{digits}").parse().ok()?, is_absolute: true, is_relative: false })
 }
 

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use crate::infer::statement::claim::Fact;
-use crate::infer::statement::pattern::{groups, items, number_word, re, take};
-use crate::infer::statement::formula::term::{Function, Term};
 use crate::infer::statement::formula;
 use crate::infer::statement::formula::relations;
+use crate::infer::statement::formula::term::{Function, Term};
+use crate::infer::statement::pattern::{groups, items, number_word, re, take};
 
 pub enum Values {
     Any,

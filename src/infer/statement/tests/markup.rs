@@ -92,7 +92,7 @@ proptest! {
         let start = start % letters.len();
         let text: String = letters[..start].iter().copied().chain(put.chars()).chain(letters.iter().copied().skip(start + len)).collect();
         if let Ok(derived) = Statement::read(&text).spec(&["2\n0 2\n"]) {
-            prop_assert!(crate::spec::Spec::parse("", &derived.text).unwrap().validate("", b"2\n0 2\n").is_ok());
+            prop_assert!(derived.spec.validate("", b"2\n0 2\n").is_ok());
         }
     }
 }

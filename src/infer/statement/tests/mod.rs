@@ -7,10 +7,16 @@ mod rules;
 mod terms;
 
 use super::{Derived, Obstacle, Statement};
+use crate::spec::Spec;
 
 fn derive(text: &str) -> Result<Derived, Obstacle> {
     let statement = Statement::read(text);
-    statement.spec(&statement.samples.iter().map(|sample| sample.input.as_str()).collect::<Vec<_>>())
+    let derived =
+        statement.spec(&statement.samples.iter().map(|sample| sample.input.as_str()).collect::<Vec<_>>())?;
+    // What `cases infer --save` writes must load as the same spec.
+    let saved = Spec::parse(&derived.spec.name, derived.spec.text()).unwrap();
+    assert_eq!(format!("{saved:?}"), format!("{:?}", derived.spec));
+    Ok(derived)
 }
 
 /// In AtCoder's style. `|` parts the constraints, and ` / ` the lines of the format.
@@ -30,7 +36,7 @@ fn told(input: &str, sample: &str) -> String {
 
 /// The spec on one line, with `;` for each line break.
 fn flat(derived: &Derived) -> String {
-    derived.text.lines().map(str::trim).collect::<Vec<_>>().join("; ")
+    derived.spec.text().lines().map(str::trim).collect::<Vec<_>>().join("; ")
 }
 
 #[track_caller]
@@ -49,14 +55,14 @@ fn tells_apart(text: &str, valid: &[&str], invalid: &[&str]) {
 
 #[track_caller]
 fn allows(derived: &Derived, valid: &[&str], invalid: &[&str]) {
-    let spec = crate::spec::Spec::parse("", &derived.text).unwrap();
+    let spec = &derived.spec;
     for (inputs, is_valid) in [(valid, true), (invalid, false)] {
         for input in inputs {
             assert_eq!(
                 spec.validate("", format!("{input}\n").as_bytes()).is_ok(),
                 is_valid,
                 "{input}: {}",
-                derived.text
+                derived.spec.text()
             );
         }
     }
@@ -168,7 +174,7 @@ fn letters_are_counted_in_lists_and_in_total() {
             format!("Each of $S$ and $T$ is a string of length $5$ consisting of `a`, `b` and `c`. | {rule}");
         let derived = derive(&listed("", &rules, format, sample)).unwrap();
         assert_eq!(derived.unread, [""; 0], "{rule}");
-        derived.text.lines().filter(|line| line.starts_with("require")).collect::<Vec<_>>().join("; ")
+        derived.spec.text().lines().filter(|line| line.starts_with("require")).collect::<Vec<_>>().join("; ")
     };
     assert_eq!(
         spec(
@@ -190,7 +196,7 @@ fn the_diagonal_of_a_grid_may_have_a_letter_of_its_own() {
     let format = r"$N$ / $G_{1,1}G_{1,2}\dots G_{1,N}$ / $\vdots$ / $G_{N,1}G_{N,2}\dots G_{N,N}$";
     let derived = derive(&listed("", rules, format, "2\nxa\nbx")).unwrap();
     assert_eq!(derived.unread, [""; 0]);
-    let spec = crate::spec::Spec::parse("", &derived.text).unwrap();
+    let spec = &derived.spec;
     let is_valid = |input: &str| spec.validate("", input.as_bytes()).is_ok();
     assert!(is_valid("2\nxb\nax\n") && !is_valid("2\nxx\nax\n") && !is_valid("2\nab\nax\n"));
 }
@@ -198,7 +204,7 @@ fn the_diagonal_of_a_grid_may_have_a_letter_of_its_own() {
 #[test]
 fn a_length_that_is_not_stated_stays_that_of_the_samples() {
     let derived = derive(&listed("", "$S$ consists of `a` and `b`.", "$S$", "abb")).unwrap();
-    assert_eq!((derived.text.as_str(), derived.unread.len()), ("S: string(3, \"ab\")\n", 1));
+    assert_eq!((derived.spec.text(), derived.unread.len()), ("S: string(3, \"ab\")\n", 1));
 }
 
 #[test]
@@ -265,5 +271,5 @@ fn inputs_overrule_a_statement_only_if_none_is_its_sample() {
     let statement = Statement::read(&listed("", r"$1 \le N \le 9$", "$N$", "5"));
     assert_eq!(statement.spec(&["50\n"]).unwrap_err(), Obstacle::OtherProblem);
     assert_eq!(statement.spec(&["1 2\n"]).unwrap_err(), Obstacle::Mismatch(0));
-    assert_eq!(statement.spec(&["5\n", "50\n"]).unwrap().text, "N: 1..9\n");
+    assert_eq!(statement.spec(&["5\n", "50\n"]).unwrap().spec.text(), "N: 1..9\n");
 }

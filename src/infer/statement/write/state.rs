@@ -1,75 +1,73 @@
 //! The sets and the count that tie a line to earlier ones.
 
-use super::writer::{HELD, Writer};
+use super::writer::{HELD, Writer, store_name};
 use crate::infer::statement::formula::term::Term;
+use crate::infer::statement::model::Store;
+use crate::spec::tree::build::{element, name, number, repeat};
+use crate::spec::tree::{Clause, Word};
 
-pub fn store_name(store: usize) -> String {
-    format!("present_{}", store + 1)
-}
-
-fn set_name(group: usize) -> String {
-    format!("seen_{}", group + 1)
+fn set_name(group: usize) -> Word {
+    format!("seen_{}", group + 1).as_str().into()
 }
 
 impl Writer<'_> {
-    pub fn start_sets(&mut self) {
-        (0..self.model.disjoint.len()).for_each(|group| self.put(0, &format!("set {}", set_name(group))));
+    pub fn start_sets(&self) -> Vec<Clause> {
+        (0..self.model.disjoint.len())
+            .map(|group| Clause::Set { name: set_name(group), may_repeat: false })
+            .collect()
     }
 
     /// Before the queries: what they keep.
-    pub fn start_state(&mut self, depth: usize) {
-        if !self.model.changes.is_empty() {
-            self.put(depth, &format!("let {HELD} = 0"));
-        }
-        for (index, store) in self.model.stores.iter().enumerate() {
-            let kind = if store.refuses_repeats { "set" } else { "multiset" };
-            self.put(depth, &format!("{kind} {}", store_name(index)));
-        }
+    pub fn start_state(&self) -> impl Iterator<Item = Clause> {
+        let held = (!self.model.changes.is_empty()).then(|| Clause::Let(HELD.into(), number(0)));
+        let set = |(index, store): (usize, &Store)| Clause::Set {
+            name: store_name(index).as_str().into(),
+            may_repeat: !store.refuses_repeats,
+        };
+        held.into_iter().chain(self.model.stores.iter().enumerate().map(set))
     }
 
     /// After the query of `fields`: what it adds and removes.
-    pub fn change_state(&mut self, fields: &[usize], depth: usize) {
+    pub fn change_state(&self, fields: &[usize], clauses: &mut Vec<Clause>) {
         let model = self.model;
         for (index, store) in model.stores.iter().enumerate() {
             for field in fields {
-                let (name, set, column) =
-                    (self.names[*field].clone(), store_name(index), &model.columns[*field]);
+                let (value, set) = (vec![name(&self.names[*field])], store_name(index).as_str().into());
                 let is_like = |other: &usize| self.range(*other) == self.range(*field);
                 if store.members.contains(field) && !store.added.iter().all(is_like) {
+                    let column = &model.columns[*field];
                     let lows = column.lows.iter().map(|low| low.clone().with('≤', Term::Field(*field)));
                     let highs = column.highs.iter().map(|high| Term::Field(*field).with('≤', high.clone()));
-                    lows.chain(highs)
-                        .for_each(|bound| self.put(depth, &format!("require {}", self.term(&bound))));
+                    clauses.extend(lows.chain(highs).map(|bound| Clause::Require(self.term(&bound))));
                 }
                 if store.added.contains(field) {
-                    self.put(depth, &format!("add {name} to {set}"));
+                    clauses.push(Clause::Add(value, set));
                 } else if store.removed.contains(field) {
-                    self.put(depth, &format!("remove {name} from {set}"));
+                    clauses.push(Clause::Remove(value, set));
                 }
             }
         }
-        for (_, value) in model.changes.iter().filter(|change| fields.contains(&change.0)) {
-            self.put(depth, &format!("update {HELD} = {}", self.term(value)));
-        }
+        let changes = model.changes.iter().filter(|change| fields.contains(&change.0));
+        clauses.extend(changes.map(|(_, value)| Clause::Update(HELD.into(), self.term(value))));
     }
 
     /// Adds to its set each disjoint tuple that ends on the line of `fields`.
-    pub fn add_to_sets(&mut self, fields: &[usize], depth: usize) {
+    pub fn add_to_sets(&self, fields: &[usize], clauses: &mut Vec<Clause>) {
         for (group, tuples) in self.model.disjoint.iter().enumerate() {
             for tuple in
                 tuples.iter().filter(|tuple| tuple.iter().max().is_some_and(|last| fields.contains(last)))
             {
-                let list = self.model.layout.list_of(tuple[0]);
-                let index = if list.is_some() { "[at]" } else { "" };
-                let parts: Vec<String> =
-                    tuple.iter().map(|&field| format!("{}{index}", self.names[field])).collect();
-                let add = format!("add {} to {}", parts.join(", "), set_name(group));
-                self.put(
-                    depth,
-                    &list.map_or(add.clone(), |list| {
-                        format!("repeat at in 1..{} {{ {add} }}", self.count(list))
-                    }),
-                );
+                let names = tuple.iter().map(|&field| self.names[field].as_str());
+                clauses.push(match self.model.layout.list_of(tuple[0]) {
+                    None => Clause::Add(names.map(name).collect(), set_name(group)),
+                    Some(list) => {
+                        let add = Clause::Add(
+                            names.map(|list| element(list, name("at"))).collect(),
+                            set_name(group),
+                        );
+                        repeat(number(1).to(self.count(list)).indexed("at"), vec![add])
+                    }
+                });
             }
         }
     }

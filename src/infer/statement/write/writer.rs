@@ -1,26 +1,39 @@
-//! The text of a spec so far, and the names that it uses.
+//! The model that is written, and the names that the spec gives to its parts.
 
-use crate::infer::statement::model::figures::Figures;
+use crate::infer::statement::formula::term::Term;
 use crate::infer::statement::layout::{Field, Scope, Subscript};
 use crate::infer::statement::model::Model;
+use crate::infer::statement::model::figures::Figures;
 
 /// The variable for `Term::Held`.
 pub const HELD: &str = "held";
+
+pub fn store_name(store: usize) -> String {
+    format!("present_{}", store + 1)
+}
 
 pub struct Writer<'a> {
     pub model: &'a Model<'a>,
     pub figures: &'a Figures,
     pub names: Vec<String>,
-    pub text: String,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(model: &'a Model, figures: &'a Figures) -> Self {
-        Self { model, figures, names: names(model), text: String::new() }
+        Self { model, figures, names: names(model) }
     }
 
-    pub fn put(&mut self, depth: usize, line: &str) {
-        self.text += &format!("{}{line}\n", "  ".repeat(depth));
+    /// Whether any bound, count or rule uses `part`.
+    pub fn is_used(&self, part: &Term) -> bool {
+        let model = self.model;
+        let bounds = model.columns.iter().flat_map(|column| column.lows.iter().chain(&column.highs));
+        let ranges = (0..model.layout.scopes.len())
+            .filter_map(|scope| model.layout.range(scope))
+            .flat_map(<[_; 2]>::from);
+        bounds
+            .chain(ranges)
+            .chain(model.rules.iter().flat_map(|rule| rule.over.iter().flatten().chain([&rule.condition])))
+            .any(|term| term.parts().contains(&part))
     }
 
     pub fn index(&self, scope: usize) -> String {

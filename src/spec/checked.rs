@@ -1,4 +1,4 @@
-//! A parsed spec, with every name resolved to a site.
+//! A checked spec, as the walk follows it: every name is resolved to a site.
 
 use super::expr::{Expr, Operator};
 use crate::shrink::{ChoiceKind, Site};
@@ -7,10 +7,12 @@ use crate::shrink::{ChoiceKind, Site};
 pub type Span = std::ops::Range<usize>;
 
 /// What is known of a site before any input is made.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct SiteInfo {
     pub span: Span,
     pub name: Option<String>,
+    /// An expression uses its name.
+    pub is_read: bool,
     /// `None` where nothing is chosen: the value follows from others, or the site only marks a place.
     pub kind: Option<ChoiceKind>,
     /// The count that bounds it, if one does. For a length, the count that sets it.

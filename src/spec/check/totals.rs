@@ -1,8 +1,8 @@
 //! Finds the numbers whose sum a `require` limits, so that random inputs need not meet the limit by chance.
 
 use super::names::Names;
+use crate::spec::checked::Total;
 use crate::spec::expr::{Expr, Operator};
-use crate::spec::syntax::Total;
 
 impl Names<'_> {
     pub fn note_totals(&mut self, condition: &Expr) {

@@ -23,3 +23,9 @@ pub fn decimal(text: &mut Vec<u8>, value: i128, digits: u32) {
     }
     text[start..].reverse();
 }
+
+pub fn shown(value: i128, digits: u32) -> String {
+    let mut text = Vec::new();
+    decimal(&mut text, value, digits);
+    String::from_utf8_lossy(&text).into_owned()
+}

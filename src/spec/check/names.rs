@@ -1,10 +1,11 @@
 //! Sites, the names that refer to them, and which of them are counts.
 
-use super::mistake::{Mistake, Parsed};
 use crate::diagnostic::nearest;
 use crate::shrink::{ChoiceKind, Site};
+use crate::spec::checked::{SiteInfo, Span, Sums};
 use crate::spec::expr::Expr;
-use crate::spec::syntax::{SiteInfo, Span, Sums};
+use crate::spec::mistake::{Mistake, Parsed};
+use crate::spec::tree::Word;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Meaning {
@@ -55,17 +56,7 @@ pub struct Names<'a> {
 
 impl<'a> Names<'a> {
     pub fn site(&mut self, span: Span, kind: Option<ChoiceKind>) -> Site {
-        self.sites.push(SiteInfo {
-            span,
-            name: None,
-            kind,
-            count: None,
-            is_indexed: false,
-            has_all_digits: false,
-            letter_counts: Vec::new(),
-            identities: Vec::new(),
-            total: None,
-        });
+        self.sites.push(SiteInfo { span, kind, ..SiteInfo::default() });
         self.bounds.push(Default::default());
         self.from_zero.push(false);
         self.sites.len() as Site - 1
@@ -137,10 +128,10 @@ impl<'a> Names<'a> {
         std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent)
     }
 
-    pub fn define(&mut self, word: &'a str, span: Span, meaning: Meaning) -> Parsed<()> {
-        let scope = self.current.unwrap_or_default();
+    pub fn define(&mut self, name: &'a Word, meaning: Meaning) -> Parsed<()> {
+        let (word, scope) = (name.text.as_str(), self.current.unwrap_or_default());
         if self.names.iter().any(|name| name.scope == scope && name.word == word) {
-            return Err(Mistake::new(span, format!("`{word}` is already a name in this block"))
+            return Err(Mistake::new(name.span.clone(), format!("`{word}` is already a name in this block"))
                 .help("give each item a name of its own"));
         }
         if let Meaning::Integer(site) | Meaning::Real { site, .. } = meaning {

@@ -1,6 +1,6 @@
 //! Brackets, polygons, columns and sets, each against a naive twin.
 
-use super::tests::{agrees, lines, spec, tuples};
+use super::{agrees, lines, spec, tuples};
 use crate::rng::Rng;
 use crate::spec::Scale;
 

@@ -1,11 +1,15 @@
 //! The language as a whole: its errors, and each of its uses against a naive twin.
 
+mod printing;
+mod shapes;
+mod shrinking;
+
 use std::collections::BTreeSet;
 
 use super::*;
 use crate::rng::Rng;
 
-const FIRE_NET: &str = include_str!("../../cases/input.spec");
+const FIRE_NET: &str = include_str!("../../../cases/input.spec");
 
 /// Between them, these use every part of the language at a contest's limits.
 const LARGE: [&str; 16] = [
@@ -257,7 +261,7 @@ fn a_pack_is_as_full_as_the_spec_allows_and_splits_into_its_tests() {
 
 #[test]
 fn every_recipe_in_the_reference_generates_valid_inputs() {
-    let recipes = include_str!("../../docs/input-spec.md").split("```spec\n").skip(1);
+    let recipes = include_str!("../../../docs/input-spec.md").split("```spec\n").skip(1);
     for source in recipes.map(|rest| rest.split("```").next().unwrap()) {
         let spec = spec(source);
         for count in [1, 3, 10, 200] {

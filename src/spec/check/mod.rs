@@ -1,0 +1,53 @@
+//! From a tree to a `Spec`: resolves its names to sites, works out its constants, and refuses what makes no sense.
+
+mod checker;
+mod clause;
+mod expression;
+mod history;
+mod item;
+mod names;
+mod totals;
+
+use self::checker::Checker;
+use self::names::Names;
+use super::mistake::{Mistake, Parsed};
+use super::model::Spec;
+use super::packing::Packing;
+use super::tree::Body;
+use crate::shrink::{ChoiceKind, Site};
+
+/// The spans of `tree` are in `source`.
+pub fn check(name: &str, source: &str, tree: &Body) -> Parsed<Spec> {
+    if tree.clauses.is_empty() {
+        return Err(
+            Mistake::new(0..0, "the spec is empty").help("describe a line of input, like `n: 1..100`")
+        );
+    }
+    let mut checker = Checker::default();
+    let scope = checker.names.open(false);
+    let body = checker.block(tree, scope, false)?;
+    checker.names.link_counts();
+    let Names { sites, scope_sums, .. } = checker.names;
+    let packing = Packing::of(&body, &scope_sums[scope].resets, &sites);
+    let sums =
+        scope_sums.iter().flat_map(|scope_sums| scope_sums.resets.clone()).chain(checker.state).collect();
+    let is_lead = |&site: &Site| {
+        let info = &sites[site as usize];
+        info.kind == Some(ChoiceKind::Count)
+            && info.name.is_some()
+            && packing.as_ref().is_none_or(|packing| packing.count != site)
+    };
+    let lead = (0..sites.len() as Site).find(is_lead);
+    Ok(Spec {
+        name: name.into(),
+        mentions: Default::default(),
+        source: source.into(),
+        body,
+        sites,
+        scope_sums,
+        sums,
+        lead,
+        ambiguous: checker.ambiguous,
+        packing,
+    })
+}

@@ -1,0 +1,9 @@
+//! A spec as it is written, with its names not yet resolved. `parse` makes one from text, and `infer` builds them.
+
+pub mod build;
+mod node;
+mod print;
+
+pub use self::node::{Body, Clause, Construct, Syntax, Word};
+pub(super) use self::print::print;
+pub use super::expr::Operator;

@@ -1,0 +1,111 @@
+//! The parts of the tree. Each has its span in the text, which the parser sets, or else the printer.
+
+use crate::spec::checked::Span;
+use crate::spec::expr::Operator;
+
+/// A whole spec, or a block in braces.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Body {
+    pub clauses: Vec<(Clause, Span)>,
+    /// It stays on the line of its head, if it is one short clause.
+    pub is_inline: bool,
+    pub span: Span,
+}
+
+/// What the reference calls a statement.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Clause {
+    Line(Vec<Syntax>),
+    Repeat {
+        length: Syntax,
+        distinct: bool,
+        body: Body,
+    },
+    Either(Vec<Body>),
+    /// Tests, after a line with their number.
+    Cases(Syntax, Body),
+    /// Tests up to a text, or up to the name `eof`.
+    Until(Syntax, Body),
+    /// A call of `grid` or `polygon`.
+    Rows(Syntax),
+    /// A call of `tree` or `graph`.
+    Edges {
+        call: Syntax,
+        ends: Option<[Word; 2]>,
+        body: Option<Body>,
+    },
+    Require(Syntax),
+    Let(Word, Syntax),
+    Update(Word, Syntax),
+    Set {
+        name: Word,
+        may_repeat: bool,
+    },
+    Add(Vec<Syntax>, Word),
+    Remove(Vec<Syntax>, Word),
+    Distinct(Vec<Syntax>),
+    Sorted(Syntax),
+}
+
+/// An item, an expression, or an argument.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Syntax {
+    pub construct: Construct,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Construct {
+    /// Digits with no sign, and how many of them follow the point.
+    Number(i128, u32),
+    Text(String),
+    Name(String),
+    /// `a[i]`
+    Element(Word, Box<Syntax>),
+    /// The printer adds no brackets of its own. `Syntax::apply` puts in those that are needed.
+    Brackets(Box<Syntax>),
+    /// `+` or `-` before a number.
+    Signed(Operator, Box<Syntax>),
+    Not(Box<Syntax>),
+    /// Operators that bind equally tightly. It is flat, so that a long sum is no deep tree.
+    Chain(Box<Syntax>, Vec<(Operator, Syntax)>),
+    /// The arguments, and then the options.
+    Call(&'static str, Vec<Syntax>),
+    /// `sorted`, or `from 0`
+    Option(&'static str, Option<Box<Syntax>>),
+    /// `A..B`
+    Range(Box<[Syntax; 2]>),
+    /// `name: ITEM`
+    Named(Word, Box<Syntax>),
+    /// `i in A..B`
+    Indexed(Word, Box<Syntax>),
+}
+
+/// A name where it is given, or where nothing else can stand.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Word {
+    pub text: String,
+    pub span: Span,
+}
+
+impl From<Construct> for Syntax {
+    fn from(construct: Construct) -> Self {
+        Self { construct, span: 0..0 }
+    }
+}
+
+impl From<&str> for Word {
+    fn from(text: &str) -> Self {
+        Self { text: text.into(), span: 0..0 }
+    }
+}
+
+impl Construct {
+    /// With no zeros at the end of its fraction.
+    pub(in crate::spec) fn number(digits: i128, places: u32) -> Self {
+        match places {
+            1.. if digits % 10 == 0 => Self::number(digits / 10, places - 1),
+            _ => Self::Number(digits, places),
+        }
+    }
+}
