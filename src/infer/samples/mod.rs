@@ -14,7 +14,7 @@ use layout::{Line, Text};
 
 use crate::diagnostic::Result;
 use crate::rng::Rng;
-use crate::spec::{Scale, Spec};
+use crate::spec::Spec;
 
 /// Samples past these limits are not looked at; the smallest are taken first.
 pub const MOST_SAMPLES: usize = 40;
@@ -73,11 +73,7 @@ fn works(spec: &Spec, samples: &[Text]) -> bool {
         // A file may end with an empty list.
         [input.clone() + "\n", input].iter().any(|input| spec.validate("", input.as_bytes()).is_ok())
     };
-    let generates = |index| {
-        let mut rng = Rng::new(0, index);
-        let scale = Scale::up_to(index as usize + 1, &mut rng);
-        spec.generate(&mut rng, scale).is_ok()
-    };
+    let generates = |index| spec.fresh(&mut Rng::new(0, index), index as usize + 1).is_some();
     samples.iter().all(reads) && (0..TRIAL_INPUTS).all(generates)
 }
 

@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
+use crate::spec::Scale;
 
 #[derive(serde::Deserialize)]
 struct Problem {

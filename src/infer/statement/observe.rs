@@ -19,13 +19,11 @@ impl Seen {
         Some((values.iter().copied().min().unwrap_or(1), values.into_iter().max().unwrap_or(1)))
     }
 
-    /// The fewest and the most digits after the point, if all are numbers and some have a point.
-    pub fn places(&self) -> Option<(u32, u32)> {
+    /// The most digits after the point, if all are numbers and some have a point.
+    pub fn places(&self) -> Option<u32> {
         let is_number = |token: &String| token.parse::<f64>().is_ok() && !token.contains(char::is_alphabetic);
-        let places =
-            || self.tokens.iter().map(|token| token.split_once('.').map_or(0, |parts| parts.1.len() as u32));
-        Some((places().min()?, places().max()?))
-            .filter(|places| places.1 > 0 && self.tokens.iter().all(is_number))
+        let places = self.tokens.iter().filter_map(|token| Some(token.split_once('.')?.1.len() as u32));
+        places.max().filter(|places| *places > 0 && self.tokens.iter().all(is_number))
     }
 
     pub fn lengths(&self) -> (i128, i128) {

@@ -11,7 +11,7 @@ use super::model::piecewise;
 use super::observe::Seen;
 use super::write;
 use crate::rng::Rng;
-use crate::spec::{self, Scale, Spec};
+use crate::spec::{self, Spec};
 
 /// A spec must generate inputs with counts up to each of these before it is offered.
 const TRIAL_COUNTS: [usize; 3] = [2, 5, 12];
@@ -83,11 +83,7 @@ impl Evidence<'_> {
 
     fn generating(&self, claims: &[&Claim]) -> Option<Derived> {
         let derived = self.attempt(claims)?;
-        let generates = |count: usize| {
-            let mut rng = Rng::new(0, count as u64);
-            let scale = Scale::up_to(count, &mut rng);
-            derived.spec.generate(&mut rng, scale).is_ok()
-        };
+        let generates = |count: usize| derived.spec.fresh(&mut Rng::new(0, count as u64), count).is_some();
         TRIAL_COUNTS.into_iter().all(generates).then_some(derived)
     }
 

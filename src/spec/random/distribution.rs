@@ -38,67 +38,32 @@ pub enum Pattern {
 }
 
 impl Pattern {
-    /// Each as often as it should come up.
-    pub const ALL: [Self; 29] = {
-        use Pattern::*;
-        [
-            Uniform,
-            Uniform,
-            Uniform,
-            Uniform,
-            Uniform,
-            Uniform,
-            Uniform,
-            Highest,
-            Highest,
-            Lowest,
-            NearHighest,
-            Ends,
-            Ends,
-            AnyOrder,
-            AnyOrder,
-            Notable,
-            Factored,
-            OneDigit,
-            Echo,
-            Constant,
-            Few,
-            Few,
-            Close,
-            Periodic,
-            Stretches,
-            Palindrome,
-            Rising,
-            Falling,
-            Consecutive,
-        ]
-    };
+    /// How often each comes up for a number that repeats, and for one that an input has only once.
+    const WEIGHTS: [(Self, usize, usize); 19] = [
+        (Self::Uniform, 7, 6),
+        (Self::Highest, 2, 2),
+        (Self::Lowest, 1, 1),
+        (Self::NearHighest, 1, 2),
+        (Self::Ends, 2, 2),
+        (Self::AnyOrder, 2, 4),
+        (Self::Notable, 1, 3),
+        (Self::Factored, 1, 3),
+        (Self::OneDigit, 1, 1),
+        (Self::Echo, 1, 4),
+        (Self::Constant, 1, 1),
+        (Self::Few, 2, 0),
+        (Self::Close, 1, 1),
+        (Self::Periodic, 1, 0),
+        (Self::Stretches, 1, 0),
+        (Self::Palindrome, 1, 0),
+        (Self::Rising, 1, 0),
+        (Self::Falling, 1, 0),
+        (Self::Consecutive, 1, 0),
+    ];
 
-    /// For a number that an input has only once, with how often each should come up.
-    const SINGLE: [(Self, usize); 12] = {
-        use Pattern::*;
-        [
-            (Uniform, 6),
-            (Highest, 2),
-            (Lowest, 1),
-            (NearHighest, 2),
-            (Ends, 2),
-            (AnyOrder, 4),
-            (Notable, 3),
-            (Factored, 3),
-            (OneDigit, 1),
-            (Echo, 4),
-            (Constant, 1),
-            (Close, 1),
-        ]
-    };
-
-    pub fn choose(rng: &mut Rng, pass: Pass) -> Self {
-        if pass.repeats > 1 {
-            return rng.pick(&Self::ALL);
-        }
-        let all = Self::SINGLE.iter().flat_map(|&(pattern, times)| std::iter::repeat_n(pattern, times));
-        rng.pick(&all.collect::<Vec<_>>())
+    pub fn choose(rng: &mut Rng, repeats: bool) -> Self {
+        let times = |(pattern, often, once)| std::iter::repeat_n(pattern, if repeats { often } else { once });
+        rng.pick(&Self::WEIGHTS.into_iter().flat_map(times).collect::<Vec<_>>())
     }
 }
 
@@ -243,7 +208,7 @@ mod tests {
         let pass = Pass { index: 0, len: 1, repeats: 1 };
         let draw = |index| {
             let rng = &mut Rng::new(1, index);
-            let pattern = Pattern::choose(rng, pass);
+            let pattern = Pattern::choose(rng, false);
             Distribution::new(rng, pattern, index).draw(rng, (2, 10i128.pow(12)), pass, &[]) as u64
         };
         let drawn: Vec<u64> = (0..300).map(draw).collect();

@@ -205,7 +205,7 @@ impl Spec {
                 0..2 => style.values,
                 2..4 => Values::All(point),
                 4 => Values::Colliding(rng.pick(&Table::ALL)),
-                _ => Values::Drawn(rng.pick(&Pattern::ALL)),
+                _ => Values::Drawn(Pattern::choose(rng, true)),
             };
             *style = Style { point, values, tree: rng.below(TREE_SHAPES), salt: rng.bits() };
         }

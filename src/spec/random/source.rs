@@ -106,7 +106,7 @@ impl<'a> Random<'a> {
         self.shares_evenly = self.salt.is_none_or(|salt| salt % 2 == 0);
         self.common = match self.rng.below(8) {
             0 | 1 => Some(Pattern::Uniform),
-            2 | 3 => Some(self.rng.pick(&Pattern::ALL)),
+            2 | 3 => Some(Pattern::choose(self.rng, true)),
             // Large inputs are few, and are there for what overflows.
             roll @ 4..=6 if self.scale.magnitude == u128::MAX && (roll == 4 || self.scale.count > 100) => {
                 Some(self.rng.pick(&[Pattern::Highest, Pattern::NearHighest]))
@@ -146,12 +146,7 @@ impl<'a> Random<'a> {
             draw.high.min(leaving(draw.low)),
         );
         if low > high {
-            return Err(Stop::new(
-                Cause::Invalid,
-                draw.site,
-                draw.at,
-                "the rule on the sum of these leaves no value",
-            ));
+            return Err(Stop::invalid(draw.site, draw.at, "the rule on the sum of these leaves no value"));
         }
         let twice_even = (amount / (later + 1)).saturating_mul(2).saturating_sub(draw.low).saturating_add(1);
         let is_even = self.shares_evenly && self.failures == 0;
@@ -220,7 +215,7 @@ impl<'a> Random<'a> {
             _ => {}
         }
         let distribution = self.sites[site as usize].distribution.get_or_insert_with(|| {
-            let pattern = self.common.unwrap_or_else(|| Pattern::choose(self.rng, pass));
+            let pattern = self.common.unwrap_or_else(|| Pattern::choose(self.rng, pass.repeats > 1));
             let salt = self.salt.unwrap_or_else(|| self.rng.bits());
             Distribution::new(self.rng, pattern, salt)
         });

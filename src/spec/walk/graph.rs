@@ -40,7 +40,7 @@ impl<S: Source> Walk<'_, S> {
             Ok(())
         })?;
         if form.directed && form.acyclic && so_far.has_directed_cycle() {
-            return Err(Stop::new(Cause::Invalid, site, start, "the edges from here on make a cycle"));
+            return Err(Stop::invalid(site, start, "the edges from here on make a cycle"));
         }
         Ok(())
     }
@@ -63,12 +63,7 @@ impl<S: Source> Walk<'_, S> {
     /// Writes the edge that starts at `line` again, the other way round.
     fn turn_edge(&mut self, graph: &Graph, line: usize, ends: [usize; 2]) -> Walked {
         if !S::REPAIRS {
-            return Err(Stop::new(
-                Cause::Invalid,
-                graph.site,
-                line,
-                "the lower end of an edge must come first",
-            ));
+            return Err(Stop::invalid(graph.site, line, "the lower end of an edge must come first"));
         }
         let [tail, head] = ends.map(|end| end + usize::from(graph.form.from));
         self.text.truncate(line);

@@ -34,7 +34,7 @@ impl<S: Source> Walk<'_, S> {
                 self.add(site, site, std::slice::from_ref(value))?;
             }
         }
-        refusal.map_or(Ok(()), |why| Err(Stop::new(Cause::Invalid, site, self.last_line(), why)))
+        refusal.map_or(Ok(()), |why| Err(Stop::invalid(site, self.last_line(), why)))
     }
 
     fn element(&self, parts: &[Expr]) -> Walked<Element> {

@@ -259,8 +259,7 @@ impl<S: Source> Walk<'_, S> {
             walk.attempt(if list.distinct { index } else { 0 }, |walk| {
                 walk.scoped(list.scope, |walk| walk.item(&list.item))?;
                 let word = walk.text[start..].strip_prefix(b" ").unwrap_or(&walk.text[start..]);
-                let refuse =
-                    |why| Err(Stop::new(Cause::Invalid, list.length.site, walk.text.len() - word.len(), why));
+                let refuse = |why| Err(Stop::invalid(list.length.site, walk.text.len() - word.len(), why));
                 if list.sorted && !S::REPAIRS && words.last().is_some_and(|last| word < last.as_slice()) {
                     return refuse(OUT_OF_ORDER);
                 }

@@ -59,7 +59,7 @@ impl Reader<'_> {
             [b' ', ..] => return self.mismatch(site, at + 1, wanted),
             _ => format!("`{}`", String::from_utf8_lossy(token(&rest[..rest.len().min(40)]))),
         };
-        Stop::new(Cause::Invalid, site, at, format!("expected {wanted}, found {found}"))
+        Stop::invalid(site, at, format!("expected {wanted}, found {found}"))
     }
 
     /// The input from the next token on, for a choice that is made before its space is written.
@@ -120,7 +120,7 @@ impl Reader<'_> {
                 )
             }
         };
-        Err(Stop::new(Cause::Invalid, draw.site, draw.at, message))
+        Err(Stop::invalid(draw.site, draw.at, message))
     }
 
     /// A length that shows only in what follows: the `units` that `count` finds on the rest of the line.
@@ -131,7 +131,7 @@ impl Reader<'_> {
             return Ok(len);
         }
         let message = format!("expected {} to {} {units}, found {len}", draw.low, draw.high);
-        Err(Stop::new(Cause::Invalid, draw.site, at, message))
+        Err(Stop::invalid(draw.site, at, message))
     }
 }
 

@@ -64,7 +64,6 @@ impl<S: Source> Walk<'_, S> {
             points.push(point);
             walk.write(site, b"\n")
         })?;
-        polygon::objection(&points, *form)
-            .map_or(Ok(()), |why| Err(Stop::new(Cause::Invalid, site, start, why)))
+        polygon::objection(&points, *form).map_or(Ok(()), |why| Err(Stop::invalid(site, start, why)))
     }
 }

@@ -32,6 +32,10 @@ impl Stop {
     pub fn new(cause: Cause, site: Site, at: usize, message: impl Into<Cow<'static, str>>) -> Box<Self> {
         Box::new(Self { cause, site, at, message: message.into() })
     }
+
+    pub fn invalid(site: Site, at: usize, message: impl Into<Cow<'static, str>>) -> Box<Self> {
+        Self::new(Cause::Invalid, site, at, message)
+    }
 }
 
 /// One choice to make, from a range that is not empty.

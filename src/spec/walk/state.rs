@@ -109,7 +109,7 @@ impl<'a, S: Source> Walk<'a, S> {
     }
 
     pub(super) fn invalid(&self, site: Site, message: impl Into<Cow<'static, str>>) -> Box<Stop> {
-        Stop::new(Cause::Invalid, site, self.text.len(), message)
+        Stop::invalid(site, self.text.len(), message)
     }
 
     pub(super) fn too_large(&self, site: Site) -> Box<Stop> {

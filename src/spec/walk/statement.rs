@@ -40,7 +40,7 @@ impl<S: Source> Walk<'_, S> {
             walk.attempt(if refuses_repeats { index } else { 0 }, |walk| {
                 walk.block(body)?;
                 if distinct && !seen.insert(walk.text[start..].to_vec()) {
-                    return Err(Stop::new(Cause::Invalid, length.site, start, "this repeats an earlier one"));
+                    return Err(Stop::invalid(length.site, start, "this repeats an earlier one"));
                 }
                 Ok(())
             })
@@ -73,7 +73,7 @@ impl<S: Source> Walk<'_, S> {
             Ok(0) => "the requirement does not hold",
             _ => return self.evaluate(condition).map(drop),
         };
-        Err(Stop::new(Cause::Invalid, site, self.last_line(), message))
+        Err(Stop::invalid(site, self.last_line(), message))
     }
 
     /// Where the line that was written last starts.

@@ -87,7 +87,7 @@ fn variables(reading: &Reading) -> Vec<Variable> {
             variables.push(Variable { name: String::new(), field, values, usage: Usage::Value, low: 0 });
         }
     }
-    let (mut counts, mut others) = ("nmqpst".chars().take(5), "kxyzabcd".chars());
+    let (mut counts, mut others) = ("nmqps".chars(), "kxyzabcd".chars());
     for index in 0..variables.len() {
         let is_first = variables[..index].iter().all(|earlier| earlier.usage == Usage::Value);
         let variable = &mut variables[index];

@@ -1,5 +1,7 @@
 //! Formulas as trees: first with the statement's names, later with the fields that those stand for.
 
+use crate::spec::tree::Operator;
+
 /// A name with its subscripts, as in `a_{i,j}`. The subscript `*` stands for a run such as `a_1, …, a_n`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Name {
@@ -67,8 +69,8 @@ impl Term {
             ('>', ..) => return other.with('<', self),
             ('≥', ..) => return other.with('≤', self),
             ('-', Self::Number(0), &Self::Decimal(digits, places)) => return Self::Decimal(-digits, places),
-            (_, &Self::Number(left), &Self::Number(right)) => {
-                if let Some(value) = calculate(sign, left, right) {
+            ('+' | '-' | '*' | '/' | '%' | '^', &Self::Number(left), &Self::Number(right)) => {
+                if let Ok(value) = operator(sign).apply(left, right) {
                     return Self::Number(value);
                 }
             }
@@ -109,20 +111,11 @@ impl Term {
     pub fn split_offset(&self) -> (Option<Self>, i128) {
         match self {
             Self::Number(value) => (None, *value),
-            Self::Apply(sign @ ('+' | '-'), left, right) => match **right {
-                Self::Number(amount) => {
-                    let (base, offset) = left.split_offset();
-                    (
-                        base,
-                        if *sign == '+' {
-                            offset.saturating_add(amount)
-                        } else {
-                            offset.saturating_sub(amount)
-                        },
-                    )
-                }
-                _ => (Some(self.clone()), 0),
-            },
+            Self::Apply(sign @ ('+' | '-'), left, right) => {
+                let Some(amount) = right.number() else { return (Some(self.clone()), 0) };
+                let (base, offset) = left.split_offset();
+                (base, offset.saturating_add(if *sign == '+' { amount } else { amount.saturating_neg() }))
+            }
             _ => (Some(self.clone()), 0),
         }
     }
@@ -194,15 +187,21 @@ impl Term {
     }
 }
 
-fn calculate(sign: char, left: i128, right: i128) -> Option<i128> {
+/// What a spec has for the sign of `Term::Apply`.
+pub fn operator(sign: char) -> Operator {
     match sign {
-        '+' => left.checked_add(right),
-        '-' => left.checked_sub(right),
-        '*' => left.checked_mul(right),
-        '/' => left.checked_div_euclid(right),
-        '%' => left.checked_rem_euclid(right),
-        '^' => left.checked_pow(right.try_into().ok()?),
-        _ => None,
+        '∨' => Operator::Or,
+        '∧' => Operator::And,
+        '<' => Operator::Less,
+        '≤' => Operator::AtMost,
+        '=' => Operator::Equal,
+        '≠' => Operator::Unequal,
+        '+' => Operator::Add,
+        '-' => Operator::Subtract,
+        '*' => Operator::Multiply,
+        '/' => Operator::Divide,
+        '%' => Operator::Remainder,
+        _ => Operator::Power,
     }
 }
 

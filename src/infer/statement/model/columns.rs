@@ -6,8 +6,9 @@ use crate::infer::statement::formula::term::Term;
 use crate::infer::statement::layout::Layout;
 use crate::infer::statement::observe::Seen;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Form {
+    #[default]
     Integer,
     /// With this many digits after the point. Its bounds count in units of the last.
     Real(u32),
@@ -17,7 +18,7 @@ pub enum Form {
     Letter,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Column {
     pub form: Form,
     pub lows: Vec<Term>,
@@ -90,20 +91,10 @@ impl<'a> Model<'a> {
             form: match (seen.integers(), seen.places()) {
                 _ if seen.is_joined => Form::Letter,
                 (Some(_), _) => Form::Integer,
-                (_, Some((_, places @ ..=18))) => Form::Real(places),
+                (_, Some(places @ ..=18)) => Form::Real(places),
                 _ => Form::Word,
             },
-            lows: Vec::new(),
-            highs: Vec::new(),
-            letters: None,
-            options: None,
-            once: String::new(),
-            is_sorted: false,
-            is_brackets: false,
-            has_distinct_letters: false,
-            is_symmetric: false,
-            each: None,
-            placed: Vec::new(),
+            ..Column::default()
         };
         let columns = seen.iter().map(column).collect();
         let mut model = Self {

@@ -1,10 +1,10 @@
 //! The items, ranges and expressions of the spec.
 
 use super::writer::{HELD, Writer, store_name};
-use crate::infer::statement::formula::term::{Function, Term};
+use crate::infer::statement::formula::term::{Function, Term, operator};
 use crate::infer::statement::model::Form;
 use crate::spec::tree::build::{self, call, decimal, element, flags, name, number, option, text};
-use crate::spec::tree::{Clause, Operator, Syntax};
+use crate::spec::tree::{Clause, Syntax};
 
 /// In order, with a plain `-` last.
 pub fn alphabet(letters: &str) -> Syntax {
@@ -140,21 +140,4 @@ impl Writer<'_> {
 /// The variable for `Term::Pass`.
 pub fn pass_name(pass: usize) -> String {
     format!("at_{}", pass + 1)
-}
-
-fn operator(sign: char) -> Operator {
-    match sign {
-        '∨' => Operator::Or,
-        '∧' => Operator::And,
-        '<' => Operator::Less,
-        '≤' => Operator::AtMost,
-        '=' => Operator::Equal,
-        '≠' => Operator::Unequal,
-        '+' => Operator::Add,
-        '-' => Operator::Subtract,
-        '*' => Operator::Multiply,
-        '/' => Operator::Divide,
-        '%' => Operator::Remainder,
-        _ => Operator::Power,
-    }
 }
