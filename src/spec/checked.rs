@@ -52,11 +52,11 @@ pub struct Block {
     pub scope: usize,
     /// Lower sites are settled before it starts, but for variables.
     pub first_site: Site,
-    pub statements: Vec<Statement>,
+    pub statements: Vec<Instruction>,
 }
 
 #[derive(Debug, Clone)]
-pub enum Statement {
+pub enum Instruction {
     Line(Site, Vec<Item>),
     Repeat { length: Length, distinct: bool, body: Block },
     Grid(Grid),
@@ -128,7 +128,7 @@ pub enum Item {
         width: usize,
         takes: bool,
     },
-    List(Box<List>),
+    List(Box<ListItem>),
 }
 
 #[derive(Debug, Clone)]
@@ -155,7 +155,7 @@ pub enum LengthRule {
 }
 
 #[derive(Debug, Clone)]
-pub struct List {
+pub struct ListItem {
     pub length: Length,
     pub scope: usize,
     pub item: Item,
@@ -240,7 +240,7 @@ impl GraphForm {
     }
 }
 
-impl Statement {
+impl Instruction {
     pub fn writes_nothing(&self) -> bool {
         match self {
             Self::Repeat { body, .. } => body.statements.iter().all(Self::writes_nothing),
@@ -253,14 +253,14 @@ impl Block {
     /// Whether it does nothing but `require`.
     pub fn only_checks(&self) -> bool {
         self.statements.iter().all(|statement| match statement {
-            Statement::Repeat { distinct: false, body, .. } => body.only_checks(),
-            other => matches!(other, Statement::Require(..)),
+            Instruction::Repeat { distinct: false, body, .. } => body.only_checks(),
+            other => matches!(other, Instruction::Require(..)),
         })
     }
 
     /// The word that it always starts with, if there is one.
     pub fn opening_word(&self) -> Option<&str> {
-        let Statement::Line(_, items) = self.statements.first()? else { return None };
+        let Instruction::Line(_, items) = self.statements.first()? else { return None };
         match items.first()? {
             Item::OneOf(_, options) if options.len() == 1 => {
                 options[0].split(' ').next().filter(|word| !word.is_empty())

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::model::Spec;
 use super::pack::Test;
-use super::walk::{Cause, Draw, Source, Stop, Walk, Walked};
+use super::walk::{ChoiceSource, Draw, StopCause, Walk, WalkStop, Walked};
 use crate::diagnostic::Result;
 use crate::rng::Rng;
 
@@ -40,11 +40,11 @@ impl Enumerator {
     }
 }
 
-impl Source for Enumerator {
+impl ChoiceSource for Enumerator {
     fn choose(&mut self, draw: &Draw) -> Walked<i128> {
         if self.used == MOST_CHOICES {
-            return Err(Stop::new(
-                Cause::TooLarge,
+            return Err(WalkStop::new(
+                StopCause::TooLarge,
                 draw.site,
                 draw.at,
                 "a test has too many choices to be listed",
@@ -64,7 +64,7 @@ struct Estimator {
     ways: f64,
 }
 
-impl Source for Estimator {
+impl ChoiceSource for Estimator {
     const REPAIRS: bool = true;
 
     fn choose(&mut self, draw: &Draw) -> Walked<i128> {
@@ -94,14 +94,14 @@ impl Spec {
                     tests.push(test);
                 }
                 Err(stop) => match stop.cause {
-                    Cause::Mistake => return Err(self.mistake(&stop)),
-                    Cause::TooLarge | Cause::Silent => return Ok(None),
-                    Cause::Invalid
+                    StopCause::Mistake => return Err(self.mistake(&stop)),
+                    StopCause::TooLarge | StopCause::Silent => return Ok(None),
+                    StopCause::Invalid
                         if tests.is_empty() && walk.source.ranks.iter().all(|(rank, last)| rank == last) =>
                     {
                         return Err(self.unmet(&stop));
                     }
-                    Cause::Invalid => wasted += walk.steps + walk.checks + 1,
+                    StopCause::Invalid => wasted += walk.steps + walk.checks + 1,
                 },
             }
             if tests.len() > most || bytes > MOST_BYTES || wasted > 4 * most + 200 * tests.len() {
@@ -124,7 +124,7 @@ impl Spec {
             walk.source.ways = 1.0;
             match walk.run().map_err(|stop| stop.cause) {
                 Ok(()) => total += walk.source.ways,
-                Err(Cause::TooLarge | Cause::Silent) => total = f64::INFINITY,
+                Err(StopCause::TooLarge | StopCause::Silent) => total = f64::INFINITY,
                 Err(_) => {}
             }
             total > enough

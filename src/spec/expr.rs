@@ -17,7 +17,7 @@ pub enum Expr {
 }
 
 /// The latest elements of each list that is indexed, by the site of its numbers.
-pub type Lists = HashMap<Site, Vec<i128>>;
+pub type IndexedLists = HashMap<Site, Vec<i128>>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Operator {
@@ -159,7 +159,7 @@ fn rounds_up(left: i128, right: i128) -> bool {
 
 impl Expr {
     /// `values` holds the latest value at each site.
-    pub fn evaluate(&self, values: &[i128], lists: &Lists) -> Result<i128, (Undefined, Site)> {
+    pub fn evaluate(&self, values: &[i128], lists: &IndexedLists) -> Result<i128, (Undefined, Site)> {
         match self {
             Self::Constant(value) => Ok(*value),
             Self::At(site) => Ok(values[*site as usize]),

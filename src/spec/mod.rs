@@ -7,11 +7,11 @@
 mod check;
 mod checked;
 mod decimal;
+mod diagnose;
 mod enumerate;
-mod errors;
+mod error;
 mod expr;
 mod magnitudes;
-mod mistake;
 mod model;
 mod pack;
 mod packing;
@@ -28,8 +28,8 @@ use std::path::Path;
 
 use self::checked::Span;
 pub use self::enumerate::MOST_TESTS;
+use self::error::Parsed;
 pub use self::magnitudes::Magnitudes;
-use self::mistake::Parsed;
 pub use self::model::{MOST_INPUT, Mentions, Spec};
 pub use self::pack::Test;
 pub use self::random::{Recipe, Scale};

@@ -1,10 +1,10 @@
 //! Single tests, and packing many of them into one valid input.
 
 use super::checked::End;
-use super::expr::Lists;
+use super::expr::IndexedLists;
 use super::magnitudes::Magnitudes;
 use super::model::Spec;
-use super::walk::{Source, Walk};
+use super::walk::{ChoiceSource, Walk};
 use crate::shrink::{Site, Size};
 
 /// One test of a spec that packs, or else one whole input.
@@ -33,7 +33,7 @@ impl Test {
     }
 
     /// What a walk with `single` set has just made.
-    pub(super) fn of<S: Source>(spec: &Spec, walk: &Walk<S>) -> Self {
+    pub(super) fn of<S: ChoiceSource>(spec: &Spec, walk: &Walk<S>) -> Self {
         let value = |site: Site| walk.values[site as usize];
         let (text, sums) = match &spec.packing {
             Some(packing) => {
@@ -80,10 +80,9 @@ impl Spec {
             for (&sum, term) in packing.sums.iter().zip(&test.sums) {
                 values[sum as usize] = values[sum as usize].saturating_add(*term);
             }
-            packing
-                .requirements
-                .iter()
-                .all(|condition| condition.evaluate(&values, &Lists::new()).is_ok_and(|holds| holds != 0))
+            packing.requirements.iter().all(|condition| {
+                condition.evaluate(&values, &IndexedLists::new()).is_ok_and(|holds| holds != 0)
+            })
         };
         tests.into_iter().take(packing.most).take_while(fits).count()
     }

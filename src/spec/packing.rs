@@ -1,6 +1,6 @@
 //! Whether the tests of a spec can share an input, and within what limits.
 
-use super::checked::{Block, End, SiteInfo, Statement};
+use super::checked::{Block, End, Instruction, SiteInfo};
 use super::expr::{Expr, Operator};
 use crate::shrink::Site;
 
@@ -18,9 +18,9 @@ impl Packing {
     /// A spec packs if it is one `cases` block that allows a single test, with only ceilings on sums after it.
     /// Then every test is valid alone, and means the same beside any others.
     pub fn of(body: &Block, sums: &[Site], sites: &[SiteInfo]) -> Option<Self> {
-        let [Statement::Cases(cases), rest @ ..] = body.statements.as_slice() else { return None };
+        let [Instruction::Cases(cases), rest @ ..] = body.statements.as_slice() else { return None };
         let requirements = rest.iter().map(|statement| match statement {
-            Statement::Require(_, condition) if is_ceiling(condition) => Some(condition.clone()),
+            Instruction::Require(_, condition) if is_ceiling(condition) => Some(condition.clone()),
             _ => None,
         });
         let (fewest, most) = (cases.count.low.constant()?, cases.count.high.constant()?);

@@ -1,6 +1,6 @@
 //! The source that follows edited choices as closely as the spec allows, so that any edit is valid or dropped.
 
-use super::walk::{Draw, Source, Walked};
+use super::walk::{ChoiceSource, Draw, Walked};
 use crate::shrink::{Choice, ChoiceKind};
 
 pub struct Replay<'a> {
@@ -38,7 +38,7 @@ impl<'a> Replay<'a> {
     }
 }
 
-impl Source for Replay<'_> {
+impl ChoiceSource for Replay<'_> {
     const REPAIRS: bool = true;
 
     fn choose(&mut self, draw: &Draw) -> Walked<i128> {

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::layout::{Count, Form, Reading, Shape, integer};
-use super::numbers::Variable;
+use super::layout::{CountForm, CountRule, FittedLayout, RowShape, integer};
+use super::numbers::NamedNumber;
 use crate::shrink::Components;
 use crate::spec::tree::build::{call, flags, name, number, option};
-use crate::spec::tree::{Operator, Syntax};
+use crate::spec::tree::{Operator, SyntaxNode};
 
 /// What every sample's edges have in common.
-pub struct Edges {
+pub struct GraphKind {
     /// The name of the number of vertices.
     pub vertices: String,
     pub is_tree: bool,
@@ -25,12 +25,12 @@ pub struct Edges {
 }
 
 /// One test's number of vertices, and its edges.
-type Graph = (i128, Vec<(i128, i128)>);
+type EdgeList = (i128, Vec<(i128, i128)>);
 
-impl Edges {
-    pub fn of(reading: &Reading, statement: usize, variables: &[Variable]) -> Option<Self> {
+impl GraphKind {
+    pub fn of(reading: &FittedLayout, statement: usize, variables: &[NamedNumber]) -> Option<Self> {
         let block = reading.body[statement];
-        let (Some(Count::Of(count, form)), Shape::Fields(2..)) = (block.rows, block.shape) else {
+        let (Some(CountRule::Of(count, form)), RowShape::Fields(2..)) = (block.rows, block.shape) else {
             return None;
         };
         let ends = |line: &Vec<&str>| Some((integer(line[0])?, integer(line[1])?));
@@ -40,12 +40,12 @@ impl Edges {
             .map(|test| test[statement].iter().map(ends).collect())
             .collect::<Option<_>>()?;
         let least = lists.iter().flatten().map(|&(u, v)| u.min(v)).min().filter(|least| *least >= 0)?;
-        let holds_all = |variable: &&Variable| {
+        let holds_all = |variable: &&NamedNumber| {
             let last = |test: usize| variable.values[test] - i128::from(least == 0);
-            let counts_them = if form == Form::OneLess {
+            let counts_them = if form == CountForm::OneLess {
                 variable.field == count
             } else {
-                form == Form::Same && variable.field < count
+                form == CountForm::Same && variable.field < count
             };
             counts_them
                 && lists
@@ -54,9 +54,9 @@ impl Edges {
                     .all(|(test, edges)| edges.iter().all(|&(u, v)| u.max(v) <= last(test)))
         };
         let vertices = variables.iter().find(holds_all)?;
-        let graphs: Vec<Graph> = vertices.values.iter().copied().zip(lists).collect();
+        let graphs: Vec<EdgeList> = vertices.values.iter().copied().zip(lists).collect();
         let pairs = || graphs.iter().flat_map(|graph| &graph.1);
-        let distinct = |graph: &Graph, key: fn(&(i128, i128)) -> (i128, i128)| {
+        let distinct = |graph: &EdgeList, key: fn(&(i128, i128)) -> (i128, i128)| {
             graph.1.iter().map(key).collect::<BTreeSet<_>>().len()
         };
         let connected = graphs.iter().all(is_connected);
@@ -75,12 +75,12 @@ impl Edges {
         };
         // Pairs that repeat are just pairs, and `l ≤ r` makes them ranges, unless they hold a graph together.
         let is_simple = !edges.loops && !edges.multi;
-        let is_graph = form == Form::Same && (is_simple || (connected && pairs().any(|(u, v)| u > v)));
+        let is_graph = form == CountForm::Same && (is_simple || (connected && pairs().any(|(u, v)| u > v)));
         (edges.is_tree || is_graph).then_some(edges)
     }
 
     /// The call of `tree` or `graph` for so many `rows`.
-    pub fn write(&self, rows: Syntax) -> Syntax {
+    pub fn write(&self, rows: SyntaxNode) -> SyntaxNode {
         let is_graph = !self.is_tree;
         let acyclic = is_graph && self.acyclic && !self.ordered && !self.multi;
         let options = flags([
@@ -97,12 +97,12 @@ impl Edges {
     }
 
     /// The fewest edges that there can be, if that is above zero.
-    pub fn fewest(&self) -> Option<Syntax> {
+    pub fn fewest(&self) -> Option<SyntaxNode> {
         self.connected.then(|| name(&self.vertices).plus(-1))
     }
 
     /// The most edges that there can be, if there is a limit.
-    pub fn most(&self) -> Option<Syntax> {
+    pub fn most(&self) -> Option<SyntaxNode> {
         let vertices = name(&self.vertices);
         let times = |offset| vertices.clone().apply(Operator::Multiply, vertices.clone().plus(offset));
         match (self.mutual, self.loops) {
@@ -115,7 +115,7 @@ impl Edges {
 }
 
 /// The vertices are numbered without a gap, from 0 or from 1.
-fn is_connected((vertices, edges): &Graph) -> bool {
+fn is_connected((vertices, edges): &EdgeList) -> bool {
     (1..=edges.len() as i128 + 1).contains(vertices) && {
         let mut components = Components::new(*vertices as usize);
         for &(u, v) in edges {
@@ -126,7 +126,7 @@ fn is_connected((vertices, edges): &Graph) -> bool {
 }
 
 /// Whether the edges, as arrows, form no cycle.
-fn is_acyclic((_, edges): &Graph) -> bool {
+fn is_acyclic((_, edges): &EdgeList) -> bool {
     let mut vertices: BTreeMap<i128, (usize, Vec<i128>)> = BTreeMap::new();
     for &(u, v) in edges {
         vertices.entry(u).or_default().1.push(v);

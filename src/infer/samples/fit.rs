@@ -7,8 +7,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::layout::{
-    Count, Field, Form, Frame, Line, Reading, Shape, Statement, TestLines, Text, fields, integer,
-    is_empty_list,
+    Cell, CountForm, CountRule, FittedLayout, Framing, LayoutPart, RowShape, SplitSample, TestLines,
+    TokenLine, fields, integer, is_empty_list,
 };
 
 /// A layout that costs more than this merely lists the samples.
@@ -21,15 +21,15 @@ const MOST_FIELDS: usize = 8;
 
 #[derive(Clone)]
 struct Partial<'a> {
-    body: Vec<Statement>,
+    body: Vec<LayoutPart>,
     cost: f64,
     /// For each sample, its first test so far and the lines after that.
-    progress: Vec<(TestLines<'a>, &'a [Line<'a>])>,
+    progress: Vec<(TestLines<'a>, &'a [TokenLine<'a>])>,
 }
 
-pub fn shortest<'a>(texts: &'a [Text<'a>]) -> Option<Reading<'a>> {
+pub fn shortest<'a>(texts: &'a [SplitSample<'a>]) -> Option<FittedLayout<'a>> {
     let (mut best, mut bound) = (None, MOST_COST);
-    let mut layouts: Vec<(Frame, Vec<Partial>)> = frames(texts)
+    let mut layouts: Vec<(Framing, Vec<Partial>)> = frames(texts)
         .into_iter()
         .map(|(frame, cost)| {
             let progress = texts.iter().map(|text| (TestLines::new(), frame.inside(text))).collect();
@@ -40,9 +40,9 @@ pub fn shortest<'a>(texts: &'a [Text<'a>]) -> Option<Reading<'a>> {
         for (frame, partials) in &mut layouts {
             *partials = prune(partials.iter().flat_map(|partial| extensions(partial, bound)).collect());
             for partial in partials.iter() {
-                let Some((reading, doubt)) = complete(frame, &partial.body, texts) else { continue };
-                if partial.cost + doubt < bound {
-                    (best, bound) = (Some(reading), partial.cost + doubt);
+                let Some((reading, penalty)) = complete(frame, &partial.body, texts) else { continue };
+                if partial.cost + penalty < bound {
+                    (best, bound) = (Some(reading), partial.cost + penalty);
                 }
             }
         }
@@ -51,18 +51,18 @@ pub fn shortest<'a>(texts: &'a [Text<'a>]) -> Option<Reading<'a>> {
 }
 
 /// The frames that the samples could have, with their costs.
-fn frames(texts: &[Text]) -> Vec<(Frame, f64)> {
+fn frames(texts: &[SplitSample]) -> Vec<(Framing, f64)> {
     let Some(last) = texts.first().and_then(|text| text.lines.last()) else { return Vec::new() };
-    let mut frames = vec![(Frame::Single, 0.0), (Frame::UntilEof, 3.5)];
+    let mut frames = vec![(Framing::Single, 0.0), (Framing::UntilEof, 3.5)];
     if texts.iter().all(|text| matches!(text.lines[0][..], [count] if integer(count).is_some())) {
-        frames.push((Frame::Counted, 0.5));
+        frames.push((Framing::Counted, 0.5));
     }
     let ends = |token: &&str| {
         matches!(*token, "0" | "-1" | "0.0" | "#" | "*" | "." | "$")
             || ["end", "stop", "quit", "endofinput"].contains(&&*token.to_lowercase())
     };
     if last.iter().all(ends) && texts.iter().all(|text| text.lines.last() == Some(last)) {
-        frames.push((Frame::Until(last.join(" ")), 3.0));
+        frames.push((Framing::Until(last.join(" ")), 3.0));
     }
     frames
 }
@@ -81,25 +81,26 @@ fn prune(mut partials: Vec<Partial>) -> Vec<Partial> {
 
 /// Each way to add a statement to `partial` that fits all samples and keeps its cost under `bound`.
 fn extensions<'a>(partial: &Partial<'a>, bound: f64) -> Vec<Partial<'a>> {
-    let extend = |statement: Statement| {
+    let extend = |statement: LayoutPart| {
         let cost = Some(partial.cost + cost(statement, &partial.body)).filter(|cost| *cost < bound)?;
-        let read = |(test, rest): &(TestLines<'a>, &'a [Line<'a>])| {
+        let read = |(test, rest): &(TestLines<'a>, &'a [TokenLine<'a>])| {
             statement.read(test, rest).or_else(|| is_empty_list(statement, test, rest))
         };
         let lines: Vec<_> = partial.progress.iter().map(read).collect::<Option<_>>()?;
         if lines.iter().all(|lines| lines.is_empty()) {
             return None;
         }
-        let advance = |((test, rest), lines): (&(TestLines<'a>, &'a [Line<'a>]), &'a [Line<'a>])| {
-            ([test.as_slice(), &[lines]].concat(), &rest[lines.len()..])
-        };
+        let advance =
+            |((test, rest), lines): (&(TestLines<'a>, &'a [TokenLine<'a>]), &'a [TokenLine<'a>])| {
+                ([test.as_slice(), &[lines]].concat(), &rest[lines.len()..])
+            };
         let progress = partial.progress.iter().zip(lines).map(advance).collect();
         Some(Partial { body: [partial.body.as_slice(), &[statement]].concat(), cost, progress })
     };
     candidates(partial).into_iter().filter_map(extend).collect()
 }
 
-fn candidates(partial: &Partial) -> Vec<Statement> {
+fn candidates(partial: &Partial) -> Vec<LayoutPart> {
     let Some((test, rest)) = partial.progress.iter().max_by_key(|(_, rest)| rest.len()) else {
         return Vec::new();
     };
@@ -108,81 +109,86 @@ fn candidates(partial: &Partial) -> Vec<Statement> {
     let mut widths: BTreeSet<usize> =
         partial.progress.iter().filter_map(|(_, rest)| rest.first()).map(Vec::len).collect();
     widths.retain(|width| *width <= 8);
-    let mut shapes: Vec<Shape> = widths.into_iter().map(Shape::Fields).collect();
+    let mut shapes: Vec<RowShape> = widths.into_iter().map(RowShape::Fields).collect();
     for before in 0..=line.len().min(3) {
-        let own = (0..before).map(|column| Count::Of(Field { statement: test.len(), column }, Form::Same));
-        let fixed = (before == 0 && line.len() > 4).then_some(Count::Fixed(line.len()));
+        let own =
+            (0..before).map(|column| CountRule::Of(Cell { statement: test.len(), column }, CountForm::Same));
+        let fixed = (before == 0 && line.len() > 4).then_some(CountRule::Fixed(line.len()));
         let known = counts
             .iter()
             .copied()
             .filter(|count| before <= 1 && count.value(test, line) == Some(line.len() - before));
-        shapes.extend(own.chain(fixed).chain(known).map(|length| Shape::List { before, length }));
+        shapes.extend(own.chain(fixed).chain(known).map(|length| RowShape::List { before, length }));
     }
-    shapes.push(Shape::Ragged);
-    let mut statements: Vec<Statement> =
-        shapes.iter().map(|&shape| Statement { rows: None, shape }).collect();
-    shapes.extend([Shape::Announced, Shape::Triangle, Shape::Tagged]);
+    shapes.push(RowShape::Ragged);
+    let mut statements: Vec<LayoutPart> =
+        shapes.iter().map(|&shape| LayoutPart { rows: None, shape }).collect();
+    shapes.extend([RowShape::Announced, RowShape::Triangle, RowShape::Tagged]);
     let alike = rest.iter().take_while(|other| other.len() == line.len()).count();
     let side = if let [word] = line[..] { word.len() } else { line.len() };
     let fixed: BTreeSet<usize> =
         [alike, side].into_iter().filter(|rows| (3..=alike).contains(rows)).collect();
-    for rows in counts.into_iter().chain(fixed.into_iter().map(Count::Fixed)) {
+    for rows in counts.into_iter().chain(fixed.into_iter().map(CountRule::Fixed)) {
         if rows.value(test, &[]).is_some_and(|rows| rows <= rest.len()) {
-            statements.extend(shapes.iter().map(|&shape| Statement { rows: Some(rows), shape }));
+            statements.extend(shapes.iter().map(|&shape| LayoutPart { rows: Some(rows), shape }));
         }
     }
     statements
 }
 
 /// Every count that the fields of `body` give.
-fn counts(body: &[Statement]) -> Vec<Count> {
-    let fields: Vec<Field> = fields(body).collect();
+fn counts(body: &[LayoutPart]) -> Vec<CountRule> {
+    let fields: Vec<Cell> = fields(body).collect();
     let fields = &fields[fields.len().saturating_sub(MOST_FIELDS)..];
-    let mut counts: Vec<Count> =
-        fields.iter().flat_map(|&field| Form::ALL.map(|form| Count::Of(field, form))).collect();
+    let mut counts: Vec<CountRule> =
+        fields.iter().flat_map(|&field| CountForm::ALL.map(|form| CountRule::Of(field, form))).collect();
     for pair in fields.windows(2).filter(|pair| pair[0].statement == pair[1].statement) {
-        counts.extend([Count::Sum(pair[0], pair[1]), Count::Product(pair[0], pair[1])]);
+        counts.extend([CountRule::Sum(pair[0], pair[1]), CountRule::Product(pair[0], pair[1])]);
     }
     counts
 }
 
-fn cost(statement: Statement, body: &[Statement]) -> f64 {
-    let mut used: Vec<Field> = body
+fn cost(statement: LayoutPart, body: &[LayoutPart]) -> f64 {
+    let mut used: Vec<Cell> = body
         .iter()
         .flat_map(|earlier| earlier.rows.into_iter().chain(earlier.length()))
-        .flat_map(Count::fields)
+        .flat_map(CountRule::fields)
         .collect();
     let block = statement.rows.map_or(0.0, |rows| 1.2 + count_cost(rows, &used));
-    used.extend(statement.rows.into_iter().flat_map(Count::fields));
+    used.extend(statement.rows.into_iter().flat_map(CountRule::fields));
     let in_block = statement.rows.is_some();
     block
         + match statement.shape {
-            Shape::Fields(count) => 1.0 + count as f64 * if in_block { 0.6 } else { 1.0 },
-            Shape::List { before, length } => {
+            RowShape::Fields(count) => 1.0 + count as f64 * if in_block { 0.6 } else { 1.0 },
+            RowShape::List { before, length } => {
                 before as f64 + count_cost(length, &used) + if in_block { 3.0 } else { 2.3 }
             }
-            Shape::Tagged => 3.0,
-            Shape::Triangle => 3.9,
-            Shape::Announced => 4.5,
-            Shape::Ragged => 8.0,
+            RowShape::Tagged => 3.0,
+            RowShape::Triangle => 3.9,
+            RowShape::Announced => 4.5,
+            RowShape::Ragged => 8.0,
         }
 }
 
 /// Statements usually give their counts in order, and use each once.
-fn count_cost(count: Count, used: &[Field]) -> f64 {
+fn count_cost(count: CountRule, used: &[Cell]) -> f64 {
     let base = match count {
-        Count::Of(_, Form::Same) => 0.0,
-        Count::Of(_, Form::OneLess) => 0.8,
-        Count::Of(_, Form::OneMore | Form::Double) => 2.0,
-        Count::Of(..) | Count::Sum(..) | Count::Product(..) => 2.8,
-        Count::Fixed(_) => 3.6,
+        CountRule::Of(_, CountForm::Same) => 0.0,
+        CountRule::Of(_, CountForm::OneLess) => 0.8,
+        CountRule::Of(_, CountForm::OneMore | CountForm::Double) => 2.0,
+        CountRule::Of(..) | CountRule::Sum(..) | CountRule::Product(..) => 2.8,
+        CountRule::Fixed(_) => 3.6,
     };
-    let place = |field: Field| 0.02 * field.column as f64 + if used.contains(&field) { 0.3 } else { 0.0 };
+    let place = |field: Cell| 0.02 * field.column as f64 + if used.contains(&field) { 0.3 } else { 0.0 };
     base + count.fields().into_iter().map(place).sum::<f64>()
 }
 
 /// The samples as `body` reads them, if it does, and the cost of whatever in them speaks against it.
-fn complete<'a>(frame: &Frame, body: &[Statement], texts: &'a [Text<'a>]) -> Option<(Reading<'a>, f64)> {
+fn complete<'a>(
+    frame: &Framing,
+    body: &[LayoutPart],
+    texts: &'a [SplitSample<'a>],
+) -> Option<(FittedLayout<'a>, f64)> {
     let samples: Vec<Vec<TestLines>> =
         texts.iter().map(|text| frame.read(body, text)).collect::<Option<_>>()?;
     let answers =
@@ -191,29 +197,29 @@ fn complete<'a>(frame: &Frame, body: &[Statement], texts: &'a [Text<'a>]) -> Opt
     // Independent tests get a line of the answer each, or more.
     let refuted = answers().any(|(tests, lines)| lines < tests);
     let confirmed = most_tests > 1 && answers().count() > 0 && answers().all(|(tests, lines)| lines == tests);
-    let is_one_line = matches!(body, [Statement { rows: None, .. }]);
-    let frame_doubt = match frame {
-        Frame::Single => 0.0,
-        Frame::Counted if is_one_line && confirmed => 0.0,
-        Frame::Counted if is_one_line => 5.5,
-        Frame::Counted if confirmed => 1.0,
-        Frame::Counted => 2.5,
-        Frame::Until(_) if most_tests > 1 => 0.0,
+    let is_one_line = matches!(body, [LayoutPart { rows: None, .. }]);
+    let frame_penalty = match frame {
+        Framing::Single => 0.0,
+        Framing::Counted if is_one_line && confirmed => 0.0,
+        Framing::Counted if is_one_line => 5.5,
+        Framing::Counted if confirmed => 1.0,
+        Framing::Counted => 2.5,
+        Framing::Until(_) if most_tests > 1 => 0.0,
         _ if confirmed => 0.0,
-        Frame::Until(_) | Frame::UntilEof => 2.5,
+        Framing::Until(_) | Framing::UntilEof => 2.5,
     } + if refuted { 4.0 } else { 0.0 };
-    let reading = Reading {
+    let reading = FittedLayout {
         frame: frame.clone(),
         body: body.to_vec(),
         tests: samples.into_iter().flatten().collect(),
         most_tests,
     };
-    let doubt: f64 = (0..body.len()).map(|statement| doubt(&reading, statement)).sum();
-    Some((reading, frame_doubt + doubt))
+    let penalty: f64 = (0..body.len()).map(|statement| penalty(&reading, statement)).sum();
+    Some((reading, frame_penalty + penalty))
 }
 
 /// Numbers and words in one column, or many kinds of row, suggest lines that do not belong together.
-fn doubt(reading: &Reading, statement: usize) -> f64 {
+fn penalty(reading: &FittedLayout, statement: usize) -> f64 {
     let rows = reading.rows(statement).map(|(_, line)| line);
     let is_number = |token: &&str| {
         token.bytes().all(|byte| byte.is_ascii_digit() || b"-.".contains(&byte))
@@ -225,11 +231,11 @@ fn doubt(reading: &Reading, statement: usize) -> f64 {
     };
     let side = |line: &[&str]| if let [word] = line { word.len() } else { line.len() };
     // A board of a fixed size is usually square; other fixed blocks are rare.
-    let is_oblong = matches!(reading.body[statement].rows, Some(Count::Fixed(height)) if rows.clone().any(|line| side(line) != height));
+    let is_oblong = matches!(reading.body[statement].rows, Some(CountRule::Fixed(height)) if rows.clone().any(|line| side(line) != height));
     3.0 * f64::from(is_oblong)
         + match reading.body[statement].shape {
-            Shape::Fields(count) => 5.0 * (0..count).filter(mixes).count() as f64,
-            Shape::Tagged => {
+            RowShape::Fields(count) => 5.0 * (0..count).filter(mixes).count() as f64,
+            RowShape::Tagged => {
                 let kinds: BTreeSet<(&str, usize)> = rows.clone().map(|line| (line[0], line.len())).collect();
                 let tags: BTreeSet<&str> = kinds.iter().map(|kind| kind.0).collect();
                 let high = tags.iter().filter(|tag| integer(tag).is_some_and(|tag| tag > 3)).count();

@@ -1,26 +1,26 @@
 //! The layout of an input, apart from its values: lines, blocks of rows, and the counts that size them.
 
 use crate::spec::tree::build::number;
-use crate::spec::tree::{Operator, Syntax};
+use crate::spec::tree::{Operator, SyntaxNode};
 
 /// The tokens of one line.
-pub type Line<'a> = Vec<&'a str>;
+pub type TokenLine<'a> = Vec<&'a str>;
 /// One test: for each statement of the layout, the lines that it read.
-pub type TestLines<'a> = Vec<&'a [Line<'a>]>;
+pub type TestLines<'a> = Vec<&'a [TokenLine<'a>]>;
 
-pub struct Text<'a> {
-    pub lines: Vec<Line<'a>>,
+pub struct SplitSample<'a> {
+    pub lines: Vec<TokenLine<'a>>,
     pub answer_lines: Option<usize>,
 }
 
 /// A token at a fixed place on a statement's line.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Field {
+pub struct Cell {
     pub statement: usize,
     pub column: usize,
 }
 
-impl Field {
+impl Cell {
     pub fn token<'a>(self, test: &TestLines<'a>) -> Option<&'a str> {
         test.get(self.statement)?.first()?.get(self.column).copied()
     }
@@ -35,7 +35,7 @@ pub fn integer(token: &str) -> Option<i128> {
 
 /// How a count follows from one field.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Form {
+pub enum CountForm {
     Same,
     OneLess,
     OneMore,
@@ -45,7 +45,7 @@ pub enum Form {
     PowerOfTwo,
 }
 
-impl Form {
+impl CountForm {
     pub const ALL: [Self; 7] =
         [Self::Same, Self::OneLess, Self::OneMore, Self::Double, Self::Square, Self::Pairs, Self::PowerOfTwo];
 
@@ -61,7 +61,7 @@ impl Form {
         }
     }
 
-    pub fn write(self, n: Syntax) -> Syntax {
+    pub fn write(self, n: SyntaxNode) -> SyntaxNode {
         match self {
             Self::Same => n,
             Self::OneLess => n.plus(-1),
@@ -75,15 +75,15 @@ impl Form {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Count {
+pub enum CountRule {
     Fixed(usize),
-    Of(Field, Form),
-    Sum(Field, Field),
-    Product(Field, Field),
+    Of(Cell, CountForm),
+    Sum(Cell, Cell),
+    Product(Cell, Cell),
 }
 
-impl Count {
-    pub fn fields(self) -> Vec<Field> {
+impl CountRule {
+    pub fn fields(self) -> Vec<Cell> {
         match self {
             Self::Fixed(_) => Vec::new(),
             Self::Of(field, _) => vec![field],
@@ -93,7 +93,7 @@ impl Count {
 
     /// Its value after the statements of `test`, where a field of the next statement is on `line`.
     pub fn value(self, test: &TestLines, line: &[&str]) -> Option<usize> {
-        let read = |field: Field| {
+        let read = |field: Cell| {
             let token =
                 if field.statement < test.len() { field.token(test)? } else { line.get(field.column)? };
             usize::try_from(integer(token)?).ok()
@@ -109,11 +109,11 @@ impl Count {
 
 /// What a line, or each row of a block, holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Shape {
+pub enum RowShape {
     /// This many tokens, each with its own meaning.
     Fields(usize),
     /// Some such tokens, and then a list.
-    List { before: usize, length: Count },
+    List { before: usize, length: CountRule },
     /// Two lines: a count, and then a list of that length.
     Announced,
     /// One token in the first row, two in the second, and so on.
@@ -125,52 +125,52 @@ pub enum Shape {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Statement {
+pub struct LayoutPart {
     /// How many rows it has, if it is a block.
-    pub rows: Option<Count>,
-    pub shape: Shape,
+    pub rows: Option<CountRule>,
+    pub shape: RowShape,
 }
 
-impl Statement {
+impl LayoutPart {
     /// How many tokens of its line later statements can refer to.
     pub fn fields(self) -> usize {
         match (self.rows, self.shape) {
-            (None, Shape::Fields(count) | Shape::List { before: count, .. }) => count,
+            (None, RowShape::Fields(count) | RowShape::List { before: count, .. }) => count,
             _ => 0,
         }
     }
 
-    pub fn length(self) -> Option<Count> {
-        if let Shape::List { length, .. } = self.shape { Some(length) } else { None }
+    pub fn length(self) -> Option<CountRule> {
+        if let RowShape::List { length, .. } = self.shape { Some(length) } else { None }
     }
 
     /// The lines at the start of `rest` that it reads, if it fits there after the statements of `test`.
-    pub fn read<'a>(self, test: &TestLines, rest: &'a [Line<'a>]) -> Option<&'a [Line<'a>]> {
+    pub fn read<'a>(self, test: &TestLines, rest: &'a [TokenLine<'a>]) -> Option<&'a [TokenLine<'a>]> {
         let rows = self.rows.map_or(Some(1), |rows| rows.value(test, &[]))?;
-        let lines = rest.get(..rows.checked_mul(if self.shape == Shape::Announced { 2 } else { 1 })?)?;
+        let lines = rest.get(..rows.checked_mul(if self.shape == RowShape::Announced { 2 } else { 1 })?)?;
         let fits = match self.shape {
-            Shape::Fields(count) => lines.iter().all(|line| line.len() == count),
-            Shape::List { before, length } => lines
+            RowShape::Fields(count) => lines.iter().all(|line| line.len() == count),
+            RowShape::List { before, length } => lines
                 .iter()
                 .all(|line| line.len() >= before && length.value(test, line) == Some(line.len() - before)),
-            Shape::Announced => lines.chunks(2).all(|pair| pair[0] == [pair[1].len().to_string()]),
-            Shape::Triangle => lines.iter().enumerate().all(|(row, line)| line.len() == row + 1),
-            Shape::Tagged => is_tagged(lines),
-            Shape::Ragged => lines.iter().all(|line| !line.is_empty()),
+            RowShape::Announced => lines.chunks(2).all(|pair| pair[0] == [pair[1].len().to_string()]),
+            RowShape::Triangle => lines.iter().enumerate().all(|(row, line)| line.len() == row + 1),
+            RowShape::Tagged => is_tagged(lines),
+            RowShape::Ragged => lines.iter().all(|line| !line.is_empty()),
         };
         fits.then_some(lines)
     }
 }
 
 /// Every field of `body` that later statements can refer to, in order.
-pub fn fields(body: &[Statement]) -> impl Iterator<Item = Field> {
+pub fn fields(body: &[LayoutPart]) -> impl Iterator<Item = Cell> {
     let lines = body.iter().enumerate();
-    lines.flat_map(|(statement, line)| (0..line.fields()).map(move |column| Field { statement, column }))
+    lines.flat_map(|(statement, line)| (0..line.fields()).map(move |column| Cell { statement, column }))
 }
 
 pub const MOST_TAGS: usize = 9;
 
-fn is_tagged(lines: &[Line]) -> bool {
+fn is_tagged(lines: &[TokenLine]) -> bool {
     let mut kinds: Vec<(&str, usize)> = Vec::new();
     lines.iter().all(|line| {
         let Some(&tag) = line.first() else { return false };
@@ -187,7 +187,7 @@ fn is_tagged(lines: &[Line]) -> bool {
 
 /// How the tests of an input are put together.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Frame {
+pub enum Framing {
     Single,
     /// The first line says how many there are.
     Counted,
@@ -196,9 +196,9 @@ pub enum Frame {
     UntilEof,
 }
 
-impl Frame {
+impl Framing {
     /// The lines of `text` that hold its tests.
-    pub fn inside<'a>(&self, text: &'a Text) -> &'a [Line<'a>] {
+    pub fn inside<'a>(&self, text: &'a SplitSample) -> &'a [TokenLine<'a>] {
         match self {
             Self::Counted => &text.lines[1..],
             Self::Until(_) => &text.lines[..text.lines.len() - 1],
@@ -207,7 +207,7 @@ impl Frame {
     }
 
     /// The tests of `text`, if `body` reads all of it within this frame.
-    pub fn read<'a>(&self, body: &[Statement], text: &'a Text) -> Option<Vec<TestLines<'a>>> {
+    pub fn read<'a>(&self, body: &[LayoutPart], text: &'a SplitSample) -> Option<Vec<TestLines<'a>>> {
         let (mut rest, mut tests) = (self.inside(text), Vec::new());
         while !rest.is_empty() {
             if matches!(self, Self::Until(end) if rest[0].join(" ") == *end)
@@ -230,25 +230,25 @@ impl Frame {
 }
 
 pub fn is_empty_list<'a>(
-    statement: Statement,
+    statement: LayoutPart,
     test: &TestLines,
-    rest: &'a [Line<'a>],
-) -> Option<&'a [Line<'a>]> {
+    rest: &'a [TokenLine<'a>],
+) -> Option<&'a [TokenLine<'a>]> {
     let is_empty = statement.rows.is_none() && statement.length()?.value(test, &[]) == Some(0);
     (is_empty && statement.fields() == 0 && rest.is_empty()).then_some(rest)
 }
 
 /// A layout, and the samples as it reads them.
-pub struct Reading<'a> {
-    pub frame: Frame,
-    pub body: Vec<Statement>,
+pub struct FittedLayout<'a> {
+    pub frame: Framing,
+    pub body: Vec<LayoutPart>,
     /// The tests of all samples.
     pub tests: Vec<TestLines<'a>>,
     /// The most that one sample has.
     pub most_tests: usize,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> FittedLayout<'a> {
     /// Each line that a statement read, with the index of its test.
     pub fn rows(&self, statement: usize) -> impl Iterator<Item = (usize, &'a [&'a str])> + Clone {
         let tests = self.tests.iter().enumerate();

@@ -10,7 +10,7 @@ mod layout;
 mod numbers;
 mod words;
 
-use layout::{Line, Text};
+use layout::{SplitSample, TokenLine};
 
 use crate::diagnostic::Result;
 use crate::rng::Rng;
@@ -22,7 +22,7 @@ pub const MOST_BYTES: usize = 256 << 10;
 /// A guess must generate this many inputs before it is offered.
 const TRIAL_INPUTS: u64 = 12;
 
-pub struct Sample {
+pub struct SampleInput {
     pub input: String,
     /// How many lines its answer has, which tells independent tests from the rows of one.
     pub answer_lines: Option<usize>,
@@ -36,8 +36,9 @@ pub struct Guess {
     pub samples: usize,
 }
 
-pub fn infer(samples: &[Sample]) -> Result<Guess> {
-    let mut chosen: Vec<&Sample> = samples.iter().filter(|sample| !sample.input.trim().is_empty()).collect();
+pub fn infer(samples: &[SampleInput]) -> Result<Guess> {
+    let mut chosen: Vec<&SampleInput> =
+        samples.iter().filter(|sample| !sample.input.trim().is_empty()).collect();
     chosen.sort_by_key(|sample| sample.input.len());
     let mut bytes = 0;
     chosen.retain(|sample| {
@@ -45,9 +46,9 @@ pub fn infer(samples: &[Sample]) -> Result<Guess> {
         bytes <= MOST_BYTES
     });
     chosen.truncate(MOST_SAMPLES);
-    let texts: Vec<Text> = chosen.iter().map(|sample| split(sample)).collect();
+    let texts: Vec<SplitSample> = chosen.iter().map(|sample| split(sample)).collect();
     let fitted = fit::shortest(&texts).and_then(|reading| {
-        let details = [describe::Detail::Properties, describe::Detail::Ranges];
+        let details = [describe::Strictness::Properties, describe::Strictness::Ranges];
         details
             .into_iter()
             .filter_map(|detail| describe::spec(&reading, detail))
@@ -60,15 +61,15 @@ pub fn infer(samples: &[Sample]) -> Result<Guess> {
     })
 }
 
-fn split(sample: &Sample) -> Text<'_> {
-    let lines: Vec<Line> =
+fn split(sample: &SampleInput) -> SplitSample<'_> {
+    let lines: Vec<TokenLine> =
         sample.input.trim_end().lines().map(|line| line.split_whitespace().collect()).collect();
-    Text { lines, answer_lines: sample.answer_lines }
+    SplitSample { lines, answer_lines: sample.answer_lines }
 }
 
 /// Whether `spec` reads every sample and can generate inputs.
-fn works(spec: &Spec, samples: &[Text]) -> bool {
-    let reads = |sample: &Text| {
+fn works(spec: &Spec, samples: &[SplitSample]) -> bool {
+    let reads = |sample: &SplitSample| {
         let input: String = sample.lines.iter().map(|line| line.join(" ") + "\n").collect();
         // A file may end with an empty list.
         [input.clone() + "\n", input].iter().any(|input| spec.validate("", input.as_bytes()).is_ok())

@@ -18,7 +18,7 @@ fn problems() -> BTreeMap<String, Problem> {
 }
 
 fn guess(samples: &[(impl AsRef<str>, usize)]) -> Guess {
-    let sample = |(input, lines): &(_, usize)| Sample {
+    let sample = |(input, lines): &(_, usize)| SampleInput {
         input: AsRef::<str>::as_ref(input).replace('/', "\n"),
         answer_lines: Some(*lines),
     };

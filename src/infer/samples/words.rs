@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::layout::integer;
-use super::numbers::{Variable, between};
-use crate::spec::tree::Syntax;
+use super::numbers::{NamedNumber, between};
+use crate::spec::tree::SyntaxNode;
 use crate::spec::tree::build::{self, call, name, number, option, text};
 
 /// Tokens that play one part in the input, each with the index of its test.
@@ -15,15 +15,15 @@ fn length(word: &str) -> usize {
 }
 
 /// The variable that is the length of every token. The last is preferred, since width follows height.
-pub fn length_variable<'a>(tokens: &Tokens, variables: &[&'a Variable]) -> Option<&'a Variable> {
-    let measures = |variable: &&Variable| {
+pub fn length_variable<'a>(tokens: &Tokens, variables: &[&'a NamedNumber]) -> Option<&'a NamedNumber> {
+    let measures = |variable: &&NamedNumber| {
         tokens.iter().all(|&(test, word)| variable.values[test] == length(word) as i128)
     };
     variables.iter().copied().rfind(measures).filter(|_| !tokens.is_empty())
 }
 
 /// Whether the tokens are words. Digits are, if they have leading zeros or a count gives their length.
-pub fn are_words(tokens: &Tokens, variables: &[&Variable]) -> bool {
+pub fn are_words(tokens: &Tokens, variables: &[&NamedNumber]) -> bool {
     let longest = tokens.iter().map(|token| length(token.1)).max().unwrap_or(0);
     let is_binary = tokens.iter().all(|token| token.1.bytes().all(|byte| b"01".contains(&byte)))
         && tokens.iter().any(|token| token.1.trim_end_matches('0').len() > 2);
@@ -33,7 +33,7 @@ pub fn are_words(tokens: &Tokens, variables: &[&Variable]) -> bool {
 }
 
 /// Just the characters seen, with runs like `a-f` shortened.
-pub fn alphabet(characters: impl IntoIterator<Item = char>) -> Syntax {
+pub fn alphabet(characters: impl IntoIterator<Item = char>) -> SyntaxNode {
     build::alphabet(BTreeSet::from_iter(characters))
 }
 
@@ -50,7 +50,7 @@ fn is_formatted(word: &str) -> bool {
 }
 
 /// The item for `tokens`.
-pub fn item(tokens: &Tokens, variables: &[&Variable]) -> Syntax {
+pub fn item(tokens: &Tokens, variables: &[&NamedNumber]) -> SyntaxNode {
     let words: BTreeSet<&str> = tokens.iter().map(|token| token.1).collect();
     match string_length(tokens, variables) {
         Some(length) => call("string", [length, alphabet(words.into_iter().flat_map(str::chars))]),
@@ -60,7 +60,7 @@ pub fn item(tokens: &Tokens, variables: &[&Variable]) -> Syntax {
 }
 
 /// The length of `tokens` as strings, unless they are better kept whole.
-pub fn string_length(tokens: &Tokens, variables: &[&Variable]) -> Option<Syntax> {
+pub fn string_length(tokens: &Tokens, variables: &[&NamedNumber]) -> Option<SyntaxNode> {
     let words = || tokens.iter().map(|token| token.1);
     let distinct = words().collect::<BTreeSet<_>>().len();
     let are_keywords = distinct <= 4
@@ -77,7 +77,7 @@ pub fn string_length(tokens: &Tokens, variables: &[&Variable]) -> Option<Syntax>
 }
 
 /// The statement for `rows` rows that are one word each, if all in a test are equally long.
-pub fn grid(tokens: &Tokens, variables: &[&Variable], rows: Syntax) -> Option<Syntax> {
+pub fn grid(tokens: &Tokens, variables: &[&NamedNumber], rows: SyntaxNode) -> Option<SyntaxNode> {
     let first = length(tokens.first()?.1);
     let fixed = || {
         (first > 1 && tokens.len() > 2 && tokens.iter().all(|token| length(token.1) == first))

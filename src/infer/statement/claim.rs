@@ -3,7 +3,7 @@
 use super::formula::term::Term;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Shape {
+pub enum Property {
     Tree,
     Connected,
     Acyclic,
@@ -68,7 +68,7 @@ pub enum Fact {
     /// A letter that the grid has exactly once.
     Once(char),
     /// Of the edges, or of the points.
-    Shape(Shape),
+    Shape(Property),
     State(StateRule),
 }
 
@@ -83,7 +83,7 @@ pub enum StateRule {
 
 /// How far a sentence was understood.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reading {
+pub enum Understood {
     Whole,
     /// Its facts hold, but it says more.
     Partial,
@@ -92,18 +92,18 @@ pub enum Reading {
 }
 
 #[derive(Debug, Clone)]
-pub struct Claim {
+pub struct InputClaim {
     pub shown: String,
     pub facts: Vec<Fact>,
     /// The words of the kinds of query that it is about. Without any, it is about all.
     pub kinds: Vec<String>,
-    pub reading: Reading,
+    pub reading: Understood,
     /// The indices that it is stated for, as in `i ≠ j`. It is applied to all of them, unless a sample breaks that.
     pub indices: Option<Term>,
 }
 
-impl Claim {
-    pub fn new(shown: String, facts: Vec<Fact>, reading: Reading) -> Self {
+impl InputClaim {
+    pub fn new(shown: String, facts: Vec<Fact>, reading: Understood) -> Self {
         Self { shown, facts, kinds: Vec::new(), reading, indices: None }
     }
 

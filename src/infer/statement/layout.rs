@@ -19,7 +19,7 @@ pub struct Field {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Scope {
+pub enum LayoutScope {
     /// Independent tests, whose number is this field.
     Cases(usize),
     /// Independent tests up to this line or, without one, to the end.
@@ -32,21 +32,21 @@ pub enum Scope {
 }
 
 #[derive(Debug, Clone)]
-pub enum Node {
+pub enum LayoutNode {
     Line(Vec<usize>),
-    Loop(usize, Vec<Node>),
+    Loop(usize, Vec<LayoutNode>),
     /// A line in one of several kinds, each with its scope. Its first field holds the kind's word.
     Either(Vec<(usize, Vec<usize>)>),
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Layout {
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<LayoutNode>,
     pub fields: Vec<Field>,
-    pub scopes: Vec<Scope>,
+    pub scopes: Vec<LayoutScope>,
 }
 
-impl Node {
+impl LayoutNode {
     pub fn fields(&self) -> Vec<usize> {
         match self {
             Self::Line(fields) => fields.clone(),
@@ -57,7 +57,7 @@ impl Node {
 }
 
 impl Layout {
-    pub fn add_scope(&mut self, scope: Scope) -> usize {
+    pub fn add_scope(&mut self, scope: LayoutScope) -> usize {
         self.scopes.push(scope);
         self.scopes.len() - 1
     }
@@ -69,13 +69,17 @@ impl Layout {
 
     /// The scope of the list that `field` is an element of.
     pub fn list_of(&self, field: usize) -> Option<usize> {
-        self.fields[field].path.last().copied().filter(|&scope| matches!(self.scopes[scope], Scope::List(..)))
+        self.fields[field]
+            .path
+            .last()
+            .copied()
+            .filter(|&scope| matches!(self.scopes[scope], LayoutScope::List(..)))
     }
 
     /// The first and the last index of a loop.
     pub fn range(&self, scope: usize) -> Option<(&Term, &Term)> {
         match &self.scopes[scope] {
-            Scope::Rows(from, to) | Scope::List(from, to) => Some((from, to)),
+            LayoutScope::Rows(from, to) | LayoutScope::List(from, to) => Some((from, to)),
             _ => None,
         }
     }
@@ -94,7 +98,7 @@ impl Layout {
     }
 
     pub fn is_rows(&self, scope: usize) -> bool {
-        matches!(self.scopes[scope], Scope::Rows(..))
+        matches!(self.scopes[scope], LayoutScope::Rows(..))
     }
 
     /// The list or the rows that `field` is directly in.
@@ -103,13 +107,13 @@ impl Layout {
     }
 
     pub fn is_tests(&self, scope: usize) -> bool {
-        matches!(self.scopes[scope], Scope::Cases(_) | Scope::Until(_))
+        matches!(self.scopes[scope], LayoutScope::Cases(_) | LayoutScope::Until(_))
     }
 
     /// The word of the kind of query that `field` belongs to.
     pub fn kind_of(&self, field: usize) -> Option<&str> {
         self.fields[field].path.iter().find_map(|&scope| match &self.scopes[scope] {
-            Scope::Kind(word) => Some(word.as_str()),
+            LayoutScope::Kind(word) => Some(word.as_str()),
             _ => None,
         })
     }
@@ -118,7 +122,7 @@ impl Layout {
     pub fn kinds(&self) -> Vec<&str> {
         self.scopes
             .iter()
-            .filter_map(|scope| if let Scope::Kind(word) = scope { Some(word.as_str()) } else { None })
+            .filter_map(|scope| if let LayoutScope::Kind(word) = scope { Some(word.as_str()) } else { None })
             .collect()
     }
 

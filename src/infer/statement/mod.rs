@@ -21,7 +21,7 @@ use std::collections::BTreeSet;
 use self::formula::notation;
 use self::model::resolve;
 use self::page::markup;
-use self::page::markup::Block;
+use self::page::markup::TextBlock;
 pub use self::page::sections::Sample;
 use self::page::sections::Sections;
 use self::pattern::re;
@@ -30,7 +30,7 @@ use self::phrases::sentence::{Sentence, sentences};
 pub use self::phrases::terms::{Precision, Terms};
 use self::phrases::{constraint, format, prose, queries, story};
 pub use self::settle::Derived;
-use self::settle::Evidence;
+use self::settle::Observations;
 use crate::spec::Mentions;
 use crate::units::Bytes;
 
@@ -72,7 +72,7 @@ impl Statement {
         let blocks = markup::blocks(text);
         let mut is_too_long = blocks.is_none();
         let blocks = blocks.unwrap_or_default();
-        let all: Vec<&str> = blocks.iter().map(Block::text).collect();
+        let all: Vec<&str> = blocks.iter().map(TextBlock::text).collect();
         let all = all.join(" ");
         let mut sections = Sections::of(blocks);
         let parts = [
@@ -147,13 +147,13 @@ impl Statement {
             claims.extend(queries::hints(&claims, &[&story[..], &input, &constraints].concat(), &layout));
             resolve::substitute_lengths(&mut claims, &layout);
             if self.has_no_powers {
-                claims.iter_mut().for_each(constraint::doubt_flattened_power);
+                claims.iter_mut().for_each(constraint::flag_flattened_power);
             }
             match observe::observe(&layout, samples) {
                 _ if claims.len() > MOST_CLAIMS || layout.fields.len() > MOST_FIELDS => {
                     return Err(Obstacle::TooLong);
                 }
-                Ok(seen) => match (Evidence { layout: &layout, seen: &seen, samples }).settle(&claims) {
+                Ok(seen) => match (Observations { layout: &layout, seen: &seen, samples }).settle(&claims) {
                     Some(derived) => return Ok(derived),
                     None => obstacle = Obstacle::Unusable,
                 },

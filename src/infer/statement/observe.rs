@@ -1,17 +1,17 @@
 //! Reads samples by a layout alone, to see that it fits and what each field holds.
 
 use super::formula::term::Term;
-use super::layout::{Layout, Node, Scope};
+use super::layout::{Layout, LayoutNode, LayoutScope};
 
 /// What the samples have in one field.
 #[derive(Debug, Clone, Default)]
-pub struct Seen {
+pub struct FieldTokens {
     pub tokens: Vec<String>,
     /// A list of letters with no spaces between them.
     pub is_joined: bool,
 }
 
-impl Seen {
+impl FieldTokens {
     /// The least and the greatest, if all are integers as a spec writes them.
     pub fn integers(&self) -> Option<(i128, i128)> {
         let plain = |token: &String| token.parse::<i128>().ok().filter(|value| value.to_string() == *token);
@@ -33,28 +33,29 @@ impl Seen {
 }
 
 /// What each field holds, or the index of the first sample that does not fit.
-pub fn observe(layout: &Layout, samples: &[&str]) -> Result<Vec<Seen>, usize> {
-    let mut seen = vec![Seen::default(); layout.fields.len()];
+pub fn observe(layout: &Layout, samples: &[&str]) -> Result<Vec<FieldTokens>, usize> {
+    let mut seen = vec![FieldTokens::default(); layout.fields.len()];
     for (index, sample) in samples.iter().enumerate() {
         let lines: Vec<&str> = sample.trim_end().lines().collect();
         let (values, indices) = (vec![None; seen.len()], vec![0; layout.scopes.len()]);
-        let mut reader = Reader { layout, lines: &lines, values, indices, seen: &mut seen, spare_lines: 4 };
+        let mut reader =
+            SampleReader { layout, lines: &lines, values, indices, seen: &mut seen, spare_lines: 4 };
         reader.nodes(&layout.nodes).filter(|()| reader.lines.is_empty()).ok_or(index)?;
     }
     Ok(seen)
 }
 
-struct Reader<'a> {
+struct SampleReader<'a> {
     layout: &'a Layout,
     lines: &'a [&'a str],
     values: Vec<Option<i128>>,
     indices: Vec<i128>,
-    seen: &'a mut [Seen],
+    seen: &'a mut [FieldTokens],
     /// Empty lists at the end of a sample have lost their lines.
     spare_lines: usize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> SampleReader<'a> {
     fn value(&self, term: &Term) -> Option<i128> {
         let known = term.replace(&|part| match *part {
             Term::Field(field) => self.values[field].map(Term::Number),
@@ -73,24 +74,24 @@ impl<'a> Reader<'a> {
         Some(line.split_whitespace().collect())
     }
 
-    fn nodes(&mut self, nodes: &[Node]) -> Option<()> {
+    fn nodes(&mut self, nodes: &[LayoutNode]) -> Option<()> {
         nodes.iter().try_for_each(|node| match node {
-            Node::Line(fields) => self.line(fields),
-            Node::Loop(scope, body) => self.passes(*scope, body).filter(|()| !body.is_empty()),
-            Node::Either(kinds) => {
+            LayoutNode::Line(fields) => self.line(fields),
+            LayoutNode::Loop(scope, body) => self.passes(*scope, body).filter(|()| !body.is_empty()),
+            LayoutNode::Either(kinds) => {
                 let word = self.lines.first()?.split_whitespace().next();
                 self.line(&kinds.iter().find(|kind| self.layout.kind_of(kind.1[0]) == word)?.1)
             }
         })
     }
 
-    fn passes(&mut self, scope: usize, body: &[Node]) -> Option<()> {
+    fn passes(&mut self, scope: usize, body: &[LayoutNode]) -> Option<()> {
         let (from, to) = match &self.layout.scopes[scope] {
-            Scope::Cases(count) => {
+            LayoutScope::Cases(count) => {
                 self.line(&[*count])?;
                 (1, self.values[*count]?)
             }
-            Scope::Until(end) => {
+            LayoutScope::Until(end) => {
                 while self.lines.first().map(|line| line.trim()) != end.as_deref() {
                     let before = self.lines.len();
                     self.nodes(body).filter(|()| self.lines.len() < before)?;

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::claim::{Claim, Fact, Reading, Shape};
+use super::claim::{Fact, InputClaim, Property, Understood};
 use super::layout::Layout;
 use super::model::Model;
 use super::model::bounds;
 use super::model::figures;
 use super::model::piecewise;
-use super::observe::Seen;
+use super::observe::FieldTokens;
 use super::write;
 use crate::rng::Rng;
 use crate::spec::{self, Spec};
@@ -27,27 +27,27 @@ pub struct Derived {
     pub is_contradicted: bool,
 }
 
-pub struct Evidence<'a> {
+pub struct Observations<'a> {
     pub layout: &'a Layout,
-    pub seen: &'a [Seen],
+    pub seen: &'a [FieldTokens],
     pub samples: &'a [&'a str],
 }
 
-impl Evidence<'_> {
+impl Observations<'_> {
     /// The spec of as many of `claims` as the samples agree with, if there is one.
-    pub fn settle(&self, claims: &[Claim]) -> Option<Derived> {
-        let narrowed: Vec<Option<Claim>> = claims.iter().map(Claim::for_its_indices).collect();
-        let mut ordered: Vec<(&Claim, &Option<Claim>)> = claims.iter().zip(&narrowed).collect();
+    pub fn settle(&self, claims: &[InputClaim]) -> Option<Derived> {
+        let narrowed: Vec<Option<InputClaim>> = claims.iter().map(InputClaim::for_its_indices).collect();
+        let mut ordered: Vec<(&InputClaim, &Option<InputClaim>)> = claims.iter().zip(&narrowed).collect();
         // A shape takes effect only once the bounds of its fields are known.
         ordered.sort_by_key(|(claim, _)| {
             (claim.reading, claim.facts.iter().any(|fact| matches!(fact, Fact::Shape(_))))
         });
-        let mut kept: Vec<&Claim> = ordered.iter().map(|claim| claim.0).collect();
+        let mut kept: Vec<&InputClaim> = ordered.iter().map(|claim| claim.0).collect();
         let mut left_out = Vec::new();
         if self.attempt(&kept).is_none() {
             kept.clear();
             for (claim, narrowed) in ordered {
-                let fits = |form: &&Claim| {
+                let fits = |form: &&InputClaim| {
                     form.facts.is_empty() || self.attempt(&[&kept[..], &[*form]].concat()).is_some()
                 };
                 match [claim].into_iter().chain(narrowed).find(fits) {
@@ -56,7 +56,7 @@ impl Evidence<'_> {
                 }
             }
         }
-        let is_contradicted = left_out.iter().any(|(claim, _)| claim.reading == Reading::Whole);
+        let is_contradicted = left_out.iter().any(|(claim, _)| claim.reading == Understood::Whole);
         let mut derived = self.generating(&kept);
         for index in (0..kept.len()).rev().filter(|&index| !kept[index].facts.is_empty()) {
             if derived.is_none() {
@@ -68,11 +68,11 @@ impl Evidence<'_> {
         if self.samples.is_empty() {
             derived.unread.push("there is no sample to check the input format against".into());
         }
-        let left_out = left_out.into_iter().filter(|(claim, _)| claim.reading != Reading::Hint);
+        let left_out = left_out.into_iter().filter(|(claim, _)| claim.reading != Understood::Hint);
         derived.unread.splice(
             ..0,
             left_out.map(|(claim, why)| match claim.reading {
-                Reading::Whole => format!("{} ({why})", claim.shown),
+                Understood::Whole => format!("{} ({why})", claim.shown),
                 _ => claim.shown.clone(),
             }),
         );
@@ -81,14 +81,14 @@ impl Evidence<'_> {
         Some(derived)
     }
 
-    fn generating(&self, claims: &[&Claim]) -> Option<Derived> {
+    fn generating(&self, claims: &[&InputClaim]) -> Option<Derived> {
         let derived = self.attempt(claims)?;
         let generates = |count: usize| derived.spec.fresh(&mut Rng::new(0, count as u64), count).is_some();
         TRIAL_COUNTS.into_iter().all(generates).then_some(derived)
     }
 
     /// The spec of exactly these claims, if it reads the samples.
-    fn attempt(&self, claims: &[&Claim]) -> Option<Derived> {
+    fn attempt(&self, claims: &[&InputClaim]) -> Option<Derived> {
         let mut model = Model::new(self.layout, self.seen, claims);
         let added: Vec<bool> = claims.iter().map(|claim| model.add(claim)).collect();
         bounds::pass_all_back(&mut model);
@@ -97,16 +97,16 @@ impl Evidence<'_> {
         let figures = figures::find(&model);
         let is_honoured = |fact: &Fact| match fact {
             Fact::Shape(shape) => figures.shapes.contains(shape),
-            Fact::NoThreeInLine(_) if model.is_convex_polygon() => figures.shapes.contains(&Shape::Convex),
+            Fact::NoThreeInLine(_) if model.is_convex_polygon() => figures.shapes.contains(&Property::Convex),
             Fact::Once(letter) => {
                 figures.once.contains(*letter) || model.columns.iter().all(|it| !it.once.contains(*letter))
             }
             _ => true,
         };
-        let is_read = |claim: &Claim, added: bool| match claim.reading {
-            Reading::Whole => added && claim.facts.iter().all(is_honoured),
-            Reading::Partial => false,
-            Reading::Hint => true,
+        let is_read = |claim: &InputClaim, added: bool| match claim.reading {
+            Understood::Whole => added && claim.facts.iter().all(is_honoured),
+            Understood::Partial => false,
+            Understood::Hint => true,
         };
         let unread = claims.iter().zip(added).filter(|(claim, added)| !is_read(claim, *added));
         let unread = unread.map(|(claim, _)| claim.shown.clone()).chain(missing).collect();

@@ -80,7 +80,7 @@ impl Search<'_> {
             return Ok(None);
         };
         let answer = answer.head(IN_MEMORY).to("read an answer")?;
-        Ok(provenance.answer_form.oddity(&String::from_utf8_lossy(&answer)))
+        Ok(provenance.answer_form.implausible_answer(&String::from_utf8_lossy(&answer)))
     }
 
     /// Right programs often crash on what their statement rules out, but not on its samples.

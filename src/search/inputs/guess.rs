@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::diagnostic::{Advice, Context, Diagnostic, Result};
-use crate::infer::samples::{self, MOST_BYTES, Sample};
+use crate::infer::samples::{self, MOST_BYTES, SampleInput};
 use crate::infer::statement::{self, AnswerForm, Derived, Obstacle, Statement};
 use crate::problem::{Case, Problem};
 use crate::spec::{Mentions, Spec};
@@ -33,7 +33,7 @@ pub fn statement(problem: &Problem) -> Result<Option<Statement>> {
 }
 
 pub fn spec(problem: &Problem) -> Result<Guessed> {
-    let (cases, mut samples): (Vec<&Case>, Vec<Sample>) = small_cases(problem)?.into_iter().unzip();
+    let (cases, mut samples): (Vec<&Case>, Vec<SampleInput>) = small_cases(problem)?.into_iter().unzip();
     let name = problem.inputs.statement.as_ref().map(|path| problem.name_of(path));
     let shown = text::escape(name.as_deref().unwrap_or_default());
     let (mut unread, mut fallback) = (Vec::new(), None);
@@ -42,7 +42,7 @@ pub fn spec(problem: &Problem) -> Result<Guessed> {
         Ok(Some(statement)) => {
             mentions = statement.mentions();
             if samples.is_empty() {
-                let own = statement.samples.iter().map(|own| Sample {
+                let own = statement.samples.iter().map(|own| SampleInput {
                     input: own.input.clone(),
                     answer_lines: own.answer.as_ref().map(|answer| lines(answer.as_bytes())),
                 });
@@ -166,7 +166,7 @@ fn explain(obstacle: Obstacle, name: &str, cases: &[&Case]) -> Diagnostic {
     Diagnostic::new(message).help(help)
 }
 
-fn small_cases(problem: &Problem) -> Result<Vec<(&Case, Sample)>> {
+fn small_cases(problem: &Problem) -> Result<Vec<(&Case, SampleInput)>> {
     let cases = smallest_first(problem)
         .into_iter()
         .filter(|case| case.input.recipe().is_none() && !case.from_statement);
@@ -180,7 +180,7 @@ fn lines(answer: &[u8]) -> usize {
     answer.split(|byte| *byte == b'\n').filter(|line| !line.trim_ascii().is_empty()).count()
 }
 
-fn sample(case: &Case) -> Result<Option<Sample>> {
+fn sample(case: &Case) -> Result<Option<SampleInput>> {
     let input = case.input.load()?.head(MOST_BYTES + 1).to("read a case")?;
     if let Some(pasted) = text::pasted(&input) {
         return Err(Diagnostic::new(format!("cannot guess a spec: in {}, {pasted}", case.input.name)));
@@ -192,7 +192,7 @@ fn sample(case: &Case) -> Result<Option<Sample>> {
         .transpose()?;
     let answer_lines = answer.as_deref().map(lines);
     let input = String::from_utf8(input).ok().filter(|input| input.len() <= MOST_BYTES);
-    Ok(input.map(|input| Sample { input, answer_lines }))
+    Ok(input.map(|input| SampleInput { input, answer_lines }))
 }
 
 /// Writes `text` as the problem's spec, unless it has one.

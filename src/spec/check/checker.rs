@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use super::names::Names;
 use crate::shrink::Site;
-use crate::spec::mistake::{Mistake, Parsed};
-use crate::spec::tree::{Construct, Syntax};
+use crate::spec::error::{Parsed, SpecError};
+use crate::spec::tree::{Construct, SyntaxNode};
 
 #[derive(Default)]
-pub struct Checker<'a> {
+pub struct TreeChecker<'a> {
     pub names: Names<'a>,
     /// How many operators the current expression has so far.
     pub operators: usize,
@@ -31,11 +31,11 @@ pub struct Checker<'a> {
 }
 
 /// For a tree that the parser would not have made.
-pub fn misplaced(syntax: &Syntax) -> Mistake {
-    Mistake::new(syntax.span.clone(), "this does not belong here")
+pub fn misplaced(syntax: &SyntaxNode) -> SpecError {
+    SpecError::new(syntax.span.clone(), "this does not belong here")
 }
 
-impl Syntax {
+impl SyntaxNode {
     pub(super) fn as_call(&self) -> Option<(&'static str, &[Self])> {
         if let Construct::Call(function, arguments) = &self.construct {
             Some((function, arguments))
@@ -53,11 +53,11 @@ impl Syntax {
     }
 }
 
-pub fn has(options: &[Syntax], flag: &'static str) -> bool {
+pub fn has(options: &[SyntaxNode], flag: &'static str) -> bool {
     options.iter().any(|option| option.construct == Construct::Option(flag, None))
 }
 
-pub fn value_of<'t>(options: &'t [Syntax], wanted: &str) -> Option<&'t Syntax> {
+pub fn value_of<'t>(options: &'t [SyntaxNode], wanted: &str) -> Option<&'t SyntaxNode> {
     options.iter().rev().find_map(|option| match &option.construct {
         Construct::Option(word, value) if *word == wanted => value.as_deref(),
         _ => None,
@@ -65,6 +65,6 @@ pub fn value_of<'t>(options: &'t [Syntax], wanted: &str) -> Option<&'t Syntax> {
 }
 
 /// The value of the option `from`.
-pub fn lowest(options: &[Syntax]) -> u8 {
+pub fn lowest(options: &[SyntaxNode]) -> u8 {
     value_of(options, "from").is_none_or(|from| from.construct != Construct::Number(0, 0)).into()
 }

@@ -1,18 +1,18 @@
 //! Checks blocks and the clauses in them.
 
-use super::checker::{Checker, has, lowest, misplaced, value_of};
+use super::checker::{TreeChecker, has, lowest, misplaced, value_of};
 use super::names::Meaning;
 use crate::shrink::{ChoiceKind, Site};
 use crate::spec::checked::Item;
 use crate::spec::checked::{
-    Block, Cases, Effect, End, Graph, GraphForm, Grid, Polygon, PolygonForm, Range, Span, Statement,
+    Block, Cases, Effect, End, Graph, GraphForm, Grid, Instruction, Polygon, PolygonForm, Range, Span,
 };
+use crate::spec::error::{Parsed, SpecError};
 use crate::spec::expr::{Expr, Operator};
-use crate::spec::mistake::{Mistake, Parsed};
 use crate::spec::model::MOST_STEPS;
-use crate::spec::tree::{Body, Clause, Construct, Syntax, Word};
+use crate::spec::tree::{Body, Clause, Construct, Label, SyntaxNode};
 
-impl<'a> Checker<'a> {
+impl<'a> TreeChecker<'a> {
     /// Closes `scope`.
     pub fn block(&mut self, body: &'a Body, scope: usize, is_repeat: bool) -> Parsed<Block> {
         let (mut statements, first_site) = (Vec::new(), self.names.first_site(scope));
@@ -24,12 +24,12 @@ impl<'a> Checker<'a> {
         Ok(Block { scope, first_site, statements })
     }
 
-    fn clause(&mut self, clause: &'a Clause, span: Span) -> Parsed<Statement> {
+    fn clause(&mut self, clause: &'a Clause, span: Span) -> Parsed<Instruction> {
         let effect = match clause {
             Clause::Line(items) => return self.line(items, span),
             Clause::Repeat { length, distinct, body } => {
                 let (length, scope) = self.loop_head(length)?;
-                return Ok(Statement::Repeat {
+                return Ok(Instruction::Repeat {
                     length,
                     distinct: *distinct,
                     body: self.block(body, scope, true)?,
@@ -65,10 +65,10 @@ impl<'a> Checker<'a> {
             }
             Clause::Sorted(value) => Effect::Sorted(self.in_repeat("sorted", &span)?.expression(value)?),
         };
-        Ok(Statement::Effect(self.names.site(span, None), effect))
+        Ok(Instruction::Effect(self.names.site(span, None), effect))
     }
 
-    fn line(&mut self, written: &'a [Syntax], span: Span) -> Parsed<Statement> {
+    fn line(&mut self, written: &'a [SyntaxNode], span: Span) -> Parsed<Instruction> {
         let mut items = Vec::new();
         for item in written {
             let item = self.item(item)?;
@@ -77,10 +77,10 @@ impl<'a> Checker<'a> {
             }
             items.push(item);
         }
-        Ok(Statement::Line(self.names.site(span, None), items))
+        Ok(Instruction::Line(self.names.site(span, None), items))
     }
 
-    fn count_of_cases(&mut self, count: &'a Syntax) -> Parsed<Range> {
+    fn count_of_cases(&mut self, count: &'a SyntaxNode) -> Parsed<Range> {
         if let Construct::Named(name, count) = &count.construct {
             let count = self.count_of_cases(count)?;
             return self.names.define(name, Meaning::Integer(count.site)).map(|()| count);
@@ -90,12 +90,12 @@ impl<'a> Checker<'a> {
         Ok(count)
     }
 
-    fn cases(&mut self, count: Range, end: End, body: &'a Body) -> Parsed<Statement> {
+    fn cases(&mut self, count: Range, end: End, body: &'a Body) -> Parsed<Instruction> {
         let scope = self.names.open(false);
-        Ok(Statement::Cases(Cases { count, end, body: self.block(body, scope, false)? }))
+        Ok(Instruction::Cases(Cases { count, end, body: self.block(body, scope, false)? }))
     }
 
-    fn either(&mut self, bodies: &'a [Body], span: Span) -> Parsed<Statement> {
+    fn either(&mut self, bodies: &'a [Body], span: Span) -> Parsed<Instruction> {
         let site = self.names.site(span, Some(ChoiceKind::Pick));
         let mut branches = Vec::new();
         for body in bodies {
@@ -106,19 +106,19 @@ impl<'a> Checker<'a> {
         openers.sort_unstable();
         openers.dedup();
         self.ambiguous |= openers.len() < branches.len();
-        Ok(Statement::Either(site, branches))
+        Ok(Instruction::Either(site, branches))
     }
 
-    fn require(&mut self, condition: &Syntax, span: Span) -> Parsed<Statement> {
+    fn require(&mut self, condition: &SyntaxNode, span: Span) -> Parsed<Instruction> {
         let condition = self.expression(condition)?;
         if condition.constant() == Some(0) {
-            return Err(Mistake::new(span, "this never holds"));
+            return Err(SpecError::new(span, "this never holds"));
         }
         self.names.note_totals(&condition);
-        Ok(Statement::Require(self.names.site(span, None), condition))
+        Ok(Instruction::Require(self.names.site(span, None), condition))
     }
 
-    fn grid_or_polygon(&mut self, call: &Syntax) -> Parsed<Statement> {
+    fn grid_or_polygon(&mut self, call: &SyntaxNode) -> Parsed<Instruction> {
         match call.as_call() {
             Some(("grid", [rows, columns, letters, options @ ..])) => {
                 self.grid([rows, columns], letters, value_of(options, "once"), call.span.clone())
@@ -132,11 +132,11 @@ impl<'a> Checker<'a> {
 
     fn grid(
         &mut self,
-        sides: [&Syntax; 2],
-        letters: &Syntax,
-        once: Option<&Syntax>,
+        sides: [&SyntaxNode; 2],
+        letters: &SyntaxNode,
+        once: Option<&SyntaxNode>,
         span: Span,
-    ) -> Parsed<Statement> {
+    ) -> Parsed<Instruction> {
         let (rows, columns) = (self.length(sides[0])?, self.length(sides[1])?);
         let mut alphabet = self.alphabet(letters)?;
         let once = once.map_or(Ok(Vec::new()), |once| self.alphabet(once))?;
@@ -144,38 +144,38 @@ impl<'a> Checker<'a> {
         alphabet.retain(|letter| !marks.contains(letter));
         let plain = alphabet.len();
         if plain == 0 {
-            return Err(Mistake::new(span, "`once` leaves no character for the other cells"));
+            return Err(SpecError::new(span, "`once` leaves no character for the other cells"));
         }
         alphabet.extend(once);
         let site = self.names.site(span, Some(ChoiceKind::Pick));
-        Ok(Statement::Grid(Grid { rows, columns, site, alphabet, plain }))
+        Ok(Instruction::Grid(Grid { rows, columns, site, alphabet, plain }))
     }
 
     fn polygon(
         &mut self,
-        vertices: &Syntax,
-        range: &Syntax,
-        options: &[Syntax],
+        vertices: &SyntaxNode,
+        range: &SyntaxNode,
+        options: &[SyntaxNode],
         span: Span,
-    ) -> Parsed<Statement> {
+    ) -> Parsed<Instruction> {
         let (vertices, range) = (self.length(vertices)?, self.range(range, Some(ChoiceKind::Value))?);
         let clockwise = match (has(options, "clockwise"), has(options, "counterclockwise")) {
             (true, true) => {
-                return Err(Mistake::new(span, "a polygon goes only one way round")
+                return Err(SpecError::new(span, "a polygon goes only one way round")
                     .help("for either way, name neither"));
             }
             (clockwise, counterclockwise) => (clockwise || counterclockwise).then_some(clockwise),
         };
         let form = PolygonForm { convex: has(options, "convex"), clockwise };
-        Ok(Statement::Polygon(Polygon { vertices, range, form }))
+        Ok(Instruction::Polygon(Polygon { vertices, range, form }))
     }
 
     fn graph(
         &mut self,
-        call: &Syntax,
-        ends: Option<&'a [Word; 2]>,
+        call: &SyntaxNode,
+        ends: Option<&'a [Label; 2]>,
         body: Option<&'a Body>,
-    ) -> Parsed<Statement> {
+    ) -> Parsed<Instruction> {
         let (vertices, edges, options) = match call.as_call() {
             Some(("tree", [vertices, options @ ..])) => (vertices, None, options),
             Some(("graph", [vertices, edges, options @ ..])) => (vertices, Some(edges), options),
@@ -203,7 +203,7 @@ impl<'a> Checker<'a> {
             degree: value_of(options, "degree").map(|degree| self.degree(degree)).transpose()?,
         };
         if has(options, "acyclic") && form.loops || form.is_forest() && form.multi {
-            return Err(Mistake::new(span, "a loop or an undirected repeat is a cycle")
+            return Err(SpecError::new(span, "a loop or an undirected repeat is a cycle")
                 .help("drop `acyclic`, or drop `loops` and `multi`"));
         }
         let kind = Some(ChoiceKind::Index { from: form.from });
@@ -211,33 +211,33 @@ impl<'a> Checker<'a> {
         let scope = self.names.open(false);
         let ends = ends.map(|[tail, head]| Ok([self.end(tail)?, self.end(head)?])).transpose()?;
         let body = self.edge_block(body, site, scope)?;
-        Ok(Statement::Graph(Graph { site, vertices, edges, form, ends, body }))
+        Ok(Instruction::Graph(Graph { site, vertices, edges, form, ends, body }))
     }
 
-    fn degree(&mut self, degree: &Syntax) -> Parsed<usize> {
+    fn degree(&mut self, degree: &SyntaxNode) -> Parsed<usize> {
         let value = self.expression(degree)?.constant().and_then(|degree| degree.try_into().ok());
-        value.ok_or_else(|| Mistake::new(degree.span.clone(), "a degree is a constant, 0 or more"))
+        value.ok_or_else(|| SpecError::new(degree.span.clone(), "a degree is a constant, 0 or more"))
     }
 
     /// Names one end of each edge.
-    fn end(&mut self, name: &'a Word) -> Parsed<Site> {
+    fn end(&mut self, name: &'a Label) -> Parsed<Site> {
         let site = self.names.site(name.span.clone(), None);
         self.names.define(name, Meaning::Integer(site)).map(|()| site)
     }
 
     /// The block after a graph, which starts with the rest of an edge's line. Closes `scope`.
     fn edge_block(&mut self, written: Option<&'a Body>, site: Site, scope: usize) -> Parsed<Block> {
-        let bare = Statement::Line(site, Vec::new());
+        let bare = Instruction::Line(site, Vec::new());
         let Some(written) = written else {
             self.names.close(scope);
             return Ok(Block { scope, first_site: site, statements: vec![bare] });
         };
         let mut body = self.block(written, scope, true)?;
-        if !matches!(body.statements.first(), Some(Statement::Line(..))) {
+        if !matches!(body.statements.first(), Some(Instruction::Line(..))) {
             body.statements.insert(0, bare);
         }
-        if !body.statements[1..].iter().all(Statement::writes_nothing) {
-            return Err(Mistake::new(written.span.clone(), "an edge has only one line")
+        if !body.statements[1..].iter().all(Instruction::writes_nothing) {
+            return Err(SpecError::new(written.span.clone(), "an edge has only one line")
                 .help("put its items first, with commas between them, and then its rules"));
         }
         Ok(body)

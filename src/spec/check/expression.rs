@@ -1,19 +1,19 @@
 //! Checks expressions, and works out those that are constant.
 
-use super::checker::{Checker, misplaced};
+use super::checker::{TreeChecker, misplaced};
 use super::names::Meaning;
 use crate::shrink::Site;
 use crate::spec::checked::Span;
+use crate::spec::error::{Parsed, SpecError};
 use crate::spec::expr::{Expr, Operator, Precedence};
-use crate::spec::mistake::{Mistake, Parsed};
-use crate::spec::tree::{Construct, Syntax, Word};
+use crate::spec::tree::{Construct, Label, SyntaxNode};
 
 /// Bounds the depth of an expression's tree, which is evaluated by recursion.
 const MOST_OPERATORS: usize = 200;
 
-impl Checker<'_> {
+impl TreeChecker<'_> {
     /// A whole expression.
-    pub fn expression(&mut self, syntax: &Syntax) -> Parsed<Expr> {
+    pub fn expression(&mut self, syntax: &SyntaxNode) -> Parsed<Expr> {
         self.operators = 0;
         self.operand(syntax)
     }
@@ -22,20 +22,23 @@ impl Checker<'_> {
     pub fn apply(&mut self, operator: Operator, left: Expr, right: Expr, span: Span) -> Parsed<Expr> {
         if let (Some(left), Some(right)) = (left.constant(), right.constant()) {
             let value = operator.apply(left, right);
-            return value.map(Expr::Constant).map_err(|why| Mistake::new(span, why.message()));
+            return value.map(Expr::Constant).map_err(|why| SpecError::new(span, why.message()));
         }
         self.operators += 1;
         if self.operators > MOST_OPERATORS {
-            return Err(Mistake::new(span, format!("an expression has at most {MOST_OPERATORS} operators")));
+            return Err(SpecError::new(
+                span,
+                format!("an expression has at most {MOST_OPERATORS} operators"),
+            ));
         }
         Ok(Expr::Apply(operator, Box::new([left, right]), self.names.site(span, None)))
     }
 
-    fn operand(&mut self, syntax: &Syntax) -> Parsed<Expr> {
+    fn operand(&mut self, syntax: &SyntaxNode) -> Parsed<Expr> {
         let span = syntax.span.clone();
         match &syntax.construct {
             Construct::Number(digits, 0) => Ok(Expr::Constant(*digits)),
-            Construct::Number(..) => Err(Mistake::new(span, "this is not an integer")
+            Construct::Number(..) => Err(SpecError::new(span, "this is not an integer")
                 .help("a decimal can only be a whole bound of `real`, as in `real(0.5..9.5, 2)`")),
             // A letter is its code, to compare with `s[i]`.
             Construct::Text(text) => {
@@ -62,8 +65,8 @@ impl Checker<'_> {
 
     fn chain<'t>(
         &mut self,
-        first: &Syntax,
-        mut links: impl Iterator<Item = (Operator, &'t Syntax)>,
+        first: &SyntaxNode,
+        mut links: impl Iterator<Item = (Operator, &'t SyntaxNode)>,
     ) -> Parsed<Expr> {
         links.try_fold(self.operand(first)?, |left, (operator, next)| {
             let right = self.operand(next)?;
@@ -72,7 +75,7 @@ impl Checker<'_> {
     }
 
     /// `a <= b < c` means `a <= b and b < c`, as in a statement.
-    fn comparison(&mut self, first: &Syntax, links: &[(Operator, Syntax)]) -> Parsed<Expr> {
+    fn comparison(&mut self, first: &SyntaxNode, links: &[(Operator, SyntaxNode)]) -> Parsed<Expr> {
         let mut left = self.operand(first)?;
         let mut all = None;
         let mut copied = 0;
@@ -91,7 +94,7 @@ impl Checker<'_> {
         Ok(all.unwrap_or(left))
     }
 
-    fn call(&mut self, syntax: &Syntax) -> Parsed<Expr> {
+    fn call(&mut self, syntax: &SyntaxNode) -> Parsed<Expr> {
         let span = syntax.span.clone();
         match syntax.as_call() {
             Some(("min", [first, rest @ ..])) => {
@@ -124,8 +127,10 @@ impl Checker<'_> {
                 self.names.sites[word as usize].identities.push(site);
                 Ok(Expr::At(site))
             }
-            Some(("sum", _)) if self.summed.is_some() => Err(Mistake::new(span, "a sum cannot hold another")
-                .help("one `sum` already adds up the blocks within blocks")),
+            Some(("sum", _)) if self.summed.is_some() => {
+                Err(SpecError::new(span, "a sum cannot hold another")
+                    .help("one `sum` already adds up the blocks within blocks"))
+            }
             Some(("sum", [term])) => {
                 self.summed = Some(Vec::new());
                 let term = self.operand(term)?;
@@ -137,7 +142,7 @@ impl Checker<'_> {
     }
 
     /// `a[i]`.
-    fn element_of(&mut self, list: &Word, index: &Syntax, whole: Span) -> Parsed<Expr> {
+    fn element_of(&mut self, list: &Label, index: &SyntaxNode, whole: Span) -> Parsed<Expr> {
         let (word, span) = (&list.text, list.span.clone());
         let open = self.names.find(word, span.clone(), false).ok().map(|name| name.meaning);
         let list = match (open, open.or_else(|| self.names.just_ended(word))) {
@@ -145,7 +150,7 @@ impl Checker<'_> {
             (Some(Meaning::Sized { length, .. }), _) if self.words.contains(&length) => length,
             (_, Some(Meaning::Integer(column))) if self.columns.contains(&column) => column,
             _ => {
-                return Err(Mistake::new(
+                return Err(SpecError::new(
                     span,
                     format!("`{word}` is no earlier list or column of integers, and no string"),
                 )
@@ -158,7 +163,7 @@ impl Checker<'_> {
     }
 
     /// The site of the length of the string that `name` names.
-    fn string_name(&mut self, name: &Syntax) -> Parsed<Site> {
+    fn string_name(&mut self, name: &SyntaxNode) -> Parsed<Site> {
         let (word, span) = (name.as_str()?, name.span.clone());
         let name = self.names.find(word, span.clone(), self.summed.is_some())?;
         match name.meaning {
@@ -166,12 +171,12 @@ impl Checker<'_> {
                 self.summed.iter_mut().for_each(|used| used.push((length, name.scope)));
                 Ok(length)
             }
-            _ => Err(Mistake::new(span, format!("`{word}` is no string"))),
+            _ => Err(SpecError::new(span, format!("`{word}` is no string"))),
         }
     }
 
     /// The value that `name` names, or its length.
-    fn variable(&mut self, name: &Syntax, length: bool) -> Parsed<Expr> {
+    fn variable(&mut self, name: &SyntaxNode, length: bool) -> Parsed<Expr> {
         let (word, span, in_sum) = (name.as_str()?, name.span.clone(), self.summed.is_some());
         let name = self.names.find(word, span.clone(), in_sum)?;
         let (site, scope) = match (name.meaning, length) {
@@ -179,14 +184,16 @@ impl Checker<'_> {
             | (Meaning::Sized { length: site, .. } | Meaning::Set { site, .. }, true) => (site, name.scope),
             (Meaning::Sized { elements: Some(elements), .. }, false) if in_sum => elements,
             (Meaning::Sized { .. } | Meaning::Set { .. }, false) => {
-                return Err(Mistake::new(span, format!("`{word}` is not a number"))
+                return Err(SpecError::new(span, format!("`{word}` is not a number"))
                     .help(format!("its length is `len({word})`")));
             }
             (Meaning::Real { .. }, false) => {
-                return Err(Mistake::new(span, format!("`{word}` is not an integer"))
+                return Err(SpecError::new(span, format!("`{word}` is not an integer"))
                     .help("a real can only be a whole bound of another `real`"));
             }
-            (_, true) => return Err(Mistake::new(span, format!("`{word}` is a number, and has no length"))),
+            (_, true) => {
+                return Err(SpecError::new(span, format!("`{word}` is a number, and has no length")));
+            }
         };
         self.summed.iter_mut().for_each(|used| used.push((site, scope)));
         self.names.sites[site as usize].is_read = true;
@@ -206,7 +213,7 @@ impl Checker<'_> {
     }
 
     /// An integer expression, a decimal or a named real, with its number of places.
-    pub fn real_bound(&mut self, bound: &Syntax) -> Parsed<(Expr, u32)> {
+    pub fn real_bound(&mut self, bound: &SyntaxNode) -> Parsed<(Expr, u32)> {
         let (sign, size) = match &bound.construct {
             Construct::Signed(Operator::Subtract, size) => (-1, &**size),
             _ => (1, bound),

@@ -1,35 +1,35 @@
 //! Checks what depends on earlier lines: variables, sets, and columns that are sorted or distinct.
 
-use super::checker::Checker;
+use super::checker::TreeChecker;
 use super::names::Meaning;
 use crate::shrink::Site;
 use crate::spec::checked::{Effect, Span};
+use crate::spec::error::{Parsed, SpecError};
 use crate::spec::expr::Expr;
-use crate::spec::mistake::{Mistake, Parsed};
-use crate::spec::tree::{Syntax, Word};
+use crate::spec::tree::{Label, SyntaxNode};
 
-impl<'a> Checker<'a> {
+impl<'a> TreeChecker<'a> {
     /// `let` if it `is_new`, and `update` if not.
-    pub fn assign(&mut self, name: &'a Word, value: &Syntax, is_new: bool) -> Parsed<Effect> {
-        let (value, Word { text: word, span }) = (self.expression(value)?, name);
+    pub fn assign(&mut self, name: &'a Label, value: &SyntaxNode, is_new: bool) -> Parsed<Effect> {
+        let (value, Label { text: word, span }) = (self.expression(value)?, name);
         if is_new {
             let site = self.remembered(name);
             self.names.define(name, Meaning::Integer(site))?;
         }
         match self.names.find(word, span.clone(), false)?.meaning {
             Meaning::Integer(site) if self.state.contains(&site) => Ok(Effect::Assign(site, value)),
-            _ => Err(Mistake::new(span.clone(), format!("`{word}` is no variable"))
+            _ => Err(SpecError::new(span.clone(), format!("`{word}` is no variable"))
                 .help(format!("make a variable first, as in `let {word} = 0`"))),
         }
     }
 
-    pub fn new_set(&mut self, name: &'a Word, may_repeat: bool) -> Parsed<Effect> {
+    pub fn new_set(&mut self, name: &'a Label, may_repeat: bool) -> Parsed<Effect> {
         let site = self.remembered(name);
         self.names.define(name, Meaning::Set { site, may_repeat }).map(|()| Effect::Clear(site))
     }
 
     /// `add` if it `adds`, and `remove` if not.
-    pub fn change_set(&mut self, element: &[Syntax], set: &Word, adds: bool) -> Parsed<Effect> {
+    pub fn change_set(&mut self, element: &[SyntaxNode], set: &Label, adds: bool) -> Parsed<Effect> {
         let element = self.element(element)?;
         let (set, may_repeat, _) = self.set(&set.text, set.span.clone(), Some(element.len()))?;
         Ok(if adds { Effect::Add { set, element, may_repeat } } else { Effect::Remove(set, element) })
@@ -42,18 +42,18 @@ impl<'a> Checker<'a> {
         if self.is_in_repeat {
             Ok(self)
         } else {
-            Err(Mistake::new(span.start..span.start + keyword.len(), message))
+            Err(SpecError::new(span.start..span.start + keyword.len(), message))
         }
     }
 
     /// A site whose value lasts from pass to pass.
-    fn remembered(&mut self, name: &Word) -> Site {
+    fn remembered(&mut self, name: &Label) -> Site {
         let site = self.names.site(name.span.clone(), None);
         self.state.push(site);
         site
     }
 
-    pub fn element(&mut self, parts: &[Syntax]) -> Parsed<Vec<Expr>> {
+    pub fn element(&mut self, parts: &[SyntaxNode]) -> Parsed<Vec<Expr>> {
         parts.iter().map(|part| self.expression(part)).collect()
     }
 
@@ -61,13 +61,15 @@ impl<'a> Checker<'a> {
     pub fn set(&mut self, word: &str, span: Span, width: Option<usize>) -> Parsed<(Site, bool, usize)> {
         let Meaning::Set { site, may_repeat } = self.names.find(word, span.clone(), false)?.meaning else {
             return Err(
-                Mistake::new(span, format!("`{word}` is no set")).help("make one first, as in `set seen`")
+                SpecError::new(span, format!("`{word}` is no set")).help("make one first, as in `set seen`")
             );
         };
         let known = *self.widths.entry(site).or_insert(width.unwrap_or(1));
         if width.is_some_and(|width| width != known) {
             let message = format!("an element of `{word}` has {}", crate::units::count(known, "number"));
-            return Err(Mistake::new(span, message).help("its first use decides that, so put an `add` first"));
+            return Err(
+                SpecError::new(span, message).help("its first use decides that, so put an `add` first")
+            );
         }
         Ok((site, may_repeat, known))
     }

@@ -1,20 +1,20 @@
 //! Checks the items of a line.
 
-use super::checker::{Checker, has, lowest, misplaced, value_of};
+use super::checker::{TreeChecker, has, lowest, misplaced, value_of};
 use super::names::Meaning;
 use crate::shrink::ChoiceKind;
-use crate::spec::checked::{Item, Length, LengthRule, List, Range, Span};
+use crate::spec::checked::{Item, Length, LengthRule, ListItem, Range, Span};
+use crate::spec::error::{Parsed, SpecError};
 use crate::spec::expr::{Expr, Operator};
-use crate::spec::mistake::{Mistake, Parsed};
-use crate::spec::tree::{Construct, Syntax};
+use crate::spec::tree::{Construct, SyntaxNode};
 
 const MOST_DIGITS: i128 = 18;
 
 /// In all the alphabets of a spec, where a range of a few bytes can stand for thousands.
 const MOST_LETTERS: usize = 1_000_000;
 
-impl<'a> Checker<'a> {
-    pub fn item(&mut self, syntax: &'a Syntax) -> Parsed<Item> {
+impl<'a> TreeChecker<'a> {
+    pub fn item(&mut self, syntax: &'a SyntaxNode) -> Parsed<Item> {
         let span = syntax.span.clone();
         if let Construct::Named(name, item) = &syntax.construct {
             let item = self.item(item)?;
@@ -39,7 +39,7 @@ impl<'a> Checker<'a> {
                 match function {
                     "string" => Ok(Item::Word { length, site, alphabet, distinct: has(options, "distinct") }),
                     _ if alphabet.len() % 2 == 0 => Ok(Item::Brackets { length, site, alphabet }),
-                    _ => Err(Mistake::new(span, "brackets come in pairs").help("write them like \"()[]\"")),
+                    _ => Err(SpecError::new(span, "brackets come in pairs").help("write them like \"()[]\"")),
                 }
             }
             Some((function @ ("member" | "take"), [name])) => {
@@ -60,7 +60,7 @@ impl<'a> Checker<'a> {
     }
 
     /// `A..B`, or `A` for exactly that.
-    pub fn range(&mut self, syntax: &Syntax, kind: Option<ChoiceKind>) -> Parsed<Range> {
+    pub fn range(&mut self, syntax: &SyntaxNode, kind: Option<ChoiceKind>) -> Parsed<Range> {
         let (low, high) = match &syntax.construct {
             Construct::Range(ends) => (self.expression(&ends[0])?, self.expression(&ends[1])?),
             _ => self.expression(syntax).map(|only| (only.clone(), only))?,
@@ -70,21 +70,21 @@ impl<'a> Checker<'a> {
 
     pub fn bounded(&mut self, low: Expr, high: Expr, kind: Option<ChoiceKind>, span: Span) -> Parsed<Range> {
         if kind.is_some() && low.constant().zip(high.constant()).is_some_and(|(low, high)| low > high) {
-            return Err(Mistake::new(span, "this range is empty").help("the lower end comes first"));
+            return Err(SpecError::new(span, "this range is empty").help("the lower end comes first"));
         }
         Ok(Range { site: self.names.bounded_site(span, kind, &low, &high), low, high })
     }
 
     pub fn length_of(&mut self, len: Expr, span: Span) -> Parsed<Length> {
         if len.constant().is_some_and(|len| len < 0) {
-            return Err(Mistake::new(span, "a length cannot be negative"));
+            return Err(SpecError::new(span, "a length cannot be negative"));
         }
         self.names.counts_with(&len);
         Ok(Length { site: self.names.bounded_site(span, None, &len, &len), rule: LengthRule::Fixed(len) })
     }
 
     /// An expression or a range, as a number of repeats.
-    pub fn length(&mut self, syntax: &Syntax) -> Parsed<Length> {
+    pub fn length(&mut self, syntax: &SyntaxNode) -> Parsed<Length> {
         if !matches!(syntax.construct, Construct::Range(_)) {
             let len = self.expression(syntax)?;
             return self.length_of(len, syntax.span.clone());
@@ -97,7 +97,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A length, or `i in A..B`. Opens the scope of what repeats.
-    pub fn loop_head(&mut self, syntax: &'a Syntax) -> Parsed<(Length, usize)> {
+    pub fn loop_head(&mut self, syntax: &'a SyntaxNode) -> Parsed<(Length, usize)> {
         let Construct::Indexed(index, range) = &syntax.construct else {
             return Ok((self.length(syntax)?, self.names.open(false)));
         };
@@ -110,12 +110,12 @@ impl<'a> Checker<'a> {
         Ok((Length { site, rule: LengthRule::Indexed(range) }, scope))
     }
 
-    fn real(&mut self, range: &Syntax, digits: &Syntax, is_exact: bool, span: Span) -> Parsed<Item> {
+    fn real(&mut self, range: &SyntaxNode, digits: &SyntaxNode, is_exact: bool, span: Span) -> Parsed<Item> {
         let Construct::Range(ends) = &range.construct else { return Err(misplaced(range)) };
         let (low, high) = (self.real_bound(&ends[0])?, self.real_bound(&ends[1])?);
         let Some(digits @ 0..=MOST_DIGITS) = self.expression(digits)?.constant() else {
             let message = format!("the number of digits is a constant from 0 to {MOST_DIGITS}");
-            return Err(Mistake::new(digits.span.clone(), message));
+            return Err(SpecError::new(digits.span.clone(), message));
         };
         let digits = digits as u32;
         let low = self.scale(low, digits, true, span.clone())?;
@@ -125,7 +125,7 @@ impl<'a> Checker<'a> {
         Ok(Item::Number { range, digits })
     }
 
-    fn one_of(&mut self, texts: &[Syntax], span: Span) -> Parsed<Item> {
+    fn one_of(&mut self, texts: &[SyntaxNode], span: Span) -> Parsed<Item> {
         let mut options: Vec<String> = Vec::new();
         for text in texts {
             let option = text.as_str()?.to_owned();
@@ -134,13 +134,19 @@ impl<'a> Checker<'a> {
             }
         }
         if options.is_empty() {
-            return Err(Mistake::new(span, "there is nothing here to choose from"));
+            return Err(SpecError::new(span, "there is nothing here to choose from"));
         }
         self.ambiguous |= options.iter().any(|option| option.is_empty() || option.contains(' '));
         Ok(Item::OneOf(self.names.site(span, Some(ChoiceKind::Pick)), options))
     }
 
-    fn list(&mut self, length: &'a Syntax, item: &'a Syntax, options: &[Syntax], span: Span) -> Parsed<Item> {
+    fn list(
+        &mut self,
+        length: &'a SyntaxNode,
+        item: &'a SyntaxNode,
+        options: &[SyntaxNode],
+        span: Span,
+    ) -> Parsed<Item> {
         let (length, scope) = self.loop_head(length)?;
         self.ambiguous |= matches!(length.rule, LengthRule::Free(_));
         let item = self.item(item)?;
@@ -150,7 +156,7 @@ impl<'a> Checker<'a> {
         let [sorted, distinct, symmetric] =
             ["sorted", "distinct", "symmetric"].map(|flag| has(options, flag));
         if symmetric && (sorted || distinct || !self.is_in_repeat || !matches!(item, Item::Number { .. })) {
-            return Err(Mistake::new(
+            return Err(SpecError::new(
                 span,
                 "`symmetric` is for a plain list of numbers directly in a `repeat`",
             )
@@ -158,15 +164,15 @@ impl<'a> Checker<'a> {
         }
         let is_plain = matches!(item, Item::Number { .. }) && !matches!(length.rule, LengthRule::Indexed(_));
         if each.is_some() && (sorted || distinct || symmetric || !is_plain) {
-            return Err(Mistake::new(span, "`each` is for a plain list of numbers, with no index")
+            return Err(SpecError::new(span, "`each` is for a plain list of numbers, with no index")
                 .help("write a list that has every value twice as `list(2 * n, 1..n, each 2)`"));
         }
         // Words are sorted after they are drawn, which may not suit what their index demands.
         self.ambiguous |= sorted && !matches!(item, Item::Number { .. });
-        Ok(Item::List(Box::new(List { length, scope, item, sorted, distinct, symmetric, each })))
+        Ok(Item::List(Box::new(ListItem { length, scope, item, sorted, distinct, symmetric, each })))
     }
 
-    fn permutation(&mut self, length: &Syntax, from: i128, span: Span) -> Parsed<Item> {
+    fn permutation(&mut self, length: &SyntaxNode, from: i128, span: Span) -> Parsed<Item> {
         let length = self.length(length)?;
         let high =
             self.apply(Operator::Add, Expr::At(length.site), Expr::Constant(from - 1), span.clone())?;
@@ -174,7 +180,7 @@ impl<'a> Checker<'a> {
         let range = self.bounded(Expr::Constant(from), high, Some(ChoiceKind::Value), span)?;
         self.names.close(scope);
         let item = Item::Number { range, digits: 0 };
-        Ok(Item::List(Box::new(List {
+        Ok(Item::List(Box::new(ListItem {
             length,
             scope,
             item,
@@ -186,7 +192,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The letters of an alphabet. `-` makes a range only between two letters or digits.
-    pub fn alphabet(&mut self, text: &Syntax) -> Parsed<Vec<char>> {
+    pub fn alphabet(&mut self, text: &SyntaxNode) -> Parsed<Vec<char>> {
         let span = text.span.clone();
         let written: Vec<char> = text.as_str()?.chars().collect();
         let mut alphabet = Vec::new();
@@ -197,7 +203,7 @@ impl<'a> Checker<'a> {
                 _ => (first, after),
             };
             if first > last || !(*first..=*last).all(|letter| letter == *first || letter.is_alphanumeric()) {
-                return Err(Mistake::new(
+                return Err(SpecError::new(
                     span,
                     format!("`{first}-{last}` is not a range of letters or digits"),
                 )
@@ -205,14 +211,14 @@ impl<'a> Checker<'a> {
             }
             alphabet.extend(*first..=*last);
             if alphabet.len() > usize::from(u16::MAX) {
-                return Err(Mistake::new(span, "an alphabet has at most 65,535 characters"));
+                return Err(SpecError::new(span, "an alphabet has at most 65,535 characters"));
             }
             rest = after;
         }
         self.letters += alphabet.len();
         if self.letters > MOST_LETTERS {
             let most = crate::units::number(MOST_LETTERS);
-            return Err(Mistake::new(
+            return Err(SpecError::new(
                 span,
                 format!("the alphabets of a spec have at most {most} characters in all"),
             ));
@@ -220,7 +226,7 @@ impl<'a> Checker<'a> {
         let mut seen = std::collections::HashSet::new();
         alphabet.retain(|letter| seen.insert(*letter));
         if alphabet.is_empty() {
-            return Err(Mistake::new(span, "this alphabet is empty"));
+            return Err(SpecError::new(span, "this alphabet is empty"));
         }
         Ok(alphabet)
     }

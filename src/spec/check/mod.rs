@@ -8,9 +8,9 @@ mod item;
 mod names;
 mod totals;
 
-use self::checker::Checker;
+use self::checker::TreeChecker;
 use self::names::Names;
-use super::mistake::{Mistake, Parsed};
+use super::error::{Parsed, SpecError};
 use super::model::Spec;
 use super::packing::Packing;
 use super::tree::Body;
@@ -20,10 +20,10 @@ use crate::shrink::{ChoiceKind, Site};
 pub fn check(name: &str, source: &str, tree: &Body) -> Parsed<Spec> {
     if tree.clauses.is_empty() {
         return Err(
-            Mistake::new(0..0, "the spec is empty").help("describe a line of input, like `n: 1..100`")
+            SpecError::new(0..0, "the spec is empty").help("describe a line of input, like `n: 1..100`")
         );
     }
-    let mut checker = Checker::default();
+    let mut checker = TreeChecker::default();
     let scope = checker.names.open(false);
     let body = checker.block(tree, scope, false)?;
     checker.names.link_counts();

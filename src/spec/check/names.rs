@@ -3,9 +3,9 @@
 use crate::diagnostic::nearest;
 use crate::shrink::{ChoiceKind, Site};
 use crate::spec::checked::{SiteInfo, Span, Sums};
+use crate::spec::error::{Parsed, SpecError};
 use crate::spec::expr::Expr;
-use crate::spec::mistake::{Mistake, Parsed};
-use crate::spec::tree::Word;
+use crate::spec::tree::Label;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Meaning {
@@ -26,14 +26,14 @@ pub enum Meaning {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Name<'a> {
+pub struct Definition<'a> {
     pub word: &'a str,
     pub meaning: Meaning,
     pub scope: usize,
 }
 
 #[derive(Debug, Default)]
-struct Scope {
+struct NameScope {
     parent: Option<usize>,
     /// One of the blocks of an `either`.
     is_branch: bool,
@@ -49,8 +49,8 @@ pub struct Names<'a> {
     bounds: Vec<[Vec<Site>; 2]>,
     /// The sites whose lowest value is 0.
     from_zero: Vec<bool>,
-    names: Vec<Name<'a>>,
-    scopes: Vec<Scope>,
+    names: Vec<Definition<'a>>,
+    scopes: Vec<NameScope>,
     current: Option<usize>,
 }
 
@@ -100,7 +100,7 @@ impl<'a> Names<'a> {
     }
 
     pub fn open(&mut self, is_branch: bool) -> usize {
-        self.scopes.push(Scope { parent: self.current, is_branch, ended_at: None });
+        self.scopes.push(NameScope { parent: self.current, is_branch, ended_at: None });
         self.scope_sums.push(Sums::default());
         *self.current.insert(self.scopes.len() - 1)
     }
@@ -128,40 +128,43 @@ impl<'a> Names<'a> {
         std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent)
     }
 
-    pub fn define(&mut self, name: &'a Word, meaning: Meaning) -> Parsed<()> {
+    pub fn define(&mut self, name: &'a Label, meaning: Meaning) -> Parsed<()> {
         let (word, scope) = (name.text.as_str(), self.current.unwrap_or_default());
         if self.names.iter().any(|name| name.scope == scope && name.word == word) {
-            return Err(Mistake::new(name.span.clone(), format!("`{word}` is already a name in this block"))
-                .help("give each item a name of its own"));
+            return Err(SpecError::new(
+                name.span.clone(),
+                format!("`{word}` is already a name in this block"),
+            )
+            .help("give each item a name of its own"));
         }
         if let Meaning::Integer(site) | Meaning::Real { site, .. } = meaning {
             self.sites[site as usize].name = Some(word.to_owned());
         }
-        self.names.push(Name { word, meaning, scope });
+        self.names.push(Definition { word, meaning, scope });
         Ok(())
     }
 
     /// Inside `sum`, the names of blocks that have ended count too.
-    pub fn find(&self, word: &str, span: Span, in_sum: bool) -> Parsed<Name<'a>> {
+    pub fn find(&self, word: &str, span: Span, in_sum: bool) -> Parsed<Definition<'a>> {
         let alike = || self.names.iter().rev().filter(|name| name.word == word);
         if let Some(name) = alike().find(|name| in_sum || !self.has_ended(name.scope)) {
             let scope = &self.scopes[name.scope];
-            let is_twin = |other: &Name| {
+            let is_twin = |other: &Definition| {
                 let other = &self.scopes[other.scope];
                 other.is_branch && other.parent == scope.parent
             };
             if scope.is_branch && scope.ended_at.is_some() && alike().skip(1).any(is_twin) {
-                return Err(Mistake::new(span, format!("several branches have a `{word}`"))
+                return Err(SpecError::new(span, format!("several branches have a `{word}`"))
                     .help("name them apart, and add their sums"));
             }
             return Ok(*name);
         }
         if alike().next().is_some() {
-            return Err(Mistake::new(span, format!("the block that names `{word}` has ended"))
+            return Err(SpecError::new(span, format!("the block that names `{word}` has ended"))
                 .help(format!("move this inside it, or add up its passes with `sum({word})`")));
         }
         let visible = self.names.iter().filter(|name| !self.has_ended(name.scope)).map(|name| name.word);
-        Err(Mistake::new(span, format!("unknown name `{word}`")).help(match nearest(word, visible) {
+        Err(SpecError::new(span, format!("unknown name `{word}`")).help(match nearest(word, visible) {
             Some(near) => format!("did you mean `{near}`?"),
             None => format!("name an earlier item, as in `{word}: 1..100`"),
         }))
@@ -176,14 +179,14 @@ impl<'a> Names<'a> {
     /// A site that adds up `term`, whose names come from the scopes `used`.
     pub fn sum(&mut self, term: Expr, used: &[(Site, usize)], span: Span) -> Parsed<Site> {
         let Some(owner) = used.iter().map(|used| used.1).filter(|&scope| self.has_ended(scope)).max() else {
-            return Err(Mistake::new(span, "there is nothing here to add up")
+            return Err(SpecError::new(span, "there is nothing here to add up")
                 .help("`sum` goes after the block whose passes it adds up"));
         };
         let known_there = |&(site, scope): &(Site, usize)| {
             self.outwards(owner).any(|outer| outer == scope) && Some(site) < self.scopes[owner].ended_at
         };
         if !used.iter().all(known_there) {
-            return Err(Mistake::new(span, "these names are not all known in one block")
+            return Err(SpecError::new(span, "these names are not all known in one block")
                 .help("add up each block by itself, as in `sum(a) + sum(b)`"));
         }
         let around = self.outwards(owner).find(|&scope| !self.has_ended(scope)).unwrap_or_default();

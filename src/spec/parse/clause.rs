@@ -5,8 +5,8 @@ use super::lex::Token;
 use super::parser::Parser;
 use crate::diagnostic::nearest;
 use crate::spec::checked::Span;
-use crate::spec::mistake::{Mistake, Parsed};
-use crate::spec::tree::{Body, Clause, Syntax};
+use crate::spec::error::{Parsed, SpecError};
+use crate::spec::tree::{Body, Clause, SyntaxNode};
 
 const KEYWORDS: [&str; 4] = ["repeat", "cases", "either", "require"];
 
@@ -39,11 +39,11 @@ impl Parser<'_> {
         self.expect("{")?;
         let clauses = self.nested(Self::clauses)?;
         if !self.eat("}") {
-            return Err(Mistake::new(open, "this block is never closed").help("add a `}`"));
+            return Err(SpecError::new(open, "this block is never closed").help("add a `}`"));
         }
         let span = self.since(open.start);
         if clauses.is_empty() {
-            return Err(Mistake::new(span, "this block is empty"));
+            return Err(SpecError::new(span, "this block is empty"));
         }
         Ok(Body { clauses, is_inline: !self.source[span.clone()].contains('\n'), span })
     }
@@ -114,7 +114,7 @@ impl Parser<'_> {
                     Some(near) => format!("did you mean `{near}`?"),
                     None => format!("name an item as in `{word}: 1..100`, and put commas between items"),
                 };
-                return Err(Mistake::new(keyword.span, format!("unknown statement `{word}`")).help(help));
+                return Err(SpecError::new(keyword.span, format!("unknown statement `{word}`")).help(help));
             }
         })
     }
@@ -124,7 +124,7 @@ impl Parser<'_> {
     }
 
     /// Takes what may follow a tree or a graph: `as u, v`, and a block.
-    fn edges(&mut self, call: Syntax) -> Parsed<Clause> {
+    fn edges(&mut self, call: SyntaxNode) -> Parsed<Clause> {
         const END: &str = "a name for an end of the edge";
         let ends = if self.eat("as") { Some([self.word(END)?, self.after(",")?.word(END)?]) } else { None };
         Ok(Clause::Edges { call, ends, body: self.is_at(0, "{").then(|| self.block()).transpose()? })

@@ -1,7 +1,7 @@
 //! Cuts a spec's text into tokens.
 
 use crate::spec::checked::Span;
-use crate::spec::mistake::{Mistake, Parsed};
+use crate::spec::error::{Parsed, SpecError};
 
 /// Longer ones first, so that `<=` is not read as `<`.
 const SIGNS: [&str; 19] =
@@ -72,7 +72,7 @@ pub fn tokens(source: &str) -> Parsed<Vec<(Token<'_>, Span)>> {
         at += len;
     }
     if let Some(&open) = brackets.last() {
-        return Err(Mistake::new(open..open + 1, "this bracket is never closed").help("add a `)`"));
+        return Err(SpecError::new(open..open + 1, "this bracket is never closed").help("add a `)`"));
     }
     let end = source.trim_end().len();
     tokens.push((Token::End, end..end));
@@ -85,10 +85,10 @@ fn word_len(text: &str) -> usize {
 
 fn sign(rest: &str, first: char, at: usize) -> Parsed<&'static str> {
     if let Some((foreign, help)) = FOREIGN.iter().find(|(foreign, _)| rest.starts_with(foreign)) {
-        return Err(Mistake::new(at..at + foreign.len(), format!("unexpected `{foreign}`")).help(*help));
+        return Err(SpecError::new(at..at + foreign.len(), format!("unexpected `{foreign}`")).help(*help));
     }
     SIGNS.into_iter().find(|sign| rest.starts_with(sign)).ok_or_else(|| {
-        let mistake = Mistake::new(at..at + first.len_utf8(), format!("unexpected `{first}`"));
+        let mistake = SpecError::new(at..at + first.len_utf8(), format!("unexpected `{first}`"));
         match first {
             '=' => mistake.help("name an item with `n: 1..9`, and compare with `==`"),
             '!' => mistake.help("write `not`"),
@@ -111,14 +111,14 @@ fn text(rest: &str, at: usize) -> Parsed<(String, usize)> {
             '\\' => match letters.next() {
                 Some((_, escaped @ ('"' | '\\'))) => text.push(escaped),
                 _ => {
-                    return Err(Mistake::new(at + offset..at + offset + 2, "unknown escape")
+                    return Err(SpecError::new(at + offset..at + offset + 2, "unknown escape")
                         .help(r#"the only escapes are `\"` and `\\`"#));
                 }
             },
             _ => text.push(letter),
         }
     }
-    Err(Mistake::new(at..at + 1, "this text has no closing quote"))
+    Err(SpecError::new(at..at + 1, "this text has no closing quote"))
 }
 
 /// Reads `200_000`, `1e9`, `2.5e5`, `0.01` or `1e-6`.
@@ -138,7 +138,7 @@ fn number(rest: &str, at: usize) -> Parsed<(Token<'static>, usize)> {
     let digits = format!("{whole}{fraction}");
     let (true, Ok(exponent)) = (digits.bytes().all(|byte| byte.is_ascii_digit()), exponent.parse::<i32>())
     else {
-        return Err(Mistake::new(at..at + len, format!("`{}` is not a number", &rest[..len]))
+        return Err(SpecError::new(at..at + len, format!("`{}` is not a number", &rest[..len]))
             .help("numbers look like 200_000, 2e5 or 2*10^5, and a product needs its `*`"));
     };
     let shift = i64::from(exponent) - fraction.len() as i64;
@@ -150,5 +150,5 @@ fn number(rest: &str, at: usize) -> Parsed<(Token<'static>, usize)> {
             _ => Token::Number { digits, places: -shift as u32 },
         })
     });
-    Ok((token.ok_or_else(|| Mistake::new(at..at + len, "this does not fit in 128 bits"))?, len))
+    Ok((token.ok_or_else(|| SpecError::new(at..at + len, "this does not fit in 128 bits"))?, len))
 }

@@ -2,8 +2,8 @@
 
 use super::lex::Token;
 use crate::spec::checked::Span;
-use crate::spec::mistake::{Mistake, Parsed};
-use crate::spec::tree::Word;
+use crate::spec::error::{Parsed, SpecError};
+use crate::spec::tree::Label;
 
 /// How deep blocks, lists and brackets may nest, all counted together.
 const MOST_NESTING: usize = 32;
@@ -65,26 +65,26 @@ impl<'a> Parser<'a> {
         if self.eat(sign) { Ok(()) } else { Err(self.expected(&format!("`{sign}`"))) }
     }
 
-    pub fn expected(&self, wanted: &str) -> Mistake {
+    pub fn expected(&self, wanted: &str) -> SpecError {
         let found = match self.peek(0) {
             Token::Newline => "the end of the line".to_owned(),
             Token::End => "the end of the spec".to_owned(),
             _ => format!("`{}`", self.source[self.span()].chars().take(40).collect::<String>()),
         };
-        Mistake::new(self.span(), format!("expected {wanted}, found {found}"))
+        SpecError::new(self.span(), format!("expected {wanted}, found {found}"))
     }
 
-    pub fn word(&mut self, wanted: &str) -> Parsed<Word> {
+    pub fn word(&mut self, wanted: &str) -> Parsed<Label> {
         let (Token::Word(text), span) = self.tokens[self.next].clone() else {
             return Err(self.expected(wanted));
         };
         self.advance();
-        Ok(Word { text: text.into(), span })
+        Ok(Label { text: text.into(), span })
     }
 
     pub fn nested<T>(&mut self, inside: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.depth == MOST_NESTING {
-            return Err(Mistake::new(self.span(), format!("a spec nests at most {MOST_NESTING} deep")));
+            return Err(SpecError::new(self.span(), format!("a spec nests at most {MOST_NESTING} deep")));
         }
         self.depth += 1;
         let value = inside(self);

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Table {
+pub enum HashTable {
     /// libstdc++'s `unordered_map` and `unordered_set`, which take a key modulo a prime.
     Cpp,
     /// Any table that takes the low bits, such as `gp_hash_table`.
@@ -18,7 +18,7 @@ pub enum Table {
 const CPP_BUCKETS: [i128; 16] =
     [13, 29, 59, 127, 257, 541, 1109, 2357, 5087, 10_273, 20_753, 42_043, 85_229, 172_933, 351_061, 712_697];
 
-impl Table {
+impl HashTable {
     pub const ALL: [Self; 5] = [Self::Cpp, Self::PythonDict, Self::PythonSet, Self::Java, Self::PowerOfTwo];
 
     pub fn words(self) -> &'static str {
@@ -81,9 +81,9 @@ fn python(
     let fits = |size: &i128| holds(*size).start < len as i128 / 2 && low + 2 * size <= high;
     let Some(size) = sizes.filter(fits).max() else { return Vec::new() };
     let wanted = holds(size).end.min(len as i128 / 2) as usize;
-    let victim = low + 2 * size - 1;
+    let target = low + 2 * size - 1;
     let (mut keys, mut taken) = (Vec::new(), HashSet::new());
-    let (mut slot, mut perturb) = (victim % size, victim);
+    let (mut slot, mut perturb) = (target % size, target);
     while keys.len() < wanted {
         let probed = slot..slot + if slot + run <= size { run } else { 1 };
         keys.extend(
@@ -93,7 +93,7 @@ fn python(
         slot = (slot * 5 + perturb + 1) % size;
     }
     keys.truncate(wanted);
-    keys.resize(len, victim);
+    keys.resize(len, target);
     keys
 }
 
@@ -105,7 +105,7 @@ mod tests {
     fn keys_stay_in_their_range_and_come_in_full_or_not_at_all() {
         let ranges = [(1, 1_000_000_000), (-5, 5), (-9, -1), (7, 7), (999, 400_000), (i128::MIN, i128::MAX)];
         for (table, (low, high)) in
-            Table::ALL.into_iter().flat_map(|table| ranges.map(|range| (table, range)))
+            HashTable::ALL.into_iter().flat_map(|table| ranges.map(|range| (table, range)))
         {
             for len in [1, 2, 50, 20_000] {
                 let keys = table.keys(low, high, len);

@@ -5,7 +5,7 @@ use crate::spec::expr::is_prime;
 use crate::spec::walk::Pass;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Pattern {
+pub enum ValuePattern {
     Uniform,
     Highest,
     Lowest,
@@ -37,7 +37,7 @@ pub enum Pattern {
     Consecutive,
 }
 
-impl Pattern {
+impl ValuePattern {
     /// How often each comes up for a number that repeats, and for one that an input has only once.
     const WEIGHTS: [(Self, usize, usize); 19] = [
         (Self::Uniform, 7, 6),
@@ -69,7 +69,7 @@ impl Pattern {
 
 #[derive(Debug, Clone)]
 pub struct Distribution {
-    pub pattern: Pattern,
+    pub pattern: ValuePattern,
     /// Fixes what the draws of a pattern have in common.
     salt: u64,
     /// How many values a pattern with few has.
@@ -81,7 +81,7 @@ pub struct Distribution {
 }
 
 impl Distribution {
-    pub fn new(rng: &mut Rng, pattern: Pattern, salt: u64) -> Self {
+    pub fn new(rng: &mut Rng, pattern: ValuePattern, salt: u64) -> Self {
         let noise = rng.pick(&[None, None, None, None, Some(3), Some(8), Some(50)]);
         Self { pattern, salt, variety: rng.pick(&[2, 2, 2, 3, 3, 5, 12]), noise, drawn: 0 }
     }
@@ -102,13 +102,13 @@ impl Distribution {
         let within =
             |value, rng: &mut Rng| if (low..=high).contains(&value) { value } else { rng.between(low, high) };
         let value = match self.pattern {
-            Pattern::Highest => high,
-            Pattern::Lowest => low,
-            Pattern::NearHighest => high.saturating_sub_unsigned(rng.up_to((width / 16).max(2))),
-            Pattern::Ends => {
+            ValuePattern::Highest => high,
+            ValuePattern::Lowest => low,
+            ValuePattern::NearHighest => high.saturating_sub_unsigned(rng.up_to((width / 16).max(2))),
+            ValuePattern::Ends => {
                 rng.pick(&[low, low, high, high, low.saturating_add(1), high.saturating_sub(1), 0])
             }
-            Pattern::AnyOrder => {
+            ValuePattern::AnyOrder => {
                 let end = if simplest == high || simplest > low && rng.one_in(2) { low } else { high };
                 let distance = rng.any_order_up_to(end.abs_diff(simplest));
                 if end < simplest {
@@ -118,14 +118,14 @@ impl Distribution {
                 }
             }
             // Finding a prime takes a hundred times as long as any other draw.
-            Pattern::Factored if pass.repeats <= 100 => within(factored(rng, high), rng),
-            Pattern::Notable | Pattern::Factored => within(notable(rng, low, high), rng),
-            Pattern::OneDigit => {
+            ValuePattern::Factored if pass.repeats <= 100 => within(factored(rng, high), rng),
+            ValuePattern::Notable | ValuePattern::Factored => within(notable(rng, low, high), rng),
+            ValuePattern::OneDigit => {
                 let len = 1 + rng.below(self.variety.min(high.max(1).ilog10() as usize + 1));
                 let digit = Rng::new(self.salt, 0).pick(&[1, 1, 2, 9]);
                 within((0..len).fold(0, |number, _| number * 10 + digit), rng)
             }
-            Pattern::Echo if !earlier.is_empty() => {
+            ValuePattern::Echo if !earlier.is_empty() => {
                 let (one, other) = (rng.pick(earlier), rng.pick(earlier));
                 let related = [one, one, one.saturating_add(1), one.saturating_sub(1), one.saturating_neg()];
                 let combined =
@@ -133,16 +133,16 @@ impl Distribution {
                 let value = if rng.one_in(3) { rng.pick(&combined) } else { rng.pick(&related) };
                 within(value, rng)
             }
-            Pattern::Uniform | Pattern::Echo => rng.between(low, high),
-            Pattern::Constant => shared(0),
-            Pattern::Few => shared(rng.below(self.variety)),
-            Pattern::Close => shared(0).saturating_add(rng.below(self.variety + 1) as i128 - 1),
-            Pattern::Periodic => shared(pass.index % self.variety),
-            Pattern::Stretches => shared(self.drawn / (pass.len / self.variety + 1)),
-            Pattern::Palindrome => shared(pass.index.min(pass.len.saturating_sub(pass.index + 1))),
-            Pattern::Rising => low.saturating_add_unsigned(along(rng, width, pass)),
-            Pattern::Falling => high.saturating_sub_unsigned(along(rng, width, pass)),
-            Pattern::Consecutive => {
+            ValuePattern::Uniform | ValuePattern::Echo => rng.between(low, high),
+            ValuePattern::Constant => shared(0),
+            ValuePattern::Few => shared(rng.below(self.variety)),
+            ValuePattern::Close => shared(0).saturating_add(rng.below(self.variety + 1) as i128 - 1),
+            ValuePattern::Periodic => shared(pass.index % self.variety),
+            ValuePattern::Stretches => shared(self.drawn / (pass.len / self.variety + 1)),
+            ValuePattern::Palindrome => shared(pass.index.min(pass.len.saturating_sub(pass.index + 1))),
+            ValuePattern::Rising => low.saturating_add_unsigned(along(rng, width, pass)),
+            ValuePattern::Falling => high.saturating_sub_unsigned(along(rng, width, pass)),
+            ValuePattern::Consecutive => {
                 let start = if self.salt.is_multiple_of(2) { low } else { shared(0) };
                 let offset = start.abs_diff(low).saturating_add(self.drawn as u128 - 1);
                 low.saturating_add_unsigned(offset % width.saturating_add(1))
@@ -208,7 +208,7 @@ mod tests {
         let pass = Pass { index: 0, len: 1, repeats: 1 };
         let draw = |index| {
             let rng = &mut Rng::new(1, index);
-            let pattern = Pattern::choose(rng, false);
+            let pattern = ValuePattern::choose(rng, false);
             Distribution::new(rng, pattern, index).draw(rng, (2, 10i128.pow(12)), pass, &[]) as u64
         };
         let drawn: Vec<u64> = (0..300).map(draw).collect();

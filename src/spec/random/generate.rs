@@ -1,13 +1,13 @@
 //! Whole inputs and tests from the random source: drawing again until one is valid.
 
-use super::recipe::{Recipe, Style};
+use super::recipe::{Recipe, SiteStyle};
 use super::scale::Scale;
 use super::source::Random;
 use crate::diagnostic::Result;
 use crate::rng::Rng;
 use crate::spec::model::{MOST_INPUT, Spec};
 use crate::spec::pack::Test;
-use crate::spec::walk::{Cause, Stop, Walk};
+use crate::spec::walk::{StopCause, Walk, WalkStop};
 
 /// How many draws, and how many steps in them, may be dropped before the spec is blamed.
 const MOST_ATTEMPTS: usize = 20_000;
@@ -75,7 +75,7 @@ impl Spec {
         }
         // Tests that are all the same would flatter a program that remembers its answers.
         for salt in 1..fitting(&tests).min(DIFFERENT_TESTS) as u64 {
-            let styles = recipe.styles.iter().map(|&style| Style { salt: style.salt ^ salt, ..style });
+            let styles = recipe.styles.iter().map(|&style| SiteStyle { salt: style.salt ^ salt, ..style });
             tests.push(make(scale, &Recipe { styles: styles.collect(), ..recipe.clone() })?);
         }
         Ok(self.pack((0..fitting(&tests)).map(|index| &*tests[index % tests.len()].text)))
@@ -91,16 +91,16 @@ impl Spec {
         let random = Random::new(self, rng, scale, recipe);
         let mut walk = Walk::new(self, random);
         walk.single = single;
-        let mut dropped: Vec<(usize, Box<Stop>)> = Vec::new();
+        let mut dropped: Vec<(usize, Box<WalkStop>)> = Vec::new();
         for attempt in 0.. {
             walk.source.start();
             walk.most_steps = walk.source.most_steps();
             let Err(stop) = walk.run() else { return Ok(walk) };
-            if stop.cause == Cause::Mistake {
+            if stop.cause == StopCause::Mistake {
                 return Err(self.mistake(&stop));
             }
             // Such a draw did much work in what may be few steps.
-            walk.waste += if stop.cause == Cause::Silent { MOST_WASTE / 8 } else { walk.checks / 8 };
+            walk.waste += if stop.cause == StopCause::Silent { MOST_WASTE / 8 } else { walk.checks / 8 };
             walk.source.back_off(attempt, stop.cause, walk.steps);
             match dropped.iter_mut().find(|(_, earlier)| earlier.site == stop.site) {
                 Some((times, _)) => *times += 1,

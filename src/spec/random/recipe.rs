@@ -1,7 +1,7 @@
 //! Extreme inputs, each made from a few settings for every site, so that a search can climb by changing one.
 
-use super::collisions::Table;
-use super::distribution::{Distribution, Pattern, largest_prime};
+use super::collisions::HashTable;
+use super::distribution::{Distribution, ValuePattern, largest_prime};
 use super::shape::TREE_SHAPES;
 use crate::rng::Rng;
 use crate::shrink::{ChoiceKind, Site};
@@ -14,7 +14,7 @@ const FACTORS: [i128; 26] =
 
 /// One value of a range.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Point {
+pub enum RangePoint {
     Highest,
     Lowest,
     /// About the square root of the range's width.
@@ -29,17 +29,17 @@ pub enum Point {
 
 /// How a site that repeats gets its values.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Values {
-    All(Point),
-    Drawn(Pattern),
-    Colliding(Table),
+pub enum Repeated {
+    All(RangePoint),
+    Drawn(ValuePattern),
+    Colliding(HashTable),
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Style {
+pub struct SiteStyle {
     /// For a count, and for a number that comes once.
-    pub point: Point,
-    pub values: Values,
+    pub point: RangePoint,
+    pub values: Repeated,
     /// Which of the shapes a tree has.
     pub tree: usize,
     pub salt: u64,
@@ -48,7 +48,7 @@ pub struct Style {
 #[derive(Debug, Clone)]
 pub struct Recipe {
     pub(super) seed: u64,
-    pub(super) styles: Vec<Style>,
+    pub(super) styles: Vec<SiteStyle>,
     /// Tests are made smaller until so many fit in one input.
     pub(super) tests: usize,
     /// What it started from, in words.
@@ -73,14 +73,14 @@ impl Recipe {
         self.styles.iter().all(|style| {
             matches!(
                 style.values,
-                Values::All(Point::Highest | Point::Lowest)
-                    | Values::Drawn(Pattern::Rising | Pattern::Falling)
+                Repeated::All(RangePoint::Highest | RangePoint::Lowest)
+                    | Repeated::Drawn(ValuePattern::Rising | ValuePattern::Falling)
             )
         })
     }
 }
 
-impl Point {
+impl RangePoint {
     pub fn within(self, low: i128, high: i128) -> i128 {
         let width = high.abs_diff(low);
         let value = match self {
@@ -103,22 +103,31 @@ impl Point {
 }
 
 impl Styled {
-    pub fn new(style: &Style) -> Self {
-        let pattern = if let Values::Drawn(pattern) = style.values { pattern } else { Pattern::Uniform };
+    pub fn new(style: &SiteStyle) -> Self {
+        let pattern =
+            if let Repeated::Drawn(pattern) = style.values { pattern } else { ValuePattern::Uniform };
         let mut rng = Rng::new(style.salt, 0);
         let distribution = Distribution::new(&mut rng, pattern, style.salt).without_noise();
         Self { rng, distribution, range: None, values: Vec::new(), drawn: 0 }
     }
 
-    pub fn draw(&mut self, style: &Style, (low, high): (i128, i128), pass: Pass, earlier: &[i128]) -> i128 {
+    pub fn draw(
+        &mut self,
+        style: &SiteStyle,
+        (low, high): (i128, i128),
+        pass: Pass,
+        earlier: &[i128],
+    ) -> i128 {
         let is_new = self.range.replace((low, high)) != Some((low, high));
         match style.values {
-            Values::All(point) if is_new => {
+            Repeated::All(point) if is_new => {
                 self.values.clear();
                 self.values.push(point.within(low, high));
             }
             // Keys are worked out once, for the first range.
-            Values::Colliding(table) if self.drawn == 0 => self.values = table.keys(low, high, pass.repeats),
+            Repeated::Colliding(table) if self.drawn == 0 => {
+                self.values = table.keys(low, high, pass.repeats)
+            }
             _ => {}
         }
         self.drawn += 1;
@@ -132,13 +141,13 @@ impl Spec {
     /// The recipes to start from: the largest sizes, in each extreme shape.
     pub fn first_recipes(&self, seed: u64) -> Vec<Recipe> {
         let rng = &mut Rng::new(seed, 0);
-        let mut recipe = |title, point, tree, values: &dyn Fn(usize) -> Values| {
+        let mut recipe = |title, point, tree, values: &dyn Fn(usize) -> Repeated| {
             let mut numbers = 0;
             let style = |site: &crate::spec::checked::SiteInfo| {
                 numbers +=
                     usize::from(matches!(site.kind, Some(ChoiceKind::Value | ChoiceKind::Index { .. })));
-                let point = if site.kind == Some(ChoiceKind::Count) { Point::Highest } else { point };
-                Style { point, values: values(numbers), tree, salt: rng.bits() }
+                let point = if site.kind == Some(ChoiceKind::Count) { RangePoint::Highest } else { point };
+                SiteStyle { point, values: values(numbers), tree, salt: rng.bits() }
             };
             Recipe {
                 styles: self.sites.iter().map(style).collect(),
@@ -148,27 +157,31 @@ impl Spec {
                 changes: 0,
             }
         };
-        let (top, [highest, lowest]) = (Point::Highest, [Point::Highest, Point::Lowest].map(Values::All));
+        let (top, [highest, lowest]) =
+            (RangePoint::Highest, [RangePoint::Highest, RangePoint::Lowest].map(Repeated::All));
         let [path, star, binary, broom, caterpillar, deep, random] = [0, 2, 3, 4, 5, 6, 10];
-        let drawn = |pattern| move |_| Values::Drawn(pattern);
+        let drawn = |pattern| move |_| Repeated::Drawn(pattern);
         let mut recipes = vec![
-            recipe("the largest sizes, with random values", top, random, &drawn(Pattern::Uniform)),
+            recipe("the largest sizes, with random values", top, random, &drawn(ValuePattern::Uniform)),
             recipe("all values at their highest, and trees as paths", top, path, &|_| highest),
             recipe("all values at their lowest, and trees as stars", top, star, &|_| lowest),
-            recipe("rising values", top, broom, &drawn(Pattern::Rising)),
-            recipe("falling values", top, caterpillar, &drawn(Pattern::Falling)),
+            recipe("rising values", top, broom, &drawn(ValuePattern::Rising)),
+            recipe("falling values", top, caterpillar, &drawn(ValuePattern::Falling)),
         ];
-        recipes
-            .extend(Table::ALL.map(|table| recipe(table.words(), top, deep, &|_| Values::Colliding(table))));
+        recipes.extend(
+            HashTable::ALL.map(|table| recipe(table.words(), top, deep, &|_| Repeated::Colliding(table))),
+        );
         for turn in 0..2 {
             let values = |number| if number % 2 == turn { highest } else { lowest };
             recipes.push(recipe("low and high values in turn, as in the widest ranges", top, path, &values));
         }
         recipes.extend([
-            recipe("large primes", Point::Prime, binary, &|_| Values::All(Point::Prime)),
-            recipe("numbers with many divisors", Point::Composite, deep, &|_| Values::All(Point::Composite)),
-            recipe("a few values in a cycle", top, binary, &drawn(Pattern::Periodic)),
-            recipe("long stretches of one value", top, random, &drawn(Pattern::Stretches)),
+            recipe("large primes", RangePoint::Prime, binary, &|_| Repeated::All(RangePoint::Prime)),
+            recipe("numbers with many divisors", RangePoint::Composite, deep, &|_| {
+                Repeated::All(RangePoint::Composite)
+            }),
+            recipe("a few values in a cycle", top, binary, &drawn(ValuePattern::Periodic)),
+            recipe("long stretches of one value", top, random, &drawn(ValuePattern::Stretches)),
         ]);
         if let Some(most @ 2..) = self.most_tests() {
             let title = "as many tests as are allowed";
@@ -189,25 +202,31 @@ impl Spec {
             let style = &mut recipe.styles[rng.pick(&sites) as usize];
             let nudge = |share: u16, rng: &mut Rng| {
                 let step = 1 + rng.any_order_up_to(1 << 14) as u16;
-                Point::Share(if rng.one_in(2) {
+                RangePoint::Share(if rng.one_in(2) {
                     share.saturating_add(step)
                 } else {
                     share.saturating_sub(step)
                 })
             };
             let point = match (style.point, rng.below(8)) {
-                (Point::Share(share), 0..5) => nudge(share, rng),
-                (_, 0..2) => Point::Share(rng.bits() as u16),
+                (RangePoint::Share(share), 0..5) => nudge(share, rng),
+                (_, 0..2) => RangePoint::Share(rng.bits() as u16),
                 (_, 2) => nudge(u16::MAX, rng),
-                _ => rng.pick(&[Point::Highest, Point::Lowest, Point::Root, Point::Prime, Point::Composite]),
+                _ => rng.pick(&[
+                    RangePoint::Highest,
+                    RangePoint::Lowest,
+                    RangePoint::Root,
+                    RangePoint::Prime,
+                    RangePoint::Composite,
+                ]),
             };
             let values = match rng.below(8) {
                 0..2 => style.values,
-                2..4 => Values::All(point),
-                4 => Values::Colliding(rng.pick(&Table::ALL)),
-                _ => Values::Drawn(Pattern::choose(rng, true)),
+                2..4 => Repeated::All(point),
+                4 => Repeated::Colliding(rng.pick(&HashTable::ALL)),
+                _ => Repeated::Drawn(ValuePattern::choose(rng, true)),
             };
-            *style = Style { point, values, tree: rng.below(TREE_SHAPES), salt: rng.bits() };
+            *style = SiteStyle { point, values, tree: rng.below(TREE_SHAPES), salt: rng.bits() };
         }
         recipe
     }
@@ -220,12 +239,12 @@ mod tests {
     #[test]
     fn a_point_is_the_named_value_of_its_range() {
         let table = [
-            (Point::Prime, 1_000_000_000, 999_999_937),
-            (Point::Prime, 10i128.pow(18), 999_999_999_999_999_989),
-            (Point::Prime, 2, 2),
-            (Point::Composite, 1_000_000, 720_720),
-            (Point::Root, 10_001, 101),
-            (Point::Share(1 << 15), 101, 51),
+            (RangePoint::Prime, 1_000_000_000, 999_999_937),
+            (RangePoint::Prime, 10i128.pow(18), 999_999_999_999_999_989),
+            (RangePoint::Prime, 2, 2),
+            (RangePoint::Composite, 1_000_000, 720_720),
+            (RangePoint::Root, 10_001, 101),
+            (RangePoint::Share(1 << 15), 101, 51),
         ];
         for (point, high, value) in table {
             assert_eq!(point.within(1, high), value, "{point:?}");

@@ -6,7 +6,7 @@ use crate::shrink::Site;
 use crate::spec::walk::Draw;
 
 /// The latest values of a site, and the range of the first of them.
-struct Earlier {
+struct EarlierRun {
     site: Site,
     range: (i128, i128),
     values: Vec<i128>,
@@ -14,7 +14,7 @@ struct Earlier {
 
 #[derive(Default)]
 pub struct Reuse {
-    earlier: Vec<Earlier>,
+    earlier: Vec<EarlierRun>,
     /// The letters of a word whose length has just been chosen.
     next_word: Option<Vec<i128>>,
 }
@@ -23,7 +23,11 @@ impl Reuse {
     pub fn note(&mut self, draw: &Draw, value: i128) {
         if draw.pass.index == 0 {
             self.earlier.retain(|earlier| earlier.site != draw.site);
-            self.earlier.push(Earlier { site: draw.site, range: (draw.low, draw.high), values: Vec::new() });
+            self.earlier.push(EarlierRun {
+                site: draw.site,
+                range: (draw.low, draw.high),
+                values: Vec::new(),
+            });
         }
         let own = self.earlier.iter_mut().find(|earlier| earlier.site == draw.site);
         own.into_iter().for_each(|earlier| earlier.values.push(value));
@@ -65,7 +69,8 @@ impl Reuse {
         let index = |letter| alphabet.iter().position(|known| *known == letter).map(|index| index as i128);
         let spelt: Vec<Vec<i128>> =
             quoted.iter().filter_map(|word| word.chars().map(index).collect()).collect();
-        let earlier: Vec<&Earlier> = self.earlier.iter().filter(|earlier| earlier.range == range).collect();
+        let earlier: Vec<&EarlierRun> =
+            self.earlier.iter().filter(|earlier| earlier.range == range).collect();
         let mut values: Vec<i128> = match rng.below(4) {
             0 => return None,
             roll if !spelt.is_empty() && (roll > 1 || earlier.is_empty()) => {

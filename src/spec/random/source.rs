@@ -1,14 +1,14 @@
 //! The source that draws at random, at a given scale or by a recipe.
 
-use super::distribution::{Distribution, Pattern};
-use super::recipe::{Recipe, Style, Styled, Values};
+use super::distribution::{Distribution, ValuePattern};
+use super::recipe::{Recipe, Repeated, SiteStyle, Styled};
 use super::reuse::Reuse;
 use super::scale::{MOST_ROOM, Scale};
 use super::{polygon, shape};
 use crate::rng::Rng;
 use crate::shrink::{ChoiceKind, Site};
 use crate::spec::model::{MOST_STEPS, Spec};
-use crate::spec::walk::{Cause, Draw, Form, JointDraw, Pass, Rest, Source, Stop, Walked};
+use crate::spec::walk::{ChoiceSource, Draw, DrawForm, JointDraw, Pass, Rest, StopCause, WalkStop, Walked};
 
 /// The most tests in a `cases` block that states no limit.
 const MOST_OPEN_TESTS: usize = 100;
@@ -43,7 +43,7 @@ pub struct Random<'a> {
     strict: bool,
     sites: Vec<SiteState>,
     /// The pattern of every site, if they are all to have the same.
-    common: Option<Pattern>,
+    common: Option<ValuePattern>,
     /// Makes sites with the same range favour the same values.
     salt: Option<u64>,
     earlier: Vec<i128>,
@@ -91,7 +91,7 @@ impl<'a> Random<'a> {
     }
 
     /// What the recipe says of `site`, unless following it has failed.
-    fn style(&self, site: Site) -> Option<&'a Style> {
+    fn style(&self, site: Site) -> Option<&'a SiteStyle> {
         Some(&self.recipe.filter(|_| self.failures == 0 && self.dropped < 300)?.styles[site as usize])
     }
 
@@ -105,11 +105,11 @@ impl<'a> Random<'a> {
         (self.failures, self.head_start, self.highest_count) = (0, 0, 0);
         self.shares_evenly = self.salt.is_none_or(|salt| salt % 2 == 0);
         self.common = match self.rng.below(8) {
-            0 | 1 => Some(Pattern::Uniform),
-            2 | 3 => Some(Pattern::choose(self.rng, true)),
+            0 | 1 => Some(ValuePattern::Uniform),
+            2 | 3 => Some(ValuePattern::choose(self.rng, true)),
             // Large inputs are few, and are there for what overflows.
             roll @ 4..=6 if self.scale.magnitude == u128::MAX && (roll == 4 || self.scale.count > 100) => {
-                Some(self.rng.pick(&[Pattern::Highest, Pattern::NearHighest]))
+                Some(self.rng.pick(&[ValuePattern::Highest, ValuePattern::NearHighest]))
             }
             _ => None,
         };
@@ -125,9 +125,11 @@ impl<'a> Random<'a> {
         let starts_run =
             draw.pass.index == 0 && self.spec.sites[draw.site as usize].kind != Some(ChoiceKind::Count);
         let planned = match draw.form {
-            Form::WordLength(alphabet) => reuse.word_length(self.rng, alphabet, quoted).map(|len| vec![len]),
-            Form::Letter(alphabet) if starts_run => reuse.run(self.rng, draw, alphabet, quoted),
-            Form::Number { .. } if starts_run && draw.pass.len > 1 => reuse.run(self.rng, draw, &[], &[]),
+            DrawForm::WordLength(alphabet) => {
+                reuse.word_length(self.rng, alphabet, quoted).map(|len| vec![len])
+            }
+            DrawForm::Letter(alphabet) if starts_run => reuse.run(self.rng, draw, alphabet, quoted),
+            DrawForm::Number { .. } if starts_run && draw.pass.len > 1 => reuse.run(self.rng, draw, &[], &[]),
             _ => None,
         };
         state.planned.extend(planned.into_iter().flatten().rev());
@@ -146,7 +148,11 @@ impl<'a> Random<'a> {
             draw.high.min(leaving(draw.low)),
         );
         if low > high {
-            return Err(Stop::invalid(draw.site, draw.at, "the rule on the sum of these leaves no value"));
+            return Err(WalkStop::invalid(
+                draw.site,
+                draw.at,
+                "the rule on the sum of these leaves no value",
+            ));
         }
         let twice_even = (amount / (later + 1)).saturating_mul(2).saturating_sub(draw.low).saturating_add(1);
         let is_even = self.shares_evenly && self.failures == 0;
@@ -155,7 +161,7 @@ impl<'a> Random<'a> {
 
     fn count(&mut self, draw: &Draw) -> i128 {
         let share = (self.room / draw.pass.repeats)
-            .clamp(1, if matches!(draw.form, Form::Tests) { MOST_OPEN_TESTS } else { MOST_ROOM });
+            .clamp(1, if matches!(draw.form, DrawForm::Tests) { MOST_OPEN_TESTS } else { MOST_ROOM });
         let cap = (self.scale.count.min(share) + self.failures / 4) as i128;
         // A range that starts high still gets to vary.
         let top = cap.max(draw.low.saturating_add(cap / 3)).min(draw.high);
@@ -215,7 +221,7 @@ impl<'a> Random<'a> {
             _ => {}
         }
         let distribution = self.sites[site as usize].distribution.get_or_insert_with(|| {
-            let pattern = self.common.unwrap_or_else(|| Pattern::choose(self.rng, pass.repeats > 1));
+            let pattern = self.common.unwrap_or_else(|| ValuePattern::choose(self.rng, pass.repeats > 1));
             let salt = self.salt.unwrap_or_else(|| self.rng.bits());
             Distribution::new(self.rng, pattern, salt)
         });
@@ -230,8 +236,10 @@ impl<'a> Random<'a> {
         if distinct {
             shape::make_distinct(self.rng, &mut values, window.0, window.1);
             match self.style(site).map(|style| style.values) {
-                Some(Values::Drawn(Pattern::Rising)) => values.sort_unstable(),
-                Some(Values::Drawn(Pattern::Falling)) => values.sort_unstable_by(|one, other| other.cmp(one)),
+                Some(Repeated::Drawn(ValuePattern::Rising)) => values.sort_unstable(),
+                Some(Repeated::Drawn(ValuePattern::Falling)) => {
+                    values.sort_unstable_by(|one, other| other.cmp(one))
+                }
                 Some(_) => {}
                 None => shape::arrange(self.rng, &mut values),
             }
@@ -240,33 +248,33 @@ impl<'a> Random<'a> {
     }
 
     /// Aims lower after a draw that was dropped at step `steps`, or tries something else after many.
-    pub fn back_off(&mut self, attempt: usize, cause: Cause, steps: usize) {
+    pub fn back_off(&mut self, attempt: usize, cause: StopCause, steps: usize) {
         self.dropped += if steps > 1000 { 100 } else { 1 };
-        if cause == Cause::Silent {
+        if cause == StopCause::Silent {
             // A rule over all pairs takes the square of a count.
             self.scale.count = self.scale.count.min(self.highest_count).isqrt() * 3;
         }
-        let cause = if cause == Cause::Silent { Cause::TooLarge } else { cause };
+        let cause = if cause == StopCause::Silent { StopCause::TooLarge } else { cause };
         if attempt >= 300 {
             let count = 1 + self.rng.any_order_up_to(if attempt.is_multiple_of(16) { 2000 } else { 30 });
             self.scale = Scale::up_to(count as usize, self.rng);
             (self.room, self.strict) = (MOST_ROOM, false);
-        } else if cause == Cause::TooLarge || steps > 1000 || attempt % 3 == 2 {
+        } else if cause == StopCause::TooLarge || steps > 1000 || attempt % 3 == 2 {
             let kept = if steps > 1000 { 60 } else { 70 + self.rng.below(25) };
             self.strict &= self.scale.count > 1;
             self.scale.count = (self.scale.count.min(self.highest_count) * kept / 100).max(1);
-            if steps > 1000 && cause == Cause::Invalid {
+            if steps > 1000 && cause == StopCause::Invalid {
                 self.room = self.room.min(steps) * kept / 100;
             }
             if self.scale.count == 1 {
                 self.scale = Scale::up_to(1 + self.rng.below(6), self.rng);
-                self.strict &= cause != Cause::TooLarge;
+                self.strict &= cause != StopCause::TooLarge;
             }
         }
     }
 }
 
-impl Source for Random<'_> {
+impl ChoiceSource for Random<'_> {
     const REPAIRS: bool = true;
 
     fn choose(&mut self, draw: &Draw) -> Walked<i128> {
@@ -290,15 +298,15 @@ impl Source for Random<'_> {
             None if draw.low == high => high,
             None if self.spec.sites[draw.site as usize].kind == Some(ChoiceKind::Count) => self.count(draw),
             // Operations of one kind only seldom print anything.
-            None if matches!(draw.form, Form::Branch) && self.recipe.is_none() && self.rng.one_in(2) => {
+            None if matches!(draw.form, DrawForm::Branch) && self.recipe.is_none() && self.rng.one_in(2) => {
                 self.rng.between(draw.low, high)
             }
             None => self.by_distribution(draw.site, self.window(draw.site, draw.low, high, 0), draw.pass),
         };
-        if matches!(draw.form, Form::Number { .. } | Form::Letter(_)) && draw.pass.len > 1 {
+        if matches!(draw.form, DrawForm::Number { .. } | DrawForm::Letter(_)) && draw.pass.len > 1 {
             self.reuse.iter_mut().for_each(|reuse| reuse.note(draw, value));
         }
-        if matches!(draw.form, Form::Number { .. }) && self.earlier.len() < 32 {
+        if matches!(draw.form, DrawForm::Number { .. }) && self.earlier.len() < 32 {
             self.earlier.push(value);
         }
         Ok(value)

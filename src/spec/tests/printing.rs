@@ -5,7 +5,7 @@ use crate::rng::Rng;
 use crate::spec::expr::SIGNS;
 use crate::spec::parse::parse;
 use crate::spec::tree::build::{block, call, number};
-use crate::spec::tree::{Clause, Operator, Syntax, print};
+use crate::spec::tree::{Clause, Operator, SyntaxNode, print};
 use crate::spec::{Scale, Spec};
 
 /// What the recipes and `LARGE` leave out.
@@ -35,7 +35,7 @@ fn a_printed_spec_parses_to_its_tree_and_makes_the_same_inputs() {
 }
 
 /// A random expression, and its value if it has one.
-fn expression(rng: &mut Rng, depth: usize) -> Option<(Syntax, i128)> {
+fn expression(rng: &mut Rng, depth: usize) -> Option<(SyntaxNode, i128)> {
     if depth == 0 {
         let value = rng.between(-3, 3);
         return Some((number(value), value));

@@ -1,6 +1,6 @@
 //! Builds a tree in code. It is the tree that the parser would make of its printed text.
 
-use super::node::{Body, Clause, Construct, Syntax};
+use super::node::{Body, Clause, Construct, SyntaxNode};
 use crate::spec::expr::{Operator, Precedence};
 
 pub fn block(clauses: Vec<Clause>) -> Body {
@@ -12,26 +12,26 @@ pub fn inline(clauses: Vec<Clause>) -> Body {
 }
 
 /// `repeat` on one line, if it fits.
-pub fn repeat(length: Syntax, body: Vec<Clause>) -> Clause {
+pub fn repeat(length: SyntaxNode, body: Vec<Clause>) -> Clause {
     Clause::Repeat { length, distinct: false, body: inline(body) }
 }
 
-pub fn number(value: i128) -> Syntax {
+pub fn number(value: i128) -> SyntaxNode {
     decimal(value, 0)
 }
 
 /// `units` divided by ten to the power `places`.
-pub fn decimal(units: i128, places: u32) -> Syntax {
-    let size = Syntax::from(Construct::number(units.saturating_abs(), places));
+pub fn decimal(units: i128, places: u32) -> SyntaxNode {
+    let size = SyntaxNode::from(Construct::number(units.saturating_abs(), places));
     if units < 0 { size.negated() } else { size }
 }
 
-pub fn text(text: &str) -> Syntax {
+pub fn text(text: &str) -> SyntaxNode {
     Construct::Text(text.into()).into()
 }
 
 /// The alphabet of `letters`, with runs as ranges. A `-` must come first or last, or in the order of its code.
-pub fn alphabet(letters: impl IntoIterator<Item = char>) -> Syntax {
+pub fn alphabet(letters: impl IntoIterator<Item = char>) -> SyntaxNode {
     let follows = |one: &char, next: &char| {
         *one as u32 + 1 == *next as u32 && one.is_ascii_alphanumeric() && next.is_ascii_alphanumeric()
     };
@@ -42,28 +42,28 @@ pub fn alphabet(letters: impl IntoIterator<Item = char>) -> Syntax {
     text(&Vec::from_iter(letters).chunk_by(follows).map(write).collect::<String>())
 }
 
-pub fn name(name: &str) -> Syntax {
+pub fn name(name: &str) -> SyntaxNode {
     Construct::Name(name.into()).into()
 }
 
-pub fn element(list: &str, index: Syntax) -> Syntax {
+pub fn element(list: &str, index: SyntaxNode) -> SyntaxNode {
     Construct::Element(list.into(), index.into()).into()
 }
 
-pub fn call(function: &'static str, arguments: impl IntoIterator<Item = Syntax>) -> Syntax {
+pub fn call(function: &'static str, arguments: impl IntoIterator<Item = SyntaxNode>) -> SyntaxNode {
     Construct::Call(function, arguments.into_iter().collect()).into()
 }
 
-pub fn option(word: &'static str, value: Syntax) -> Syntax {
+pub fn option(word: &'static str, value: SyntaxNode) -> SyntaxNode {
     Construct::Option(word, Some(value.into())).into()
 }
 
 /// The options that hold.
-pub fn flags(options: impl IntoIterator<Item = (&'static str, bool)>) -> impl Iterator<Item = Syntax> {
+pub fn flags(options: impl IntoIterator<Item = (&'static str, bool)>) -> impl Iterator<Item = SyntaxNode> {
     options.into_iter().filter(|option| option.1).map(|option| Construct::Option(option.0, None).into())
 }
 
-impl Syntax {
+impl SyntaxNode {
     pub fn apply(self, operator: Operator, right: Self) -> Self {
         let own = operator.precedence();
         let link = (operator, right.within(|inner| inner > own));

@@ -4,6 +4,6 @@ pub mod build;
 mod node;
 mod print;
 
-pub use self::node::{Body, Clause, Construct, Syntax, Word};
+pub use self::node::{Body, Clause, Construct, Label, SyntaxNode};
 pub(super) use self::print::print;
 pub use super::expr::Operator;

@@ -15,41 +15,41 @@ pub struct Body {
 /// What the reference calls a statement.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Clause {
-    Line(Vec<Syntax>),
+    Line(Vec<SyntaxNode>),
     Repeat {
-        length: Syntax,
+        length: SyntaxNode,
         distinct: bool,
         body: Body,
     },
     Either(Vec<Body>),
     /// Tests, after a line with their number.
-    Cases(Syntax, Body),
+    Cases(SyntaxNode, Body),
     /// Tests up to a text, or up to the name `eof`.
-    Until(Syntax, Body),
+    Until(SyntaxNode, Body),
     /// A call of `grid` or `polygon`.
-    Rows(Syntax),
+    Rows(SyntaxNode),
     /// A call of `tree` or `graph`.
     Edges {
-        call: Syntax,
-        ends: Option<[Word; 2]>,
+        call: SyntaxNode,
+        ends: Option<[Label; 2]>,
         body: Option<Body>,
     },
-    Require(Syntax),
-    Let(Word, Syntax),
-    Update(Word, Syntax),
+    Require(SyntaxNode),
+    Let(Label, SyntaxNode),
+    Update(Label, SyntaxNode),
     Set {
-        name: Word,
+        name: Label,
         may_repeat: bool,
     },
-    Add(Vec<Syntax>, Word),
-    Remove(Vec<Syntax>, Word),
-    Distinct(Vec<Syntax>),
-    Sorted(Syntax),
+    Add(Vec<SyntaxNode>, Label),
+    Remove(Vec<SyntaxNode>, Label),
+    Distinct(Vec<SyntaxNode>),
+    Sorted(SyntaxNode),
 }
 
 /// An item, an expression, or an argument.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Syntax {
+pub struct SyntaxNode {
     pub construct: Construct,
     pub span: Span,
 }
@@ -61,40 +61,40 @@ pub enum Construct {
     Text(String),
     Name(String),
     /// `a[i]`
-    Element(Word, Box<Syntax>),
-    /// The printer adds no brackets of its own. `Syntax::apply` puts in those that are needed.
-    Brackets(Box<Syntax>),
+    Element(Label, Box<SyntaxNode>),
+    /// The printer adds no brackets of its own. `SyntaxNode::apply` puts in those that are needed.
+    Brackets(Box<SyntaxNode>),
     /// `+` or `-` before a number.
-    Signed(Operator, Box<Syntax>),
-    Not(Box<Syntax>),
+    Signed(Operator, Box<SyntaxNode>),
+    Not(Box<SyntaxNode>),
     /// Operators that bind equally tightly. It is flat, so that a long sum is no deep tree.
-    Chain(Box<Syntax>, Vec<(Operator, Syntax)>),
+    Chain(Box<SyntaxNode>, Vec<(Operator, SyntaxNode)>),
     /// The arguments, and then the options.
-    Call(&'static str, Vec<Syntax>),
+    Call(&'static str, Vec<SyntaxNode>),
     /// `sorted`, or `from 0`
-    Option(&'static str, Option<Box<Syntax>>),
+    Option(&'static str, Option<Box<SyntaxNode>>),
     /// `A..B`
-    Range(Box<[Syntax; 2]>),
+    Range(Box<[SyntaxNode; 2]>),
     /// `name: ITEM`
-    Named(Word, Box<Syntax>),
+    Named(Label, Box<SyntaxNode>),
     /// `i in A..B`
-    Indexed(Word, Box<Syntax>),
+    Indexed(Label, Box<SyntaxNode>),
 }
 
 /// A name where it is given, or where nothing else can stand.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Word {
+pub struct Label {
     pub text: String,
     pub span: Span,
 }
 
-impl From<Construct> for Syntax {
+impl From<Construct> for SyntaxNode {
     fn from(construct: Construct) -> Self {
         Self { construct, span: 0..0 }
     }
 }
 
-impl From<&str> for Word {
+impl From<&str> for Label {
     fn from(text: &str) -> Self {
         Self { text: text.into(), span: 0..0 }
     }

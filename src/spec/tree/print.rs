@@ -1,6 +1,6 @@
 //! The one printer of specs.
 
-use super::node::{Body, Clause, Construct, Syntax, Word};
+use super::node::{Body, Clause, Construct, Label, SyntaxNode};
 use crate::spec::checked::Span;
 use crate::spec::decimal;
 use crate::spec::expr::Precedence;
@@ -94,19 +94,19 @@ impl Printer {
         start..self.text.len()
     }
 
-    fn list(&mut self, parts: &mut [Syntax]) -> &mut Self {
+    fn list(&mut self, parts: &mut [SyntaxNode]) -> &mut Self {
         for (index, part) in parts.iter_mut().enumerate() {
             self.put(if index == 0 { "" } else { ", " }).syntax(part);
         }
         self
     }
 
-    fn word(&mut self, word: &mut Word) -> &mut Self {
+    fn word(&mut self, word: &mut Label) -> &mut Self {
         word.span = self.text.len()..self.text.len() + word.text.len();
         self.put(&word.text)
     }
 
-    fn syntax(&mut self, syntax: &mut Syntax) -> &mut Self {
+    fn syntax(&mut self, syntax: &mut SyntaxNode) -> &mut Self {
         let start = self.text.len();
         match &mut syntax.construct {
             Construct::Number(digits, 0) => self.put(&integer(*digits)),

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::source::{Cause, Draw, Form, JointDraw, Source, Stop, Walked};
+use super::source::{ChoiceSource, Draw, DrawForm, JointDraw, WalkStop, Walked};
 use super::state::Walk;
 use crate::shrink::{Components, Repetition};
 use crate::spec::checked::{Graph, GraphForm};
@@ -10,11 +10,11 @@ use crate::spec::model::MOST_STEPS;
 
 const FULL: &str = "this vertex has as many edges as its degree allows";
 
-impl<S: Source> Walk<'_, S> {
+impl<S: ChoiceSource> Walk<'_, S> {
     pub(super) fn graph(&mut self, graph: &Graph) -> Walked {
         let (site, form, start) = (graph.site, graph.form, self.text.len());
-        let vertices = self.measure(&graph.vertices, Form::ListLength)?;
-        let edges = self.measure(&graph.edges, Form::ListLength)?;
+        let vertices = self.measure(&graph.vertices, DrawForm::ListLength)?;
+        let edges = self.measure(&graph.edges, DrawForm::ListLength)?;
         self.steps += vertices;
         if self.steps > MOST_STEPS {
             return Err(self.too_large(site));
@@ -26,7 +26,7 @@ impl<S: Source> Walk<'_, S> {
             (_, most) if edges > most => return Err(self.invalid(site, "too many edges for so few vertices")),
             _ => self.source.draw_ahead(site, JointDraw::Graph { vertices, edges, form }),
         }
-        let mut so_far = Edges::new(vertices, edges, form);
+        let mut so_far = EdgesSoFar::new(vertices, edges, form);
         let refuses_repeats = self.start_columns(&graph.body, edges)?;
         self.repeat(Repetition::Edges, &graph.edges, edges, |walk, index| {
             // Only a rule that can see the ends is a reason to choose them again.
@@ -40,13 +40,13 @@ impl<S: Source> Walk<'_, S> {
             Ok(())
         })?;
         if form.directed && form.acyclic && so_far.has_directed_cycle() {
-            return Err(Stop::invalid(site, start, "the edges from here on make a cycle"));
+            return Err(WalkStop::invalid(site, start, "the edges from here on make a cycle"));
         }
         Ok(())
     }
 
     /// Writes the ends of the next edge.
-    fn ends(&mut self, graph: &Graph, so_far: &mut Edges) -> Walked<[usize; 2]> {
+    fn ends(&mut self, graph: &Graph, so_far: &mut EdgesSoFar) -> Walked<[usize; 2]> {
         let line = self.text.len();
         let tail = self.vertex(graph, so_far, None)?;
         let mut ends = [tail, self.vertex(graph, so_far, Some(tail))?];
@@ -63,7 +63,7 @@ impl<S: Source> Walk<'_, S> {
     /// Writes the edge that starts at `line` again, the other way round.
     fn turn_edge(&mut self, graph: &Graph, line: usize, ends: [usize; 2]) -> Walked {
         if !S::REPAIRS {
-            return Err(Stop::invalid(graph.site, line, "the lower end of an edge must come first"));
+            return Err(WalkStop::invalid(graph.site, line, "the lower end of an edge must come first"));
         }
         let [tail, head] = ends.map(|end| end + usize::from(graph.form.from));
         self.text.truncate(line);
@@ -75,10 +75,10 @@ impl<S: Source> Walk<'_, S> {
     }
 
     /// Chooses the head of an edge from `tail`, or else a tail.
-    fn vertex(&mut self, graph: &Graph, edges: &mut Edges, tail: Option<usize>) -> Walked<usize> {
+    fn vertex(&mut self, graph: &Graph, edges: &mut EdgesSoFar, tail: Option<usize>) -> Walked<usize> {
         self.start_token(graph.site)?;
         let (from, vertices) = (i128::from(graph.form.from), edges.degrees.len());
-        let draw = self.draw(graph.site, from, from + vertices as i128 - 1, Form::Number { digits: 0 });
+        let draw = self.draw(graph.site, from, from + vertices as i128 - 1, DrawForm::Number { digits: 0 });
         let taken = tail.map_or(0, |tail| edges.closed_to(tail));
         // On average, half of the open heads are on the wrong side of the tail.
         let backwards =
@@ -102,7 +102,7 @@ impl<S: Source> Walk<'_, S> {
 }
 
 /// The edges so far, and what they leave open.
-struct Edges {
+struct EdgesSoFar {
     form: GraphForm,
     to_come: usize,
     components: Components,
@@ -116,7 +116,7 @@ struct Edges {
     joined_below: usize,
 }
 
-impl Edges {
+impl EdgesSoFar {
     fn new(vertices: usize, edges: usize, form: GraphForm) -> Self {
         let (components, degrees) = (Components::new(vertices), vec![0; vertices]);
         Self {

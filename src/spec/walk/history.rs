@@ -1,17 +1,17 @@
 //! Walks what depends on earlier lines: variables, sets, and columns that are sorted or distinct.
 
-use super::sets::Element;
-use super::source::{Cause, Draw, Form, JointDraw, Source, Stop, Walked};
+use super::sets::SetElement;
+use super::source::{ChoiceSource, Draw, DrawForm, JointDraw, StopCause, WalkStop, Walked};
 use super::state::Walk;
 use crate::shrink::Site;
-use crate::spec::checked::{Block, Effect, Item, Statement};
+use crate::spec::checked::{Block, Effect, Instruction, Item};
 use crate::spec::expr::Expr;
 use crate::units;
 
 /// The most numbers that are added to sets and removed from them in one input, which fill half a gigabyte.
 const MOST_CHANGES: usize = 4_000_000;
 
-impl<S: Source> Walk<'_, S> {
+impl<S: ChoiceSource> Walk<'_, S> {
     pub(super) fn effect(&mut self, site: Site, effect: &Effect) -> Walked {
         let mut refusal = None;
         match effect {
@@ -34,10 +34,10 @@ impl<S: Source> Walk<'_, S> {
                 self.add(site, site, std::slice::from_ref(value))?;
             }
         }
-        refusal.map_or(Ok(()), |why| Err(Stop::invalid(site, self.last_line(), why)))
+        refusal.map_or(Ok(()), |why| Err(WalkStop::invalid(site, self.last_line(), why)))
     }
 
-    fn element(&self, parts: &[Expr]) -> Walked<Element> {
+    fn element(&self, parts: &[Expr]) -> Walked<SetElement> {
         parts.iter().map(|part| self.evaluate(part)).collect()
     }
 
@@ -45,25 +45,25 @@ impl<S: Source> Walk<'_, S> {
         if self.sets.changes() * element.len() >= MOST_CHANGES {
             let message =
                 format!("the sets of an input take at most {} numbers", units::number(MOST_CHANGES));
-            return Err(Stop::new(Cause::TooLarge, site, self.text.len(), message));
+            return Err(WalkStop::new(StopCause::TooLarge, site, self.text.len(), message));
         }
         self.values[set as usize] += 1;
         Ok(self.sets.add(set, self.element(element)?))
     }
 
-    fn remove(&mut self, set: Site, element: Element) {
+    fn remove(&mut self, set: Site, element: SetElement) {
         self.values[set as usize] -= i128::from(self.sets.remove(set, element));
     }
 
     /// Writes an element of `set`, whose elements have `width` numbers each.
     pub(super) fn member(&mut self, site: Site, set: Site, width: usize, takes: bool) -> Walked {
-        let mut element = Element::new();
+        let mut element = SetElement::new();
         while element.len() < width {
             self.start_token(site)?;
             let ends = self.sets.next(set, &element, i128::MIN).zip(self.sets.last(set, &element));
             let (low, high) = ends.ok_or_else(|| self.invalid(site, "the set is empty here"))?;
             let absent = high.abs_diff(low).saturating_sub(self.values[set as usize] as u128 - 1);
-            let draw = self.draw(site, low, high, Form::Number { digits: 0 });
+            let draw = self.draw(site, low, high, DrawForm::Number { digits: 0 });
             let draw = Draw { taken: absent.try_into().unwrap_or(usize::MAX), ..draw };
             let sets = std::mem::take(&mut self.sets);
             let value = self.choose_by_rule(&draw, |value| {
@@ -84,15 +84,15 @@ impl<S: Source> Walk<'_, S> {
     /// column drawn whole. Says whether a pass may be refused as a repeat.
     pub(super) fn start_columns(&mut self, body: &Block, len: usize) -> Walked<bool> {
         let rules = body.statements.iter().filter_map(|statement| match statement {
-            Statement::Effect(site, Effect::Sorted(value)) => {
+            Instruction::Effect(site, Effect::Sorted(value)) => {
                 Some((*site, true, std::slice::from_ref(value)))
             }
-            Statement::Effect(site, Effect::Distinct(element)) => Some((*site, false, &element[..])),
+            Instruction::Effect(site, Effect::Distinct(element)) => Some((*site, false, &element[..])),
             _ => None,
         });
         rules.clone().for_each(|(site, ..)| self.sets.clear(site));
         let items = body.statements.iter().flat_map(|statement| match statement {
-            Statement::Line(_, items) => &items[..],
+            Instruction::Line(_, items) => &items[..],
             _ => &[],
         });
         for item in items.filter(|_| len > 0 && !S::READS) {
@@ -105,7 +105,7 @@ impl<S: Source> Walk<'_, S> {
                 .flat_map(|end| end.sites())
                 .all(|it| it < body.first_site && !self.spec.sums.contains(&it));
             if (sorted || distinct) && is_fixed {
-                let Draw { low, high, .. } = self.draw_from(range, Form::Tests)?;
+                let Draw { low, high, .. } = self.draw_from(range, DrawForm::Tests)?;
                 if low > high || distinct && high.abs_diff(low) < len as u128 - 1 {
                     return Err(self.invalid(range.site, "this range has too few values for the column"));
                 }

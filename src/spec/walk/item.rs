@@ -3,16 +3,16 @@
 use std::collections::HashSet;
 
 use super::copies::Copies;
-use super::source::{Cause, Draw, Form, JointDraw, Source, Stop, Walked};
+use super::source::{ChoiceSource, Draw, DrawForm, JointDraw, WalkStop, Walked};
 use super::state::Walk;
 use crate::shrink::{Repetition, Site};
-use crate::spec::checked::{Item, Length, LengthRule, List, Range};
+use crate::spec::checked::{Item, Length, LengthRule, ListItem, Range};
 use crate::spec::decimal::decimal;
 
 const OUT_OF_ORDER: &str = "the list must be sorted, and this is out of order";
 const REPEATED: &str = "this is already in the list, which must have no repeats";
 
-impl<S: Source> Walk<'_, S> {
+impl<S: ChoiceSource> Walk<'_, S> {
     pub(super) fn finish_line(&mut self, site: Site, items: &[Item]) -> Walked {
         items.iter().try_for_each(|item| self.item(item))?;
         self.write(site, b"\n")
@@ -22,7 +22,7 @@ impl<S: Source> Walk<'_, S> {
         match item {
             Item::Number { range, digits } => {
                 self.start_token(range.site)?;
-                let value = self.choose(&self.draw_from(range, Form::Number { digits: *digits })?)?;
+                let value = self.choose(&self.draw_from(range, DrawForm::Number { digits: *digits })?)?;
                 self.put(range.site, value, *digits);
                 if self.spec.sites[range.site as usize].is_indexed {
                     let column = self.lists.entry(range.site).or_default();
@@ -33,7 +33,7 @@ impl<S: Source> Walk<'_, S> {
             }
             Item::OneOf(site, options) => self.one_of(*site, options),
             Item::Word { length, site, alphabet, distinct } => {
-                let len = self.measure(length, Form::WordLength(alphabet))?;
+                let len = self.measure(length, DrawForm::WordLength(alphabet))?;
                 if len > 0 {
                     self.start_token(*site)?;
                 }
@@ -102,7 +102,7 @@ impl<S: Source> Walk<'_, S> {
     }
 
     fn one_of(&mut self, site: Site, options: &[String]) -> Walked {
-        let index = self.choose(&self.draw(site, 0, options.len() as i128 - 1, Form::OneOf(options)))?;
+        let index = self.choose(&self.draw(site, 0, options.len() as i128 - 1, DrawForm::OneOf(options)))?;
         let option = &options[index as usize];
         self.values[site as usize] = option.chars().count() as i128;
         if !option.is_empty() {
@@ -119,7 +119,8 @@ impl<S: Source> Walk<'_, S> {
         taken: usize,
         objection: impl FnOnce(i128) -> Option<(&'static str, Option<i128>)>,
     ) -> Walked<i128> {
-        let draw = Draw { taken, ..self.draw(site, 0, alphabet.len() as i128 - 1, Form::Letter(alphabet)) };
+        let draw =
+            Draw { taken, ..self.draw(site, 0, alphabet.len() as i128 - 1, DrawForm::Letter(alphabet)) };
         let index = self.choose_by_rule(&draw, objection)?;
         match alphabet[index as usize] {
             letter if letter.is_ascii() => self.text.push(letter as u8),
@@ -128,10 +129,10 @@ impl<S: Source> Walk<'_, S> {
         Ok(index)
     }
 
-    fn numbers(&mut self, list: &List, range: &Range, digits: u32) -> Walked {
-        let List { sorted, distinct, symmetric, .. } = *list;
-        let len = self.measure(&list.length, Form::ListLength)?;
-        let form = Form::Number { digits };
+    fn numbers(&mut self, list: &ListItem, range: &Range, digits: u32) -> Walked {
+        let ListItem { sorted, distinct, symmetric, .. } = *list;
+        let len = self.measure(&list.length, DrawForm::ListLength)?;
+        let form = DrawForm::Number { digits };
         let varies = match &list.length.rule {
             LengthRule::Indexed(index) => {
                 [&range.low, &range.high].iter().any(|end| end.sites().contains(&index.site))
@@ -220,9 +221,9 @@ impl<S: Source> Walk<'_, S> {
         )
     }
 
-    fn start_copies(&mut self, list: &List, range: &Range, len: usize) -> Walked<Option<Copies>> {
+    fn start_copies(&mut self, list: &ListItem, range: &Range, len: usize) -> Walked<Option<Copies>> {
         let Some([least, most]) = &list.each else { return Ok(None) };
-        let Draw { low, high, .. } = self.draw_from(range, Form::Tests)?;
+        let Draw { low, high, .. } = self.draw_from(range, DrawForm::Tests)?;
         let copies = Copies::new((low, high), len, (self.evaluate(least)?, self.evaluate(most)?))
             .ok_or_else(|| self.invalid(range.site, "no list of this length has each value that often"))?;
         if copies.least() > 0 {
@@ -232,7 +233,7 @@ impl<S: Source> Walk<'_, S> {
     }
 
     /// Spreads a sorted list over all that its ranges span. Drawn one by one, its numbers would crowd at the top.
-    fn draw_sorted_ahead(&mut self, list: &List, range: &Range, len: usize) -> Walked {
+    fn draw_sorted_ahead(&mut self, list: &ListItem, range: &Range, len: usize) -> Walked {
         let LengthRule::Indexed(index) = &list.length.rule else { return Ok(()) };
         let (first, mut low, mut high) = (self.evaluate(&index.low)?, i128::MAX, i128::MIN);
         for value in (first..).take(len) {
@@ -249,8 +250,8 @@ impl<S: Source> Walk<'_, S> {
     }
 
     /// A list of anything but numbers. Its order is that of bytes.
-    fn words(&mut self, list: &List) -> Walked {
-        let len = self.measure(&list.length, Form::ListLength)?;
+    fn words(&mut self, list: &ListItem) -> Walked {
+        let len = self.measure(&list.length, DrawForm::ListLength)?;
         let begin = self.text.len();
         let mut seen = HashSet::new();
         let mut words: Vec<Vec<u8>> = Vec::new();
@@ -259,7 +260,8 @@ impl<S: Source> Walk<'_, S> {
             walk.attempt(if list.distinct { index } else { 0 }, |walk| {
                 walk.scoped(list.scope, |walk| walk.item(&list.item))?;
                 let word = walk.text[start..].strip_prefix(b" ").unwrap_or(&walk.text[start..]);
-                let refuse = |why| Err(Stop::invalid(list.length.site, walk.text.len() - word.len(), why));
+                let refuse =
+                    |why| Err(WalkStop::invalid(list.length.site, walk.text.len() - word.len(), why));
                 if list.sorted && !S::REPAIRS && words.last().is_some_and(|last| word < last.as_slice()) {
                     return refuse(OUT_OF_ORDER);
                 }

@@ -14,5 +14,5 @@ mod state;
 mod statement;
 
 pub use self::reader::token;
-pub use self::source::{Cause, Draw, Form, JointDraw, Pass, Rest, Source, Stop, Walked};
+pub use self::source::{ChoiceSource, Draw, DrawForm, JointDraw, Pass, Rest, StopCause, WalkStop, Walked};
 pub use self::state::{Walk, check, read};

@@ -2,13 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use super::source::{Cause, Draw, Form, Source, Stop, Walked};
+use super::source::{ChoiceSource, Draw, DrawForm, WalkStop, Walked};
 use crate::shrink::Site;
 use crate::spec::checked::End;
 use crate::spec::decimal::shown;
 use crate::spec::model::Spec;
 
-pub struct Reader<'a> {
+pub struct InputReader<'a> {
     pub spec: &'a Spec,
     pub input: &'a [u8],
 }
@@ -47,8 +47,8 @@ fn parse_decimal(token: &[u8], places: RangeInclusive<usize>) -> Option<i128> {
     }
 }
 
-impl Reader<'_> {
-    pub fn mismatch(&self, site: Site, at: usize, wanted: &str) -> Box<Stop> {
+impl InputReader<'_> {
+    pub fn mismatch(&self, site: Site, at: usize, wanted: &str) -> Box<WalkStop> {
         let rest = &self.input[at..];
         let found = match rest {
             [] => "the end of the input".into(),
@@ -59,7 +59,7 @@ impl Reader<'_> {
             [b' ', ..] => return self.mismatch(site, at + 1, wanted),
             _ => format!("`{}`", String::from_utf8_lossy(token(&rest[..rest.len().min(40)]))),
         };
-        Stop::invalid(site, at, format!("expected {wanted}, found {found}"))
+        WalkStop::invalid(site, at, format!("expected {wanted}, found {found}"))
     }
 
     /// The input from the next token on, for a choice that is made before its space is written.
@@ -120,7 +120,7 @@ impl Reader<'_> {
                 )
             }
         };
-        Err(Stop::invalid(draw.site, draw.at, message))
+        Err(WalkStop::invalid(draw.site, draw.at, message))
     }
 
     /// A length that shows only in what follows: the `units` that `count` finds on the rest of the line.
@@ -131,7 +131,7 @@ impl Reader<'_> {
             return Ok(len);
         }
         let message = format!("expected {} to {} {units}, found {len}", draw.low, draw.high);
-        Err(Stop::invalid(draw.site, at, message))
+        Err(WalkStop::invalid(draw.site, at, message))
     }
 }
 
@@ -139,22 +139,22 @@ fn line(rest: &[u8]) -> &[u8] {
     &rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())]
 }
 
-impl Source for Reader<'_> {
+impl ChoiceSource for InputReader<'_> {
     const READS: bool = true;
 
     fn choose(&mut self, draw: &Draw) -> Walked<i128> {
         match draw.form {
-            Form::Number { digits } => self.number(draw, digits),
-            Form::OneOf(options) => self.one_of(draw, options),
-            Form::Letter(alphabet) => self.letter(draw, alphabet),
-            Form::WordLength(alphabet) => self.length(draw, "characters", |rest| {
+            DrawForm::Number { digits } => self.number(draw, digits),
+            DrawForm::OneOf(options) => self.one_of(draw, options),
+            DrawForm::Letter(alphabet) => self.letter(draw, alphabet),
+            DrawForm::WordLength(alphabet) => self.length(draw, "characters", |rest| {
                 let word = if alphabet.contains(&' ') { line(rest) } else { token(rest) };
                 String::from_utf8_lossy(word).chars().count()
             }),
-            Form::ListLength => self.length(draw, "items", |rest| {
+            DrawForm::ListLength => self.length(draw, "items", |rest| {
                 line(rest).split(|&byte| byte == b' ').filter(|token| !token.is_empty()).count()
             }),
-            Form::Tests | Form::Branch => Ok(draw.low),
+            DrawForm::Tests | DrawForm::Branch => Ok(draw.low),
         }
     }
 

@@ -7,21 +7,21 @@ use smallvec::SmallVec;
 use crate::shrink::Site;
 
 /// Nearly all have one number or two, and a large set is far quicker with those in place.
-pub type Element = SmallVec<[i128; 2]>;
+pub type SetElement = SmallVec<[i128; 2]>;
 
 /// How many copies there are of each element.
-type Set = BTreeMap<Element, usize>;
+type Set = BTreeMap<SetElement, usize>;
 
-enum Change {
-    Added(Element),
-    Removed(Element),
+enum SetChange {
+    Added(SetElement),
+    Removed(SetElement),
     Cleared(Set),
 }
 
 #[derive(Default)]
 pub struct Sets {
     sets: HashMap<Site, Set>,
-    journal: Vec<(Site, Change)>,
+    journal: Vec<(Site, SetChange)>,
 }
 
 fn take(set: &mut Set, element: &[i128]) -> bool {
@@ -33,27 +33,27 @@ fn take(set: &mut Set, element: &[i128]) -> bool {
     true
 }
 
-fn followed_by(start: &[i128], next: i128) -> Element {
+fn followed_by(start: &[i128], next: i128) -> SetElement {
     start.iter().copied().chain([next]).collect()
 }
 
 impl Sets {
     pub fn clear(&mut self, set: Site) {
-        self.journal.extend(self.sets.remove(&set).map(|old| (set, Change::Cleared(old))));
+        self.journal.extend(self.sets.remove(&set).map(|old| (set, SetChange::Cleared(old))));
     }
 
     /// Says whether it is new.
-    pub fn add(&mut self, set: Site, element: Element) -> bool {
+    pub fn add(&mut self, set: Site, element: SetElement) -> bool {
         let copies = self.sets.entry(set).or_default().entry(element.clone()).or_default();
         *copies += 1;
-        self.journal.push((set, Change::Added(element)));
+        self.journal.push((set, SetChange::Added(element)));
         *copies == 1
     }
 
     /// Says whether it was there.
-    pub fn remove(&mut self, set: Site, element: Element) -> bool {
+    pub fn remove(&mut self, set: Site, element: SetElement) -> bool {
         let was_there = take(self.sets.entry(set).or_default(), &element);
-        self.journal.extend(was_there.then_some((set, Change::Removed(element))));
+        self.journal.extend(was_there.then_some((set, SetChange::Removed(element))));
         was_there
     }
 
@@ -79,9 +79,9 @@ impl Sets {
         for (set, change) in self.journal.drain(kept..).rev() {
             let set = self.sets.entry(set).or_default();
             match change {
-                Change::Added(element) => drop(take(set, &element)),
-                Change::Removed(element) => *set.entry(element).or_default() += 1,
-                Change::Cleared(old) => *set = old,
+                SetChange::Added(element) => drop(take(set, &element)),
+                SetChange::Removed(element) => *set.entry(element).or_default() += 1,
+                SetChange::Cleared(old) => *set = old,
             }
         }
     }

@@ -1,16 +1,16 @@
 //! Walks bracket sequences and polygons.
 
-use super::source::{Cause, Draw, Form, JointDraw, Source, Stop, Walked};
+use super::source::{ChoiceSource, Draw, DrawForm, JointDraw, StopCause, WalkStop, Walked};
 use super::state::Walk;
 use crate::shrink::{Repetition, Site};
 use crate::spec::checked::{Length, Polygon};
 use crate::spec::polygon::{self, MOST_COORDINATE, MOST_SIMPLE};
 use crate::units;
 
-impl<S: Source> Walk<'_, S> {
+impl<S: ChoiceSource> Walk<'_, S> {
     /// In `alphabet` each opening bracket is followed by its closing one.
     pub(super) fn brackets(&mut self, length: &Length, site: Site, alphabet: &[char]) -> Walked {
-        let len = self.measure(length, Form::WordLength(alphabet))?;
+        let len = self.measure(length, DrawForm::WordLength(alphabet))?;
         if len % 2 == 1 {
             return Err(self.invalid(length.site, "balanced brackets come in an even number"));
         }
@@ -39,10 +39,15 @@ impl<S: Source> Walk<'_, S> {
     }
 
     pub(super) fn polygon(&mut self, Polygon { vertices, range, form }: &Polygon) -> Walked {
-        let (site, start, len) = (range.site, self.text.len(), self.measure(vertices, Form::ListLength)?);
-        let Draw { low, high, .. } = self.draw_from(range, Form::Tests)?;
+        let (site, start, len) = (range.site, self.text.len(), self.measure(vertices, DrawForm::ListLength)?);
+        let Draw { low, high, .. } = self.draw_from(range, DrawForm::Tests)?;
         if low < -MOST_COORDINATE || high > MOST_COORDINATE {
-            return Err(Stop::new(Cause::Mistake, site, start, "a polygon's coordinates are at most 1e18"));
+            return Err(WalkStop::new(
+                StopCause::Mistake,
+                site,
+                start,
+                "a polygon's coordinates are at most 1e18",
+            ));
         }
         if len < 3 || low >= high {
             return Err(self.invalid(site, "a polygon takes three vertices or more, and room for them"));
@@ -50,7 +55,7 @@ impl<S: Source> Walk<'_, S> {
         if len > MOST_SIMPLE && !form.convex {
             let message =
                 format!("a polygon that is not `convex` has at most {} vertices", units::number(MOST_SIMPLE));
-            return Err(Stop::new(Cause::TooLarge, site, start, message));
+            return Err(WalkStop::new(StopCause::TooLarge, site, start, message));
         }
         self.source.draw_ahead(site, JointDraw::Polygon { low, high, len, form: *form });
         let mut points = Vec::new();
@@ -58,12 +63,12 @@ impl<S: Source> Walk<'_, S> {
             let mut point = [0; 2];
             for coordinate in &mut point {
                 walk.start_token(site)?;
-                *coordinate = walk.choose(&walk.draw(site, low, high, Form::Number { digits: 0 }))?;
+                *coordinate = walk.choose(&walk.draw(site, low, high, DrawForm::Number { digits: 0 }))?;
                 walk.put(site, *coordinate, 0);
             }
             points.push(point);
             walk.write(site, b"\n")
         })?;
-        polygon::objection(&points, *form).map_or(Ok(()), |why| Err(Stop::invalid(site, start, why)))
+        polygon::objection(&points, *form).map_or(Ok(()), |why| Err(WalkStop::invalid(site, start, why)))
     }
 }

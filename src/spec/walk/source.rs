@@ -7,8 +7,8 @@ use crate::spec::checked::{End, GraphForm, PolygonForm};
 
 /// Why a walk ended early.
 #[derive(Debug, Clone)]
-pub struct Stop {
-    pub cause: Cause,
+pub struct WalkStop {
+    pub cause: StopCause,
     pub site: Site,
     /// The offset in the input.
     pub at: usize,
@@ -16,7 +16,7 @@ pub struct Stop {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Cause {
+pub enum StopCause {
     /// These choices make no valid input.
     Invalid,
     TooLarge,
@@ -26,15 +26,15 @@ pub enum Cause {
     Mistake,
 }
 
-pub type Walked<T = ()> = Result<T, Box<Stop>>;
+pub type Walked<T = ()> = Result<T, Box<WalkStop>>;
 
-impl Stop {
-    pub fn new(cause: Cause, site: Site, at: usize, message: impl Into<Cow<'static, str>>) -> Box<Self> {
+impl WalkStop {
+    pub fn new(cause: StopCause, site: Site, at: usize, message: impl Into<Cow<'static, str>>) -> Box<Self> {
         Box::new(Self { cause, site, at, message: message.into() })
     }
 
     pub fn invalid(site: Site, at: usize, message: impl Into<Cow<'static, str>>) -> Box<Self> {
-        Self::new(Cause::Invalid, site, at, message)
+        Self::new(StopCause::Invalid, site, at, message)
     }
 }
 
@@ -46,7 +46,7 @@ pub struct Draw<'a> {
     pub high: i128,
     /// How many values of the range the walk would refuse.
     pub taken: usize,
-    pub form: Form<'a>,
+    pub form: DrawForm<'a>,
     /// The offset in the input where it shows.
     pub at: usize,
     pub pass: Pass,
@@ -73,7 +73,7 @@ pub struct Pass {
 
 /// How a choice shows in the input.
 #[derive(Debug, Clone, Copy)]
-pub enum Form<'a> {
+pub enum DrawForm<'a> {
     Number {
         digits: u32,
     },
@@ -124,7 +124,7 @@ pub enum JointDraw {
     },
 }
 
-pub trait Source {
+pub trait ChoiceSource {
     /// The choices come from an input, so the walk tries each branch of an `either` in turn.
     const READS: bool = false;
     /// A value that breaks a rule is replaced by one that does not, where otherwise the walk would stop.

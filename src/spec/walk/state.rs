@@ -3,11 +3,11 @@
 use super::sets::Sets;
 use std::borrow::Cow;
 
-use super::reader::Reader;
-use super::source::{Cause, Draw, Form, Pass, Rest, Source, Stop, Walked};
+use super::reader::InputReader;
+use super::source::{ChoiceSource, Draw, DrawForm, Pass, Rest, StopCause, WalkStop, Walked};
 use crate::shrink::{Choice, ChoiceKind, Repetition, Site, Size, weight};
 use crate::spec::checked::{Length, LengthRule, Range, Span, Total};
-use crate::spec::expr::{Expr, Lists, Operator};
+use crate::spec::expr::{Expr, IndexedLists, Operator};
 use crate::spec::magnitudes::Magnitudes;
 use crate::spec::model::{MOST_INPUT, MOST_STEPS, Spec};
 use crate::units;
@@ -46,7 +46,7 @@ pub struct Walk<'a, S> {
     pub(super) pass: Pass,
     pub(super) in_cases: bool,
     pub(super) sets: Sets,
-    pub(super) lists: Lists,
+    pub(super) lists: IndexedLists,
 }
 
 /// What it takes to undo a pass.
@@ -61,7 +61,7 @@ pub struct Checkpoint {
     set_changes: usize,
 }
 
-impl<'a, S: Source> Walk<'a, S> {
+impl<'a, S: ChoiceSource> Walk<'a, S> {
     pub fn new(spec: &'a Spec, source: S) -> Self {
         Self {
             spec,
@@ -81,7 +81,7 @@ impl<'a, S: Source> Walk<'a, S> {
             pass: Pass { index: 0, len: 1, repeats: 1 },
             in_cases: false,
             sets: Sets::default(),
-            lists: Lists::new(),
+            lists: IndexedLists::new(),
         }
     }
 
@@ -108,25 +108,25 @@ impl<'a, S: Source> Walk<'a, S> {
         self.waste + self.checks / 8 + 4 * self.sets.changes()
     }
 
-    pub(super) fn invalid(&self, site: Site, message: impl Into<Cow<'static, str>>) -> Box<Stop> {
-        Stop::invalid(site, self.text.len(), message)
+    pub(super) fn invalid(&self, site: Site, message: impl Into<Cow<'static, str>>) -> Box<WalkStop> {
+        WalkStop::invalid(site, self.text.len(), message)
     }
 
-    pub(super) fn too_large(&self, site: Site) -> Box<Stop> {
+    pub(super) fn too_large(&self, site: Site) -> Box<WalkStop> {
         let message = format!(
             "an input has at most {} numbers, letters and lines, in {}",
             units::number(MOST_STEPS),
             MOST_INPUT.exact()
         );
-        Stop::new(Cause::TooLarge, site, self.text.len(), message)
+        WalkStop::new(StopCause::TooLarge, site, self.text.len(), message)
     }
 
     pub(super) fn evaluate(&self, expr: &Expr) -> Walked<i128> {
         let value = expr.evaluate(&self.values, &self.lists);
-        value.map_err(|(why, site)| Stop::new(Cause::Mistake, site, self.text.len(), why.message()))
+        value.map_err(|(why, site)| WalkStop::new(StopCause::Mistake, site, self.text.len(), why.message()))
     }
 
-    pub(super) fn draw<'f>(&self, site: Site, low: i128, high: i128, form: Form<'f>) -> Draw<'f> {
+    pub(super) fn draw<'f>(&self, site: Site, low: i128, high: i128, form: DrawForm<'f>) -> Draw<'f> {
         Draw { site, low, high, taken: 0, form, at: self.text.len(), pass: self.pass, rest: self.rest(site) }
     }
 
@@ -137,7 +137,7 @@ impl<'a, S: Source> Walk<'a, S> {
         Some(Rest { amount, is_exact: *relation == Operator::Equal })
     }
 
-    pub(super) fn draw_from<'f>(&self, range: &Range, form: Form<'f>) -> Walked<Draw<'f>> {
+    pub(super) fn draw_from<'f>(&self, range: &Range, form: DrawForm<'f>) -> Walked<Draw<'f>> {
         Ok(self.draw(range.site, self.evaluate(&range.low)?, self.evaluate(&range.high)?, form))
     }
 
@@ -201,7 +201,7 @@ impl<'a, S: Source> Walk<'a, S> {
     }
 
     /// Works out, or chooses, how many times something repeats.
-    pub(super) fn measure(&mut self, length: &Length, form: Form) -> Walked<usize> {
+    pub(super) fn measure(&mut self, length: &Length, form: DrawForm) -> Walked<usize> {
         let len = match &length.rule {
             LengthRule::Fixed(len) => self.evaluate(len)?,
             LengthRule::Free(range) => {
@@ -278,7 +278,7 @@ impl<'a, S: Source> Walk<'a, S> {
         if self.entries > MOST_KEPT_ENTRIES && self.choices.is_some() {
             let most = units::number(MOST_KEPT_ENTRIES);
             let message = format!("an input that is shrunk has at most {most} numbers, letters and repeats");
-            return Err(Stop::new(Cause::TooLarge, site, self.text.len(), message));
+            return Err(WalkStop::new(StopCause::TooLarge, site, self.text.len(), message));
         }
         Ok(())
     }
@@ -286,7 +286,7 @@ impl<'a, S: Source> Walk<'a, S> {
     pub(super) fn limit_silence(&self, site: Site, work: usize) -> Walked {
         if work > MOST_SILENT_ENTRIES + MOST_ENTRIES_PER_BYTE * self.text.len() {
             let message = "this repeats too often while writing nothing";
-            return Err(Stop::new(Cause::Silent, site, self.text.len(), message));
+            return Err(WalkStop::new(StopCause::Silent, site, self.text.len(), message));
         }
         Ok(())
     }
@@ -312,15 +312,19 @@ impl<'a, S: Source> Walk<'a, S> {
 
     /// Makes one pass, again and again while it is invalid and the source allows. Without this,
     /// one empty range among 100,000 queries would cost the whole input. A pass of a
-    /// `distinct` run may need about as many tries as there are passes before it, hence `patience`.
-    pub(super) fn attempt(&mut self, patience: usize, mut pass: impl FnMut(&mut Self) -> Walked) -> Walked {
+    /// `distinct` run may need about as many tries as there are passes before it, hence `earlier_passes`.
+    pub(super) fn attempt(
+        &mut self,
+        earlier_passes: usize,
+        mut pass: impl FnMut(&mut Self) -> Walked,
+    ) -> Walked {
         let checkpoint = self.checkpoint();
         let mut failures = 0;
         loop {
             match pass(self) {
-                Err(stop) if stop.cause == Cause::Invalid => {
+                Err(stop) if stop.cause == StopCause::Invalid => {
                     failures += 1;
-                    if failures > 30 + 20 * patience || !self.source.retry(failures) {
+                    if failures > 30 + 20 * earlier_passes || !self.source.retry(failures) {
                         return Err(stop);
                     }
                     self.step(stop.site)?;
@@ -363,8 +367,8 @@ impl<'a, S: Source> Walk<'a, S> {
 }
 
 /// Walks the whole of `input`, keeping its choices if asked to.
-pub fn read<'a>(spec: &'a Spec, input: &'a [u8], keep_choices: bool) -> Walked<Walk<'a, Reader<'a>>> {
-    let mut walk = Walk::new(spec, Reader { spec, input });
+pub fn read<'a>(spec: &'a Spec, input: &'a [u8], keep_choices: bool) -> Walked<Walk<'a, InputReader<'a>>> {
+    let mut walk = Walk::new(spec, InputReader { spec, input });
     walk.choices = keep_choices.then(Vec::new);
     walk.run()?;
     if walk.text.len() < input.len() {

@@ -2,37 +2,37 @@
 
 use std::collections::HashSet;
 
-use super::source::{Cause, Draw, Form, JointDraw, Source, Stop, Walked};
+use super::source::{ChoiceSource, Draw, DrawForm, JointDraw, StopCause, WalkStop, Walked};
 use super::state::Walk;
 use crate::shrink::{Repetition, Site};
-use crate::spec::checked::{Block, Cases, End, Grid, Length, LengthRule, Statement};
+use crate::spec::checked::{Block, Cases, End, Grid, Instruction, Length, LengthRule};
 use crate::spec::decimal::decimal;
 use crate::spec::expr::{Expr, Undefined};
 
-impl<S: Source> Walk<'_, S> {
+impl<S: ChoiceSource> Walk<'_, S> {
     pub(super) fn block(&mut self, block: &Block) -> Walked {
         self.scoped(block.scope, |walk| block.statements.iter().try_for_each(|each| walk.statement(each)))
     }
 
-    fn statement(&mut self, statement: &Statement) -> Walked {
+    fn statement(&mut self, statement: &Instruction) -> Walked {
         match statement {
-            Statement::Line(site, items) => self.finish_line(*site, items),
-            Statement::Repeat { length, distinct: false, body } if body.only_checks() => {
+            Instruction::Line(site, items) => self.finish_line(*site, items),
+            Instruction::Repeat { length, distinct: false, body } if body.only_checks() => {
                 self.check_each(length, body)
             }
-            Statement::Repeat { length, distinct, body } => self.repeat_block(length, *distinct, body),
-            Statement::Grid(grid) => self.grid(grid),
-            Statement::Either(site, branches) => self.either(*site, branches),
-            Statement::Cases(cases) => self.cases(cases),
-            Statement::Graph(graph) => self.graph(graph),
-            Statement::Polygon(polygon) => self.polygon(polygon),
-            Statement::Effect(site, effect) => self.effect(*site, effect),
-            Statement::Require(site, condition) => self.require(*site, condition),
+            Instruction::Repeat { length, distinct, body } => self.repeat_block(length, *distinct, body),
+            Instruction::Grid(grid) => self.grid(grid),
+            Instruction::Either(site, branches) => self.either(*site, branches),
+            Instruction::Cases(cases) => self.cases(cases),
+            Instruction::Graph(graph) => self.graph(graph),
+            Instruction::Polygon(polygon) => self.polygon(polygon),
+            Instruction::Effect(site, effect) => self.effect(*site, effect),
+            Instruction::Require(site, condition) => self.require(*site, condition),
         }
     }
 
     fn repeat_block(&mut self, length: &Length, distinct: bool, body: &Block) -> Walked {
-        let len = self.measure(length, Form::ListLength)?;
+        let len = self.measure(length, DrawForm::ListLength)?;
         let mut seen = HashSet::new();
         let refuses_repeats = self.start_columns(body, len)? || distinct;
         self.repeat(Repetition::Passes, length, len, |walk, index| {
@@ -40,7 +40,7 @@ impl<S: Source> Walk<'_, S> {
             walk.attempt(if refuses_repeats { index } else { 0 }, |walk| {
                 walk.block(body)?;
                 if distinct && !seen.insert(walk.text[start..].to_vec()) {
-                    return Err(Stop::invalid(length.site, start, "this repeats an earlier one"));
+                    return Err(WalkStop::invalid(length.site, start, "this repeats an earlier one"));
                 }
                 Ok(())
             })
@@ -73,7 +73,7 @@ impl<S: Source> Walk<'_, S> {
             Ok(0) => "the requirement does not hold",
             _ => return self.evaluate(condition).map(drop),
         };
-        Err(Stop::invalid(site, self.last_line(), message))
+        Err(WalkStop::invalid(site, self.last_line(), message))
     }
 
     /// Where the line that was written last starts.
@@ -82,8 +82,8 @@ impl<S: Source> Walk<'_, S> {
     }
 
     fn grid(&mut self, grid: &Grid) -> Walked {
-        let rows = self.measure(&grid.rows, Form::ListLength)?;
-        let columns = self.measure(&grid.columns, Form::ListLength)?;
+        let rows = self.measure(&grid.rows, DrawForm::ListLength)?;
+        let columns = self.measure(&grid.columns, DrawForm::ListLength)?;
         let mut cells = self.fitting(grid.site, (rows * columns) as i128)?;
         let mut unplaced: Vec<i128> = (grid.plain as i128..grid.alphabet.len() as i128).collect();
         let marks = unplaced.len();
@@ -116,7 +116,7 @@ impl<S: Source> Walk<'_, S> {
     }
 
     fn either(&mut self, site: Site, branches: &[Block]) -> Walked {
-        let draw = self.draw(site, 0, branches.len() as i128 - 1, Form::Branch);
+        let draw = self.draw(site, 0, branches.len() as i128 - 1, DrawForm::Branch);
         if !S::READS {
             let index = self.choose(&draw)?;
             return self.branch(site, &branches[index as usize]);
@@ -126,7 +126,7 @@ impl<S: Source> Walk<'_, S> {
         for (index, branch) in branches.iter().enumerate() {
             self.record(&draw, index as i128);
             match self.branch(site, branch) {
-                Err(stop) if stop.cause == Cause::Invalid => {
+                Err(stop) if stop.cause == StopCause::Invalid => {
                     furthest = if stop.at > furthest.at { stop } else { furthest };
                     self.restore(&checkpoint);
                 }
@@ -149,8 +149,10 @@ impl<S: Source> Walk<'_, S> {
     fn cases(&mut self, cases: &Cases) -> Walked {
         let site = cases.count.site;
         let counted = cases.end == End::Counted;
-        let draw =
-            self.draw_from(&cases.count, if counted { Form::Number { digits: 0 } } else { Form::Tests })?;
+        let draw = self.draw_from(
+            &cases.count,
+            if counted { DrawForm::Number { digits: 0 } } else { DrawForm::Tests },
+        )?;
         let outermost = !std::mem::replace(&mut self.in_cases, true);
         let draw = match self.single && outermost && self.spec.packing.is_some() {
             true => Draw { low: 1, high: 1, ..draw },

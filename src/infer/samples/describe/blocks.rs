@@ -2,25 +2,25 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::super::layout::{Count, Field, MOST_TAGS, Shape, integer};
-use super::super::numbers::{Bounds, Positions, Seen, Usage, between, bounds};
+use super::super::layout::{Cell, CountRule, MOST_TAGS, RowShape, integer};
+use super::super::numbers::{Bounds, Integers, Positions, Purpose, between, bounds};
 use super::super::words;
 use super::lines::Lists;
-use super::writer::{Detail, Writer, column, integers, text_item};
+use super::writer::{Describer, Strictness, column, integers, text_item};
 use crate::spec::tree::build::{block, inline, name, number, repeat, text};
-use crate::spec::tree::{Clause, Operator, Syntax};
+use crate::spec::tree::{Clause, Operator, SyntaxNode};
 
 /// The name of a count that is on the row that it measures.
 pub const OWN_COUNT: &str = "size";
 
 /// One column of a block's rows.
-enum Column {
-    Integers(Seen, Bounds),
-    Other(Syntax),
+enum BlockColumn {
+    Integers(Integers, Bounds),
+    Other(SyntaxNode),
 }
 
-impl Column {
-    fn write(&self) -> Syntax {
+impl BlockColumn {
+    fn write(&self) -> SyntaxNode {
         match self {
             Self::Integers(_, range) => range.write(),
             Self::Other(item) => item.clone(),
@@ -32,32 +32,32 @@ fn column_name(column: usize) -> String {
     ["u", "v", "w"].get(column).map_or(format!("w{column}"), ToString::to_string)
 }
 
-impl Writer<'_> {
-    pub(super) fn block(&self, index: usize, count: Count) -> Clause {
+impl Describer<'_> {
+    pub(super) fn block(&self, index: usize, count: CountRule) -> Clause {
         let rows: Vec<_> = self.reading.rows(index).collect();
         let mut length = self.count(count);
         let only = |item| Clause::Line(vec![item]);
         let body = match self.reading.body[index].shape {
-            Shape::Tagged => self.either(index, &rows),
-            Shape::Fields(_) if self.has_tags(index) => self.either(index, &rows),
-            Shape::Fields(width) => return self.table(index, &rows, count, width),
-            Shape::List { before, length } => vec![self.row_with_list(index, &rows, before, length)],
-            Shape::Announced => {
+            RowShape::Tagged => self.either(index, &rows),
+            RowShape::Fields(_) if self.has_tags(index) => self.either(index, &rows),
+            RowShape::Fields(width) => return self.table(index, &rows, count, width),
+            RowShape::List { before, length } => vec![self.row_with_list(index, &rows, before, length)],
+            RowShape::Announced => {
                 let lists: Vec<_> = rows.iter().copied().skip(1).step_by(2).collect();
                 vec![only(own_count(&lists)), only(self.list(index, &lists, name(OWN_COUNT), None))]
             }
-            Shape::Triangle => {
+            RowShape::Triangle => {
                 length = number(1).to(length).indexed("i");
                 vec![only(self.list(index, &rows, name("i"), None))]
             }
-            Shape::Ragged => vec![only(self.ragged(index, &rows))],
+            RowShape::Ragged => vec![only(self.ragged(index, &rows))],
         };
         repeat(length, body)
     }
 
-    fn row_with_list(&self, index: usize, rows: &Lists, before: usize, length: Count) -> Clause {
+    fn row_with_list(&self, index: usize, rows: &Lists, before: usize, length: CountRule) -> Clause {
         let lists: Vec<_> = rows.iter().map(|&(test, row)| (test, &row[before..])).collect();
-        let item = |column: usize| match length.fields().contains(&Field { statement: index, column }) {
+        let item = |column: usize| match length.fields().contains(&Cell { statement: index, column }) {
             true => own_count(&lists),
             false => self.column(index, rows, column).write(),
         };
@@ -66,8 +66,8 @@ impl Writer<'_> {
     }
 
     /// Rows that all have `width` tokens.
-    fn table(&self, index: usize, rows: &Lists, count: Count, width: usize) -> Clause {
-        let (first, length) = (Field { statement: index, column: 0 }, self.count(count));
+    fn table(&self, index: usize, rows: &Lists, count: CountRule, width: usize) -> Clause {
+        let (first, length) = (Cell { statement: index, column: 0 }, self.count(count));
         if let Some(edges) = &self.edges[index] {
             let weights =
                 Clause::Line((2..width).map(|column| self.column(index, rows, column).write()).collect());
@@ -98,8 +98,8 @@ impl Writer<'_> {
             .fields()
             .iter()
             .filter_map(|field| self.variable(*field))
-            .all(|count| count.usage == Usage::Rows);
-        let distinct = self.detail == Detail::Properties
+            .all(|count| count.usage == Purpose::Rows);
+        let distinct = self.detail == Strictness::Properties
             && !are_queries
             && rows.len() > tests.len()
             && tests.iter().all(is_set);
@@ -109,8 +109,8 @@ impl Writer<'_> {
     /// Whether the first token of each row, in a block whose rows are equally long, says which kind of row it is.
     pub(super) fn has_tags(&self, index: usize) -> bool {
         let block = self.reading.body[index];
-        let (Some(_), Shape::Fields(width @ 2..)) = (block.rows, block.shape) else { return false };
-        let tags = column(self.reading, Field { statement: index, column: 0 });
+        let (Some(_), RowShape::Fields(width @ 2..)) = (block.rows, block.shape) else { return false };
+        let tags = column(self.reading, Cell { statement: index, column: 0 });
         let kinds = tags.iter().map(|tag| tag.1).collect::<BTreeSet<_>>().len();
         let Some(tags) = integers(&tags, &[]) else {
             return kinds <= MOST_TAGS
@@ -145,12 +145,12 @@ impl Writer<'_> {
     /// The line for `rows`, which may start with a `tag`, and what it requires. Each number is tied to the one before it.
     fn row(&self, index: usize, rows: &Lists, tag: Option<&str>, width: usize) -> Vec<Clause> {
         let places = usize::from(tag.is_some())..width;
-        let mut columns: Vec<Column> = places.map(|column| self.column(index, rows, column)).collect();
+        let mut columns: Vec<BlockColumn> = places.map(|column| self.column(index, rows, column)).collect();
         let (mut requirements, mut named) = (Vec::new(), BTreeSet::new());
-        for at in (1..columns.len()).rev().filter(|_| self.detail == Detail::Properties) {
+        for at in (1..columns.len()).rev().filter(|_| self.detail == Strictness::Properties) {
             requirements.extend(relate(&mut columns, at, &mut named));
         }
-        let item = |(at, column): (usize, &Column)| match named.contains(&at) {
+        let item = |(at, column): (usize, &BlockColumn)| match named.contains(&at) {
             true => column.write().named(&column_name(at)),
             false => column.write(),
         };
@@ -158,24 +158,25 @@ impl Writer<'_> {
         [Clause::Line(items.collect())].into_iter().chain(requirements).collect()
     }
 
-    fn column(&self, index: usize, rows: &Lists, column: usize) -> Column {
-        let start = Field { statement: index, column: 0 };
+    fn column(&self, index: usize, rows: &Lists, column: usize) -> BlockColumn {
+        let start = Cell { statement: index, column: 0 };
         let tokens: Vec<(usize, &str)> = rows.iter().map(|&(test, row)| (test, row[column])).collect();
         let Some(seen) = integers(&tokens, &[]) else {
-            return Column::Other(text_item(&tokens, &self.before(start)));
+            return BlockColumn::Other(text_item(&tokens, &self.before(start)));
         };
         let could_be_tag = column == 0 && seen.most() <= 3;
         let is_weight = self.edges[index].is_some() || rows.iter().all(|row| row.1.len() == 1);
         let positions = if could_be_tag || is_weight { Positions::IfReached } else { Positions::Likely };
         let range = bounds(&seen, seen.low(1), &self.limits(start), positions, self.from_zero);
-        Column::Integers(seen, range)
+        BlockColumn::Integers(seen, range)
     }
 }
 
 /// Narrows the column `at` and the one before it to the order that they always have, or requires them to differ.
 /// Those that need a name for that are added to `named`.
-fn relate(columns: &mut [Column], at: usize, named: &mut BTreeSet<usize>) -> Option<Clause> {
-    let [Column::Integers(firsts, first), Column::Integers(seconds, second)] = &mut columns[at - 1..=at]
+fn relate(columns: &mut [BlockColumn], at: usize, named: &mut BTreeSet<usize>) -> Option<Clause> {
+    let [BlockColumn::Integers(firsts, first), BlockColumn::Integers(seconds, second)] =
+        &mut columns[at - 1..=at]
     else {
         return None;
     };
@@ -202,7 +203,7 @@ fn relate(columns: &mut [Column], at: usize, named: &mut BTreeSet<usize>) -> Opt
     None
 }
 
-fn own_count(lists: &Lists) -> Syntax {
+fn own_count(lists: &Lists) -> SyntaxNode {
     let lengths = || lists.iter().map(|list| list.1.len());
     between(lengths().min().unwrap_or(1).min(2), lengths().max().unwrap_or(1)).named(OWN_COUNT)
 }

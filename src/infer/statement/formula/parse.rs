@@ -19,13 +19,13 @@ pub fn term(text: &str) -> Option<Term> {
 }
 
 pub fn list(text: &str) -> Option<Vec<Term>> {
-    let mut parser = Parser::new(text)?;
+    let mut parser = FormulaParser::new(text)?;
     parser.list().filter(|_| parser.rest.trim().is_empty())
 }
 
 /// One chain, or several with commas between them.
 pub fn chains(text: &str) -> Option<Vec<Chain>> {
-    let mut parser = Parser::new(text)?;
+    let mut parser = FormulaParser::new(text)?;
     let mut whole = Chain { groups: vec![parser.list()?], relations: Vec::new() };
     while let Some(relation) = parser.eat_any(&RELATIONS) {
         whole.relations.push(relation);
@@ -84,12 +84,12 @@ fn script(text: &str) -> Option<(&str, &str)> {
     Some((&text[1..end], &text[end + 1..]))
 }
 
-struct Parser<'a> {
+struct FormulaParser<'a> {
     rest: &'a str,
     depth: usize,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> FormulaParser<'a> {
     fn new(text: &'a str) -> Option<Self> {
         (text.len() <= MOST_BYTES).then_some(Self { rest: text, depth: 0 })
     }

@@ -2,7 +2,7 @@
 
 use super::parse::{self, Chain};
 use super::term::{Function, Name, Term, collapse_runs, first_run};
-use crate::infer::statement::claim::{Fact, Shape};
+use crate::infer::statement::claim::{Fact, Property};
 use crate::infer::statement::pattern::re;
 
 pub fn facts(text: &str) -> Option<Vec<Fact>> {
@@ -93,7 +93,7 @@ fn relate(left: &Term, relation: char, right: &Term, facts: &mut Vec<Fact>) -> O
     match (relation, run, left, right) {
         // An unordered pair is an edge.
         ('≠', Some(_), Term::Call(Function::Set, pair), _) if pair.len() == 2 => {
-            facts.extend([Fact::Shape(Shape::Undirected), Fact::Shape(Shape::NoRepeats)]);
+            facts.extend([Fact::Shape(Property::Undirected), Fact::Shape(Property::NoRepeats)]);
         }
         ('≠', Some(run), ..) if changes.iter().all(|(one, other)| is_index(one) && is_index(other)) => {
             facts.push(Fact::Distinct(run));
@@ -114,7 +114,7 @@ fn relate(left: &Term, relation: char, right: &Term, facts: &mut Vec<Fact>) -> O
                     .zip(others.iter().rev())
                     .all(|(one, other)| one != other && one.generalise(other).is_some()) =>
         {
-            facts.extend([Fact::Shape(Shape::Undirected), Fact::Shape(Shape::NoRepeats)]);
+            facts.extend([Fact::Shape(Property::Undirected), Fact::Shape(Property::NoRepeats)]);
         }
         ('≠', None, ..) if are_runs_apart(left, right) => {
             facts.push(Fact::Disjoint(vec![left.clone(), right.clone()]))

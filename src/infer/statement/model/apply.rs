@@ -1,18 +1,18 @@
 //! Puts the facts of a claim into a model.
 
-use super::columns::{Form, Model};
+use super::columns::{Model, ValueKind};
 use super::resolve::{Instance, instances};
-use crate::infer::statement::claim::{Claim, Fact};
+use crate::infer::statement::claim::{Fact, InputClaim};
 use crate::infer::statement::formula::relations;
 use crate::infer::statement::formula::term::{Function, Term};
 
 impl Model<'_> {
     /// Takes in what it can of `claim`, and says whether that was all.
-    pub fn add(&mut self, claim: &Claim) -> bool {
+    pub fn add(&mut self, claim: &InputClaim) -> bool {
         claim.facts.iter().filter(|fact| self.add_fact(fact, claim).is_none()).count() == 0
     }
 
-    fn add_fact(&mut self, fact: &Fact, claim: &Claim) -> Option<()> {
+    fn add_fact(&mut self, fact: &Fact, claim: &InputClaim) -> Option<()> {
         let layout = self.layout;
         match fact {
             Fact::Holds(condition) if self.states_a_count(condition, claim) => {}
@@ -60,7 +60,7 @@ impl Model<'_> {
                 let fields = self.whole_fields(subject, claim)?;
                 for (index, &field) in fields.iter().enumerate() {
                     match self.columns[field].form {
-                        Form::Integer if !layout.loops(field).is_empty() => {
+                        ValueKind::Integer if !layout.loops(field).is_empty() => {
                             self.columns[field].is_sorted = true
                         }
                         _ if fields.len() == 1 => return None,
@@ -109,7 +109,7 @@ impl Model<'_> {
                 let each = [resolve(least)?, most.as_ref().map_or(Some(length), resolve)?];
                 let (low, high) = (resolve(&values[0])?, resolve(&values[1])?);
                 let column = &mut self.columns[field];
-                (column.form == Form::Integer && column.each.is_none()).then_some(())?;
+                (column.form == ValueKind::Integer && column.each.is_none()).then_some(())?;
                 column.lows.push(low);
                 column.highs.push(high);
                 column.each = Some(each);
@@ -172,7 +172,7 @@ impl Model<'_> {
     }
 
     /// Whether `condition` only says that a list is as long as the layout has it.
-    fn states_a_count(&self, condition: &Term, claim: &Claim) -> bool {
+    fn states_a_count(&self, condition: &Term, claim: &InputClaim) -> bool {
         let Term::Apply('=', length, count) = condition else { return false };
         let Term::Call(Function::Bars, of) = &**length else { return false };
         let own = || {
@@ -187,12 +187,12 @@ impl Model<'_> {
         own().unwrap_or(false)
     }
 
-    fn add_disjoint(&mut self, subjects: &[Term], claim: &Claim) -> Option<()> {
+    fn add_disjoint(&mut self, subjects: &[Term], claim: &InputClaim) -> Option<()> {
         let layout = self.layout;
         let tuple = |subject: &Term| {
             let [Instance { term, .. }] = &instances(layout, subject, &claim.kinds)?[..] else { return None };
             let is_plain = |&field: &usize| {
-                self.columns[field].form == Form::Integer
+                self.columns[field].form == ValueKind::Integer
                     && layout.fields[field].path == layout.loops(field)[..layout.loops(field).len().min(1)]
                     && !layout.loops(field).is_empty()
             };
@@ -218,9 +218,9 @@ impl Model<'_> {
     fn add_choice(&mut self, field: usize, options: &[String]) -> Option<()> {
         let are_letters = options.iter().all(|option| option.chars().count() == 1);
         match self.columns[field].form {
-            Form::Word | Form::Letter if are_letters => self.allow(field, &options.concat()),
-            Form::Word => self.columns[field].options = Some(options.to_vec()),
-            Form::Integer => {
+            ValueKind::Word | ValueKind::Letter if are_letters => self.allow(field, &options.concat()),
+            ValueKind::Word => self.columns[field].options = Some(options.to_vec()),
+            ValueKind::Integer => {
                 let values: Vec<i128> =
                     options.iter().map(|option| option.parse().ok()).collect::<Option<_>>()?;
                 let (low, high) = (*values.iter().min()?, *values.iter().max()?);
@@ -235,7 +235,7 @@ impl Model<'_> {
         Some(())
     }
 
-    fn add_distinct(&mut self, subject: &Term, claim: &Claim) -> Option<()> {
+    fn add_distinct(&mut self, subject: &Term, claim: &InputClaim) -> Option<()> {
         let all = instances(self.layout, subject, &claim.kinds)?;
         let (mut singles, name) = (Vec::new(), *subject.names().first()?);
         for Instance { term, only_at } in all {
@@ -251,7 +251,7 @@ impl Model<'_> {
             // With two loops, only "distinct within each row" can be said.
             let is_per_row =
                 name.subscripts.last().is_some_and(|last| last == "*") && name.subscripts[0] != "*";
-            let has_letters = fields.iter().any(|&field| self.columns[field].form == Form::Letter);
+            let has_letters = fields.iter().any(|&field| self.columns[field].form == ValueKind::Letter);
             if !is_plain
                 || !only_at.is_empty()
                 || !together

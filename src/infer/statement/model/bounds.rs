@@ -1,6 +1,6 @@
 //! Gives every field a range: from the fields that it lies between, or failing that from the samples.
 
-use super::columns::{Form, Model};
+use super::columns::{Model, ValueKind};
 use crate::infer::statement::formula::term::{Function, Term};
 
 /// Completes the bounds and alphabets, and says which had to come from the samples.
@@ -12,7 +12,7 @@ pub fn complete(model: &mut Model) -> Vec<String> {
             model.columns[field].highs.extend(ceiling.map(Term::Number));
         }
         if model.columns[field].lows.is_empty()
-            && model.columns[field].form == Form::Integer
+            && model.columns[field].form == ValueKind::Integer
             && has_floor(model, field)
         {
             let least = model.seen[field].integers().map_or(1, |seen| seen.0.min(1));
@@ -136,7 +136,7 @@ fn has_floor(model: &Model, field: usize) -> bool {
 fn complete_word(model: &mut Model, field: usize) {
     let (base, tokens) = (&model.layout.fields[field].base, &model.seen[field].tokens);
     let column = &mut model.columns[field];
-    if column.form != Form::Word || column.letters.is_some() {
+    if column.form != ValueKind::Word || column.letters.is_some() {
         return;
     }
     let is_placed = |place| column.placed.iter().any(|own| own.0 == Term::Number(place));
@@ -156,15 +156,15 @@ fn take_from_samples(model: &mut Model, field: usize) -> Vec<&'static str> {
     let (seen, column) = (&model.seen[field], &mut model.columns[field]);
     let mut lacks = Vec::new();
     let digit = |bounds: &[Term]| char::from_digit(bounds.first()?.number()?.try_into().ok()?, 10);
-    if let (Form::Letter, None, Some(low), Some(high)) =
+    if let (ValueKind::Letter, None, Some(low), Some(high)) =
         (column.form, &column.letters, digit(&column.lows), digit(&column.highs))
     {
         column.letters = Some((low..=high).collect());
     }
     let (low, high) = match column.form {
-        Form::Word if column.options.is_some() => return lacks,
-        Form::Integer => seen.integers().unwrap_or((1, 1)),
-        Form::Real(places) => {
+        ValueKind::Word if column.options.is_some() => return lacks,
+        ValueKind::Integer => seen.integers().unwrap_or((1, 1)),
+        ValueKind::Real(places) => {
             let units = seen
                 .tokens
                 .iter()
@@ -175,7 +175,7 @@ fn take_from_samples(model: &mut Model, field: usize) -> Vec<&'static str> {
                 units.fold(f64::MIN, f64::max).ceil() as i128,
             )
         }
-        Form::Word | Form::Letter => {
+        ValueKind::Word | ValueKind::Letter => {
             if column.letters.is_none() {
                 let letters: std::collections::BTreeSet<char> =
                     seen.tokens.iter().flat_map(|token| token.chars()).collect();
@@ -190,7 +190,9 @@ fn take_from_samples(model: &mut Model, field: usize) -> Vec<&'static str> {
             }
             if column.highs.is_empty() {
                 column.highs.push(Term::Number(seen.lengths().1));
-                lacks.extend((column.form == Form::Word && seen.lengths().1 > 1).then_some("longest length"));
+                lacks.extend(
+                    (column.form == ValueKind::Word && seen.lengths().1 > 1).then_some("longest length"),
+                );
             }
             return lacks;
         }

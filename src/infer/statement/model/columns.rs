@@ -1,13 +1,13 @@
 //! A layout with the rules that the claims put on its fields.
 
 use super::resolve::{Instance, instances};
-use crate::infer::statement::claim::{Claim, Fact, Shape};
+use crate::infer::statement::claim::{Fact, InputClaim, Property};
 use crate::infer::statement::formula::term::Term;
 use crate::infer::statement::layout::Layout;
-use crate::infer::statement::observe::Seen;
+use crate::infer::statement::observe::FieldTokens;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Form {
+pub enum ValueKind {
     #[default]
     Integer,
     /// With this many digits after the point. Its bounds count in units of the last.
@@ -19,8 +19,8 @@ pub enum Form {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Column {
-    pub form: Form,
+pub struct FieldRules {
+    pub form: ValueKind,
     pub lows: Vec<Term>,
     pub highs: Vec<Term>,
     pub letters: Option<String>,
@@ -38,7 +38,7 @@ pub struct Column {
 
 /// A condition that is not a bound. It goes in the scopes `home`, once the field `last` is read.
 #[derive(Debug, Clone)]
-pub struct Rule {
+pub struct Requirement {
     pub condition: Term,
     pub home: Vec<usize>,
     pub last: usize,
@@ -46,7 +46,7 @@ pub struct Rule {
     pub over: Vec<[Term; 2]>,
 }
 
-impl Rule {
+impl Requirement {
     pub fn new(condition: Term, home: &[usize], last: usize) -> Self {
         Self { condition, home: home.to_vec(), last, over: Vec::new() }
     }
@@ -54,7 +54,7 @@ impl Rule {
 
 /// The values that queries have added and not removed, by the fields that hold them.
 #[derive(Debug, Clone, Default)]
-pub struct Store {
+pub struct QuerySet {
     pub added: Vec<usize>,
     pub removed: Vec<usize>,
     /// The fields whose value must be there.
@@ -65,9 +65,9 @@ pub struct Store {
 #[derive(Debug, Clone)]
 pub struct Model<'a> {
     pub layout: &'a Layout,
-    pub seen: &'a [Seen],
-    pub columns: Vec<Column>,
-    pub rules: Vec<Rule>,
+    pub seen: &'a [FieldTokens],
+    pub columns: Vec<FieldRules>,
+    pub rules: Vec<Requirement>,
     /// Fields of one loop whose values, taken together, never repeat.
     pub distinct: Vec<Vec<usize>>,
     /// Loops whose passes never repeat.
@@ -76,8 +76,8 @@ pub struct Model<'a> {
     pub disjoint: Vec<Vec<Vec<usize>>>,
     /// Those rules that apply only under a condition: the condition, and the rule.
     pub conditional: Vec<(Term, Term)>,
-    pub shapes: Vec<Shape>,
-    pub stores: Vec<Store>,
+    pub shapes: Vec<Property>,
+    pub stores: Vec<QuerySet>,
     /// The new value of `Term::Held` after the query that ends with each of these fields.
     pub changes: Vec<(usize, Term)>,
     /// The last fields of the queries that have a rule on it.
@@ -86,15 +86,15 @@ pub struct Model<'a> {
 
 impl<'a> Model<'a> {
     /// With no rules yet. The claims only settle the shapes, and the form of each field.
-    pub fn new(layout: &'a Layout, seen: &'a [Seen], claims: &[&Claim]) -> Self {
-        let column = |seen: &Seen| Column {
+    pub fn new(layout: &'a Layout, seen: &'a [FieldTokens], claims: &[&InputClaim]) -> Self {
+        let column = |seen: &FieldTokens| FieldRules {
             form: match (seen.integers(), seen.places()) {
-                _ if seen.is_joined => Form::Letter,
-                (Some(_), _) => Form::Integer,
-                (_, Some(places @ ..=18)) => Form::Real(places),
-                _ => Form::Word,
+                _ if seen.is_joined => ValueKind::Letter,
+                (Some(_), _) => ValueKind::Integer,
+                (_, Some(places @ ..=18)) => ValueKind::Real(places),
+                _ => ValueKind::Word,
             },
-            ..Column::default()
+            ..FieldRules::default()
         };
         let columns = seen.iter().map(column).collect();
         let mut model = Self {
@@ -115,14 +115,14 @@ impl<'a> Model<'a> {
         {
             let (subject, form) = match fact {
                 Fact::Word(subject) | Fact::Letters(subject, _) | Fact::DistinctLetters(subject) => {
-                    (subject, Form::Word)
+                    (subject, ValueKind::Word)
                 }
                 Fact::Choice(subject, options)
                     if options.iter().any(|option| option.parse::<i128>().is_err()) =>
                 {
-                    (subject, Form::Word)
+                    (subject, ValueKind::Word)
                 }
-                Fact::Places(subject, places) => (subject, Form::Real(*places)),
+                Fact::Places(subject, places) => (subject, ValueKind::Real(*places)),
                 Fact::Shape(shape) => {
                     model.shapes.push(*shape);
                     continue;
@@ -130,7 +130,7 @@ impl<'a> Model<'a> {
                 _ => continue,
             };
             for field in model.whole_fields(subject, claim).unwrap_or_default() {
-                if model.columns[field].form != Form::Letter {
+                if model.columns[field].form != ValueKind::Letter {
                     model.columns[field].form = form;
                 }
             }
@@ -139,7 +139,7 @@ impl<'a> Model<'a> {
     }
 
     /// The fields that `subject` names, if it means them in every pass.
-    pub fn whole_fields(&self, subject: &Term, claim: &Claim) -> Option<Vec<usize>> {
+    pub fn whole_fields(&self, subject: &Term, claim: &InputClaim) -> Option<Vec<usize>> {
         let field = |instance: Instance| match instance.term {
             Term::Field(field) if instance.only_at.is_empty() => Some(field),
             _ => None,
@@ -148,10 +148,10 @@ impl<'a> Model<'a> {
     }
 
     pub fn is_convex_polygon(&self) -> bool {
-        self.shapes.contains(&Shape::Polygon) && self.shapes.contains(&Shape::Convex)
+        self.shapes.contains(&Property::Polygon) && self.shapes.contains(&Property::Convex)
     }
 
     pub fn is_text(&self, field: usize) -> bool {
-        matches!(self.columns[field].form, Form::Word | Form::Letter)
+        matches!(self.columns[field].form, ValueKind::Word | ValueKind::Letter)
     }
 }

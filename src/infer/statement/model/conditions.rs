@@ -1,8 +1,8 @@
 //! Where a condition goes in a model: into a field's range, or into a rule.
 
-use super::columns::{Form, Model, Rule};
+use super::columns::{Model, Requirement, ValueKind};
 use crate::infer::statement::formula::term::{Function, Term};
-use crate::infer::statement::layout::Scope;
+use crate::infer::statement::layout::LayoutScope;
 
 const MOST_BITS: i128 = 126;
 
@@ -43,7 +43,7 @@ impl Model<'_> {
     fn numeric(&self, term: &Term) -> Option<Term> {
         let term = term.replace(&|part| match part {
             Term::Call(Function::Bars, inner) => match inner[0] {
-                Term::Field(field) if self.columns[field].form == Form::Word => Some(Term::Field(field)),
+                Term::Field(field) if self.columns[field].form == ValueKind::Word => Some(Term::Field(field)),
                 _ => None,
             },
             Term::Call(Function::Count(..), inner) => {
@@ -69,7 +69,7 @@ impl Model<'_> {
                     ),
                 )
             }
-            Term::Field(field) if self.columns[*field].form != Form::Integer => Some(Term::Dots),
+            Term::Field(field) if self.columns[*field].form != ValueKind::Integer => Some(Term::Dots),
             _ => None,
         });
         let is_unusable = |part: &&Term| match part {
@@ -85,7 +85,7 @@ impl Model<'_> {
     }
 
     fn is_word(&self, term: &Term) -> bool {
-        matches!(*term, Term::Field(field) if self.columns[field].form == Form::Word && self.columns[field].options.is_none())
+        matches!(*term, Term::Field(field) if self.columns[field].form == ValueKind::Word && self.columns[field].options.is_none())
     }
 
     fn seen_beyond(&self, term: &Term, value: i128) -> bool {
@@ -119,7 +119,7 @@ impl Model<'_> {
                 );
             }
             (&Term::Field(field), Term::Number(_) | Term::Decimal(..))
-                if self.columns[field].form != Form::Integer =>
+                if self.columns[field].form != ValueKind::Integer =>
             {
                 let (digits, own) = if let Term::Decimal(digits, own) = limit {
                     (*digits, *own)
@@ -127,8 +127,8 @@ impl Model<'_> {
                     (limit.number()?, 0)
                 };
                 let places = match self.columns[field].form {
-                    Form::Real(places) => places,
-                    Form::Letter => 0,
+                    ValueKind::Real(places) => places,
+                    ValueKind::Letter => 0,
                     _ => return None,
                 };
                 (field, Term::Number(digits.checked_mul(10i128.checked_pow(places.checked_sub(own)?)?)?))
@@ -152,7 +152,7 @@ impl Model<'_> {
     }
 
     /// Where all that `condition` uses is known, if there is such a place.
-    fn place(&self, condition: Term) -> Option<Rule> {
+    fn place(&self, condition: Term) -> Option<Requirement> {
         let layout = self.layout;
         let path = |field: usize| layout.fields[field].path.as_slice();
         let mut paths: Vec<(usize, &[usize])> = Vec::new();
@@ -181,11 +181,11 @@ impl Model<'_> {
         }
         Some(match home.split_last() {
             // A list has no place for a rule, so its breaches are counted.
-            Some((&scope, around)) if matches!(layout.scopes[scope], Scope::List(..)) => {
+            Some((&scope, around)) if matches!(layout.scopes[scope], LayoutScope::List(..)) => {
                 let condition = condition.negated().call(Function::Sum).with('=', Term::Number(0));
-                Rule::new(condition, around, last)
+                Requirement::new(condition, around, last)
             }
-            _ => Rule::new(condition, home, last),
+            _ => Requirement::new(condition, home, last),
         })
     }
 }

@@ -1,10 +1,10 @@
 //! Loops of rows that a spec says in one statement: a graph, a polygon or a grid.
 
-use super::columns::{Form, Model};
-use crate::infer::statement::claim::Shape;
+use super::columns::{Model, ValueKind};
+use crate::infer::statement::claim::Property;
 use crate::infer::statement::formula::term::{Function, Term};
-use crate::infer::statement::layout::Node;
-use crate::spec::tree::Syntax;
+use crate::infer::statement::layout::LayoutNode;
+use crate::spec::tree::SyntaxNode;
 use crate::spec::tree::build::{flags, number, option};
 
 #[derive(Debug, Clone)]
@@ -13,13 +13,13 @@ pub enum Figure {
     Graph {
         vertices: Term,
         is_tree: bool,
-        options: Vec<Syntax>,
+        options: Vec<SyntaxNode>,
         has_rules: bool,
     },
     Polygon {
         low: i128,
         high: i128,
-        options: Vec<Syntax>,
+        options: Vec<SyntaxNode>,
     },
     Grid {
         columns: Term,
@@ -31,7 +31,7 @@ pub struct Figures {
     /// Each with the scope of its loop.
     pub found: Vec<(usize, Figure)>,
     /// The shapes that they honour.
-    pub shapes: Vec<Shape>,
+    pub shapes: Vec<Property>,
     /// The letters that they have exactly once.
     pub once: String,
 }
@@ -42,7 +42,8 @@ pub fn find(model: &Model) -> Figures {
     let is_disjoint = |field: &usize| model.disjoint.iter().flatten().any(|tuple| tuple.contains(field));
     loops.retain(|(scope, fields)| model.layout.range(*scope).is_some() && !fields.iter().any(is_disjoint));
     loops.retain(|(scope, _)| !model.distinct_loops.contains(scope));
-    let mut figures = Figures { shapes: vec![Shape::Directed, Shape::Undirected], ..Figures::default() };
+    let mut figures =
+        Figures { shapes: vec![Property::Directed, Property::Undirected], ..Figures::default() };
     let mut first_edges = None;
     for (scope, fields) in loops {
         let count = model.layout.count(scope);
@@ -63,11 +64,11 @@ pub fn find(model: &Model) -> Figures {
     figures
 }
 
-fn single_line_loops<'n>(nodes: &'n [Node], found: &mut Vec<(usize, &'n [usize])>) {
+fn single_line_loops<'n>(nodes: &'n [LayoutNode], found: &mut Vec<(usize, &'n [usize])>) {
     for node in nodes {
-        let Node::Loop(scope, body) = node else { continue };
+        let LayoutNode::Loop(scope, body) = node else { continue };
         match body.as_slice() {
-            [Node::Line(fields)] => found.push((*scope, fields)),
+            [LayoutNode::Line(fields)] => found.push((*scope, fields)),
             _ => single_line_loops(body, found),
         }
     }
@@ -77,7 +78,7 @@ fn single_line_loops<'n>(nodes: &'n [Node], found: &mut Vec<(usize, &'n [usize])
 fn pair(model: &Model, fields: &[usize]) -> Option<(usize, usize)> {
     let is_plain = |&field: &usize| {
         let column = &model.columns[field];
-        column.form == Form::Integer
+        column.form == ValueKind::Integer
             && column.options.is_none()
             && !column.is_sorted
             && model.layout.list_of(field).is_none()
@@ -91,7 +92,7 @@ fn rules_on<'m>(model: &'m Model, fields: &'m [usize]) -> impl Iterator<Item = &
     conditions.filter(|condition| condition.fields().iter().any(|field| fields.contains(field)))
 }
 
-fn graph(model: &Model, scope: usize, fields: &[usize], honoured: &mut Vec<Shape>) -> Option<Figure> {
+fn graph(model: &Model, scope: usize, fields: &[usize], honoured: &mut Vec<Property>) -> Option<Figure> {
     let (u, v) = pair(model, fields)?;
     let (first, second) = (&model.columns[u], &model.columns[v]);
     let ([Term::Number(from @ (0 | 1))], [last], [after]) =
@@ -133,43 +134,44 @@ fn graph(model: &Model, scope: usize, fields: &[usize], honoured: &mut Vec<Shape
     let degrees = model
         .shapes
         .iter()
-        .filter_map(|shape| if let Shape::Degree(most) = shape { Some(*most) } else { None });
+        .filter_map(|shape| if let Property::Degree(most) = shape { Some(*most) } else { None });
     let degree = degrees.clone().min();
     let has = |shape| model.shapes.contains(&shape);
     let vertices = last.clone().plus(1 - from);
-    let is_tree = has(Shape::Tree) && model.layout.count(scope)? == vertices.clone().plus(-1);
-    let no_loops = has(Shape::NoLoops) || gap == Some(1) || rules_on(model, fields).any(is_unequal);
-    let no_repeats = has(Shape::NoRepeats) || is_distinct;
-    let is_graph = [Shape::Connected, Shape::Acyclic, Shape::NoLoops, Shape::NoRepeats].into_iter().any(has);
+    let is_tree = has(Property::Tree) && model.layout.count(scope)? == vertices.clone().plus(-1);
+    let no_loops = has(Property::NoLoops) || gap == Some(1) || rules_on(model, fields).any(is_unequal);
+    let no_repeats = has(Property::NoRepeats) || is_distinct;
+    let is_graph =
+        [Property::Connected, Property::Acyclic, Property::NoLoops, Property::NoRepeats].into_iter().any(has);
     if !(is_tree || is_graph || degree.is_some() || no_loops && no_repeats && !has_rules) {
         return None;
     }
     let is_directed = gap.is_none()
-        && !has(Shape::Undirected)
-        && (has(Shape::Directed) || !has(Shape::NoRepeats) && is_distinct);
+        && !has(Property::Undirected)
+        && (has(Property::Directed) || !has(Property::NoRepeats) && is_distinct);
     let options = [
-        ("connected", has(Shape::Connected) && !is_tree),
+        ("connected", has(Property::Connected) && !is_tree),
         ("directed", is_directed && !is_tree),
-        ("acyclic", has(Shape::Acyclic) && !is_tree),
-        ("loops", !no_loops && !has(Shape::Acyclic) && !is_tree),
-        ("multi", !no_repeats && (is_directed || !has(Shape::Acyclic)) && !is_tree),
+        ("acyclic", has(Property::Acyclic) && !is_tree),
+        ("loops", !no_loops && !has(Property::Acyclic) && !is_tree),
+        ("multi", !no_repeats && (is_directed || !has(Property::Acyclic)) && !is_tree),
         ("ordered", gap.is_some()),
     ];
     let options = flags(options)
         .chain((*from == 0).then(|| option("from", number(0))))
         .chain(degree.map(|degree| option("degree", number(degree as i128))));
-    honoured.extend([Shape::Acyclic, Shape::NoLoops, Shape::NoRepeats]);
+    honoured.extend([Property::Acyclic, Property::NoLoops, Property::NoRepeats]);
     // A spec's `connected` ignores directions, and a statement's may not.
-    honoured.extend((!has(Shape::Directed) || has(Shape::Undirected)).then_some(Shape::Connected));
-    honoured.extend(is_tree.then_some(Shape::Tree));
-    honoured.extend(degrees.map(Shape::Degree));
+    honoured.extend((!has(Property::Directed) || has(Property::Undirected)).then_some(Property::Connected));
+    honoured.extend(is_tree.then_some(Property::Tree));
+    honoured.extend(degrees.map(Property::Degree));
     Some(Figure::Graph { vertices, is_tree, options: options.collect(), has_rules })
 }
 
-fn polygon(model: &Model, fields: &[usize], honoured: &mut Vec<Shape>) -> Option<Figure> {
+fn polygon(model: &Model, fields: &[usize], honoured: &mut Vec<Property>) -> Option<Figure> {
     let has = |shape| model.shapes.contains(&shape);
     let (x, y) = pair(model, fields)
-        .filter(|_| has(Shape::Polygon) && fields.len() == 2 && !honoured.contains(&Shape::Polygon))?;
+        .filter(|_| has(Property::Polygon) && fields.len() == 2 && !honoured.contains(&Property::Polygon))?;
     let (across, up) = (&model.columns[x], &model.columns[y]);
     let ([Term::Number(low)], [Term::Number(high)]) = (&across.lows[..], &across.highs[..]) else {
         return None;
@@ -181,11 +183,11 @@ fn polygon(model: &Model, fields: &[usize], honoured: &mut Vec<Shape>) -> Option
     {
         return None;
     }
-    honoured.extend([Shape::Polygon, Shape::Convex, Shape::Clockwise, Shape::Counterclockwise]);
+    honoured.extend([Property::Polygon, Property::Convex, Property::Clockwise, Property::Counterclockwise]);
     let options = [
-        ("convex", Shape::Convex),
-        ("clockwise", Shape::Clockwise),
-        ("counterclockwise", Shape::Counterclockwise),
+        ("convex", Property::Convex),
+        ("clockwise", Property::Clockwise),
+        ("counterclockwise", Property::Counterclockwise),
     ];
     Some(Figure::Polygon {
         low: *low,
@@ -198,8 +200,8 @@ fn grid(model: &Model, fields: &[usize], once: &mut String) -> Option<Figure> {
     let &[field] = fields else { return None };
     let column = &model.columns[field];
     let columns = match (column.form, &column.lows[..], model.layout.list_of(field)) {
-        (Form::Letter, _, Some(list)) => model.layout.count(list)?,
-        (Form::Word, [length], None) if column.lows == column.highs && column.options.is_none() => {
+        (ValueKind::Letter, _, Some(list)) => model.layout.count(list)?,
+        (ValueKind::Word, [length], None) if column.lows == column.highs && column.options.is_none() => {
             length.clone()
         }
         _ => return None,

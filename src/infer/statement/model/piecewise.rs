@@ -1,7 +1,7 @@
 //! Bounds that hold under a condition, as in "if `t = 1`, then `1 ≤ x ≤ n`". The rules stay; these let a draw meet them.
 
 use super::bounds;
-use super::columns::{Form, Model};
+use super::columns::{Model, ValueKind};
 use crate::infer::statement::formula::term::{Function, Term};
 
 /// Past this many conditions, a bound would be unreadable.
@@ -30,7 +30,7 @@ pub fn add_bounds(model: &mut Model) {
             all => Some(Term::Call(if is_high { Function::Min } else { Function::Max }, all.to_vec())),
         };
         let usable = cases.iter().filter(|case| {
-            plain.columns[field].form == Form::Integer && bounds::is_known_at(&plain, &case.0, field)
+            plain.columns[field].form == ValueKind::Integer && bounds::is_known_at(&plain, &case.0, field)
         });
         let mut pieces: Vec<(&Term, Term)> =
             usable.filter_map(|case| Some((&case.0, bound(&case.1)?))).collect();

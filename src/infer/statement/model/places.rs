@@ -1,7 +1,7 @@
 //! Rules on the letters that a word has at given places.
 
-use super::columns::{Form, Model, Rule};
-use crate::infer::statement::claim::Claim;
+use super::columns::{Model, Requirement, ValueKind};
+use crate::infer::statement::claim::InputClaim;
 use crate::infer::statement::formula;
 use crate::infer::statement::formula::relations;
 use crate::infer::statement::formula::term::{Function, Term};
@@ -60,7 +60,7 @@ impl Model<'_> {
     }
 
     /// Whether `claim` is "for `i ≠ j`", of a grid whose only known letters are those of its diagonal.
-    pub fn is_off_diagonal(&self, field: usize, claim: &Claim) -> bool {
+    pub fn is_off_diagonal(&self, field: usize, claim: &InputClaim) -> bool {
         let is_diagonal = matches!(self.columns[field].placed[..], [(Term::Index(_), _)]);
         is_diagonal && claim.indices.is_some() && claim.indices == relations::condition("i≠j")
     }
@@ -100,11 +100,15 @@ impl Model<'_> {
     fn require_of_word(&mut self, field: usize, condition: Term) -> Option<()> {
         let (mut home, list) = (self.layout.fields[field].path.clone(), self.layout.list_of(field));
         home.retain(|&scope| Some(scope) != list);
-        let is_word = self.columns[field].form == if list.is_some() { Form::Letter } else { Form::Word };
+        let is_word =
+            self.columns[field].form == if list.is_some() { ValueKind::Letter } else { ValueKind::Word };
         let places =
             condition.parts().contains(&&Term::Pass(0)).then_some([Term::Number(1), Term::Field(field)]);
         is_word.then(|| {
-            self.rules.push(Rule { over: Vec::from_iter(places), ..Rule::new(condition, &home, field) })
+            self.rules.push(Requirement {
+                over: Vec::from_iter(places),
+                ..Requirement::new(condition, &home, field)
+            })
         })
     }
 }

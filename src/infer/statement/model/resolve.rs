@@ -1,6 +1,6 @@
 //! From a statement's names to the fields of a layout.
 
-use crate::infer::statement::claim::{Claim, Fact};
+use crate::infer::statement::claim::{Fact, InputClaim};
 use crate::infer::statement::formula;
 use crate::infer::statement::formula::term::{Function, Name, Term};
 use crate::infer::statement::layout::{Layout, Subscript};
@@ -52,7 +52,7 @@ fn whole_list(layout: &Layout, part: &Term) -> Option<Term> {
 }
 
 /// Where `|S| = N` and the input has no `N`, puts the length in place of that name.
-pub fn substitute_lengths(claims: &mut [Claim], layout: &Layout) {
+pub fn substitute_lengths(claims: &mut [InputClaim], layout: &Layout) {
     let lengths = claims.iter().flat_map(|claim| &claim.facts).filter_map(|fact| match fact {
         Fact::Holds(Term::Apply('=', length, name)) => match (&**length, &**name) {
             (Term::Call(Function::Bars, _), Term::Name(own))

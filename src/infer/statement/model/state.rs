@@ -1,6 +1,6 @@
 //! Puts rules on what the queries keep into a model.
 
-use super::columns::{Form, Model, Rule, Store};
+use super::columns::{Model, QuerySet, Requirement, ValueKind};
 use crate::infer::statement::claim::StateRule;
 use crate::infer::statement::formula::term::Term;
 
@@ -11,10 +11,10 @@ impl Model<'_> {
             StateRule::Has { field, is_present, added, removed } => {
                 self.are_integers(&[&added[..], removed, &[*field]].concat())?;
                 let index = self.stores.iter().position(|store| store.added == *added).unwrap_or_else(|| {
-                    self.stores.push(Store {
+                    self.stores.push(QuerySet {
                         added: added.clone(),
                         removed: removed.clone(),
-                        ..Store::default()
+                        ..QuerySet::default()
                     });
                     self.stores.len() - 1
                 });
@@ -38,7 +38,7 @@ impl Model<'_> {
         self.changes = changes.to_vec();
         match least.split_offset() {
             (Some(Term::Field(amount)), offset) => self.columns[amount].highs.push(Term::Held.plus(-offset)),
-            _ => self.rules.push(Rule::new(
+            _ => self.rules.push(Requirement::new(
                 least.clone().with('≤', Term::Held),
                 &self.layout.fields[at].path,
                 at,
@@ -50,7 +50,9 @@ impl Model<'_> {
     fn are_integers(&self, fields: &[usize]) -> Option<()> {
         let is_plain = |&field: &usize| {
             let column = &self.columns[field];
-            column.form == Form::Integer && column.options.is_none() && self.layout.list_of(field).is_none()
+            column.form == ValueKind::Integer
+                && column.options.is_none()
+                && self.layout.list_of(field).is_none()
         };
         fields.iter().all(is_plain).then_some(())
     }

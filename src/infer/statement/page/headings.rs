@@ -3,7 +3,7 @@
 use crate::infer::statement::pattern::re;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Heading {
+pub enum SectionHeading {
     Story,
     Constraints,
     Input,
@@ -17,7 +17,7 @@ pub enum Heading {
     Remarks,
 }
 
-pub fn recognise(text: &str) -> Option<Heading> {
+pub fn recognise(text: &str) -> Option<SectionHeading> {
     if text.len() > 60 {
         return None;
     }
@@ -28,23 +28,25 @@ pub fn recognise(text: &str) -> Option<Heading> {
     let words =
         re!("^the | ?copy$| (format|specification|description|data|section)s?$").replace_all(&words, "");
     Some(match words.as_ref() {
-        "problem" | "problem statement" | "statement" | "description" | "task" => Heading::Story,
+        "problem" | "problem statement" | "statement" | "description" | "task" => SectionHeading::Story,
         "constraints" | "constraint" | "constrains" | "limits" | "input constraints" | "restrictions" => {
-            Heading::Constraints
+            SectionHeading::Constraints
         }
-        "input" | "inputs" => Heading::Input,
-        "output" | "outputs" => Heading::Output,
-        "interaction" | "interaction protocol" | "input and output" => Heading::Interaction,
-        "example" | "examples" | "sample" | "samples" | "sample tests" | "sample test s" => Heading::Examples,
-        "sample input" | "example input" | "input example" | "input sample" => Heading::SampleInput,
+        "input" | "inputs" => SectionHeading::Input,
+        "output" | "outputs" => SectionHeading::Output,
+        "interaction" | "interaction protocol" | "input and output" => SectionHeading::Interaction,
+        "example" | "examples" | "sample" | "samples" | "sample tests" | "sample test s" => {
+            SectionHeading::Examples
+        }
+        "sample input" | "example input" | "input example" | "input sample" => SectionHeading::SampleInput,
         "sample output"
         | "example output"
         | "output example"
         | "output sample"
         | "output for sample input"
-        | "output for the sample input" => Heading::SampleOutput,
+        | "output for the sample input" => SectionHeading::SampleOutput,
         "note" | "notes" | "explanation" | "hint" | "hints" | "scoring" | "partial score" | "subtasks"
-        | "source" => Heading::Remarks,
+        | "source" => SectionHeading::Remarks,
         _ => return None,
     })
 }

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::headings::{self, Heading};
-use super::markup::Block;
+use super::headings::{self, SectionHeading};
+use super::markup::TextBlock;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Sample {
@@ -13,13 +13,13 @@ pub struct Sample {
 
 #[derive(Debug, Default)]
 pub struct Sections {
-    pub story: Vec<Block>,
-    pub constraints: Vec<Block>,
-    pub input: Vec<Block>,
-    pub output: Vec<Block>,
-    pub remarks: Vec<Block>,
+    pub story: Vec<TextBlock>,
+    pub constraints: Vec<TextBlock>,
+    pub input: Vec<TextBlock>,
+    pub output: Vec<TextBlock>,
+    pub remarks: Vec<TextBlock>,
     /// What is said of the samples.
-    pub notes: Vec<Block>,
+    pub notes: Vec<TextBlock>,
     pub samples: Vec<Sample>,
     /// The number in the heading of each sample's input.
     numbers: Vec<Option<u32>>,
@@ -27,23 +27,23 @@ pub struct Sections {
 }
 
 impl Sections {
-    pub fn of(blocks: Vec<Block>) -> Self {
+    pub fn of(blocks: Vec<TextBlock>) -> Self {
         let mut sections = Self::default();
-        let mut current = Heading::Story;
+        let mut current = SectionHeading::Story;
         // A table has both labels before both texts.
         let mut labels = VecDeque::new();
         let mut past_examples = false;
         for (heading, block) in headings_of(&blocks).into_iter().zip(blocks) {
             // An example within the story comes before the input is described.
-            let labels_sample = current == Heading::Examples && !sections.input.is_empty();
+            let labels_sample = current == SectionHeading::Examples && !sections.input.is_empty();
             let heading = match heading {
-                Some(Heading::Input) if labels_sample => Some(Heading::SampleInput),
-                Some(Heading::Output) if labels_sample => Some(Heading::SampleOutput),
+                Some(SectionHeading::Input) if labels_sample => Some(SectionHeading::SampleInput),
+                Some(SectionHeading::Output) if labels_sample => Some(SectionHeading::SampleOutput),
                 heading => heading,
             };
             match (heading, block) {
-                (Some(label @ (Heading::SampleInput | Heading::SampleOutput)), block) => {
-                    let is_input = label == Heading::SampleInput;
+                (Some(label @ (SectionHeading::SampleInput | SectionHeading::SampleOutput)), block) => {
+                    let is_input = label == SectionHeading::SampleInput;
                     // An output that had no text must not take the next input for it.
                     if is_input {
                         labels.clear();
@@ -52,29 +52,29 @@ impl Sections {
                     labels.push_back((is_input, digits.find_map(|digits| digits.parse().ok())));
                 }
                 (Some(heading), _) => {
-                    sections.has_interaction |= heading == Heading::Interaction;
+                    sections.has_interaction |= heading == SectionHeading::Interaction;
                     current = heading;
                     labels.clear();
                 }
-                (None, Block::Lines(text)) if !labels.is_empty() => {
+                (None, TextBlock::Lines(text)) if !labels.is_empty() => {
                     labels.pop_front().into_iter().for_each(|label| sections.add_sample(label, &text));
-                    (current, past_examples) = (Heading::Examples, true);
+                    (current, past_examples) = (SectionHeading::Examples, true);
                 }
-                (None, Block::Heading(_)) => {}
+                (None, TextBlock::Heading(_)) => {}
                 // Codeforces opens with "input: standard input".
-                (None, Block::Text(text, _)) if is_stream(&text) => {
-                    current = Heading::Story;
+                (None, TextBlock::Text(text, _)) if is_stream(&text) => {
+                    current = SectionHeading::Story;
                 }
-                (None, Block::Lines(text)) if current == Heading::Constraints => {
-                    sections.constraints.extend(text.lines().map(|line| Block::Text(line.to_owned(), 0)));
+                (None, TextBlock::Lines(text)) if current == SectionHeading::Constraints => {
+                    sections.constraints.extend(text.lines().map(|line| TextBlock::Text(line.to_owned(), 0)));
                 }
                 (None, block) => match current {
-                    Heading::Story => sections.story.push(block),
-                    Heading::Constraints => sections.constraints.push(block),
-                    Heading::Input => sections.input.push(block),
-                    Heading::Output => sections.output.push(block),
-                    Heading::Remarks if !past_examples => sections.remarks.push(block),
-                    Heading::Remarks | Heading::Examples => sections.notes.push(block),
+                    SectionHeading::Story => sections.story.push(block),
+                    SectionHeading::Constraints => sections.constraints.push(block),
+                    SectionHeading::Input => sections.input.push(block),
+                    SectionHeading::Output => sections.output.push(block),
+                    SectionHeading::Remarks if !past_examples => sections.remarks.push(block),
+                    SectionHeading::Remarks | SectionHeading::Examples => sections.notes.push(block),
                     _ => {}
                 },
             }
@@ -105,15 +105,16 @@ fn is_stream(text: &str) -> bool {
 }
 
 /// The heading that each block is, if any. One that comes a second time, just where another is missing, is that one.
-fn headings_of(blocks: &[Block]) -> Vec<Option<Heading>> {
-    const ORDER: [Heading; 4] = [Heading::Story, Heading::Constraints, Heading::Input, Heading::Output];
-    let heading = |block: &Block| match block {
-        Block::Heading(text) | Block::Text(text, 0) => headings::recognise(text),
+fn headings_of(blocks: &[TextBlock]) -> Vec<Option<SectionHeading>> {
+    const ORDER: [SectionHeading; 4] =
+        [SectionHeading::Story, SectionHeading::Constraints, SectionHeading::Input, SectionHeading::Output];
+    let heading = |block: &TextBlock| match block {
+        TextBlock::Heading(text) | TextBlock::Text(text, 0) => headings::recognise(text),
         _ => None,
     };
-    let mut all: Vec<Option<Heading>> = blocks.iter().map(heading).collect();
-    let parts: Vec<&mut Heading> = all.iter_mut().flatten().filter(|it| ORDER.contains(it)).collect();
-    if let Ok(parts) = <[&mut Heading; 4]>::try_from(parts)
+    let mut all: Vec<Option<SectionHeading>> = blocks.iter().map(heading).collect();
+    let parts: Vec<&mut SectionHeading> = all.iter_mut().flatten().filter(|it| ORDER.contains(it)).collect();
+    if let Ok(parts) = <[&mut SectionHeading; 4]>::try_from(parts)
         && let [odd] = (0..4).filter(|&at| *parts[at] != ORDER[at]).collect::<Vec<_>>()[..]
         && ORDER[..odd].contains(parts[odd])
     {

@@ -18,7 +18,7 @@ pub struct AnswerForm {
     bound: Option<u128>,
     is_never_empty: bool,
     /// Those of the `PLACEHOLDERS` that the statement gives no reason for.
-    strangers: Vec<&'static str>,
+    unmentioned: Vec<&'static str>,
 }
 
 impl AnswerForm {
@@ -34,7 +34,7 @@ impl AnswerForm {
         let all = all.collect::<Vec<_>>().join(" ").to_lowercase();
         let has_negatives = re!(r"(?:^|[ \n⟦‹(,<≤=])-[0-9]|negative|minus|subtract")
             .is_match(&all.replace("non-negative", ""));
-        let is_stranger = |word: &&str| match *word {
+        let is_unmentioned = |word: &&str| match *word {
             "-1" => !has_negatives,
             _ => !all
                 .split(|letter: char| !letter.is_ascii_alphabetic())
@@ -45,12 +45,12 @@ impl AnswerForm {
             bound: promises.filter_map(|sentence| bound(&sentence.text)).max(),
             is_never_empty: answers().all(|answer| !answer.trim().is_empty())
                 && !re!(r"(?:empty|blank) line|(?:print|output) nothing|possibly empty").is_match(&all),
-            strangers: PLACEHOLDERS.into_iter().filter(is_stranger).collect(),
+            unmentioned: PLACEHOLDERS.into_iter().filter(is_unmentioned).collect(),
         }
     }
 
-    /// What is odd about `answer`, if anything is, in words that follow "prints".
-    pub fn oddity(&self, answer: &str) -> Option<String> {
+    /// What is implausible about `answer`, if anything is, in words that follow "prints".
+    pub fn implausible_answer(&self, answer: &str) -> Option<String> {
         if self.is_never_empty && answer.trim().is_empty() {
             return Some("nothing".into());
         }
@@ -59,7 +59,7 @@ impl AnswerForm {
             let exceeds = |bound: &u128| {
                 re!("^[0-9]+$").is_match(digits) && !digits.parse().is_ok_and(|value: u128| value <= *bound)
             };
-            match self.strangers.iter().find(|word| word.eq_ignore_ascii_case(token)) {
+            match self.unmentioned.iter().find(|word| word.eq_ignore_ascii_case(token)) {
                 Some(_) => Some(format!("`{token}`, which the statement never mentions,")),
                 None => {
                     self.bound.filter(exceeds).map(|bound| format!("a number past the statement's {bound}"))

@@ -6,7 +6,7 @@ use super::predicate;
 use super::sentence::Sentence;
 use super::shapes::take_shapes;
 use super::values::{distinct_letters, letter_counts, letters_at, occurrences, word_ends};
-use crate::infer::statement::claim::{Claim, Fact, Reading};
+use crate::infer::statement::claim::{Fact, InputClaim, Understood};
 use crate::infer::statement::formula::notation::RELATIONS;
 use crate::infer::statement::formula::relations;
 use crate::infer::statement::formula::term::{Function, Term};
@@ -14,7 +14,7 @@ use crate::infer::statement::layout::Layout;
 use crate::infer::statement::pattern::{groups, items, number_word, re};
 
 /// The claims of a list of constraints, in which an item may be about the kind of query named above it.
-pub fn list(sentences: &[Sentence], layout: &Layout) -> Vec<Claim> {
+pub fn list(sentences: &[Sentence], layout: &Layout) -> Vec<InputClaim> {
     let mut above: (usize, Vec<String>) = (0, Vec::new());
     let read_next = |sentence: &Sentence| {
         let mut claim = read(sentence, layout, &[]);
@@ -26,17 +26,17 @@ pub fn list(sentences: &[Sentence], layout: &Layout) -> Vec<Claim> {
         claim
     };
     let sentences: Vec<Sentence> = sentences.iter().flat_map(by_indices).collect();
-    let mut claims: Vec<Claim> = sentences.iter().map(read_next).collect();
+    let mut claims: Vec<InputClaim> = sentences.iter().map(read_next).collect();
     // A sentence and its restatement are one rule, and one reading of it is enough.
     for index in 1..claims.len() {
         let pair = &mut claims[index - 1..=index];
-        let says_all = |claim: &Claim| claim.reading == Reading::Whole && !claim.facts.is_empty();
+        let says_all = |claim: &InputClaim| claim.reading == Understood::Whole && !claim.facts.is_empty();
         if re!(r"^\(?(?:that is|in other words|formally|i\.e\.)").is_match(&sentences[index].text)
             && pair.iter().any(says_all)
         {
             pair.iter_mut()
                 .filter(|claim| !says_all(claim))
-                .for_each(|claim| (claim.facts, claim.reading) = (Vec::new(), Reading::Whole));
+                .for_each(|claim| (claim.facts, claim.reading) = (Vec::new(), Understood::Whole));
         }
     }
     claims
@@ -52,7 +52,7 @@ fn by_indices(sentence: &Sentence) -> Vec<Sentence> {
 }
 
 /// `topic` is what the sentence is about if it names nothing.
-pub fn read(sentence: &Sentence, layout: &Layout, topic: &[Term]) -> Claim {
+pub fn read(sentence: &Sentence, layout: &Layout, topic: &[Term]) -> InputClaim {
     let whole = paraphrase::rewrite(&without_remarks(&sentence.text), layout);
     let (mut text, indices) = without_indices(&whole, layout);
     // "For each `i`" may have stood before a paraphrase.
@@ -68,12 +68,12 @@ pub fn read(sentence: &Sentence, layout: &Layout, topic: &[Term]) -> Claim {
         says_nothing(&text) || clauses(&text, topic, &mut facts)
     };
     relations::read_long_numbers(&mut facts);
-    Claim {
+    InputClaim {
         shown: sentence.shown.clone(),
         facts,
         kinds,
         indices,
-        reading: if is_whole { Reading::Whole } else { Reading::Partial },
+        reading: if is_whole { Understood::Whole } else { Understood::Partial },
     }
 }
 
@@ -344,11 +344,11 @@ fn not_all_equal(text: &str) -> Option<Vec<Fact>> {
 }
 
 /// Copied text has `105` for ten to the fifth. Read as it stands, that only narrows the input, but it is a guess.
-pub fn doubt_flattened_power(claim: &mut Claim) {
+pub fn flag_flattened_power(claim: &mut InputClaim) {
     if let Some(found) =
         groups(re!(r"[≤<*] ?(10[3-9]|101[0-8])\b"), &claim.shown).filter(|_| !claim.facts.is_empty())
     {
         claim.shown += &format!(" ({} may be a power of ten that copying has flattened)", found[1]);
-        claim.reading = Reading::Partial;
+        claim.reading = Understood::Partial;
     }
 }

@@ -3,8 +3,8 @@
 use crate::infer::statement::formula;
 use crate::infer::statement::formula::notation;
 use crate::infer::statement::formula::term::{Name, Term};
-use crate::infer::statement::layout::{Layout, Node, Scope, Subscript};
-use crate::infer::statement::page::markup::Block;
+use crate::infer::statement::layout::{Layout, LayoutNode, LayoutScope, Subscript};
+use crate::infer::statement::page::markup::TextBlock;
 use crate::infer::statement::page::sections::Sections;
 use crate::infer::statement::pattern::re;
 
@@ -18,13 +18,13 @@ const OUTER_INDEX: &str = "§";
 
 /// A name, or a run of them along a line.
 #[derive(Debug, Clone)]
-struct Entry {
+struct FormatEntry {
     first: Name,
     last: Option<Name>,
 }
 
 /// A line of the block. One of dots is empty.
-type Row = Vec<Entry>;
+type FormatRow = Vec<FormatEntry>;
 
 /// The layouts that the statement may mean: `a_{12}` has one subscript or two, and `s_1 s_2 s_3` may be one word.
 pub fn layouts(sections: &Sections) -> Vec<Layout> {
@@ -32,20 +32,20 @@ pub fn layouts(sections: &Sections) -> Vec<Layout> {
     let Some((main, parts)) = blocks.split_first() else { return Vec::new() };
     let build = |(split, joins)| {
         let mut builder =
-            Builder { layout: Layout::default(), parts, sections, split, joins, has_used_parts: false };
+            LayoutBuilder { layout: Layout::default(), parts, sections, split, joins, has_used_parts: false };
         let mut nodes = builder.block(main, &[])?;
-        if let ([Node::Line(line)], [part], false) = (nodes.as_slice(), parts, builder.has_used_parts)
+        if let ([LayoutNode::Line(line)], [part], false) = (nodes.as_slice(), parts, builder.has_used_parts)
             && let [count] = line[..]
         {
-            let scope = builder.layout.add_scope(Scope::Cases(count));
-            nodes = vec![Node::Loop(scope, builder.block(part, &[scope])?)];
+            let scope = builder.layout.add_scope(LayoutScope::Cases(count));
+            nodes = vec![LayoutNode::Loop(scope, builder.block(part, &[scope])?)];
         } else if !builder.has_used_parts {
             for part in parts {
                 nodes.extend(builder.block(part, &[])?);
             }
         }
         // The line that counts the tests belongs to their loop.
-        if let [Node::Line(_), Node::Loop(scope, _)] = nodes[..]
+        if let [LayoutNode::Line(_), LayoutNode::Loop(scope, _)] = nodes[..]
             && builder.layout.is_tests(scope)
         {
             nodes.remove(0);
@@ -55,10 +55,10 @@ pub fn layouts(sections: &Sections) -> Vec<Layout> {
     [(false, false), (true, false), (false, true)].into_iter().filter_map(build).collect()
 }
 
-fn drawn(blocks: &[Block]) -> Vec<&str> {
+fn drawn(blocks: &[TextBlock]) -> Vec<&str> {
     blocks
         .iter()
-        .filter_map(|block| if let Block::Lines(text) = block { Some(text.as_str()) } else { None })
+        .filter_map(|block| if let TextBlock::Lines(text) = block { Some(text.as_str()) } else { None })
         .collect()
 }
 
@@ -68,17 +68,17 @@ fn plain_line(line: &str) -> String {
 }
 
 /// The forms of query that the text lists, such as `1 x y`.
-fn listed_kinds(blocks: &[Block]) -> Vec<String> {
+fn listed_kinds(blocks: &[TextBlock]) -> Vec<String> {
     let mut forms: Vec<String> = Vec::new();
     for block in blocks {
         let found: Vec<String> = match block {
-            Block::Lines(text) => text.lines().map(plain_line).collect(),
-            Block::Text(text, depth) => {
+            TextBlock::Lines(text) => text.lines().map(plain_line).collect(),
+            TextBlock::Text(text, depth) => {
                 let quoted = re!(r"`[^`]+`|^(\$[^$]+\$ ?)+ ?:").find_iter(text);
                 let quoted = quoted.map(|form| plain_line(form.as_str().trim_end_matches(':')));
                 quoted.take(if *depth > 0 { 1 } else { usize::MAX }).collect()
             }
-            Block::Heading(_) => Vec::new(),
+            TextBlock::Heading(_) => Vec::new(),
         };
         for form in found
             .into_iter()
@@ -95,7 +95,7 @@ fn listed_kinds(blocks: &[Block]) -> Vec<String> {
     forms
 }
 
-struct Builder<'a> {
+struct LayoutBuilder<'a> {
     layout: Layout,
     /// The blocks after the first, which draw a test or a query.
     parts: &'a [&'a str],
@@ -105,12 +105,12 @@ struct Builder<'a> {
     has_used_parts: bool,
 }
 
-impl Builder<'_> {
-    fn row(&self, line: &str) -> Option<Row> {
+impl LayoutBuilder<'_> {
+    fn row(&self, line: &str) -> Option<FormatRow> {
         if line.len() > MOST_BYTES {
             return None;
         }
-        let (mut row, mut rest, mut after_dots) = (Row::new(), line, false);
+        let (mut row, mut rest, mut after_dots) = (FormatRow::new(), line, false);
         while let Some(next) = rest.trim_start().chars().next() {
             let is_joined = self.joins || !rest.starts_with(' ');
             rest = rest.trim_start();
@@ -131,12 +131,12 @@ impl Builder<'_> {
             if name.subscripts.is_empty() && name.base.len() == 2 && self.split {
                 name.subscripts.push(name.base.split_off(1));
             }
-            let is_alike = |entry: &Entry| entry.first.base == name.base && !name.subscripts.is_empty();
+            let is_alike = |entry: &FormatEntry| entry.first.base == name.base && !name.subscripts.is_empty();
             if row
                 .last()
                 .is_some_and(|last| is_alike(last) && (after_dots || is_joined || last.last.is_some()))
             {
-                let differences = |entry: &Entry| {
+                let differences = |entry: &FormatEntry| {
                     entry
                         .first
                         .subscripts
@@ -152,16 +152,16 @@ impl Builder<'_> {
             } else if after_dots {
                 return None;
             } else {
-                row.push(Entry { first: name, last: None });
+                row.push(FormatEntry { first: name, last: None });
             }
             after_dots = false;
         }
         (row.is_empty() || !after_dots).then_some(row)
     }
 
-    fn block(&mut self, text: &str, path: &[usize]) -> Option<Vec<Node>> {
+    fn block(&mut self, text: &str, path: &[usize]) -> Option<Vec<LayoutNode>> {
         let lines = text.lines().map(plain_line).filter(|line| !line.is_empty());
-        let mut rows: Vec<Row> =
+        let mut rows: Vec<FormatRow> =
             lines.take(MOST_LINES + 1).map(|line| self.row(&line)).collect::<Option<_>>()?;
         rows.dedup_by(|one, other| one.is_empty() && other.is_empty());
         if rows.len() > MOST_LINES {
@@ -171,9 +171,9 @@ impl Builder<'_> {
     }
 
     /// Where the rows that repeat have dots of their own: those before them, their loop and those after.
-    fn nested(&mut self, rows: &[Row], path: &[usize]) -> Option<Option<Vec<Node>>> {
-        let repeat = |ones: &[Row], others: &[Row]| {
-            let is_alike = |(one, other): (&Row, &Row)| {
+    fn nested(&mut self, rows: &[FormatRow], path: &[usize]) -> Option<Option<Vec<LayoutNode>>> {
+        let repeat = |ones: &[FormatRow], others: &[FormatRow]| {
+            let is_alike = |(one, other): (&FormatRow, &FormatRow)| {
                 one.is_empty() && other.is_empty()
                     || are_alike(std::slice::from_ref(one), std::slice::from_ref(other))
             };
@@ -197,12 +197,12 @@ impl Builder<'_> {
     }
 
     /// The loop whose first and last pass are drawn, each with a loop inside it.
-    fn outer_rows(&mut self, first: &[Row], last: &[Row], path: &[usize]) -> Option<Node> {
+    fn outer_rows(&mut self, first: &[FormatRow], last: &[FormatRow], path: &[usize]) -> Option<LayoutNode> {
         let (one, other) = (&first[0][0].first, &last[0][0].first);
         let place = differing(one, other)?;
         let (from, to) =
             (self.bound(&one.subscripts[place], path)?, self.bound(&other.subscripts[place], path)?);
-        let scope = self.layout.add_scope(Scope::Rows(from, to));
+        let scope = self.layout.add_scope(LayoutScope::Rows(from, to));
         let mut pass = first.to_vec();
         for entry in pass.iter_mut().flatten() {
             for name in [&mut entry.first].into_iter().chain(&mut entry.last) {
@@ -219,10 +219,10 @@ impl Builder<'_> {
                 *subscript = Subscript::Index(scope);
             }
         }
-        Some(Node::Loop(scope, body))
+        Some(LayoutNode::Loop(scope, body))
     }
 
-    fn flat(&mut self, rows: &[Row], path: &[usize]) -> Option<Vec<Node>> {
+    fn flat(&mut self, rows: &[FormatRow], path: &[usize]) -> Option<Vec<LayoutNode>> {
         let (mut nodes, mut rest) = (Vec::new(), rows);
         while let Some(dots) = rest.iter().position(Vec::is_empty) {
             let (before, after) = (&rest[..dots], &rest[dots + 1..]);
@@ -235,13 +235,13 @@ impl Builder<'_> {
             // Rows that go on into more dots start the next loop.
             let end = period * if after.get(alike * period).is_some_and(Vec::is_empty) { 1 } else { alike };
             for row in &before[..start] {
-                nodes.push(Node::Line(self.line(row, None, path)?));
+                nodes.push(LayoutNode::Line(self.line(row, None, path)?));
             }
             nodes.push(self.rows(&before[start..start + period], &after[end - period..end], path)?);
             rest = &after[end..];
         }
         for row in rest {
-            nodes.push(Node::Line(self.line(row, None, path)?));
+            nodes.push(LayoutNode::Line(self.line(row, None, path)?));
         }
         Some(nodes)
     }
@@ -251,7 +251,7 @@ impl Builder<'_> {
     }
 
     /// The loop whose first and last pass are drawn.
-    fn rows(&mut self, first: &[Row], last: &[Row], path: &[usize]) -> Option<Node> {
+    fn rows(&mut self, first: &[FormatRow], last: &[FormatRow], path: &[usize]) -> Option<LayoutNode> {
         let (one, other) = (&first[0][0].first, &last[0][0].first);
         let place = differing(one, other)?;
         let (from, to) =
@@ -262,8 +262,8 @@ impl Builder<'_> {
         let is_query = re!("^(quer|op|event|action|command)").is_match(&word)
             || word.len() > 1 && !self.parts.is_empty();
         let scope = self.layout.add_scope(match to.clone().plus(1 - from.number()?) {
-            Term::Field(count) if is_test && self.layout.fields.len() == 1 => Scope::Cases(count),
-            _ => Scope::Rows(from, to),
+            Term::Field(count) if is_test && self.layout.fields.len() == 1 => LayoutScope::Cases(count),
+            _ => LayoutScope::Rows(from, to),
         });
         let path = [path, &[scope]].concat();
         let body = if stands_for_block && (is_test || is_query) {
@@ -271,14 +271,14 @@ impl Builder<'_> {
         } else {
             let pairs = first.iter().zip(last);
             pairs
-                .map(|(row, last)| self.line(row, Some((last, scope)), &path).map(Node::Line))
+                .map(|(row, last)| self.line(row, Some((last, scope)), &path).map(LayoutNode::Line))
                 .collect::<Option<_>>()?
         };
-        Some(Node::Loop(scope, body))
+        Some(LayoutNode::Loop(scope, body))
     }
 
     /// What a row such as `query_1` stands for.
-    fn part(&mut self, is_test: bool, path: &[usize]) -> Option<Vec<Node>> {
+    fn part(&mut self, is_test: bool, path: &[usize]) -> Option<Vec<LayoutNode>> {
         self.has_used_parts = true;
         let parts = self.parts;
         let has_kinds = |part: &&str| plain_line(part).starts_with(|first: char| !first.is_alphabetic());
@@ -289,25 +289,30 @@ impl Builder<'_> {
             return self.block(part, path);
         }
         let input = &self.sections.input;
-        let after_main = &input[input.iter().position(|block| matches!(block, Block::Lines(_)))? + 1..];
+        let after_main = &input[input.iter().position(|block| matches!(block, TextBlock::Lines(_)))? + 1..];
         let places = [after_main, &self.sections.story, &self.sections.constraints];
         let forms = places.into_iter().map(listed_kinds).find(|forms| forms.len() > 1)?;
         let mut kinds = Vec::new();
         for form in forms.iter().take(MOST_LINES) {
             let (word, rest) = form.split_once(' ').unwrap_or((form, ""));
-            let scope = self.layout.add_scope(Scope::Kind(word.to_owned()));
+            let scope = self.layout.add_scope(LayoutScope::Kind(word.to_owned()));
             let path = [path, &[scope]].concat();
             let mut fields = vec![self.layout.add_field("", Vec::new(), &path)];
             fields.extend(self.line(&self.row(rest)?, None, &path)?);
             kinds.push((scope, fields));
         }
-        Some(vec![Node::Either(kinds)])
+        Some(vec![LayoutNode::Either(kinds)])
     }
 
     /// The fields of `row`. Within a loop, `last` is the same row in its last pass.
-    fn line(&mut self, row: &Row, last: Option<(&Row, usize)>, path: &[usize]) -> Option<Vec<usize>> {
+    fn line(
+        &mut self,
+        row: &FormatRow,
+        last: Option<(&FormatRow, usize)>,
+        path: &[usize],
+    ) -> Option<Vec<usize>> {
         let mut fields = Vec::new();
-        for (index, Entry { first, last: end }) in row.iter().enumerate() {
+        for (index, FormatEntry { first, last: end }) in row.iter().enumerate() {
             let mut subscripts: Vec<Subscript> =
                 first.subscripts.iter().cloned().map(Subscript::Fixed).collect();
             let mut path = path.to_vec();
@@ -329,7 +334,7 @@ impl Builder<'_> {
                 {
                     from = Term::Index(scope).plus(from.number()? - self.layout.range(scope)?.0.number()?);
                 }
-                let list = Scope::List(from, self.bound(&end.subscripts[place], &path)?);
+                let list = LayoutScope::List(from, self.bound(&end.subscripts[place], &path)?);
                 path.push(self.layout.add_scope(list));
                 subscripts[place] = Subscript::Index(path[path.len() - 1]);
             }
@@ -344,8 +349,8 @@ fn differing(one: &Name, other: &Name) -> Option<usize> {
     one.subscripts.iter().zip(&other.subscripts).position(|(one, other)| one != other)
 }
 
-fn are_alike(ones: &[Row], others: &[Row]) -> bool {
-    let bases = |row: &Row| {
+fn are_alike(ones: &[FormatRow], others: &[FormatRow]) -> bool {
+    let bases = |row: &FormatRow| {
         let mut bases: Vec<_> =
             row.iter().map(|entry| (entry.first.base.clone(), entry.first.subscripts.len())).collect();
         bases.dedup();

@@ -8,7 +8,7 @@ use crate::infer::statement::formula::term::{Function, Term, collapse_runs};
 use crate::infer::statement::pattern::{items, number_word, re, take};
 
 /// What is said of each subject.
-enum Predicate {
+enum Predication {
     /// Of its value, or of its length or sum if the sentence is about that.
     Compares(char, Term),
     Length(Term),
@@ -91,7 +91,7 @@ fn apply(mut text: String, topic: &[Term], names_subjects: bool, facts: &mut Vec
     // A fixed point may stand among those that are distinct.
     let is_named = |subject: &Term| {
         !subject.names().is_empty()
-            || matches!((subject, &predicates[..]), (Term::Call(Function::Tuple, _), [Predicate::Distinct]))
+            || matches!((subject, &predicates[..]), (Term::Call(Function::Tuple, _), [Predication::Distinct]))
     };
     if subjects.is_empty() && says_something || !subjects.iter().all(is_named) {
         return None;
@@ -121,22 +121,22 @@ fn apply(mut text: String, topic: &[Term], names_subjects: bool, facts: &mut Vec
         for predicate in &predicates {
             let subject = subject.clone();
             match predicate {
-                Predicate::Compares(sign, bound) => {
+                Predication::Compares(sign, bound) => {
                     facts.push(Fact::Holds(measure.clone().with(*sign, bound.clone())))
                 }
-                Predicate::Length(exactly) => {
+                Predication::Length(exactly) => {
                     facts.push(Fact::Holds(length.clone().with('=', exactly.clone())))
                 }
-                Predicate::SameLength if *length != lengths[0] => {
+                Predication::SameLength if *length != lengths[0] => {
                     facts.push(Fact::Holds(length.clone().with('=', lengths[0].clone())))
                 }
-                Predicate::SameLength => is_whole &= lengths.len() > 1,
-                Predicate::Remainder(divisor, left) => {
+                Predication::SameLength => is_whole &= lengths.len() > 1,
+                Predication::Remainder(divisor, left) => {
                     facts.push(Fact::Holds(
                         measure.clone().with('%', divisor.clone()).with('=', Term::Number(*left)),
                     ));
                 }
-                Predicate::Permutation(range) => {
+                Predication::Permutation(range) => {
                     let subject = only_run(subject);
                     match range.clone() {
                         Some((from, to)) => facts.extend([
@@ -147,15 +147,15 @@ fn apply(mut text: String, topic: &[Term], names_subjects: bool, facts: &mut Vec
                         None => facts.push(Fact::Permutation(subject)),
                     }
                 }
-                Predicate::Places(places) => facts.push(Fact::Places(subject, *places)),
-                Predicate::Sorted => facts.push(Fact::Sorted(only_run(subject))),
-                Predicate::Brackets => facts.push(Fact::Brackets(subject)),
-                Predicate::Prime => facts.push(Fact::Holds(subject.call(Function::Prime))),
-                Predicate::Distinct => {}
+                Predication::Places(places) => facts.push(Fact::Places(subject, *places)),
+                Predication::Sorted => facts.push(Fact::Sorted(only_run(subject))),
+                Predication::Brackets => facts.push(Fact::Brackets(subject)),
+                Predication::Prime => facts.push(Fact::Holds(subject.call(Function::Prime))),
+                Predication::Distinct => {}
             }
         }
     }
-    if predicates.iter().any(|predicate| matches!(predicate, Predicate::Distinct)) {
+    if predicates.iter().any(|predicate| matches!(predicate, Predication::Distinct)) {
         let subjects: Vec<Term> = subjects.into_iter().map(only_run).collect();
         is_whole &=
             !is_about_letters && relations::distinct(&subjects).map(|found| facts.extend(found)).is_some();
@@ -183,7 +183,7 @@ fn only_filler(text: &str) -> bool {
     filler.replace_all(text, "").is_empty()
 }
 
-fn take_predicates(text: &mut String) -> Option<Vec<Predicate>> {
+fn take_predicates(text: &mut String) -> Option<Vec<Predication>> {
     let mut all = Vec::new();
     let term = |text: &String| formula::term(text);
     if let Some(found) = take(
@@ -201,13 +201,13 @@ fn take_predicates(text: &mut String) -> Option<Vec<Predicate>> {
             _ if !found[4].is_empty() => return None,
             _ => term(&found[2]).zip(term(&found[3])),
         };
-        all.push(Predicate::Permutation(range));
+        all.push(Predication::Permutation(range));
     }
     let places = re!(
         r"(?:(?:with|has|have) )?(?:at most |exactly |up to )?(?:⟦(\d+)⟧|(\w+)) (?:digits? after the decimal point|decimal (?:digits|places))"
     );
     if let Some(found) = take(places, text) {
-        all.push(Predicate::Places(
+        all.push(Predication::Places(
             number_word(&format!("{}{}", found[1], found[2]))?
                 .try_into()
                 .ok()
@@ -219,8 +219,8 @@ fn take_predicates(text: &mut String) -> Option<Vec<Predicate>> {
     {
         let ends: Vec<&String> = found[1..].iter().filter(|end| !end.is_empty()).collect();
         all.extend([
-            Predicate::Compares('≥', term(ends.first()?)?),
-            Predicate::Compares('≤', term(ends.get(1)?)?),
+            Predication::Compares('≥', term(ends.first()?)?),
+            Predication::Compares('≤', term(ends.get(1)?)?),
         ]);
     }
     let comparisons = [
@@ -237,43 +237,46 @@ fn take_predicates(text: &mut String) -> Option<Vec<Predicate>> {
     ];
     for (phrase, sign) in comparisons {
         if let Some(found) = take(phrase, text) {
-            all.push(Predicate::Compares(sign, term(&found[1])?));
+            all.push(Predication::Compares(sign, term(&found[1])?));
         }
     }
     if let Some(found) = take(re!(r"\blengths? (?:is |of )?(?:exactly )?#|#-(?:character|letter)"), text) {
-        all.push(Predicate::Length(term(&found[1]).or(term(&found[2]))?));
+        all.push(Predication::Length(term(&found[1]).or(term(&found[2]))?));
     }
     if let Some(found) = take(re!(r"\b(?:is|are|equals?)(?: equal to| exactly)? #$"), text) {
-        all.push(Predicate::Compares('=', term(&found[1])?));
+        all.push(Predication::Compares('=', term(&found[1])?));
     }
     if let Some(found) = take(re!(r"\b(?:multiples? of|divisible by) #"), text) {
-        all.push(Predicate::Remainder(term(&found[1])?, 0));
+        all.push(Predication::Remainder(term(&found[1])?, 0));
     }
     let words = [
-        (re!(r"\bnon-?negative\b"), Predicate::Compares('≥', Term::Number(0))),
-        (re!(r"\bprimes?\b"), Predicate::Prime),
-        (re!(r"\bpositive\b"), Predicate::Compares('>', Term::Number(0))),
-        (re!(r"\bnon-?empty\b"), Predicate::Compares('≥', Term::Number(1))),
-        (re!(r"\bnon-?zero\b"), Predicate::Compares('≠', Term::Number(0))),
-        (re!(r"\beven(?:-length| numbers?| integers?| length|$)"), Predicate::Remainder(Term::Number(2), 0)),
-        (re!(r"\bodd(?:-length| numbers?| integers?| length|$)"), Predicate::Remainder(Term::Number(2), 1)),
+        (re!(r"\bnon-?negative\b"), Predication::Compares('≥', Term::Number(0))),
+        (re!(r"\bprimes?\b"), Predication::Prime),
+        (re!(r"\bpositive\b"), Predication::Compares('>', Term::Number(0))),
+        (re!(r"\bnon-?empty\b"), Predication::Compares('≥', Term::Number(1))),
+        (re!(r"\bnon-?zero\b"), Predication::Compares('≠', Term::Number(0))),
+        (
+            re!(r"\beven(?:-length| numbers?| integers?| length|$)"),
+            Predication::Remainder(Term::Number(2), 0),
+        ),
+        (re!(r"\bodd(?:-length| numbers?| integers?| length|$)"), Predication::Remainder(Term::Number(2), 1)),
         (
             re!(r"\b(?:pairwise |mutually )?(?:distinct|different|unique)(?: from each other)?\b"),
-            Predicate::Distinct,
+            Predication::Distinct,
         ),
         (
             re!(r"\b(?:sorted )?(?:in )?(?:the )?(?:non-?decreasing|ascending)(?: order)?\b"),
-            Predicate::Sorted,
+            Predication::Sorted,
         ),
         (
             re!(r"\b(?:regular|balanced|correct|valid) (?:bracket|parenthes[ie]s) (?:sequence|string)\b"),
-            Predicate::Brackets,
+            Predication::Brackets,
         ),
-        (re!(r"\b(?:equal|same) lengths?\b|\bare (?:equal|the same)$"), Predicate::SameLength),
+        (re!(r"\b(?:equal|same) lengths?\b|\bare (?:equal|the same)$"), Predication::SameLength),
     ];
     all.extend(words.into_iter().filter(|word| take(word.0, text).is_some()).map(|word| word.1));
     if take(re!(r"(?:\bin |sorted in |^| )(?:strictly )?increasing(?: order)?"), text).is_some() {
-        all.extend([Predicate::Sorted, Predicate::Distinct]);
+        all.extend([Predication::Sorted, Predication::Distinct]);
     }
     Some(all)
 }

@@ -3,11 +3,11 @@
 use super::constraint;
 use super::predicate;
 use super::sentence::Sentence;
-use crate::infer::statement::claim::{Claim, Fact, Reading, Shape};
+use crate::infer::statement::claim::{Fact, InputClaim, Property, Understood};
 use crate::infer::statement::formula;
 use crate::infer::statement::formula::notation::RELATIONS;
 use crate::infer::statement::formula::term::{Name, Term, collapse_runs};
-use crate::infer::statement::layout::{Layout, Node, Scope, Subscript};
+use crate::infer::statement::layout::{Layout, LayoutNode, LayoutScope, Subscript};
 use crate::infer::statement::pattern::{groups, number_word, re, take};
 
 const MOST_FIELDS: usize = 100;
@@ -19,8 +19,8 @@ const RULE_WORDS: &str = concat!(
     r"|leading|between|exceeds?|than|valid|correct|regular|balanced|positive|negative|case|power|must|twice|once|same|equals?|palindrome)\b|n't|‹",
 );
 
-pub fn read(sentences: &[Sentence]) -> Option<(Layout, Vec<Claim>)> {
-    let mut reader = Reader::default();
+pub fn read(sentences: &[Sentence]) -> Option<(Layout, Vec<InputClaim>)> {
+    let mut reader = ProseReader::default();
     for sentence in sentences {
         let clauses = re!(r"[,;] (?:and |while )?(the (?:second|third|next|following) (?:⟦[^⟧]*⟧ )?lines? )")
             .replace_all(&sentence.text, "\n$1");
@@ -39,9 +39,9 @@ struct Pending {
 }
 
 #[derive(Default)]
-struct Reader {
+struct ProseReader {
     layout: Layout,
-    nodes: Vec<Node>,
+    nodes: Vec<LayoutNode>,
     /// The scope of the tests, if there are several.
     path: Vec<usize>,
     /// The number of lines that were announced, and not yet described.
@@ -51,7 +51,7 @@ struct Reader {
     until: Option<Option<String>>,
 }
 
-impl Reader {
+impl ProseReader {
     fn sentence(&mut self, sentence: Sentence) -> Option<()> {
         let text = sentence.text.as_str();
         let ends = re!(
@@ -114,12 +114,12 @@ impl Reader {
                 .is_match(text);
         if counts_tests && self.layout.fields.len() == 1 && self.path.is_empty() {
             self.nodes.clear();
-            self.path.push(self.layout.add_scope(Scope::Cases(0)));
+            self.path.push(self.layout.add_scope(LayoutScope::Cases(0)));
         }
     }
 
     /// The line, or the announced lines, whose items `body` names.
-    fn declare(&mut self, body: &str) -> Option<Node> {
+    fn declare(&mut self, body: &str) -> Option<LayoutNode> {
         let descriptions = re!(
             r"(?: ?[—–] ?| -+ |,? (?:where|denoting|representing|describing|meaning|indicating|giving|which (?:is|are|denotes?)|that (?:is|are))\b)",
             r".*?(,? and (?:an?|one|two|three) (?:\w+ )?(?:integer|string)|$)|, the [^,]*"
@@ -133,26 +133,29 @@ impl Reader {
             r"|#|\b(string|permutation)\b"
         );
         let (before, mut path) = (self.layout.clone(), self.path.clone());
-        let row = self.rows.clone().map(|count| self.layout.add_scope(Scope::Rows(Term::Number(1), count)));
+        let row =
+            self.rows.clone().map(|count| self.layout.add_scope(LayoutScope::Rows(Term::Number(1), count)));
         path.extend(row);
-        let mut line = Line {
+        let mut line = ProseLine {
             layout: &mut self.layout,
             path: &path,
             row,
             fields: Vec::new(),
             count: None,
-            owed: 0,
+            pending: 0,
             is_counted: false,
         };
         for found in item.captures_iter(&declared) {
             let part = |index| found.get(index).map_or("", |part| part.as_str());
             match (formula::term(part(1)), number_word(part(2)).unwrap_or(1)) {
                 _ if !part(4).is_empty() => line.names(part(4)),
-                _ if !part(5).is_empty() => line.owed = line.owed.max(usize::from(line.fields.is_empty())),
+                _ if !part(5).is_empty() => {
+                    line.pending = line.pending.max(usize::from(line.fields.is_empty()))
+                }
                 (Some(Term::Number(count @ 1..=9)), _) if part(3) != "character" => line.owe(count as usize),
                 // "… a string of `n` letters" is one item.
                 (Some(_), _)
-                    if line.fields.len() + line.owed > 0 && !re!("integer|number").is_match(part(3)) => {}
+                    if line.fields.len() + line.pending > 0 && !re!("integer|number").is_match(part(3)) => {}
                 (Some(count), _) => line.count = line.layout.resolve_count(&count, &path),
                 (None, count) => line.owe(count),
             }
@@ -162,11 +165,11 @@ impl Reader {
             .captures_iter(body)
             .filter(|found| found[1].contains(RELATIONS) || found[1].contains('_'))
         {
-            if line.owed > 0 || line.count.is_some() {
+            if line.pending > 0 || line.count.is_some() {
                 line.names(&found[1]);
             }
         }
-        while line.owed > 0 || line.count.is_some() {
+        while line.pending > 0 || line.count.is_some() {
             let base = format!("item{}", char::from(b'A' + (line.layout.fields.len() % 26) as u8));
             line.add(&Name { base, subscripts: Vec::new() }, None);
         }
@@ -178,21 +181,21 @@ impl Reader {
         self.rows = None;
         self.topic = fields.iter().map(|&field| self.layout.name(field)).collect();
         Some(match row {
-            Some(scope) => Node::Loop(scope, vec![Node::Line(fields)]),
-            None => Node::Line(fields),
+            Some(scope) => LayoutNode::Loop(scope, vec![LayoutNode::Line(fields)]),
+            None => LayoutNode::Line(fields),
         })
     }
 
-    fn finish(mut self) -> Option<(Layout, Vec<Claim>)> {
+    fn finish(mut self) -> Option<(Layout, Vec<InputClaim>)> {
         if self.nodes.is_empty() || self.rows.is_some() {
             return None;
         }
         if let (Some(end), []) = (self.until, &self.path[..]) {
-            self.path.push(self.layout.add_scope(Scope::Until(end)));
+            self.path.push(self.layout.add_scope(LayoutScope::Until(end)));
             self.layout.fields.iter_mut().for_each(|field| field.path.insert(0, self.path[0]));
         }
         self.layout.nodes = match self.path[..] {
-            [scope] => vec![Node::Loop(scope, self.nodes)],
+            [scope] => vec![LayoutNode::Loop(scope, self.nodes)],
             _ => self.nodes,
         };
         let claims = self.pending.iter().flat_map(|pending| pending.claims(&self.layout)).collect();
@@ -201,7 +204,7 @@ impl Reader {
 }
 
 /// A line whose items are being named.
-struct Line<'a> {
+struct ProseLine<'a> {
     layout: &'a mut Layout,
     path: &'a [usize],
     row: Option<usize>,
@@ -209,13 +212,13 @@ struct Line<'a> {
     /// The length of a list that was announced.
     count: Option<Term>,
     /// How many single items were announced and have no name yet.
-    owed: usize,
+    pending: usize,
     is_counted: bool,
 }
 
-impl Line<'_> {
+impl ProseLine<'_> {
     fn owe(&mut self, count: usize) {
-        self.owed = self.owed.max(count);
+        self.pending = self.pending.max(count);
         self.is_counted = true;
     }
 
@@ -243,8 +246,8 @@ impl Line<'_> {
                     && (own.subscripts.iter().any(|own| matches!(own, Subscript::Index(_)))
                         || self.layout.name(field) == Term::Name(name.clone()))
             });
-            let has_room = !self.is_counted || self.owed > 0 || self.count.is_some();
-            if !is_known && has_room && (self.owed > 0 || !"ij".contains(&name.base)) {
+            let has_room = !self.is_counted || self.pending > 0 || self.count.is_some();
+            if !is_known && has_room && (self.pending > 0 || !"ij".contains(&name.base)) {
                 self.add(&name, None);
             }
         }
@@ -252,9 +255,9 @@ impl Line<'_> {
 
     fn add(&mut self, name: &Name, along: Option<(Term, Term)>) {
         let announced = self.count.take().map(|count| (Term::Number(1), count));
-        let list = along.or(announced).map(|(from, to)| self.layout.add_scope(Scope::List(from, to)));
+        let list = along.or(announced).map(|(from, to)| self.layout.add_scope(LayoutScope::List(from, to)));
         self.is_counted |= list.is_some();
-        self.owed = self.owed.saturating_sub(1);
+        self.pending = self.pending.saturating_sub(1);
         let mut subscripts: Vec<Subscript> = name.subscripts.iter().cloned().map(Subscript::Fixed).collect();
         let loops: Vec<Subscript> = self.row.into_iter().chain(list).map(Subscript::Index).collect();
         let is_indexed = name.subscripts.iter().any(|subscript| re!("^[ijk*]+$").is_match(subscript));
@@ -267,7 +270,7 @@ impl Line<'_> {
 }
 
 impl Pending {
-    fn claims(&self, layout: &Layout) -> Vec<Claim> {
+    fn claims(&self, layout: &Layout) -> Vec<InputClaim> {
         let Sentence { text, shown, depth } = &self.sentence;
         let has_rule = |text: &str| {
             re!(RULE_WORDS).is_match(&re!(r"(?:multiple )?test ?cases?|only line|connected (?:by|with)|between (?:the )?(?:two )?[a-z]|equal to the").replace_all(text, ""))
@@ -277,14 +280,14 @@ impl Pending {
             let describes = re!(
                 r"test ?cases|\b(?:descriptions?|denot\w+|mean(?:s|ing)|represent\w*|describ\w+|indicat\w+|separated|numbered|follows?)\b"
             );
-            if claim.reading == Reading::Whole || has_rule(text) || !describes.is_match(text) {
+            if claim.reading == Understood::Whole || has_rule(text) || !describes.is_match(text) {
                 return vec![claim];
             }
         }
         // In "`t = 1` means …", an equation is no rule.
         let explains = re!(r"\b(?:if|means?|denotes?|otherwise)\b").is_match(text);
         let formulas = re!("⟦[^⟧]*[<≤>≥=≠∈][^⟧]*⟧");
-        let mut claims: Vec<Claim> = Vec::new();
+        let mut claims: Vec<InputClaim> = Vec::new();
         for formula in formulas.find_iter(text).map(|found| found.as_str()) {
             let is_remark = text.contains(&format!("({formula}"));
             if is_remark || !explains || formula.contains(['<', '≤']) {
@@ -299,14 +302,14 @@ impl Pending {
         let mut facts: Vec<Fact> = Vec::new();
         let mut text = text.into_owned();
         if text.contains("edge") && take(re!(r"\btree\b"), &mut text).is_some() {
-            facts.push(Fact::Shape(Shape::Tree));
+            facts.push(Fact::Shape(Property::Tree));
         }
         let rest =
             re!(r"test ?cases?|⟦.⟧-?th").replace_all(&formulas.replace_all(&text, ""), "").into_owned();
         let left = predicate::describe(&rest, &self.topic, &mut facts);
         let reading =
-            if left.is_some_and(|left| !has_rule(&left)) { Reading::Whole } else { Reading::Partial };
-        claims.push(Claim::new(shown.clone(), facts, reading));
+            if left.is_some_and(|left| !has_rule(&left)) { Understood::Whole } else { Understood::Partial };
+        claims.push(InputClaim::new(shown.clone(), facts, reading));
         claims
     }
 }

@@ -2,7 +2,7 @@
 //! is told from their verbs. That is a guess, so such a rule narrows the spec and stays unread.
 
 use super::sentence::Sentence;
-use crate::infer::statement::claim::{Claim, Fact, Reading, StateRule};
+use crate::infer::statement::claim::{Fact, InputClaim, StateRule, Understood};
 use crate::infer::statement::formula;
 use crate::infer::statement::formula::term::Term;
 use crate::infer::statement::layout::Layout;
@@ -25,10 +25,10 @@ struct Query<'s> {
 }
 
 /// Hints for those of `claims` that are about the state at one kind of query. `all` has their sentences.
-pub fn hints(claims: &[Claim], all: &[Sentence], layout: &Layout) -> Vec<Claim> {
+pub fn hints(claims: &[InputClaim], all: &[Sentence], layout: &Layout) -> Vec<InputClaim> {
     let queries: Vec<Query> = layout.kinds().into_iter().map(|word| Query::new(word, all, layout)).collect();
     let mut rules = Vec::new();
-    for claim in claims.iter().filter(|claim| claim.reading == Reading::Partial) {
+    for claim in claims.iter().filter(|claim| claim.reading == Understood::Partial) {
         let is_own = |sentence: &&Sentence| sentence.shown == claim.shown;
         let Some(sentence) = all.iter().find(is_own) else { continue };
         let is_about = |query: &&Query| match claim.kinds.is_empty() {
@@ -39,7 +39,10 @@ pub fn hints(claims: &[Claim], all: &[Sentence], layout: &Layout) -> Vec<Claim> 
             rules.extend(query.rules(&sentence.text, &queries, layout).unwrap_or_default());
         }
     }
-    rules.into_iter().map(|rule| Claim::new(String::new(), vec![Fact::State(rule)], Reading::Hint)).collect()
+    rules
+        .into_iter()
+        .map(|rule| InputClaim::new(String::new(), vec![Fact::State(rule)], Understood::Hint))
+        .collect()
 }
 
 /// The word of the kind of query that `sentence` starts to describe.

@@ -1,7 +1,7 @@
 //! Paragraphs cut into sentences, in the one form that the patterns match.
 
 use crate::infer::statement::formula::notation::{self, RELATIONS};
-use crate::infer::statement::page::markup::Block;
+use crate::infer::statement::page::markup::TextBlock;
 use crate::infer::statement::pattern::re;
 
 /// A longer sentence is cut to this, which leaves it unread.
@@ -18,10 +18,10 @@ pub struct Sentence {
 }
 
 /// The sentences of the paragraphs among `blocks`.
-pub fn sentences(blocks: &[Block]) -> Vec<Sentence> {
+pub fn sentences(blocks: &[TextBlock]) -> Vec<Sentence> {
     let mut all = Vec::new();
     for block in blocks {
-        let Block::Text(text, depth) = block else { continue };
+        let TextBlock::Text(text, depth) = block else { continue };
         let marked = mark(text);
         let mut start = 0;
         let ends =

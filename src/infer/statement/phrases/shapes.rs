@@ -1,31 +1,31 @@
 //! What a sentence says of a graph or a polygon.
 
-use crate::infer::statement::claim::Shape;
+use crate::infer::statement::claim::Property;
 use crate::infer::statement::pattern::{re, take};
 
 /// Takes out what `text` says of a graph or a polygon.
-pub fn take_shapes(text: &mut String) -> Vec<Shape> {
+pub fn take_shapes(text: &mut String) -> Vec<Property> {
     const LOOPS: &str = "(?:self[- ]?loops?|loops)";
     const REPEATS: &str = "(?:multi-?edges?|(?:multiple|double|parallel|duplicate|repeated) (?:edges|roads))";
     const NO: &str = r"\b(?:no|neither|without|(?:does not|doesn't|do not) (?:contain|have)(?: any)?) ";
     let mut shapes = Vec::new();
     if text.contains("gon") {
-        let phrases: [(_, &[Shape]); 4] = [
-            (re!(r"\bconvex\b"), &[Shape::Convex]),
-            (re!(r"\b(?:counter|anti)-? ?clockwise\b"), &[Shape::Counterclockwise]),
-            (re!(r"\bclockwise\b"), &[Shape::Clockwise]),
-            (re!(r"(?:simple )?polygons?\b(?: (?:is|are) simple)?|-gon\b"), &[Shape::Polygon]),
+        let phrases: [(_, &[Property]); 4] = [
+            (re!(r"\bconvex\b"), &[Property::Convex]),
+            (re!(r"\b(?:counter|anti)-? ?clockwise\b"), &[Property::Counterclockwise]),
+            (re!(r"\bclockwise\b"), &[Property::Clockwise]),
+            (re!(r"(?:simple )?polygons?\b(?: (?:is|are) simple)?|-gon\b"), &[Property::Polygon]),
         ];
         shapes.extend(
             phrases.iter().filter(|phrase| take(phrase.0, text).is_some()).flat_map(|phrase| phrase.1),
         );
-        return if shapes.contains(&Shape::Polygon) { shapes } else { Vec::new() };
+        return if shapes.contains(&Property::Polygon) { shapes } else { Vec::new() };
     }
     let degree = re!(
         r"(?:the degree of (?:each|every|any) vertex(?: (?:in|of) the (?:given )?graph)? is|(?:each|every) vertex has(?: a)? degree(?: of)?)",
         r" (?:at most|not greater than) ⟦(\d{1,9})⟧"
     );
-    shapes.extend(take(degree, text).and_then(|found| found[1].parse().ok()).map(Shape::Degree));
+    shapes.extend(take(degree, text).and_then(|found| found[1].parse().ok()).map(Property::Degree));
     let reachable = re!(
         r"^(?:one can|you can|it(?: is|'s) possible to) (?:travel|get|go|reach) (?:between (?:any|every) (?:two|pair of) \w+|from (?:any|every|each) \w+ to (?:any|every) other(?: \w+)?)",
         r"(?: (?:by|using|via|along|through)(?: (?:traversing|using|some|number|of|the|these|one|or|more))* \w+)?$"
@@ -42,24 +42,24 @@ pub fn take_shapes(text: &mut String) -> Vec<Shape> {
         LOOPS,
         ")"
     );
-    let phrases: [(_, &[Shape]); 10] = [
-        (reachable, &[Shape::Connected]),
-        (both, &[Shape::NoLoops, Shape::NoRepeats]),
-        (re!(NO, LOOPS), &[Shape::NoLoops]),
+    let phrases: [(_, &[Property]); 10] = [
+        (reachable, &[Property::Connected]),
+        (both, &[Property::NoLoops, Property::NoRepeats]),
+        (re!(NO, LOOPS), &[Property::NoLoops]),
         (
             re!(
                 NO,
                 REPEATS,
                 r"|no two (?:edges|roads) (?:will )?connect the same pair of \w+|there (?:is|exists) at most one \w+ between (?:each|any|every) (?:pair of|two) \w+"
             ),
-            &[Shape::NoRepeats],
+            &[Property::NoRepeats],
         ),
-        (re!(r"\b(?:is|are|forms?|given|have) an? (?:\w+ ){0,2}tree\b"), &[Shape::Tree]),
-        (re!(r"\bsimple\b"), &[Shape::NoLoops, Shape::NoRepeats]),
-        (re!(r"\bconnected\b"), &[Shape::Connected]),
-        (re!(r"\bacyclic\b|\bforest\b|\bdag\b|", NO, "cycles?"), &[Shape::Acyclic]),
-        (re!(r"\bundirected\b"), &[Shape::Undirected]),
-        (re!(r"\bdirected\b"), &[Shape::Directed]),
+        (re!(r"\b(?:is|are|forms?|given|have) an? (?:\w+ ){0,2}tree\b"), &[Property::Tree]),
+        (re!(r"\bsimple\b"), &[Property::NoLoops, Property::NoRepeats]),
+        (re!(r"\bconnected\b"), &[Property::Connected]),
+        (re!(r"\bacyclic\b|\bforest\b|\bdag\b|", NO, "cycles?"), &[Property::Acyclic]),
+        (re!(r"\bundirected\b"), &[Property::Undirected]),
+        (re!(r"\bdirected\b"), &[Property::Directed]),
     ];
     shapes.extend(phrases.iter().filter(|phrase| take(phrase.0, text).is_some()).flat_map(|phrase| phrase.1));
     shapes

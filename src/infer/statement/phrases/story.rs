@@ -4,7 +4,7 @@ use super::constraint;
 use super::predicate;
 use super::sentence::Sentence;
 use super::shapes::take_shapes;
-use crate::infer::statement::claim::{Claim, Fact, Reading, Shape};
+use crate::infer::statement::claim::{Fact, InputClaim, Property, Understood};
 use crate::infer::statement::formula;
 use crate::infer::statement::formula::relations;
 use crate::infer::statement::formula::term::Term;
@@ -12,7 +12,7 @@ use crate::infer::statement::layout::Layout;
 use crate::infer::statement::pattern::{groups, items, re};
 
 /// Every promise in `sentences`, read or not, the special kinds of input that no spec makes, and hints from how they describe what is given.
-pub fn claims(sentences: &[Sentence], layout: &Layout) -> Vec<Claim> {
+pub fn claims(sentences: &[Sentence], layout: &Layout) -> Vec<InputClaim> {
     let promised = |sentence: &Sentence| {
         Some(constraint::read(&Sentence { text: promise(&sentence.text)?, ..sentence.clone() }, layout, &[]))
     };
@@ -22,13 +22,14 @@ pub fn claims(sentences: &[Sentence], layout: &Layout) -> Vec<Claim> {
         r"|\b(?:information|input|data|records?) (?:is|are) (?:always )?(?:consistent|valid)\b"
     );
     let unread = sentences.iter().filter(|sentence| special.is_match(&sentence.text));
-    let unread = unread.map(|sentence| Claim::new(sentence.shown.clone(), Vec::new(), Reading::Partial));
+    let unread =
+        unread.map(|sentence| InputClaim::new(sentence.shown.clone(), Vec::new(), Understood::Partial));
     sentences.iter().filter_map(promised).chain(unread).chain(hints(sentences, layout)).collect()
 }
 
-pub fn hints(sentences: &[Sentence], layout: &Layout) -> Vec<Claim> {
+pub fn hints(sentences: &[Sentence], layout: &Layout) -> Vec<InputClaim> {
     let all = sentences.iter().flat_map(|sentence| suggested(&sentence.text, layout));
-    all.map(|facts| Claim::new(String::new(), facts, Reading::Hint)).collect()
+    all.map(|facts| InputClaim::new(String::new(), facts, Understood::Hint)).collect()
 }
 
 /// What `text` promises about the input, unless that only follows from the constraints.
@@ -51,12 +52,12 @@ fn promise(text: &str) -> Option<String> {
 fn suggested(text: &str, layout: &Layout) -> Vec<Vec<Fact>> {
     let mut hints = Vec::new();
     if re!(r"\b(?:undirected|bidirectional(?:ly)?|two-way|both directions)\b").is_match(text) {
-        hints.push(vec![Fact::Shape(Shape::Undirected)]);
+        hints.push(vec![Fact::Shape(Property::Undirected)]);
     } else if re!(r"\b(?:directed|one-way|unidirectional)\b").is_match(text) {
-        hints.push(vec![Fact::Shape(Shape::Directed)]);
+        hints.push(vec![Fact::Shape(Property::Directed)]);
     }
     if re!(r"\btree\b|\b(?:any|every|each) (?:two|other|pair)\b.*\b(?:reach|travel)|\b(?:reach|travel).*\b(?:any|every|each) (?:two|other|pair)\b").is_match(text) {
-        hints.push(vec![Fact::Shape(Shape::Tree)]);
+        hints.push(vec![Fact::Shape(Property::Tree)]);
     }
     let is_question =
         re!(r"\b(?:determine|whether|find|print|output|count|how many|if|is said|is called|when)\b");
@@ -106,11 +107,11 @@ fn suggested(text: &str, layout: &Layout) -> Vec<Vec<Fact>> {
 }
 
 /// The same for the text around a format block, which may add a rule: "… where `t` is 1 or 2".
-pub fn beside_format(sentences: &[Sentence], layout: &Layout) -> Vec<Claim> {
+pub fn beside_format(sentences: &[Sentence], layout: &Layout) -> Vec<InputClaim> {
     let added = sentences.iter().filter_map(|sentence| {
         let text = groups(re!(r"\b(?:where|here,) (.*)"), &sentence.text)?.pop()?;
         let claim = constraint::read(&Sentence { text, ..sentence.clone() }, layout, &[]);
-        (claim.reading == Reading::Whole).then_some(Claim { reading: Reading::Hint, ..claim })
+        (claim.reading == Understood::Whole).then_some(InputClaim { reading: Understood::Hint, ..claim })
     });
     added.chain(claims(sentences, layout)).collect()
 }

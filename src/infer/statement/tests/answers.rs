@@ -5,7 +5,7 @@ use super::*;
 fn is_odd(story: &str, rule: &str, answer: &str) -> bool {
     let text = listed(story, &format!(r"$1 \le N \le 9$ | {rule}"), "$N$", "2");
     let text = format!("{text}\n## Sample Output 1\n\n```\n7\n```\n");
-    Statement::read(&text).answer_form(&derive(&text).unwrap().unread).oddity(answer).is_some()
+    Statement::read(&text).answer_form(&derive(&text).unwrap().unread).implausible_answer(answer).is_some()
 }
 
 #[test]

@@ -1,13 +1,13 @@
 //! The items, ranges and expressions of the spec.
 
-use super::writer::{HELD, Writer, store_name};
+use super::writer::{HELD, ModelWriter, store_name};
 use crate::infer::statement::formula::term::{Function, Term, operator};
-use crate::infer::statement::model::Form;
+use crate::infer::statement::model::ValueKind;
 use crate::spec::tree::build::{self, call, decimal, element, flags, name, number, option, text};
-use crate::spec::tree::{Clause, Syntax};
+use crate::spec::tree::{Clause, SyntaxNode};
 
 /// In order, with a plain `-` last.
-pub fn alphabet(letters: &str) -> Syntax {
+pub fn alphabet(letters: &str) -> SyntaxNode {
     let mut letters: Vec<char> = letters.chars().collect();
     letters.sort_unstable_by_key(|&letter| (letter == '-', letter));
     letters.dedup();
@@ -15,16 +15,16 @@ pub fn alphabet(letters: &str) -> Syntax {
 }
 
 /// For what a spec cannot say. It names nothing, so the spec is refused.
-fn unsayable() -> Syntax {
+fn unsayable() -> SyntaxNode {
     name("?")
 }
 
-impl Writer<'_> {
+impl ModelWriter<'_> {
     pub fn line(&self, fields: &[usize]) -> Clause {
         Clause::Line(fields.iter().map(|&field| self.item(field)).collect())
     }
 
-    fn item(&self, field: usize) -> Syntax {
+    fn item(&self, field: usize) -> SyntaxNode {
         let (model, own) = (self.model, &self.names[field]);
         let column = &model.columns[field];
         if let (Some(word), true) = (model.layout.kind_of(field), model.layout.fields[field].base.is_empty())
@@ -46,18 +46,18 @@ impl Writer<'_> {
         };
         let value = match (&column.options, column.form) {
             (Some(options), _) => call("oneof", options.iter().map(|option| text(option))),
-            (_, Form::Real(places)) => {
+            (_, ValueKind::Real(places)) => {
                 let end =
                     |bounds: &[Term]| decimal(bounds.first().and_then(Term::number).unwrap_or(0), places);
                 call("real", [end(&column.lows).to(end(&column.highs)), number(places.into())])
             }
-            (_, Form::Word) if column.is_brackets => call("brackets", [self.range(field), text("()")]),
-            (_, Form::Word) => string(self.range(field)),
+            (_, ValueKind::Word) if column.is_brackets => call("brackets", [self.range(field), text("()")]),
+            (_, ValueKind::Word) => string(self.range(field)),
             _ => self.range(field),
         };
         let Some(scope) = model.layout.list_of(field) else { return value.named(own) };
         let (count, distinct) = (self.count(scope), model.distinct.contains(&vec![field]));
-        if column.form == Form::Letter {
+        if column.form == ValueKind::Letter {
             return string(count).named(own);
         }
         let is_free = !column.is_sorted && column.each.is_none() && !self.is_used(&Term::Index(scope));
@@ -68,14 +68,14 @@ impl Writer<'_> {
         let options =
             flags([("sorted", column.is_sorted), ("distinct", distinct), ("symmetric", column.is_symmetric)]);
         let list = |item| call("list", [self.passes(scope), item].into_iter().chain(options).chain(each));
-        match column.form == Form::Word && self.is_used(&Term::Field(field)) {
+        match column.form == ValueKind::Word && self.is_used(&Term::Field(field)) {
             true => list(value.named(own)),
             false => list(value).named(own),
         }
     }
 
     /// How often a loop goes round, with its index if that is used.
-    pub fn passes(&self, scope: usize) -> Syntax {
+    pub fn passes(&self, scope: usize) -> SyntaxNode {
         match self.model.layout.range(scope) {
             Some((from, to)) if self.is_used(&Term::Index(scope)) => {
                 self.term(from).to(self.term(to)).indexed(&self.index(scope))
@@ -84,11 +84,11 @@ impl Writer<'_> {
         }
     }
 
-    pub fn count(&self, scope: usize) -> Syntax {
+    pub fn count(&self, scope: usize) -> SyntaxNode {
         self.model.layout.count(scope).map_or_else(unsayable, |count| self.term(&count))
     }
 
-    pub fn range(&self, field: usize) -> Syntax {
+    pub fn range(&self, field: usize) -> SyntaxNode {
         let column = &self.model.columns[field];
         let end = |bounds: &[Term], function| match bounds {
             [only] => only.clone(),
@@ -97,11 +97,11 @@ impl Writer<'_> {
         self.between(&end(&column.lows, Function::Max), &end(&column.highs, Function::Min))
     }
 
-    fn between(&self, low: &Term, high: &Term) -> Syntax {
+    fn between(&self, low: &Term, high: &Term) -> SyntaxNode {
         if low == high { self.term(low) } else { self.term(low).to(self.term(high)) }
     }
 
-    pub fn term(&self, term: &Term) -> Syntax {
+    pub fn term(&self, term: &Term) -> SyntaxNode {
         match term {
             Term::Number(value) => number(*value),
             Term::Field(field) if self.model.is_text(*field) => call("len", [name(&self.names[*field])]),
@@ -113,7 +113,8 @@ impl Writer<'_> {
             Term::Apply('-', zero, right) if **zero == Term::Number(0) => self.term(right).negated(),
             Term::Apply(sign, left, right) => self.term(left).apply(operator(*sign), self.term(right)),
             Term::Call(function, arguments) => {
-                let mut inner: Vec<Syntax> = arguments.iter().map(|argument| self.term(argument)).collect();
+                let mut inner: Vec<SyntaxNode> =
+                    arguments.iter().map(|argument| self.term(argument)).collect();
                 let first = term.fields().first().map_or("", |&field| &self.names[field]);
                 match function {
                     Function::Element => element(first, inner.remove(1)),

@@ -5,44 +5,44 @@ mod state;
 mod writer;
 
 use self::items::{alphabet, pass_name};
-use self::writer::Writer;
+use self::writer::ModelWriter;
 use super::formula::term::{Function, Term};
-use super::layout::{Node, Scope};
+use super::layout::{LayoutNode, LayoutScope};
 use super::model::figures::{Figure, Figures};
-use super::model::{Model, Rule};
+use super::model::{Model, Requirement};
 use crate::spec::tree::build::{block, call, inline, name, number, option, repeat, text};
 use crate::spec::tree::{Body, Clause};
 
 pub fn tree(model: &Model, figures: &Figures) -> Body {
-    let writer = Writer::new(model, figures);
+    let writer = ModelWriter::new(model, figures);
     block([writer.start_sets(), writer.nodes(&model.layout.nodes, &[])].concat())
 }
 
-impl Writer<'_> {
-    fn nodes(&self, nodes: &[Node], path: &[usize]) -> Vec<Clause> {
+impl ModelWriter<'_> {
+    fn nodes(&self, nodes: &[LayoutNode], path: &[usize]) -> Vec<Clause> {
         let mut clauses = Vec::new();
         for node in nodes {
             let mut fields = node.fields();
             match node {
-                Node::Line(fields) => {
+                LayoutNode::Line(fields) => {
                     clauses.push(self.line(fields));
                     self.add_to_sets(fields, &mut clauses);
                 }
-                Node::Either(kinds) => {
+                LayoutNode::Either(kinds) => {
                     let branch = |(scope, fields): &(usize, Vec<usize>)| {
                         let mut branch =
-                            self.nodes(&[Node::Line(fields.clone())], &[path, &[*scope]].concat());
+                            self.nodes(&[LayoutNode::Line(fields.clone())], &[path, &[*scope]].concat());
                         self.change_state(fields, &mut branch);
                         block(branch)
                     };
                     clauses.push(Clause::Either(kinds.iter().map(branch).collect()));
                 }
-                Node::Loop(scope, body) => {
-                    if body.iter().any(|node| matches!(node, Node::Either(_))) {
+                LayoutNode::Loop(scope, body) => {
+                    if body.iter().any(|node| matches!(node, LayoutNode::Either(_))) {
                         clauses.extend(self.start_state());
                     }
                     clauses.push(self.repeat(*scope, body, &fields, &[path, &[*scope]].concat()));
-                    if let Scope::Cases(count) = self.model.layout.scopes[*scope] {
+                    if let LayoutScope::Cases(count) = self.model.layout.scopes[*scope] {
                         fields.push(count);
                     }
                 }
@@ -54,7 +54,7 @@ impl Writer<'_> {
 
     /// The rules of the scopes `path` that end with one of `fields`.
     fn rules(&self, fields: &[usize], path: &[usize]) -> Vec<Clause> {
-        let mut rules: Vec<&Rule> = Vec::new();
+        let mut rules: Vec<&Requirement> = Vec::new();
         for rule in self.model.rules.iter().filter(|rule| rule.home == path && fields.contains(&rule.last)) {
             if rules.iter().all(|earlier| earlier.condition != rule.condition) {
                 rules.push(rule);
@@ -63,14 +63,14 @@ impl Writer<'_> {
         let wrap = |inner, (pass, [from, to]): (usize, &[Term; 2])| {
             repeat(self.term(from).to(self.term(to)).indexed(&pass_name(pass)), vec![inner])
         };
-        let clause = |rule: &Rule| {
+        let clause = |rule: &Requirement| {
             rule.over.iter().enumerate().rfold(Clause::Require(self.term(&rule.condition)), wrap)
         };
         rules.into_iter().map(clause).collect()
     }
 
     /// The loop `scope`, which is the last of `path`, and has `fields` in its `body`.
-    fn repeat(&self, scope: usize, body: &[Node], fields: &[usize], path: &[usize]) -> Clause {
+    fn repeat(&self, scope: usize, body: &[LayoutNode], fields: &[usize], path: &[usize]) -> Clause {
         let (model, count) = (self.model, self.count(scope));
         let (by_rows, column_rules) = self.column_rules(scope, fields, path);
         match self.figures.found.iter().find(|found| found.0 == scope).map(|found| &found.1) {
@@ -102,8 +102,12 @@ impl Writer<'_> {
             None => {
                 let body = block([self.nodes(body, path), column_rules].concat());
                 match &model.layout.scopes[scope] {
-                    Scope::Cases(count) => Clause::Cases(self.range(*count).named(&self.names[*count]), body),
-                    Scope::Until(line) => Clause::Until(line.as_deref().map_or(name("eof"), text), body),
+                    LayoutScope::Cases(count) => {
+                        Clause::Cases(self.range(*count).named(&self.names[*count]), body)
+                    }
+                    LayoutScope::Until(line) => {
+                        Clause::Until(line.as_deref().map_or(name("eof"), text), body)
+                    }
                     _ => Clause::Repeat { length: self.passes(scope), distinct: by_rows, body },
                 }
             }

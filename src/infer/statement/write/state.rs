@@ -1,16 +1,16 @@
 //! The sets and the count that tie a line to earlier ones.
 
-use super::writer::{HELD, Writer, store_name};
+use super::writer::{HELD, ModelWriter, store_name};
 use crate::infer::statement::formula::term::Term;
-use crate::infer::statement::model::Store;
+use crate::infer::statement::model::QuerySet;
 use crate::spec::tree::build::{element, name, number, repeat};
-use crate::spec::tree::{Clause, Word};
+use crate::spec::tree::{Clause, Label};
 
-fn set_name(group: usize) -> Word {
+fn set_name(group: usize) -> Label {
     format!("seen_{}", group + 1).as_str().into()
 }
 
-impl Writer<'_> {
+impl ModelWriter<'_> {
     pub fn start_sets(&self) -> Vec<Clause> {
         (0..self.model.disjoint.len())
             .map(|group| Clause::Set { name: set_name(group), may_repeat: false })
@@ -20,7 +20,7 @@ impl Writer<'_> {
     /// Before the queries: what they keep.
     pub fn start_state(&self) -> impl Iterator<Item = Clause> {
         let held = (!self.model.changes.is_empty()).then(|| Clause::Let(HELD.into(), number(0)));
-        let set = |(index, store): (usize, &Store)| Clause::Set {
+        let set = |(index, store): (usize, &QuerySet)| Clause::Set {
             name: store_name(index).as_str().into(),
             may_repeat: !store.refuses_repeats,
         };

@@ -1,7 +1,7 @@
 //! The model that is written, and the names that the spec gives to its parts.
 
 use crate::infer::statement::formula::term::Term;
-use crate::infer::statement::layout::{Field, Scope, Subscript};
+use crate::infer::statement::layout::{Field, LayoutScope, Subscript};
 use crate::infer::statement::model::Model;
 use crate::infer::statement::model::figures::Figures;
 
@@ -12,13 +12,13 @@ pub fn store_name(store: usize) -> String {
     format!("present_{}", store + 1)
 }
 
-pub struct Writer<'a> {
+pub struct ModelWriter<'a> {
     pub model: &'a Model<'a>,
     pub figures: &'a Figures,
     pub names: Vec<String>,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> ModelWriter<'a> {
     pub fn new(model: &'a Model, figures: &'a Figures) -> Self {
         Self { model, figures, names: names(model) }
     }
@@ -39,7 +39,7 @@ impl<'a> Writer<'a> {
     pub fn index(&self, scope: usize) -> String {
         let in_row = |field: &Field| field.path.last() == Some(&scope) && field.subscripts.len() > 1;
         let letter = if self.model.layout.fields.iter().any(in_row)
-            && matches!(self.model.layout.scopes[scope], Scope::List(..))
+            && matches!(self.model.layout.scopes[scope], LayoutScope::List(..))
         {
             "j"
         } else {

@@ -2,7 +2,7 @@
 
 /// In each, `$…$` is a formula and backquotes hold literal text.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Block {
+pub enum TextBlock {
     Heading(String),
     /// A paragraph or an item of a list, and how many lists are around it.
     Text(String, usize),
@@ -13,7 +13,7 @@ pub enum Block {
 /// Collects text into blocks.
 #[derive(Debug, Default)]
 pub struct Blocks {
-    pub done: Vec<Block>,
+    pub done: Vec<TextBlock>,
     pub text: String,
     pub depth: usize,
 }
@@ -25,22 +25,22 @@ impl Blocks {
     }
 
     pub fn end_text(&mut self) {
-        let block = self.words().map(|words| Block::Text(words, self.depth));
+        let block = self.words().map(|words| TextBlock::Text(words, self.depth));
         self.done.extend(block);
     }
 
     pub fn end_heading(&mut self) {
-        let block = self.words().map(Block::Heading);
+        let block = self.words().map(TextBlock::Heading);
         self.done.extend(block);
     }
 
     pub fn end_lines(&mut self) {
         let text = std::mem::take(&mut self.text);
-        self.done.push(Block::Lines(text.trim_start_matches('\n').to_owned()));
+        self.done.push(TextBlock::Lines(text.trim_start_matches('\n').to_owned()));
     }
 }
 
-impl Block {
+impl TextBlock {
     pub fn text(&self) -> &str {
         let (Self::Heading(text) | Self::Text(text, _) | Self::Lines(text)) = self;
         text

@@ -2,14 +2,14 @@
 
 use html5gum::{DefaultEmitter, Token, Tokenizer};
 
-use super::block::{Block, Blocks};
+use super::block::{Blocks, TextBlock};
 use crate::infer::statement::pattern::re;
 
 /// Elements that are open past this depth are taken as never closed.
 const MOST_DEPTH: usize = 200;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Role {
+enum TagRole {
     Plain,
     Hidden,
     /// MathML, of which only the TeX source counts.
@@ -35,62 +35,62 @@ pub fn inline(tag: &str) -> &'static str {
     }
 }
 
-fn role(name: &str, class: &str, kind: &str, has_english: bool) -> Role {
+fn role(name: &str, class: &str, kind: &str, has_english: bool) -> TagRole {
     let is = |wanted: &str| class.split(' ').any(|class| class == wanted);
     match name {
-        "script" if kind.starts_with("math/tex") => Role::Formula,
+        "script" if kind.starts_with("math/tex") => TagRole::Formula,
         "script" | "style" | "title" | "nav" | "button" | "select" | "textarea" | "svg" | "s" | "del" => {
-            Role::Hidden
+            TagRole::Hidden
         }
-        _ if has_english && is("lang-ja") => Role::Hidden,
+        _ if has_english && is("lang-ja") => TagRole::Hidden,
         _ if re!("katex-html|MathJax|btn-copy|div-btn-copy|input-output-copier").is_match(class) => {
-            Role::Hidden
+            TagRole::Hidden
         }
-        "math" => Role::MathMl,
-        "var" | "annotation" => Role::Formula,
-        _ if is("tex-span") => Role::Formula,
-        "sub" => Role::Around("_{", "}"),
-        "sup" => Role::Around("^{", "}"),
-        "code" | "tt" | "kbd" | "samp" => Role::Around("`", "`"),
-        _ if is("tex-font-style-tt") => Role::Around("`", "`"),
-        "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "th" => Role::Heading,
-        _ if is("section-title") || is("title") => Role::Heading,
-        "pre" => Role::Lines,
-        _ if is("sampledata") => Role::Lines,
-        "ul" | "ol" => Role::List,
-        "p" | "div" | "li" | "tr" | "section" | "blockquote" | "dt" | "dd" | "center" => Role::Paragraph,
-        _ => Role::Plain,
+        "math" => TagRole::MathMl,
+        "var" | "annotation" => TagRole::Formula,
+        _ if is("tex-span") => TagRole::Formula,
+        "sub" => TagRole::Around("_{", "}"),
+        "sup" => TagRole::Around("^{", "}"),
+        "code" | "tt" | "kbd" | "samp" => TagRole::Around("`", "`"),
+        _ if is("tex-font-style-tt") => TagRole::Around("`", "`"),
+        "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "th" => TagRole::Heading,
+        _ if is("section-title") || is("title") => TagRole::Heading,
+        "pre" => TagRole::Lines,
+        _ if is("sampledata") => TagRole::Lines,
+        "ul" | "ol" => TagRole::List,
+        "p" | "div" | "li" | "tr" | "section" | "blockquote" | "dt" | "dd" | "center" => TagRole::Paragraph,
+        _ => TagRole::Plain,
     }
 }
 
 #[derive(Default)]
-struct Page {
+struct HtmlPage {
     blocks: Blocks,
-    open: Vec<(String, Role)>,
+    open: Vec<(String, TagRole)>,
 }
 
-impl Page {
-    fn within(&self, role: Role) -> bool {
+impl HtmlPage {
+    fn within(&self, role: TagRole) -> bool {
         self.open.iter().any(|open| open.1 == role)
     }
 
     /// The start or the end of an element, which is not among those open.
-    fn edge(&mut self, role: Role, starts: bool) {
-        let in_lines = self.within(Role::Lines);
+    fn edge(&mut self, role: TagRole, starts: bool) {
+        let in_lines = self.within(TagRole::Lines);
         match role {
-            _ if self.within(Role::Hidden) => {}
-            Role::Formula if !self.within(Role::Formula) => self.blocks.text.push('$'),
-            Role::Around("`", _) if in_lines => {}
-            Role::Around(before, after) => self.blocks.text += if starts { before } else { after },
-            Role::Paragraph if in_lines && !starts && !self.blocks.text.ends_with('\n') => {
+            _ if self.within(TagRole::Hidden) => {}
+            TagRole::Formula if !self.within(TagRole::Formula) => self.blocks.text.push('$'),
+            TagRole::Around("`", _) if in_lines => {}
+            TagRole::Around(before, after) => self.blocks.text += if starts { before } else { after },
+            TagRole::Paragraph if in_lines && !starts && !self.blocks.text.ends_with('\n') => {
                 self.blocks.text.push('\n')
             }
             _ if in_lines => {}
-            Role::Heading if !starts => self.blocks.end_heading(),
-            Role::Lines if !starts => self.blocks.end_lines(),
-            Role::Paragraph if self.within(Role::Heading) => {}
-            Role::Heading | Role::Lines | Role::Paragraph => self.blocks.end_text(),
-            Role::List => {
+            TagRole::Heading if !starts => self.blocks.end_heading(),
+            TagRole::Lines if !starts => self.blocks.end_lines(),
+            TagRole::Paragraph if self.within(TagRole::Heading) => {}
+            TagRole::Heading | TagRole::Lines | TagRole::Paragraph => self.blocks.end_text(),
+            TagRole::List => {
                 self.blocks.end_text();
                 self.blocks.depth =
                     if starts { self.blocks.depth + 1 } else { self.blocks.depth.saturating_sub(1) };
@@ -100,16 +100,17 @@ impl Page {
     }
 
     fn shows_text(&self) -> bool {
-        let innermost = self.open.iter().rev().find(|open| matches!(open.1, Role::MathMl | Role::Formula));
-        !self.within(Role::Hidden) && innermost.is_none_or(|open| open.1 == Role::Formula)
+        let innermost =
+            self.open.iter().rev().find(|open| matches!(open.1, TagRole::MathMl | TagRole::Formula));
+        !self.within(TagRole::Hidden) && innermost.is_none_or(|open| open.1 == TagRole::Formula)
     }
 }
 
-pub fn blocks(text: &str) -> Vec<Block> {
+pub fn blocks(text: &str) -> Vec<TextBlock> {
     let has_english = text.contains("lang-en");
     let mut emitter = DefaultEmitter::default();
     emitter.naively_switch_states(true);
-    let mut page = Page::default();
+    let mut page = HtmlPage::default();
     for token in Tokenizer::new_with_emitter(text, emitter).flatten() {
         match token {
             Token::StartTag(tag) => {
@@ -119,8 +120,8 @@ pub fn blocks(text: &str) -> Vec<Block> {
                     value.map(|value| String::from_utf8_lossy(value)).unwrap_or_default()
                 };
                 match name.as_str() {
-                    "br" if page.within(Role::Lines) => page.blocks.text.push('\n'),
-                    "br" | "hr" => page.edge(Role::Paragraph, true),
+                    "br" if page.within(TagRole::Lines) => page.blocks.text.push('\n'),
+                    "br" | "hr" => page.edge(TagRole::Paragraph, true),
                     "img" | "input" | "link" | "meta" | "wbr" | "col" | "source" => {}
                     _ if tag.self_closing || page.open.len() >= MOST_DEPTH => {}
                     _ => {

@@ -1,9 +1,9 @@
 //! LaTeX, as the problem packages of Kattis and Polygon have it.
 
-use super::block::{Block, Blocks};
+use super::block::{Blocks, TextBlock};
 use crate::infer::statement::pattern::re;
 
-pub fn blocks(text: &str) -> Vec<Block> {
+pub fn blocks(text: &str) -> Vec<TextBlock> {
     let text = re!(r"(?m)(^|[^\\])%.*\n?").replace_all(text, "$1");
     let text = re!(r"\\begin\{problem\}\{[^}]*\}\{([^}]*)\}\{([^}]*)\}\{([^}]*)\}\{([^}]*)\}")
         .replace_all(&text, "input file: $1\n\noutput file: $2\n\ntime limit: $3\n\nmemory limit: $4\n\n");
@@ -20,14 +20,14 @@ pub fn blocks(text: &str) -> Vec<Block> {
         blocks.end_text();
         at = whole.end();
         let part = |name| found.name(name).map(|part| part.as_str());
-        let lines = |text: &str| Block::Lines(text.trim_start_matches('\n').to_owned());
+        let lines = |text: &str| TextBlock::Lines(text.trim_start_matches('\n').to_owned());
         if let Some(heading) = part("heading").or(part("named")) {
-            blocks.done.push(Block::Heading(heading.trim_end_matches("File").to_owned()));
+            blocks.done.push(TextBlock::Heading(heading.trim_end_matches("File").to_owned()));
         }
         blocks.done.extend(part("lines").map(lines));
         for (name, heading) in [("input", "sample input"), ("answer", "sample output")] {
             blocks.done.extend(
-                part(name).into_iter().flat_map(|text| [Block::Heading(heading.into()), lines(text)]),
+                part(name).into_iter().flat_map(|text| [TextBlock::Heading(heading.into()), lines(text)]),
             );
         }
         if matches!(part("environment"), Some("itemize" | "enumerate")) {

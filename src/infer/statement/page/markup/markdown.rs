@@ -2,14 +2,14 @@
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 
-use super::block::{Block, Blocks};
+use super::block::{Blocks, TextBlock};
 use super::html;
 use crate::infer::statement::pattern::re;
 
 /// The start of Unicode's private use area, where a formula's signs wait while Markdown is parsed.
 const HIDDEN: u32 = 0xE000;
 
-pub fn blocks(text: &str) -> Vec<Block> {
+pub fn blocks(text: &str) -> Vec<TextBlock> {
     // Judges allow spaces inside the dollars, which CommonMark's formulas do not.
     let text = re!(r"`[^`\n]*`|\$+[^$\n]+\$+").replace_all(text, |found: &regex::Captures| {
         if found[0].starts_with('`') { found[0].to_owned() } else { found[0].chars().map(hide).collect() }
@@ -40,7 +40,7 @@ pub fn blocks(text: &str) -> Vec<Block> {
                 if let CodeBlockKind::Fenced(label) = kind
                     && re!(r"^(in|out)put\d+").is_match(&label)
                 {
-                    blocks.done.push(Block::Heading(format!(
+                    blocks.done.push(TextBlock::Heading(format!(
                         "sample {}",
                         label.split('|').next().unwrap_or_default()
                     )));

@@ -6,7 +6,7 @@ mod latex;
 mod markdown;
 mod pasted;
 
-pub use self::block::Block;
+pub use self::block::TextBlock;
 use crate::infer::statement::pattern::re;
 
 /// Only a page, with its scripts and fonts, has reason to be longer.
@@ -14,7 +14,7 @@ const MOST_TEXT: usize = 512 << 10;
 const MOST_TAGS: usize = 200_000;
 
 /// `None` if it is too long. The markup is told from the text, since a page is often pasted into a file of any name.
-pub fn blocks(text: &str) -> Option<Vec<Block>> {
+pub fn blocks(text: &str) -> Option<Vec<TextBlock>> {
     let has_headings =
         re!(r"(?m)^\x23{1,6} +[^ ]|^(```|\x7e\x7e\x7e)|^\*\*Input|^Input\n(===|---)").is_match(text);
     if re!(r"(?i)^\s*<(!doctype|html|\?xml)").is_match(text)

@@ -1,10 +1,10 @@
 //! Text copied from a browser or a PDF, where only the wording shows what is a heading.
 
-use super::block::{Block, Blocks};
-use crate::infer::statement::page::headings::{self, Heading};
+use super::block::{Blocks, TextBlock};
+use crate::infer::statement::page::headings::{self, SectionHeading};
 use crate::infer::statement::pattern::re;
 
-pub fn blocks(text: &str) -> Vec<Block> {
+pub fn blocks(text: &str) -> Vec<TextBlock> {
     // A browser copies KaTeX's subscripts and powers as lines of their own.
     let text = re!("[ ]\n([^\n]{1,12}?) ?\n\u{200b}\n ").replace_all(text, "_{$1}");
     let text = re!(r"(\d) \n([-−]?\d{1,2})\n ").replace_all(&text, "$1^{$2}");
@@ -21,11 +21,11 @@ pub fn blocks(text: &str) -> Vec<Block> {
         }
         if let Some(heading) = heading {
             blocks.end_text();
-            blocks.done.push(Block::Heading(line.to_owned()));
-            in_examples |= heading == Heading::Examples;
-            in_list = heading == Heading::Constraints;
-            in_lines = matches!(heading, Heading::SampleInput | Heading::SampleOutput)
-                || in_examples && matches!(heading, Heading::Input | Heading::Output);
+            blocks.done.push(TextBlock::Heading(line.to_owned()));
+            in_examples |= heading == SectionHeading::Examples;
+            in_list = heading == SectionHeading::Constraints;
+            in_lines = matches!(heading, SectionHeading::SampleInput | SectionHeading::SampleOutput)
+                || in_examples && matches!(heading, SectionHeading::Input | SectionHeading::Output);
             sample = in_lines.then_some((heading, line.contains(|letter: char| letter.is_ascii_digit())));
         } else if in_lines {
             if !is_blank || !blocks.text.is_empty() {
@@ -49,12 +49,14 @@ pub fn blocks(text: &str) -> Vec<Block> {
 
 /// Whether `line` is the first after the `lines` of a format or a `sample`. A sample may have blank lines, and
 /// nothing but its words may set off the explanation that follows it.
-fn ends_lines(sample: Option<(Heading, bool)>, lines: &str, line: &str) -> bool {
+fn ends_lines(sample: Option<(SectionHeading, bool)>, lines: &str, line: &str) -> bool {
     let Some(first) = lines.lines().next() else { return false };
     let starts_prose = is_prose(line) && !is_prose(first);
     match sample {
         None => line.is_empty(),
-        Some((Heading::Input | Heading::SampleInput, _)) => starts_prose && lines.ends_with("\n\n"),
+        Some((SectionHeading::Input | SectionHeading::SampleInput, _)) => {
+            starts_prose && lines.ends_with("\n\n")
+        }
         // AtCoder numbers its samples, and explains each after a blank line.
         Some((_, is_numbered)) => starts_prose || is_numbered && line.is_empty(),
     }

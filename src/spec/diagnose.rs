@@ -1,7 +1,7 @@
 //! Why a walk stopped, as an error at a place in the spec or the input.
 
 use super::model::Spec;
-use super::walk::{Cause, Stop, token};
+use super::walk::{StopCause, WalkStop, token};
 use crate::diagnostic::Diagnostic;
 use crate::shrink::Site;
 use crate::text;
@@ -11,16 +11,16 @@ impl Spec {
         diagnostic.at(&self.name, &self.source, self.sites[site as usize].span.clone(), label)
     }
 
-    pub(super) fn mistake(&self, stop: &Stop) -> Diagnostic {
+    pub(super) fn mistake(&self, stop: &WalkStop) -> Diagnostic {
         let help = "narrow the ranges that it reads, or put a `require` before it";
         self.at(Diagnostic::new(stop.message.as_ref()).help(help), stop.site, "")
     }
 
     /// The error for a spec whose draws keep ending at `stop`.
-    pub(super) fn unmet(&self, stop: &Stop) -> Diagnostic {
+    pub(super) fn unmet(&self, stop: &WalkStop) -> Diagnostic {
         let error = match stop.cause {
-            Cause::TooLarge => Diagnostic::new("this makes every input too large").help("lower it"),
-            Cause::Silent => {
+            StopCause::TooLarge => Diagnostic::new("this makes every input too large").help("lower it"),
+            StopCause::Silent => {
                 return self.at(
                     Diagnostic::new(stop.message.as_ref()).help("lower its count"),
                     stop.site,
@@ -33,11 +33,11 @@ impl Spec {
         self.at(error, stop.site, &stop.message)
     }
 
-    pub(super) fn invalid(&self, file: &str, input: &[u8], stop: &Stop) -> Diagnostic {
-        if stop.cause == Cause::Mistake {
+    pub(super) fn invalid(&self, file: &str, input: &[u8], stop: &WalkStop) -> Diagnostic {
+        if stop.cause == StopCause::Mistake {
             return self.mistake(stop);
         }
-        if stop.cause == Cause::Silent {
+        if stop.cause == StopCause::Silent {
             return self.unmet(stop);
         }
         let span = self.sites[stop.site as usize].span.clone();

@@ -4,21 +4,21 @@ use super::functions::{self, Argument, Makes, Signature, VARIADIC};
 use super::lex::Token;
 use super::parser::Parser;
 use crate::diagnostic::nearest;
+use crate::spec::error::{Parsed, SpecError};
 use crate::spec::expr::{Operator, Precedence, SIGNS};
-use crate::spec::mistake::{Mistake, Parsed};
-use crate::spec::tree::{Construct, Syntax};
+use crate::spec::tree::{Construct, SyntaxNode};
 
-type Parse<'a> = fn(&mut Parser<'a>) -> Parsed<Syntax>;
+type Parse<'a> = fn(&mut Parser<'a>) -> Parsed<SyntaxNode>;
 
 impl<'a> Parser<'a> {
     /// What `take` makes of the next tokens, with their span.
-    fn spanned(&mut self, take: impl FnOnce(&mut Self) -> Parsed<Construct>) -> Parsed<Syntax> {
+    fn spanned(&mut self, take: impl FnOnce(&mut Self) -> Parsed<Construct>) -> Parsed<SyntaxNode> {
         let start = self.span().start;
-        Ok(Syntax { construct: take(self)?, span: self.since(start) })
+        Ok(SyntaxNode { construct: take(self)?, span: self.since(start) })
     }
 
     /// One or more, with commas between them.
-    pub fn several(&mut self, each: Parse<'a>) -> Parsed<Vec<Syntax>> {
+    pub fn several(&mut self, each: Parse<'a>) -> Parsed<Vec<SyntaxNode>> {
         let mut all = vec![each(self)?];
         while self.eat(",") {
             all.push(each(self)?);
@@ -27,7 +27,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes `name:` if it is next, and then `rest`.
-    pub fn named(&mut self, rest: Parse<'a>) -> Parsed<Syntax> {
+    pub fn named(&mut self, rest: Parse<'a>) -> Parsed<SyntaxNode> {
         if !matches!((self.peek(0), self.peek(1)), (Token::Word(_), Token::Sign(":"))) {
             return rest(self);
         }
@@ -38,7 +38,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    pub fn item(&mut self) -> Parsed<Syntax> {
+    pub fn item(&mut self) -> Parsed<SyntaxNode> {
         self.named(|parser| match parser.function() {
             Some(function @ Signature(_, Makes::Item, ..)) => parser.call(function),
             _ if matches!(parser.peek(0), Token::Text(_)) => parser.text(),
@@ -46,36 +46,36 @@ impl<'a> Parser<'a> {
         })
     }
 
-    pub fn text(&mut self) -> Parsed<Syntax> {
+    pub fn text(&mut self) -> Parsed<SyntaxNode> {
         let Token::Text(text) = self.peek(0).clone() else {
             return Err(self.expected("text in double quotes"));
         };
         self.token(Construct::Text(text))
     }
 
-    pub fn name(&mut self, wanted: &str) -> Parsed<Syntax> {
+    pub fn name(&mut self, wanted: &str) -> Parsed<SyntaxNode> {
         self.spanned(|parser| Ok(Construct::Name(parser.word(wanted)?.text)))
     }
 
     /// Takes one token, which is `construct`.
-    fn token(&mut self, construct: Construct) -> Parsed<Syntax> {
+    fn token(&mut self, construct: Construct) -> Parsed<SyntaxNode> {
         let span = self.span();
         self.advance();
-        Ok(Syntax { construct, span })
+        Ok(SyntaxNode { construct, span })
     }
 
     /// `A..B`, or `A` alone.
-    pub fn ends(&mut self) -> Parsed<Syntax> {
+    pub fn ends(&mut self) -> Parsed<SyntaxNode> {
         let low = self.number()?;
         if !self.eat("..") {
             return Ok(low);
         }
         let ends = [low, self.number()?];
-        Ok(Syntax { span: self.since(ends[0].span.start), construct: Construct::Range(ends.into()) })
+        Ok(SyntaxNode { span: self.since(ends[0].span.start), construct: Construct::Range(ends.into()) })
     }
 
     /// Takes `i in A..B` if it is next, and `otherwise` if not.
-    pub fn loop_head(&mut self, otherwise: Parse<'a>) -> Parsed<Syntax> {
+    pub fn loop_head(&mut self, otherwise: Parse<'a>) -> Parsed<SyntaxNode> {
         if *self.peek(1) != Token::Word("in") {
             return otherwise(self);
         }
@@ -92,7 +92,10 @@ impl<'a> Parser<'a> {
         functions::find(name)
     }
 
-    pub fn call(&mut self, &Signature(name, _, arguments, options): &'static Signature) -> Parsed<Syntax> {
+    pub fn call(
+        &mut self,
+        &Signature(name, _, arguments, options): &'static Signature,
+    ) -> Parsed<SyntaxNode> {
         let inside = |parser: &mut Self| {
             let mut all = vec![parser.argument(arguments[0])?];
             for &argument in &arguments[1..] {
@@ -120,12 +123,12 @@ impl<'a> Parser<'a> {
         self.expect(close).map(|()| inner)
     }
 
-    fn argument(&mut self, argument: Argument) -> Parsed<Syntax> {
+    fn argument(&mut self, argument: Argument) -> Parsed<SyntaxNode> {
         match argument {
             Argument::Condition => self.condition(),
             Argument::Number => self.number(),
             Argument::Range => match self.ends()? {
-                range @ Syntax { construct: Construct::Range(_), .. } => Ok(range),
+                range @ SyntaxNode { construct: Construct::Range(_), .. } => Ok(range),
                 _ => Err(self.expected("`..`")),
             },
             Argument::Ends => self.ends(),
@@ -144,7 +147,7 @@ impl<'a> Parser<'a> {
                 Some(near) => format!("did you mean `{near}`?"),
                 None => format!("the options here are {choices}"),
             };
-            return Err(Mistake::new(word.span, format!("unknown option `{}`", word.text)).help(help));
+            return Err(SpecError::new(word.span, format!("unknown option `{}`", word.text)).help(help));
         };
         let value = match option {
             "from" if matches!(self.peek(0), Token::Number { digits: 0 | 1, places: 0 }) => self.atom()?,
@@ -157,11 +160,11 @@ impl<'a> Parser<'a> {
         Ok(Construct::Option(option, Some(value.into())))
     }
 
-    pub fn condition(&mut self) -> Parsed<Syntax> {
+    pub fn condition(&mut self) -> Parsed<SyntaxNode> {
         self.chain(Precedence::Or, |parser| parser.chain(Precedence::And, Self::negation))
     }
 
-    fn negation(&mut self) -> Parsed<Syntax> {
+    fn negation(&mut self) -> Parsed<SyntaxNode> {
         if !self.is_at(0, "not") {
             return self.chain(Precedence::Comparison, Self::number);
         }
@@ -171,12 +174,12 @@ impl<'a> Parser<'a> {
         })
     }
 
-    pub fn number(&mut self) -> Parsed<Syntax> {
+    pub fn number(&mut self) -> Parsed<SyntaxNode> {
         self.chain(Precedence::Sum, |parser| parser.chain(Precedence::Product, Self::signed))
     }
 
     /// A power takes all that is to its right, and a sign before it applies to the whole.
-    fn signed(&mut self) -> Parsed<Syntax> {
+    fn signed(&mut self) -> Parsed<SyntaxNode> {
         let start = self.span().start;
         let construct = match self.operator(Precedence::Sum) {
             Some(sign) => Construct::Signed(sign, self.nested(Self::signed)?.into()),
@@ -186,7 +189,7 @@ impl<'a> Parser<'a> {
                 Construct::Chain(base.into(), vec![(power, self.nested(Self::signed)?)])
             }
         };
-        Ok(Syntax { construct, span: self.since(start) })
+        Ok(SyntaxNode { construct, span: self.since(start) })
     }
 
     fn operator(&mut self, precedence: Precedence) -> Option<Operator> {
@@ -194,7 +197,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Operands with operators between them.
-    fn chain(&mut self, precedence: Precedence, operand: Parse<'a>) -> Parsed<Syntax> {
+    fn chain(&mut self, precedence: Precedence, operand: Parse<'a>) -> Parsed<SyntaxNode> {
         let (first, mut links) = (operand(self)?, Vec::new());
         while let Some(operator) = self.operator(precedence) {
             links.push((operator, operand(self)?));
@@ -202,10 +205,13 @@ impl<'a> Parser<'a> {
         if links.is_empty() {
             return Ok(first);
         }
-        Ok(Syntax { span: self.since(first.span.start), construct: Construct::Chain(first.into(), links) })
+        Ok(SyntaxNode {
+            span: self.since(first.span.start),
+            construct: Construct::Chain(first.into(), links),
+        })
     }
 
-    fn atom(&mut self) -> Parsed<Syntax> {
+    fn atom(&mut self) -> Parsed<SyntaxNode> {
         match (self.peek(0), self.peek(1)) {
             (&Token::Number { digits, places }, _) => self.token(Construct::number(digits, places)),
             (Token::Text(text), _) if text.chars().count() == 1 => self.text(),
@@ -213,7 +219,7 @@ impl<'a> Parser<'a> {
                 self.spanned(|parser| Ok(Construct::Brackets(parser.enclosed(Self::condition, ")")?.into())))
             }
             (&Token::Word(name), Token::Sign("(")) => {
-                let mistake = |message| Mistake::new(self.span(), message);
+                let mistake = |message| SpecError::new(self.span(), message);
                 match self.function() {
                     Some(function @ Signature(_, Makes::Number, ..)) => self.call(function),
                     Some(Signature(_, Makes::Item, ..)) => {

@@ -3,15 +3,15 @@
 use crate::diagnostic::Diagnostic;
 use crate::spec::checked::Span;
 
-pub type Parsed<T> = Result<T, Mistake>;
+pub type Parsed<T> = Result<T, SpecError>;
 
 #[derive(Debug)]
-pub struct Mistake {
+pub struct SpecError {
     pub span: Span,
     pub diagnostic: Diagnostic,
 }
 
-impl Mistake {
+impl SpecError {
     pub fn new(span: Span, message: impl Into<String>) -> Self {
         Self { span, diagnostic: Diagnostic::new(message) }
     }
