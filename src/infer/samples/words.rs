@@ -8,14 +8,14 @@ use crate::spec::tree::SyntaxNode;
 use crate::spec::tree::build::{self, call, name, number, option, text};
 
 /// Tokens that play one part in the input, each with the index of its test.
-pub type Tokens<'a> = [(usize, &'a str)];
+pub type ColumnTokens<'a> = [(usize, &'a str)];
 
 fn length(word: &str) -> usize {
     word.chars().count()
 }
 
 /// The variable that is the length of every token. The last is preferred, since width follows height.
-pub fn length_variable<'a>(tokens: &Tokens, variables: &[&'a NamedNumber]) -> Option<&'a NamedNumber> {
+pub fn length_variable<'a>(tokens: &ColumnTokens, variables: &[&'a NamedNumber]) -> Option<&'a NamedNumber> {
     let measures = |variable: &&NamedNumber| {
         tokens.iter().all(|&(test, word)| variable.values[test] == length(word) as i128)
     };
@@ -23,7 +23,7 @@ pub fn length_variable<'a>(tokens: &Tokens, variables: &[&'a NamedNumber]) -> Op
 }
 
 /// Whether the tokens are words. Digits are, if they have leading zeros or a count gives their length.
-pub fn are_words(tokens: &Tokens, variables: &[&NamedNumber]) -> bool {
+pub fn are_words(tokens: &ColumnTokens, variables: &[&NamedNumber]) -> bool {
     let longest = tokens.iter().map(|token| length(token.1)).max().unwrap_or(0);
     let is_binary = tokens.iter().all(|token| token.1.bytes().all(|byte| b"01".contains(&byte)))
         && tokens.iter().any(|token| token.1.trim_end_matches('0').len() > 2);
@@ -50,7 +50,7 @@ fn is_formatted(word: &str) -> bool {
 }
 
 /// The item for `tokens`.
-pub fn item(tokens: &Tokens, variables: &[&NamedNumber]) -> SyntaxNode {
+pub fn item(tokens: &ColumnTokens, variables: &[&NamedNumber]) -> SyntaxNode {
     let words: BTreeSet<&str> = tokens.iter().map(|token| token.1).collect();
     match string_length(tokens, variables) {
         Some(length) => call("string", [length, alphabet(words.into_iter().flat_map(str::chars))]),
@@ -60,7 +60,7 @@ pub fn item(tokens: &Tokens, variables: &[&NamedNumber]) -> SyntaxNode {
 }
 
 /// The length of `tokens` as strings, unless they are better kept whole.
-pub fn string_length(tokens: &Tokens, variables: &[&NamedNumber]) -> Option<SyntaxNode> {
+pub fn string_length(tokens: &ColumnTokens, variables: &[&NamedNumber]) -> Option<SyntaxNode> {
     let words = || tokens.iter().map(|token| token.1);
     let distinct = words().collect::<BTreeSet<_>>().len();
     let are_keywords = distinct <= 4
@@ -77,7 +77,7 @@ pub fn string_length(tokens: &Tokens, variables: &[&NamedNumber]) -> Option<Synt
 }
 
 /// The statement for `rows` rows that are one word each, if all in a test are equally long.
-pub fn grid(tokens: &Tokens, variables: &[&NamedNumber], rows: SyntaxNode) -> Option<SyntaxNode> {
+pub fn grid(tokens: &ColumnTokens, variables: &[&NamedNumber], rows: SyntaxNode) -> Option<SyntaxNode> {
     let first = length(tokens.first()?.1);
     let fixed = || {
         (first > 1 && tokens.len() > 2 && tokens.iter().all(|token| length(token.1) == first))

@@ -30,7 +30,7 @@ use self::phrases::sentence::{Sentence, sentences};
 pub use self::phrases::terms::{Precision, Terms};
 use self::phrases::{constraint, format, prose, queries, story};
 pub use self::settle::Derived;
-use self::settle::Observations;
+use self::settle::SampleCheck;
 use crate::spec::Mentions;
 use crate::units::Bytes;
 
@@ -153,7 +153,7 @@ impl Statement {
                 _ if claims.len() > MOST_CLAIMS || layout.fields.len() > MOST_FIELDS => {
                     return Err(Obstacle::TooLong);
                 }
-                Ok(seen) => match (Observations { layout: &layout, seen: &seen, samples }).settle(&claims) {
+                Ok(seen) => match (SampleCheck { layout: &layout, seen: &seen, samples }).settle(&claims) {
                     Some(derived) => return Ok(derived),
                     None => obstacle = Obstacle::Unusable,
                 },

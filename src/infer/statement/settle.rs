@@ -27,13 +27,13 @@ pub struct Derived {
     pub is_contradicted: bool,
 }
 
-pub struct Observations<'a> {
+pub struct SampleCheck<'a> {
     pub layout: &'a Layout,
     pub seen: &'a [FieldTokens],
     pub samples: &'a [&'a str],
 }
 
-impl Observations<'_> {
+impl SampleCheck<'_> {
     /// The spec of as many of `claims` as the samples agree with, if there is one.
     pub fn settle(&self, claims: &[InputClaim]) -> Option<Derived> {
         let narrowed: Vec<Option<InputClaim>> = claims.iter().map(InputClaim::for_its_indices).collect();

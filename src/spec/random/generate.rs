@@ -1,8 +1,8 @@
 //! Whole inputs and tests from the random source: drawing again until one is valid.
 
-use super::recipe::{Recipe, SiteStyle};
+use super::recipe::{Recipe, SiteRecipe};
 use super::scale::Scale;
-use super::source::Random;
+use super::source::RandomSource;
 use crate::diagnostic::Result;
 use crate::rng::Rng;
 use crate::spec::model::{MOST_INPUT, Spec};
@@ -75,7 +75,7 @@ impl Spec {
         }
         // Tests that are all the same would flatter a program that remembers its answers.
         for salt in 1..fitting(&tests).min(DIFFERENT_TESTS) as u64 {
-            let styles = recipe.styles.iter().map(|&style| SiteStyle { salt: style.salt ^ salt, ..style });
+            let styles = recipe.styles.iter().map(|&style| SiteRecipe { salt: style.salt ^ salt, ..style });
             tests.push(make(scale, &Recipe { styles: styles.collect(), ..recipe.clone() })?);
         }
         Ok(self.pack((0..fitting(&tests)).map(|index| &*tests[index % tests.len()].text)))
@@ -87,8 +87,8 @@ impl Spec {
         scale: Scale,
         single: bool,
         recipe: Option<&'a Recipe>,
-    ) -> Result<Walk<'a, Random<'a>>> {
-        let random = Random::new(self, rng, scale, recipe);
+    ) -> Result<Walk<'a, RandomSource<'a>>> {
+        let random = RandomSource::new(self, rng, scale, recipe);
         let mut walk = Walk::new(self, random);
         walk.single = single;
         let mut dropped: Vec<(usize, Box<WalkStop>)> = Vec::new();

@@ -36,7 +36,7 @@ pub enum Repeated {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct SiteStyle {
+pub struct SiteRecipe {
     /// For a count, and for a number that comes once.
     pub point: RangePoint,
     pub values: Repeated,
@@ -48,7 +48,7 @@ pub struct SiteStyle {
 #[derive(Debug, Clone)]
 pub struct Recipe {
     pub(super) seed: u64,
-    pub(super) styles: Vec<SiteStyle>,
+    pub(super) styles: Vec<SiteRecipe>,
     /// Tests are made smaller until so many fit in one input.
     pub(super) tests: usize,
     /// What it started from, in words.
@@ -103,7 +103,7 @@ impl RangePoint {
 }
 
 impl Styled {
-    pub fn new(style: &SiteStyle) -> Self {
+    pub fn new(style: &SiteRecipe) -> Self {
         let pattern =
             if let Repeated::Drawn(pattern) = style.values { pattern } else { ValuePattern::Uniform };
         let mut rng = Rng::new(style.salt, 0);
@@ -113,7 +113,7 @@ impl Styled {
 
     pub fn draw(
         &mut self,
-        style: &SiteStyle,
+        style: &SiteRecipe,
         (low, high): (i128, i128),
         pass: Pass,
         earlier: &[i128],
@@ -147,7 +147,7 @@ impl Spec {
                 numbers +=
                     usize::from(matches!(site.kind, Some(ChoiceKind::Value | ChoiceKind::Index { .. })));
                 let point = if site.kind == Some(ChoiceKind::Count) { RangePoint::Highest } else { point };
-                SiteStyle { point, values: values(numbers), tree, salt: rng.bits() }
+                SiteRecipe { point, values: values(numbers), tree, salt: rng.bits() }
             };
             Recipe {
                 styles: self.sites.iter().map(style).collect(),
@@ -226,7 +226,7 @@ impl Spec {
                 4 => Repeated::Colliding(rng.pick(&HashTable::ALL)),
                 _ => Repeated::Drawn(ValuePattern::choose(rng, true)),
             };
-            *style = SiteStyle { point, values, tree: rng.below(TREE_SHAPES), salt: rng.bits() };
+            *style = SiteRecipe { point, values, tree: rng.below(TREE_SHAPES), salt: rng.bits() };
         }
         recipe
     }

@@ -1,7 +1,7 @@
 //! The source that draws at random, at a given scale or by a recipe.
 
 use super::distribution::{Distribution, ValuePattern};
-use super::recipe::{Recipe, Repeated, SiteStyle, Styled};
+use super::recipe::{Recipe, Repeated, SiteRecipe, Styled};
 use super::reuse::Reuse;
 use super::scale::{MOST_ROOM, Scale};
 use super::{polygon, shape};
@@ -33,7 +33,7 @@ struct SiteState {
     marks: Option<(usize, usize, Vec<usize>)>,
 }
 
-pub struct Random<'a> {
+pub struct RandomSource<'a> {
     spec: &'a Spec,
     rng: &'a mut Rng,
     scale: Scale,
@@ -63,7 +63,7 @@ pub struct Random<'a> {
     dropped: usize,
 }
 
-impl<'a> Random<'a> {
+impl<'a> RandomSource<'a> {
     pub fn new(spec: &'a Spec, rng: &'a mut Rng, scale: Scale, recipe: Option<&'a Recipe>) -> Self {
         Self {
             spec,
@@ -91,7 +91,7 @@ impl<'a> Random<'a> {
     }
 
     /// What the recipe says of `site`, unless following it has failed.
-    fn style(&self, site: Site) -> Option<&'a SiteStyle> {
+    fn style(&self, site: Site) -> Option<&'a SiteRecipe> {
         Some(&self.recipe.filter(|_| self.failures == 0 && self.dropped < 300)?.styles[site as usize])
     }
 
@@ -274,7 +274,7 @@ impl<'a> Random<'a> {
     }
 }
 
-impl ChoiceSource for Random<'_> {
+impl ChoiceSource for RandomSource<'_> {
     const REPAIRS: bool = true;
 
     fn choose(&mut self, draw: &Draw) -> Walked<i128> {

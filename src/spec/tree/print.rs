@@ -10,17 +10,17 @@ const MOST_INLINE: usize = 84;
 
 /// The text of `tree`. Every span in it is set to its place there, so that errors can point at it.
 pub fn print(tree: &mut Body) -> String {
-    let mut printer = Printer { text: String::new(), depth: 0 };
+    let mut printer = TreePrinter { text: String::new(), depth: 0 };
     printer.lines(tree);
     printer.text
 }
 
-struct Printer {
+struct TreePrinter {
     text: String,
     depth: usize,
 }
 
-impl Printer {
+impl TreePrinter {
     fn put(&mut self, text: &str) -> &mut Self {
         self.text += text;
         self

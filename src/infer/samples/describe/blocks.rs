@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::super::layout::{Cell, CountRule, MOST_TAGS, RowShape, integer};
 use super::super::numbers::{Bounds, Integers, Positions, Purpose, between, bounds};
 use super::super::words;
+use super::describer::{Describer, Strictness, column, integers, text_item};
 use super::lines::Lists;
-use super::writer::{Describer, Strictness, column, integers, text_item};
 use crate::spec::tree::build::{block, inline, name, number, repeat, text};
 use crate::spec::tree::{Clause, Operator, SyntaxNode};
 

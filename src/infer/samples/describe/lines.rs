@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::super::layout::{Cell, CountForm, CountRule, LayoutPart, RowShape, fields};
 use super::super::numbers::{Bounds, NamedNumber, Positions, Purpose, between, bounds, real};
 use super::super::words;
-use super::writer::{Describer, Strictness, column, counted_by, integers, text_item};
+use super::describer::{Describer, Strictness, column, counted_by, integers, text_item};
 use crate::spec::tree::build::{call, flags, name, number, option, text};
 use crate::spec::tree::{Clause, Construct, Operator, SyntaxNode};
 

@@ -3,13 +3,13 @@
 //! A property is kept even if it may be an accident, since a tame input does less harm than an invalid one.
 
 mod blocks;
+mod describer;
 mod lines;
-mod writer;
 
 use std::collections::BTreeSet;
 
-pub use self::writer::Strictness;
-use self::writer::{Describer, column, counted_by};
+pub use self::describer::Strictness;
+use self::describer::{Describer, column, counted_by};
 use super::edges::GraphKind;
 use super::layout::{
     Cell, CountForm, CountRule, FittedLayout, Framing, RowShape, SplitSample, fields, integer,

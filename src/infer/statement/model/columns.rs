@@ -38,7 +38,7 @@ pub struct FieldRules {
 
 /// A condition that is not a bound. It goes in the scopes `home`, once the field `last` is read.
 #[derive(Debug, Clone)]
-pub struct Requirement {
+pub struct PlacedRule {
     pub condition: Term,
     pub home: Vec<usize>,
     pub last: usize,
@@ -46,7 +46,7 @@ pub struct Requirement {
     pub over: Vec<[Term; 2]>,
 }
 
-impl Requirement {
+impl PlacedRule {
     pub fn new(condition: Term, home: &[usize], last: usize) -> Self {
         Self { condition, home: home.to_vec(), last, over: Vec::new() }
     }
@@ -67,7 +67,7 @@ pub struct Model<'a> {
     pub layout: &'a Layout,
     pub seen: &'a [FieldTokens],
     pub columns: Vec<FieldRules>,
-    pub rules: Vec<Requirement>,
+    pub rules: Vec<PlacedRule>,
     /// Fields of one loop whose values, taken together, never repeat.
     pub distinct: Vec<Vec<usize>>,
     /// Loops whose passes never repeat.

@@ -1,6 +1,6 @@
 //! Where a condition goes in a model: into a field's range, or into a rule.
 
-use super::columns::{Model, Requirement, ValueKind};
+use super::columns::{Model, PlacedRule, ValueKind};
 use crate::infer::statement::formula::term::{Function, Term};
 use crate::infer::statement::layout::LayoutScope;
 
@@ -152,7 +152,7 @@ impl Model<'_> {
     }
 
     /// Where all that `condition` uses is known, if there is such a place.
-    fn place(&self, condition: Term) -> Option<Requirement> {
+    fn place(&self, condition: Term) -> Option<PlacedRule> {
         let layout = self.layout;
         let path = |field: usize| layout.fields[field].path.as_slice();
         let mut paths: Vec<(usize, &[usize])> = Vec::new();
@@ -183,9 +183,9 @@ impl Model<'_> {
             // A list has no place for a rule, so its breaches are counted.
             Some((&scope, around)) if matches!(layout.scopes[scope], LayoutScope::List(..)) => {
                 let condition = condition.negated().call(Function::Sum).with('=', Term::Number(0));
-                Requirement::new(condition, around, last)
+                PlacedRule::new(condition, around, last)
             }
-            _ => Requirement::new(condition, home, last),
+            _ => PlacedRule::new(condition, home, last),
         })
     }
 }

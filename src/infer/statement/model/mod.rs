@@ -11,4 +11,4 @@ mod places;
 pub mod resolve;
 mod state;
 
-pub use self::columns::{Model, QuerySet, Requirement, ValueKind};
+pub use self::columns::{Model, PlacedRule, QuerySet, ValueKind};

@@ -1,6 +1,6 @@
 //! Rules that see several passes of one loop at once: neighbours, pairs, and three points.
 
-use super::columns::{Model, Requirement, ValueKind};
+use super::columns::{Model, PlacedRule, ValueKind};
 use crate::infer::statement::formula;
 use crate::infer::statement::formula::term::{Function, Name, Term};
 use crate::infer::statement::layout::Subscript;
@@ -11,7 +11,7 @@ struct Loop {
     first: i128,
     latest: Term,
     /// With no condition yet.
-    rule: Requirement,
+    rule: PlacedRule,
 }
 
 impl Loop {
@@ -52,10 +52,10 @@ impl Model<'_> {
                 scope,
                 first,
                 latest: Term::Index(scope),
-                rule: Requirement::new(Term::Dots, path, last),
+                rule: PlacedRule::new(Term::Dots, path, last),
             });
         }
-        let mut rule = Requirement::new(Term::Dots, &path[..path.len() - 1], field);
+        let mut rule = PlacedRule::new(Term::Dots, &path[..path.len() - 1], field);
         rule.over.push([Term::Number(first), last.clone()]);
         Some(Loop { scope, first, latest: Term::Pass(0), rule })
     }
@@ -83,15 +83,15 @@ impl Model<'_> {
             if one.0 == other.0 {
                 let holds = self.in_passes(condition, &seen, &[(&one.0, &latest.clone().plus(-other.1))])?;
                 let is_early = latest.with('<', Term::Number(seen.first + other.1 - one.1));
-                return Some(Requirement { condition: is_early.with('∨', holds), ..seen.rule });
+                return Some(PlacedRule { condition: is_early.with('∨', holds), ..seen.rule });
             }
             (indices.len() == 2 && (one.1, other.1) == (0, 0)).then_some(())?;
             let earlier = seen.before(&latest);
             let [forwards, backwards] = [(&earlier, &latest), (&latest, &earlier)]
                 .map(|(i, j)| self.in_passes(condition, &seen, &[(&one.0, i), (&other.0, j)]));
-            Some(Requirement { condition: forwards?.with('∧', backwards?), ..seen.rule })
+            Some(PlacedRule { condition: forwards?.with('∧', backwards?), ..seen.rule })
         };
-        let rules: Vec<Requirement> = fields.map(rule).collect::<Option<_>>()?;
+        let rules: Vec<PlacedRule> = fields.map(rule).collect::<Option<_>>()?;
         (!rules.is_empty()).then(|| self.rules.extend(rules))
     }
 
@@ -137,7 +137,7 @@ impl Model<'_> {
         let from_latest = |field, index| seen.at(field, index).with('-', seen.at(field, &latest));
         let product = |one, other| from_latest(x, one).with('*', from_latest(y, other));
         let condition = product(&middle, &earliest).with('≠', product(&earliest, &middle));
-        self.rules.push(Requirement { condition, ..seen.rule });
+        self.rules.push(PlacedRule { condition, ..seen.rule });
         Some(())
     }
 }

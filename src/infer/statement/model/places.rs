@@ -1,6 +1,6 @@
 //! Rules on the letters that a word has at given places.
 
-use super::columns::{Model, Requirement, ValueKind};
+use super::columns::{Model, PlacedRule, ValueKind};
 use crate::infer::statement::claim::InputClaim;
 use crate::infer::statement::formula;
 use crate::infer::statement::formula::relations;
@@ -105,10 +105,8 @@ impl Model<'_> {
         let places =
             condition.parts().contains(&&Term::Pass(0)).then_some([Term::Number(1), Term::Field(field)]);
         is_word.then(|| {
-            self.rules.push(Requirement {
-                over: Vec::from_iter(places),
-                ..Requirement::new(condition, &home, field)
-            })
+            self.rules
+                .push(PlacedRule { over: Vec::from_iter(places), ..PlacedRule::new(condition, &home, field) })
         })
     }
 }

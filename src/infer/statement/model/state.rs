@@ -1,6 +1,6 @@
 //! Puts rules on what the queries keep into a model.
 
-use super::columns::{Model, QuerySet, Requirement, ValueKind};
+use super::columns::{Model, PlacedRule, QuerySet, ValueKind};
 use crate::infer::statement::claim::StateRule;
 use crate::infer::statement::formula::term::Term;
 
@@ -38,7 +38,7 @@ impl Model<'_> {
         self.changes = changes.to_vec();
         match least.split_offset() {
             (Some(Term::Field(amount)), offset) => self.columns[amount].highs.push(Term::Held.plus(-offset)),
-            _ => self.rules.push(Requirement::new(
+            _ => self.rules.push(PlacedRule::new(
                 least.clone().with('≤', Term::Held),
                 &self.layout.fields[at].path,
                 at,

@@ -34,7 +34,7 @@ pub struct Precision {
 
 /// Where a sentence stands, which tells whether it is about the output.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Section {
+enum SentencePlace {
     Output,
     Story,
     Notes,
@@ -44,14 +44,14 @@ impl Terms {
     /// `all` is the text of every block, with blanks between.
     pub(in crate::infer::statement) fn read(all: &str, sections: &Sections) -> Self {
         let parts = [
-            (Section::Output, &sections.output),
-            (Section::Story, &sections.story),
-            (Section::Notes, &sections.remarks),
-            (Section::Notes, &sections.notes),
+            (SentencePlace::Output, &sections.output),
+            (SentencePlace::Story, &sections.story),
+            (SentencePlace::Notes, &sections.remarks),
+            (SentencePlace::Notes, &sections.notes),
         ];
-        let told: Vec<(Section, String)> =
+        let told: Vec<(SentencePlace, String)> =
             parts.iter().flat_map(|(part, blocks)| sentences(blocks).map(|text| (*part, text))).collect();
-        let says = |what: fn(Section, &str) -> bool| told.iter().any(|(part, text)| what(*part, text));
+        let says = |what: fn(SentencePlace, &str) -> bool| told.iter().any(|(part, text)| what(*part, text));
         let precision = (told.iter().find_map(|(part, text)| stated_error(*part, text)))
             .or_else(|| told.iter().find_map(|(part, text)| least_digits(*part, text)));
         let any_case = says(allows_any_case);
@@ -141,14 +141,14 @@ fn is_interactive(text: &str, has_heading: bool) -> bool {
             && re!(r"\bis an? interactive (?:task|problem)|\b(?:problem|task) is interactive").is_match(text)
 }
 
-fn is_about_error(part: Section, text: &str) -> bool {
-    let is_on_answer =
-        part == Section::Output || has(text, &["answer", "output", "print", "correct", "accepted", "result"]);
+fn is_about_error(part: SentencePlace, text: &str) -> bool {
+    let is_on_answer = part == SentencePlace::Output
+        || has(text, &["answer", "output", "print", "correct", "accepted", "result"]);
     is_on_answer
         && has(text, &["error", "precis", "accura", "differ", "tolera", "correct", "within", "accepted"])
 }
 
-fn stated_error(part: Section, text: &str) -> Option<Precision> {
+fn stated_error(part: SentencePlace, text: &str) -> Option<Precision> {
     if !is_about_error(part, text) || !has(text, &["10", "e-", "0.0"]) {
         return None;
     }
@@ -162,7 +162,7 @@ fn stated_error(part: Section, text: &str) -> Option<Precision> {
     let error = match [1, 2, 3, 4].map(|at| found[at].as_str()) {
         ["", power, "", ""] => format!("1e-{power}"),
         [times, power, "", ""] => format!("{times}e-{power}"),
-        _ if !is_plainly_error && part != Section::Output => return None,
+        _ if !is_plainly_error && part != SentencePlace::Output => return None,
         [_, _, "", power] => format!("1e-{power}"),
         [_, _, decimal, _] => decimal.into(),
     };
@@ -172,8 +172,8 @@ fn stated_error(part: Section, text: &str) -> Option<Precision> {
 }
 
 /// "With at least 4 digits after the decimal point". Exactly so many digits are compared as they are.
-fn least_digits(part: Section, text: &str) -> Option<Precision> {
-    if part != Section::Output || !has(text, &["decimal", "after"]) {
+fn least_digits(part: SentencePlace, text: &str) -> Option<Precision> {
+    if part != SentencePlace::Output || !has(text, &["decimal", "after"]) {
         return None;
     }
     let pattern =
@@ -184,12 +184,12 @@ fn least_digits(part: Section, text: &str) -> Option<Precision> {
 }
 
 /// An error is allowed, and its bound is in a picture or in words that are not known.
-fn has_unread_error(part: Section, text: &str) -> bool {
+fn has_unread_error(part: SentencePlace, text: &str) -> bool {
     is_about_error(part, text) && has(text, &["absolute error", "relative error", "absolute or relative"])
 }
 
-fn allows_any_case(part: Section, text: &str) -> bool {
-    let is_on_output = part == Section::Output || has(text, &["print", "output", "checker"]);
+fn allows_any_case(part: SentencePlace, text: &str) -> bool {
+    let is_on_output = part == SentencePlace::Output || has(text, &["print", "output", "checker"]);
     is_on_output
         && has(text, &["case", "register"])
         && has(text, &["any", "arbitrar", "insensitive", "matter", "either", "not case"])
@@ -202,7 +202,7 @@ fn allows_any_case(part: Section, text: &str) -> bool {
         .is_match(text)
 }
 
-fn allows_any_answer(part: Section, text: &str) -> bool {
+fn allows_any_answer(part: SentencePlace, text: &str) -> bool {
     let is_asked = || {
         let everywhere = re!(
             r"\b(?:print|output|display|report|show)(?:s|ing)?(?: out| just)? (?:whichever|either (?:of|one)|one such",
@@ -221,7 +221,7 @@ fn allows_any_answer(part: Section, text: &str) -> bool {
                 r"|(?:[—(-]|and) ?any (?:valid|possible|such|correct|suitable)\b|\bany \w+ (?:\w+ )?will do\b",
             )
         };
-        everywhere.is_match(text) || part == Section::Output && in_output().is_match(text)
+        everywhere.is_match(text) || part == SentencePlace::Output && in_output().is_match(text)
     };
     let is_denied = || {
         re!(
@@ -231,7 +231,7 @@ fn allows_any_answer(part: Section, text: &str) -> bool {
         .is_match(text)
     };
     let is_free = || {
-        part == Section::Output && text.contains("order") && has(text, &["does not matter", "doesn't matter"])
+        part == SentencePlace::Output && text.contains("order") && has(text, &["does not matter", "doesn't matter"])
             || text.contains("minimi")
                 && re!(r"(?:not|n't) (?:have|need|required|necessary) to minimi[sz]e the (?:number of (?:operations|moves|steps|swaps|actions)|length)")
                     .is_match(text)
@@ -243,7 +243,7 @@ fn allows_any_answer(part: Section, text: &str) -> bool {
 }
 
 /// AtCoder often says so only under a sample.
-fn shows_another_answer(_: Section, text: &str) -> bool {
+fn shows_another_answer(_: SentencePlace, text: &str) -> bool {
     has(text, &["accepted", "correct output", "possible output", "considered correct"])
         && re!(
             r"\balso (?:be )?(?:accepted|considered correct)|\b(?:accepted|considered correct),? (?:too|as well)",

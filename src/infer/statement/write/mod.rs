@@ -9,7 +9,7 @@ use self::writer::ModelWriter;
 use super::formula::term::{Function, Term};
 use super::layout::{LayoutNode, LayoutScope};
 use super::model::figures::{Figure, Figures};
-use super::model::{Model, Requirement};
+use super::model::{Model, PlacedRule};
 use crate::spec::tree::build::{block, call, inline, name, number, option, repeat, text};
 use crate::spec::tree::{Body, Clause};
 
@@ -54,7 +54,7 @@ impl ModelWriter<'_> {
 
     /// The rules of the scopes `path` that end with one of `fields`.
     fn rules(&self, fields: &[usize], path: &[usize]) -> Vec<Clause> {
-        let mut rules: Vec<&Requirement> = Vec::new();
+        let mut rules: Vec<&PlacedRule> = Vec::new();
         for rule in self.model.rules.iter().filter(|rule| rule.home == path && fields.contains(&rule.last)) {
             if rules.iter().all(|earlier| earlier.condition != rule.condition) {
                 rules.push(rule);
@@ -63,7 +63,7 @@ impl ModelWriter<'_> {
         let wrap = |inner, (pass, [from, to]): (usize, &[Term; 2])| {
             repeat(self.term(from).to(self.term(to)).indexed(&pass_name(pass)), vec![inner])
         };
-        let clause = |rule: &Requirement| {
+        let clause = |rule: &PlacedRule| {
             rule.over.iter().enumerate().rfold(Clause::Require(self.term(&rule.condition)), wrap)
         };
         rules.into_iter().map(clause).collect()

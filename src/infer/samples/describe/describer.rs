@@ -28,13 +28,13 @@ pub fn column<'a>(reading: &FittedLayout<'a>, field: Cell) -> Vec<(usize, &'a st
 }
 
 /// The values of `tokens`, unless they are words or decimals.
-pub fn integers(tokens: &words::Tokens, variables: &[&NamedNumber]) -> Option<Integers> {
+pub fn integers(tokens: &words::ColumnTokens, variables: &[&NamedNumber]) -> Option<Integers> {
     let values = tokens.iter().map(|&(test, token)| Some((test, integer(token)?)));
     values.collect::<Option<_>>().map(Integers).filter(|_| !words::are_words(tokens, variables))
 }
 
 /// The item for `tokens` that are not integers.
-pub fn text_item(tokens: &words::Tokens, variables: &[&NamedNumber]) -> SyntaxNode {
+pub fn text_item(tokens: &words::ColumnTokens, variables: &[&NamedNumber]) -> SyntaxNode {
     numbers::real(tokens.iter().map(|token| token.1)).unwrap_or_else(|| words::item(tokens, variables))
 }
 
