@@ -1,6 +1,5 @@
 //! `blockhouse explain`.
 
-use crate::problem::Overrides;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -12,7 +11,7 @@ use crate::explain::{self, ExplainOptions};
 use crate::report::{json, terminal};
 use crate::search::Roles;
 use crate::units::parse_duration;
-use crate::workflows::Workspace;
+use crate::workflows::{Workspace, stress};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -53,10 +52,6 @@ pub struct Args {
 impl Args {
     pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
         let overrides = self.judging.overrides(std::slice::from_ref(&self.solution));
-        let problem = workspace.problem(&Overrides { counterpart: self.against.clone(), ..overrides })?;
-        problem.require_interactor()?;
-        let source = problem.source(&self.solution)?;
-        let judge = workspace.judge(&problem)?;
         let roles = Roles {
             against: self.against.clone(),
             spec: self.spec.clone(),
@@ -64,9 +59,11 @@ impl Args {
             validator: self.validator.clone(),
             ..Roles::default()
         };
+        let judge = stress::judge(workspace, overrides, &roles, false)?;
+        let source = judge.problem.source(&self.solution)?;
         let options = ExplainOptions { roles, seed: self.seed, time: self.time, jobs: workspace.jobs };
         let explanation = explain::explain(&judge, &source, &options)?;
-        let status = match problem.messages.case_errors.is_empty() {
+        let status = match judge.problem.messages.case_errors.is_empty() {
             true => explanation.stress.entries[0].claim().into(),
             false => ExitStatus::Unjudged,
         };

@@ -42,7 +42,7 @@ impl Args {
     pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
         let request = self.searching.request(workspace, self.against.clone());
         let overrides = self.judging.overrides(std::slice::from_ref(&self.solution));
-        let judge = stress::judge(workspace, overrides, &request)?;
+        let judge = stress::judge(workspace, overrides, &request.roles, request.save)?;
         let hack = hack::hack(&judge, &request, if self.memory { Goal::Memory } else { Goal::Time })?;
         printer.finish(
             hack.hacked.evidence.claim().into(),

@@ -9,7 +9,7 @@ use super::printer::Printer;
 use super::status::ExitStatus;
 use crate::diagnostic::Result;
 use crate::judge::Judge;
-use crate::report::terminal::stress::Invocation;
+
 use crate::report::{json, junit, terminal};
 use crate::search::{Findings, Roles, SearchOptions};
 use crate::units::parse_duration;
@@ -178,35 +178,35 @@ impl Searching {
 
 impl Stress {
     pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
-        let mut request = self.searching.request(workspace, self.against.clone());
-        (request.options.run_time_checks, request.options.stored) = (true, true);
-        let judge = stress::judge(workspace, self.judging.overrides(&self.solutions), &request)?;
-        search(workspace, printer, &judge.with_debug(self.debug), &request, &self.junit, self.debug)
+        let request = self.searching.request(workspace, self.against.clone());
+        let judge =
+            stress::judge(workspace, self.judging.overrides(&self.solutions), &request.roles, request.save)?;
+        search(workspace, printer, &judge.with_debug(self.debug), &request, &self.junit)
     }
 }
 
 impl Shrink {
     pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
-        let options = SearchOptions {
-            seed: 0,
-            shrink: Some(SHRINK_TIME),
-            run_time_checks: true,
-            ..SearchOptions::default()
-        };
+        let options = SearchOptions { seed: 0, shrink: Some(SHRINK_TIME), ..SearchOptions::default() };
         let request = self.shrinking.request(workspace, self.against.clone(), options);
-        let judge =
-            stress::judge(workspace, self.judging.overrides(std::slice::from_ref(&self.solution)), &request)?;
+        let judge = stress::judge(
+            workspace,
+            self.judging.overrides(std::slice::from_ref(&self.solution)),
+            &request.roles,
+            request.save,
+        )?;
         let stress = stress::shrink(&judge, &request, &self.input)?;
-        finish(printer, &stress, &Invocation { searched: false, debug: false })
+        finish(printer, &stress, false)
     }
 }
 
 impl Compare {
     pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
         let mut request = self.searching.request(workspace, Some(self.original.clone()));
-        (request.roles.is_original, request.options.stored) = (true, true);
-        let judge = stress::judge(workspace, self.judging.overrides(&self.ports), &request)?;
-        search(workspace, printer, &judge, &request, &self.junit, false)
+        request.roles.is_original = true;
+        let judge =
+            stress::judge(workspace, self.judging.overrides(&self.ports), &request.roles, request.save)?;
+        search(workspace, printer, &judge, &request, &self.junit)
     }
 }
 
@@ -216,23 +216,18 @@ fn search(
     judge: &Judge,
     request: &StressOptions,
     junit: &Junit,
-    debug: bool,
 ) -> Result<ExitStatus> {
     let junit = junit.target(workspace)?;
     let stress = stress::stress(judge, request)?;
     junit.map(|path| junit::write(&path, junit::of_search(&stress))).transpose()?;
-    finish(printer, &stress, &Invocation { searched: true, debug })
+    finish(printer, &stress, true)
 }
 
-fn finish(printer: &Printer, stress: &Findings, invocation: &Invocation) -> Result<ExitStatus> {
+fn finish(printer: &Printer, stress: &Findings, searched: bool) -> Result<ExitStatus> {
+    let status = stress.entries.iter().map(|entry| ExitStatus::from(entry.claim())).max();
     printer.finish(
-        stress
-            .entries
-            .iter()
-            .map(|entry| ExitStatus::from(entry.claim()))
-            .max()
-            .unwrap_or(ExitStatus::Unjudged),
-        |view| terminal::stress::report(stress, invocation, view),
+        status.unwrap_or(ExitStatus::Unjudged),
+        |view| terminal::stress::report(stress, searched, view),
         || json::stress::body(stress),
     )
 }

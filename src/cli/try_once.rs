@@ -71,7 +71,7 @@ impl Args {
             result?
         };
         if !is_json {
-            say(&terminal::try_once::report(&result, self.input.as_deref(), self.debug, printer.view()));
+            say(&terminal::try_once::report(&result, self.input.as_deref(), printer.view()));
         }
         let status = match result.verdict() {
             Verdict::Ac => ExitStatus::Expected,

@@ -69,7 +69,7 @@ impl<'a> FeedbackSearch<'a> {
 
 fn warn(judge: &Judge, what: &str, cause: Diagnostic) {
     if !judge.interrupt.is_set() {
-        judge.events.warn(Diagnostic { message: format!("{what}: {}", cause.message), ..cause });
+        judge.events.warn(cause.prefixed(&format!("{what}: ")));
     }
 }
 

@@ -27,7 +27,7 @@ mod test_suite;
 pub use batch::Batch;
 pub use confirm::suspect_input::is_accepted;
 pub use counts::{Extent, TestCounts};
-pub use evidence::{Claim, Oracle};
+pub use evidence::{Claim, Evidence, Oracle};
 pub use explorer::Explorer;
 pub use failure::{Counterexample, Failure};
 pub use findings::{Findings, KeptCounterexample, SolutionResult, conclude};

@@ -29,16 +29,16 @@ pub struct StressOptions {
 }
 
 /// The judge of a search. Keep it until the result is shown.
-pub fn judge(workspace: &Workspace, flags: Overrides, request: &StressOptions) -> Result<Judge> {
-    request.save.then(|| workspace.require_writable_problem()).transpose()?;
-    let mut overrides = Overrides { counterpart: request.roles.against.clone(), ..flags.clone() };
-    if request.roles.is_original {
+pub fn judge(workspace: &Workspace, flags: Overrides, roles: &Roles, saves: bool) -> Result<Judge> {
+    saves.then(|| workspace.require_writable_problem()).transpose()?;
+    let mut overrides = Overrides { counterpart: roles.against.clone(), ..flags.clone() };
+    if roles.is_original {
         // A port is held to its original's bytes, whatever the statement allows.
         overrides = Overrides { mode: Some(Mode::Exact), tolerance: None, ignore_case: false, ..overrides };
     }
     let problem = workspace.problem(&overrides)?;
     problem.require_interactor()?;
-    workspace.judge(&if request.roles.is_original { problem.for_ports(&flags) } else { problem })
+    workspace.judge(&if roles.is_original { problem.for_ports(&flags) } else { problem })
 }
 
 /// Searches for an input on which each solution fails or, with an original, differs.
@@ -52,7 +52,9 @@ pub fn stress<'a>(judge: &'a Judge, request: &StressOptions) -> Result<Findings<
         search.guess_if_needed()?;
     }
     introduce(&search);
-    let (started, options) = (Instant::now(), &request.options);
+    let started = Instant::now();
+    let options =
+        &SearchOptions { stored: true, run_time_checks: !roles.is_original, ..request.options.clone() };
     let programs: Vec<&Program> = builds.iter().flatten().collect();
     search.accepted = programs
         .iter()
@@ -100,10 +102,11 @@ pub fn shrink<'a>(judge: &'a Judge, request: &StressOptions, path: &Path) -> Res
         );
     }
     let started = Instant::now();
+    let options = &SearchOptions { run_time_checks: true, ..request.options.clone() };
     let mut outcomes = Vec::new();
     for program in builds.iter().flatten() {
         judge.events.begin(Stage::RunningInput { name: &name });
-        let failure = search.try_input(&mut workers[0], program, &case, &request.options)?;
+        let failure = search.try_input(&mut workers[0], program, &case, options)?;
         if failure.is_none()
             && search.reference.is_none()
             && problem.checking.needs_answer()
@@ -122,7 +125,7 @@ pub fn shrink<'a>(judge: &'a Judge, request: &StressOptions, path: &Path) -> Res
             ..TestCounts::default()
         };
         let counterexample =
-            failure.map(|failure| search.reduce(workers, program, failure, &request.options)).transpose()?;
+            failure.map(|failure| search.reduce(workers, program, failure, options)).transpose()?;
         outcomes.push(SearchResult { counts, counterexample, ..SearchResult::default() });
     }
     conclude(&search, request.options.seed, request.save, sources.into_iter().zip(builds), outcomes, started)

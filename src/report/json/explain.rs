@@ -8,15 +8,7 @@ use crate::explain::{self, Diagnosis, EditCount, Explanation, Proof};
 use crate::report::terminal::explain::{changes, descriptions, evidence, passes};
 
 #[derive(Serialize)]
-pub struct Body<'a> {
-    seed: u64,
-    #[serde(flatten)]
-    spec: stress::SpecFields<'a>,
-    solutions: [Solution<'a>; 1],
-}
-
-#[derive(Serialize)]
-struct Solution<'a> {
+pub struct Solution<'a> {
     #[serde(flatten)]
     searched: stress::Solution<'a>,
     findings: Vec<Finding<'a>>,
@@ -39,23 +31,19 @@ struct Finding<'a> {
     weak: bool,
 }
 
-pub fn body<'a>(explanation: &'a Explanation) -> Body<'a> {
+pub fn body<'a>(explanation: &'a Explanation) -> stress::Body<'a, Solution<'a>> {
     let Explanation { stress, diagnosis, findings, .. } = explanation;
     let edits = match diagnosis {
         Diagnosis::Fails(failure) => failure.edits.as_ref().ok().copied(),
         _ => None,
     };
-    let searched = stress::solution(stress, &stress.entries[0]);
-    Body {
-        seed: stress.seed,
-        spec: stress::spec_fields(&stress.provenance),
-        solutions: [Solution {
-            searched,
-            findings: findings.iter().map(finding).collect(),
-            edits,
-            description: descriptions(explanation).join(" "),
-        }],
-    }
+    let solution = Solution {
+        searched: stress::solution(stress, &stress.entries[0]),
+        findings: findings.iter().map(finding).collect(),
+        edits,
+        description: descriptions(explanation).join(" "),
+    };
+    stress::Body::new(stress.seed, &stress.provenance, vec![solution])
 }
 
 fn finding(finding: &explain::Finding) -> Finding<'_> {

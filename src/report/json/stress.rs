@@ -5,31 +5,35 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use super::run::milliseconds;
+use crate::language::Source;
+use crate::problem::Problem;
 use crate::report::claim;
 use crate::search::{
-    self, Claim, Findings, KeptCounterexample, Provenance, SolutionResult, SpecSource, Usage,
+    self, Claim, Evidence, Findings, KeptCounterexample, Provenance, SolutionResult, SpecSource, Usage,
 };
 use crate::verdict::Verdict;
 
+/// What any search gives: its seed, where its inputs came from, and an `S` for each solution.
 #[derive(Serialize)]
-pub struct Body<'a> {
+pub struct Body<'a, S> {
     seed: u64,
-    #[serde(flatten)]
-    spec: SpecFields<'a>,
-    solutions: Vec<Solution<'a>>,
-}
-
-/// The fields that say how much the result of any search is worth.
-#[derive(Serialize)]
-pub struct SpecFields<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     spec_source: Option<SpecSource>,
     #[serde(skip_serializing_if = "Option::is_none")]
     unread: Option<&'a [String]>,
+    solutions: Vec<S>,
 }
 
+impl<'a, S> Body<'a, S> {
+    pub fn new(seed: u64, provenance: &'a Provenance, solutions: Vec<S>) -> Self {
+        let unread = provenance.statement.as_ref().map(|_| &provenance.unread[..]);
+        Self { seed, spec_source: provenance.source, unread, solutions }
+    }
+}
+
+/// What any search says of a solution.
 #[derive(Serialize)]
-pub struct Solution<'a> {
+pub struct Searched<'a> {
     name: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     problem: Option<&'a str>,
@@ -40,16 +44,40 @@ pub struct Solution<'a> {
     message: String,
     /// Every command's solutions have these, but a search's tests have no names.
     cases: [(); 0],
+    tried: u64,
+    exhausted: bool,
+}
+
+impl<'a> Searched<'a> {
+    pub fn new(problem: &'a Problem, source: &'a Source, evidence: &Evidence, message: String) -> Self {
+        let claim = evidence.claim();
+        Self {
+            name: &source.name,
+            problem: problem.name.as_deref(),
+            language: source.language(),
+            verdict: claim.verdict(),
+            claim,
+            as_expected: claim.is_clean(),
+            message,
+            cases: [],
+            tried: evidence.counts.tried,
+            exhausted: evidence.is_exhaustive(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Solution<'a> {
+    #[serde(flatten)]
+    searched: Searched<'a>,
     stored: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     failed_case: Option<&'a str>,
-    tried: u64,
     alone: u64,
     failed: u64,
     undecided: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     both_crashed: Option<u64>,
-    exhausted: bool,
     #[serde(flatten)]
     usage: Figures,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -77,19 +105,8 @@ struct Counterexample<'a> {
     path: Cow<'a, str>,
 }
 
-pub fn body<'a>(stress: &'a Findings) -> Body<'a> {
-    Body {
-        seed: stress.seed,
-        spec: spec_fields(&stress.provenance),
-        solutions: stress.entries.iter().map(|entry| solution(stress, entry)).collect(),
-    }
-}
-
-pub fn spec_fields(provenance: &Provenance) -> SpecFields<'_> {
-    SpecFields {
-        spec_source: provenance.source,
-        unread: provenance.statement.as_ref().map(|_| &provenance.unread[..]),
-    }
+pub fn body<'a>(stress: &'a Findings) -> Body<'a, Solution<'a>> {
+    Body::new(stress.seed, &stress.provenance, stress.entries.iter().map(|it| solution(stress, it)).collect())
 }
 
 fn figures(usage: Usage) -> Figures {
@@ -100,22 +117,14 @@ pub fn solution<'a>(stress: &'a Findings, entry: &'a SolutionResult) -> Solution
     let SolutionResult { source, outcome, evidence, .. } = entry;
     let counts = evidence.counts;
     Solution {
-        name: &source.name,
-        problem: stress.problem.name.as_deref(),
-        language: source.language(),
-        verdict: entry.verdict(),
-        claim: entry.claim(),
-        as_expected: entry.claim().is_clean(),
-        message: claim::message(stress, entry),
-        cases: [],
+        searched: Searched::new(stress.problem, source, evidence, claim::message(stress, entry)),
         stored: counts.stored,
         failed_case: outcome.failed_case,
-        tried: counts.tried,
+
         alone: counts.alone,
         failed: counts.failed,
         undecided: counts.undecided,
         both_crashed: stress.is_original.then_some(counts.both_crashed),
-        exhausted: evidence.is_exhaustive(),
         usage: figures(outcome.usage),
         original: stress.is_original.then(|| figures(outcome.reference_usage)),
         counterexample: entry.found.as_ref().zip(outcome.counterexample.as_ref()).map(counterexample),

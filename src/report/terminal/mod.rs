@@ -62,6 +62,11 @@ impl View {
         words.fold("blockhouse".into(), |command, word| command + " " + &style::quote(word))
     }
 
+    /// Whether the solutions had their debug builds.
+    fn is_debug(&self) -> bool {
+        self.replay_flags.iter().any(|flag| flag.name == "--debug")
+    }
+
     /// The view whose commands are on the problem in `folder`.
     fn inside(&self, folder: &str) -> Self {
         let inner = (folder != ".").then(|| self.folder.clone().unwrap_or_default().join(folder));

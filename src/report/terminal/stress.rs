@@ -15,17 +15,10 @@ use crate::verdict::Verdict;
 const INPUT_LINES: usize = 30;
 const OUTPUT_LINES: usize = 6;
 
-/// What the command line adds to a report.
-pub struct Invocation {
-    /// Inputs were searched for, and not given.
-    pub searched: bool,
-    /// The solutions had their debug builds.
-    pub debug: bool,
-}
-
-pub fn report(stress: &Findings, invocation: &Invocation, view: &View) -> String {
+/// `searched` says that inputs were searched for, and not given.
+pub fn report(stress: &Findings, searched: bool, view: &View) -> String {
     let mut report = String::new();
-    if invocation.searched {
+    if searched {
         report += &stress.entries.iter().map(|entry| summary(stress, entry)).collect::<String>();
         if stress.entries.iter().any(|entry| entry.claim().is_clean()) {
             report += &provenance::not_covered(&stress.provenance);
@@ -38,7 +31,7 @@ pub fn report(stress: &Findings, invocation: &Invocation, view: &View) -> String
     for entry in stress.entries.iter().filter(|_| view.verbosity > Verbosity::Quiet) {
         if let Some((found, facts)) = entry.found.as_ref().zip(entry.outcome.counterexample.as_ref()) {
             report += &counterexample(stress, entry, found, facts, view, given);
-            report += &next_steps(stress, entry, found, invocation, view);
+            report += &next_steps(stress, entry, found, view);
             if let Some((found, facts)) = entry.second.as_ref().zip(entry.outcome.second.as_ref()) {
                 let (name, tests) = (escape(&entry.source.name), count(facts.tests, "test"));
                 report += &format!("\n{name} has a second fault, which shows only in an input of {tests}:");
@@ -48,19 +41,19 @@ pub fn report(stress: &Findings, invocation: &Invocation, view: &View) -> String
                     &found.saved.as_deref().map_or(found.kept.to_string_lossy(), Into::into),
                 );
             }
-        } else if !invocation.searched && entry.claim().is_clean() {
+        } else if !searched && entry.claim().is_clean() {
             report += &format!(
                 "{} does not fail on that input, so there is nothing to shrink\n",
                 escape(&entry.source.name)
             );
-        } else if !entry.log.is_empty() || !invocation.searched {
+        } else if !entry.log.is_empty() || !searched {
             report +=
                 &format!("\n{}: {}\n", paint(BOLD, escape(&entry.source.name)), entry.verdict().words());
             let log = if entry.log.is_empty() { &entry.message } else { &entry.log };
             report += &card::compiler(log, 12, view.width);
         }
     }
-    format!("{}\n{}", report.trim_start_matches('\n'), closing(stress, invocation))
+    format!("{}\n{}", report.trim_start_matches('\n'), closing(stress, searched))
 }
 
 /// A solution's verdict, what was covered, and what was not.
@@ -202,19 +195,13 @@ fn found_by_checks(entry: &SolutionResult, stderr: &[u8]) -> String {
 }
 
 /// Where the counterexample is, and what to do with it.
-fn next_steps(
-    stress: &Findings,
-    entry: &SolutionResult,
-    found: &KeptCounterexample,
-    invocation: &Invocation,
-    view: &View,
-) -> String {
+fn next_steps(stress: &Findings, entry: &SolutionResult, found: &KeptCounterexample, view: &View) -> String {
     let (name, input) = (argument(&entry.source.name), found.kept.to_string_lossy());
     let folder = found.kept.parent().unwrap_or(&found.kept).to_string_lossy();
     let original = stress.against.as_ref().map(|source| argument(&source.name)).unwrap_or_default();
     let by_checks =
         entry.outcome.counterexample.as_ref().is_some_and(|it| it.failure.checked_build.is_some())
-            || invocation.debug && entry.verdict() == Verdict::Re;
+            || view.is_debug() && entry.verdict() == Verdict::Re;
     let stored = entry.outcome.counterexample.as_ref().and_then(|it| it.failure.case.stored);
     let mut replay = match () {
         () if stress.is_original => vec!["compare", &original, &name, "--cases", &folder],
@@ -243,7 +230,7 @@ fn next_steps(
     text
 }
 
-fn closing(stress: &Findings, invocation: &Invocation) -> String {
+fn closing(stress: &Findings, searched: bool) -> String {
     let tally =
         |wanted: fn(Claim) -> bool| stress.entries.iter().filter(|entry| wanted(entry.claim())).count();
     let (failed, passed) = (tally(|claim| claim.verdict().blames_program()), tally(Claim::is_clean));
@@ -260,6 +247,6 @@ fn closing(stress: &Findings, invocation: &Invocation) -> String {
         (stress.entries.len() - failed - passed, "not judged", DOUBT.bold()),
     ]);
     parts.extend(stress.interrupted.then(|| paint(DOUBT.bold(), "interrupted")));
-    let seed = if invocation.searched { format!(", --seed {}", stress.seed) } else { String::new() };
+    let seed = if searched { format!(", --seed {}", stress.seed) } else { String::new() };
     format!("{} {}\n", parts.join(", "), paint(DIM, format!("({}{seed})", units::duration(stress.elapsed))))
 }

@@ -54,7 +54,7 @@ impl Echo {
 }
 
 /// `input` is as the command line named it.
-pub fn report(result: &TryResult, input: Option<&Path>, is_debug: bool, view: &View) -> String {
+pub fn report(result: &TryResult, input: Option<&Path>, view: &View) -> String {
     let (verdict, name) = (result.verdict(), paint(BOLD, escape(&result.source.name)));
     let mark = style::mark(verdict);
     let run = match &result.run {
@@ -86,20 +86,14 @@ pub fn report(result: &TryResult, input: Option<&Path>, is_debug: bool, view: &V
     }
     text.extend(judgement.hints.iter().map(|hint| card::advice("hint", hint)));
     text.extend(run.kept.iter().map(|kept| card::advice("kept", &kept.to_string_lossy())));
-    text.extend(next_step(result.source, run, input, is_debug, view).map(|next| card::advice("next", &next)));
+    text.extend(next_step(result.source, run, input, view).map(|next| card::advice("next", &next)));
     text
 }
 
-fn next_step(
-    source: &Source,
-    run: &ShownRun,
-    input: Option<&Path>,
-    is_debug: bool,
-    view: &View,
-) -> Option<String> {
+fn next_step(source: &Source, run: &ShownRun, input: Option<&Path>, view: &View) -> Option<String> {
     let flag = match run.judgement.verdict {
         _ if !source.traits().runtime.is_native => return None,
-        Verdict::Re | Verdict::Wa if !is_debug => "--debug",
+        Verdict::Re | Verdict::Wa if !view.is_debug() => "--debug",
         Verdict::Re if run.judgement.transcript.is_none() => "--gdb",
         _ => return None,
     };

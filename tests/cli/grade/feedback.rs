@@ -86,6 +86,17 @@ fn one_mistake_is_one_group_and_spacing_is_visible() {
 }
 
 #[test]
+fn students_who_lack_the_same_function_at_linking_are_one_group() {
+    let folder = problem("");
+    let calls = |name: &str| in_c(&format!("int {name}(int); return {name}(a);"));
+    folder.file("class/a.c", calls("twice")).file("class/b.c", format!("\n{}", calls("twice")));
+    folder.file("class/c.c", calls("thrice")).run(GRADE).exits(0);
+    let report = folder.read("out/index.html");
+    assert!(report.contains("<b>2 students</b>, the same compile error"), "{report}");
+    assert!(report.contains("· undefined reference to `twice`"), "{report}");
+}
+
+#[test]
 fn an_icpc_interaction_shows_the_message_for_the_team_and_nothing_of_the_judges() {
     let folder = Folder::new();
     folder.file(
