@@ -6,7 +6,7 @@ use etcetera::BaseStrategy;
 
 use super::document::{Document, Entry};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::language::{Change, Languages, config_path};
+use crate::language::{LanguageChange, Languages, config_path};
 use crate::text;
 use crate::units::{Bytes, parse_bytes};
 
@@ -70,7 +70,7 @@ pub fn apply(
     mut other: impl FnMut(&Entry) -> Result<()>,
 ) -> Result<()> {
     let entries = table.entries()?;
-    let mut change = Change::default();
+    let mut change = LanguageChange::default();
     for entry in &entries {
         match entry.key {
             "extensions" => {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::site::{self, EditSite};
 use super::syntax::Node;
+use super::syntax::site::{self, EditSite};
 
 /// What an edit changes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -89,13 +89,13 @@ pub struct Edit {
 }
 
 impl Edit {
-    pub(super) fn new(node: Node, text: impl Into<String>, kind: EditKind, likelihood: f64) -> Self {
+    pub fn new(node: Node, text: impl Into<String>, kind: EditKind, likelihood: f64) -> Self {
         let (span, line, site) = (node.span(), node.line(), site::around(node));
         Self { span, text: text.into(), kind, line, likelihood, site, stand_in: None }
     }
 
     /// For an edit that changes the type or the shape of what is around it.
-    pub(super) fn at(self, site: Option<EditSite>) -> Self {
+    pub fn at(self, site: Option<EditSite>) -> Self {
         Self { site, ..self }
     }
 

@@ -1,44 +1,37 @@
 //! Small edits to a source file, found on its syntax tree and ranked by how often each is the slip.
 //!
-//! Nothing here builds or runs a program. An edit may well not compile.
+//! Nothing here builds or runs a program, or names a language: each supplies its `EditRules`. An edit may well not
+//! compile.
 
-mod conditions;
-mod constants;
-mod dialect;
 mod edit;
-mod expressions;
-mod formats;
-mod lines;
-mod literal;
-mod missing;
-mod names;
+mod line_kinds;
 mod observations;
-mod operators;
-mod output;
 mod patch;
+mod probe;
+mod propose;
+mod rules;
 mod schemata;
-mod scope;
-mod site;
-mod statements;
 mod sweep;
-mod syntax;
+pub mod syntax;
 mod tautology;
-mod types;
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::diagnostic::Result;
-pub use dialect::Dialect;
 pub use edit::{Edit, EditKind};
-pub use formats::marking_failed_reads;
-pub use lines::{LineKind, line_kinds};
+pub use line_kinds::{LineKind, line_kinds};
 pub use observations::Observations;
 pub use patch::{Hunk, Patch};
-pub use schemata::{Blame, ILL_TYPED, SELECTOR, Schemata};
-pub use site::EditSite;
+pub use probe::{ILL_TYPED, Probe, SELECTOR, Switch, hexadecimal};
+pub use propose::missing::accumulates;
+pub use rules::EditRules;
+pub use schemata::{Blame, Schemata};
 pub use sweep::{SweptEnd, SweptRun, sweep_selector, swept_runs};
-use syntax::Tree;
+pub use syntax::site::EditSite;
 pub use tautology::adds_tautology;
+
+use crate::diagnostic::Result;
+use propose::{conditions, constants, expressions, missing, names, operators, output, statements, types};
+use syntax::{Tree, Variables};
 
 /// At most this many edits of one file are kept, the likeliest.
 const MOST_EDITS: usize = 20_000;
@@ -46,18 +39,19 @@ const MOST_EDITS: usize = 20_000;
 const MOST_REPEATS: usize = 4;
 
 /// Every small edit of `source`, likeliest first. `words` are texts that the program ought to print.
-pub fn edits(dialect: Dialect, source: &str, words: &[&str]) -> Result<Vec<Edit>> {
-    let tree = Tree::parse(dialect, source)?;
-    let scopes = scope::Scopes::of(&tree);
+pub fn edits(rules: &EditRules, source: &str, words: &[&str]) -> Result<Vec<Edit>> {
+    let tree = Tree::parse(&rules.grammar, source)?;
+    let variables = Variables::of(&tree);
     let literals = constants::Literals::of(&tree, words);
     let members = names::members(&tree);
     let mut edits = Vec::new();
     for node in tree.nodes() {
-        operators::propose(node, &scopes, &mut edits);
+        operators::propose(node, &variables, &mut edits);
         constants::propose(node, &literals, &mut edits);
-        names::propose(node, &scopes, &members, &mut edits);
-        statements::propose(node, &scopes, &mut edits);
+        names::propose(node, rules, &variables, &members, &mut edits);
+        statements::propose(node, &variables, &mut edits);
         types::propose(node, &mut edits);
+        (rules.slips)(node, &mut edits);
         if edits.len() > 4 * MOST_EDITS {
             keep_likeliest(&mut edits, source);
         }
@@ -67,18 +61,19 @@ pub fn edits(dialect: Dialect, source: &str, words: &[&str]) -> Result<Vec<Edit>
 }
 
 /// What might mend `source`, likeliest first: its `edits`, what it may lack, and changes in several places.
-pub fn patches(dialect: Dialect, source: &str, clues: &Observations) -> Result<Vec<Patch>> {
-    let mut small = edits(dialect, source, &clues.words())?;
+pub fn patches(rules: &EditRules, source: &str, observed: &Observations) -> Result<Vec<Patch>> {
+    let mut small = edits(rules, source, &observed.words())?;
     small.retain(|edit| edit.kind != EditKind::Narrowing);
-    let tree = Tree::parse(dialect, source)?;
-    let (scopes, moduli) = (scope::Scopes::of(&tree), expressions::moduli(&tree));
-    let mut patches = output::patches(&tree, &scopes, clues);
-    patches.extend(formats::patches(&tree, &scopes, clues));
-    patches.extend(missing::guards(tree.nodes(), &scopes, clues));
+    let tree = Tree::parse(&rules.grammar, source)?;
+    let (variables, moduli) = (Variables::of(&tree), expressions::moduli(&tree));
+    let mut patches = output::patches(&tree, rules, &variables, observed);
+    patches.extend((rules.patches)(&tree, &variables, observed));
+    patches.extend(missing::guards(&tree, &variables, observed));
     for node in tree.nodes() {
-        conditions::propose(node, &scopes, &mut small);
-        expressions::propose(node, &scopes, &moduli, &mut small);
-        missing::propose(node, &scopes, &moduli, &mut patches);
+        conditions::propose(node, &variables, &mut small);
+        expressions::propose(node, &variables, &moduli, &mut small);
+        (rules.repairs)(node, &variables, &mut small);
+        missing::propose(node, &variables, &moduli, &mut patches);
         if small.len() > 4 * MOST_EDITS {
             keep_likeliest(&mut small, source);
         }
@@ -96,6 +91,12 @@ pub fn patches(dialect: Dialect, source: &str, clues: &Observations) -> Result<V
     patches.sort_by(|a, b| b.likelihood.total_cmp(&a.likelihood));
     patches.truncate(MOST_EDITS);
     Ok(patches)
+}
+
+/// `source`, made to mark in its output each line where a read fails unnoticed. `None` if no read can.
+pub fn marking_failed_reads(rules: &EditRules, source: &str) -> Result<Option<String>> {
+    let Some(mark) = rules.mark_failed_reads else { return Ok(None) };
+    Ok(mark(&Tree::parse(&rules.grammar, source)?).map(|patch| patch.apply(source)))
 }
 
 /// The same edit in every place where it can be made, since a slip is often copied.
@@ -119,6 +120,3 @@ fn keep_likeliest(edits: &mut Vec<Edit>, source: &str) {
     });
     edits.truncate(MOST_EDITS);
 }
-
-#[cfg(test)]
-mod tests;

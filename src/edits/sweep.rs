@@ -5,8 +5,8 @@
 
 use std::time::Duration;
 
-use super::dialect::Dialect;
-use super::schemata::{MOST_OUTPUT, hexadecimal, keeps_reader};
+use super::probe::{MOST_OUTPUT, hexadecimal};
+use super::rules::EditRules;
 
 /// The most input that fits in the environment.
 const MOST_INPUT: usize = 24 << 10;
@@ -27,14 +27,10 @@ pub enum SweptEnd {
     Slow,
 }
 
-impl Dialect {
+impl EditRules {
     /// Whether a program with this `source` can be swept over an input and an answer of these sizes.
-    pub fn sweeps(self, source: &str, input: u64, answer: u64) -> bool {
-        let fits = input <= MOST_INPUT as u64 && answer <= MOST_OUTPUT as u64 / 2;
-        // A JVM cannot hand these to each run afresh.
-        let is_shared =
-            ["FileDescriptor", "/dev/std"].iter().any(|name| source.contains(name)) || keeps_reader(source);
-        fits && (self == Self::Python || self == Self::Java && !is_shared)
+    pub fn sweeps(&self, source: &str, input: u64, answer: u64) -> bool {
+        input <= MOST_INPUT as u64 && answer <= MOST_OUTPUT as u64 / 2 && (self.probe.sweeps)(source)
     }
 }
 
@@ -58,7 +54,7 @@ pub fn sweep_selector<'r>(
     (format!("{};{};{}", patience.as_millis(), inputs.join(","), words.join(";")), words.len())
 }
 
-/// The whole frames in the `output` of a sweep. There are fewer than its runs if it was cut short.
+/// The runs with a whole frame in the `output` of a sweep, which may have been cut short.
 pub fn swept_runs(output: &[u8]) -> Vec<SweptRun> {
     let mut rest = memchr::memmem::find(output, b"\x01\x02").map_or(&[][..], |at| &output[at + 2..]);
     let next = || {

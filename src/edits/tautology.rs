@@ -1,19 +1,20 @@
 //! Code that no one would write on purpose: `m == m`, `x = x`, `n - n`, `min(a, a)`, `if (1 < 2)`.
 
-use super::conditions::tested_by;
-use super::dialect::Dialect;
+use super::propose::conditions::tested_by;
+use super::rules::EditRules;
+use super::syntax::SyntaxConstruct::*;
 use super::syntax::{Node, Tree, is_among};
 
 /// Whether `after` has more of it than `before`.
-pub fn adds_tautology(dialect: Dialect, before: &str, after: &str) -> bool {
+pub fn adds_tautology(rules: &EditRules, before: &str, after: &str) -> bool {
     let count = |source| {
-        Tree::parse(dialect, source).map_or(0, |tree| tree.nodes().filter(|it| is_idle(*it)).count())
+        Tree::parse(&rules.grammar, source).map_or(0, |tree| tree.nodes().filter(|it| is_idle(*it)).count())
     };
     count(after) > count(before)
 }
 
 fn is_constant(node: Node) -> bool {
-    !node.descendants().any(|inner| inner.kind().ends_with("identifier"))
+    !node.descendants().any(|inner| inner.is(Name))
 }
 
 fn is_idle(node: Node) -> bool {
@@ -23,19 +24,19 @@ fn is_idle(node: Node) -> bool {
         return true;
     }
     if node.applies("< <= > >= == != - / // % ^ & | && || and or")
-        || node.is_assignment() && is_among(node.operator(), "= -= ^=")
+        || node.is(Assignment) && is_among(node.operator(), "= -= ^=")
     {
         // `i < i + 1` is as idle as `i <= i`.
         let is_shifted = |(plain, sum): (Node, Node)| {
             sum.applies("+ -")
-                && sum.sides().is_some_and(|(base, step)| step.is_number() && are_same((plain, base)))
+                && sum.sides().is_some_and(|(base, step)| step.is(Number) && are_same((plain, base)))
         };
         let compares = node.applies("< <= > >= == !=");
         return node.sides().is_some_and(|(a, b)| {
             are_same((a, b)) || compares && (is_shifted((a, b)) || is_shifted((b, a)))
         });
     }
-    if node.callee().is_some_and(|name| is_among(name.text(), "min max swap")) {
+    if node.calls("min max swap") {
         return node.child("arguments").and_then(Node::sides).is_some_and(are_same);
     }
     tested_by(node).is_some() && is_constant(node)

@@ -33,13 +33,9 @@ impl Language {
             extensions: extensions.split_whitespace().map(Into::into).collect(),
             compile: compile.to_vec(),
             run: run.into(),
-            flags: Vec::new(),
-            debug_flags: Vec::new(),
-            read: Vec::new(),
             time_factor: 1.0,
-            extra_memory: Bytes(0),
-            custom: false,
             traits,
+            ..Self::default()
         }
     }
 

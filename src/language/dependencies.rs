@@ -4,25 +4,13 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::registry::Languages;
-use super::scan::{Import, Lookup};
+use super::scan::{Import, Lookup, read_code};
 use super::source::{Form, Source};
 use super::traits::{Linkage, Traits};
 use super::{template, unknown};
-use crate::content::Content;
-use crate::text;
-
-/// How much of a source file is searched.
-const SEARCHED: usize = 4 << 20;
 
 /// Each is a list of folders with headers.
 pub const HEADER_PATHS: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
-
-/// The text of a source file, to search. It is empty if the file cannot be read.
-pub fn read_code(path: &Path) -> String {
-    let head = path.is_file().then(|| Content::open(path).ok()?.head(SEARCHED).ok()).flatten();
-    let clean = head.and_then(|head| text::clean(head.into()).ok()?.head(usize::MAX).ok());
-    text::decode(&clean.unwrap_or_default())
-}
 
 /// The folders that a command and the environment add to the search for headers.
 pub fn header_folders(words: &[String], base: &Path) -> Vec<PathBuf> {
@@ -140,7 +128,7 @@ fn closure(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::language::Change;
+    use crate::language::LanguageChange;
 
     /// Asserts that the first of `files` depends on just those whose names do not have `unused` in them.
     #[track_caller]
@@ -164,7 +152,7 @@ mod tests {
     fn headers_are_followed_through_subfolders_include_paths_and_circles() {
         let mut languages = Languages::built_in();
         let compile = Some("g++ -I flagged {source} -o {binary}".into());
-        languages.change("cpp", Change { compile, ..Change::default() }).unwrap();
+        languages.change("cpp", LanguageChange { compile, ..LanguageChange::default() }).unwrap();
         let files = [
             ("s/a.cpp", "\u{feff}#include \"lib/b.h\"\r\n # include<c.h>\n#include <vector>\n"),
             ("s/lib/b.h", "#include \"../../far/d.inc\"\n#include \"../lib/b.h\""),

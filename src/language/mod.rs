@@ -1,7 +1,7 @@
-//! Languages, and programs written in them. All that is particular to one is in its file under `builtin/`.
+//! Languages, and programs written in them. All that is particular to one is under its name in `builtin/`.
 
 mod builtin;
-mod class_file;
+
 mod crash;
 mod definition;
 mod dependencies;
@@ -15,16 +15,16 @@ pub mod template;
 mod traits;
 mod unknown;
 
-pub use builtin::traits_of;
-pub use class_file::main_class;
+pub use builtin::{main_class, traits_of};
+
 pub use crash::{Fault, Frame};
 pub use definition::Language;
-pub use dependencies::{HEADER_PATHS, header_folders, included_headers, loaded_modules, read_code};
+pub use dependencies::{HEADER_PATHS, header_folders, included_headers, loaded_modules};
 pub use first_error::FirstError;
 pub use flags::{PATH_FLAGS, config_path};
 pub use guards::hidden_line;
-pub use registry::{Change, Languages};
-pub use scan::{Import, Lookup, mentions};
+pub use registry::{LanguageChange, Languages};
+pub use scan::{Import, Lookup, mentions, read_code};
 pub use source::{Form, Source};
-pub use traits::{Linkage, Tool, Traits};
+pub use traits::{Fallback, Linkage, Syntax, Tool, Traits};
 pub use unknown::{built_in, read_crash};

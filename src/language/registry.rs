@@ -12,7 +12,7 @@ use crate::units::Bytes;
 
 /// What a `[languages.NAME]` table sets.
 #[derive(Debug, Clone, Default)]
-pub struct Change {
+pub struct LanguageChange {
     pub extensions: Option<Vec<String>>,
     pub compile: Option<String>,
     pub run: Option<String>,
@@ -32,7 +32,11 @@ impl Languages {
     }
 
     /// Changes or adds the language `name`. An error gives the key at fault, if one is, and why.
-    pub fn change(&mut self, name: &str, change: Change) -> Result<(), (Option<&'static str>, String)> {
+    pub fn change(
+        &mut self,
+        name: &str,
+        change: LanguageChange,
+    ) -> Result<(), (Option<&'static str>, String)> {
         if let Some(compile) = change.compile.as_deref().filter(|compile| !compile.is_empty()) {
             template::check(compile, template::COMPILE).map_err(|why| (Some("compile"), why))?;
         }
@@ -86,16 +90,9 @@ impl Languages {
         Ok(())
     }
 
-    fn added(&self, name: &str, change: &Change) -> Result<Language, String> {
+    fn added(&self, name: &str, change: &LanguageChange) -> Result<Language, String> {
         if change.extensions.is_some() && (change.run.is_some() || change.compile.is_some()) {
-            let run = "{binary}".into();
-            return Ok(Language {
-                name: name.into(),
-                run,
-                time_factor: 1.0,
-                custom: true,
-                ..Language::default()
-            });
+            return Ok(Language { custom: true, ..Language::new(name, "", &[], "{binary}", Traits::NONE) });
         }
         let by_extension =
             self.0.iter().find(|known| known.extensions.iter().any(|extension| extension == name));
@@ -180,7 +177,10 @@ mod tests {
     fn an_extension_moves_to_the_language_that_claims_it() {
         let mut languages = Languages::built_in();
         languages
-            .change("pypy", Change { extensions: Some(vec![".py".into()]), ..Change::default() })
+            .change(
+                "pypy",
+                LanguageChange { extensions: Some(vec![".py".into()]), ..LanguageChange::default() },
+            )
             .unwrap();
         assert_eq!(languages.of_file(Path::new("A.PY")).unwrap().name, "pypy");
         assert_eq!(languages.of_file(Path::new("a.C")).unwrap().name, "cpp");
@@ -188,7 +188,8 @@ mod tests {
 
     #[test]
     fn a_misnamed_language_is_not_taken_for_a_new_one() {
-        let change = Change { compile: Some("g++ {source} -o {binary}".into()), ..Change::default() };
+        let change =
+            LanguageChange { compile: Some("g++ {source} -o {binary}".into()), ..LanguageChange::default() };
         let (_, why) = Languages::built_in().change("c++", change).unwrap_err();
         assert!(why.starts_with("did you mean `cpp`?"), "{why}");
     }

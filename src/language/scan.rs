@@ -2,6 +2,12 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use crate::content::Content;
+use crate::text;
+
+/// How much of a source file is searched.
+const SEARCHED: usize = 4 << 20;
+
 /// A file that a source asks for.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Import {
@@ -34,6 +40,13 @@ impl Import {
             candidate.file_name() == path.file_name() && path.ends_with(names.collect::<PathBuf>())
         })
     }
+}
+
+/// The text of a source file, to search. It is empty if the file cannot be read.
+pub fn read_code(path: &Path) -> String {
+    let head = path.is_file().then(|| Content::open(path).ok()?.head(SEARCHED).ok()).flatten();
+    let clean = head.and_then(|head| text::clean(head.into()).ok()?.head(usize::MAX).ok());
+    text::decode(&clean.unwrap_or_default())
 }
 
 pub fn mentions(code: &str, word: &str) -> bool {

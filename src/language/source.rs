@@ -70,6 +70,6 @@ impl Source {
 
     /// Whether `explain` and `cases audit` can make edits to it.
     pub fn is_editable(&self) -> bool {
-        matches!(self.form, Form::Code { .. }) && self.traits().syntax.grammar.is_some()
+        matches!(self.form, Form::Code { .. }) && self.traits().edits.is_some()
     }
 }

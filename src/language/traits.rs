@@ -1,11 +1,11 @@
 //! What Blockhouse knows about a built-in language, beyond what the config can say.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::crash::{Crash, Fault};
 use super::first_error::FirstError;
 use super::scan::{self, Import};
-use crate::edits::Dialect;
+use crate::edits::EditRules;
 use crate::exec::Runner;
 
 #[derive(Clone, Copy)]
@@ -17,6 +17,8 @@ pub struct Traits {
     pub variant_of: Option<(&'static str, &'static str)>,
     pub tools: &'static [Tool],
     pub syntax: Syntax,
+    /// How `explain` and `cases audit` edit its programs.
+    pub edits: Option<&'static EditRules>,
     pub compiler: Compiler,
     pub runtime: Runtime,
     pub profiles: Profiles,
@@ -62,8 +64,6 @@ pub struct Syntax {
     pub package_files: &'static [&'static str],
     /// Words that show that a file is a test.
     pub test_libraries: &'static [&'static str],
-    /// The grammar by which it can be edited.
-    pub grammar: Option<Dialect>,
 }
 
 /// How the files of a program come together.
@@ -95,6 +95,10 @@ pub struct Compiler {
     pub dialect_flag: Option<&'static str>,
     /// Whether the rest of its commands are sure to fail too.
     pub fails_every_dialect: fn(&FirstError) -> bool,
+    /// What to try when these words have failed, with this log, on this code.
+    pub fallback: fn(&[String], &str, &str) -> Option<Fallback>,
+    /// Headers that show a source to be in another language, and what to do about that.
+    pub foreign_headers: Option<(&'static [&'static str], &'static str)>,
     /// Turn on the warnings that a beginner should see. They change no code, and fail no build.
     pub advice_flags: &'static str,
     /// Added, where it takes them, to a build that must always behave alike: they give every variable a first value.
@@ -124,6 +128,14 @@ pub struct Compiler {
     /// What marks a line of its log as an error, and the starts of lines that say nothing.
     pub error_marks: &'static [&'static str],
     pub noise: &'static [&'static str],
+}
+
+/// For a compile that failed because of which compiler this is, and not because of the source.
+pub enum Fallback {
+    Command(Vec<String>),
+    /// It lacks a check that was asked for. If that is one of ours: the command without it, and what completes "this
+    /// compiler has no".
+    FewerChecks(Option<(Vec<String>, &'static str)>),
 }
 
 #[derive(Clone, Copy)]
@@ -174,13 +186,17 @@ pub struct Seeds {
     pub agent: Option<Agent>,
 }
 
-/// A class that is compiled with a program, and that the JVM runs first.
+/// Code that is compiled with a program, and that its runtime runs first.
 #[derive(Clone, Copy)]
 pub struct Agent {
-    pub class: &'static str,
-    pub source: &'static str,
     /// It takes time to load, so only a program with one of these words gets it.
     pub needed_by: &'static [&'static str],
+    /// Whether this `run` command can load it.
+    pub suits: fn(&str) -> bool,
+    /// Writes it into a build's folder, and gives its source.
+    pub write: fn(&Path) -> std::io::Result<PathBuf>,
+    /// The runtime's flag that loads it, if the build in this folder has it.
+    pub flag: fn(&Path) -> Option<String>,
 }
 
 /// The builds of `--debug`, `explain` and `cases audit`. Flags are separated by spaces.
@@ -251,14 +267,16 @@ impl Traits {
             opens_files: &[],
             package_files: &[],
             test_libraries: &[],
-            grammar: None,
         },
+        edits: None,
         compiler: Compiler {
             static_flags: "",
             linker_flag: "",
             stack_flags: "",
             dialect_flag: None,
             fails_every_dialect: |_| false,
+            fallback: |_, _, _| None,
+            foreign_headers: None,
             advice_flags: "",
             zeroing_flags: "",
             copy_name: None,

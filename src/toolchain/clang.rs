@@ -1,11 +1,11 @@
 //! What Clang, which is `g++` on a Mac, needs beyond what GCC does.
 
 use std::ffi::OsString;
-use std::fs;
+
 use std::path::Path;
 
-use super::{environment, inputs};
-use crate::diagnostic::{Context, Result};
+use super::{environment, folder, inputs};
+use crate::diagnostic::Result;
 
 const VARIABLE: &str = "CPLUS_INCLUDE_PATH";
 
@@ -42,13 +42,11 @@ fn all_headers() -> String {
 
 /// Writes that header under `scratch`, and has a compiler that gets `variables` find it.
 pub fn supply_header(scratch: &Path, variables: &mut Vec<OsString>) -> Result<()> {
-    let folder = scratch.join("include");
-    let written = fs::create_dir_all(folder.join("bits"))
-        .and_then(|()| fs::write(folder.join("bits/stdc++.h"), all_headers()));
-    written.to_path("write in", scratch)?;
+    let include = scratch.join("include");
+    folder::write(&include.join("bits/stdc++.h"), all_headers())?;
     let mut list = std::env::var_os(VARIABLE).unwrap_or_default();
     list.push(if list.is_empty() { "" } else { ":" });
-    list.push(folder);
+    list.push(include);
     environment::set(variables, VARIABLE, list);
     Ok(())
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::failure::{BuildFailure, Cause};
+use super::folder::{COPIES, SCRATCH};
 use super::options::Options;
 use super::refusals::{Failed, tells_of_refusal};
 use super::tools::{self, ToolSet};
@@ -22,11 +23,6 @@ use crate::units::{self, Bytes};
 use crate::verdict::Verdict;
 
 pub const TIME: Duration = Duration::from_secs(120);
-
-/// Inside a build's folder: what the compiler needed only while it ran.
-pub const SCRATCH: &str = "scratch";
-/// Likewise: copies of the source.
-pub const COPIES: &str = "source";
 
 /// One source on its way to being built.
 pub struct BuildContext<'a> {
@@ -158,13 +154,15 @@ impl BuildContext<'_> {
         }
         let log = if self.options.warnings { remarks::errors_first(&log) } else { log };
         let cramped = files::room_for_programs(folder).is_none_or(|room| room < Bytes::mib(256));
-        let trouble = match (run.stop, run.exit) {
-            _ if cramped && log.contains("No space left on device") => Some(Shortage::Disk),
-            _ if log.contains("Disk quota exceeded") && command.grant.is_none() => Some(Shortage::Quota),
-            _ if log.contains("Too many open files") && command.grant.is_none() => Some(Shortage::OpenFiles),
-            _ => None,
-        };
-        if let Some(shortage) = trouble {
+        let is_free = command.grant.is_none();
+        let shortages = [
+            ("No space left on device", cramped, Shortage::Disk),
+            ("Disk quota exceeded", is_free, Shortage::Quota),
+            ("Too many open files", is_free, Shortage::OpenFiles),
+        ];
+        if let Some((.., shortage)) =
+            shortages.into_iter().find(|(words, can_be, _)| *can_be && log.contains(words))
+        {
             let action = format!("build {} in {}", self.source.name, self.cache.root().display());
             return Err(Diagnostic::io(&action, shortage));
         }
@@ -181,9 +179,7 @@ impl BuildContext<'_> {
                 && log.lines().any(|line| line.contains(": fatal error: Killed signal terminated program "))
         };
         let is_killed = match run.stop {
-            None => {
-                run.exit == Exit::Crash(CrashCause::Terminated) && command.grant.is_none() || lost_a_pass()
-            }
+            None => run.exit == Exit::Crash(CrashCause::Terminated) && is_free || lost_a_pass(),
             Some(stop) => stop == Stop::External,
         };
         if is_killed {
@@ -192,36 +188,24 @@ impl BuildContext<'_> {
                 self.source.name
             )));
         }
-        if let Some(grant) = &command.grant
-            && let Some(excuse) =
-                (Failed { run: &run, grant, source: self.source, language: self.language, is_build: true })
-                    .excuse()
-        {
-            return Ok(Some(BuildFailure {
-                verdict: Verdict::Je,
-                message: excuse,
-                log,
-                cause: Cause::Stopped,
-            }));
+        let (source, language) = (self.source, self.language);
+        let excuse = |grant| Failed { run: &run, grant, source, language, is_build: true }.excuse();
+        if let Some(message) = command.grant.as_ref().and_then(excuse) {
+            return Ok(Some(BuildFailure { verdict: Verdict::Je, message, log, cause: Cause::Stopped }));
         }
-        let message = match (run.stop, run.exit) {
-            (Some(Stop::Cpu | Stop::Wall), _) => {
-                format!("compiling took more than {}", units::duration(time))
-            }
-            (Some(Stop::Memory), _) => {
+        let message = match run.stop {
+            Some(Stop::Cpu | Stop::Wall) => format!("compiling took more than {}", units::duration(time)),
+            Some(Stop::Memory) => {
                 format!("compiling took more than {} of memory", Caps::generous(TIME).memory.exact())
             }
-            (Some(Stop::Output | Stop::Disk), _) => "compiling wrote too much".into(),
-            (Some(_), _) => "compiling started too many processes, or stopped the wrong one".into(),
-            (None, _) => first_error(&log).unwrap_or("the compiler failed without a word").to_owned(),
+            Some(Stop::Output | Stop::Disk) => "compiling wrote too much".into(),
+            Some(_) => "compiling started too many processes, or stopped the wrong one".into(),
+            None => {
+                first_error(&log).unwrap_or("the compiler failed without a word").chars().take(300).collect()
+            }
         };
         let cause = if run.stop.is_some() { Cause::Stopped } else { Cause::of_log(&log) };
-        Ok(Some(BuildFailure {
-            verdict: Verdict::Ce,
-            message: message.chars().take(300).collect(),
-            log,
-            cause,
-        }))
+        Ok(Some(BuildFailure { verdict: Verdict::Ce, message, log, cause }))
     }
 
     /// What the compiler printed, with paths as the user knows them.
@@ -247,33 +231,4 @@ fn first_error(log: &str) -> Option<&str> {
     let marks = language::built_in().flat_map(|traits| traits.compiler.error_marks).chain(&["*** "]);
     let mut lines = log.lines().map(str::trim).filter(|line| !line.is_empty());
     lines.clone().find(|line| marks.clone().any(|mark| line.contains(mark))).or_else(|| lines.next())
-}
-
-/// Removes what is no longer needed, and lets binaries run: in the sandbox, `chmod` does nothing.
-pub fn tidy(folder: &Path) {
-    let _ = files::remove_tree(&folder.join(SCRATCH));
-    let _ = fs::remove_file(folder.join(inputs::LIST));
-    for file in inputs::files_under(folder).filter(|file| !file.is_symlink() && inputs::is_binary(file)) {
-        let _ = files::set_executable(&file, true);
-    }
-}
-
-/// Copies the files below `from` that are `wanted`. Links stay links, so nothing outside is read.
-pub fn copy_tree(from: &Path, to: &Path, wanted: impl Fn(&Path) -> bool) -> Result<()> {
-    fs::create_dir_all(to).to_path("make", to)?;
-    for file in inputs::files_under(from).filter(|file| wanted(file) && !file.starts_with(to)) {
-        let copy = to.join(file.strip_prefix(from).unwrap_or(&file));
-        let copied = fs::create_dir_all(copy.parent().unwrap_or(to)).and_then(|()| {
-            if file.is_symlink() {
-                files::symlink(file.canonicalize().or_else(|_| fs::read_link(&file))?, &copy)
-            } else if file.is_file() {
-                fs::copy(&file, &copy)?;
-                files::make_writable(&copy)
-            } else {
-                Ok(())
-            }
-        });
-        copied.to_path("copy", &file)?;
-    }
-    Ok(())
 }

@@ -22,23 +22,20 @@ pub fn entry(name: &str, value: impl AsRef<OsStr>) -> OsString {
 
 /// Sets `name`, in place of any value that it had.
 pub fn set(environment: &mut Vec<OsString>, name: &str, value: impl AsRef<OsStr>) {
-    unset(environment, name);
+    environment.retain(|entry| !is_for(entry, name));
     environment.push(entry(name, value));
 }
 
 /// Adds `folder` to the end of the list that `name` holds.
 pub fn append(environment: &mut Vec<OsString>, name: &str, folder: &Path) {
-    match environment
-        .iter_mut()
-        .find(|entry| entry.as_encoded_bytes().starts_with(format!("{name}=").as_bytes()))
-    {
+    match environment.iter_mut().find(|entry| is_for(entry, name)) {
         Some(list) => list.extend([":".as_ref(), folder.as_os_str()]),
         None => environment.push(entry(name, folder)),
     }
 }
 
-pub fn unset(environment: &mut Vec<OsString>, name: &str) {
-    environment.retain(|entry| !entry.as_encoded_bytes().starts_with(format!("{name}=").as_bytes()));
+fn is_for(entry: &OsStr, name: &str) -> bool {
+    entry.as_encoded_bytes().starts_with(format!("{name}=").as_bytes())
 }
 
 fn inherited<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<OsString> {

@@ -1,10 +1,9 @@
 //! The fork server that is linked into statically built programs. `fork_server.c` is its source.
 
-use std::fs;
 use std::path::Path;
 
-use super::context::SCRATCH;
-use crate::diagnostic::{Context, Result};
+use super::folder::{SCRATCH, write};
+use crate::diagnostic::Result;
 use crate::exec::{ForkServer, Loading, Runner};
 
 /// Empty on a system that it is not written for.
@@ -19,12 +18,10 @@ pub const RUNNER: Runner = Runner::ForkServer(&ForkServer {
 
 /// The words that link it into the build in `folder`, if there is one to link. `flag` passes a word to the linker.
 pub fn linking_words(folder: &Path, flag: &str) -> Result<Vec<String>> {
-    let (scratch, name) = (folder.join(SCRATCH), "fork_server.o");
     if OBJECT.is_empty() {
         return Ok(Vec::new());
     }
-    fs::create_dir_all(&scratch)
-        .and_then(|()| fs::write(scratch.join(name), OBJECT))
-        .to_path("write in", folder)?;
-    Ok(flag.replace("{word}", &format!("{{build}}/{SCRATCH}/{name}")).split(' ').map(Into::into).collect())
+    let file = format!("{SCRATCH}/fork_server.o");
+    write(&folder.join(&file), OBJECT)?;
+    Ok(flag.replace("{word}", &format!("{{build}}/{file}")).split(' ').map(Into::into).collect())
 }

@@ -5,6 +5,7 @@ mod compile;
 mod context;
 mod environment;
 mod failure;
+mod folder;
 mod fork_server;
 mod host;
 mod inputs;
@@ -13,7 +14,7 @@ mod program;
 mod project;
 pub mod refusals;
 mod remarks;
-mod repeatable;
+
 mod store;
 mod tools;
 
@@ -38,7 +39,7 @@ use crate::language::{Form, Language, Languages, Source, hidden_line, read_code}
 use crate::verdict::Verdict;
 use compile::precompiled_header::Headers;
 use context::BuildContext;
-use store::{Key, Stored};
+use store::{CacheKey, Stored};
 use tools::Tools;
 
 pub struct Toolchain {
@@ -77,10 +78,8 @@ impl Toolchain {
         language: &Language,
         form: &Form,
     ) -> Result<Result<Vec<PathBuf>, BuildFailure>> {
-        Ok(self
-            .tools
-            .of(launcher, language, form)?
-            .map(|tools| tools.into_values().map(|tool| tool.path).collect()))
+        let tools = self.tools.of(launcher, language, form)?;
+        Ok(tools.map(|tools| tools.into_values().map(|tool| tool.path).collect()))
     }
 
     /// A key for the tools of the language that `Source::language` calls `name`, which is the same on any machine
@@ -183,13 +182,13 @@ impl Toolchain {
             Form::Cargo => project::cargo::build(context, folder.path())?,
             _ => project::make::build(context, folder.path())?,
         };
-        context::tidy(folder.path());
+        folder::tidy(folder.path());
         let key = Some(&key).filter(|_| !context.options.throwaway);
         Ok(product.map(|product| draft.finish(&self.cache, key, folder, product)))
     }
 
     /// All that decides a build and is known before it. The files that it reads are checked apart.
-    fn key(&self, context: &BuildContext) -> Key {
+    fn key(&self, context: &BuildContext) -> CacheKey {
         let Language { compile, custom, .. } = context.language;
         let Options { flags, grant, debug, .. } = context.options;
         let source = context.source;
@@ -197,7 +196,7 @@ impl Toolchain {
             Form::Code { entry, others, .. } => Some((entry, others)),
             _ => None,
         };
-        Key::of(
+        CacheKey::of(
             Fingerprint::of("build")
                 .with("path", &source.path)
                 .with("language", source.language())

@@ -8,17 +8,17 @@ use std::sync::Arc;
 use super::context::BuildContext;
 use super::refusals::Failed;
 use super::store::Stored;
-use super::{environment, fork_server, repeatable};
+use super::{environment, fork_server};
 use crate::exec::{self, Command, Execution, Grant, Runner};
 use crate::language::{self, Form, Language, Source, template};
 use crate::units::Bytes;
 
 /// Cheap to clone.
 #[derive(Debug, Clone)]
-pub struct Program(Arc<Parts>);
+pub struct Program(Arc<ProgramParts>);
 
 #[derive(Debug, Clone)]
-struct Parts {
+struct ProgramParts {
     source: Source,
     is_edited: bool,
     language: Language,
@@ -50,11 +50,11 @@ impl Program {
         let copy = stored.as_ref().and_then(|stored| Some(stored.folder.join(stored.product.copy.as_ref()?)));
         // Programs run in a folder of their own, so a file that the config names needs its whole path.
         let mut words = template::words(&context.language.run);
-        let agent = stored
-            .as_ref()
-            .filter(|_| context.options.fixes_seeds)
-            .and_then(|it| repeatable::agent_flag(&it.folder));
-        words.splice(1..1, agent);
+        let agent = context.language.traits.runtime.seeds.agent.filter(|_| context.options.fixes_seeds);
+        words.splice(
+            1..1,
+            agent.zip(stored.as_ref()).and_then(|(agent, stored)| (agent.flag)(&stored.folder)),
+        );
         let words = words.into_iter().enumerate().map(|(index, word)| {
             let named =
                 || Some(context.root.join(&word)).filter(|path| !word.contains('{') && path.is_file());
@@ -65,13 +65,9 @@ impl Program {
         let grant = context.grant(stored.iter().map(|stored| stored.folder.clone()));
         let mut variables = environment::for_running();
         // A Makefile or a script may call on any runtime.
-        for traits in language::built_in().filter(|_| context.options.fixes_seeds) {
-            traits
-                .runtime
-                .seeds
-                .environment
-                .iter()
-                .for_each(|(name, it)| environment::set(&mut variables, name, it));
+        let runtimes = language::built_in().filter(|_| context.options.fixes_seeds);
+        for (name, value) in runtimes.flat_map(|traits| traits.runtime.seeds.environment) {
+            environment::set(&mut variables, name, value);
         }
         if grant.is_some() {
             for name in ["HOME", "TMPDIR"] {
@@ -92,7 +88,7 @@ impl Program {
                 others.iter().for_each(|list| environment::append(&mut variables, name, list.as_ref()));
             }
         }
-        Self(Arc::new(Parts {
+        Self(Arc::new(ProgramParts {
             source: context.source.clone(),
             is_edited: false,
             language: context.language.clone(),
@@ -111,14 +107,14 @@ impl Program {
 
     /// The same build, run with one more environment variable.
     pub fn with_variable(&self, name: &str, value: &str) -> Self {
-        let mut parts = Parts::clone(&self.0);
+        let mut parts = ProgramParts::clone(&self.0);
         environment::set(&mut parts.environment, name, value);
         Self(Arc::new(parts))
     }
 
     /// The same build, with these files in its working folder, each under its name.
     pub fn with_data(&self, data: BTreeMap<PathBuf, PathBuf>) -> Self {
-        Self(Arc::new(Parts { data, ..Parts::clone(&self.0) }))
+        Self(Arc::new(ProgramParts { data, ..ProgramParts::clone(&self.0) }))
     }
 
     pub fn data(&self) -> &BTreeMap<PathBuf, PathBuf> {
@@ -146,7 +142,7 @@ impl Program {
 
     /// The same build, known to be of a source that we have edited.
     pub fn marked_edited(&self) -> Self {
-        Self(Arc::new(Parts { is_edited: true, ..Parts::clone(&self.0) }))
+        Self(Arc::new(ProgramParts { is_edited: true, ..ProgramParts::clone(&self.0) }))
     }
 
     pub fn is_edited(&self) -> bool {
@@ -201,7 +197,7 @@ impl Program {
 
     /// Why a `run` of it that failed is not its fault, if the sandbox refused it something that it had a right to.
     pub fn excuse(&self, run: &Execution) -> Option<String> {
-        let Parts { source, language, grant, .. } = &*self.0;
+        let ProgramParts { source, language, grant, .. } = &*self.0;
         let grant = grant.as_ref()?;
         Failed { run, grant, source, language, is_build: false }.excuse()
     }

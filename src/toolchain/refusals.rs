@@ -57,7 +57,7 @@ pub fn telling(run: &Execution) -> impl Iterator<Item = &Refusal> {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Place {
+enum Secrecy {
     /// A case, a solution, another submission, or a folder that leads to one.
     Answers,
     /// The rest of the problem, the home and temporary folders, and whatever else not everyone may read.
@@ -66,9 +66,9 @@ enum Place {
 }
 
 #[derive(Debug, Clone, Copy)]
-struct Facts {
+struct Circumstances {
     attempted: Attempted,
-    place: Place,
+    secrecy: Secrecy,
     /// The command is a config's, so we do not know what it needs, nor whether it says so when it is refused.
     is_custom: bool,
     /// The program's own files name the file.
@@ -83,12 +83,12 @@ struct Facts {
 /// | A read of answers | Never |
 /// | A private read | The source does not name the file, and the command is a config's or complains of it |
 /// | A public read | The command is a config's, or either names the file |
-fn is_ours(Facts { attempted, place, is_custom, is_in_source, is_in_log }: Facts) -> bool {
-    match (attempted, place) {
-        (Attempted::Network, _) | (Attempted::Read, Place::Answers) => false,
+fn is_ours(Circumstances { attempted, secrecy, is_custom, is_in_source, is_in_log }: Circumstances) -> bool {
+    match (attempted, secrecy) {
+        (Attempted::Network, _) | (Attempted::Read, Secrecy::Answers) => false,
         (Attempted::Write, _) => is_custom && !is_in_source,
-        (Attempted::Read, Place::Private) => !is_in_source && (is_custom || is_in_log),
-        (Attempted::Read, Place::Public) => is_custom || is_in_source || is_in_log,
+        (Attempted::Read, Secrecy::Private) => !is_in_source && (is_custom || is_in_log),
+        (Attempted::Read, Secrecy::Public) => is_custom || is_in_source || is_in_log,
     }
 }
 
@@ -141,15 +141,15 @@ impl Failed<'_> {
             return may_be_ours.then(|| UNSEEN.into());
         }
         let is_ours = |&&Refusal { attempted, ref path, ref real }: &&Refusal| {
-            let place = place_of(&grant.sandbox, real);
+            let secrecy = secrecy_of(&grant.sandbox, real);
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let is_in_log = log.lines().any(|line| line.contains(&*name) && tells_of_refusal(line));
             // A source may piece a path together. Only a whole one shows that it counts on a public file.
-            let mention = if place == Place::Public { path.to_string_lossy() } else { name };
-            (attempted, place) != (Attempted::Read, Place::Answers)
-                && is_ours(Facts {
+            let mention = if secrecy == Secrecy::Public { path.to_string_lossy() } else { name };
+            (attempted, secrecy) != (Attempted::Read, Secrecy::Answers)
+                && is_ours(Circumstances {
                     attempted,
-                    place,
+                    secrecy,
                     is_custom,
                     is_in_source: code.contains(&*mention),
                     is_in_log,
@@ -177,14 +177,14 @@ const LACKING: &str = "on this system the sandbox cannot give its processes the 
 const UNSEEN: &str = "the sandbox may have caused this failure, and this system does not show what it refuses; see \
                       `blockhouse doctor`, the `read` key and --no-sandbox";
 
-fn place_of(sandbox: &Sandbox, real: &Path) -> Place {
+fn secrecy_of(sandbox: &Sandbox, real: &Path) -> Secrecy {
     let is_personal = ["/home", "/tmp", "/var/tmp"].iter().any(|folder| real.starts_with(folder));
     if sandbox.leads_to_answer(real) {
-        Place::Answers
+        Secrecy::Answers
     } else if is_personal || sandbox.is_secret(real) || real.ancestors().any(files::is_private) {
-        Place::Private
+        Secrecy::Private
     } else {
-        Place::Public
+        Secrecy::Public
     }
 }
 
@@ -197,20 +197,20 @@ mod tests {
         use Attempted::{Read, Write};
         // Whether the command is custom, the source names the file, and the log does.
         let table = [
-            (Read, Place::Answers, [true, false, true], false),
-            (Read, Place::Private, [true, false, false], true),
-            (Read, Place::Private, [true, true, true], false),
-            (Read, Place::Private, [false, false, true], true),
-            (Read, Place::Private, [false, false, false], false),
-            (Read, Place::Public, [true, false, false], true),
-            (Read, Place::Public, [false, true, false], true),
-            (Read, Place::Public, [false, false, false], false),
-            (Write, Place::Answers, [true, false, false], true),
-            (Write, Place::Public, [true, true, true], false),
-            (Write, Place::Public, [false, false, true], false),
+            (Read, Secrecy::Answers, [true, false, true], false),
+            (Read, Secrecy::Private, [true, false, false], true),
+            (Read, Secrecy::Private, [true, true, true], false),
+            (Read, Secrecy::Private, [false, false, true], true),
+            (Read, Secrecy::Private, [false, false, false], false),
+            (Read, Secrecy::Public, [true, false, false], true),
+            (Read, Secrecy::Public, [false, true, false], true),
+            (Read, Secrecy::Public, [false, false, false], false),
+            (Write, Secrecy::Answers, [true, false, false], true),
+            (Write, Secrecy::Public, [true, true, true], false),
+            (Write, Secrecy::Public, [false, false, true], false),
         ];
-        for (attempted, place, [is_custom, is_in_source, is_in_log], expected) in table {
-            let facts = Facts { attempted, place, is_custom, is_in_source, is_in_log };
+        for (attempted, secrecy, [is_custom, is_in_source, is_in_log], expected) in table {
+            let facts = Circumstances { attempted, secrecy, is_custom, is_in_source, is_in_log };
             assert_eq!(is_ours(facts), expected, "{facts:?}");
         }
     }

@@ -31,10 +31,8 @@ pub struct Product {
     pub copy: Option<PathBuf>,
     pub class: String,
     /// Which of the language's commands compiled it.
-    #[serde(default)]
     pub dialect: usize,
     /// The binary has our fork server linked in.
-    #[serde(default)]
     pub serves_forks: bool,
     /// Files and folders, also absent ones, whose change would change the build.
     #[serde(skip)]
@@ -42,9 +40,9 @@ pub struct Product {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Key(String);
+pub struct CacheKey(String);
 
-impl Key {
+impl CacheKey {
     pub fn of(parts: Fingerprint) -> Self {
         Self(parts.with("version", env!("CARGO_PKG_VERSION")).finish())
     }
@@ -88,7 +86,7 @@ impl Fingerprinter {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Manifest {
+struct BuildManifest {
     folder: PathBuf,
     product: Product,
     inputs: Vec<(PathBuf, String)>,
@@ -104,9 +102,9 @@ pub struct Stored {
 }
 
 impl Stored {
-    pub fn find(cache: &Cache, key: &Key) -> Option<Self> {
+    pub fn find(cache: &Cache, key: &CacheKey) -> Option<Self> {
         let path = cache.root().join("manifests").join(key.as_str());
-        let manifest: Manifest = serde_json::from_slice(&fs::read(&path).ok()?).ok()?;
+        let manifest: BuildManifest = serde_json::from_slice(&fs::read(&path).ok()?).ok()?;
         let folder = cache.root().join("builds").join(&manifest.folder);
         let mut fingerprinter = Fingerprinter::default();
         let current = folder.is_dir()
@@ -124,7 +122,7 @@ impl Stored {
 }
 
 /// Makes the build under `key` a miss.
-pub fn forget(cache: &Cache, key: &Key) {
+pub fn forget(cache: &Cache, key: &CacheKey) {
     let _ = fs::remove_file(cache.root().join("manifests").join(key.as_str()));
 }
 
@@ -148,7 +146,13 @@ impl Draft {
     }
 
     /// Keeps the build under `key`, unless an input was saved meanwhile or the cache will not have it.
-    pub fn finish(self, cache: &Cache, key: Option<&Key>, folder: TempDir, mut product: Product) -> Stored {
+    pub fn finish(
+        self,
+        cache: &Cache,
+        key: Option<&CacheKey>,
+        folder: TempDir,
+        mut product: Product,
+    ) -> Stored {
         product.inputs.sort();
         product.inputs.dedup();
         if key.and_then(|key| self.publish(cache, key, folder.path(), &product)).is_some() {
@@ -158,7 +162,7 @@ impl Draft {
         }
     }
 
-    fn publish(&self, cache: &Cache, key: &Key, folder: &Path, product: &Product) -> Option<()> {
+    fn publish(&self, cache: &Cache, key: &CacheKey, folder: &Path, product: &Product) -> Option<()> {
         let mut fingerprinter = Fingerprinter::default();
         let inputs =
             product.inputs.iter().map(|input| Some((input.clone(), fingerprinter.fingerprint(input)?)));
@@ -172,7 +176,7 @@ impl Draft {
             .filter_map(|file| Some((file.strip_prefix(folder).ok()?.to_owned(), stamp(&file))))
             .collect();
         let manifest =
-            Manifest { folder: folder.file_name()?.into(), product: product.clone(), inputs, outputs };
+            BuildManifest { folder: folder.file_name()?.into(), product: product.clone(), inputs, outputs };
         let path = cache.folder("manifests").ok()?.join(key.as_str());
         writing::write_atomically(&path, &serde_json::to_vec(&manifest).ok()?).ok()
     }

@@ -1,7 +1,9 @@
 //! Finding compilers and interpreters, and seeing through version managers' shims.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,7 +11,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::failure::BuildFailure;
-use super::store::{Key, stamp};
+use super::store::{CacheKey, stamp};
 use super::{environment, host};
 use crate::cache::Cache;
 use crate::content::Content;
@@ -23,7 +25,7 @@ use crate::verdict::Verdict;
 const ASKING_TIME: Duration = Duration::from_secs(30);
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Tool {
+pub struct FoundTool {
     pub path: PathBuf,
     /// Changes whenever the tool does.
     identity: String,
@@ -31,7 +33,7 @@ pub struct Tool {
     pub is_clang: bool,
 }
 
-impl Part for Tool {
+impl Part for FoundTool {
     fn write(&self, fingerprint: &mut Fingerprint) {
         fingerprint.add("path", &self.path);
         fingerprint.add("identity", &self.identity);
@@ -45,16 +47,30 @@ pub fn known(name: &str) -> Option<&'static language::Tool> {
 }
 
 /// The tools of one language, by the names that its commands use.
-pub type ToolSet = BTreeMap<String, Tool>;
+pub type ToolSet = BTreeMap<String, FoundTool>;
 
 pub struct Tools {
     root: PathBuf,
     cache: Arc<Cache>,
     /// What a tool printed, by the tool and its arguments.
-    answers: Mutex<HashMap<(PathBuf, String), Option<String>>>,
-    found: Mutex<HashMap<String, Option<Tool>>>,
+    answers: Remembered<(PathBuf, String), Option<String>>,
+    found: Remembered<String, Option<FoundTool>>,
     /// By an interpreter's path, the folders that it searches.
-    searched: Mutex<HashMap<PathBuf, Vec<PathBuf>>>,
+    searched: Remembered<PathBuf, Vec<PathBuf>>,
+}
+
+type Remembered<K, V> = Mutex<HashMap<K, V>>;
+
+/// The value for `key`, which is made only once, however many threads ask.
+fn once<K: Eq + Hash, V: Clone>(
+    memo: &Remembered<K, V>,
+    key: K,
+    make: impl FnOnce() -> Result<V>,
+) -> Result<V> {
+    Ok(match memo.lock().entry(key) {
+        Entry::Occupied(known) => known.get().clone(),
+        Entry::Vacant(new) => new.insert(make()?).clone(),
+    })
 }
 
 impl Tools {
@@ -90,16 +106,10 @@ impl Tools {
                 Some(tool) => drop(tools.insert(name.to_owned(), tool)),
                 None if called.contains(&name) => {}
                 None => {
-                    let built_in = !language.custom && !language.traits.install.is_empty();
-                    let advice = if built_in {
-                        language.traits.install
-                    } else {
-                        "install it, or correct blockhouse.toml"
-                    };
-                    return Ok(Err(BuildFailure::new(
-                        Verdict::Skip,
-                        format!("`{name}` was not found; {advice}"),
-                    )));
+                    let known = Some(language.traits.install).filter(|it| !language.custom && !it.is_empty());
+                    let advice = known.unwrap_or("install it, or correct blockhouse.toml");
+                    let message = format!("`{name}` was not found; {advice}");
+                    return Ok(Err(BuildFailure::new(Verdict::Skip, message)));
                 }
             }
         }
@@ -120,13 +130,13 @@ impl Tools {
             .chain(["LD_LIBRARY_PATH", "LIBRARY_PATH"]);
         let lists: Vec<OsString> = names.filter_map(std::env::var_os).collect();
         let mut folders: Vec<PathBuf> = lists.iter().flat_map(std::env::split_paths).collect();
-        let mut searched = self.searched.lock();
-        for Tool { path, .. } in tools.values() {
+
+        for FoundTool { path, .. } in tools.values() {
             let known = path.file_name().and_then(|name| known(name.to_str()?));
             let Some(question) = known.map(|tool| tool.list_search_path).filter(|it| !it.is_empty()) else {
                 continue;
             };
-            if !searched.contains_key(path) {
+            let list = || {
                 let words = [path.into()].into_iter().chain(question.iter().map(Into::into)).collect();
                 let command =
                     Command { words, environment: environment::for_running(), ..Command::default() };
@@ -137,9 +147,9 @@ impl Tools {
                 let own = launcher.empty_folder(&command)?.with_file_name("");
                 let own = own.canonicalize().unwrap_or(own);
                 let listed = listed.lines().map(PathBuf::from).filter(|folder| !folder.starts_with(&own));
-                searched.insert(path.clone(), listed.collect());
-            }
-            folders.extend_from_slice(&searched[path]);
+                Ok(listed.collect())
+            };
+            folders.extend(once(&self.searched, path.clone(), list)?);
         }
         folders.retain(|folder| folder.is_absolute());
         folders.sort();
@@ -147,12 +157,8 @@ impl Tools {
         Ok(folders)
     }
 
-    fn find(&self, launcher: &mut Launcher, name: &str) -> Result<Option<Tool>> {
-        let mut found = self.found.lock();
-        if !found.contains_key(name) {
-            found.insert(name.to_owned(), self.locate(launcher, name)?);
-        }
-        Ok(found[name].clone())
+    fn find(&self, launcher: &mut Launcher, name: &str) -> Result<Option<FoundTool>> {
+        once(&self.found, name.to_owned(), || self.locate(launcher, name))
     }
 
     /// Whether the compiler of `language` knows `flags`.
@@ -162,12 +168,12 @@ impl Tools {
         let Some(tool) = self.find(launcher, &name)? else { return Ok(false) };
         let question = format!("{flags} -fsyntax-only -x c /dev/null");
         let ask = || self.ask(launcher, &tool.path, &question.split(' ').collect::<Vec<_>>());
-        Ok(self.once(&tool, &question, ask)?.is_some())
+        Ok(once(&self.answers, (tool.path.clone(), question.clone()), ask)?.is_some())
     }
 
     /// What tells `tool` from any other release of it, wherever it is installed: its bytes, and its version.
-    pub fn release(&self, launcher: &mut Launcher, name: &str, tool: &Tool) -> Result<Option<String>> {
-        self.once(tool, "", || {
+    pub fn release(&self, launcher: &mut Launcher, name: &str, tool: &FoundTool) -> Result<Option<String>> {
+        once(&self.answers, (tool.path.clone(), String::new()), || {
             let bytes = Content::open(&tool.path).ok().and_then(|content| content.hash().ok());
             let version =
                 known(name).map(|_| self.ask(launcher, &tool.path, &["--version"])).transpose()?.flatten();
@@ -176,20 +182,7 @@ impl Tools {
         })
     }
 
-    fn once(
-        &self,
-        tool: &Tool,
-        question: &str,
-        ask: impl FnOnce() -> Result<Option<String>>,
-    ) -> Result<Option<String>> {
-        let (mut answers, key) = (self.answers.lock(), (tool.path.clone(), question.to_owned()));
-        if !answers.contains_key(&key) {
-            answers.insert(key.clone(), ask()?);
-        }
-        Ok(answers[&key].clone())
-    }
-
-    fn locate(&self, launcher: &mut Launcher, name: &str) -> Result<Option<Tool>> {
+    fn locate(&self, launcher: &mut Launcher, name: &str) -> Result<Option<FoundTool>> {
         let Some(mut path) = self.on_path(name) else { return Ok(None) };
         if is_shim(&path) || host::is_stub(&path) {
             let Some(real) = self.behind_shim(launcher, name, &path)? else { return Ok(None) };
@@ -208,7 +201,7 @@ impl Tools {
             is_clang |= version.contains("clang version");
             identity += &version;
         }
-        Ok(Some(Tool { path, identity, is_clang }))
+        Ok(Some(FoundTool { path, identity, is_clang }))
     }
 
     fn on_path(&self, name: &str) -> Option<PathBuf> {
@@ -255,7 +248,7 @@ impl Tools {
     }
 
     /// All that rustup or pyenv goes by in choosing a version. Other managers are asked every time.
-    fn selection(&self, shim: &Path) -> Option<Key> {
+    fn selection(&self, shim: &Path) -> Option<CacheKey> {
         let home = std::env::home_dir().unwrap_or_default();
         let rustup = std::env::var_os("RUSTUP_HOME").map_or_else(|| home.join(".rustup"), PathBuf::from);
         let manager = shim.parent()?.parent()?;
@@ -273,7 +266,7 @@ impl Tools {
         let stamps: Vec<_> = global.into_iter().chain(local).filter_map(|path| stamp(&path)).collect();
         let variables = ["PATH", "RUSTUP_TOOLCHAIN", "PYENV_VERSION"].map(std::env::var_os);
         let parts = Fingerprint::of("shim").with("path", shim).with("root", &self.root);
-        Some(Key::of(parts.with("settings", stamps).with("variables", &variables[..])))
+        Some(CacheKey::of(parts.with("settings", stamps).with("variables", &variables[..])))
     }
 
     /// What a tool prints, with the user's whole environment, unless it fails.
@@ -299,7 +292,7 @@ fn is_shim(path: &Path) -> bool {
         || files::identity(&path.with_file_name("rustup")) == files::identity(path)
 }
 
-impl Tool {
+impl FoundTool {
     /// The folders that it was installed in, which a sandboxed program must be able to read.
     pub fn homes(&self) -> Vec<PathBuf> {
         let real = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());

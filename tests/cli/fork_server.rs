@@ -101,7 +101,9 @@ fn forked(folder: &Folder, name: &str) -> Output {
 #[ignore = "needs Python"]
 fn a_forked_script_prints_and_ends_as_a_fresh_one_does() {
     let folder = Folder::sum();
-    folder.copy("src/language/builtin/fork_server.py", "server/sitecustomize.py").file("1.in", "2 3\r\n4\n");
+    folder
+        .copy("src/language/builtin/python/fork_server.py", "server/sitecustomize.py")
+        .file("1.in", "2 3\r\n4\n");
     let mut differences = Vec::new();
     for name in std::env::var("BLOCKHOUSE_TEST_PYTHONS").unwrap_or("python3".into()).split(' ') {
         for script in SCRIPTS {

@@ -1,6 +1,7 @@
 //! How an edited program is compiled.
 
 use crate::language::{Traits, template};
+use crate::toolchain::Program;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum BuildProfile {
@@ -19,6 +20,10 @@ impl BuildProfile {
             Self::Quick => traits.profiles.quick_flags,
             Self::Checked => traits.profiles.checked_flags,
         })
+    }
+
+    pub(super) fn ready(self, built: Program) -> Program {
+        if self == Self::Checked { built.with_checks() } else { built }
     }
 
     pub(super) fn preamble(self, traits: &Traits) -> &'static str {

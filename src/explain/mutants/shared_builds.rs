@@ -1,11 +1,11 @@
 //! Turning many edits into programs with few builds: each batch of them shares one, in which a variable picks the edit.
 
-use super::variant::{SharedBuild, Variant};
 use std::collections::{BTreeSet, HashSet};
 use std::sync::{Arc, OnceLock};
 
 use super::profile::BuildProfile;
 use super::subject::SubjectProgram;
+use super::variant::{SharedBuild, Variant};
 use crate::diagnostic::Result;
 use crate::edits::{Blame, Edit, EditKind, EditSite, Schemata};
 use crate::judge::Worker;
@@ -35,10 +35,10 @@ pub struct SharedBuilds<'a> {
     profile: BuildProfile,
     /// For each edit, its batch and its place in that.
     places: Vec<Option<(usize, usize)>>,
-    batches: Vec<Batch>,
+    batches: Vec<EditBatch>,
 }
 
-struct Batch {
+struct EditBatch {
     members: Vec<usize>,
     built: OnceLock<Result<Vec<MutantBuild>>>,
 }
@@ -52,8 +52,7 @@ impl<'a> SharedBuilds<'a> {
         jobs: usize,
     ) -> Self {
         let mut this = Self { subject, edits, profile, places: vec![None; edits.len()], batches: Vec::new() };
-        let shares =
-            |index: &usize| edits[*index].site.is_some() || subject.traits.syntax.linkage == Linkage::Scripts;
+        let shares = |index: &usize| edits[*index].site.is_some() || subject.rules.probe.switch.is_none();
         let shared: Vec<usize> = (0..edits.len()).filter(shares).collect();
         for round in shared.chunks(EDITS_PER_BUILD * jobs) {
             let width = round.len().div_ceil(EDITS_PER_BUILD / 4).min(jobs);
@@ -62,7 +61,7 @@ impl<'a> SharedBuilds<'a> {
                 for (place, &index) in members.iter().enumerate() {
                     this.places[index] = Some((this.batches.len(), place));
                 }
-                this.batches.push(Batch { members, built: OnceLock::new() });
+                this.batches.push(EditBatch { members, built: OnceLock::new() });
             }
         }
         this
@@ -72,7 +71,7 @@ impl<'a> SharedBuilds<'a> {
         let Some((batch, place)) = self.places[index].filter(|_| self.subject.shares_builds()) else {
             return Ok(MutantBuild::Apart);
         };
-        let Batch { members, built } = &self.batches[batch];
+        let EditBatch { members, built } = &self.batches[batch];
         let edits: Vec<&Edit> = members.iter().map(|&member| &self.edits[member]).collect();
         let built = built.get_or_init(|| build_together(self.subject, worker, &edits, self.profile));
         built.as_ref().map(|all| all[place].clone()).map_err(Clone::clone)
@@ -86,7 +85,7 @@ pub fn build_together(
     edits: &[&Edit],
     profile: BuildProfile,
 ) -> Result<Vec<MutantBuild>> {
-    let (dialect, source) = (subject.rules, &subject.text);
+    let (rules, source) = (subject.rules, &subject.text);
     // The compiler must list all errors, in a form that we read.
     let flags =
         [profile.flags(subject.traits), template::words(subject.traits.profiles.listing_flags)].concat();
@@ -97,7 +96,7 @@ pub fn build_together(
     let mut has_blamed_sites = false;
     while let Some(mut group) = pending.pop().filter(|_| failures < MOST_FAILURES && !subject.is_late()) {
         let schemata = Schemata::new(
-            dialect,
+            rules,
             source,
             &group.iter().map(|&index| edits[index]).collect::<Vec<_>>(),
             profile.preamble(subject.traits),
@@ -105,7 +104,7 @@ pub fn build_together(
         let log = match subject.build(worker, &schemata.text, flags.clone())? {
             Err(unbuilt) => unbuilt.log,
             Ok(built) => {
-                let built = if profile == BuildProfile::Checked { built.with_checks() } else { built };
+                let built = profile.ready(built);
                 let shared = Arc::new(SharedBuild {
                     program: built,
                     unedited: schemata.unedited(),
@@ -127,7 +126,7 @@ pub fn build_together(
         let (blamed, verdict) = match blame {
             Blame::Edits(places) if changes(&places) => (places, MutantBuild::Invalid),
             Blame::Edits(places) => (places, MutantBuild::Apart),
-            // In Rust and Java, an edit that changes something may have broken a site that is not its own.
+            // Where types reach across statements, an edit that changes something may have broken a site that is not its own.
             // That is rare, so the first such blame is believed.
             Blame::Sites(places)
                 if subject.traits.syntax.linkage == Linkage::Objects

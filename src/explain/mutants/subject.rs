@@ -9,10 +9,10 @@ use tempfile::TempDir;
 
 use super::profile::BuildProfile;
 use crate::diagnostic::{Context, Diagnostic, Result};
-use crate::edits::{Dialect, Edit};
+use crate::edits::{Edit, EditRules};
 use crate::exec::Grant;
 use crate::judge::{Confinement, FastPath, FastPaths, Judge, LoadedCase, RunMode, Worker};
-use crate::language::{Form, Linkage, Source, Traits};
+use crate::language::{Form, Linkage, Source, Traits, built_in};
 use crate::text;
 use crate::toolchain::{Build, Experiment, Options, Program};
 use crate::units::Bytes;
@@ -22,7 +22,7 @@ const LARGEST_SOURCE: Bytes = Bytes::mib(16);
 
 pub struct SubjectProgram<'a> {
     pub judge: &'a Judge,
-    pub rules: Dialect,
+    pub rules: &'static EditRules,
     pub traits: &'static Traits,
     /// The file that is edited, as shown.
     pub file: String,
@@ -44,10 +44,12 @@ impl<'a> SubjectProgram<'a> {
     pub fn open(judge: &'a Judge, original: &Program, deadline: Instant) -> Result<Self> {
         let source = original.source();
         let traits = source.traits();
-        let (Form::Code { entry, .. }, Some(rules)) = (&source.form, traits.syntax.grammar) else {
-            let message = format!("{} cannot be edited", source.name);
-            return Err(Diagnostic::new(message)
-                .help("edits are made to source files in C, C++, Rust, Python and Java"));
+        let (Form::Code { entry, .. }, Some(rules)) = (&source.form, traits.edits) else {
+            let mut names: Vec<&str> = built_in().filter_map(|traits| Some(traits.edits?.language)).collect();
+            names.dedup();
+            let last = names.pop().unwrap_or_default();
+            let help = format!("edits are made to source files in {} and {last}", names.join(", "));
+            return Err(Diagnostic::new(format!("{} cannot be edited", source.name)).help(help));
         };
         let text = text::read(entry, LARGEST_SOURCE)?;
         let warn = |error: &Diagnostic| {
@@ -129,7 +131,7 @@ impl<'a> SubjectProgram<'a> {
         profile: BuildProfile,
     ) -> Result<Option<Program>> {
         let built = self.build(worker, &edit.apply(&self.text), profile.flags(self.traits))?.ok();
-        Ok(built.map(|built| if profile == BuildProfile::Checked { built.with_checks() } else { built }))
+        Ok(built.map(|built| profile.ready(built)))
     }
 
     /// Told that a shared build gave `edit` this `verdict` on `case`, tries a sample of such edits on builds of their

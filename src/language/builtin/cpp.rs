@@ -6,7 +6,6 @@ use crate::language::definition::Language;
 use crate::language::first_error::FirstError;
 use crate::language::scan::mentions;
 use crate::language::traits::{Compiler, Profiles, Runtime, Syntax, Tool, Traits, advice};
-use crate::edits::Dialect;
 
 pub fn language() -> Language {
     let compile = ["gnu++20", "gnu++17", "gnu++11"].map(|dialect| c::gcc("g++", dialect));
@@ -21,14 +20,12 @@ const TRAITS: Traits = Traits {
     sample: "#include <iostream>\nint main() { int a, b; std::cin >> a >> b; std::cout << a + b << '\\n'; }\n",
     variant_of: None,
     tools: &[Tool::wrapped("c++"), Tool::wrapped("g++"), Tool::wrapped("clang++")],
-    syntax: Syntax {
-        opens_files: &["freopen(", "fopen(", "ofstream"],
-        grammar: Some(Dialect::Cpp),
-        ..c::TRAITS.syntax
-    },
+    syntax: Syntax { opens_files: &["freopen(", "fopen(", "ofstream"], ..c::TRAITS.syntax },
+    edits: Some(&c::edits::CPP),
     compiler: Compiler {
         fails_every_dialect,
         takes_family: true,
+        foreign_headers: None,
         advice_flags: "-Wall -Wextra -Wno-unused-result -Wno-sign-compare",
         precompiled: Some(("bits/stdc++.h", "c++-header")),
         inherits: &["CXX", "CXXFLAGS"],

@@ -37,6 +37,7 @@ pub fn advise(context: &BuildContext, unbuilt: BuildFailure) -> BuildFailure {
     let flags = |folder: &str| {
         format!("add `flags = [\"-I{folder}\"]` under [languages.{}] in a config", context.language.name)
     };
+    let (foreign, renaming) = context.language.traits.compiler.foreign_headers.unwrap_or_default();
     let advice = match name.to_lowercase().as_str() {
         "conio.h" => "it exists only on Windows, and not on Linux; remove that line, and any call of \
                       getch() or clrscr()"
@@ -46,9 +47,7 @@ pub fn advise(context: &BuildContext, unbuilt: BuildFailure) -> BuildFailure {
         }
         "stdafx.h" | "pch.h" => "it belongs to a Visual Studio project; remove that line".into(),
         "iostream.h" => "write <iostream>, and `using namespace std;`".into(),
-        "bits/stdc++.h" | "iostream" if context.language.name == "c" => {
-            "it is C++, so name the file with .cpp in place of .c".into()
-        }
+        name if foreign.contains(&name) => renaming.into(),
         name if context.uses_clang()
             && ["ext/", "bits/", "tr1/", "tr2/"].iter().any(|it| name.starts_with(it)) =>
         {

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use crate::language::Source;
 use crate::text;
-use crate::toolchain::context::COPIES;
 use crate::toolchain::failure::BuildFailure;
+use crate::toolchain::folder::COPIES;
 
 /// Where the compiler names our copy of a single file, names the user's.
 pub fn with_own_name(unbuilt: BuildFailure, source: &Source, copy: &Path, folder: &Path) -> BuildFailure {

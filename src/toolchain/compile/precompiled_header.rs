@@ -17,11 +17,12 @@ use crate::content::Content;
 use crate::exec::{Caps, Launcher};
 use crate::fingerprint::Fingerprint;
 use crate::interrupt::Interrupt;
-use crate::language::{self, PATH_FLAGS};
+use crate::language::{self, PATH_FLAGS, Syntax};
 use crate::sys::files;
 use crate::toolchain::context::{self, BuildContext};
+use crate::toolchain::folder::{tidy, write};
 use crate::toolchain::options::Options;
-use crate::toolchain::store::{self, Key, Product, Stored};
+use crate::toolchain::store::{self, CacheKey, Product, Stored};
 use crate::toolchain::{environment, inputs};
 use crate::units::Bytes;
 
@@ -37,7 +38,7 @@ pub fn is_header(folder: &Path) -> bool {
 
 pub struct Headers {
     interrupt: Interrupt,
-    making: Mutex<HashMap<Key, Option<JoinHandle<()>>>>,
+    making: Mutex<HashMap<CacheKey, Option<JoinHandle<()>>>>,
 }
 
 impl Headers {
@@ -54,9 +55,10 @@ impl Headers {
         // It is made with the folders that the environment names.
         let inherited = language::header_folders(&[], context.root);
         folders.retain(|folder| !inherited.contains(folder));
+        let is_wanted = begins_with_header(&context.language.traits.syntax, text, name);
         let has_own = folders.iter().any(|folder| folder.join(name).exists());
         // Clang takes no precompiled header from the include path.
-        if context.language.custom || context.uses_clang() || !begins_with_header(text, name) || has_own {
+        if context.language.custom || context.uses_clang() || !is_wanted || has_own {
             return None;
         }
         let (cache, key) = (context.cache, key(context, words));
@@ -87,15 +89,14 @@ impl Headers {
         context: &BuildContext,
         words: &[String],
         (name, kind): (&'static str, &str),
-        key: Key,
+        key: CacheKey,
     ) -> Option<JoinHandle<()>> {
         let cache = Arc::clone(context.cache);
         let draft = store::Draft::begin();
         let folder = store::new_folder(&cache).ok()?;
         let (stand_in, precompiled) = (folder.path().join(name), format!("{name}.gch"));
-        fs::create_dir_all(stand_in.parent()?)
-            .and_then(|()| fs::write(folder.path().join(SOURCE), format!("#include <{name}>\n")))
-            .ok()?;
+        fs::create_dir_all(stand_in.parent()?).ok()?;
+        write(&folder.path().join(SOURCE), format!("#include <{name}>\n")).ok()?;
         let words = bearing(context, words).into_iter().flat_map(|word| match word {
             "{source}" => vec!["-x", kind, SOURCE],
             "{binary}" => vec![precompiled.as_str()],
@@ -117,7 +118,7 @@ impl Headers {
                 .filter(|_| run.succeeded())?;
             // The compiler falls back on this where it cannot use the precompiled one.
             fs::write(stand_in, format!("#pragma GCC system_header\n#include_next <{name}>\n")).ok()?;
-            context::tidy(folder.path());
+            tidy(folder.path());
             Some(draft.finish(&cache, Some(&key), folder, Product { inputs: read, ..Product::default() }))
         };
         std::thread::Builder::new().spawn(move || drop(work())).ok()
@@ -149,8 +150,8 @@ fn bearing<'w>(context: &BuildContext<'w>, words: &'w [String]) -> Vec<&'w str> 
     kept
 }
 
-fn key(context: &BuildContext, words: &[String]) -> Key {
-    Key::of(
+fn key(context: &BuildContext, words: &[String]) -> CacheKey {
+    CacheKey::of(
         Fingerprint::of("header")
             .with("compile", bearing(context, words))
             .with("tools", Vec::from_iter(context.tools))
@@ -169,24 +170,10 @@ fn is_hidden(header: &Stored, folders: &[PathBuf]) -> bool {
     names.any(|name| folders.iter().any(|folder| folder.join(name).is_file()))
 }
 
-fn begins_with_header(mut text: &str, name: &str) -> bool {
-    loop {
-        text = text.trim_start();
-        let comment = [("//", "\n"), ("/*", "*/")]
-            .iter()
-            .find_map(|(start, end)| text.strip_prefix(start)?.split_once(end));
-        match comment {
-            Some((_, rest)) => text = rest,
-            None => {
-                return text
-                    .lines()
-                    .next()
-                    .unwrap_or_default()
-                    .replace([' ', '\t'], "")
-                    .starts_with(&format!("#include<{name}>"));
-            }
-        }
-    }
+fn begins_with_header(syntax: &Syntax, text: &str, name: &str) -> bool {
+    let code = syntax.code(text);
+    let first = code.trim_start().lines().next().unwrap_or_default();
+    first.replace([' ', '\t'], "").starts_with(&format!("#include<{name}>"))
 }
 
 #[cfg(test)]
@@ -195,7 +182,8 @@ mod tests {
 
     #[test]
     fn only_a_source_that_begins_with_the_header_is_offered_it() {
-        let begins_with_header = |text| begins_with_header(text, "bits/stdc++.h");
+        let begins_with_header =
+            |text| begins_with_header(&language::traits_of("cpp").syntax, text, "bits/stdc++.h");
         assert!(begins_with_header("// by me\n/* a\nb */\n# include<bits/stdc++.h> // all\nint y;"));
         assert!(!begins_with_header("#define _GLIBCXX_DEBUG\n#include <bits/stdc++.h>\n"));
         assert!(!begins_with_header("#include <cstdio>\nint map, y1;\n"));

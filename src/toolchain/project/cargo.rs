@@ -6,14 +6,15 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::make::{choose, real_paths, stage};
+use super::staging::{choose, real_paths, stage};
 use crate::cache::Cache;
 use crate::diagnostic::{Context, Result};
 use crate::fingerprint::Fingerprint;
 use crate::sources::cargo::bin_at;
 use crate::sys::files;
-use crate::toolchain::context::{BuildContext, SCRATCH};
+use crate::toolchain::context::BuildContext;
 use crate::toolchain::failure::BuildFailure;
+use crate::toolchain::folder::SCRATCH;
 use crate::toolchain::inputs;
 use crate::toolchain::store::{Product, stamp};
 use crate::verdict::Verdict;
@@ -93,7 +94,7 @@ struct SharedTarget {
 }
 
 /// For each source that Cargo has built, its stamp and the time of that build.
-type Seen = HashMap<PathBuf, (Option<String>, SystemTime)>;
+type BuiltSources = HashMap<PathBuf, (Option<String>, SystemTime)>;
 
 impl SharedTarget {
     /// Cargo goes by modification times, and so misses a source that an older file has replaced. Then all is built anew.
@@ -120,7 +121,7 @@ impl SharedTarget {
         self.folder.join("seen.json")
     }
 
-    fn seen(&self) -> Seen {
+    fn seen(&self) -> BuiltSources {
         fs::read(self.record()).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
     }
 

@@ -1,0 +1,223 @@
+//! Trying a language's compile commands on a unit: each dialect, and within it each way to link and each fallback.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::precompiled_header::Headers;
+use super::retry::{Retry, worth_retrying};
+use super::unit::CompileUnit;
+use crate::content::Content;
+use crate::diagnostic::{Context, Result};
+use crate::language::{self, Fallback, Linkage, template};
+use crate::toolchain::context::BuildContext;
+use crate::toolchain::failure::{BuildFailure, Cause};
+use crate::toolchain::folder::{COPIES, SCRATCH};
+use crate::toolchain::store::{Product, Stored};
+use crate::toolchain::{clang, environment, fork_server, host, inputs};
+use crate::verdict::Verdict;
+
+pub const BINARY: &str = "solution";
+
+/// In the folder of a build with fewer checks than were asked for: what its compiler has not.
+pub const LACKING: &str = "lacking";
+
+/// Tries each dialect, and gives the first to succeed.
+pub fn first_that_compiles(
+    context: &mut BuildContext,
+    headers: &Headers,
+    unit: &CompileUnit,
+) -> Result<Result<Product, BuildFailure>> {
+    let mut first: Option<BuildFailure> = None;
+    let only = context.options.experiment.map(|experiment| experiment.dialect);
+    for (index, command) in context.language.compile.iter().enumerate() {
+        if only.is_some_and(|only| only != index) {
+            continue;
+        }
+        let words = template::words(command);
+        let mut header = (index == 0).then(|| headers.offer(context, &words, &unit.text)).flatten();
+        let mut linked = link(context, unit, &words, header.as_ref())?;
+        let failure = linked.as_ref().err();
+        let retry = failure.map(|unbuilt| worth_retrying(context, unbuilt, &unit.files[0], &unit.text));
+        // An experiment is expected to fail, and its failure is no verdict.
+        if retry == Some(Retry::Everything) && only.is_none() && header.take().is_some() {
+            linked = link(context, unit, &words, None)?;
+            if linked.is_ok() {
+                headers.withdraw(context, &words);
+            }
+        }
+        match linked {
+            Ok(serves_forks) => {
+                let inputs = read_by(context, unit, &words, header);
+                return Ok(Ok(Product { dialect: index, serves_forks, inputs, ..Product::default() }));
+            }
+            // A compiler that was stopped would only be stopped again.
+            Err(unbuilt) if unbuilt.cause == Cause::Stopped => return Ok(Err(unbuilt)),
+            Err(unbuilt) if first.as_ref().is_none_or(|it| it.cause == Cause::UnknownDialect) => {
+                first = Some(unbuilt)
+            }
+            Err(_) => {}
+        }
+        if retry == Some(Retry::Nothing) {
+            break;
+        }
+    }
+    Ok(first.map_or(Ok(Product::default()), Err))
+}
+
+/// Compiles, linking statically where that works and cannot change what the program does. Says whether the
+/// program serves forks.
+fn link(
+    context: &mut BuildContext,
+    unit: &CompileUnit,
+    words: &[String],
+    header: Option<&Stored>,
+) -> Result<Result<bool, BuildFailure>> {
+    let compiler = context.language.traits.compiler;
+    let statically = template::words(compiler.static_flags);
+    let is_checked = context.options.debug || context.language.is_sanitized();
+    let is_possible = host::LINKS_STATICALLY && !statically.is_empty();
+    if !is_possible || context.language.custom || is_checked || !context.options.flags.is_empty() {
+        return Ok(
+            attempt(context, unit, &[words, &context.options.flags].concat(), header)?.map_or(Ok(false), Err)
+        );
+    }
+    let server = fork_server::linking_words(unit.folder, compiler.linker_flag)?;
+    let failure = attempt(context, unit, &[words, &statically, &server].concat(), header)?;
+    let suspect = match &failure {
+        Some(unbuilt) => unbuilt.cause == Cause::Linking,
+        None => links_objects(context) && starts_threads(&unit.folder.join(BINARY)),
+    };
+    if !suspect {
+        return Ok(failure.map_or(Ok(!server.is_empty()), Err));
+    }
+    let threads = links_objects(context).then(|| "-pthread".to_owned());
+    Ok(attempt(context, unit, &[words, threads.as_slice()].concat(), header)?.map_or(Ok(false), Err))
+}
+
+fn links_objects(context: &BuildContext) -> bool {
+    context.language.traits.syntax.linkage == Linkage::Objects
+}
+
+/// Threads crash a static program under glibc before 2.34.
+fn starts_threads(binary: &Path) -> bool {
+    let bytes = Content::open(binary).ok().and_then(|binary| binary.head(64 << 20).ok()).unwrap_or_default();
+    memchr::memmem::find(&bytes, b"pthread_create\0").is_some()
+}
+
+/// Runs the compiler, and again with other flags for as long as its failure calls for some.
+pub fn attempt(
+    context: &mut BuildContext,
+    unit: &CompileUnit,
+    words: &[String],
+    header: Option<&Stored>,
+) -> Result<Option<BuildFailure>> {
+    let Some(unbuilt) = run_compiler(context, unit, words, header)? else { return Ok(None) };
+    let can_change = context.language.takes_flags() && unbuilt.cause != Cause::Stopped;
+    let fallback = context.language.traits.compiler.fallback;
+    let fewer = match can_change.then(|| fallback(words, &unbuilt.log, &unit.text)).flatten() {
+        None => return Ok(Some(unbuilt)),
+        Some(Fallback::Command(words)) => return attempt(context, unit, &words, header),
+        Some(Fallback::FewerChecks(fewer)) => fewer,
+    };
+    let is_ours = context.options.debug || context.options.experiment.is_some();
+    let Some((words, lost)) = fewer.filter(|_| is_ours) else {
+        let message =
+            "this compiler lacks the library of a sanitizer that the config asks for; install that".into();
+        return Ok(Some(BuildFailure { verdict: Verdict::Skip, message, cause: Cause::Stopped, ..unbuilt }));
+    };
+    fs::write(unit.folder.join(LACKING), lost).to_path("write in", unit.folder)?;
+    attempt(context, unit, &words, None)
+}
+
+fn run_compiler(
+    context: &mut BuildContext,
+    unit: &CompileUnit,
+    words: &[String],
+    header: Option<&Stored>,
+) -> Result<Option<BuildFailure>> {
+    let slots = |slot: &str| match slot {
+        "source" => Some(unit.files.iter().map(OsString::from).collect()),
+        "binary" => Some(vec![unit.folder.join(BINARY).into()]),
+        "build" => Some(vec![unit.folder.into()]),
+        "folder" => Some(vec![unit.home.into()]),
+        _ => None,
+    };
+    let mut words: Vec<OsString> = words.iter().flat_map(|word| template::fill(word, &slots)).collect();
+    let mut searched = Vec::new();
+    if links_objects(context) {
+        searched.extend(header.map(|header| header.folder.as_path()));
+        searched.extend(context.source.include.iter().map(PathBuf::as_path));
+        searched.extend(Some(context.source.path.as_path()).filter(|path| path.is_dir()));
+        searched.extend(Some(unit.home).filter(|home| !unit.files[0].starts_with(home)));
+    }
+    // Where a config makes errors of warnings, one more warning would change a verdict.
+    let is_strict = context.language.flags.iter().any(|flag| flag.contains("error"));
+    if context.options.warnings && !context.language.custom && !is_strict {
+        words.extend(context.language.traits.compiler.advice_flags.split_whitespace().map(OsString::from));
+    }
+    if !context.language.custom {
+        words.extend(searched.iter().flat_map(|folder| ["-I".into(), folder.into()]));
+        words.extend(unit.libraries.iter().flat_map(|folder| ["-idirafter".into(), folder.into()]));
+        if context.uses_clang() {
+            words.extend(clang::listing_flags(unit.folder, unit.files.len()));
+        }
+        if host::LINKS_STACK {
+            words.extend(context.language.traits.compiler.stack_flags.split_whitespace().map(OsString::from));
+            if links_objects(context) && language::mentions(&unit.text, "setrlimit") {
+                words.extend(host::linked_stack_words(&unit.folder.join(SCRATCH))?);
+            }
+        }
+    }
+    let copies = unit.folder.join(COPIES);
+    let place = match context.language {
+        language if language.custom => context.root,
+        language if language.traits.compiler.runs_among_copies => &copies,
+        _ => unit.folder,
+    };
+    let mut command = context.command(words, place, unit.folder)?;
+    if context.language.custom && !searched.is_empty() {
+        let inherited = std::env::var_os("CPATH").map(PathBuf::from);
+        let list: Vec<_> = searched.into_iter().chain(inherited.as_deref()).map(Path::as_os_str).collect();
+        environment::set(&mut command.environment, "CPATH", list.join(":".as_ref()));
+    }
+    if let Some(grant) = &mut command.grant {
+        grant.read.extend(header.map(|header| header.folder.clone()));
+    }
+    context.run(&command, unit.folder)
+}
+
+/// By the compiler's own list where it wrote one, and otherwise all that lies near the source.
+fn read_by(
+    context: &BuildContext,
+    unit: &CompileUnit,
+    words: &[String],
+    header: Option<Stored>,
+) -> Vec<PathBuf> {
+    let root = context.root;
+    let base = if context.language.custom { root } else { unit.folder };
+    let mut searched = language::header_folders(words, base);
+    searched.extend(context.source.include.iter().chain(unit.libraries).cloned());
+    let users = if context.language.custom { words } else { &context.language.flags };
+    let mut read = inputs::named_files(users, root);
+    let self_contained = !context.language.custom
+        && context.language.traits.compiler.static_flags.is_empty()
+        && !words.iter().any(|word| word == "{folder}");
+    match inputs::listed(&unit.folder.join(inputs::LIST), base) {
+        // A name that the list has mangled could never be seen to change.
+        Some(listed) if listed.iter().all(|file| file.exists()) => {
+            searched.extend(
+                [unit.home, &context.source.path].into_iter().filter(|it| it.is_dir()).map(Path::to_owned),
+            );
+            read.extend(listed.into_iter().chain(unit.files.iter().cloned()));
+            read.extend(inputs::possible_headers(&read, &searched));
+        }
+        _ if self_contained => {}
+        _ => read.extend(searched.into_iter().chain([unit.home.to_owned(), context.source.path.clone()])),
+    }
+    if let Some(header) = header {
+        read.retain(|file| !file.starts_with(&header.folder));
+        read.extend(header.product.inputs);
+    }
+    read
+}

@@ -1,0 +1,49 @@
+//! A build's folder: putting files in it, and clearing it of what the program does not need.
+
+use std::fs;
+use std::path::Path;
+
+use super::inputs;
+use crate::diagnostic::{Context, Result};
+use crate::sys::files;
+
+/// Inside it: what the compiler needed only while it ran.
+pub const SCRATCH: &str = "scratch";
+/// Likewise: copies of the source.
+pub const COPIES: &str = "source";
+
+/// Writes `file`, and makes the folders above it.
+pub fn write(file: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    fs::create_dir_all(file.parent().unwrap_or(file))
+        .and_then(|()| fs::write(file, bytes))
+        .to_path("write", file)
+}
+
+/// Removes what is no longer needed, and lets binaries run: in the sandbox, `chmod` does nothing.
+pub fn tidy(folder: &Path) {
+    let _ = files::remove_tree(&folder.join(SCRATCH));
+    let _ = fs::remove_file(folder.join(inputs::LIST));
+    for file in inputs::files_under(folder).filter(|file| !file.is_symlink() && inputs::is_binary(file)) {
+        let _ = files::set_executable(&file, true);
+    }
+}
+
+/// Copies the files below `from` that are `wanted`. Links stay links, so nothing outside is read.
+pub fn copy_tree(from: &Path, to: &Path, wanted: impl Fn(&Path) -> bool) -> Result<()> {
+    fs::create_dir_all(to).to_path("make", to)?;
+    for file in inputs::files_under(from).filter(|file| wanted(file) && !file.starts_with(to)) {
+        let copy = to.join(file.strip_prefix(from).unwrap_or(&file));
+        let copied = fs::create_dir_all(copy.parent().unwrap_or(to)).and_then(|()| {
+            if file.is_symlink() {
+                files::symlink(file.canonicalize().or_else(|_| fs::read_link(&file))?, &copy)
+            } else if file.is_file() {
+                fs::copy(&file, &copy)?;
+                files::make_writable(&copy)
+            } else {
+                Ok(())
+            }
+        });
+        copied.to_path("copy", &file)?;
+    }
+    Ok(())
+}
