@@ -3,6 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
+use crate::diagnostic::{Diagnostic, Result};
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Bytes(pub u64);
 
@@ -63,8 +65,9 @@ fn quantity(text: &str) -> Option<(f64, String)> {
 }
 
 /// Reads `256MiB`, `10000 KiB` or `1G`. A bare number is MiB, and `MB` means MiB too, as on judges.
-pub fn parse_bytes(text: &str) -> Result<Bytes, String> {
-    let advice = || format!("`{text}` is not a size; write one like 256MiB or 10000KiB");
+pub fn parse_bytes(text: &str) -> Result<Bytes> {
+    let advice =
+        || Diagnostic::new(format!("`{text}` is not a size")).help("write one like 256MiB or 10000KiB");
     let (value, unit) = quantity(text).ok_or_else(advice)?;
     let shift = match unit.as_str() {
         "b" | "byte" | "bytes" => 0,
@@ -75,14 +78,15 @@ pub fn parse_bytes(text: &str) -> Result<Bytes, String> {
     };
     let bytes = value * f64::from(1u32 << shift);
     if bytes > (1u64 << 40) as f64 {
-        return Err(format!("`{text}` is over 1024 GiB; a bare number is MiB, so add a unit like KiB or B"));
+        return Err(Diagnostic::new(format!("`{text}` is over 1024 GiB"))
+            .help("a bare number is MiB, so add a unit like KiB or B"));
     }
     Ok(Bytes(bytes.round() as u64))
 }
 
 /// Reads `2s`, `500ms`, `1.5` or `3min`, which must be above zero. A bare number is seconds.
-pub fn parse_duration(text: &str) -> Result<Duration, String> {
-    let advice = || format!("`{text}` is not a duration; write one like 2s or 500ms");
+pub fn parse_duration(text: &str) -> Result<Duration> {
+    let advice = || Diagnostic::new(format!("`{text}` is not a duration")).help("write one like 2s or 500ms");
     let (value, unit) = quantity(text).ok_or_else(advice)?;
     let seconds = match unit.as_str() {
         "ms" | "msec" | "milliseconds" => value / 1000.0,
@@ -92,7 +96,9 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
         _ => return Err(advice()),
     };
     if !(0.001..=1e6).contains(&seconds) {
-        return Err(format!("`{text}` is out of range; a duration is from 1ms to 1000000s"));
+        return Err(
+            Diagnostic::new(format!("`{text}` is out of range")).help("a duration is from 1ms to 1000000s")
+        );
     }
     Ok(Duration::from_micros((seconds * 1e6).round() as u64))
 }

@@ -1,4 +1,4 @@
-//! What a config says of a whole assignment: its `[exercises.*]` and its `[grading]`.
+//! What a config says of a whole assignment: which exercises it has, and its `[grading]`.
 
 use std::path::PathBuf;
 
@@ -7,42 +7,16 @@ use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Span, SpanRelativeTo, ZonedDateTime};
 
 use super::document::{Entry, Location};
+use super::exercise::Exercise;
+use super::keys::unknown;
 use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::files::Glob;
-
-pub const EXERCISE_KEYS: [&str; 4] = ["problem", "file", "points", "reference"];
-pub const POLICY_KEYS: [&str; 9] = [
-    "points",
-    "due",
-    "time-zone",
-    "grace",
-    "late-penalty",
-    "column",
-    "show-hidden",
-    "show-repairs",
-    "check-reference",
-];
-
-/// Makes the error for a key that its table does not have.
-pub type Unknown<'a> = &'a dyn Fn(&Entry) -> Diagnostic;
 
 #[derive(Debug, Clone, Default)]
 pub struct Assignment {
     /// Empty if the assignment is the one problem in its folder.
     pub exercises: Vec<Exercise>,
     pub policy: Policy,
-}
-
-/// Its paths are relative to the assignment's folder.
-#[derive(Debug, Clone)]
-pub struct Exercise {
-    pub name: String,
-    pub problem: PathBuf,
-    /// The student's files that belong to it.
-    pub file: Option<Glob>,
-    pub points: Option<f64>,
-    pub reference: Option<PathBuf>,
-    pub place: Location,
 }
 
 /// How verdicts become grades and feedback. No verdict depends on it.
@@ -63,6 +37,26 @@ pub struct Policy {
 }
 
 impl Policy {
+    pub(super) fn read(table: &Entry) -> Result<Self> {
+        let time_zone = table.get("time-zone")?.map(|it| it.parsed(parse_zone));
+        let mut policy = Self { time_zone: time_zone.transpose()?, ..Self::default() };
+        for entry in table.entries()? {
+            match entry.key {
+                "points" => policy.points = Some(entry.number_in(0.01, 1e9)?),
+                "due" => policy.due = Some(entry.parsed(|it| parse_due(it, policy.time_zone.as_ref()))?),
+                "time-zone" => {}
+                "grace" => policy.grace = entry.parsed(parse_grace)?,
+                "late-penalty" => policy.late_penalty = Some(entry.parsed(parse_penalty)?),
+                "column" => policy.column = Some(entry.string()?.into()),
+                "show-hidden" => policy.shows_hidden = entry.boolean()?,
+                "show-repairs" => policy.shows_repairs = entry.boolean()?,
+                "check-reference" => policy.trusts_reference = !entry.boolean()?,
+                _ => return Err(unknown(&entry, "grading")),
+            }
+        }
+        Ok(policy)
+    }
+
     /// Whether it matters when the work came.
     pub fn has_times(&self) -> bool {
         self.due.is_some() || self.late_penalty.is_some()
@@ -77,69 +71,11 @@ pub struct LatePenalty {
     pub is_daily: bool,
 }
 
-pub fn exercises(all: &Entry, unknown: Unknown) -> Result<Vec<Exercise>> {
-    let mut exercises: Vec<Exercise> = Vec::new();
-    for table in all.entries()? {
-        let name = table.key;
-        // It names a folder of the results.
-        let is_plain = |letter: char| letter.is_alphanumeric() || "-_. ".contains(letter);
-        if !name.starts_with(char::is_alphanumeric) || !name.chars().all(is_plain) || name.len() > 100 {
-            let advice = "use letters, digits, - and _, and give its folder as `problem`";
-            return Err(table.error_at_key(format!("`{name}` cannot be the name of an exercise"), advice));
-        }
-        if exercises.iter().any(|other| other.name.to_lowercase() == name.to_lowercase()) {
-            return Err(table.error_at_key(format!("there are two exercises named `{name}`"), ""));
-        }
-        let mut exercise = Exercise {
-            name: name.into(),
-            problem: name.into(),
-            file: None,
-            points: None,
-            reference: None,
-            place: table.key_location(),
-        };
-        for entry in table.entries()? {
-            match entry.key {
-                "problem" => exercise.problem = entry.string()?.into(),
-                "file" => exercise.file = Some(entry.parsed(Glob::new)?),
-                "points" => exercise.points = Some(entry.number()?),
-                "reference" => exercise.reference = Some(entry.string()?.into()),
-                _ => return Err(unknown(&entry)),
-            }
-        }
-        exercises.push(exercise);
-    }
-    Ok(exercises)
-}
-
-pub fn policy(table: &Entry, unknown: Unknown) -> Result<Policy> {
-    let entries = table.entries()?;
-    let time_zone = entries.iter().find(|entry| entry.key == "time-zone").map(|it| it.parsed(parse_zone));
-    let mut policy = Policy { time_zone: time_zone.transpose()?, ..Policy::default() };
-    for entry in entries {
-        match entry.key {
-            "points" => policy.points = Some(entry.number_in(0.01, 1e9)?),
-            "due" => policy.due = Some(entry.parsed(|it| parse_due(it, policy.time_zone.as_ref()))?),
-            "time-zone" => {}
-            "grace" => policy.grace = entry.parsed(parse_grace)?,
-            "late-penalty" => policy.late_penalty = Some(entry.parsed(parse_penalty)?),
-            "column" => policy.column = Some(entry.string()?.into()),
-            "show-hidden" => policy.shows_hidden = entry.boolean()?,
-            "show-repairs" => policy.shows_repairs = entry.boolean()?,
-            "check-reference" => policy.trusts_reference = !entry.boolean()?,
-            _ => return Err(unknown(&entry)),
-        }
-    }
-    Ok(policy)
-}
-
 /// An offset that the zone does not have on that day is a slip, such as winter's in summer. UTC is none.
-fn parse_due(text: &str, zone: Option<&TimeZone>) -> Result<ZonedDateTime, String> {
+fn parse_due(text: &str, zone: Option<&TimeZone>) -> Result<ZonedDateTime> {
     let unread = || {
-        format!(
-            "`{text}` is not a date with a time and a zone; \
-             write it like 2026-03-01T23:59:00+01:00, or set `time-zone` in place of the offset"
-        )
+        Diagnostic::new(format!("`{text}` is not a date with a time and a zone"))
+            .help("write it like 2026-03-01T23:59:00+01:00, or set `time-zone` in place of the offset")
     };
     let pieces = Pieces::parse(text).map_err(|_| unread())?;
     let (local, offset) =
@@ -148,13 +84,14 @@ fn parse_due(text: &str, zone: Option<&TimeZone>) -> Result<ZonedDateTime, Strin
     let due = own.into_ambiguous_zoned_datetime(local).later().map_err(|_| unread())?;
     match zone.map(|zone| zone.to_offset(due.timestamp())) {
         Some(real) if offset.is_some_and(|offset| offset != real && offset != Offset::UTC) => {
-            Err(format!("`time-zone` has the offset {real} on that day; leave the offset out"))
+            Err(Diagnostic::new(format!("`time-zone` has the offset {real} on that day"))
+                .help("leave the offset out"))
         }
         _ => Ok(due),
     }
 }
 
-fn parse_zone(text: &str) -> Result<TimeZone, String> {
+fn parse_zone(text: &str) -> Result<TimeZone> {
     TimeZone::get(&text.trim().replace(' ', "_")).ok().filter(|zone| !zone.is_unknown()).ok_or_else(|| {
         let names: Vec<String> = jiff::tz::db().available().map(|name| name.to_string()).collect();
         let city = format!("/{}", text.replace(' ', "_").to_lowercase());
@@ -162,25 +99,28 @@ fn parse_zone(text: &str) -> Result<TimeZone, String> {
         let advice = by_city.or_else(|| nearest(text, names.iter().map(String::as_str)));
         let advice =
             advice.map_or("write one like Europe/Berlin".into(), |it| format!("did you mean `{it}`?"));
-        format!("unknown time zone `{text}`; {advice}")
+        Diagnostic::new(format!("unknown time zone `{text}`")).help(advice)
     })
 }
 
-fn parse_grace(text: &str) -> Result<SignedDuration, String> {
+fn parse_grace(text: &str) -> Result<SignedDuration> {
     let span = if text == "0" { Ok(Span::new()) } else { text.parse() };
     let grace = span.and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours())).ok();
     let is_sound = |grace: &SignedDuration| !grace.is_negative() && grace.as_hours() <= 366 * 24;
-    grace
-        .filter(is_sound)
-        .ok_or_else(|| format!("`{text}` is not a grace period; write one like \"15m\" or \"2h\""))
+    grace.filter(is_sound).ok_or_else(|| {
+        Diagnostic::new(format!("`{text}` is not a grace period")).help("write one like \"15m\" or \"2h\"")
+    })
 }
 
-fn parse_penalty(text: &str) -> Result<LatePenalty, String> {
+fn parse_penalty(text: &str) -> Result<LatePenalty> {
     let penalty = text.replace(' ', "").split_once('%').and_then(|(number, unit)| {
         let share = number.parse::<f64>().ok().filter(|percent| (0.0..=100.0).contains(percent))? / 100.0;
         matches!(unit, "" | "/day" | "perday").then_some(LatePenalty { share, is_daily: !unit.is_empty() })
     });
-    penalty.ok_or_else(|| format!("`{text}` is not a late penalty; write \"10%/day\", or \"10%\" for once"))
+    penalty.ok_or_else(|| {
+        Diagnostic::new(format!("`{text}` is not a late penalty"))
+            .help("write \"10%/day\", or \"10%\" for once")
+    })
 }
 
 #[cfg(test)]
@@ -204,8 +144,8 @@ mod tests {
         for text in ["2026-07-01 12:00", "2026-07-01T12:00:00+02:00", "2026-07-01T10:00Z"] {
             assert_eq!(due(text).unwrap(), "2026-07-01T10:00:00Z");
         }
-        assert!(due("2026-07-01T12:00:00+01:00").unwrap_err().contains("the offset +02"));
-        assert!(parse_zone("New York").unwrap_err().ends_with("America/New_York`?"));
+        assert!(due("2026-07-01T12:00:00+01:00").unwrap_err().to_string().contains("the offset +02"));
+        assert!(parse_zone("New York").unwrap_err().to_string().ends_with("America/New_York`?"));
         let minutes =
             ["15m", "1h 30m", "2 days", "0", "15", "-5m"].map(|it| Some(parse_grace(it).ok()?.as_mins()));
         assert_eq!(minutes, [Some(15), Some(90), Some(2880), Some(0), None, None]);

@@ -1,6 +1,10 @@
 //! The `[groups.NAME]` tables.
 
-use super::document::Location;
+use std::collections::HashSet;
+
+use super::document::{Entry, Location};
+use super::keys::unknown;
+use crate::diagnostic::Result;
 use crate::files::Glob;
 
 #[derive(Debug)]
@@ -15,17 +19,28 @@ pub struct GroupTable {
     pub heading: Location,
 }
 
-impl GroupTable {
-    pub fn new(name: &str, heading: Location) -> Self {
-        let name = name.to_owned();
-        Self {
-            name,
-            cases: Vec::new(),
-            points: None,
-            each: false,
-            hidden: None,
-            requires: Vec::new(),
-            heading,
+pub fn read(all: &Entry) -> Result<Vec<GroupTable>> {
+    let (mut groups, mut above) = (Vec::new(), HashSet::new());
+    for table in all.entries()? {
+        let (cases, points, each, hidden, requires) = Default::default();
+        let (name, heading) = (table.key.into(), table.key_location());
+        let mut group = GroupTable { name, cases, points, each, hidden, requires, heading };
+        let earlier = |item: &Entry| match item.scalar()? {
+            name if above.contains(name) => Ok(name.to_owned()),
+            name => Err(item.error(format!("there is no group `{name}` above this one"), "")),
+        };
+        for entry in table.entries()? {
+            match entry.key {
+                "cases" => group.cases = entry.each(|item| item.parsed(Glob::new))?,
+                "points" => group.points = Some(entry.number()?),
+                "scoring" => group.each = entry.choice(&[("all", false), ("each", true)])?,
+                "hidden" => group.hidden = Some(entry.boolean()?),
+                "requires" => group.requires = entry.each(earlier)?,
+                _ => return Err(unknown(&entry, "groups.NAME")),
+            }
         }
+        groups.push(group);
+        above.insert(table.key);
     }
+    Ok(groups)
 }

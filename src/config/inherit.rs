@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::assignment::{Assignment, Exercise};
+use super::assignment::Assignment;
+use super::exercise::Exercise;
 use super::languages::LARGEST;
 use super::problem::{Config, FILE, Named};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Context, Result};
 use crate::{files, text};
 
 /// How far above a problem's folder its assignment is looked for.
@@ -18,13 +19,15 @@ impl Assignment {
 }
 
 impl Config {
-    /// The config of the problem at the absolute `root`. It is the `named` exercise of the assignment in that folder,
+    /// The config of the problem in `folder`. It is the `named` exercise of the assignment in that folder,
     /// or else that of a folder above which lists it, so that every command judges it as `grade` does.
-    pub fn read_within(
-        root: &Path,
+    pub fn of_problem(
+        folder: &Path,
         user_config: Option<&Path>,
         named: Option<&(PathBuf, String)>,
     ) -> Result<Self> {
+        let root = &*folder.canonicalize().to_path("open the problem folder", folder)?;
+        root.read_dir().to_path("open the problem folder", root)?;
         let own = Self::read(root, user_config)?;
         let listing = |home: &Path, is_it: &dyn Fn(&Exercise) -> bool| {
             let config = Self::read(home, user_config).ok()?;
@@ -43,10 +46,10 @@ impl Config {
         if home != root && path.exists() {
             config = config.with(&files::shown(&home, &path), &text::read(&path, LARGEST)?)?;
         }
-        config.is_exercise = true;
+        (config.folder, config.is_exercise) = (root.into(), true);
         config.submission.stem = exercise.wanted_stem();
         if let Some(reference) = exercise.reference {
-            config.reference = Some(Named { path: home.join(reference), mark: exercise.place.error("", "") });
+            config.reference = Some(Named { path: home.join(reference), place: exercise.place });
         }
         Ok(config)
     }

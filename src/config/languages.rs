@@ -5,15 +5,13 @@ use std::path::{Path, PathBuf};
 use etcetera::BaseStrategy;
 
 use super::document::{Document, Entry};
-use crate::diagnostic::{Diagnostic, Result};
+use super::keys::LANGUAGE;
+use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::language::{LanguageChange, Languages, config_path};
 use crate::text;
 use crate::units::{Bytes, parse_bytes};
 
 pub const LARGEST: Bytes = Bytes::mib(1);
-
-pub const KEYS: &[&str] =
-    &["extensions", "compile", "run", "flags", "debug-flags", "read", "time-factor", "extra-memory"];
 
 /// What `blockhouse/config.toml` in the user's config folder says.
 #[derive(Debug)]
@@ -37,7 +35,7 @@ impl UserConfig {
         for entry in document.entries()? {
             if entry.key != "languages" {
                 let advice = "this file takes only [languages.NAME] tables; the rest is for a problem's blockhouse.toml";
-                return Err(entry.error_at_key(format!("unknown key `{}`", entry.key), advice));
+                return Err(entry.unknown_key(advice));
             }
             for table in entry.entries()? {
                 apply(&mut config.languages, &table, |entry| {
@@ -55,15 +53,15 @@ impl UserConfig {
 }
 
 fn unknown(entry: &Entry) -> Diagnostic {
-    let keys = || KEYS.iter().copied().chain(["template"]);
-    let advice = match crate::diagnostic::nearest(entry.key, keys()) {
+    let keys = || LANGUAGE.iter().copied().chain(["template"]);
+    let advice = match nearest(entry.key, keys()) {
         Some(near) => format!("did you mean `{near}`?"),
         None => format!("the keys here are {}", keys().collect::<Vec<_>>().join(", ")),
     };
-    entry.error_at_key(format!("unknown key `{}`", entry.key), advice)
+    entry.unknown_key(advice)
 }
 
-/// Changes `languages` as one `table` says. A key that is not among `KEYS` goes to `other`.
+/// Changes `languages` as one `table` says. A key that is not among `LANGUAGE` goes to `other`.
 pub fn apply(
     languages: &mut Languages,
     table: &Entry,
@@ -75,7 +73,7 @@ pub fn apply(
         match entry.key {
             "extensions" => {
                 let extension = |item: &Entry| Ok(item.string()?.trim_start_matches('.').to_owned());
-                change.extensions = Some(entry.items().iter().map(extension).collect::<Result<_>>()?);
+                change.extensions = Some(entry.each(extension)?);
             }
             "compile" => change.compile = Some(entry.scalar()?.into()),
             "run" => change.run = Some(entry.string()?.into()),
@@ -83,10 +81,10 @@ pub fn apply(
             "debug-flags" => change.debug_flags = flags(entry)?,
             "read" => {
                 let path = |item: &Entry| match item.string()? {
-                    "" => Err(item.error("name a file or a folder")),
+                    "" => Err(item.error("name a file or a folder", "")),
                     path => Ok(path.to_owned()),
                 };
-                change.read = entry.items().iter().map(path).collect::<Result<_>>()?;
+                change.read = entry.each(path)?;
             }
             "time-factor" => change.time_factor = Some(entry.number()?),
             "extra-memory" => change.extra_memory = Some(entry.parsed(parse_bytes)?),
@@ -95,19 +93,18 @@ pub fn apply(
     }
     languages.change(table.key, change).map_err(|(key, why)| {
         match entries.iter().find(|entry| Some(entry.key) == key) {
-            Some(entry) => entry.error(why),
-            None => table.error_at_key(why, ""),
+            Some(entry) => entry.refuse(why),
+            None => table.error_at_key(why.to_string(), ""),
         }
     })
 }
 
 /// Each text is split as a shell would split it, so that `"-Wall -Wextra"` is two flags.
 fn flags(entry: &Entry) -> Result<Vec<String>> {
-    let split = |text: &str| match shlex::split(text) {
-        _ if text.contains('\0') => Err("a flag cannot hold a NUL".to_owned()),
-        _ if text.contains(['–', '—']) => Err("this has a long dash; retype it as -".into()),
-        Some(words) => Ok(words),
-        None => Err("a quote is not closed".into()),
+    let split = |item: &Entry| match item.scalar()? {
+        text if text.contains('\0') => Err(item.error("a flag cannot hold a NUL", "")),
+        text if text.contains(['–', '—']) => Err(item.error("this has a long dash", "retype it as -")),
+        text => shlex::split(text).ok_or_else(|| item.error("a quote is not closed", "")),
     };
-    Ok(entry.items().iter().map(|item| item.parsed(split)).collect::<Result<Vec<_>>>()?.concat())
+    Ok(entry.each(split)?.concat())
 }

@@ -5,12 +5,13 @@ pub mod document;
 mod exercise;
 mod groups;
 mod inherit;
+mod keys;
 mod languages;
 mod problem;
 mod submission;
 
-pub use self::assignment::{Assignment, Exercise, LatePenalty, Policy};
-pub use self::exercise::{exercise_of, holds_name};
+pub use self::assignment::{Assignment, LatePenalty, Policy};
+pub use self::exercise::{Exercise, exercise_of, exercise_of_folder, holds_name};
 pub use self::groups::GroupTable;
 pub use self::languages::UserConfig;
-pub use self::problem::{Config, Named};
+pub use self::problem::{Config, FILE};

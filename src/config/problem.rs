@@ -1,17 +1,17 @@
 //! `blockhouse.toml`.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::assignment::{self, Assignment, EXERCISE_KEYS, POLICY_KEYS};
-use super::document::{Document, Entry};
-use super::groups::GroupTable;
+use super::assignment::{Assignment, Policy};
+use super::document::{Document, Entry, Location};
+use super::exercise;
+use super::groups::{self, GroupTable};
+use super::keys::unknown;
 use super::languages::{self, LARGEST, UserConfig};
-use super::submission::{SUBMISSION_KEYS, SubmissionTable};
-use crate::diagnostic::{Diagnostic, Result, nearest};
+use super::submission::SubmissionTable;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::diff::Mode;
-use crate::files::Glob;
 use crate::language::Languages;
 use crate::problem::{ExitStatus, NamedFiles, Protocol, Scale, parse_tolerance};
 use crate::text;
@@ -19,51 +19,11 @@ use crate::units::{Bytes, parse_bytes, parse_duration};
 
 pub const FILE: &str = "blockhouse.toml";
 
-/// Every table, by its heading, with its keys.
-const KEYS: [(&str, &[&str]); 9] = [
-    (
-        "",
-        &[
-            "reference",
-            "generator",
-            "validator",
-            "limits",
-            "check",
-            "files",
-            "groups",
-            "languages",
-            "exercises",
-            "submission",
-            "grading",
-        ],
-    ),
-    ("limits", &["time", "total-time", "memory", "stack", "output"]),
-    (
-        "check",
-        &[
-            "mode",
-            "tolerance",
-            "ignore-case",
-            "checker",
-            "interactor",
-            "interactive",
-            "protocol",
-            "scale",
-            "prompts",
-            "exit",
-        ],
-    ),
-    ("files", &["input", "output", "raw"]),
-    ("groups.NAME", &["cases", "points", "scoring", "hidden", "requires"]),
-    ("languages.NAME", languages::KEYS),
-    ("exercises.NAME", &EXERCISE_KEYS),
-    ("submission", &SUBMISSION_KEYS),
-    ("grading", &POLICY_KEYS),
-];
-
 /// What the file states; whatever it leaves out is `None`.
 #[derive(Debug, Default)]
 pub struct Config {
+    /// Where its paths start from.
+    pub folder: PathBuf,
     pub reference: Option<Named>,
     pub generator: Option<Named>,
     pub validator: Option<Named>,
@@ -87,7 +47,7 @@ pub struct Config {
     pub is_exercise: bool,
     pub raw: bool,
     pub groups: Vec<GroupTable>,
-    pub languages: Option<Languages>,
+    pub languages: Languages,
     pub ignore_prompts: bool,
     pub exit: Option<ExitStatus>,
     pub submission: SubmissionTable,
@@ -98,23 +58,23 @@ pub struct Config {
 #[derive(Debug)]
 pub struct Named {
     pub path: PathBuf,
-    pub mark: Diagnostic,
+    pub place: Location,
 }
 
 impl Named {
     fn read(entry: &Entry) -> Result<Option<Self>> {
-        Ok(Some(Self { path: entry.string()?.into(), mark: entry.error("") }))
-    }
-
-    pub fn resolve<T>(&self, find: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
-        find(&self.path).map_err(|error| Diagnostic { place: self.mark.place.clone(), ..error })
+        Ok(Some(Self { path: entry.string()?.into(), place: entry.value_location() }))
     }
 }
 
 impl Config {
     /// Its languages are laid over those of the user's config, if that is at `user_config`.
     pub fn read(root: &Path, user_config: Option<&Path>) -> Result<Self> {
-        let base = Self { languages: Some(UserConfig::read(user_config)?.languages), ..Self::default() };
+        let base = Self {
+            folder: root.into(),
+            languages: UserConfig::read(user_config)?.languages,
+            ..Self::default()
+        };
         let path = root.join(FILE);
         if path.symlink_metadata().is_ok() {
             return base.with(FILE, &text::read(&path, LARGEST)?);
@@ -124,6 +84,25 @@ impl Config {
                 Err(Diagnostic::new(format!("{name} would not be read")).help(format!("rename it to {FILE}")))
             }
             None => Ok(base),
+        }
+    }
+
+    /// What `find` makes of the path that a `flag` gives, or else one of its keys.
+    pub fn chosen<T>(
+        &self,
+        flag: &Option<PathBuf>,
+        key: &Option<Named>,
+        find: impl FnOnce(&Path) -> Result<T>,
+    ) -> Result<Option<T>> {
+        match (flag, key) {
+            (Some(path), _) => find(path).map(Some),
+            (_, Some(Named { path, place })) => {
+                let beside = self.folder.join(path);
+                find(if beside.exists() { &beside } else { path })
+                    .map(Some)
+                    .map_err(|error| place.mark(error))
+            }
+            _ => Ok(None),
         }
     }
 
@@ -144,16 +123,11 @@ impl Config {
                 "limits" => entry.entries()?.iter().try_for_each(|entry| config.limit(entry))?,
                 "check" => entry.entries()?.iter().try_for_each(|entry| config.check(entry))?,
                 "files" => entry.entries()?.iter().try_for_each(|entry| config.file(entry))?,
-                "groups" => config.groups = groups(&entry)?,
+                "groups" => config.groups = groups::read(&entry)?,
                 "languages" => entry.entries()?.iter().try_for_each(|entry| config.language(entry))?,
-                "exercises" => {
-                    config.assignment.exercises =
-                        assignment::exercises(&entry, &|it| unknown(it, "exercises.NAME"))?
-                }
-                "submission" => config.submission.read(&entry, &|it| unknown(it, "submission"))?,
-                "grading" => {
-                    config.assignment.policy = assignment::policy(&entry, &|it| unknown(it, "grading"))?
-                }
+                "exercises" => config.assignment.exercises = exercise::read(&entry)?,
+                "submission" => config.submission.read(&entry)?,
+                "grading" => config.assignment.policy = Policy::read(&entry)?,
                 _ => return Err(unknown(&entry, "")),
             }
         }
@@ -163,7 +137,7 @@ impl Config {
     fn limit(&mut self, entry: &Entry) -> Result<()> {
         let size = || {
             let size = entry.parsed(parse_bytes)?;
-            if size.0 == 0 { Err(entry.error("a limit must be above zero")) } else { Ok(Some(size)) }
+            if size.0 == 0 { Err(entry.error("a limit must be above zero", "")) } else { Ok(Some(size)) }
         };
         match entry.key {
             "time" => self.time = Some(entry.parsed(parse_time_limit)?),
@@ -180,6 +154,8 @@ impl Config {
         const MODES: [(&str, Mode); 3] =
             [("tokens", Mode::Tokens), ("lines", Mode::Lines), ("exact", Mode::Exact)];
         const PROTOCOLS: [(&str, Protocol); 2] = [("testlib", Protocol::Testlib), ("icpc", Protocol::Icpc)];
+        const SCALES: [(&str, Scale); 3] =
+            [("share", Scale::Share), ("percent", Scale::Percent), ("points", Scale::Points)];
         match entry.key {
             "mode" => self.mode = Some(entry.choice(&MODES)?),
             "tolerance" => self.tolerance = Some(entry.parsed(parse_tolerance)?),
@@ -190,20 +166,14 @@ impl Config {
             "interactor" => self.interactor = Named::read(entry)?,
             "interactive" => self.interactive = Some(entry.boolean()?),
             "protocol" => self.protocol = Some(entry.choice(&PROTOCOLS)?),
-            "scale" => {
-                self.scale = Some(entry.choice(&[
-                    ("share", Scale::Share),
-                    ("percent", Scale::Percent),
-                    ("points", Scale::Points),
-                ])?)
-            }
+            "scale" => self.scale = Some(entry.choice(&SCALES)?),
             _ => return Err(unknown(entry, "check")),
         }
         Ok(())
     }
 
     fn file(&mut self, entry: &Entry) -> Result<()> {
-        let name = || NamedFiles::plain(entry.string()?).map_err(|message| entry.error(message));
+        let name = || NamedFiles::plain(entry.string()?).map_err(|error| entry.refuse(error));
         match entry.key {
             "input" => self.input_file = Some(name()?),
             "output" => self.output_file = Some(name()?),
@@ -214,75 +184,22 @@ impl Config {
     }
 
     fn language(&mut self, table: &Entry) -> Result<()> {
-        let languages = self.languages.get_or_insert_with(Languages::built_in);
-        languages::apply(languages, table, |entry| {
+        languages::apply(&mut self.languages, table, |entry| {
             Err(match entry.key {
-                "template" => entry.error_at_key("unknown key `template`", "it belongs in your own config"),
+                "template" => entry.unknown_key("it belongs in your own config"),
                 _ => unknown(entry, "languages.NAME"),
             })
         })
     }
 }
 
-fn groups(all: &Entry) -> Result<Vec<GroupTable>> {
-    let (mut groups, mut above) = (Vec::new(), HashSet::new());
-    for table in all.entries()? {
-        let mut group = GroupTable::new(table.key, table.key_location());
-        let earlier = |name: &str| match above.contains(name) {
-            true => Ok(name.to_owned()),
-            false => Err(format!("there is no group `{name}` above this one")),
-        };
-        for entry in table.entries()? {
-            match entry.key {
-                "cases" => {
-                    group.cases =
-                        entry.items().iter().map(|item| item.parsed(Glob::new)).collect::<Result<_>>()?
-                }
-                "points" => group.points = Some(entry.number()?),
-                "scoring" => group.each = entry.choice(&[("all", false), ("each", true)])?,
-                "hidden" => group.hidden = Some(entry.boolean()?),
-                "requires" => {
-                    group.requires =
-                        entry.items().iter().map(|item| item.parsed(earlier)).collect::<Result<_>>()?
-                }
-                _ => return Err(unknown(&entry, "groups.NAME")),
-            }
-        }
-        groups.push(group);
-        above.insert(table.key);
-    }
-    Ok(groups)
-}
-
 /// A bare 2000 is milliseconds to whoever wrote it, so it is not taken for seconds.
-fn parse_time_limit(text: &str) -> Result<Duration, String> {
+fn parse_time_limit(text: &str) -> Result<Duration> {
     match text.parse::<f64>() {
-        Ok(500.0..) => {
-            Err(format!("a bare number is seconds; write \"{text}ms\", or \"{text}s\" if you mean it"))
-        }
+        Ok(500.0..) => Err(Diagnostic::new("a bare number is seconds")
+            .help(format!("write \"{text}ms\", or \"{text}s\" if you mean it"))),
         _ => parse_duration(text),
     }
-}
-
-/// The error for a key that the table `heading` does not have.
-fn unknown(entry: &Entry, heading: &str) -> Diagnostic {
-    let own = KEYS.iter().find(|(name, _)| *name == heading).map_or(&[][..], |(_, keys)| keys);
-    let home = |key: &str| {
-        let (name, _) = KEYS.iter().find(|(_, keys)| keys.contains(&key))?;
-        Some(if name.is_empty() {
-            "at the top, before any [table]".to_owned()
-        } else {
-            format!("under [{name}]")
-        })
-    };
-    let all = KEYS.iter().flat_map(|(_, keys)| keys.iter().copied());
-    let advice = match (home(entry.key), nearest(entry.key, own.iter().copied()), nearest(entry.key, all)) {
-        (Some(home), ..) => format!("it belongs {home}"),
-        (_, Some(near), _) => format!("did you mean `{near}`?"),
-        (_, _, Some(near)) => format!("did you mean `{near}`, {}?", home(near).unwrap_or_default()),
-        _ => format!("the keys here are {}", own.join(", ")),
-    };
-    entry.error_at_key(format!("unknown key `{}`", entry.key), advice)
 }
 
 #[cfg(test)]
@@ -290,6 +207,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::config::keys::KEYS;
     use crate::files::tests::{mangled, seeded};
 
     const EVERY_KEY: &str = r#"reference = "a.py"

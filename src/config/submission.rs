@@ -2,15 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::assignment::Unknown;
 use super::document::{Entry, Location};
+use super::keys::unknown;
 use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::files;
 use crate::language::Languages;
 use crate::sources::{Supplied, Unit, starts_program};
 use crate::units::list;
-
-pub const SUBMISSION_KEYS: [&str; 4] = ["supply", "starter", "entry", "languages"];
 
 /// As the config states it.
 #[derive(Debug, Default)]
@@ -24,9 +22,9 @@ pub struct SubmissionTable {
 }
 
 impl SubmissionTable {
-    pub fn read(&mut self, table: &Entry, unknown: Unknown) -> Result<()> {
+    pub fn read(&mut self, table: &Entry) -> Result<()> {
         fn placed<T: for<'a> From<&'a str>>(list: &Entry) -> Result<Vec<(T, Location)>> {
-            list.items().iter().map(|item| Ok((item.string()?.into(), item.value_location()))).collect()
+            list.each(|item| Ok((item.string()?.into(), item.value_location())))
         }
         for entry in table.entries()? {
             match entry.key {
@@ -34,7 +32,7 @@ impl SubmissionTable {
                 "starter" => self.starter = placed(&entry)?,
                 "entry" => self.entry = Some(files::file_name(Path::new(entry.string()?)).into()),
                 "languages" => self.languages = placed(&entry)?,
-                _ => return Err(unknown(&entry)),
+                _ => return Err(unknown(&entry, "submission")),
             }
         }
         Ok(())
@@ -48,24 +46,20 @@ impl SubmissionTable {
     pub fn resolve(&self, root: &Path, languages: &Languages) -> Result<Supplied> {
         let mut supplied =
             Supplied { entry: self.entry.clone(), stem: self.stem.clone(), ..Supplied::default() };
-        for (named, place) in &self.starter {
-            let here = |error: Diagnostic| Diagnostic { place: place.error("", "").place, ..error };
-            let path = files::locate(root, named).map_err(here)?;
+        let files_at = |named: &Path, place: &Location, [too_wide, advice]: [&str; 2]| {
+            let path = files::locate(root, named).map_err(|error| place.mark(error))?;
             if root.starts_with(&path) {
-                return Err(
-                    place.error("this holds the solutions too", "name the files that were handed out")
-                );
+                return Err(place.error(too_wide, advice));
             }
-            let inside = if path.is_dir() { files::all_files(&path)? } else { vec![path] };
-            supplied.starter.extend(inside.iter().filter_map(|file| Unit::read(file, languages)));
+            Ok((if path.is_dir() { files::all_files(&path)? } else { vec![path.clone()] }, path))
+        };
+        for (named, place) in &self.starter {
+            let refusal = ["this holds the solutions too", "name the files that were handed out"];
+            supplied.starter.extend(Unit::read_all(&files_at(named, place, refusal)?.0, languages));
         }
         for (named, place) in &self.supply {
-            let here = |error: Diagnostic| Diagnostic { place: place.error("", "").place, ..error };
-            let path = files::locate(root, named).map_err(here)?;
-            if root.starts_with(&path) {
-                return Err(place.error("this would hand the answers to every program", "name the files"));
-            }
-            let inside = if path.is_dir() { files::all_files(&path)? } else { vec![path.clone()] };
+            let refusal = ["this would hand the answers to every program", "name the files"];
+            let (inside, path) = files_at(named, place, refusal)?;
             for file in inside {
                 let name = PathBuf::from(files::shown(path.parent().unwrap_or(&path), &file));
                 if supplied.files.iter().any(|(other, _)| *other == name) {

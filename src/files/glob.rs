@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+use crate::diagnostic::{Diagnostic, Result};
+
 /// The most pairs of a pattern and a case that are tried when a problem is loaded.
 pub const MOST_PAIRS: usize = 5_000_000;
 
@@ -16,19 +18,19 @@ pub struct Glob {
 }
 
 impl Glob {
-    pub fn new(pattern: &str) -> Result<Self, String> {
+    pub fn new(pattern: &str) -> Result<Self> {
         Self::build(pattern, false)
     }
 
     /// One whose `*` stays inside a folder's name.
-    pub fn of_paths(pattern: &str) -> Result<Self, String> {
+    pub fn of_paths(pattern: &str) -> Result<Self> {
         // The names in a package have no blanks, so those in `{a, b}` are only for the eye.
         Self::build(&if pattern.contains('{') { pattern.replace(' ', "") } else { pattern.into() }, true)
     }
 
-    fn build(pattern: &str, within_folder: bool) -> Result<Self, String> {
+    fn build(pattern: &str, within_folder: bool) -> Result<Self> {
         if pattern.len() > 1000 || pattern.matches('{').count() > 20 {
-            return Err("a pattern has at most 1,000 characters and 20 pairs of braces".into());
+            return Err(Diagnostic::new("a pattern has at most 1,000 characters and 20 pairs of braces"));
         }
         match globset::GlobBuilder::new(pattern.trim_end_matches('/'))
             .literal_separator(within_folder)
@@ -36,7 +38,7 @@ impl Glob {
             .build()
         {
             Ok(glob) => Ok(Self { glob, matcher: OnceLock::new() }),
-            Err(error) => Err(format!("`{pattern}` is not a pattern: {}", error.kind())),
+            Err(error) => Err(Diagnostic::new(format!("`{pattern}` is not a pattern: {}", error.kind()))),
         }
     }
 

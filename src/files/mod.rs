@@ -3,6 +3,7 @@
 mod glob;
 #[cfg(test)]
 pub mod tests;
+mod zip;
 
 use std::cmp::Ordering;
 use std::ffi::OsStr;
@@ -13,6 +14,7 @@ use std::path::{Component, Path, PathBuf};
 use walkdir::WalkDir;
 
 pub use self::glob::{Glob, MOST_PAIRS};
+pub use self::zip::{Zip, open_zip};
 use crate::diagnostic::{Context, Diagnostic, Result, nearest};
 use crate::units;
 
@@ -28,7 +30,7 @@ const FOREIGN: [&str; 43] = [
 ];
 
 pub fn is_foreign(path: &Path) -> bool {
-    FOREIGN.contains(&extension(path).to_lowercase().as_str())
+    is_among(&FOREIGN, extension(path))
 }
 
 /// Whether a file or folder of this name is left by an editor, a tool or an operating system.
@@ -160,6 +162,15 @@ pub fn stem_of(source: &Path) -> String {
 
 pub fn extension(path: &Path) -> &str {
     path.extension().and_then(OsStr::to_str).unwrap_or_default()
+}
+
+/// Whether `word` is one of `known`, in any letter case.
+pub fn is_among(known: &[&str], word: &str) -> bool {
+    known.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+pub fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// `Ex_01 (2)` is `ex`, `1` and `2`.

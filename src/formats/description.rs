@@ -18,9 +18,8 @@ pub struct Description {
     /// For inputs that are no case of its own.
     pub options: CaseOptions,
     pub files: NamedFiles,
-    pub raw: bool,
-    pub hash_seed: Option<u32>,
     pub package: Package,
+    pub generator: Option<Source>,
     pub validators: Vec<Source>,
     pub cases: CaseSet,
     pub solutions: SolutionSet,

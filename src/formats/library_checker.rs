@@ -50,12 +50,10 @@ pub fn read(root: Root, named: &[PathBuf], messages: &mut Messages) -> Result<De
             }
             "params" => params = entry.entries()?.iter().map(definition).collect::<Result<_>>()?,
             "title" | "forum" | "checker" | "verifier" => {}
-            key => {
-                messages.warnings.push(entry.error_at_key(format!("unknown key `{key}`"), "it is ignored"))
-            }
+            _ => messages.warnings.push(entry.unknown_key("it is ignored")),
         }
     }
-    let program = |key: &str| match field(&entries, key) {
+    let program = |key: &str| match entries.iter().find(|entry| entry.key == key) {
         Some(path) => root.source(path.string()?.as_ref()),
         None => root.source(format!("{key}.cpp").as_ref()),
     };
@@ -81,21 +79,13 @@ pub fn read(root: Root, named: &[PathBuf], messages: &mut Messages) -> Result<De
     found.package.include.extend(common);
     found.package.params = Some(params);
     found.package.main_solution = Some(main);
-    let right =
-        all.iter().filter(|it| it.expectation == Expectation::ACCEPTED).map(|it| it.source.clone()).collect();
-    let listed = Listed { all, foreign: Vec::new(), right, searched: found.cases.searched.clone() };
+    let listed = Listed::new(all, Vec::new(), found.cases.searched.clone());
     found.solutions = listed.choose(root, named, messages)?;
     Ok(found)
 }
 
-fn field<'e, 'a>(fields: &'e [Entry<'a>], key: &str) -> Option<&'e Entry<'a>> {
-    fields.iter().find(|field| field.key == key)
-}
-
 fn required<'a>(table: &Entry<'a>, key: &str) -> Result<Entry<'a>> {
-    field(&table.entries()?, key)
-        .cloned()
-        .ok_or_else(|| table.error(format!("each of `{}` needs a `{key}`", table.key)))
+    table.get(key)?.ok_or_else(|| table.error(format!("each of `{}` needs a `{key}`", table.key), ""))
 }
 
 /// A line of `params.h`.
@@ -106,7 +96,7 @@ fn definition(param: &Entry) -> Result<String> {
         _ if param.is_quoted() => format!("#define {name} \"{value}\"\n"),
         (Ok(integer), _) => format!("#define {name} (long long){integer}\n"),
         (_, Ok(_)) => format!("#define {name} {digits}\n"),
-        _ => return Err(param.error(format!("`{name}` takes a decimal number or a text"))),
+        _ => return Err(param.error(format!("`{name}` takes a decimal number or a text"), "")),
     })
 }
 

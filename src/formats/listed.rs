@@ -8,8 +8,8 @@ use super::plain::named_programs;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::language::Source;
 use crate::problem::{Messages, Root, Solution};
+use crate::verdict::Expectation;
 
-#[derive(Default)]
 pub struct Listed {
     pub all: Vec<Solution>,
     /// Those in languages that we do not have.
@@ -21,6 +21,12 @@ pub struct Listed {
 }
 
 impl Listed {
+    /// Those that are expected to be accepted are right.
+    pub fn new(all: Vec<Solution>, foreign: Vec<PathBuf>, searched: String) -> Self {
+        let right = all.iter().filter(|solution| solution.expectation == Expectation::ACCEPTED);
+        Self { right: right.map(|solution| solution.source.clone()).collect(), all, foreign, searched }
+    }
+
     /// All of them, or those `named`, with the first right one that is not under test as the reference.
     pub fn choose(self, root: Root, named: &[PathBuf], messages: &mut Messages) -> Result<SolutionSet> {
         let Self { all, foreign, right, searched } = self;

@@ -24,7 +24,7 @@ pub fn is_problem(path: PathBuf) -> bool {
 
 /// Whether it is a kind of text that a statement can be.
 pub fn is_text(path: &Path) -> bool {
-    EXTENSIONS.iter().any(|known| extension(path).eq_ignore_ascii_case(known))
+    files::is_among(&EXTENSIONS, extension(path))
 }
 
 fn called(folder: &Path, stems: &[&str]) -> Option<PathBuf> {

@@ -1,18 +1,19 @@
 //! The result of `grade`, from which the reports are made.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::path::Path;
 use std::time::Duration;
 
-use super::cases::CaseInfo;
+use super::checks::statistics::{self, Change, Survey};
+use super::judging::cases::CaseInfo;
+use super::judging::setting_checks::Setting;
 use super::options::Shard;
 use super::policy::scoring::Marks;
 use super::store::folder::Folder;
-use super::store::last_scores::LastScores;
+use super::store::last_scores::{LastScores, Line, Previous};
 use super::store::record::{Grade, Record, Status};
 use super::submissions::Class;
-use super::survey::{self, Change, Survey};
-use super::trials::Setting;
 use crate::config::Policy;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::problem::Group;
@@ -36,7 +37,7 @@ pub struct Grading<'a> {
     /// How many students' programs this command had judged.
     pub judged: usize,
     pub elapsed: Duration,
-    pub(super) last_scores: LastScores,
+    pub(super) previous: Previous,
     pub(super) folder: Folder,
     pub(super) _lock: Option<File>,
 }
@@ -46,7 +47,7 @@ pub struct GradedExercise {
     /// Its points in the assignment.
     pub worth: f64,
     pub cases: Vec<CaseInfo>,
-    pub survey: Survey,
+    pub statistics: Survey,
     /// An ICPC validator judges it, whose words are for the judges; and it does so in an interaction.
     pub(super) has_validator: bool,
     pub(super) is_interactive: bool,
@@ -107,29 +108,44 @@ impl Grading<'_> {
 
     /// The settings that would change many verdicts.
     pub fn settings(&self) -> Vec<(Setting, Change)> {
-        survey::settings(self.exercises.iter().map(|exercise| &exercise.survey))
+        statistics::settings(self.exercises.iter().map(|exercise| &exercise.statistics))
     }
 
     /// Each grade whose score differs from the last reports', with the score that they gave.
+    /// The first reports have no news, and nor has a first score for someone who was waiting for one.
     pub fn moved(&self) -> Vec<(&Grade, Option<f64>)> {
-        self.last_scores.moved(&self.grades)
+        let Previous { lines, dropouts } = &self.previous;
+        let is_first = dropouts.is_empty() && lines.iter().all(Option::is_none);
+        let news = self.grades.iter().zip(lines).filter_map(|(grade, line)| match (line, grade.score?) {
+            (Some(line), score) => ((line.score? - score).abs() > 1e-9).then_some((grade, line.score)),
+            (None, _) => (!is_first).then_some((grade, None)),
+        });
+        news.collect()
     }
 
     /// The score that each student had in the last reports.
     pub fn last_scores(&self) -> Vec<Option<f64>> {
-        self.last_scores.last_scores(&self.grades)
+        self.previous.lines.iter().map(|line| line.as_ref()?.score).collect()
     }
 
     /// The names of the files of students who now go by another.
     pub fn outdated_stems(&self) -> impl Iterator<Item = &String> {
-        self.last_scores.outdated_stems(&self.grades, &self.stems)
+        let in_use: HashSet<String> = self.stems.iter().map(|stem| stem.to_lowercase()).collect();
+        let earlier = self.previous.lines.iter().flatten().map(|line| &line.stem);
+        earlier.filter(move |stem| !in_use.contains(&stem.to_lowercase()))
     }
 
-    /// Notes that the reports now give these scores.
+    /// Notes that the reports now give these scores. Someone with no score keeps their last.
     pub fn mark_reported(&self) -> Result<()> {
         for stem in self.outdated_stems() {
             self.exercises.iter().for_each(|exercise| exercise.folder.forget(stem));
         }
-        self.folder.remember(&self.last_scores.next(&self.grades, &self.stems))
+        let lines =
+            self.grades.iter().zip(&self.stems).zip(self.last_scores()).map(|((grade, stem), last)| Line {
+                student: grade.student.clone(),
+                stem: stem.clone(),
+                score: grade.score.or(last),
+            });
+        self.folder.remember(&LastScores::new(lines.collect()))
     }
 }

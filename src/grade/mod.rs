@@ -1,54 +1,46 @@
 //! `grade`: every student's programs on every case, in the sandbox, resuming from the results so far.
+//!
+//! `submissions/` reads the download through `lms/`, `placement/` tells which files are which exercise's program,
+//! `judging/` runs them, `store/` keeps the results, `policy/` makes grades of them, and `checks/` looks the class over.
 
-mod cases;
-mod copies;
+mod checks;
 mod dates;
 mod decision;
-mod evidence;
-mod exercise;
-mod grader;
+mod feedback;
 mod grading;
+mod judging;
 pub mod lms;
 mod options;
 mod placement;
 mod policy;
-mod redact;
-mod reference;
-mod schedule;
-mod second_runs;
 mod setup;
 pub mod sheet;
-mod slurm;
 mod store;
-mod stress;
 mod student;
-pub mod submissions;
-mod survey;
-mod suspects;
-mod trials;
-mod twins;
-mod warnings;
+mod submissions;
 
 use std::time::Instant;
 
-pub use cases::CaseInfo;
-pub use grading::{GradedExercise, Grading};
-pub use options::{GradeOptions, Place, Shard};
-pub use policy::lateness::Lateness;
-pub use policy::scoring::{Marks, Part};
-pub use redact::{CaseFeedback, Detail, Feedback, StudentFeedback};
-pub use setup::Setup;
-pub use slurm::{Slurm, TASK_VARIABLE};
-pub use store::record::{Evidence, Grade, LineRemark, Record, RemarkKind, SourceFile, Status};
-pub use store::reports;
-pub use trials::Setting;
+pub use self::feedback::{CaseFeedback, Detail, Feedback, StudentFeedback};
+pub use self::grading::{GradedExercise, Grading};
+pub use self::judging::cases::CaseInfo;
+pub use self::judging::setting_checks::Setting;
+pub use self::judging::slurm::{Slurm, TASK_VARIABLE};
+pub use self::options::{GradeOptions, Place, Shard};
+pub use self::policy::lateness::Lateness;
+pub use self::policy::scoring::{Marks, Part};
+pub use self::setup::Setup;
+pub use self::store::record::{Evidence, Grade, LineRemark, Record, RemarkKind, SourceFile, Status};
+pub use self::store::reports;
 
-use self::grader::Grader;
+use self::checks::statistics::Survey;
+use self::checks::warnings;
+use self::judging::grader::Grader;
+use self::judging::schedule;
 use self::policy::lateness::{Deadline, Times};
 use self::policy::scoring::{Scale, Scorer};
 use self::store::folder::{self, Folder};
 use self::submissions::{Class, Submission};
-use self::survey::Survey;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::problem::Protocol;
 use crate::{pool, sys};
@@ -89,12 +81,12 @@ pub fn grade<'a>(setup: &Setup<'a>, class: &'a Class) -> Result<Grading<'a>> {
         });
         let grades: Vec<Grade> = grades.into_iter().collect::<Result<_>>()?;
         let name = assignment.exercises.get(grader.index).map(|exercise| exercise.name.clone());
-        exercises.push(surveyed(grader, name, *worth, &grades));
+        exercises.push(with_statistics(grader, name, *worth, &grades));
         parts.iter_mut().zip(grades).for_each(|(parts, grade)| parts.push(grade));
     }
 
-    let withheld =
-        (assignment.exercises.is_empty() && exercises[0].survey.wants_exercises()).then_some(NEEDS_EXERCISES);
+    let withheld = (assignment.exercises.is_empty() && exercises[0].statistics.wants_exercises())
+        .then_some(NEEDS_EXERCISES);
     let scorer = Scorer {
         deadline: Deadline::new(policy, jiff::tz::TimeZone::system(), &times, &adjustments),
         policy,
@@ -118,7 +110,7 @@ pub fn grade<'a>(setup: &Setup<'a>, class: &'a Class) -> Result<Grading<'a>> {
         shard,
         judged,
         elapsed: started.elapsed(),
-        last_scores: folder.last_scores()?,
+        previous: folder.last_scores()?.pair(&class.submissions),
         folder,
         _lock: lock,
     };
@@ -135,7 +127,7 @@ fn author(submission: &Submission) -> &str {
     submission.team.as_ref().unwrap_or(&submission.student.label)
 }
 
-fn surveyed(grader: Grader, name: Option<String>, worth: f64, grades: &[Grade]) -> GradedExercise {
+fn with_statistics(grader: Grader, name: Option<String>, worth: f64, grades: &[Grade]) -> GradedExercise {
     let Grader { exercise, folder, class, stems, .. } = grader;
     let (problem, checking) = (&exercise.judge.problem, &exercise.judge.problem.checking);
     let has_validator = checking.protocol == Protocol::Icpc && checking.programs().next().is_some();
@@ -143,7 +135,7 @@ fn surveyed(grader: Grader, name: Option<String>, worth: f64, grades: &[Grade]) 
         name,
         worth,
         cases: exercise.cases,
-        survey: Survey::default(),
+        statistics: Survey::default(),
         has_validator,
         is_interactive: has_validator && checking.interactor.is_some(),
         points: exercise.points,
@@ -153,13 +145,13 @@ fn surveyed(grader: Grader, name: Option<String>, worth: f64, grades: &[Grade]) 
     let records = grades.iter().enumerate().filter_map(|(index, grade)| {
         Some((index, author(&class.submissions[index]), graded.record(&stems[index], grade).ok()?))
     });
-    let survey = Survey::of(records, graded.cases.len(), &problem.languages);
-    GradedExercise { survey, ..graded }
+    let statistics = Survey::of(records, graded.cases.len(), &problem.languages);
+    GradedExercise { statistics, ..graded }
 }
 
 fn note_copies(exercises: &[GradedExercise], submissions: &[Submission], marks: &mut [Marks]) {
     for (at, exercise) in exercises.iter().enumerate() {
-        for group in &exercise.survey.copies {
+        for group in &exercise.statistics.copies {
             for student in group {
                 let others =
                     group.iter().filter(|it| author(&submissions[**it]) != author(&submissions[*student]));

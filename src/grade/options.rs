@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::slurm::Slurm;
+use super::judging::slurm::Slurm;
 
 #[derive(Debug)]
 pub struct GradeOptions {

@@ -2,18 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use super::exercise::PreparedExercise;
-use super::grader::Grader;
+use super::judging::exercise::PreparedExercise;
+use super::judging::grader::Grader;
+use super::judging::identical::IdenticalWork;
+use super::judging::reference;
+use super::judging::stress::FeedbackSearch;
 use super::options::{GradeOptions, Place};
 use super::placement::Selector;
 use super::policy::adjustments::{self, Adjustments};
 use super::policy::scoring::Scale;
-use super::reference;
 use super::store::folder::Folder;
+use super::store::last_scores::Line;
 use super::store::record::{Grade, Status};
-use super::stress::FeedbackSearch;
 use super::submissions::{Class, Roster};
-use super::twins::Twins;
 use crate::config::Assignment;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::event::Event;
@@ -113,7 +114,7 @@ impl<'a> Setup<'a> {
                 class,
                 selector,
                 explains: options.explain,
-                twins: Twins::default(),
+                identical: IdenticalWork::default(),
                 stress: options
                     .stress
                     .and_then(|time| FeedbackSearch::prepare(judge, workers, time, is_here)),
@@ -173,13 +174,12 @@ impl<'a> Setup<'a> {
 
 /// Refuses a download that lacks work which has been graded, since the roster would make it a zero.
 fn refuse_lost_work(graders: &[Grader]) -> Result<()> {
-    let Grader { class, folder, stems, .. } = &graders[0];
-    let grades: Vec<Grade> = (0..stems.len()).map(|index| graders[0].pending(index)).collect();
-    let last_scores = folder.last_scores()?;
+    let Grader { class, folder, .. } = &graders[0];
+    let previous = folder.last_scores()?.pair(&class.submissions);
     let mut lost = Vec::new();
-    for (submission, stem) in class.submissions.iter().zip(last_scores.last_stems(&grades)) {
+    for (submission, line) in class.submissions.iter().zip(&previous.lines) {
         let would_get_zero = submission.is_missing() && submission.enrolment.exemption.is_none();
-        let Some(stem) = stem.filter(|_| would_get_zero) else { continue };
+        let Some(Line { stem, .. }) = line.as_ref().filter(|_| would_get_zero) else { continue };
         for Grader { folder, .. } in graders {
             if folder.load(stem)?.is_some_and(|record| record.grade.status != Status::Missing) {
                 lost.push((stem, folder.result(stem)));

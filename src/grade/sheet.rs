@@ -225,6 +225,17 @@ pub fn fold(text: &str) -> String {
         .collect()
 }
 
+/// The folded words of a person's name.
+pub fn name_words(name: &str) -> Vec<String> {
+    name.split([' ', '\u{a0}', ',']).map(fold).take(10).collect()
+}
+
+/// A name, folded, starting at each of its words in turn: `janedoe` and `doejane`.
+pub fn word_orders(name: &str) -> Vec<String> {
+    let words = name_words(name);
+    (0..words.len()).map(|at| words[at..].concat() + &words[..at].concat()).collect()
+}
+
 /// A number with a decimal point or comma. `1,500` could be either of two, and so is none.
 pub fn number(cell: &str) -> Option<f64> {
     let cell =

@@ -7,6 +7,7 @@ use super::definition::Language;
 use super::source::{Form, Source};
 use super::traits::Traits;
 use super::{builtin, template};
+use crate::diagnostic::Diagnostic;
 use crate::exec::Runner;
 use crate::units::Bytes;
 
@@ -26,17 +27,19 @@ pub struct LanguageChange {
 #[derive(Debug, Clone)]
 pub struct Languages(Vec<Language>);
 
+impl Default for Languages {
+    fn default() -> Self {
+        Self::built_in()
+    }
+}
+
 impl Languages {
     pub fn built_in() -> Self {
         Self(builtin::all().to_vec())
     }
 
     /// Changes or adds the language `name`. An error gives the key at fault, if one is, and why.
-    pub fn change(
-        &mut self,
-        name: &str,
-        change: LanguageChange,
-    ) -> Result<(), (Option<&'static str>, String)> {
+    pub fn change(&mut self, name: &str, change: LanguageChange) -> Result<(), (Option<&'static str>, Diagnostic)> {
         if let Some(compile) = change.compile.as_deref().filter(|compile| !compile.is_empty()) {
             template::check(compile, template::COMPILE).map_err(|why| (Some("compile"), why))?;
         }
@@ -44,11 +47,11 @@ impl Languages {
             template::check(run, template::RUN).map_err(|why| (Some("run"), why))?;
         }
         if change.time_factor.is_some_and(|factor| !(0.01..=100.0).contains(&factor)) {
-            return Err((Some("time-factor"), "a time factor is from 0.01 to 100".into()));
+            return Err((Some("time-factor"), Diagnostic::new("a time factor is from 0.01 to 100")));
         }
         let mut language = match self.named(name) {
             Some(known) => known.clone(),
-            None => self.added(name, &change).map_err(|why| (None, why))?,
+            None => self.added(name, &change).map_err(|why| (None, Diagnostic::new(why)))?,
         };
         if let Some(extensions) = change.extensions {
             language.extensions =
@@ -75,7 +78,8 @@ impl Languages {
         if let Some((key, _)) = added.iter().find(|(_, flags)| !flags.is_empty() && !language.takes_flags()) {
             return Err((
                 Some(key),
-                "there is no telling where flags go in this command; write them in it".into(),
+                Diagnostic::new("there is no telling where flags go in this command")
+                    .help("write them in it"),
             ));
         }
         language.flags.extend(change.flags);
@@ -191,7 +195,7 @@ mod tests {
         let change =
             LanguageChange { compile: Some("g++ {source} -o {binary}".into()), ..LanguageChange::default() };
         let (_, why) = Languages::built_in().change("c++", change).unwrap_err();
-        assert!(why.starts_with("did you mean `cpp`?"), "{why}");
+        assert!(why.message.starts_with("did you mean `cpp`?"), "{why}");
     }
 
     #[test]

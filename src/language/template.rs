@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 
-use crate::diagnostic::nearest;
+use crate::diagnostic::{Diagnostic, nearest};
 
 pub const COMPILE: &[&str] = &["source", "binary", "build", "folder"];
 pub const RUN: &[&str] =
@@ -13,22 +13,25 @@ pub fn words(template: &str) -> Vec<String> {
 }
 
 /// Says what is wrong with a command that may use `slots`.
-pub fn check(template: &str, slots: &[&str]) -> Result<(), String> {
-    let words = shlex::split(template).ok_or("a quote is not closed")?;
+pub fn check(template: &str, slots: &[&str]) -> Result<(), Diagnostic> {
+    let words = shlex::split(template).ok_or_else(|| Diagnostic::new("a quote is not closed"))?;
     if words.is_empty() {
-        return Err("the command is empty".into());
+        return Err(Diagnostic::new("the command is empty"));
     }
     if let Some(operator) =
         words.iter().find(|word| ["&&", "||", "|", ";", "<", ">", "2>&1"].contains(&word.as_str()))
     {
-        return Err(format!("`{operator}` needs a shell; write sh -c '…' around the command"));
+        return Err(
+            Diagnostic::new(format!("`{operator}` needs a shell")).help("write sh -c '…' around the command")
+        );
     }
     let mut named = template.match_indices('{').filter(|(at, _)| !template[..*at].ends_with('$'));
     named.try_for_each(|(at, _)| match slot_at(&template[at..]) {
-        Some(name) if !slots.contains(&name) => Err(match nearest(name, slots.iter().copied()) {
-            Some(near) => format!("there is no `{{{name}}}`; did you mean `{{{near}}}`?"),
-            None => format!("there is no `{{{name}}}`; use {{{}}}", slots.join("}, {")),
-        }),
+        Some(name) if !slots.contains(&name) => Err(Diagnostic::new(format!("there is no `{{{name}}}`"))
+            .help(match nearest(name, slots.iter().copied()) {
+                Some(near) => format!("did you mean `{{{near}}}`?"),
+                None => format!("use {{{}}}", slots.join("}, {")),
+            })),
         _ => Ok(()),
     })
 }
@@ -89,9 +92,9 @@ mod tests {
 
     #[test]
     fn slips_in_a_command_are_named() {
-        assert!(check("g++ {sorce}", COMPILE).unwrap_err().contains("`{source}`"));
-        assert!(check("a && b", COMPILE).unwrap_err().contains("sh -c"));
-        assert!(check("a 'b", COMPILE).unwrap_err().contains("quote"));
+        assert!(check("g++ {sorce}", COMPILE).unwrap_err().to_string().contains("`{source}`"));
+        assert!(check("a && b", COMPILE).unwrap_err().to_string().contains("sh -c"));
+        assert!(check("a 'b", COMPILE).unwrap_err().to_string().contains("quote"));
         assert_eq!(check("sh -c 'echo ${home} {source}'", COMPILE), Ok(()));
     }
 }

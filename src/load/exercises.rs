@@ -2,12 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::config::{Exercise, exercise_of};
+use super::single;
+use crate::config::{Config, Exercise, exercise_of, exercise_of_folder};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files;
 use crate::formats::description::Description;
+use crate::formats::package_reader;
+use crate::formats::plain::{Member, Survey};
 use crate::language::{Form, Source};
-use crate::problem::{Messages, Root, Solution};
+use crate::problem::{Messages, Overrides, Problem, Root, Solution};
 use crate::sources::submission::unpack;
 use crate::sources::{EntryPoints, Supplied, Unit};
 use crate::units::list;
@@ -20,8 +23,52 @@ pub fn are_apart(root: &Path, exercises: &[Exercise]) -> bool {
     !exercises.is_empty() && exercises.iter().all(is_apart)
 }
 
+/// A problem for each of the exercises `all` that has a program, of those that are named or else of those in `top`.
+pub fn load(top: Root, all: &[Exercise], overrides: &Overrides) -> Result<Vec<Problem>> {
+    let shares = of_named(top, all, &overrides.solutions)?;
+    let (mut problems, mut notes) = (Vec::new(), Vec::new());
+    for (index, (exercise, share)) in all.iter().zip(shares).enumerate() {
+        if share.is_empty() && !overrides.solutions.is_empty() {
+            continue;
+        }
+        let within = (top.path.to_owned(), exercise.name.clone());
+        let config = Config::of_problem(
+            &top.join(&exercise.problem),
+            overrides.user_config.as_deref(),
+            Some(&within),
+        )?;
+        let Config { folder, languages, .. } = &config;
+        let top = Root { languages, ..top };
+        let mut named: Vec<PathBuf> = share.iter().flatten().cloned().collect();
+        if named.is_empty() {
+            named = files_for(top, all, index, &config.submission.resolve(folder, languages)?);
+            named.extend(Some(folder.join("solutions")).filter(|own| !named.is_empty() && own.is_dir()));
+        }
+        let is_package = package_reader(folder).is_some();
+        let root = Root { path: folder, base: if is_package { folder } else { top.path }, languages };
+        let survey = if is_package || !config.groups.is_empty() { None } else { Survey::of(root).ok() };
+        let mut member = Member::whole(root, survey.unwrap_or_default(), &named);
+        member.name = Some(exercise.name.clone());
+        member.aliases.extend(share.contains(&None).then(|| exercise.name.clone().into()));
+        let problem = single::load(root, &member, &config, overrides, Messages::default())?;
+        notes.extend(problem.solutions.is_empty().then(|| missing(exercise)));
+        problems.push(problem);
+    }
+    if problems.len() > 1 {
+        problems.retain(|problem| !problem.solutions.is_empty());
+    }
+    if problems.is_empty() {
+        let names = list(all.iter().map(|exercise| &exercise.name));
+        return Err(Diagnostic::new(format!("no file here is named for one of the exercises {names}"))
+            .help("name a program as its exercise is called, or choose an exercise's folder with -C"));
+    }
+    let first = problems.remove(0).with_notes(notes);
+    problems.insert(0, first);
+    Ok(problems)
+}
+
 /// For each exercise, those of the `named` programs that are for it. `None` in their place stands for all of its own.
-pub fn of_named(root: Root, exercises: &[Exercise], named: &[PathBuf]) -> Result<Vec<Vec<Option<PathBuf>>>> {
+fn of_named(root: Root, exercises: &[Exercise], named: &[PathBuf]) -> Result<Vec<Vec<Option<PathBuf>>>> {
     let mut shares = vec![Vec::new(); exercises.len()];
     for word in named {
         let is_it = |it: &Exercise| *word == it.problem || word.as_os_str().eq_ignore_ascii_case(&it.name);
@@ -31,9 +78,8 @@ pub fn of_named(root: Root, exercises: &[Exercise], named: &[PathBuf]) -> Result
         }
         let path = root.locate(word)?;
         let inside = || exercises.iter().position(|it| path.starts_with(root.join(&it.problem)));
-        let in_folder =
-            || exercises.iter().position(|it| word.ancestors().any(|above| it.names_folder(above)));
-        let index = inside().or_else(|| exercise_of(&source_name(&path, root), exercises)).or_else(in_folder);
+        let index = inside().or_else(|| exercise_of(&source_name(&path, root), exercises));
+        let index = index.or_else(|| exercise_of_folder(word, exercises));
         let Some(index) = index.or((exercises.len() == 1).then_some(0)) else {
             let names = list(exercises.iter().map(|exercise| &exercise.name));
             return Err(Diagnostic::new(format!(
@@ -55,14 +101,14 @@ fn source_name(path: &Path, root: Root) -> PathBuf {
 }
 
 /// The programs in `root` or its `src` that are named for the exercise at `index`.
-pub fn files_for(root: Root, exercises: &[Exercise], index: usize, supplied: &Supplied) -> Vec<PathBuf> {
+fn files_for(root: Root, exercises: &[Exercise], index: usize, supplied: &Supplied) -> Vec<PathBuf> {
     let inside = |folder: PathBuf| files::children(&folder).unwrap_or_default().files;
     let mut paths = [inside(root.path.into()), inside(root.join("src"))].concat();
     paths.retain(|path| {
         exercise_of(&source_name(path, root), exercises) == Some(index) && !supplied.replaces(path)
     });
     paths.sort();
-    let units: Vec<Unit> = paths.iter().filter_map(|path| Unit::read(path, root.languages)).collect();
+    let units = Unit::read_all(&paths, root.languages);
     let is_named = |unit: &Unit| exercises[index].names(&source_name(&unit.path, root));
     let entries = EntryPoints::of(&units, root.languages, |unit| supplied.is_starter(unit), is_named);
     if entries.likely.is_empty() {
@@ -75,24 +121,7 @@ pub fn files_for(root: Root, exercises: &[Exercise], index: usize, supplied: &Su
 }
 
 /// Says that there is nothing to judge for `exercise`.
-pub fn missing(exercise: &Exercise) -> String {
+fn missing(exercise: &Exercise) -> String {
     let name = exercise.file.as_ref().map_or(format!("{}.*", exercise.name), |glob| glob.pattern().into());
     format!("the exercise {} has no file here; it would be called {name}", exercise.name)
-}
-
-/// Leaves out the solutions that are starter files as they were handed out, unless they are `named` or all there is.
-pub fn skip_starters(root: Root, found: &mut Description, named: &[PathBuf], messages: &mut Messages) {
-    let (supplied, solutions) = (&found.package.additions.supplied, &mut found.solutions.solutions);
-    let is_starter = |solution: &Solution| {
-        let is_given =
-            |path: &PathBuf| Unit::read(path, root.languages).is_some_and(|it| supplied.is_starter(&it));
-        let Source { path, form: Form::Code { others, .. }, .. } = &solution.source else { return false };
-        supplied.has_starter()
-            && !named.iter().any(|it| root.base.join(it) == *path)
-            && root.languages.files_of(&solution.source, root.base).iter().chain(others).all(is_given)
-    };
-    if !solutions.iter().all(is_starter) {
-        let skipped = solutions.extract_if(.., |it| is_starter(it));
-        messages.notes.extend(skipped.map(|it| format!("skipped {}: it is a starter file", it.source.name)));
-    }
 }

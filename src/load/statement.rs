@@ -121,7 +121,7 @@ fn add_samples(file: &str, samples: Vec<Sample>, found: &mut Description) -> usi
         };
         let own = tokens(&input);
         for (.., answer) in missing.extract_if(.., |(sample, ..)| *sample == own) {
-            case.answer.get_or_insert_with(|| held(file, answer));
+            case.answer.get_or_insert_with(|| CaseFile::held(file, answer));
         }
         if missing.is_empty() {
             break;
@@ -134,12 +134,11 @@ fn add_samples(file: &str, samples: Vec<Sample>, found: &mut Description) -> usi
         while !names.insert(name.clone()) {
             name.push('+');
         }
-        Case { from_statement: true, ..Case::new(name, held(file, input), Some(held(file, answer))) }
+        Case {
+            from_statement: true,
+            ..Case::new(name, CaseFile::held(file, input), Some(CaseFile::held(file, answer)))
+        }
     });
     cases.splice(..0, added.collect::<Vec<_>>());
     count
-}
-
-fn held(file: &str, text: String) -> CaseFile {
-    CaseFile::new(file.into(), Store::Held(text.into_bytes().into()))
 }

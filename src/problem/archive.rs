@@ -1,15 +1,13 @@
 //! A zip of cases, of which an entry is unpacked only when its case runs, or of a whole package.
 
-use std::fs::{self};
+use std::fs;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
-
-use zip::ZipArchive;
 
 use super::case_layouts::is_role_folder;
 use crate::content::{Content, Spool};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::files::{MOST_FILES, is_clutter};
+use crate::files::{MOST_FILES, Zip, is_clutter, open_zip};
 use crate::units::{self, Bytes};
 
 /// The most that one entry may unpack to.
@@ -17,14 +15,13 @@ const LARGEST: Bytes = Bytes::mib(4096);
 /// The most that a whole package may.
 const LARGEST_PACKAGE: Bytes = Bytes::mib(16 << 10);
 
-/// Cheap to clone; any number of threads can unpack from it at once.
 #[derive(Debug, Clone)]
-pub struct Archive(ZipArchive<Cursor>);
+pub struct Archive(Zip);
 
 impl Archive {
     /// `name` is its path as shown.
     pub fn open(path: &Path, name: &str) -> Result<Self> {
-        let zip = ZipArchive::new(Cursor { content: Content::open(path)?, offset: 0 }).map_err(|error| {
+        let zip = open_zip(Content::open(path)?).map_err(|error| {
             Diagnostic::new(format!("cannot read {name} as a zip: {error}"))
                 .help("name a folder or a whole .zip file; unpack any other kind of archive first")
         })?;
@@ -117,31 +114,5 @@ impl Archive {
             return Err(io::Error::other("its size is not what the zip says"));
         }
         spool.finish()
-    }
-}
-
-#[derive(Debug, Clone)]
-struct Cursor {
-    content: Content,
-    offset: u64,
-}
-
-impl Read for Cursor {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.content.reader_at(self.offset).read(buffer)?;
-        self.offset += count as u64;
-        Ok(count)
-    }
-}
-
-impl Seek for Cursor {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        let offset = match to {
-            SeekFrom::Start(offset) => Some(offset),
-            SeekFrom::End(step) => self.content.len().checked_add_signed(step),
-            SeekFrom::Current(step) => self.offset.checked_add_signed(step),
-        };
-        self.offset = offset.ok_or(io::ErrorKind::InvalidInput)?;
-        Ok(self.offset)
     }
 }

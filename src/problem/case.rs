@@ -101,6 +101,11 @@ impl CaseFile {
         Self { name, store, raw: false }
     }
 
+    /// One whose `bytes` were read from a part of `file`.
+    pub fn held(file: &str, bytes: impl Into<Vec<u8>>) -> Self {
+        Self::new(file.into(), Store::Held(bytes.into().into()))
+    }
+
     pub fn keep_raw(&mut self) {
         self.raw = true;
     }

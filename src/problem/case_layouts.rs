@@ -6,7 +6,13 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::files::natural;
+use crate::files::{is_among, is_number, natural};
+
+/// These give a file its role as its extension, as a part of its name, or as its folder.
+const INPUT_WORDS: &[&str] = &["in", "inp", "input"];
+const ANSWER_WORDS: &[&str] = &["ans", "out", "output", "answer", "expected"];
+/// These mark an answer only as its extension. Other files have them too.
+const ANSWER_EXTENSIONS: &[&str] = &["a", "ok", "sol", "exp"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Role {
@@ -37,11 +43,10 @@ struct ParsedName {
 }
 
 fn role_of(word: &str) -> Option<Role> {
-    let among = |words: &[&str]| words.iter().any(|known| known.eq_ignore_ascii_case(word));
-    if among(&["in", "inp", "input"]) {
+    if is_among(INPUT_WORDS, word) {
         Some(Role::Input)
     } else {
-        among(&["ans", "out", "output", "answer", "expected"]).then_some(Role::Answer)
+        is_among(ANSWER_WORDS, word).then_some(Role::Answer)
     }
 }
 
@@ -83,14 +88,10 @@ fn without(name: &str, part: Range<usize>) -> String {
     }
 }
 
-fn is_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
 /// `file` without an extension that says only that it is data.
 fn without_txt(file: &str) -> &str {
     match file.rsplit_once('.') {
-        Some((stem, end)) if end.eq_ignore_ascii_case("txt") || end.eq_ignore_ascii_case("dat") => stem,
+        Some((stem, end)) if is_among(&["txt", "dat"], end) => stem,
         _ => file,
     }
 }
@@ -103,7 +104,7 @@ fn read_file_name(file: &str) -> Option<ParsedName> {
         if let Some(role) = role_of(extension) {
             return parsed(role, stem, true);
         }
-        if ["a", "ok", "sol", "exp"].iter().any(|known| known.eq_ignore_ascii_case(extension)) {
+        if is_among(ANSWER_EXTENSIONS, extension) {
             return parsed(Role::Answer, stem, is_number(stem));
         }
         let after_role = role_of(stem.rsplit('.').next().unwrap_or(stem)).is_some() && stem.contains('.');

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::diagnostic::{Advice, Diagnostic};
+use crate::diagnostic::{Advice, Diagnostic, Result};
 use crate::language::Source;
 
 #[derive(Debug, Clone)]
@@ -63,13 +63,12 @@ impl Default for ExitStatus {
 }
 
 impl ExitStatus {
-    pub fn parse(text: &str) -> Result<Self, String> {
+    pub fn parse(text: &str) -> Result<Self> {
         match text.trim().parse() {
             Ok(code) => Ok(Self::Code(code)),
             Err(_) if text.trim().eq_ignore_ascii_case("any") => Ok(Self::Any),
-            Err(_) => {
-                Err(format!("`{text}` is not an exit status; write a number from 0 to 255, or \"any\""))
-            }
+            Err(_) => Err(Diagnostic::new(format!("`{text}` is not an exit status"))
+                .help("write a number from 0 to 255, or \"any\"")),
         }
     }
 }
@@ -155,11 +154,12 @@ pub struct NamedFiles {
 
 impl NamedFiles {
     /// The name of a file in the working folder; `None` for a standard stream.
-    pub fn plain(name: &str) -> Result<Option<String>, String> {
+    pub fn plain(name: &str) -> Result<Option<String>> {
         match name {
             "" | "stdin" | "stdout" => Ok(None),
             _ if name.contains(['/', '\\', '\0']) || matches!(name, "." | "..") => {
-                Err(format!("`{name}` is not a plain file name; write one like input.txt"))
+                Err(Diagnostic::new(format!("`{name}` is not a plain file name"))
+                    .help("write one like input.txt"))
             }
             _ => Ok(Some(name.to_owned())),
         }
@@ -216,7 +216,7 @@ impl Standard {
 }
 
 /// Reads the value of `--tolerance`; `1e6` is an error that suggests `1e-6`.
-pub fn parse_tolerance(text: &str) -> Result<f64, String> {
+pub fn parse_tolerance(text: &str) -> Result<f64> {
     match text.trim().replace('\u{2212}', "-").parse::<f64>() {
         Ok(error) if (0.0..1.0).contains(&error) => Ok(error),
         Ok(error) if error >= 1.0 && error.is_finite() => {
@@ -226,9 +226,10 @@ pub fn parse_tolerance(text: &str) -> Result<f64, String> {
                 10.0.. => format!("{error:e}").replace('e', "e-"),
                 _ => "1e-6".into(),
             };
-            Err(format!("a tolerance of {text} would accept almost any number; did you mean {meant}?"))
+            Err(Diagnostic::new(format!("a tolerance of {text} would accept almost any number"))
+                .help(format!("did you mean {meant}?")))
         }
-        _ => Err(format!("`{text}` is not a tolerance; write one like 1e-6")),
+        _ => Err(Diagnostic::new(format!("`{text}` is not a tolerance")).help("write one like 1e-6")),
     }
 }
 
@@ -241,7 +242,7 @@ mod tests {
         assert_eq!(parse_tolerance("1e-6"), Ok(1e-6));
         assert_eq!(parse_tolerance("0"), Ok(0.0));
         for (text, meant) in [("1e6", "1e-6?"), ("1000000", "1e-6?"), ("9", "1e-9?"), ("5e4", "5e-4?")] {
-            assert!(parse_tolerance(text).unwrap_err().ends_with(meant), "{text}");
+            assert!(parse_tolerance(text).unwrap_err().to_string().ends_with(meant), "{text}");
         }
         for text in ["-1e-6", "nan", "inf", "0,001", ""] {
             assert!(parse_tolerance(text).is_err(), "{text}");

@@ -26,7 +26,7 @@ use crate::{files, text};
 /// It lends its parts and never lets them be changed. The few steps that complete one take it and return another.
 /// Clones share one copy.
 #[derive(Debug, Clone)]
-pub struct Problem(pub Arc<Parts>);
+pub struct Problem(Arc<Parts>);
 
 #[derive(Debug, Clone)]
 pub struct Parts {
@@ -102,7 +102,16 @@ impl Deref for Problem {
 }
 
 impl Problem {
-    pub fn parts(&mut self) -> &mut Parts {
+    pub fn new(parts: Parts) -> Self {
+        Self(Arc::new(parts))
+    }
+
+    pub fn with_notes(mut self, notes: Vec<String>) -> Self {
+        self.parts().messages.notes.extend(notes);
+        self
+    }
+
+    fn parts(&mut self) -> &mut Parts {
         Arc::make_mut(&mut self.0)
     }
 
@@ -178,8 +187,7 @@ impl Problem {
         let mut meant: Vec<PathBuf> = if self.aliases.iter().any(|alias| alias == path) {
             tested.cloned().collect()
         } else {
-            let mut beside = files::children(&self.root).unwrap_or_default().files;
-            beside.retain(|file| self.languages.of_file(file).is_some());
+            let beside = root.sources_in(&self.root);
             let reference = self.reference.iter().map(|source| &source.path);
             root.expand(&[path.into()], tested.chain(reference).chain(&beside))
         };
@@ -223,12 +231,12 @@ impl Problem {
 
     /// The files to build in place of `source`, or `None` if it is built where it lies.
     pub fn assemble(&self, source: &Source) -> Result<Option<Assembly>> {
-        self.package.additions.assemble(source, !self.has_role(source), &self.languages)
+        self.package.added.assemble(source, !self.has_role(source), &self.languages)
     }
 
     /// `source` as the program in `folder`, which holds its assembly.
     pub fn assembled(&self, source: &Source, folder: &Path) -> Result<Source> {
-        self.package.additions.assembled(source, !self.has_role(source), folder, &self.languages)
+        self.package.added.assembled(source, !self.has_role(source), folder, &self.languages)
     }
 
     /// An input from elsewhere as programs get it: cleaned as the stored ones are, unless `raw` is set.

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use super::timing::Timing;
 use crate::language::Source;
-use crate::sources::Additions;
+use crate::sources::AddedFiles;
 
 /// What a package adds to programs, and how it derives what it leaves out. Empty for a plain folder.
 #[derive(Debug, Clone, Default)]
 pub struct Package {
-    pub additions: Additions,
+    pub added: AddedFiles,
     /// How to derive the time limit while it is only assumed.
     pub timing: Option<Timing>,
     /// The programs that make the inputs that have a `Recipe`.

@@ -36,6 +36,12 @@ impl<'a> Root<'a> {
         files::shown(self.base, path)
     }
 
+    /// The source files directly in `folder`; none if it cannot be listed.
+    pub fn sources_in(self, folder: &Path) -> Vec<PathBuf> {
+        let files = files::children(folder).unwrap_or_default().files;
+        files.into_iter().filter(|file| self.languages.of_file(file).is_some()).collect()
+    }
+
     /// The program at `path`, which is relative to the problem folder or absolute.
     pub fn source(self, path: &Path) -> Result<Source> {
         let path = self.locate(path)?;

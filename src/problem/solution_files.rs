@@ -20,7 +20,7 @@ impl Problem {
     /// The languages of the drivers.
     pub fn drivers(&self) -> Vec<String> {
         let languages = &self.languages;
-        let supplied = self.package.additions.supplied.drivers.iter().map(|(_, language)| language.clone());
+        let supplied = self.package.added.supplied.drivers.iter().map(|(_, language)| language.clone());
         let named = languages.all().iter().filter(|row| row.custom || !row.flags.is_empty()).filter(|row| {
             let is_driver = |path: &PathBuf| {
                 languages.of_file(path).is_some_and(|own| can_call(&own.name, &row.name, languages))
@@ -34,7 +34,7 @@ impl Problem {
 
     /// What to try when the solution `source` does not build, and the compiler says `log`.
     pub fn without_unused(&self, source: &Source, log: &str) -> Vec<Source> {
-        let added: Vec<PathBuf> = self.package.additions.files().collect();
+        let added: Vec<PathBuf> = self.package.added.files().collect();
         let is_added = |path: &Path| added.iter().any(|it| it.file_name() == path.file_name());
         recognise::without_unused(source, log, is_added, &self.languages)
     }
@@ -50,7 +50,7 @@ impl Problem {
         };
         // A supplied file beats one that lies beside the solution.
         found.retain(|name, _| {
-            !is_stream(name) && !self.package.additions.supplied.files.iter().any(|(own, _)| own == name)
+            !is_stream(name) && !self.package.added.supplied.files.iter().any(|(own, _)| own == name)
         });
         found
     }

@@ -17,7 +17,7 @@ use crate::units::Bytes;
 const LARGEST: Bytes = Bytes::mib(256);
 
 #[derive(Debug, Clone, Default)]
-pub struct Additions {
+pub struct AddedFiles {
     pub includes: Vec<Include>,
     /// By what stands between `{{` and `}}`.
     pub constants: BTreeMap<String, String>,
@@ -37,7 +37,7 @@ pub struct Include {
 /// A program's files, by their paths inside its folder.
 pub type Assembly = BTreeMap<PathBuf, Vec<u8>>;
 
-impl Additions {
+impl AddedFiles {
     /// Every file that may be added to a program.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
         let included = self.includes.iter().flat_map(|include| &include.files);
@@ -69,22 +69,7 @@ impl Additions {
         let own = find(Some(language)).or_else(|| find(None)).into_iter().flat_map(|include| &include.files);
         own.chain(&self.supplied.files).cloned().collect()
     }
-}
 
-impl Source {
-    /// Whether it is a folder with a `run` script, or a `build` script that makes one.
-    pub fn is_scripted(&self) -> bool {
-        self.form == Form::Executable && self.path.is_dir()
-    }
-
-    /// Whether it is an archive, a notebook or the like, and its files' paths go on from that file's.
-    pub fn is_packed(&self) -> bool {
-        matches!(&self.form, Form::Code { entry, .. } if *entry != self.path && entry.starts_with(&self.path))
-            && self.path.is_file()
-    }
-}
-
-impl Additions {
     /// The files to build in place of `source`, or `None` if it is built where it lies.
     /// Files are included only if it `is_solution`.
     pub fn assemble(
@@ -158,7 +143,7 @@ impl Additions {
         let own = folder.join(files::shown(home(source), entry));
         let renamed = || self.supplied.name_for(&own, std::iter::empty()).filter(|_| !own.exists());
         let entry = driver.map(|driver| folder.join(driver)).or_else(renamed).unwrap_or(own.clone());
-        let form = recognise::with_additions(folder, &entry, included, language, languages)?;
+        let form = recognise::with_added_files(folder, &entry, included, language, languages)?;
         // Headers that lie beside a single file are not copied with it.
         let is_tool = !is_solution && !source.path.is_dir();
         let include =
@@ -168,7 +153,7 @@ impl Additions {
 }
 
 /// The names of the included files and the constants. What the files hold is no part of it.
-impl Part for Additions {
+impl Part for AddedFiles {
     fn write(&self, fingerprint: &mut Fingerprint) {
         let includes: Vec<(_, Vec<_>)> = (self.includes.iter())
             .map(|include| (&include.language, include.files.iter().map(|(name, _)| name).collect()))
@@ -182,6 +167,19 @@ impl Part for Additions {
     }
 }
 
+impl Source {
+    /// Whether it is a folder with a `run` script, or a `build` script that makes one.
+    pub fn is_scripted(&self) -> bool {
+        self.form == Form::Executable && self.path.is_dir()
+    }
+
+    /// Whether it is an archive, a notebook or the like, and its files' paths go on from that file's.
+    pub fn is_packed(&self) -> bool {
+        matches!(&self.form, Form::Code { entry, .. } if *entry != self.path && entry.starts_with(&self.path))
+            && self.path.is_file()
+    }
+}
+
 fn home(source: &Source) -> &Path {
     source.path.parent().filter(|_| !source.path.is_dir() && !source.is_packed()).unwrap_or(&source.path)
 }
@@ -192,20 +190,20 @@ mod tests {
 
     #[test]
     fn only_known_constants_are_filled_in() {
-        let additions = Additions { constants: [("n".into(), "5".into())].into(), ..Additions::default() };
-        assert_eq!(additions.fill_in(b"{{n}} {{{n}}} {{m}} {{1,2}}{{n}}".into()), b"5 {5} {{m}} {{1,2}}5");
+        let added = AddedFiles { constants: [("n".into(), "5".into())].into(), ..AddedFiles::default() };
+        assert_eq!(added.fill_in(b"{{n}} {{{n}}} {{m}} {{1,2}}{{n}}".into()), b"5 {5} {{m}} {{1,2}}5");
     }
 
     #[test]
     fn the_fingerprint_has_names_and_constants_but_not_where_the_package_lies() {
         let key = |name: &str, path: &str, value: &str| {
             let includes = vec![Include { language: None, files: vec![(name.into(), path.into())] }];
-            let additions = Additions {
+            let added = AddedFiles {
                 includes,
                 constants: [("n".into(), value.into())].into(),
-                ..Additions::default()
+                ..AddedFiles::default()
             };
-            Fingerprint::of("test").with("additions", additions).finish()
+            Fingerprint::of("test").with("additions", added).finish()
         };
         assert_eq!(key("a.h", "/x/a.h", "1"), key("a.h", "/y/a.h", "1"));
         assert_ne!(key("a.h", "/x/a.h", "1"), key("b.h", "/x/a.h", "1"));

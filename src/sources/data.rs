@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
-use super::source_file::Unit;
+use super::code_file::Unit;
 use crate::files::{self, extension, file_name, stem, words};
 use crate::language::{Form, Languages, Source};
 
@@ -58,7 +58,7 @@ pub fn of(source: &Source, languages: &Languages) -> DataFiles {
     };
     files.retain(|path| languages.traits_of_file(path).is_none());
     let code: Vec<PathBuf> = if files.is_empty() { Vec::new() } else { code };
-    let units: Vec<Unit> = code.iter().filter_map(|path| Unit::read(path, languages)).collect();
+    let units = Unit::read_all(&code, languages);
     let strings: Vec<&str> = units.iter().flat_map(Unit::strings).collect();
     let (mut data, mut spelt) = (DataFiles::new(), DataFiles::new());
     for path in &files {

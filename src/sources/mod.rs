@@ -3,12 +3,12 @@
 
 mod assembly;
 pub mod cargo;
+mod code_file;
 pub mod data;
 pub mod recognise;
-mod source_file;
 pub mod submission;
 mod supplied;
 
-pub use self::assembly::{Additions, Assembly, Include};
-pub use self::source_file::{EntryPoints, Unit, is_untouched, text_of};
+pub use self::assembly::{AddedFiles, Assembly, Include};
+pub use self::code_file::{EntryPoints, Unit, is_untouched, text_of};
 pub use self::supplied::{Supplied, can_call, starts_program};

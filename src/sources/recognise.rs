@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::cargo;
-use super::source_file::{EntryPoints, Unit};
+use super::code_file::{EntryPoints, Unit};
 use super::submission::unpack;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, extension, file_name, is_foreign};
 use crate::language::{Form, Languages, Source, built_in};
 use crate::units::list;
 
+pub const MAKEFILES: [&str; 3] = ["Makefile", "makefile", "GNUmakefile"];
 /// The file by which a folder says that it is one program.
 pub const FOLDER_ENTRY: &str = "__main__.py";
 
@@ -119,7 +120,7 @@ fn code(entry: &Unit, units: &[Unit]) -> Form {
 
 /// The program in `folder` that starts at `entry`, or else that which its Makefile or `Cargo.toml` builds.
 pub fn program_in(folder: &Path, entry: Option<&Path>, name: &str, languages: &Languages) -> Result<Source> {
-    let units = units(&files::all_files(folder)?, languages);
+    let units = Unit::read_all(&files::all_files(folder)?, languages);
     let stated = entry.and_then(|entry| units.iter().find(|unit| unit.path == folder.join(entry)));
     match stated {
         Some(entry) => Ok(source(folder, name, code(entry, &units))),
@@ -139,7 +140,7 @@ pub fn without_unused(
     if others.is_empty() || !source.path.is_dir() {
         return Vec::new();
     }
-    let units = units(&files::all_files(&source.path).unwrap_or_default(), languages);
+    let units = Unit::read_all(&files::all_files(&source.path).unwrap_or_default(), languages);
     let Some(start) = units.iter().find(|unit| unit.path == *entry) else { return Vec::new() };
     let used = start.with_needed(&units, languages);
     let unused: Vec<&Unit> = units
@@ -161,14 +162,14 @@ pub fn without_unused(
 }
 
 /// The program in `folder`, which starts at `entry` unless one of the `included` files is a driver.
-pub fn with_additions(
+pub fn with_added_files(
     folder: &Path,
     entry: &Path,
     included: &[PathBuf],
     language: &str,
     languages: &Languages,
 ) -> Result<Form> {
-    let units = units(&files::all_files(folder)?, languages);
+    let units = Unit::read_all(&files::all_files(folder)?, languages);
     let Some(own) = units.iter().find(|unit| unit.path == entry) else {
         return Ok(Form::Code { language: language.into(), entry: entry.into(), others: Vec::new() });
     };
@@ -191,12 +192,7 @@ pub fn project(folder: &Path) -> Option<Form> {
     if has("Cargo.toml") {
         return Some(Form::Cargo);
     }
-    ["Makefile", "makefile", "GNUmakefile"].into_iter().any(has).then_some(Form::Make)
-}
-
-/// The source files and headers under a folder.
-pub fn units(paths: &[PathBuf], languages: &Languages) -> Vec<Unit> {
-    paths.iter().filter_map(|path| Unit::read(path, languages)).collect()
+    MAKEFILES.into_iter().any(has).then_some(Form::Make)
 }
 
 pub fn is_used(unit: &Unit, units: &[Unit], languages: &Languages) -> bool {
@@ -209,7 +205,7 @@ pub fn form_of_folder(folder: &Path, name: &str, languages: &Languages, preferre
         return Ok(form);
     }
     let paths = files::all_files(folder)?;
-    only_program(folder, name, (&paths, &units(&paths, languages)), languages, preferred)
+    only_program(folder, name, (&paths, &Unit::read_all(&paths, languages)), languages, preferred)
 }
 
 /// The one program among the files under `folder`.

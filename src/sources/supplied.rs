@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::source_file::Unit;
+use super::code_file::Unit;
 use crate::files;
 use crate::language::Languages;
 

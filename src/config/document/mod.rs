@@ -41,6 +41,11 @@ impl Location {
         error.place.iter_mut().for_each(|place| place.line = line);
         error
     }
+
+    /// The same `error`, pointing here.
+    pub fn mark(&self, error: Diagnostic) -> Diagnostic {
+        Diagnostic { place: self.error("", "").place, ..error }
+    }
 }
 
 /// A value in a document, with its key.
@@ -84,15 +89,22 @@ impl<'a> Entry<'a> {
         self.key_location().error(message, label)
     }
 
-    /// An error about the value. What follows a `; ` in `message` is the way out.
-    pub fn error(&self, message: impl Into<String>) -> Diagnostic {
-        let message = message.into();
-        let (message, label) = message.split_once("; ").unwrap_or((&message, ""));
-        self.value_location().error(message, label)
+    pub fn unknown_key(&self, advice: impl Into<String>) -> Diagnostic {
+        self.error_at_key(format!("unknown key `{}`", self.key), advice)
+    }
+
+    /// An error about the value. `advice` may be empty.
+    pub fn error(&self, message: impl Into<String>, advice: impl Into<String>) -> Diagnostic {
+        self.value_location().error(message, advice)
+    }
+
+    /// A parser's `error`, as one about this value. Its help stands beside the mark.
+    pub fn refuse(&self, error: Diagnostic) -> Diagnostic {
+        self.error(error.message, error.help.as_ref().map(ToString::to_string).unwrap_or_default())
     }
 
     fn mismatch(&self, wanted: &str) -> Diagnostic {
-        self.error(format!("`{}` takes {wanted}", self.key))
+        self.error(format!("`{}` takes {wanted}", self.key), "")
     }
 
     pub fn is_table(&self) -> bool {
@@ -115,6 +127,16 @@ impl<'a> Entry<'a> {
         }
     }
 
+    /// The entry of a table that has this key.
+    pub fn get(&self, key: &str) -> Result<Option<Self>> {
+        Ok(self.entries()?.into_iter().find(|entry| entry.key == key))
+    }
+
+    /// What `read` makes of each of its `items`.
+    pub fn each<T>(&self, read: impl FnMut(&Self) -> Result<T>) -> Result<Vec<T>> {
+        self.items().iter().map(read).collect()
+    }
+
     /// The items of a list; anything else is a list of one.
     pub fn items(&self) -> Vec<Self> {
         match &self.node.value {
@@ -133,15 +155,14 @@ impl<'a> Entry<'a> {
 
     /// A text that is not empty.
     pub fn string(&self) -> Result<&'a str> {
-        self.scalar().and_then(|text| {
-            if text.is_empty() { Err(self.mismatch("a text that is not empty")) } else { Ok(text) }
-        })
+        let text = self.scalar()?;
+        if text.is_empty() { Err(self.mismatch("a text that is not empty")) } else { Ok(text) }
     }
 
     /// The items of a list, or the words of one text.
     pub fn words(&self) -> Result<Vec<String>> {
         match &self.node.value {
-            Value::List(_) => self.items().iter().map(|item| item.scalar().map(Into::into)).collect(),
+            Value::List(_) => self.each(|item| item.scalar().map(Into::into)),
             _ => Ok(self.scalar()?.split_whitespace().map(Into::into).collect()),
         }
     }
@@ -154,8 +175,8 @@ impl<'a> Entry<'a> {
         }
     }
 
-    pub fn parsed<T>(&self, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<T> {
-        parse(self.scalar()?).map_err(|message| self.error(message))
+    pub fn parsed<T>(&self, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        parse(self.scalar()?).map_err(|error| self.refuse(error))
     }
 
     /// A number from 0 to a billion.
@@ -181,7 +202,7 @@ impl<'a> Entry<'a> {
                 Some(near) => format!("did you mean `{near}`?"),
                 None => format!("choose from {}", names().collect::<Vec<_>>().join(", ")),
             };
-            self.error(format!("unknown {} `{word}`; {advice}", self.key))
+            self.error(format!("unknown {} `{word}`", self.key), advice)
         })
     }
 }

@@ -11,7 +11,8 @@ pub fn parse(file: &str, text: &str) -> Result<Node> {
     let table = DeTable::parse(text).map_err(|error| {
         let span = error.span().unwrap_or_default();
         let line = text.lines().nth(text[..text.floor_char_boundary(span.start)].matches('\n').count());
-        let help = line.filter(|_| !error.message().contains("duplicate")).and_then(advice);
+        // A line that is sound by itself, such as one that repeats a key, needs no rewriting.
+        let help = line.filter(|line| DeTable::parse(line).is_err()).and_then(advice);
         Diagnostic::new(format!("{file} is not valid TOML"))
             .at(file, text, span, error.message())
             .maybe_help(help)

@@ -6,7 +6,7 @@ use super::reader::{Reader, unknown_key};
 use crate::config::document::Entry;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::problem::{Checking, Limits, Protocol, Root, Timing};
-use crate::sources::Additions;
+use crate::sources::AddedFiles;
 use crate::text;
 use crate::units::{self, Bytes, parse_duration};
 
@@ -65,12 +65,13 @@ pub struct Metadata {
     /// With no programs yet.
     pub checking: Checking,
     /// With no included files yet.
-    pub constants: Additions,
+    pub constants: AddedFiles,
 }
 
 impl Metadata {
     pub fn read(root: Root, warnings: &mut Vec<Diagnostic>) -> Result<Self> {
-        let document = Reader::new(root, &Additions::default(), warnings).yaml(&root.join("problem.yaml"))?;
+        let document =
+            Reader::new(root, &AddedFiles::default(), warnings).yaml(&root.join("problem.yaml"))?;
         let entries = document.as_ref().map_or(Ok(Vec::new()), |document| document.entries())?;
         let version = entries.iter().find(|entry| entry.key == "problem_format_version");
         let legacy = version.map_or(Ok(true), is_legacy)?;
@@ -131,7 +132,7 @@ impl Metadata {
         match entry.choose(word, &words.iter().map(|word| (*word, *word)).collect::<Vec<_>>())? {
             "submit-answer" => {
                 return Err(
-                    entry.error("submit-answer problems are not supported; Blockhouse judges programs")
+                    entry.error("submit-answer problems are not supported", "Blockhouse judges programs")
                 );
             }
             "scoring" => self.scoring = true,
@@ -183,19 +184,19 @@ fn is_legacy(version: &Entry) -> Result<bool> {
         "2025-09" | "2025-09-draft" | "2023-07" | "2023-07-draft" | "draft" => Ok(false),
         other => {
             Err(version
-                .error(format!("unknown format version `{other}`; Blockhouse reads legacy and 2025-09")))
+                .error(format!("unknown format version `{other}`"), "Blockhouse reads legacy and 2025-09"))
         }
     }
 }
 
 /// A constant is one value, or a table of its `value` and other spellings of it.
-fn constant(entry: &Entry, additions: &mut Additions) -> Result<()> {
+fn constant(entry: &Entry, added: &mut AddedFiles) -> Result<()> {
     let variants = if entry.is_table() { entry.entries()? } else { vec![entry.clone()] };
     for variant in variants {
         let key = if entry.is_table() { variant.key } else { "value" };
         let plain = (key == "value").then(|| entry.key.to_owned());
         for name in plain.into_iter().chain([format!("{}.{key}", entry.key)]) {
-            additions.constants.insert(name, variant.scalar()?.to_owned());
+            added.constants.insert(name, variant.scalar()?.to_owned());
         }
     }
     Ok(())
@@ -223,8 +224,7 @@ fn domjudge_time_limit(root: Root, limits: &mut Limits, warnings: &mut Vec<Diagn
             }
         }
         let Some(stated) = stated else { continue };
-        let time: Duration =
-            parse_duration(stated).map_err(|why| Diagnostic::new(format!("{file}: {why}")))?;
+        let time = parse_duration(stated).map_err(|why| why.prefixed(&format!("{file}: ")))?;
         if limits.time_assumed {
             limits.state(Some(time), None, None);
         } else if limits.time != time {

@@ -19,7 +19,7 @@ use self::reader::Reader;
 use super::description::Description;
 use crate::diagnostic::Result;
 use crate::problem::{Messages, Package, Root};
-use crate::sources::Additions;
+use crate::sources::AddedFiles;
 
 pub fn is_package(root: &Path) -> bool {
     let has = |name: &str| root.join(name).exists();
@@ -37,14 +37,14 @@ pub fn read(root: Root, named: &[PathBuf], messages: &mut Messages) -> Result<De
         Err(error) => (metadata.checking.clone(), Some(error)),
     };
     let validators = programs::input_validators(&mut reader)?;
-    let additions = Additions { includes: programs::includes(&mut reader)?, ..metadata.constants.clone() };
+    let added = AddedFiles { includes: programs::includes(&mut reader)?, ..metadata.constants.clone() };
     programs::warn_of_unsupported(&mut reader);
     let compares = checking.compares() && checker_error.is_none();
     let Data { cases, rule, options } = data::read(&mut reader, &metadata, &validators, compares)?;
     let (listed, timing) = submissions::read(&mut reader, &metadata, &cases)?;
     reader.warn_of_ignored();
     let package = Package {
-        additions,
+        added,
         timing: Some(timing),
         refuses_large_allocations: true,
         input_validators: validators.clone(),

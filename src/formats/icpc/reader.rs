@@ -7,7 +7,7 @@ use crate::config::document::{Document, Entry};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, file_name};
 use crate::problem::Root;
-use crate::sources::Additions;
+use crate::sources::AddedFiles;
 use crate::text;
 use crate::units::{Bytes, list};
 
@@ -16,13 +16,13 @@ const LARGEST_YAML: Bytes = Bytes::mib(1);
 pub struct Reader<'a> {
     pub root: Root<'a>,
     pub warnings: &'a mut Vec<Diagnostic>,
-    constants: &'a Additions,
+    constants: &'a AddedFiles,
     /// What was left out for its name.
     ignored: BTreeSet<PathBuf>,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(root: Root<'a>, constants: &'a Additions, warnings: &'a mut Vec<Diagnostic>) -> Self {
+    pub fn new(root: Root<'a>, constants: &'a AddedFiles, warnings: &'a mut Vec<Diagnostic>) -> Self {
         Self { root, warnings, constants, ignored: BTreeSet::new() }
     }
 
@@ -65,11 +65,10 @@ fn is_valid_name(name: &str) -> bool {
 
 /// A slip for one of the `known` keys is an error, since judging without it would mislead. Any other is a warning.
 pub fn unknown_key(entry: &Entry, known: &[&str], warnings: &mut Vec<Diagnostic>) -> Result<()> {
-    let message = format!("unknown key `{}`", entry.key);
     let key = entry.key.to_lowercase();
     match known.iter().find(|known| strsim::damerau_levenshtein(known, &key) <= 1 + known.len() / 8) {
-        Some(near) => return Err(entry.error_at_key(message, format!("did you mean `{near}`?"))),
-        None => warnings.push(entry.error_at_key(message, "it is ignored")),
+        Some(near) => return Err(entry.unknown_key(format!("did you mean `{near}`?"))),
+        None => warnings.push(entry.unknown_key("it is ignored")),
     }
     Ok(())
 }

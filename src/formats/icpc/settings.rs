@@ -169,7 +169,7 @@ pub fn range(entry: &Entry) -> Result<(f64, f64)> {
     match entry.words()?.iter().map(|word| word.parse::<f64>().ok()).collect::<Vec<_>>()[..] {
         [Some(only)] if only.is_finite() => Ok((only, only)),
         [Some(least), Some(most)] if least <= most => Ok((least, most)),
-        _ => Err(entry.error(format!("`{}` takes the least and the greatest score", entry.key))),
+        _ => Err(entry.error(format!("`{}` takes the least and the greatest score", entry.key), "")),
     }
 }
 

@@ -38,13 +38,12 @@ pub fn read(reader: &mut Reader, metadata: &Metadata, cases: &CaseSet) -> Result
             let rules: Vec<_> = rules.iter().filter(|(pattern, _)| pattern.matches(&name)).collect();
             let source = match recognise(root, &path, &rules) {
                 Ok(Some(source)) => source,
-                other => {
-                    foreign.extend(other.is_ok().then_some(path));
-                    let unjudged = |error: Diagnostic| Diagnostic {
-                        message: format!("not judged: {}", error.message),
-                        ..error
-                    };
-                    reader.warnings.extend(other.err().map(unjudged));
+                Ok(None) => {
+                    foreign.push(path);
+                    continue;
+                }
+                Err(error) => {
+                    reader.warnings.push(error.prefixed("not judged: "));
                     continue;
                 }
             };
@@ -245,7 +244,7 @@ fn expected_grades(source: &Source, cases: &[Case]) -> Result<Vec<ScopedRequirem
         return Err(Diagnostic::new(message).help("give one of AC, WA, TLE and RTE for each group"));
     }
     let requirement = |(group, (name, verdicts)): (&str, &(&'static str, Verdicts))| {
-        let scope = Some(Glob::new(&format!("secret/{group}")).map_err(Diagnostic::new)?);
+        let scope = Some(Glob::new(&format!("secret/{group}"))?);
         Ok(ScopedRequirement { scope, requirement: Requirement::FirstFailure(*verdicts, name) })
     };
     groups.into_iter().zip(grades).map(requirement).collect()

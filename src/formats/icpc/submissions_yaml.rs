@@ -35,7 +35,8 @@ pub fn read(reader: &mut Reader, cases: &[Case]) -> Result<Vec<(Glob, Submission
     let (mut rules, mut pairs) = (Vec::new(), 0);
     let names = list(cases.iter().map(|case| &case.name));
     for submissions in document.entries()? {
-        let pattern = Glob::of_paths(submissions.key).map_err(|why| submissions.error_at_key(why, ""))?;
+        let pattern =
+            Glob::of_paths(submissions.key).map_err(|why| submissions.error_at_key(why.message, ""))?;
         let (scoped, own): (Vec<_>, Vec<_>) = submissions
             .entries()?
             .into_iter()
@@ -48,7 +49,7 @@ pub fn read(reader: &mut Reader, cases: &[Case]) -> Result<Vec<(Glob, Submission
                 let message = format!("matching these patterns with {cases} takes over {most} tries");
                 return Err(entry.error_at_key(message, "cover several groups with one pattern"));
             }
-            let scope = Glob::of_paths(entry.key).map_err(|why| entry.error_at_key(why, ""))?;
+            let scope = Glob::of_paths(entry.key).map_err(|why| entry.error_at_key(why.message, ""))?;
             if !cases.iter().any(|case| scope.matches(&case.name)) {
                 reader
                     .warnings
@@ -70,17 +71,13 @@ fn read_rule(entries: &[Entry], warnings: &mut Vec<Diagnostic>) -> Result<Submis
         ("TLE", Verdicts::TIME_LIMIT),
         ("RTE", Verdicts::RUN_TIME_ERROR),
     ];
-    let verdicts = |entry: &Entry| {
-        entry
-            .items()
-            .iter()
-            .try_fold(Verdicts::NONE, |all, item| item.choice(&VERDICTS).map(|one| all.or(one)))
-    };
+    let verdicts = |entry: &Entry| entry.each(|item| item.choice(&VERDICTS));
+    let union = |all: Vec<Verdicts>| Some(all.into_iter().fold(Verdicts::NONE, Verdicts::or));
     let mut rule = SubmissionRule::default();
     for entry in entries {
         match entry.key {
-            "permitted" => rule.permitted = Some(verdicts(entry)?),
-            "required" => rule.required = Some(verdicts(entry)?),
+            "permitted" => rule.permitted = union(verdicts(entry)?),
+            "required" => rule.required = union(verdicts(entry)?),
             "score" => rule
                 .requirements
                 .push(settings::range(entry).map(|(least, most)| Requirement::Score(least..=most))?),
@@ -89,16 +86,12 @@ fn read_rule(entries: &[Entry], warnings: &mut Vec<Diagnostic>) -> Result<Submis
                 let choices =
                     [("true", None), ("false", Some(false)), ("lower", Some(true)), ("upper", Some(false))];
                 rule.bounds_time = entry.choice(&choices)?;
-                match entry.scalar()? {
-                    "lower" => rule
-                        .requirements
-                        .push(Requirement::Verdicts(Expectation { permitted: IN_TIME, ..ANYTHING })),
-                    "upper" => rule.requirements.push(Requirement::Verdicts(Expectation {
-                        required: Verdicts::TIME_LIMIT,
-                        ..ANYTHING
-                    })),
-                    _ => {}
-                }
+                let bound = match entry.scalar()? {
+                    "lower" => Expectation { permitted: IN_TIME, ..ANYTHING },
+                    "upper" => Expectation { required: Verdicts::TIME_LIMIT, ..ANYTHING },
+                    _ => continue,
+                };
+                rule.requirements.push(Requirement::Verdicts(bound));
             }
             "language" => rule.language = Some(entry.string()?.into()),
             "entrypoint" => rule.entry = Some(entry.string()?.into()),

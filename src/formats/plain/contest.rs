@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::find_cases::loose_cases;
 use super::find_programs::loose_programs;
+use super::scan::{Stem, StrayKind, Survey, has_filed_solutions};
 use super::stems::{self, is_label, same};
-use super::survey::{Stem, StrayKind, Survey, has_filed_solutions};
+use crate::config;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{file_name, natural, stem_of};
 use crate::formats::statement;
@@ -49,7 +50,7 @@ impl Member {
 
     /// The folder of its own config, if it has one.
     pub fn configured(&self) -> Option<&Path> {
-        let in_folder = Some(&*self.folder).filter(|folder| folder.join("blockhouse.toml").exists());
+        let in_folder = Some(&*self.folder).filter(|folder| folder.join(config::FILE).exists());
         self.stem().and_then(Stem::configured).or(in_folder)
     }
 
@@ -285,8 +286,7 @@ fn meant(root: Root, all: &mut Vec<Member>, word: &Path) -> Result<Vec<(usize, O
 /// Says which files belong to no problem. Some are worth a word only when `all` problems are judged.
 fn describe(root: Root, survey: &Survey, all: bool, messages: &mut Messages) {
     let example = survey.stems.first().map_or("A", |stem| &stem.name);
-    let [scratch, unsolved, loose] =
-        [StrayKind::Scratch, StrayKind::Unsolved, StrayKind::Case].map(|kind| list(survey.strays(kind)));
+    let [unsolved, loose] = [StrayKind::Unsolved, StrayKind::Case].map(|kind| list(survey.strays(kind)));
     if !loose.is_empty() {
         let warning = Diagnostic::new(format!(
             "skipped {loose}: there are several problems here, and no source has that stem"
@@ -295,9 +295,7 @@ fn describe(root: Root, survey: &Survey, all: bool, messages: &mut Messages) {
             "start a case's name with its source's, as in {example}_1.in, or name it with --cases"
         )));
     }
-    if !scratch.is_empty() {
-        messages.notes.push(format!("skipped {scratch}: the cases that name a source come first"));
-    }
+    messages.notes.extend(survey.scratch_note());
     if all && !unsolved.is_empty() {
         messages.notes.push(format!("skipped {unsolved}: no source has that stem yet"));
     }

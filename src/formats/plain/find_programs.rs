@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use super::scan::has_filed_solutions;
 use super::stems::{Role, is_template};
-use super::survey::has_filed_solutions;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, Children, DEEPEST, file_name, natural, stem};
-use crate::formats::description::SolutionSet;
+use crate::formats::description::{Description, SolutionSet};
 use crate::language::{Form, Source};
 use crate::problem::{Messages, Root, Solution};
 use crate::sources::recognise::{self, form_of_folder, is_used, with_helpers};
@@ -15,7 +15,7 @@ use crate::units::list;
 use crate::verdict::{Expectation, Verdict};
 
 fn is_called(source: &Source, names: &[&str]) -> bool {
-    names.iter().any(|name| stem(&source.path).eq_ignore_ascii_case(name))
+    files::is_among(names, &stem(&source.path))
 }
 
 /// Collects the programs in a tree of folders.
@@ -44,7 +44,7 @@ impl<'a> ProgramFinder<'a> {
     /// Takes the programs among the files of one folder, and returns its source files.
     fn files(&mut self, paths: &[PathBuf], bare: bool) -> Vec<Unit> {
         let languages = self.root.languages;
-        let mut units = recognise::units(paths, languages);
+        let mut units = Unit::read_all(paths, languages);
         units.sort_by(|a, b| natural(&file_name(&a.path), &file_name(&b.path)));
         let idle: Vec<PathBuf> =
             units.iter().filter(|unit| !unit.starts).map(|unit| unit.path.clone()).collect();
@@ -109,7 +109,7 @@ impl<'a> ProgramFinder<'a> {
         if inner.any(|inner| states_verdict(inner) || recognise::project(inner).is_some()) {
             return self.collection(folder, depth);
         }
-        let all = recognise::units(&paths, languages);
+        let all = Unit::read_all(&paths, languages);
         let units: Vec<Unit> = all.iter().filter(|it| !it.tests_another(&all, languages)).cloned().collect();
         let is_entry = |unit: &&Unit| match unit.is_script() {
             true => (unit.starts || unit.talks()) && !is_used(unit, &units, languages),
@@ -141,22 +141,15 @@ fn expectation(root: &Path, path: &Path) -> Option<Expectation> {
     folders.find_map(|folder| Expectation::of_folder(&file_name(folder)))
 }
 
-/// The programs that the config or a flag has given a role.
-pub struct Roles {
-    pub reference: Option<Source>,
-    pub generator: Option<Source>,
-    /// Checkers, interactors and validators.
-    pub tools: Vec<Source>,
-}
-
-/// The solutions with their reference, and the generator. `helpers` have a role by their names.
+/// Finds the solutions, and the reference and the generator unless those are `found` already.
+/// `helpers` have a role by their names.
 pub fn find_programs(
     root: Root,
     named: &[PathBuf],
-    roles: Roles,
     helpers: &[&Path],
+    found: &mut Description,
     messages: &mut Messages,
-) -> Result<(SolutionSet, Option<Source>)> {
+) -> Result<()> {
     let folder = root.join("solutions");
     let bare = !has_filed_solutions(root.path);
     let mut finder = ProgramFinder::new(root);
@@ -180,9 +173,7 @@ pub fn find_programs(
     }
     let ProgramFinder { found: filed, notes, warnings, .. } = finder;
     let programs = filed.iter().chain(&loose).map(|source| &source.path);
-    let beside =
-        files::children(root.path)?.files.into_iter().filter(|it| root.languages.of_file(it).is_some());
-    let beside: Vec<PathBuf> = beside.collect();
+    let beside = root.sources_in(root.path);
     let chosen = named_programs(root, &root.expand(named, programs.chain(&beside)), messages)?;
     for built in chosen.iter().filter(|it| it.form == Form::Executable) {
         let source = loose.iter().find(|it| it.path.with_extension("") == built.path);
@@ -194,8 +185,8 @@ pub fn find_programs(
         messages.notes.extend(notes);
         messages.warnings.extend(warnings);
     }
-    let Roles { mut reference, generator, tools } = roles;
-    let generator = generator.or_else(|| find_generator(&loose, messages));
+    found.generator = found.generator.take().or_else(|| find_generator(&loose, messages));
+    let mut reference = found.solutions.reference.take();
     if reference.is_none() {
         let all: Vec<&Source> = filed.iter().chain(&loose).collect();
         reference = choose_reference(root.path, &all, &chosen)?.cloned();
@@ -204,8 +195,8 @@ pub fn find_programs(
         }
     }
     let has_no_role = |source: &Source| {
-        tools.iter().chain(&generator).all(|tool| tool.path != source.path)
-            && !helpers.contains(&&*source.path)
+        let mut tools = found.checking.programs().chain(&found.validators).chain(&found.generator);
+        tools.all(|tool| tool.path != source.path) && !helpers.contains(&&*source.path)
     };
     let sources: Vec<Source> = match named {
         [] if bare => {
@@ -236,7 +227,8 @@ pub fn find_programs(
         });
     }
     let searched = if bare { root.path } else { &folder }.display().to_string();
-    Ok((SolutionSet { solutions, reference, searched }, generator))
+    found.solutions = SolutionSet { solutions, reference, searched };
+    Ok(())
 }
 
 /// The files directly in the folder that are programs of their own, and the programs of its Cargo package.

@@ -5,11 +5,11 @@ mod contest;
 mod find_cases;
 mod find_programs;
 mod read;
+mod scan;
 mod stems;
-mod survey;
 
 pub use self::contest::{Member, members};
 pub use self::find_cases::{add_extra_cases, named_cases};
-pub use self::find_programs::{Roles, named_programs};
+pub use self::find_programs::named_programs;
+pub use self::scan::Survey;
 pub use self::stems::Role;
-pub use self::survey::Survey;

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::contest::{Member, Scope};
 use super::find_cases::{filed_cases, listed_cases, loose_cases};
-use super::find_programs::{Roles, find_programs, named_programs};
+use super::find_programs::{find_programs, named_programs};
+use super::scan::{Stem, StrayKind, Survey};
 use super::stems::{self, Role, same};
-use super::survey::{Stem, StrayKind, Survey};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, extension, file_name, stem_of};
 use crate::formats::description::{CaseSet, Description, SolutionSet};
@@ -60,8 +60,8 @@ impl Member {
             Scope::All(_) => Some(root.path),
             Scope::Stem(stem) => stem.folder.as_deref(),
         };
-        let mut found = folder.and_then(|folder| files::children(folder).ok()).unwrap_or_default().files;
-        found.retain(|path| same(&stem_of(path), role.title()) && root.languages.of_file(path).is_some());
+        let mut found = folder.map(|folder| root.sources_in(folder)).unwrap_or_default();
+        found.retain(|path| same(&stem_of(path), role.title()));
         let [path] = &found[..] else { return Ok(None) };
         let source = root.source(path)?;
         let outdated = super::find_programs::unused_tool(&source);
@@ -70,15 +70,10 @@ impl Member {
         Ok(Some(source))
     }
 
-    /// The solutions with their reference, and the generator. `roles` are those that the config or a flag gives.
-    pub fn programs_in(
-        &self,
-        root: Root,
-        mut roles: Roles,
-        messages: &mut Messages,
-    ) -> Result<(SolutionSet, Option<Source>)> {
+    /// Finds the solutions, and the reference and the generator unless those are `found` already.
+    pub fn programs_into(&self, root: Root, found: &mut Description, messages: &mut Messages) -> Result<()> {
         for (program, role) in
-            [(&mut roles.reference, Role::Reference), (&mut roles.generator, Role::Generator)]
+            [(&mut found.solutions.reference, Role::Reference), (&mut found.generator, Role::Generator)]
         {
             if program.is_none() {
                 *program = self.helper(root, role, messages)?;
@@ -89,14 +84,11 @@ impl Member {
             Scope::All(survey) => {
                 let helpers = survey.stems.iter().flat_map(|stem| &stem.helpers);
                 let helpers: Vec<&Path> = helpers.map(|(_, path)| path.as_path()).collect();
-                return find_programs(root, &self.named, roles, &helpers, messages);
+                return find_programs(root, &self.named, &helpers, found, messages);
             }
         };
-        let sources = named_programs(
-            root,
-            if self.named.is_empty() { &stem.solutions } else { &self.named },
-            messages,
-        )?;
+        let named = if self.named.is_empty() { &stem.solutions } else { &self.named };
+        let sources = named_programs(root, named, messages)?;
         for source in sources.iter().filter(|it| stem.solutions.contains(&it.path)) {
             if stems::is_label(&stem.name)
                 && stem_of(&source.path).len() > stem.name.len()
@@ -105,9 +97,9 @@ impl Member {
                 messages.notes.push(format!("took {} as a solution to {}", source.name, stem.name));
             }
         }
-        let solutions = sources.into_iter().map(|source| Solution::new(source, None)).collect();
-        let searched = root.path.display().to_string();
-        Ok((SolutionSet { solutions, reference: roles.reference, searched }, roles.generator))
+        found.solutions.solutions = sources.into_iter().map(|source| Solution::new(source, None)).collect();
+        found.solutions.searched = root.path.display().to_string();
+        Ok(())
     }
 
     /// Finds the cases, once the solutions and the checker are known.
@@ -139,8 +131,7 @@ impl Member {
                     .or_else(|| statement::of_folder(stem.folder.as_ref()?));
             }
             Scope::All(survey) => {
-                let with_cases = survey.with_cases();
-                let only = with_cases.first().filter(|_| with_cases.len() == 1).map(|stem| stem.name.clone());
+                let only = survey.only_with_cases().map(|stem| stem.name.clone());
                 let tested = found.solutions.solutions.iter().map(|it| stem_of(&it.source.path));
                 let stems: Vec<String> = tested.chain(only.clone()).collect();
                 found.texts.spec = stems.iter().find_map(|stem| spec_of(stem));
@@ -204,16 +195,13 @@ fn of_stem(root: Root, stem: &Stem, found: &mut Description, messages: &mut Mess
 
 /// The cases of a folder that is one problem: those in `cases/`, else those lying about, else a tool's.
 fn of_folder(root: Root, survey: &Survey, found: &mut Description, messages: &mut Messages) -> Result<()> {
-    let only = survey.with_cases().first().copied().filter(|_| survey.with_cases().len() == 1);
+    let only = survey.only_with_cases();
     let sources: Vec<PathBuf> = found.solutions.solutions.iter().map(|it| it.source.path.clone()).collect();
     let own = only.filter(|stem| sources.iter().any(|path| same(&stem_of(path), &stem.name)));
     let has_others =
         [StrayKind::Case, StrayKind::Unsolved].iter().any(|kind| !survey.strays(*kind).is_empty());
     if let Some(stem) = own.filter(|stem| !stem.saved.is_empty() && !has_others) {
-        let scratch = list(survey.strays(StrayKind::Scratch));
-        if !scratch.is_empty() {
-            messages.notes.push(format!("skipped {scratch}: the cases that name a source come first"));
-        }
+        messages.notes.extend(survey.scratch_note());
         of_stem(root, stem, found, messages);
     } else if let Some(cases) = filed_cases(root, messages)? {
         found.cases = cases;

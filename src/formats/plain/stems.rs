@@ -1,5 +1,6 @@
 //! What a name says of the problem that a file belongs to. Letter case never matters.
 
+use crate::files::is_among;
 use crate::problem::case_layouts;
 
 const SEPARATORS: [char; 4] = ['_', '-', '.', ' '];
@@ -34,7 +35,7 @@ impl Role {
     }
 
     pub fn called(word: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|role| role.names().iter().any(|name| name.eq_ignore_ascii_case(word)))
+        Self::ALL.into_iter().find(|role| is_among(role.names(), word))
     }
 
     /// The role and the stem in `A_brute` or `brute-A`.

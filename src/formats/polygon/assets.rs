@@ -6,7 +6,7 @@ use crate::files;
 use crate::formats::listed::Listed;
 use crate::language::{Form, Source};
 use crate::problem::{Checker, Messages, Root, Solution, Standard};
-use crate::sources::{Additions, Include, recognise};
+use crate::sources::{AddedFiles, Include, recognise};
 use crate::verdict::{Expectation, Verdict, Verdicts};
 
 impl Element<'_> {
@@ -77,30 +77,25 @@ pub fn validators(root: Root, xml: Element, messages: &mut Messages) -> Vec<Sour
 }
 
 /// The resources that are compiled with each solution.
-pub fn graders(root: Root, xml: Element) -> Result<Additions> {
-    let mut additions = Additions::default();
+pub fn graders(root: Root, xml: Element) -> Result<AddedFiles> {
+    let mut added = AddedFiles::default();
     for resource in xml.all("files/resources/file") {
         if resource.all("assets/asset").iter().any(|asset| asset.attribute("name") == "solution") {
             let path = root
                 .locate(resource.attribute("path").as_ref())
                 .map_err(|error| resource.error(error.message))?;
             for kind in resource.attribute("for-types").split(';') {
-                let language = Some(
-                    kind.trim_matches(|it: char| !it.is_alphabetic())
-                        .split(['.', '*'])
-                        .next()
-                        .unwrap_or(kind)
-                        .to_owned(),
-                );
+                let name = kind.trim_matches(|it: char| !it.is_alphabetic()).split(['.', '*']).next();
+                let language = name.map(String::from);
                 let file = (files::file_name(&path).as_ref().into(), path.clone());
-                match additions.includes.iter_mut().find(|include| include.language == language) {
+                match added.includes.iter_mut().find(|include| include.language == language) {
                     Some(include) => include.files.push(file),
-                    None => additions.includes.push(Include { language, files: vec![file] }),
+                    None => added.includes.push(Include { language, files: vec![file] }),
                 }
             }
         }
     }
-    Ok(additions)
+    Ok(added)
 }
 
 /// Polygon lets a solution with a failing tag fail in that way only.
@@ -143,7 +138,5 @@ pub fn solutions(root: Root, xml: Element, messages: &mut Messages) -> Result<Li
                 .push(extra.error(format!("the tags of {path} for single groups are not checked")));
         }
     }
-    let right = all.iter().filter(|solution| solution.expectation == Expectation::ACCEPTED);
-    let right: Vec<Source> = right.map(|solution| solution.source.clone()).collect();
-    Ok(Listed { all, foreign, right, searched: root.join(FILE).display().to_string() })
+    Ok(Listed::new(all, foreign, root.join(FILE).display().to_string()))
 }

@@ -30,8 +30,9 @@ pub fn read(root: Root, named: &[PathBuf], messages: &mut Messages) -> Result<De
     if judging.attribute("run-count").parse().is_ok_and(|runs: u32| runs > 1) {
         return Err(judging.error("run-twice problems from Polygon are not supported"));
     }
-    let named_file =
-        |attribute| NamedFiles::plain(judging.attribute(attribute)).map_err(|why| judging.error(why));
+    let named_file = |attribute| {
+        NamedFiles::plain(judging.attribute(attribute)).map_err(|why| judging.error(why.to_string()))
+    };
     let files = NamedFiles { input: named_file("input-file")?, output: named_file("output-file")? };
     let testset = main_testset(judging, messages)?;
     let limits = limits(testset)?;
@@ -50,13 +51,13 @@ pub fn read(root: Root, named: &[PathBuf], messages: &mut Messages) -> Result<De
             .warnings
             .push(scorer.error("a scorer is not supported, so the points are added up without it"));
     }
-    let additions = assets::graders(root, xml)?;
+    let added = assets::graders(root, xml)?;
     let (mut cases, generators) =
         testset::read(root, xml, testset, checking.checkers.iter().any(assets::asks_for_group))?;
     cases.points = points::assign(testset, &mut cases.cases)?;
     let listed = assets::solutions(root, xml, messages)?;
     let package =
-        Package { additions, generators, main_solution: listed.right.first().cloned(), ..Package::default() };
+        Package { added, generators, main_solution: listed.right.first().cloned(), ..Package::default() };
     let solutions = listed.choose(root, named, messages)?;
     Ok(Description {
         limits,

@@ -112,7 +112,8 @@ impl<'a> Generators<'a> {
         if generator == self.used.len() {
             self.used.push(executable.needed_source(self.root)?);
         }
-        let file = NamedFiles::plain(test.attribute("from-file")).map_err(|why| test.error(why))?;
+        let file =
+            NamedFiles::plain(test.attribute("from-file")).map_err(|why| test.error(why.to_string()))?;
         Ok(Recipe::Input { generator, args: args.into(), file })
     }
 }

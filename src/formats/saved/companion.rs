@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use crate::diagnostic::Result;
 use crate::problem::NamedFiles;
 use crate::units::Bytes;
 
@@ -39,7 +40,7 @@ impl Header {
 
     /// An input that is found by a pattern is one that contestants download. They run the program themselves and
     /// upload what it printed, so neither name binds the program.
-    pub fn files(&self) -> Result<NamedFiles, String> {
+    pub fn files(&self) -> Result<NamedFiles> {
         if self.input.as_ref().is_some_and(|input| input.r#type == "regex") {
             return Ok(NamedFiles::default());
         }

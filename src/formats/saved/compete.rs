@@ -47,8 +47,9 @@ fn rule(entry: &Entry, checker: &mut Option<String>) -> Result<Option<Rule>> {
         return Ok(Some(Rule { mode: entry.choice(&modes)?, ..Rule::default() }));
     }
     let kinds = entry.entries()?;
-    let kind =
-        kinds.first().ok_or_else(|| entry.error("`match` takes Lines, Exact, SplitWhitespace or Float"))?;
+    let kind = kinds
+        .first()
+        .ok_or_else(|| entry.error("`match` takes Lines, Exact, SplitWhitespace or Float", ""))?;
     let fields = kind.entries()?;
     let field = |key: &str| fields.iter().find(|field| field.key == key);
     if !kind.choose(kind.key, &[("Float", true), ("Checker", false)])? {
@@ -68,13 +69,10 @@ fn test(case: &Entry, number: usize, contents: &mut Contents) -> Result<Test> {
             "in" => test.input = field.scalar()?.into(),
             "out" => test.answer = Some(field.scalar()?.into()),
             "match" => test.rule = rule(&field, &mut contents.checker)?,
-            "timelimit" => contents.warnings.push(field.error("the time limit of a single case is not used")),
-            _ => {
-                return Err(field.error_at_key(
-                    format!("unknown key `{}`", field.key),
-                    "a case has `name`, `in` and `out`",
-                ));
+            "timelimit" => {
+                contents.warnings.push(field.error("the time limit of a single case is not used", ""))
             }
+            _ => return Err(field.unknown_key("a case has `name`, `in` and `out`")),
         }
     }
     Ok(test)
@@ -89,7 +87,10 @@ fn extension(more: &Entry, file: &Path, contents: &mut Contents) -> Result<()> {
         value("path").is_some_and(|path| path.trim_start_matches("./").trim_end_matches('/') == stem(file));
     if let Some(first) = fields.first().filter(|_| !is_own) {
         contents.warnings.push(
-            first.error(format!("these cases are not read; copy them into {}/ beside this file", stem(file))),
+            first.error(
+                "these cases are not read",
+                format!("copy them into {}/ beside this file", stem(file)),
+            ),
         );
     }
     Ok(())

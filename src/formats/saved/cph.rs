@@ -50,7 +50,7 @@ pub fn read(path: &Path, name: &str) -> Result<Contents> {
         time: saved.header.time().filter(|_| !is_filled_in),
         memory: saved.header.memory().filter(|_| !is_filled_in),
         is_interactive: saved.header.is_interactive(),
-        files: saved.header.files().map_err(refuse)?,
+        files: saved.header.files().map_err(|why| refuse(why.to_string()))?,
         checker: saved.custom_checker_path.filter(|path| !path.is_empty()),
         ..Contents::default()
     })

@@ -16,6 +16,16 @@ use crate::files::{self, extension, file_name};
 use crate::problem::{Case, CaseFile, Messages, Root, Store};
 use crate::units::list;
 
+/// It is given the file, and its name as it is shown.
+type ReadSaved = fn(&Path, &str) -> Result<Contents>;
+
+/// Each tool's extension, the folder in which it names such files for a stem if it does, and their reader.
+const TOOLS: &[(&str, Option<&str>, ReadSaved)] = &[
+    ("prob", None, cph::read),
+    ("testcases", Some(""), competitest::read),
+    ("yml", Some("testcases"), compete::read),
+];
+
 /// No tool's copy of a sample is larger.
 const COMPARED: usize = 1 << 20;
 
@@ -39,11 +49,10 @@ impl Index {
                 by_source.extend(source.map(|source| (source, path)));
             }
         }
-        let with = |folder: &Path, wanted: &'static str| {
-            let files = files::children(folder).unwrap_or_default().files.into_iter();
-            files.filter(move |path| extension(path) == wanted)
-        };
-        let files = with(folder, "testcases").chain(with(&folder.join("testcases"), "yml"));
+        let files = TOOLS.iter().flat_map(|(wanted, inside, _)| {
+            let children = inside.and_then(|inside| files::children(&folder.join(inside)).ok());
+            children.unwrap_or_default().files.into_iter().filter(move |path| extension(path) == *wanted)
+        });
         Self { by_source, by_stem: files.map(|path| (files::stem(&path).to_lowercase(), path)).collect() }
     }
 
@@ -55,7 +64,7 @@ impl Index {
 }
 
 pub fn is_saved(file: &Path) -> bool {
-    matches!(extension(file), "prob" | "testcases" | "yml")
+    TOOLS.iter().any(|(own, ..)| *own == extension(file))
 }
 
 /// The folder in which the tool that wrote `file` looks for more cases, in `in/` and `out/`.
@@ -64,11 +73,7 @@ pub fn extra_cases(file: &Path) -> Option<PathBuf> {
 }
 
 fn read(root: Root, file: &Path) -> Result<Contents> {
-    let read = match extension(file) {
-        "prob" => cph::read,
-        "testcases" => competitest::read,
-        _ => compete::read,
-    };
+    let (.., read) = TOOLS.iter().find(|(own, ..)| *own == extension(file)).expect("it is a tool's file");
     read(file, &root.name_of(file))
 }
 
@@ -142,7 +147,7 @@ fn merge(file: &str, tests: Vec<Test>, found: &mut Description) {
         cases.iter().enumerate().filter_map(|(index, case)| Some((text_of(&case.input)?, index))).collect();
     let mut names: HashSet<String> = cases.iter().map(|case| case.name.clone()).collect();
     for Test { mut name, input, answer, rule } in tests {
-        let held = |bytes: Vec<u8>| CaseFile::new(file.into(), Store::Held(bytes.into()));
+        let held = |bytes: Vec<u8>| CaseFile::held(file, bytes);
         let (input, answer) = (held(input), answer.map(held));
         let Some(twin) = text_of(&input).and_then(|text| known.get(&text)).map(|index| &mut cases[*index])
         else {

@@ -1,8 +1,7 @@
 //! Blackboard Learn: a flat zip of attempts with a receipt for each, and the Grade Center's download and upload.
 
-use super::system::{
-    Column, Download, Enrolment, Exemption, Lms, Owner, Score, Target, Traits, Version, is_number,
-};
+use super::interface::{Column, Download, Enrolment, Exemption, Lms, Owner, Score, Target, Traits, Version};
+use crate::files::is_number;
 use crate::grade::dates;
 use crate::grade::sheet::{Row, Sheet, Table, cell, fold, number};
 use crate::grade::student::Student;

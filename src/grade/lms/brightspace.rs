@@ -1,10 +1,10 @@
 //! D2L Brightspace: a folder or a file for each submission, and the export and import of Grades.
 
-use super::system::{
+use super::interface::{
     Column, Download, Enrolment, Entrant, Field, Lms, Numbers, Owner, Score, Target, Traits, Version,
-    is_number,
 };
 use crate::diagnostic::Diagnostic;
+use crate::files::is_number;
 use crate::grade::dates::{self, Moment};
 use crate::grade::sheet::{Row, Sheet, Table, cell, number};
 use crate::grade::student::Student;

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::system::{
+use super::interface::{
     Column, Download, Entrant, Exemption, Field, Lms, Numbers, Owner, Score, Target, Traits, Version,
-    is_number,
 };
 use crate::diagnostic::Diagnostic;
+use crate::files::is_number;
 use crate::grade::sheet::{Sheet, Table, cell, fold};
 use crate::grade::student::Student;
 use crate::language::Languages;

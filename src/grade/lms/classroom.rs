@@ -1,6 +1,6 @@
 //! GitHub Classroom: a clone of each repository, and its roster or its grades. It imports nothing.
 
-use super::system::{Download, Enrolment, Field, Lms, Owner, Traits};
+use super::interface::{Download, Enrolment, Field, Lms, Owner, Traits};
 use crate::grade::sheet::{Row, Sheet};
 use crate::grade::student::Student;
 

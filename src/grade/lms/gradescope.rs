@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::system::Enrolment;
+use super::interface::Enrolment;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text;
 use crate::units::Bytes;

@@ -4,13 +4,13 @@ mod blackboard;
 mod brightspace;
 pub mod canvas;
 mod classroom;
+pub mod gradebook;
 pub mod gradescope;
+pub mod interface;
 mod moodle;
 mod plain;
-pub mod system;
-pub mod upload;
 
-use self::system::{Download, Lms};
+use self::interface::{Download, Lms};
 use super::sheet::Sheet;
 
 /// Those with the most telling names come first.

@@ -1,9 +1,10 @@
 //! Moodle: a folder for each participant, and the offline grading worksheet.
 
-use super::system::{
-    Column, Download, Enrolment, Entrant, Field, Lms, Numbers, Owner, Score, Target, Traits, is_number,
+use super::interface::{
+    Column, Download, Enrolment, Entrant, Field, Lms, Numbers, Owner, Score, Target, Traits,
 };
 use crate::diagnostic::Diagnostic;
+use crate::files::is_number;
 use crate::grade::sheet::{Row, Sheet, Table, cell};
 use crate::grade::student::Student;
 

@@ -1,6 +1,6 @@
 //! No LMS: a file or a folder for each student, and a roster that a teacher typed.
 
-use super::system::{Download, Field, Lms, Owner, Traits};
+use super::interface::{Download, Field, Lms, Owner, Traits};
 use crate::grade::student::Student;
 
 pub struct Plain;

@@ -2,6 +2,7 @@
 
 mod candidate;
 mod claims;
+mod file_kind;
 mod renaming;
 mod requirements;
 mod selection;

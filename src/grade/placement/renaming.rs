@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::files::{file_name, stem};
-use crate::grade::submissions::without_count;
+use crate::grade::lms::canvas::without_count;
 use crate::language::{Languages, Linkage, mentions};
 use crate::sources::submission::Files;
 use crate::sources::text_of;

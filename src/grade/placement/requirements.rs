@@ -10,11 +10,11 @@ use crate::files::{file_name, stem};
 use crate::grade::decision::{Loss, Rank};
 use crate::language::Linkage;
 use crate::problem::Problem;
+use crate::sources::recognise::MAKEFILES;
 use crate::sources::submission::{Files, listed};
 use crate::sources::{EntryPoints, Supplied, Unit, can_call, data, is_untouched};
 use crate::units::list;
 
-const MAKEFILES: [&str; 3] = ["Makefile", "makefile", "GNUmakefile"];
 /// The size from which a file that no code names is not copied for each candidate.
 const LARGE: usize = 4 << 20;
 /// With more likely programs than this, none is judged. No more possible ones are.
@@ -57,7 +57,7 @@ impl<'a> Requirements<'a> {
     }
 
     pub fn supplied(&self) -> &'a Supplied {
-        &self.problem.package.additions.supplied
+        &self.problem.package.added.supplied
     }
 
     fn has_driver(&self, language: &str) -> bool {

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 
 use super::candidate::{Candidate, Placement};
 use super::claims::{Claim, Sorting};
+use super::file_kind::FileKind;
 use super::renaming::restore_names;
 use super::requirements::{Requirements, Share};
-use crate::config::{Exercise, exercise_of, holds_name};
+use crate::config::{Exercise, exercise_of, exercise_of_folder, holds_name};
 use crate::files::{file_name, stem};
 use crate::grade::decision::{Loss, Rank};
 use crate::problem::Problem;
-use crate::sources::submission::{FileKind, Files, listed};
+use crate::sources::submission::{Files, listed};
 use crate::sources::{Unit, text_of};
 
 pub struct Selector<'a> {
@@ -26,7 +27,7 @@ pub struct Selector<'a> {
 impl<'a> Selector<'a> {
     pub fn new(exercises: &'a [Exercise], problems: &[&'a Problem], is_from_canvas: bool) -> Self {
         let code = problems.iter().flat_map(|problem| {
-            problem.package.additions.files().filter(|path| problem.languages.traits_of_file(path).is_some())
+            problem.package.added.files().filter(|path| problem.languages.traits_of_file(path).is_some())
         });
         let supplied = code.map(|path| text_of(&std::fs::read(path).unwrap_or_default()) + "\n").collect();
         let requirements = problems.iter().map(|problem| Requirements::of(problem)).collect();
@@ -126,10 +127,9 @@ impl<'a> Selector<'a> {
             );
         }
         let is_empty = |claim: &Claim| claim.named.is_empty() && claim.guessed.is_empty();
-        let wanted = self.exercises[index].wanted_stem().unwrap_or(self.exercises[index].name.clone());
         if claim.named.is_empty()
             && !claim.guessed.is_empty()
-            && !claim.guessed.iter().any(|path| holds_name(&wanted, path))
+            && !claim.guessed.iter().any(|path| self.exercises[index].is_hinted_by(path))
             && claims.iter().any(is_empty)
         {
             let names = listed(&claim.guessed);
@@ -170,9 +170,8 @@ impl<'a> Selector<'a> {
         for (path, bytes) in
             files.contents.iter().filter(|(path, _)| units.iter().all(|it| it.path != **path))
         {
-            let in_folder =
-                || self.exercises.iter().position(|it| path.ancestors().any(|above| it.names_folder(above)));
-            let owner = exercise_of(path, self.exercises).or_else(in_folder);
+            let owner =
+                exercise_of(path, self.exercises).or_else(|| exercise_of_folder(path, self.exercises));
             let is_given = self.requirements.iter().any(|it| it.supplied().replaces(path));
             if is_given || owner.is_some_and(|owner| owner != index) {
                 continue;

@@ -23,8 +23,7 @@ const OTHERS: [(&str, &[&str]); 7] = [
 /// For one student, and for one exercise or for all.
 #[derive(Debug, Clone, Default)]
 pub struct Adjustment {
-    /// The file and line.
-    pub place: String,
+    pub line: u64,
     pub due: Option<Moment>,
     pub submitted: Option<Moment>,
     pub days_late: Option<u32>,
@@ -78,9 +77,8 @@ pub fn read(path: &Path, context: &Context, warnings: &mut Vec<Diagnostic>) -> R
         let (exercise, adjustment) = adjustment(&sheet, row, context)?;
         for student in students(&sheet, row, row.cell(Some(column)), context.submissions)? {
             if let Some(first) = adjustments.insert((student, exercise), adjustment.clone()) {
-                let (name, first) = (context.submissions[student].student.shown(), first.place);
-                let twice =
-                    format!("{name} also has a row on {}", first.rsplit(", ").next().unwrap_or_default());
+                let name = context.submissions[student].student.shown();
+                let twice = format!("{name} also has a row on line {}", first.line);
                 return Err(sheet
                     .error(row, twice)
                     .help("keep one row for each student, or for each exercise of theirs"));
@@ -94,9 +92,7 @@ pub fn read(path: &Path, context: &Context, warnings: &mut Vec<Diagnostic>) -> R
 fn students(sheet: &Sheet, row: &Row, cell: &str, class: &[Submission]) -> Result<Vec<usize>> {
     let cell = sheet::identifier(cell);
     let folded = fold(&cell);
-    let words: Vec<String> = cell.split([' ', '\u{a0}', ',']).map(fold).take(10).collect();
-    let turned: Vec<String> =
-        (0..words.len()).map(|at| words[at..].concat() + &words[..at].concat()).collect();
+    let turned = sheet::word_orders(&cell);
     let tests: [&dyn Fn(&Submission) -> bool; 3] = [
         &|it| it.student.label == cell || it.student.id.as_ref() == Some(&cell),
         &|it| {
@@ -169,7 +165,7 @@ fn adjustment(sheet: &Sheet, row: &Row, context: &Context) -> Result<(Option<usi
         return Err(fail(format!("the score {score} is not from 0 to {most}"), "a bonus goes under `add`"));
     }
     let adjustment = Adjustment {
-        place: sheet.place(row),
+        line: row.line,
         due: due.map(time).transpose()?,
         submitted: submitted.map(time).transpose()?,
         days_late: days_late.map(days).transpose()?,

@@ -4,8 +4,9 @@ use super::adjustments::{Adjustment, Adjustments};
 use super::lateness::{Deadline, Lack, Lateness, Times};
 use crate::config::{Exercise, Policy};
 use crate::diagnostic::Result;
+use crate::grade::lms::interface::Exemption;
 use crate::grade::store::record::{Grade, Status};
-use crate::grade::submissions::{Exemption, Submission};
+use crate::grade::submissions::Submission;
 use crate::verdict::Verdict;
 
 /// Of an assignment whose exercises have no points, where nothing else gives a total.

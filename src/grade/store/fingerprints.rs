@@ -56,13 +56,13 @@ impl<'a> Settings<'a> {
             .with("checker's time", checking.time)
             .with("input file", &files.input)
             .with("output file", &files.output)
-            .with("additions", &problem.package.additions)
-            .with("added files", contents(problem.package.additions.files()))
+            .with("additions", &problem.package.added)
+            .with("added files", contents(problem.package.added.files()))
             .with("sandbox", sandbox);
         if checking.any_answer {
             common.add("several answers", true);
         }
-        let allowed = &problem.package.additions.supplied.languages;
+        let allowed = &problem.package.added.supplied.languages;
         if !drivers.is_empty() || !allowed.is_empty() {
             let rows = drivers.iter().filter_map(|name| problem.languages.named(name));
             common.add("drivers", rows.map(|row| language(problem, row)).collect::<Vec<_>>());

@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::diff::Row;
-use crate::grade::submissions::Student;
-use crate::grade::trials::Setting;
+use crate::grade::judging::setting_checks::Setting;
+use crate::grade::student::Student;
 use crate::problem::{Award, Case};
 use crate::suite::CaseResult;
 use crate::units::Bytes;
@@ -54,7 +54,7 @@ pub struct Grade {
     pub is_guess: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     pub format: u32,
     #[serde(flatten)]
@@ -186,24 +186,7 @@ impl Record {
     pub const FORMAT: u32 = 1;
 
     pub fn new(grade: Grade) -> Self {
-        Self {
-            format: Self::FORMAT,
-            grade,
-            files: String::new(),
-            settings: String::new(),
-            toolchain: String::new(),
-            failure: None,
-            build_log: String::new(),
-            cases: Vec::new(),
-            search: None,
-            sources: Vec::new(),
-            remarks: Vec::new(),
-            suspects: None,
-            would_change: Vec::new(),
-            tried_raw: false,
-            is_ambiguous: false,
-            others: Vec::new(),
-        }
+        Self { format: Self::FORMAT, grade, ..Self::default() }
     }
 
     /// Without what only a page needs.
@@ -256,6 +239,25 @@ impl StoredCase {
             award: self.award,
             crosses_total_time: self.crosses_total_time,
             ..CaseResult::unjudged(case, self.message.clone())
+        }
+    }
+}
+
+impl Default for Grade {
+    fn default() -> Self {
+        Self {
+            student: Student::default(),
+            status: Status::Pending,
+            verdict: Verdict::Je,
+            message: "not graded yet".into(),
+            score: None,
+            max_score: 0.0,
+            program: None,
+            language: None,
+            passed: 0,
+            failed_case: None,
+            notes: Vec::new(),
+            is_guess: false,
         }
     }
 }

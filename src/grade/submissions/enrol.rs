@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashMap};
 use super::roster::{Person, Roster};
 use super::submission::Submission;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::grade::lms::system::{Exemption, Numbers, Traits};
-use crate::grade::sheet::fold;
+use crate::grade::lms::interface::{Exemption, Numbers, Traits};
+use crate::grade::sheet::{fold, name_words};
 use crate::grade::student::Student;
 use crate::units::{count, list};
 
@@ -193,8 +193,7 @@ impl<'a> Index<'a> {
             [] => self.team(label, None)?.map_or(Match::Nobody, Match::Team),
             _ => {
                 let rows = count(found.len(), "row");
-                let places =
-                    list(found.iter().filter_map(|it| self.people[it.0].enrolment.place.rsplit(", ").next()));
+                let places = list(found.iter().map(|it| format!("line {}", self.people[it.0].line)));
                 return Err(Diagnostic::new(format!("the submission of `{label}` fits {rows} of {}: {places}", self.file))
                     .help("add a `user id` column with the number in each one's file names, or a `login` column and name the submissions by it"));
             }
@@ -241,16 +240,8 @@ impl<'a> Index<'a> {
         let by_name = student.name.iter().filter_map(|name| self.aliases.get(&fold(name)));
         let by_name =
             by_name.filter(|found| found.iter().all(|it| self.people[it.0].enrolment.login.is_empty()));
-        let mut found = Vec::from_iter(
-            self.aliases
-                .get(&fold(label))
-                .into_iter()
-                .chain(logins)
-                .chain(by_name)
-                .take(1)
-                .flatten()
-                .copied(),
-        );
+        let first = self.aliases.get(&fold(label)).into_iter().chain(logins).chain(by_name).next();
+        let mut found = Vec::from_iter(first.into_iter().flatten().copied());
         let has_id = |(person, _): &(usize, usize)| {
             student.id.as_ref().is_some_and(|id| self.people[*person].cells.contains(id))
         };
@@ -270,13 +261,9 @@ impl<'a> Index<'a> {
         let Person { cells, name, id, .. } = &self.people[at];
         // An ID of another kind could give a grade to the wrong student in the LMS.
         let is_usable = !self.ids.is_empty() || self.lms.numbers == Numbers::None;
+        let label = [&cells[cell]].into_iter().chain(cells).find(|cell| !cell.is_empty());
         Student {
-            label: cells[cell..=cell]
-                .iter()
-                .chain(cells)
-                .find(|cell| !cell.is_empty())
-                .cloned()
-                .unwrap_or_default(),
+            label: label.cloned().unwrap_or_default(),
             name: (!name.is_empty()).then(|| name.clone()),
             id: (is_usable && !id.is_empty()).then(|| id.clone()),
             late: false,
@@ -290,7 +277,7 @@ fn resembles(label: &str, person: &Person) -> bool {
     let is_near = |name: &String| {
         name.chars().count() > 2 && (label.contains(name) || strsim::osa_distance(&label, name) < 2)
     };
-    person.words().iter().chain(&person.enrolment.aliases).any(is_near)
+    name_words(&person.name).iter().chain(&person.enrolment.aliases).any(is_near)
 }
 
 /// Whether the LMS would call `person` by `label`. Blind marking calls everyone the same.
@@ -298,5 +285,5 @@ fn bears_name(label: &str, person: &Person) -> bool {
     let label = fold(label);
     label == "participant"
         || person.enrolment.aliases.contains(&label)
-        || person.words().iter().all(|word| label.contains(word))
+        || name_words(&person.name).iter().all(|word| label.contains(word))
 }

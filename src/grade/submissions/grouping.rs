@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use super::contents::{Entry, Kind};
 use super::listing::{Listing, is_readme, is_sheet};
 use super::submission::Submission;
 use crate::diagnostic::Diagnostic;
-use crate::grade::lms::system::{Download, Lms, Numbers, Owner, Version};
+use crate::grade::lms::interface::{Download, Lms, Numbers, Owner, Version};
 use crate::grade::lms::{self, PLAIN};
+use crate::sources::submission::archive::{Entry, Kind};
 
 /// Each pair of a student's files is compared, if they have at most so many.
 const MOST_UPLOADS: usize = 200;

@@ -1,15 +1,16 @@
 //! A download's entries, without the folders and the zip that wrap the whole class.
 
 use std::collections::{BTreeSet, HashMap};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::contents::{Address, Contents, Entry, Kind};
+use super::download;
 use super::roster::Roster;
 use crate::diagnostic::Result;
-use crate::grade::lms::system::Download;
+use crate::files::is_among;
+use crate::grade::lms::interface::Download;
 use crate::grade::lms::{self, PLAIN};
 use crate::language::Languages;
+use crate::sources::submission::archive::{Address, Entry, Kind};
 use crate::text;
 
 const MOST_WRAPPERS: usize = 8;
@@ -22,7 +23,6 @@ pub struct Listing {
     /// The name of what holds the entries.
     pub title: String,
     pub entries: Vec<Entry>,
-    pub contents: Contents,
     /// Where each file is, by its path.
     files: HashMap<Vec<String>, Address>,
 }
@@ -39,9 +39,8 @@ impl Listing {
         let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let title = if whole.is_dir() { whole.file_name() } else { whole.file_stem() };
         let title = title.unwrap_or_default().to_string_lossy().into_owned();
-        let mut listing = Self::new(title, Contents::open(path, skip)?);
-        if let Some(inner) =
-            listing.contents.sole_archive(&listing.entries).map(|it| Self::new(String::new(), it))
+        let mut listing = Self::new(title, download::list(path, skip)?);
+        if let Some(inner) = download::sole_archive(&listing.entries).map(|it| Self::new(String::new(), it))
             && (inner.are_students(0, expected) || inner.wrapper(expected).is_some())
         {
             listing = Self { title: listing.title, ..inner };
@@ -51,26 +50,22 @@ impl Listing {
             let mut entries = listing.entries;
             entries.iter_mut().filter(|it| it.path[0] == folder).for_each(|entry| _ = entry.path.remove(0));
             entries.retain(|entry| !entry.path.is_empty());
-            listing = Self::new(folder, (listing.contents, entries));
+            listing = Self::new(folder, entries);
         }
         Ok(listing)
     }
 
-    fn new(title: String, (contents, entries): (Contents, Vec<Entry>)) -> Self {
+    fn new(title: String, entries: Vec<Entry>) -> Self {
         let file = |entry: &Entry| match &entry.kind {
             Kind::File { at, .. } => Some((entry.path.clone(), at.clone())),
             _ => None,
         };
-        Self { title, files: entries.iter().filter_map(file).collect(), entries, contents }
+        Self { title, files: entries.iter().filter_map(file).collect(), entries }
     }
 
     /// The start of the file at `path`.
     pub fn read(&self, path: &[String]) -> Option<String> {
-        let mut bytes = Vec::new();
-        self.contents
-            .read(self.files.get(path)?, |file| file.take(MOST_BYTES).read_to_end(&mut bytes))
-            .ok()?;
-        Some(text::decode(&bytes))
+        Some(text::decode(&self.files.get(path)?.read(MOST_BYTES).ok()?))
     }
 
     /// The distinct names at `depth`, leaving out entries whose paths cannot be trusted.
@@ -113,9 +108,8 @@ impl Listing {
             "tests",
         ];
         const DOCUMENTS: [&str; 9] = ["txt", "md", "pdf", "doc", "docx", "png", "in", "out", "ans"];
-        let has_part = |name: &str, parts: &[&str]| {
-            name.to_lowercase().split('.').any(|part| parts.iter().any(|it| it.eq_ignore_ascii_case(part)))
-        };
+        let has_part =
+            |name: &str, parts: &[&str]| name.to_lowercase().split('.').any(|part| is_among(parts, part));
         let names = self.names_at(depth);
         let work = names.iter().filter(|name| !has_part(name, &DOCUMENTS));
         let owners = work.filter_map(|name| PLAIN.owner(name, true, &Download::default()));

@@ -1,6 +1,6 @@
 //! A class's submissions, as an LMS or a teacher hands them over: who handed in which files.
 
-mod contents;
+mod download;
 mod enrol;
 mod grouping;
 mod listing;
@@ -15,18 +15,16 @@ use std::path::{Path, PathBuf};
 pub use roster::Roster;
 pub use submission::Submission;
 
-use self::contents::Contents;
 use self::grouping::Grouped;
 use self::listing::{Expected, Listing};
-pub use super::lms::canvas::without_count;
-pub use super::lms::system::Exemption;
-use super::lms::system::{Lms, Numbers, Target};
-use super::lms::upload::{Gradebook, Refusal, Title};
+use super::lms::canvas::without_count;
+use super::lms::gradebook::{Gradebook, Refusal, Title};
+use super::lms::interface::{Exemption, Lms, Numbers, Target};
 use super::lms::{PLAIN, gradescope};
-pub use super::student::Student;
+use super::student::Student;
 use crate::config::{Assignment, Policy};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::files::natural;
+use crate::files::{is_among, natural};
 use crate::sources::submission::Files;
 
 pub struct Class {
@@ -39,7 +37,6 @@ pub struct Class {
     /// Why there is no upload, if the LMS takes one.
     pub refusal: Option<Refusal>,
     pub warnings: Vec<Diagnostic>,
-    contents: Contents,
 }
 
 impl Class {
@@ -60,8 +57,7 @@ impl Class {
             return Err(Diagnostic::new(format!("{} holds no submissions", path.display()))
                 .help("give an LMS download, or a folder with a file or a folder for each student"));
         }
-        let is_exercise =
-            |it: &&Submission| exercises.iter().any(|name| name.eq_ignore_ascii_case(&it.student.label));
+        let is_exercise = |it: &&Submission| is_among(exercises, &it.student.label);
         if let Some(Submission { student, .. }) = submissions.iter().find(is_exercise) {
             return Err(Diagnostic::new(format!(
                 "`{}` in {} is an exercise, and no student",
@@ -95,24 +91,18 @@ impl Class {
         let order = |submission: &Submission| submission.student.shown().to_lowercase();
         submissions.sort_by(|a, b| natural(&order(a), &order(b)).then(a.student.label.cmp(&b.student.label)));
         let target = gradebook.target(lms, title);
-        Ok(Self { lms, submissions, gradebook, target, refusal, warnings, contents: listing.contents })
+        Ok(Self { lms, submissions, gradebook, target, refusal, warnings })
     }
 
     /// Takes everything at `path` as the work of one student, as Gradescope hands it over.
     pub fn of_one(path: &Path, policy: &Policy, skip: &[PathBuf]) -> Result<Self> {
-        let (contents, entries) = Contents::open(path, skip)?;
+        let entries = download::list(path, skip)?;
         let label = path.file_stem().map_or("submission".into(), |stem| stem.to_string_lossy().into_owned());
         let enrolment = policy.has_times().then(|| gradescope::times(path)).transpose()?.unwrap_or_default();
         let student = Student { label, ..Student::default() };
         let submissions = vec![Submission { student, entries, enrolment, ..Submission::default() }];
         let (gradebook, target, refusal, warnings) = Default::default();
-        Ok(Self { lms: PLAIN, submissions, gradebook, target, refusal, warnings, contents })
-    }
-
-    /// A submission's files, unpacked in memory, or the reason to refuse it.
-    /// An `Err` is a fault of the download or the machine, not of the student.
-    pub fn unpack(&self, submission: &Submission) -> Result<Result<Files, String>> {
-        self.contents.unpack(&submission.entries)
+        Ok(Self { lms: PLAIN, submissions, gradebook, target, refusal, warnings })
     }
 }
 

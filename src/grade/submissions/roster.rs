@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::grade::lms::system::{Enrolment, Exemption, Field, Lms};
-use crate::grade::lms::upload::{Gradebook, Title};
+use crate::grade::lms::gradebook::{Gradebook, Title};
+use crate::grade::lms::interface::{Enrolment, Exemption, Field, Lms};
 use crate::grade::lms::{self, PLAIN};
-use crate::grade::sheet::{DUE, SUBMITTED, Sheet, fold, identifier, is_rounded, number};
+use crate::grade::sheet::{DUE, SUBMITTED, Sheet, fold, identifier, is_rounded, number, word_orders};
 
 fn field(folded: &str) -> Option<Field> {
     let mut headings = lms::ALL.iter().chain([&PLAIN]).flat_map(|lms| lms.headings());
@@ -28,6 +28,7 @@ pub struct Person {
     pub if_absent: Option<Exemption>,
     /// Among the sheet's rows of people.
     row: usize,
+    pub line: u64,
 }
 
 impl Person {
@@ -58,19 +59,13 @@ impl Person {
         }
     }
 
-    /// The words of their name, folded.
-    pub fn words(&self) -> Vec<String> {
-        self.name.split([' ', '\u{a0}', ',']).map(fold).take(10).collect()
-    }
-
     /// Each folded name that their submission may bear, with the cell that it comes from.
     pub fn aliases(&self) -> Vec<(String, usize)> {
         let local_part =
             |(index, cell): (usize, &String)| (fold(cell.split('@').next().unwrap_or(cell)), index);
         let mut aliases: Vec<_> = self.cells.iter().enumerate().map(local_part).collect();
         aliases.extend(self.cells.iter().enumerate().map(|(index, cell)| (fold(cell), index)));
-        let words = self.words();
-        aliases.extend((1..words.len()).map(|turn| (words[turn..].concat() + &words[..turn].concat(), 0)));
+        aliases.extend(word_orders(&self.name).into_iter().skip(1).map(|name| (name, 0)));
         aliases.retain(|(alias, _)| !alias.is_empty());
         aliases
     }
@@ -134,7 +129,7 @@ impl Roster {
                 let twice = format!("the ID {} is also on line {first}", person.id);
                 return Err(sheet.error(row, twice).help("keep one row for each student"));
             }
-            (person.enrolment.place, person.row) = (sheet.place(row), at);
+            (person.enrolment.place, person.row, person.line) = (sheet.place(row), at, row.line);
             people.push(person);
         }
         if people.is_empty() {

@@ -1,9 +1,11 @@
 //! What one student handed in, and what the roster says of them.
 
-use super::contents::Entry;
+use crate::diagnostic::Result;
 use crate::grade::dates::Moment;
-use crate::grade::lms::system::{Enrolment, Entrant};
+use crate::grade::lms::interface::{Enrolment, Entrant};
 use crate::grade::student::Student;
+use crate::sources::submission::archive::Entry;
+use crate::sources::submission::{Files, unpack};
 
 #[derive(Debug, Clone, Default)]
 pub struct Submission {
@@ -26,6 +28,12 @@ pub struct Submission {
 impl Submission {
     pub fn is_missing(&self) -> bool {
         self.entries.is_empty()
+    }
+
+    /// Its files, unpacked in memory, or the reason to refuse it.
+    /// An `Err` is a fault of the download or the machine, not of the student.
+    pub fn unpack(&self) -> Result<Result<Files, String>> {
+        unpack::unpack(&self.entries)
     }
 
     pub fn entrant(&self) -> Entrant<'_> {

@@ -40,7 +40,7 @@ fn load(download: &[u8], roster: Option<&[u8]>) -> Result<Class> {
 fn summary(class: &Class) -> Vec<String> {
     let line = |submission: &Submission| {
         let Student { label, id, late, .. } = &submission.student;
-        let files = match class.unpack(submission).unwrap() {
+        let files = match submission.unpack().unwrap() {
             Ok(_) if submission.is_missing() => "missing".into(),
             Ok(files) => files.paths().map(|path| path.display().to_string()).collect::<Vec<_>>().join(" "),
             Err(reason) => reason,
@@ -87,7 +87,7 @@ fn canvas_names_give_the_student_and_the_latest_attempt() {
         ]
     );
     let folder = tempfile::tempdir().unwrap();
-    class.unpack(&class.submissions[1]).unwrap().unwrap().write_to(folder.path()).unwrap();
+    class.submissions[1].unpack().unwrap().unwrap().write_to(folder.path()).unwrap();
     assert_eq!(fs::read_to_string(folder.path().join("Main-1.java")).unwrap(), names[1]);
 }
 
@@ -293,7 +293,7 @@ proptest! {
             *at.get_mut(&mut download) = byte;
         }
         if let Ok(class) = load(&download, roster.as_ref().map(String::as_bytes)) {
-            for files in class.submissions.iter().flat_map(|submission| class.unpack(submission)).flatten() {
+            for files in class.submissions.iter().flat_map(|submission| submission.unpack()).flatten() {
                 let is_inside = |path: &Path| {
                     path.file_name().is_some()
                         && path.components().all(|part| matches!(part, std::path::Component::Normal(_)))

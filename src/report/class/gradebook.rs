@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::wording::policy_lines;
 use crate::diagnostic::Diagnostic;
-use crate::grade::lms::system::{Score, Target};
+use crate::grade::lms::interface::{Score, Target};
 use crate::grade::sheet::{Table, cell};
 use crate::grade::{Grade, Grading, Marks, Status};
 use crate::units::{list, points};

@@ -121,7 +121,7 @@ impl<'a> Overview<'a> {
             .grading
             .exercises
             .iter()
-            .flat_map(|it| it.survey.copies.iter().map(move |group| (it, group)));
+            .flat_map(|it| it.statistics.copies.iter().map(move |group| (it, group)));
         let rows = |group: &[usize]| group.iter().map(|index| &self.rows[*index]).collect();
         groups.map(|(exercise, group)| (exercise.name.as_deref().unwrap_or_default(), rows(group))).collect()
     }

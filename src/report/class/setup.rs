@@ -7,8 +7,8 @@ use crate::units::{count, number};
 pub fn doubts(grading: &Grading) -> Vec<String> {
     let mut doubts = Vec::new();
     for exercise in &grading.exercises {
-        doubts.extend(exercise.survey.hard_cases().map(|(index, failed)| {
-            let (name, ran) = (exercise.case_name(&exercise.cases[index].name), exercise.survey.ran);
+        doubts.extend(exercise.statistics.hard_cases().map(|(index, failed)| {
+            let (name, ran) = (exercise.case_name(&exercise.cases[index].name), exercise.statistics.ran);
             format!(
                 "{} of {} fail the case {name}; is its answer right?",
                 number(failed),

@@ -92,7 +92,9 @@ fn copies(grading: &Grading) -> Vec<String> {
     for exercise in &grading.exercises {
         let name = exercise.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
         let labels = |group: &[usize]| list(group.iter().map(|index| &grading.grades[*index].student.label));
-        lines.extend(exercise.survey.copies.iter().map(|group| format!("  {name}{}", escape(labels(group)))));
+        lines.extend(
+            exercise.statistics.copies.iter().map(|group| format!("  {name}{}", escape(labels(group)))),
+        );
     }
     headed(paint(BOLD, "the same apart from names, comments and layout:"), lines)
 }

@@ -1,15 +1,16 @@
 //! The entries of a zip or a tar file, as one flat list.
 
 use std::collections::HashSet;
-use std::io::{self, Read, Seek};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::PathBuf;
 
 use flate2::read::MultiGzDecoder;
 use tar::EntryType;
-use zip::ZipArchive;
 use zip::result::ZipResult;
 
-use crate::files::is_clutter;
+use crate::content::Content;
+use crate::files::{Zip, is_clutter, open_zip};
 use crate::text;
 use crate::units::Bytes;
 
@@ -42,7 +43,25 @@ pub enum Kind {
 #[derive(Debug, Clone)]
 pub enum Address {
     Disk(PathBuf),
-    Archive(usize),
+    Zip(Zip, usize),
+    /// Only whoever goes through the tar file in order can read it.
+    Tar(usize),
+}
+
+impl Address {
+    /// At most the first `most` bytes of the file.
+    pub fn read(&self, most: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.copy(most, &mut bytes).map(|_| bytes)
+    }
+
+    pub fn copy(&self, most: u64, to: &mut impl Write) -> io::Result<u64> {
+        match self {
+            Self::Disk(path) => io::copy(&mut File::open(path)?.take(most), to),
+            Self::Zip(zip, index) => io::copy(&mut zip.clone().by_index(*index)?.take(most), to),
+            Self::Tar(_) => Err(io::ErrorKind::Unsupported.into()),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -73,10 +92,8 @@ pub fn is_build_output(name: &str, has: impl Fn(&str) -> bool) -> bool {
     name == "target" && (has("Cargo.toml") || has("pom.xml"))
 }
 
-pub fn list_zip<R: Read + Seek>(
-    archive: &ZipArchive<R>,
-    is_ignored: fn(&str) -> bool,
-) -> ZipResult<Vec<Entry>> {
+pub fn list_zip(content: Content, is_ignored: fn(&str) -> bool) -> ZipResult<Vec<Entry>> {
+    let archive = open_zip(content)?;
     let mut members = Vec::new();
     for index in 0..archive.len().min(MOST_ENTRIES + 1) {
         let found = archive.by_index_data(index)?;
@@ -90,7 +107,7 @@ pub fn list_zip<R: Read + Seek>(
         } else if name.ends_with('/') {
             Kind::Folder
         } else {
-            Kind::File { size: found.size(), at: Address::Archive(index), upload: None }
+            Kind::File { size: found.size(), at: Address::Zip(archive.clone(), index), upload: None }
         };
         members.push((name, kind));
     }
@@ -118,7 +135,7 @@ pub(super) fn list_tar(bytes: &[u8]) -> io::Result<Vec<Entry>> {
             EntryType::Directory => Kind::Folder,
             _ if name.ends_with('/') => Kind::Folder,
             EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
-                Kind::File { size: found.size(), at: Address::Archive(index), upload: None }
+                Kind::File { size: found.size(), at: Address::Tar(index), upload: None }
             }
             EntryType::Symlink => Kind::Unsafe(format!("`{name}` is a symbolic link")),
             _ => Kind::Unsafe(format!("`{name}` is not a regular file")),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Context, Result};
 use crate::language::Languages;
-use crate::sources::source_file::Unit;
+use crate::sources::code_file::Unit;
 use crate::units::list;
 
 /// Files by their paths, which stay inside the submission.

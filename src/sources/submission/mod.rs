@@ -3,8 +3,6 @@
 pub mod archive;
 mod convert;
 mod files;
-mod kind;
 pub mod unpack;
 
 pub use self::files::{Files, listed};
-pub use self::kind::FileKind;

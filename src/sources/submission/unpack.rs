@@ -4,8 +4,6 @@ use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 
-use zip::ZipArchive;
-
 use super::archive::{self, Address, Entry, Format, Kind};
 use super::files::Files;
 use crate::diagnostic::{Context, Diagnostic, Result};
@@ -40,17 +38,17 @@ pub fn is_packed(path: &Path, languages: &Languages) -> bool {
 pub fn open(path: &Path, languages: &Languages) -> Result<Files> {
     let kind = Kind::File { size: 0, at: Address::Disk(path.into()), upload: None };
     let entry = Entry { path: vec![file_name(path).into()], kind };
-    let file = File::open(path).to_path("read", path)?;
+    File::open(path).to_path("read", path)?;
     let refuse = |why| Diagnostic::new(format!("{} is not unpacked: {why}", file_name(path)));
-    let mut files = unpack(&[entry], &mut |_, most| read_up_to(&file, most))?.map_err(refuse)?;
+    let mut files = unpack(&[entry])?.map_err(refuse)?;
     files.convert(languages);
     Ok(files)
 }
 
 /// The files of `entries`, or the reason to refuse them. An `Err` is a fault of the download or the machine.
-pub fn unpack(entries: &[Entry], read: &mut Reader) -> Result<Result<Files, String>> {
+pub fn unpack(entries: &[Entry]) -> Result<Result<Files, String>> {
     let mut unpacking = Unpacking::default();
-    match unpacking.add(entries, Path::new(""), 0, read) {
+    match unpacking.add(entries, Path::new(""), 0, &mut Address::read) {
         Ok(()) => {}
         Err(Stop::Refused(reason)) => return Ok(Err(reason)),
         Err(Stop::Unreadable(error)) => return Err(Diagnostic::io("read the submission", error)),
@@ -64,14 +62,8 @@ pub fn unpack(entries: &[Entry], read: &mut Reader) -> Result<Result<Files, Stri
     Ok(Ok(files))
 }
 
-pub fn read_up_to(reader: impl Read, most: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    reader.take(most).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
 /// Gives at most so many bytes of the file at an address.
-pub type Reader<'a> = dyn FnMut(&Address, u64) -> io::Result<Vec<u8>> + 'a;
+type Reader<'a> = dyn FnMut(&Address, u64) -> io::Result<Vec<u8>> + 'a;
 
 #[derive(Default)]
 struct Unpacking {
@@ -137,12 +129,9 @@ impl Unpacking {
     }
 
     fn add_zip(&mut self, path: &Path, bytes: &[u8], nesting: usize) -> Result<(), Stop> {
-        let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(io::Error::from)?;
-        let entries = archive::list_zip(&zip, archive::is_ignored).map_err(io::Error::from)?;
-        self.add(&entries, path, nesting, &mut |at, most| match at {
-            Address::Archive(index) => read_up_to(zip.by_index(*index)?, most),
-            Address::Disk(_) => Err(io::ErrorKind::NotFound.into()),
-        })
+        let entries =
+            archive::list_zip(bytes.to_vec().into(), archive::is_ignored).map_err(io::Error::from)?;
+        self.add(&entries, path, nesting, &mut Address::read)
     }
 
     fn add_tar(&mut self, path: &Path, bytes: &[u8], nesting: usize) -> Result<(), Stop> {
@@ -150,8 +139,9 @@ impl Unpacking {
         // Entries are asked for in their order.
         let mut members = tar.entries()?.enumerate();
         self.add(&entries, path, nesting, &mut |at, most| {
-            let found = members.find(|(index, _)| matches!(at, Address::Archive(wanted) if wanted == index));
-            read_up_to(found.ok_or(io::ErrorKind::NotFound)?.1?, most)
+            let found = members.find(|(index, _)| matches!(at, Address::Tar(wanted) if wanted == index));
+            let mut bytes = Vec::new();
+            found.ok_or(io::ErrorKind::NotFound)?.1?.take(most).read_to_end(&mut bytes).map(|_| bytes)
         })
     }
 

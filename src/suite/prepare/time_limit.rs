@@ -72,11 +72,8 @@ impl<'a> Measurement<'a> {
             .with("program", stamps(&solution.source.path))
             .with("commands", language.map(|it| (&it.compile, &it.run)))
             .with("time factor", language.map(|it| it.time_factor))
-            .with("additions", &problem.package.additions)
-            .with(
-                "added files",
-                problem.package.additions.files().map(|file| stamps(&file)).collect::<Vec<_>>(),
-            )
+            .with("additions", &problem.package.added)
+            .with("added files", problem.package.added.files().map(|file| stamps(&file)).collect::<Vec<_>>())
             .with("inputs", cases.iter().map(input).collect::<Vec<_>>());
         let place = folder.join(key.finish());
         let time = fs::read_to_string(&place).ok().and_then(|text| text.parse::<u32>().ok());

@@ -49,7 +49,7 @@ pub fn parse(body: &[u8]) -> Result<Posted, String> {
     if posted.tests.len() > MOST_TESTS {
         return Err(format!("it has more than {MOST_TESTS} tests"));
     }
-    posted.header.files()?;
+    posted.header.files().map_err(|why| why.to_string())?;
     // The samples of an interactive problem are one side of a talk, and no cases.
     if posted.header.is_interactive() {
         posted.tests.clear();

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use super::evidence::place;
-use super::store::record::{Record, Suspect};
+use super::excerpts::place;
+use super::stress::warn;
 use crate::diagnostic::Diagnostic;
 use crate::explain::{self, Finding, Proof};
+use crate::grade::store::record::{Record, Suspect};
 use crate::judge::Worker;
 use crate::language::Frame;
 use crate::suite::Suite;
@@ -18,7 +19,6 @@ pub fn is_due(record: &Record) -> bool {
     record.suspects.is_none() && record.cases.iter().any(|case| case.verdict.blames_program())
 }
 
-/// A search that fails is only warned of: it must not hold up the grades.
 pub fn add_to(record: &mut Record, suite: &Suite, worker: &mut Worker, program: &Program) {
     if !is_due(record) {
         return;
@@ -34,10 +34,8 @@ pub fn add_to(record: &mut Record, suite: &Suite, worker: &mut Worker, program: 
             record.suspects =
                 Some(findings.into_iter().filter(|it| !it.is_weak()).filter_map(suspect).collect());
         }
-        Err(_) if suite.judge.interrupt.is_set() => {}
         Err(error) => {
-            let message = format!("no suspected line for {}: {}", record.grade.student.label, error.message);
-            suite.judge.events.warn(Diagnostic { message, ..error });
+            warn(suite.judge, &format!("no suspected line for {}", record.grade.student.label), error)
         }
     }
 }

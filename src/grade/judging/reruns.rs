@@ -1,6 +1,6 @@
 //! Runs a failed case again where a choice of ours may have failed it.
 
-use super::store::record::StoredCase;
+use crate::grade::store::record::StoredCase;
 use crate::judge::{Judge, Worker};
 use crate::language::Source;
 use crate::toolchain::{Options, Program};
@@ -9,7 +9,7 @@ use crate::verdict::Verdict;
 /// Judges a program on the case of that name.
 type Again<'a> = dyn Fn(&mut Worker, &Program, &str) -> Option<StoredCase> + 'a;
 
-pub struct SecondRuns<'a> {
+pub struct Reruns<'a> {
     pub judge: &'a Judge,
     pub program: &'a Program,
     /// What it was built from, and how.
@@ -18,7 +18,7 @@ pub struct SecondRuns<'a> {
     pub again: &'a Again<'a>,
 }
 
-impl SecondRuns<'_> {
+impl Reruns<'_> {
     pub fn amend(&self, worker: &mut Worker, results: &mut [StoredCase]) {
         if results.iter().any(|case| case.verdict.blames_program()) {
             self.with_all_data(worker, results);

@@ -1,15 +1,15 @@
 //! What a teacher must know before the grades are uploaded.
 
-use super::grading::Grading;
-use super::lms::upload::Refusal;
-use super::policy::lateness::Lack;
-use super::store::record::{Grade, Status};
-use super::submissions::Exemption;
 use crate::diagnostic::Diagnostic;
+use crate::grade::grading::Grading;
+use crate::grade::lms::gradebook::Refusal;
+use crate::grade::lms::interface::Exemption;
+use crate::grade::policy::lateness::Lack;
+use crate::grade::store::record::{Grade, Status};
 use crate::units::{count, list};
 
 pub fn all(grading: &Grading) -> Vec<Diagnostic> {
-    let mut warnings = Vec::from_iter(grading.last_scores.dropouts(&grading.grades));
+    let mut warnings = Vec::from_iter(dropouts(grading));
     let mut warn = |applies: &dyn Fn(usize) -> bool, what: &str, help: &str| {
         let students = grading.own().filter(|(index, _)| applies(*index));
         let labels: Vec<&String> = students.map(|(_, grade)| &grade.student.label).collect();
@@ -64,15 +64,21 @@ pub fn all(grading: &Grading) -> Vec<Diagnostic> {
         &format!("{} skips a grade above the maximum, so the upload has only the maximum for", lms.name),
         "enter the bonus in its gradebook",
     );
-    let refusal = grading.class.refusal.clone().zip(lms.upload).map(|(Refusal { cause, .. }, file)| {
-        Diagnostic { message: format!("no {file} is written: {}", cause.message), ..cause }
-    });
+    let refusal = grading.class.refusal.clone().zip(lms.upload);
+    let refusal = refusal.map(|(refusal, file)| refusal.cause.prefixed(&format!("no {file} is written: ")));
     warnings.into_iter().chain(refusal).chain(cleaning(grading)).collect()
+}
+
+fn dropouts(grading: &Grading) -> Option<Diagnostic> {
+    let gone = &grading.previous.dropouts;
+    let (first, total) = (&gone.first()?.student.label, count(gone.len(), "student"));
+    let message = format!("this download lacks {total} of the last reports, such as {first}");
+    Some(Diagnostic::new(message).help("their results are kept, but they are left out of the new reports"))
 }
 
 /// Says so if students fail a case that did not reach their programs as it was saved.
 fn cleaning(grading: &Grading) -> Option<Diagnostic> {
-    let mut cases = grading.exercises.iter().flat_map(|it| it.cases.iter().zip(&it.survey.wrong_answers));
+    let mut cases = grading.exercises.iter().flat_map(|it| it.cases.iter().zip(&it.statistics.wrong_answers));
     let (hint, students) = cases
         .find_map(|(case, failed)| Some((case.cleaning_hint.clone()?, *failed)).filter(|it| it.1 > 0))?;
     let message =

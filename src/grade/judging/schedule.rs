@@ -3,11 +3,11 @@
 use std::sync::OnceLock;
 
 use super::grader::Grader;
-use super::options::Shard;
 use super::slurm::Slurm;
-use super::store::record::{Grade, Status};
 use crate::diagnostic::Result;
 use crate::event::{Event, Stage, Steps};
+use crate::grade::options::Shard;
+use crate::grade::store::record::{Grade, Status};
 use crate::judge::Worker;
 use crate::pool;
 use crate::units::count;

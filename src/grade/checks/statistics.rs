@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::copies::{self, Shape};
-use super::store::record::{Record, Status};
-use super::trials::Setting;
+use crate::grade::judging::setting_checks::Setting;
+use crate::grade::store::record::{Record, Status};
 use crate::language::Languages;
 use crate::verdict::Verdict;
 
@@ -41,30 +41,31 @@ impl Survey {
         cases: usize,
         languages: &Languages,
     ) -> Self {
-        let mut survey = Self { failures: vec![0; cases], wrong_answers: vec![0; cases], ..Self::default() };
+        let mut statistics =
+            Self { failures: vec![0; cases], wrong_answers: vec![0; cases], ..Self::default() };
         let mut shapes = Vec::new();
         for (student, author, record) in records {
-            survey.handed_in +=
+            statistics.handed_in +=
                 usize::from(matches!(record.grade.status, Status::Judged | Status::NoProgram));
-            survey.ambiguous += usize::from(record.is_ambiguous);
-            survey.ran += usize::from(!record.cases.is_empty());
-            survey.tried_raw += usize::from(record.tried_raw);
+            statistics.ambiguous += usize::from(record.is_ambiguous);
+            statistics.ran += usize::from(!record.cases.is_empty());
+            statistics.tried_raw += usize::from(record.tried_raw);
             let mut verdicts: BTreeMap<Setting, usize> =
                 record.would_change.iter().map(|it| (*it, cases)).collect();
             for (index, case) in record.cases.iter().enumerate().take(cases) {
-                survey.failures[index] += usize::from(case.verdict.blames_program());
-                survey.wrong_answers[index] += usize::from(case.verdict == Verdict::Wa);
+                statistics.failures[index] += usize::from(case.verdict.blames_program());
+                statistics.wrong_answers[index] += usize::from(case.verdict == Verdict::Wa);
                 case.would_change.iter().for_each(|setting| *verdicts.entry(*setting).or_default() += 1);
             }
             for (setting, verdicts) in verdicts {
-                let change = survey.changes.entry(setting).or_default();
+                let change = statistics.changes.entry(setting).or_default();
                 (change.verdicts, change.programs) = (change.verdicts + verdicts, change.programs + 1);
             }
             shapes.push((student, author, Shape::of(&record.sources, languages)));
         }
         shapes.retain(|(.., shape)| *shape != Shape::of(&[], languages));
-        survey.copies = copies::groups(&shapes);
-        survey
+        statistics.copies = copies::groups(&shapes);
+        statistics
     }
 
     /// The cases that nearly everyone fails, by index, each with how many do.
@@ -83,25 +84,28 @@ impl Survey {
 }
 
 /// The settings that would change the verdicts of many programs, over all exercises.
-pub fn settings<'a>(surveys: impl Iterator<Item = &'a Survey> + Clone) -> Vec<(Setting, Change)> {
+pub fn settings<'a>(all: impl Iterator<Item = &'a Survey> + Clone) -> Vec<(Setting, Change)> {
     let mut totals: BTreeMap<Setting, Change> = BTreeMap::new();
-    let tried = |setting, survey: &Survey| match setting {
-        Setting::Raw | Setting::RawIfExact => survey.tried_raw,
-        _ => survey.handed_in,
+    let tried = |setting, statistics: &Survey| match setting {
+        Setting::Raw | Setting::RawIfExact => statistics.tried_raw,
+        _ => statistics.handed_in,
     };
     let is_many = |programs: usize, tried: usize| programs > 1 && 100 * programs >= 3 * tried;
-    for (setting, change) in surveys.clone().flat_map(|survey| &survey.changes) {
+    for (setting, change) in all.clone().flat_map(|statistics| &statistics.changes) {
         let total = totals.entry(*setting).or_default();
         (total.verdicts, total.programs) =
             (total.verdicts + change.verdicts, total.programs + change.programs);
-        total.tried = surveys.clone().map(|survey| tried(*setting, survey)).sum();
+        total.tried = all.clone().map(|statistics| tried(*setting, statistics)).sum();
     }
     totals.retain(|setting, total| {
-        let in_one = |survey: &Survey| {
-            survey.changes.get(setting).is_some_and(|it| is_many(it.programs, tried(*setting, survey)))
+        let in_one = |statistics: &Survey| {
+            statistics
+                .changes
+                .get(setting)
+                .is_some_and(|it| is_many(it.programs, tried(*setting, statistics)))
         };
         // A class that mostly writes modern C was never told to write C90.
-        (is_many(total.programs, total.tried) || surveys.clone().any(in_one))
+        (is_many(total.programs, total.tried) || all.clone().any(in_one))
             && (*setting != Setting::C90 || 2 * total.programs < total.tried)
     });
     totals.into_iter().collect()

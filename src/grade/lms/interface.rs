@@ -236,7 +236,3 @@ pub struct Score<'a> {
     /// What lateness and the teacher did to it.
     pub remark: String,
 }
-
-pub fn is_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}

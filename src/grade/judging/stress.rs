@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use super::cases::sample;
-use super::evidence::localise;
-use super::store::fingerprints;
-use super::store::record::{self, Counterexample, Evidence, Record};
+use super::excerpts::localise;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::grade::store::fingerprints;
+use crate::grade::store::record::{self, Counterexample, Evidence, Record};
 use crate::judge::{Judge, Worker};
 use crate::search::{self, Failure, Roles, Search};
 use crate::toolchain::Program;
@@ -67,7 +67,8 @@ impl<'a> FeedbackSearch<'a> {
     }
 }
 
-fn warn(judge: &Judge, what: &str, cause: Diagnostic) {
+/// A search that fails must not hold up the grades.
+pub fn warn(judge: &Judge, what: &str, cause: Diagnostic) {
     if !judge.interrupt.is_set() {
         judge.events.warn(cause.prefixed(&format!("{what}: ")));
     }

@@ -1,6 +1,6 @@
 //! Which column of a gradebook is the assignment's, and whether that and its maximum are certain enough to upload to.
 
-use super::system::{Column, Lms, Target};
+use super::interface::{Column, Lms, Target};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::grade::sheet::{Row, Sheet, fold, number};
 use crate::units::list;

@@ -5,15 +5,15 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-use super::store::folder::Folder;
+use crate::grade::store::folder::Folder;
 
 /// The student whose result stands for some files. It is held locked while they are judged.
 pub type FirstJudged = Arc<Mutex<Option<usize>>>;
 
 #[derive(Default)]
-pub struct Twins(OnceLock<Mutex<HashMap<String, FirstJudged>>>);
+pub struct IdenticalWork(OnceLock<Mutex<HashMap<String, FirstJudged>>>);
 
-impl Twins {
+impl IdenticalWork {
     /// `files` is their fingerprint. The results of earlier runs, in `folder` under `stems`, count too.
     pub fn of(&self, files: &str, folder: &Folder, stems: &[String]) -> FirstJudged {
         let stored = |(index, stem): (usize, &String)| {

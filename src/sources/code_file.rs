@@ -30,7 +30,12 @@ impl Unit {
         Self::with_text(path, || read_code(path), languages)
     }
 
-    /// Likewise, for a file in memory.
+    /// The source files and headers among `paths`.
+    pub fn read_all(paths: &[PathBuf], languages: &Languages) -> Vec<Self> {
+        paths.iter().filter_map(|path| Self::read(path, languages)).collect()
+    }
+
+    /// As `read`, for a file in memory.
     pub fn of(path: &Path, bytes: &[u8], languages: &Languages) -> Option<Self> {
         Self::with_text(path, || text_of(bytes), languages)
     }

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use parking_lot::Mutex;
 
 use super::cases::{self, CaseInfo};
-use super::evidence::{self, SUBMISSION, localise};
-use super::placement::{Requirements, Work};
-use super::second_runs::SecondRuns;
-use super::store::fingerprints::{self, Settings};
-use super::store::record::{Evidence, Grade, Record, Status, StoredCase};
-use super::trials;
+use super::excerpts::{self, SUBMISSION, localise};
+use super::reruns::Reruns;
+use super::setting_checks;
 use crate::diagnostic::{Context, Result};
 use crate::exec::Grant;
+use crate::grade::placement::{Requirements, Work};
+use crate::grade::store::fingerprints::{self, Settings};
+use crate::grade::store::record::{Evidence, Grade, Record, Status, StoredCase};
 use crate::judge::{Judge, Worker};
 use crate::language::Source;
 use crate::problem::{Credit, Group};
@@ -58,7 +58,7 @@ impl<'a> PreparedExercise<'a> {
         mut worker: Option<&mut Worker>,
     ) -> Record {
         let (files, name) = (fingerprints::work(work), work.name());
-        let sources = evidence::sources(&work.files, &self.judge.problem.languages);
+        let sources = excerpts::sources(&work.files, &self.judge.problem.languages);
         let mut holds = |old: &Record| {
             let language = old.grade.language.as_deref();
             old.files == files
@@ -126,7 +126,7 @@ impl<'a> PreparedExercise<'a> {
                     self.judge_cases(worker, program, &|index| self.cases[index].name == name, false).pop()
                 };
                 let options = self.options(&source);
-                SecondRuns {
+                Reruns {
                     judge: self.judge,
                     program: &program,
                     source: &source,
@@ -177,7 +177,7 @@ impl<'a> PreparedExercise<'a> {
             });
             let mut stored = StoredCase::new(&result, &self.cases[index].digest, evidence);
             stored.would_change =
-                judged.iter().flat_map(|judged| trials::of_output(judge, program, judged)).collect();
+                judged.iter().flat_map(|judged| setting_checks::of_output(judge, program, judged)).collect();
             *last_run.lock() = judged.ok().filter(|_| tries_raw);
             stored
         };
@@ -192,8 +192,10 @@ impl<'a> PreparedExercise<'a> {
         let mut results: Vec<StoredCase> = run(worker, &|index| is_due(index) && !is_tried(index)).collect();
         for index in (0..self.cases.len()).filter(|index| is_due(*index) && is_tried(*index)) {
             let Some(mut stored) = run(worker, &|other| other == index).next() else { break };
-            let tried =
-                last_run.lock().take().and_then(|it| trials::of_raw_case(judge, worker, program, &it));
+            let tried = last_run
+                .lock()
+                .take()
+                .and_then(|it| setting_checks::of_raw_case(judge, worker, program, &it));
             stored.would_change.extend(tried.into_iter().flatten());
             results.push(stored);
         }
@@ -230,12 +232,12 @@ impl<'a> PreparedExercise<'a> {
         let built = self.judge.build_with(worker, &source, &self.options(&source))?;
         let log =
             localise(built.as_ref().map_or_else(|unbuilt| unbuilt.log.as_str(), Program::warnings), folder);
-        record.remarks = evidence::line_remarks(&log, &record.sources, &source);
+        record.remarks = excerpts::line_remarks(&log, &record.sources, &source);
         match built {
             Ok(program) => {
                 record.failure = None;
                 record.build_log.clear();
-                record.would_change = trials::of_program(&program);
+                record.would_change = setting_checks::of_program(&program);
                 Ok(Some((program, source)))
             }
             Err(unbuilt) => {
@@ -250,7 +252,7 @@ impl<'a> PreparedExercise<'a> {
                     (verdict, _) => (verdict, message),
                 });
                 record.build_log = cases::sample(&log.as_str().into())?;
-                record.would_change = trials::of_failure(&unbuilt);
+                record.would_change = setting_checks::of_failure(&unbuilt);
                 Ok(None)
             }
         }

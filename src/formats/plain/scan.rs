@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 
 use super::find_cases::gather;
 use super::stems::{self, Role, carried, is_label};
+use crate::config;
 use crate::diagnostic::Result;
 use crate::files::{self, Children, file_name, natural, stem_of};
 use crate::formats::{saved, statement};
 use crate::problem::Root;
 use crate::sources::cargo;
+use crate::units::list;
 
 /// All that carries one stem.
 #[derive(Debug, Clone, Default)]
@@ -41,7 +43,7 @@ impl Stem {
 
     /// Its folder, if that has a config.
     pub fn configured(&self) -> Option<&Path> {
-        self.folder.as_deref().filter(|folder| folder.join("blockhouse.toml").exists())
+        self.folder.as_deref().filter(|folder| folder.join(config::FILE).exists())
     }
 }
 
@@ -94,8 +96,7 @@ impl Survey {
         let mut with_cases = Vec::new();
         for folder in folders {
             let name = file_name(&folder).to_lowercase();
-            let inside = files::children(&folder).unwrap_or_default().files.into_iter().filter(is_source);
-            let inside: Vec<PathBuf> = inside.collect();
+            let inside = root.sources_in(&folder);
             if let Some(stem) = stems.get_mut(&name).filter(|_| !is_only_for_cases(&name)) {
                 take_own_folder(stem, &folder, inside);
                 with_cases.push(folder);
@@ -189,6 +190,17 @@ impl Survey {
 
     pub fn with_cases(&self) -> Vec<&Stem> {
         self.stems.iter().filter(|stem| stem.has_cases()).collect()
+    }
+
+    /// The stem that has cases, if no other has.
+    pub fn only_with_cases(&self) -> Option<&Stem> {
+        <[_; 1]>::try_from(self.with_cases()).ok().map(|[only]| only)
+    }
+
+    /// Says which files are passed over where cases are found by a stem.
+    pub fn scratch_note(&self) -> Option<String> {
+        let names = list(self.strays(StrayKind::Scratch));
+        (!names.is_empty()).then(|| format!("skipped {names}: the cases that name a source come first"))
     }
 
     pub fn strays(&self, kind: StrayKind) -> Vec<&str> {

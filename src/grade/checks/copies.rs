@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
-use super::store::record::SourceFile;
+use crate::grade::store::record::SourceFile;
 use crate::language::Languages;
 
 /// In a shorter program, there are too few ways to write it.

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::grader::Grader;
-use super::placement::Work;
-use super::store::fingerprints::files_under;
-use super::store::record::Record;
-use super::submissions::Student;
 use crate::config::Exercise;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::Stage;
 use crate::files::stem;
+use crate::grade::placement::Work;
+use crate::grade::store::fingerprints::files_under;
+use crate::grade::store::record::{Grade, Record};
+use crate::grade::student::Student;
 use crate::judge::Worker;
 use crate::language::{Form, Source};
 use crate::problem::Problem;
@@ -37,7 +37,8 @@ pub fn check(grader: &Grader, table: Option<&Exercise>, worker: &mut Worker, is_
     }
     let work = work_of(source, &judge.problem)?;
     let (folder, name) = (grader.folder.of_references(), table.map_or("reference", |table| &table.name));
-    let blank = grader.blank(Student { label: name.into(), ..Student::default() }, Vec::new());
+    let student = Student { label: name.into(), ..Student::default() };
+    let blank = Grade { student, max_score: exercise.max_score, ..Grade::default() };
     let stored = folder.load(name)?;
     let mut record = exercise.kept(&work, blank, &Vec::from_iter(&stored), Some(worker));
     let is_due = !exercise.is_settled(&record);
@@ -69,14 +70,14 @@ pub fn check(grader: &Grader, table: Option<&Exercise>, worker: &mut Worker, is_
 
 /// `source` as a student would hand it in.
 fn work_of(source: &Source, problem: &Problem) -> Result<Work> {
+    let entry = if let Form::Code { entry, .. } = &source.form { Some(entry) } else { None };
     if source.is_packed() {
-        let files = unpack::open(&source.path, &problem.languages)?;
-        let entry = if let Form::Code { entry, .. } = &source.form {
-            entry.strip_prefix(&source.path).ok()
-        } else {
-            None
-        };
-        return Ok(Work { files, entry: entry.map(Path::to_owned), is_anonymous: false });
+        let entry = entry.and_then(|entry| entry.strip_prefix(&source.path).ok()).map(Path::to_owned);
+        return Ok(Work {
+            files: unpack::open(&source.path, &problem.languages)?,
+            entry,
+            is_anonymous: false,
+        });
     }
     let mut own = problem.languages.files_of(source, &problem.root);
     own.extend(problem.data_of([source]).into_values());
@@ -88,9 +89,5 @@ fn work_of(source: &Source, problem: &Problem) -> Result<Work> {
     for path in paths.iter().filter(|path| !inside(path).starts_with("target")) {
         files.contents.insert(inside(path), std::fs::read(path).to_path("read", path)?);
     }
-    let entry = match &source.form {
-        Form::Code { entry, .. } => Some(inside(entry)),
-        _ => None,
-    };
-    Ok(Work { files, entry, is_anonymous: false })
+    Ok(Work { files, entry: entry.map(|entry| inside(entry)), is_anonymous: false })
 }

@@ -1,8 +1,8 @@
 //! What a student may see of their result. Every report for students is made from this and nothing else.
 
-use super::cases::CaseInfo;
-use super::evidence::place;
 use super::grading::{GradedExercise, Grading};
+use super::judging::cases::CaseInfo;
+use super::judging::excerpts::place;
 use super::policy::scoring::{Marks, Part};
 use super::store::record::{
     Counterexample, Evidence, LineRemark, Record, RemarkKind, SourceFile, Status, Suspect,

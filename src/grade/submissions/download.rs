@@ -1,76 +1,50 @@
 //! A download on disk, folder or zip, as one flat list of entries that can be read.
 
-use std::fs::File;
-use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use parking_lot::Mutex;
 use walkdir::WalkDir;
-use zip::ZipArchive;
 use zip::result::ZipResult;
 
+use crate::content::{Content, Spool};
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::grade::lms;
-use crate::sources::submission::archive::{self, Format, MOST_ENTRIES, is_build_output};
-pub use crate::sources::submission::archive::{Address, Entry, Kind};
-use crate::sources::submission::{Files, unpack};
+use crate::sources::submission::archive::{
+    self, Address, Entry, Format, Kind, MOST_ENTRIES, is_build_output,
+};
 use crate::text;
 use crate::units::{Bytes, number};
 
 /// For a download that was zipped a second time.
 const MOST_INNER_ARCHIVE: Bytes = Bytes::mib(1024);
 
-/// Holds the archive, if the download is one.
-pub struct Contents(Option<Mutex<ZipArchive<BufReader<File>>>>);
-
-impl Contents {
-    pub fn open(path: &Path, skip: &[PathBuf]) -> Result<(Self, Vec<Entry>)> {
-        let is_file = path.metadata().to_path("read", path)?.is_file();
-        let (contents, entries) = if is_file && is_zip(&path.to_string_lossy()) {
-            Self::of_archive(File::open(path).to_path("read", path)?).map_err(|error| {
-                Diagnostic::new(format!("cannot open {} as a zip: {error}", path.display()))
-                    .help("download it again, or unpack it and give the folder")
-            })?
-        } else {
-            (Self(None), list_folder(&path.canonicalize().to_path("read", path)?, skip)?)
-        };
-        if entries.len() > MOST_ENTRIES {
-            return Err(Diagnostic::new(format!(
-                "{} holds over {} files",
-                path.display(),
-                number(MOST_ENTRIES)
-            ))
+/// Without the teacher's own files in `skip`.
+pub fn list(path: &Path, skip: &[PathBuf]) -> Result<Vec<Entry>> {
+    let (name, is_file) = (path.display(), path.metadata().to_path("read", path)?.is_file());
+    let entries = if is_file && is_zip(&path.to_string_lossy()) {
+        list_zip(Content::open(path)?).map_err(|error| {
+            Diagnostic::new(format!("cannot open {name} as a zip: {error}"))
+                .help("download it again, or unpack it and give the folder")
+        })?
+    } else {
+        list_folder(&path.canonicalize().to_path("read", path)?, skip)?
+    };
+    if entries.len() > MOST_ENTRIES {
+        return Err(Diagnostic::new(format!("{name} holds over {} files", number(MOST_ENTRIES)))
             .help("check that it is the download of one assignment"));
-        }
-        Ok((contents, entries))
     }
+    Ok(entries)
+}
 
-    fn of_archive(file: File) -> ZipResult<(Self, Vec<Entry>)> {
-        let archive = ZipArchive::new(BufReader::new(file))?;
-        let entries = archive::list_zip(&archive, is_ignored)?.into_iter().map(numbered).collect();
-        Ok((Self(Some(Mutex::new(archive))), entries))
-    }
+/// What the only file among `entries` holds, if that is a zip.
+pub fn sole_archive(entries: &[Entry]) -> Option<Vec<Entry>> {
+    let [Entry { path, kind: Kind::File { at, .. } }] = entries else { return None };
+    let mut copy = is_zip(path.last()?).then(Spool::default)?;
+    at.copy(MOST_INNER_ARCHIVE.0, &mut copy).ok()?;
+    list_zip(copy.finish().ok()?).ok()
+}
 
-    /// Opens the only file among `entries`, if that is a zip.
-    pub fn sole_archive(&self, entries: &[Entry]) -> Option<(Self, Vec<Entry>)> {
-        let [Entry { path, kind: Kind::File { at, .. } }] = entries else { return None };
-        let mut copy = is_zip(path.last()?).then(tempfile::tempfile)?.ok()?;
-        self.read(at, |reader| io::copy(&mut reader.take(MOST_INNER_ARCHIVE.0), &mut copy)).ok()?;
-        Self::of_archive(copy).ok()
-    }
-
-    /// The files of `entries`, or the reason to refuse them.
-    pub fn unpack(&self, entries: &[Entry]) -> Result<Result<Files, String>> {
-        unpack::unpack(entries, &mut |at, most| self.read(at, |reader| unpack::read_up_to(reader, most)))
-    }
-
-    pub fn read<T>(&self, at: &Address, take: impl FnOnce(&mut dyn Read) -> io::Result<T>) -> io::Result<T> {
-        match (at, &self.0) {
-            (Address::Disk(path), _) => take(&mut File::open(path)?),
-            (Address::Archive(index), Some(archive)) => take(&mut archive.lock().by_index(*index)?),
-            (Address::Archive(_), None) => Err(io::ErrorKind::NotFound.into()),
-        }
-    }
+fn list_zip(content: Content) -> ZipResult<Vec<Entry>> {
+    Ok(archive::list_zip(content, is_ignored)?.into_iter().map(numbered).collect())
 }
 
 fn is_zip(name: &str) -> bool {

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::cases::sample;
-use super::store::record::{Evidence, LineRemark, RemarkKind, SourceFile};
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::exec::Side;
 use crate::files::file_name;
+use crate::grade::store::record::{Evidence, LineRemark, RemarkKind, SourceFile};
 use crate::judge::{Judgement, Transcript};
 use crate::language::{Frame, Languages, Source};
 use crate::sources::submission::Files;

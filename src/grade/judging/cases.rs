@@ -1,9 +1,9 @@
 //! The cases as `grade` needs them: each with a sample for the reports, and a fingerprint so that a change shows.
 
-use super::store::fingerprints;
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::event::{Stage, Steps};
+use crate::grade::store::fingerprints;
 use crate::judge::{Judge, Worker};
 use crate::pool;
 use crate::suite::{self, Suite};

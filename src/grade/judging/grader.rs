@@ -1,15 +1,15 @@
 //! One exercise for the whole class: what of each stored result still holds, and having the rest judged.
 
-use super::decision::{self, Decision, Loss, Outcome, Rank};
 use super::exercise::PreparedExercise;
-use super::placement::{Candidate, Placement, Selector};
-use super::store::folder::Folder;
-use super::store::record::{Grade, Record, Status};
+use super::explain;
+use super::identical::IdenticalWork;
 use super::stress::FeedbackSearch;
-use super::submissions::{Class, Student};
-use super::suspects;
-use super::twins::Twins;
 use crate::diagnostic::Result;
+use crate::grade::decision::{self, Decision, Loss, Outcome, Rank};
+use crate::grade::placement::{Candidate, Placement, Selector};
+use crate::grade::store::folder::Folder;
+use crate::grade::store::record::{Grade, Record, Status};
+use crate::grade::submissions::{Class, Submission};
 use crate::judge::Worker;
 use crate::sources::submission::listed;
 use crate::verdict::Verdict;
@@ -27,7 +27,7 @@ pub struct Grader<'a> {
     pub selector: &'a Selector<'a>,
     pub stress: Option<FeedbackSearch<'a>>,
     pub explains: bool,
-    pub twins: Twins,
+    pub identical: IdenticalWork,
 }
 
 /// A student's work, and the stored result.
@@ -40,25 +40,9 @@ struct Review {
 
 impl Grader<'_> {
     pub fn pending(&self, index: usize) -> Grade {
-        let submission = &self.class.submissions[index];
-        self.blank(submission.student.clone(), submission.notes.clone())
-    }
-
-    pub fn blank(&self, student: Student, notes: Vec<String>) -> Grade {
-        Grade {
-            student,
-            status: Status::Pending,
-            verdict: Verdict::Je,
-            message: "not graded yet".into(),
-            score: None,
-            max_score: self.exercise.max_score,
-            program: None,
-            language: None,
-            passed: 0,
-            failed_case: None,
-            notes,
-            is_guess: false,
-        }
+        let Submission { student, notes, .. } = &self.class.submissions[index];
+        let max_score = self.exercise.max_score;
+        Grade { student: student.clone(), notes: notes.clone(), max_score, ..Grade::default() }
     }
 
     pub fn is_due(&self, worker: &mut Worker, index: usize) -> Result<bool> {
@@ -82,10 +66,10 @@ impl Grader<'_> {
         if self.next_due(&review, &records, 0).is_none() {
             return Ok(Some((self.store(index, review, records)?, false)));
         }
-        let first_judged = self.twins.of(&records[0].files, &self.folder, self.stems);
+        let first_judged = self.identical.of(&records[0].files, &self.folder, self.stems);
         let mut first_judged = first_judged.lock();
-        if let Some(twin) = first_judged.filter(|twin| *twin != index) {
-            let theirs = self.folder.load(&self.stems[twin])?;
+        if let Some(first) = first_judged.filter(|first| *first != index) {
+            let theirs = self.folder.load(&self.stems[first])?;
             records = self.kept(&review, theirs.iter().chain(&review.stored), Some(worker));
         }
         let mut from = 0;
@@ -95,7 +79,7 @@ impl Grader<'_> {
             self.exercise.run(worker, work, &mut records[at], tries_raw, |worker, record, program| {
                 self.stress.iter().filter(|_| at == 0).for_each(|it| it.add_to(record, worker, program));
                 if self.explains && at == 0 {
-                    suspects::add_to(record, &self.exercise.suite, worker, program);
+                    explain::add_to(record, &self.exercise.suite, worker, program);
                 }
             });
             if self.exercise.judge.interrupt.is_set() {
@@ -113,7 +97,7 @@ impl Grader<'_> {
         let submission = &self.class.submissions[index];
         let (mut grade, mut placement) = (self.pending(index), Placement::default());
         grade.end(Status::Missing, Verdict::Ce, "nothing handed in".into());
-        match self.class.unpack(submission) {
+        match submission.unpack() {
             _ if submission.is_missing() => {}
             Err(error) => {
                 grade.status = Status::Judged;
@@ -173,7 +157,7 @@ impl Grader<'_> {
     fn next_due(&self, review: &Review, records: &[Record], from: usize) -> Option<usize> {
         let lacks_search = |record: &Record| {
             self.stress.as_ref().is_some_and(|stress| stress.is_due(record))
-                || self.explains && suspects::is_due(record)
+                || self.explains && explain::is_due(record)
         };
         let is_due =
             |at: usize| !self.exercise.is_settled(&records[at]) || at == 0 && lacks_search(&records[0]);

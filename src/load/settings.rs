@@ -1,0 +1,88 @@
+//! The config over what a format describes, and the flags over both.
+
+use crate::config::Config;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::diff::{Rule, Tolerance};
+use crate::formats::description::Description;
+use crate::problem::{Case, Checking, Limits, Messages, NamedFiles, Overrides, Protocol, Root};
+
+/// Takes the checker and the interactor that the flags or the config name, in place of a package's.
+pub fn choose_checkers(
+    found: &mut Description,
+    root: Root,
+    config: &Config,
+    flags: &Overrides,
+) -> Result<()> {
+    let checker = config.chosen(&flags.checker, &config.checker, |path| root.checker(path))?;
+    let interactor = config.chosen(&flags.interactor, &config.interactor, |path| root.source(path))?;
+    if let Some(error) = found.checker_error.take().filter(|_| checker.is_none() && interactor.is_none()) {
+        return Err(error);
+    }
+    let stated = found.checking.clone();
+    found.checking = Checking {
+        checkers: checker.map_or(stated.checkers.clone(), |checker| vec![checker]),
+        interactor: interactor.or(stated.interactor),
+        protocol: config.protocol.unwrap_or(stated.protocol),
+        scale: config.scale.unwrap_or(stated.scale),
+        exit: config.exit.unwrap_or(stated.exit),
+        ..stated
+    };
+    // A package's arguments are for any ICPC validator, but for no testlib checker other than its own.
+    let keeps_arguments = found.checking.protocol == stated.protocol
+        && (stated.protocol == Protocol::Icpc || found.checking.checkers == stated.checkers);
+    if !keeps_arguments {
+        found.options.checker_args.clear();
+        all_cases(found).for_each(|case| case.options.checker_args.clear());
+    }
+    Ok(())
+}
+
+/// Those that are judged, and those that only set the time limit.
+fn all_cases(found: &mut Description) -> impl Iterator<Item = &mut Case> {
+    let timed = found.package.timing.iter_mut().flat_map(|timing| &mut timing.cases);
+    found.cases.cases.iter_mut().chain(timed)
+}
+
+/// Lays the config's and the flags' limits and rules over those that were `found`.
+pub fn apply(found: &mut Description, config: &Config, flags: &Overrides, messages: &mut Messages) {
+    found.limits = limits(found.limits.clone(), config, flags);
+    found.rule = rule(found.rule.clone(), config, flags);
+    for case in all_cases(found) {
+        case.options.rule = case.options.rule.take().map(|own| rule(own, config, flags));
+        if flags.raw || config.raw {
+            case.keep_raw();
+        }
+    }
+    let loosened = flags.mode.is_some() || flags.tolerance.is_some() || flags.ignore_case;
+    if loosened && !found.checking.checkers.is_empty() {
+        messages
+            .warnings
+            .push(Diagnostic::new("--mode, --tolerance and --ignore-case have no effect on a checker"));
+    }
+    found.files = NamedFiles {
+        input: config.input_file.clone().unwrap_or(found.files.input.take()),
+        output: config.output_file.clone().unwrap_or(found.files.output.take()),
+    };
+    found.checking.any_answer &= flags.mode.or(config.mode).is_none();
+    if let Some(is_interactive) = config.interactive {
+        found.checking.interactive = is_interactive.then(|| "blockhouse.toml".into());
+    }
+}
+
+fn limits(mut stated: Limits, config: &Config, flags: &Overrides) -> Limits {
+    stated.state(config.time, config.memory, config.output);
+    stated.state(flags.time, flags.memory, flags.output);
+    Limits { total_time: config.total_time, stack: config.stack.unwrap_or(stated.stack), ..stated }
+}
+
+fn rule(stated: Rule, config: &Config, flags: &Overrides) -> Rule {
+    let tolerance =
+        flags.tolerance.or(config.tolerance).map(|error| Tolerance { absolute: error, relative: error });
+    Rule {
+        mode: flags.mode.or(config.mode).unwrap_or(stated.mode),
+        tolerance: tolerance.or(stated.tolerance),
+        ignore_case: flags.ignore_case || config.ignore_case.unwrap_or(stated.ignore_case),
+        ignore_prompts: config.ignore_prompts,
+        ..stated
+    }
+}

@@ -1,0 +1,140 @@
+//! Loads one problem, step by step: its package, its programs, its cases, its settings, its statement and its groups.
+
+use std::path::PathBuf;
+
+use super::{groups, settings, statement};
+use crate::config::Config;
+use crate::diagnostic::Result;
+use crate::formats::description::{CaseSet, Description};
+use crate::formats::package_reader;
+use crate::formats::plain::{self, Member, Role};
+use crate::language::{Form, Source};
+use crate::problem::{
+    Checker, Inputs, Messages, Naming, Overrides, Parts, Pattern, Problem, Root, Searched, Solution,
+};
+use crate::sources::Unit;
+
+pub fn load(
+    root: Root,
+    member: &Member,
+    config: &Config,
+    flags: &Overrides,
+    mut said: Messages,
+) -> Result<Problem> {
+    let messages = &mut said;
+    let package = package_reader(root.base).map(|read| read(root, &member.named, messages)).transpose()?;
+    let is_package = package.is_some();
+    let mut found = package.unwrap_or_default();
+    take_tools(root, member, (config, flags), &mut found, messages)?;
+    found.checking.is_official = is_package && flags.checker.is_none() && config.checker.is_none();
+    if !is_package {
+        member.programs_into(root, &mut found, messages)?;
+    }
+    match &flags.cases {
+        Some(named) => plain::named_cases(root, named, &mut found, messages)?,
+        None if is_package => plain::add_extra_cases(root, &mut found.cases, &found.options, messages)?,
+        None => member.cases_into(root, &mut found, messages)?,
+    }
+    member.texts_into(root, &mut found);
+    if let Some(statement) = &flags.statement {
+        found.texts.statement = Some(root.locate(statement)?);
+    }
+    found.package.added.supplied = config.submission.resolve(&config.folder, root.languages)?;
+    skip_starters(root, &mut found, &member.named, messages);
+    if !is_package {
+        groups::hide_by_folder(&mut found.cases);
+    }
+    settings::apply(&mut found, config, flags, messages);
+    statement::apply(root, &mut found, (config, flags), is_package, messages);
+    let checking = &mut found.checking;
+    if checking.any_answer && found.texts.statement.is_some() {
+        checking.checkers.extend(member.spare(root, Role::Checker, messages)?.map(Checker::Program));
+        checking.any_answer = checking.compares();
+    }
+    if checking.missing_interactor().is_some() {
+        checking.interactor = member.spare(root, Role::Interactor, messages)?;
+    }
+    if checking.missing_interactor().is_some() {
+        // Each holds one side of a talk, which a right program need not repeat.
+        found.cases = CaseSet { cases: Vec::new(), errors: Vec::new(), points: None, ..found.cases };
+    } else {
+        groups::apply(&mut found.cases, &config.groups, messages)?;
+    }
+    let (raw, aliases) = (flags.raw || config.raw, member.aliases.clone());
+    Ok(Problem::new(Parts { raw, hash_seed: flags.hash_seed, aliases, ..finish(root, found, said) }))
+}
+
+/// Takes the programs that have a role by a flag, by the config, or else by their names.
+fn take_tools(
+    root: Root,
+    member: &Member,
+    (config, flags): (&Config, &Overrides),
+    found: &mut Description,
+    messages: &mut Messages,
+) -> Result<()> {
+    let named = |key| config.chosen(&None, key, |path| root.source(path));
+    found.solutions.reference = named(&config.reference)?.or(found.solutions.reference.take());
+    found.generator = named(&config.generator)?;
+    let validator = named(&config.validator)?;
+    let mut helper =
+        |role, is_named: bool| if is_named { Ok(None) } else { member.helper(root, role, messages) };
+    let checker = helper(Role::Checker, flags.checker.is_some() || config.checker.is_some())?;
+    found.checking.checkers.extend(checker.map(Checker::Program));
+    let interactor = helper(Role::Interactor, flags.interactor.is_some() || config.interactor.is_some())?;
+    found.checking.interactor = interactor.or(found.checking.interactor.take());
+    if let Some(validator) = helper(Role::Validator, validator.is_some())?.or(validator) {
+        found.validators = vec![validator];
+    }
+    settings::choose_checkers(found, root, config, flags)
+}
+
+/// Leaves out the solutions that are starter files as they were handed out, unless they are `named` or all there is.
+fn skip_starters(root: Root, found: &mut Description, named: &[PathBuf], messages: &mut Messages) {
+    let (supplied, solutions) = (&found.package.added.supplied, &mut found.solutions.solutions);
+    let is_starter = |solution: &Solution| {
+        let is_given =
+            |path: &PathBuf| Unit::read(path, root.languages).is_some_and(|it| supplied.is_starter(&it));
+        let Source { path, form: Form::Code { others, .. }, .. } = &solution.source else { return false };
+        supplied.has_starter()
+            && !named.iter().any(|it| root.base.join(it) == *path)
+            && root.languages.files_of(&solution.source, root.base).iter().chain(others).all(is_given)
+    };
+    if !solutions.iter().all(is_starter) {
+        let skipped = solutions.extract_if(.., |it| is_starter(it));
+        messages.notes.extend(skipped.map(|it| format!("skipped {}: it is a starter file", it.source.name)));
+    }
+}
+
+/// What was `found`, with the usual places for what it leaves open.
+pub fn finish(root: Root, found: Description, messages: Messages) -> Parts {
+    let Description { cases, solutions, texts, generator, validators, .. } = found;
+    let cases_folder = cases.folder.unwrap_or_else(|| root.join("cases"));
+    let usual = [&cases_folder, &root.join("cases"), root.path].map(|folder| folder.join("input.spec"));
+    let spec = texts.spec.or(usual.into_iter().find(|path| texts.new_spec.is_none() && path.is_file()));
+    let usual = if cases_folder.is_dir() { &cases_folder } else { root.path }.join("input.spec");
+    let (new_spec, statement) = (texts.new_spec.unwrap_or(usual), texts.statement);
+    let usual = cases.pattern.unwrap_or_else(|| Pattern::with_prefix(""));
+    Parts {
+        name: found.name,
+        root: root.base.to_owned(),
+        languages: root.languages.clone(),
+        limits: found.limits,
+        rule: found.rule,
+        checking: found.checking,
+        options: found.options,
+        files: found.files,
+        solutions: solutions.solutions,
+        reference: solutions.reference,
+        naming: Naming { usual, follows: cases.points.is_none() },
+        cases: cases.cases,
+        cases_folder,
+        points: cases.points,
+        inputs: Inputs { spec, new_spec, statement, generator, validators },
+        package: found.package,
+        messages: Messages { case_errors: cases.errors, ..messages },
+        searched: Searched { cases: cases.searched, solutions: solutions.searched },
+        raw: false,
+        hash_seed: None,
+        aliases: Vec::new(),
+    }
+}
