@@ -8,7 +8,7 @@ use super::flags::Judging;
 use super::printer::Printer;
 use super::status::ExitStatus;
 use crate::diagnostic::{Context, Result};
-use crate::grade::{self, GradeOptions, Place, Shard};
+use crate::grade::{self, GradeOptions, RunOn, Shard};
 use crate::report::{class, json, terminal};
 use crate::units::parse_duration;
 use crate::workflows::Workspace;
@@ -69,7 +69,7 @@ impl Args {
             roster: self.roster.as_deref().map(|path| workspace.input_path(path)),
             adjust: self.adjust.as_deref().map(|path| workspace.input_path(path)),
             out: scratch.as_ref().map(|scratch| scratch.path().to_owned()).or(out).unwrap_or_default(),
-            place: Place::Here(self.shard.unwrap_or(Shard::WHOLE)),
+            place: RunOn::Here(self.shard.unwrap_or(Shard::WHOLE)),
             stress: self.stress,
             explain: self.explain,
             sandbox: !self.judging.confining.no_sandbox,
@@ -82,7 +82,7 @@ impl Args {
         let setup = assignment.setup(&options);
         let students = setup.class()?;
         let grading = grade::grade(&setup, &students)?;
-        let is_task = matches!(options.place, Place::Task(_));
+        let is_task = matches!(options.place, RunOn::Task(_));
         let written = (self.out.is_some() && !is_task)
             .then(|| class::write(&grading, &workspace.events))
             .transpose()?;

@@ -6,7 +6,7 @@ use jiff::fmt::temporal::Pieces;
 use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Span, SpanRelativeTo, ZonedDateTime};
 
-use super::document::{Entry, Location};
+use super::document::{KeyValue, Location};
 use super::exercise::Exercise;
 use super::keys::unknown;
 use crate::diagnostic::{Diagnostic, Result, nearest};
@@ -37,7 +37,7 @@ pub struct Policy {
 }
 
 impl Policy {
-    pub(super) fn read(table: &Entry) -> Result<Self> {
+    pub(super) fn read(table: &KeyValue) -> Result<Self> {
         let time_zone = table.get("time-zone")?.map(|it| it.parsed(parse_zone));
         let mut policy = Self { time_zone: time_zone.transpose()?, ..Self::default() };
         for entry in table.entries()? {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::document::{Entry, Location};
+use super::document::{KeyValue, Location};
 use super::keys::unknown;
 use crate::diagnostic::Result;
 use crate::files::{Glob, file_name, stem, words};
@@ -19,7 +19,7 @@ pub struct Exercise {
     pub place: Location,
 }
 
-pub fn read(all: &Entry) -> Result<Vec<Exercise>> {
+pub fn read(all: &KeyValue) -> Result<Vec<Exercise>> {
     let mut exercises: Vec<Exercise> = Vec::new();
     for table in all.entries()? {
         let name = table.key;

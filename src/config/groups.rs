@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::document::{Entry, Location};
+use super::document::{KeyValue, Location};
 use super::keys::unknown;
 use crate::diagnostic::Result;
 use crate::files::Glob;
@@ -19,13 +19,13 @@ pub struct GroupTable {
     pub heading: Location,
 }
 
-pub fn read(all: &Entry) -> Result<Vec<GroupTable>> {
+pub fn read(all: &KeyValue) -> Result<Vec<GroupTable>> {
     let (mut groups, mut above) = (Vec::new(), HashSet::new());
     for table in all.entries()? {
         let (cases, points, each, hidden, requires) = Default::default();
         let (name, heading) = (table.key.into(), table.key_location());
         let mut group = GroupTable { name, cases, points, each, hidden, requires, heading };
-        let earlier = |item: &Entry| match item.scalar()? {
+        let earlier = |item: &KeyValue| match item.scalar()? {
             name if above.contains(name) => Ok(name.to_owned()),
             name => Err(item.error(format!("there is no group `{name}` above this one"), "")),
         };

@@ -1,6 +1,6 @@
 //! The keys of every table, from which the advice on an unknown one is made.
 
-use super::document::Entry;
+use super::document::KeyValue;
 use crate::diagnostic::{Diagnostic, nearest};
 
 const TOP: &[&str] = &[
@@ -56,7 +56,7 @@ pub const KEYS: [(&str, &[&str]); 9] = [
 ];
 
 /// The error for a key that the table `heading` does not have.
-pub fn unknown(entry: &Entry, heading: &str) -> Diagnostic {
+pub fn unknown(entry: &KeyValue, heading: &str) -> Diagnostic {
     let own = KEYS.iter().find(|(name, _)| *name == heading).map_or(&[][..], |(_, keys)| keys);
     let home = |key: &str| {
         let (name, _) = KEYS.iter().find(|(_, keys)| keys.contains(&key))?;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
 
-use super::document::{Document, Entry};
+use super::document::{Document, KeyValue};
 use super::keys::LANGUAGE;
 use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::language::{LanguageChange, Languages, config_path};
@@ -52,7 +52,7 @@ impl UserConfig {
     }
 }
 
-fn unknown(entry: &Entry) -> Diagnostic {
+fn unknown(entry: &KeyValue) -> Diagnostic {
     let keys = || LANGUAGE.iter().copied().chain(["template"]);
     let advice = match nearest(entry.key, keys()) {
         Some(near) => format!("did you mean `{near}`?"),
@@ -64,15 +64,15 @@ fn unknown(entry: &Entry) -> Diagnostic {
 /// Changes `languages` as one `table` says. A key that is not among `LANGUAGE` goes to `other`.
 pub fn apply(
     languages: &mut Languages,
-    table: &Entry,
-    mut other: impl FnMut(&Entry) -> Result<()>,
+    table: &KeyValue,
+    mut other: impl FnMut(&KeyValue) -> Result<()>,
 ) -> Result<()> {
     let entries = table.entries()?;
     let mut change = LanguageChange::default();
     for entry in &entries {
         match entry.key {
             "extensions" => {
-                let extension = |item: &Entry| Ok(item.string()?.trim_start_matches('.').to_owned());
+                let extension = |item: &KeyValue| Ok(item.string()?.trim_start_matches('.').to_owned());
                 change.extensions = Some(entry.each(extension)?);
             }
             "compile" => change.compile = Some(entry.scalar()?.into()),
@@ -80,7 +80,7 @@ pub fn apply(
             "flags" => change.flags = flags(entry)?,
             "debug-flags" => change.debug_flags = flags(entry)?,
             "read" => {
-                let path = |item: &Entry| match item.string()? {
+                let path = |item: &KeyValue| match item.string()? {
                     "" => Err(item.error("name a file or a folder", "")),
                     path => Ok(path.to_owned()),
                 };
@@ -100,8 +100,8 @@ pub fn apply(
 }
 
 /// Each text is split as a shell would split it, so that `"-Wall -Wextra"` is two flags.
-fn flags(entry: &Entry) -> Result<Vec<String>> {
-    let split = |item: &Entry| match item.scalar()? {
+fn flags(entry: &KeyValue) -> Result<Vec<String>> {
+    let split = |item: &KeyValue| match item.scalar()? {
         text if text.contains('\0') => Err(item.error("a flag cannot hold a NUL", "")),
         text if text.contains(['–', '—']) => Err(item.error("this has a long dash", "retype it as -")),
         text => shlex::split(text).ok_or_else(|| item.error("a quote is not closed", "")),

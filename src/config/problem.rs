@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::assignment::{Assignment, Policy};
-use super::document::{Document, Entry, Location};
+use super::document::{Document, KeyValue, Location};
 use super::exercise;
 use super::groups::{self, GroupTable};
 use super::keys::unknown;
@@ -13,7 +13,7 @@ use super::submission::SubmissionTable;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::diff::Mode;
 use crate::language::Languages;
-use crate::problem::{ExitStatus, NamedFiles, Protocol, Scale, parse_tolerance};
+use crate::problem::{NamedFiles, PointsScale, Protocol, RequiredExit, parse_tolerance};
 use crate::text;
 use crate::units::{Bytes, parse_bytes, parse_duration};
 
@@ -38,7 +38,7 @@ pub struct Config {
     pub checker: Option<Named>,
     pub interactor: Option<Named>,
     pub protocol: Option<Protocol>,
-    pub scale: Option<Scale>,
+    pub scale: Option<PointsScale>,
     pub interactive: Option<bool>,
     /// `Some(None)` for a standard stream.
     pub input_file: Option<Option<String>>,
@@ -49,7 +49,7 @@ pub struct Config {
     pub groups: Vec<GroupTable>,
     pub languages: Languages,
     pub ignore_prompts: bool,
-    pub exit: Option<ExitStatus>,
+    pub exit: Option<RequiredExit>,
     pub submission: SubmissionTable,
     pub assignment: Assignment,
 }
@@ -62,7 +62,7 @@ pub struct Named {
 }
 
 impl Named {
-    fn read(entry: &Entry) -> Result<Option<Self>> {
+    fn read(entry: &KeyValue) -> Result<Option<Self>> {
         Ok(Some(Self { path: entry.string()?.into(), place: entry.value_location() }))
     }
 }
@@ -134,7 +134,7 @@ impl Config {
         Ok(config)
     }
 
-    fn limit(&mut self, entry: &Entry) -> Result<()> {
+    fn limit(&mut self, entry: &KeyValue) -> Result<()> {
         let size = || {
             let size = entry.parsed(parse_bytes)?;
             if size.0 == 0 { Err(entry.error("a limit must be above zero", "")) } else { Ok(Some(size)) }
@@ -150,17 +150,20 @@ impl Config {
         Ok(())
     }
 
-    fn check(&mut self, entry: &Entry) -> Result<()> {
+    fn check(&mut self, entry: &KeyValue) -> Result<()> {
         const MODES: [(&str, Mode); 3] =
             [("tokens", Mode::Tokens), ("lines", Mode::Lines), ("exact", Mode::Exact)];
         const PROTOCOLS: [(&str, Protocol); 2] = [("testlib", Protocol::Testlib), ("icpc", Protocol::Icpc)];
-        const SCALES: [(&str, Scale); 3] =
-            [("share", Scale::Share), ("percent", Scale::Percent), ("points", Scale::Points)];
+        const SCALES: [(&str, PointsScale); 3] = [
+            ("share", PointsScale::Share),
+            ("percent", PointsScale::Percent),
+            ("points", PointsScale::Points),
+        ];
         match entry.key {
             "mode" => self.mode = Some(entry.choice(&MODES)?),
             "tolerance" => self.tolerance = Some(entry.parsed(parse_tolerance)?),
             "ignore-case" => self.ignore_case = Some(entry.boolean()?),
-            "exit" => self.exit = Some(entry.parsed(ExitStatus::parse)?),
+            "exit" => self.exit = Some(entry.parsed(RequiredExit::parse)?),
             "prompts" => self.ignore_prompts = entry.choice(&[("compare", false), ("ignore", true)])?,
             "checker" => self.checker = Named::read(entry)?,
             "interactor" => self.interactor = Named::read(entry)?,
@@ -172,7 +175,7 @@ impl Config {
         Ok(())
     }
 
-    fn file(&mut self, entry: &Entry) -> Result<()> {
+    fn file(&mut self, entry: &KeyValue) -> Result<()> {
         let name = || NamedFiles::plain(entry.string()?).map_err(|error| entry.refuse(error));
         match entry.key {
             "input" => self.input_file = Some(name()?),
@@ -183,7 +186,7 @@ impl Config {
         Ok(())
     }
 
-    fn language(&mut self, table: &Entry) -> Result<()> {
+    fn language(&mut self, table: &KeyValue) -> Result<()> {
         languages::apply(&mut self.languages, table, |entry| {
             Err(match entry.key {
                 "template" => entry.unknown_key("it belongs in your own config"),

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::document::{Entry, Location};
+use super::document::{KeyValue, Location};
 use super::keys::unknown;
 use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::files;
 use crate::language::Languages;
-use crate::sources::{Supplied, Unit, starts_program};
+use crate::sources::{CodeFile, Supplied, starts_program};
 use crate::units::list;
 
 /// As the config states it.
@@ -22,8 +22,8 @@ pub struct SubmissionTable {
 }
 
 impl SubmissionTable {
-    pub fn read(&mut self, table: &Entry) -> Result<()> {
-        fn placed<T: for<'a> From<&'a str>>(list: &Entry) -> Result<Vec<(T, Location)>> {
+    pub fn read(&mut self, table: &KeyValue) -> Result<()> {
+        fn placed<T: for<'a> From<&'a str>>(list: &KeyValue) -> Result<Vec<(T, Location)>> {
             list.each(|item| Ok((item.string()?.into(), item.value_location())))
         }
         for entry in table.entries()? {
@@ -55,7 +55,7 @@ impl SubmissionTable {
         };
         for (named, place) in &self.starter {
             let refusal = ["this holds the solutions too", "name the files that were handed out"];
-            supplied.starter.extend(Unit::read_all(&files_at(named, place, refusal)?.0, languages));
+            supplied.starter.extend(CodeFile::read_all(&files_at(named, place, refusal)?.0, languages));
         }
         for (named, place) in &self.supply {
             let refusal = ["this would hand the answers to every program", "name the files"];
@@ -68,7 +68,8 @@ impl SubmissionTable {
                 supplied.files.push((name, file));
             }
         }
-        supplied.units = supplied.files.iter().filter_map(|(_, path)| Unit::read(path, languages)).collect();
+        supplied.units =
+            supplied.files.iter().filter_map(|(_, path)| CodeFile::read(path, languages)).collect();
         let is_driver = |path: &Path| match &self.entry {
             Some(entry) => files::file_name(path) == entry.as_str(),
             None => starts_program(path, languages),

@@ -11,7 +11,7 @@ use crate::edits::{self, SELECTOR, SweptEnd, SweptRun};
 use crate::exec::{Execution, Exit};
 use crate::explain::mutants::{BuildProfile, SubjectProgram, Variant};
 use crate::judge::{Judge, RunMode, Worker};
-use crate::problem::{ExitStatus, Limits};
+use crate::problem::{Limits, RequiredExit};
 use crate::units::Bytes;
 use crate::verdict::Verdict;
 
@@ -133,6 +133,6 @@ pub fn can_sweep(subject: &SubjectProgram, KnownTest { case, input, .. }: &Known
     let fits = |answer: &Content| subject.rules.sweeps(&subject.text, case.input.len(), answer.len());
     let checking = &subject.judge.problem.checking;
     let is_plain =
-        checking.compares() && checking.exit == ExitStatus::default() && case.options.args.is_empty();
+        checking.compares() && checking.exit == RequiredExit::default() && case.options.args.is_empty();
     is_plain && input.len() as u64 == case.input.len() && case.answer.as_ref().is_some_and(fits)
 }

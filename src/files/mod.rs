@@ -61,15 +61,15 @@ pub fn natural(a: &str, b: &str) -> Ordering {
 
 /// The files under a folder, and what could not be listed.
 #[derive(Debug, Default)]
-pub struct Listing {
+pub struct FileList {
     pub files: Vec<PathBuf>,
     pub faults: Vec<Diagnostic>,
 }
 
 /// Lists everything but folders and clutter, in no order. Links are followed, and loops are left out.
 /// A broken link is listed, so that it fails where it is read.
-pub fn walk(folder: &Path, depth: usize) -> Result<Listing> {
-    let mut listing = Listing::default();
+pub fn walk(folder: &Path, depth: usize) -> Result<FileList> {
+    let mut listing = FileList::default();
     let entries = WalkDir::new(folder).follow_links(true).min_depth(1).max_depth(depth).into_iter();
     let wanted =
         entries.filter_entry(|entry| entry.depth() == 0 || !is_clutter(&entry.file_name().to_string_lossy()));

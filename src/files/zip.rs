@@ -8,19 +8,19 @@ use zip::result::ZipResult;
 use crate::content::Content;
 
 /// Cheap to clone, and each clone reads by itself, so any number of threads can unpack from it at once.
-pub type Zip = ZipArchive<ContentCursor>;
+pub type Zip = ZipArchive<ZipCursor>;
 
 pub fn open_zip(content: Content) -> ZipResult<Zip> {
-    ZipArchive::new(ContentCursor { content, offset: 0 })
+    ZipArchive::new(ZipCursor { content, offset: 0 })
 }
 
 #[derive(Debug, Clone)]
-pub struct ContentCursor {
+pub struct ZipCursor {
     content: Content,
     offset: u64,
 }
 
-impl Read for ContentCursor {
+impl Read for ZipCursor {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.content.reader_at(self.offset).read(buffer)?;
         self.offset += count as u64;
@@ -28,7 +28,7 @@ impl Read for ContentCursor {
     }
 }
 
-impl Seek for ContentCursor {
+impl Seek for ZipCursor {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         let offset = match to {
             SeekFrom::Start(offset) => Some(offset),

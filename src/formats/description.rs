@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use crate::diagnostic::Diagnostic;
 use crate::diff::Rule;
 use crate::language::Source;
-use crate::problem::{Case, CaseOptions, Checking, Group, Limits, NamedFiles, Package, Pattern, Solution};
+use crate::problem::{
+    Case, CaseOptions, CasePattern, Checking, Group, Limits, NamedFiles, Package, Solution,
+};
 
 /// All that a package states. The default stands for a folder that is none.
 #[derive(Debug, Default)]
@@ -44,7 +46,7 @@ pub struct CaseSet {
     /// Where new cases are saved, if not in `cases/`.
     pub folder: Option<PathBuf>,
     /// How new cases are named there, if not `1.in`.
-    pub pattern: Option<Pattern>,
+    pub pattern: Option<CasePattern>,
     /// Why these may not be all of the cases.
     pub errors: Vec<Diagnostic>,
     /// Where they were looked for, in words.

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::description::Description;
-use super::listed::Listed;
-use crate::config::document::{Document, Entry};
+use super::listed::ListedSolutions;
+use crate::config::document::{Document, KeyValue};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, extension};
 use crate::language::{Form, Source};
-use crate::problem::{Case, CaseFile, Checker, Messages, Recipe, Root, Solution, Store};
+use crate::problem::{Case, CaseFile, CaseRecipe, Checker, Messages, Root, Solution, Storage};
 use crate::text;
 use crate::units::Bytes;
 use crate::verdict::{Expectation, Verdicts};
@@ -79,17 +79,17 @@ pub fn read(root: Root, named: &[PathBuf], messages: &mut Messages) -> Result<De
     found.package.include.extend(common);
     found.package.params = Some(params);
     found.package.main_solution = Some(main);
-    let listed = Listed::new(all, Vec::new(), found.cases.searched.clone());
+    let listed = ListedSolutions::new(all, Vec::new(), found.cases.searched.clone());
     found.solutions = listed.choose(root, named, messages)?;
     Ok(found)
 }
 
-fn required<'a>(table: &Entry<'a>, key: &str) -> Result<Entry<'a>> {
+fn required<'a>(table: &KeyValue<'a>, key: &str) -> Result<KeyValue<'a>> {
     table.get(key)?.ok_or_else(|| table.error(format!("each of `{}` needs a `{key}`", table.key), ""))
 }
 
 /// A line of `params.h`.
-fn definition(param: &Entry) -> Result<String> {
+fn definition(param: &KeyValue) -> Result<String> {
     let (name, value) = (param.key, param.scalar()?);
     let digits = value.replace('_', "");
     Ok(match (digits.parse::<i128>(), digits.parse::<f64>()) {
@@ -101,7 +101,7 @@ fn definition(param: &Entry) -> Result<String> {
 }
 
 /// The cases `NAME_00` and on: files in `gen/` for `NAME.in`, and else what the generator prints for each number.
-fn add_tests(root: Root, tests: &Entry, found: &mut Description) -> Result<()> {
+fn add_tests(root: Root, tests: &KeyValue, found: &mut Description) -> Result<()> {
     let path = Path::new("gen").join(required(tests, "name")?.string()?);
     let generator = (extension(&path) != "in").then_some(found.package.generators.len());
     if generator.is_some() {
@@ -111,15 +111,15 @@ fn add_tests(root: Root, tests: &Entry, found: &mut Description) -> Result<()> {
         let name = format!("{}_{number:02}", files::stem(&path));
         let input = match generator {
             Some(generator) => {
-                let recipe = Recipe::Input { generator, args: vec![number.to_string()], file: None };
-                CaseFile::new(format!("in/{name}.in"), Store::Unmade(recipe))
+                let recipe = CaseRecipe::Input { generator, args: vec![number.to_string()], file: None };
+                CaseFile::new(format!("in/{name}.in"), Storage::Unmade(recipe))
             }
             None => {
                 let file = root.locate(&path.with_file_name(format!("{name}.in")))?;
-                CaseFile::new(root.name_of(&file), Store::Disk(file))
+                CaseFile::new(root.name_of(&file), Storage::Disk(file))
             }
         };
-        let answer = CaseFile::new(format!("out/{name}.out"), Store::Unmade(Recipe::Answer));
+        let answer = CaseFile::new(format!("out/{name}.out"), Storage::Unmade(CaseRecipe::Answer));
         found
             .cases
             .cases
@@ -128,7 +128,7 @@ fn add_tests(root: Root, tests: &Entry, found: &mut Description) -> Result<()> {
     Ok(())
 }
 
-fn solution(root: Root, listed: &Entry) -> Result<Solution> {
+fn solution(root: Root, listed: &KeyValue) -> Result<Solution> {
     const FAILURES: [(&str, Verdicts); 3] =
         [("WA", Verdicts::WRONG_ANSWER), ("TLE", Verdicts::TIME_LIMIT), ("RE", Verdicts::RUN_TIME_ERROR)];
     let mut source = root.source(&Path::new("sol").join(required(listed, "name")?.string()?))?;

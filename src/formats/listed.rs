@@ -10,7 +10,7 @@ use crate::language::Source;
 use crate::problem::{Messages, Root, Solution};
 use crate::verdict::Expectation;
 
-pub struct Listed {
+pub struct ListedSolutions {
     pub all: Vec<Solution>,
     /// Those in languages that we do not have.
     pub foreign: Vec<PathBuf>,
@@ -20,7 +20,7 @@ pub struct Listed {
     pub searched: String,
 }
 
-impl Listed {
+impl ListedSolutions {
     /// Those that are expected to be accepted are right.
     pub fn new(all: Vec<Solution>, foreign: Vec<PathBuf>, searched: String) -> Self {
         let right = all.iter().filter(|solution| solution.expectation == Expectation::ACCEPTED);

@@ -3,9 +3,9 @@
 use super::grading::{GradedExercise, Grading};
 use super::judging::cases::CaseInfo;
 use super::judging::excerpts::place;
-use super::policy::scoring::{Marks, Part};
+use super::policy::scoring::{ExerciseScore, Marks};
 use super::store::record::{
-    Counterexample, Evidence, LineRemark, Record, RemarkKind, SourceFile, Status, Suspect,
+    FailingInput, LineRemark, Record, RemarkKind, RunExcerpt, SourceFile, Status, SuspectLine,
 };
 use crate::language::traits_of;
 use crate::problem::Score;
@@ -44,24 +44,24 @@ pub struct Feedback {
     /// The groups that have points of their own.
     pub groups: Vec<Score>,
     pub cases: Vec<CaseFeedback>,
-    pub counterexample: Option<(Verdict, Detail)>,
+    pub counterexample: Option<(Verdict, FailureDetail)>,
 }
 
 pub struct CaseFeedback {
     pub name: String,
     pub verdict: Verdict,
     /// `None` for a hidden case, where even an exit status or a running time could spell out the input.
-    pub detail: Option<Detail>,
+    pub detail: Option<FailureDetail>,
     /// What an ICPC validator wrote for the student, which that format shows for any case.
     pub team_message: String,
 }
 
-pub struct Detail {
+pub struct FailureDetail {
     pub message: String,
     /// `None` where they are the judge's own: in an ICPC interaction.
     pub input: Option<String>,
     pub answer: Option<String>,
-    pub evidence: Evidence,
+    pub evidence: RunExcerpt,
 }
 
 impl StudentFeedback {
@@ -82,13 +82,13 @@ impl StudentFeedback {
     }
 }
 
-impl Detail {
+impl FailureDetail {
     fn of(
         exercise: &GradedExercise,
         verdict: Verdict,
         message: String,
         texts: [&String; 2],
-        evidence: Evidence,
+        evidence: RunExcerpt,
     ) -> Self {
         let [input, answer] = texts.map(|text| (!exercise.is_interactive).then(|| text.clone()));
         let is_judges = exercise.has_validator && verdict == Verdict::Wa;
@@ -97,13 +97,13 @@ impl Detail {
 }
 
 impl Feedback {
-    fn of(record: Record, exercise: &GradedExercise, part: &Part, grading: &Grading) -> Self {
+    fn of(record: Record, exercise: &GradedExercise, part: &ExerciseScore, grading: &Grading) -> Self {
         let is_scored = record.grade.score.is_some() && !record.cases.is_empty();
         let credits = record.cases.iter().map(|it| (it.name.as_str(), suite::credit(it.verdict, it.award)));
         let total = is_scored.then(|| suite::score(&exercise.points, credits));
         let Record { grade, build_log, search, sources, mut remarks, suspects, .. } = record;
         let suspect = suspects.into_iter().flatten().next().filter(|_| grade.verdict.blames_program());
-        remarks.extend(suspect.map(|Suspect { file, line, repair }| {
+        remarks.extend(suspect.map(|SuspectLine { file, line, repair }| {
             let text = match repair.filter(|_| grading.policy.shows_repairs) {
                 Some(repair) => {
                     format!(
@@ -125,7 +125,13 @@ impl Feedback {
                 let (verdict, evidence) = (result.verdict, result.evidence.unwrap_or_default());
                 let team_message = evidence.team_message.clone();
                 let detail = (!is_hidden(case) && verdict.blames_program()).then(|| {
-                    Detail::of(exercise, verdict, result.message, [&case.input, &case.answer], evidence)
+                    FailureDetail::of(
+                        exercise,
+                        verdict,
+                        result.message,
+                        [&case.input, &case.answer],
+                        evidence,
+                    )
                 });
                 CaseFeedback { name, verdict, detail, team_message }
             })
@@ -137,8 +143,8 @@ impl Feedback {
         };
         let found = search.and_then(|search| search.counterexample);
         let found = found.filter(|found| grade.verdict.blames_program() && !is_secret(&found.input));
-        let counterexample = found.map(|Counterexample { input, answer, verdict, message, evidence }| {
-            (verdict, Detail::of(exercise, verdict, message, [&input, &answer], evidence))
+        let counterexample = found.map(|FailingInput { input, answer, verdict, message, evidence }| {
+            (verdict, FailureDetail::of(exercise, verdict, message, [&input, &answer], evidence))
         });
         let summary = match grade.score {
             None if matches!(grade.status, Status::Pending | Status::NoProgram | Status::Refused) => {

@@ -5,13 +5,13 @@ use std::fs::File;
 use std::path::Path;
 use std::time::Duration;
 
-use super::checks::statistics::{self, Change, Survey};
+use super::checks::statistics::{self, SettingEffect, Statistics};
 use super::judging::cases::CaseInfo;
 use super::judging::setting_checks::Setting;
 use super::options::Shard;
 use super::policy::scoring::Marks;
-use super::store::folder::Folder;
-use super::store::last_scores::{LastScores, Line, Previous};
+use super::store::folder::OutFolder;
+use super::store::last_scores::{LastScore, LastScores, Previous};
 use super::store::record::{Grade, Record, Status};
 use super::submissions::Class;
 use crate::config::Policy;
@@ -38,7 +38,7 @@ pub struct Grading<'a> {
     pub judged: usize,
     pub elapsed: Duration,
     pub(super) previous: Previous,
-    pub(super) folder: Folder,
+    pub(super) folder: OutFolder,
     pub(super) _lock: Option<File>,
 }
 
@@ -47,12 +47,12 @@ pub struct GradedExercise {
     /// Its points in the assignment.
     pub worth: f64,
     pub cases: Vec<CaseInfo>,
-    pub statistics: Survey,
+    pub statistics: Statistics,
     /// An ICPC validator judges it, whose words are for the judges; and it does so in an interaction.
     pub(super) has_validator: bool,
     pub(super) is_interactive: bool,
     pub(super) points: Group,
-    pub(super) folder: Folder,
+    pub(super) folder: OutFolder,
 }
 
 impl GradedExercise {
@@ -107,7 +107,7 @@ impl Grading<'_> {
     }
 
     /// The settings that would change many verdicts.
-    pub fn settings(&self) -> Vec<(Setting, Change)> {
+    pub fn settings(&self) -> Vec<(Setting, SettingEffect)> {
         statistics::settings(self.exercises.iter().map(|exercise| &exercise.statistics))
     }
 
@@ -141,10 +141,8 @@ impl Grading<'_> {
             self.exercises.iter().for_each(|exercise| exercise.folder.forget(stem));
         }
         let lines =
-            self.grades.iter().zip(&self.stems).zip(self.last_scores()).map(|((grade, stem), last)| Line {
-                student: grade.student.clone(),
-                stem: stem.clone(),
-                score: grade.score.or(last),
+            self.grades.iter().zip(&self.stems).zip(self.last_scores()).map(|((grade, stem), last)| {
+                LastScore { student: grade.student.clone(), stem: stem.clone(), score: grade.score.or(last) }
             });
         self.folder.remember(&LastScores::new(lines.collect()))
     }

@@ -21,25 +21,25 @@ mod submissions;
 
 use std::time::Instant;
 
-pub use self::feedback::{CaseFeedback, Detail, Feedback, StudentFeedback};
+pub use self::feedback::{CaseFeedback, FailureDetail, Feedback, StudentFeedback};
 pub use self::grading::{GradedExercise, Grading};
 pub use self::judging::cases::CaseInfo;
 pub use self::judging::setting_checks::Setting;
 pub use self::judging::slurm::{Slurm, TASK_VARIABLE};
-pub use self::options::{GradeOptions, Place, Shard};
+pub use self::options::{GradeOptions, RunOn, Shard};
 pub use self::policy::lateness::Lateness;
-pub use self::policy::scoring::{Marks, Part};
+pub use self::policy::scoring::{ExerciseScore, Marks};
 pub use self::setup::Setup;
-pub use self::store::record::{Evidence, Grade, LineRemark, Record, RemarkKind, SourceFile, Status};
+pub use self::store::record::{Grade, LineRemark, Record, RemarkKind, RunExcerpt, SourceFile, Status};
 pub use self::store::reports;
 
-use self::checks::statistics::Survey;
+use self::checks::statistics::Statistics;
 use self::checks::warnings;
 use self::judging::grader::Grader;
 use self::judging::schedule;
 use self::policy::lateness::{Deadline, Times};
-use self::policy::scoring::{Scale, Scorer};
-use self::store::folder::{self, Folder};
+use self::policy::scoring::{Scorer, Weights};
+use self::store::folder::{self, OutFolder};
 use self::submissions::{Class, Submission};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::problem::Protocol;
@@ -53,24 +53,24 @@ pub fn grade<'a>(setup: &Setup<'a>, class: &'a Class) -> Result<Grading<'a>> {
     let (policy, events) = (&assignment.policy, &judges[0].events);
     let times = Times::all(class, policy)?;
     let stems = folder::stems(class.submissions.iter().map(|submission| submission.student.label.as_str()));
-    let (folder, selector) = (Folder::open(&options.out)?, setup.selector(class));
+    let (folder, selector) = (OutFolder::open(&options.out)?, setup.selector(class));
     // Before any launcher starts, since programs take it from theirs.
     sys::fix_addresses();
     let workers = &mut judges[0].workers(options.jobs);
     let graders = setup.graders(workers, class, &stems, &selector, &folder)?;
     let total = policy.points.or(class.gradebook.maximum);
-    let scale = Scale::new(&assignment.exercises, graders[0].exercise.max_score, total)?;
+    let scale = Weights::new(&assignment.exercises, graders[0].exercise.max_score, total)?;
     let adjustments = setup.adjustments(class, &scale, &folder)?;
     setup.check(&graders, workers)?;
 
     let mut known = vec![vec![None; stems.len()]; graders.len()];
     let (shard, judged) = match &options.place {
-        Place::Here(shard) | Place::Task(shard) => {
+        RunOn::Here(shard) | RunOn::Task(shard) => {
             (*shard, schedule::here(&graders, workers, *shard, &mut known)?)
         }
-        Place::Slurm(slurm) => (Shard::WHOLE, schedule::on_slurm(&graders, workers, slurm)?),
+        RunOn::Slurm(slurm) => (Shard::WHOLE, schedule::on_slurm(&graders, workers, slurm)?),
     };
-    let is_task = matches!(options.place, Place::Task(_));
+    let is_task = matches!(options.place, RunOn::Task(_));
     let lock = (!is_task).then(|| folder.lock()).flatten();
     let (mut exercises, mut parts) = (Vec::new(), vec![Vec::new(); stems.len()]);
     for ((grader, known), worth) in graders.into_iter().zip(known).zip(&scale.worths) {
@@ -135,7 +135,7 @@ fn with_statistics(grader: Grader, name: Option<String>, worth: f64, grades: &[G
         name,
         worth,
         cases: exercise.cases,
-        statistics: Survey::default(),
+        statistics: Statistics::default(),
         has_validator,
         is_interactive: has_validator && checking.interactor.is_some(),
         points: exercise.points,
@@ -145,7 +145,7 @@ fn with_statistics(grader: Grader, name: Option<String>, worth: f64, grades: &[G
     let records = grades.iter().enumerate().filter_map(|(index, grade)| {
         Some((index, author(&class.submissions[index]), graded.record(&stems[index], grade).ok()?))
     });
-    let statistics = Survey::of(records, graded.cases.len(), &problem.languages);
+    let statistics = Statistics::of(records, graded.cases.len(), &problem.languages);
     GradedExercise { statistics, ..graded }
 }
 

@@ -13,7 +13,7 @@ pub struct GradeOptions {
     pub roster: Option<PathBuf>,
     pub adjust: Option<PathBuf>,
     pub out: PathBuf,
-    pub place: Place,
+    pub place: RunOn,
     pub stress: Option<Duration>,
     pub explain: bool,
     pub sandbox: bool,
@@ -22,7 +22,7 @@ pub struct GradeOptions {
 
 /// Where the programs are run.
 #[derive(Debug)]
-pub enum Place {
+pub enum RunOn {
     Here(Shard),
     Slurm(Slurm),
     /// Here, as one task of a Slurm array, which need not know about the other shards.

@@ -7,12 +7,12 @@ use super::judging::grader::Grader;
 use super::judging::identical::IdenticalWork;
 use super::judging::reference;
 use super::judging::stress::FeedbackSearch;
-use super::options::{GradeOptions, Place};
+use super::options::{GradeOptions, RunOn};
 use super::placement::Selector;
 use super::policy::adjustments::{self, Adjustments};
-use super::policy::scoring::Scale;
-use super::store::folder::Folder;
-use super::store::last_scores::Line;
+use super::policy::scoring::Weights;
+use super::store::folder::OutFolder;
+use super::store::last_scores::LastScore;
 use super::store::record::{Grade, Status};
 use super::submissions::{Class, Roster};
 use crate::config::Assignment;
@@ -87,13 +87,13 @@ impl<'a> Setup<'a> {
         class: &'g Class,
         stems: &'g [String],
         selector: &'g Selector<'g>,
-        folder: &Folder,
+        folder: &OutFolder,
     ) -> Result<Vec<Grader<'g>>>
     where
         'a: 'g,
     {
         let options = self.options;
-        let is_here = !matches!(options.place, Place::Slurm(_));
+        let is_here = !matches!(options.place, RunOn::Slurm(_));
         let secrets = self.own_files().into_iter().chain([options.submissions.clone()]);
         let grant = match options.sandbox.then(|| self.judges[0].sandbox(secrets)).transpose() {
             Err(error) if is_here => {
@@ -124,14 +124,19 @@ impl<'a> Setup<'a> {
     }
 
     /// Those of `--adjust`, which are then kept in the folder; or else those that were kept.
-    pub(super) fn adjustments(&self, class: &Class, scale: &Scale, folder: &Folder) -> Result<Adjustments> {
+    pub(super) fn adjustments(
+        &self,
+        class: &Class,
+        scale: &Weights,
+        folder: &OutFolder,
+    ) -> Result<Adjustments> {
         let kept = folder.adjustments();
         let path = self.options.adjust.as_ref().or(Some(&kept).filter(|kept| kept.exists()));
-        let Some(path) = path.filter(|_| !matches!(self.options.place, Place::Task(_))) else {
+        let Some(path) = path.filter(|_| !matches!(self.options.place, RunOn::Task(_))) else {
             return Ok(Adjustments::new());
         };
         let names = self.assignment.exercises.iter().map(|exercise| exercise.name.as_str());
-        let context = adjustments::Context {
+        let context = adjustments::Adjustable {
             submissions: &class.submissions,
             exercises: names.zip(scale.worths.iter().copied()).collect(),
             max_score: scale.total,
@@ -155,7 +160,7 @@ impl<'a> Setup<'a> {
         refuse_lost_work(graders)?;
         let (tables, options) = (&self.assignment.exercises, self.options);
         // A login node may have no sandbox, and is no measure of the others, which check for themselves.
-        let is_here = !matches!(options.place, Place::Slurm(_));
+        let is_here = !matches!(options.place, RunOn::Slurm(_));
         if self.assignment.policy.trusts_reference || options.sandbox && graders[0].exercise.grant.is_none() {
             return Ok(());
         }
@@ -179,7 +184,7 @@ fn refuse_lost_work(graders: &[Grader]) -> Result<()> {
     let mut lost = Vec::new();
     for (submission, line) in class.submissions.iter().zip(&previous.lines) {
         let would_get_zero = submission.is_missing() && submission.enrolment.exemption.is_none();
-        let Some(Line { stem, .. }) = line.as_ref().filter(|_| would_get_zero) else { continue };
+        let Some(LastScore { stem, .. }) = line.as_ref().filter(|_| would_get_zero) else { continue };
         for Grader { folder, .. } in graders {
             if folder.load(stem)?.is_some_and(|record| record.grade.status != Status::Missing) {
                 lost.push((stem, folder.result(stem)));

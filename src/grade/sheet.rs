@@ -24,9 +24,9 @@ pub const DUE: [&str; 3] = ["due", "duedate", "extension"];
 pub struct Sheet {
     pub file: String,
     /// `None` if no row has a known heading. The rows are then split at commas.
-    pub header: Option<Row>,
+    pub header: Option<SheetRow>,
     folded_headings: Vec<String>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<SheetRow>,
     /// It has no header, and no separator splits any row.
     pub is_list: bool,
     pub separator: u8,
@@ -34,14 +34,14 @@ pub struct Sheet {
 
 /// Its cells have no blanks around them, and the last is not empty.
 #[derive(Debug, Clone, Default)]
-pub struct Row {
+pub struct SheetRow {
     pub line: u64,
     pub cells: Vec<String>,
     /// It runs over several lines, and has a quotation mark too few.
     pub is_unclosed: bool,
 }
 
-impl Row {
+impl SheetRow {
     pub fn cell(&self, column: Option<usize>) -> &str {
         column.and_then(|column| self.cells.get(column)).map_or("", String::as_str)
     }
@@ -62,7 +62,7 @@ impl Sheet {
         })?;
         let start: String =
             text.split_inclusive('\n').filter(|line| is_filled(line)).take(2 * MOST_TITLE_ROWS).collect();
-        let known = |row: &Row| row.cells.iter().filter(|cell| is_known(&fold(cell))).count();
+        let known = |row: &SheetRow| row.cells.iter().filter(|cell| is_known(&fold(cell))).count();
         let candidates = SEPARATORS.into_iter().rev().flat_map(|separator| {
             rows(&start, separator).take(MOST_TITLE_ROWS).map(move |row| (separator, row))
         });
@@ -70,13 +70,13 @@ impl Sheet {
             candidates.filter(|(_, row)| known(row) > 0).max_by_key(|(_, row)| (known(row), row.cells.len()));
         let (separator, headings) =
             best.map_or((b',', None), |(separator, row)| (separator, Some(row.cells)));
-        let mut all: Vec<Row> = rows(&text, separator).take(MOST_ROWS + 1).collect();
+        let mut all: Vec<SheetRow> = rows(&text, separator).take(MOST_ROWS + 1).collect();
         if all.len() > MOST_ROWS || all.iter().any(|row| row.cells.len() > MOST_COLUMNS) {
             let [rows, columns] = [MOST_ROWS, MOST_COLUMNS].map(units::number);
             return Err(Diagnostic::new(format!("{file} has over {rows} rows or {columns} columns"))
                 .help("check that this is the file that you meant"));
         }
-        let is_header = |row: &Row| Some(&row.cells) == headings.as_ref();
+        let is_header = |row: &SheetRow| Some(&row.cells) == headings.as_ref();
         let header = all.iter().position(is_header).and_then(|at| all.drain(..=at).next_back());
         all.retain(|row| !is_header(row));
         let is_list = header.is_none()
@@ -95,12 +95,12 @@ impl Sheet {
     }
 
     /// The cell of `row` in that column. A dash stands for an empty one.
-    pub fn value<'a>(&self, row: &'a Row, names: &[&str]) -> &'a str {
+    pub fn value<'a>(&self, row: &'a SheetRow, names: &[&str]) -> &'a str {
         Some(row.cell(self.column(names))).filter(|cell| *cell != "-").unwrap_or_default()
     }
 
     /// A maximum, unless the cell is empty or 0.
-    pub fn points(&self, row: &Row, column: usize) -> Result<Option<f64>> {
+    pub fn points(&self, row: &SheetRow, column: usize) -> Result<Option<f64>> {
         let cell = Some(row.cell(Some(column))).filter(|cell| !cell.is_empty());
         let unread =
             |cell| self.error(row, format!("`{cell}` is not a number of points")).help("write it like 100");
@@ -109,7 +109,7 @@ impl Sheet {
     }
 
     /// The rows that are about somebody, and so not those with sums or maxima.
-    pub fn people(&self) -> impl Iterator<Item = &Row> {
+    pub fn people(&self) -> impl Iterator<Item = &SheetRow> {
         self.rows.iter().filter(|row| {
             let is_sum = ["total", "average", "mean"].contains(&fold(row.cell(Some(0))).as_str());
             !is_sum && !row.cells.iter().any(|cell| cell.len() >= 14 && fold(cell) == "pointspossible")
@@ -117,11 +117,11 @@ impl Sheet {
     }
 
     /// `roster.csv, line 4`.
-    pub fn place(&self, row: &Row) -> String {
+    pub fn place(&self, row: &SheetRow) -> String {
         format!("{}, line {}", self.file, row.line)
     }
 
-    pub fn error(&self, row: &Row, message: impl std::fmt::Display) -> Diagnostic {
+    pub fn error(&self, row: &SheetRow, message: impl std::fmt::Display) -> Diagnostic {
         Diagnostic::new(format!("{}: {message}", self.place(row)))
     }
 }
@@ -131,7 +131,7 @@ fn is_filled(text: &str) -> bool {
 }
 
 /// Those that have a letter or a digit.
-fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
+fn rows(text: &str, separator: u8) -> impl Iterator<Item = SheetRow> {
     let mut reader = csv::ReaderBuilder::new();
     let mut reader =
         reader.delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
@@ -150,7 +150,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
                 let cells =
                     record.iter().take(width.min(MOST_COLUMNS + 1)).map(|cell| cell.trim().to_owned());
                 let is_unclosed = own.trim_end().contains('\n') && own.matches('"').count() % 2 == 1;
-                return Some(Row { line, cells: cells.collect(), is_unclosed });
+                return Some(SheetRow { line, cells: cells.collect(), is_unclosed });
             }
         }
         None
@@ -159,7 +159,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
 
 /// A table to write. Where it has scores, it knows whose they are and in which columns.
 #[derive(Debug, Default)]
-pub struct Table {
+pub struct CsvTable {
     pub header: Vec<String>,
     /// Each with its student's place in the class.
     pub rows: Vec<(Option<usize>, Vec<String>)>,
@@ -172,7 +172,7 @@ pub struct Table {
     pub is_quoted: bool,
 }
 
-impl Table {
+impl CsvTable {
     pub fn new(header: &[impl AsRef<str>], key: usize, score: usize) -> Self {
         Self {
             header: header.iter().map(|cell| cell.as_ref().into()).collect(),

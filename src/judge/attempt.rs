@@ -16,7 +16,7 @@ use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::Events;
 use crate::exec::{self, Caps, Command, CrashCause, Execution, Exit, Launcher};
-use crate::problem::{Checker, ExitStatus, Problem};
+use crate::problem::{Checker, Problem, RequiredExit};
 use crate::sys;
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
@@ -153,7 +153,7 @@ impl Attempt<'_> {
         if decide(Judgement { verdict: Verdict::Ac, ..judgement.clone() })?.verdict == Verdict::Ac {
             judgement.is_output_right = true;
             judgement.message += &match self.problem.checking.exit {
-                ExitStatus::Code(1..) => "; the output was right".into(),
+                RequiredExit::Code(1..) => "; the output was right".into(),
                 _ => classify::after_right_output(&judgement.run, &self.program.language().traits),
             };
         }

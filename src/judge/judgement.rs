@@ -6,7 +6,7 @@ use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::diff::{self, Difference, Rule};
 use crate::exec::{Execution, Exit, Stop, Transcript};
 use crate::language::{Fault, Traits, read_crash};
-use crate::problem::{Award, ExitStatus};
+use crate::problem::{Award, RequiredExit};
 use crate::verdict::Verdict;
 
 #[derive(Debug, Clone)]
@@ -100,13 +100,13 @@ impl Judgement {
     }
 
     /// The verdict on a run that was held to the status 0, when it is held to `wanted`.
-    pub(super) fn expecting(self, wanted: ExitStatus, traits: &Traits) -> Self {
-        if wanted == ExitStatus::default() {
+    pub(super) fn expecting(self, wanted: RequiredExit, traits: &Traits) -> Self {
+        if wanted == RequiredExit::default() {
             return self;
         }
         match (self.own_status(traits), wanted) {
             (None, _) => self,
-            (Some(code), ExitStatus::Code(wanted)) if code != i32::from(wanted) => {
+            (Some(code), RequiredExit::Code(wanted)) if code != i32::from(wanted) => {
                 self.failed(Verdict::Re, format!("exit status {code}, where {wanted} is wanted"))
             }
             _ => self.failed(Verdict::Ac, String::new()),

@@ -8,11 +8,11 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::files;
 use crate::formats::description::Description;
 use crate::formats::package_reader;
-use crate::formats::plain::{Member, Survey};
+use crate::formats::plain::{FolderScan, FoundProblem};
 use crate::language::{Form, Source};
 use crate::problem::{Messages, Overrides, Problem, Root, Solution};
 use crate::sources::submission::unpack;
-use crate::sources::{EntryPoints, Supplied, Unit};
+use crate::sources::{CodeFile, EntryPoints, Supplied};
 use crate::units::list;
 
 /// Whether each exercise has a folder of its own in `root`, so that `root` itself is no problem.
@@ -46,8 +46,8 @@ pub fn load(top: Root, all: &[Exercise], overrides: &Overrides) -> Result<Vec<Pr
         }
         let is_package = package_reader(folder).is_some();
         let root = Root { path: folder, base: if is_package { folder } else { top.path }, languages };
-        let survey = if is_package || !config.groups.is_empty() { None } else { Survey::of(root).ok() };
-        let mut member = Member::whole(root, survey.unwrap_or_default(), &named);
+        let scan = if is_package || !config.groups.is_empty() { None } else { FolderScan::of(root).ok() };
+        let mut member = FoundProblem::whole(root, scan.unwrap_or_default(), &named);
         member.name = Some(exercise.name.clone());
         member.aliases.extend(share.contains(&None).then(|| exercise.name.clone().into()));
         let problem = single::load(root, &member, &config, overrides, Messages::default())?;
@@ -108,8 +108,8 @@ fn files_for(root: Root, exercises: &[Exercise], index: usize, supplied: &Suppli
         exercise_of(&source_name(path, root), exercises) == Some(index) && !supplied.replaces(path)
     });
     paths.sort();
-    let units = Unit::read_all(&paths, root.languages);
-    let is_named = |unit: &Unit| exercises[index].names(&source_name(&unit.path, root));
+    let units = CodeFile::read_all(&paths, root.languages);
+    let is_named = |unit: &CodeFile| exercises[index].names(&source_name(&unit.path, root));
     let entries = EntryPoints::of(&units, root.languages, |unit| supplied.is_starter(unit), is_named);
     if entries.likely.is_empty() {
         let holds_program =

@@ -18,7 +18,7 @@ use crate::config::Config;
 use crate::diagnostic::{Advice, Diagnostic, Result};
 use crate::formats::description::Description;
 use crate::formats::package_reader;
-use crate::formats::plain::{self, Member, Survey};
+use crate::formats::plain::{self, FolderScan, FoundProblem};
 use crate::interrupt::Interrupt;
 use crate::problem::{Messages, Overrides, Problem, Root};
 use crate::units::list;
@@ -41,11 +41,11 @@ impl Problem {
         }
         let mut messages = Messages::default();
         let members = if package_reader(root.path).is_some() || !config.groups.is_empty() {
-            vec![Member::whole(root, Survey::default(), &overrides.solutions)]
+            vec![FoundProblem::whole(root, FolderScan::default(), &overrides.solutions)]
         } else {
             plain::members(root, overrides, &mut messages)?
         };
-        let load = |member: &Member| {
+        let load = |member: &FoundProblem| {
             let own = member.configured().filter(|home| *home != root.path).map(|home| {
                 let in_home = |error: Diagnostic| error.prefixed(&format!("in {}/: ", root.name_of(home)));
                 let config = Config::of_problem(home, user_config, None).map_err(in_home)?;

@@ -7,16 +7,16 @@ use crate::config::Config;
 use crate::diagnostic::Result;
 use crate::formats::description::{CaseSet, Description};
 use crate::formats::package_reader;
-use crate::formats::plain::{self, Member, Role};
+use crate::formats::plain::{self, FoundProblem, ProgramRole};
 use crate::language::{Form, Source};
 use crate::problem::{
-    Checker, Inputs, Messages, Naming, Overrides, Parts, Pattern, Problem, Root, Searched, Solution,
+    CasePattern, Checker, Inputs, Messages, Naming, Overrides, Problem, ProblemData, Root, Searched, Solution,
 };
-use crate::sources::Unit;
+use crate::sources::CodeFile;
 
 pub fn load(
     root: Root,
-    member: &Member,
+    member: &FoundProblem,
     config: &Config,
     flags: &Overrides,
     mut said: Messages,
@@ -48,11 +48,11 @@ pub fn load(
     statement::apply(root, &mut found, (config, flags), is_package, messages);
     let checking = &mut found.checking;
     if checking.any_answer && found.texts.statement.is_some() {
-        checking.checkers.extend(member.spare(root, Role::Checker, messages)?.map(Checker::Program));
+        checking.checkers.extend(member.spare(root, ProgramRole::Checker, messages)?.map(Checker::Program));
         checking.any_answer = checking.compares();
     }
     if checking.missing_interactor().is_some() {
-        checking.interactor = member.spare(root, Role::Interactor, messages)?;
+        checking.interactor = member.spare(root, ProgramRole::Interactor, messages)?;
     }
     if checking.missing_interactor().is_some() {
         // Each holds one side of a talk, which a right program need not repeat.
@@ -61,13 +61,13 @@ pub fn load(
         groups::apply(&mut found.cases, &config.groups, messages)?;
     }
     let (raw, aliases) = (flags.raw || config.raw, member.aliases.clone());
-    Ok(Problem::new(Parts { raw, hash_seed: flags.hash_seed, aliases, ..finish(root, found, said) }))
+    Ok(Problem::new(ProblemData { raw, hash_seed: flags.hash_seed, aliases, ..finish(root, found, said) }))
 }
 
 /// Takes the programs that have a role by a flag, by the config, or else by their names.
 fn take_tools(
     root: Root,
-    member: &Member,
+    member: &FoundProblem,
     (config, flags): (&Config, &Overrides),
     found: &mut Description,
     messages: &mut Messages,
@@ -78,11 +78,12 @@ fn take_tools(
     let validator = named(&config.validator)?;
     let mut helper =
         |role, is_named: bool| if is_named { Ok(None) } else { member.helper(root, role, messages) };
-    let checker = helper(Role::Checker, flags.checker.is_some() || config.checker.is_some())?;
+    let checker = helper(ProgramRole::Checker, flags.checker.is_some() || config.checker.is_some())?;
     found.checking.checkers.extend(checker.map(Checker::Program));
-    let interactor = helper(Role::Interactor, flags.interactor.is_some() || config.interactor.is_some())?;
+    let interactor =
+        helper(ProgramRole::Interactor, flags.interactor.is_some() || config.interactor.is_some())?;
     found.checking.interactor = interactor.or(found.checking.interactor.take());
-    if let Some(validator) = helper(Role::Validator, validator.is_some())?.or(validator) {
+    if let Some(validator) = helper(ProgramRole::Validator, validator.is_some())?.or(validator) {
         found.validators = vec![validator];
     }
     settings::choose_checkers(found, root, config, flags)
@@ -93,7 +94,7 @@ fn skip_starters(root: Root, found: &mut Description, named: &[PathBuf], message
     let (supplied, solutions) = (&found.package.added.supplied, &mut found.solutions.solutions);
     let is_starter = |solution: &Solution| {
         let is_given =
-            |path: &PathBuf| Unit::read(path, root.languages).is_some_and(|it| supplied.is_starter(&it));
+            |path: &PathBuf| CodeFile::read(path, root.languages).is_some_and(|it| supplied.is_starter(&it));
         let Source { path, form: Form::Code { others, .. }, .. } = &solution.source else { return false };
         supplied.has_starter()
             && !named.iter().any(|it| root.base.join(it) == *path)
@@ -106,15 +107,15 @@ fn skip_starters(root: Root, found: &mut Description, named: &[PathBuf], message
 }
 
 /// What was `found`, with the usual places for what it leaves open.
-pub fn finish(root: Root, found: Description, messages: Messages) -> Parts {
+pub fn finish(root: Root, found: Description, messages: Messages) -> ProblemData {
     let Description { cases, solutions, texts, generator, validators, .. } = found;
     let cases_folder = cases.folder.unwrap_or_else(|| root.join("cases"));
     let usual = [&cases_folder, &root.join("cases"), root.path].map(|folder| folder.join("input.spec"));
     let spec = texts.spec.or(usual.into_iter().find(|path| texts.new_spec.is_none() && path.is_file()));
     let usual = if cases_folder.is_dir() { &cases_folder } else { root.path }.join("input.spec");
     let (new_spec, statement) = (texts.new_spec.unwrap_or(usual), texts.statement);
-    let usual = cases.pattern.unwrap_or_else(|| Pattern::with_prefix(""));
-    Parts {
+    let usual = cases.pattern.unwrap_or_else(|| CasePattern::with_prefix(""));
+    ProblemData {
         name: found.name,
         root: root.base.to_owned(),
         languages: root.languages.clone(),

@@ -63,7 +63,7 @@ impl CaseOptions {
 
 /// How to make a case file that a package leaves out.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Recipe {
+pub enum CaseRecipe {
     /// What one of the package's `generators` prints, or writes to `file`.
     Input { generator: usize, args: Vec<String>, file: Option<String> },
     /// The output of the package's `main_solution`.
@@ -84,26 +84,26 @@ impl Case {
 pub struct CaseFile {
     /// Its path as shown, relative to the problem folder.
     pub name: String,
-    store: Store,
+    store: Storage,
     raw: bool,
 }
 
 #[derive(Debug, Clone)]
-pub enum Store {
+pub enum Storage {
     Disk(PathBuf),
     Zip(Archive, usize),
     Held(Content),
-    Unmade(Recipe),
+    Unmade(CaseRecipe),
 }
 
 impl CaseFile {
-    pub fn new(name: String, store: Store) -> Self {
+    pub fn new(name: String, store: Storage) -> Self {
         Self { name, store, raw: false }
     }
 
     /// One whose `bytes` were read from a part of `file`.
     pub fn held(file: &str, bytes: impl Into<Vec<u8>>) -> Self {
-        Self::new(file.into(), Store::Held(bytes.into().into()))
+        Self::new(file.into(), Storage::Held(bytes.into().into()))
     }
 
     pub fn keep_raw(&mut self) {
@@ -111,21 +111,21 @@ impl CaseFile {
     }
 
     /// How to make it, if it does not exist yet.
-    pub fn recipe(&self) -> Option<&Recipe> {
+    pub fn recipe(&self) -> Option<&CaseRecipe> {
         match &self.store {
-            Store::Unmade(recipe) => Some(recipe),
+            Storage::Unmade(recipe) => Some(recipe),
             _ => None,
         }
     }
 
     pub fn made_at(&mut self, path: PathBuf) {
-        self.store = Store::Disk(path);
+        self.store = Storage::Disk(path);
     }
 
     /// Where it lies, if it is a file of its own.
     pub fn path(&self) -> Option<&Path> {
         match &self.store {
-            Store::Disk(path) => Some(path),
+            Storage::Disk(path) => Some(path),
             _ => None,
         }
     }
@@ -143,10 +143,12 @@ impl CaseFile {
     /// As `load`, and also its bytes as they were saved, if cleaning changed them.
     pub fn load_with_original(&self) -> Result<(Content, Option<Content>)> {
         let content = match &self.store {
-            Store::Disk(path) => Content::open(path)?,
-            Store::Zip(archive, index) => archive.read(*index).to(&format!("unpack {}", self.name))?,
-            Store::Held(content) => content.clone(),
-            Store::Unmade(_) => return Err(Diagnostic::new(format!("{} has not been generated", self.name))),
+            Storage::Disk(path) => Content::open(path)?,
+            Storage::Zip(archive, index) => archive.read(*index).to(&format!("unpack {}", self.name))?,
+            Storage::Held(content) => content.clone(),
+            Storage::Unmade(_) => {
+                return Err(Diagnostic::new(format!("{} has not been generated", self.name)));
+            }
         };
         if self.raw {
             return Ok((content, None));

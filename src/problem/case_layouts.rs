@@ -15,7 +15,7 @@ const ANSWER_WORDS: &[&str] = &["ans", "out", "output", "answer", "expected"];
 const ANSWER_EXTENSIONS: &[&str] = &["a", "ok", "sol", "exp"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Role {
+enum FileRole {
     Input,
     Answer,
 }
@@ -37,20 +37,20 @@ impl CaseFiles {
 }
 
 struct ParsedName {
-    role: Role,
+    role: FileRole,
     name: String,
     certain: bool,
 }
 
-fn role_of(word: &str) -> Option<Role> {
+fn role_of(word: &str) -> Option<FileRole> {
     if is_among(INPUT_WORDS, word) {
-        Some(Role::Input)
+        Some(FileRole::Input)
     } else {
-        is_among(ANSWER_WORDS, word).then_some(Role::Answer)
+        is_among(ANSWER_WORDS, word).then_some(FileRole::Answer)
     }
 }
 
-fn role_of_folder(name: &str) -> Option<Role> {
+fn role_of_folder(name: &str) -> Option<FileRole> {
     let name = name.strip_suffix(['s', 'S']).filter(|name| name.len() > 4).unwrap_or(name);
     role_of(name.strip_prefix("expected_").unwrap_or(name))
 }
@@ -105,13 +105,13 @@ fn read_file_name(file: &str) -> Option<ParsedName> {
             return parsed(role, stem, true);
         }
         if is_among(ANSWER_EXTENSIONS, extension) {
-            return parsed(Role::Answer, stem, is_number(stem));
+            return parsed(FileRole::Answer, stem, is_number(stem));
         }
         let after_role = role_of(stem.rsplit('.').next().unwrap_or(stem)).is_some() && stem.contains('.');
         let numbered = extension.starts_with(|first: char| first.is_ascii_digit());
         match stem {
-            "I" | "i" if numbered => return parsed(Role::Input, extension, true),
-            "O" | "o" if numbered => return parsed(Role::Answer, extension, true),
+            "I" | "i" if numbered => return parsed(FileRole::Input, extension, true),
+            "O" | "o" if numbered => return parsed(FileRole::Answer, extension, true),
             _ if numbered && extension != "7z"
                 || after_role && extension.ends_with(|last: char| last.is_ascii_digit()) => {}
             _ => return None,
@@ -149,7 +149,7 @@ fn read(path: &str) -> Option<ParsedName> {
     let mut parsed = match (own, folder) {
         // `out/big_input.txt` answers `in/big_input.txt`, but `in/1.ans` is an answer wherever it lies.
         (Some(own), Some((_, role)))
-            if own.role != role && !(own.role == Role::Answer && plain.contains('.')) =>
+            if own.role != role && !(own.role == FileRole::Answer && plain.contains('.')) =>
         {
             ParsedName { role, ..own }
         }
@@ -157,7 +157,9 @@ fn read(path: &str) -> Option<ParsedName> {
         (None, Some((_, role))) if plain != file || !file.contains('.') => {
             ParsedName { role, name: plain.into(), certain: true }
         }
-        (None, _) if is_number(file) => ParsedName { role: Role::Input, name: file.into(), certain: false },
+        (None, _) if is_number(file) => {
+            ParsedName { role: FileRole::Input, name: file.into(), certain: false }
+        }
         (None, _) => return None,
     };
     if let Some((at, _)) = folder {
@@ -184,7 +186,7 @@ pub fn pair(paths: &[&str]) -> Vec<CaseFiles> {
     for mut files in by_name.into_values() {
         files.sort_by_key(|(index, parsed)| (&parsed.name, paths[*index]));
         // Letter case tells cases apart only where it has to.
-        if files.iter().filter(|(_, parsed)| parsed.role == Role::Input).count() > 1 {
+        if files.iter().filter(|(_, parsed)| parsed.role == FileRole::Input).count() > 1 {
             sets.extend(files.chunk_by(|a, b| a.1.name == b.1.name).map(gather));
         } else {
             sets.push(gather(&files));
@@ -212,7 +214,7 @@ fn gather(files: &[(usize, &ParsedName)]) -> CaseFiles {
             set.name.clone_from(&parsed.name);
         }
         set.certain |= parsed.certain;
-        if parsed.role == Role::Input { &mut set.inputs } else { &mut set.answers }.push(*index);
+        if parsed.role == FileRole::Input { &mut set.inputs } else { &mut set.answers }.push(*index);
     }
     set
 }

@@ -11,8 +11,8 @@ pub struct Checking {
     pub checkers: Vec<Checker>,
     pub interactor: Option<Source>,
     pub protocol: Protocol,
-    pub scale: Scale,
-    pub exit: ExitStatus,
+    pub scale: PointsScale,
+    pub exit: RequiredExit,
     /// How often a solution may be run on one case, each time on what the checker made of the last.
     pub passes: u32,
     /// CPU time for one run of a checker or an interactor.
@@ -37,7 +37,7 @@ impl Default for Checking {
             interactor,
             protocol,
             scale,
-            exit: ExitStatus::default(),
+            exit: RequiredExit::default(),
             passes: 1,
             time: Duration::from_secs(10),
             is_official: false,
@@ -51,18 +51,18 @@ impl Default for Checking {
 
 /// The status that a solution must end with. A signal or an uncaught exception is a crash whatever this is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum ExitStatus {
+pub enum RequiredExit {
     Code(u8),
     Any,
 }
 
-impl Default for ExitStatus {
+impl Default for RequiredExit {
     fn default() -> Self {
         Self::Code(0)
     }
 }
 
-impl ExitStatus {
+impl RequiredExit {
     pub fn parse(text: &str) -> Result<Self> {
         match text.trim().parse() {
             Ok(code) => Ok(Self::Code(code)),
@@ -75,7 +75,7 @@ impl ExitStatus {
 
 /// What the number means when a testlib checker gives points.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Scale {
+pub enum PointsScale {
     /// 1 is all of the case's points.
     #[default]
     Share,

@@ -8,7 +8,7 @@ pub struct Group {
     /// The most that it can score; `None` if there is no bound.
     pub points: Option<f64>,
     pub aggregate: Aggregate,
-    pub members: Vec<Member>,
+    pub members: Vec<GroupMember>,
     /// Earlier groups that must pass, or this one scores nothing.
     pub requires: Vec<String>,
     pub passing: Passing,
@@ -21,7 +21,7 @@ pub struct Group {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Member {
+pub enum GroupMember {
     Case {
         name: String,
         /// What it scores when it is accepted and its checker gives no points of its own.
@@ -32,7 +32,7 @@ pub enum Member {
     Group(Group),
 }
 
-impl Member {
+impl GroupMember {
     pub fn case(case: &Case, points: f64) -> Self {
         Self::Case { name: case.name.clone(), points, consolation: 0.0 }
     }
@@ -60,13 +60,13 @@ pub enum Passing {
 impl Group {
     /// Each case scores its share of `points`.
     pub fn shared(name: &str, points: f64, cases: &[&Case]) -> Self {
-        let members = cases.iter().map(|case| Member::case(case, points / cases.len() as f64)).collect();
+        let members = cases.iter().map(|case| GroupMember::case(case, points / cases.len() as f64)).collect();
         Self { name: name.into(), points: Some(points), members, ..Self::default() }
     }
 
     /// The worst case decides how many of `points` are scored.
     pub fn all_or_nothing(name: &str, points: f64, cases: &[&Case]) -> Self {
-        let members = cases.iter().map(|case| Member::case(case, points)).collect();
+        let members = cases.iter().map(|case| GroupMember::case(case, points)).collect();
         Self {
             name: name.into(),
             points: Some(points),
@@ -79,7 +79,7 @@ impl Group {
     /// The sum of `groups`.
     pub fn total(groups: Vec<Self>) -> Self {
         let points = groups.iter().filter(|group| !group.ignored).map(|group| group.points).sum();
-        Self { points, members: groups.into_iter().map(Member::Group).collect(), ..Self::default() }
+        Self { points, members: groups.into_iter().map(GroupMember::Group).collect(), ..Self::default() }
     }
 
     pub fn one_point_each(cases: &[Case]) -> Self {

@@ -17,14 +17,14 @@ mod solution_files;
 mod timing;
 
 pub use self::archive::Archive;
-pub use self::case::{Case, CaseFile, CaseOptions, Recipe, Store, Worth};
+pub use self::case::{Case, CaseFile, CaseOptions, CaseRecipe, Storage, Worth};
 pub use self::check::{
-    Checker, Checking, ExitStatus, NamedFiles, Protocol, Scale, Standard, parse_tolerance,
+    Checker, Checking, NamedFiles, PointsScale, Protocol, RequiredExit, Standard, parse_tolerance,
 };
-pub use self::group::{Aggregate, Group, Member, Passing};
+pub use self::group::{Aggregate, Group, GroupMember, Passing};
 pub use self::limits::Limits;
-pub use self::model::{Inputs, Messages, Parts, Problem, Searched};
-pub use self::new_case::{Naming, NewCase, Pattern};
+pub use self::model::{Inputs, Messages, Problem, ProblemData, Searched};
+pub use self::new_case::{CasePattern, Naming, NewCase};
 pub use self::overrides::Overrides;
 pub use self::package::Package;
 pub use self::root::Root;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::case::{Case, CaseOptions, Recipe};
+use super::case::{Case, CaseOptions, CaseRecipe};
 use super::check::{Checker, Checking, NamedFiles};
 use super::group::Group;
 use super::limits::Limits;
@@ -26,10 +26,10 @@ use crate::{files, text};
 /// It lends its parts and never lets them be changed. The few steps that complete one take it and return another.
 /// Clones share one copy.
 #[derive(Debug, Clone)]
-pub struct Problem(Arc<Parts>);
+pub struct Problem(Arc<ProblemData>);
 
 #[derive(Debug, Clone)]
-pub struct Parts {
+pub struct ProblemData {
     /// The stem or the folder that tells it from others in `root`. With no others, the stem of its cases, if any.
     pub name: Option<String>,
     /// Absolute: the folder that the user chose.
@@ -94,15 +94,15 @@ pub struct Searched {
 }
 
 impl Deref for Problem {
-    type Target = Parts;
+    type Target = ProblemData;
 
-    fn deref(&self) -> &Parts {
+    fn deref(&self) -> &ProblemData {
         &self.0
     }
 }
 
 impl Problem {
-    pub fn new(parts: Parts) -> Self {
+    pub fn new(parts: ProblemData) -> Self {
         Self(Arc::new(parts))
     }
 
@@ -111,18 +111,18 @@ impl Problem {
         self
     }
 
-    fn parts(&mut self) -> &mut Parts {
+    fn parts(&mut self) -> &mut ProblemData {
         Arc::make_mut(&mut self.0)
     }
 
     /// With the files that were `made`: for each, the index of its case, its recipe, and where it lies.
-    pub fn with_generated(mut self, made: impl IntoIterator<Item = ((usize, Recipe), PathBuf)>) -> Self {
+    pub fn with_generated(mut self, made: impl IntoIterator<Item = ((usize, CaseRecipe), PathBuf)>) -> Self {
         for ((index, recipe), path) in made {
             let case = &mut self.parts().cases[index];
             match (recipe, &mut case.answer) {
-                (Recipe::Input { .. }, _) => case.input.made_at(path),
-                (Recipe::Answer, Some(answer)) => answer.made_at(path),
-                (Recipe::Answer, None) => {}
+                (CaseRecipe::Input { .. }, _) => case.input.made_at(path),
+                (CaseRecipe::Answer, Some(answer)) => answer.made_at(path),
+                (CaseRecipe::Answer, None) => {}
             }
         }
         self
@@ -130,7 +130,7 @@ impl Problem {
 
     /// With the `folders` in which its `params.h` was written. Every program now finds the package's headers.
     pub fn with_headers(mut self, folders: impl IntoIterator<Item = PathBuf>) -> Self {
-        let Parts { package, solutions, reference, checking, inputs, .. } = self.parts();
+        let ProblemData { package, solutions, reference, checking, inputs, .. } = self.parts();
         package.include.extend(folders);
         let checkers = checking.checkers.iter_mut().filter_map(|checker| match checker {
             Checker::Program(source) => Some(source),

@@ -18,9 +18,9 @@ pub struct NewCase {
 
 /// For the input and the answer, what stands before and after a case's own part of their paths.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Pattern([(String, String); 2]);
+pub struct CasePattern([(String, String); 2]);
 
-impl Pattern {
+impl CasePattern {
     /// `PREFIX1.in` with `PREFIX1.ans`.
     pub fn with_prefix(prefix: &str) -> Self {
         Self([".in", ".ans"].map(|end| (prefix.into(), end.into())))
@@ -61,7 +61,7 @@ impl Pattern {
 #[derive(Debug, Clone)]
 pub struct Naming {
     /// For a case with a name, and for a numbered one if there is none to follow.
-    pub usual: Pattern,
+    pub usual: CasePattern,
     /// Numbered cases may be followed. They may not if that would add to a group with points.
     pub follows: bool,
 }
@@ -79,8 +79,8 @@ impl Naming {
     /// The first free number after those of the commonest pattern among `cases`.
     pub fn next(&self, folder: &Path, cases: &[Case]) -> NewCase {
         let prefix = self.usual.0[0].0.strip_suffix('_').unwrap_or_default().to_lowercase();
-        let mut numbers: BTreeMap<Pattern, Vec<String>> = BTreeMap::new();
-        for (pattern, number) in cases.iter().filter_map(|case| Pattern::of(case, folder)) {
+        let mut numbers: BTreeMap<CasePattern, Vec<String>> = BTreeMap::new();
+        for (pattern, number) in cases.iter().filter_map(|case| CasePattern::of(case, folder)) {
             // The digit in `A1.in` is no number of a case if the problem is A1.
             if self.follows && pattern.0[0].0.to_lowercase().contains(&prefix) {
                 numbers.entry(pattern).or_default().push(number);

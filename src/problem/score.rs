@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::group::{Aggregate, Group, Member, Passing};
+use super::group::{Aggregate, Group, GroupMember, Passing};
 
 /// What a checker awards in place of all or nothing.
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -45,12 +45,12 @@ impl Group {
         let mut stopped = false;
         for member in &self.members {
             let (passed, points) = match member {
-                Member::Case { name, points, consolation } => match credit(name) {
+                GroupMember::Case { name, points, consolation } => match credit(name) {
                     Credit { passed, award: Some(Award::Share(share)) } => (passed, points * share),
                     Credit { passed, award: Some(Award::Points(points)) } => (passed, points),
                     Credit { passed, award: None } => (passed, if passed { *points } else { *consolation }),
                 },
-                Member::Group(group) => {
+                GroupMember::Group(group) => {
                     let score = group.tally(credit, failed);
                     let result = (score.passed, score.points);
                     groups.push(score);
@@ -102,7 +102,7 @@ mod tests {
 
     /// A group of cases named by single letters.
     fn group(name: &str, aggregate: Aggregate, points: f64, cases: &str) -> Group {
-        let case = |name: char| Member::Case { name: name.into(), points, consolation: 0.0 };
+        let case = |name: char| GroupMember::Case { name: name.into(), points, consolation: 0.0 };
         Group { name: name.into(), aggregate, members: cases.chars().map(case).collect(), ..Group::default() }
     }
 

@@ -6,7 +6,7 @@ use super::model::Problem;
 use crate::files::file_name;
 use crate::language::{Form, Language, Linkage, Source, template};
 use crate::sources::data::{self, DataFiles};
-use crate::sources::{Unit, can_call, recognise, starts_program};
+use crate::sources::{CodeFile, can_call, recognise, starts_program};
 
 impl Problem {
     /// What the commands of `row` name in the problem folder, such as a driver or a folder of headers.
@@ -59,7 +59,8 @@ impl Problem {
     pub fn second_main(&self, source: &Source) -> Option<String> {
         let Form::Code { language, entry, others } = &source.form else { return None };
         let has_driver = self.drivers().iter().any(|driver| can_call(driver, language, &self.languages));
-        let has_main = Unit::read(entry, &self.languages).is_some_and(|it| it.starts && it.links_objects());
+        let has_main =
+            CodeFile::read(entry, &self.languages).is_some_and(|it| it.starts && it.links_objects());
         (has_driver && has_main && others.is_empty() && !self.has_role(source)).then(|| {
             format!("`{}` has a `main`, and so has the teacher's driver; take yours out", file_name(entry))
         })

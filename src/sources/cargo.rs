@@ -24,9 +24,9 @@ pub struct Bin {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Manifest {
-    package: Target,
-    bin: Vec<Target>,
+struct CargoManifest {
+    package: CargoTarget,
+    bin: Vec<CargoTarget>,
     lib: Option<toml::Table>,
     dependencies: toml::Table,
     target: toml::Table,
@@ -35,7 +35,7 @@ struct Manifest {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Target {
+struct CargoTarget {
     name: String,
     path: Option<PathBuf>,
     edition: Option<toml::Value>,
@@ -49,14 +49,14 @@ pub fn is_package(folder: &Path) -> bool {
 /// half saved. What is wrong with it is Cargo's to say, when it builds.
 fn bins(package: &Path) -> Vec<Bin> {
     let text = text::read(&package.join(MANIFEST), Bytes::mib(1)).ok();
-    let manifest: Option<Manifest> = text.and_then(|text| toml::from_str(&text).ok());
+    let manifest: Option<CargoManifest> = text.and_then(|text| toml::from_str(&text).ok());
     let needs_cargo = ["src/lib.rs", "build.rs"].iter().any(|file| package.join(file).exists())
         || manifest.as_ref().is_none_or(|it| {
             let is_current =
                 matches!(it.package.edition.as_ref().and_then(toml::Value::as_str), Some("2021" | "2024"));
             !is_current || it.lib.is_some() || it.dependencies.len() + it.target.len() + it.features.len() > 0
         });
-    let Manifest { package: own, bin: stated, .. } = manifest.unwrap_or_default();
+    let CargoManifest { package: own, bin: stated, .. } = manifest.unwrap_or_default();
     let inside = files::children(&package.join("src/bin")).unwrap_or_default();
     let files = inside.files.into_iter().filter(|file| extension(file) == "rs");
     let usual = (files.map(|file| (files::stem(&file).into_owned(), file)))

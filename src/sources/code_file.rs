@@ -11,7 +11,7 @@ const MOST_BYTES: usize = 256 << 10;
 
 /// A source file or a header.
 #[derive(Debug, Clone)]
-pub struct Unit {
+pub struct CodeFile {
     pub path: PathBuf,
     /// `None` for a header.
     pub language: Option<String>,
@@ -24,7 +24,7 @@ pub struct Unit {
     imports: Vec<Import>,
 }
 
-impl Unit {
+impl CodeFile {
     /// `None` if the file is neither source nor a header.
     pub fn read(path: &Path, languages: &Languages) -> Option<Self> {
         Self::with_text(path, || read_code(path), languages)
@@ -185,31 +185,31 @@ pub fn text_of(bytes: &[u8]) -> String {
 #[derive(Debug, Default)]
 pub struct EntryPoints<'a> {
     /// Nothing tells these apart. It is empty only where there is no source.
-    pub likely: Vec<&'a Unit>,
+    pub likely: Vec<&'a CodeFile>,
     /// These could be run too, but are tests, serve another file, or lack a name that one of those has.
-    pub possible: Vec<&'a Unit>,
+    pub possible: Vec<&'a CodeFile>,
 }
 
 impl<'a> EntryPoints<'a> {
     /// `is_given` says that a file is a starter file as it was handed out, and `is_named` that it has a name
     /// which an entry point is meant to have.
     pub fn of(
-        units: &'a [Unit],
+        units: &'a [CodeFile],
         languages: &Languages,
-        is_given: impl Fn(&Unit) -> bool,
-        is_named: impl Fn(&Unit) -> bool,
+        is_given: impl Fn(&CodeFile) -> bool,
+        is_named: impl Fn(&CodeFile) -> bool,
     ) -> Self {
         let sources = || units.iter().filter(|unit| unit.language.is_some());
-        let mut own: Vec<&Unit> =
+        let mut own: Vec<&CodeFile> =
             sources().filter(|it| !is_untouched(it, units, languages, &is_given)).collect();
         if own.is_empty() {
             own.extend(sources());
         }
-        let (tests, others): (Vec<&Unit>, Vec<&Unit>) =
+        let (tests, others): (Vec<&CodeFile>, Vec<&CodeFile>) =
             own.iter().partition(|it| it.is_test() && !is_named(it));
-        let is_free = |unit: &Unit| !others.iter().any(|user| user.uses(&unit.path, languages));
-        let runs = |unit: &Unit| unit.starts || unit.is_script() && unit.talks() && is_free(unit);
-        let rank = |unit: &Unit, is_test: bool| match (is_test, unit.starts) {
+        let is_free = |unit: &CodeFile| !others.iter().any(|user| user.uses(&unit.path, languages));
+        let runs = |unit: &CodeFile| unit.starts || unit.is_script() && unit.talks() && is_free(unit);
+        let rank = |unit: &CodeFile, is_test: bool| match (is_test, unit.starts) {
             _ if is_named(unit) && (unit.starts || unit.is_script() && is_free(unit)) => 0,
             (false, true) if is_free(unit) => 1 + u8::from(is_given(unit)),
             (false, true) => 3,
@@ -222,7 +222,7 @@ impl<'a> EntryPoints<'a> {
             .iter()
             .map(|it| (rank(it, false), *it))
             .chain(tests.iter().map(|it| (rank(it, true), *it)));
-        let mut ranked: Vec<(u8, &Unit)> = ranked.collect();
+        let mut ranked: Vec<(u8, &CodeFile)> = ranked.collect();
         ranked.sort_by_key(|(rank, _)| *rank);
         let (likely, rest) = ranked.split_at(ranked.partition_point(|(rank, _)| *rank == ranked[0].0));
         Self {
@@ -234,12 +234,12 @@ impl<'a> EntryPoints<'a> {
 
 /// Whether nobody has written anything in `unit`, or in a file that is built with it.
 pub fn is_untouched(
-    unit: &Unit,
-    units: &[Unit],
+    unit: &CodeFile,
+    units: &[CodeFile],
     languages: &Languages,
-    is_given: impl Fn(&Unit) -> bool,
+    is_given: impl Fn(&CodeFile) -> bool,
 ) -> bool {
-    let is_linked = |it: &&Unit| unit.starts && unit.links_objects() && it.links_objects() && !it.starts;
+    let is_linked = |it: &&CodeFile| unit.starts && unit.links_objects() && it.links_objects() && !it.starts;
     let parts = || unit.with_needed(units, languages).into_iter().chain(units.iter().filter(is_linked));
     unit.is_blank() || is_given(unit) && parts().all(|part| part.is_blank() || is_given(part))
 }
@@ -272,11 +272,12 @@ mod tests {
         ];
         let languages = Languages::built_in();
         for (files, wanted) in table {
-            let read = |(name, text): &(&str, &str)| Unit::of(Path::new(name), text.as_bytes(), &languages);
-            let units: Vec<Unit> = files.iter().filter_map(read).collect();
+            let read =
+                |(name, text): &(&str, &str)| CodeFile::of(Path::new(name), text.as_bytes(), &languages);
+            let units: Vec<CodeFile> = files.iter().filter_map(read).collect();
             let found =
                 EntryPoints::of(&units, &languages, |it| it.code == GIVEN, |it| stem(&it.path) == "named");
-            let names = |units: &[&Unit]| {
+            let names = |units: &[&CodeFile]| {
                 units.iter().map(|it| file_name(&it.path).into()).collect::<Vec<String>>().join(" ")
             };
             assert_eq!(format!("{} | {}", names(&found.likely), names(&found.possible)), wanted);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
-use super::code_file::Unit;
+use super::code_file::CodeFile;
 use crate::files::{self, extension, file_name, stem, words};
 use crate::language::{Form, Languages, Source};
 
@@ -58,8 +58,8 @@ pub fn of(source: &Source, languages: &Languages) -> DataFiles {
     };
     files.retain(|path| languages.traits_of_file(path).is_none());
     let code: Vec<PathBuf> = if files.is_empty() { Vec::new() } else { code };
-    let units = Unit::read_all(&code, languages);
-    let strings: Vec<&str> = units.iter().flat_map(Unit::strings).collect();
+    let units = CodeFile::read_all(&code, languages);
+    let strings: Vec<&str> = units.iter().flat_map(CodeFile::strings).collect();
     let (mut data, mut spelt) = (DataFiles::new(), DataFiles::new());
     for path in &files {
         let inside = path.strip_prefix(home).unwrap_or(path);
@@ -96,8 +96,9 @@ fn within(string: &str) -> Option<PathBuf> {
 
 /// Copies each file that is included under a name in another letter case to that name.
 pub fn add_spellings(contents: &mut BTreeMap<PathBuf, Vec<u8>>, languages: &Languages) {
-    let units: Vec<Unit> = contents.iter().filter_map(|(path, it)| Unit::of(path, it, languages)).collect();
-    for name in units.iter().flat_map(Unit::included) {
+    let units: Vec<CodeFile> =
+        contents.iter().filter_map(|(path, it)| CodeFile::of(path, it, languages)).collect();
+    for name in units.iter().flat_map(CodeFile::included) {
         let Some(name) =
             name.file_name().filter(|name| contents.keys().all(|it| it.file_name() != Some(name)))
         else {
@@ -105,7 +106,7 @@ pub fn add_spellings(contents: &mut BTreeMap<PathBuf, Vec<u8>>, languages: &Lang
         };
         let header =
             units.iter().find(|it| it.language.is_none() && spells(&name.to_string_lossy(), &it.path));
-        if let Some(Unit { path, .. }) = header {
+        if let Some(CodeFile { path, .. }) = header {
             contents.insert(path.with_file_name(name), contents[path].clone());
         }
     }

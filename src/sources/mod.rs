@@ -10,5 +10,5 @@ pub mod submission;
 mod supplied;
 
 pub use self::assembly::{AddedFiles, Assembly, Include};
-pub use self::code_file::{EntryPoints, Unit, is_untouched, text_of};
+pub use self::code_file::{CodeFile, EntryPoints, is_untouched, text_of};
 pub use self::supplied::{Supplied, can_call, starts_program};

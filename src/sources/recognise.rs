@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::cargo;
-use super::code_file::{EntryPoints, Unit};
+use super::code_file::{CodeFile, EntryPoints};
 use super::submission::unpack;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, extension, file_name, is_foreign};
@@ -46,15 +46,15 @@ fn form_of_file(path: &Path, name: &str, languages: &Languages) -> Result<Form> 
     if cargo::bin_at(path).is_some_and(|bin| bin.needs_cargo) {
         return Ok(Form::Cargo);
     }
-    if let Some(unit) = Unit::read(path, languages).filter(|unit| unit.language.is_some()) {
+    if let Some(unit) = CodeFile::read(path, languages).filter(|unit| unit.language.is_some()) {
         let beside = path.parent().and_then(|folder| files::children(folder).ok()).unwrap_or_default();
         return Ok(with_helpers(&unit, &beside.files, languages));
     }
     if unpack::is_packed(path, languages) {
         let inside = unpack::open(path, languages)?;
         let paths: Vec<PathBuf> = inside.paths().map(|inner| path.join(inner)).collect();
-        let read = |(path, bytes): (&PathBuf, &Vec<u8>)| Unit::of(path, bytes, languages);
-        let units: Vec<Unit> = paths.iter().zip(inside.contents.values()).filter_map(read).collect();
+        let read = |(path, bytes): (&PathBuf, &Vec<u8>)| CodeFile::of(path, bytes, languages);
+        let units: Vec<CodeFile> = paths.iter().zip(inside.contents.values()).filter_map(read).collect();
         return only_program(path, name, (&paths, &units), languages, &[FOLDER_ENTRY]);
     }
     if is_executable(path) {
@@ -90,14 +90,14 @@ pub fn runs_anywhere(path: &Path) -> bool {
 }
 
 /// `entry` as a program, with those of the files `beside` it that it needs and that start nothing themselves.
-pub fn with_helpers(entry: &Unit, beside: &[PathBuf], languages: &Languages) -> Form {
+pub fn with_helpers(entry: &CodeFile, beside: &[PathBuf], languages: &Languages) -> Form {
     let mut unread: Vec<&PathBuf> = beside.iter().filter(|path| **path != entry.path).collect();
-    let mut helpers: Vec<Unit> = Vec::new();
+    let mut helpers: Vec<CodeFile> = Vec::new();
     let mut next = 0;
     while let Some(user) = std::iter::once(entry).chain(&helpers).nth(next) {
         let used: Vec<_> = unread.extract_if(.., |path| user.uses(path, languages)).collect();
         helpers.extend(
-            used.into_iter().filter_map(|path| Unit::read(path, languages)).filter(|unit| !unit.starts),
+            used.into_iter().filter_map(|path| CodeFile::read(path, languages)).filter(|unit| !unit.starts),
         );
         next += 1;
     }
@@ -105,9 +105,9 @@ pub fn with_helpers(entry: &Unit, beside: &[PathBuf], languages: &Languages) -> 
     code(entry, &helpers)
 }
 
-fn code(entry: &Unit, units: &[Unit]) -> Form {
-    let all: Vec<&Unit> = units.iter().chain([entry]).filter(|unit| unit.is_akin_to(entry)).collect();
-    let others: Vec<&&Unit> =
+fn code(entry: &CodeFile, units: &[CodeFile]) -> Form {
+    let all: Vec<&CodeFile> = units.iter().chain([entry]).filter(|unit| unit.is_akin_to(entry)).collect();
+    let others: Vec<&&CodeFile> =
         all.iter().filter(|unit| unit.path != entry.path && unit.is_compiled_beside(&all)).collect();
     // A C++ compiler can take the C files of a program too, but not the other way round.
     let widest = others.iter().find(|unit| unit.traits.compiler.takes_family);
@@ -120,7 +120,7 @@ fn code(entry: &Unit, units: &[Unit]) -> Form {
 
 /// The program in `folder` that starts at `entry`, or else that which its Makefile or `Cargo.toml` builds.
 pub fn program_in(folder: &Path, entry: Option<&Path>, name: &str, languages: &Languages) -> Result<Source> {
-    let units = Unit::read_all(&files::all_files(folder)?, languages);
+    let units = CodeFile::read_all(&files::all_files(folder)?, languages);
     let stated = entry.and_then(|entry| units.iter().find(|unit| unit.path == folder.join(entry)));
     match stated {
         Some(entry) => Ok(source(folder, name, code(entry, &units))),
@@ -140,14 +140,14 @@ pub fn without_unused(
     if others.is_empty() || !source.path.is_dir() {
         return Vec::new();
     }
-    let units = Unit::read_all(&files::all_files(&source.path).unwrap_or_default(), languages);
+    let units = CodeFile::read_all(&files::all_files(&source.path).unwrap_or_default(), languages);
     let Some(start) = units.iter().find(|unit| unit.path == *entry) else { return Vec::new() };
     let used = start.with_needed(&units, languages);
-    let unused: Vec<&Unit> = units
+    let unused: Vec<&CodeFile> = units
         .iter()
         .filter(|unit| !is_kept(&unit.path) && used.iter().all(|it| it.path != unit.path))
         .collect();
-    let is_suspect = |unit: &Unit| unit.is_test() || log.contains(&*file_name(&unit.path));
+    let is_suspect = |unit: &CodeFile| unit.is_test() || log.contains(&*file_name(&unit.path));
     let without = |all: bool| -> Vec<PathBuf> {
         let is_out = |path: &Path| unused.iter().any(|unit| unit.path == path && (all || is_suspect(unit)));
         others.iter().filter(|path| !is_out(path)).cloned().collect()
@@ -169,11 +169,11 @@ pub fn with_added_files(
     language: &str,
     languages: &Languages,
 ) -> Result<Form> {
-    let units = Unit::read_all(&files::all_files(folder)?, languages);
+    let units = CodeFile::read_all(&files::all_files(folder)?, languages);
     let Some(own) = units.iter().find(|unit| unit.path == entry) else {
         return Ok(Form::Code { language: language.into(), entry: entry.into(), others: Vec::new() });
     };
-    let is_driver = |unit: &&Unit| {
+    let is_driver = |unit: &&CodeFile| {
         let is_usual = unit.traits.syntax.usual_entries.contains(&file_name(&unit.path).as_ref());
         included.contains(&unit.path) && unit.is_akin_to(own) && (is_usual || unit.starts && !own.starts)
     };
@@ -195,7 +195,7 @@ pub fn project(folder: &Path) -> Option<Form> {
     MAKEFILES.into_iter().any(has).then_some(Form::Make)
 }
 
-pub fn is_used(unit: &Unit, units: &[Unit], languages: &Languages) -> bool {
+pub fn is_used(unit: &CodeFile, units: &[CodeFile], languages: &Languages) -> bool {
     units.iter().any(|user| user.uses(&unit.path, languages))
 }
 
@@ -205,18 +205,18 @@ pub fn form_of_folder(folder: &Path, name: &str, languages: &Languages, preferre
         return Ok(form);
     }
     let paths = files::all_files(folder)?;
-    only_program(folder, name, (&paths, &Unit::read_all(&paths, languages)), languages, preferred)
+    only_program(folder, name, (&paths, &CodeFile::read_all(&paths, languages)), languages, preferred)
 }
 
 /// The one program among the files under `folder`.
 fn only_program(
     folder: &Path,
     name: &str,
-    (paths, units): (&[PathBuf], &[Unit]),
+    (paths, units): (&[PathBuf], &[CodeFile]),
     languages: &Languages,
     preferred: &[&str],
 ) -> Result<Form> {
-    let is_preferred = |unit: &Unit| preferred.contains(&file_name(&unit.path).as_ref());
+    let is_preferred = |unit: &CodeFile| preferred.contains(&file_name(&unit.path).as_ref());
     let relative = |path: &Path| files::shown(folder, path);
     match &EntryPoints::of(units, languages, |_| false, is_preferred).likely[..] {
         [entry] => Ok(code(entry, units)),

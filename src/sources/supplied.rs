@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::code_file::Unit;
+use super::code_file::CodeFile;
 use crate::files;
 use crate::language::Languages;
 
@@ -17,9 +17,9 @@ pub struct Supplied {
     /// Those of `files` that start a program, by name, each with its language.
     pub drivers: Vec<(PathBuf, String)>,
     /// The code among `files`.
-    pub units: Vec<Unit>,
+    pub units: Vec<CodeFile>,
     /// The code that every student was given to start from.
-    pub starter: Vec<Unit>,
+    pub starter: Vec<CodeFile>,
     /// The stem that the exercise asks for, if the problem is one.
     pub stem: Option<String>,
 }
@@ -30,7 +30,7 @@ impl Supplied {
     }
 
     /// Whether `unit` is a starter file as it was handed out, whatever it is called and however it was saved.
-    pub fn is_starter(&self, unit: &Unit) -> bool {
+    pub fn is_starter(&self, unit: &CodeFile) -> bool {
         self.starter.iter().any(|given| given.code.split_whitespace().eq(unit.code.split_whitespace()))
     }
 
@@ -50,7 +50,7 @@ impl Supplied {
         let given = self.starter.iter().map(|unit| named(&files::stem(&unit.path)));
         let stated = self.stem.as_deref().map(named);
         // A script may work out the name as it runs.
-        let is_script = !self.drivers.is_empty() && self.units.iter().any(Unit::is_script);
+        let is_script = !self.drivers.is_empty() && self.units.iter().any(CodeFile::is_script);
         let imported =
             stated.clone().into_iter().chain(given).find(|it| self.imports(it) && !self.replaces(it));
         let wanted = imported.or(stated.filter(|it| is_script && !self.replaces(it)))?;
@@ -71,7 +71,7 @@ impl Supplied {
 
 /// Whether the file is in a built-in language, and has an entry point.
 pub fn starts_program(path: &Path, languages: &Languages) -> bool {
-    Unit::read(path, languages).is_some_and(|unit| unit.starts && unit.traits.is_known())
+    CodeFile::read(path, languages).is_some_and(|unit| unit.starts && unit.traits.is_known())
 }
 
 /// Whether code in these two languages can be one program.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::workspace::Workspace;
 use crate::config::{Assignment, Exercise};
 use crate::diagnostic::{Context, Diagnostic, Result};
-use crate::grade::{GradeOptions, Place, Setup, Slurm, TASK_VARIABLE};
+use crate::grade::{GradeOptions, RunOn, Setup, Slurm, TASK_VARIABLE};
 use crate::judge::Judge;
 use crate::problem::{Overrides, Problem};
 
@@ -52,7 +52,7 @@ impl LoadedAssignment {
             // Not every cluster hides the processors that a task was not given.
             let given = std::env::var("SLURM_CPUS_ON_NODE").ok().and_then(|count| count.parse().ok());
             let jobs = options.jobs.min(given.unwrap_or(usize::MAX));
-            return Ok(GradeOptions { place: Place::Task(shard), jobs, ..options });
+            return Ok(GradeOptions { place: RunOn::Task(shard), jobs, ..options });
         }
         let mut command = vec![std::env::current_exe().to("find the blockhouse binary")?.into_os_string()];
         command.extend(arguments);
@@ -67,7 +67,7 @@ impl LoadedAssignment {
         }
         let working_folder = std::env::current_dir().to("find the working folder")?;
         Ok(GradeOptions {
-            place: Place::Slurm(Slurm { command, working_folder, options: sbatch }),
+            place: RunOn::Slurm(Slurm { command, working_folder, options: sbatch }),
             ..options
         })
     }

@@ -7,17 +7,17 @@ mod yaml;
 use std::ops::Range;
 use std::sync::Arc;
 
-use self::node::{Node, Value};
+use self::node::{DocumentNode, Value};
 use crate::diagnostic::{Diagnostic, Result, nearest};
 
 #[derive(Debug)]
 pub struct Document {
-    text: Arc<Text>,
-    root: Node,
+    text: Arc<DocumentText>,
+    root: DocumentNode,
 }
 
 #[derive(Debug)]
-struct Text {
+struct DocumentText {
     file: String,
     content: String,
     line_starts: Vec<usize>,
@@ -26,14 +26,14 @@ struct Text {
 /// A place in a document, which costs nothing until an error points at it.
 #[derive(Debug, Clone)]
 pub struct Location {
-    text: Arc<Text>,
+    text: Arc<DocumentText>,
     span: Range<usize>,
 }
 
 impl Location {
     /// Only its own line is read, so that a warning for every line of a file takes linear time.
     pub fn error(&self, message: impl Into<String>, label: impl Into<String>) -> Diagnostic {
-        let Text { file, content, line_starts } = &*self.text;
+        let DocumentText { file, content, line_starts } = &*self.text;
         let line = line_starts.partition_point(|start| *start <= self.span.start);
         let start = line_starts[line - 1];
         let span = self.span.start - start..self.span.end.saturating_sub(start);
@@ -50,10 +50,10 @@ impl Location {
 
 /// A value in a document, with its key.
 #[derive(Debug, Clone)]
-pub struct Entry<'a> {
+pub struct KeyValue<'a> {
     pub key: &'a str,
     document: &'a Document,
-    node: &'a Node,
+    node: &'a DocumentNode,
 }
 
 impl Document {
@@ -66,17 +66,17 @@ impl Document {
         Ok(Self::new(file, yaml::parse(file, &text)?, text))
     }
 
-    fn new(file: &str, root: Node, content: String) -> Self {
+    fn new(file: &str, root: DocumentNode, content: String) -> Self {
         let line_starts = [0].into_iter().chain(content.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Self { text: Arc::new(Text { file: file.into(), content, line_starts }), root }
+        Self { text: Arc::new(DocumentText { file: file.into(), content, line_starts }), root }
     }
 
-    pub fn entries(&self) -> Result<Vec<Entry<'_>>> {
-        Entry { key: &self.text.file, document: self, node: &self.root }.entries()
+    pub fn entries(&self) -> Result<Vec<KeyValue<'_>>> {
+        KeyValue { key: &self.text.file, document: self, node: &self.root }.entries()
     }
 }
 
-impl<'a> Entry<'a> {
+impl<'a> KeyValue<'a> {
     pub fn key_location(&self) -> Location {
         Location { text: Arc::clone(&self.document.text), span: self.node.key_span.clone() }
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 #[derive(Debug, Clone, Default)]
-pub struct Node {
+pub struct DocumentNode {
     /// Empty unless it is a value in a map.
     pub key: String,
     pub key_span: Range<usize>,
@@ -18,7 +18,7 @@ pub enum Value {
     Text(String),
     /// Written without quotes: a number, a truth value or, in YAML, any text.
     Bare(String),
-    List(Vec<Node>),
+    List(Vec<DocumentNode>),
     /// In the order of the file.
-    Map(Vec<Node>),
+    Map(Vec<DocumentNode>),
 }

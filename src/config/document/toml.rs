@@ -3,11 +3,11 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::node::{Node, Value};
+use super::node::{DocumentNode, Value};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text;
 
-pub fn parse(file: &str, text: &str) -> Result<Node> {
+pub fn parse(file: &str, text: &str) -> Result<DocumentNode> {
     let table = DeTable::parse(text).map_err(|error| {
         let span = error.span().unwrap_or_default();
         let line = text.lines().nth(text[..text.floor_char_boundary(span.start)].matches('\n').count());
@@ -34,7 +34,7 @@ fn advice(line: &str) -> Option<String> {
     }
 }
 
-fn node(spanned: &Spanned<DeValue>) -> Node {
+fn node(spanned: &Spanned<DeValue>) -> DocumentNode {
     let value = match spanned.get_ref() {
         DeValue::String(text) => Value::Text(text.to_string()),
         DeValue::Integer(number) => Value::Bare(number.to_string()),
@@ -43,8 +43,8 @@ fn node(spanned: &Spanned<DeValue>) -> Node {
         DeValue::Datetime(time) => Value::Bare(time.to_string()),
         DeValue::Array(items) => Value::List(items.iter().map(node).collect()),
         DeValue::Table(table) => {
-            let mut nodes: Vec<Node> = (table.iter())
-                .map(|(key, value)| Node {
+            let mut nodes: Vec<DocumentNode> = (table.iter())
+                .map(|(key, value)| DocumentNode {
                     key: key.get_ref().to_string(),
                     key_span: key.span(),
                     ..node(value)
@@ -54,5 +54,5 @@ fn node(spanned: &Spanned<DeValue>) -> Node {
             Value::Map(nodes)
         }
     };
-    Node { span: spanned.span(), value, ..Node::default() }
+    DocumentNode { span: spanned.span(), value, ..DocumentNode::default() }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use granit_parser::{Event, Parser, ScalarStyle};
 
-use super::node::{Node, Value};
+use super::node::{DocumentNode, Value};
 use crate::diagnostic::{Diagnostic, Result};
 
 const DEEPEST: usize = 32;
@@ -13,20 +13,20 @@ const DEEPEST: usize = 32;
 const MOST_COPIED: usize = 1 << 20;
 
 #[derive(Default)]
-struct Builder {
+struct TreeBuilder {
     /// The lists and maps that are open, each with its anchor and the size before it.
-    open: Vec<(Node, usize, usize)>,
+    open: Vec<(DocumentNode, usize, usize)>,
     /// Each with its size.
-    anchors: HashMap<usize, (Node, usize)>,
+    anchors: HashMap<usize, (DocumentNode, usize)>,
     size: usize,
     copied: usize,
-    root: Option<Node>,
+    root: Option<DocumentNode>,
 }
 
-pub fn parse(file: &str, text: &str) -> Result<Node> {
+pub fn parse(file: &str, text: &str) -> Result<DocumentNode> {
     let error =
         |span, label: &str| Diagnostic::new(format!("{file} is not valid YAML")).at(file, text, span, label);
-    let mut builder = Builder::default();
+    let mut builder = TreeBuilder::default();
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|fault| {
             let at = fault.marker().byte_offset().unwrap_or_default();
@@ -39,9 +39,9 @@ pub fn parse(file: &str, text: &str) -> Result<Node> {
     Ok(builder.root.unwrap_or_default())
 }
 
-impl Builder {
+impl TreeBuilder {
     fn take(&mut self, event: Event, span: Range<usize>) -> Result<(), (Range<usize>, String)> {
-        let node = |value| Node { span: span.clone(), value, ..Node::default() };
+        let node = |value| DocumentNode { span: span.clone(), value, ..DocumentNode::default() };
         let before = self.size;
         self.size += 1;
         let (node, anchor, before) = match event {
@@ -85,7 +85,7 @@ impl Builder {
             self.anchors.insert(anchor, (node.clone(), self.size - before));
         }
         match self.open.last_mut() {
-            Some((Node { value: Value::List(nodes), .. }, ..)) => nodes.push(node),
+            Some((DocumentNode { value: Value::List(nodes), .. }, ..)) => nodes.push(node),
             _ if matches!(node.value, Value::Nothing) => {}
             _ if self.root.is_some() => return Err((node.span, "a second document starts here".into())),
             _ => self.root = Some(node),
@@ -94,7 +94,7 @@ impl Builder {
     }
 }
 
-fn depth(node: &Node) -> usize {
+fn depth(node: &DocumentNode) -> usize {
     match &node.value {
         Value::List(nodes) | Value::Map(nodes) => 1 + nodes.iter().map(depth).max().unwrap_or(0),
         _ => 0,
@@ -102,7 +102,7 @@ fn depth(node: &Node) -> usize {
 }
 
 /// Turns keys and values in turn into a map's entries, and takes in the maps that `<<` names.
-fn pair_up(nodes: Vec<Node>) -> Result<Vec<Node>, (Range<usize>, String)> {
+fn pair_up(nodes: Vec<DocumentNode>) -> Result<Vec<DocumentNode>, (Range<usize>, String)> {
     let (mut entries, mut merged, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
     let mut nodes = nodes.into_iter();
     while let (Some(key), Some(node)) = (nodes.next(), nodes.next()) {
@@ -112,7 +112,7 @@ fn pair_up(nodes: Vec<Node>) -> Result<Vec<Node>, (Range<usize>, String)> {
         match node.value {
             Value::Map(inner) if name == "<<" => merged.extend(inner),
             _ if !seen.insert(name.clone()) => return Err((key.span, format!("`{name}` is given twice"))),
-            _ => entries.push(Node { key: name, key_span: key.span, ..node }),
+            _ => entries.push(DocumentNode { key: name, key_span: key.span, ..node }),
         }
     }
     entries.extend(merged.into_iter().filter(|node| seen.insert(node.key.clone())));

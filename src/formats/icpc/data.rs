@@ -3,17 +3,17 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::folder::{Folder, Item};
+use super::folder::{DataFolder, DataItem};
 use super::metadata::Metadata;
-use super::reader::Reader;
-use super::settings::{Settings, default_rule};
+use super::reader::PackageReader;
+use super::settings::{DataSettings, default_rule};
 use super::{generators, points};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::diff::{Mode, Rule};
 use crate::files::{self, DEEPEST, extension, file_name};
 use crate::formats::description::CaseSet;
 use crate::language::Source;
-use crate::problem::{Case, CaseFile, CaseOptions, Store};
+use crate::problem::{Case, CaseFile, CaseOptions, Storage};
 use crate::units::list;
 
 pub struct Data {
@@ -24,7 +24,7 @@ pub struct Data {
 }
 
 struct Loader<'a, 'r> {
-    reader: &'a mut Reader<'r>,
+    reader: &'a mut PackageReader<'r>,
     metadata: &'a Metadata,
     /// The default output validator is in use.
     compares: bool,
@@ -34,10 +34,15 @@ struct Loader<'a, 'r> {
 }
 
 /// `compares` says that the default output validator is in use.
-pub fn read(reader: &mut Reader, metadata: &Metadata, validators: &[Source], compares: bool) -> Result<Data> {
+pub fn read(
+    reader: &mut PackageReader,
+    metadata: &Metadata,
+    validators: &[Source],
+    compares: bool,
+) -> Result<Data> {
     let data = reader.root.join("data");
     let mut loader = Loader { reader, metadata, compares, cases: Vec::new(), orphans: Vec::new() };
-    let top = loader.folder(&data, String::new(), &Settings::default())?;
+    let top = loader.folder(&data, String::new(), &DataSettings::default())?;
     let mut options =
         loader.options(&top.folders().find(|folder| folder.name == "secret").unwrap_or(&top).settings)?;
     let Loader { mut cases, orphans, .. } = loader;
@@ -78,7 +83,7 @@ fn unknown_validators(cases: &[Case], validators: &[Source]) -> Option<Diagnosti
 }
 
 impl Loader<'_, '_> {
-    fn folder(&mut self, path: &Path, name: String, above: &Settings) -> Result<Folder> {
+    fn folder(&mut self, path: &Path, name: String, above: &DataSettings) -> Result<DataFolder> {
         if name.matches('/').count() == DEEPEST {
             return Err(Diagnostic::new(format!("data/{name} is nested {DEEPEST} folders deep"))
                 .help("move its cases up"));
@@ -111,24 +116,24 @@ impl Loader<'_, '_> {
                     ));
                     self.reader.warnings.push(warning);
                 }
-                _ => members.push(Item::Folder(self.folder(&path, inner, &settings)?.into())),
+                _ => members.push(DataItem::Folder(self.folder(&path, inner, &settings)?.into())),
             }
         }
-        Ok(Folder { name, settings, configured: document.is_some(), members })
+        Ok(DataFolder { name, settings, configured: document.is_some(), members })
     }
 
     fn case(
         &mut self,
         input: &Path,
         name: String,
-        above: &Settings,
+        above: &DataSettings,
         present: &HashSet<PathBuf>,
-    ) -> Result<Item> {
+    ) -> Result<DataItem> {
         let beside =
             |extension: &str| Some(input.with_extension(extension)).filter(|path| present.contains(path));
         let document = beside("yaml").map_or(Ok(None), |path| self.reader.yaml(&path))?;
         let settings = above.below(document.as_ref(), self.reader.warnings)?;
-        let file = |path: PathBuf| CaseFile::new(self.reader.root.name_of(&path), Store::Disk(path));
+        let file = |path: PathBuf| CaseFile::new(self.reader.root.name_of(&path), Storage::Disk(path));
         let mut case = Case::new(name, file(input.to_owned()), beside("ans").map(file));
         case.hidden = !settings.full_feedback.unwrap_or(case.name.starts_with("sample/"));
         case.options = CaseOptions { files: beside("files"), ..self.options(&settings)? };
@@ -136,10 +141,10 @@ impl Loader<'_, '_> {
             case.answer.iter_mut().for_each(CaseFile::keep_raw);
         }
         self.cases.push(case);
-        Ok(Item::Case(self.cases.len() - 1))
+        Ok(DataItem::Case(self.cases.len() - 1))
     }
 
-    fn options(&self, settings: &Settings) -> Result<CaseOptions> {
+    fn options(&self, settings: &DataSettings) -> Result<CaseOptions> {
         let checker_args = [&self.metadata.validator_flags[..], &settings.checker_args].concat();
         let unknown_flag = |message: String| {
             let error = match &settings.checker_args_location {

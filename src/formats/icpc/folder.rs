@@ -1,28 +1,28 @@
 //! The tree of folders under `data/`, from which the groups are made.
 
-use super::settings::Settings;
+use super::settings::DataSettings;
 
 /// A folder under `data/`, or `data/` itself, whose name is empty.
-pub struct Folder {
+pub struct DataFolder {
     pub name: String,
-    pub settings: Settings,
+    pub settings: DataSettings,
     /// It has a YAML file of its own.
     pub configured: bool,
     /// In judging order.
-    pub members: Vec<Item>,
+    pub members: Vec<DataItem>,
 }
 
-pub enum Item {
+pub enum DataItem {
     /// An index into the problem's cases.
     Case(usize),
-    Folder(Box<Folder>),
+    Folder(Box<DataFolder>),
 }
 
-impl Folder {
+impl DataFolder {
     pub fn folders(&self) -> impl Iterator<Item = &Self> {
         self.members.iter().filter_map(|item| match item {
-            Item::Folder(folder) => Some(&**folder),
-            Item::Case(_) => None,
+            DataItem::Folder(folder) => Some(&**folder),
+            DataItem::Case(_) => None,
         })
     }
 
@@ -32,9 +32,9 @@ impl Folder {
     }
 
     pub fn cases(&self) -> Vec<usize> {
-        let cases = |item: &Item| match item {
-            Item::Case(index) => vec![*index],
-            Item::Folder(folder) => folder.cases(),
+        let cases = |item: &DataItem| match item {
+            DataItem::Case(index) => vec![*index],
+            DataItem::Folder(folder) => folder.cases(),
         };
         self.members.iter().flat_map(cases).collect()
     }

@@ -1,7 +1,7 @@
 //! Tells when a package's cases have yet to be generated, by a tool that Blockhouse does not replace.
 
-use super::reader::Reader;
-use crate::config::document::Entry;
+use super::reader::PackageReader;
+use crate::config::document::KeyValue;
 use crate::diagnostic::Diagnostic;
 use crate::files::{self, file_name};
 use crate::units::{self, list};
@@ -9,7 +9,7 @@ use crate::units::{self, list};
 const BAPCTOOLS: &str = "generators/generators.yaml";
 
 /// An error if the package makes cases with generators, and its `secrets` secret cases cannot be all of them.
-pub fn not_generated(reader: &Reader, secrets: usize) -> Option<Diagnostic> {
+pub fn not_generated(reader: &PackageReader, secrets: usize) -> Option<Diagnostic> {
     let root = reader.root;
     if root.join(BAPCTOOLS).exists() {
         let has = match (secrets, listed_secrets(reader).unwrap_or(0)) {
@@ -40,18 +40,18 @@ pub fn not_generated(reader: &Reader, secrets: usize) -> Option<Diagnostic> {
 }
 
 /// At least how many secret cases BAPCtools would write. `None` if its file cannot be read.
-fn listed_secrets(reader: &Reader) -> Option<usize> {
+fn listed_secrets(reader: &PackageReader) -> Option<usize> {
     let document = reader.yaml(&reader.root.join(BAPCTOOLS)).ok()??;
     let data = document.entries().ok()?.into_iter().find(|entry| entry.key == "data")?;
     Some(members(&data).iter().filter(|folder| folder.key == "secret").map(count).sum())
 }
 
 /// `data` is a map of cases and folders, or a list of such maps.
-fn members<'a>(data: &Entry<'a>) -> Vec<Entry<'a>> {
+fn members<'a>(data: &KeyValue<'a>) -> Vec<KeyValue<'a>> {
     data.items().iter().flat_map(|item| item.entries().unwrap_or_default()).collect()
 }
 
-fn count(rule: &Entry) -> usize {
+fn count(rule: &KeyValue) -> usize {
     let Ok(keys) = rule.entries() else { return usize::from(rule.string().is_ok()) };
     let value = |key: &str| keys.iter().find(|entry| entry.key == key);
     if let Some(data) = value("data") {

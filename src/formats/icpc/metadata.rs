@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::reader::{Reader, unknown_key};
-use crate::config::document::Entry;
+use super::reader::{PackageReader, unknown_key};
+use crate::config::document::KeyValue;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::problem::{Checking, Limits, Protocol, Root, Timing};
 use crate::sources::AddedFiles;
@@ -71,7 +71,7 @@ pub struct Metadata {
 impl Metadata {
     pub fn read(root: Root, warnings: &mut Vec<Diagnostic>) -> Result<Self> {
         let document =
-            Reader::new(root, &AddedFiles::default(), warnings).yaml(&root.join("problem.yaml"))?;
+            PackageReader::new(root, &AddedFiles::default(), warnings).yaml(&root.join("problem.yaml"))?;
         let entries = document.as_ref().map_or(Ok(Vec::new()), |document| document.entries())?;
         let version = entries.iter().find(|entry| entry.key == "problem_format_version");
         let legacy = version.map_or(Ok(true), is_legacy)?;
@@ -94,7 +94,7 @@ impl Metadata {
         Ok(metadata)
     }
 
-    fn take(&mut self, entry: &Entry, warnings: &mut Vec<Diagnostic>) -> Result<()> {
+    fn take(&mut self, entry: &KeyValue, warnings: &mut Vec<Diagnostic>) -> Result<()> {
         match entry.key {
             "problem_format_version" => {}
             "type" | "validation" => entry.words()?.iter().try_for_each(|word| self.kind(entry, word))?,
@@ -124,7 +124,7 @@ impl Metadata {
     }
 
     /// One word of `type` or of `validation`.
-    fn kind(&mut self, entry: &Entry, word: &str) -> Result<()> {
+    fn kind(&mut self, entry: &KeyValue, word: &str) -> Result<()> {
         let words: &[&str] = match entry.key {
             "type" => &["pass-fail", "scoring", "interactive", "multi-pass", "submit-answer"],
             _ => &["default", "custom", "score", "interactive", "multi-pass"],
@@ -146,9 +146,9 @@ impl Metadata {
         Ok(())
     }
 
-    fn limit(&mut self, entry: &Entry, warnings: &mut Vec<Diagnostic>) -> Result<()> {
+    fn limit(&mut self, entry: &KeyValue, warnings: &mut Vec<Diagnostic>) -> Result<()> {
         let size = || entry.number_in(1.0, 1e6).map(|mib| Some(Bytes::kib((mib * 1024.0) as u64)));
-        let factor = |entry: &Entry| entry.number_in(1.0, 1000.0);
+        let factor = |entry: &KeyValue| entry.number_in(1.0, 1000.0);
         match entry.key {
             "time_limit" => self.limits.state(Some(entry.parsed(parse_duration)?), None, None),
             "memory" => self.limits.state(None, size()?, None),
@@ -174,11 +174,11 @@ impl Metadata {
     }
 }
 
-fn unenforced(entry: &Entry) -> Diagnostic {
+fn unenforced(entry: &KeyValue) -> Diagnostic {
     Diagnostic::new(format!("`{}` in problem.yaml is not enforced", entry.key))
 }
 
-fn is_legacy(version: &Entry) -> Result<bool> {
+fn is_legacy(version: &KeyValue) -> Result<bool> {
     match version.scalar()? {
         "legacy" | "legacy-icpc" => Ok(true),
         "2025-09" | "2025-09-draft" | "2023-07" | "2023-07-draft" | "draft" => Ok(false),
@@ -190,7 +190,7 @@ fn is_legacy(version: &Entry) -> Result<bool> {
 }
 
 /// A constant is one value, or a table of its `value` and other spellings of it.
-fn constant(entry: &Entry, added: &mut AddedFiles) -> Result<()> {
+fn constant(entry: &KeyValue, added: &mut AddedFiles) -> Result<()> {
     let variants = if entry.is_table() { entry.entries()? } else { vec![entry.clone()] };
     for variant in variants {
         let key = if entry.is_table() { variant.key } else { "value" };

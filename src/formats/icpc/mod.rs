@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use self::data::Data;
 use self::metadata::Metadata;
-use self::reader::Reader;
+use self::reader::PackageReader;
 use super::description::Description;
 use crate::diagnostic::Result;
 use crate::problem::{Messages, Package, Root};
@@ -31,7 +31,7 @@ pub fn is_package(root: &Path) -> bool {
 /// `named` are the solutions on the command line.
 pub fn read(root: Root, named: &[PathBuf], messages: &mut Messages) -> Result<Description> {
     let metadata = Metadata::read(root, &mut messages.warnings)?;
-    let mut reader = Reader::new(root, &metadata.constants, &mut messages.warnings);
+    let mut reader = PackageReader::new(root, &metadata.constants, &mut messages.warnings);
     let (checking, checker_error) = match programs::output_validators(&mut reader, &metadata) {
         Ok(checking) => (checking, None),
         Err(error) => (metadata.checking.clone(), Some(error)),

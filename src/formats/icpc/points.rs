@@ -1,13 +1,13 @@
 //! The groups of a scoring problem, by the legacy rules or by those of 2025-09.
 
-use super::folder::{Folder, Item};
+use super::folder::{DataFolder, DataItem};
 use super::metadata::Metadata;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::problem::{Aggregate, Case, Credit, Group, Member, Worth};
+use crate::problem::{Aggregate, Case, Credit, Group, GroupMember, Worth};
 
 /// `None` if the points cannot be given. Also tells `cases` what each is worth.
 pub fn assign(
-    root: &Folder,
+    root: &DataFolder,
     cases: &mut [Case],
     metadata: &Metadata,
     warnings: &mut Vec<Diagnostic>,
@@ -44,15 +44,15 @@ pub fn assign(
 }
 
 /// In the legacy format every folder is a group.
-fn graded(folder: &Folder, cases: &[Case], metadata: &Metadata) -> Group {
+fn graded(folder: &DataFolder, cases: &[Case], metadata: &Metadata) -> Group {
     let grading = &folder.settings.grading;
-    let member = |item: &Item| match item {
-        Item::Case(index) => Member::Case {
+    let member = |item: &DataItem| match item {
+        DataItem::Case(index) => GroupMember::Case {
             name: cases[*index].name.clone(),
             points: grading.accept_score.unwrap_or(1.0),
             consolation: grading.reject_score,
         },
-        Item::Folder(inner) => Member::Group(Group {
+        DataItem::Folder(inner) => GroupMember::Group(Group {
             ignored: grading.ignores_sample && inner.name == "sample",
             ..graded(inner, cases, metadata)
         }),
@@ -77,7 +77,7 @@ fn graded(folder: &Folder, cases: &[Case], metadata: &Metadata) -> Group {
 }
 
 /// `secret`, or a group in it, in the 2025-09 format.
-fn scored(folder: &Folder, cases: &mut [Case], is_secret: bool) -> Result<Group> {
+fn scored(folder: &DataFolder, cases: &mut [Case], is_secret: bool) -> Result<Group> {
     let scoring = &folder.settings.scoring;
     let most = scoring.max_score.unwrap_or(if is_secret { 100.0 } else { f64::INFINITY });
     let aggregate = scoring.aggregate.unwrap_or(is_secret.then_some(Aggregate::Sum));
@@ -118,7 +118,7 @@ fn scored(folder: &Folder, cases: &mut [Case], is_secret: bool) -> Result<Group>
 }
 
 /// A group of all the cases under `folder`. No `aggregate` is `pass-fail`.
-fn over_cases(folder: &Folder, cases: &mut [Case], aggregate: Option<Aggregate>, most: f64) -> Group {
+fn over_cases(folder: &DataFolder, cases: &mut [Case], aggregate: Option<Aggregate>, most: f64) -> Group {
     let indices = folder.cases();
     let each = if aggregate == Some(Aggregate::Sum) { most / indices.len() as f64 } else { most };
     let (worth, each) = match aggregate {
@@ -130,7 +130,7 @@ fn over_cases(folder: &Folder, cases: &mut [Case], aggregate: Option<Aggregate>,
     Group {
         name: folder.name.clone(),
         aggregate: aggregate.unwrap_or(Aggregate::Min),
-        members: indices.iter().map(|index| Member::case(&cases[*index], each)).collect(),
+        members: indices.iter().map(|index| GroupMember::case(&cases[*index], each)).collect(),
         ..Group::default()
     }
 }
@@ -139,7 +139,7 @@ fn full_name(group: &str) -> String {
     if group == "sample" || group.starts_with("secret/") { group.into() } else { format!("secret/{group}") }
 }
 
-fn check_requirements(folders: &[&Folder]) -> Result<()> {
+fn check_requirements(folders: &[&DataFolder]) -> Result<()> {
     let mut earlier = std::collections::HashSet::from(["sample"]);
     for folder in folders {
         if let Some(name) = folder

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::metadata::Metadata;
-use super::reader::Reader;
+use super::reader::PackageReader;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, extension, file_name};
 use crate::language::{Form, Source};
@@ -20,7 +20,7 @@ pub fn language(code: &str) -> &str {
     }
 }
 
-pub fn includes(reader: &mut Reader) -> Result<Vec<Include>> {
+pub fn includes(reader: &mut PackageReader) -> Result<Vec<Include>> {
     let include = |folder: PathBuf| {
         let code = file_name(&folder);
         let relative = |path: PathBuf| (files::shown(&folder, &path).into(), path);
@@ -37,7 +37,7 @@ pub fn includes(reader: &mut Reader) -> Result<Vec<Include>> {
         .collect()
 }
 
-pub fn warn_of_unsupported(reader: &mut Reader) {
+pub fn warn_of_unsupported(reader: &mut PackageReader) {
     for name in ["static_validator", "answer_validators"] {
         if reader.root.join(name).is_dir() {
             reader.warnings.push(Diagnostic::new(format!("{name}/ is not supported, and is not run")));
@@ -70,7 +70,7 @@ pub fn may_be_program(root: Root, path: &Path) -> bool {
     is_program(root, path) || !files::is_auxiliary(path)
 }
 
-pub fn output_validators(reader: &mut Reader, metadata: &Metadata) -> Result<Checking> {
+pub fn output_validators(reader: &mut PackageReader, metadata: &Metadata) -> Result<Checking> {
     let root = reader.root;
     let single = root.join("output_validator");
     let mut paths = if reader.contents(&single)?.is_empty() {
@@ -116,7 +116,7 @@ pub fn output_validators(reader: &mut Reader, metadata: &Metadata) -> Result<Che
     })
 }
 
-pub fn input_validators(reader: &mut Reader) -> Result<Vec<Source>> {
+pub fn input_validators(reader: &mut PackageReader) -> Result<Vec<Source>> {
     let (root, mut validators) = (reader.root, Vec::new());
     for folder in ["input_validators", "input_format_validators"] {
         for path in reader.contents(&root.join(folder))? {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::config::document::{Document, Entry};
+use crate::config::document::{Document, KeyValue};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, file_name};
 use crate::problem::Root;
@@ -13,7 +13,7 @@ use crate::units::{Bytes, list};
 
 const LARGEST_YAML: Bytes = Bytes::mib(1);
 
-pub struct Reader<'a> {
+pub struct PackageReader<'a> {
     pub root: Root<'a>,
     pub warnings: &'a mut Vec<Diagnostic>,
     constants: &'a AddedFiles,
@@ -21,7 +21,7 @@ pub struct Reader<'a> {
     ignored: BTreeSet<PathBuf>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> PackageReader<'a> {
     pub fn new(root: Root<'a>, constants: &'a AddedFiles, warnings: &'a mut Vec<Diagnostic>) -> Self {
         Self { root, warnings, constants, ignored: BTreeSet::new() }
     }
@@ -64,7 +64,7 @@ fn is_valid_name(name: &str) -> bool {
 }
 
 /// A slip for one of the `known` keys is an error, since judging without it would mislead. Any other is a warning.
-pub fn unknown_key(entry: &Entry, known: &[&str], warnings: &mut Vec<Diagnostic>) -> Result<()> {
+pub fn unknown_key(entry: &KeyValue, known: &[&str], warnings: &mut Vec<Diagnostic>) -> Result<()> {
     let key = entry.key.to_lowercase();
     match known.iter().find(|known| strsim::damerau_levenshtein(known, &key) <= 1 + known.len() / 8) {
         Some(near) => return Err(entry.unknown_key(format!("did you mean `{near}`?"))),

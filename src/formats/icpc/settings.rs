@@ -1,7 +1,7 @@
 //! `test_group.yaml`, `testdata.yaml` and a case's own YAML file.
 
 use super::reader::unknown_key;
-use crate::config::document::{Document, Entry, Location};
+use crate::config::document::{Document, KeyValue, Location};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::diff::{Mode, Rule, Tolerance};
 use crate::problem::{Aggregate, Passing};
@@ -35,21 +35,21 @@ const KEYS: [&str; 15] = [
 
 /// What holds for a folder or a case.
 #[derive(Debug, Clone, Default)]
-pub struct Settings {
+pub struct DataSettings {
     pub args: Vec<String>,
     pub checker_args: Vec<String>,
     /// Where `checker_args` were given.
     pub checker_args_location: Option<Location>,
     pub validator_args: Vec<(Option<String>, Vec<String>)>,
     pub full_feedback: Option<bool>,
-    pub grading: Grading,
+    pub grading: LegacyScoring,
     /// Unlike the rest, this is not inherited.
     pub scoring: Scoring,
 }
 
 /// The legacy format's rules for points.
 #[derive(Debug, Clone, Default)]
-pub struct Grading {
+pub struct LegacyScoring {
     /// One of these keys was given.
     pub stated: bool,
     pub continues: bool,
@@ -72,7 +72,7 @@ pub struct Scoring {
     pub require_pass: Vec<String>,
 }
 
-impl Settings {
+impl DataSettings {
     /// What a folder or a case below this one has, given its own file.
     pub fn below(&self, own: Option<&Document>, warnings: &mut Vec<Diagnostic>) -> Result<Self> {
         let mut settings = Self { scoring: Scoring::default(), ..self.clone() };
@@ -82,7 +82,7 @@ impl Settings {
         Ok(settings)
     }
 
-    fn take(&mut self, entry: &Entry, warnings: &mut Vec<Diagnostic>) -> Result<()> {
+    fn take(&mut self, entry: &KeyValue, warnings: &mut Vec<Diagnostic>) -> Result<()> {
         match entry.key {
             "args" => self.args = entry.words()?,
             "output_validator_args" | "output_validator_flags" => {
@@ -110,9 +110,9 @@ impl Settings {
 
 /// Arguments for all validators; or a map from a validator's name to its own; or, in the legacy format, a map with
 /// the keys `name` and `flags`, or a list of such maps.
-fn validator_args(entry: &Entry) -> Result<Vec<(Option<String>, Vec<String>)>> {
+fn validator_args(entry: &KeyValue) -> Result<Vec<(Option<String>, Vec<String>)>> {
     let items = entry.items();
-    if !items.iter().any(Entry::is_table) {
+    if !items.iter().any(KeyValue::is_table) {
         return Ok(vec![(None, entry.words()?)]);
     }
     let mut all = Vec::new();
@@ -121,8 +121,8 @@ fn validator_args(entry: &Entry) -> Result<Vec<(Option<String>, Vec<String>)>> {
         if entry.key == "input_validator_flags" && entries.iter().all(|it| matches!(it.key, "name" | "flags"))
         {
             let value = |key| entries.iter().find(|it| it.key == key);
-            let name = value("name").map(Entry::string).transpose()?;
-            all.push((name.map(Into::into), value("flags").map_or(Ok(Vec::new()), Entry::words)?));
+            let name = value("name").map(KeyValue::string).transpose()?;
+            all.push((name.map(Into::into), value("flags").map_or(Ok(Vec::new()), KeyValue::words)?));
             continue;
         }
         for named in entries {
@@ -132,8 +132,8 @@ fn validator_args(entry: &Entry) -> Result<Vec<(Option<String>, Vec<String>)>> {
     Ok(all)
 }
 
-impl Grading {
-    fn take(&mut self, entry: &Entry) -> Result<()> {
+impl LegacyScoring {
+    fn take(&mut self, entry: &KeyValue) -> Result<()> {
         self.stated = true;
         match entry.key {
             "on_reject" => self.continues = entry.choice(&[("break", false), ("continue", true)])?,
@@ -165,7 +165,7 @@ impl Grading {
 }
 
 /// Two numbers in order, or one that stands for both.
-pub fn range(entry: &Entry) -> Result<(f64, f64)> {
+pub fn range(entry: &KeyValue) -> Result<(f64, f64)> {
     match entry.words()?.iter().map(|word| word.parse::<f64>().ok()).collect::<Vec<_>>()[..] {
         [Some(only)] if only.is_finite() => Ok((only, only)),
         [Some(least), Some(most)] if least <= most => Ok((least, most)),
@@ -175,7 +175,7 @@ pub fn range(entry: &Entry) -> Result<(f64, f64)> {
 
 impl Scoring {
     /// The drafts have `score` and `aggregation` under `scoring`.
-    fn take(&mut self, entry: &Entry, warnings: &mut Vec<Diagnostic>) -> Result<()> {
+    fn take(&mut self, entry: &KeyValue, warnings: &mut Vec<Diagnostic>) -> Result<()> {
         const AGGREGATES: [(&str, Option<Aggregate>); 3] =
             [("pass-fail", None), ("sum", Some(Aggregate::Sum)), ("min", Some(Aggregate::Min))];
         match entry.key {

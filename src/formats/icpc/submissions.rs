@@ -4,12 +4,12 @@ use std::path::Path;
 
 use super::metadata::Metadata;
 use super::programs::{language, may_be_program};
-use super::reader::Reader;
+use super::reader::PackageReader;
 use super::submissions_yaml::{self, ANY, ANYTHING, SubmissionRule};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, Glob, file_name};
 use crate::formats::description::CaseSet;
-use crate::formats::listed::Listed;
+use crate::formats::listed::ListedSolutions;
 use crate::language::{Form, Source};
 use crate::problem::{Case, Group, Requirement, Root, ScopedRequirement, Solution, Timing, TimingSolution};
 use crate::sources::recognise;
@@ -17,7 +17,11 @@ use crate::units::count;
 use crate::verdict::{Expectation, Verdict, Verdicts};
 
 /// The submissions, and how they set the time limit.
-pub fn read(reader: &mut Reader, metadata: &Metadata, cases: &CaseSet) -> Result<(Listed, Timing)> {
+pub fn read(
+    reader: &mut PackageReader,
+    metadata: &Metadata,
+    cases: &CaseSet,
+) -> Result<(ListedSolutions, Timing)> {
     let root = reader.root;
     let home = root.join("submissions");
     let rules = submissions_yaml::read(reader, &cases.cases)?;
@@ -66,7 +70,12 @@ pub fn read(reader: &mut Reader, metadata: &Metadata, cases: &CaseSet) -> Result
     // A search runs the reference on every input, so a quick one is best.
     accepted.sort_by_key(|source| !source.traits().runtime.is_native);
     Ok((
-        Listed { all, foreign, right: [models, accepted].concat(), searched: home.display().to_string() },
+        ListedSolutions {
+            all,
+            foreign,
+            right: [models, accepted].concat(),
+            searched: home.display().to_string(),
+        },
         timing,
     ))
 }

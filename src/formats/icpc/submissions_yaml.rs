@@ -1,8 +1,8 @@
 //! `submissions/submissions.yaml`.
 
-use super::reader::{Reader, unknown_key};
+use super::reader::{PackageReader, unknown_key};
 use super::settings;
-use crate::config::document::Entry;
+use crate::config::document::KeyValue;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{Glob, MOST_PAIRS};
 use crate::problem::{Case, Requirement};
@@ -28,7 +28,7 @@ pub struct SubmissionRule {
 }
 
 /// Each rule, with the pattern of the submissions that it is about.
-pub fn read(reader: &mut Reader, cases: &[Case]) -> Result<Vec<(Glob, SubmissionRule)>> {
+pub fn read(reader: &mut PackageReader, cases: &[Case]) -> Result<Vec<(Glob, SubmissionRule)>> {
     let Some(document) = reader.yaml(&reader.root.join("submissions/submissions.yaml"))? else {
         return Ok(Vec::new());
     };
@@ -62,7 +62,7 @@ pub fn read(reader: &mut Reader, cases: &[Case]) -> Result<Vec<(Glob, Submission
     Ok(rules)
 }
 
-fn read_rule(entries: &[Entry], warnings: &mut Vec<Diagnostic>) -> Result<SubmissionRule> {
+fn read_rule(entries: &[KeyValue], warnings: &mut Vec<Diagnostic>) -> Result<SubmissionRule> {
     const KEYS: [&str; 7] =
         ["permitted", "required", "score", "message", "use_for_time_limit", "language", "entrypoint"];
     const VERDICTS: [(&str, Verdicts); 4] = [
@@ -71,7 +71,7 @@ fn read_rule(entries: &[Entry], warnings: &mut Vec<Diagnostic>) -> Result<Submis
         ("TLE", Verdicts::TIME_LIMIT),
         ("RTE", Verdicts::RUN_TIME_ERROR),
     ];
-    let verdicts = |entry: &Entry| entry.each(|item| item.choice(&VERDICTS));
+    let verdicts = |entry: &KeyValue| entry.each(|item| item.choice(&VERDICTS));
     let union = |all: Vec<Verdicts>| Some(all.into_iter().fold(Verdicts::NONE, Verdicts::or));
     let mut rule = SubmissionRule::default();
     for entry in entries {

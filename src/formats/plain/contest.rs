@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::find_cases::loose_cases;
 use super::find_programs::loose_programs;
-use super::scan::{Stem, StrayKind, Survey, has_filed_solutions};
+use super::scan::{FolderScan, Stem, StrayKind, has_filed_solutions};
 use super::stems::{self, is_label, same};
 use crate::config;
 use crate::diagnostic::{Diagnostic, Result};
@@ -15,12 +15,12 @@ use crate::units::list;
 
 /// One problem, before it is loaded.
 #[derive(Debug, Clone)]
-pub struct Member {
+pub struct FoundProblem {
     /// `None` for the one problem of the folder that the user chose.
     pub name: Option<String>,
     /// Where its files lie.
     pub folder: PathBuf,
-    pub scope: Scope,
+    pub scope: FolderPart,
     /// The programs to judge; none means all of its own.
     pub named: Vec<PathBuf>,
     /// The words of the command line that stood for all of its solutions.
@@ -29,23 +29,23 @@ pub struct Member {
 
 /// How much of its folder a problem has.
 #[derive(Debug, Clone)]
-pub enum Scope {
-    All(Survey),
+pub enum FolderPart {
+    All(FolderScan),
     Stem(Stem),
 }
 
-impl Member {
-    fn new(name: Option<String>, folder: &Path, scope: Scope) -> Self {
+impl FoundProblem {
+    fn new(name: Option<String>, folder: &Path, scope: FolderPart) -> Self {
         Self { name, folder: folder.to_owned(), scope, named: Vec::new(), aliases: Vec::new() }
     }
 
     /// All of the folder `root`, as one problem.
-    pub fn whole(root: Root, survey: Survey, named: &[PathBuf]) -> Self {
-        Self { named: named.to_vec(), ..Self::new(None, root.path, Scope::All(survey)) }
+    pub fn whole(root: Root, scan: FolderScan, named: &[PathBuf]) -> Self {
+        Self { named: named.to_vec(), ..Self::new(None, root.path, FolderPart::All(scan)) }
     }
 
     fn of_stem(root: Root, stem: Stem) -> Self {
-        Self::new(Some(root.name_of(&root.join(&stem.name))), root.path, Scope::Stem(stem))
+        Self::new(Some(root.name_of(&root.join(&stem.name))), root.path, FolderPart::Stem(stem))
     }
 
     /// The folder of its own config, if it has one.
@@ -56,15 +56,15 @@ impl Member {
 
     fn stem(&self) -> Option<&Stem> {
         match &self.scope {
-            Scope::Stem(stem) => Some(stem),
-            Scope::All(_) => None,
+            FolderPart::Stem(stem) => Some(stem),
+            FolderPart::All(_) => None,
         }
     }
 
     fn solutions(&self) -> Vec<PathBuf> {
         match &self.scope {
-            Scope::Stem(stem) => stem.solutions.clone(),
-            Scope::All(survey) => survey.stems.iter().flat_map(|stem| stem.solutions.clone()).collect(),
+            FolderPart::Stem(stem) => stem.solutions.clone(),
+            FolderPart::All(scan) => scan.stems.iter().flat_map(|stem| stem.solutions.clone()).collect(),
         }
     }
 
@@ -85,11 +85,11 @@ impl Member {
 }
 
 /// The problems that the command line means, in order.
-pub fn members(root: Root, flags: &Overrides, messages: &mut Messages) -> Result<Vec<Member>> {
+pub fn members(root: Root, flags: &Overrides, messages: &mut Messages) -> Result<Vec<FoundProblem>> {
     // What cannot be listed is reported by whatever needs it.
-    let survey = Survey::of(root).unwrap_or_default();
-    let Some(all) = split(root, &survey, true) else {
-        return Ok(vec![Member::whole(root, survey, &flags.solutions)]);
+    let scan = FolderScan::of(root).unwrap_or_default();
+    let Some(all) = split(root, &scan, true) else {
+        return Ok(vec![FoundProblem::whole(root, scan, &flags.solutions)]);
     };
     let named_cases = flags.cases.as_deref().map(|path| root.locate(path)).transpose()?;
     let mut chosen = match (&flags.solutions[..], &named_cases) {
@@ -98,13 +98,13 @@ pub fn members(root: Root, flags: &Overrides, messages: &mut Messages) -> Result
         _ => choose(root, all, flags)?,
     };
     if named_cases.is_none() && !chosen.is_empty() {
-        describe(root, &survey, flags.solutions.is_empty(), messages);
+        describe(root, &scan, flags.solutions.is_empty(), messages);
     } else if chosen.len() != 1 {
         // The user has said which cases these programs are judged on.
         let named =
             chosen.iter().flat_map(|it| if it.named.is_empty() { it.solutions() } else { it.named.clone() });
         let named: Vec<PathBuf> = named.filter(|_| !flags.solutions.is_empty()).collect();
-        chosen = vec![Member::whole(root, survey, &named)];
+        chosen = vec![FoundProblem::whole(root, scan, &named)];
     }
     Ok(chosen)
 }
@@ -119,20 +119,20 @@ pub fn members(root: Root, flags: &Overrides, messages: &mut Messages) -> Result
 /// | Two stems have cases or helpers, and every case has a stem | `A1.in B_brute.py` |
 /// | One has cases, and others are named as a contest's are | `A.cpp A1.in B1.in`, with no `B.cpp` |
 /// | It has no cases, and a folder in it has sources and cases | `a/main.cpp a/tests/` |
-fn split(root: Root, survey: &Survey, top: bool) -> Option<Vec<Member>> {
-    let with_cases = survey.with_cases();
-    let has_loose_cases = !survey.strays(StrayKind::Case).is_empty();
-    let has_unsolved = !survey.strays(StrayKind::Unsolved).is_empty();
-    let started = survey.stems.iter().filter(|stem| stem.is_problem() || !stem.helpers.is_empty());
+fn split(root: Root, scan: &FolderScan, top: bool) -> Option<Vec<FoundProblem>> {
+    let with_cases = scan.with_cases();
+    let has_loose_cases = !scan.strays(StrayKind::Case).is_empty();
+    let has_unsolved = !scan.strays(StrayKind::Unsolved).is_empty();
+    let started = scan.stems.iter().filter(|stem| stem.is_problem() || !stem.helpers.is_empty());
     let is_labelled = matches!(with_cases[..], [only] if stems::starts_with_label(&only.name));
-    let labels = || survey.stems.iter().filter(|stem| is_label(&stem.name));
-    let has_stems = survey.stems.iter().filter(|stem| stem.is_problem()).count() > 1
+    let labels = || scan.stems.iter().filter(|stem| is_label(&stem.name));
+    let has_stems = scan.stems.iter().filter(|stem| stem.is_problem()).count() > 1
         || labels().count() > 1 && labels().any(|stem| stem.has_statement) && !has_loose_cases
-        || survey.stems.iter().any(|stem| stem.configured().is_some())
+        || scan.stems.iter().any(|stem| stem.configured().is_some())
         || started.count() > 1 && !has_loose_cases && !has_unsolved
         || is_labelled && has_unsolved;
     let is_bare = with_cases.is_empty() && !has_loose_cases && !has_unsolved;
-    let folders = survey
+    let folders = scan
         .folders
         .iter()
         .filter(|folder| top && (has_stems || is_bare || is_labelled && is_label(&file_name(folder))));
@@ -140,14 +140,15 @@ fn split(root: Root, survey: &Survey, top: bool) -> Option<Vec<Member>> {
     let has_own_cases = || {
         let found = loose_cases(root, &mut Messages::default());
         is_bare
-            && !survey.stems.is_empty()
+            && !scan.stems.is_empty()
             && (found.is_ok_and(|it| it.cases.iter().any(|case| case.answer.is_some()))
                 || statement::of_folder(root.path).is_some_and(statement::is_problem))
     };
     if !has_stems && (!have_cases.contains(&true) || has_own_cases()) {
         return None;
     }
-    let mut all: Vec<Member> = with_variants(&survey.stems).map(|stem| Member::of_stem(root, stem)).collect();
+    let mut all: Vec<FoundProblem> =
+        with_variants(&scan.stems).map(|stem| FoundProblem::of_stem(root, stem)).collect();
     all.extend(inner.into_iter().flatten());
     all.sort_by(|a, b| {
         let [a, b] = [a, b].map(|member| member.name.clone().unwrap_or_default().to_lowercase());
@@ -157,22 +158,23 @@ fn split(root: Root, survey: &Survey, top: bool) -> Option<Vec<Member>> {
 }
 
 /// The problems in a `folder` with sources, and whether they have cases. `None` for a library or the like.
-fn in_folder(top: Root, folder: &Path) -> Option<(Vec<Member>, bool)> {
+fn in_folder(top: Root, folder: &Path) -> Option<(Vec<FoundProblem>, bool)> {
     let (root, name) = (Root { path: folder, ..top }, file_name(folder));
-    let survey = Survey::of(root).ok()?;
-    if let Some(members) = split(root, &survey, false) {
+    let scan = FolderScan::of(root).ok()?;
+    if let Some(members) = split(root, &scan, false) {
         return Some((members, true));
     }
-    let has_cases = !survey.with_cases().is_empty()
-        || !survey.strays.is_empty()
+    let has_cases = !scan.with_cases().is_empty()
+        || !scan.strays.is_empty()
         || folder.join("cases").is_dir()
         || statement::of_folder(folder).is_some_and(statement::is_problem)
         || loose_cases(root, &mut Messages::default()).is_ok_and(|found| !found.cases.is_empty());
     let is_entry = |stem: &Stem| same(&stem.name, "main") && name != "src" || same(&stem.name, &name);
     let has_solutions =
-        !survey.stems.is_empty() || has_filed_solutions(folder) || folder.join("Cargo.toml").is_file();
-    (has_solutions && (has_cases || is_label(&name) || survey.stems.iter().any(is_entry)))
-        .then(|| (vec![Member::new(Some(top.name_of(folder)), folder, Scope::All(survey))], has_cases))
+        !scan.stems.is_empty() || has_filed_solutions(folder) || folder.join("Cargo.toml").is_file();
+    (has_solutions && (has_cases || is_label(&name) || scan.stems.iter().any(is_entry))).then(|| {
+        (vec![FoundProblem::new(Some(top.name_of(folder)), folder, FolderPart::All(scan))], has_cases)
+    })
 }
 
 /// `stems`, where an `A_slow.cpp` with no cases of its own is a solution to A.
@@ -191,7 +193,7 @@ fn with_variants(stems: &[Stem]) -> impl Iterator<Item = Stem> {
 }
 
 /// `all` but the libraries: sources that have no cases, and start no program.
-fn with_programs(root: Root, mut all: Vec<Member>, messages: &mut Messages) -> Vec<Member> {
+fn with_programs(root: Root, mut all: Vec<FoundProblem>, messages: &mut Messages) -> Vec<FoundProblem> {
     let mut folders: Vec<PathBuf> =
         all.iter().filter(|it| !it.has_cases()).map(|it| it.folder.clone()).collect();
     folders.sort();
@@ -212,7 +214,7 @@ fn with_programs(root: Root, mut all: Vec<Member>, messages: &mut Messages) -> V
 }
 
 /// The problems of the solutions that are named, each with those that are its own.
-fn choose(root: Root, mut all: Vec<Member>, flags: &Overrides) -> Result<Vec<Member>> {
+fn choose(root: Root, mut all: Vec<FoundProblem>, flags: &Overrides) -> Result<Vec<FoundProblem>> {
     let counterpart = flags.counterpart.as_deref().and_then(|path| meant(root, &mut all, path).ok());
     let counterpart = counterpart.and_then(|found| found.first().map(|(index, _)| *index));
     let mut order: Vec<usize> = Vec::new();
@@ -243,10 +245,10 @@ fn choose(root: Root, mut all: Vec<Member>, flags: &Overrides) -> Result<Vec<Mem
 
 /// The places in `all` of the problems that `word` names, each with the one program that is meant, if it is not all
 /// of its solutions. A program of no problem gets one of its own.
-fn meant(root: Root, all: &mut Vec<Member>, word: &Path) -> Result<Vec<(usize, Option<PathBuf>)>> {
+fn meant(root: Root, all: &mut Vec<FoundProblem>, word: &Path) -> Result<Vec<(usize, Option<PathBuf>)>> {
     let text = word.to_string_lossy();
     let text = text.trim_end_matches('/');
-    let places = |wanted: &dyn Fn(&Member) -> bool| -> Vec<_> {
+    let places = |wanted: &dyn Fn(&FoundProblem) -> bool| -> Vec<_> {
         all.iter().enumerate().filter(|(_, it)| wanted(it)).map(|(index, _)| (index, None)).collect()
     };
     let mut found = places(&|member| member.name.as_deref().is_some_and(|name| same(name, text)));
@@ -277,16 +279,19 @@ fn meant(root: Root, all: &mut Vec<Member>, word: &Path) -> Result<Vec<(usize, O
     let owner = (all.iter().position(|member| member.has(&path)))
         .or_else(|| all.iter().position(|member| member.name.as_deref().is_some_and(|it| same(it, &name))));
     let index = owner.unwrap_or_else(|| {
-        all.push(Member::of_stem(root, Stem { name, solutions: vec![path.clone()], ..Stem::default() }));
+        all.push(FoundProblem::of_stem(
+            root,
+            Stem { name, solutions: vec![path.clone()], ..Stem::default() },
+        ));
         all.len() - 1
     });
     Ok(vec![(index, Some(path))])
 }
 
 /// Says which files belong to no problem. Some are worth a word only when `all` problems are judged.
-fn describe(root: Root, survey: &Survey, all: bool, messages: &mut Messages) {
-    let example = survey.stems.first().map_or("A", |stem| &stem.name);
-    let [unsolved, loose] = [StrayKind::Unsolved, StrayKind::Case].map(|kind| list(survey.strays(kind)));
+fn describe(root: Root, scan: &FolderScan, all: bool, messages: &mut Messages) {
+    let example = scan.stems.first().map_or("A", |stem| &stem.name);
+    let [unsolved, loose] = [StrayKind::Unsolved, StrayKind::Case].map(|kind| list(scan.strays(kind)));
     if !loose.is_empty() {
         let warning = Diagnostic::new(format!(
             "skipped {loose}: there are several problems here, and no source has that stem"
@@ -295,12 +300,12 @@ fn describe(root: Root, survey: &Survey, all: bool, messages: &mut Messages) {
             "start a case's name with its source's, as in {example}_1.in, or name it with --cases"
         )));
     }
-    messages.notes.extend(survey.scratch_note());
+    messages.notes.extend(scan.scratch_note());
     if all && !unsolved.is_empty() {
         messages.notes.push(format!("skipped {unsolved}: no source has that stem yet"));
     }
-    if !survey.shared.is_empty() {
-        let names = list(survey.shared.iter().map(|path| root.name_of(path)));
+    if !scan.shared.is_empty() {
+        let names = list(scan.shared.iter().map(|path| root.name_of(path)));
         messages.notes.push(format!(
             "{names} could be for any problem here, so only a flag or a name like {example}_brute.py, \
              {example}_gen.py or {example}.spec puts it to use"

@@ -5,31 +5,31 @@ use std::path::{Path, PathBuf};
 
 use super::stems::is_named_for_cases;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::files::{self, DEEPEST, Listing, file_name};
+use crate::files::{self, DEEPEST, FileList, file_name};
 use crate::formats::description::{CaseSet, Description};
 use crate::formats::saved;
 use crate::problem::case_layouts::{self, CaseFiles};
-use crate::problem::{Archive, Case, CaseFile, CaseOptions, Messages, Root, Store};
+use crate::problem::{Archive, Case, CaseFile, CaseOptions, Messages, Root, Storage};
 use crate::units::list;
 
 /// The files under one folder or in one zip, and the sets that they form.
-pub(super) struct Found {
+pub(super) struct CaseListing {
     /// What makes a path below into a name that is shown: `cases/`.
     prefix: String,
     paths: Vec<String>,
-    stores: Vec<Store>,
+    stores: Vec<Storage>,
     pub sets: Vec<CaseFiles>,
     faults: Vec<Diagnostic>,
 }
 
-impl Found {
-    fn new(shown: String, files: Vec<(String, Store)>, faults: Vec<Diagnostic>) -> Self {
-        let (paths, stores): (Vec<String>, Vec<Store>) = files.into_iter().unzip();
+impl CaseListing {
+    fn new(shown: String, files: Vec<(String, Storage)>, faults: Vec<Diagnostic>) -> Self {
+        let (paths, stores): (Vec<String>, Vec<Storage>) = files.into_iter().unzip();
         let sets = case_layouts::pair(&paths.iter().map(String::as_str).collect::<Vec<_>>());
         Self { prefix: if shown == "." { String::new() } else { shown + "/" }, paths, stores, sets, faults }
     }
 
-    fn on_disk(root: Root, folder: &Path, listing: Listing) -> Self {
+    fn on_disk(root: Root, folder: &Path, listing: FileList) -> Self {
         let skip = folder.join("").as_os_str().len();
         // `g++ a.cpp` and `g++ b.cpp -o b.out` leave programs that are named like answers.
         let is_program = |relative: &str, path: &Path| {
@@ -40,7 +40,7 @@ impl Found {
         };
         let files = listing.files.into_iter().filter_map(|path| {
             let relative = String::from_utf8_lossy(&path.as_os_str().as_encoded_bytes()[skip..]).into_owned();
-            (!is_program(&relative, &path)).then_some((relative, Store::Disk(path)))
+            (!is_program(&relative, &path)).then_some((relative, Storage::Disk(path)))
         });
         Self::new(root.name_of(folder), files.collect(), listing.faults)
     }
@@ -53,7 +53,7 @@ impl Found {
         let archive = Archive::open(path, &shown)?;
         let (files, wrapper) = archive.files();
         shown.extend(wrapper.map(|wrapper| format!("/{wrapper}")));
-        let files = files.into_iter().map(|(index, path)| (path, Store::Zip(archive.clone(), index)));
+        let files = files.into_iter().map(|(index, path)| (path, Storage::Zip(archive.clone(), index)));
         Ok(Self::new(shown, files.collect(), Vec::new()))
     }
 
@@ -63,7 +63,7 @@ impl Found {
 
     pub fn path(&self, index: usize) -> Option<PathBuf> {
         match &self.stores[index] {
-            Store::Disk(path) => Some(path.clone()),
+            Storage::Disk(path) => Some(path.clone()),
             _ => None,
         }
     }
@@ -150,12 +150,12 @@ pub fn named_cases(
         ..CaseSet::default()
     };
     let found = if folder.is_some() {
-        Found::under(root, &path)?
+        CaseListing::under(root, &path)?
     } else if saved::is_saved(&path) {
         saved::add(root, &[path], problem, messages);
         return Ok(());
     } else if is_archive(&path) {
-        Found::in_zip(&path, root.name_of(&path))?
+        CaseListing::in_zip(&path, root.name_of(&path))?
     } else {
         one_case(root, &path)?
     };
@@ -171,14 +171,14 @@ fn is_archive(path: &Path) -> bool {
 }
 
 /// The case that `file` is the input or the answer of. A file of any other name is an input with no answer.
-fn one_case(root: Root, file: &Path) -> Result<Found> {
+fn one_case(root: Root, file: &Path) -> Result<CaseListing> {
     let parent = file.parent().unwrap_or(root.path);
     let (folder, depth) = match parent.parent() {
         Some(above) if case_layouts::is_role_folder(&file_name(parent)) => (above, 2),
         _ => (parent, 1),
     };
     let mut found =
-        Found::on_disk(root, folder, Listing { faults: Vec::new(), ..files::walk(folder, depth)? });
+        CaseListing::on_disk(root, folder, FileList { faults: Vec::new(), ..files::walk(folder, depth)? });
     let own = (0..found.paths.len()).find(|index| found.path(*index).is_some_and(|path| path == file));
     let own =
         own.ok_or_else(|| Diagnostic::new(format!("{} is no case, folder or zip", root.name_of(file))))?;
@@ -203,7 +203,7 @@ pub(super) fn listed_cases(
     messages: &mut Messages,
 ) -> CaseSet {
     let mut cases = CaseSet::default();
-    let found = Found::on_disk(root, folder, Listing { files, faults: Vec::new() });
+    let found = CaseListing::on_disk(root, folder, FileList { files, faults: Vec::new() });
     found.add_to(&mut cases, &CaseOptions::default(), true, messages);
     cases
 }
@@ -211,7 +211,7 @@ pub(super) fn listed_cases(
 /// The cases in `cases/`, if it holds any case file.
 pub fn filed_cases(root: Root, messages: &mut Messages) -> Result<Option<CaseSet>> {
     let folder = root.join("cases");
-    let found = folder.is_dir().then(|| Found::under(root, &folder)).transpose()?;
+    let found = folder.is_dir().then(|| CaseListing::under(root, &folder)).transpose()?;
     let Some(found) = found.filter(|found| !found.sets.is_empty() || !found.faults.is_empty()) else {
         return Ok(None);
     };
@@ -232,7 +232,7 @@ pub fn add_extra_cases(
     if folder.is_dir() {
         let known: HashSet<String> = package.cases.iter().map(|case| case.input.name.clone()).collect();
         let own = package.cases.len();
-        Found::under(root, &folder)?.add_to(package, options, false, messages);
+        CaseListing::under(root, &folder)?.add_to(package, options, false, messages);
         for mut case in
             package.cases.split_off(own).into_iter().filter(|case| !known.contains(&case.input.name))
         {
@@ -273,21 +273,21 @@ pub fn loose_cases(root: Root, messages: &mut Messages) -> Result<CaseSet> {
     }
     let folder = only_folder(&found).map(|name| root.join(name)).filter(|folder| folder.is_dir());
     if let Some(folder) = &folder {
-        found = Found::under(root, folder)?;
+        found = CaseListing::under(root, folder)?;
     }
     found.add_to(&mut cases, &CaseOptions::default(), folder.is_none(), messages);
     Ok(CaseSet { folder: folder.or_else(|| Some(root.path.into())), ..cases })
 }
 
 /// `loose` files of the problem folder together with everything under `folders`.
-pub(super) fn gather(root: Root, loose: Vec<PathBuf>, folders: &[PathBuf]) -> Result<Found> {
-    let mut all = Listing { files: loose, faults: Vec::new() };
+pub(super) fn gather(root: Root, loose: Vec<PathBuf>, folders: &[PathBuf]) -> Result<CaseListing> {
+    let mut all = FileList { files: loose, faults: Vec::new() };
     for folder in folders {
         let listing = files::walk(folder, DEEPEST)?;
         all.files.extend(listing.files);
         all.faults.extend(listing.faults);
     }
-    Ok(Found::on_disk(root, root.path, all))
+    Ok(CaseListing::on_disk(root, root.path, all))
 }
 
 /// Those of `folders` that hold cases and no program: one, or a folder for each case.
@@ -302,7 +302,7 @@ fn folders_with_cases(
         let Ok(listing) = files::walk(&folder, 2) else { continue };
         let is_program = |path: &PathBuf| root.languages.of_file(path).is_some();
         if !listing.files.iter().any(is_program) {
-            let pairs = Found::on_disk(root, &folder, listing).pairs();
+            let pairs = CaseListing::on_disk(root, &folder, listing).pairs();
             most = most.max(pairs);
             holders.extend((pairs > 0).then_some(folder));
         }
@@ -318,7 +318,7 @@ fn folders_with_cases(
 }
 
 /// The one folder that holds every case, if there is one and it is not a single case's own.
-fn only_folder(found: &Found) -> Option<&str> {
+fn only_folder(found: &CaseListing) -> Option<&str> {
     let sets = found.sets.iter().filter(|set| set.certain || set.is_pair());
     let mut tops = (sets.flat_map(|set| set.inputs.iter().chain(&set.answers)))
         .map(|&index| found.paths[index].split_once('/').map(|(top, _)| top));

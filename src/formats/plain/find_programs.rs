@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::scan::has_filed_solutions;
-use super::stems::{Role, is_template};
+use super::stems::{ProgramRole, is_template};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, Children, DEEPEST, file_name, natural, stem};
 use crate::formats::description::{Description, SolutionSet};
 use crate::language::{Form, Source};
 use crate::problem::{Messages, Root, Solution};
 use crate::sources::recognise::{self, form_of_folder, is_used, with_helpers};
-use crate::sources::{Unit, cargo};
+use crate::sources::{CodeFile, cargo};
 use crate::units::list;
 use crate::verdict::{Expectation, Verdict};
 
@@ -42,9 +42,9 @@ impl<'a> ProgramFinder<'a> {
     }
 
     /// Takes the programs among the files of one folder, and returns its source files.
-    fn files(&mut self, paths: &[PathBuf], bare: bool) -> Vec<Unit> {
+    fn files(&mut self, paths: &[PathBuf], bare: bool) -> Vec<CodeFile> {
         let languages = self.root.languages;
-        let mut units = Unit::read_all(paths, languages);
+        let mut units = CodeFile::read_all(paths, languages);
         units.sort_by(|a, b| natural(&file_name(&a.path), &file_name(&b.path)));
         let idle: Vec<PathBuf> =
             units.iter().filter(|unit| !unit.starts).map(|unit| unit.path.clone()).collect();
@@ -94,7 +94,7 @@ impl<'a> ProgramFinder<'a> {
     }
 
     /// Takes a folder as one program, as a collection, or not at all if it only serves the files `beside` it.
-    fn folder(&mut self, folder: &Path, beside: &[Unit], depth: usize) -> Result<()> {
+    fn folder(&mut self, folder: &Path, beside: &[CodeFile], depth: usize) -> Result<()> {
         let languages = self.root.languages;
         if states_verdict(folder) || file_name(folder) == "solutions" {
             return self.collection(folder, depth);
@@ -109,9 +109,10 @@ impl<'a> ProgramFinder<'a> {
         if inner.any(|inner| states_verdict(inner) || recognise::project(inner).is_some()) {
             return self.collection(folder, depth);
         }
-        let all = Unit::read_all(&paths, languages);
-        let units: Vec<Unit> = all.iter().filter(|it| !it.tests_another(&all, languages)).cloned().collect();
-        let is_entry = |unit: &&Unit| match unit.is_script() {
+        let all = CodeFile::read_all(&paths, languages);
+        let units: Vec<CodeFile> =
+            all.iter().filter(|it| !it.tests_another(&all, languages)).cloned().collect();
+        let is_entry = |unit: &&CodeFile| match unit.is_script() {
             true => (unit.starts || unit.talks()) && !is_used(unit, &units, languages),
             false => unit.starts,
         };
@@ -260,19 +261,21 @@ pub fn named_programs(root: Root, named: &[PathBuf], messages: &mut Messages) ->
 
 /// Why a program in a bare folder is no solution, if its name says so.
 fn not_a_solution(source: &Source) -> Option<String> {
-    let has_name = Role::called(&stem(&source.path)).is_some() || is_template(&stem(&source.path));
+    let has_name = ProgramRole::called(&stem(&source.path)).is_some() || is_template(&stem(&source.path));
     unused_tool(source).or_else(|| has_name.then(|| format!("skipped {}: it is no solution", source.name)))
 }
 
 /// The note for a checker, an interactor or a validator that nothing asked for.
 pub(super) fn unused_tool(source: &Source) -> Option<String> {
-    let role =
-        Role::called(&stem(&source.path)).filter(|it| !matches!(it, Role::Reference | Role::Generator))?;
+    let role = ProgramRole::called(&stem(&source.path))
+        .filter(|it| !matches!(it, ProgramRole::Reference | ProgramRole::Generator))?;
     Some(format!("skipped {}: it is used only when asked for, with --{}", source.name, role.title()))
 }
 
 fn find_generator(loose: &[Source], messages: &mut Messages) -> Option<Source> {
-    match loose.iter().filter(|source| is_called(source, Role::Generator.names())).collect::<Vec<_>>()[..] {
+    match loose.iter().filter(|source| is_called(source, ProgramRole::Generator.names())).collect::<Vec<_>>()
+        [..]
+    {
         [] => None,
         [generator] => {
             messages.notes.push(format!("took {} as the generator", generator.name));
@@ -295,7 +298,7 @@ fn choose_reference<'a>(root: &Path, all: &[&'a Source], tested: &[Source]) -> R
         let permitted = expectation(root, &source.path).unwrap_or(Expectation::ACCEPTED).permitted;
         !permitted.contains(Verdict::Wa) && !permitted.contains(Verdict::Ce)
     };
-    for name in Role::Reference.names() {
+    for name in ProgramRole::Reference.names() {
         let candidates: Vec<&Source> =
             all.iter().copied().filter(|it| is_called(it, &[name])).filter(is_right).collect();
         match candidates[..] {

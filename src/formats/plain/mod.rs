@@ -8,8 +8,8 @@ mod read;
 mod scan;
 mod stems;
 
-pub use self::contest::{Member, members};
+pub use self::contest::{FoundProblem, members};
 pub use self::find_cases::{add_extra_cases, named_cases};
 pub use self::find_programs::named_programs;
-pub use self::scan::Survey;
-pub use self::stems::Role;
+pub use self::scan::FolderScan;
+pub use self::stems::ProgramRole;

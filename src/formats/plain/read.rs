@@ -2,28 +2,28 @@
 
 use std::path::{Path, PathBuf};
 
-use super::contest::{Member, Scope};
+use super::contest::{FolderPart, FoundProblem};
 use super::find_cases::{filed_cases, listed_cases, loose_cases};
 use super::find_programs::{find_programs, named_programs};
-use super::scan::{Stem, StrayKind, Survey};
-use super::stems::{self, Role, same};
+use super::scan::{FolderScan, Stem, StrayKind};
+use super::stems::{self, ProgramRole, same};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, extension, file_name, stem_of};
 use crate::formats::description::{CaseSet, Description, SolutionSet};
 use crate::formats::{saved, statement};
 use crate::language::Source;
-use crate::problem::{Messages, Pattern, Root, Solution, case_layouts};
+use crate::problem::{CasePattern, Messages, Root, Solution, case_layouts};
 use crate::units::list;
 
-impl Member {
+impl FoundProblem {
     /// The stem whose helpers it takes.
     fn helped(&self) -> Option<&Stem> {
-        let survey = match &self.scope {
-            Scope::Stem(stem) => return Some(stem),
-            Scope::All(survey) => survey,
+        let scan = match &self.scope {
+            FolderPart::Stem(stem) => return Some(stem),
+            FolderPart::All(scan) => scan,
         };
         let is_named = |stem: &&Stem| self.named.iter().any(|path| same(&stem_of(path), &stem.name));
-        let mut helped: Vec<&Stem> = survey.stems.iter().filter(|stem| !stem.helpers.is_empty()).collect();
+        let mut helped: Vec<&Stem> = scan.stems.iter().filter(|stem| !stem.helpers.is_empty()).collect();
         if helped.len() > 1 {
             helped.retain(is_named);
         }
@@ -31,7 +31,7 @@ impl Member {
     }
 
     /// The program that has `role` by its name, as `A_brute.py` has.
-    pub fn helper(&self, root: Root, role: Role, messages: &mut Messages) -> Result<Option<Source>> {
+    pub fn helper(&self, root: Root, role: ProgramRole, messages: &mut Messages) -> Result<Option<Source>> {
         let helpers = self.helped().into_iter().flat_map(|stem| &stem.helpers);
         match &helpers.filter(|(its, _)| *its == role).map(|(_, path)| path).collect::<Vec<_>>()[..] {
             [] => Ok(None),
@@ -44,7 +44,7 @@ impl Member {
                 let doubt = Diagnostic::new(format!("{names} could each be the {}", role.title()))
                     .help("remove or rename all but one");
                 // Without the others, every verdict is still right.
-                let bears_on_verdicts = matches!(role, Role::Checker | Role::Interactor);
+                let bears_on_verdicts = matches!(role, ProgramRole::Checker | ProgramRole::Interactor);
                 if bears_on_verdicts {
                     return Err(doubt);
                 }
@@ -55,10 +55,10 @@ impl Member {
     }
 
     /// `checker.*` or `interactor.*` in a folder of its own. Such a name alone does not make a problem need one.
-    pub fn spare(&self, root: Root, role: Role, messages: &mut Messages) -> Result<Option<Source>> {
+    pub fn spare(&self, root: Root, role: ProgramRole, messages: &mut Messages) -> Result<Option<Source>> {
         let folder = match &self.scope {
-            Scope::All(_) => Some(root.path),
-            Scope::Stem(stem) => stem.folder.as_deref(),
+            FolderPart::All(_) => Some(root.path),
+            FolderPart::Stem(stem) => stem.folder.as_deref(),
         };
         let mut found = folder.map(|folder| root.sources_in(folder)).unwrap_or_default();
         found.retain(|path| same(&stem_of(path), role.title()));
@@ -72,17 +72,18 @@ impl Member {
 
     /// Finds the solutions, and the reference and the generator unless those are `found` already.
     pub fn programs_into(&self, root: Root, found: &mut Description, messages: &mut Messages) -> Result<()> {
-        for (program, role) in
-            [(&mut found.solutions.reference, Role::Reference), (&mut found.generator, Role::Generator)]
-        {
+        for (program, role) in [
+            (&mut found.solutions.reference, ProgramRole::Reference),
+            (&mut found.generator, ProgramRole::Generator),
+        ] {
             if program.is_none() {
                 *program = self.helper(root, role, messages)?;
             }
         }
         let stem = match &self.scope {
-            Scope::Stem(stem) => stem,
-            Scope::All(survey) => {
-                let helpers = survey.stems.iter().flat_map(|stem| &stem.helpers);
+            FolderPart::Stem(stem) => stem,
+            FolderPart::All(scan) => {
+                let helpers = scan.stems.iter().flat_map(|stem| &stem.helpers);
                 let helpers: Vec<&Path> = helpers.map(|(_, path)| path.as_path()).collect();
                 return find_programs(root, &self.named, &helpers, found, messages);
             }
@@ -105,11 +106,11 @@ impl Member {
     /// Finds the cases, once the solutions and the checker are known.
     pub fn cases_into(&self, root: Root, found: &mut Description, messages: &mut Messages) -> Result<()> {
         match &self.scope {
-            Scope::Stem(stem) => {
+            FolderPart::Stem(stem) => {
                 of_stem(root, stem, found, messages);
                 Ok(())
             }
-            Scope::All(survey) => of_folder(root, survey, found, messages),
+            FolderPart::All(scan) => of_folder(root, scan, found, messages),
         }
     }
 
@@ -121,7 +122,7 @@ impl Member {
         };
         found.name.clone_from(&self.name);
         match &self.scope {
-            Scope::Stem(stem) => {
+            FolderPart::Stem(stem) => {
                 let own =
                     stem.folder.iter().chain(found.cases.folder.iter().filter(|it| is_own(root, it, stem)));
                 let inside = own.map(|folder| folder.join("input.spec")).find(|path| path.is_file());
@@ -130,8 +131,8 @@ impl Member {
                 found.texts.statement = statement::of_stem(root.path, &stem.name)
                     .or_else(|| statement::of_folder(stem.folder.as_ref()?));
             }
-            Scope::All(survey) => {
-                let only = survey.only_with_cases().map(|stem| stem.name.clone());
+            FolderPart::All(scan) => {
+                let only = scan.only_with_cases().map(|stem| stem.name.clone());
                 let tested = found.solutions.solutions.iter().map(|it| stem_of(&it.source.path));
                 let stems: Vec<String> = tested.chain(only.clone()).collect();
                 found.texts.spec = stems.iter().find_map(|stem| spec_of(stem));
@@ -180,8 +181,8 @@ fn of_stem(root: Root, stem: &Stem, found: &mut Description, messages: &mut Mess
     let (home, name) = (home(root, stem), &stem.name);
     let is_own = is_own(root, &home, stem);
     let pattern = match stem.saved.iter().filter_map(|file| saved::extra_cases(file)).any(|it| it == home) {
-        true => Pattern::in_folders(),
-        false => Pattern::with_prefix(&if is_own { String::new() } else { format!("{name}_") }),
+        true => CasePattern::in_folders(),
+        false => CasePattern::with_prefix(&if is_own { String::new() } else { format!("{name}_") }),
     };
     let cases = listed_cases(root, &home, stem.files.clone(), messages);
     found.cases = CaseSet {
@@ -194,14 +195,13 @@ fn of_stem(root: Root, stem: &Stem, found: &mut Description, messages: &mut Mess
 }
 
 /// The cases of a folder that is one problem: those in `cases/`, else those lying about, else a tool's.
-fn of_folder(root: Root, survey: &Survey, found: &mut Description, messages: &mut Messages) -> Result<()> {
-    let only = survey.only_with_cases();
+fn of_folder(root: Root, scan: &FolderScan, found: &mut Description, messages: &mut Messages) -> Result<()> {
+    let only = scan.only_with_cases();
     let sources: Vec<PathBuf> = found.solutions.solutions.iter().map(|it| it.source.path.clone()).collect();
     let own = only.filter(|stem| sources.iter().any(|path| same(&stem_of(path), &stem.name)));
-    let has_others =
-        [StrayKind::Case, StrayKind::Unsolved].iter().any(|kind| !survey.strays(*kind).is_empty());
+    let has_others = [StrayKind::Case, StrayKind::Unsolved].iter().any(|kind| !scan.strays(*kind).is_empty());
     if let Some(stem) = own.filter(|stem| !stem.saved.is_empty() && !has_others) {
-        messages.notes.extend(survey.scratch_note());
+        messages.notes.extend(scan.scratch_note());
         of_stem(root, stem, found, messages);
     } else if let Some(cases) = filed_cases(root, messages)? {
         found.cases = cases;
@@ -214,7 +214,7 @@ fn of_folder(root: Root, survey: &Survey, found: &mut Description, messages: &mu
     }
     let Some(stem) = only.filter(|_| !found.cases.cases.is_empty()) else { return Ok(()) };
     let is_other =
-        |path: &&PathBuf| survey.stems.iter().any(|it| it.name != stem.name && it.solutions.contains(path));
+        |path: &&PathBuf| scan.stems.iter().any(|it| it.name != stem.name && it.solutions.contains(path));
     let others = list(sources.iter().filter(is_other).map(|path| root.name_of(path)));
     let owner = file_name(&stem.solutions[0]);
     if !others.is_empty() && !has_others {
@@ -222,7 +222,7 @@ fn of_folder(root: Root, survey: &Survey, found: &mut Description, messages: &mu
             "only {owner} has cases, so {others} is taken to solve the same problem; cases of its own would part them"
         ));
     } else if has_others {
-        let strays = survey.strays.iter().filter(|it| it.kind != StrayKind::Scratch).map(|it| &it.name);
+        let strays = scan.strays.iter().filter(|it| it.kind != StrayKind::Scratch).map(|it| &it.name);
         messages.notes.push(format!(
             "only {owner} has cases named for it, so this is taken as one problem, with {}",
             list(strays)

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::find_cases::gather;
-use super::stems::{self, Role, carried, is_label};
+use super::stems::{self, ProgramRole, carried, is_label};
 use crate::config;
 use crate::diagnostic::Result;
 use crate::files::{self, Children, file_name, natural, stem_of};
@@ -19,7 +19,7 @@ pub struct Stem {
     /// As its first source spells it.
     pub name: String,
     pub solutions: Vec<PathBuf>,
-    pub helpers: Vec<(Role, PathBuf)>,
+    pub helpers: Vec<(ProgramRole, PathBuf)>,
     /// Inputs and answers.
     pub files: Vec<PathBuf>,
     pub has_inputs: bool,
@@ -66,7 +66,7 @@ pub enum StrayKind {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Survey {
+pub struct FolderScan {
     /// In natural order.
     pub stems: Vec<Stem>,
     pub strays: Vec<Stray>,
@@ -76,7 +76,7 @@ pub struct Survey {
     pub folders: Vec<PathBuf>,
 }
 
-impl Survey {
+impl FolderScan {
     /// It is empty for a folder that keeps its solutions in `solutions/`.
     pub fn of(root: Root) -> Result<Self> {
         if has_filed_solutions(root.path) {
@@ -89,9 +89,9 @@ impl Survey {
         sources.sort_by(|a, b| {
             natural(&file_name(a).to_lowercase(), &file_name(b).to_lowercase()).then(a.cmp(b))
         });
-        let mut survey = Self::default();
-        let mut stems = survey.sort_sources(sources);
-        survey.shared.extend(files.iter().filter(|it| it.ends_with("input.spec")).cloned());
+        let mut scan = Self::default();
+        let mut stems = scan.sort_sources(sources);
+        scan.shared.extend(files.iter().filter(|it| it.ends_with("input.spec")).cloned());
         let has_label = stems.keys().any(|stem| stems::starts_with_label(stem));
         let mut with_cases = Vec::new();
         for folder in folders {
@@ -103,12 +103,12 @@ impl Survey {
             } else if stems::is_named_for_cases(&name) {
                 with_cases.push(folder);
             } else if !inside.is_empty() || has_filed_solutions(&folder) || cargo::is_package(&folder) {
-                survey.folders.push(folder);
+                scan.folders.push(folder);
             } else if has_label && is_label(&name) {
                 with_cases.push(folder);
             }
         }
-        if stems.len() + survey.folders.len() > 1 {
+        if stems.len() + scan.folders.len() > 1 {
             let texts: Vec<PathBuf> = files.iter().filter(|it| statement::is_text(it)).cloned().collect();
             for stem in stems.values_mut() {
                 let own = statement::among(&texts, &[&stem.name]);
@@ -117,16 +117,16 @@ impl Survey {
             }
         }
         // With no source and no such folder there is nothing to tell apart, however many cases there are.
-        if !stems.is_empty() || !survey.folders.is_empty() {
-            survey.sort_cases(root, &mut stems, files, &with_cases)?;
+        if !stems.is_empty() || !scan.folders.is_empty() {
+            scan.sort_cases(root, &mut stems, files, &with_cases)?;
         }
-        let saved = saved::Index::of(root.path);
+        let saved = saved::SavedFiles::of(root.path);
         for stem in stems.values_mut() {
             stem.saved = saved.of_stem(&stem.name, &stem.solutions);
         }
-        survey.stems = stems.into_values().collect();
-        survey.stems.sort_by(|a, b| natural(&a.name.to_lowercase(), &b.name.to_lowercase()));
-        Ok(survey)
+        scan.stems = stems.into_values().collect();
+        scan.stems.sort_by(|a, b| natural(&a.name.to_lowercase(), &b.name.to_lowercase()));
+        Ok(scan)
     }
 
     /// The stems, by their names in lower case, with their solutions and helpers.
@@ -135,8 +135,8 @@ impl Survey {
         let mut stems: BTreeMap<String, Stem> = BTreeMap::new();
         for source in sources {
             let name = stem_of(&source);
-            let helper = Role::with_stem(&name).find(|(_, stem)| names.contains(&stem.to_lowercase()));
-            if Role::called(&name).is_some() {
+            let helper = ProgramRole::with_stem(&name).find(|(_, stem)| names.contains(&stem.to_lowercase()));
+            if ProgramRole::called(&name).is_some() {
                 self.shared.push(source);
             } else if let Some((role, stem)) = helper {
                 stems.entry(stem.to_lowercase()).or_default().helpers.push((role, source));
@@ -224,8 +224,10 @@ fn take_own_folder(stem: &mut Stem, folder: &Path, mut sources: Vec<PathBuf>) {
     sources.sort();
     for source in sources {
         let name = stem_of(&source);
-        match Role::called(&name) {
-            Some(role @ (Role::Reference | Role::Generator)) => stem.helpers.push((role, source)),
+        match ProgramRole::called(&name) {
+            Some(role @ (ProgramRole::Reference | ProgramRole::Generator)) => {
+                stem.helpers.push((role, source))
+            }
             None if stems::same(&name, "main") || stems::same(&name, &stem.name) => {
                 stem.solutions.push(source)
             }

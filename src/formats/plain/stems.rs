@@ -7,7 +7,7 @@ const SEPARATORS: [char; 4] = ['_', '-', '.', ' '];
 
 /// What a program is for, if it is no solution.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum ProgramRole {
     Reference,
     Generator,
     Checker,
@@ -15,7 +15,7 @@ pub enum Role {
     Validator,
 }
 
-impl Role {
+impl ProgramRole {
     pub const ALL: [Self; 5] =
         [Self::Reference, Self::Generator, Self::Checker, Self::Interactor, Self::Validator];
 

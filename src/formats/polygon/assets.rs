@@ -1,15 +1,15 @@
 //! The programs of a Polygon package: its checker, interactor, validators, graders and solutions.
 
-use super::xml::{Element, FILE};
+use super::xml::{FILE, XmlElement};
 use crate::diagnostic::Result;
 use crate::files;
-use crate::formats::listed::Listed;
+use crate::formats::listed::ListedSolutions;
 use crate::language::{Form, Source};
 use crate::problem::{Checker, Messages, Root, Solution, Standard};
 use crate::sources::{AddedFiles, Include, recognise};
 use crate::verdict::{Expectation, Verdict, Verdicts};
 
-impl Element<'_> {
+impl XmlElement<'_> {
     /// The program that its `<source>` names; `None` if that is in a language that we do not have.
     pub fn source(self, root: Root) -> Result<Option<Source>> {
         let source = self.child("source")?;
@@ -46,11 +46,11 @@ fn language(kind: &str) -> Option<&str> {
     }
 }
 
-pub fn interactor(root: Root, xml: Element) -> Result<Option<Source>> {
+pub fn interactor(root: Root, xml: XmlElement) -> Result<Option<Source>> {
     xml.all("assets/interactor").last().map(|interactor| interactor.needed_source(root)).transpose()
 }
 
-pub fn checker(root: Root, xml: Element) -> Result<Option<Checker>> {
+pub fn checker(root: Root, xml: XmlElement) -> Result<Option<Checker>> {
     let Some(checker) = xml.all("assets/checker").pop() else { return Ok(None) };
     let name = checker.attribute("name");
     Ok(Some(match Standard::named(name).filter(|_| name.starts_with("std::")) {
@@ -69,7 +69,7 @@ pub fn asks_for_group(checker: &Checker) -> bool {
     SIGNS.iter().any(|sign| memchr::memmem::find(&code, sign.as_bytes()).is_some())
 }
 
-pub fn validators(root: Root, xml: Element, messages: &mut Messages) -> Vec<Source> {
+pub fn validators(root: Root, xml: XmlElement, messages: &mut Messages) -> Vec<Source> {
     let elements = [xml.all("assets/validators/validator"), xml.all("assets/validator")].concat().into_iter();
     elements
         .filter_map(|it| it.needed_source(root).map_err(|error| messages.warnings.push(error)).ok())
@@ -77,7 +77,7 @@ pub fn validators(root: Root, xml: Element, messages: &mut Messages) -> Vec<Sour
 }
 
 /// The resources that are compiled with each solution.
-pub fn graders(root: Root, xml: Element) -> Result<AddedFiles> {
+pub fn graders(root: Root, xml: XmlElement) -> Result<AddedFiles> {
     let mut added = AddedFiles::default();
     for resource in xml.all("files/resources/file") {
         if resource.all("assets/asset").iter().any(|asset| asset.attribute("name") == "solution") {
@@ -115,7 +115,7 @@ fn expectation(tag: &str) -> Option<Expectation> {
     Some(Expectation { permitted: required.or(also).or(Verdicts::ACCEPTED), required })
 }
 
-pub fn solutions(root: Root, xml: Element, messages: &mut Messages) -> Result<Listed> {
+pub fn solutions(root: Root, xml: XmlElement, messages: &mut Messages) -> Result<ListedSolutions> {
     let mut elements = xml.all("assets/solutions/solution");
     elements
         .sort_by_key(|element| (element.attribute("tag") != "main", element.attribute("tag") != "accepted"));
@@ -138,5 +138,5 @@ pub fn solutions(root: Root, xml: Element, messages: &mut Messages) -> Result<Li
                 .push(extra.error(format!("the tags of {path} for single groups are not checked")));
         }
     }
-    Ok(Listed::new(all, foreign, root.join(FILE).display().to_string()))
+    Ok(ListedSolutions::new(all, foreign, root.join(FILE).display().to_string()))
 }

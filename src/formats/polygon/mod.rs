@@ -8,10 +8,10 @@ mod xml;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use self::xml::{Element, FILE};
+use self::xml::{FILE, XmlElement};
 use super::description::Description;
 use crate::diagnostic::Result;
-use crate::problem::{Checking, Limits, Messages, NamedFiles, Package, Root, Scale};
+use crate::problem::{Checking, Limits, Messages, NamedFiles, Package, PointsScale, Root};
 use crate::text;
 use crate::units::{Bytes, list};
 
@@ -25,7 +25,7 @@ pub fn is_package(root: &Path) -> bool {
 pub fn read(root: Root, named: &[PathBuf], messages: &mut Messages) -> Result<Description> {
     let text = text::read(&root.join(FILE), LARGEST)?;
     let document = xml::parse(&text)?;
-    let xml = Element(document.root_element());
+    let xml = XmlElement(document.root_element());
     let judging = xml.child("judging")?;
     if judging.attribute("run-count").parse().is_ok_and(|runs: u32| runs > 1) {
         return Err(judging.error("run-twice problems from Polygon are not supported"));
@@ -42,7 +42,7 @@ pub fn read(root: Root, named: &[PathBuf], messages: &mut Messages) -> Result<De
     let checking = Checking {
         checkers: checker.into_iter().flatten().collect(),
         interactor: interactor.unwrap_or_default(),
-        scale: if as_percent { Scale::Percent } else { Scale::Points },
+        scale: if as_percent { PointsScale::Percent } else { PointsScale::Points },
         ..Checking::default()
     };
     let validators = assets::validators(root, xml, messages);
@@ -73,7 +73,7 @@ pub fn read(root: Root, named: &[PathBuf], messages: &mut Messages) -> Result<De
 }
 
 /// The one that is judged: `tests`, or else the first.
-fn main_testset<'a>(judging: Element<'a>, messages: &mut Messages) -> Result<Element<'a>> {
+fn main_testset<'a>(judging: XmlElement<'a>, messages: &mut Messages) -> Result<XmlElement<'a>> {
     let mut testsets = judging.all("testset");
     testsets.sort_by_key(|testset| testset.attribute("name") != "tests");
     let testset = testsets.first().copied().map_or_else(|| judging.child("testset"), Ok)?;
@@ -87,7 +87,7 @@ fn main_testset<'a>(judging: Element<'a>, messages: &mut Messages) -> Result<Ele
     Ok(testset)
 }
 
-fn limits(testset: Element) -> Result<Limits> {
+fn limits(testset: XmlElement) -> Result<Limits> {
     let time = Duration::from_millis(testset.child("time-limit")?.number(1e9)? as u64);
     let memory = Bytes(testset.child("memory-limit")?.number(1e12)? as u64);
     let mut limits = Limits::default();

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::xml::Element;
+use super::xml::XmlElement;
 use crate::diagnostic::Result;
-use crate::problem::{Case, Group, Member, Worth};
+use crate::problem::{Case, Group, GroupMember, Worth};
 
 /// `None` if nothing has points. Also tells `cases` what each is worth.
-pub fn assign(testset: Element, cases: &mut [Case]) -> Result<Option<Group>> {
+pub fn assign(testset: XmlElement, cases: &mut [Case]) -> Result<Option<Group>> {
     let (tests, declared) = (testset.all("tests/test"), testset.all("groups/group"));
     if !tests.iter().chain(&declared).any(|it| it.0.has_attribute("points")) {
         return Ok(None);
@@ -21,7 +21,7 @@ pub fn assign(testset: Element, cases: &mut [Case]) -> Result<Option<Group>> {
             groups.push(Group { name: name.into(), points: Some(0.0), ..Group::default() });
         }
         let group = &mut groups[index];
-        group.members.push(Member::case(case, points));
+        group.members.push(GroupMember::case(case, points));
         group.points = group.points.map(|sum| sum + points);
         case.options.worth = if points > 0.0 { Worth::AtMost(points) } else { Worth::Open };
     }
@@ -37,7 +37,7 @@ pub fn assign(testset: Element, cases: &mut [Case]) -> Result<Option<Group>> {
             let each = points / group.members.len() as f64;
             group.points = Some(points);
             for member in &mut group.members {
-                if let Member::Case { points, .. } = member {
+                if let GroupMember::Case { points, .. } = member {
                     *points = each;
                 }
             }

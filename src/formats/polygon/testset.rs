@@ -3,20 +3,20 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::xml::{Element, FILE};
+use super::xml::{FILE, XmlElement};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files;
 use crate::formats::description::CaseSet;
 use crate::language::Source;
-use crate::problem::{Case, CaseFile, NamedFiles, Recipe, Root, Store};
+use crate::problem::{Case, CaseFile, CaseRecipe, NamedFiles, Root, Storage};
 use crate::units::list;
 
 /// The cases, and the generators of those that are left out. With `tells_checker`, the checker is told each one's
 /// testset and group, as the validators are.
 pub fn read(
     root: Root,
-    xml: Element,
-    testset: Element,
+    xml: XmlElement,
+    testset: XmlElement,
     tells_checker: bool,
 ) -> Result<(CaseSet, Vec<Source>)> {
     let tests = testset.all("tests/test");
@@ -36,14 +36,14 @@ pub fn read(
         let input = fill_pattern(inputs, number)?;
         let answer =
             answers.map_or_else(|| Ok(format!("{input}.a")), |pattern| fill_pattern(pattern, number))?;
-        let on_disk = |name: &str| Some(root.join(name)).filter(|path| path.exists()).map(Store::Disk);
-        let answer_store = on_disk(&answer).unwrap_or(Store::Unmade(Recipe::Answer));
+        let on_disk = |name: &str| Some(root.join(name)).filter(|path| path.exists()).map(Storage::Disk);
+        let answer_store = on_disk(&answer).unwrap_or(Storage::Unmade(CaseRecipe::Answer));
         let store = match (on_disk(&input), test) {
             (Some(store), _) => store,
-            (None, Some(test)) if !attribute("cmd").is_empty() => Store::Unmade(generators.recipe(test)?),
+            (None, Some(test)) if !attribute("cmd").is_empty() => Storage::Unmade(generators.recipe(test)?),
             _ => {
                 missing.push(input.clone());
-                Store::Disk(root.join(&input))
+                Storage::Disk(root.join(&input))
             }
         };
         let name = files::file_name(input.as_ref()).into_owned();
@@ -67,7 +67,7 @@ pub fn read(
 }
 
 /// `tests/%02d` for the test `number`.
-fn fill_pattern(pattern: Element, number: usize) -> Result<String> {
+fn fill_pattern(pattern: XmlElement, number: usize) -> Result<String> {
     let fill = || {
         let (before, rest) = pattern.text().split_once('%')?;
         let (width, after) = rest.split_once('d')?;
@@ -81,14 +81,14 @@ fn fill_pattern(pattern: Element, number: usize) -> Result<String> {
 struct Generators<'a> {
     root: Root<'a>,
     /// Under its file's name with and without the extension.
-    executables: HashMap<String, Element<'a>>,
+    executables: HashMap<String, XmlElement<'a>>,
     used: Vec<Source>,
     /// The place in `used` of each `<executable>`.
     indices: HashMap<roxmltree::NodeId, usize>,
 }
 
 impl<'a> Generators<'a> {
-    fn new(root: Root<'a>, xml: Element<'a>) -> Self {
+    fn new(root: Root<'a>, xml: XmlElement<'a>) -> Self {
         let mut executables = HashMap::new();
         for executable in xml.all("files/executables/executable").into_iter().rev() {
             for source in executable.all("source") {
@@ -101,7 +101,7 @@ impl<'a> Generators<'a> {
         Self { root, executables, used: Vec::new(), indices: HashMap::new() }
     }
 
-    fn recipe(&mut self, test: Element) -> Result<Recipe> {
+    fn recipe(&mut self, test: XmlElement) -> Result<CaseRecipe> {
         let words = shlex::split(test.attribute("cmd")).unwrap_or_default();
         let (name, args) = words.split_first().ok_or_else(|| test.error("this command cannot be read"))?;
         let executable = self
@@ -114,6 +114,6 @@ impl<'a> Generators<'a> {
         }
         let file =
             NamedFiles::plain(test.attribute("from-file")).map_err(|why| test.error(why.to_string()))?;
-        Ok(Recipe::Input { generator, args: args.into(), file })
+        Ok(CaseRecipe::Input { generator, args: args.into(), file })
     }
 }

@@ -27,9 +27,9 @@ pub fn parse(text: &str) -> Result<roxmltree::Document<'_>> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Element<'a>(pub Node<'a, 'a>);
+pub struct XmlElement<'a>(pub Node<'a, 'a>);
 
-impl<'a> Element<'a> {
+impl<'a> XmlElement<'a> {
     /// The elements at a path such as `assets/solutions/solution`.
     pub fn all(self, path: &str) -> Vec<Self> {
         path.split('/').fold(vec![self], |parents, name| {

@@ -14,13 +14,13 @@ pub struct Header {
     interactive: Option<bool>,
     time_limit: Option<f64>,
     memory_limit: Option<f64>,
-    input: Option<Stream>,
-    output: Option<Stream>,
+    input: Option<PostedStream>,
+    output: Option<PostedStream>,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Stream {
+struct PostedStream {
     r#type: String,
     file_name: Option<String>,
 }
@@ -44,7 +44,7 @@ impl Header {
         if self.input.as_ref().is_some_and(|input| input.r#type == "regex") {
             return Ok(NamedFiles::default());
         }
-        let name = |stream: &Option<Stream>| {
+        let name = |stream: &Option<PostedStream>| {
             let file = stream.as_ref().filter(|stream| stream.r#type == "file");
             NamedFiles::plain(file.and_then(|file| file.file_name.as_deref()).unwrap_or_default())
         };

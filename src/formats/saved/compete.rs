@@ -3,17 +3,17 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::contents::{Contents, LARGEST, Test};
-use crate::config::document::{Document, Entry};
+use super::contents::{LARGEST, SavedCase, SavedCases};
+use crate::config::document::{Document, KeyValue};
 use crate::diagnostic::Result;
 use crate::diff::{Mode, Rule, Tolerance};
 use crate::files::stem;
 use crate::text;
 use crate::units::parse_duration;
 
-pub fn read(path: &Path, name: &str) -> Result<Contents> {
+pub fn read(path: &Path, name: &str) -> Result<SavedCases> {
     let document = Document::yaml(name, text::read(path, LARGEST)?)?;
-    let mut contents = Contents::default();
+    let mut contents = SavedCases::default();
     for entry in document.entries()? {
         match entry.key {
             "type" => {
@@ -41,7 +41,7 @@ pub fn read(path: &Path, name: &str) -> Result<Contents> {
 }
 
 /// `None` for a checker, whose command is then kept.
-fn rule(entry: &Entry, checker: &mut Option<String>) -> Result<Option<Rule>> {
+fn rule(entry: &KeyValue, checker: &mut Option<String>) -> Result<Option<Rule>> {
     if !entry.is_table() {
         let modes = [("Exact", Mode::Exact), ("Lines", Mode::Lines), ("SplitWhitespace", Mode::Tokens)];
         return Ok(Some(Rule { mode: entry.choice(&modes)?, ..Rule::default() }));
@@ -53,16 +53,16 @@ fn rule(entry: &Entry, checker: &mut Option<String>) -> Result<Option<Rule>> {
     let fields = kind.entries()?;
     let field = |key: &str| fields.iter().find(|field| field.key == key);
     if !kind.choose(kind.key, &[("Float", true), ("Checker", false)])? {
-        *checker = Some(field("cmd").map_or(Ok(""), Entry::scalar)?.trim().to_owned());
+        *checker = Some(field("cmd").map_or(Ok(""), KeyValue::scalar)?.trim().to_owned());
         return Ok(None);
     }
-    let error = |key| field(key).map_or(Ok(0.0), Entry::number);
+    let error = |key| field(key).map_or(Ok(0.0), KeyValue::number);
     let tolerance = Tolerance { absolute: error("absolute_error")?, relative: error("relative_error")? };
     Ok(Some(Rule { tolerance: Some(tolerance), tolerant_integers: true, ..Rule::default() }))
 }
 
-fn test(case: &Entry, number: usize, contents: &mut Contents) -> Result<Test> {
-    let mut test = Test { name: number.to_string(), input: Vec::new(), answer: None, rule: None };
+fn test(case: &KeyValue, number: usize, contents: &mut SavedCases) -> Result<SavedCase> {
+    let mut test = SavedCase { name: number.to_string(), input: Vec::new(), answer: None, rule: None };
     for field in case.entries()? {
         match field.key {
             "name" => test.name = field.string()?.into(),
@@ -79,7 +79,7 @@ fn test(case: &Entry, number: usize, contents: &mut Contents) -> Result<Test> {
 }
 
 /// The files in `testcases/STEM/` are found as any are that carry the stem. Those elsewhere are not.
-fn extension(more: &Entry, file: &Path, contents: &mut Contents) -> Result<()> {
+fn extension(more: &KeyValue, file: &Path, contents: &mut SavedCases) -> Result<()> {
     let fields = more.entries()?;
     let value =
         |key: &str| fields.iter().find(|field| field.key == key).and_then(|field| field.scalar().ok());

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use rmpv::Value;
 
-use super::contents::{Contents, LARGEST, Test};
+use super::contents::{LARGEST, SavedCase, SavedCases};
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 
-pub fn read(path: &Path, name: &str) -> Result<Contents> {
+pub fn read(path: &Path, name: &str) -> Result<SavedCases> {
     let content = Content::open(path)?;
     let refuse = |why: &str| {
         Diagnostic::new(format!("cannot read {name}: {why}")).help("save the cases in competitest again")
@@ -18,10 +18,10 @@ pub fn read(path: &Path, name: &str) -> Result<Contents> {
     }
     let bytes = content.head(usize::MAX).to_path("read", path)?;
     let tests = tests(&bytes).ok_or_else(|| refuse("it is cut short, or no table of cases"))?;
-    Ok(Contents { tests, ..Contents::default() })
+    Ok(SavedCases { tests, ..SavedCases::default() })
 }
 
-fn tests(mut bytes: &[u8]) -> Option<Vec<Test>> {
+fn tests(mut bytes: &[u8]) -> Option<Vec<SavedCase>> {
     // Lua writes a table whose keys are 1 to n as an array.
     let mut entries: Vec<(u64, Value)> = match rmpv::decode::read_value_with_max_depth(&mut bytes, 16).ok()? {
         _ if !bytes.is_empty() => return None,
@@ -39,7 +39,7 @@ fn tests(mut bytes: &[u8]) -> Option<Vec<Test>> {
             Some((_, text)) => text.as_slice().map(<[u8]>::to_vec),
             None => Some(Vec::new()),
         };
-        tests.extend(Test::of_boxes(number, text("input")?, text("output")?));
+        tests.extend(SavedCase::of_boxes(number, text("input")?, text("output")?));
     }
     Some(tests)
 }

@@ -10,8 +10,8 @@ use crate::units::Bytes;
 pub const LARGEST: Bytes = Bytes::mib(64);
 
 #[derive(Debug, Default)]
-pub struct Contents {
-    pub tests: Vec<Test>,
+pub struct SavedCases {
+    pub tests: Vec<SavedCase>,
     pub time: Option<Duration>,
     pub memory: Option<Bytes>,
     pub rule: Option<Rule>,
@@ -23,7 +23,7 @@ pub struct Contents {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Test {
+pub struct SavedCase {
     pub name: String,
     pub input: Vec<u8>,
     pub answer: Option<Vec<u8>>,
@@ -31,7 +31,7 @@ pub struct Test {
     pub rule: Option<Rule>,
 }
 
-impl Test {
+impl SavedCase {
     /// `None` if both boxes were left blank, which editors save as empty texts.
     pub fn of_boxes(number: impl ToString, input: Vec<u8>, answer: Vec<u8>) -> Option<Self> {
         let answer = Some(answer).filter(|answer| !answer.is_empty());

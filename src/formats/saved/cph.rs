@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::companion::Header;
-use super::contents::{Contents, LARGEST, Test};
+use super::contents::{LARGEST, SavedCase, SavedCases};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::text;
 
@@ -33,7 +33,7 @@ pub fn source_of(file: &str) -> Option<&str> {
     hash.bytes().all(|digit| digit.is_ascii_hexdigit()).then_some(source)
 }
 
-pub fn read(path: &Path, name: &str) -> Result<Contents> {
+pub fn read(path: &Path, name: &str) -> Result<SavedCases> {
     let refuse = |why: String| {
         Diagnostic::new(format!("cannot read {name}: {why}")).help("save the problem in CPH again")
     };
@@ -43,15 +43,15 @@ pub fn read(path: &Path, name: &str) -> Result<Contents> {
         && saved.header.time().is_some_and(|time| time.as_millis() == 3000)
         && saved.header.memory().is_some_and(|memory| memory.0 == 1 << 30);
     let tests = saved.tests.into_iter().zip(1..);
-    Ok(Contents {
+    Ok(SavedCases {
         tests: tests
-            .filter_map(|(test, number)| Test::of_boxes(number, test.input.into(), test.output.into()))
+            .filter_map(|(test, number)| SavedCase::of_boxes(number, test.input.into(), test.output.into()))
             .collect(),
         time: saved.header.time().filter(|_| !is_filled_in),
         memory: saved.header.memory().filter(|_| !is_filled_in),
         is_interactive: saved.header.is_interactive(),
         files: saved.header.files().map_err(|why| refuse(why.to_string()))?,
         checker: saved.custom_checker_path.filter(|path| !path.is_empty()),
-        ..Contents::default()
+        ..SavedCases::default()
     })
 }

@@ -9,15 +9,15 @@ mod cph;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use self::contents::{Contents, Test};
+use self::contents::{SavedCase, SavedCases};
 use super::description::Description;
 use crate::diagnostic::{Advice, Diagnostic, Result};
 use crate::files::{self, extension, file_name};
-use crate::problem::{Case, CaseFile, Messages, Root, Store};
+use crate::problem::{Case, CaseFile, Messages, Root, Storage};
 use crate::units::list;
 
 /// It is given the file, and its name as it is shown.
-type ReadSaved = fn(&Path, &str) -> Result<Contents>;
+type ReadSaved = fn(&Path, &str) -> Result<SavedCases>;
 
 /// Each tool's extension, the folder in which it names such files for a stem if it does, and their reader.
 const TOOLS: &[(&str, Option<&str>, ReadSaved)] = &[
@@ -30,14 +30,14 @@ const TOOLS: &[(&str, Option<&str>, ReadSaved)] = &[
 const COMPARED: usize = 1 << 20;
 
 /// The tools' files for the sources of one folder.
-pub struct Index {
+pub struct SavedFiles {
     /// CPH's newest, by the path of its source.
     by_source: HashMap<PathBuf, PathBuf>,
     /// Each with its stem in lower case.
     by_stem: Vec<(String, PathBuf)>,
 }
 
-impl Index {
+impl SavedFiles {
     pub fn of(folder: &Path) -> Self {
         let mut by_source = HashMap::new();
         for sources in [folder.to_owned(), folder.join("src/bin")] {
@@ -72,7 +72,7 @@ pub fn extra_cases(file: &Path) -> Option<PathBuf> {
     (extension(file) == "yml").then(|| file.with_extension(""))
 }
 
-fn read(root: Root, file: &Path) -> Result<Contents> {
+fn read(root: Root, file: &Path) -> Result<SavedCases> {
     let (.., read) = TOOLS.iter().find(|(own, ..)| *own == extension(file)).expect("it is a tool's file");
     read(file, &root.name_of(file))
 }
@@ -84,10 +84,10 @@ pub fn add_unless_answered(
     found: &mut Description,
     messages: &mut Messages,
 ) {
-    let mut indices: HashMap<&Path, Index> = HashMap::new();
+    let mut indices: HashMap<&Path, SavedFiles> = HashMap::new();
     let mut saved = Vec::new();
     for (source, folder) in sources.iter().filter_map(|source| Some((source, source.parent()?))) {
-        let index = indices.entry(folder).or_insert_with(|| Index::of(folder));
+        let index = indices.entry(folder).or_insert_with(|| SavedFiles::of(folder));
         let files = index.of_stem(&files::stem(source), std::slice::from_ref(source));
         saved.extend(files.into_iter().next().map(|file| (source, file)));
     }
@@ -141,12 +141,12 @@ pub fn add(root: Root, files: &[PathBuf], found: &mut Description, messages: &mu
     }
 }
 
-fn merge(file: &str, tests: Vec<Test>, found: &mut Description) {
+fn merge(file: &str, tests: Vec<SavedCase>, found: &mut Description) {
     let cases = &mut found.cases.cases;
     let known: HashMap<_, usize> =
         cases.iter().enumerate().filter_map(|(index, case)| Some((text_of(&case.input)?, index))).collect();
     let mut names: HashSet<String> = cases.iter().map(|case| case.name.clone()).collect();
-    for Test { mut name, input, answer, rule } in tests {
+    for SavedCase { mut name, input, answer, rule } in tests {
         let held = |bytes: Vec<u8>| CaseFile::held(file, bytes);
         let (input, answer) = (held(input), answer.map(held));
         let Some(twin) = text_of(&input).and_then(|text| known.get(&text)).map(|index| &mut cases[*index])

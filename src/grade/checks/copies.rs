@@ -20,12 +20,12 @@ const DEFINERS: [&str; 5] = ["def", "fn", "fun", "func", "function"];
 
 /// A program with its own names numbered in order of appearance.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Shape {
+pub struct CodeShape {
     digest: [u8; 32],
     tokens: usize,
 }
 
-impl Shape {
+impl CodeShape {
     pub fn of(sources: &[SourceFile], languages: &Languages) -> Self {
         let shape = |file: &SourceFile| {
             let syntax = languages.traits_of_file(Path::new(&file.name)).map(|traits| traits.syntax);
@@ -107,8 +107,8 @@ fn string_length(text: &str) -> usize {
 
 /// The sets of students with one shape. Each program comes with its student and with who wrote it, which for a team
 /// is the same for all of its members.
-pub fn groups(programs: &[(usize, &str, Shape)]) -> Vec<Vec<usize>> {
-    let mut by_shape: BTreeMap<Shape, (Vec<usize>, HashSet<&str>)> = BTreeMap::new();
+pub fn groups(programs: &[(usize, &str, CodeShape)]) -> Vec<Vec<usize>> {
+    let mut by_shape: BTreeMap<CodeShape, (Vec<usize>, HashSet<&str>)> = BTreeMap::new();
     for (student, author, shape) in programs {
         let (students, authors) = by_shape.entry(*shape).or_default();
         students.push(*student);
@@ -131,7 +131,7 @@ mod tests {
 
     #[test]
     fn names_comments_and_layout_do_not_count_and_all_else_does() {
-        let c = |code| Shape::of_code(code, true);
+        let c = |code| CodeShape::of_code(code, true);
         let original = c("int *top(int a, int b) { return max(a, b) + \"//\"; }");
         assert_eq!(
             original,
@@ -140,15 +140,15 @@ mod tests {
         assert_ne!(original, c("int *top(int a, int b) { return min(a, b) + \"//\"; }"));
         assert_ne!(original, c("int *top(int a, int b) { return max(b, a) + \"//\"; }"));
         assert_ne!(original, c("long *top(int a, int b) { return max(a, b) + \"//\"; }"));
-        let python = |code| Shape::of_code(code, false);
+        let python = |code| CodeShape::of_code(code, false);
         assert_eq!(python("def f(n):\n '''Doc'''\n return n // 2 # half"), python("def g(k): return k // 2"));
         assert_ne!(python("n // 2"), python("n // 3"));
     }
 
     #[test]
     fn teams_short_programs_and_exercises_with_one_solution_are_not_flagged() {
-        let shape = |digest, tokens| Shape { digest: [digest; 32], tokens };
-        let class = |shapes: &[(&'static str, Shape)]| {
+        let shape = |digest, tokens| CodeShape { digest: [digest; 32], tokens };
+        let class = |shapes: &[(&'static str, CodeShape)]| {
             groups(&shapes.iter().enumerate().map(|(at, it)| (at, it.0, it.1)).collect::<Vec<_>>())
         };
         let (usual, short, long) = (shape(1, 100), shape(2, 30), shape(3, 300));

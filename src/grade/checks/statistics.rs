@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::copies::{self, Shape};
+use super::copies::{self, CodeShape};
 use crate::grade::judging::setting_checks::Setting;
 use crate::grade::store::record::{Record, Status};
 use crate::language::Languages;
 use crate::verdict::Verdict;
 
 #[derive(Debug, Default)]
-pub struct Survey {
+pub struct Statistics {
     /// The submissions that were looked at for a program, and those of them that held several.
     pub handed_in: usize,
     pub ambiguous: usize,
@@ -20,21 +20,21 @@ pub struct Survey {
     pub wrong_answers: Vec<usize>,
     /// The programs that were also tried on the cases as they were saved.
     pub tried_raw: usize,
-    pub changes: BTreeMap<Setting, Change>,
+    pub changes: BTreeMap<Setting, SettingEffect>,
     /// Sets of students with the same program.
     pub copies: Vec<Vec<usize>>,
 }
 
 /// What a setting would change.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Change {
+pub struct SettingEffect {
     pub verdicts: usize,
     pub programs: usize,
     /// How many programs it was tried on.
     pub tried: usize,
 }
 
-impl Survey {
+impl Statistics {
     /// Each record comes with its student and its author: see `copies::groups`.
     pub fn of<'a>(
         records: impl Iterator<Item = (usize, &'a str, Record)>,
@@ -61,9 +61,9 @@ impl Survey {
                 let change = statistics.changes.entry(setting).or_default();
                 (change.verdicts, change.programs) = (change.verdicts + verdicts, change.programs + 1);
             }
-            shapes.push((student, author, Shape::of(&record.sources, languages)));
+            shapes.push((student, author, CodeShape::of(&record.sources, languages)));
         }
-        shapes.retain(|(.., shape)| *shape != Shape::of(&[], languages));
+        shapes.retain(|(.., shape)| *shape != CodeShape::of(&[], languages));
         statistics.copies = copies::groups(&shapes);
         statistics
     }
@@ -84,9 +84,9 @@ impl Survey {
 }
 
 /// The settings that would change the verdicts of many programs, over all exercises.
-pub fn settings<'a>(all: impl Iterator<Item = &'a Survey> + Clone) -> Vec<(Setting, Change)> {
-    let mut totals: BTreeMap<Setting, Change> = BTreeMap::new();
-    let tried = |setting, statistics: &Survey| match setting {
+pub fn settings<'a>(all: impl Iterator<Item = &'a Statistics> + Clone) -> Vec<(Setting, SettingEffect)> {
+    let mut totals: BTreeMap<Setting, SettingEffect> = BTreeMap::new();
+    let tried = |setting, statistics: &Statistics| match setting {
         Setting::Raw | Setting::RawIfExact => statistics.tried_raw,
         _ => statistics.handed_in,
     };
@@ -98,7 +98,7 @@ pub fn settings<'a>(all: impl Iterator<Item = &'a Survey> + Clone) -> Vec<(Setti
         total.tried = all.clone().map(|statistics| tried(*setting, statistics)).sum();
     }
     totals.retain(|setting, total| {
-        let in_one = |statistics: &Survey| {
+        let in_one = |statistics: &Statistics| {
             statistics
                 .changes
                 .get(setting)

@@ -7,7 +7,7 @@ use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::exec::Side;
 use crate::files::file_name;
-use crate::grade::store::record::{Evidence, LineRemark, RemarkKind, SourceFile};
+use crate::grade::store::record::{LineRemark, RemarkKind, RunExcerpt, SourceFile};
 use crate::judge::{Judgement, Transcript};
 use crate::language::{Frame, Languages, Source};
 use crate::sources::submission::Files;
@@ -25,7 +25,7 @@ const KEPT_WIDTH: usize = 200;
 const KEPT_CODE: usize = 1 << 20;
 const KEPT_REMARKS: usize = 30;
 
-impl Evidence {
+impl RunExcerpt {
     pub fn of(judgement: &Judgement, program: &Program, answer: Option<&Content>) -> Result<Self> {
         let output = &judgement.run.stdout;
         let mut evidence = Self {

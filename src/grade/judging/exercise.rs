@@ -12,8 +12,8 @@ use super::setting_checks;
 use crate::diagnostic::{Context, Result};
 use crate::exec::Grant;
 use crate::grade::placement::{Requirements, Work};
-use crate::grade::store::fingerprints::{self, Settings};
-use crate::grade::store::record::{Evidence, Grade, Record, Status, StoredCase};
+use crate::grade::store::fingerprints::{self, SettingsKey};
+use crate::grade::store::record::{Grade, Record, RunExcerpt, Status, StoredCase};
 use crate::judge::{Judge, Worker};
 use crate::language::Source;
 use crate::problem::{Credit, Group};
@@ -29,7 +29,7 @@ pub struct PreparedExercise<'a> {
     pub points: Group,
     pub max_score: f64,
     pub requirements: Requirements<'a>,
-    pub settings: Settings<'a>,
+    pub settings: SettingsKey<'a>,
     pub grant: Option<Grant>,
 }
 
@@ -43,7 +43,7 @@ impl<'a> PreparedExercise<'a> {
         let (suite, cases) = cases::prepare(judge, workers)?;
         let (points, requirements) = (judge.problem.points_or_default(), Requirements::of(&judge.problem));
         let perfect = points.score(&|_| Credit { passed: true, award: None });
-        let settings = Settings::new(&judge.problem, sandbox, &requirements.drivers);
+        let settings = SettingsKey::new(&judge.problem, sandbox, &requirements.drivers);
         let max_score = perfect.most.unwrap_or(perfect.points);
         Ok(Self { judge, suite, cases, points, max_score, requirements, settings, grant })
     }
@@ -173,7 +173,7 @@ impl<'a> PreparedExercise<'a> {
             result.message.extend(remedy.map(|remedy| format!("; {remedy}")));
             let failed = judged.as_ref().ok().filter(|_| result.verdict.blames_program());
             let evidence = failed.and_then(|failed| {
-                Evidence::of(&failed.judgement, program, failed.case.answer.as_ref()).ok()
+                RunExcerpt::of(&failed.judgement, program, failed.case.answer.as_ref()).ok()
             });
             let mut stored = StoredCase::new(&result, &self.cases[index].digest, evidence);
             stored.would_change =

@@ -6,7 +6,7 @@ use super::excerpts::place;
 use super::stress::warn;
 use crate::diagnostic::Diagnostic;
 use crate::explain::{self, Finding, Proof};
-use crate::grade::store::record::{Record, Suspect};
+use crate::grade::store::record::{Record, SuspectLine};
 use crate::judge::Worker;
 use crate::language::Frame;
 use crate::suite::Suite;
@@ -27,7 +27,7 @@ pub fn add_to(record: &mut Record, suite: &Suite, worker: &mut Worker, program: 
     let suspect = |finding: Finding| {
         let (file, line) = place(&[Frame { path: finding.file, line: finding.line }], &record.sources)?;
         let repair = if let Proof::Edit { after, .. } = finding.proof { Some(after) } else { None };
-        Some(Suspect { file, line, repair })
+        Some(SuspectLine { file, line, repair })
     };
     match explain::suspects(suite, worker, program, TIME) {
         Ok(findings) => {

@@ -7,7 +7,7 @@ use super::stress::FeedbackSearch;
 use crate::diagnostic::Result;
 use crate::grade::decision::{self, Decision, Loss, Outcome, Rank};
 use crate::grade::placement::{Candidate, Placement, Selector};
-use crate::grade::store::folder::Folder;
+use crate::grade::store::folder::OutFolder;
 use crate::grade::store::record::{Grade, Record, Status};
 use crate::grade::submissions::{Class, Submission};
 use crate::judge::Worker;
@@ -21,7 +21,7 @@ pub struct Grader<'a> {
     pub exercise: PreparedExercise<'a>,
     /// The exercise's place in the assignment.
     pub index: usize,
-    pub folder: Folder,
+    pub folder: OutFolder,
     pub stems: &'a [String],
     pub class: &'a Class,
     pub selector: &'a Selector<'a>,

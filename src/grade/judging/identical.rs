@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
 
-use crate::grade::store::folder::Folder;
+use crate::grade::store::folder::OutFolder;
 
 /// The student whose result stands for some files. It is held locked while they are judged.
 pub type FirstJudged = Arc<Mutex<Option<usize>>>;
@@ -15,7 +15,7 @@ pub struct IdenticalWork(OnceLock<Mutex<HashMap<String, FirstJudged>>>);
 
 impl IdenticalWork {
     /// `files` is their fingerprint. The results of earlier runs, in `folder` under `stems`, count too.
-    pub fn of(&self, files: &str, folder: &Folder, stems: &[String]) -> FirstJudged {
+    pub fn of(&self, files: &str, folder: &OutFolder, stems: &[String]) -> FirstJudged {
         let stored = |(index, stem): (usize, &String)| {
             let record = folder.load(stem).ok()??;
             Some((record.files, Arc::new(Mutex::new(Some(index)))))

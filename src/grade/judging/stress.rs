@@ -6,7 +6,7 @@ use super::cases::sample;
 use super::excerpts::localise;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::grade::store::fingerprints;
-use crate::grade::store::record::{self, Counterexample, Evidence, Record};
+use crate::grade::store::record::{self, FailingInput, Record, RunExcerpt};
 use crate::judge::{Judge, Worker};
 use crate::search::{self, Failure, Roles, Search};
 use crate::toolchain::Program;
@@ -74,12 +74,12 @@ pub fn warn(judge: &Judge, what: &str, cause: Diagnostic) {
     }
 }
 
-fn present(program: &Program, failure: &Failure) -> Result<Counterexample> {
-    Ok(Counterexample {
+fn present(program: &Program, failure: &Failure) -> Result<FailingInput> {
+    Ok(FailingInput {
         input: sample(&failure.case.input)?,
         answer: failure.answer().map(sample).transpose()?.unwrap_or_default(),
         verdict: failure.verdict(),
         message: localise(&failure.judgement.message, &program.source().path),
-        evidence: Evidence::of(&failure.judgement, program, failure.answer())?,
+        evidence: RunExcerpt::of(&failure.judgement, program, failure.answer())?,
     })
 }

@@ -1,9 +1,11 @@
 //! Blackboard Learn: a flat zip of attempts with a receipt for each, and the Grade Center's download and upload.
 
-use super::interface::{Column, Download, Enrolment, Exemption, Lms, Owner, Score, Target, Traits, Version};
+use super::interface::{
+    Download, Enrolment, Exemption, GradeColumn, Lms, LmsTraits, Owner, UploadRow, UploadTarget, Version,
+};
 use crate::files::is_number;
 use crate::grade::dates;
-use crate::grade::sheet::{Row, Sheet, Table, cell, fold, number};
+use crate::grade::sheet::{CsvTable, Sheet, SheetRow, cell, fold, number};
 use crate::grade::student::Student;
 
 const MARK: &str = "_attempt_";
@@ -11,19 +13,19 @@ const MARK: &str = "_attempt_";
 pub struct Blackboard;
 
 impl Lms for Blackboard {
-    fn traits(&self) -> Traits {
-        Traits {
+    fn traits(&self) -> LmsTraits {
+        LmsTraits {
             name: "Blackboard",
             upload: Some("blackboard.csv"),
             roster: "Grade Center download",
             has_columns: true,
-            ..Traits::default()
+            ..LmsTraits::default()
         }
     }
 
     /// The title and the username may both hold `_`. The receipt says where one ends.
     fn owner(&self, name: &str, _: bool, download: &Download) -> Option<Owner> {
-        let Attempt { head, stamp, rest } = Attempt::of(name)?;
+        let AttemptName { head, stamp, rest } = AttemptName::of(name)?;
         let receipt = download.read.and_then(|read| read(&format!("{head}{MARK}{stamp}.txt")));
         let named = receipt
             .as_deref()
@@ -42,7 +44,7 @@ impl Lms for Blackboard {
     }
 
     fn made(&self, download: &Download) -> bool {
-        download.is_mostly(|name| Attempt::of(name).is_some())
+        download.is_mostly(|name| AttemptName::of(name).is_some())
     }
 
     /// Only the last attempt counts, as in the download that Blackboard makes by default.
@@ -54,20 +56,20 @@ impl Lms for Blackboard {
         roster.headings().iter().any(|heading| parts(heading).is_some())
     }
 
-    fn columns(&self, roster: &Sheet) -> Vec<Column> {
+    fn columns(&self, roster: &Sheet) -> Vec<GradeColumn> {
         let column = |(at, heading): (usize, &String)| {
             let (title, points) = parts(heading)?;
             // A calculated column has `up to 100`.
             let (maximum, display) = points.split_once(' ').unwrap_or((points, ""));
-            let column = Column::new(at, title, Ok(Some(number(maximum)?).filter(|it| *it > 0.0)));
+            let column = GradeColumn::new(at, title, Ok(Some(number(maximum)?).filter(|it| *it > 0.0)));
             let other_scale = (!["", "score"].contains(&fold(display).as_str()))
                 .then(|| format!("the display `{display}`"));
-            Some(Column { other_scale, ..column })
+            Some(GradeColumn { other_scale, ..column })
         };
         roster.headings().iter().enumerate().filter_map(column).collect()
     }
 
-    fn read_row(&self, _: &Sheet, _: &Row, enrolment: &mut Enrolment) {
+    fn read_row(&self, _: &Sheet, _: &SheetRow, enrolment: &mut Enrolment) {
         enrolment.exemption = enrolment.login.ends_with("_previewuser").then_some(Exemption::TestStudent);
     }
 
@@ -80,10 +82,10 @@ impl Lms for Blackboard {
     }
 
     /// Blackboard finds the column by the number at the end of its heading, and without one makes a new column.
-    fn table(&self, target: &Target, scores: &[Score]) -> Option<Table> {
+    fn table(&self, target: &UploadTarget, scores: &[UploadRow]) -> Option<CsvTable> {
         let heading = cell(target.heading.as_ref().unwrap_or(&target.title));
-        let mut table = Table { is_quoted: true, ..Table::new(&["Username", &heading], 0, 1) };
-        for Score { index, entrant, points, .. } in scores {
+        let mut table = CsvTable { is_quoted: true, ..CsvTable::new(&["Username", &heading], 0, 1) };
+        for UploadRow { index, entrant, points, .. } in scores {
             let username =
                 if entrant.is_in_download { &entrant.student.label } else { &entrant.enrolment.login };
             if !username.is_empty() {
@@ -95,13 +97,13 @@ impl Lms for Blackboard {
 }
 
 /// `TITLE_USERNAME_attempt_2026-03-01-10-15-00`, and then `_FILE`, or `.txt` for the receipt.
-struct Attempt<'a> {
+struct AttemptName<'a> {
     head: &'a str,
     stamp: &'a str,
     rest: &'a str,
 }
 
-impl<'a> Attempt<'a> {
+impl<'a> AttemptName<'a> {
     fn of(name: &'a str) -> Option<Self> {
         name.match_indices(MARK).find_map(|(at, _)| {
             let (stamp, rest) = name[at + MARK.len()..].split_at_checked(19)?;
@@ -120,7 +122,7 @@ fn person(receipt: &str) -> Option<(&str, &str)> {
 
 /// How much of `head` is a title that every attempt in the download starts with.
 fn shared_title(head: &str, download: &Download) -> Option<usize> {
-    let heads = || download.names.iter().filter_map(|name| Some(Attempt::of(name)?.head));
+    let heads = || download.names.iter().filter_map(|name| Some(AttemptName::of(name)?.head));
     let ends = [heads().next()?, heads().next_back()?];
     head.rmatch_indices('_').map(|(at, _)| at).find(|at| ends.iter().all(|it| it.starts_with(&head[..=*at])))
 }

@@ -1,12 +1,13 @@
 //! D2L Brightspace: a folder or a file for each submission, and the export and import of Grades.
 
 use super::interface::{
-    Column, Download, Enrolment, Entrant, Field, Lms, Numbers, Owner, Score, Target, Traits, Version,
+    Download, Enrolment, Entrant, GradeColumn, Lms, LmsTraits, Numbers, Owner, RosterField, UploadRow,
+    UploadTarget, Version,
 };
 use crate::diagnostic::Diagnostic;
 use crate::files::is_number;
 use crate::grade::dates::{self, Moment};
-use crate::grade::sheet::{Row, Sheet, Table, cell, number};
+use crate::grade::sheet::{CsvTable, Sheet, SheetRow, cell, number};
 use crate::grade::student::Student;
 
 /// Either says whose a row of an import is.
@@ -15,15 +16,15 @@ const KEYS: [&str; 2] = ["OrgDefinedId", "Username"];
 pub struct Brightspace;
 
 impl Lms for Brightspace {
-    fn traits(&self) -> Traits {
-        Traits {
+    fn traits(&self) -> LmsTraits {
+        LmsTraits {
             name: "Brightspace",
             upload: Some("brightspace.csv"),
             roster: "export of grades",
             has_columns: true,
             own_files: &["index.html"],
             numbers: Numbers::Users,
-            ..Traits::default()
+            ..LmsTraits::default()
         }
     }
 
@@ -48,8 +49,8 @@ impl Lms for Brightspace {
         one.owner.order > other.owner.order && one.path == other.path
     }
 
-    fn headings(&self) -> &'static [(Field, &'static [&'static str])] {
-        &[(Field::Id, &["orgdefinedid"])]
+    fn headings(&self) -> &'static [(RosterField, &'static [&'static str])] {
+        &[(RosterField::Id, &["orgdefinedid"])]
     }
 
     fn exported(&self, roster: &Sheet) -> bool {
@@ -57,7 +58,7 @@ impl Lms for Brightspace {
     }
 
     /// `Lab 1 Points Grade <Numeric MaxPoints:10 Weight:5>`.
-    fn columns(&self, roster: &Sheet) -> Vec<Column> {
+    fn columns(&self, roster: &Sheet) -> Vec<GradeColumn> {
         let column = |(at, heading): (usize, &String)| {
             let lowered = heading.to_ascii_lowercase();
             let (name, details) = lowered.rsplit_once(" <").unwrap_or((&lowered, ""));
@@ -68,12 +69,15 @@ impl Lms for Brightspace {
             };
             let title = &heading[..title.len()];
             let other_scale = (!is_points).then(|| "a grade item that is not numeric".into());
-            Some(Column { other_scale, ..Column::new(at, title, Ok(maximum.filter(|it| *it > 0.0))) })
+            Some(GradeColumn {
+                other_scale,
+                ..GradeColumn::new(at, title, Ok(maximum.filter(|it| *it > 0.0)))
+            })
         };
         roster.headings().iter().enumerate().filter_map(column).collect()
     }
 
-    fn read_row(&self, roster: &Sheet, row: &Row, enrolment: &mut Enrolment) {
+    fn read_row(&self, roster: &Sheet, row: &SheetRow, enrolment: &mut Enrolment) {
         enrolment.echoed = KEYS.map(|key| roster.value(row, &[&key.to_lowercase()]).into());
     }
 
@@ -85,7 +89,7 @@ impl Lms for Brightspace {
         })
     }
 
-    fn table(&self, target: &Target, scores: &[Score]) -> Option<Table> {
+    fn table(&self, target: &UploadTarget, scores: &[UploadRow]) -> Option<CsvTable> {
         let own = format!("{} Points Grade <Numeric MaxPoints:{}>", target.title, target.maximum);
         let used: Vec<usize> = (0..KEYS.len())
             .filter(|key| scores.iter().any(|it| !keys(&it.entrant)[*key].is_empty()))
@@ -94,8 +98,10 @@ impl Lms for Brightspace {
             used.iter().map(|key| keys[*key]).chain(rest).map(cell).collect()
         };
         let header = row(KEYS, [target.heading.as_ref().unwrap_or(&own), "End-of-Line Indicator"]);
-        let mut table = Table::new(&header, used.len().saturating_sub(1), used.len());
-        for Score { index, entrant, points, .. } in scores.iter().filter(|it| keys(&it.entrant) != ["", ""]) {
+        let mut table = CsvTable::new(&header, used.len().saturating_sub(1), used.len());
+        for UploadRow { index, entrant, points, .. } in
+            scores.iter().filter(|it| keys(&it.entrant) != ["", ""])
+        {
             table.push(Some(*index), &row(keys(entrant), [points, "#"]));
         }
         Some(table)

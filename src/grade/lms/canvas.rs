@@ -4,19 +4,20 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::interface::{
-    Column, Download, Entrant, Exemption, Field, Lms, Numbers, Owner, Score, Target, Traits, Version,
+    Download, Entrant, Exemption, GradeColumn, Lms, LmsTraits, Numbers, Owner, RosterField, UploadRow,
+    UploadTarget, Version,
 };
 use crate::diagnostic::Diagnostic;
 use crate::files::is_number;
-use crate::grade::sheet::{Sheet, Table, cell, fold};
+use crate::grade::sheet::{CsvTable, Sheet, cell, fold};
 use crate::grade::student::Student;
 use crate::language::Languages;
 
 pub struct Canvas;
 
 impl Lms for Canvas {
-    fn traits(&self) -> Traits {
-        Traits {
+    fn traits(&self) -> LmsTraits {
+        LmsTraits {
             name: "Canvas",
             upload: Some("canvas.csv"),
             roster: "gradebook",
@@ -25,7 +26,7 @@ impl Lms for Canvas {
             marks_late_work: true,
             numbers_files: true,
             shares_grades: true,
-            ..Traits::default()
+            ..LmsTraits::default()
         }
     }
 
@@ -58,11 +59,11 @@ impl Lms for Canvas {
             && without_count(new).iter().chain([new]).any(|new| new == old || is_rewritten(new))
     }
 
-    fn headings(&self) -> &'static [(Field, &'static [&'static str])] {
+    fn headings(&self) -> &'static [(RosterField, &'static [&'static str])] {
         &[
-            (Field::Name, &["sortablename"]),
-            (Field::Id, &["canvasid", "canvasuserid"]),
-            (Field::Alias, &["sisloginid", "sisuserid"]),
+            (RosterField::Name, &["sortablename"]),
+            (RosterField::Id, &["canvasid", "canvasuserid"]),
+            (RosterField::Alias, &["sisloginid", "sisuserid"]),
         ]
     }
 
@@ -70,13 +71,13 @@ impl Lms for Canvas {
         roster.headings().iter().any(|heading| title(heading).is_some())
     }
 
-    fn columns(&self, roster: &Sheet) -> Vec<Column> {
+    fn columns(&self, roster: &Sheet) -> Vec<GradeColumn> {
         let points = roster.rows.iter().find(|row| row.cells.iter().any(|it| fold(it) == "pointspossible"));
         let column = |(at, heading): (usize, &String)| {
             // A total has `(read only)` there, and may have a grading period such as `(2026)` in its heading.
             let is_total = points.is_some_and(|row| row.cell(Some(at)).starts_with('('));
             let maximum = points.map_or(Ok(None), |row| roster.points(row, at));
-            Some(Column::new(at, title(heading).filter(|_| !is_total)?, maximum))
+            Some(GradeColumn::new(at, title(heading).filter(|_| !is_total)?, maximum))
         };
         roster.headings().iter().enumerate().filter_map(column).collect()
     }
@@ -98,12 +99,12 @@ impl Lms for Canvas {
     }
 
     /// Canvas finds the assignment by the number at the end of its heading.
-    fn table(&self, target: &Target, scores: &[Score]) -> Option<Table> {
+    fn table(&self, target: &UploadTarget, scores: &[UploadRow]) -> Option<CsvTable> {
         let heading = cell(target.heading.as_ref().unwrap_or(&target.title));
         let mut table =
-            Table::new(&["Student", "ID", "SIS User ID", "SIS Login ID", "Section", &heading], 1, 5);
+            CsvTable::new(&["Student", "ID", "SIS User ID", "SIS Login ID", "Section", &heading], 1, 5);
         table.push(None, &["Points Possible", "", "", "", "", &target.maximum]);
-        for Score { index, entrant: Entrant { student, .. }, points, .. } in scores {
+        for UploadRow { index, entrant: Entrant { student, .. }, points, .. } in scores {
             let id = cell(student.id.as_deref().unwrap_or_default());
             table.push(Some(*index), &[&cell(student.shown()), &id, "", "", "", points]);
         }

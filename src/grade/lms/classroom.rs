@@ -1,7 +1,7 @@
 //! GitHub Classroom: a clone of each repository, and its roster or its grades. It imports nothing.
 
-use super::interface::{Download, Enrolment, Field, Lms, Owner, Traits};
-use crate::grade::sheet::{Row, Sheet};
+use super::interface::{Download, Enrolment, Lms, LmsTraits, Owner, RosterField};
+use crate::grade::sheet::{Sheet, SheetRow};
 use crate::grade::student::Student;
 
 const SUBMITTED: [&str; 1] = ["submissiontimestamp"];
@@ -9,8 +9,8 @@ const SUBMITTED: [&str; 1] = ["submissiontimestamp"];
 pub struct Classroom;
 
 impl Lms for Classroom {
-    fn traits(&self) -> Traits {
-        Traits { name: "GitHub Classroom", roster: "grades", ..Traits::default() }
+    fn traits(&self) -> LmsTraits {
+        LmsTraits { name: "GitHub Classroom", roster: "grades", ..LmsTraits::default() }
     }
 
     /// `SLUG-submissions/SLUG-LOGIN/`.
@@ -20,10 +20,10 @@ impl Lms for Classroom {
         Some(Owner { student: Student { label, ..Student::default() }, ..Owner::default() })
     }
 
-    fn headings(&self) -> &'static [(Field, &'static [&'static str])] {
+    fn headings(&self) -> &'static [(RosterField, &'static [&'static str])] {
         &[
-            (Field::Name, &["rosteridentifier"]),
-            (Field::Alias, &["github", "githubusername", "studentrepositoryname"]),
+            (RosterField::Name, &["rosteridentifier"]),
+            (RosterField::Alias, &["github", "githubusername", "studentrepositoryname"]),
         ]
     }
 
@@ -31,7 +31,7 @@ impl Lms for Classroom {
         roster.column(&SUBMITTED).is_some()
     }
 
-    fn read_row(&self, roster: &Sheet, row: &Row, enrolment: &mut Enrolment) {
+    fn read_row(&self, roster: &Sheet, row: &SheetRow, enrolment: &mut Enrolment) {
         if enrolment.submitted.is_empty() {
             enrolment.submitted = roster.value(row, &SUBMITTED).into();
         }

@@ -1,8 +1,8 @@
 //! Which column of a gradebook is the assignment's, and whether that and its maximum are certain enough to upload to.
 
-use super::interface::{Column, Lms, Target};
+use super::interface::{GradeColumn, Lms, UploadTarget};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::grade::sheet::{Row, Sheet, fold, number};
+use crate::grade::sheet::{Sheet, SheetRow, fold, number};
 use crate::units::list;
 
 const SET_COLUMN: &str = "give this assignment's title as `column` under [grading]";
@@ -19,9 +19,9 @@ pub struct Title<'a> {
 #[derive(Debug, Clone, Default)]
 pub struct Gradebook {
     /// The columns that may be the assignment's.
-    pub candidates: Vec<Column>,
+    pub candidates: Vec<GradeColumn>,
     /// Why none of them is taken for it.
-    pub doubt: Option<Refusal>,
+    pub doubt: Option<NoUpload>,
     /// Of the column that is taken.
     pub heading: Option<String>,
     pub maximum: Option<f64>,
@@ -31,7 +31,7 @@ pub struct Gradebook {
 
 /// Why no file is written for the LMS.
 #[derive(Debug, Clone)]
-pub struct Refusal {
+pub struct NoUpload {
     pub cause: Diagnostic,
     /// An upload would have replaced other grades.
     pub is_failure: bool,
@@ -43,16 +43,16 @@ impl Title<'_> {
     }
 
     /// Those of `columns` that bear this title.
-    fn find(&self, sheet: &Sheet, columns: &[Column]) -> Vec<Column> {
+    fn find(&self, sheet: &Sheet, columns: &[GradeColumn]) -> Vec<GradeColumn> {
         let wanted = fold(self.best());
-        let heading = |column: &Column| column.at.map(|at| fold(&sheet.headings()[at]));
-        type Test<'a> = &'a dyn Fn(&Column, &str) -> bool;
+        let heading = |column: &GradeColumn| column.at.map(|at| fold(&sheet.headings()[at]));
+        type Test<'a> = &'a dyn Fn(&GradeColumn, &str) -> bool;
         let tests: [Test; 2] = [
             &|column, own| fold(own) == wanted || heading(column).as_ref() == Some(&wanted),
             // `lab3` is "Lab 3: Pointers", and not "Lab 31".
             &|_, own| own.split_once(':').is_some_and(|(start, _)| fold(start) == wanted),
         ];
-        let passing = |test: Test| -> Vec<Column> {
+        let passing = |test: Test| -> Vec<GradeColumn> {
             columns.iter().filter(|it| it.title.as_ref().is_none_or(|own| test(it, own))).cloned().collect()
         };
         tests.into_iter().map(passing).find(|found| !found.is_empty()).unwrap_or_default()
@@ -65,7 +65,7 @@ impl Gradebook {
     /// | One has the title | That one |
     /// | None has it, and there is only one | That one, unless it holds grades or the download has the title |
     /// | Any other | None |
-    pub fn read(sheet: &Sheet, people: &[&Row], lms: &dyn Lms, title: Title) -> Result<Self> {
+    pub fn read(sheet: &Sheet, people: &[&SheetRow], lms: &dyn Lms, title: Title) -> Result<Self> {
         let columns = lms.columns(sheet);
         let titled = title.find(sheet, &columns);
         let is_guess = titled.is_empty();
@@ -75,8 +75,8 @@ impl Gradebook {
                 .help(format!("set `column` under [grading] to one of {titles}")));
         }
         let candidates = if is_guess { columns } else { titled };
-        let heading = |column: &Column| column.at.map(|at| sheet.headings()[at].clone());
-        let holds_grades = |column: &Column| {
+        let heading = |column: &GradeColumn| column.at.map(|at| sheet.headings()[at].clone());
+        let holds_grades = |column: &GradeColumn| {
             let is_grade = |cell: &str| {
                 number(cell).is_some()
                     || cell.contains(char::is_alphanumeric) && lms.exemption(cell).is_none()
@@ -94,7 +94,7 @@ impl Gradebook {
                 };
                 let cause = format!("{} has no column for `{}`, {other}", sheet.file, title.best());
                 let help = format!("export it again with this assignment in it, or {SET_COLUMN}");
-                book.doubt = Some(Refusal { cause: Diagnostic::new(cause).help(help), is_failure });
+                book.doubt = Some(NoUpload { cause: Diagnostic::new(cause).help(help), is_failure });
             }
             [column] => {
                 book.heading = column.title.as_ref().and(heading(column));
@@ -104,21 +104,21 @@ impl Gradebook {
                 let names = list(several.iter().filter_map(heading));
                 let cause = format!("cannot tell which column of {} is this assignment: {names}", sheet.file);
                 book.doubt =
-                    Some(Refusal { cause: Diagnostic::new(cause).help(SET_COLUMN), is_failure: false });
+                    Some(NoUpload { cause: Diagnostic::new(cause).help(SET_COLUMN), is_failure: false });
             }
         }
         Ok(Self { candidates, ..book })
     }
 
     /// The column that is taken for the assignment's.
-    pub fn column(&self) -> Option<&Column> {
+    pub fn column(&self) -> Option<&GradeColumn> {
         self.candidates.first().filter(|_| self.doubt.is_none())
     }
 
     /// Where an upload to `lms` would put its grades, but for their maximum.
-    pub fn target(&self, lms: &dyn Lms, title: Title) -> Target {
+    pub fn target(&self, lms: &dyn Lms, title: Title) -> UploadTarget {
         let is_own = self.source == lms.traits().name;
-        Target {
+        UploadTarget {
             title: title.best().into(),
             heading: self.heading.clone().filter(|_| is_own),
             maximum: String::new(),
@@ -127,7 +127,7 @@ impl Gradebook {
     }
 
     /// Why scores out of the config's `points` cannot go to `lms`, which like every LMS scales nothing that it imports.
-    pub fn refusal(&self, lms: &dyn Lms, points: Option<f64>) -> Option<Refusal> {
+    pub fn refusal(&self, lms: &dyn Lms, points: Option<f64>) -> Option<NoUpload> {
         let (name, roster) = (lms.traits().name, lms.traits().roster);
         let other_scale = self.column().and_then(|column| column.other_scale.as_ref());
         let (cause, help) = match (other_scale, points, self.maximum) {
@@ -151,6 +151,6 @@ impl Gradebook {
             ),
             _ => return None,
         };
-        Some(Refusal { cause: Diagnostic::new(cause).help(help), is_failure: false })
+        Some(NoUpload { cause: Diagnostic::new(cause).help(help), is_failure: false })
     }
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::grade::dates::Moment;
-use crate::grade::sheet::{Row, Sheet, Table};
+use crate::grade::sheet::{CsvTable, Sheet, SheetRow};
 use crate::grade::student::Student;
 
 pub trait Lms: Sync {
-    fn traits(&self) -> Traits;
+    fn traits(&self) -> LmsTraits;
 
     /// Whose the file or folder `name` is, which lies at the top of `download`.
     fn owner(&self, name: &str, is_file: bool, download: &Download) -> Option<Owner>;
@@ -23,7 +23,7 @@ pub trait Lms: Sync {
     }
 
     /// The folded headings that say who a row is about. They are known in any roster.
-    fn headings(&self) -> &'static [(Field, &'static [&'static str])] {
+    fn headings(&self) -> &'static [(RosterField, &'static [&'static str])] {
         &[]
     }
 
@@ -32,12 +32,12 @@ pub trait Lms: Sync {
     }
 
     /// The columns of its roster that are assignments.
-    fn columns(&self, _roster: &Sheet) -> Vec<Column> {
+    fn columns(&self, _roster: &Sheet) -> Vec<GradeColumn> {
         Vec::new()
     }
 
     /// Adds what its roster says of one student's work.
-    fn read_row(&self, _roster: &Sheet, _row: &Row, _enrolment: &mut Enrolment) {}
+    fn read_row(&self, _roster: &Sheet, _row: &SheetRow, _enrolment: &mut Enrolment) {}
 
     /// What a cell in the assignment's column means, where it is no grade.
     fn exemption(&self, _cell: &str) -> Option<Exemption> {
@@ -50,13 +50,13 @@ pub trait Lms: Sync {
     }
 
     /// The upload. Someone whom it cannot name has no row.
-    fn table(&self, _target: &Target, _scores: &[Score]) -> Option<Table> {
+    fn table(&self, _target: &UploadTarget, _scores: &[UploadRow]) -> Option<CsvTable> {
         None
     }
 }
 
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Traits {
+pub struct LmsTraits {
     pub name: &'static str,
     /// The name of the file for it to import.
     pub upload: Option<&'static str>,
@@ -96,11 +96,11 @@ pub struct Download<'a> {
     /// The name of the zip or folder.
     pub title: &'a str,
     pub names: BTreeSet<&'a str>,
-    pub read: Option<Reader<'a>>,
+    pub read: Option<ReadStart<'a>>,
 }
 
 /// Gives the start of the file with that name.
-type Reader<'a> = &'a dyn Fn(&str) -> Option<String>;
+type ReadStart<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 impl Download<'_> {
     pub fn is_mostly(&self, fits: impl Fn(&str) -> bool) -> bool {
@@ -132,7 +132,7 @@ pub struct Version<'a> {
 
 /// What a column of a roster says of who a row is about.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Field {
+pub enum RosterField {
     Name,
     FirstName,
     LastName,
@@ -186,7 +186,7 @@ pub enum Exemption {
 
 /// An assignment in an LMS's roster.
 #[derive(Debug, Clone)]
-pub struct Column {
+pub struct GradeColumn {
     /// Where its grades are.
     pub at: Option<usize>,
     /// `None` where the whole roster is that of one assignment.
@@ -197,7 +197,7 @@ pub struct Column {
     pub takes_comments: bool,
 }
 
-impl Column {
+impl GradeColumn {
     pub fn new(at: usize, title: &str, maximum: Result<Option<f64>>) -> Self {
         Self {
             at: Some(at),
@@ -211,7 +211,7 @@ impl Column {
 
 /// Where an upload puts its grades.
 #[derive(Debug, Clone, Default)]
-pub struct Target {
+pub struct UploadTarget {
     pub title: String,
     /// The column's, if the LMS's own roster has it.
     pub heading: Option<String>,
@@ -228,7 +228,7 @@ pub struct Entrant<'a> {
     pub is_in_download: bool,
 }
 
-pub struct Score<'a> {
+pub struct UploadRow<'a> {
     /// Their place in the class.
     pub index: usize,
     pub entrant: Entrant<'a>,

@@ -1,24 +1,25 @@
 //! Moodle: a folder for each participant, and the offline grading worksheet.
 
 use super::interface::{
-    Column, Download, Enrolment, Entrant, Field, Lms, Numbers, Owner, Score, Target, Traits,
+    Download, Enrolment, Entrant, GradeColumn, Lms, LmsTraits, Numbers, Owner, RosterField, UploadRow,
+    UploadTarget,
 };
 use crate::diagnostic::Diagnostic;
 use crate::files::is_number;
-use crate::grade::sheet::{Row, Sheet, Table, cell};
+use crate::grade::sheet::{CsvTable, Sheet, SheetRow, cell};
 use crate::grade::student::Student;
 
 pub struct Moodle;
 
 impl Lms for Moodle {
-    fn traits(&self) -> Traits {
-        Traits {
+    fn traits(&self) -> LmsTraits {
+        LmsTraits {
             name: "Moodle",
             upload: Some("moodle.csv"),
             roster: "grading worksheet",
             numbers: Numbers::Participants,
             refuses_bonus: true,
-            ..Traits::default()
+            ..LmsTraits::default()
         }
     }
 
@@ -35,8 +36,8 @@ impl Lms for Moodle {
         })
     }
 
-    fn headings(&self) -> &'static [(Field, &'static [&'static str])] {
-        &[(Field::Id, &["identifier"]), (Field::Alias, &["idnumber"])]
+    fn headings(&self) -> &'static [(RosterField, &'static [&'static str])] {
+        &[(RosterField::Id, &["identifier"]), (RosterField::Alias, &["idnumber"])]
     }
 
     fn exported(&self, roster: &Sheet) -> bool {
@@ -44,13 +45,13 @@ impl Lms for Moodle {
         roster.column(&["identifier"]).and(roster.column(&others)).is_some()
     }
 
-    fn columns(&self, roster: &Sheet) -> Vec<Column> {
+    fn columns(&self, roster: &Sheet) -> Vec<GradeColumn> {
         let filled = |heading| {
             let at = roster.column(&[heading])?;
             roster.rows.iter().find(|row| !row.cell(Some(at)).is_empty()).map(|row| (row, at))
         };
-        let levels = |(row, at): (&Row, usize)| Vec::from_iter(row.cell(Some(at)).lines()).join(", ");
-        vec![Column {
+        let levels = |(row, at): (&SheetRow, usize)| Vec::from_iter(row.cell(Some(at)).lines()).join(", ");
+        vec![GradeColumn {
             at: roster.column(&["grade"]),
             title: None,
             maximum: filled("maximumgrade").map_or(Ok(None), |(row, at)| roster.points(row, at)),
@@ -60,7 +61,7 @@ impl Lms for Moodle {
     }
 
     /// An extension beats the `Due date` column, which is there if anybody has an override.
-    fn read_row(&self, roster: &Sheet, row: &Row, enrolment: &mut Enrolment) {
+    fn read_row(&self, roster: &Sheet, row: &SheetRow, enrolment: &mut Enrolment) {
         let status = roster.value(row, &["status"]).to_lowercase();
         if let Some((_, until)) = status.split_once("extension granted until:") {
             enrolment.due = until.split(" - ").next().unwrap_or_default().trim().into();
@@ -96,7 +97,7 @@ impl Lms for Moodle {
         Some(Diagnostic::new(why).help(help))
     }
 
-    fn table(&self, target: &Target, scores: &[Score]) -> Option<Table> {
+    fn table(&self, target: &UploadTarget, scores: &[UploadRow]) -> Option<CsvTable> {
         let has_comments = target.takes_comments && scores.iter().any(|score| !score.remark.is_empty());
         let width = 5 + usize::from(has_comments);
         let header = [
@@ -107,8 +108,9 @@ impl Lms for Moodle {
             "Last modified (grade)",
             "Feedback comments",
         ];
-        let mut table = Table { comment: has_comments.then_some(5), ..Table::new(&header[..width], 0, 2) };
-        for Score { index, entrant: Entrant { student, enrolment, .. }, points, remark } in scores {
+        let mut table =
+            CsvTable { comment: has_comments.then_some(5), ..CsvTable::new(&header[..width], 0, 2) };
+        for UploadRow { index, entrant: Entrant { student, enrolment, .. }, points, remark } in scores {
             let Some(id) = &student.id else { continue };
             let [graded, comments] = &enrolment.echoed;
             // Moodle takes a comment for HTML, and an empty one for an order to erase the one that is there.

@@ -1,13 +1,13 @@
 //! No LMS: a file or a folder for each student, and a roster that a teacher typed.
 
-use super::interface::{Download, Field, Lms, Owner, Traits};
+use super::interface::{Download, Lms, LmsTraits, Owner, RosterField};
 use crate::grade::student::Student;
 
 pub struct Plain;
 
 impl Lms for Plain {
-    fn traits(&self) -> Traits {
-        Traits { has_prefixes: true, ..Traits::default() }
+    fn traits(&self) -> LmsTraits {
+        LmsTraits { has_prefixes: true, ..LmsTraits::default() }
     }
 
     /// `alice.cpp`, `alice.tar.gz` or the folder `alice`.
@@ -18,15 +18,15 @@ impl Lms for Plain {
         Some(Owner { student, file: if is_file { name.into() } else { String::new() }, ..Owner::default() })
     }
 
-    fn headings(&self) -> &'static [(Field, &'static [&'static str])] {
+    fn headings(&self) -> &'static [(RosterField, &'static [&'static str])] {
         &[
-            (Field::Name, &["name", "names", "fullname", "studentname", "student", "students"]),
-            (Field::FirstName, &["firstname", "givenname", "first"]),
-            (Field::LastName, &["lastname", "surname", "familyname", "last"]),
-            (Field::Id, &["id", "userid", "studentid"]),
-            (Field::Login, &["login", "loginid", "username", "user", "netid"]),
-            (Field::Alias, &["email", "emailaddress", "sid", "studentnumber"]),
-            (Field::Team, &["team", "group", "groupname"]),
+            (RosterField::Name, &["name", "names", "fullname", "studentname", "student", "students"]),
+            (RosterField::FirstName, &["firstname", "givenname", "first"]),
+            (RosterField::LastName, &["lastname", "surname", "familyname", "last"]),
+            (RosterField::Id, &["id", "userid", "studentid"]),
+            (RosterField::Login, &["login", "loginid", "username", "user", "netid"]),
+            (RosterField::Alias, &["email", "emailaddress", "sid", "studentnumber"]),
+            (RosterField::Team, &["team", "group", "groupname"]),
         ]
     }
 }

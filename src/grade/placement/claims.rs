@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use super::requirements::Requirements;
 use crate::config::{Exercise, exercise_of};
 use crate::sources::submission::Files;
-use crate::sources::{Unit, data};
+use crate::sources::{CodeFile, data};
 
 /// The files that one exercise may be in, without those that they use.
 #[derive(Clone, Default)]
-pub struct Claim {
+pub struct ExerciseFiles {
     /// They are called as the task asks, or lie in a folder that is.
     pub named: BTreeSet<PathBuf>,
     /// Their names are near to that, or they are left over.
@@ -22,31 +22,32 @@ pub struct Claim {
 /// A submission, and the exercises with what each requires.
 pub struct Sorting<'a> {
     pub files: &'a Files,
-    pub units: &'a [Unit],
+    pub units: &'a [CodeFile],
     pub exercises: &'a [Exercise],
     pub requirements: &'a [Requirements<'a>],
 }
 
 impl Sorting<'_> {
-    fn sources(&self) -> impl Iterator<Item = &Unit> {
+    fn sources(&self) -> impl Iterator<Item = &CodeFile> {
         self.units.iter().filter(|unit| unit.language.is_some())
     }
 
-    fn is_live(&self, unit: &Unit) -> bool {
+    fn is_live(&self, unit: &CodeFile) -> bool {
         self.requirements
             .iter()
             .all(|it| !it.is_untouched(unit, self.units) && !it.supplied().replaces(&unit.path))
     }
 
-    pub fn claims(&self) -> Vec<Claim> {
-        let named = |exercise| Claim { named: self.named_files(exercise), ..Claim::default() };
-        let mut claims: Vec<Claim> = self.exercises.iter().map(named).collect();
+    pub fn claims(&self) -> Vec<ExerciseFiles> {
+        let named =
+            |exercise| ExerciseFiles { named: self.named_files(exercise), ..ExerciseFiles::default() };
+        let mut claims: Vec<ExerciseFiles> = self.exercises.iter().map(named).collect();
         let used: Vec<BTreeSet<PathBuf>> = claims.iter().map(|claim| self.with_used(&claim.named)).collect();
-        let mut left: Vec<&Unit> = Vec::new();
+        let mut left: Vec<&CodeFile> = Vec::new();
         for unit in
             self.sources().filter(|it| self.is_live(it) && !used.iter().any(|used| used.contains(&it.path)))
         {
-            let is_needed = |other: &Unit| unit.needs(other, &self.requirements[0].problem.languages);
+            let is_needed = |other: &CodeFile| unit.needs(other, &self.requirements[0].problem.languages);
             let mut users = (0..claims.len()).filter(|index| {
                 self.units.iter().any(|it| claims[*index].named.contains(&it.path) && is_needed(it))
             });
@@ -56,16 +57,16 @@ impl Sorting<'_> {
                 None => left.push(unit),
             }
         }
-        let is_open = |claim: &Claim| {
+        let is_open = |claim: &ExerciseFiles| {
             let is_claimed =
-                |unit: &&Unit| claim.named.contains(&unit.path) || claim.guessed.contains(&unit.path);
+                |unit: &&CodeFile| claim.named.contains(&unit.path) || claim.guessed.contains(&unit.path);
             !self.sources().filter(is_claimed).any(|unit| self.is_live(unit))
         };
         let open: Vec<usize> = (0..claims.len()).filter(|index| is_open(&claims[*index])).collect();
         let has_driver = open.iter().any(|index| !self.requirements[*index].drivers.is_empty());
         let taken = self.with_used(&claims.iter().flat_map(|claim| claim.guessed.clone()).collect());
-        let is_program = |unit: &&Unit| unit.starts || has_driver || unit.is_script() && unit.talks();
-        let mut programs: Vec<&Unit> = left.iter().copied().filter(is_program).collect();
+        let is_program = |unit: &&CodeFile| unit.starts || has_driver || unit.is_script() && unit.talks();
+        let mut programs: Vec<&CodeFile> = left.iter().copied().filter(is_program).collect();
         programs.retain(|unit| !taken.contains(&unit.path));
         // What is called a test is the program only where nothing else is.
         if open.len() != 1 || programs.iter().any(|unit| !unit.is_test()) {
@@ -87,7 +88,7 @@ impl Sorting<'_> {
     pub fn with_used(&self, chosen: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
         let languages = &self.requirements[0].problem.languages;
         let roots = self.units.iter().filter(|unit| chosen.contains(&unit.path));
-        let mut code: Vec<&Unit> = Vec::new();
+        let mut code: Vec<&CodeFile> = Vec::new();
         for root in roots {
             if code.iter().all(|known| known.path != root.path) {
                 code.extend(root.with_needed(self.units, languages));
@@ -103,11 +104,11 @@ impl Sorting<'_> {
     }
 
     /// The sources beside one of `chosen` that a compiler may need though nothing names them, and that no exercise claims.
-    pub fn linked_with(&self, chosen: &BTreeSet<PathBuf>, claims: &[Claim]) -> Vec<PathBuf> {
-        let all: Vec<&Unit> = self.units.iter().collect();
+    pub fn linked_with(&self, chosen: &BTreeSet<PathBuf>, claims: &[ExerciseFiles]) -> Vec<PathBuf> {
+        let all: Vec<&CodeFile> = self.units.iter().collect();
         let is_claimed =
             |path: &PathBuf| claims.iter().any(|it| it.named.contains(path) || it.guessed.contains(path));
-        let is_linked = |unit: &&Unit| {
+        let is_linked = |unit: &&CodeFile| {
             let mut users = self.sources().filter(|user| chosen.contains(&user.path));
             !unit.starts
                 && unit.is_compiled_beside(&all)

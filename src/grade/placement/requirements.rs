@@ -12,7 +12,7 @@ use crate::language::Linkage;
 use crate::problem::Problem;
 use crate::sources::recognise::MAKEFILES;
 use crate::sources::submission::{Files, listed};
-use crate::sources::{EntryPoints, Supplied, Unit, can_call, data, is_untouched};
+use crate::sources::{CodeFile, EntryPoints, Supplied, can_call, data, is_untouched};
 use crate::units::list;
 
 /// The size from which a file that no code names is not copied for each candidate.
@@ -82,7 +82,7 @@ impl<'a> Requirements<'a> {
         format!("it must be written in {wanted}, unlike {}", listed(paths))
     }
 
-    pub fn is_untouched(&self, unit: &Unit, units: &[Unit]) -> bool {
+    pub fn is_untouched(&self, unit: &CodeFile, units: &[CodeFile]) -> bool {
         is_untouched(unit, units, &self.problem.languages, |it| self.supplied().is_starter(it))
     }
 
@@ -92,8 +92,8 @@ impl<'a> Requirements<'a> {
         self.take_out_unwanted(&mut share, placement);
         data::add_spellings(&mut share.files.contents, languages);
         let units = share.files.units(languages);
-        let is_driven = |unit: &&Unit| unit.language.as_ref().is_some_and(|it| self.has_driver(it));
-        let driven: Vec<&Unit> = units.iter().filter(is_driven).collect();
+        let is_driven = |unit: &&CodeFile| unit.language.as_ref().is_some_and(|it| self.has_driver(it));
+        let driven: Vec<&CodeFile> = units.iter().filter(is_driven).collect();
         let mut candidates = match driven.is_empty() {
             true => self.whole_programs(&share, &units),
             false => self.driven_programs(&share, &units, &driven, placement),
@@ -148,18 +148,19 @@ impl<'a> Requirements<'a> {
     }
 
     /// A candidate for each entry point.
-    fn whole_programs(&self, share: &Share, units: &[Unit]) -> Vec<Candidate> {
+    fn whole_programs(&self, share: &Share, units: &[CodeFile]) -> Vec<Candidate> {
         let (supplied, languages) = (self.supplied(), &self.problem.languages);
-        let is_stated = |unit: &Unit| supplied.entry.as_deref() == Some(&*file_name(&unit.path));
-        let is_named = |unit: &Unit| share.named.contains(&unit.path) || stem(&unit.path) == "__main__";
+        let is_stated = |unit: &CodeFile| supplied.entry.as_deref() == Some(&*file_name(&unit.path));
+        let is_named = |unit: &CodeFile| share.named.contains(&unit.path) || stem(&unit.path) == "__main__";
         let entry_points = |units| EntryPoints::of(units, languages, |it| supplied.is_starter(it), is_named);
-        let own: Vec<Unit> = units.iter().filter(|unit| !share.spare.contains(&unit.path)).cloned().collect();
+        let own: Vec<CodeFile> =
+            units.iter().filter(|unit| !share.spare.contains(&unit.path)).cloned().collect();
         let (own, all) = (entry_points(&own), entry_points(units));
-        let runs = |unit: &&Unit| {
+        let runs = |unit: &&CodeFile| {
             (unit.starts || unit.is_script() && unit.talks()) && !self.is_untouched(unit, units)
         };
         let mut likely = if own.likely.first().is_some_and(runs) { own.likely } else { all.likely.clone() };
-        let mut possible: Vec<&Unit> = all.likely.into_iter().chain(all.possible).collect();
+        let mut possible: Vec<&CodeFile> = all.likely.into_iter().chain(all.possible).collect();
         if let Some(stated) = units.iter().find(|unit| is_stated(unit) && !self.is_untouched(unit, units)) {
             (likely, possible) = (vec![stated], Vec::new());
         }
@@ -171,13 +172,13 @@ impl<'a> Requirements<'a> {
         }
         // For a script or a class, a Makefile makes nothing that can be run.
         let needs_no_make =
-            |unit: &&Unit| matches!(unit.traits.syntax.linkage, Linkage::Scripts | Linkage::Classes);
+            |unit: &&CodeFile| matches!(unit.traits.syntax.linkage, Linkage::Scripts | Linkage::Classes);
         let makefile =
             MAKEFILES.into_iter().find(|name| has(name) && !likely.first().is_some_and(needs_no_make));
         let first = if makefile.is_some() { Rank::Possible } else { Rank::Likely };
         let ranked =
             likely.iter().map(|it| (*it, first)).chain(possible.iter().map(|it| (*it, Rank::Possible)));
-        let candidate = |(entry, rank): (&Unit, Rank)| {
+        let candidate = |(entry, rank): (&CodeFile, Rank)| {
             Candidate::new(
                 &entry.path,
                 rank,
@@ -191,17 +192,17 @@ impl<'a> Requirements<'a> {
     }
 
     /// `files` without the tests, the other programs and large attachments, unless `entry` uses them.
-    fn trimmed(&self, files: &Files, units: &[Unit], entry: &Unit) -> Files {
+    fn trimmed(&self, files: &Files, units: &[CodeFile], entry: &CodeFile) -> Files {
         let used = entry.with_needed(units, &self.problem.languages);
-        let is_used = |unit: &Unit| {
-            let names = |user: &&Unit| user.is_script() && user.mentions(&stem(&unit.path));
+        let is_used = |unit: &CodeFile| {
+            let names = |user: &&CodeFile| user.is_script() && user.mentions(&stem(&unit.path));
             used.iter().any(|user| user.path == unit.path || names(user))
                 || self.supplied().imports(&unit.path)
         };
         // Nothing in a C file shows for sure what it is linked for.
-        let is_apart = |unit: &&Unit| unit.starts || unit.is_test() && !unit.links_objects();
-        let apart: Vec<&Unit> = units.iter().filter(is_apart).filter(|it| !is_used(it)).collect();
-        let strings: Vec<&str> = units.iter().flat_map(Unit::strings).collect();
+        let is_apart = |unit: &&CodeFile| unit.starts || unit.is_test() && !unit.links_objects();
+        let apart: Vec<&CodeFile> = units.iter().filter(is_apart).filter(|it| !is_used(it)).collect();
+        let strings: Vec<&str> = units.iter().flat_map(CodeFile::strings).collect();
         let is_kept =
             |(path, bytes): &(&PathBuf, &Vec<u8>)| match units.iter().any(|unit| unit.path == **path) {
                 true => apart.iter().all(|unit| unit.path != **path),
@@ -216,13 +217,13 @@ impl<'a> Requirements<'a> {
     fn driven_programs(
         &self,
         share: &Share,
-        units: &[Unit],
-        driven: &[&Unit],
+        units: &[CodeFile],
+        driven: &[&CodeFile],
         placement: &mut Placement,
     ) -> Vec<Candidate> {
         let (supplied, languages) = (self.supplied(), &self.problem.languages);
         let is_linked = driven[0].links_objects();
-        let (mains, mut parts): (Vec<&Unit>, Vec<&Unit>) =
+        let (mains, mut parts): (Vec<&CodeFile>, Vec<&CodeFile>) =
             driven.iter().partition(|unit| is_linked && unit.starts && !supplied.imports(&unit.path));
         if parts.is_empty() {
             parts = mains;
@@ -230,21 +231,23 @@ impl<'a> Requirements<'a> {
             let mains = listed(mains.iter().map(|unit| &unit.path));
             placement.notes.push(format!("left out, since the teacher's driver has the `main`: {mains}"));
         }
-        let is_called = |unit: &Unit| {
+        let is_called = |unit: &CodeFile| {
             share.named.contains(&unit.path) || supplied.units.iter().any(|it| it.uses(&unit.path, languages))
         };
-        let is_live = |unit: &Unit| !self.is_untouched(unit, units);
-        let is_free = |unit: &Unit| {
+        let is_live = |unit: &CodeFile| !self.is_untouched(unit, units);
+        let is_free = |unit: &CodeFile| {
             !parts.iter().any(|user| !user.is_test() && user.path != unit.path && user.imports(&unit.path))
         };
-        let (called, mut others): (Vec<&Unit>, Vec<&Unit>) = parts.iter().partition(|unit| is_called(unit));
+        let (called, mut others): (Vec<&CodeFile>, Vec<&CodeFile>) =
+            parts.iter().partition(|unit| is_called(unit));
         others.retain(|unit| !unit.is_test() && is_live(unit) && is_free(unit));
-        let has_version = |it: &&Unit| others.iter().any(|other| holds_name(&stem(&it.path), &other.path));
+        let has_version =
+            |it: &&CodeFile| others.iter().any(|other| holds_name(&stem(&it.path), &other.path));
         let target = called.iter().copied().find(has_version).or(called.first().copied());
         if let Some(target) = target.filter(|_| is_linked || called.iter().any(|unit| is_live(unit))) {
             others.retain(|other| holds_name(&stem(&target.path), &other.path));
         }
-        let whole = |entry: &Unit, files: Files| {
+        let whole = |entry: &CodeFile, files: Files| {
             let mut candidate = Candidate::new(&entry.path, Rank::Likely, files, Some(entry.path.clone()));
             let asked = target.filter(|it| !entry.imports(&it.path)).map(|it| it.path.clone());
             let asked = asked.filter(|path| !candidate.work.files.contents.contains_key(path) && !is_linked);
@@ -256,10 +259,10 @@ impl<'a> Requirements<'a> {
             }
             candidate
         };
-        let versions: Vec<&Unit> = target.into_iter().chain(others.iter().copied()).collect();
-        let alone = |version: &Unit| {
+        let versions: Vec<&CodeFile> = target.into_iter().chain(others.iter().copied()).collect();
+        let alone = |version: &CodeFile| {
             let mut files = share.files.clone();
-            let is_out = |it: &&Unit| {
+            let is_out = |it: &&CodeFile| {
                 let is_rival =
                     versions.iter().any(|other| other.path == it.path) && !version.imports(&it.path);
                 let is_own_test = it.is_test() && !is_linked && !is_called(it) && is_free(it);
@@ -269,11 +272,12 @@ impl<'a> Requirements<'a> {
             whole(version, files)
         };
         let first = versions.first().copied().unwrap_or(parts[0]);
-        let possible = |version: &&Unit| Candidate { rank: Rank::Possible, ..alone(version) };
+        let possible = |version: &&CodeFile| Candidate { rank: Rank::Possible, ..alone(version) };
         let rest = || others.iter().take(MOST_CANDIDATES + 1);
         let can_be_renamed = || supplied.name_for(&first.path, share.files.paths()).is_some();
         if target.is_none() && !is_linked && !can_be_renamed() {
-            let is_mentioned = |unit: &&Unit| supplied.units.iter().any(|it| it.mentions(&stem(&unit.path)));
+            let is_mentioned =
+                |unit: &&CodeFile| supplied.units.iter().any(|it| it.mentions(&stem(&unit.path)));
             if first.traits.syntax.linkage != Linkage::Classes && !parts.iter().any(is_mentioned) {
                 let name = first.path.display();
                 let line = format!(

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::candidate::{Candidate, Placement};
-use super::claims::{Claim, Sorting};
+use super::claims::{ExerciseFiles, Sorting};
 use super::file_kind::FileKind;
 use super::renaming::restore_names;
 use super::requirements::{Requirements, Share};
@@ -13,7 +13,7 @@ use crate::files::{file_name, stem};
 use crate::grade::decision::{Loss, Rank};
 use crate::problem::Problem;
 use crate::sources::submission::{Files, listed};
-use crate::sources::{Unit, text_of};
+use crate::sources::{CodeFile, text_of};
 
 pub struct Selector<'a> {
     /// With none, the one problem takes all files.
@@ -49,15 +49,15 @@ impl<'a> Selector<'a> {
             [requirements]
                 .into_iter()
                 .chain(&self.requirements)
-                .find_map(|it| Unit::of(path, bytes, &it.problem.languages))
+                .find_map(|it| CodeFile::of(path, bytes, &it.problem.languages))
         };
-        let units: Vec<Unit> = files.contents.iter().filter_map(read).collect();
+        let units: Vec<CodeFile> = files.contents.iter().filter_map(read).collect();
         let (mut share, guessed) = match self.exercises {
             [] => (Share { files: files.clone(), ..Share::default() }, BTreeSet::new()),
             _ => self.share(&files, &units, index, &mut placement),
         };
         share.spare.extend(files.converted.keys().cloned());
-        let is_live = |unit: &Unit| unit.language.is_some() && !requirements.is_untouched(unit, &units);
+        let is_live = |unit: &CodeFile| unit.language.is_some() && !requirements.is_untouched(unit, &units);
         let has_program = units.iter().any(|it| is_live(it) && share.files.contents.contains_key(&it.path));
         requirements.place(share, &mut placement);
         self.note_unread(&files, &units, index, has_program, &mut placement);
@@ -95,7 +95,7 @@ impl<'a> Selector<'a> {
     fn share(
         &self,
         files: &Files,
-        units: &[Unit],
+        units: &[CodeFile],
         index: usize,
         placement: &mut Placement,
     ) -> (Share, BTreeSet<PathBuf>) {
@@ -107,7 +107,7 @@ impl<'a> Selector<'a> {
             sorting.with_used(&chosen)
         };
         let used: Vec<BTreeSet<PathBuf>> = (0..claims.len()).map(with_used).collect();
-        let is_unused = |unit: &&Unit| {
+        let is_unused = |unit: &&CodeFile| {
             used.iter().all(|it| !it.contains(&unit.path))
                 && self
                     .requirements
@@ -126,7 +126,7 @@ impl<'a> Selector<'a> {
                 Loss::Any,
             );
         }
-        let is_empty = |claim: &Claim| claim.named.is_empty() && claim.guessed.is_empty();
+        let is_empty = |claim: &ExerciseFiles| claim.named.is_empty() && claim.guessed.is_empty();
         if claim.named.is_empty()
             && !claim.guessed.is_empty()
             && !claim.guessed.iter().any(|path| self.exercises[index].is_hinted_by(path))
@@ -158,7 +158,7 @@ impl<'a> Selector<'a> {
     fn note_unread(
         &self,
         files: &Files,
-        units: &[Unit],
+        units: &[CodeFile],
         index: usize,
         has_program: bool,
         placement: &mut Placement,
@@ -204,7 +204,7 @@ impl<'a> Selector<'a> {
 }
 
 /// Why a crash of `candidate` may come of how it is started here, and what would settle that.
-fn doubt_of_start(candidate: &Candidate, files: &Files, units: &[Unit]) -> Option<String> {
+fn doubt_of_start(candidate: &Candidate, files: &Files, units: &[CodeFile]) -> Option<String> {
     let unit = units.iter().find(|unit| unit.path == Path::new(&candidate.name))?;
     let is_beside = |name: &&str| files.contents.contains_key(&unit.path.with_file_name(name));
     let cause = match files.converted.get(&unit.path) {

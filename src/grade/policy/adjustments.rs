@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::grade::dates::{self, Moment};
-use crate::grade::sheet::{self, DUE, Row, SUBMITTED, Sheet, fold};
+use crate::grade::sheet::{self, DUE, SUBMITTED, Sheet, SheetRow, fold};
 use crate::grade::submissions::Submission;
 use crate::units::{count, list};
 
@@ -37,14 +37,14 @@ pub struct Adjustment {
 pub type Adjustments = HashMap<(usize, Option<usize>), Adjustment>;
 
 /// What the rows refer to.
-pub struct Context<'a> {
+pub struct Adjustable<'a> {
     pub submissions: &'a [Submission],
     /// Each one's name and points.
     pub exercises: Vec<(&'a str, f64)>,
     pub max_score: f64,
 }
 
-pub fn read(path: &Path, context: &Context, warnings: &mut Vec<Diagnostic>) -> Result<Adjustments> {
+pub fn read(path: &Path, context: &Adjustable, warnings: &mut Vec<Diagnostic>) -> Result<Adjustments> {
     let is_known =
         |heading: &str| STUDENT.contains(&heading) || OTHERS.iter().any(|it| it.1.contains(&heading));
     let sheet = Sheet::read(path, is_known)?;
@@ -89,7 +89,7 @@ pub fn read(path: &Path, context: &Context, warnings: &mut Vec<Diagnostic>) -> R
 }
 
 /// The student whom `cell` names, or the members of the team.
-fn students(sheet: &Sheet, row: &Row, cell: &str, class: &[Submission]) -> Result<Vec<usize>> {
+fn students(sheet: &Sheet, row: &SheetRow, cell: &str, class: &[Submission]) -> Result<Vec<usize>> {
     let cell = sheet::identifier(cell);
     let folded = fold(&cell);
     let turned = sheet::word_orders(&cell);
@@ -126,7 +126,7 @@ fn students(sheet: &Sheet, row: &Row, cell: &str, class: &[Submission]) -> Resul
     Err(sheet.error(row, unknown).help(help))
 }
 
-fn adjustment(sheet: &Sheet, row: &Row, context: &Context) -> Result<(Option<usize>, Adjustment)> {
+fn adjustment(sheet: &Sheet, row: &SheetRow, context: &Adjustable) -> Result<(Option<usize>, Adjustment)> {
     let cells = OTHERS
         .map(|(_, headings)| Some(row.cell(sheet.column(headings))).filter(|it| !["", "-"].contains(it)));
     let [due, submitted, days_late, score, add, exercise, comment] = cells;

@@ -16,7 +16,7 @@ const DRAFT: &str = "a draft, which was saved and not submitted";
 /// How a student's grade came about.
 #[derive(Debug, Clone, Default)]
 pub struct Marks {
-    pub parts: Vec<Part>,
+    pub parts: Vec<ExerciseScore>,
     /// The outcome in a few words that hold no measurement.
     pub outcome: String,
     pub lateness: Option<Lateness>,
@@ -34,7 +34,7 @@ pub struct Marks {
 
 /// One exercise of one student.
 #[derive(Debug, Clone)]
-pub struct Part {
+pub struct ExerciseScore {
     /// In the points of its cases.
     pub grade: Grade,
     /// In the exercise's points, with any adjustment and before any penalty.
@@ -58,12 +58,12 @@ impl Marks {
 }
 
 /// What each exercise is worth, and the whole.
-pub struct Scale {
+pub struct Weights {
     pub worths: Vec<f64>,
     pub total: f64,
 }
 
-impl Scale {
+impl Weights {
     /// `lone` is what the cases add up to where there are no `exercises`, and `stated` the total that is asked for.
     pub fn new(exercises: &[Exercise], lone: f64, stated: Option<f64>) -> Result<Self> {
         if exercises.is_empty() {
@@ -87,7 +87,7 @@ pub struct Scorer<'a> {
     pub deadline: Deadline<'a>,
     pub policy: &'a Policy,
     pub exercises: &'a [Exercise],
-    pub scale: &'a Scale,
+    pub scale: &'a Weights,
     pub adjustments: &'a Adjustments,
     /// Why nobody gets a score from the verdicts.
     pub withheld: Option<&'a str>,
@@ -103,7 +103,7 @@ impl Scorer<'_> {
         grades: Vec<Grade>,
     ) -> (Grade, Marks) {
         let row = |exercise| self.adjustments.get(&(index, exercise));
-        let (whole, Scale { worths, total }) = (row(None), self.scale);
+        let (whole, Weights { worths, total }) = (row(None), self.scale);
         let mut marks = Marks::default();
         let keys = std::iter::once(None).chain((0..grades.len()).map(Some));
         marks.adjustments = keys.filter_map(|key| Some((key, row(key)?.clone()))).collect();
@@ -124,7 +124,7 @@ impl Scorer<'_> {
             let cost = if is_free { Ok(0.0) } else { lateness.cost(self.policy.late_penalty) };
             earned = earned.zip(score).map(|(earned, score)| earned + score * factor);
             penalty = penalty.and_then(|penalty| Ok(penalty + cost? * score.unwrap_or(0.0) * factor));
-            marks.parts.push(Part { grade, score });
+            marks.parts.push(ExerciseScore { grade, score });
         }
         let (mut grade, outcome) = self.combined(&marks.parts);
         grade.max_score = *total;
@@ -165,7 +165,7 @@ impl Scorer<'_> {
     }
 
     /// The exercises' grades as one, which has the verdict of the first that is not passed; and its outcome.
-    fn combined(&self, parts: &[Part]) -> (Grade, String) {
+    fn combined(&self, parts: &[ExerciseScore]) -> (Grade, String) {
         let grades = || parts.iter().map(|part| &part.grade);
         let first = &parts[0].grade;
         let mut notes: Vec<String> = Vec::new();

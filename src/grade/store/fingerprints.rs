@@ -17,15 +17,15 @@ use crate::fingerprint::Fingerprint;
 use crate::grade::placement::Work;
 use crate::judge::LoadedCase;
 use crate::language::{Language, Source};
-use crate::problem::{Checker, ExitStatus, Problem, Protocol, Scale, Worth};
+use crate::problem::{Checker, PointsScale, Problem, Protocol, RequiredExit, Worth};
 
-pub struct Settings<'a> {
+pub struct SettingsKey<'a> {
     problem: &'a Problem,
     common: Fingerprint,
     by_language: Mutex<HashMap<Option<String>, String>>,
 }
 
-impl<'a> Settings<'a> {
+impl<'a> SettingsKey<'a> {
     /// `drivers` are the languages of the teacher's files that start the program.
     pub fn new(problem: &'a Problem, sandbox: bool, drivers: &[String]) -> Self {
         let (limits, checking, files) = (&problem.limits, &problem.checking, &problem.files);
@@ -38,9 +38,9 @@ impl<'a> Settings<'a> {
             Protocol::Icpc => "icpc",
         };
         let scale = match checking.scale {
-            Scale::Share => "share",
-            Scale::Percent => "percent",
-            Scale::Points => "points",
+            PointsScale::Share => "share",
+            PointsScale::Percent => "percent",
+            PointsScale::Points => "points",
         };
         let mut common = Fingerprint::of("grading")
             .with("time", limits.time)
@@ -69,9 +69,9 @@ impl<'a> Settings<'a> {
             common.add("allowed languages", allowed);
         }
         match checking.exit {
-            ExitStatus::Code(0) => {}
-            ExitStatus::Code(code) => common.add("exit status", u64::from(code)),
-            ExitStatus::Any => common.add("exit status", "any"),
+            RequiredExit::Code(0) => {}
+            RequiredExit::Code(code) => common.add("exit status", u64::from(code)),
+            RequiredExit::Any => common.add("exit status", "any"),
         }
         if problem.rule.ignore_prompts {
             common.add("prompts of", problem.reference.as_ref().map(|source| program(problem, source)));

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::last_scores::LastScores;
 use super::record::Record;
-use super::reports::{Origin, Reports};
+use super::reports::{FileOrigin, Reports};
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::grade::lms;
@@ -26,12 +26,12 @@ const ADJUSTMENTS: &str = ".adjustments.csv";
 const REPORTS: [&str; 3] = ["grades.csv", "index.html", "feedback"];
 
 #[derive(Debug, Clone)]
-pub struct Folder {
+pub struct OutFolder {
     pub path: PathBuf,
     results: PathBuf,
 }
 
-impl Folder {
+impl OutFolder {
     pub fn open(path: &Path) -> Result<Self> {
         let folder = Self { path: path.to_owned(), results: path.join("results") };
         let taken = REPORTS
@@ -82,7 +82,7 @@ impl Folder {
     pub fn keep_adjustments(&self, path: &Path) -> Result<Option<Diagnostic>> {
         let mut reports = Reports::open(&self.path)?;
         reports.write(ADJUSTMENTS, &fs::read(path).to_path("read", path)?)?;
-        Ok(reports.replaced.iter().find(|file| file.origin == Origin::Edited).map(|file| {
+        Ok(reports.replaced.iter().find(|file| file.origin == FileOrigin::Edited).map(|file| {
             Diagnostic::new(format!("you changed {ADJUSTMENTS}; your version is {}", file.copy.display()))
         }))
     }

@@ -13,11 +13,11 @@ use crate::units::count;
 #[derive(Debug, Serialize, Deserialize)]
 pub struct LastScores {
     format: u32,
-    students: Vec<Line>,
+    students: Vec<LastScore>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Line {
+pub struct LastScore {
     #[serde(flatten)]
     pub student: Student,
     pub stem: String,
@@ -27,9 +27,9 @@ pub struct Line {
 /// The last reports, matched with the class as it is now.
 pub struct Previous {
     /// For each student.
-    pub lines: Vec<Option<Line>>,
+    pub lines: Vec<Option<LastScore>>,
     /// Those who are no longer in the class.
-    pub dropouts: Vec<Line>,
+    pub dropouts: Vec<LastScore>,
 }
 
 impl Default for LastScores {
@@ -39,7 +39,7 @@ impl Default for LastScores {
 }
 
 impl LastScores {
-    pub fn new(students: Vec<Line>) -> Self {
+    pub fn new(students: Vec<LastScore>) -> Self {
         Self { format: Record::FORMAT, students }
     }
 
@@ -47,7 +47,7 @@ impl LastScores {
     pub fn pair(&self, class: &[Submission]) -> Previous {
         let keys: [fn(&Student) -> Option<&String>; 3] =
             [|it| it.id.as_ref(), |it| Some(&it.label), |it| it.name.as_ref()];
-        let mut unclaimed: Vec<Option<&Line>> = self.students.iter().map(Some).collect();
+        let mut unclaimed: Vec<Option<&LastScore>> = self.students.iter().map(Some).collect();
         let mut lines = vec![None; class.len()];
         for key in keys {
             let keyed =

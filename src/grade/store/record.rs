@@ -80,7 +80,7 @@ pub struct Record {
     pub remarks: Vec<LineRemark>,
     /// The lines that `--explain` found, best first. `None` until it has looked.
     #[serde(default)]
-    pub suspects: Option<Vec<Suspect>>,
+    pub suspects: Option<Vec<SuspectLine>>,
     /// The compiler flags that would change whether it builds.
     #[serde(default)]
     pub would_change: Vec<Setting>,
@@ -102,7 +102,7 @@ pub struct SourceFile {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Suspect {
+pub struct SuspectLine {
     pub file: String,
     pub line: usize,
     /// The line as it would pass every case.
@@ -143,7 +143,7 @@ pub struct StoredCase {
     /// It was accepted, and is TLE only for taking the total over its limit.
     pub crosses_total_time: bool,
     /// Kept for a failure only.
-    pub evidence: Option<Evidence>,
+    pub evidence: Option<RunExcerpt>,
     /// The settings that would change its verdict.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub would_change: Vec<Setting>,
@@ -151,7 +151,7 @@ pub struct StoredCase {
 
 /// What a program did on an input that it failed, cut to a size that a page can show.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Evidence {
+pub struct RunExcerpt {
     pub output: String,
     /// Of the whole output.
     pub output_digest: String,
@@ -170,16 +170,16 @@ pub struct Evidence {
 pub struct StoredSearch {
     /// Of what the search depended on.
     pub digest: String,
-    pub counterexample: Option<Counterexample>,
+    pub counterexample: Option<FailingInput>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Counterexample {
+pub struct FailingInput {
     pub input: String,
     pub answer: String,
     pub verdict: Verdict,
     pub message: String,
-    pub evidence: Evidence,
+    pub evidence: RunExcerpt,
 }
 
 impl Record {
@@ -213,7 +213,7 @@ impl Record {
 }
 
 impl StoredCase {
-    pub fn new(result: &CaseResult, digest: &str, evidence: Option<Evidence>) -> Self {
+    pub fn new(result: &CaseResult, digest: &str, evidence: Option<RunExcerpt>) -> Self {
         Self {
             name: result.case.name.clone(),
             digest: digest.to_owned(),

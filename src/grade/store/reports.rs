@@ -26,11 +26,11 @@ pub struct Reports {
 pub struct Replaced {
     pub name: String,
     pub copy: PathBuf,
-    pub origin: Origin,
+    pub origin: FileOrigin,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Origin {
+pub enum FileOrigin {
     /// It differs from what we wrote.
     Edited,
     /// The journal does not have it: it is from a release without one, or somebody else's.
@@ -94,8 +94,8 @@ impl Reports {
         let origin = match self.digests.get(name) {
             _ if wanted == Some(&found) => return Ok(true),
             Some(known) if known.contains(&found) => return Ok(false),
-            Some(_) => Origin::Edited,
-            None => Origin::Unknown,
+            Some(_) => FileOrigin::Edited,
+            None => FileOrigin::Unknown,
         };
         let fresh =
             || (1..).map(|run: u32| self.root.join(format!("replaced/{run}"))).find(|it| !it.exists());

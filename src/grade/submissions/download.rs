@@ -9,7 +9,7 @@ use crate::content::{Content, Spool};
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::grade::lms;
 use crate::sources::submission::archive::{
-    self, Address, Entry, Format, Kind, MOST_ENTRIES, is_build_output,
+    self, Address, ArchiveFormat, ListedFile, ListedKind, MOST_ENTRIES, is_build_output,
 };
 use crate::text;
 use crate::units::{Bytes, number};
@@ -18,7 +18,7 @@ use crate::units::{Bytes, number};
 const MOST_INNER_ARCHIVE: Bytes = Bytes::mib(1024);
 
 /// Without the teacher's own files in `skip`.
-pub fn list(path: &Path, skip: &[PathBuf]) -> Result<Vec<Entry>> {
+pub fn list(path: &Path, skip: &[PathBuf]) -> Result<Vec<ListedFile>> {
     let (name, is_file) = (path.display(), path.metadata().to_path("read", path)?.is_file());
     let entries = if is_file && is_zip(&path.to_string_lossy()) {
         list_zip(Content::open(path)?).map_err(|error| {
@@ -36,24 +36,24 @@ pub fn list(path: &Path, skip: &[PathBuf]) -> Result<Vec<Entry>> {
 }
 
 /// What the only file among `entries` holds, if that is a zip.
-pub fn sole_archive(entries: &[Entry]) -> Option<Vec<Entry>> {
-    let [Entry { path, kind: Kind::File { at, .. } }] = entries else { return None };
+pub fn sole_archive(entries: &[ListedFile]) -> Option<Vec<ListedFile>> {
+    let [ListedFile { path, kind: ListedKind::File { at, .. } }] = entries else { return None };
     let mut copy = is_zip(path.last()?).then(Spool::default)?;
     at.copy(MOST_INNER_ARCHIVE.0, &mut copy).ok()?;
     list_zip(copy.finish().ok()?).ok()
 }
 
-fn list_zip(content: Content) -> ZipResult<Vec<Entry>> {
+fn list_zip(content: Content) -> ZipResult<Vec<ListedFile>> {
     Ok(archive::list_zip(content, is_ignored)?.into_iter().map(numbered).collect())
 }
 
 fn is_zip(name: &str) -> bool {
-    Format::of(name) == Some(Format::Zip)
+    ArchiveFormat::of(name) == Some(ArchiveFormat::Zip)
 }
 
 /// `entry`, with the number that Canvas gave it if it is an upload.
-fn numbered(mut entry: Entry) -> Entry {
-    if let (Kind::File { upload, .. }, Some(name)) = (&mut entry.kind, entry.path.last()) {
+fn numbered(mut entry: ListedFile) -> ListedFile {
+    if let (ListedKind::File { upload, .. }, Some(name)) = (&mut entry.kind, entry.path.last()) {
         *upload = lms::upload_number(name);
     }
     entry
@@ -65,7 +65,7 @@ fn is_ignored(name: &str) -> bool {
     archive::is_ignored(name) && !is_upload()
 }
 
-fn list_folder(root: &Path, skip: &[PathBuf]) -> Result<Vec<Entry>> {
+fn list_folder(root: &Path, skip: &[PathBuf]) -> Result<Vec<ListedFile>> {
     let base = if root.is_dir() { root } else { root.parent().unwrap_or(root) };
     let parts = |path: &Path| -> Vec<String> {
         path.strip_prefix(base)
@@ -88,19 +88,19 @@ fn list_folder(root: &Path, skip: &[PathBuf]) -> Result<Vec<Entry>> {
             Ok((metadata, at)) => {
                 let path = parts(&at);
                 let kind = if metadata.is_dir() {
-                    Kind::Folder
+                    ListedKind::Folder
                 } else if metadata.is_file() {
-                    Kind::File { size: metadata.len(), at: Address::Disk(at), upload: None }
+                    ListedKind::File { size: metadata.len(), at: Address::Disk(at), upload: None }
                 } else {
                     let what = if metadata.is_symlink() { "a symbolic link" } else { "not a regular file" };
-                    Kind::Unsafe(format!("`{}` is {what}", path.join("/")))
+                    ListedKind::Unsafe(format!("`{}` is {what}", path.join("/")))
                 };
-                numbered(Entry { path, kind })
+                numbered(ListedFile { path, kind })
             }
             Err(error) if error.depth() == 0 => return Err(error).to_path("read", root),
-            Err(error) => Entry {
+            Err(error) => ListedFile {
                 path: error.path().map(parts).unwrap_or_default(),
-                kind: Kind::Unreadable(error.to_string()),
+                kind: ListedKind::Unreadable(error.to_string()),
             },
         };
         entries.extend((!entry.path.is_empty()).then_some(entry));

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::roster::{Person, Roster};
 use super::submission::Submission;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::grade::lms::interface::{Exemption, Numbers, Traits};
+use crate::grade::lms::interface::{Exemption, LmsTraits, Numbers};
 use crate::grade::sheet::{fold, name_words};
 use crate::grade::student::Student;
 use crate::units::{count, list};
@@ -23,11 +23,11 @@ enum Match {
 /// Names each submission's student, and adds an empty submission for everyone who has none.
 pub fn enrol(
     roster: &Roster,
-    lms: Traits,
+    lms: LmsTraits,
     submissions: Vec<Submission>,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Submission>> {
-    let (index, people) = (Index::new(roster, lms, &submissions), &roster.people);
+    let (index, people) = (RosterIndex::new(roster, lms, &submissions), &roster.people);
     let (mut enrolled, mut strangers, mut groups) = (Vec::new(), Vec::new(), Vec::new());
     let mut handed_in: Vec<Option<String>> = vec![None; people.len()];
     let mut matches_by_cell = vec![0; people[0].cells.len()];
@@ -136,10 +136,10 @@ pub fn enrol(
 }
 
 /// The people on a roster, by everything that a submission may say of them.
-struct Index<'a> {
+struct RosterIndex<'a> {
     file: &'a str,
     people: &'a [Person],
-    lms: Traits,
+    lms: LmsTraits,
     /// Empty unless the roster's IDs are the ones that the LMS uses.
     ids: HashMap<&'a str, usize>,
     aliases: HashMap<String, BTreeSet<(usize, usize)>>,
@@ -150,8 +150,8 @@ struct Index<'a> {
     has_team_numbers: bool,
 }
 
-impl<'a> Index<'a> {
-    fn new(roster: &'a Roster, lms: Traits, submissions: &[Submission]) -> Self {
+impl<'a> RosterIndex<'a> {
+    fn new(roster: &'a Roster, lms: LmsTraits, submissions: &[Submission]) -> Self {
         let (file, people) = (roster.file(), &roster.people);
         let (ids, aliases, teams, team_names, has_team_numbers) = Default::default();
         let mut index = Self { file, people, lms, ids, aliases, teams, team_names, has_team_numbers };

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use super::listing::{Listing, is_readme, is_sheet};
+use super::listing::{DownloadFiles, is_readme, is_sheet};
 use super::submission::Submission;
 use crate::diagnostic::Diagnostic;
 use crate::grade::lms::interface::{Download, Lms, Numbers, Owner, Version};
 use crate::grade::lms::{self, PLAIN};
-use crate::sources::submission::archive::{Entry, Kind};
+use crate::sources::submission::archive::{ListedFile, ListedKind};
 
 /// Each pair of a student's files is compared, if they have at most so many.
 const MOST_UPLOADS: usize = 200;
@@ -20,9 +20,9 @@ pub struct Grouped {
     pub submissions: Vec<Submission>,
 }
 
-type Upload = (Rc<Owner>, Entry);
+type Upload = (Rc<Owner>, ListedFile);
 
-pub fn by_student(listing: &Listing, warnings: &mut Vec<Diagnostic>) -> Grouped {
+pub fn by_student(listing: &DownloadFiles, warnings: &mut Vec<Diagnostic>) -> Grouped {
     let read = |name: &str| listing.read(&[name.to_owned()]);
     let download = Download { title: &listing.title, names: listing.names_at(0), read: Some(&read) };
     let lms = lms::of_download(&download).unwrap_or(PLAIN);
@@ -30,7 +30,7 @@ pub fn by_student(listing: &Listing, warnings: &mut Vec<Diagnostic>) -> Grouped 
     let mut students: BTreeMap<_, Vec<Upload>> = BTreeMap::new();
     for entry in &listing.entries {
         let (name, mut path) = (entry.path[0].as_str(), entry.path[1..].to_vec());
-        let is_file = path.is_empty() && !matches!(entry.kind, Kind::Folder);
+        let is_file = path.is_empty() && !matches!(entry.kind, ListedKind::Folder);
         let owner = owners.entry((name, is_file)).or_insert_with(|| {
             let other = || {
                 if is_file && is_sheet(name) {
@@ -51,7 +51,7 @@ pub fn by_student(listing: &Listing, warnings: &mut Vec<Diagnostic>) -> Grouped 
         let student = &owner.student;
         let has_own_id = lms.traits().numbers == Numbers::Users && student.id.is_some();
         let key = ((!has_own_id).then(|| student.label.clone()), student.id.clone());
-        students.entry(key).or_default().push((owner, Entry { path, kind: entry.kind.clone() }));
+        students.entry(key).or_default().push((owner, ListedFile { path, kind: entry.kind.clone() }));
     }
     let mut titles = owners.values().flatten().filter_map(|owner| owner.assignment.as_ref());
     let title = titles.next().filter(|first| titles.all(|other| other == *first)).cloned();

@@ -10,7 +10,7 @@ use crate::files::is_among;
 use crate::grade::lms::interface::Download;
 use crate::grade::lms::{self, PLAIN};
 use crate::language::Languages;
-use crate::sources::submission::archive::{Address, Entry, Kind};
+use crate::sources::submission::archive::{Address, ListedFile, ListedKind};
 use crate::text;
 
 const MOST_WRAPPERS: usize = 8;
@@ -19,10 +19,10 @@ const MOST_BYTES: u64 = 64 << 10;
 /// More files than this side by side are not looked into.
 const MOST_MODULES: usize = 20;
 
-pub struct Listing {
+pub struct DownloadFiles {
     /// The name of what holds the entries.
     pub title: String,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<ListedFile>,
     /// Where each file is, by its path.
     files: HashMap<Vec<String>, Address>,
 }
@@ -34,7 +34,7 @@ pub struct Expected<'a> {
     pub roster: Option<&'a Roster>,
 }
 
-impl Listing {
+impl DownloadFiles {
     pub fn open(path: &Path, skip: &[PathBuf], expected: Expected) -> Result<Self> {
         let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let title = if whole.is_dir() { whole.file_name() } else { whole.file_stem() };
@@ -55,9 +55,9 @@ impl Listing {
         Ok(listing)
     }
 
-    fn new(title: String, entries: Vec<Entry>) -> Self {
-        let file = |entry: &Entry| match &entry.kind {
-            Kind::File { at, .. } => Some((entry.path.clone(), at.clone())),
+    fn new(title: String, entries: Vec<ListedFile>) -> Self {
+        let file = |entry: &ListedFile| match &entry.kind {
+            ListedKind::File { at, .. } => Some((entry.path.clone(), at.clone())),
             _ => None,
         };
         Self { title, files: entries.iter().filter_map(file).collect(), entries }
@@ -70,7 +70,7 @@ impl Listing {
 
     /// The distinct names at `depth`, leaving out entries whose paths cannot be trusted.
     pub fn names_at(&self, depth: usize) -> BTreeSet<&str> {
-        let trusted = self.entries.iter().filter(|entry| !matches!(entry.kind, Kind::Unsafe(_)));
+        let trusted = self.entries.iter().filter(|entry| !matches!(entry.kind, ListedKind::Unsafe(_)));
         let names = trusted.filter_map(|entry| entry.path.get(depth)).map(String::as_str);
         names.filter(|name| !is_readme(name) && !is_sheet(name)).collect()
     }

@@ -16,10 +16,10 @@ pub use roster::Roster;
 pub use submission::Submission;
 
 use self::grouping::Grouped;
-use self::listing::{Expected, Listing};
+use self::listing::{DownloadFiles, Expected};
 use super::lms::canvas::without_count;
-use super::lms::gradebook::{Gradebook, Refusal, Title};
-use super::lms::interface::{Exemption, Lms, Numbers, Target};
+use super::lms::gradebook::{Gradebook, NoUpload, Title};
+use super::lms::interface::{Exemption, Lms, Numbers, UploadTarget};
 use super::lms::{PLAIN, gradescope};
 use super::student::Student;
 use crate::config::{Assignment, Policy};
@@ -33,9 +33,9 @@ pub struct Class {
     /// In natural order of their students.
     pub submissions: Vec<Submission>,
     pub gradebook: Gradebook,
-    pub target: Target,
+    pub target: UploadTarget,
     /// Why there is no upload, if the LMS takes one.
-    pub refusal: Option<Refusal>,
+    pub refusal: Option<NoUpload>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -50,7 +50,7 @@ impl Class {
         skip: &[PathBuf],
     ) -> Result<Self> {
         let exercises: &[&str] = &Vec::from_iter(assignment.exercises.iter().map(|it| it.name.as_str()));
-        let listing = Listing::open(path, skip, Expected { exercises, roster: roster.as_ref() })?;
+        let listing = DownloadFiles::open(path, skip, Expected { exercises, roster: roster.as_ref() })?;
         let mut warnings = Vec::new();
         let Grouped { lms, title, mut submissions } = grouping::by_student(&listing, &mut warnings);
         if submissions.is_empty() {
@@ -83,7 +83,7 @@ impl Class {
         let entrants: Vec<_> =
             submissions.iter().filter(|it| it.is_in_download).map(Submission::entrant).collect();
         let obstacle =
-            lms.obstacle(&entrants, roster.is_some()).map(|cause| Refusal { cause, is_failure: false });
+            lms.obstacle(&entrants, roster.is_some()).map(|cause| NoUpload { cause, is_failure: false });
         let refusal = obstacle.or_else(|| gradebook.refusal(lms, assignment.policy.points));
         let refusal = refusal.filter(|_| lms.traits().upload.is_some());
         warnings.extend(gradebook.doubt.clone().filter(|_| refusal.is_none()).map(|doubt| doubt.cause));

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::grade::lms::gradebook::{Gradebook, Title};
-use crate::grade::lms::interface::{Enrolment, Exemption, Field, Lms};
+use crate::grade::lms::interface::{Enrolment, Exemption, Lms, RosterField};
 use crate::grade::lms::{self, PLAIN};
 use crate::grade::sheet::{DUE, SUBMITTED, Sheet, fold, identifier, is_rounded, number, word_orders};
 
-fn field(folded: &str) -> Option<Field> {
+fn field(folded: &str) -> Option<RosterField> {
     let mut headings = lms::ALL.iter().chain([&PLAIN]).flat_map(|lms| lms.headings());
     headings.find(|(_, names)| names.contains(&folded)).map(|(field, _)| *field)
 }
@@ -32,29 +32,33 @@ pub struct Person {
 }
 
 impl Person {
-    fn new(columns: &[Option<Field>], row: &[String]) -> Self {
+    fn new(columns: &[Option<RosterField>], row: &[String]) -> Self {
         let cell = |index: usize| row.get(index).map(|cell| identifier(cell)).unwrap_or_default();
         let last_of =
             |kind| columns.iter().rposition(|column| *column == Some(kind)).map(cell).unwrap_or_default();
-        let (first, last) = (last_of(Field::FirstName), last_of(Field::LastName));
-        let mut name = last_of(Field::Name);
+        let (first, last) = (last_of(RosterField::FirstName), last_of(RosterField::LastName));
+        let mut name = last_of(RosterField::Name);
         if name.is_empty() || !first.is_empty() && !name.contains(&first) {
             name = format!("{first} {}", if last.is_empty() { name } else { last }).trim().to_owned();
         }
         let identifies = |index: &usize| {
-            matches!(columns[*index], Some(Field::Name | Field::Id | Field::Login | Field::Alias))
+            matches!(
+                columns[*index],
+                Some(RosterField::Name | RosterField::Id | RosterField::Login | RosterField::Alias)
+            )
         };
         let mut cells = vec![name.clone()];
         cells.extend((0..columns.len()).filter(identifies).map(cell));
-        let id = columns.iter().position(|column| *column == Some(Field::Id)).map(cell).unwrap_or_default();
+        let id =
+            columns.iter().position(|column| *column == Some(RosterField::Id)).map(cell).unwrap_or_default();
         let participant = fold(&id).strip_prefix("participant").map(String::from);
         Self {
             cells,
             name,
             is_participant: participant.is_some(),
             id: participant.unwrap_or(id),
-            team: last_of(Field::Team),
-            enrolment: Enrolment { login: last_of(Field::Login), ..Enrolment::default() },
+            team: last_of(RosterField::Team),
+            enrolment: Enrolment { login: last_of(RosterField::Login), ..Enrolment::default() },
             ..Self::default()
         }
     }
@@ -83,7 +87,7 @@ impl Roster {
         let sheet = Sheet::read(path, |heading| field(heading).is_some())?;
         let columns: Vec<_> = match &sheet.header {
             Some(header) => header.cells.iter().map(|cell| field(&fold(cell))).collect(),
-            None if sheet.is_list => vec![Some(Field::Name)],
+            None if sheet.is_list => vec![Some(RosterField::Name)],
             None => {
                 return Err(Diagnostic::new(format!(
                     "cannot tell which column of {} names the students",

@@ -4,7 +4,7 @@ use crate::diagnostic::Result;
 use crate::grade::dates::Moment;
 use crate::grade::lms::interface::{Enrolment, Entrant};
 use crate::grade::student::Student;
-use crate::sources::submission::archive::Entry;
+use crate::sources::submission::archive::ListedFile;
 use crate::sources::submission::{Files, unpack};
 
 #[derive(Debug, Clone, Default)]
@@ -22,7 +22,7 @@ pub struct Submission {
     /// They are not known from the roster alone.
     pub(super) is_in_download: bool,
     /// With paths relative to the submission. None at all means that nothing was handed in.
-    pub(super) entries: Vec<Entry>,
+    pub(super) entries: Vec<ListedFile>,
 }
 
 impl Submission {

@@ -2,7 +2,7 @@
 
 use crate::exec::Exit;
 use crate::language::{Traits, read_crash};
-use crate::problem::{Award, Protocol, Scale, Worth};
+use crate::problem::{Award, PointsScale, Protocol, Worth};
 
 /// What a checker or an interactor left behind.
 #[derive(Debug, Clone)]
@@ -44,7 +44,7 @@ pub fn points_info(protocol: Protocol, said: &CheckerOutput) -> Option<&str> {
 /// An error completes "the checker …". An empty one means that it crashed.
 pub fn ruling(
     protocol: Protocol,
-    scale: Scale,
+    scale: PointsScale,
     worth: Worth,
     said: &CheckerOutput,
 ) -> Result<Ruling, String> {
@@ -62,12 +62,16 @@ pub fn ruling(
 /// | 1, 2, 4, 8 | Wrong, or in the wrong format; but a runtime uses 1 and 2 for an uncaught exception too |
 /// | 3 | The checker finds fault with the input or the answer |
 /// | 7, after `points n` | n, on the problem's scale |
-fn testlib(code: i32, said: &CheckerOutput, scale: Scale, worth: Worth) -> Result<Ruling, String> {
+fn testlib(code: i32, said: &CheckerOutput, scale: PointsScale, worth: Worth) -> Result<Ruling, String> {
     let remarks = said.remarks.trim_start();
     if let Some((points, _)) =
         remarks.strip_prefix("partially correct (").and_then(|rest| rest.split_once(')'))
     {
-        return partial(points, if scale == Scale::Points { scale } else { Scale::Percent }, worth);
+        return partial(
+            points,
+            if scale == PointsScale::Points { scale } else { PointsScale::Percent },
+            worth,
+        );
     }
     match code {
         0 => Ok(Ruling { accepts: true, award: None }),
@@ -96,13 +100,13 @@ fn died_of_exception(stderr: &str) -> bool {
 }
 
 /// Less than all of a case's points is no pass.
-fn partial(text: &str, scale: Scale, worth: Worth) -> Result<Ruling, String> {
+fn partial(text: &str, scale: PointsScale, worth: Worth) -> Result<Ruling, String> {
     let number = amount(text)?;
     let whole = match (scale, worth) {
-        (Scale::Share, _) => 1.0,
-        (Scale::Percent, _) => 100.0,
-        (Scale::Points, Worth::AtMost(points)) => points,
-        (Scale::Points, _) => {
+        (PointsScale::Share, _) => 1.0,
+        (PointsScale::Percent, _) => 100.0,
+        (PointsScale::Points, Worth::AtMost(points)) => points,
+        (PointsScale::Points, _) => {
             return Ok(Ruling { accepts: number > 0.0, award: Some(Award::Points(number)) });
         }
     };
@@ -182,21 +186,21 @@ mod tests {
     #[test]
     fn testlib_statuses_have_their_meanings() {
         let table = [
-            (0, "ok", Scale::Share, "AC None"),
-            (1, "wrong answer found\nTraceback (most recent call last)", Scale::Share, "WA None"),
-            (2, "wrong output format", Scale::Share, "WA None"),
-            (1, "Traceback (most recent call last):\nValueError", Scale::Share, "JE"),
-            (1, "Exception in thread \"main\" java.lang.Error", Scale::Share, "JE"),
-            (2, "panic: x\n\ngoroutine 1 [running]:", Scale::Share, "JE"),
-            (3, "FAIL", Scale::Share, "JE"),
-            (42, "", Scale::Share, "JE"),
-            (7, "points 0.25 close", Scale::Share, "WA Some(Share(0.25))"),
-            (7, "points 100", Scale::Percent, "AC Some(Share(1.0))"),
-            (7, "points 5", Scale::Points, "WA Some(Share(0.5))"),
-            (7, "points 5", Scale::Share, "JE"),
-            (7, "points nan", Scale::Share, "JE"),
-            (0, "partially correct (0) no", Scale::Share, "WA Some(Share(0.0))"),
-            (50, "partially correct (50)", Scale::Share, "WA Some(Share(0.5))"),
+            (0, "ok", PointsScale::Share, "AC None"),
+            (1, "wrong answer found\nTraceback (most recent call last)", PointsScale::Share, "WA None"),
+            (2, "wrong output format", PointsScale::Share, "WA None"),
+            (1, "Traceback (most recent call last):\nValueError", PointsScale::Share, "JE"),
+            (1, "Exception in thread \"main\" java.lang.Error", PointsScale::Share, "JE"),
+            (2, "panic: x\n\ngoroutine 1 [running]:", PointsScale::Share, "JE"),
+            (3, "FAIL", PointsScale::Share, "JE"),
+            (42, "", PointsScale::Share, "JE"),
+            (7, "points 0.25 close", PointsScale::Share, "WA Some(Share(0.25))"),
+            (7, "points 100", PointsScale::Percent, "AC Some(Share(1.0))"),
+            (7, "points 5", PointsScale::Points, "WA Some(Share(0.5))"),
+            (7, "points 5", PointsScale::Share, "JE"),
+            (7, "points nan", PointsScale::Share, "JE"),
+            (0, "partially correct (0) no", PointsScale::Share, "WA Some(Share(0.0))"),
+            (50, "partially correct (50)", PointsScale::Share, "WA Some(Share(0.5))"),
         ];
         for (code, stderr, scale, expected) in table {
             assert_eq!(
@@ -234,7 +238,7 @@ mod tests {
                 ..said(code, "")
             };
             assert_eq!(
-                shown(ruling(Protocol::Icpc, Scale::Share, worth, &said)),
+                shown(ruling(Protocol::Icpc, PointsScale::Share, worth, &said)),
                 expected,
                 "{said:?} {worth:?}"
             );

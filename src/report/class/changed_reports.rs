@@ -5,20 +5,20 @@ use std::collections::{BTreeMap, HashMap};
 use crate::diagnostic::Diagnostic;
 use crate::event::Event;
 use crate::grade::Grading;
-use crate::grade::reports::{Origin, Replaced};
-use crate::grade::sheet::{Sheet, Table, cell, fold, identifier, number};
+use crate::grade::reports::{FileOrigin, Replaced};
+use crate::grade::sheet::{CsvTable, Sheet, cell, fold, identifier, number};
 use crate::units::{list, points};
 
 /// The score and the comment, by the student and the exercise.
 type Changes = BTreeMap<(usize, Option<usize>), [String; 2]>;
 
 /// `tables` are the new gradebooks, by their names.
-pub fn notices(grading: &Grading, replaced: &[Replaced], tables: &[(&str, Table)]) -> Vec<Event<'static>> {
+pub fn notices(grading: &Grading, replaced: &[Replaced], tables: &[(&str, CsvTable)]) -> Vec<Event<'static>> {
     let (mut changes, mut edited) = (Changes::new(), Vec::new());
     for file in replaced {
         let table = tables.iter().find(|(name, _)| *name == file.name);
         let own = table.and_then(|(_, table)| self::changes(grading, file, table)).unwrap_or_default();
-        edited.extend((file.origin == Origin::Edited || !own.is_empty()).then_some(&file.name));
+        edited.extend((file.origin == FileOrigin::Edited || !own.is_empty()).then_some(&file.name));
         for (key, cells) in own {
             let known = changes.entry(key).or_default();
             known.iter_mut().zip(cells).filter(|(_, new)| !new.is_empty()).for_each(|(old, new)| *old = new);
@@ -44,7 +44,7 @@ pub fn notices(grading: &Grading, replaced: &[Replaced], tables: &[(&str, Table)
 }
 
 /// The cells of `file` that are neither what the last run reported nor what this one does.
-fn changes(grading: &Grading, file: &Replaced, table: &Table) -> Option<Changes> {
+fn changes(grading: &Grading, file: &Replaced, table: &CsvTable) -> Option<Changes> {
     let headings: Vec<String> = table.header.iter().map(|heading| fold(heading)).collect();
     let sheet = Sheet::read(&file.copy, |heading| headings.iter().any(|own| own == heading)).ok()?;
     let column = |at: usize| sheet.column(&[headings.get(at)?]);
@@ -63,7 +63,7 @@ fn changes(grading: &Grading, file: &Replaced, table: &Table) -> Option<Changes>
             changes.entry((index, None)).or_default()[0] = plain(typed);
         }
         // The other cells can be told from our own only where this run has changed nothing.
-        if file.origin == Origin::Unknown || last != new[table.score] {
+        if file.origin == FileOrigin::Unknown || last != new[table.score] {
             continue;
         }
         for (exercise, at) in table.exercises.iter().enumerate() {
@@ -98,7 +98,8 @@ fn rows(grading: &Grading, changes: &Changes) -> Option<String> {
     let rows: Vec<[String; 4]> = changes.iter().map(row).collect();
     let used: Vec<usize> = (0..4).filter(|at| rows.iter().any(|row| !row[*at].is_empty())).collect();
     let pick = |row: &[String; 4]| Vec::from_iter(used.iter().map(|at| row[*at].clone()));
-    let mut table = Table::new(&pick(&["student", "exercise", "score", "comment"].map(String::from)), 0, 0);
+    let mut table =
+        CsvTable::new(&pick(&["student", "exercise", "score", "comment"].map(String::from)), 0, 0);
     rows.iter().for_each(|row| table.push(None, &pick(row)));
     String::from_utf8(table.to_csv().ok()?).ok().filter(|_| !rows.is_empty())
 }

@@ -5,7 +5,9 @@ use askama::Template;
 use super::wording::{
     advice, block, diff_lines, group_line, line, outcome, outputs, policy_lines, sentence, spans, tone,
 };
-use crate::grade::{CaseFeedback, Detail, Feedback, LineRemark, RemarkKind, SourceFile, StudentFeedback};
+use crate::grade::{
+    CaseFeedback, FailureDetail, Feedback, LineRemark, RemarkKind, SourceFile, StudentFeedback,
+};
 use crate::units::points;
 use crate::verdict::Verdict;
 
@@ -58,7 +60,7 @@ impl FeedbackPage<'_> {
 }
 
 /// The failures that may be shown, shortest input first, since that is the easiest to follow by hand.
-fn shown_failures(feedback: &Feedback) -> Vec<(&CaseFeedback, &Detail)> {
+fn shown_failures(feedback: &Feedback) -> Vec<(&CaseFeedback, &FailureDetail)> {
     let mut failures: Vec<_> =
         feedback.cases.iter().filter_map(|case| Some((case, case.detail.as_ref()?))).collect();
     failures.sort_by_key(|(_, detail)| detail.input.as_ref().map(String::len));

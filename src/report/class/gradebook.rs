@@ -4,13 +4,13 @@ use std::collections::HashSet;
 
 use super::wording::policy_lines;
 use crate::diagnostic::Diagnostic;
-use crate::grade::lms::interface::{Score, Target};
-use crate::grade::sheet::{Table, cell};
+use crate::grade::lms::interface::{UploadRow, UploadTarget};
+use crate::grade::sheet::{CsvTable, cell};
 use crate::grade::{Grade, Grading, Marks, Status};
 use crate::units::{list, points};
 
 /// The columns after `comment` are there only where the assignment has a use for them.
-pub fn grades(grading: &Grading) -> Table {
+pub fn grades(grading: &Grading) -> CsvTable {
     let fixed =
         ["student", "score", "max_score", "verdict", "passed", "name", "id", "late", "language", "comment"];
     let any = |test: fn(&Marks) -> bool| grading.marks.iter().any(test);
@@ -51,11 +51,11 @@ pub fn grades(grading: &Grading) -> Table {
         row
     };
     let rows = grading.grades.iter().zip(&grading.marks).map(row).enumerate();
-    Table {
+    CsvTable {
         rows: rows.map(|(index, row)| (Some(index), row)).collect(),
         comment: Some(fixed.len() - 1),
         exercises: (header.len() - names.len()..header.len()).collect(),
-        ..Table::new(&header, 0, 1)
+        ..CsvTable::new(&header, 0, 1)
     }
 }
 
@@ -65,24 +65,24 @@ fn adjustment(grading: &Grading, marks: &Marks) -> String {
 
 /// The name and content of the file for the LMS, if the download came from one that imports grades.
 /// Students with no score are left out, since a blank could erase a grade that was entered by hand.
-pub fn upload(grading: &Grading) -> Option<(&'static str, Table)> {
+pub fn upload(grading: &Grading) -> Option<(&'static str, CsvTable)> {
     let (class, lms) = (grading.class, grading.class.lms);
     let most = if lms.traits().refuses_bonus { grading.max_score } else { f64::INFINITY };
     let score = |(index, grade): (usize, &Grade)| {
-        Some(Score {
+        Some(UploadRow {
             index,
             entrant: class.submissions[index].entrant(),
             points: points(grade.score?.min(most)),
             remark: adjustment(grading, &grading.marks[index]),
         })
     };
-    let scores: Vec<Score> = grading.grades.iter().enumerate().filter_map(score).collect();
-    let target = Target { maximum: points(grading.max_score), ..class.target.clone() };
+    let scores: Vec<UploadRow> = grading.grades.iter().enumerate().filter_map(score).collect();
+    let target = UploadTarget { maximum: points(grading.max_score), ..class.target.clone() };
     lms.traits().upload.zip(lms.table(&target, &scores))
 }
 
 /// Names the students who have a score, and no row in the upload called `name`.
-pub fn left_out(grading: &Grading, name: &str, upload: &Table) -> Option<Diagnostic> {
+pub fn left_out(grading: &Grading, name: &str, upload: &CsvTable) -> Option<Diagnostic> {
     let listed: HashSet<usize> = upload.rows.iter().filter_map(|(index, _)| *index).collect();
     let others = grading.own().filter(|(index, grade)| grade.score.is_some() && !listed.contains(index));
     let labels = list(others.map(|(_, grade)| &grade.student.label));
@@ -96,7 +96,7 @@ pub fn left_out(grading: &Grading, name: &str, upload: &Table) -> Option<Diagnos
 
 /// Says so if the upload called `name` has only a title for its column, and not the LMS's own heading.
 pub fn untied_column(grading: &Grading, name: &str) -> Option<String> {
-    let (lms, Target { title, heading, .. }) = (grading.class.lms.traits(), &grading.class.target);
+    let (lms, UploadTarget { title, heading, .. }) = (grading.class.lms.traits(), &grading.class.target);
     (lms.has_columns && heading.is_none()).then(|| {
         format!(
             "{name} calls its column `{title}`, which {} may take for a new one; its {} as --roster names the real one",

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::wording::{advice, block, diff_lines, group_line, line, outcome, outputs, policy_lines, sentence};
 use crate::diagnostic::{Context, Result};
-use crate::grade::{CaseFeedback, Detail, Feedback, Grading, RemarkKind, StudentFeedback};
+use crate::grade::{CaseFeedback, FailureDetail, Feedback, Grading, RemarkKind, StudentFeedback};
 use crate::units::points;
 use crate::verdict::Verdict;
 use crate::writing::write_atomically;
@@ -88,7 +88,7 @@ fn test(exercise: Option<&str>, case: &CaseFeedback) -> TestResult {
     TestResult { name: line(&name), output: output.join("\n"), status }
 }
 
-fn failure(Detail { message, input, answer, evidence }: &Detail) -> String {
+fn failure(FailureDetail { message, input, answer, evidence }: &FailureDetail) -> String {
     let (answer, output) = outputs(answer.as_deref().unwrap_or_default(), &evidence.output);
     let diff: String = diff_lines(evidence).into_iter().map(|(_, row)| row + "\n").collect();
     let panes = [

@@ -8,7 +8,7 @@ use askama::Template;
 use super::mistakes::StudentMistake;
 use super::setup::doubts;
 use super::wording::{block, line, outcome, outputs, policy_lines, spans, tone};
-use crate::grade::{CaseInfo, Grade, GradedExercise, Grading, Marks, Part, Record, Status};
+use crate::grade::{CaseInfo, ExerciseScore, Grade, GradedExercise, Grading, Marks, Record, Status};
 use crate::units::{count, points};
 use crate::verdict::Verdict;
 
@@ -175,7 +175,7 @@ impl<'a> Overview<'a> {
     }
 
     fn remark(&self, row: &StudentRow) -> String {
-        let failure = |(exercise, part): (&GradedExercise, &Part)| {
+        let failure = |(exercise, part): (&GradedExercise, &ExerciseScore)| {
             let Grade { verdict, failed_case, status, score, .. } = &part.grade;
             let what = match failed_case {
                 _ if *status != Status::Judged || score.is_none() => part.grade.reason(),

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Context, Result};
 use crate::grade::reports::Reports;
-use crate::grade::sheet::{Table, cell};
+use crate::grade::sheet::{CsvTable, cell};
 use crate::grade::{Grading, Record};
 
 /// Lists the files that we wrote, and so may remove.
@@ -19,7 +19,7 @@ pub struct Similarity<'a> {
     root: PathBuf,
     written: HashSet<String>,
     /// The rows of each exercise's `info.csv`.
-    rows: Vec<Table>,
+    rows: Vec<CsvTable>,
     teams: HashSet<&'a str>,
 }
 
@@ -30,7 +30,8 @@ impl<'a> Similarity<'a> {
         if root.exists() && !root.join(MARK).exists() && fs::remove_dir(&root).is_err() {
             return Ok(None);
         }
-        let rows = grading.exercises.iter().map(|_| Table::new(&["filename", "full_name"], 0, 0)).collect();
+        let rows =
+            grading.exercises.iter().map(|_| CsvTable::new(&["filename", "full_name"], 0, 0)).collect();
         let mark = || fs::File::options().append(true).create(true).open(root.join(MARK));
         fs::create_dir_all(&root).and_then(|()| mark()).to_path("write in", &root)?;
         Ok(Some(Self { grading, root, written: HashSet::new(), rows, teams: HashSet::new() }))

@@ -1,7 +1,7 @@
 //! The words and figures that the reports on a class share.
 
 use crate::diff::Row;
-use crate::grade::{Evidence, Feedback, Grading, Lateness, Marks, Status};
+use crate::grade::{Feedback, Grading, Lateness, Marks, RunExcerpt, Status};
 use crate::problem::Score;
 use crate::text;
 use crate::units::{count, points};
@@ -70,7 +70,7 @@ pub fn group_line(group: &Score) -> String {
 }
 
 /// Each row of the diff, with the side that it comes from.
-pub fn diff_lines(evidence: &Evidence) -> Vec<(&'static str, String)> {
+pub fn diff_lines(evidence: &RunExcerpt) -> Vec<(&'static str, String)> {
     let row = |row: &Row| match row {
         Row::Same { line, text } => ("same", format!("{:8} {line:>4} │ {text}", "")),
         Row::Answer { line, text } => ("expected", format!("expected {line:>4} │ {text}")),

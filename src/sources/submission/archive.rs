@@ -19,14 +19,14 @@ pub const MOST_ENTRIES: usize = 1_000_000;
 const MOST_TAR_BYTES: Bytes = Bytes::mib(512);
 
 #[derive(Debug, Clone)]
-pub struct Entry {
+pub struct ListedFile {
     /// Its folders and its own name. None of them is empty, `.` or `..`.
     pub path: Vec<String>,
-    pub kind: Kind,
+    pub kind: ListedKind,
 }
 
 #[derive(Debug, Clone)]
-pub enum Kind {
+pub enum ListedKind {
     Folder,
     File {
         size: u64,
@@ -65,13 +65,13 @@ impl Address {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Format {
+pub enum ArchiveFormat {
     Zip,
     /// Compressed with gzip, or not at all.
     Tar,
 }
 
-impl Format {
+impl ArchiveFormat {
     pub fn of(name: &str) -> Option<Self> {
         let name = name.to_lowercase();
         // A browser numbers a second download as `a.tar (1).gz`.
@@ -92,7 +92,7 @@ pub fn is_build_output(name: &str, has: impl Fn(&str) -> bool) -> bool {
     name == "target" && (has("Cargo.toml") || has("pom.xml"))
 }
 
-pub fn list_zip(content: Content, is_ignored: fn(&str) -> bool) -> ZipResult<Vec<Entry>> {
+pub fn list_zip(content: Content, is_ignored: fn(&str) -> bool) -> ZipResult<Vec<ListedFile>> {
     let archive = open_zip(content)?;
     let mut members = Vec::new();
     for index in 0..archive.len().min(MOST_ENTRIES + 1) {
@@ -103,11 +103,11 @@ pub fn list_zip(content: Content, is_ignored: fn(&str) -> bool) -> ZipResult<Vec
             Err(_) => found.name()?.replace('\\', "/"),
         };
         let kind = if found.is_symlink() {
-            Kind::Unsafe(format!("`{name}` is a symbolic link"))
+            ListedKind::Unsafe(format!("`{name}` is a symbolic link"))
         } else if name.ends_with('/') {
-            Kind::Folder
+            ListedKind::Folder
         } else {
-            Kind::File { size: found.size(), at: Address::Zip(archive.clone(), index), upload: None }
+            ListedKind::File { size: found.size(), at: Address::Zip(archive.clone(), index), upload: None }
         };
         members.push((name, kind));
     }
@@ -121,24 +121,24 @@ pub(super) fn open_tar(bytes: &[u8]) -> tar::Archive<Box<dyn Read + '_>> {
     tar::Archive::new(Box::new(plain.take(2 * MOST_TAR_BYTES.0)))
 }
 
-pub(super) fn list_tar(bytes: &[u8]) -> io::Result<Vec<Entry>> {
+pub(super) fn list_tar(bytes: &[u8]) -> io::Result<Vec<ListedFile>> {
     let mut members = Vec::new();
     for (index, found) in open_tar(bytes).entries()?.enumerate() {
         let found = found?;
         if found.raw_file_position().saturating_add(found.size()) > MOST_TAR_BYTES.0 {
-            let kind = Kind::Unsafe(format!("it expands to more than {}", MOST_TAR_BYTES.exact()));
-            return Ok(vec![Entry { path: Vec::new(), kind }]);
+            let kind = ListedKind::Unsafe(format!("it expands to more than {}", MOST_TAR_BYTES.exact()));
+            return Ok(vec![ListedFile { path: Vec::new(), kind }]);
         }
         let name = text::decode(&found.path_bytes()).replace('\\', "/");
         let kind = match found.header().entry_type() {
             EntryType::XGlobalHeader => continue,
-            EntryType::Directory => Kind::Folder,
-            _ if name.ends_with('/') => Kind::Folder,
+            EntryType::Directory => ListedKind::Folder,
+            _ if name.ends_with('/') => ListedKind::Folder,
             EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
-                Kind::File { size: found.size(), at: Address::Tar(index), upload: None }
+                ListedKind::File { size: found.size(), at: Address::Tar(index), upload: None }
             }
-            EntryType::Symlink => Kind::Unsafe(format!("`{name}` is a symbolic link")),
-            _ => Kind::Unsafe(format!("`{name}` is not a regular file")),
+            EntryType::Symlink => ListedKind::Unsafe(format!("`{name}` is a symbolic link")),
+            _ => ListedKind::Unsafe(format!("`{name}` is not a regular file")),
         };
         members.push((name, kind));
     }
@@ -146,9 +146,9 @@ pub(super) fn list_tar(bytes: &[u8]) -> io::Result<Vec<Entry>> {
 }
 
 /// `members` have the names that their archive gives them.
-fn entries(members: &[(String, Kind)], is_ignored: fn(&str) -> bool) -> Vec<Entry> {
+fn entries(members: &[(String, ListedKind)], is_ignored: fn(&str) -> bool) -> Vec<ListedFile> {
     let names: HashSet<&str> = members.iter().map(|(name, _)| name.trim_start_matches("./")).collect();
-    let entry = |(name, kind): &(String, Kind)| {
+    let entry = |(name, kind): &(String, ListedKind)| {
         let mut path: Vec<String> =
             name.split('/').filter(|part| !matches!(*part, "" | "." | "..")).map(String::from).collect();
         let clutter = (0..path.len()).find(|&depth| {
@@ -157,15 +157,15 @@ fn entries(members: &[(String, Kind)], is_ignored: fn(&str) -> bool) -> Vec<Entr
             is_ignored(&path[depth]) || is_build_output(&path[depth], |other| names.contains(&*beside(other)))
         });
         let kind = if name.starts_with('/') || name.split('/').any(|part| part == "..") {
-            Kind::Unsafe(format!("`{name}` climbs out of its folder"))
+            ListedKind::Unsafe(format!("`{name}` climbs out of its folder"))
         } else if let Some(depth) = clutter {
             // Its folder still counts, or a student with only ignored files would vanish.
             path.truncate(depth);
-            Kind::Folder
+            ListedKind::Folder
         } else {
             kind.clone()
         };
-        (!path.is_empty()).then_some(Entry { path, kind })
+        (!path.is_empty()).then_some(ListedFile { path, kind })
     };
     members.iter().filter_map(entry).collect()
 }

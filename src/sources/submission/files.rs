@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Context, Result};
 use crate::language::Languages;
-use crate::sources::code_file::Unit;
+use crate::sources::code_file::CodeFile;
 use crate::units::list;
 
 /// Files by their paths, which stay inside the submission.
@@ -29,8 +29,8 @@ impl Files {
     }
 
     /// The source files and headers.
-    pub fn units(&self, languages: &Languages) -> Vec<Unit> {
-        self.contents.iter().filter_map(|(path, bytes)| Unit::of(path, bytes, languages)).collect()
+    pub fn units(&self, languages: &Languages) -> Vec<CodeFile> {
+        self.contents.iter().filter_map(|(path, bytes)| CodeFile::of(path, bytes, languages)).collect()
     }
 
     /// In place of any file that is called `to`.

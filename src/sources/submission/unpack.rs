@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 
-use super::archive::{self, Address, Entry, Format, Kind};
+use super::archive::{self, Address, ArchiveFormat, ListedFile, ListedKind};
 use super::files::Files;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::files::file_name;
@@ -18,12 +18,12 @@ const MOST_FOLDER_DEPTH: usize = 32;
 const MOST_NAME_BYTES: usize = 255;
 const MOST_PATH_BYTES: usize = 2000;
 
-enum Stop {
+enum UnpackError {
     Refused(String),
     Unreadable(io::Error),
 }
 
-impl From<io::Error> for Stop {
+impl From<io::Error> for UnpackError {
     fn from(error: io::Error) -> Self {
         Self::Unreadable(error)
     }
@@ -31,13 +31,13 @@ impl From<io::Error> for Stop {
 
 /// Whether the file at `path` holds a program and is none itself: an archive, a notebook or `a.py.txt`.
 pub fn is_packed(path: &Path, languages: &Languages) -> bool {
-    Files::may_hold_source(path, languages) || Format::of(&file_name(path)).is_some()
+    Files::may_hold_source(path, languages) || ArchiveFormat::of(&file_name(path)).is_some()
 }
 
 /// What the packed file at `path` holds.
 pub fn open(path: &Path, languages: &Languages) -> Result<Files> {
-    let kind = Kind::File { size: 0, at: Address::Disk(path.into()), upload: None };
-    let entry = Entry { path: vec![file_name(path).into()], kind };
+    let kind = ListedKind::File { size: 0, at: Address::Disk(path.into()), upload: None };
+    let entry = ListedFile { path: vec![file_name(path).into()], kind };
     File::open(path).to_path("read", path)?;
     let refuse = |why| Diagnostic::new(format!("{} is not unpacked: {why}", file_name(path)));
     let mut files = unpack(&[entry])?.map_err(refuse)?;
@@ -46,12 +46,12 @@ pub fn open(path: &Path, languages: &Languages) -> Result<Files> {
 }
 
 /// The files of `entries`, or the reason to refuse them. An `Err` is a fault of the download or the machine.
-pub fn unpack(entries: &[Entry]) -> Result<Result<Files, String>> {
+pub fn unpack(entries: &[ListedFile]) -> Result<Result<Files, String>> {
     let mut unpacking = Unpacking::default();
     match unpacking.add(entries, Path::new(""), 0, &mut Address::read) {
         Ok(()) => {}
-        Err(Stop::Refused(reason)) => return Ok(Err(reason)),
-        Err(Stop::Unreadable(error)) => return Err(Diagnostic::io("read the submission", error)),
+        Err(UnpackError::Refused(reason)) => return Ok(Err(reason)),
+        Err(UnpackError::Unreadable(error)) => return Err(Diagnostic::io("read the submission", error)),
     }
     let mut files = unpacking.files;
     let is_file = |path: &&Path| files.contents.contains_key(*path);
@@ -63,7 +63,7 @@ pub fn unpack(entries: &[Entry]) -> Result<Result<Files, String>> {
 }
 
 /// Gives at most so many bytes of the file at an address.
-type Reader<'a> = dyn FnMut(&Address, u64) -> io::Result<Vec<u8>> + 'a;
+type ReadAddress<'a> = dyn FnMut(&Address, u64) -> io::Result<Vec<u8>> + 'a;
 
 #[derive(Default)]
 struct Unpacking {
@@ -76,17 +76,17 @@ impl Unpacking {
     /// Puts `entries`, which lie `nesting` archives deep, under `folder`.
     fn add(
         &mut self,
-        entries: &[Entry],
+        entries: &[ListedFile],
         folder: &Path,
         nesting: usize,
-        read: &mut Reader,
-    ) -> Result<(), Stop> {
+        read: &mut ReadAddress,
+    ) -> Result<(), UnpackError> {
         for entry in entries {
             let (size, at, upload) = match &entry.kind {
-                Kind::Folder => continue,
-                Kind::Unsafe(reason) => return Err(Stop::Refused(reason.clone())),
-                Kind::Unreadable(cause) => return Err(io::Error::other(cause.clone()).into()),
-                Kind::File { size, at, upload } => (*size, at, *upload),
+                ListedKind::Folder => continue,
+                ListedKind::Unsafe(reason) => return Err(UnpackError::Refused(reason.clone())),
+                ListedKind::Unreadable(cause) => return Err(io::Error::other(cause.clone()).into()),
+                ListedKind::File { size, at, upload } => (*size, at, *upload),
             };
             let path = folder.join(PathBuf::from_iter(&entry.path));
             check_path(&path)?;
@@ -100,26 +100,29 @@ impl Unpacking {
             if !self.add_archive(&path, &bytes, nesting + 1)?
                 && self.files.contents.insert(path.clone(), bytes.clone()).is_some_and(|other| other != bytes)
             {
-                return Err(Stop::Refused(format!("it has two different files named `{}`", path.display())));
+                return Err(UnpackError::Refused(format!(
+                    "it has two different files named `{}`",
+                    path.display()
+                )));
             }
         }
         Ok(())
     }
 
     /// False if the file at `path` is no archive or, with a note, a damaged one.
-    fn add_archive(&mut self, path: &Path, bytes: &[u8], nesting: usize) -> Result<bool, Stop> {
-        let Some(format) = Format::of(&file_name(path)) else { return Ok(false) };
+    fn add_archive(&mut self, path: &Path, bytes: &[u8], nesting: usize) -> Result<bool, UnpackError> {
+        let Some(format) = ArchiveFormat::of(&file_name(path)) else { return Ok(false) };
         if nesting > MOST_NESTED_ARCHIVES {
-            return Err(Stop::Refused(format!(
+            return Err(UnpackError::Refused(format!(
                 "its archives are nested more than {MOST_NESTED_ARCHIVES} deep"
             )));
         }
         let added = match format {
-            Format::Zip => self.add_zip(path, bytes, nesting),
-            Format::Tar => self.add_tar(path, bytes, nesting),
+            ArchiveFormat::Zip => self.add_zip(path, bytes, nesting),
+            ArchiveFormat::Tar => self.add_tar(path, bytes, nesting),
         };
         match added {
-            Err(Stop::Unreadable(error)) => {
+            Err(UnpackError::Unreadable(error)) => {
                 self.files.contents.retain(|inner, _| !inner.starts_with(path));
                 self.files.notes.push(format!("`{}` cannot be unpacked: {error}", path.display()));
                 Ok(false)
@@ -128,13 +131,13 @@ impl Unpacking {
         }
     }
 
-    fn add_zip(&mut self, path: &Path, bytes: &[u8], nesting: usize) -> Result<(), Stop> {
+    fn add_zip(&mut self, path: &Path, bytes: &[u8], nesting: usize) -> Result<(), UnpackError> {
         let entries =
             archive::list_zip(bytes.to_vec().into(), archive::is_ignored).map_err(io::Error::from)?;
         self.add(&entries, path, nesting, &mut Address::read)
     }
 
-    fn add_tar(&mut self, path: &Path, bytes: &[u8], nesting: usize) -> Result<(), Stop> {
+    fn add_tar(&mut self, path: &Path, bytes: &[u8], nesting: usize) -> Result<(), UnpackError> {
         let (entries, mut tar) = (archive::list_tar(bytes)?, archive::open_tar(bytes));
         // Entries are asked for in their order.
         let mut members = tar.entries()?.enumerate();
@@ -145,24 +148,24 @@ impl Unpacking {
         })
     }
 
-    fn check_room(&self, more: u64) -> Result<(), Stop> {
+    fn check_room(&self, more: u64) -> Result<(), UnpackError> {
         if self.count > MOST_FILES {
-            Err(Stop::Refused(format!("it holds more than {} files", number(MOST_FILES))))
+            Err(UnpackError::Refused(format!("it holds more than {} files", number(MOST_FILES))))
         } else if more > MOST_BYTES.0 - self.bytes {
-            Err(Stop::Refused(format!("it expands to more than {}", MOST_BYTES.exact())))
+            Err(UnpackError::Refused(format!("it expands to more than {}", MOST_BYTES.exact())))
         } else {
             Ok(())
         }
     }
 }
 
-fn check_path(path: &Path) -> Result<(), Stop> {
+fn check_path(path: &Path) -> Result<(), UnpackError> {
     let is_odd =
         |name: &std::ffi::OsStr| name.len() > MOST_NAME_BYTES || name.as_encoded_bytes().contains(&0);
     if path.iter().count() > MOST_FOLDER_DEPTH {
-        Err(Stop::Refused(format!("its folders are nested more than {MOST_FOLDER_DEPTH} deep")))
+        Err(UnpackError::Refused(format!("its folders are nested more than {MOST_FOLDER_DEPTH} deep")))
     } else if path.iter().any(is_odd) || path.as_os_str().len() > MOST_PATH_BYTES {
-        Err(Stop::Refused("a file's name is too long, or holds a NUL".into()))
+        Err(UnpackError::Refused("a file's name is too long, or holds a NUL".into()))
     } else {
         Ok(())
     }

@@ -15,7 +15,7 @@ use crate::fingerprint::Fingerprint;
 use crate::judge::{Judge, LoadedCase, RunMode, Worker};
 use crate::language::Source;
 use crate::pool;
-use crate::problem::{Case, CaseFile, Problem, Recipe};
+use crate::problem::{Case, CaseFile, CaseRecipe, Problem};
 use crate::toolchain::Program;
 use crate::units::Bytes;
 use crate::verdict::Verdict;
@@ -58,7 +58,7 @@ impl Preparation<'_> {
     }
 
     /// Where each file lies, after making those that the cache does not have.
-    fn make(&self, problem: &Problem, unmade: &[(usize, Recipe)]) -> Result<Vec<PathBuf>> {
+    fn make(&self, problem: &Problem, unmade: &[(usize, CaseRecipe)]) -> Result<Vec<PathBuf>> {
         let folder = self.cache.folder("generated")?;
         let mut places = Vec::new();
         let mut missing = Vec::new();
@@ -67,10 +67,10 @@ impl Preparation<'_> {
             let case = &problem.cases[*index];
             let source = maker(problem, case, recipe)?;
             let key = match recipe {
-                Recipe::Input { args, file, .. } => {
+                CaseRecipe::Input { args, file, .. } => {
                     Fingerprint::of("input").with("arguments", args).with("file", file)
                 }
-                Recipe::Answer => Fingerprint::of("answer")
+                CaseRecipe::Answer => Fingerprint::of("answer")
                     .with("input", case.input.path().map(stamps))
                     .with("arguments", &case.options.args)
                     .with("interactor", problem.checking.interactor.as_ref().map(|it| stamps(&it.path))),
@@ -112,10 +112,10 @@ impl Preparation<'_> {
     }
 }
 
-fn maker<'p>(problem: &'p Problem, case: &Case, recipe: &Recipe) -> Result<&'p Source> {
+fn maker<'p>(problem: &'p Problem, case: &Case, recipe: &CaseRecipe) -> Result<&'p Source> {
     match recipe {
-        Recipe::Input { generator, .. } => Ok(&problem.package.generators[*generator]),
-        Recipe::Answer => problem.package.main_solution.as_ref().ok_or_else(|| {
+        CaseRecipe::Input { generator, .. } => Ok(&problem.package.generators[*generator]),
+        CaseRecipe::Answer => problem.package.main_solution.as_ref().ok_or_else(|| {
             Diagnostic::new(format!(
                 "{} has no answer, and there is no main solution that can be run to make one",
                 case.input.name
@@ -131,11 +131,11 @@ fn follow(
     worker: &mut Worker,
     program: &Program,
     case: &Case,
-    recipe: &Recipe,
+    recipe: &CaseRecipe,
 ) -> Result<Content> {
     let failed =
         |why: String| Diagnostic::new(format!("{} failed on {}: {why}", program.name(), case.input.name));
-    let Recipe::Input { args, file, .. } = recipe else {
+    let CaseRecipe::Input { args, file, .. } = recipe else {
         let loaded = LoadedCase::read_input(&judge.problem, case)?.with_limits(&judge.reference_limits());
         let judgement = judge.judge(worker, program, &loaded, RunMode::Plain)?;
         return if judgement.verdict == Verdict::Ac {
