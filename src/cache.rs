@@ -50,7 +50,9 @@ pub struct Cache {
 impl Cache {
     pub fn open(events: &Events) -> Result<Self> {
         let cap = match std::env::var("BLOCKHOUSE_CACHE_SIZE") {
-            Ok(size) => parse_bytes(&size).map_err(|why| why.prefixed("BLOCKHOUSE_CACHE_SIZE: "))?,
+            Ok(size) => {
+                parse_bytes(&size).map_err(|why| Diagnostic::new(format!("BLOCKHOUSE_CACHE_SIZE: {why}")))?
+            }
             Err(_) => DEFAULT_CAP,
         };
         let named = std::env::var_os("BLOCKHOUSE_CACHE").filter(|path| !path.is_empty()).map(PathBuf::from);

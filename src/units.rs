@@ -3,8 +3,6 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::diagnostic::{Diagnostic, Result};
-
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Bytes(pub u64);
 
@@ -64,10 +62,22 @@ fn quantity(text: &str) -> Option<(f64, String)> {
     (value.is_finite() && value >= 0.0).then(|| (value, text[number.len()..].to_lowercase()))
 }
 
+/// Why a text is no size or no duration, and what to write instead.
+#[derive(Debug, PartialEq, Eq)]
+pub struct BadQuantity(pub String, pub String);
+
+impl fmt::Display for BadQuantity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}; {}", self.0, self.1)
+    }
+}
+
+impl std::error::Error for BadQuantity {}
+
 /// Reads `256MiB`, `10000 KiB` or `1G`. A bare number is MiB, and `MB` means MiB too, as on judges.
-pub fn parse_bytes(text: &str) -> Result<Bytes> {
+pub fn parse_bytes(text: &str) -> Result<Bytes, BadQuantity> {
     let advice =
-        || Diagnostic::new(format!("`{text}` is not a size")).help("write one like 256MiB or 10000KiB");
+        || BadQuantity(format!("`{text}` is not a size"), "write one like 256MiB or 10000KiB".into());
     let (value, unit) = quantity(text).ok_or_else(advice)?;
     let shift = match unit.as_str() {
         "b" | "byte" | "bytes" => 0,
@@ -78,15 +88,17 @@ pub fn parse_bytes(text: &str) -> Result<Bytes> {
     };
     let bytes = value * f64::from(1u32 << shift);
     if bytes > (1u64 << 40) as f64 {
-        return Err(Diagnostic::new(format!("`{text}` is over 1024 GiB"))
-            .help("a bare number is MiB, so add a unit like KiB or B"));
+        return Err(BadQuantity(
+            format!("`{text}` is over 1024 GiB"),
+            "a bare number is MiB, so add a unit like KiB or B".into(),
+        ));
     }
     Ok(Bytes(bytes.round() as u64))
 }
 
 /// Reads `2s`, `500ms`, `1.5` or `3min`, which must be above zero. A bare number is seconds.
-pub fn parse_duration(text: &str) -> Result<Duration> {
-    let advice = || Diagnostic::new(format!("`{text}` is not a duration")).help("write one like 2s or 500ms");
+pub fn parse_duration(text: &str) -> Result<Duration, BadQuantity> {
+    let advice = || BadQuantity(format!("`{text}` is not a duration"), "write one like 2s or 500ms".into());
     let (value, unit) = quantity(text).ok_or_else(advice)?;
     let seconds = match unit.as_str() {
         "ms" | "msec" | "milliseconds" => value / 1000.0,
@@ -96,9 +108,10 @@ pub fn parse_duration(text: &str) -> Result<Duration> {
         _ => return Err(advice()),
     };
     if !(0.001..=1e6).contains(&seconds) {
-        return Err(
-            Diagnostic::new(format!("`{text}` is out of range")).help("a duration is from 1ms to 1000000s")
-        );
+        return Err(BadQuantity(
+            format!("`{text}` is out of range"),
+            "a duration is from 1ms to 1000000s".into(),
+        ));
     }
     Ok(Duration::from_micros((seconds * 1e6).round() as u64))
 }

@@ -1,16 +1,13 @@
 //! What a config says of a whole assignment: which exercises it has, and its `[grading]`.
 
-use std::path::PathBuf;
-
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Span, SpanRelativeTo, ZonedDateTime};
 
-use super::document::{KeyValue, Location};
+use super::document::KeyValue;
 use super::exercise::Exercise;
 use super::keys::unknown;
 use crate::diagnostic::{Diagnostic, Result, nearest};
-use crate::files::Glob;
 
 #[derive(Debug, Clone, Default)]
 pub struct Assignment {

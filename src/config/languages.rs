@@ -87,7 +87,7 @@ pub fn apply(
                 change.read = entry.each(path)?;
             }
             "time-factor" => change.time_factor = Some(entry.number()?),
-            "extra-memory" => change.extra_memory = Some(entry.parsed(parse_bytes)?),
+            "extra-memory" => change.extra_memory = Some(entry.quantity(parse_bytes)?),
             _ => other(entry)?,
         }
     }

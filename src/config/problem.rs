@@ -15,7 +15,7 @@ use crate::diff::Mode;
 use crate::language::Languages;
 use crate::problem::{NamedFiles, PointsScale, Protocol, RequiredExit, parse_tolerance};
 use crate::text;
-use crate::units::{Bytes, parse_bytes, parse_duration};
+use crate::units::{BadQuantity, Bytes, parse_bytes, parse_duration};
 
 pub const FILE: &str = "blockhouse.toml";
 
@@ -136,12 +136,12 @@ impl Config {
 
     fn limit(&mut self, entry: &KeyValue) -> Result<()> {
         let size = || {
-            let size = entry.parsed(parse_bytes)?;
+            let size = entry.quantity(parse_bytes)?;
             if size.0 == 0 { Err(entry.error("a limit must be above zero", "")) } else { Ok(Some(size)) }
         };
         match entry.key {
-            "time" => self.time = Some(entry.parsed(parse_time_limit)?),
-            "total-time" => self.total_time = Some(entry.parsed(parse_duration)?),
+            "time" => self.time = Some(entry.quantity(parse_time_limit)?),
+            "total-time" => self.total_time = Some(entry.quantity(parse_duration)?),
             "memory" => self.memory = size()?,
             "stack" => self.stack = size()?,
             "output" => self.output = size()?,
@@ -197,12 +197,12 @@ impl Config {
 }
 
 /// A bare 2000 is milliseconds to whoever wrote it, so it is not taken for seconds.
-fn parse_time_limit(text: &str) -> Result<Duration> {
-    match text.parse::<f64>() {
-        Ok(500.0..) => Err(Diagnostic::new("a bare number is seconds")
-            .help(format!("write \"{text}ms\", or \"{text}s\" if you mean it"))),
-        _ => parse_duration(text),
+fn parse_time_limit(text: &str) -> Result<Duration, BadQuantity> {
+    if text.parse().is_ok_and(|seconds: f64| seconds >= 500.0) {
+        let advice = format!("write \"{text}ms\", or \"{text}s\" if you mean it");
+        return Err(BadQuantity("a bare number is seconds".into(), advice));
     }
+    parse_duration(text)
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::document::{KeyValue, Location};
 use super::keys::unknown;
-use crate::diagnostic::{Diagnostic, Result, nearest};
+use crate::diagnostic::{Result, nearest};
 use crate::files;
 use crate::language::Languages;
 use crate::sources::{CodeFile, Supplied, starts_program};

@@ -13,7 +13,7 @@ use super::policy::adjustments::{self, Adjustments};
 use super::policy::scoring::Weights;
 use super::store::folder::OutFolder;
 use super::store::last_scores::LastScore;
-use super::store::record::{Grade, Status};
+use super::store::record::Status;
 use super::submissions::{Class, Roster};
 use crate::config::Assignment;
 use crate::diagnostic::{Diagnostic, Result};

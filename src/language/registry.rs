@@ -39,7 +39,11 @@ impl Languages {
     }
 
     /// Changes or adds the language `name`. An error gives the key at fault, if one is, and why.
-    pub fn change(&mut self, name: &str, change: LanguageChange) -> Result<(), (Option<&'static str>, Diagnostic)> {
+    pub fn change(
+        &mut self,
+        name: &str,
+        change: LanguageChange,
+    ) -> Result<(), (Option<&'static str>, Diagnostic)> {
         if let Some(compile) = change.compile.as_deref().filter(|compile| !compile.is_empty()) {
             template::check(compile, template::COMPILE).map_err(|why| (Some("compile"), why))?;
         }

@@ -25,6 +25,7 @@ use crate::units::list;
 
 impl Problem {
     /// The one problem that `folder` holds, or that the solutions in `overrides` belong to.
+    #[cfg(test)]
     pub fn load(folder: &Path, overrides: &Overrides) -> Result<Self> {
         Self::only(Self::load_all(folder, overrides)?, None)
     }
@@ -81,15 +82,6 @@ impl Problem {
         interrupt: &Interrupt,
     ) -> Result<Vec<Self>> {
         abandon_on(|| interrupt.check(), move || Self::load_all(&folder, &overrides))?
-    }
-
-    /// As `load`, but a Ctrl-C ends the wait at once, however large the problem or slow its disk.
-    pub fn load_unless_interrupted(
-        folder: PathBuf,
-        overrides: Overrides,
-        interrupt: &Interrupt,
-    ) -> Result<Self> {
-        abandon_on(|| interrupt.check(), move || Self::load(&folder, &overrides))?
     }
 
     /// Only the config's languages, for a command that works in any folder.

@@ -7,7 +7,7 @@ use crate::diff::{Mode, Tolerance};
 use crate::formats::description::Description;
 use crate::formats::statement;
 use crate::infer::statement::{Precision, Sample, Statement, Terms};
-use crate::problem::{Case, CaseFile, Messages, Overrides, Root, Storage};
+use crate::problem::{Case, CaseFile, Messages, Overrides, Root};
 use crate::units;
 
 /// No sample is larger.

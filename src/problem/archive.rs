@@ -1,7 +1,7 @@
 //! A zip of cases, of which an entry is unpacked only when its case runs, or of a whole package.
 
 use std::fs;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read};
 use std::path::Path;
 
 use super::case_layouts::is_role_folder;

@@ -11,7 +11,6 @@ mod new_case;
 mod overrides;
 mod package;
 mod root;
-mod score;
 mod solution;
 mod solution_files;
 mod timing;
@@ -21,13 +20,12 @@ pub use self::case::{Case, CaseFile, CaseOptions, CaseRecipe, Storage, Worth};
 pub use self::check::{
     Checker, Checking, NamedFiles, PointsScale, Protocol, RequiredExit, Standard, parse_tolerance,
 };
-pub use self::group::{Aggregate, Group, GroupMember, Passing};
+pub use self::group::{Aggregate, Award, Credit, Group, GroupMember, Passing, Score};
 pub use self::limits::Limits;
 pub use self::model::{Inputs, Messages, Problem, ProblemData, Searched};
 pub use self::new_case::{CasePattern, Naming, NewCase};
 pub use self::overrides::Overrides;
 pub use self::package::Package;
 pub use self::root::Root;
-pub use self::score::{Award, Credit, Score};
 pub use self::solution::{CaseVerdict, Requirement, ScopedRequirement, Solution};
 pub use self::timing::{Timing, TimingSolution};

@@ -20,8 +20,8 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::diff::{Mode, Rule, Tolerance};
 use crate::language::{Languages, Source};
 use crate::sources::Assembly;
+use crate::text;
 use crate::units::list;
-use crate::{files, text};
 
 /// It lends its parts and never lets them be changed. The few steps that complete one take it and return another.
 /// Clones share one copy.

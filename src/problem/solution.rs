@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::score::Score;
+use super::group::Score;
 use crate::files::Glob;
 use crate::language::Source;
 use crate::verdict::{Expectation, Verdict, Verdicts};

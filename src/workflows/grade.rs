@@ -96,7 +96,8 @@ fn load_exercise(
 
     let prefix = format!("{name}: ");
     let prepared =
-        Problem::load_unless_interrupted(folder, overrides, &workspace.interrupt).and_then(|problem| {
+        Problem::load_all_unless_interrupted(folder, overrides, &workspace.interrupt).and_then(|problems| {
+            let problem = Problem::only(problems, None)?;
             workspace.report_loading(&problem, &prefix);
             workspace.prepare(problem, &|_| true)
         });

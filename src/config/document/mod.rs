@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use self::node::{DocumentNode, Value};
 use crate::diagnostic::{Diagnostic, Result, nearest};
+use crate::units::BadQuantity;
 
 #[derive(Debug)]
 pub struct Document {
@@ -177,6 +178,11 @@ impl<'a> KeyValue<'a> {
 
     pub fn parsed<T>(&self, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
         parse(self.scalar()?).map_err(|error| self.refuse(error))
+    }
+
+    /// A size or a duration.
+    pub fn quantity<T>(&self, parse: impl FnOnce(&str) -> Result<T, BadQuantity>) -> Result<T> {
+        parse(self.scalar()?).map_err(|BadQuantity(message, advice)| self.error(message, advice))
     }
 
     /// A number from 0 to a billion.

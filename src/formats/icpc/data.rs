@@ -9,19 +9,12 @@ use super::reader::PackageReader;
 use super::settings::{DataSettings, default_rule};
 use super::{generators, points};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::diff::{Mode, Rule};
+use crate::diff::Mode;
 use crate::files::{self, DEEPEST, extension, file_name};
-use crate::formats::description::CaseSet;
+use crate::formats::description::{CaseSet, Description};
 use crate::language::Source;
 use crate::problem::{Case, CaseFile, CaseOptions, Storage};
 use crate::units::list;
-
-pub struct Data {
-    pub cases: CaseSet,
-    /// That of the secret cases, which also holds for inputs from elsewhere; and so does `options`.
-    pub rule: Rule,
-    pub options: CaseOptions,
-}
 
 struct Loader<'a, 'r> {
     reader: &'a mut PackageReader<'r>,
@@ -33,13 +26,9 @@ struct Loader<'a, 'r> {
     orphans: Vec<String>,
 }
 
-/// `compares` says that the default output validator is in use.
-pub fn read(
-    reader: &mut PackageReader,
-    metadata: &Metadata,
-    validators: &[Source],
-    compares: bool,
-) -> Result<Data> {
+/// Adds the cases to what was `found`. The rule and the options of the secret ones also hold for inputs from elsewhere.
+pub fn read(reader: &mut PackageReader, metadata: &Metadata, found: &mut Description) -> Result<()> {
+    let compares = found.checking.compares() && found.checker_error.is_none();
     let data = reader.root.join("data");
     let mut loader = Loader { reader, metadata, compares, cases: Vec::new(), orphans: Vec::new() };
     let top = loader.folder(&data, String::new(), &DataSettings::default())?;
@@ -50,7 +39,7 @@ pub fn read(
     for case in &mut cases {
         case.options.rule.take_if(|own| *own == rule);
     }
-    reader.warnings.extend(unknown_validators(&cases, validators));
+    reader.warnings.extend(unknown_validators(&cases, &found.validators));
     let secrets = cases.iter().filter(|case| case.name.starts_with("secret/")).count();
     let mut errors = Vec::from_iter(generators::not_generated(reader, secrets));
     if !orphans.is_empty() {
@@ -62,7 +51,9 @@ pub fn read(
     // In a scoring problem a new case there would change the points.
     let folder = (!metadata.scoring).then(|| data.join("secret"));
     let searched = format!("{}/sample and secret", data.display());
-    Ok(Data { cases: CaseSet { cases, points, folder, pattern: None, errors, searched }, rule, options })
+    found.cases = CaseSet { cases, points, folder, pattern: None, errors, searched };
+    (found.rule, found.options) = (rule, options);
+    Ok(())
 }
 
 /// A warning if arguments are given to a validator that is not run.

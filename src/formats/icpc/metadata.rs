@@ -150,10 +150,10 @@ impl Metadata {
         let size = || entry.number_in(1.0, 1e6).map(|mib| Some(Bytes::kib((mib * 1024.0) as u64)));
         let factor = |entry: &KeyValue| entry.number_in(1.0, 1000.0);
         match entry.key {
-            "time_limit" => self.limits.state(Some(entry.parsed(parse_duration)?), None, None),
+            "time_limit" => self.limits.state(Some(entry.quantity(parse_duration)?), None, None),
             "memory" => self.limits.state(None, size()?, None),
             "output" => self.limits.state(None, None, size()?),
-            "time_resolution" => self.timing.resolution = entry.parsed(parse_duration)?,
+            "time_resolution" => self.timing.resolution = entry.quantity(parse_duration)?,
             "time_multiplier" => self.timing.above_accepted = factor(entry)?,
             "time_multipliers" => {
                 for entry in entry.entries()? {
@@ -164,7 +164,7 @@ impl Metadata {
                     }
                 }
             }
-            "validation_time" => self.checking.time = entry.parsed(parse_duration)?,
+            "validation_time" => self.checking.time = entry.quantity(parse_duration)?,
             "validation_passes" => self.checking.passes = entry.number_in(2.0, 1000.0)? as u32,
             "code" | "compilation_time" | "compilation_memory" | "validation_memory"
             | "validation_output" | "time_safety_margin" => warnings.push(unenforced(entry)),
@@ -224,7 +224,7 @@ fn domjudge_time_limit(root: Root, limits: &mut Limits, warnings: &mut Vec<Diagn
             }
         }
         let Some(stated) = stated else { continue };
-        let time = parse_duration(stated).map_err(|why| why.prefixed(&format!("{file}: ")))?;
+        let time = parse_duration(stated).map_err(|why| Diagnostic::new(format!("{file}: {why}")))?;
         if limits.time_assumed {
             limits.state(Some(time), None, None);
         } else if limits.time != time {

@@ -13,12 +13,11 @@ mod submissions_yaml;
 
 use std::path::{Path, PathBuf};
 
-use self::data::Data;
 use self::metadata::Metadata;
 use self::reader::PackageReader;
 use super::description::Description;
 use crate::diagnostic::Result;
-use crate::problem::{Messages, Package, Root};
+use crate::problem::{Messages, Root};
 use crate::sources::AddedFiles;
 
 pub fn is_package(root: &Path) -> bool {
@@ -32,34 +31,21 @@ pub fn is_package(root: &Path) -> bool {
 pub fn read(root: Root, named: &[PathBuf], messages: &mut Messages) -> Result<Description> {
     let metadata = Metadata::read(root, &mut messages.warnings)?;
     let mut reader = PackageReader::new(root, &metadata.constants, &mut messages.warnings);
-    let (checking, checker_error) = match programs::output_validators(&mut reader, &metadata) {
-        Ok(checking) => (checking, None),
-        Err(error) => (metadata.checking.clone(), Some(error)),
-    };
-    let validators = programs::input_validators(&mut reader)?;
-    let added = AddedFiles { includes: programs::includes(&mut reader)?, ..metadata.constants.clone() };
+    let mut found = Description { limits: metadata.limits.clone(), ..Description::default() };
+    match programs::output_validators(&mut reader, &metadata) {
+        Ok(checking) => found.checking = checking,
+        Err(error) => (found.checking, found.checker_error) = (metadata.checking.clone(), Some(error)),
+    }
+    found.validators = programs::input_validators(&mut reader)?;
+    found.package.input_validators = found.validators.clone();
+    found.package.added =
+        AddedFiles { includes: programs::includes(&mut reader)?, ..metadata.constants.clone() };
+    found.package.refuses_large_allocations = true;
     programs::warn_of_unsupported(&mut reader);
-    let compares = checking.compares() && checker_error.is_none();
-    let Data { cases, rule, options } = data::read(&mut reader, &metadata, &validators, compares)?;
-    let (listed, timing) = submissions::read(&mut reader, &metadata, &cases)?;
+    data::read(&mut reader, &metadata, &mut found)?;
+    let (listed, timing) = submissions::read(&mut reader, &metadata, &found.cases)?;
     reader.warn_of_ignored();
-    let package = Package {
-        added,
-        timing: Some(timing),
-        refuses_large_allocations: true,
-        input_validators: validators.clone(),
-        ..Package::default()
-    };
-    Ok(Description {
-        limits: metadata.limits,
-        rule,
-        checking,
-        checker_error,
-        options,
-        package,
-        validators,
-        cases,
-        solutions: listed.choose(root, named, messages)?,
-        ..Description::default()
-    })
+    found.package.timing = Some(timing);
+    found.solutions = listed.choose(root, named, messages)?;
+    Ok(found)
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::metadata::Metadata;
 use super::programs::{language, may_be_program};
 use super::reader::PackageReader;
-use super::submissions_yaml::{self, ANY, ANYTHING, SubmissionRule};
+use super::submissions_yaml::{self, ANY, ANYTHING, SubmissionRule, VERDICTS};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, Glob, file_name};
 use crate::formats::description::CaseSet;
@@ -227,13 +227,7 @@ fn expected_results(source: &Source) -> Option<Verdicts> {
 
 /// What the `@EXPECTED_GRADES@` comment of Kodsport's testdata_tools states: a verdict for each secret group in turn.
 fn expected_grades(source: &Source, cases: &[Case]) -> Result<Vec<ScopedRequirement>> {
-    const GRADES: [(&str, Verdicts); 5] = [
-        ("AC", Verdicts::ACCEPTED),
-        ("WA", Verdicts::WRONG_ANSWER),
-        ("TLE", Verdicts::TIME_LIMIT),
-        ("RTE", Verdicts::RUN_TIME_ERROR),
-        ("JE", Verdicts::of(&[Verdict::Je])),
-    ];
+    let known: Vec<_> = VERDICTS.into_iter().chain([("JE", Verdicts::of(&[Verdict::Je]))]).collect();
     let Form::Code { entry, others, .. } = &source.form else { return Ok(Vec::new()) };
     let line = [entry].into_iter().chain(others).find_map(|file| {
         let text = String::from_utf8_lossy(&files::head(file, 1 << 20)).into_owned();
@@ -241,7 +235,7 @@ fn expected_grades(source: &Source, cases: &[Case]) -> Result<Vec<ScopedRequirem
     });
     let Some(line) = line else { return Ok(Vec::new()) };
     let words = line.split(|letter: char| !letter.is_ascii_alphabetic()).filter(|word| !word.is_empty());
-    let grades: Vec<_> = words.map_while(|word| GRADES.iter().find(|(name, _)| *name == word)).collect();
+    let grades: Vec<_> = words.map_while(|word| known.iter().find(|(name, _)| *name == word)).collect();
     let mut groups: Vec<&str> =
         cases.iter().filter_map(|case| Some(case.name.strip_prefix("secret/")?.split_once('/')?.0)).collect();
     groups.sort_by(|a, b| files::natural(a, b));

@@ -9,6 +9,13 @@ use crate::problem::{Case, Requirement};
 use crate::units::{self, list};
 use crate::verdict::{Expectation, Verdicts};
 
+/// As the format names them.
+pub const VERDICTS: [(&str, Verdicts); 4] = [
+    ("AC", Verdicts::ACCEPTED),
+    ("WA", Verdicts::WRONG_ANSWER),
+    ("TLE", Verdicts::TIME_LIMIT),
+    ("RTE", Verdicts::RUN_TIME_ERROR),
+];
 pub const ANY: Verdicts = Verdicts::REJECTED.or(Verdicts::ACCEPTED);
 const IN_TIME: Verdicts = Verdicts::ACCEPTED.or(Verdicts::WRONG_ANSWER).or(Verdicts::RUN_TIME_ERROR);
 pub const ANYTHING: Expectation = Expectation { permitted: ANY, required: Verdicts::NONE };
@@ -65,12 +72,6 @@ pub fn read(reader: &mut PackageReader, cases: &[Case]) -> Result<Vec<(Glob, Sub
 fn read_rule(entries: &[KeyValue], warnings: &mut Vec<Diagnostic>) -> Result<SubmissionRule> {
     const KEYS: [&str; 7] =
         ["permitted", "required", "score", "message", "use_for_time_limit", "language", "entrypoint"];
-    const VERDICTS: [(&str, Verdicts); 4] = [
-        ("AC", Verdicts::ACCEPTED),
-        ("WA", Verdicts::WRONG_ANSWER),
-        ("TLE", Verdicts::TIME_LIMIT),
-        ("RTE", Verdicts::RUN_TIME_ERROR),
-    ];
     let verdicts = |entry: &KeyValue| entry.each(|item| item.choice(&VERDICTS));
     let union = |all: Vec<Verdicts>| Some(all.into_iter().fold(Verdicts::NONE, Verdicts::or));
     let mut rule = SubmissionRule::default();

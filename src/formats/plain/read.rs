@@ -9,7 +9,7 @@ use super::scan::{FolderScan, Stem, StrayKind};
 use super::stems::{self, ProgramRole, same};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, extension, file_name, stem_of};
-use crate::formats::description::{CaseSet, Description, SolutionSet};
+use crate::formats::description::{CaseSet, Description};
 use crate::formats::{saved, statement};
 use crate::language::Source;
 use crate::problem::{CasePattern, Messages, Root, Solution, case_layouts};

@@ -11,7 +11,7 @@ use std::time::Duration;
 use self::xml::{FILE, XmlElement};
 use super::description::Description;
 use crate::diagnostic::Result;
-use crate::problem::{Checking, Limits, Messages, NamedFiles, Package, PointsScale, Root};
+use crate::problem::{Checking, Messages, NamedFiles, PointsScale, Root};
 use crate::text;
 use crate::units::{Bytes, list};
 
@@ -34,42 +34,34 @@ pub fn read(root: Root, named: &[PathBuf], messages: &mut Messages) -> Result<De
         NamedFiles::plain(judging.attribute(attribute)).map_err(|why| judging.error(why.to_string()))
     };
     let files = NamedFiles { input: named_file("input-file")?, output: named_file("output-file")? };
+    let mut found = Description { files, ..Description::default() };
     let testset = main_testset(judging, messages)?;
-    let limits = limits(testset)?;
+    let time = Duration::from_millis(testset.child("time-limit")?.number(1e9)? as u64);
+    let memory = Bytes(testset.child("memory-limit")?.number(1e12)? as u64);
+    found.limits.state(Some(time), Some(memory), None);
     let (interactor, checker) = (assets::interactor(root, xml), assets::checker(root, xml));
-    let checker_error = interactor.as_ref().err().or(checker.as_ref().err()).cloned();
+    found.checker_error = interactor.as_ref().err().or(checker.as_ref().err()).cloned();
     let as_percent = judging.attribute("treat-points-from-checker-as-percent") == "true";
-    let checking = Checking {
+    found.checking = Checking {
         checkers: checker.into_iter().flatten().collect(),
         interactor: interactor.unwrap_or_default(),
         scale: if as_percent { PointsScale::Percent } else { PointsScale::Points },
         ..Checking::default()
     };
-    let validators = assets::validators(root, xml, messages);
+    found.validators = assets::validators(root, xml, messages);
     if let Some(scorer) = xml.all("assets/scorer").first() {
         messages
             .warnings
             .push(scorer.error("a scorer is not supported, so the points are added up without it"));
     }
-    let added = assets::graders(root, xml)?;
-    let (mut cases, generators) =
-        testset::read(root, xml, testset, checking.checkers.iter().any(assets::asks_for_group))?;
-    cases.points = points::assign(testset, &mut cases.cases)?;
+    found.package.added = assets::graders(root, xml)?;
+    let tells_checker = found.checking.checkers.iter().any(assets::asks_for_group);
+    (found.cases, found.package.generators) = testset::read(root, xml, testset, tells_checker)?;
+    found.cases.points = points::assign(testset, &mut found.cases.cases)?;
     let listed = assets::solutions(root, xml, messages)?;
-    let package =
-        Package { added, generators, main_solution: listed.right.first().cloned(), ..Package::default() };
-    let solutions = listed.choose(root, named, messages)?;
-    Ok(Description {
-        limits,
-        checking,
-        checker_error,
-        files,
-        package,
-        validators,
-        cases,
-        solutions,
-        ..Description::default()
-    })
+    found.package.main_solution = listed.right.first().cloned();
+    found.solutions = listed.choose(root, named, messages)?;
+    Ok(found)
 }
 
 /// The one that is judged: `tests`, or else the first.
@@ -85,12 +77,4 @@ fn main_testset<'a>(judging: XmlElement<'a>, messages: &mut Messages) -> Result<
             .push(testsets[1].error(format!("only the testset `{name}` is judged, and not {others}")));
     }
     Ok(testset)
-}
-
-fn limits(testset: XmlElement) -> Result<Limits> {
-    let time = Duration::from_millis(testset.child("time-limit")?.number(1e9)? as u64);
-    let memory = Bytes(testset.child("memory-limit")?.number(1e12)? as u64);
-    let mut limits = Limits::default();
-    limits.state(Some(time), Some(memory), None);
-    Ok(limits)
 }

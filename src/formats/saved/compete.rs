@@ -24,7 +24,7 @@ pub fn read(path: &Path, name: &str) -> Result<SavedCases> {
             "timelimit" => {
                 let sum =
                     |text: &str| text.split_whitespace().map(parse_duration).sum::<Result<Duration, _>>();
-                contents.time = Some(entry.parsed(sum)?).filter(|time| !time.is_zero());
+                contents.time = Some(entry.quantity(sum)?).filter(|time| !time.is_zero());
             }
             "match" => contents.rule = rule(&entry, &mut contents.checker)?,
             "cases" => {

@@ -13,7 +13,7 @@ use self::contents::{SavedCase, SavedCases};
 use super::description::Description;
 use crate::diagnostic::{Advice, Diagnostic, Result};
 use crate::files::{self, extension, file_name};
-use crate::problem::{Case, CaseFile, Messages, Root, Storage};
+use crate::problem::{Case, CaseFile, Messages, Root};
 use crate::units::list;
 
 /// It is given the file, and its name as it is shown.

@@ -2,7 +2,6 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::grade::grading::Grading;
-use crate::grade::lms::gradebook::NoUpload;
 use crate::grade::lms::interface::Exemption;
 use crate::grade::policy::lateness::Lack;
 use crate::grade::store::record::{Grade, Status};

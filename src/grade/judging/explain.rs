@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use super::excerpts::place;
 use super::stress::warn;
-use crate::diagnostic::Diagnostic;
 use crate::explain::{self, Finding, Proof};
 use crate::grade::store::record::{Record, SuspectLine};
 use crate::judge::Worker;

@@ -8,7 +8,7 @@ use super::claims::{ExerciseFiles, Sorting};
 use super::file_kind::FileKind;
 use super::renaming::restore_names;
 use super::requirements::{Requirements, Share};
-use crate::config::{Exercise, exercise_of, exercise_of_folder, holds_name};
+use crate::config::{Exercise, exercise_of, exercise_of_folder};
 use crate::files::{file_name, stem};
 use crate::grade::decision::{Loss, Rank};
 use crate::problem::Problem;

@@ -1,14 +1,12 @@
 //! The scores that the last reports gave, against which the next ones tell whose grades moved.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::record::{Grade, Record};
-use crate::diagnostic::Diagnostic;
+use super::record::Record;
 use crate::grade::student::Student;
 use crate::grade::submissions::Submission;
-use crate::units::count;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct LastScores {

@@ -17,7 +17,6 @@ pub use submission::Submission;
 
 use self::grouping::Grouped;
 use self::listing::{DownloadFiles, Expected};
-use super::lms::canvas::without_count;
 use super::lms::gradebook::{Gradebook, NoUpload, Title};
 use super::lms::interface::{Exemption, Lms, Numbers, UploadTarget};
 use super::lms::{PLAIN, gradescope};
@@ -25,7 +24,6 @@ use super::student::Student;
 use crate::config::{Assignment, Policy};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{is_among, natural};
-use crate::sources::submission::Files;
 
 pub struct Class {
     /// Where the download came from, as its names show.

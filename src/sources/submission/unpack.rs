@@ -1,7 +1,7 @@
 //! One submission's files, with the archives among them opened, within limits on size and nesting.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::archive::{self, Address, ArchiveFormat, ListedFile, ListedKind};
