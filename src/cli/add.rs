@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::flags::Confining;
 use super::printer::Printer;
-use super::status::ExitStatus;
+use super::status::CommandStatus;
 use crate::diagnostic::Result;
 use crate::problem::Overrides;
 use crate::report::terminal;
@@ -39,7 +39,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         workspace.require_writable_problem()?;
         let problem = workspace.problem(&Overrides::of(self.solution.as_deref()))?;
         let judge = workspace.judge(&problem)?;
@@ -49,6 +49,6 @@ impl Args {
         let options = AddOptions { input, answer, name: self.name.clone(), jobs: workspace.jobs };
         let added = add_case::add(&judge, &options)?;
         let text = |view: &_| terminal::cases::added(&added, self.solution.as_deref(), view);
-        printer.finish(ExitStatus::Expected, text, || &added)
+        printer.finish(CommandStatus::Expected, text, || &added)
     }
 }

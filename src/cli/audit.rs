@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::flags::Judging;
 use super::printer::Printer;
-use super::status::ExitStatus;
+use super::status::CommandStatus;
 use crate::audit::{self, AuditOptions};
 use crate::diagnostic::Result;
 use crate::report::{json, terminal};
@@ -41,7 +41,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         self.save.then(|| workspace.require_writable_problem()).transpose()?;
         let problem = workspace.problem(&self.judging.overrides(self.problem.as_slice()))?;
         let judge = workspace.judge(&problem)?;
@@ -54,11 +54,11 @@ impl Args {
         };
         let audit = audit::audit(&judge, &options)?;
         let status = if !problem.messages.case_errors.is_empty() || audit.total() == 0 {
-            ExitStatus::Unjudged
+            CommandStatus::Unjudged
         } else if audit.missed.is_empty() {
-            ExitStatus::Expected
+            CommandStatus::Expected
         } else {
-            ExitStatus::Finding
+            CommandStatus::Finding
         };
         printer.finish(status, |view| terminal::audit::report(&audit, view), || json::audit::body(&audit))
     }

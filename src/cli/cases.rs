@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::printer::Printer;
-use super::status::ExitStatus;
+use super::status::CommandStatus;
 use crate::diagnostic::Result;
 use crate::problem::Overrides;
 use crate::report::{json, terminal};
@@ -21,7 +21,7 @@ pub enum CasesCommand {
 }
 
 impl CasesCommand {
-    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         match self {
             Self::List(args) => args.execute(workspace, printer),
             Self::Add(args) => args.execute(workspace, printer),
@@ -45,7 +45,7 @@ pub struct Args {
 }
 
 impl Args {
-    fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+    fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         let overrides = Overrides { cases: self.cases.clone(), ..Overrides::of(self.problem.as_deref()) };
         let problems = workspace.problems_as_found(&overrides)?;
         if let [problem] = &problems[..] {
@@ -53,7 +53,7 @@ impl Args {
         }
         let is_whole = problems.iter().all(|problem| problem.messages.case_errors.is_empty());
         printer.finish(
-            if is_whole { ExitStatus::Expected } else { ExitStatus::Unjudged },
+            if is_whole { CommandStatus::Expected } else { CommandStatus::Unjudged },
             |_| terminal::cases::list(&problems),
             || json::cases::listed(&problems),
         )

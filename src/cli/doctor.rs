@@ -1,7 +1,7 @@
 //! `blockhouse doctor`.
 
 use super::printer::Printer;
-use super::status::ExitStatus;
+use super::status::CommandStatus;
 use crate::diagnostic::Result;
 use crate::problem::Problem;
 use crate::report::{json, terminal};
@@ -18,12 +18,12 @@ use crate::workflows::doctor::{self, Health};
 pub struct Args {}
 
 impl Args {
-    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         let problem = Problem::languages_only(&workspace.root(), workspace.user_config.as_deref())?;
         let judge = workspace.judge(&problem)?;
         let checks = doctor::examine(&judge, workspace)?;
         let broken = checks.iter().any(|check| check.health == Health::Broken);
-        let status = if broken { ExitStatus::Unjudged } else { ExitStatus::Expected };
+        let status = if broken { CommandStatus::Unjudged } else { CommandStatus::Expected };
         printer.finish(status, |_| terminal::doctor::report(&checks), || json::keyed("checks", &checks))
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::flags::Judging;
 use super::printer::Printer;
-use super::status::ExitStatus;
+use super::status::CommandStatus;
 use crate::diagnostic::Result;
 use crate::explain::{self, ExplainOptions};
 use crate::report::{json, terminal};
@@ -50,7 +50,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         let overrides = self.judging.overrides(std::slice::from_ref(&self.solution));
         let roles = Roles {
             against: self.against.clone(),
@@ -65,7 +65,7 @@ impl Args {
         let explanation = explain::explain(&judge, &source, &options)?;
         let status = match judge.problem.messages.case_errors.is_empty() {
             true => explanation.stress.entries[0].claim().into(),
-            false => ExitStatus::Unjudged,
+            false => CommandStatus::Unjudged,
         };
         printer.finish(
             status,

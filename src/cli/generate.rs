@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::flags::Confining;
 use super::printer::Printer;
-use super::status::ExitStatus;
+use super::status::CommandStatus;
 use crate::diagnostic::{Context, Result};
 use crate::problem::Overrides;
 use crate::report::{json, terminal};
@@ -71,19 +71,19 @@ pub struct Generate {
 }
 
 impl Validate {
-    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         let overrides =
             Overrides { cases: self.cases.clone(), raw: self.raw, ..Overrides::of(self.problem.as_deref()) };
         let judge = workspace.judge(&cases::to_validate(workspace, &overrides)?)?;
         let roles = Roles { spec: self.spec.clone(), validator: self.validator.clone(), ..Roles::default() };
         let results = cases::validate(&judge, &roles, workspace.jobs)?;
         let status = |validation: &Validation| match validation {
-            Ok(None) if judge.problem.messages.case_errors.is_empty() => ExitStatus::Expected,
-            Ok(Some(_)) => ExitStatus::Finding,
-            _ => ExitStatus::Unjudged,
+            Ok(None) if judge.problem.messages.case_errors.is_empty() => CommandStatus::Expected,
+            Ok(Some(_)) => CommandStatus::Finding,
+            _ => CommandStatus::Unjudged,
         };
         printer.finish(
-            results.iter().map(|(_, validation)| status(validation)).max().unwrap_or(ExitStatus::Unjudged),
+            results.iter().map(|(_, validation)| status(validation)).max().unwrap_or(CommandStatus::Unjudged),
             |view| terminal::cases::validated(&results, view),
             || json::cases::validated(&judge.problem, &results),
         )
@@ -91,7 +91,7 @@ impl Validate {
 }
 
 impl Generate {
-    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         let problem = workspace.problem(&Overrides::of(self.problem.as_deref()))?;
         let judge = workspace.judge(&problem)?;
         let seed = self.seed.unwrap_or(SearchOptions::default().seed);
@@ -111,7 +111,7 @@ impl Generate {
         };
         let written = cases::generate(&judge, &options)?;
         printer.finish(
-            ExitStatus::Expected,
+            CommandStatus::Expected,
             |view| terminal::cases::generated(&written, seed, view),
             || json::cases::generated(&written, seed),
         )

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::flags::Judging;
 use super::printer::Printer;
-use super::status::ExitStatus;
+use super::status::CommandStatus;
 use crate::diagnostic::{Context, Result};
 use crate::grade::{self, GradeOptions, RunOn, Shard};
 use crate::report::{class, json, terminal};
@@ -58,7 +58,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         let assignment = LoadedAssignment::load(workspace, self.judging.overrides(&[]))?;
         let scratch = self.out.is_none().then(tempfile::tempdir).transpose().to("make a temporary folder")?;
         let out = self.out.as_deref().map(|path| workspace.output_path(path)).transpose()?;
@@ -90,7 +90,8 @@ impl Args {
         // A task that got this far has finished; JE and SKIP are for the command that submitted it to report.
         let is_complete = is_task || grading.own().all(|(index, _)| !grading.is_ungraded(index));
         let has_failed = written.is_some() && students.refusal.as_ref().is_some_and(|it| it.is_failure);
-        let status = if is_complete && !has_failed { ExitStatus::Expected } else { ExitStatus::Unjudged };
+        let status =
+            if is_complete && !has_failed { CommandStatus::Expected } else { CommandStatus::Unjudged };
         if self.out.is_none() && self.gradescope.is_none() {
             workspace.events.note("nothing is kept; add --out DIR for grades.csv and feedback".into());
         }

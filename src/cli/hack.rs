@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::flags::Judging;
 use super::printer::Printer;
-use super::status::ExitStatus;
+use super::status::CommandStatus;
 use super::stress::Searching;
 use crate::diagnostic::Result;
 use crate::report::{json, terminal};
@@ -39,7 +39,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         let request = self.searching.request(workspace, self.against.clone());
         let overrides = self.judging.overrides(std::slice::from_ref(&self.solution));
         let judge = stress::judge(workspace, overrides, &request.roles, request.save)?;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::printer::Printer;
-use super::status::ExitStatus;
+use super::status::CommandStatus;
 use crate::diagnostic::Result;
 use crate::problem::Overrides;
 use crate::report::json;
@@ -36,7 +36,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         self.save.then(|| workspace.require_writable_problem()).transpose()?;
         let problem = workspace.problem_as_found(&Overrides {
             cases: self.cases.clone(),
@@ -45,7 +45,7 @@ impl Args {
         })?;
         let inferred = infer(&problem, self.save, &workspace.events)?;
         printer.finish(
-            if inferred.guess.fits { ExitStatus::Expected } else { ExitStatus::Unjudged },
+            if inferred.guess.fits { CommandStatus::Expected } else { CommandStatus::Unjudged },
             |_| inferred.guess.spec.text().lines().map(|line| escape(line) + "\n").collect(),
             || json::cases::inferred(&inferred),
         )

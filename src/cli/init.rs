@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::printer::Printer;
-use super::status::ExitStatus;
+use super::status::CommandStatus;
 use crate::config::UserConfig;
 use crate::diagnostic::Result;
 use crate::report::terminal;
@@ -28,11 +28,15 @@ pub struct Init {
 }
 
 impl Init {
-    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         let files = init(&workspace.output_path(&self.place)?, self.example)?;
         let folder = self.place.to_string_lossy();
         let text = |view: &_| terminal::init::report(&files, &folder, self.example, view);
-        printer.finish(ExitStatus::Expected, text, || serde_json::json!({ "files": files, "folder": folder }))
+        printer.finish(
+            CommandStatus::Expected,
+            text,
+            || serde_json::json!({ "files": files, "folder": folder }),
+        )
     }
 }
 
@@ -54,18 +58,18 @@ pub struct Listen {
 }
 
 impl Listen {
-    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         workspace.require_writable_problem()?;
         let named = self.template.as_deref().map(|name| (name, workspace.input_path(name)));
         let template = Template::choose(UserConfig::read(workspace.user_config.as_deref())?, named)?;
         let listener = Listener::bind(self.port)?;
         let report = |saved: Saved| {
             let text = |view: &_| terminal::init::saved(&saved, view);
-            if let Err(error) = printer.finish(ExitStatus::Expected, text, || &saved) {
+            if let Err(error) = printer.finish(CommandStatus::Expected, text, || &saved) {
                 workspace.events.warn(error);
             }
         };
         listener.serve(workspace, template.as_ref(), &report);
-        Ok(ExitStatus::Interrupted)
+        Ok(CommandStatus::Interrupted)
     }
 }

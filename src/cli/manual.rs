@@ -3,7 +3,7 @@
 use clap_mangen::Man as Page;
 
 use super::printer::print;
-use super::status::ExitStatus;
+use super::status::CommandStatus;
 use crate::diagnostic::{Context, Result};
 
 /// Print a shell's completion script
@@ -15,10 +15,10 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn execute(&self, mut root: clap::Command) -> Result<ExitStatus> {
+    pub fn execute(&self, mut root: clap::Command) -> Result<CommandStatus> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut root, "blockhouse", &mut script);
-        print(&String::from_utf8_lossy(&script)).map(|()| ExitStatus::Expected)
+        print(&String::from_utf8_lossy(&script)).map(|()| CommandStatus::Expected)
     }
 }
 
@@ -30,10 +30,10 @@ impl Completions {
 pub struct Man {}
 
 impl Man {
-    pub fn execute(&self, root: clap::Command) -> Result<ExitStatus> {
+    pub fn execute(&self, root: clap::Command) -> Result<CommandStatus> {
         let mut page = Vec::new();
         write_page(&root, &mut page).to("make the manual page")?;
-        print(&String::from_utf8_lossy(&page)).map(|()| ExitStatus::Expected)
+        print(&String::from_utf8_lossy(&page)).map(|()| CommandStatus::Expected)
     }
 }
 

@@ -31,7 +31,7 @@ use crate::report::json;
 use crate::sys;
 use crate::workflows::Workspace;
 use printer::Printer;
-use status::ExitStatus;
+use status::CommandStatus;
 
 /// Judge competitive-programming solutions, find the smallest input that fails, and the line at fault.
 #[derive(Debug, Parser)]
@@ -73,7 +73,7 @@ enum TopCommand {
 }
 
 impl TopCommand {
-    fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+    fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         match self {
             Self::Run(args) => args.execute(workspace, printer),
             Self::Try(args) => args.execute(workspace, printer),
@@ -136,7 +136,7 @@ fn refuse(error: &clap::Error) -> ExitCode {
         let message = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
         let _ = printer::print(&json::error(command.unwrap_or_default(), message));
     }
-    ExitCode::from(if error.use_stderr() { ExitStatus::Unjudged } else { ExitStatus::Expected } as u8)
+    ExitCode::from(if error.use_stderr() { CommandStatus::Unjudged } else { CommandStatus::Expected } as u8)
 }
 
 #[cfg(test)]

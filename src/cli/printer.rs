@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::flags::Global;
-use super::status::ExitStatus;
+use super::status::CommandStatus;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::Events;
 use crate::interrupt::Interrupt;
@@ -55,14 +55,14 @@ impl Printer {
     /// Prints the result in the form that was asked for. A Ctrl-C beats `status`.
     pub fn finish<T: Serialize>(
         &self,
-        status: ExitStatus,
+        status: CommandStatus,
         text: impl FnOnce(&View) -> String,
         body: impl FnOnce() -> T,
-    ) -> Result<ExitStatus> {
-        let status = if self.interrupt.is_set() { ExitStatus::Interrupted } else { status };
+    ) -> Result<CommandStatus> {
+        let status = if self.interrupt.is_set() { CommandStatus::Interrupted } else { status };
         self.console.clear();
         print(&if self.is_json {
-            json::object(&self.command, status == ExitStatus::Expected, body())
+            json::object(&self.command, status == CommandStatus::Expected, body())
         } else {
             text(self.view())
         })?;
@@ -70,13 +70,13 @@ impl Printer {
     }
 
     /// Reports a command that could not go on.
-    pub fn fail(&self, error: &Diagnostic) -> ExitStatus {
+    pub fn fail(&self, error: &Diagnostic) -> CommandStatus {
         self.console.clear();
         self.console.error(error);
         if self.is_json {
             let _ = print(&json::error(&self.command, &error.to_string()));
         }
-        if self.interrupt.is_set() { ExitStatus::Interrupted } else { ExitStatus::Unjudged }
+        if self.interrupt.is_set() { CommandStatus::Interrupted } else { CommandStatus::Unjudged }
     }
 }
 

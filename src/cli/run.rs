@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::flags::{Judging, Junit};
 
 use super::printer::Printer;
-use super::status::ExitStatus;
+use super::status::CommandStatus;
 use crate::diagnostic::{Context, Result};
 use crate::report::{json, junit, terminal};
 use crate::workflows::Workspace;
@@ -54,7 +54,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         if !self.watch {
             return self.once(workspace, printer, &mut || {});
         }
@@ -77,7 +77,7 @@ impl Args {
                 wait();
             }
         }
-        Ok(ExitStatus::Interrupted)
+        Ok(CommandStatus::Interrupted)
     }
 
     /// `afterwards` is called once the report is out, while the judge's work in the background goes on.
@@ -86,7 +86,7 @@ impl Args {
         workspace: &Workspace,
         printer: &Printer,
         afterwards: &mut dyn FnMut(),
-    ) -> Result<ExitStatus> {
+    ) -> Result<CommandStatus> {
         let baseline =
             self.baseline.as_deref().map(|path| Baseline::read(&workspace.input_path(path))).transpose()?;
         let junit_path = self.junit.target(workspace)?;
@@ -105,13 +105,13 @@ impl Args {
     }
 }
 
-fn status(results: &RunResults) -> ExitStatus {
+fn status(results: &RunResults) -> CommandStatus {
     let lacks_cases = results.runs.iter().any(|run| !run.problem.messages.case_errors.is_empty());
     if lacks_cases || !results.outcomes().all(|(_, outcome)| outcome.is_judged()) {
-        ExitStatus::Unjudged
+        CommandStatus::Unjudged
     } else if !results.gone.is_empty() || results.outcomes().any(|(_, outcome)| results.is_finding(outcome)) {
-        ExitStatus::Finding
+        CommandStatus::Finding
     } else {
-        ExitStatus::Expected
+        CommandStatus::Expected
     }
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::flags::{Judging, Junit};
 
 use super::printer::Printer;
-use super::status::ExitStatus;
+use super::status::CommandStatus;
 use crate::diagnostic::Result;
 use crate::judge::Judge;
 
@@ -177,7 +177,7 @@ impl Searching {
 }
 
 impl Stress {
-    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         let request = self.searching.request(workspace, self.against.clone());
         let judge =
             stress::judge(workspace, self.judging.overrides(&self.solutions), &request.roles, request.save)?;
@@ -186,7 +186,7 @@ impl Stress {
 }
 
 impl Shrink {
-    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         let options = SearchOptions { seed: 0, shrink: Some(SHRINK_TIME), ..SearchOptions::default() };
         let request = self.shrinking.request(workspace, self.against.clone(), options);
         let judge = stress::judge(
@@ -201,7 +201,7 @@ impl Shrink {
 }
 
 impl Compare {
-    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         let mut request = self.searching.request(workspace, Some(self.original.clone()));
         request.roles.is_original = true;
         let judge =
@@ -216,17 +216,17 @@ fn search(
     judge: &Judge,
     request: &StressOptions,
     junit: &Junit,
-) -> Result<ExitStatus> {
+) -> Result<CommandStatus> {
     let junit = junit.target(workspace)?;
     let stress = stress::stress(judge, request)?;
     junit.map(|path| junit::write(&path, junit::of_search(&stress))).transpose()?;
     finish(printer, &stress, true)
 }
 
-fn finish(printer: &Printer, stress: &Findings, searched: bool) -> Result<ExitStatus> {
-    let status = stress.entries.iter().map(|entry| ExitStatus::from(entry.claim())).max();
+fn finish(printer: &Printer, stress: &Findings, searched: bool) -> Result<CommandStatus> {
+    let status = stress.entries.iter().map(|entry| CommandStatus::from(entry.claim())).max();
     printer.finish(
-        status.unwrap_or(ExitStatus::Unjudged),
+        status.unwrap_or(CommandStatus::Unjudged),
         |view| terminal::stress::report(stress, searched, view),
         || json::stress::body(stress),
     )

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 
 use super::flags::Judging;
 use super::printer::Printer;
-use super::status::ExitStatus;
+use super::status::CommandStatus;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::exec::{Show, Stream};
 use crate::report::terminal::try_once::Echo;
@@ -45,7 +45,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<ExitStatus> {
+    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         if self.gdb && printer.is_json {
             return Err(Diagnostic::new("--gdb cannot be used with --json"));
         }
@@ -61,7 +61,7 @@ impl Args {
         let echo = Arc::new(Mutex::new(Echo::new(is_terminal, problem.checking.interactor.is_some())));
         let result = if self.gdb {
             let Some(unbuilt) = try_once::debug(&judge, source, &input)? else {
-                return Ok(ExitStatus::Expected);
+                return Ok(CommandStatus::Expected);
             };
             TryResult { source, run: Err(unbuilt) }
         } else {
@@ -74,9 +74,9 @@ impl Args {
             say(&terminal::try_once::report(&result, self.input.as_deref(), printer.view()));
         }
         let status = match result.verdict() {
-            Verdict::Ac => ExitStatus::Expected,
-            verdict if verdict.blames_program() => ExitStatus::Finding,
-            _ => ExitStatus::Unjudged,
+            Verdict::Ac => CommandStatus::Expected,
+            verdict if verdict.blames_program() => CommandStatus::Finding,
+            _ => CommandStatus::Unjudged,
         };
         printer.finish(status, |_| String::new(), || json::try_once::body(&result))
     }

@@ -117,7 +117,7 @@ impl<'a> Search<'a> {
             ))
             .help(Advice::with_command(
                 "it gets no run-time checks; `",
-                ["try", name, &case, "--debug"],
+                ["try", name, case, "--debug"],
                 "` shows the line",
             ))
         });
