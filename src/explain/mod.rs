@@ -88,7 +88,7 @@ pub fn explain<'a>(
                 events.found(EarlyFinding::Failure { verdict, input: &witness.input, message });
                 let failure;
                 (findings, failure) =
-                    match (Investigation { stored, suite: Some(&suite), program, deadline, events: &events })
+                    match (Investigation { stored, suite: Some(&suite), program, deadline, events })
                         .run(workers, witness)
                     {
                         Err(error) if judge.interrupt.is_set() => (

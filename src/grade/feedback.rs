@@ -23,11 +23,11 @@ pub struct StudentFeedback {
     pub notes: Vec<String>,
     /// Without who has the same program.
     pub marks: Marks,
-    pub exercises: Vec<Feedback>,
+    pub exercises: Vec<ExerciseFeedback>,
 }
 
 /// On one exercise.
-pub struct Feedback {
+pub struct ExerciseFeedback {
     pub name: Option<String>,
     pub status: Status,
     pub verdict: Verdict,
@@ -76,7 +76,7 @@ impl StudentFeedback {
             notes: grade.notes.clone(),
             marks: Marks { same_as: Vec::new(), ..marks.clone() },
             exercises: parts
-                .map(|((record, exercise), part)| Feedback::of(record, exercise, part, grading))
+                .map(|((record, exercise), part)| ExerciseFeedback::of(record, exercise, part, grading))
                 .collect(),
         }
     }
@@ -96,7 +96,7 @@ impl FailureDetail {
     }
 }
 
-impl Feedback {
+impl ExerciseFeedback {
     fn of(record: Record, exercise: &GradedExercise, part: &ExerciseScore, grading: &Grading) -> Self {
         let is_scored = record.grade.score.is_some() && !record.cases.is_empty();
         let credits = record.cases.iter().map(|it| (it.name.as_str(), suite::credit(it.verdict, it.award)));

@@ -21,7 +21,7 @@ mod submissions;
 
 use std::time::Instant;
 
-pub use self::feedback::{CaseFeedback, FailureDetail, Feedback, StudentFeedback};
+pub use self::feedback::{CaseFeedback, ExerciseFeedback, FailureDetail, StudentFeedback};
 pub use self::grading::{GradedExercise, Grading};
 pub use self::judging::cases::CaseInfo;
 pub use self::judging::setting_checks::Setting;

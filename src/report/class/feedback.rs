@@ -6,7 +6,7 @@ use super::wording::{
     advice, block, diff_lines, group_line, line, outcome, outputs, policy_lines, sentence, spans, tone,
 };
 use crate::grade::{
-    CaseFeedback, FailureDetail, Feedback, LineRemark, RemarkKind, SourceFile, StudentFeedback,
+    CaseFeedback, ExerciseFeedback, FailureDetail, LineRemark, RemarkKind, SourceFile, StudentFeedback,
 };
 use crate::units::points;
 use crate::verdict::Verdict;
@@ -60,7 +60,7 @@ impl FeedbackPage<'_> {
 }
 
 /// The failures that may be shown, shortest input first, since that is the easiest to follow by hand.
-fn shown_failures(feedback: &Feedback) -> Vec<(&CaseFeedback, &FailureDetail)> {
+fn shown_failures(feedback: &ExerciseFeedback) -> Vec<(&CaseFeedback, &FailureDetail)> {
     let mut failures: Vec<_> =
         feedback.cases.iter().filter_map(|case| Some((case, case.detail.as_ref()?))).collect();
     failures.sort_by_key(|(_, detail)| detail.input.as_ref().map(String::len));
@@ -69,7 +69,7 @@ fn shown_failures(feedback: &Feedback) -> Vec<(&CaseFeedback, &FailureDetail)> {
 }
 
 /// The files with a fault come first, and are open. Where no line is known to be at fault, all of a failing program is.
-fn listings(feedback: &Feedback) -> Vec<CodeListing<'_>> {
+fn listings(feedback: &ExerciseFeedback) -> Vec<CodeListing<'_>> {
     let is_fault = |remark: &&LineRemark| remark.kind != RemarkKind::Warning;
     let is_placed = feedback.remarks.iter().any(|remark| is_fault(&remark));
     let has_failed = feedback.verdict.blames_program() && feedback.verdict != Verdict::Ac;

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::wording::{advice, block, diff_lines, group_line, line, outcome, outputs, policy_lines, sentence};
 use crate::diagnostic::{Context, Result};
-use crate::grade::{CaseFeedback, FailureDetail, Feedback, Grading, RemarkKind, StudentFeedback};
+use crate::grade::{CaseFeedback, ExerciseFeedback, FailureDetail, Grading, RemarkKind, StudentFeedback};
 use crate::units::points;
 use crate::verdict::Verdict;
 use crate::writing::write_atomically;
@@ -59,7 +59,7 @@ fn results(student: &StudentFeedback) -> Results {
     }
 }
 
-fn paragraphs(feedback: &Feedback) -> Vec<String> {
+fn paragraphs(feedback: &ExerciseFeedback) -> Vec<String> {
     let score = feedback.score.map(|it| format!(": {} of {}", points(it), points(feedback.max_score)));
     let mut output =
         Vec::from_iter(feedback.name.as_ref().map(|name| name.clone() + &score.unwrap_or_default()));

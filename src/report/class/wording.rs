@@ -1,7 +1,7 @@
 //! The words and figures that the reports on a class share.
 
 use crate::diff::Row;
-use crate::grade::{Feedback, Grading, Lateness, Marks, RunExcerpt, Status};
+use crate::grade::{ExerciseFeedback, Grading, Lateness, Marks, RunExcerpt, Status};
 use crate::problem::Score;
 use crate::text;
 use crate::units::{count, points};
@@ -144,7 +144,7 @@ pub fn same_as(grading: &Grading, marks: &Marks) -> Vec<String> {
 }
 
 /// What a beginner should do next: a paragraph for each kind of failure that they have.
-pub fn advice(feedback: &Feedback) -> Vec<&'static str> {
+pub fn advice(feedback: &ExerciseFeedback) -> Vec<&'static str> {
     match feedback.status {
         Status::Pending | Status::Incomplete | Status::Excused => return Vec::new(),
         Status::Missing => return vec!["If you did hand something in, tell your teacher."],

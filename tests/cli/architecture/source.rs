@@ -33,8 +33,11 @@ impl Source {
     pub fn parse(file: &str, text: &str) -> Self {
         let mut module: Path = file.trim_end_matches(".rs").split('/').map(String::from).collect();
         module.pop_if(|last| last == "mod" || last == "lib");
-        let mut reader =
-            Reader { module: module.clone(), in_test: file.ends_with("tests.rs"), ..Reader::default() };
+        let mut reader = Reader {
+            module: module.clone(),
+            in_test: file.ends_with("tests.rs") || file.contains("/tests/"),
+            ..Reader::default()
+        };
         reader.visit_file(&syn::parse_file(text).unwrap_or_else(|error| panic!("{file}: {error}")));
         reader.functions.push(reader.current);
         let tokens = flatten(TokenBuffer::new2(text.parse().unwrap()).begin());
