@@ -13,7 +13,7 @@ use crate::fingerprint::{Fingerprint, Part};
 use crate::language::{Form, Languages, Source, traits_of};
 use crate::units::Bytes;
 
-/// The most that a program and its additions may hold together.
+/// The most that a program and the files added to it may hold together.
 const LARGEST: Bytes = Bytes::mib(256);
 
 #[derive(Debug, Clone, Default)]

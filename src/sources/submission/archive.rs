@@ -97,11 +97,7 @@ pub fn list_zip(content: Content, is_ignored: fn(&str) -> bool) -> ZipResult<Vec
     let mut members = Vec::new();
     for index in 0..archive.len().min(MOST_ENTRIES + 1) {
         let found = archive.by_index_data(index)?;
-        // Many zip tools write UTF-8 without saying so; the format's own default is code page 437.
-        let name = match str::from_utf8(found.name_raw()) {
-            Ok(name) => name.replace('\\', "/"),
-            Err(_) => found.name()?.replace('\\', "/"),
-        };
+        let name = found.name()?.replace('\\', "/");
         let kind = if found.is_symlink() {
             ListedKind::Unsafe(format!("`{name}` is a symbolic link"))
         } else if name.ends_with('/') {
