@@ -1,7 +1,7 @@
 //! `cases audit`: the small mistakes that could be made in the reference without any case noticing.
 
 mod catching;
-mod exposing;
+mod killing_inputs;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -100,7 +100,7 @@ pub fn audit(judge: &Judge, options: &AuditOptions) -> Result<Audit> {
     let passed_cases = catching::passed_cases(&suite, workers, &reference)?;
     let mut outcomes = catching::outcomes(&suite, &subject, workers, &edits, &passed_cases)?;
     let survivors: Vec<&Program> = outcomes.iter().filter_map(MutantOutcome::survivor).collect();
-    let inputs = exposing::expose(&suite, workers, &survivors)?;
+    let inputs = killing_inputs::expose(&suite, workers, &survivors)?;
 
     // An edit is missed only if, on a build of its own, it passes the cases and fails one of the inputs.
     subject.deadline = suite.deadline;
@@ -109,7 +109,7 @@ pub fn audit(judge: &Judge, options: &AuditOptions) -> Result<Audit> {
         let Some(program) = outcome.survivor() else { return Ok(BTreeSet::new()) };
         steps.advance();
         let fails = |worker: &mut Worker, index: usize, program: &Program, mode| {
-            exposing::fails(&suite, worker, &inputs[index], program, mode)
+            killing_inputs::fails(&suite, worker, &inputs[index], program, mode)
         };
         let mut failed: BTreeSet<usize> =
             (0..inputs.len()).filter(|&index| fails(worker, index, program, RunMode::Fast)).collect();
@@ -132,7 +132,7 @@ pub fn audit(judge: &Judge, options: &AuditOptions) -> Result<Audit> {
         Ok(failed)
     });
     let failed = failed.into_iter().collect::<Result<Vec<_>>>()?;
-    let chosen = exposing::cover(&failed, inputs.len());
+    let chosen = killing_inputs::cover(&failed, inputs.len());
 
     let is_guessed = suite.search.validity.provenance.is_guess();
     let has_inputs = suite.search.has_inputs();

@@ -8,7 +8,7 @@ use super::finding::{EditCount, Finding, Proof};
 use super::pattern::{self, Condition, FormFault, InputPattern};
 use super::ranking::{self, Suspect};
 use super::repair::round::Round;
-use super::repair::rounds::{Repair, RepairSearch};
+use super::repair::search::{Repair, RepairSearch};
 use super::repair::verify::Verifier;
 use super::sample::{KnownTest, LARGEST_INPUT, Sampler, ScoringTests};
 use crate::diagnostic::Result;

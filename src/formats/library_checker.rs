@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::description::Description;
-use super::listed::ListedSolutions;
+use super::listed_solutions::ListedSolutions;
 use crate::config::document::{Document, KeyValue};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, extension};

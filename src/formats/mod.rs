@@ -9,7 +9,7 @@
 pub mod description;
 mod icpc;
 mod library_checker;
-mod listed;
+mod listed_solutions;
 pub mod plain;
 mod polygon;
 mod saved;

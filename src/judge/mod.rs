@@ -1,6 +1,6 @@
 //! A program and a loaded case in, a verdict out. Every command runs programs through the one `Judge`.
 
-mod assembly;
+mod assembled_build;
 mod attempt;
 mod case;
 mod checker;

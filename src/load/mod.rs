@@ -2,9 +2,9 @@
 //!
 //! This file tells which problems a folder holds, and `single.rs` loads each.
 
-mod abandon;
 mod exercises;
 mod groups;
+mod interruptible;
 mod settings;
 mod single;
 mod statement;
@@ -13,7 +13,7 @@ pub mod tests;
 
 use std::path::{Path, PathBuf};
 
-use self::abandon::abandon_on;
+use self::interruptible::abandon_on;
 use crate::config::Config;
 use crate::diagnostic::{Advice, Diagnostic, Result};
 use crate::formats::description::Description;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::confirm::ports::{self, Ending};
+use super::confirm::port_differences::{self, Ending};
 use super::evidence::{Claim, Evidence};
 use super::failure::Counterexample;
 use super::inputs::provenance::Provenance;
@@ -127,7 +127,9 @@ fn present(judge: &Judge, found: &Counterexample, save: bool) -> Result<KeptCoun
     };
     let file =
         match failure.expected.as_ref().filter(|_| failure.verdict() == Verdict::Wa).filter(is_else_alike) {
-            Some(original) => ports::file_difference(original, &failure.judgement, failure.case.rule)?,
+            Some(original) => {
+                port_differences::file_difference(original, &failure.judgement, failure.case.rule)?
+            }
             None => None,
         };
     let differing = match file.as_ref().and_then(|file| file.texts.as_ref()) {

@@ -5,6 +5,7 @@
 //! the costliest input. `evidence` says what may be claimed of the result.
 
 mod batch;
+mod brief_searches;
 mod confirm;
 mod corpus;
 mod counts;
@@ -22,9 +23,9 @@ mod shrinking;
 mod stored;
 mod strategies;
 mod stress;
-mod test_suite;
 
 pub use batch::Batch;
+pub use brief_searches::{FreshTests, Stressed, TestSuite};
 pub use confirm::suspect_input::is_accepted;
 pub use counts::{Extent, TestCounts};
 pub use evidence::{Claim, Evidence, Oracle};
@@ -44,4 +45,3 @@ pub use stored::{LARGE_CASE, StoredResult, judge_stored};
 pub use strategies::strategy::Feedback;
 pub use stress::checked_build::CHECKS_MEMORY;
 pub use stress::tally::{SearchResult, Usage};
-pub use test_suite::{FreshTests, Stressed, TestSuite};

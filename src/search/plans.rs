@@ -12,7 +12,7 @@ use super::strategies::listed::{Listed, OneByOne, Order, Repacked};
 use super::strategies::mutation::{Mutation, Widened};
 use super::strategies::random::{ALONE, Band, Random, SmallInputs};
 use super::strategies::schedule::{Mix, Optional, Sequence};
-use super::strategies::stored::StoredInputs;
+use super::strategies::stored_inputs::StoredInputs;
 use super::strategies::strategy::{Boxed, Strategy};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::judge::Worker;

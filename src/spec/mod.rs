@@ -14,7 +14,7 @@ mod expr;
 mod magnitudes;
 mod model;
 mod pack;
-mod packing;
+mod pack_limits;
 mod parse;
 mod polygon;
 mod random;

@@ -1,7 +1,7 @@
 //! A checked spec as a whole, and the limits on its inputs.
 
 use super::checked::{Block, SiteInfo, Sums};
-use super::packing::Packing;
+use super::pack_limits::Packing;
 use crate::shrink::Site;
 use crate::units::Bytes;
 

@@ -11,7 +11,7 @@ use super::folder::{COPIES, SCRATCH};
 use super::options::Options;
 use super::refusals::{Failed, tells_of_refusal};
 use super::tools::{self, ToolSet};
-use super::{clang, environment, inputs, remarks};
+use super::{clang, compiler_messages, environment, inputs};
 use crate::cache::Cache;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
@@ -152,7 +152,7 @@ impl BuildContext<'_> {
                 folder,
             );
         }
-        let log = if self.options.warnings { remarks::errors_first(&log) } else { log };
+        let log = if self.options.warnings { compiler_messages::errors_first(&log) } else { log };
         let cramped = files::room_for_programs(folder).is_none_or(|room| room < Bytes::mib(256));
         let is_free = command.grant.is_none();
         let shortages = [

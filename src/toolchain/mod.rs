@@ -2,6 +2,7 @@
 
 mod clang;
 mod compile;
+mod compiler_messages;
 mod context;
 mod environment;
 mod failure;
@@ -13,7 +14,6 @@ mod options;
 mod program;
 mod project;
 pub mod refusals;
-mod remarks;
 
 mod store;
 mod tools;
@@ -22,11 +22,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use compile::precompiled_header::is_header;
+pub use compiler_messages::{Remark, is_about_c90, remarks};
 pub use failure::{BuildFailure, Cause};
 pub use host::{GAPS, largest_stack};
 pub use options::{Experiment, Options};
 pub use program::Program;
-pub use remarks::{Remark, is_about_c90, remarks};
 pub use store::stamp;
 
 use crate::cache::Cache;

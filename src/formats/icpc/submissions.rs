@@ -9,7 +9,7 @@ use super::submissions_yaml::{self, ANY, ANYTHING, SubmissionRule, VERDICTS};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, Glob, file_name};
 use crate::formats::description::CaseSet;
-use crate::formats::listed::ListedSolutions;
+use crate::formats::listed_solutions::ListedSolutions;
 use crate::language::{Form, Source};
 use crate::problem::{Case, Group, Requirement, Root, ScopedRequirement, Solution, Timing, TimingSolution};
 use crate::sources::recognise;

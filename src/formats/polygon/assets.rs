@@ -3,7 +3,7 @@
 use super::xml::{FILE, XmlElement};
 use crate::diagnostic::Result;
 use crate::files;
-use crate::formats::listed::ListedSolutions;
+use crate::formats::listed_solutions::ListedSolutions;
 use crate::language::{Form, Source};
 use crate::problem::{Checker, Messages, Root, Solution, Standard};
 use crate::sources::{AddedFiles, Include, recognise};

@@ -1,5 +1,5 @@
 //! One program on one input: whether it fails, and making sure of that.
 
-pub mod ports;
+pub mod port_differences;
 pub mod rerun;
 pub mod suspect_input;

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::ports::{self, Ending};
+use super::port_differences::{self, Ending};
 use crate::content::Content;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::judge::{FastPath, Judgement, LoadedCase, RunMode, Worker};
@@ -103,7 +103,7 @@ impl<'a> Search<'a> {
         let judgement = self.judged(worker, program, &case.with_answer(answer.cloned()), mode)?;
         match expected.filter(|_| self.is_original) {
             Some(original) if judgement.verdict.is_judged() && !is_limit(judgement.verdict) => {
-                ports::held_to(original, judgement, case.rule)
+                port_differences::held_to(original, judgement, case.rule)
             }
             _ => Ok(judgement),
         }
@@ -115,8 +115,10 @@ impl<'a> Search<'a> {
         let is_cut_short = ending == Ending::Crash || is_limit(one.verdict);
         Ok(one.verdict == other.verdict
             && ending == Ending::of(other)
-            && (is_cut_short || self.has_checker() || ports::output_difference(one, other, rule)?.is_none())
-            && (is_cut_short || ports::file_difference(one, other, rule)?.is_none()))
+            && (is_cut_short
+                || self.has_checker()
+                || port_differences::output_difference(one, other, rule)?.is_none())
+            && (is_cut_short || port_differences::file_difference(one, other, rule)?.is_none()))
     }
 
     /// The same input and answer, with `program` run afresh as `run` would run it.

@@ -7,7 +7,7 @@ pub mod listed;
 pub mod mutation;
 pub mod random;
 pub mod schedule;
-pub mod stored;
+pub mod stored_inputs;
 pub mod strategy;
 #[cfg(test)]
 pub mod tests;

@@ -15,7 +15,7 @@ use crate::diff;
 use crate::judge::{FastPath, FastPaths, Judgement, LoadedCase, Worker};
 use crate::rng::Rng;
 use crate::search::batch::{Batch, Origin};
-use crate::search::confirm::ports::{self, Ending};
+use crate::search::confirm::port_differences::{self, Ending};
 use crate::search::confirm::rerun::Confirmation;
 use crate::search::counts::OutcomeKind::{
     self, BothCrashed, Differing, Failed, Passed, Unanswered, Unfinished,
@@ -155,7 +155,7 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
             if expected.verdict != Verdict::Ac {
                 self.tally.original_trouble.get_or_insert_with(|| expected.message.clone());
             }
-            self.tally.has_output |= ports::has_output(expected);
+            self.tally.has_output |= port_differences::has_output(expected);
         }
         let run = Failure::new(case, expected, judgement);
         if run.is_failure() {

@@ -12,7 +12,7 @@ use self::checker::TreeChecker;
 use self::names::Names;
 use super::error::{Parsed, SpecError};
 use super::model::Spec;
-use super::packing::Packing;
+use super::pack_limits::Packing;
 use super::tree::Body;
 use crate::shrink::{ChoiceKind, Site};
 
