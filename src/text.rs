@@ -23,7 +23,8 @@ pub fn clean(content: Content) -> io::Result<Content> {
         return Ok(content);
     }
     let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(content.reader());
-    Ok(with_line_feeds(decoded)?.unwrap_or(content))
+    let is_utf16 = Encoding::for_bom(&content.head(2)?).is_some();
+    Ok(with_line_feeds(decoded, is_utf16)?.unwrap_or(content))
 }
 
 /// Most files are, and they are not copied.
@@ -41,23 +42,25 @@ fn is_clean(content: &Content) -> io::Result<bool> {
     Ok(last == b'\n' && Encoding::for_bom(&content.head(3)?).is_none())
 }
 
-/// `text` with LF for CRLF and CR, and at its end. `None` if it holds control codes that only binary data has.
-fn with_line_feeds(mut text: impl Read) -> io::Result<Option<Content>> {
-    let (mut spool, mut block, mut last) = (Spool::default(), vec![0; BLOCK], b'\n');
+/// `text` with LF for CRLF and CR, and at its end. `None` if it holds control codes that only binary data has, or if
+/// it `was_decoded` and holds U+FFFD, which stands for bytes that were no text.
+fn with_line_feeds(mut text: impl Read, was_decoded: bool) -> io::Result<Option<Content>> {
+    let (mut spool, mut block, mut last) = (Spool::default(), vec![0; BLOCK], [b'\n'; 2]);
     while let count @ 1.. = text.read(&mut block)? {
         let mut lines = Vec::with_capacity(count);
         for &byte in &block[..count] {
             match byte {
                 0..=6 | 14..=25 => return Ok(None),
+                0xbd if was_decoded && last == [0xef, 0xbf] => return Ok(None),
                 b'\r' => lines.push(b'\n'),
-                b'\n' if last == b'\r' => {}
+                b'\n' if last[1] == b'\r' => {}
                 _ => lines.push(byte),
             }
-            last = byte;
+            last = [last[1], byte];
         }
         spool.write_all(&lines)?;
     }
-    if !matches!(last, b'\n' | b'\r') {
+    if !matches!(last[1], b'\n' | b'\r') {
         spool.write_all(b"\n")?;
     }
     spool.finish().map(Some)
@@ -187,7 +190,14 @@ mod tests {
 
     #[test]
     fn empty_and_binary_files_are_left_alone() {
-        for bytes in [&b""[..], b"\x00\x01\r\n\x02", b"\x89PNG\r\n\x1a\n\0", b"\xff\xfe\0\0x"] {
+        for bytes in [
+            &b""[..],
+            b"\x00\x01\r\n\x02",
+            b"\x89PNG\r\n\x1a\n\0",
+            b"\xff\xfe\0\0x",
+            b"\xff\xfe\x00\xd8x",
+            b"\xfe\xffA",
+        ] {
             assert_eq!(cleaned(bytes), bytes);
         }
     }

@@ -209,6 +209,16 @@ fn a_generator_that_misbehaves_is_named() {
 }
 
 #[test]
+fn a_failure_outlives_an_error_on_an_earlier_input() {
+    let folder = larger();
+    let began = folder.shared("began");
+    let wait = format!("for _ in $(seq 200); do [ -e {began} ] || sleep 0.1; done");
+    folder.script("make", &format!("if [ $1 = 1 ]; then {wait}; exit 7; fi; touch {began}; echo 9 9"));
+    let printed = folder.run("stress a --against right --generator make --seed 1 --count 2 -j 2 --json");
+    printed.exits(1).gives("a", "WA").says("the generator make with seed 1 failed");
+}
+
+#[test]
 fn a_reference_that_misbehaves_is_named_and_the_solution_is_not_blamed() {
     let folder = larger();
     let stress = |reference: &str| {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::strategy::{Boxed, Feedback, Proposal, Strategy};
 use crate::diagnostic::Result;
 use crate::rng::Rng;
-use crate::search::batch::Batch;
+use crate::search::batch::{Batch, Origin};
 use crate::search::corpus::Corpus;
 
 /// Each strategy in order, until it has no more.
@@ -97,12 +97,12 @@ impl<'s, 'a> Strategy<'s, 'a> for Mix<'s, 'a> {
     }
 }
 
-/// A strategy that the search can do without, so that an error only ends it.
+/// A strategy that the search can do without, so that an error only costs it that turn.
 pub struct Optional<S>(pub S);
 
 impl<'s, 'a, S: Strategy<'s, 'a>> Strategy<'s, 'a> for Optional<S> {
     fn propose(&mut self, corpus: &Corpus, rng: &mut Rng) -> Result<Option<Proposal<'s, 'a>>> {
-        Ok(self.0.propose(corpus, rng).unwrap_or(None))
+        self.0.propose(corpus, rng).or_else(|_| Ok(Some(Batch::new(Origin::Random, Vec::new()).into())))
     }
 
     fn observe(&mut self, batch: &Batch, feedback: &Feedback, corpus: &mut Corpus) {
@@ -113,10 +113,9 @@ impl<'s, 'a, S: Strategy<'s, 'a>> Strategy<'s, 'a> for Optional<S> {
 #[cfg(test)]
 mod tests {
     use super::super::strategy::Cost;
-    use super::super::tests::{inputs, spec};
+    use super::super::tests::batches;
     use super::*;
     use crate::diagnostic::Diagnostic;
-    use crate::search::batch::Origin;
 
     /// Proposes its letter so many times, and keeps a seed for each batch that it observes. `!` is an error.
     struct Letter(u8, u64);
@@ -137,7 +136,8 @@ mod tests {
     }
 
     fn turns<'s>(strategy: impl Strategy<'s, 's>) -> String {
-        inputs(&spec("1..2"), strategy, 99).concat()
+        let batches = batches(strategy, &mut Corpus::default(), 99);
+        batches.iter().map(|batch| batch.input(None).map_or('-', |letter| letter[0].into())).collect()
     }
 
     #[test]
@@ -152,7 +152,7 @@ mod tests {
 
     #[test]
     fn only_an_optional_strategy_may_fail() {
-        assert_eq!(turns(Mix::of(1, Letter(b'a', 3)).with(1, 0, Optional(Letter(b'!', 9)))), "aaa");
+        assert_eq!(turns(Mix::of(1, Letter(b'a', 3)).with(1, 0, Optional(Letter(b'!', 9)))), "a-a-a-");
         assert!(Mix::of(1, Letter(b'!', 9)).propose(&Corpus::default(), &mut Rng::new(0, 0)).is_err());
     }
 

@@ -245,9 +245,10 @@ impl<'a> StressState<'_, 'a> {
             .help("mend it, or check that the inputs have the form that it reads"))
     }
 
-    /// The totals, unless the search came to nothing. A failure that was found outlives a later error.
+    /// The totals, unless the search came to nothing. A failure that was found outlives an error.
     fn finish(&self, result: Result<()>) -> Result<Vec<RunningTotal<'a>>> {
-        let progress = std::mem::take(&mut *self.progress.lock());
+        let mut progress = std::mem::take(&mut *self.progress.lock());
+        progress.enter_rest(self.options.keep_going);
         let all_failed = progress.totals.iter().all(|total| total.failures.any());
         match result.and_then(|()| self.check_reference(&progress)) {
             Err(_) if self.search.judge.interrupt.is_set() => {}

@@ -127,9 +127,18 @@ impl<'a> Totals<'a> {
         self.waiting.insert(index, tallies);
         while let Some(tallies) = self.waiting.remove(&self.due) {
             self.due += 1;
-            let open =
-                self.totals.iter_mut().zip(tallies).filter(|(total, _)| keep_going || !total.failures.any());
-            open.for_each(|(total, tally)| total.add(tally));
+            self.add(tallies, keep_going);
         }
+    }
+
+    /// Adds those that wait for a batch which an error or a Ctrl-C has ended.
+    pub fn enter_rest(&mut self, keep_going: bool) {
+        std::mem::take(&mut self.waiting).into_values().for_each(|tallies| self.add(tallies, keep_going));
+    }
+
+    fn add(&mut self, tallies: Vec<BatchTally<'a>>, keep_going: bool) {
+        let open =
+            self.totals.iter_mut().zip(tallies).filter(|(total, _)| keep_going || !total.failures.any());
+        open.for_each(|(total, tally)| total.add(tally));
     }
 }
