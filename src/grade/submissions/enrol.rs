@@ -273,6 +273,15 @@ impl<'a> RosterIndex<'a> {
 
 /// Whether the submission called `label` may be that of `person`, though it does not match them.
 fn resembles(label: &str, person: &Person) -> bool {
+    // A roster that was read in another code page than its own keeps only its ASCII letters.
+    let [own, given] = [&person.name, label].map(|name| {
+        let mut letters = Vec::from_iter(name.to_ascii_lowercase().bytes().filter(u8::is_ascii_alphabetic));
+        letters.sort_unstable();
+        letters
+    });
+    if !person.name.is_ascii() && own.len() > 2 && strsim::generic_levenshtein(&own, &given) < 2 {
+        return true;
+    }
     let label = fold(label);
     let is_near = |name: &String| {
         name.chars().count() > 2 && (label.contains(name) || strsim::osa_distance(&label, name) < 2)

@@ -251,6 +251,23 @@ fn work_that_matches_nobody_spares_whoever_it_may_be_from_a_zero() {
 }
 
 #[test]
+fn a_name_that_a_roster_has_in_another_code_page_gets_no_zero() {
+    // José Núñez as Excel saves him in its Macintosh and MS-DOS forms, and Łukasz Żółć in Windows-1250.
+    let table: [(&[u8], &str); 3] = [
+        (b"Jos\x8e N\x9c\x96ez", "José Núñez.c"),
+        (b"Jos\x82 N\xa3\xa4ez", "Núñez José.c"),
+        (b"\xa3ukasz \xaf\xf3\xb3\xe6", "Łukasz Żółć.c"),
+    ];
+    for (name, file) in table {
+        let roster = [b"name,id\nAl Roe,1\nCy Doe,2\n", name, b",3\n"].concat();
+        let class = load(&zip_of(&["al roe.c", file]), Some(&roster)).unwrap();
+        let absent = class.submissions.iter().filter(|it| it.is_missing());
+        let zeros = absent.filter(|it| it.enrolment.exemption.is_none()).map(|it| it.student.label.as_str());
+        assert_eq!(Vec::from_iter(zeros), ["Cy Doe"], "{file}");
+    }
+}
+
+#[test]
 fn a_roster_that_leaves_doubt_is_an_error() {
     let table = [
         ("al,Al Roe\n", "cannot tell which column"),
