@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::headings::{self, SectionHeading};
 use super::markup::TextBlock;
+use crate::infer::statement::pattern::re;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Sample {
@@ -32,15 +33,26 @@ impl Sections {
         let mut current = SectionHeading::Story;
         // A table has both labels before both texts.
         let mut labels = VecDeque::new();
-        let mut past_examples = false;
+        let (mut past_examples, mut is_closing) = (false, false);
+        let blocks = with_labels_apart(blocks);
         for (heading, block) in headings_of(&blocks).into_iter().zip(blocks) {
             // An example within the story comes before the input is described.
             let labels_sample = current == SectionHeading::Examples && !sections.input.is_empty();
             let heading = match heading {
                 Some(SectionHeading::Input) if labels_sample => Some(SectionHeading::SampleInput),
                 Some(SectionHeading::Output) if labels_sample => Some(SectionHeading::SampleOutput),
+                Some(SectionHeading::Input | SectionHeading::Output) if is_closing => {
+                    Some(SectionHeading::Explanation)
+                }
+                Some(SectionHeading::Story) if is_closing => Some(SectionHeading::Remarks),
+                None if is_closing && matches!(block, TextBlock::Heading(_)) => Some(SectionHeading::Remarks),
                 heading => heading,
             };
+            is_closing |= heading == Some(SectionHeading::Remarks) && !sections.output.is_empty();
+            // Bounds often follow an explanation with no heading of their own.
+            if is_closing && current != SectionHeading::Constraints && has_bound(block.text()) {
+                current = SectionHeading::Remarks;
+            }
             match (heading, block) {
                 (Some(label @ (SectionHeading::SampleInput | SectionHeading::SampleOutput)), block) => {
                     let is_input = label == SectionHeading::SampleInput;
@@ -73,9 +85,10 @@ impl Sections {
                     SectionHeading::Constraints => sections.constraints.push(block),
                     SectionHeading::Input => sections.input.push(block),
                     SectionHeading::Output => sections.output.push(block),
-                    SectionHeading::Remarks if !past_examples => sections.remarks.push(block),
-                    SectionHeading::Remarks | SectionHeading::Examples => sections.notes.push(block),
-                    _ => {}
+                    SectionHeading::Remarks => sections.remarks.push(block),
+                    SectionHeading::Notes if !past_examples => sections.remarks.push(block),
+                    SectionHeading::Interaction => {}
+                    _ => sections.notes.push(block),
                 },
             }
         }
@@ -95,6 +108,40 @@ impl Sections {
             self.samples[index].answer.get_or_insert(text);
         }
     }
+}
+
+/// Whether `text` bounds something by a large number, or speaks of a share of the tests.
+fn has_bound(text: &str) -> bool {
+    re!(r"(\\le[a-z]*|\\lt|[<≤≦⩽]=?|＜)[ {$]*(\d+ ?(\\times|\\cdot|[×*]) ?\{?)?(\d{3}|10\}? ?\^)|\d0 ?\\?[%％]")
+        .is_match(text)
+        || re!(r"\d ?(\\le[a-z]*|[<≤≦⩽]=?) ?[A-Za-z][^$<≤\\]{0,12}(\\le[a-z]*|[<≤≦⩽]=?)").is_match(text)
+}
+
+/// Splits the paragraphs that open with a heading, unless that heading stands by itself somewhere.
+fn with_labels_apart(blocks: Vec<TextBlock>) -> Vec<TextBlock> {
+    let whole = headings_of(&blocks);
+    let mut is_closing = false;
+    let mut all = Vec::new();
+    for (block, heading) in blocks.into_iter().zip(&whole) {
+        is_closing |= *heading == Some(SectionHeading::Remarks);
+        let is_apart = |heading| match heading {
+            SectionHeading::Input | SectionHeading::Output | SectionHeading::Story => {
+                !whole.contains(&Some(heading))
+            }
+            SectionHeading::Constraints => is_closing || !whole.contains(&Some(SectionHeading::Input)),
+            SectionHeading::Explanation | SectionHeading::Remarks => is_closing,
+            _ => false,
+        };
+        match headings::label(block.text()) {
+            Some((heading, label, rest))
+                if matches!(block, TextBlock::Text(_, 0)) && is_apart(heading) && !is_stream(rest) =>
+            {
+                all.extend([TextBlock::Heading(label.to_owned()), TextBlock::Text(rest.to_owned(), 0)]);
+            }
+            _ => all.push(block),
+        }
+    }
+    all
 }
 
 fn is_stream(text: &str) -> bool {

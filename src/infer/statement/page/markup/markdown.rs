@@ -15,6 +15,8 @@ pub fn blocks(text: &str) -> Vec<TextBlock> {
         if found[0].starts_with('`') { found[0].to_owned() } else { found[0].chars().map(hide).collect() }
     });
     let mut blocks = Blocks::default();
+    let is_unspaced = text.chars().filter(|letter| ('\u{3000}'..='\u{9fff}').contains(letter)).count() * 20
+        > text.len() / 3;
     let (mut quotes, mut images) = (0, 0);
     for event in Parser::new(&text) {
         match event {
@@ -24,6 +26,8 @@ pub fn blocks(text: &str) -> Vec<TextBlock> {
             Event::Text(text) | Event::Html(text) => blocks.text.extend(text.chars().map(reveal)),
             Event::Code(code) => blocks.text += &format!("`{code}`"),
             Event::InlineHtml(tag) => blocks.text += html::inline(&tag),
+            // Text without spaces is not wrapped, so there the end of a line ends a sentence.
+            Event::SoftBreak | Event::HardBreak if quotes == 0 && is_unspaced => blocks.end_text(),
             Event::SoftBreak | Event::HardBreak => blocks.text.push('\n'),
             Event::Start(Tag::BlockQuote(_)) => {
                 blocks.end_text();
