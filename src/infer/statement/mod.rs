@@ -5,6 +5,8 @@
 
 mod claim;
 mod formula;
+mod grammar;
+mod languages;
 mod layout;
 mod model;
 mod observe;

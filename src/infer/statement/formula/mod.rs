@@ -5,4 +5,4 @@ mod parse;
 pub mod relations;
 pub mod term;
 
-pub use self::parse::{chains, list, name, term};
+pub use self::parse::{Chain, chains, list, name, term};

@@ -1,0 +1,87 @@
+//! Paragraphs cut into sentences, each with the table of its language.
+
+use super::chart::Chart;
+use super::marks;
+use super::meaning::Meaning;
+use super::table::{self, PhraseTable};
+use super::token::{self, Token};
+use crate::infer::statement::page::markup::TextBlock;
+use crate::infer::statement::pattern::re;
+
+/// A longer sentence is shown only this far.
+const MOST_SHOWN: usize = 1000;
+
+#[derive(Debug, Clone)]
+pub struct Sentence {
+    /// For a reader.
+    pub shown: String,
+    /// How many lists are around it.
+    pub depth: usize,
+    /// Without its full stop.
+    pub tokens: Vec<Token>,
+    table: &'static PhraseTable,
+}
+
+/// The sentences of the paragraphs among `blocks`.
+pub fn sentences(blocks: &[TextBlock]) -> Vec<Sentence> {
+    let paragraphs = blocks.iter().filter_map(|block| match block {
+        TextBlock::Text(text, depth) => Some(Sentence::all(text, *depth)),
+        _ => None,
+    });
+    paragraphs.flatten().collect()
+}
+
+/// Marked text or a formula, for a reader.
+pub fn shown(marked: &str) -> String {
+    let text = re!("[<≤>≥=≠∈]").replace_all(marked, " $0 ").replace(['⟦', '⟧'], "").replace(['‹', '›'], "`");
+    text.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(MOST_SHOWN).collect()
+}
+
+impl Sentence {
+    /// The sentences of one paragraph, which is within `depth` lists.
+    pub fn all(paragraph: &str, mut depth: usize) -> Vec<Self> {
+        let table = table::for_words(&token::words(&marks::pieces().replace_all(paragraph, " ")));
+        let marked = marks::mark(paragraph, table);
+        // A list within an item may have lost its line breaks.
+        let ends =
+            re!(r"⟦[^⟧]*⟧|‹[^›]*›|\b[a-z]\.[a-z]\.|([.?!]\)?(?: |$)|\n|[.:,]- +- )").captures_iter(&marked);
+        let ends = ends.filter_map(|found| found.get(1)).map(|end| (end.end(), end.as_str().ends_with("- ")));
+        let (mut all, mut start) = (Vec::new(), 0);
+        for (end, opens_list) in ends.chain([(marked.len(), false)]) {
+            let text = marked[start..end].trim().trim_end_matches([' ', '-']).trim_start_matches("- ");
+            let inner = text.strip_prefix('(').and_then(|text| text.strip_suffix(".)")).unwrap_or(text);
+            let tokens =
+                token::tokens(&inner.replace(".)", ")").trim_end_matches(['.', '!', ' ', ';', ',', ':']));
+            all.extend((!tokens.is_empty()).then(|| Self { shown: shown(text), depth, tokens, table }));
+            depth += usize::from(opens_list);
+            start = end;
+        }
+        all
+    }
+
+    /// What it means, if one phrase of `category` covers it.
+    pub fn parse(&self, category: &str) -> Option<Vec<Meaning>> {
+        let (end, meaning) = self.opening(category)?;
+        (end == self.tokens.len()).then_some(meaning)
+    }
+
+    /// The longest phrase of `category` that it starts with: how many tokens that has, and what it means.
+    pub fn opening(&self, category: &str) -> Option<(usize, Vec<Meaning>)> {
+        Chart::new(self.table, &self.tokens).longest(category, 0)
+    }
+
+    /// What the phrases of `category` in it mean: from left to right, and each as long as it can be.
+    pub fn find(&self, category: &str) -> Vec<Vec<Meaning>> {
+        let (mut chart, mut found, mut at) = (Chart::new(self.table, &self.tokens), Vec::new(), 0);
+        while at < self.tokens.len() {
+            let phrase = chart.longest(category, at).filter(|(end, _)| *end > at);
+            at = phrase.as_ref().map_or(at + 1, |(end, _)| *end);
+            found.extend(phrase.map(|(_, meaning)| meaning));
+        }
+        found
+    }
+
+    pub fn has(&self, category: &str) -> bool {
+        !self.find(category).is_empty()
+    }
+}
