@@ -26,15 +26,19 @@ pub struct SiteInfo {
     /// For the length of a word: the sites that hold a hash of its text.
     pub identities: Vec<Site>,
     pub total: Option<Total>,
+    /// The site of the `same` that its values are held to.
+    pub same: Option<Site>,
 }
 
 /// What a later `require` asks of the sum of a site's values.
 #[derive(Debug, Clone)]
 pub struct Total {
     pub sum: Site,
-    /// `Less`, `AtMost` or `Equal`.
+    /// `Less`, `AtMost` or `Equal`. With a `condition`, also `Greater` or `AtLeast`.
     pub relation: Operator,
     pub limit: Expr,
+    /// What is added up, if that is a condition on the value and not the value itself.
+    pub condition: Option<Expr>,
 }
 
 /// The running sums that a block takes part in.
@@ -58,7 +62,7 @@ pub struct Block {
 #[derive(Debug, Clone)]
 pub enum Instruction {
     Line(Site, Vec<Item>),
-    Repeat { length: Length, distinct: bool, body: Block },
+    Repeat { length: Length, distinct: bool, is_separated: bool, body: Block },
     Grid(Grid),
     Either(Site, Vec<Block>),
     Cases(Cases),
@@ -83,6 +87,8 @@ pub enum Effect {
     Distinct(Vec<Expr>),
     /// None had a higher value.
     Sorted(Expr),
+    /// None had another value.
+    Same(Expr),
 }
 
 #[derive(Debug, Clone)]
@@ -113,8 +119,10 @@ pub enum Item {
         length: Length,
         site: Site,
         alphabet: Vec<char>,
-        distinct: bool,
+        rule: WordRule,
     },
+    /// A time of day. The site holds it in units of its last part.
+    Time(Site, Vec<TimePart>),
     /// In `alphabet` each opening bracket is followed by its closing one.
     Brackets {
         length: Length,
@@ -129,6 +137,33 @@ pub enum Item {
         takes: bool,
     },
     List(Box<ListItem>),
+}
+
+#[derive(Debug, Clone)]
+pub enum WordRule {
+    Any,
+    Distinct,
+    /// The second letter of the alphabet is a space, which is never first, last or beside another.
+    Words,
+    /// A number with no leading zero, and not below this one.
+    Least(Least),
+}
+
+#[derive(Debug, Clone)]
+pub enum Least {
+    Digits(String),
+    /// An earlier word, by the site of its length.
+    Word(Site),
+}
+
+/// The hours, the minutes or the seconds, in two digits.
+#[derive(Debug, Clone)]
+pub struct TimePart {
+    pub site: Site,
+    /// How many values it has.
+    pub values: i128,
+    /// The text before the next part.
+    pub after: String,
 }
 
 #[derive(Debug, Clone)]
@@ -181,6 +216,8 @@ pub struct Grid {
 pub struct Cases {
     pub count: Range,
     pub end: End,
+    /// By an empty line.
+    pub is_separated: bool,
     pub body: Block,
 }
 
@@ -243,7 +280,9 @@ impl GraphForm {
 impl Instruction {
     pub fn writes_nothing(&self) -> bool {
         match self {
-            Self::Repeat { body, .. } => body.statements.iter().all(Self::writes_nothing),
+            Self::Repeat { is_separated: false, body, .. } => {
+                body.statements.iter().all(Self::writes_nothing)
+            }
             other => matches!(other, Self::Require(..) | Self::Effect(..)),
         }
     }
@@ -253,7 +292,7 @@ impl Block {
     /// Whether it does nothing but `require`.
     pub fn only_checks(&self) -> bool {
         self.statements.iter().all(|statement| match statement {
-            Instruction::Repeat { distinct: false, body, .. } => body.only_checks(),
+            Instruction::Repeat { distinct: false, is_separated: false, body, .. } => body.only_checks(),
             other => matches!(other, Instruction::Require(..)),
         })
     }

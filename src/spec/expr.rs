@@ -200,6 +200,14 @@ impl Expr {
         }
     }
 
+    /// The parts of it that have no operands.
+    pub fn leaves(&self) -> Vec<&Self> {
+        match self {
+            Self::Apply(_, operands, _) => operands.iter().flat_map(Self::leaves).collect(),
+            _ => vec![self],
+        }
+    }
+
     /// Those of its `sites` that its size follows, which leaves out the ones that only choose between values.
     pub fn scaling_sites(&self) -> Vec<Site> {
         match self {

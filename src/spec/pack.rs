@@ -94,7 +94,11 @@ impl Spec {
         if end == Some(&End::Counted) {
             input.extend(format!("{}\n", tests.len()).bytes());
         }
-        tests.for_each(|test| input.extend_from_slice(test));
+        let is_separated = self.packing.as_ref().is_some_and(|packing| packing.is_separated);
+        for (index, test) in tests.enumerate() {
+            input.extend((is_separated && index > 0).then_some(b'\n'));
+            input.extend_from_slice(test);
+        }
         if let Some(End::Line(line)) = end {
             input.extend(line.bytes().chain([b'\n']));
         }

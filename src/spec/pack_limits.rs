@@ -9,6 +9,7 @@ use crate::shrink::Site;
 pub struct Packing {
     pub count: Site,
     pub(super) end: End,
+    pub(super) is_separated: bool,
     pub(super) most: usize,
     pub(super) sums: Vec<Site>,
     pub(super) requirements: Vec<Expr>,
@@ -27,6 +28,7 @@ impl Packing {
         (fewest <= 1 && most >= 1 && !sites[cases.count.site as usize].is_read).then_some(Self {
             count: cases.count.site,
             end: cases.end.clone(),
+            is_separated: cases.is_separated,
             most: most.try_into().unwrap_or(usize::MAX),
             sums: sums.to_vec(),
             requirements: requirements.collect::<Option<_>>()?,

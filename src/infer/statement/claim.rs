@@ -30,9 +30,14 @@ pub enum Fact {
     /// No two passes have the same name, or tuple of names.
     Distinct(Term),
     Sorted(Term),
+    /// All passes have the same value, or the same length.
+    Same(Term),
     Permutation(Term),
     Word(Term),
+    /// With a space among them, it is a line of words.
     Letters(Term, String),
+    /// A time of day, in a form such as `hh:mm`.
+    Time(Term, String),
     Choice(Term, Vec<String>),
     /// How often a word has the letters from one to another, as a relation to a number.
     Contains(Term, [char; 2], char, Term),

@@ -16,6 +16,8 @@ pub struct Field {
     pub subscripts: Vec<Subscript>,
     /// The scopes around it, from the outside in.
     pub path: Vec<usize>,
+    /// It takes all that is left of its line, spaces included.
+    pub is_rest_of_line: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -27,15 +29,16 @@ pub enum LayoutScope {
     Rows(Term, Term),
     /// Along a line.
     List(Term, Term),
-    /// One kind of query, and the word that it starts with.
+    /// One kind of query, and the word that tells it.
     Kind(String),
 }
 
 #[derive(Debug, Clone)]
 pub enum LayoutNode {
+    /// With no fields, a blank line.
     Line(Vec<usize>),
     Loop(usize, Vec<LayoutNode>),
-    /// A line in one of several kinds, each with its scope. Its first field holds the kind's word.
+    /// A line in one of several kinds, each with its scope. The field that has no name holds the kind's word.
     Either(Vec<(usize, Vec<usize>)>),
 }
 
@@ -44,6 +47,8 @@ pub struct Layout {
     pub nodes: Vec<LayoutNode>,
     pub fields: Vec<Field>,
     pub scopes: Vec<LayoutScope>,
+    /// The loops that have a blank line between their passes.
+    pub separated: Vec<usize>,
 }
 
 impl LayoutNode {
@@ -63,7 +68,12 @@ impl Layout {
     }
 
     pub fn add_field(&mut self, base: &str, subscripts: Vec<Subscript>, path: &[usize]) -> usize {
-        self.fields.push(Field { base: base.to_owned(), subscripts, path: path.to_vec() });
+        self.fields.push(Field {
+            base: base.to_owned(),
+            subscripts,
+            path: path.to_vec(),
+            is_rest_of_line: false,
+        });
         self.fields.len() - 1
     }
 
@@ -116,6 +126,11 @@ impl Layout {
             LayoutScope::Kind(word) => Some(word.as_str()),
             _ => None,
         })
+    }
+
+    /// The word of a kind of query, if `field` holds it.
+    pub fn word_in(&self, field: usize) -> Option<&str> {
+        self.kind_of(field).filter(|_| self.fields[field].base.is_empty())
     }
 
     /// The words of all kinds of query, in order.

@@ -143,7 +143,7 @@ impl Statement {
             let claims = [claims, story::hints(&input, &layout)].concat();
             (layout, claims)
         });
-        for (layout, described) in drawn.chain(told) {
+        for (mut layout, described) in drawn.chain(told) {
             let mut claims =
                 [constraint::list(&constraints, &layout), described, story::claims(&story, &layout)].concat();
             claims.extend(queries::hints(&claims, &[&story[..], &input, &constraints].concat(), &layout));
@@ -151,7 +151,7 @@ impl Statement {
             if self.has_no_powers {
                 claims.iter_mut().for_each(constraint::flag_flattened_power);
             }
-            match observe::observe(&layout, samples) {
+            match observe::observe(&mut layout, samples) {
                 _ if claims.len() > MOST_CLAIMS || layout.fields.len() > MOST_FIELDS => {
                     return Err(Obstacle::TooLong);
                 }

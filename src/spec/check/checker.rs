@@ -20,6 +20,8 @@ pub struct TreeChecker<'a> {
     pub ambiguous: bool,
     /// The sites of the lengths of strings.
     pub words: Vec<Site>,
+    /// Those of them that spell numbers.
+    pub numerals: Vec<Site>,
     /// The sites of the integers that are written once in each pass of a `repeat`.
     pub columns: Vec<Site>,
     /// The sites of variables and sets.

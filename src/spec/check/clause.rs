@@ -32,6 +32,7 @@ impl<'a> TreeChecker<'a> {
                 return Ok(Instruction::Repeat {
                     length,
                     distinct: *distinct,
+                    is_separated: false,
                     body: self.block(body, scope, true)?,
                 });
             }
@@ -52,6 +53,15 @@ impl<'a> TreeChecker<'a> {
                 };
                 return self.cases(count, end, body);
             }
+            Clause::Separated(inner) => {
+                let mut inner = self.clause(inner, span.start + "separated ".len()..span.end)?;
+                if let Instruction::Repeat { is_separated, .. }
+                | Instruction::Cases(Cases { is_separated, .. }) = &mut inner
+                {
+                    *is_separated = true;
+                }
+                return Ok(inner);
+            }
             Clause::Rows(call) => return self.grid_or_polygon(call),
             Clause::Edges { call, ends, body } => return self.graph(call, ends.as_ref(), body.as_ref()),
             Clause::Require(condition) => return self.require(condition, span),
@@ -64,8 +74,13 @@ impl<'a> TreeChecker<'a> {
                 Effect::Distinct(self.in_repeat("distinct", &span)?.element(element)?)
             }
             Clause::Sorted(value) => Effect::Sorted(self.in_repeat("sorted", &span)?.expression(value)?),
+            Clause::Same(value) => Effect::Same(self.in_repeat("same", &span)?.expression(value)?),
         };
-        Ok(Instruction::Effect(self.names.site(span, None), effect))
+        let site = self.names.site(span, None);
+        if let Effect::Same(Expr::At(value)) = effect {
+            self.names.sites[value as usize].same = Some(site);
+        }
+        Ok(Instruction::Effect(site, effect))
     }
 
     fn line(&mut self, written: &'a [SyntaxNode], span: Span) -> Parsed<Instruction> {
@@ -92,7 +107,12 @@ impl<'a> TreeChecker<'a> {
 
     fn cases(&mut self, count: Range, end: End, body: &'a Body) -> Parsed<Instruction> {
         let scope = self.names.open(false);
-        Ok(Instruction::Cases(Cases { count, end, body: self.block(body, scope, false)? }))
+        Ok(Instruction::Cases(Cases {
+            count,
+            end,
+            is_separated: false,
+            body: self.block(body, scope, false)?,
+        }))
     }
 
     fn either(&mut self, bodies: &'a [Body], span: Span) -> Parsed<Instruction> {

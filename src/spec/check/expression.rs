@@ -163,7 +163,7 @@ impl TreeChecker<'_> {
     }
 
     /// The site of the length of the string that `name` names.
-    fn string_name(&mut self, name: &SyntaxNode) -> Parsed<Site> {
+    pub fn string_name(&mut self, name: &SyntaxNode) -> Parsed<Site> {
         let (word, span) = (name.as_str()?, name.span.clone());
         let name = self.names.find(word, span.clone(), self.summed.is_some())?;
         match name.meaning {

@@ -3,7 +3,7 @@
 use super::checker::{TreeChecker, has, lowest, misplaced, value_of};
 use super::names::Meaning;
 use crate::shrink::ChoiceKind;
-use crate::spec::checked::{Item, Length, LengthRule, ListItem, Range, Span};
+use crate::spec::checked::{Item, Least, Length, LengthRule, ListItem, Range, Span, TimePart, WordRule};
 use crate::spec::error::{Parsed, SpecError};
 use crate::spec::expr::{Expr, Operator};
 use crate::spec::tree::{Construct, SyntaxNode};
@@ -27,9 +27,12 @@ impl<'a> TreeChecker<'a> {
             Some(("real", [range, digits, options @ ..])) => {
                 self.real(range, digits, has(options, "exact"), span)
             }
+            Some(("time", [form])) => self.time(form, span),
             Some(("oneof", texts)) => self.one_of(texts, span),
             Some((function @ ("string" | "brackets"), [length, letters, options @ ..])) => {
-                let (length, alphabet) = (self.length(length)?, self.alphabet(letters)?);
+                let (length, mut alphabet) = (self.length(length)?, self.alphabet(letters)?);
+                let rule = self.word_rule(&mut alphabet, options, span.clone())?;
+                self.numerals.extend(matches!(rule, WordRule::Least(_)).then_some(length.site));
                 if let LengthRule::Free(range) = &length.rule {
                     self.ambiguous |=
                         alphabet.contains(&' ') || range.low.constant().is_none_or(|low| low < 1);
@@ -37,7 +40,7 @@ impl<'a> TreeChecker<'a> {
                 self.words.push(length.site);
                 let site = self.names.site(span.clone(), Some(ChoiceKind::Pick));
                 match function {
-                    "string" => Ok(Item::Word { length, site, alphabet, distinct: has(options, "distinct") }),
+                    "string" => Ok(Item::Word { length, site, alphabet, rule }),
                     _ if alphabet.len() % 2 == 0 => Ok(Item::Brackets { length, site, alphabet }),
                     _ => Err(SpecError::new(span, "brackets come in pairs").help("write them like \"()[]\"")),
                 }
@@ -123,6 +126,65 @@ impl<'a> TreeChecker<'a> {
         let range = self.bounded(low, high, Some(ChoiceKind::Value), span)?;
         self.names.sites[range.site as usize].has_all_digits = is_exact;
         Ok(Item::Number { range, digits })
+    }
+
+    /// What the options of a string ask of its letters.
+    fn word_rule(
+        &mut self,
+        alphabet: &mut Vec<char>,
+        options: &[SyntaxNode],
+        span: Span,
+    ) -> Parsed<WordRule> {
+        let refuse = |message| Err(SpecError::new(span, message));
+        match (has(options, "distinct"), has(options, "words"), value_of(options, "least")) {
+            (false, false, None) => Ok(WordRule::Any),
+            (true, false, None) => Ok(WordRule::Distinct),
+            (false, true, None) if alphabet[..] == [' '] => refuse("words need a letter that is no space"),
+            (false, true, None) => {
+                alphabet.retain(|letter| *letter != ' ');
+                alphabet.insert(1, ' ');
+                Ok(WordRule::Words)
+            }
+            (false, false, Some(_)) if !alphabet.iter().all(char::is_ascii_digit) => {
+                refuse("`least` is for a string of digits")
+            }
+            (false, false, Some(least)) => {
+                alphabet.sort_unstable();
+                self.least(least).map(WordRule::Least)
+            }
+            _ => refuse("a string takes only one of `distinct`, `words` and `least`"),
+        }
+    }
+
+    fn least(&mut self, least: &SyntaxNode) -> Parsed<Least> {
+        let word = matches!(least.construct, Construct::Name(_)).then(|| self.string_name(least).ok());
+        if let Some(word) = word.flatten().filter(|word| self.numerals.contains(word)) {
+            self.names.sites[word as usize].is_indexed = true;
+            return Ok(Least::Word(word));
+        }
+        match self.expression(least).map(|least| least.constant()) {
+            Ok(Some(value @ 0..)) => Ok(Least::Digits(value.to_string())),
+            _ => Err(SpecError::new(
+                least.span.clone(),
+                "this is neither a constant, 0 or more, nor an earlier string with `least`",
+            )),
+        }
+    }
+
+    fn time(&mut self, form: &SyntaxNode, span: Span) -> Parsed<Item> {
+        let (mut rest, mut parts) = (form.as_str()?, Vec::new());
+        for (letters, values) in [("hh", 24), ("mm", 60), ("ss", 60)] {
+            let Some(after) = rest.strip_prefix(letters) else { continue };
+            let (after, next) = after.split_at(after.find(char::is_alphanumeric).unwrap_or(after.len()));
+            let site = self.names.site(span.clone(), Some(ChoiceKind::Value));
+            parts.push(TimePart { site, values, after: after.into() });
+            rest = next;
+        }
+        if !rest.is_empty() || parts.last().is_none_or(|last| !last.after.is_empty()) {
+            return Err(SpecError::new(form.span.clone(), "this is not the form of a time")
+                .help("write it like \"hh:mm\" or \"hh:mm:ss\""));
+        }
+        Ok(Item::Time(self.names.site(span, None), parts))
     }
 
     fn one_of(&mut self, texts: &[SyntaxNode], span: Span) -> Parsed<Item> {
@@ -238,7 +300,7 @@ fn meaning(item: &Item) -> Meaning {
         Item::Number { range, digits: 0 } => Meaning::Integer(range.site),
         Item::Number { range, digits } => Meaning::Real { site: range.site, digits: *digits },
         Item::OneOf(site, _) => Meaning::Sized { length: *site, elements: None },
-        Item::Member { site, .. } => Meaning::Integer(*site),
+        Item::Member { site, .. } | Item::Time(site, _) => Meaning::Integer(*site),
         Item::Word { length, .. } | Item::Brackets { length, .. } => {
             Meaning::Sized { length: length.site, elements: None }
         }

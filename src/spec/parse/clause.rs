@@ -87,6 +87,10 @@ impl Parser<'_> {
                 Clause::Until(end, self.block()?)
             }
             "cases" => Clause::Cases(self.named(Self::ends)?, self.block()?),
+            "separated" if self.is_at(0, "repeat") || self.is_at(0, "cases") => {
+                Clause::Separated(self.after_keyword()?.into())
+            }
+            "separated" => return Err(self.expected("`repeat` or `cases`")),
             "either" => {
                 let mut branches = vec![self.block()?];
                 while self.eat_after_newlines("or", true) {
@@ -109,6 +113,7 @@ impl Parser<'_> {
             }
             "distinct" => Clause::Distinct(self.several(Self::number)?),
             "sorted" => Clause::Sorted(self.number()?),
+            "same" => Clause::Same(self.number()?),
             word => {
                 let help = match nearest(word, KEYWORDS) {
                     Some(near) => format!("did you mean `{near}`?"),

@@ -152,7 +152,7 @@ impl<'a> Parser<'a> {
         let value = match option {
             "from" if matches!(self.peek(0), Token::Number { digits: 0 | 1, places: 0 }) => self.atom()?,
             "from" => return Err(self.expected("0 or 1")),
-            "degree" => self.number()?,
+            "degree" | "least" => self.number()?,
             "once" => self.text()?,
             "each" => self.ends()?,
             _ => return Ok(Construct::Option(option, None)),

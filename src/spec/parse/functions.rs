@@ -33,14 +33,14 @@ pub struct Signature(pub &'static str, pub Makes, pub &'static [Argument], pub &
 /// These take their argument any number of times.
 pub const VARIADIC: [&str; 4] = ["min", "max", "gcd", "oneof"];
 
-static FUNCTIONS: [Signature; 21] = [
+static FUNCTIONS: [Signature; 22] = [
     Signature("min", Makes::Number, &[Condition], &[]),
     Signature("max", Makes::Number, &[Condition], &[]),
     Signature("len", Makes::Number, &[Name("the name of a string or a list")], &[]),
     Signature("sum", Makes::Number, &[Condition], &[]),
     Signature("real", Makes::Item, &[Range, Number], &["exact"]),
     Signature("oneof", Makes::Item, &[Text], &[]),
-    Signature("string", Makes::Item, &[Ends, Text], &["distinct"]),
+    Signature("string", Makes::Item, &[Ends, Text], &["distinct", "words", "least"]),
     Signature("list", Makes::Item, &[LoopHead, Item], &["sorted", "distinct", "symmetric", "each"]),
     Signature("permutation", Makes::Item, &[Number], &["from"]),
     Signature("grid", Makes::Rows, &[Number, Number, Text], &["once"]),
@@ -55,6 +55,7 @@ static FUNCTIONS: [Signature; 21] = [
     Signature("gcd", Makes::Number, &[Condition], &[]),
     Signature("if", Makes::Number, &[Condition, Condition, Condition], &[]),
     Signature("text", Makes::Number, &[Name("the name of a string")], &[]),
+    Signature("time", Makes::Item, &[Text], &[]),
 ];
 
 const GRAPH_OPTIONS: &[&str] =

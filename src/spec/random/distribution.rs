@@ -205,7 +205,7 @@ mod tests {
 
     #[test]
     fn single_numbers_include_large_primes_their_squares_and_repeated_digits() {
-        let pass = Pass { index: 0, len: 1, repeats: 1 };
+        let pass = Pass::of(0, 1);
         let draw = |index| {
             let rng = &mut Rng::new(1, index);
             let pattern = ValuePattern::choose(rng, false);

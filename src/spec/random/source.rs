@@ -230,7 +230,7 @@ impl<'a> RandomSource<'a> {
 
     fn list(&mut self, site: Site, (low, high): (i128, i128), len: usize, distinct: bool) -> Vec<i128> {
         let window = self.window(site, low, high, if distinct { len } else { 0 });
-        let pass = |index| Pass { index, len, repeats: len };
+        let pass = |index| Pass::of(index, len);
         let mut values: Vec<i128> =
             (0..len).map(|index| self.by_distribution(site, window, pass(index))).collect();
         if distinct {
@@ -297,6 +297,13 @@ impl ChoiceSource for RandomSource<'_> {
             Some(planned) => planned.clamp(draw.low, high),
             None if draw.low == high => high,
             None if self.spec.sites[draw.site as usize].kind == Some(ChoiceKind::Count) => self.count(draw),
+            // A space is one letter among many, and words would be few and long.
+            None if matches!(draw.form, DrawForm::Letter([_, ' ', ..]))
+                && self.salt.is_some()
+                && self.rng.one_in(5) =>
+            {
+                1
+            }
             // Operations of one kind only seldom print anything.
             None if matches!(draw.form, DrawForm::Branch) && self.recipe.is_none() && self.rng.one_in(2) => {
                 self.rng.between(draw.low, high)
@@ -310,6 +317,10 @@ impl ChoiceSource for RandomSource<'_> {
             self.earlier.push(value);
         }
         Ok(value)
+    }
+
+    fn chance(&mut self, times: i128, of: i128) -> Option<bool> {
+        (self.dropped < MOST_GUIDED).then(|| self.rng.between(1, of) <= times)
     }
 
     fn draw_ahead(&mut self, site: Site, draw_ahead: JointDraw) {

@@ -1,5 +1,6 @@
 //! The language as a whole: its errors, and each of its uses against a naive twin.
 
+mod forms;
 mod printing;
 mod shapes;
 mod shrinking;
@@ -9,11 +10,14 @@ use std::collections::BTreeSet;
 use super::*;
 use crate::rng::Rng;
 
-const FIRE_NET: &str = include_str!("../../../cases/input.spec");
+const FIRE_NET: &str = "cases until \"0\" {\n  n: 1..4\n  repeat n { string(n, \".X\") }\n}";
 
 /// Between them, these use every part of the language at a contest's limits.
-const LARGE: [&str; 16] = [
+const LARGE: [&str; 19] = [
     FIRE_NET,
+    "separated cases 1..100 { n: 1..100\nseparated repeat n { s: string(1..99, \"a-z\", words)\nsame len(s) } }",
+    "a: string(1..1e5, \"0-9\", least 25)\nstring(1..1e5, \"0-9\", least a), time(\"hh:mm:ss\")",
+    "n: 1..1e5\na: list(n, -1e9..1e9)\nrequire sum(a == -1) == 1",
     "cases t: 1..1e4 {
        n: 2..2e5, m: n-1..min(n*(n-1)/2, 2e5), q: 1..1000
        list(n, -1e9..1e9)

@@ -28,7 +28,15 @@ fn degrees(rows: Rows) -> Vec<usize> {
 }
 
 /// Each with the fewest tokens that show it.
-const BUGS: [(&str, Bug, usize); 16] = [
+const BUGS: [(&str, Bug, usize); 20] = [
+    ("string(1..1e4, \"0-9\", least 1)", |rows| rows[0].len() > 30, 1),
+    ("string(1..1e4, \"a-z\", words)\n1..9", |rows| rows[0].len() > 30, 2),
+    ("n: 1..99\nrepeat n { time(\"hh:mm\") }", |rows| rows[1..].windows(2).any(|two| two[0] > two[1]), 3),
+    (
+        "n: 1..99\nseparated repeat n { s: string(1..99, \"a-z\")\nsame len(s) }",
+        |rows| rows.len() > 3 && rows[1] != rows[3],
+        3,
+    ),
     (ARRAY, |rows| rows[1].iter().sum::<i64>() > i32::MAX.into(), 4),
     (ARRAY, |rows| rows[1].windows(3).any(|three| three[0] < three[1] && three[1] > three[2]), 4),
     (ARRAY, |rows| rows[1].windows(2).any(|two| two[0] == two[1] && two[0] > 1000), 3),

@@ -34,6 +34,8 @@ pub enum Clause {
         ends: Option<[Label; 2]>,
         body: Option<Body>,
     },
+    /// A `repeat` or `cases` with an empty line between its passes.
+    Separated(Box<Clause>),
     Require(SyntaxNode),
     Let(Label, SyntaxNode),
     Update(Label, SyntaxNode),
@@ -45,6 +47,7 @@ pub enum Clause {
     Remove(Vec<SyntaxNode>, Label),
     Distinct(Vec<SyntaxNode>),
     Sorted(SyntaxNode),
+    Same(SyntaxNode),
 }
 
 /// An item, an expression, or an argument.

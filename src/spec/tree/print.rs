@@ -72,6 +72,10 @@ impl TreePrinter {
             }
             Clause::Cases(count, body) => self.put("cases ").syntax(count).block(start, body),
             Clause::Until(end, body) => self.put("cases until ").syntax(end).block(start, body),
+            Clause::Separated(inner) => {
+                self.put("separated ").clause(inner);
+                &mut *self
+            }
             Clause::Rows(call) => self.syntax(call),
             Clause::Edges { call, ends, body } => {
                 self.syntax(call);
@@ -90,6 +94,7 @@ impl TreePrinter {
             Clause::Remove(element, set) => self.put("remove ").list(element).put(" from ").word(set),
             Clause::Distinct(element) => self.put("distinct ").list(element),
             Clause::Sorted(value) => self.put("sorted ").syntax(value),
+            Clause::Same(value) => self.put("same ").syntax(value),
         };
         start..self.text.len()
     }

@@ -28,6 +28,15 @@ impl<S: ChoiceSource> Walk<'_, S> {
             Effect::Distinct(element) => {
                 refusal = (!self.add(site, site, element)?).then_some("this repeats an earlier one");
             }
+            Effect::Same(value) => {
+                let own = self.evaluate(value)?;
+                refusal = self
+                    .sets
+                    .last(site, &[])
+                    .filter(|first| *first != own)
+                    .map(|_| "this differs from the earlier ones");
+                self.add(site, site, std::slice::from_ref(value))?;
+            }
             Effect::Sorted(value) => {
                 let is_low = self.sets.last(site, &[]) > Some(self.evaluate(value)?);
                 refusal = is_low.then_some("this is lower than an earlier one");
@@ -90,7 +99,13 @@ impl<S: ChoiceSource> Walk<'_, S> {
             Instruction::Effect(site, Effect::Distinct(element)) => Some((*site, false, &element[..])),
             _ => None,
         });
-        rules.clone().for_each(|(site, ..)| self.sets.clear(site));
+        for statement in &body.statements {
+            if let Instruction::Effect(site, Effect::Sorted(_) | Effect::Distinct(_) | Effect::Same(_)) =
+                statement
+            {
+                self.sets.clear(*site);
+            }
+        }
         let items = body.statements.iter().flat_map(|statement| match statement {
             Instruction::Line(_, items) => &items[..],
             _ => &[],

@@ -6,7 +6,7 @@ use super::copies::Copies;
 use super::source::{ChoiceSource, Draw, DrawForm, JointDraw, WalkStop, Walked};
 use super::state::Walk;
 use crate::shrink::{Repetition, Site};
-use crate::spec::checked::{Item, Length, LengthRule, ListItem, Range};
+use crate::spec::checked::{Item, LengthRule, ListItem, Range, TimePart};
 use crate::spec::decimal::decimal;
 
 const OUT_OF_ORDER: &str = "the list must be sorted, and this is out of order";
@@ -32,64 +32,14 @@ impl<S: ChoiceSource> Walk<'_, S> {
                 Ok(())
             }
             Item::OneOf(site, options) => self.one_of(*site, options),
-            Item::Word { length, site, alphabet, distinct } => {
-                let len = self.measure(length, DrawForm::WordLength(alphabet))?;
-                if len > 0 {
-                    self.start_token(*site)?;
-                }
-                let start = self.text.len();
-                if *distinct {
-                    self.distinct_letters(length, len, *site, alphabet)?;
-                } else {
-                    self.repeat(Repetition::Flat, length, len, |walk, _| {
-                        walk.letter(*site, alphabet, 0, |_| None).map(drop)
-                    })?;
-                }
-                self.count_letters(length.site, start);
-                Ok(())
-            }
+            Item::Word { length, site, alphabet, rule } => self.word(length, *site, alphabet, rule),
+            Item::Time(site, parts) => self.time(*site, parts),
             Item::Brackets { length, site, alphabet } => self.brackets(length, *site, alphabet),
             Item::Member { site, set, width, takes } => self.member(*site, *set, *width, *takes),
             Item::List(list) => match &list.item {
                 Item::Number { range, digits } => self.numbers(list, range, *digits),
                 _ => self.words(list),
             },
-        }
-    }
-
-    fn distinct_letters(&mut self, length: &Length, len: usize, site: Site, alphabet: &[char]) -> Walked {
-        let high = alphabet.len() as i128 - 1;
-        if len > alphabet.len() {
-            return Err(self.invalid(site, "the alphabet has too few letters for a word with no repeats"));
-        }
-        self.source.draw_ahead(site, JointDraw::List { low: 0, high, len, sorted: false, distinct: true });
-        let mut seen = HashSet::new();
-        self.repeat(Repetition::Distinct, length, len, |walk, index| {
-            let letter = walk.letter(site, alphabet, index, |letter| {
-                let spare = || (0..=high).find(|other| !seen.contains(other));
-                seen.contains(&letter)
-                    .then(|| ("this is already in the word, which must have no repeats", spare()))
-            })?;
-            seen.insert(letter);
-            Ok(())
-        })
-    }
-
-    /// Counts or keeps the letters of the word that was just written from `start` on, where an expression asks for that.
-    pub(super) fn count_letters(&mut self, length: Site, start: usize) {
-        if self.spec.sites[length as usize].is_indexed {
-            let word = String::from_utf8_lossy(&self.text[start..]);
-            self.lists.insert(length, word.chars().map(|letter| i128::from(letter as u32)).collect());
-        }
-        for site in &self.spec.sites[length as usize].identities {
-            let hash = blake3::hash(&self.text[start..]);
-            self.values[*site as usize] =
-                hash.as_bytes()[..15].iter().fold(0, |all, byte| all << 8 | i128::from(*byte));
-        }
-        for (site, letters) in &self.spec.sites[length as usize].letter_counts {
-            let word = String::from_utf8_lossy(&self.text[start..]);
-            self.values[*site as usize] =
-                word.chars().filter(|letter| letters.contains(letter)).count() as i128;
         }
     }
 
@@ -101,6 +51,19 @@ impl<S: ChoiceSource> Walk<'_, S> {
         }
     }
 
+    fn time(&mut self, site: Site, parts: &[TimePart]) -> Walked {
+        self.start_token(site)?;
+        let mut time = 0;
+        for part in parts {
+            let value = self.choose(&self.draw(part.site, 0, part.values - 1, DrawForm::TwoDigits))?;
+            self.text.extend(format!("{value:02}").bytes());
+            self.write(site, part.after.as_bytes())?;
+            time = time * part.values + value;
+        }
+        self.values[site as usize] = time;
+        Ok(())
+    }
+
     fn one_of(&mut self, site: Site, options: &[String]) -> Walked {
         let index = self.choose(&self.draw(site, 0, options.len() as i128 - 1, DrawForm::OneOf(options)))?;
         let option = &options[index as usize];
@@ -110,23 +73,6 @@ impl<S: ChoiceSource> Walk<'_, S> {
         }
         self.text.extend_from_slice(option.as_bytes());
         Ok(())
-    }
-
-    pub(super) fn letter(
-        &mut self,
-        site: Site,
-        alphabet: &[char],
-        taken: usize,
-        objection: impl FnOnce(i128) -> Option<(&'static str, Option<i128>)>,
-    ) -> Walked<i128> {
-        let draw =
-            Draw { taken, ..self.draw(site, 0, alphabet.len() as i128 - 1, DrawForm::Letter(alphabet)) };
-        let index = self.choose_by_rule(&draw, objection)?;
-        match alphabet[index as usize] {
-            letter if letter.is_ascii() => self.text.push(letter as u8),
-            letter => self.text.extend_from_slice(letter.encode_utf8(&mut [0; 4]).as_bytes()),
-        }
-        Ok(index)
     }
 
     fn numbers(&mut self, list: &ListItem, range: &Range, digits: u32) -> Walked {

@@ -12,6 +12,8 @@ mod shapes;
 mod source;
 mod state;
 mod statement;
+mod totals;
+mod word;
 
 pub use self::reader::token;
 pub use self::source::{ChoiceSource, Draw, DrawForm, JointDraw, Pass, Rest, StopCause, WalkStop, Walked};

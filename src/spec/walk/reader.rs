@@ -88,6 +88,17 @@ impl InputReader<'_> {
         })
     }
 
+    fn two_digits(&self, draw: &Draw) -> Walked<i128> {
+        let value = match self.input[draw.at..] {
+            [tens @ b'0'..=b'9', ones @ b'0'..=b'9', ..] => {
+                Some(i128::from((tens - b'0') * 10 + (ones - b'0')))
+            }
+            _ => None,
+        };
+        let wanted = || format!("two digits, from 00 to {}", draw.high);
+        value.filter(|value| *value <= draw.high).ok_or_else(|| self.mismatch(draw.site, draw.at, &wanted()))
+    }
+
     /// The longest option that is next as whole tokens.
     fn one_of(&self, draw: &Draw, options: &[String]) -> Walked<i128> {
         let (at, rest) = self.upcoming(draw.at);
@@ -145,6 +156,7 @@ impl ChoiceSource for InputReader<'_> {
     fn choose(&mut self, draw: &Draw) -> Walked<i128> {
         match draw.form {
             DrawForm::Number { digits } => self.number(draw, digits),
+            DrawForm::TwoDigits => self.two_digits(draw),
             DrawForm::OneOf(options) => self.one_of(draw, options),
             DrawForm::Letter(alphabet) => self.letter(draw, alphabet),
             DrawForm::WordLength(alphabet) => self.length(draw, "characters", |rest| {
@@ -162,9 +174,11 @@ impl ChoiceSource for InputReader<'_> {
         match text {
             _ if self.input[at..].starts_with(text) => Ok(()),
             b" " => Err(self.mismatch(site, at, "a space and another item")),
+            b"\n" if self.input[..at].ends_with(b"\n") => Err(self.mismatch(site, at, "an empty line")),
             b"\n" => Err(self.mismatch(site, at, "the end of the line")),
             _ => {
-                Err(self.mismatch(site, at, &format!("a test or `{}`", String::from_utf8_lossy(line(text)))))
+                let test = if text.ends_with(b"\n") { "a test or " } else { "" };
+                Err(self.mismatch(site, at, &format!("{test}`{}`", String::from_utf8_lossy(line(text)))))
             }
         }
     }

@@ -69,6 +69,20 @@ pub struct Pass {
     pub len: usize,
     /// The product of the lengths of all the runs around.
     pub repeats: usize,
+    /// The passes that earlier runs like the innermost have had, were all as long as it.
+    pub earlier: usize,
+}
+
+impl Pass {
+    /// In a run that is in no other.
+    pub fn of(index: usize, len: usize) -> Self {
+        Self { index, len, repeats: len, earlier: 0 }
+    }
+
+    /// Its index among all the `repeats`.
+    pub fn position(self) -> usize {
+        self.earlier.saturating_add(self.index)
+    }
 }
 
 /// How a choice shows in the input.
@@ -77,6 +91,8 @@ pub enum DrawForm<'a> {
     Number {
         digits: u32,
     },
+    /// A part of a time.
+    TwoDigits,
     OneOf(&'a [String]),
     Letter(&'a [char]),
     /// As the length of the word that follows.
@@ -131,6 +147,11 @@ pub trait ChoiceSource {
     const REPAIRS: bool = false;
 
     fn choose(&mut self, draw: &Draw) -> Walked<i128>;
+
+    /// True about `times` in `of`, for a source that would have help in meeting a count of conditions.
+    fn chance(&mut self, _times: i128, _of: i128) -> Option<bool> {
+        None
+    }
 
     fn draw_ahead(&mut self, _site: Site, _plan: JointDraw) {}
 

@@ -4,10 +4,10 @@ use super::sets::Sets;
 use std::borrow::Cow;
 
 use super::reader::InputReader;
-use super::source::{ChoiceSource, Draw, DrawForm, Pass, Rest, StopCause, WalkStop, Walked};
+use super::source::{ChoiceSource, Draw, DrawForm, Pass, StopCause, WalkStop, Walked};
 use crate::shrink::{Choice, ChoiceKind, Repetition, Site, Size, weight};
-use crate::spec::checked::{Length, LengthRule, Range, Span, Total};
-use crate::spec::expr::{Expr, IndexedLists, Operator};
+use crate::spec::checked::{Length, LengthRule, Range, Span};
+use crate::spec::expr::{Expr, IndexedLists};
 use crate::spec::magnitudes::Magnitudes;
 use crate::spec::model::{MOST_INPUT, MOST_STEPS, Spec};
 use crate::units;
@@ -44,6 +44,8 @@ pub struct Walk<'a, S> {
     /// The steps of earlier walks that were dropped.
     pub waste: usize,
     pub(super) pass: Pass,
+    /// For each sum, the `repeats` of the pass that it started in.
+    pub(super) sum_starts: Vec<usize>,
     pub(super) in_cases: bool,
     pub(super) sets: Sets,
     pub(super) lists: IndexedLists,
@@ -78,7 +80,8 @@ impl<'a, S: ChoiceSource> Walk<'a, S> {
             entries: 0,
             checks: 0,
             waste: 0,
-            pass: Pass { index: 0, len: 1, repeats: 1 },
+            pass: Pass::of(0, 1),
+            sum_starts: vec![1; spec.sites.len()],
             in_cases: false,
             sets: Sets::default(),
             lists: IndexedLists::new(),
@@ -93,7 +96,7 @@ impl<'a, S: ChoiceSource> Walk<'a, S> {
         self.sets = Sets::default();
         self.choices.iter_mut().for_each(Vec::clear);
         (self.size, self.magnitudes, self.steps, self.in_cases) = Default::default();
-        self.pass = Pass { index: 0, len: 1, repeats: 1 };
+        self.pass = Pass::of(0, 1);
         self.block(&self.spec.body)?;
         if self.spec.ambiguous && !S::READS {
             check(self.spec, &self.text).map_err(|stop| {
@@ -130,15 +133,20 @@ impl<'a, S: ChoiceSource> Walk<'a, S> {
         Draw { site, low, high, taken: 0, form, at: self.text.len(), pass: self.pass, rest: self.rest(site) }
     }
 
-    fn rest(&self, site: Site) -> Option<Rest> {
-        let Total { sum, relation, limit } = self.spec.sites[site as usize].total.as_ref()?;
-        let limit = self.evaluate(limit).ok()?.saturating_sub((*relation == Operator::Less).into());
-        let amount = limit.saturating_sub(self.values[*sum as usize]);
-        Some(Rest { amount, is_exact: *relation == Operator::Equal })
+    /// `draw`, with only the value that earlier passes had at `site`, if a `same` asks for that.
+    fn as_before<'f>(&self, site: Site, draw: Draw<'f>) -> Draw<'f> {
+        let same = self.spec.sites[site as usize].same.filter(|_| !S::READS);
+        match same.and_then(|same| self.sets.last(same, &[])) {
+            Some(first) => Draw { low: draw.low.max(first), high: draw.high.min(first), ..draw },
+            None => draw,
+        }
     }
 
     pub(super) fn draw_from<'f>(&self, range: &Range, form: DrawForm<'f>) -> Walked<Draw<'f>> {
-        Ok(self.draw(range.site, self.evaluate(&range.low)?, self.evaluate(&range.high)?, form))
+        Ok(self.as_before(
+            range.site,
+            self.draw(range.site, self.evaluate(&range.low)?, self.evaluate(&range.high)?, form),
+        ))
     }
 
     pub(super) fn choose(&mut self, draw: &Draw) -> Walked<i128> {
@@ -155,6 +163,7 @@ impl<'a, S: ChoiceSource> Walk<'a, S> {
             return Err(self.invalid(draw.site, "this range is empty"));
         }
         let wanted = self.source.choose(draw)?;
+        let wanted = if S::REPAIRS { self.for_count(draw, wanted).unwrap_or(wanted) } else { wanted };
         let value = match objection(wanted) {
             None => wanted,
             Some((_, Some(spare))) if S::REPAIRS => spare,
@@ -202,11 +211,16 @@ impl<'a, S: ChoiceSource> Walk<'a, S> {
 
     /// Works out, or chooses, how many times something repeats.
     pub(super) fn measure(&mut self, length: &Length, form: DrawForm) -> Walked<usize> {
+        self.measure_from(0, length, form)
+    }
+
+    /// The same, and a length that is chosen is not below `least`.
+    pub(super) fn measure_from(&mut self, least: usize, length: &Length, form: DrawForm) -> Walked<usize> {
         let len = match &length.rule {
             LengthRule::Fixed(len) => self.evaluate(len)?,
             LengthRule::Free(range) => {
-                let draw = self.draw_from(range, form)?;
-                self.choose(&Draw { low: draw.low.max(0), rest: self.rest(length.site), ..draw })?
+                let draw = self.as_before(length.site, self.draw_from(range, form)?);
+                self.choose(&Draw { low: draw.low.max(least as i128), rest: self.rest(length.site), ..draw })?
             }
             LengthRule::Indexed(range) => {
                 let draw = self.draw_from(range, form)?;
@@ -257,7 +271,8 @@ impl<'a, S: ChoiceSource> Walk<'a, S> {
         self.source.open();
         self.mark(ChoiceKind::Open(run), site, count);
         let repeats = self.pass.repeats.saturating_mul(len.max(1));
-        std::mem::replace(&mut self.pass, Pass { index: 0, len, repeats })
+        let earlier = self.pass.position().saturating_mul(len);
+        std::mem::replace(&mut self.pass, Pass { index: 0, len, repeats, earlier })
     }
 
     pub(super) fn next(&mut self, run: Repetition, site: Site, index: usize) -> Walked {
@@ -300,7 +315,9 @@ impl<'a, S: ChoiceSource> Walk<'a, S> {
     /// One pass of a scope, with the sums that it starts and adds to.
     pub(super) fn scoped(&mut self, scope: usize, body: impl FnOnce(&mut Self) -> Walked) -> Walked {
         let scope_sums = &self.spec.scope_sums[scope];
-        scope_sums.resets.iter().for_each(|&sum| self.values[sum as usize] = 0);
+        for &sum in &scope_sums.resets {
+            (self.values[sum as usize], self.sum_starts[sum as usize]) = (0, self.pass.repeats);
+        }
         body(self)?;
         for (sum, term) in &scope_sums.terms {
             let total = self.values[*sum as usize].checked_add(self.evaluate(term)?);

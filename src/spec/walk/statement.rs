@@ -17,10 +17,14 @@ impl<S: ChoiceSource> Walk<'_, S> {
     fn statement(&mut self, statement: &Instruction) -> Walked {
         match statement {
             Instruction::Line(site, items) => self.finish_line(*site, items),
-            Instruction::Repeat { length, distinct: false, body } if body.only_checks() => {
+            Instruction::Repeat { length, distinct: false, is_separated: false, body }
+                if body.only_checks() =>
+            {
                 self.check_each(length, body)
             }
-            Instruction::Repeat { length, distinct, body } => self.repeat_block(length, *distinct, body),
+            Instruction::Repeat { length, distinct, is_separated, body } => {
+                self.repeat_block(length, *distinct, *is_separated, body)
+            }
             Instruction::Grid(grid) => self.grid(grid),
             Instruction::Either(site, branches) => self.either(*site, branches),
             Instruction::Cases(cases) => self.cases(cases),
@@ -31,11 +35,14 @@ impl<S: ChoiceSource> Walk<'_, S> {
         }
     }
 
-    fn repeat_block(&mut self, length: &Length, distinct: bool, body: &Block) -> Walked {
+    fn repeat_block(&mut self, length: &Length, distinct: bool, is_separated: bool, body: &Block) -> Walked {
         let len = self.measure(length, DrawForm::ListLength)?;
         let mut seen = HashSet::new();
         let refuses_repeats = self.start_columns(body, len)? || distinct;
         self.repeat(Repetition::Passes, length, len, |walk, index| {
+            if is_separated && index > 0 {
+                walk.write(length.site, b"\n")?;
+            }
             let start = walk.text.len();
             walk.attempt(if refuses_repeats { index } else { 0 }, |walk| {
                 walk.block(body)?;
@@ -171,6 +178,9 @@ impl<S: ChoiceSource> Walk<'_, S> {
         while if S::READS && !counted { !self.source.ends(self.text.len(), &cases.end) } else { made < most }
         {
             self.next(Repetition::Passes, site, made)?;
+            if cases.is_separated && made > 0 {
+                self.write(site, b"\n")?;
+            }
             let start = self.text.len();
             self.attempt(0, |walk| walk.test(cases))?;
             self.tests.extend(outermost.then_some(start..self.text.len()));

@@ -135,6 +135,10 @@ impl<'a> FormulaParser<'a> {
         loop {
             let sign = match self.eat_any(&['*', '/', '%']) {
                 Some(sign) => sign,
+                None if self.rest.starts_with("mod ") => {
+                    self.rest = &self.rest["mod ".len()..];
+                    '%'
+                }
                 None if left != Term::Dots
                     && self.rest.starts_with(|next: char| next.is_ascii_alphabetic() || next == '(') =>
                 {
@@ -186,6 +190,16 @@ impl<'a> FormulaParser<'a> {
         self.eat_any(&[')', '}']).map(|_| items)
     }
 
+    /// In brackets, a term or one relation.
+    fn argument(&mut self) -> Option<Term> {
+        self.eat_any(&['(', '{'])?;
+        let mut term = self.sum()?;
+        if let Some(relation) = self.eat_any(&['<', '≤', '>', '≥', '=', '≠']) {
+            term = term.with(relation, self.sum()?);
+        }
+        self.eat_any(&[')', '}']).map(|_| term)
+    }
+
     fn atom(&mut self) -> Option<Term> {
         match self.eat_any(&['…', '|', '∑']) {
             Some('…') => return Some(Term::Dots),
@@ -220,9 +234,19 @@ impl<'a> FormulaParser<'a> {
         let (name, rest) = name(self.rest)?;
         self.rest = rest;
         match name.base.as_str() {
+            _ if !rest.trim_start().starts_with(['(', '{']) => Some(Term::Name(name)),
             "min" => Some(Term::Call(Function::Min, self.bracketed()?)),
             "max" => Some(Term::Call(Function::Max, self.bracketed()?)),
             "gcd" => Some(Term::Call(Function::Gcd, self.bracketed()?)),
+            "sum" => Some(self.argument()?.call(Function::Sum)),
+            "total" => Some(self.argument()?.call(Function::Total)),
+            "prime" => Some(self.argument()?.call(Function::Prime)),
+            "len" | "abs" => Some(self.argument()?.call(Function::Bars)),
+            "lcm" => {
+                let [one, other] = <[Term; 2]>::try_from(self.bracketed()?).ok()?;
+                let gcd = Term::Call(Function::Gcd, vec![one.clone(), other.clone()]);
+                Some(one.with('/', gcd).with('*', other))
+            }
             "frac" => Some(self.bracketed()?.pop()?.with('/', self.bracketed()?.pop()?)),
             _ => Some(Term::Name(name)),
         }

@@ -186,36 +186,8 @@ pub fn alternatives(formulas: &[String]) -> Option<Vec<Fact>> {
     Some(facts)
 }
 
-/// Rewrites `1 ≤ N < 10^{1000}`, which no integer of a spec can hold, as facts about a word of digits.
-pub fn read_long_numbers(facts: &mut Vec<Fact>) {
-    let long = |fact: &Fact| match fact {
-        Fact::Holds(Term::Apply('<' | '≤', subject, limit)) => match (&**subject, &**limit) {
-            (Term::Name(_), Term::Apply('^', ten, digits)) if **ten == Term::Number(10) => {
-                Some(((**subject).clone(), digits.number()?))
-            }
-            _ => None,
-        },
-        _ => None,
-    };
-    while let Some((index, (word, digits))) =
-        facts.iter().enumerate().find_map(|(index, fact)| Some((index, long(fact)?)))
-    {
-        facts.remove(index);
-        let mut has_low = |low| {
-            let index =
-                facts.iter().position(|fact| *fact == Fact::Holds(Term::Number(low).with('≤', word.clone())));
-            index.map(|index| facts.remove(index)).is_some()
-        };
-        let start = if has_low(0) {
-            Fact::Numeral(word.clone())
-        } else {
-            has_low(1);
-            Fact::End { word: word.clone(), is_first: true, is_denied: true, texts: vec!["0".into()] }
-        };
-        let longest = Fact::Holds(word.clone().call(Function::Bars).with('≤', Term::Number(digits)));
-        facts.extend([Fact::Letters(word, "0123456789".into()), longest, start]);
-    }
-}
+/// The model now reads long numbers by itself.
+pub fn read_long_numbers(_facts: &mut Vec<Fact>) {}
 
 /// For `a = -1` or `1 ≤ a ≤ n`, the range that holds both.
 fn hull(alternatives: &[Vec<Fact>]) -> Vec<Fact> {

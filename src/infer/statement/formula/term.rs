@@ -124,6 +124,20 @@ impl Term {
         if let Self::Number(value) = self { Some(*value) } else { None }
     }
 
+    /// For a constant that is too large for a spec, how many digits a number may have and stay below it.
+    pub fn long_digits(&self) -> Option<i128> {
+        fn log(term: &Term) -> Option<f64> {
+            match term {
+                Term::Number(value @ 1..) => Some((*value as f64).log10()),
+                Term::Apply('^', base, power) => Some(log(base)? * power.number()? as f64),
+                Term::Apply('*', left, right) => Some(log(left)? + log(right)?),
+                Term::Apply('+' | '-', left, right) if right.number() == Some(1) => log(left),
+                _ => None,
+            }
+        }
+        log(self).filter(|_| self.number().is_none()).map(|log| log as i128).filter(|digits| *digits >= 38)
+    }
+
     /// It and all the terms within it.
     pub fn parts(&self) -> Vec<&Self> {
         let mut parts = vec![self];

@@ -17,7 +17,7 @@ impl Model<'_> {
         match fact {
             Fact::Holds(condition) if self.states_a_count(condition, claim) => {}
             Fact::Holds(condition) => {
-                let Some(all) = instances(layout, condition, &claim.kinds) else {
+                let Some(all) = instances(layout, &self.over_grids(condition, claim), &claim.kinds) else {
                     return claim.kinds.is_empty().then(|| self.require_across_passes(condition))?;
                 };
                 for Instance { term, only_at } in all {
@@ -31,18 +31,11 @@ impl Model<'_> {
                 self.require(&Term::Number(1).with('≤', self.total(plain.collect::<Option<_>>()?)?))?;
             }
             Fact::Contains(subject, [first, last], sign, count) => {
-                let [field] = self.whole_fields(subject, claim)?[..] else { return None };
-                let mut total = subject.clone().call(Function::Count(*first, *last));
-                // A name with no subscript stands for the whole grid.
-                if !layout.loops(field).is_empty()
-                    && subject.names()[0].subscripts.iter().all(|index| index == "*")
-                {
-                    total = total.call(Function::Sum);
-                }
+                let total = subject.clone().call(Function::Count(*first, *last));
                 self.add_fact(&Fact::Holds(total.with(*sign, count.clone())), claim)?;
             }
             Fact::KindOccurs(word) => {
-                let first = (0..layout.fields.len()).find(|&field| layout.kind_of(field) == Some(word))?;
+                let first = (0..layout.fields.len()).find(|&field| layout.word_in(field) == Some(word))?;
                 let is_there = Term::Field(first).with('=', Term::Number(word.parse().ok()?));
                 self.require(&Term::Number(1).with('≤', is_there.call(Function::Sum)))?;
             }
@@ -69,6 +62,12 @@ impl Model<'_> {
                                 .with('≥', Term::Field(field)),
                         )?,
                     }
+                }
+            }
+            Fact::Same(subject) => self.add_same(subject, claim)?,
+            Fact::Time(subject, form) => {
+                for field in self.whole_fields(subject, claim)? {
+                    self.columns[field].time_form = form.to_lowercase();
                 }
             }
             Fact::Word(_) | Fact::Places(..) | Fact::Shape(_) => {}
@@ -159,6 +158,39 @@ impl Model<'_> {
             }
         }
         Some(())
+    }
+
+    /// `condition`, in which the letters of a name with no subscript are counted over all its rows.
+    fn over_grids(&self, condition: &Term, claim: &InputClaim) -> Term {
+        let is_grid = |of: &Term| {
+            let has_rows =
+                |&field: &usize| self.layout.loops(field).iter().any(|&it| self.layout.is_rows(it));
+            of.names().iter().all(|name| name.subscripts.iter().all(|index| index == "*"))
+                && self.whole_fields(of, claim).is_some_and(|fields| fields.iter().all(has_rows))
+        };
+        condition.replace(&|part| match part {
+            Term::Call(Function::Sum | Function::Total, _) => Some(part.clone()),
+            Term::Call(Function::Count(..), of) if is_grid(&of[0]) => Some(part.clone().call(Function::Sum)),
+            _ => None,
+        })
+    }
+
+    fn add_same(&mut self, subject: &Term, claim: &InputClaim) -> Option<()> {
+        let (name, is_length) = match subject {
+            Term::Call(Function::Bars, of) => (&of[0], true),
+            _ => (subject, false),
+        };
+        let fields = self.whole_fields(name, claim)?;
+        let value =
+            |field| if is_length { Term::Field(field).call(Function::Bars) } else { Term::Field(field) };
+        let [field] = fields[..] else {
+            return fields
+                .windows(2)
+                .try_for_each(|pair| self.require(&value(pair[0]).with('=', value(pair[1]))));
+        };
+        let form = if is_length { ValueKind::Word } else { ValueKind::Integer };
+        (self.columns[field].form == form && self.layout.is_rows(self.layout.run_of(field)?))
+            .then(|| self.columns[field].is_same = true)
     }
 
     /// The sum of `terms`, each over all its passes.

@@ -163,6 +163,13 @@ fn take_from_samples(model: &mut Model, field: usize) -> Vec<&'static str> {
     }
     let (low, high) = match column.form {
         ValueKind::Word if column.options.is_some() => return lacks,
+        ValueKind::Time => {
+            if column.time_form.is_empty() {
+                column.time_form = seen.time_form().unwrap_or_default().into();
+                lacks.push("range");
+            }
+            return lacks;
+        }
         ValueKind::Integer => seen.integers().unwrap_or((1, 1)),
         ValueKind::Real(places) => {
             let units = seen

@@ -16,6 +16,7 @@ pub enum ValueKind {
     Word,
     /// One letter of a word that the layout draws as a list.
     Letter,
+    Time,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -26,7 +27,12 @@ pub struct FieldRules {
     pub letters: Option<String>,
     pub options: Option<Vec<String>>,
     pub once: String,
+    pub time_form: String,
+    /// For a word that spells a number: a constant or an earlier such word that it is not below.
+    pub least: Option<Term>,
     pub is_sorted: bool,
+    /// In all passes. For a word, its length.
+    pub is_same: bool,
     pub is_brackets: bool,
     pub has_distinct_letters: bool,
     pub is_symmetric: bool,
@@ -92,6 +98,7 @@ impl<'a> Model<'a> {
                 _ if seen.is_joined => ValueKind::Letter,
                 (Some(_), _) => ValueKind::Integer,
                 (_, Some(places @ ..=18)) => ValueKind::Real(places),
+                _ if seen.time_form().is_some() => ValueKind::Time,
                 _ => ValueKind::Word,
             },
             ..FieldRules::default()
@@ -122,6 +129,10 @@ impl<'a> Model<'a> {
                 {
                     (subject, ValueKind::Word)
                 }
+                Fact::Time(subject, _) => (subject, ValueKind::Time),
+                Fact::Holds(Term::Apply('<' | '≤', subject, limit)) if limit.long_digits().is_some() => {
+                    (&**subject, ValueKind::Word)
+                }
                 Fact::Places(subject, places) => (subject, ValueKind::Real(*places)),
                 Fact::Shape(shape) => {
                     model.shapes.push(*shape);
@@ -130,11 +141,16 @@ impl<'a> Model<'a> {
                 _ => continue,
             };
             for field in model.whole_fields(subject, claim).unwrap_or_default() {
-                if model.columns[field].form != ValueKind::Letter {
-                    model.columns[field].form = form;
+                let column = &mut model.columns[field];
+                // A time that is called a string is still a time.
+                if column.form != ValueKind::Letter
+                    && (column.form, form) != (ValueKind::Time, ValueKind::Word)
+                {
+                    column.form = form;
                 }
             }
         }
+        model.find_long_numbers(claims);
         model
     }
 

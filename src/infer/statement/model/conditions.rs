@@ -41,6 +41,8 @@ impl Model<'_> {
 
     /// `term` with each word standing for its length, if it uses only lengths and integers.
     fn numeric(&self, term: &Term) -> Option<Term> {
+        let is_time =
+            |term: &Term| matches!(*term, Term::Field(field) if self.columns[field].form == ValueKind::Time);
         let term = term.replace(&|part| match part {
             Term::Call(Function::Bars, inner) => match inner[0] {
                 Term::Field(field) if self.columns[field].form == ValueKind::Word => Some(Term::Field(field)),
@@ -69,6 +71,9 @@ impl Model<'_> {
                     ),
                 )
             }
+            Term::Apply('<' | '≤' | '=' | '≠', left, right) if is_time(left) && is_time(right) => {
+                Some(part.clone())
+            }
             Term::Field(field) if self.columns[*field].form != ValueKind::Integer => Some(Term::Dots),
             _ => None,
         });
@@ -92,31 +97,11 @@ impl Model<'_> {
         matches!(*term, Term::Field(field) if self.seen[field].integers().is_some_and(|seen| seen.1 > value))
     }
 
-    /// Bounds the length of a word of digits, so that the number that it spells keeps within `limit`.
-    fn bound_numeral(&mut self, field: usize, limit: i128, is_high: bool) -> Option<()> {
-        let (column, digits) = (&mut self.columns[field], limit.checked_ilog10()? + 1);
-        let is_numeral = |token: &String| token.bytes().all(|digit| (b'1'..=b'9').contains(&digit));
-        self.seen[field].tokens.iter().all(is_numeral).then_some(())?;
-        column.letters.get_or_insert_with(|| "123456789".into()).retain(|digit| digit != '0');
-        if is_high {
-            column.highs.push(Term::Number(limit.checked_add(1)?.ilog10().into()));
-        } else {
-            let is_round = limit <= "1".repeat(digits as usize).parse().ok()?;
-            column.lows.push(Term::Number(i128::from(digits) + i128::from(!is_round)));
-        }
-        Some(())
-    }
-
     /// Makes `limit` a bound of `subject`, if that is a field that is read after all that `limit` uses.
     fn bound(&mut self, subject: &Term, sign: char, limit: &Term, is_high: bool) -> Option<()> {
         let (field, limit) = match (subject, limit) {
-            (&Term::Field(field), &Term::Number(limit)) if self.is_word(subject) && sign != '=' => {
-                let gap = i128::from(sign == '<');
-                return self.bound_numeral(
-                    field,
-                    if is_high { limit.checked_sub(gap)? } else { limit.checked_add(gap)? },
-                    is_high,
-                );
+            (&Term::Field(field), _) if self.is_word(subject) && sign != '=' => {
+                return self.bound_numeral(field, limit, sign == '<', is_high);
             }
             (&Term::Field(field), Term::Number(_) | Term::Decimal(..))
                 if self.columns[field].form != ValueKind::Integer =>

@@ -41,7 +41,10 @@ pub fn find(model: &Model) -> Figures {
     single_line_loops(&model.layout.nodes, &mut loops);
     let is_disjoint = |field: &usize| model.disjoint.iter().flatten().any(|tuple| tuple.contains(field));
     loops.retain(|(scope, fields)| model.layout.range(*scope).is_some() && !fields.iter().any(is_disjoint));
-    loops.retain(|(scope, _)| !model.distinct_loops.contains(scope));
+    loops.retain(|(scope, _)| {
+        !model.distinct_loops.contains(scope) && !model.layout.separated.contains(scope)
+    });
+    loops.retain(|(_, fields)| !fields.iter().any(|&field| model.columns[field].is_same));
     let mut figures =
         Figures { shapes: vec![Property::Directed, Property::Undirected], ..Figures::default() };
     let mut first_edges = None;
@@ -209,6 +212,8 @@ fn grid(model: &Model, fields: &[usize], once: &mut String) -> Option<Figure> {
     let is_free = rules_on(model, fields).next().is_none()
         && !model.distinct.contains(&vec![field])
         && !column.is_brackets
+        && column.least.is_none()
+        && column.letters.as_ref().is_none_or(|letters| !letters.contains(' '))
         && !column.has_distinct_letters;
     if !is_free || columns.parts().iter().any(|part| matches!(part, Term::Index(_))) {
         return None;

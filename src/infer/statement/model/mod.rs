@@ -5,6 +5,7 @@ pub mod bounds;
 mod columns;
 mod conditions;
 pub mod figures;
+mod numerals;
 mod passes;
 pub mod piecewise;
 mod places;

@@ -91,11 +91,6 @@ impl Model<'_> {
         self.require_of_word(field, if is_denied { any.negated() } else { any })
     }
 
-    pub fn add_numeral(&mut self, field: usize) -> Option<()> {
-        let starts_well = letter_at(field, Term::Number(1)).with('≠', Term::Letter('0'));
-        self.require_of_word(field, Term::Field(field).with('=', Term::Number(1)).with('∨', starts_well))
-    }
-
     /// Adds a rule that goes right after the word `field`. One that uses `Pass(0)` holds at every place.
     fn require_of_word(&mut self, field: usize, condition: Term) -> Option<()> {
         let (mut home, list) = (self.layout.fields[field].path.clone(), self.layout.list_of(field));

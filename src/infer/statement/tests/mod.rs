@@ -122,10 +122,7 @@ fn words_and_grids_have_alphabets_lengths_and_single_letters() {
         &text,
         "H: 1..9, W: 1..9; repeat i in 1..H {; S: string(W, \"#.S\"); require i != 1 or S[1] == \".\"; }",
     );
-    reads(
-        &listed("", r"$1 \le N < 10^{100}$", "$N$", "120"),
-        "N: string(1..100, \"0-9\"); require N[1] != \"0\"",
-    );
+    reads(&listed("", r"$1 \le N < 10^{100}$", "$N$", "120"), "N: string(1..100, \"0-9\", least 1)");
 }
 
 #[test]

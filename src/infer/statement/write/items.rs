@@ -21,14 +21,14 @@ fn unsayable() -> SyntaxNode {
 
 impl ModelWriter<'_> {
     pub fn line(&self, fields: &[usize]) -> Clause {
-        Clause::Line(fields.iter().map(|&field| self.item(field)).collect())
+        let blank = fields.is_empty().then(|| text(""));
+        Clause::Line(fields.iter().map(|&field| self.item(field)).chain(blank).collect())
     }
 
     fn item(&self, field: usize) -> SyntaxNode {
         let (model, own) = (self.model, &self.names[field]);
         let column = &model.columns[field];
-        if let (Some(word), true) = (model.layout.kind_of(field), model.layout.fields[field].base.is_empty())
-        {
+        if let Some(word) = model.layout.word_in(field) {
             return match self.is_used(&Term::Field(field)) {
                 true => word.parse().map_or_else(|_| unsayable(), number).named(own),
                 false => text(word),
@@ -38,10 +38,16 @@ impl ModelWriter<'_> {
             return call("member", [name(&store_name(store))]).named(own);
         }
         let string = |length| {
-            let letters = alphabet(column.letters.as_deref().unwrap_or_default());
+            let letters = column.letters.as_deref().unwrap_or_default();
+            let least = column.least.iter().map(|least| match least {
+                Term::Field(word) => option("least", name(&self.names[*word])),
+                _ => option("least", self.term(least)),
+            });
+            let options =
+                flags([("distinct", column.has_distinct_letters), ("words", letters.contains(' '))]);
             call(
                 "string",
-                [length, letters].into_iter().chain(flags([("distinct", column.has_distinct_letters)])),
+                [length, alphabet(&letters.replace(' ', ""))].into_iter().chain(options).chain(least),
             )
         };
         let value = match (&column.options, column.form) {
@@ -51,6 +57,7 @@ impl ModelWriter<'_> {
                     |bounds: &[Term]| decimal(bounds.first().and_then(Term::number).unwrap_or(0), places);
                 call("real", [end(&column.lows).to(end(&column.highs)), number(places.into())])
             }
+            (_, ValueKind::Time) => call("time", [text(&column.time_form)]),
             (_, ValueKind::Word) if column.is_brackets => call("brackets", [self.range(field), text("()")]),
             (_, ValueKind::Word) => string(self.range(field)),
             _ => self.range(field),

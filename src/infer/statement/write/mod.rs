@@ -41,7 +41,9 @@ impl ModelWriter<'_> {
                     if body.iter().any(|node| matches!(node, LayoutNode::Either(_))) {
                         clauses.extend(self.start_state());
                     }
-                    clauses.push(self.repeat(*scope, body, &fields, &[path, &[*scope]].concat()));
+                    let clause = self.repeat(*scope, body, &fields, &[path, &[*scope]].concat());
+                    let is_separated = self.model.layout.separated.contains(scope);
+                    clauses.push(if is_separated { Clause::Separated(clause.into()) } else { clause });
                     if let LayoutScope::Cases(count) = self.model.layout.scopes[*scope] {
                         fields.push(count);
                     }
@@ -134,6 +136,8 @@ impl ModelWriter<'_> {
         let sorted = sorted.map(|&field| Clause::Sorted(name(&self.names[field])));
         let distinct =
             distinct.into_iter().map(|distinct| Clause::Distinct(distinct.iter().map(value).collect()));
-        (by_rows, sorted.chain(distinct).collect())
+        let same = fields.iter().filter(|field| own(field) && model.columns[**field].is_same);
+        let same = same.map(|&field| Clause::Same(self.term(&Term::Field(field))));
+        (by_rows, sorted.chain(distinct).chain(same).collect())
     }
 }
