@@ -3,7 +3,9 @@
 //! `page` finds the parts. `phrases` reads their sentences, and gives a `layout` of the input and each `claim` about it.
 //! `settle` keeps the claims that the samples agree with: `model` lays them over the layout, and `write` makes a spec.
 
+mod answers;
 mod claim;
+mod drawn;
 mod formula;
 mod grammar;
 mod languages;
@@ -20,17 +22,17 @@ mod write;
 
 use std::collections::BTreeSet;
 
+pub use self::answers::AnswerForm;
 use self::formula::notation;
 use self::model::resolve;
 use self::page::markup;
 use self::page::markup::TextBlock;
 pub use self::page::sections::Sample;
 use self::page::sections::Sections;
+pub use self::page::terms::{Precision, Terms};
 use self::pattern::re;
-pub use self::phrases::answers::AnswerForm;
 use self::phrases::sentence::{Sentence, sentences};
-pub use self::phrases::terms::{Precision, Terms};
-use self::phrases::{constraint, format, prose, queries, story};
+use self::phrases::{constraint, prose, queries, story};
 pub use self::settle::Derived;
 use self::settle::SampleCheck;
 use crate::spec::Mentions;
@@ -134,7 +136,7 @@ impl Statement {
         let story =
             [&sections.story, &sections.remarks, &sections.output].map(|part| sentences(part)).concat();
         let constraints = story::with_letters(constraints, &[&story[..], &input].concat());
-        let drawn = format::layouts(sections).into_iter().map(|layout| {
+        let drawn = drawn::layouts(sections).into_iter().map(|layout| {
             let claims = story::beside_format(&input, &layout);
             (layout, claims)
         });
@@ -171,9 +173,7 @@ impl Statement {
         if unread.is_empty() {
             return AnswerForm::default();
         }
-        let Sections { story, constraints, input, output, remarks, .. } = &self.sections;
-        let all = [story, constraints, input, output, remarks].map(|part| sentences(part)).concat();
-        AnswerForm::new(&all, &self.samples, unread)
+        AnswerForm::new(&self.sections, &self.samples, unread)
     }
 
     /// What programs often look for or compare with: the words of several letters that the story and the

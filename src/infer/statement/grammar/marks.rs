@@ -11,7 +11,7 @@ use crate::infer::statement::pattern::re;
 pub fn pieces() -> &'static regex::Regex {
     re!(
         r#"["'“‘«「]?`([^`]+)`(?:'?s\b|["'”’»」])?|\$+([^$]+)\$+|\\\((.+?)\\\)|\\\[(.+?)\\\]"#,
-        r#"|["“«「]([^ "”»」$`]{1,20}|[^"”»」$`,.]{1,20})["”»」]|(?:\B'|‘)([^ '’$]{1,3}| )['’]"#
+        r#"|["“«「]([^ "”»」$`]{1,20}|[^"”»」$`,.]{1,20})["”»」]|(?:(?-u:\B)'|‘)([^ '’$]{1,3}| )['’]"#
     )
 }
 
@@ -29,7 +29,7 @@ pub fn mark(text: &str, table: &PhraseTable) -> String {
         }
     }
     marked += &bare_formulas(&text[at..], table);
-    let marked = re!(r"[^\S\n]+").replace_all(&marked, " ").replace("( ", "(");
+    let marked = re!(r"[ \t]+").replace_all(&marked, " ").replace("( ", "(");
     // A formula that was written in pieces.
     let marked = re!(r"⟧ ⟦(\d{3})\b").replace_all(&marked, "$1");
     let marked = re!("([<≤>≥=≠∈*+…])⟧ ?⟦").replace_all(&marked, "$1");

@@ -5,7 +5,7 @@ use super::marks;
 use super::meaning::Meaning;
 use super::table::{self, PhraseTable};
 use super::token::{self, Token};
-use crate::infer::statement::page::markup::TextBlock;
+use crate::infer::statement::page::block::TextBlock;
 use crate::infer::statement::pattern::re;
 
 /// A longer sentence is shown only this far.
@@ -55,6 +55,24 @@ impl Sentence {
             all.extend((!tokens.is_empty()).then(|| Self { shown: shown(text), depth, tokens, table }));
             depth += usize::from(opens_list);
             start = end;
+        }
+        all
+    }
+
+    /// Text that is marked already, by each table that has a word of it, in overlapping pieces of `most` tokens.
+    pub fn in_each_language(marked: &str, most: usize) -> Vec<Self> {
+        let (tokens, mut all) = (token::tokens(marked), Vec::new());
+        for start in (0..tokens.len().saturating_sub(most / 4).max(1)).step_by(most - most / 4) {
+            let piece = &tokens[start..tokens.len().min(start + most)];
+            let words = || piece.iter().filter(|it| it.is(token::TokenClass::Word));
+            let tables =
+                table::all().iter().filter(|own| words().any(|it| own.words.contains_key(it.text())));
+            all.extend(tables.map(|table| Self {
+                shown: String::new(),
+                depth: 0,
+                tokens: piece.into(),
+                table,
+            }));
         }
         all
     }

@@ -1,5 +1,7 @@
 //! The headings that judges give to the parts of a statement.
 
+use super::block::{CELL, TextBlock};
+use super::wording::Wording;
 use crate::infer::statement::pattern::re;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -22,77 +24,92 @@ pub enum SectionHeading {
 }
 
 pub fn recognise(text: &str) -> Option<SectionHeading> {
-    if text.len() > 60 {
+    if text.len() > 60 || text.contains(['。', '，', '≤', '<', '=', '%']) {
         return None;
     }
-    let text = text.to_lowercase();
-    if text.contains(['。', '，', '≤', '<', '=', '%']) {
-        return None;
-    }
-    let words: Vec<&str> =
-        text.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty()).collect();
-    let words = words.join(" ");
-    let words =
-        re!("^the | ?copy$| (format|specification|description|data|section)s?$").replace_all(&words, "");
-    Some(match words.as_ref() {
-        "problem" | "problem statement" | "statement" | "description" | "task" => SectionHeading::Story,
-        "constraints" | "constraint" | "constrains" | "limits" | "input constraints" | "restrictions" => {
-            SectionHeading::Constraints
-        }
-        "input" | "inputs" => SectionHeading::Input,
-        "output" | "outputs" => SectionHeading::Output,
-        "interaction" | "interaction protocol" | "input and output" => SectionHeading::Interaction,
-        "example" | "examples" | "sample" | "samples" | "sample tests" | "sample test s" => {
-            SectionHeading::Examples
-        }
-        "sample input" | "example input" | "input example" | "input sample" => SectionHeading::SampleInput,
-        "sample output"
-        | "example output"
-        | "output example"
-        | "output sample"
-        | "output for sample input"
-        | "output for the sample input" => SectionHeading::SampleOutput,
-        "note" | "notes" | "explanation" | "hint" | "hints" | "scoring" | "partial score" | "subtasks"
-        | "source" => SectionHeading::Notes,
-        _ => return unspaced(&words.replace(' ', "")),
+    Some(match Wording::of_label(text, "page_heading")?.head() {
+        "story" => SectionHeading::Story,
+        "constraints" => SectionHeading::Constraints,
+        "input" => SectionHeading::Input,
+        "output" => SectionHeading::Output,
+        "interaction" => SectionHeading::Interaction,
+        "examples" => SectionHeading::Examples,
+        "sample_input" => SectionHeading::SampleInput,
+        "sample_output" => SectionHeading::SampleOutput,
+        "notes" => SectionHeading::Notes,
+        "explanation" => SectionHeading::Explanation,
+        _ => SectionHeading::Remarks,
     })
 }
 
-fn unspaced(text: &str) -> Option<SectionHeading> {
-    let kinds = [
-        (
-            re!(
-                "^(問題文?|ストーリー|(题目|问题|试题)?(描述|背景)|题面|题意|题目|题目大意|(题目|题意)?翻译)$"
-            ),
-            SectionHeading::Story,
-        ),
-        (re!("^(入力|输入(格式|描述|说明|要求|数据|文件)?)$"), SectionHeading::Input),
-        (re!("^(出力|输出(格式|描述|说明|要求|数据|文件)?)$"), SectionHeading::Output),
-        (re!("^(入出力|交互(格式|方式|协议))$"), SectionHeading::Interaction),
-        (re!("^(入力例|输入[样示]例|[样示]例输入)[一二三四五]?$"), SectionHeading::SampleInput),
-        (re!("^(出力例|输出[样示]例|[样示]例输出)[一二三四五]?$"), SectionHeading::SampleOutput),
-        (re!("^(入出力例|(输入输出)?[样示]例)[一二三四五]?$"), SectionHeading::Examples),
-        (re!("^(注記|注釈|注意点?|部分点|配点)$"), SectionHeading::Notes),
-        (
-            re!(
-                "^(关于|对于?)?((输入输出)?[样示]例(输入|输出)*[一二三四五的]*(解释|说明|解析|图解|分析|[与及和])+[一二三四五]?|解释|(题目|试题)?来源|版权信息)$"
-            ),
-            SectionHeading::Explanation,
-        ),
-        (
-            re!(
-                "^(制約|(测试|评测)?(数据|用例|测试点|子任务|范围|规模|约定|约束|限制)(数据|范围|规模|约定|约束|限制|条件|性质|提示|说明|[与及和])*)$"
-            ),
-            SectionHeading::Constraints,
-        ),
-        (re!("^(其他|题目|温馨)?(提示|说明|备注|[与及和])+$"), SectionHeading::Remarks),
-    ];
-    kinds.into_iter().find(|kind| kind.0.is_match(text)).map(|kind| kind.1)
-}
-
 /// The heading that `text` opens with, in brackets or before a colon, and the rest of it.
-pub fn label(text: &str) -> Option<(SectionHeading, &str, &str)> {
+fn label(text: &str) -> Option<(SectionHeading, &str, &str)> {
     let found = re!(r"^(?:[【「\[][^】」\]]{1,30}[】」\]] ?[:：]?|[^:：]{1,30}[:：])").find(text)?;
     let (label, rest) = text.split_at(found.end());
     Some((recognise(label)?, label, rest.trim())).filter(|found| !found.2.is_empty())
+}
+
+/// Whether `text` names a standard stream or a file.
+pub fn is_stream(text: &str) -> bool {
+    Wording::means(text, "page_line", "stream")
+        || text
+            .split_once('.')
+            .is_some_and(|(stem, end)| !stem.contains(' ') && ["txt", "in", "out"].contains(&end))
+}
+
+/// Each block with the heading that it is, if any. A heading that has its text on the same line is set apart.
+pub fn mark(blocks: Vec<TextBlock>) -> Vec<(Option<SectionHeading>, TextBlock)> {
+    use SectionHeading::*;
+    let heading = |block: &TextBlock| match block {
+        TextBlock::Heading(text) | TextBlock::Text(text, 0) if text.matches(CELL).count() < 2 => {
+            recognise(text)
+        }
+        _ => None,
+    };
+    let mut whole: Vec<Option<SectionHeading>> = blocks.iter().map(heading).collect();
+    mend_repeat(&mut whole);
+    let missing: Vec<_> =
+        [Story, Input, Output].into_iter().filter(|it| !whole.contains(&Some(*it))).collect();
+    let (mut is_closing, mut all) = (false, Vec::new());
+    for (block, heading) in blocks.into_iter().zip(whole) {
+        is_closing |= heading == Some(Remarks);
+        // Elsewhere a label such as "Note:" holds for its own paragraph only.
+        let is_apart = |heading| match heading {
+            Constraints => is_closing || missing.contains(&Input),
+            Explanation | Remarks => is_closing,
+            _ => missing.contains(&heading),
+        };
+        let text = block.text();
+        let cells =
+            || text.split(CELL).skip(1).map(|cell| (recognise(cell), TextBlock::Heading(cell.into())));
+        let is_label = |cell: (_, _)| matches!(cell.0, Some(Input | Output | SampleInput | SampleOutput));
+        match (heading, &block, label(text).filter(|it| is_apart(it.0) && !is_stream(it.2))) {
+            (Some(_), ..) | (_, TextBlock::Lines(_), _) => all.push((heading, block)),
+            _ if text.starts_with(CELL) && cells().all(is_label) => all.extend(cells()),
+            (.., Some((heading, label, rest))) => {
+                all.push((Some(heading), TextBlock::Heading(label.into())));
+                all.push((None, TextBlock::Text(rest.into(), 0)));
+            }
+            // A sentence that is set as a heading.
+            (_, TextBlock::Heading(_), _) if !all.is_empty() && re!("[。，%≤<=]|\\\\le").is_match(text) =>
+            {
+                all.push((None, TextBlock::Text(text.into(), 0)));
+            }
+            _ => all.push((None, block)),
+        }
+    }
+    all
+}
+
+/// A heading that comes a second time, just where another is missing, is that one.
+fn mend_repeat(all: &mut [Option<SectionHeading>]) {
+    const ORDER: [SectionHeading; 4] =
+        [SectionHeading::Story, SectionHeading::Constraints, SectionHeading::Input, SectionHeading::Output];
+    let parts: Vec<&mut SectionHeading> = all.iter_mut().flatten().filter(|it| ORDER.contains(it)).collect();
+    if let Ok(parts) = <[&mut SectionHeading; 4]>::try_from(parts)
+        && let [odd] = (0..4).filter(|&at| *parts[at] != ORDER[at]).collect::<Vec<_>>()[..]
+        && ORDER[..odd].contains(parts[odd])
+    {
+        *parts[odd] = ORDER[odd];
+    }
 }

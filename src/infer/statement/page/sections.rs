@@ -1,9 +1,11 @@
 //! The parts of a statement, and its samples.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 
+use super::block::{CELL, PICTURE, TextBlock};
 use super::headings::{self, SectionHeading};
-use super::markup::TextBlock;
+use super::tables;
+use crate::infer::statement::formula::notation;
 use crate::infer::statement::pattern::re;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -33,9 +35,10 @@ impl Sections {
         let mut current = SectionHeading::Story;
         // A table has both labels before both texts.
         let mut labels = VecDeque::new();
-        let (mut past_examples, mut is_closing) = (false, false);
-        let blocks = with_labels_apart(blocks);
-        for (heading, block) in headings_of(&blocks).into_iter().zip(blocks) {
+        // The closing section mixes bounds with explanations, under headings of any kind or none.
+        let mut is_closing = false;
+        let mut blocks = headings::mark(blocks).into_iter().peekable();
+        while let Some((heading, block)) = blocks.next() {
             // An example within the story comes before the input is described.
             let labels_sample = current == SectionHeading::Examples && !sections.input.is_empty();
             let heading = match heading {
@@ -46,10 +49,13 @@ impl Sections {
                 }
                 Some(SectionHeading::Story) if is_closing => Some(SectionHeading::Remarks),
                 None if is_closing && matches!(block, TextBlock::Heading(_)) => Some(SectionHeading::Remarks),
+                Some(SectionHeading::Notes) if sections.samples.is_empty() => Some(SectionHeading::Remarks),
+                Some(SectionHeading::Remarks) => {
+                    is_closing |= !sections.input.is_empty() && !sections.output.is_empty();
+                    heading
+                }
                 heading => heading,
             };
-            is_closing |= heading == Some(SectionHeading::Remarks) && !sections.output.is_empty();
-            // Bounds often follow an explanation with no heading of their own.
             if is_closing && current != SectionHeading::Constraints && has_bound(block.text()) {
                 current = SectionHeading::Remarks;
             }
@@ -70,35 +76,69 @@ impl Sections {
                 }
                 (None, TextBlock::Lines(text)) if !labels.is_empty() => {
                     labels.pop_front().into_iter().for_each(|label| sections.add_sample(label, &text));
-                    (current, past_examples) = (SectionHeading::Examples, true);
+                    current = SectionHeading::Examples;
                 }
-                (None, TextBlock::Heading(_)) => {}
                 // Codeforces opens with "input: standard input".
-                (None, TextBlock::Text(text, _)) if is_stream(&text) => {
+                (None, TextBlock::Text(text, _)) if headings::is_stream(&text) => {
                     current = SectionHeading::Story;
                 }
-                (None, TextBlock::Lines(text)) if current == SectionHeading::Constraints => {
-                    sections.constraints.extend(text.lines().map(|line| TextBlock::Text(line.to_owned(), 0)));
+                (None, TextBlock::Text(first, _)) if first.starts_with(CELL) => {
+                    let rest = std::iter::from_fn(|| blocks.next_if(|next| next.1.text().starts_with(CELL)));
+                    let rows: Vec<String> =
+                        [first].into_iter().chain(rest.map(|row| row.1.text().to_owned())).collect();
+                    sections.add_table(current, &rows.iter().map(String::as_str).collect::<Vec<_>>());
                 }
-                (None, block) => match current {
-                    SectionHeading::Story => sections.story.push(block),
-                    SectionHeading::Constraints => sections.constraints.push(block),
-                    SectionHeading::Input => sections.input.push(block),
-                    SectionHeading::Output => sections.output.push(block),
-                    SectionHeading::Remarks => sections.remarks.push(block),
-                    SectionHeading::Notes if !past_examples => sections.remarks.push(block),
-                    SectionHeading::Interaction => {}
-                    _ => sections.notes.push(block),
-                },
+                (None, block) => sections.add(current, block),
             }
         }
+        // Some archives repeat the input and the output at the end of the story.
+        let later: HashSet<&str> =
+            sections.input.iter().chain(&sections.output).map(TextBlock::text).collect();
+        sections.story.retain(|block| !later.contains(block.text()));
+        sections.restore_dots();
         sections
+    }
+
+    fn add(&mut self, heading: SectionHeading, block: TextBlock) {
+        let is_constraint = heading == SectionHeading::Constraints;
+        let part = match heading {
+            SectionHeading::Story => &mut self.story,
+            SectionHeading::Constraints => &mut self.constraints,
+            SectionHeading::Input => &mut self.input,
+            SectionHeading::Output => &mut self.output,
+            SectionHeading::Remarks => &mut self.remarks,
+            SectionHeading::Interaction => return,
+            _ => &mut self.notes,
+        };
+        match block {
+            TextBlock::Heading(_) => {}
+            // Among the constraints, a picture may be a table of them.
+            TextBlock::Text(text, _) if !is_constraint && text.trim_matches([PICTURE, ' ']).is_empty() => {}
+            // Prose that was quoted or indented.
+            TextBlock::Lines(text) if is_constraint || text.contains(['。', '，']) => {
+                let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+                part.extend(lines.map(|line| TextBlock::Text(line.to_owned(), 0)));
+            }
+            block => part.push(block),
+        }
+    }
+
+    fn add_table(&mut self, heading: SectionHeading, rows: &[&str]) {
+        let is_among_constraints = matches!(heading, SectionHeading::Constraints | SectionHeading::Remarks);
+        match tables::constraints(rows, is_among_constraints) {
+            Some(rules) => self.constraints.extend(rules.into_iter().map(|rule| TextBlock::Text(rule, 0))),
+            None => {
+                let depth = usize::from(rows.len() > 1);
+                let texts = rows.iter().map(|row| tables::cells(row).join(" ").trim().to_owned());
+                texts.for_each(|text| self.add(heading, TextBlock::Text(text, depth)));
+            }
+        }
     }
 
     /// An answer belongs to the input with its number, wherever that stands.
     fn add_sample(&mut self, (is_input, number): (bool, Option<u32>), text: &str) {
-        let text: String =
-            text.replace('\u{a0}', " ").trim_end().lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
+        let text = text.replace(['\u{a0}', '\u{3000}'], " ");
+        let text: String = text.trim_end().lines().flat_map(|line| [line.trim_end(), "\n"]).collect();
         if is_input {
             self.samples.push(Sample { input: text, answer: None });
             return self.numbers.push(number);
@@ -108,64 +148,25 @@ impl Sections {
             self.samples[index].answer.get_or_insert(text);
         }
     }
-}
 
-/// Whether `text` bounds something by a large number, or speaks of a share of the tests.
-fn has_bound(text: &str) -> bool {
-    re!(r"(\\le[a-z]*|\\lt|[<≤≦⩽]=?|＜)[ {$]*(\d+ ?(\\times|\\cdot|[×*]) ?\{?)?(\d{3}|10\}? ?\^)|\d0 ?\\?[%％]")
-        .is_match(text)
-        || re!(r"\d ?(\\le[a-z]*|[<≤≦⩽]=?) ?[A-Za-z][^$<≤\\]{0,12}(\\le[a-z]*|[<≤≦⩽]=?)").is_match(text)
-}
-
-/// Splits the paragraphs that open with a heading, unless that heading stands by itself somewhere.
-fn with_labels_apart(blocks: Vec<TextBlock>) -> Vec<TextBlock> {
-    let whole = headings_of(&blocks);
-    let mut is_closing = false;
-    let mut all = Vec::new();
-    for (block, heading) in blocks.into_iter().zip(&whole) {
-        is_closing |= *heading == Some(SectionHeading::Remarks);
-        let is_apart = |heading| match heading {
-            SectionHeading::Input | SectionHeading::Output | SectionHeading::Story => {
-                !whole.contains(&Some(heading))
+    /// Blogs turn `...` into `…`. It is turned back where that makes a row as long as a row beside it.
+    fn restore_dots(&mut self) {
+        let texts = self.samples.iter_mut().flat_map(|it| [&mut it.input].into_iter().chain(&mut it.answer));
+        for text in texts.filter(|text| text.contains('…')) {
+            let restored = text.replace('…', "...");
+            let rows: Vec<(&str, &str)> = text.lines().zip(restored.lines()).collect();
+            let is_shown = |pair: &[(&str, &str)]| {
+                pair[0].1.len() == pair[1].1.len() && pair[0].0.chars().count() != pair[1].0.chars().count()
+            };
+            if rows.windows(2).any(is_shown) {
+                *text = restored;
             }
-            SectionHeading::Constraints => is_closing || !whole.contains(&Some(SectionHeading::Input)),
-            SectionHeading::Explanation | SectionHeading::Remarks => is_closing,
-            _ => false,
-        };
-        match headings::label(block.text()) {
-            Some((heading, label, rest))
-                if matches!(block, TextBlock::Text(_, 0)) && is_apart(heading) && !is_stream(rest) =>
-            {
-                all.extend([TextBlock::Heading(label.to_owned()), TextBlock::Text(rest.to_owned(), 0)]);
-            }
-            _ => all.push(block),
         }
     }
-    all
 }
 
-fn is_stream(text: &str) -> bool {
-    ["standard input", "standard output", "stdin", "stdout"].contains(&text)
-        || text
-            .split_once('.')
-            .is_some_and(|(stem, end)| !stem.contains(' ') && ["txt", "in", "out"].contains(&end))
-}
-
-/// The heading that each block is, if any. One that comes a second time, just where another is missing, is that one.
-fn headings_of(blocks: &[TextBlock]) -> Vec<Option<SectionHeading>> {
-    const ORDER: [SectionHeading; 4] =
-        [SectionHeading::Story, SectionHeading::Constraints, SectionHeading::Input, SectionHeading::Output];
-    let heading = |block: &TextBlock| match block {
-        TextBlock::Heading(text) | TextBlock::Text(text, 0) => headings::recognise(text),
-        _ => None,
-    };
-    let mut all: Vec<Option<SectionHeading>> = blocks.iter().map(heading).collect();
-    let parts: Vec<&mut SectionHeading> = all.iter_mut().flatten().filter(|it| ORDER.contains(it)).collect();
-    if let Ok(parts) = <[&mut SectionHeading; 4]>::try_from(parts)
-        && let [odd] = (0..4).filter(|&at| *parts[at] != ORDER[at]).collect::<Vec<_>>()[..]
-        && ORDER[..odd].contains(parts[odd])
-    {
-        *parts[odd] = ORDER[odd];
-    }
-    all
+/// Whether `text` has a range or a large bound, or speaks of a share of the tests.
+fn has_bound(text: &str) -> bool {
+    re!(r"[<≤][{ ]*(\d+ ?\* ?\{?)?(\d{3}|10\}?\^)|\d[<≤][A-Za-z][^$<≤]{0,12}[<≤]|\d0 ?[%％]")
+        .is_match(&notation::plain(text))
 }

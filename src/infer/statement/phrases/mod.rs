@@ -9,12 +9,9 @@
 //! | What earlier queries have left | `queries` |
 //! | Any other constraint | `constraint` |
 //! | A rule outside the list of constraints | `story` |
-//! | The lines of the input, told or drawn | `prose`, `format` |
-//! | Limits, precision, and the form of an answer | `terms`, `answers` |
+//! | The lines of the input, told in prose | `prose` |
 
-pub mod answers;
 pub mod constraint;
-pub mod format;
 mod paraphrase;
 mod predicate;
 pub mod prose;
@@ -22,5 +19,4 @@ pub mod queries;
 pub mod sentence;
 mod shapes;
 pub mod story;
-pub mod terms;
 mod values;

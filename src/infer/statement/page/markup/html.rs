@@ -2,7 +2,7 @@
 
 use html5gum::{DefaultEmitter, Token, Tokenizer};
 
-use super::block::{Blocks, TextBlock};
+use crate::infer::statement::page::block::{Blocks, CELL, PICTURE, TextBlock};
 use crate::infer::statement::pattern::re;
 
 /// Elements that are open past this depth are taken as never closed.
@@ -20,10 +20,11 @@ enum TagRole {
     Lines,
     Paragraph,
     List,
+    Cell,
 }
 
 /// What a tag within a paragraph of Markdown stands for.
-pub fn inline(tag: &str) -> &'static str {
+pub fn inline(tag: &str) -> &str {
     match tag {
         "<sub>" => "_{",
         "<sup>" => "^{",
@@ -31,7 +32,14 @@ pub fn inline(tag: &str) -> &'static str {
         "<var>" | "</var>" => "$",
         "<code>" | "</code>" | "<tt>" | "</tt>" => "`",
         _ if tag.starts_with("<br") => "\n",
-        _ => "",
+        _ if tag.starts_with("<img") => "\u{fffc}",
+        _ if re!(r"^<(/|!|(?i:[biupsa]|em|strong|span|font|center|div|del|small|big)(>| [^>]*=))")
+            .is_match(tag) =>
+        {
+            ""
+        }
+        // As in `a<b and c>d`.
+        _ => tag,
     }
 }
 
@@ -43,7 +51,9 @@ fn role(name: &str, class: &str, kind: &str, has_english: bool) -> TagRole {
             TagRole::Hidden
         }
         _ if has_english && is("lang-ja") => TagRole::Hidden,
-        _ if re!("katex-html|MathJax|btn-copy|div-btn-copy|input-output-copier").is_match(class) => {
+        _ if re!("katex-html|MathJax|btn-copy|div-btn-copy|input-output-copier|striked|epigraph")
+            .is_match(class) =>
+        {
             TagRole::Hidden
         }
         "math" => TagRole::MathMl,
@@ -53,7 +63,8 @@ fn role(name: &str, class: &str, kind: &str, has_english: bool) -> TagRole {
         "sup" => TagRole::Around("^{", "}"),
         "code" | "tt" | "kbd" | "samp" => TagRole::Around("`", "`"),
         _ if is("tex-font-style-tt") => TagRole::Around("`", "`"),
-        "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "th" => TagRole::Heading,
+        "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => TagRole::Heading,
+        "td" | "th" => TagRole::Cell,
         _ if is("section-title") || is("title") => TagRole::Heading,
         "pre" => TagRole::Lines,
         _ if is("sampledata") => TagRole::Lines,
@@ -79,13 +90,30 @@ impl HtmlPage {
         let in_lines = self.within(TagRole::Lines);
         match role {
             _ if self.within(TagRole::Hidden) => {}
-            TagRole::Formula if !self.within(TagRole::Formula) => self.blocks.text.push('$'),
-            TagRole::Around("`", _) if in_lines => {}
+            TagRole::Formula if self.within(TagRole::Formula) => {}
+            // A formula that goes on in the next element.
+            TagRole::Formula if starts && !in_lines && self.blocks.text.ends_with('$') => {
+                self.blocks.text.pop();
+            }
+            TagRole::Formula => self.blocks.text.push('$'),
+            TagRole::Around("`", _) if in_lines || self.within(role) => {}
+            // Typewriter type around nothing but formulas quotes nothing.
+            TagRole::Around("`", _) if !starts => match only_formulas(&self.blocks.text) {
+                Some(at) => drop(self.blocks.text.remove(at)),
+                None => self.blocks.text.push('`'),
+            },
             TagRole::Around(before, after) => self.blocks.text += if starts { before } else { after },
             TagRole::Paragraph if in_lines && !starts && !self.blocks.text.ends_with('\n') => {
                 self.blocks.text.push('\n')
             }
             _ if in_lines => {}
+            TagRole::Cell if starts && self.blocks.text.trim_start().starts_with(CELL) => {
+                self.blocks.text.push(CELL)
+            }
+            TagRole::Cell if starts => {
+                self.blocks.end_text();
+                self.blocks.text.push(CELL);
+            }
             TagRole::Heading if !starts => self.blocks.end_heading(),
             TagRole::Lines if !starts => self.blocks.end_lines(),
             TagRole::Paragraph if self.within(TagRole::Heading) => {}
@@ -106,8 +134,14 @@ impl HtmlPage {
     }
 }
 
+/// Where the open quotation at the end of `text` starts, if it holds only formulas.
+fn only_formulas(text: &str) -> Option<usize> {
+    let at = text.bytes().rev().take(200).position(|byte| byte == b'`').map(|back| text.len() - 1 - back)?;
+    re!(r"^( ?\$[^$]*[A-Za-z][^$]*\$| ?\x{fffc})+ ?$").is_match(&text[at + 1..]).then_some(at)
+}
+
 pub fn blocks(text: &str) -> Vec<TextBlock> {
-    let has_english = text.contains("lang-en");
+    let has_english = re!(r#"class=["']?lang-en["']?>\s*(<[^/]|[^< \n])"#).is_match(text);
     let mut emitter = DefaultEmitter::default();
     emitter.naively_switch_states(true);
     let mut page = HtmlPage::default();
@@ -122,6 +156,9 @@ pub fn blocks(text: &str) -> Vec<TextBlock> {
                 match name.as_str() {
                     "br" if page.within(TagRole::Lines) => page.blocks.text.push('\n'),
                     "br" | "hr" => page.edge(TagRole::Paragraph, true),
+                    "img" if attribute("class").contains("formula") && page.shows_text() => {
+                        page.blocks.text.push(PICTURE);
+                    }
                     "img" | "input" | "link" | "meta" | "wbr" | "col" | "source" => {}
                     _ if tag.self_closing || page.open.len() >= MOST_DEPTH => {}
                     _ => {

@@ -1,6 +1,6 @@
 //! LaTeX, as the problem packages of Kattis and Polygon have it.
 
-use super::block::{Blocks, TextBlock};
+use crate::infer::statement::page::block::{Blocks, CELL, TextBlock};
 use crate::infer::statement::pattern::re;
 
 pub fn blocks(text: &str) -> Vec<TextBlock> {
@@ -10,6 +10,7 @@ pub fn blocks(text: &str) -> Vec<TextBlock> {
     let structure = re!(
         r"\\(?:sub)*section\*?\{(?<heading>[^}]*)\}|\\(?<named>InputFile|OutputFile|Examples?|Notes?|Interaction)\b",
         r"|(?s:\\begin\{verbatim\}(?<lines>.*?)\\end\{verbatim\})|\\exmp\{(?<input>[^}]*)\}\s*\{(?<answer>[^}]*)\}",
+        r"|(?s:\\begin\{tabular\}(?<table>.*?)\\end\{tabular\})",
         r"|\\(?<edge>begin|end)\{(?<environment>[a-z*]+)\}|\\item\b|\n[ \t]*\n",
     );
     let mut blocks = Blocks::default();
@@ -25,6 +26,7 @@ pub fn blocks(text: &str) -> Vec<TextBlock> {
             blocks.done.push(TextBlock::Heading(heading.trim_end_matches("File").to_owned()));
         }
         blocks.done.extend(part("lines").map(lines));
+        blocks.done.extend(part("table").into_iter().flat_map(|body| table(body, inline)));
         for (name, heading) in [("input", "sample input"), ("answer", "sample output")] {
             blocks.done.extend(
                 part(name).into_iter().flat_map(|text| [TextBlock::Heading(heading.into()), lines(text)]),
@@ -37,6 +39,18 @@ pub fn blocks(text: &str) -> Vec<TextBlock> {
     }
     blocks.text = inline(&text[at..]);
     blocks.end_text();
+    blocks.done
+}
+
+/// The rows of a `tabular` or an `array`, whose `body` starts with the form of its columns.
+pub fn table(body: &str, cell: impl Fn(&str) -> String) -> Vec<TextBlock> {
+    let body = re!(r"^\s*\{([^{}]|\{[^{}]*\})*\}|\\(hline|(top|mid|bottom)rule|cline\{[^}]*\})")
+        .replace_all(body, "");
+    let mut blocks = Blocks::default();
+    for row in re!(r"\\\\(\[[^\]]*pt\])?|\\cr\b").split(&body).filter(|row| !row.trim().is_empty()) {
+        blocks.text = row.split('&').map(|text| format!("{CELL}{}", cell(text.trim()))).collect();
+        blocks.end_text();
+    }
     blocks.done
 }
 

@@ -1,12 +1,11 @@
 //! Markdown, HTML, LaTeX and pasted text, each read into the same blocks.
 
-mod block;
 mod html;
 mod latex;
 mod markdown;
 mod pasted;
 
-pub use self::block::TextBlock;
+pub use super::block::TextBlock;
 use crate::infer::statement::pattern::re;
 
 /// Only a page, with its scripts and fonts, has reason to be longer.

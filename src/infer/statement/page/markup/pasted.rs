@@ -1,18 +1,22 @@
 //! Text copied from a browser or a PDF, where only the wording shows what is a heading.
 
-use super::block::{Blocks, TextBlock};
+use crate::infer::statement::page::block::{Blocks, TextBlock, is_unspaced};
 use crate::infer::statement::page::headings::{self, SectionHeading};
+use crate::infer::statement::page::wording::Wording;
 use crate::infer::statement::pattern::re;
 
 pub fn blocks(text: &str) -> Vec<TextBlock> {
     // A browser copies KaTeX's subscripts and powers as lines of their own.
     let text = re!("[ ]\n([^\n]{1,12}?) ?\n\u{200b}\n ").replace_all(text, "_{$1}");
     let text = re!(r"(\d) \n([-−]?\d{1,2})\n ").replace_all(&text, "$1^{$2}");
+    let is_unspaced = is_unspaced(&text);
     let mut blocks = Blocks::default();
     let (mut in_examples, mut in_lines, mut in_list) = (false, false, false);
     // The heading of the sample that is being read, and whether it has a number.
     let mut sample = None;
-    for line in text.lines().map(str::trim).filter(|line| !line.eq_ignore_ascii_case("copy")) {
+    for line in text.lines().map(str::trim).filter(|line| {
+        line.contains(|it: char| it.is_ascii_digit()) || !Wording::means(line, "page_line", "button")
+    }) {
         let heading = headings::recognise(line);
         let is_blank = line.is_empty();
         if in_lines && (heading.is_some() || ends_lines(sample, &blocks.text, line)) {
@@ -34,8 +38,8 @@ pub fn blocks(text: &str) -> Vec<TextBlock> {
         } else {
             blocks.text += re!("^[-*•] +").replace(line, "").as_ref();
             blocks.text.push(' ');
-            in_lines = re!("(?i)following formats?[:.]$|as follows:$").is_match(line) && !in_list;
-            if is_blank || in_list || line.ends_with(['.', ':']) {
+            in_lines = !in_list && Wording::of(line).has("page_format_follows");
+            if is_blank || in_list || is_unspaced || line.ends_with(['.', ':']) {
                 blocks.end_text();
             }
         }
@@ -63,29 +67,5 @@ fn ends_lines(sample: Option<(SectionHeading, bool)>, lines: &str, line: &str) -
 }
 
 fn is_prose(line: &str) -> bool {
-    const WORDS: [&str; 22] = [
-        "the",
-        "is",
-        "are",
-        "we",
-        "in",
-        "of",
-        "for",
-        "this",
-        "can",
-        "there",
-        "and",
-        "to",
-        "be",
-        "that",
-        "by",
-        "so",
-        "thus",
-        "if",
-        "have",
-        "you",
-        "copyright",
-        "(c)",
-    ];
-    line.split(' ').filter(|word| WORDS.iter().any(|known| word.eq_ignore_ascii_case(known))).count() > 1
+    Wording::of(line).find("page_prose").len() > 1
 }

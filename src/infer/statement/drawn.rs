@@ -1,12 +1,12 @@
 //! A layout from a format block, which draws the input with names and dots as AtCoder does.
 
-use crate::infer::statement::formula;
-use crate::infer::statement::formula::notation;
-use crate::infer::statement::formula::term::{Name, Term};
-use crate::infer::statement::layout::{Layout, LayoutNode, LayoutScope, Subscript};
-use crate::infer::statement::page::markup::TextBlock;
-use crate::infer::statement::page::sections::Sections;
-use crate::infer::statement::pattern::re;
+use super::formula::term::{Name, Term};
+use super::formula::{self, notation};
+use super::layout::{Layout, LayoutNode, LayoutScope, Subscript};
+use super::page::block::TextBlock;
+use super::page::sections::Sections;
+use super::page::wording::Wording;
+use super::pattern::re;
 
 const MOST_BYTES: usize = 400;
 const MOST_LINES: usize = 60;
@@ -64,7 +64,13 @@ fn drawn(blocks: &[TextBlock]) -> Vec<&str> {
 
 fn plain_line(line: &str) -> String {
     let line = notation::plain(&re!(r"\\[()]|[$`]").replace_all(&line.replace("$$", "$ $"), ""));
-    re!(r"^((?i:query|case)) ?([0-9QT])$").replace(&line, "${1}_$2").into_owned()
+    // A row such as `query 1` has lost its subscript, and its name may be in any script.
+    let Some(found) = re!(r"^([^ _0-9]{2,}?)(?: ?([0-9QT])|(_.+))$").captures(&line) else { return line };
+    match (Wording::of_label(&found[1], "page_row_name"), found.get(2)) {
+        (Some(name), Some(index)) => format!("{}_{}", name.head(), index.as_str()),
+        (Some(name), None) if !found[1].is_ascii() => format!("{}{}", name.head(), &found[3]),
+        _ => line,
+    }
 }
 
 /// The forms of query that the text lists, such as `1 x y`.
@@ -257,10 +263,9 @@ impl LayoutBuilder<'_> {
         let (from, to) =
             (self.bound(&one.subscripts[place], path)?, self.bound(&other.subscripts[place], path)?);
         let stands_for_block = first.len() == 1 && first[0].len() == 1 && first[0][0].last.is_none();
-        let word = one.base.to_lowercase();
-        let is_test = re!("case|test").is_match(&word);
-        let is_query = re!("^(quer|op|event|action|command)").is_match(&word)
-            || word.len() > 1 && !self.parts.is_empty();
+        let is_test = Wording::means(&one.base, "page_row_name", "test");
+        let is_query = Wording::means(&one.base, "page_row_name", "query")
+            || one.base.len() > 1 && !self.parts.is_empty();
         let scope = self.layout.add_scope(match to.clone().plus(1 - from.number()?) {
             Term::Field(count) if is_test && self.layout.fields.len() == 1 => LayoutScope::Cases(count),
             _ => LayoutScope::Rows(from, to),

@@ -1,5 +1,15 @@
 //! What every markup is read into.
 
+/// Opens each cell in the row of a table, which is a `Text`.
+pub const CELL: char = '\u{1f}';
+/// Stands where a picture was, which may have held a formula.
+pub const PICTURE: char = '\u{fffc}';
+
+/// Whether `text` is in a script without spaces. That is not wrapped, so the end of a line ends a sentence.
+pub fn is_unspaced(text: &str) -> bool {
+    text.chars().filter(|letter| ('\u{3000}'..='\u{9fff}').contains(letter)).count() * 60 > text.len()
+}
+
 /// In each, `$…$` is a formula and backquotes hold literal text.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum TextBlock {
