@@ -195,6 +195,8 @@ pub struct ListItem {
     pub scope: usize,
     pub item: Item,
     pub sorted: bool,
+    /// It is `sorted` from the highest down.
+    pub falling: bool,
     pub distinct: bool,
     /// It is a row of a symmetric matrix, whose rows are the passes around it.
     pub symmetric: bool,

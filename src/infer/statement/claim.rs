@@ -29,6 +29,7 @@ pub enum Fact {
     KindOccurs(String),
     /// No two passes have the same name, or tuple of names.
     Distinct(Term),
+    /// `-a_i` is sorted if `a_i` never rises.
     Sorted(Term),
     /// All passes have the same value, or the same length.
     Same(Term),

@@ -107,6 +107,16 @@ impl Layout {
         self.fields[field].path.iter().copied().filter(|&scope| self.range(scope).is_some()).collect()
     }
 
+    /// The scopes around all the passes that the name of `field` stands for. Rows that it has no subscript for are
+    /// tests of their own, if it has one for a loop within them.
+    pub fn home(&self, field: usize) -> &[usize] {
+        let Field { path, subscripts, .. } = &self.fields[field];
+        let indexed = path.iter().position(|scope| subscripts.contains(&Subscript::Index(*scope)));
+        &path[..indexed
+            .or_else(|| path.iter().position(|&scope| self.range(scope).is_some()))
+            .unwrap_or(path.len())]
+    }
+
     pub fn is_rows(&self, scope: usize) -> bool {
         matches!(self.scopes[scope], LayoutScope::Rows(..))
     }
@@ -145,21 +155,40 @@ impl Layout {
         self.fields.iter().any(|field| field.base == base)
     }
 
-    /// `term` with a name that no field has read as a product (`HW`), or as a name with a subscript (`ai`).
+    /// The name of a field that is `base`, or else differs from it only in case.
+    fn spelling(&self, base: &str) -> Option<&str> {
+        let bases = || self.fields.iter().map(|field| field.base.as_str());
+        // A capital is no index.
+        let is_alike = |own: &&str| own.eq_ignore_ascii_case(base) && !["i", "j"].contains(&base);
+        bases().find(|own| *own == base).or_else(|| bases().find(is_alike))
+    }
+
+    /// `term` with a name that no field has read in another case (`N`), as a product (`HW`), or as a name with
+    /// subscripts (`ai`).
     pub fn split_names(&self, term: &Term) -> Term {
         term.replace(&|part| {
             let Term::Name(Name { base, subscripts }) = part else { return None };
-            let letters: Vec<String> = base.chars().map(String::from).collect();
-            let [first, second] = letters.as_slice() else { return None };
-            let is_indexed = |field: &Field| field.base == *first && !field.subscripts.is_empty();
-            if self.has(base) || !self.has(first) {
-                None
-            } else if subscripts.is_empty() && self.fields.iter().any(is_indexed) {
-                Some(Term::name(first, &[second]))
-            } else {
-                let second = Term::Name(Name { base: second.clone(), subscripts: subscripts.clone() });
-                Some(Term::name(first, &[]).with('*', second))
-            }
+            let named = |base: &str, subscripts: &[String]| {
+                Some(Term::Name(Name { base: self.spelling(base)?.into(), subscripts: subscripts.to_vec() }))
+            };
+            named(base, subscripts).or_else(|| {
+                let letters: Vec<String> = base.chars().map(String::from).collect();
+                let (last, first) = letters.split_last().filter(|_| letters.len() > 1)?;
+                let is_index = |letter: &String| "ijk".contains(letter.as_str()) && !self.has(letter);
+                let is_indexed = |field: &Field| {
+                    field.base.eq_ignore_ascii_case(&first.concat()) && !field.subscripts.is_empty()
+                };
+                if subscripts.is_empty() && (is_index(last) || self.fields.iter().any(is_indexed)) {
+                    let stem = 1 + letters[1..]
+                        .iter()
+                        .rposition(|letter| !is_index(letter))
+                        .map_or(0, |at| at + 1)
+                        .min(first.len() - 1);
+                    return named(&letters[..stem].concat(), &letters[stem..]);
+                }
+                let product = |product: Term, letter: &String| Some(named(letter, &[])?.with('*', product));
+                first.iter().rev().try_fold(named(last, subscripts)?, product)
+            })
         })
     }
 

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::claim::{Fact, InputClaim, Property, Understood};
+use super::formula::term::{Function, Term};
 use super::layout::Layout;
 use super::model::Model;
 use super::model::bounds;
@@ -10,7 +11,6 @@ use super::model::figures;
 use super::model::piecewise;
 use super::observe::FieldTokens;
 use super::write;
-use crate::rng::Rng;
 use crate::spec::{self, Spec};
 
 /// A spec must generate inputs with counts up to each of these before it is offered.
@@ -33,42 +33,90 @@ pub struct SampleCheck<'a> {
     pub samples: &'a [&'a str],
 }
 
+/// The claims that a spec can have together, taken in order.
+#[derive(Default)]
+struct Selection {
+    kept: Vec<InputClaim>,
+    left_out: Vec<InputClaim>,
+    /// The spec of those that are kept.
+    derived: Option<Derived>,
+}
+
+type Attempt<'a> = &'a dyn Fn(&[&InputClaim]) -> Option<Derived>;
+
+impl Selection {
+    fn try_adding(&mut self, claims: &[&InputClaim], attempt: Attempt) -> bool {
+        let all: Vec<&InputClaim> = self.kept.iter().chain(claims.iter().copied()).collect();
+        let Some(derived) = attempt(&all) else { return false };
+        self.kept.extend(claims.iter().copied().cloned());
+        self.derived = Some(derived);
+        true
+    }
+
+    /// Halves `claims` until it finds those that fail, so that few attempts are made.
+    fn extend(&mut self, claims: &[&InputClaim], attempt: Attempt) {
+        match claims {
+            _ if self.try_adding(claims, attempt) => {}
+            [] => {}
+            [claim] if claim.facts.is_empty() => self.kept.push((*claim).clone()),
+            [claim] if claim.for_its_indices().is_some_and(|form| self.try_adding(&[&form], attempt)) => {}
+            [claim] => {
+                self.left_out.push((*claim).clone());
+                // The other facts of its sentence still narrow the input.
+                for fact in
+                    claim.facts.iter().filter(|_| claim.facts.len() > 1 && claim.reading != Understood::Hint)
+                {
+                    let part = InputClaim {
+                        facts: vec![fact.clone()],
+                        reading: Understood::Hint,
+                        ..(*claim).clone()
+                    };
+                    self.try_adding(&[&part], attempt);
+                }
+            }
+            _ => claims.chunks(claims.len().div_ceil(2)).for_each(|half| self.extend(half, attempt)),
+        }
+    }
+}
+
+/// Whether `fact` only gives a range or an alphabet.
+fn is_range(fact: &Fact) -> bool {
+    let is_end =
+        |term: &Term| matches!(term, Term::Name(_) | Term::Number(_) | Term::Call(Function::Bars, _));
+    match fact {
+        Fact::Holds(Term::Apply('<' | '≤', low, high)) => is_end(low) && is_end(high),
+        other => matches!(other, Fact::Word(_) | Fact::Letters(..) | Fact::Choice(..)),
+    }
+}
+
 impl SampleCheck<'_> {
     /// The spec of as many of `claims` as the samples agree with, if there is one.
     pub fn settle(&self, claims: &[InputClaim]) -> Option<Derived> {
-        let narrowed: Vec<Option<InputClaim>> = claims.iter().map(InputClaim::for_its_indices).collect();
-        let mut ordered: Vec<(&InputClaim, &Option<InputClaim>)> = claims.iter().zip(&narrowed).collect();
+        let mut ordered: Vec<&InputClaim> = claims.iter().collect();
         // A shape takes effect only once the bounds of its fields are known.
-        ordered.sort_by_key(|(claim, _)| {
+        ordered.sort_by_key(|claim| {
             (claim.reading, claim.facts.iter().any(|fact| matches!(fact, Fact::Shape(_))))
         });
-        let mut kept: Vec<&InputClaim> = ordered.iter().map(|claim| claim.0).collect();
-        let mut left_out = Vec::new();
-        if self.attempt(&kept).is_none() {
-            kept.clear();
-            for (claim, narrowed) in ordered {
-                let fits = |form: &&InputClaim| {
-                    form.facts.is_empty() || self.attempt(&[&kept[..], &[*form]].concat()).is_some()
-                };
-                match [claim].into_iter().chain(narrowed).find(fits) {
-                    Some(form) => kept.push(form),
-                    None => left_out.push((claim, "as it was read, a sample breaks it")),
-                }
-            }
-        }
-        let is_contradicted = left_out.iter().any(|(claim, _)| claim.reading == Understood::Whole);
-        let mut derived = self.generating(&kept);
-        for index in (0..kept.len()).rev().filter(|&index| !kept[index].facts.is_empty()) {
-            if derived.is_none() {
-                derived = self.generating(&[&kept[..index], &kept[index + 1..]].concat());
-                left_out.extend(derived.as_ref().map(|_| (kept[index], "almost no random input meets it")));
-            }
-        }
+        let mut fitting = Selection::default();
+        fitting.extend(&ordered, &|claims| self.attempt(claims));
+        let is_contradicted = fitting.left_out.iter().any(|claim| claim.reading == Understood::Whole);
+        let mut generating = Selection::default();
+        let kept: Vec<&InputClaim> = fitting.kept.iter().collect();
+        // Ranges come first, since a rule is met the more easily the wider they are.
+        let (ranges, rules): (Vec<_>, Vec<_>) =
+            kept.iter().partition(|claim| claim.facts.iter().all(is_range));
+        let derived = self.generating(&kept).or_else(|| {
+            generating.extend(&[ranges, rules].concat(), &|claims| self.generating(claims));
+            generating.derived.take()
+        });
         let mut derived = Derived { is_contradicted, ..derived? };
+        let broken = fitting.left_out.iter().map(|claim| (claim, "as it was read, a sample breaks it"));
+        let left_out =
+            broken.chain(generating.left_out.iter().map(|claim| (claim, "almost no random input meets it")));
         if self.samples.is_empty() {
             derived.unread.push("there is no sample to check the input format against".into());
         }
-        let left_out = left_out.into_iter().filter(|(claim, _)| claim.reading != Understood::Hint);
+        let left_out = left_out.filter(|(claim, _)| claim.reading != Understood::Hint);
         derived.unread.splice(
             ..0,
             left_out.map(|(claim, why)| match claim.reading {
@@ -83,8 +131,7 @@ impl SampleCheck<'_> {
 
     fn generating(&self, claims: &[&InputClaim]) -> Option<Derived> {
         let derived = self.attempt(claims)?;
-        let generates = |count: usize| derived.spec.fresh(&mut Rng::new(0, count as u64), count).is_some();
-        TRIAL_COUNTS.into_iter().all(generates).then_some(derived)
+        TRIAL_COUNTS.into_iter().all(|count| derived.spec.generates(count)).then_some(derived)
     }
 
     /// The spec of exactly these claims, if it reads the samples.

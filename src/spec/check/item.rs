@@ -215,8 +215,12 @@ impl<'a> TreeChecker<'a> {
         self.names.close(scope);
         let each = value_of(options, "each").map(|each| self.range(each, None)).transpose()?;
         let each = each.map(|range| [range.low, range.high]);
-        let [sorted, distinct, symmetric] =
-            ["sorted", "distinct", "symmetric"].map(|flag| has(options, flag));
+        let [rising, falling, distinct, symmetric] =
+            ["sorted", "falling", "distinct", "symmetric"].map(|flag| has(options, flag));
+        if falling && (rising || !matches!(item, Item::Number { .. })) {
+            return Err(SpecError::new(span, "`falling` is for a list of numbers that is not `sorted`"));
+        }
+        let sorted = rising || falling;
         if symmetric && (sorted || distinct || !self.is_in_repeat || !matches!(item, Item::Number { .. })) {
             return Err(SpecError::new(
                 span,
@@ -231,7 +235,7 @@ impl<'a> TreeChecker<'a> {
         }
         // Words are sorted after they are drawn, which may not suit what their index demands.
         self.ambiguous |= sorted && !matches!(item, Item::Number { .. });
-        Ok(Item::List(Box::new(ListItem { length, scope, item, sorted, distinct, symmetric, each })))
+        Ok(Item::List(Box::new(ListItem { length, scope, item, sorted, falling, distinct, symmetric, each })))
     }
 
     fn permutation(&mut self, length: &SyntaxNode, from: i128, span: Span) -> Parsed<Item> {
@@ -247,6 +251,7 @@ impl<'a> TreeChecker<'a> {
             scope,
             item,
             sorted: false,
+            falling: false,
             distinct: true,
             symmetric: false,
             each: None,

@@ -41,7 +41,12 @@ static FUNCTIONS: [Signature; 22] = [
     Signature("real", Makes::Item, &[Range, Number], &["exact"]),
     Signature("oneof", Makes::Item, &[Text], &[]),
     Signature("string", Makes::Item, &[Ends, Text], &["distinct", "words", "least"]),
-    Signature("list", Makes::Item, &[LoopHead, Item], &["sorted", "distinct", "symmetric", "each"]),
+    Signature(
+        "list",
+        Makes::Item,
+        &[LoopHead, Item],
+        &["sorted", "falling", "distinct", "symmetric", "each"],
+    ),
     Signature("permutation", Makes::Item, &[Number], &["from"]),
     Signature("grid", Makes::Rows, &[Number, Number, Text], &["once"]),
     Signature("tree", Makes::Edges, &[Number], &["ordered", "from", "degree"]),

@@ -12,6 +12,7 @@ use crate::spec::walk::{StopCause, Walk, WalkStop};
 /// How many draws, and how many steps in them, may be dropped before the spec is blamed.
 const MOST_ATTEMPTS: usize = 20_000;
 const MOST_WASTE: usize = 30_000_000;
+const MOST_TRIAL_WASTE: usize = 60_000;
 
 /// The most tests and bytes in an input from a recipe, and how many of those tests are made afresh.
 const MOST_FOLLOWED_TESTS: usize = 1_000_000;
@@ -22,6 +23,13 @@ impl Spec {
     /// A whole valid input at about `scale`.
     pub fn generate(&self, rng: &mut Rng, scale: Scale) -> Result<Vec<u8>> {
         self.draw(rng, scale, false, None).map(|walk| walk.text)
+    }
+
+    /// Whether an input with counts up to `count` is soon found.
+    pub fn generates(&self, count: usize) -> bool {
+        let rng = &mut Rng::new(0, count as u64);
+        let scale = Scale::up_to(count, rng);
+        self.draw_within(MOST_TRIAL_WASTE, rng, scale, true, None).is_ok()
     }
 
     /// One valid test at about `scale`.
@@ -88,13 +96,24 @@ impl Spec {
         single: bool,
         recipe: Option<&'a Recipe>,
     ) -> Result<Walk<'a, RandomSource<'a>>> {
+        self.draw_within(MOST_WASTE, rng, scale, single, recipe)
+    }
+
+    fn draw_within<'a>(
+        &'a self,
+        most_waste: usize,
+        rng: &'a mut Rng,
+        scale: Scale,
+        single: bool,
+        recipe: Option<&'a Recipe>,
+    ) -> Result<Walk<'a, RandomSource<'a>>> {
         let random = RandomSource::new(self, rng, scale, recipe);
         let mut walk = Walk::new(self, random);
         walk.single = single;
         let mut dropped: Vec<(usize, Box<WalkStop>)> = Vec::new();
         for attempt in 0.. {
             walk.source.start();
-            walk.most_steps = walk.source.most_steps();
+            walk.most_steps = walk.source.most_steps().min(most_waste.saturating_mul(20));
             let Err(stop) = walk.run() else { return Ok(walk) };
             if stop.cause == StopCause::Mistake {
                 return Err(self.mistake(&stop));
@@ -107,7 +126,7 @@ impl Spec {
                 None => dropped.push((1, stop)),
             }
             walk.waste += walk.steps + self.sites.len() / 8;
-            if attempt >= MOST_ATTEMPTS || walk.waste > MOST_WASTE {
+            if attempt >= MOST_ATTEMPTS || walk.waste + attempt > most_waste {
                 break;
             }
         }

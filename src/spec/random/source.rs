@@ -332,6 +332,7 @@ impl ChoiceSource for RandomSource<'_> {
                 }
                 values
             }
+            JointDraw::Reversed => return self.sites[site as usize].planned.reverse(),
             JointDraw::Covering { low, high, len, least } => {
                 let mut values: Vec<i128> =
                     (low..=high).flat_map(|value| std::iter::repeat_n(value, least)).collect();

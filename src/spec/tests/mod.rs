@@ -91,9 +91,11 @@ pub fn agrees(source: &str, candidates: impl IntoIterator<Item = (String, bool)>
 fn lists_agree_with_a_filter_over_all_tuples() {
     type Rule = fn(&[i32]) -> bool;
     let distinct: Rule = |list| list.iter().collect::<BTreeSet<_>>().len() == list.len();
-    let table: [(&str, Rule); 8] = [
+    let table: [(&str, Rule); 10] = [
         ("list(3, -1..2)", |_| true),
         ("list(3, -1..2, sorted)", |list| list.is_sorted()),
+        ("list(3, -1..2, falling)", |list| list.is_sorted_by(|a, b| a >= b)),
+        ("list(3, -1..2, falling, distinct)", |list| list.is_sorted_by(|a, b| a > b)),
         ("list(3, -1..2, distinct)", distinct),
         ("list(3, -1..2, sorted, distinct)", |list| list.is_sorted_by(|a, b| a < b)),
         ("permutation(3, from 0)", |list| (0..3).all(|value| list.contains(&value))),

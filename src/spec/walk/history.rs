@@ -5,7 +5,7 @@ use super::source::{ChoiceSource, Draw, DrawForm, JointDraw, StopCause, WalkStop
 use super::state::Walk;
 use crate::shrink::Site;
 use crate::spec::checked::{Block, Effect, Instruction, Item};
-use crate::spec::expr::Expr;
+use crate::spec::expr::{Expr, Operator};
 use crate::units;
 
 /// The most numbers that are added to sets and removed from them in one input, which fill half a gigabyte.
@@ -114,7 +114,9 @@ impl<S: ChoiceSource> Walk<'_, S> {
             let Item::Number { range, .. } = item else { continue };
             let has =
                 |wanted| rules.clone().any(|(_, sorts, on)| sorts == wanted && on == [Expr::At(range.site)]);
-            let (sorted, distinct) = (has(true), has(false));
+            let is_negated = |on: &Expr| matches!(on, Expr::Apply(Operator::Subtract, both, _) if **both == [Expr::Constant(0), Expr::At(range.site)]);
+            let falling = rules.clone().any(|(_, sorts, on)| sorts && is_negated(&on[0]));
+            let (sorted, distinct) = (has(true) || falling, has(false));
             let is_fixed = [&range.low, &range.high]
                 .iter()
                 .flat_map(|end| end.sites())
@@ -125,6 +127,9 @@ impl<S: ChoiceSource> Walk<'_, S> {
                     return Err(self.invalid(range.site, "this range has too few values for the column"));
                 }
                 self.source.draw_ahead(range.site, JointDraw::List { low, high, len, sorted, distinct });
+                if falling {
+                    self.source.draw_ahead(range.site, JointDraw::Reversed);
+                }
             }
         }
         Ok(rules.clone().any(|(_, sorts, _)| !sorts))

@@ -76,7 +76,7 @@ impl<S: ChoiceSource> Walk<'_, S> {
     }
 
     fn numbers(&mut self, list: &ListItem, range: &Range, digits: u32) -> Walked {
-        let ListItem { sorted, distinct, symmetric, .. } = *list;
+        let ListItem { sorted, falling, distinct, symmetric, .. } = *list;
         let len = self.measure(&list.length, DrawForm::ListLength)?;
         let form = DrawForm::Number { digits };
         let varies = match &list.length.rule {
@@ -94,6 +94,9 @@ impl<S: ChoiceSource> Walk<'_, S> {
         }
         if len > 0 && varies && sorted && !S::READS {
             self.draw_sorted_ahead(list, range, len)?;
+        }
+        if falling {
+            self.source.draw_ahead(range.site, JointDraw::Reversed);
         }
         let is_indexed = self.spec.sites[range.site as usize].is_indexed;
         if is_indexed {
@@ -120,14 +123,17 @@ impl<S: ChoiceSource> Walk<'_, S> {
                 walk.scoped(list.scope, |walk| {
                     walk.start_token(range.site)?;
                     let mut draw = walk.draw_from(range, form)?;
-                    let least = previous
-                        .filter(|_| sorted)
-                        .map_or(i128::MIN, |last| last.saturating_add(distinct.into()));
+                    let (least, most) = match previous.filter(|_| sorted) {
+                        Some(last) if falling => (i128::MIN, last.saturating_sub(distinct.into())),
+                        Some(last) => (last.saturating_add(distinct.into()), i128::MAX),
+                        None => (i128::MIN, i128::MAX),
+                    };
                     // A reader keeps the whole range, so that its message can name the rule that is broken.
                     if sorted && !S::READS {
-                        draw.low = draw.low.max(least);
-                        let to_come = if distinct && !varies { len - 1 - index } else { 0 };
-                        draw.high = draw.high.saturating_sub(to_come as i128);
+                        let to_come = if distinct && !varies { (len - 1 - index) as i128 } else { 0 };
+                        let (below, above) = if falling { (to_come, 0) } else { (0, to_come) };
+                        draw.low = draw.low.saturating_add(below).max(least);
+                        draw.high = draw.high.saturating_sub(above).min(most);
                     } else if distinct && !varies {
                         draw.taken = index;
                     }
@@ -149,7 +155,7 @@ impl<S: ChoiceSource> Walk<'_, S> {
                             return Some((REPEATED, free));
                         }
                         let by_count = copies.as_mut().and_then(|copies| copies.objection(value));
-                        by_count.or((value < least).then_some((OUT_OF_ORDER, None)))
+                        by_count.or((value < least || value > most).then_some((OUT_OF_ORDER, None)))
                     })?;
                     copies.iter_mut().for_each(|copies| copies.add(value));
                     seen.extend(distinct.then_some(value));

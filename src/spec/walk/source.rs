@@ -114,6 +114,8 @@ pub enum JointDraw {
         sorted: bool,
         distinct: bool,
     },
+    /// The list that was just planned, backwards.
+    Reversed,
     /// A list that has every value of its range at least so many times.
     Covering {
         low: i128,

@@ -25,11 +25,18 @@ pub fn list(text: &str) -> Option<Vec<Term>> {
 
 /// One chain, or several with commas between them.
 pub fn chains(text: &str) -> Option<Vec<Chain>> {
+    if let Some(inner) = text
+        .strip_prefix('{')
+        .and_then(|text| chains(text.strip_suffix('}').filter(|it| !it.starts_with('{'))?))
+    {
+        return Some(inner);
+    }
     let mut parser = FormulaParser::new(text)?;
     let mut whole = Chain { groups: vec![parser.list()?], relations: Vec::new() };
     while let Some(relation) = parser.eat_any(&RELATIONS) {
         whole.relations.push(relation);
-        whole.groups.push(parser.list()?);
+        let interval = (relation == '∈').then(|| parser.interval()).flatten();
+        whole.groups.push(parser.list_from(interval)?);
     }
     if !parser.rest.trim().is_empty() || whole.relations.is_empty() {
         return None;
@@ -41,13 +48,20 @@ pub fn chains(text: &str) -> Option<Vec<Chain>> {
         if let (Some(&left), Some(&right), 2..) = (before.last(), after.first(), group.len()) {
             let ends_here = group.iter().any(|item| item.names().is_empty() && *item != Term::Dots)
                 || [left, right].iter().any(|relation| "=≠∈".contains(*relation))
-                || chain.relations.len() >= 2 && after.len() >= 2;
+                || chain.relations.len() >= 2 && after.len() >= 2 && !group.contains(&Term::Dots);
             if ends_here {
-                let next = group.split_off(if "=∈".contains(left) { group.len() - 1 } else { 1 });
+                let next = group.split_off(if left == '=' { group.len() - 1 } else { 1 });
                 chain.groups.push(group);
                 chains.push(Chain { groups: vec![next], relations: vec![right] });
                 continue;
             }
+        }
+        // `a_1 < a_2 … < a_n` has lost a relation.
+        if let (Some(&relation), [one, other]) = (before.last(), &group[..])
+            && [one, other].contains(&&Term::Dots)
+        {
+            chain.groups.push(vec![group.remove(0)]);
+            chain.relations.push(relation);
         }
         chain.groups.push(group);
         chain.relations.extend(after.first());
@@ -57,7 +71,7 @@ pub fn chains(text: &str) -> Option<Vec<Chain>> {
 
 /// The name at the start of `text`, and what follows it.
 pub fn name(text: &str) -> Option<(Name, &str)> {
-    let found = groups(re!(r"^([A-Za-z]+'*)(\d*)"), text)?;
+    let found = groups(re!(r"^((?:[A-Za-z]+|[α-ω])'*)(\d*)"), text)?;
     let mut rest = &text[found[0].len()..];
     let mut subscripts: Vec<String> =
         Some(found[2].clone()).filter(|digits| !digits.is_empty()).into_iter().collect();
@@ -65,10 +79,14 @@ pub fn name(text: &str) -> Option<(Name, &str)> {
         let (inner, after) = script(after)?;
         let inner = inner.replace([' ', '{', '}'], "");
         let inner = re!("^([ij])([A-Za-z0-9])").replace(&inner, "$1,$2");
-        subscripts.extend(inner.split(',').map(str::to_owned));
+        subscripts
+            .extend(inner.split(',').map(|index| if index.contains('…') { "*" } else { index }.to_owned()));
         rest = after;
     }
-    Some((Name { base: found[1].clone(), subscripts }, rest))
+    // `x_i'` is `x'_i`.
+    let primes =
+        if subscripts.is_empty() { "" } else { &rest[..rest.len() - rest.trim_start_matches('\'').len()] };
+    Some((Name { base: found[1].clone() + primes, subscripts }, &rest[primes.len()..]))
 }
 
 /// What a `_` or a `^` applies to, and what follows that.
@@ -102,15 +120,37 @@ impl<'a> FormulaParser<'a> {
     }
 
     fn list(&mut self) -> Option<Vec<Term>> {
-        let mut items = vec![self.sum()?];
-        // The commas beside dots are often left out.
-        while self.eat_any(&[',', ';']).is_some()
+        self.list_from(None)
+    }
+
+    /// A list, of which the `first` item may have been taken.
+    fn list_from(&mut self, first: Option<Term>) -> Option<Vec<Term>> {
+        let mut items = vec![first.or_else(|| self.sum())?];
+        // The commas beside dots are often left out, and so are those before a bound.
+        while self.eat_any(&[',', ';']).is_some() && !self.rest.starts_with(RELATIONS)
             || self.rest.starts_with('…')
             || items.last() == Some(&Term::Dots) && self.rest.starts_with(char::is_alphanumeric)
+            || re!(r"^\d+[<≤]").is_match(self.rest)
         {
             items.push(self.sum()?);
         }
-        Some(items)
+        // `|x, y| ≤ c` is about each.
+        let each = |item| match item {
+            Term::Call(Function::Bars, all) => all.into_iter().map(|one| one.call(Function::Bars)).collect(),
+            other => vec![other],
+        };
+        Some(items.into_iter().flat_map(each).collect())
+    }
+
+    /// `[a, b)` and its like, as the relations of `Term::Dots` to its ends.
+    fn interval(&mut self) -> Option<Term> {
+        let mut ahead = Self { rest: self.rest, depth: self.depth };
+        let (open, low) = (ahead.eat_any(&['[', '('])?, ahead.sum()?);
+        ahead.eat_any(&[',', ';', '…'])?;
+        let (high, close) = (ahead.sum()?, ahead.eat_any(&[']', ')'])?);
+        self.rest = ahead.rest;
+        let sign = |bracket| if "[]".contains(bracket) { '≤' } else { '<' };
+        Some(low.with(sign(open), Term::Dots).with('∧', Term::Dots.with(sign(close), high)))
     }
 
     fn sum(&mut self) -> Option<Term> {
@@ -147,6 +187,11 @@ impl<'a> FormulaParser<'a> {
                 None => return Some(left),
             };
             left = match (left, self.power()?) {
+                (Term::Call(Function::Bars, all), _) | (_, Term::Call(Function::Bars, all))
+                    if all.len() > 1 =>
+                {
+                    return None;
+                }
                 (Term::Decimal(digits, places), Term::Number(factor)) if sign == '*' => {
                     let (product, unit) = (digits.checked_mul(factor)?, 10i128.checked_pow(places)?);
                     if product % unit == 0 {
@@ -204,10 +249,8 @@ impl<'a> FormulaParser<'a> {
         match self.eat_any(&['…', '|', '∑']) {
             Some('…') => return Some(Term::Dots),
             Some('|') => {
-                return self
-                    .sum()
-                    .filter(|_| self.eat_any(&['|']).is_some())
-                    .map(|inner| inner.call(Function::Bars));
+                let inner = self.list().filter(|_| self.eat_any(&['|']).is_some())?;
+                return Some(Term::Call(Function::Bars, inner));
             }
             Some(_) => {
                 while self.eat_any(&['_', '^']).is_some() {
@@ -222,12 +265,14 @@ impl<'a> FormulaParser<'a> {
             let mut items = self.bracketed()?;
             return if items.len() == 1 { items.pop() } else { Some(Term::Call(function, items)) };
         }
-        if let Some(found) = groups(re!(r"^(\d+)(?:\.(\d+))?(?:e(\d+))?"), self.rest) {
+        if let Some(found) = groups(re!(r"^(\d+)(?:\.(\d+))?(?:[eE]\+?(\d+))?"), self.rest) {
             self.rest = &self.rest[found[0].len()..];
             let digits: i128 = format!("{}{}", found[1], found[2]).parse().ok()?;
             let (places, power) = (found[2].len() as u32, found[3].parse().unwrap_or(0u32));
             return Some(match power.checked_sub(places) {
-                Some(zeros) => Term::Number(digits.checked_mul(10i128.checked_pow(zeros)?)?),
+                Some(zeros) => {
+                    Term::Number(digits).with('*', Term::Number(10).with('^', Term::Number(zeros.into())))
+                }
                 None => Term::Decimal(digits, places - power),
             });
         }
@@ -247,7 +292,11 @@ impl<'a> FormulaParser<'a> {
                 let gcd = Term::Call(Function::Gcd, vec![one.clone(), other.clone()]);
                 Some(one.with('/', gcd).with('*', other))
             }
-            "frac" => Some(self.bracketed()?.pop()?.with('/', self.bracketed()?.pop()?)),
+            "frac" => Some(self.bracketed()?.pop()?.with('/', self.nested(Self::atom)?)),
+            "ceil" => match self.argument()? {
+                Term::Apply('/', top, bottom) => Some(top.plus(-1).with('/', *bottom).plus(1)),
+                _ => None,
+            },
             _ => Some(Term::Name(name)),
         }
     }

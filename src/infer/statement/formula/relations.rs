@@ -39,18 +39,26 @@ fn read_chain(Chain { groups, mut relations }: Chain, facts: &mut Vec<Fact>) -> 
     // `a_1 < a_2 < … < a_n` is one group, in order.
     let firsts = |groups: &[Vec<Term>]| groups.iter().map(|group| group[0].clone()).collect::<Vec<_>>();
     while let Some((span, run)) = first_run(&firsts(&groups)) {
-        if span.start > 0 && relations[span.start - 1] == '=' {
+        if span.start > 0 && relations[span.start - 1] == '=' && relations[span.start] != '=' {
             facts.push(Fact::Holds(
                 groups[span.start][0].clone().with('=', groups[span.start - 1][0].clone()),
             ));
-            relations[span.start - 1] = '≤';
+            relations[span.start - 1] = if ">≥".contains(relations[span.start]) { '≥' } else { '≤' };
         }
         let order: Vec<char> = relations.drain(span.start..span.end - 1).collect();
-        if !order.iter().all(|relation| "<≤".contains(*relation)) {
+        let is_falling = order.iter().all(|relation| ">≥".contains(*relation));
+        if order.iter().all(|relation| *relation == '=') {
+            facts.push(Fact::Same(run.clone()));
+        } else if is_falling || order.iter().all(|relation| "<≤".contains(*relation)) {
+            facts.push(Fact::Sorted(if is_falling {
+                Term::Number(0).with('-', run.clone())
+            } else {
+                run.clone()
+            }));
+            facts.extend(order.iter().any(|it| "<>".contains(*it)).then(|| Fact::Distinct(run.clone())));
+        } else {
             return None;
         }
-        facts.push(Fact::Sorted(run.clone()));
-        facts.extend(order.contains(&'<').then(|| Fact::Distinct(run.clone())));
         groups.splice(span, [vec![run]]);
     }
     let are_equal = relations.iter().all(|relation| *relation == '=');
@@ -59,6 +67,18 @@ fn read_chain(Chain { groups, mut relations }: Chain, facts: &mut Vec<Fact>) -> 
         for left in &groups[index] {
             match (relation, rights.as_slice()) {
                 ('∈', [Term::Call(Function::Set, options)]) => facts.extend(one_of(left, options)?),
+                ('∈', [Term::Apply('∧', low, high)]) => {
+                    let about = |end: &Term| end.replace(&|part| (*part == Term::Dots).then(|| left.clone()));
+                    facts.extend([about(low), about(high)].map(Fact::Holds));
+                }
+                // Whether it is an integer or a real, the samples show.
+                ('∈', [Term::Name(set)])
+                    if ["Z", "R"].contains(&set.base.as_str()) && left.names().len() == 1 => {}
+                ('∈', [Term::Name(set)]) if set.base == "N" => {
+                    facts.push(Fact::Holds(
+                        Term::Number(set.subscripts.len() as i128).with('≤', left.clone()),
+                    ));
+                }
                 ('=', [_, _, ..]) => facts.extend(one_of(left, rights)?),
                 ('∈', _) => return None,
                 _ => rights.iter().try_for_each(|right| relate(left, relation, right, facts))?,
@@ -74,13 +94,19 @@ fn one_of(subject: &Term, options: &[Term]) -> Option<Vec<Fact>> {
         let bounds = [first.clone().with('≤', subject.clone()), subject.clone().with('≤', last.clone())];
         return is_consecutive.then(|| bounds.map(Fact::Holds).to_vec());
     }
-    let options = options.iter().map(|option| Some(option.number()?.to_string())).collect::<Option<_>>()?;
-    Some(vec![Fact::Choice(subject.clone(), options)])
+    let text = |option: &Term| match option {
+        Term::Name(Name { base, subscripts }) if subscripts.is_empty() => Some(base.clone()),
+        _ => Some(option.number()?.to_string()),
+    };
+    Some(vec![Fact::Choice(subject.clone(), options.iter().map(text).collect::<Option<_>>()?)])
 }
 
 fn relate(left: &Term, relation: char, right: &Term, facts: &mut Vec<Fact>) -> Option<()> {
     if left.parts().contains(&&Term::Dots) || right.parts().contains(&&Term::Dots) {
         return None;
+    }
+    if let '>' | '≥' = relation {
+        return relate(right, if relation == '>' { '<' } else { '≤' }, left, facts);
     }
     let run = left.generalise(right).filter(|_| left != right);
     let subscripts =
@@ -98,9 +124,15 @@ fn relate(left: &Term, relation: char, right: &Term, facts: &mut Vec<Fact>) -> O
         ('≠', Some(run), ..) if changes.iter().all(|(one, other)| is_index(one) && is_index(other)) => {
             facts.push(Fact::Distinct(run));
         }
-        ('<' | '≤', Some(run), ..) if changes.iter().all(is_next) => {
+        ('<' | '≤', Some(run), ..) if changes.iter().all(&is_next) => {
             facts.extend((relation == '<').then(|| Fact::Distinct(run.clone())));
             facts.push(Fact::Sorted(run));
+        }
+        ('<' | '≤', Some(run), ..)
+            if changes.iter().all(|(one, other)| is_next(&(other.clone(), one.clone()))) =>
+        {
+            facts.extend((relation == '<').then(|| Fact::Distinct(run.clone())));
+            facts.push(Fact::Sorted(Term::Number(0).with('-', run)));
         }
         ('=', Some(run), Term::Name(one), Term::Name(other))
             if one.subscripts.len() == 2 && one.subscripts.iter().eq(other.subscripts.iter().rev()) =>

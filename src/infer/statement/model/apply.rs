@@ -49,21 +49,8 @@ impl Model<'_> {
                     self.columns[field].highs.push(layout.count(layout.loops(field).pop()?)?.plus(from - 1));
                 }
             }
-            Fact::Sorted(subject) => {
-                let fields = self.whole_fields(subject, claim)?;
-                for (index, &field) in fields.iter().enumerate() {
-                    match self.columns[field].form {
-                        ValueKind::Integer if !layout.loops(field).is_empty() => {
-                            self.columns[field].is_sorted = true
-                        }
-                        _ if fields.len() == 1 => return None,
-                        _ => self.require(
-                            &Term::Field(*fields.get(index + 1).unwrap_or(&field))
-                                .with('≥', Term::Field(field)),
-                        )?,
-                    }
-                }
-            }
+            Fact::Sorted(Term::Apply('-', _, subject)) => self.add_sorted(subject, true, claim)?,
+            Fact::Sorted(subject) => self.add_sorted(subject, false, claim)?,
             Fact::Same(subject) => self.add_same(subject, claim)?,
             Fact::Time(subject, form) => {
                 for field in self.whole_fields(subject, claim)? {
@@ -175,6 +162,22 @@ impl Model<'_> {
         })
     }
 
+    fn add_sorted(&mut self, subject: &Term, is_falling: bool, claim: &InputClaim) -> Option<()> {
+        let fields = self.whole_fields(subject, claim)?;
+        if fields.iter().all(|&field| self.layout.loops(field).is_empty()) {
+            let sign = if is_falling { '≥' } else { '≤' };
+            let mut pairs =
+                fields.windows(2).map(|pair| Term::Field(pair[0]).with(sign, Term::Field(pair[1])));
+            return pairs.try_for_each(|pair| self.require(&pair)).filter(|()| fields.len() > 1);
+        }
+        fields.into_iter().try_for_each(|field| {
+            let column = &mut self.columns[field];
+            (self.layout.run_of(field).is_some()
+                && matches!(column.form, ValueKind::Integer | ValueKind::Time))
+            .then(|| (column.is_sorted, column.is_falling) = (true, is_falling))
+        })
+    }
+
     fn add_same(&mut self, subject: &Term, claim: &InputClaim) -> Option<()> {
         let (name, is_length) = match subject {
             Term::Call(Function::Bars, of) => (&of[0], true),
@@ -220,17 +223,22 @@ impl Model<'_> {
     }
 
     fn add_disjoint(&mut self, subjects: &[Term], claim: &InputClaim) -> Option<()> {
-        let layout = self.layout;
         let tuple = |subject: &Term| {
-            let [Instance { term, .. }] = &instances(layout, subject, &claim.kinds)?[..] else { return None };
-            let is_plain = |&field: &usize| {
-                self.columns[field].form == ValueKind::Integer
-                    && layout.fields[field].path == layout.loops(field)[..layout.loops(field).len().min(1)]
-                    && !layout.loops(field).is_empty()
+            let [Instance { term, .. }] = &instances(self.layout, subject, &claim.kinds)?[..] else {
+                return None;
             };
-            Some(term.fields()).filter(|fields| fields.iter().all(is_plain))
+            Some(term.fields())
         };
-        let tuples: Vec<Vec<usize>> = subjects.iter().map(tuple).collect::<Option<_>>()?;
+        self.keep_apart(subjects.iter().map(tuple).collect::<Option<_>>()?)
+    }
+
+    /// Lets no value of `tuples` occur twice in a test.
+    fn keep_apart(&mut self, tuples: Vec<Vec<usize>>) -> Option<()> {
+        let home = self.layout.home(*tuples.first()?.first()?);
+        let is_plain = |&field: &usize| {
+            self.columns[field].form == ValueKind::Integer && self.layout.home(field) == home
+        };
+        tuples.iter().flatten().all(is_plain).then_some(())?;
         match self.disjoint.iter_mut().find(|group| tuples.iter().any(|tuple| group.contains(tuple))) {
             Some(group) => {
                 group.extend(tuples.into_iter().filter(|tuple| !group.contains(tuple)).collect::<Vec<_>>())
@@ -280,23 +288,23 @@ impl Model<'_> {
             let together = fields
                 .iter()
                 .all(|&field| self.layout.fields[field].path == self.layout.fields[fields[0]].path);
-            // With two loops, only "distinct within each row" can be said.
-            let is_per_row =
-                name.subscripts.last().is_some_and(|last| last == "*") && name.subscripts[0] != "*";
+            let is_per_row = self.layout.home(fields[0]).len() + 1
+                == self.layout.fields[fields[0]].path.len()
+                || name.subscripts.last().is_some_and(|last| last == "*") && name.subscripts[0] != "*";
             let has_letters = fields.iter().any(|&field| self.columns[field].form == ValueKind::Letter);
-            if !is_plain
-                || !only_at.is_empty()
-                || !together
-                || has_letters
-                || self.layout.kind_of(fields[0]).is_some()
-            {
+            if !is_plain || !only_at.is_empty() || !together {
                 return None;
             }
             match loops.len() {
+                _ if has_letters && fields.len() == 1 && is_per_row => {
+                    self.columns[fields[0]].has_distinct_letters = true
+                }
+                _ if has_letters => return None,
                 0 => singles.push(fields),
+                _ if self.layout.kind_of(fields[0]).is_some() => self.keep_apart(vec![fields])?,
                 1 => self.distinct.push(fields),
                 _ if is_per_row => self.distinct.push(fields),
-                _ => return None,
+                _ => self.keep_apart(vec![fields])?,
             }
         }
         for (index, ones) in singles.iter().enumerate() {

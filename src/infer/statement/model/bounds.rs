@@ -11,12 +11,16 @@ pub fn complete(model: &mut Model) -> Vec<String> {
             let ceiling = model.rules.iter().find_map(|rule| ceiling(model, &rule.condition, field));
             model.columns[field].highs.extend(ceiling.map(Term::Number));
         }
-        if model.columns[field].lows.is_empty()
-            && model.columns[field].form == ValueKind::Integer
-            && has_floor(model, field)
-        {
-            let least = model.seen[field].integers().map_or(1, |seen| seen.0.min(1));
-            model.columns[field].lows.push(Term::Number(least));
+        let column = &model.columns[field];
+        if column.lows.is_empty() && matches!(column.form, ValueKind::Integer | ValueKind::Real(_)) {
+            let least =
+                model.seen[field].tokens.iter().filter_map(|token| token.parse().ok()).fold(1.0, f64::min);
+            // Where only an upper bound is stated, a number is taken not to be negative.
+            if has_floor(model, field) || least >= 0.0 && !column.highs.is_empty() {
+                let unit =
+                    if let ValueKind::Real(places) = column.form { 10f64.powi(places as i32) } else { 1.0 };
+                model.columns[field].lows.push(Term::Number((least * unit).floor() as i128));
+            }
         }
         complete_word(model, field);
         let lacks = take_from_samples(model, field);
@@ -103,6 +107,9 @@ fn extreme(model: &Model, term: &Term, is_high: bool) -> Option<i128> {
 /// The `c` of a rule such as `n + m ≤ c`. The rule stays, so this only has to be wide enough.
 fn ceiling(model: &Model, condition: &Term, field: usize) -> Option<i128> {
     let Term::Apply('<' | '≤' | '=', left, right) = condition else { return None };
+    let left = &left.replace(&|part| {
+        if let Term::Call(Function::Element, of) = part { Some(of[0].clone()) } else { None }
+    });
     let right = &right.replace(&|part| grows(right).then(|| extreme(model, part, true).map(Term::Number))?);
     let counts = |term: &usize| {
         model.layout.loops(*term).iter().any(|&scope| model.layout.count(scope) == Some(Term::Field(field)))

@@ -31,6 +31,8 @@ pub struct FieldRules {
     /// For a word that spells a number: a constant or an earlier such word that it is not below.
     pub least: Option<Term>,
     pub is_sorted: bool,
+    /// It is sorted from the highest down.
+    pub is_falling: bool,
     /// In all passes. For a word, its length.
     pub is_same: bool,
     pub is_brackets: bool,

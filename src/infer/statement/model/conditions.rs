@@ -31,10 +31,16 @@ impl Model<'_> {
             }
         }
         let condition = self.numeric(condition)?;
+        // Each side of an "and" may be a bound.
+        if let Term::Apply('∧', left, right) = &condition
+            && !condition.fields().iter().any(|&field| self.is_text(field))
+        {
+            return self.require(left).and(self.require(right));
+        }
         if let Term::Apply('∨', unless, rule) = &condition {
             self.conditional.push(((**unless).clone().negated(), (**rule).clone()));
         }
-        let rule = self.place(condition)?;
+        let rule = self.place(condition.clone()).or_else(|| self.for_each_earlier(&condition))?;
         self.rules.push(rule);
         Some(())
     }
@@ -136,22 +142,44 @@ impl Model<'_> {
         Some(())
     }
 
+    /// A rule between a field and every pass of a loop that has ended before it.
+    fn for_each_earlier(&self, condition: &Term) -> Option<PlacedRule> {
+        let (layout, fields) = (self.layout, condition.fields());
+        let last = *fields.iter().max()?;
+        let home = &layout.fields[last].path;
+        let ended: Vec<usize> =
+            fields.into_iter().filter(|&field| !home.starts_with(&layout.fields[field].path)).collect();
+        let scope = layout.run_of(*ended.first()?)?;
+        let is_kept = |&field: &usize| {
+            self.columns[field].form == ValueKind::Integer
+                && layout.fields[field]
+                    .path
+                    .split_last()
+                    .is_some_and(|(own, around)| *own == scope && home.starts_with(around))
+        };
+        let is_plain = |part: &&Term| {
+            !matches!(
+                part,
+                Term::Index(_) | Term::Call(Function::Sum | Function::Total | Function::Element, _)
+            )
+        };
+        (ended.iter().all(is_kept)
+            && condition.parts().iter().all(is_plain)
+            && layout.list_of(last).is_none())
+        .then_some(())?;
+        let element = |part: &Term| {
+            matches!(part, Term::Field(field) if ended.contains(field))
+                .then(|| Term::Call(Function::Element, vec![part.clone(), Term::Pass(0)]))
+        };
+        let over = vec![[Term::Number(1), layout.count(scope)?]];
+        Some(PlacedRule { over, ..PlacedRule::new(condition.replace(&element), home, last) })
+    }
+
     /// Where all that `condition` uses is known, if there is such a place.
     fn place(&self, condition: Term) -> Option<PlacedRule> {
         let layout = self.layout;
         let path = |field: usize| layout.fields[field].path.as_slice();
         let mut paths: Vec<(usize, &[usize])> = Vec::new();
-        for part in condition.parts() {
-            let Term::Call(function @ (Function::Sum | Function::Total), inner) = part else { continue };
-            let field = inner[0].fields().into_iter().max()?;
-            let in_tests = layout.is_tests(*path(field).first()?);
-            let is_looped = !layout.loops(field).is_empty();
-            (is_looped || layout.fields[field].subscripts.is_empty()).then_some(())?;
-            paths.push((
-                field,
-                &path(field)[..usize::from(in_tests && is_looped && *function == Function::Sum)],
-            ));
-        }
         let is_sum = |part: &Term| matches!(part, Term::Call(Function::Sum | Function::Total, _));
         let unsummed = condition.replace(&|part| is_sum(part).then_some(Term::Dots));
         // An element of an earlier list is known wherever its index is.
@@ -159,6 +187,19 @@ impl Model<'_> {
             if let Term::Call(Function::Element, of) = part { Some(of[1].clone()) } else { None }
         });
         paths.extend(unsummed.fields().into_iter().map(|field| (field, path(field))));
+        let beside = paths.iter().map(|known| known.1).max_by_key(|path| path.len()).unwrap_or_default();
+        for part in condition.parts() {
+            let Term::Call(function @ (Function::Sum | Function::Total), inner) = part else { continue };
+            let field = inner[0].fields().into_iter().max()?;
+            let is_looped = !layout.loops(field).is_empty();
+            (is_looped || layout.fields[field].subscripts.is_empty() && !path(field).is_empty())
+                .then_some(())?;
+            let own = if is_looped && *function == Function::Sum { layout.home(field) } else { &[] };
+            // A sum that is compared with a field of its row is over that row.
+            let is_in_row =
+                beside.len() > own.len() && path(field)[..path(field).len() - 1].starts_with(beside);
+            paths.push((field, if is_in_row && *function == Function::Sum { beside } else { own }));
+        }
         let (last, home) = paths.iter().copied().max_by_key(|(field, _)| *field)?;
         let sees_index = |part: &&Term| !matches!(part, Term::Index(scope) if !home.contains(scope));
         if !paths.iter().all(|(_, path)| home.starts_with(path)) || !unsummed.parts().iter().all(sees_index) {

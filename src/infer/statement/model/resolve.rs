@@ -26,7 +26,7 @@ struct Binding {
 
 /// `term` for each set of fields that its names can stand for, within the `kinds` of query if any are given.
 pub fn instances(layout: &Layout, term: &Term, kinds: &[String]) -> Option<Vec<Instance>> {
-    let term = layout.split_names(term).replace(&|part| whole_list(layout, part));
+    let term = layout.split_names(term);
     let mut names = term.names();
     // Subscripts first, since they tell which bare letters are indices.
     // And later fields first, since an earlier list is then seen from their loop.
@@ -40,15 +40,6 @@ pub fn instances(layout: &Layout, term: &Term, kinds: &[String]) -> Option<Vec<I
         }
     }
     bindings.into_iter().map(|binding| instance(layout, &term, binding)).collect()
-}
-
-/// The story's `A = (a_1, …, a_N)` goes by its capital.
-fn whole_list(layout: &Layout, part: &Term) -> Option<Term> {
-    let Term::Name(Name { base, subscripts }) = part else { return None };
-    let small = base.to_lowercase();
-    let is_list = (0..layout.fields.len())
-        .any(|field| layout.fields[field].base == small && layout.list_of(field).is_some());
-    (is_list && !layout.has(base)).then(|| Term::Name(Name { base: small, subscripts: subscripts.clone() }))
 }
 
 /// Where `|S| = N` and the input has no `N`, puts the length in place of that name.

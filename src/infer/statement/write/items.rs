@@ -72,8 +72,11 @@ impl ModelWriter<'_> {
             return call("permutation", [count]).named(own);
         }
         let each = column.each.iter().map(|[least, most]| option("each", self.between(least, most)));
-        let options =
-            flags([("sorted", column.is_sorted), ("distinct", distinct), ("symmetric", column.is_symmetric)]);
+        let options = flags([
+            (if column.is_falling { "falling" } else { "sorted" }, column.is_sorted),
+            ("distinct", distinct),
+            ("symmetric", column.is_symmetric),
+        ]);
         let list = |item| call("list", [self.passes(scope), item].into_iter().chain(options).chain(each));
         match column.form == ValueKind::Word && self.is_used(&Term::Field(field)) {
             true => list(value.named(own)),

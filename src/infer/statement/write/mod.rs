@@ -14,13 +14,12 @@ use crate::spec::tree::build::{block, call, inline, name, number, option, repeat
 use crate::spec::tree::{Body, Clause};
 
 pub fn tree(model: &Model, figures: &Figures) -> Body {
-    let writer = ModelWriter::new(model, figures);
-    block([writer.start_sets(), writer.nodes(&model.layout.nodes, &[])].concat())
+    block(ModelWriter::new(model, figures).nodes(&model.layout.nodes, &[]))
 }
 
 impl ModelWriter<'_> {
     fn nodes(&self, nodes: &[LayoutNode], path: &[usize]) -> Vec<Clause> {
-        let mut clauses = Vec::new();
+        let mut clauses = self.start_sets(path);
         for node in nodes {
             let mut fields = node.fields();
             match node {
@@ -133,7 +132,10 @@ impl ModelWriter<'_> {
             false => name(&self.names[field]),
         };
         let sorted = fields.iter().filter(|field| own(field) && model.columns[**field].is_sorted);
-        let sorted = sorted.map(|&field| Clause::Sorted(name(&self.names[field])));
+        let sorted = sorted.map(|&field| {
+            let own = name(&self.names[field]);
+            Clause::Sorted(if model.columns[field].is_falling { own.negated() } else { own })
+        });
         let distinct =
             distinct.into_iter().map(|distinct| Clause::Distinct(distinct.iter().map(value).collect()));
         let same = fields.iter().filter(|field| own(field) && model.columns[**field].is_same);

@@ -11,10 +11,11 @@ fn set_name(group: usize) -> Label {
 }
 
 impl ModelWriter<'_> {
-    pub fn start_sets(&self) -> Vec<Clause> {
-        (0..self.model.disjoint.len())
-            .map(|group| Clause::Set { name: set_name(group), may_repeat: false })
-            .collect()
+    /// The sets of the disjoint tuples whose values may recur in another pass of the scopes `path`.
+    pub fn start_sets(&self, path: &[usize]) -> Vec<Clause> {
+        let groups = self.model.disjoint.iter().enumerate();
+        let own = groups.filter(|(_, tuples)| self.model.layout.home(tuples[0][0]) == path);
+        own.map(|(group, _)| Clause::Set { name: set_name(group), may_repeat: false }).collect()
     }
 
     /// Before the queries: what they keep.
