@@ -1,7 +1,12 @@
 //! What a search claims of one solution, in the words that the terminal, the JSON and JUnit share.
 
-use crate::search::{Claim, Extent, Findings, Oracle, SolutionResult, SpecSource, TestCounts};
+use crate::search::{
+    Claim, Counterexample, Extent, Findings, Oracle, SolutionResult, SpecSource, TestCounts,
+};
 use crate::units::{count, number};
+
+/// What follows the verdict of a counterexample with a doubt.
+pub const DOUBTFUL: &str = "on an input that may be invalid";
 
 fn size(stress: &Findings, extent: Extent) -> String {
     match &stress.lead {
@@ -56,6 +61,9 @@ pub fn summary(stress: &Findings, entry: &SolutionResult) -> String {
         Claim::Failed(_) if failed > 1 => format!("{fails} on {} of {tests}", number(failed)),
         Claim::Failed(_) => match entry.outcome.failed_case {
             Some(case) => format!("fails the stored case {case}"),
+            None if entry.outcome.counterexample.as_ref().is_some_and(|it| it.doubt.is_some()) => {
+                format!("{fails} after {tests}, {DOUBTFUL}")
+            }
             None => format!("{fails} after {tests}"),
         },
     }
@@ -119,6 +127,10 @@ pub fn gaps(stress: &Findings, entry: &SolutionResult) -> Vec<String> {
 /// All of that on one line, or for a failure its cause.
 pub fn message(stress: &Findings, entry: &SolutionResult) -> String {
     match (entry.claim(), &entry.outcome.counterexample) {
+        (_, Some(Counterexample { doubt: Some(doubt), .. })) => {
+            let rule = doubt.rules.first().map(|rule| format!("; it may break: {rule}")).unwrap_or_default();
+            format!("{}, {DOUBTFUL}: no sample has {}{rule}", entry.message, doubt.traits.join(", or "))
+        }
         (_, Some(found)) if found.failure.unsteady => {
             format!("{}; it disagrees with itself on this input", entry.message)
         }

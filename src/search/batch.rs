@@ -17,6 +17,8 @@ pub struct Batch<'s, 'a> {
     pub origin: Origin,
     /// Its one test is a whole input, which needs no packing.
     pub is_whole: bool,
+    /// The search loses nothing if some of its tests stay undecided. The corpus knows.
+    pub is_expendable: bool,
     /// The stored case that it is, whose arguments and files its tests get.
     pub stored: Option<Box<LoadedCase<'a>>>,
     /// What made it, if that can be changed a step at a time.
@@ -50,7 +52,15 @@ impl Origin {
 
 impl<'s> Batch<'s, '_> {
     pub fn new(origin: Origin, tests: impl Into<Cow<'s, [Test]>>) -> Self {
-        Self { tests: tests.into(), ids: Vec::new(), origin, is_whole: false, stored: None, recipe: None }
+        Self {
+            tests: tests.into(),
+            ids: Vec::new(),
+            origin,
+            is_whole: false,
+            is_expendable: false,
+            stored: None,
+            recipe: None,
+        }
     }
 
     pub fn whole(origin: Origin, input: Option<Vec<u8>>) -> Self {

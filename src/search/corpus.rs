@@ -14,8 +14,8 @@ const MOST_REMEMBERED: usize = 200_000;
 pub struct Corpus {
     /// Inputs to start from, as the spec's choices. Whatever is done to those, the spec makes a valid input of them.
     pub seeds: Vec<Vec<Choice>>,
-    /// How many valid tests there are, if they are listed. Each must then count once, so all are remembered.
-    pub valid: Option<usize>,
+    /// The valid tests are listed. Each must then be decided and count once, so all are remembered.
+    pub is_listed: bool,
     /// How often a batch has had something new.
     pub repeats: Repeats,
     /// How many random batches there have been, and their cost in bytes.
@@ -31,7 +31,7 @@ impl Corpus {
         let hash = blake3::hash(text);
         let hash = std::array::from_fn(|index| hash.as_bytes()[index]);
         let next = self.ids.len() as TestId;
-        let id = match self.valid.is_some() || self.ids.len() < MOST_REMEMBERED {
+        let id = match self.is_listed || self.ids.len() < MOST_REMEMBERED {
             true => Some(*self.ids.entry(hash).or_insert(next)),
             false => self.ids.get(&hash).copied(),
         };
@@ -41,6 +41,8 @@ impl Corpus {
     /// Numbers the tests of `batch`, and says how many count as new. If it seeks new ones, it is cut after the
     /// `most`, and an old test is dropped unless it is in a pack, as company for others.
     pub fn admit(&mut self, batch: &mut Batch, most: u64) -> u64 {
+        batch.is_expendable =
+            batch.origin == Origin::Repacked || batch.origin == Origin::Random && !self.is_listed;
         if !batch.origin.seeks_new_tests() {
             batch.ids = batch.tests.iter().map(|test| self.meet(&test.text).0).collect();
             return 0;

@@ -67,7 +67,7 @@ impl<'s, 'a> Explorer<'s, 'a> {
 
     fn next(&mut self) -> Result<Option<(u64, Proposal<'s, 'a>)>> {
         // Listed tests may be run again once the last new one has been.
-        let is_over = self.left == 0 && (self.is_cut_short || self.corpus.valid.is_none());
+        let is_over = self.left == 0 && (self.is_cut_short || !self.corpus.is_listed);
         if is_over || self.corpus.repeats.in_a_row >= self.most_repeats {
             return Ok(None);
         }

@@ -1,5 +1,7 @@
 //! An input on which a program failed, as it was found and once it is shrunk.
 
+use serde::Serialize;
+
 use crate::content::Content;
 use crate::judge::{Judgement, LoadedCase};
 use crate::toolchain::Program;
@@ -71,6 +73,18 @@ pub struct Counterexample<'a> {
     pub tests: usize,
     /// Shrinking was stopped, and might have got further.
     pub unfinished: bool,
+    pub doubt: Option<InputDoubt>,
+}
+
+/// Why the input of a counterexample may break a rule that was not read.
+#[derive(Debug, Clone, Serialize)]
+pub struct InputDoubt {
+    /// The unread rules, the likeliest first.
+    pub rules: Vec<String>,
+    /// What the input has and no sample has, the weightiest first.
+    pub traits: Vec<String>,
+    /// How many tests passed in a search that kept closer to the samples.
+    pub passed: u64,
 }
 
 /// Whether the verdict came of checking the output, and so depends on the answer.

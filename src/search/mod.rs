@@ -2,7 +2,8 @@
 //!
 //! `setup` prepares a `Search`. `explorer` is its one loop, over the `strategies` that `plans` picks. `stress` uses the
 //! loop to look for a failure, which `confirm` makes sure of and `shrinking` makes small; `hack` uses it to look for
-//! the costliest input. `evidence` says what may be claimed of the result.
+//! the costliest input. `evidence` says what may be claimed of the result, and `traits` how an input differs from the
+//! samples.
 
 mod batch;
 mod brief_searches;
@@ -23,6 +24,7 @@ mod shrinking;
 mod stored;
 mod strategies;
 mod stress;
+mod traits;
 
 pub use batch::Batch;
 pub use brief_searches::{FreshTests, Stressed, TestSuite};
@@ -30,7 +32,7 @@ pub use confirm::suspect_input::is_accepted;
 pub use counts::{Extent, TestCounts};
 pub use evidence::{Claim, Evidence, Oracle};
 pub use explorer::Explorer;
-pub use failure::{Counterexample, Failure};
+pub use failure::{Counterexample, Failure, InputDoubt};
 pub use findings::{Findings, KeptCounterexample, SolutionResult, conclude};
 pub use hack::{Goal, Hacked};
 pub use inputs::generator::{Generator, Repeats};

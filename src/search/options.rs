@@ -4,6 +4,10 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use super::traits::shared::TraitSet;
+use crate::shrink::Choice;
+use crate::spec::Spec;
+
 pub const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 /// How far past a deadline work that has begun may go.
@@ -46,8 +50,20 @@ pub struct SearchOptions {
     pub shrink: Option<Duration>,
     /// Tests that have no answer are also run in a build with the language's run-time checks.
     pub run_time_checks: bool,
-    /// No progress, notes or warnings.
+    /// No progress, notes or warnings. Nobody is accused by what it finds, so no failure is held back either.
     pub quiet: bool,
+    pub restriction: Option<Restriction>,
+}
+
+/// What a search keeps to, once a failure has been held back.
+#[derive(Debug, Clone, Default)]
+pub struct Restriction {
+    /// Every test has these traits of the samples.
+    pub traits: TraitSet,
+    /// A test that the reference does not answer is left undecided.
+    pub needs_answer: bool,
+    /// The input that was held back, as one more to make changes to.
+    pub near: Vec<Choice>,
 }
 
 impl Default for SearchOptions {
@@ -66,11 +82,17 @@ impl Default for SearchOptions {
             shrink: Some(Duration::from_secs(15)),
             run_time_checks: false,
             quiet: false,
+            restriction: None,
         }
     }
 }
 
 impl SearchOptions {
+    /// Whether several tests of `spec` go into one input.
+    pub(super) fn packs(&self, spec: &Spec) -> bool {
+        self.pack && spec.packs()
+    }
+
     /// With the time that is left before the deadline. However long builds and stored cases took, half of it is.
     pub(super) fn after_preparing(&self) -> Self {
         let Some((deadline, time)) = self.deadline.zip(self.time) else { return self.clone() };

@@ -6,6 +6,7 @@ use super::inputs::generator::Generator;
 use super::options::SearchOptions;
 use super::setup::{Search, no_inputs};
 use super::strategies::climb::Climb;
+use super::strategies::conforming::Conforming;
 use super::strategies::extreme::{AtLimits, PlainShapes};
 use super::strategies::generated::Generated;
 use super::strategies::listed::{Listed, OneByOne, Order, Repacked};
@@ -29,13 +30,33 @@ const FEW_REPEATS: u64 = 300;
 struct Draws<'s> {
     spec: &'s Spec,
     options: &'s SearchOptions,
-    /// Of every 16 draws, about how many are changed samples.
-    mutations: u64,
+    samples: SampleUse,
+}
+
+/// How much a search leans on changed samples.
+#[derive(Clone, Copy)]
+enum SampleUse {
+    /// There are none to change.
+    Never,
+    Sometimes,
+    /// A sample keeps the rules that are unread, and a small change is likelier to than a random draw.
+    OftenAndAtOnce,
+}
+
+impl SampleUse {
+    /// Of every 16 draws, about how many are changed samples; and the turn of the first.
+    fn share(self) -> (u64, u64) {
+        match self {
+            Self::Never => (0, 0),
+            Self::Sometimes => (2, ALONE),
+            Self::OftenAndAtOnce => (5, 0),
+        }
+    }
 }
 
 impl<'s> Draws<'s> {
     fn packer(self) -> Option<&'s Spec> {
-        Some(self.spec).filter(|spec| self.options.pack && spec.packs())
+        Some(self.spec).filter(|spec| self.options.packs(spec))
     }
 
     fn random(self, band: Band) -> Random<'s> {
@@ -48,11 +69,11 @@ impl<'s> Draws<'s> {
 
     /// A search may end at any time, so it starts tiny and has been to the limits within fifty inputs.
     fn opening<'a>(self) -> Mix<'s, 'a> {
-        let first_mutation = if self.mutations > 2 { 0 } else { ALONE };
+        let (mutations, first_mutation) = self.samples.share();
         Mix::of(12, self.random(Band::Growing))
             .with(self.packer().map_or(0, |_| 4), 6, self.random(Band::GrowingPacks))
             .with(2, 15, self.random(Band::Ladder))
-            .with(self.mutations, first_mutation, self.mutation())
+            .with(mutations, first_mutation, self.mutation())
             .for_turns(46)
     }
 
@@ -61,7 +82,7 @@ impl<'s> Draws<'s> {
         Mix::of(136, self.random(Band::Small))
             .with(16, 0, AtLimits(Some(self.spec)))
             .with(64, 0, self.random(Band::Moderate))
-            .with(16 * self.mutations, 0, self.mutation())
+            .with(16 * self.samples.share().0, 0, self.mutation())
             .with(16, 6, PlainShapes::new(self.spec, self.options.seed))
             .with(16, 8, self.random(Band::Medium))
             .with(self.packer().map_or(0, |_| 1), 32, self.random(Band::FullPacks))
@@ -94,14 +115,17 @@ impl<'a> Search<'a> {
         proof_order: Order,
     ) -> Explorer<'s, 'a> {
         let (problem, spec) = (&self.judge.problem, self.validity.spec.as_ref());
-        let seeds = self.validity.sample_choices(problem);
-        // A sample keeps the rules that are unread, and a small change is likelier to than a random draw.
-        let mutations = if self.validity.provenance.unread.is_empty() { 2 } else { 5 };
-        let mutations = if seeds.is_empty() { 0 } else { mutations };
+        let mut seeds = self.validity.sample_choices(problem);
+        seeds.extend(options.restriction.iter().map(|it| it.near.clone()));
+        let samples = match self.validity.provenance.has_unread_rules() {
+            _ if seeds.is_empty() => SampleUse::Never,
+            true => SampleUse::OftenAndAtOnce,
+            false => SampleUse::Sometimes,
+        };
         let cases = if options.stored && self.is_original { &problem.cases[..] } else { &[] };
         let plan = Sequence::default().then(StoredInputs { problem, cases: cases.iter(), spec });
         let (plan, most_repeats) =
-            match (&self.generator, spec.map(|spec| Draws { spec, options, mutations }), listed) {
+            match (&self.generator, spec.map(|spec| Draws { spec, options, samples }), listed) {
                 (Some(generator), ..) => {
                     (plan.then(self.generated(generator, options)), MOST_GENERATOR_REPEATS)
                 }
@@ -111,8 +135,17 @@ impl<'a> Search<'a> {
                 }
                 (_, None, _) => (plan, u64::MAX),
             };
-        let mut explorer = Explorer::new(Box::new(plan), options, most_repeats);
-        (explorer.corpus.seeds, explorer.corpus.valid) = (seeds, listed.map(<[Test]>::len));
+        let plan: Boxed = match spec.zip(options.restriction.as_ref()) {
+            Some((spec, restriction)) => Box::new(Conforming {
+                spec,
+                shared: &self.validity.shared,
+                required: &restriction.traits,
+                strategy: plan,
+            }),
+            None => Box::new(plan),
+        };
+        let mut explorer = Explorer::new(plan, options, most_repeats);
+        (explorer.corpus.seeds, explorer.corpus.is_listed) = (seeds, listed.is_some());
         explorer
     }
 
@@ -122,7 +155,7 @@ impl<'a> Search<'a> {
             let tests = self.all_tests()?;
             let plan = OneByOne::new(tests, Order::LargestFirst, Origin::Listed);
             let mut explorer = Explorer::new(Box::new(plan), options, u64::MAX);
-            explorer.corpus.valid = Some(tests.len());
+            explorer.corpus.is_listed = true;
             return Ok(explorer);
         }
         let plan: Boxed = match (&self.generator, &self.validity.spec) {
@@ -188,13 +221,14 @@ mod tests {
 
     /// The origin and the input of each batch that the loop hands to so many workers, in order.
     fn explored(spec: &Spec, options: &SearchOptions, workers: usize) -> Vec<(Origin, String)> {
-        let (draws, listed) = (Draws { spec, options, mutations: 0 }, spec.enumerate(500).unwrap());
+        let (draws, listed) =
+            (Draws { spec, options, samples: SampleUse::Never }, spec.enumerate(500).unwrap());
         let plan = match &listed {
             Some(tests) => draws.listed(tests, Order::SmallestFirst),
             None => Sequence::default().then(draws.opening()).then(draws.steady()),
         };
         let (mut explorer, seen) = (Explorer::new(Box::new(plan), options, u64::MAX), Mutex::new(Vec::new()));
-        explorer.corpus.valid = listed.as_ref().map(Vec::len);
+        explorer.corpus.is_listed = listed.is_some();
         let examined = explorer.run(
             &mut Vec::from_iter((0..workers).map(|_| worker())),
             || true,
@@ -211,7 +245,7 @@ mod tests {
     #[test]
     fn a_search_starts_tiny_reaches_the_limits_within_fifty_and_stays_mostly_small() {
         let (spec, options) = (spec("n: 1..40000\nlist(n, 1..9)"), options(None));
-        let draws = Draws { spec: &spec, options: &options, mutations: 0 };
+        let draws = Draws { spec: &spec, options: &options, samples: SampleUse::Never };
         let plan = Sequence::default().then(draws.opening()).then(draws.steady());
         let lengths = Vec::from_iter(inputs(&spec, plan, 300).iter().map(|input| numbers(input)[0]));
         assert!(lengths[..4] == [1; 4] && lengths[..15].iter().all(|&length| length <= 2), "{lengths:?}");

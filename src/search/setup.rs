@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -13,6 +14,7 @@ use super::inputs::listing::ValidTests;
 use super::inputs::provenance::{Provenance, SpecSource};
 use super::inputs::validity::Validity;
 use super::options::{Roles, SearchOptions};
+use super::traits::shared::SharedTraits;
 use crate::content::Content;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::event::{Event, Stage, Steps};
@@ -38,6 +40,8 @@ pub struct Search<'a> {
     /// Solutions that are filed as accepted. One that fails a guessed input casts doubt on the input.
     pub accepted: Vec<Program>,
     pub(super) listing: ValidTests,
+    /// The reference timed out on an input as easy as a sample, so its other time-outs may not be for size either.
+    pub(super) reference_has_hung: AtomicBool,
     /// The topics that have had their warning.
     warned: Mutex<HashSet<&'static str>>,
 }
@@ -121,9 +125,12 @@ impl<'a> Search<'a> {
                 spec,
                 provenance: Provenance { source, ..Provenance::default() },
                 validators,
+                shared: SharedTraits::default(),
+                largest_sample: 0,
             },
             accepted: Vec::new(),
             listing: ValidTests::default(),
+            reference_has_hung: false.into(),
             warned: Mutex::default(),
         };
         search.validity.check_spec(&judge.problem.cases).into_iter().for_each(|it| judge.events.warn(it));
@@ -186,7 +193,7 @@ impl<'a> Search<'a> {
         };
         let most = match options.count {
             Some(count) => count.saturating_mul(4).min(MOST_TESTS as u64) as usize,
-            None if spec.packs() && options.pack => 1_000_000,
+            None if options.packs(spec) => 1_000_000,
             None => 100_000,
         };
         self.listing.up_to(spec, most)

@@ -11,12 +11,16 @@ pub type Span = std::ops::Range<usize>;
 pub struct SiteInfo {
     pub span: Span,
     pub name: Option<String>,
+    /// For the length of a list or a word: the name of that.
+    pub run_name: Option<String>,
     /// An expression uses its name.
     pub is_read: bool,
     /// `None` where nothing is chosen: the value follows from others, or the site only marks a place.
     pub kind: Option<ChoiceKind>,
     /// The count that bounds it, if one does. For a length, the count that sets it.
     pub count: Option<Site>,
+    /// The first site that its upper bound grows with.
+    pub ceiling: Option<Site>,
     /// For the numbers of a list or a column, or the length of a word: an expression reads them by index.
     pub is_indexed: bool,
     /// For a decimal: an input may not leave out the zeros at its end.

@@ -45,5 +45,6 @@ mod text;
 mod toolchains;
 mod trust;
 mod try_once;
+mod unread_rules;
 mod user;
 mod user_config;

@@ -90,6 +90,9 @@ fn every_command_keeps_its_json() {
     let mut found = BTreeSet::new();
     let mut printed: Vec<_> =
         commands.iter().map(|(it, status)| folder.run(&format!("{it} --json")).exits(*status)).collect();
+    printed.push(
+        crate::unread_rules::doubtful().run("stress a --against brute --seed 1 --count 20 --json").exits(1),
+    );
     printed.push(crate::folder::Printed::of(folder.command("doctor --json").env("PATH", "/nonexistent")));
     for object in printed.iter().map(crate::folder::Printed::json) {
         assert_eq!(object["format"], 1);

@@ -9,7 +9,8 @@ use crate::language::Source;
 use crate::problem::Problem;
 use crate::report::claim;
 use crate::search::{
-    self, Claim, Evidence, Findings, KeptCounterexample, Provenance, SolutionResult, SpecSource, Usage,
+    self, Claim, Evidence, Findings, InputDoubt, KeptCounterexample, Provenance, SolutionResult, SpecSource,
+    Usage,
 };
 use crate::verdict::Verdict;
 
@@ -101,6 +102,8 @@ struct Counterexample<'a> {
     verdict: Verdict,
     checked: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
+    doubt: Option<&'a InputDoubt>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     hash_seed: Option<u32>,
     path: Cow<'a, str>,
 }
@@ -133,7 +136,7 @@ pub fn solution<'a>(stress: &'a Findings, entry: &'a SolutionResult) -> Solution
 }
 
 fn counterexample<'a>(
-    (found, facts): (&'a KeptCounterexample, &search::Counterexample),
+    (found, facts): (&'a KeptCounterexample, &'a search::Counterexample),
 ) -> Counterexample<'a> {
     Counterexample {
         input: String::from_utf8_lossy(&found.input),
@@ -141,6 +144,7 @@ fn counterexample<'a>(
         output: String::from_utf8_lossy(&found.output),
         verdict: facts.failure.verdict(),
         checked: facts.checked,
+        doubt: facts.doubt.as_ref(),
         hash_seed: facts.failure.hash_seed,
         path: found.saved.as_deref().map_or_else(|| found.kept.to_string_lossy(), Into::into),
     }

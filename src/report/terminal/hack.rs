@@ -36,8 +36,11 @@ pub fn report(hack: &Hack, view: &View) -> String {
         verdict => paint(BAD.bold(), verdict.words()),
     };
     let stopped = if hack.interrupted { paint(DOUBT.bold(), ", interrupted") } else { String::new() };
-    let (all, inputs) =
-        (if evidence.is_exhaustive() { "all " } else { "" }, count(evidence.counts.tried, "input"));
+    let all = if evidence.is_exhaustive() { "all " } else { "" };
+    let inputs = match evidence.counts.tried {
+        0 => count(evidence.counts.stored, "stored case"),
+        tried => count(tried, "input"),
+    };
     let effort = paint(DIM, format!("({all}{inputs} in {}, --seed {})", duration(hack.elapsed), hack.seed));
     format!("{text}\n{outcome}{stopped} {effort}\n")
 }

@@ -2,7 +2,7 @@
 
 use super::card;
 use super::style::{self};
-use crate::search::{Claim, Provenance, SpecSource};
+use crate::search::{Claim, InputDoubt, Provenance, SpecSource};
 use crate::units::count;
 use crate::verdict::Verdict;
 
@@ -17,10 +17,13 @@ pub fn mark(claim: Claim) -> String {
     }
 }
 
-fn unread(provenance: &Provenance, kind: &str) -> String {
-    let more = provenance.unread.len().saturating_sub(MOST_UNREAD);
+/// So many differences from the samples are named.
+const MOST_TRAITS: usize = 3;
+
+fn unread(rules: &[String], kind: &str) -> String {
+    let more = rules.len().saturating_sub(MOST_UNREAD);
     let rest = (more > 0).then(|| format!("and {}", count(more, "more constraint")));
-    provenance.unread.iter().take(MOST_UNREAD).chain(&rest).map(|rule| card::advice(kind, rule)).collect()
+    rules.iter().take(MOST_UNREAD).chain(&rest).map(|rule| card::advice(kind, rule)).collect()
 }
 
 /// For a search that found nothing.
@@ -36,7 +39,7 @@ pub fn not_covered(provenance: &Provenance) -> String {
         ),
         _ => return String::new(),
     };
-    guess + &unread(provenance, "not read")
+    guess + &unread(&provenance.unread, "not read")
 }
 
 /// For an input of a guessed spec.
@@ -47,5 +50,16 @@ pub fn unchecked(provenance: &Provenance) -> String {
         }
         _ => "the spec is a guess, so check this input against the statement".into(),
     };
-    card::advice("unchecked", &why) + &unread(provenance, "may break")
+    card::advice("unchecked", &why) + &unread(&provenance.unread, "may break")
+}
+
+/// What comes before an input that differs from all samples.
+pub fn doubt(doubt: &InputDoubt) -> String {
+    let traits = doubt.traits.iter().take(MOST_TRAITS).map(|it| card::advice("no sample has", it));
+    let passed = match doubt.passed {
+        0 => String::new(),
+        passed => format!("it passed {} more like the samples; ", count(passed, "test")),
+    };
+    let advice = format!("{passed}the fault is real only if the statement allows this input");
+    unread(&doubt.rules, "may break") + &traits.collect::<String>() + &card::advice("unchecked", &advice)
 }

@@ -102,7 +102,13 @@ pub fn counterexample(
     };
     let (name, words) =
         (paint(BOLD, escape(&entry.source.name)), paint(style::of_verdict(judgement.verdict), words));
-    let mut text = format!("\n{name}: {words}\n  {}\n", escape(&judgement.message));
+    let mut text = match &facts.doubt {
+        Some(doubt) => {
+            format!("\n{name}: {words}, {}\n{}", paint(DOUBT, claim::DOUBTFUL), provenance::doubt(doubt))
+        }
+        None => format!("\n{name}: {words}\n"),
+    };
+    text += &format!("  {}\n", escape(&judgement.message));
     let quote = |title: &str, bytes: &[u8], most| card::whole(title, bytes, most, view.width);
     let size = Bytes(found.input.len() as u64);
     let title = match &facts.unshrunk {
@@ -173,7 +179,7 @@ pub fn counterexample(
         text.extend(doubts.iter().filter(|doubt| doubt.0).map(doubt));
     }
     if !facts.checked && stress.provenance.is_guess() {
-        text += &provenance::unchecked(&stress.provenance);
+        text.extend(facts.doubt.is_none().then(|| provenance::unchecked(&stress.provenance)));
     } else if !facts.checked && facts.unshrunk.is_some() {
         text += &card::advice(
             "unchecked",

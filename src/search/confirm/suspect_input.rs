@@ -1,6 +1,6 @@
 //! Suspecting an input before the solution, where nothing of the user's vouches for the input.
 
-use crate::content::IN_MEMORY;
+use crate::content::{Content, IN_MEMORY};
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::judge::{LoadedCase, RunMode, Worker};
 use crate::language::Source;
@@ -9,11 +9,16 @@ use crate::search::batch::Origin;
 use crate::search::failure::{Failure, is_limit};
 use crate::search::options::SearchOptions;
 use crate::search::setup::Search;
+use crate::shrink::{Choice, ChoiceKind};
 use crate::suite::smallest_first;
 use crate::toolchain::Program;
 use crate::verdict::{Expectation, Verdict};
 
 const CASES_TRIED: usize = 3;
+
+/// The most bytes and the largest number in an input that any brute force answers.
+const EASY_BYTES: u64 = 64;
+const EASY_NUMBER: u128 = 16;
 
 /// Whether the folder or the package of `source` says that it is right.
 pub fn is_accepted(problem: &Problem, source: &Source) -> bool {
@@ -25,6 +30,24 @@ impl Search<'_> {
     /// Whether an input on which the reference crashes is set aside.
     pub fn has_unverified_inputs(&self) -> bool {
         !self.validity.is_known() && !self.is_original
+    }
+
+    /// Whether an input of the spec may break a rule of the statement, with nothing to tell.
+    pub fn may_break_unread_rules(&self) -> bool {
+        self.has_unverified_inputs() && self.validity.provenance.has_unread_rules()
+    }
+
+    /// Whether `input` has a few small numbers, and no more than a sample. No brute force is slow on such an input, so
+    /// one that times out on it is looking for an answer that an unread rule promises.
+    pub fn is_as_easy_as_a_sample(&self, input: &Content) -> bool {
+        let may_be = self.validity.largest_sample > 0 && input.len() <= EASY_BYTES;
+        let read = || self.validity.choices("", &input.head(IN_MEMORY).ok()?).ok()?;
+        may_be.then(read).flatten().is_some_and(|read| {
+            let is_small = |choice: &Choice| {
+                choice.kind == ChoiceKind::Pick || choice.value.unsigned_abs() <= EASY_NUMBER
+            };
+            read.size.choices as usize <= self.validity.largest_sample && read.choices.iter().all(is_small)
+        })
     }
 
     /// Whether an output that is not the reference's may be right all the same.
@@ -61,7 +84,7 @@ impl Search<'_> {
         program: &Program,
         failure: &Failure,
     ) -> Result<Option<String>> {
-        let sign = match self.odd_answer(failure)? {
+        let sign = match self.odd_answer(failure.answer())? {
             Some(oddity) => format!("{} prints {oddity} on an input", self.reference_title()),
             None if self.crashes_on_no_sample(worker, program, failure)? => {
                 format!("the solution crashes on an input ({})", failure.judgement.message)
@@ -72,15 +95,10 @@ impl Search<'_> {
     }
 
     /// What the reference prints that is no answer to a valid input, where nothing vouches for the input.
-    pub fn odd_answer(&self, failure: &Failure) -> Result<Option<String>> {
-        let provenance = &self.validity.provenance;
-        let Some(answer) =
-            failure.answer().filter(|_| self.has_unverified_inputs() && !provenance.unread.is_empty())
-        else {
-            return Ok(None);
-        };
+    pub fn odd_answer(&self, answer: Option<&Content>) -> Result<Option<String>> {
+        let Some(answer) = answer.filter(|_| self.may_break_unread_rules()) else { return Ok(None) };
         let answer = answer.head(IN_MEMORY).to("read an answer")?;
-        Ok(provenance.answer_form.implausible_answer(&String::from_utf8_lossy(&answer)))
+        Ok(self.validity.provenance.answer_form.implausible_answer(&String::from_utf8_lossy(&answer)))
     }
 
     /// Right programs often crash on what their statement rules out, but not on its samples.
@@ -114,8 +132,12 @@ impl Search<'_> {
         if failure.expected.is_none() {
             let patience = self.judge.problem.limits.time.min(options.time_left());
             let run = self.ask(worker, &failure.case, patience, RunMode::Brief)?;
-            if let Some(run) = run.filter(|run| run.verdict == Verdict::Re) {
+            if let Some(run) = run.as_ref().filter(|run| run.verdict == Verdict::Re) {
                 return Ok(Some(format!("{} crashes on an input ({})", self.reference_title(), run.message)));
+            }
+            let answer = run.as_ref().filter(|run| self.is_answer(run)).map(|run| &run.run.stdout);
+            if let Some(oddity) = self.odd_answer(answer)? {
+                return Ok(Some(format!("{} prints {oddity} on an input", self.reference_title())));
             }
         }
         Ok(self.accepted_that_fails(worker, failure)?.map(|accepted| match failure.expected {

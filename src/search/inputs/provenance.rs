@@ -35,4 +35,9 @@ impl Provenance {
     pub fn is_guess(&self) -> bool {
         self.source.is_some_and(SpecSource::is_guess)
     }
+
+    /// Whether the statement has rules that the spec may not honour.
+    pub fn has_unread_rules(&self) -> bool {
+        !self.unread.is_empty() || self.source == Some(SpecSource::Samples) && self.statement.is_some()
+    }
 }

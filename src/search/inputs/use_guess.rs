@@ -45,6 +45,7 @@ impl Search<'_> {
             let message = format!("the statement seems not to allow this input: {}", error.message);
             warn(Diagnostic { message, ..error }.help("so it is shrunk as plain text"));
             (self.validity.spec, self.validity.provenance) = (None, Provenance::default());
+            (self.validity.shared, self.validity.largest_sample) = Default::default();
         }
         Ok(())
     }
@@ -67,5 +68,8 @@ impl Search<'_> {
             unread: guess.unread,
             answer_form: guess.answer_form,
         };
+        if self.may_break_unread_rules() {
+            self.validity.learn_from_samples(&self.judge.problem);
+        }
     }
 }

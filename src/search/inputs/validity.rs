@@ -1,10 +1,11 @@
 //! Whether an input is valid, by the spec and by the validator programs.
 
-use super::provenance::Provenance;
+use super::provenance::{Provenance, SpecSource};
 use crate::content::{Content, IN_MEMORY};
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::judge::{Judge, LoadedCase, RunMode, Worker};
 use crate::problem::{Case, Problem};
+use crate::search::traits::shared::SharedTraits;
 use crate::shrink::{Choice, Example};
 use crate::spec::{self, MOST_INPUT, Spec};
 use crate::toolchain::Program;
@@ -17,6 +18,10 @@ pub struct Validity {
     pub spec: Option<Spec>,
     pub provenance: Provenance,
     pub validators: Vec<Program>,
+    /// What the samples have in common. Nothing, unless an unread rule may be the reason.
+    pub shared: SharedTraits,
+    /// The most numbers and letters in a test of the samples, on the same condition.
+    pub largest_sample: usize,
 }
 
 impl Validity {
@@ -66,6 +71,15 @@ impl Validity {
             None => vec![text],
         };
         texts.flat_map(tests).filter_map(|input| Some(self.choices("", &input).ok()??.choices)).collect()
+    }
+
+    /// Notes what the samples are like.
+    pub fn learn_from_samples(&mut self, problem: &Problem) {
+        let (samples, Some(spec)) = (self.sample_choices(problem), &self.spec) else { return };
+        let size = |sample: &Vec<Choice>| sample.iter().filter(|choice| choice.is_number()).count();
+        self.largest_sample = samples.iter().map(size).max().unwrap_or(0);
+        let nothing_read = self.provenance.source == Some(SpecSource::Samples);
+        self.shared = SharedTraits::of(spec, &samples, &self.provenance.unread, nothing_read);
     }
 
     /// The choices of `input`, which is called `name`, if there is a spec. Surplus blanks are forgiven,

@@ -24,6 +24,8 @@ pub struct ShrinkPredicate<'s, 'a> {
     limits: Limits,
     /// How long the reference may take, if its answer is needed.
     patience: Option<Duration>,
+    /// A candidate does not fail if the reference runs out of time on it.
+    must_be_answered: bool,
 }
 
 impl<'s, 'a> ShrinkPredicate<'s, 'a> {
@@ -54,7 +56,10 @@ impl<'s, 'a> ShrinkPredicate<'s, 'a> {
         let needs_answer =
             first.expected.is_some() && is_of_output(verdict) || search.is_original || unchecked;
         let patience = needs_answer.then(|| Duration::from_millis(300) + took * 4);
-        Ok(Self { search, program, case: first.case.clone(), verdict, limits, patience })
+        let must_be_answered = is_of_output(verdict)
+            || search.is_original
+            || first.expected.is_some() && search.may_break_unread_rules();
+        Ok(Self { search, program, case: first.case.clone(), verdict, limits, patience, must_be_answered })
     }
 
     pub fn fails(&self, worker: &mut Worker, text: &[u8]) -> Result<Option<Failure<'a>>> {
@@ -67,7 +72,7 @@ impl<'s, 'a> ShrinkPredicate<'s, 'a> {
             self.patience.map(|patience| search.ask(worker, &case, patience, mode)).transpose()?.flatten();
         let expected = match reply {
             Some(run) if search.is_answer(&run) => Some(run),
-            Some(run) if !is_limit(run.verdict) || is_of_output(self.verdict) || search.is_original => {
+            Some(run) if !is_limit(run.verdict) || self.must_be_answered => {
                 return Ok(None);
             }
             _ => None,
@@ -76,7 +81,7 @@ impl<'s, 'a> ShrinkPredicate<'s, 'a> {
             search.attempt(worker, self.program, &case.with_limits(&self.limits), mode, expected.as_ref())?;
         let failure = Failure::new(case, expected, judgement);
         let stands = failure.verdict() == self.verdict
-            && search.odd_answer(&failure)?.is_none()
+            && search.odd_answer(failure.answer())?.is_none()
             && search.accepted_that_fails(worker, &failure)?.is_none();
         Ok(stands.then_some(failure))
     }

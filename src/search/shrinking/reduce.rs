@@ -135,6 +135,7 @@ impl<'a> Search<'a> {
                 || self.validity.is_known() && (by_spec || !self.validity.validators.is_empty()),
             tests: spans.map_or(1, |spans| spans.len()),
             unfinished: !finished,
+            doubt: None,
             failure: Failure { checked_build, ..failure },
         })
     }
@@ -158,6 +159,10 @@ impl<'a> Search<'a> {
                 (start, None, Some(layout))
             }
         };
+        // Every step keeps the traits of the samples that the one before it has.
+        let lacking =
+            |it: &Example| spec.map(|_| self.validity.shared.lacking(&it.choices)).unwrap_or_default();
+        let mut may_lack = lacking(&start);
         let build: Rebuild =
             &|edit: &[Choice]| spec.map_or_else(|| layout.as_ref()?.build(edit), |spec| spec.replay(edit));
         let fresh: Redraw = &|rng, most| spec?.fresh(rng, most);
@@ -178,13 +183,20 @@ impl<'a> Search<'a> {
                 return Err(Halted);
             }
             restart.set(restart.get().map(|(until, pending)| (until, pending.saturating_sub(wave.len()))));
-            let results = pool::map(workers, wave, |worker, sample| test.fails(worker, &sample.text));
+            let results = pool::map(workers, wave, |worker, candidate| {
+                if lacking(candidate).is_subset(&may_lack) {
+                    test.fails(worker, &candidate.text)
+                } else {
+                    Ok(None)
+                }
+            });
             let first = results
                 .into_iter()
                 .enumerate()
                 .find_map(|(index, result)| Some((index, result.transpose()?)));
             let Some((index, failure)) = first else { return Ok(None) };
             extend(trail, failure.map_err(|cause| error = Some(cause)).map_err(|()| Halted)?);
+            may_lack = lacking(&wave[index]);
             let stage = Stage::Shrinking { program: program.name(), tokens: wave[index].size.tokens };
             self.progress(options, stage, 0, None);
             Ok(Some(index))

@@ -1,5 +1,6 @@
 //! What the validators and the reference make of an input.
 
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use super::state::StressState;
@@ -22,6 +23,7 @@ pub enum ReferenceRun {
     /// There is no reference.
     NoReference,
     TooSlow,
+    /// Or it hangs on an input that is not hard.
     Crash,
     Invalid,
 }
@@ -39,8 +41,11 @@ impl StressState<'_, '_> {
             return Ok(ReferenceRun::Invalid);
         }
         let load = Load::of(tests);
+        let is_easy = tests.len() == 1 && origin.is_from_spec() && search.is_as_easy_as_a_sample(&case.input);
         let patience = if options.exhaustive || origin == Origin::Stored {
             Some(Duration::MAX)
+        } else if is_easy {
+            Some(self.patience_if_easy())
         } else {
             self.patience(load)
         };
@@ -49,13 +54,18 @@ impl StressState<'_, '_> {
             return Ok(ReferenceRun::NoReference);
         };
         let timed_out = run.verdict == Verdict::Tle;
-        self.note_reference_run(load, &run);
+        // That says nothing of how large an input it can answer.
+        let hangs = timed_out && is_easy;
+        match hangs {
+            true => search.reference_has_hung.store(true, Ordering::Relaxed),
+            false => self.note_reference_run(load, &run),
+        }
         if search.is_answer(&run) {
             return Ok(ReferenceRun::Answer(Box::new(run)));
         }
         if tests.len() == 1 {
-            self.note_no_answer(&case.input, &run);
+            self.note_no_answer(&case.input, &run, is_easy);
         }
-        Ok(if timed_out { ReferenceRun::TooSlow } else { ReferenceRun::Crash })
+        Ok(if timed_out && !hangs { ReferenceRun::TooSlow } else { ReferenceRun::Crash })
     }
 }

@@ -110,7 +110,6 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
         };
         let AnsweredCase { case, reference } = self.answered(&tests, false)?;
         let (many, half) = (tests.len() > 1, tests.len().div_ceil(2));
-        let is_expendable = origin == Origin::Repacked || origin == Origin::Random && !state.is_listed;
         let expected = match reference {
             ReferenceRun::Answer(run) if run.verdict == Verdict::Ac || !many => Some(*run),
             ReferenceRun::Invalid if !many => {
@@ -119,7 +118,7 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
             }
             ReferenceRun::NoReference => None,
             // One test has spoilt the pack. Among endless random tests, it is enough to rescue a few.
-            _ if many && !is_expendable => return self.in_parts(tests, half),
+            _ if many && !self.batch.is_expendable => return self.in_parts(tests, half),
             ReferenceRun::Answer(_) | ReferenceRun::Crash | ReferenceRun::Invalid if many => {
                 if state.options.count.is_some() && !matches!(reference, ReferenceRun::Invalid) {
                     self.count(tests.start + half..tests.end, Unanswered, None)?;
@@ -131,7 +130,8 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
             }
             _ => None,
         };
-        if search.is_original && expected.is_none() {
+        let needs_answer = state.options.restriction.as_ref().is_some_and(|it| it.needs_answer);
+        if (search.is_original || needs_answer) && expected.is_none() {
             return self.count(tests, Unanswered, None);
         }
         let pace = (load, allowance, state.mode_for(origin));

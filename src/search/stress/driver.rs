@@ -9,18 +9,17 @@ use parking_lot::Mutex;
 use super::checked_build::CheckedBuild;
 use super::decide::{Answers, BatchJudge};
 use super::state::{ProgramUnderTest, StressState, Totals};
-use super::tally::{BatchTally, RunningTotal, SearchResult};
+use super::tally::{BatchTally, Failures, RunningTotal, SearchResult};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::event::Stage;
 use crate::judge::{FastPath, RunMode, Worker};
 use crate::search::batch::{Batch, Origin};
-use crate::search::failure::Failure;
+use crate::search::failure::{Counterexample, Failure};
 use crate::search::options::{GRACE, SearchOptions};
 use crate::search::setup::{Search, no_inputs};
 use crate::search::stored::{LARGE_CASE, StoredResult};
 use crate::search::strategies::listed::Order;
 use crate::search::strategies::strategy::Feedback;
-use crate::spec::Spec;
 use crate::toolchain::Program;
 
 /// So few tests take a second or two in any language, so they all get plain starts.
@@ -65,9 +64,10 @@ impl<'a> Search<'a> {
             true => options.time,
             false => Some(options.time.map_or(BRIEF, |time| BRIEF.min(time / 2))),
         };
+        let started = Instant::now();
         let mut totals =
             self.totals(workers, &searched, SearchOptions { time, ..options.clone() })?.into_iter();
-        let mut results = Vec::new();
+        let (spent, mut results) = (started.elapsed(), Vec::new());
         for (stored, failure) in stored {
             let mut total = is_searched(&failure).then(|| totals.next()).flatten().unwrap_or_default();
             total.counts.stored = stored.passed as u64;
@@ -83,12 +83,16 @@ impl<'a> Search<'a> {
             let share = |end: Instant| end.min(now + end.saturating_duration_since(now) / to_shrink.max(1));
             let options = &SearchOptions { deadline: options.deadline.map(share), ..options.clone() };
             to_shrink -= u32::from(total.failures.any());
-            let failures = total.failures.first.into_iter().chain(total.failures.of_pack);
-            let shrunk = failures.map(|failure| self.reduce(workers, program, failure, options));
-            let mut shrunk = shrunk.collect::<Result<Vec<_>>>()?;
-            shrunk.sort_by_key(|found| (found.tests > 1, found.failure.case.input.len()));
-            let (mut shrunk, mut counts) = (shrunk.into_iter(), total.counts);
-            let counterexample = shrunk.next();
+            let is_stored = total.failures.first.as_ref().is_some_and(|it| it.case.stored.is_some());
+            let may_be_invalid = self.may_break_unread_rules() && !is_stored && !options.quiet;
+            let mut shrunk = self.smallest_first(workers, program, total.failures, options)?.into_iter();
+            let counterexample = match shrunk.next() {
+                Some(found) if may_be_invalid && found.failure.verdict().blames_program() => {
+                    Some(self.least_doubtful(workers, program, (found, spent), options)?)
+                }
+                found => found,
+            };
+            let mut counts = total.counts;
             if counterexample
                 .as_ref()
                 .is_some_and(|it| it.tests == 1 && it.failure.verdict().blames_program())
@@ -108,9 +112,24 @@ impl<'a> Search<'a> {
         programs.iter().zip(results).map(result).collect()
     }
 
+    /// Shrinks each of the `failures`.
+    pub(super) fn smallest_first(
+        &self,
+        workers: &mut [Worker],
+        program: &Program,
+        failures: Failures<'a>,
+        options: &SearchOptions,
+    ) -> Result<Vec<Counterexample<'a>>> {
+        let failures = failures.first.into_iter().chain(failures.of_pack);
+        let shrunk = failures.map(|failure| self.reduce(workers, program, failure, options));
+        let mut shrunk = shrunk.collect::<Result<Vec<_>>>()?;
+        shrunk.sort_by_key(|found| (found.tests > 1, found.failure.case.input.len()));
+        Ok(shrunk)
+    }
+
     /// One for each program. What a fast path had passed no longer counts once it is turned off, so then the search
     /// starts again without it.
-    fn totals(
+    pub(super) fn totals(
         &self,
         workers: &mut [Worker],
         programs: &[&Program],
@@ -151,11 +170,10 @@ impl<'a> Search<'a> {
     ) -> Result<Vec<RunningTotal<'a>>> {
         let starts_quickly = programs.iter().copied().chain(&self.reference).all(Program::starts_quickly);
         let listed = self.listed(options)?;
-        let (valid, packs) =
-            (listed.map(|all| all.len() as u64), self.validity.spec.as_ref().is_some_and(Spec::packs));
+        let valid = listed.map(|all| all.len() as u64);
+        let packs = self.validity.spec.as_ref().is_some_and(|spec| options.packs(spec));
         // Where warm runs would save little, the first run of each test is also that of its proof.
-        let is_plain =
-            valid.is_some_and(|len| len <= FEW_TESTS || starts_quickly && !(packs && options.pack));
+        let is_plain = valid.is_some_and(|len| len <= FEW_TESTS || starts_quickly && !packs);
         // Warm processes share what they drew at their start, so a proof's tests are scattered over them.
         let (proof_mode, proof_order) = match !starts_quickly && valid.is_some_and(|len| len > PLAIN_PROOF) {
             true => (self.quick_mode(), Order::Scattered),
@@ -177,7 +195,6 @@ impl<'a> Search<'a> {
             options,
             mode: if is_plain { RunMode::Brief } else { self.quick_mode() },
             proof_mode,
-            is_listed: listed.is_some(),
             subjects: programs.iter().copied().map(subject).collect(),
             jobs: workers.len(),
             total: [valid, options.count].into_iter().flatten().min(),

@@ -4,6 +4,7 @@ pub mod answer;
 pub mod checked_build;
 pub mod decide;
 pub mod driver;
+mod hold_back;
 pub mod state;
 pub mod tally;
 pub mod time_budget;

@@ -14,7 +14,7 @@ use crate::content::Content;
 use crate::diagnostic::Diagnostic;
 use crate::judge::{Judgement, RunMode};
 use crate::search::batch::Origin;
-use crate::search::options::SearchOptions;
+use crate::search::options::{GRACE, SearchOptions};
 use crate::search::setup::Search;
 use crate::toolchain::Program;
 use crate::units::Bytes;
@@ -52,8 +52,6 @@ pub struct StressState<'s, 'a> {
     pub proof_mode: RunMode,
     pub subjects: Vec<ProgramUnderTest<'s>>,
     pub jobs: usize,
-    /// The valid tests were listed, so each one is to be decided.
-    pub is_listed: bool,
     /// How many tests there will be, if that is known.
     pub total: Option<u64>,
     /// How many fast paths had been turned off when it began.
@@ -93,14 +91,20 @@ impl StressState<'_, '_> {
         self.progress.lock().budget.patience(load, elapsed, self.jobs, most.min(left))
     }
 
+    /// How long the reference takes at most on an input that is not hard.
+    pub fn patience_if_easy(&self) -> Duration {
+        let has_hung = self.search.reference_has_hung.load(Ordering::Relaxed);
+        self.progress.lock().budget.patience_if_easy(has_hung).min(self.time_left().saturating_add(GRACE))
+    }
+
     pub fn note_reference_run(&self, load: Load, run: &Judgement) {
         self.progress.lock().budget.note_run(load, run);
     }
 
-    /// The reference gave no answer to a single test. Running out of time is only to be expected.
-    pub fn note_no_answer(&self, input: &Content, run: &Judgement) {
+    /// The reference gave no answer to a single test. Running out of time is to be expected, unless it `is_easy`.
+    pub fn note_no_answer(&self, input: &Content, run: &Judgement, is_easy: bool) {
         let why = run.refusal.clone().unwrap_or_else(|| format!("{}: {}", run.verdict.words(), run.message));
-        if run.verdict != Verdict::Tle {
+        if run.verdict != Verdict::Tle || is_easy {
             self.search.warn(self.options, "failed reference", || {
                 let (title, size) = (self.search.reference_title(), Bytes(input.len()));
                 let doubt = match self.search.has_unverified_inputs() {

@@ -78,6 +78,11 @@ impl TimeBudget {
         (!unanswered && (affordable || self.is_known_to_be_quick(load))).then_some(patience)
     }
 
+    /// The long wait for a first answer is not made again once the program `has_hung`.
+    pub fn patience_if_easy(&self, has_hung: bool) -> Duration {
+        self.quickest.map_or(if has_hung { SLOW * 2 } else { FIRST }, |_| self.slow())
+    }
+
     fn is_known_to_be_quick(&self, load: Load) -> bool {
         load.magnitudes.is_within(self.quick_magnitudes)
             && self.quick.iter().any(|&other| load.is_within(other))

@@ -93,6 +93,7 @@ impl<'a> Names<'a> {
             });
             let info = &mut self.sites[site];
             info.count = count;
+            info.ceiling = self.bounds[site][1].first().copied();
             if count.is_some() && info.kind == Some(ChoiceKind::Value) {
                 info.kind = Some(ChoiceKind::Index { from: u8::from(!self.from_zero[site]) });
             }
@@ -139,6 +140,8 @@ impl<'a> Names<'a> {
         }
         if let Meaning::Integer(site) | Meaning::Real { site, .. } = meaning {
             self.sites[site as usize].name = Some(word.to_owned());
+        } else if let Meaning::Sized { length, .. } = meaning {
+            self.sites[length as usize].run_name = Some(word.to_owned());
         }
         self.names.push(Definition { word, meaning, scope });
         Ok(())
