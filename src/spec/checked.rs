@@ -204,6 +204,8 @@ pub struct ListItem {
     pub distinct: bool,
     /// It is a row of a symmetric matrix, whose rows are the passes around it.
     pub symmetric: bool,
+    /// Its elements are the parents of the vertices from 2 on, in a tree whose root is 1.
+    pub parents: bool,
     /// The least and the most times that every value of its range occurs.
     pub each: Option<[Expr; 2]>,
 }

@@ -113,13 +113,20 @@ impl InputClaim {
         Self { shown, facts, kinds: Vec::new(), reading, indices: None }
     }
 
-    /// The claim for the stated indices alone, if it can be put that way.
-    pub fn for_its_indices(&self) -> Option<Self> {
-        let elsewhere = self.indices.clone()?.negated();
-        let narrow = |fact: &Fact| match fact {
-            Fact::Holds(rule) => Some(Fact::Holds(elsewhere.clone().with('∨', rule.clone()))),
+    /// What the claim must mean if a sample breaks it: that it holds for the stated indices alone, or within each row.
+    pub fn weakened(&self) -> Option<Self> {
+        let in_row = |part: &Term| match part {
+            Term::Name(name) if name.subscripts.len() == 2 => Some(Term::name(&name.base, &["i", "*"])),
             _ => None,
         };
-        Some(Self { facts: self.facts.iter().map(narrow).collect::<Option<_>>()?, ..self.clone() })
+        let weaken = |fact: &Fact| match (fact, &self.indices) {
+            (Fact::Holds(rule), Some(indices)) => {
+                Fact::Holds(indices.clone().negated().with('∨', rule.clone()))
+            }
+            (Fact::Distinct(subject), _) => Fact::Distinct(subject.replace(&in_row)),
+            _ => fact.clone(),
+        };
+        let facts: Vec<Fact> = self.facts.iter().map(weaken).collect();
+        (facts != self.facts).then(|| Self { facts, ..self.clone() })
     }
 }

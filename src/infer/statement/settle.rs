@@ -59,7 +59,7 @@ impl Selection {
             _ if self.try_adding(claims, attempt) => {}
             [] => {}
             [claim] if claim.facts.is_empty() => self.kept.push((*claim).clone()),
-            [claim] if claim.for_its_indices().is_some_and(|form| self.try_adding(&[&form], attempt)) => {}
+            [claim] if claim.weakened().is_some_and(|form| self.try_adding(&[&form], attempt)) => {}
             [claim] => {
                 self.left_out.push((*claim).clone());
                 // The other facts of its sentence still narrow the input.
@@ -140,6 +140,7 @@ impl SampleCheck<'_> {
         let added: Vec<bool> = claims.iter().map(|claim| model.add(claim)).collect();
         bounds::pass_all_back(&mut model);
         piecewise::add_bounds(&mut model);
+        figures::bound_vertices(&mut model);
         let missing = bounds::complete(&mut model);
         let figures = figures::find(&model);
         let is_honoured = |fact: &Fact| match fact {

@@ -233,9 +233,26 @@ impl<'a> TreeChecker<'a> {
             return Err(SpecError::new(span, "`each` is for a plain list of numbers, with no index")
                 .help("write a list that has every value twice as `list(2 * n, 1..n, each 2)`"));
         }
+        let parents = has(options, "parents");
+        if parents
+            && (sorted || symmetric || each.is_some() || !matches!(item, Item::Number { digits: 0, .. }))
+        {
+            return Err(SpecError::new(span, "`parents` is for a plain list of integers")
+                .help("write a tree with the root 1 as `list(n - 1, 1..n, parents)`"));
+        }
         // Words are sorted after they are drawn, which may not suit what their index demands.
         self.ambiguous |= sorted && !matches!(item, Item::Number { .. });
-        Ok(Item::List(Box::new(ListItem { length, scope, item, sorted, falling, distinct, symmetric, each })))
+        Ok(Item::List(Box::new(ListItem {
+            length,
+            scope,
+            item,
+            sorted,
+            falling,
+            distinct,
+            symmetric,
+            parents,
+            each,
+        })))
     }
 
     fn permutation(&mut self, length: &SyntaxNode, from: i128, span: Span) -> Parsed<Item> {
@@ -254,6 +271,7 @@ impl<'a> TreeChecker<'a> {
             falling: false,
             distinct: true,
             symmetric: false,
+            parents: false,
             each: None,
         })))
     }

@@ -45,7 +45,7 @@ static FUNCTIONS: [Signature; 22] = [
         "list",
         Makes::Item,
         &[LoopHead, Item],
-        &["sorted", "falling", "distinct", "symmetric", "each"],
+        &["sorted", "falling", "distinct", "symmetric", "each", "parents"],
     ),
     Signature("permutation", Makes::Item, &[Number], &["from"]),
     Signature("grid", Makes::Rows, &[Number, Number, Text], &["once"]),

@@ -15,7 +15,7 @@ const FIRE_NET: &str = "cases until \"0\" {\n  n: 1..4\n  repeat n { string(n, \
 /// Between them, these use every part of the language at a contest's limits.
 const LARGE: [&str; 19] = [
     FIRE_NET,
-    "separated cases 1..100 { n: 1..100\nseparated repeat n { s: string(1..99, \"a-z\", words)\nsame len(s) } }",
+    "separated cases 1..100 { n: 1..2e4\nseparated repeat n { s: string(1..99, \"a-z\", words)\nsame len(s) } }",
     "a: string(1..1e5, \"0-9\", least 25)\nstring(1..1e5, \"0-9\", least a), time(\"hh:mm:ss\")",
     "n: 1..1e5\na: list(n, -1e9..1e9)\nrequire sum(a == -1) == 1",
     "cases t: 1..1e4 {
@@ -111,6 +111,17 @@ fn lists_agree_with_a_filter_over_all_tuples() {
         let in_range = |list: &[i32]| list.iter().all(|value| (-1..=2).contains(value));
         agrees(source, tuples(3, -2, 3).iter().map(|list| (lines(list, 3), in_range(list) && rule(list))));
     }
+}
+
+#[test]
+fn parents_all_lead_to_the_root() {
+    let leads = |list: &[i32], from: i32| {
+        (0..4).try_fold(from, |at, _| {
+            if at == 1 { Some(1) } else { list.get(usize::try_from(at - 2).ok()?).copied() }
+        })
+    };
+    let is_tree = |list: &[i32]| (2..=5).all(|vertex| leads(list, vertex) == Some(1));
+    agrees("list(4, 1..6, parents)", tuples(4, 0, 6).iter().map(|list| (lines(list, 4), is_tree(list))));
 }
 
 #[test]

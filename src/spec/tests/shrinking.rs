@@ -28,15 +28,7 @@ fn degrees(rows: Rows) -> Vec<usize> {
 }
 
 /// Each with the fewest tokens that show it.
-const BUGS: [(&str, Bug, usize); 20] = [
-    ("string(1..1e4, \"0-9\", least 1)", |rows| rows[0].len() > 30, 1),
-    ("string(1..1e4, \"a-z\", words)\n1..9", |rows| rows[0].len() > 30, 2),
-    ("n: 1..99\nrepeat n { time(\"hh:mm\") }", |rows| rows[1..].windows(2).any(|two| two[0] > two[1]), 3),
-    (
-        "n: 1..99\nseparated repeat n { s: string(1..99, \"a-z\")\nsame len(s) }",
-        |rows| rows.len() > 3 && rows[1] != rows[3],
-        3,
-    ),
+const BUGS: [(&str, Bug, usize); 16] = [
     (ARRAY, |rows| rows[1].iter().sum::<i64>() > i32::MAX.into(), 4),
     (ARRAY, |rows| rows[1].windows(3).any(|three| three[0] < three[1] && three[1] > three[2]), 4),
     (ARRAY, |rows| rows[1].windows(2).any(|two| two[0] == two[1] && two[0] > 1000), 3),
@@ -128,6 +120,32 @@ fn with_a_spec_every_candidate_is_valid_and_the_result_has_the_fewest_tokens() {
         }
     }
     assert!(misses.is_empty(), "{misses:?}");
+}
+
+#[test]
+fn long_numbers_words_times_and_equal_lengths_end_at_their_simplest() {
+    let table: [(&str, Bug, &str); 4] = [
+        ("string(1..1e4, \"0-9\", least 1)", |rows| rows[0].len() > 20, "100000000000000000000\n"),
+        ("string(1..1e4, \"a-z\", words)", |rows| rows[0].len() > 4, "aaaaa\n"),
+        (
+            "n: 1..99\nrepeat n { time(\"hh:mm\") }",
+            |rows| rows[1..].windows(2).any(|two| two[0][..2] > two[1][..2]),
+            "2\n01:00\n00:00\n",
+        ),
+        (
+            "n: 1..99\nseparated repeat n { s: string(1..99, \"a-z\")\nsame len(s) }",
+            |rows| rows.len() > 3 && rows[1] < rows[3],
+            "2\na\n\nb\n",
+        ),
+    ];
+    for (source, bug, expected) in table {
+        let spec = Spec::parse("spec", source).unwrap();
+        let fails = |text: &[u8]| spec.validate("in", text).map(|()| bug(&rows(text))).unwrap();
+        let start = spec.read("in", &failing(&spec, bug, 0)).unwrap();
+        let (text, _) =
+            shrunk(start, &|edit| spec.replay(edit), Some(&|rng, most| spec.fresh(rng, most)), 1, &fails);
+        assert_eq!(text, expected);
+    }
 }
 
 #[test]

@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use super::copies::Copies;
 use super::source::{ChoiceSource, Draw, DrawForm, JointDraw, WalkStop, Walked};
 use super::state::Walk;
-use crate::shrink::{Repetition, Site};
+use crate::shrink::{Components, Repetition, Site};
 use crate::spec::checked::{Item, LengthRule, ListItem, Range, TimePart};
 use crate::spec::decimal::decimal;
+use crate::spec::model::MOST_STEPS;
 
 const OUT_OF_ORDER: &str = "the list must be sorted, and this is out of order";
 const REPEATED: &str = "this is already in the list, which must have no repeats";
@@ -113,6 +114,7 @@ impl<S: ChoiceSource> Walk<'_, S> {
             }
         }
         let mut copies = self.start_copies(list, range, len)?;
+        let mut tree = list.parents.then(|| Components::new(len.min(MOST_STEPS) + 2));
         let mut seen = HashSet::new();
         let (mut previous, mut spare) = (None::<i128>, i128::MIN);
         self.repeat(
@@ -154,10 +156,19 @@ impl<S: ChoiceSource> Walk<'_, S> {
                             spare = free.unwrap_or(spare);
                             return Some((REPEATED, free));
                         }
+                        if let Some(tree) = &mut tree
+                            && !((1..=len.min(MOST_STEPS) as i128 + 1).contains(&value)
+                                && tree.root(value as usize) != tree.root(index + 2))
+                        {
+                            let root = Some(1)
+                                .filter(|root| (draw.low..=draw.high).contains(root) && !seen.contains(root));
+                            return Some(("with this parent, the vertex does not lead to the root", root));
+                        }
                         let by_count = copies.as_mut().and_then(|copies| copies.objection(value));
                         by_count.or((value < least || value > most).then_some((OUT_OF_ORDER, None)))
                     })?;
                     copies.iter_mut().for_each(|copies| copies.add(value));
+                    tree.iter_mut().for_each(|tree| _ = tree.join(value as usize, index + 2));
                     seen.extend(distinct.then_some(value));
                     if is_indexed {
                         walk.lists.entry(range.site).or_default().push(value);

@@ -61,7 +61,7 @@ fn command(name: &str) -> Option<&str> {
         "lceil" => " ceil(",
         "lbrack" => "[",
         "rbrack" => "]",
-        "dots" | "ldots" | "cdots" | "vdots" | "ddots" | "dotsc" | "dotsb" => "…",
+        "dots" | "ldots" | "cdots" | "vdots" | "ddots" | "dotsc" | "dotsb" | "sim" => "…",
         "{" | "lbrace" => "{",
         "}" | "rbrace" => "}",
         "lfloor" => "(",

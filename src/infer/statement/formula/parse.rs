@@ -42,11 +42,28 @@ pub fn chains(text: &str) -> Option<Vec<Chain>> {
         return None;
     }
     let mut chains = vec![Chain::default()];
+    // `1 ≤ u ≠ v ≤ n` bounds both.
+    if let ([_, '≠', _], [1, 1, 1, 1]) =
+        (&whole.relations[..], &whole.groups.iter().map(Vec::len).collect::<Vec<_>>()[..])
+    {
+        chains.insert(
+            0,
+            Chain { groups: whole.groups[1..3].to_vec(), relations: vec![whole.relations.remove(1)] },
+        );
+        let other = whole.groups.remove(2);
+        whole.groups[1].extend(other);
+    }
     for (index, mut group) in whole.groups.into_iter().enumerate() {
         let (before, after) = whole.relations.split_at(index);
         let chain = chains.last_mut()?;
         if let (Some(&left), Some(&right), 2..) = (before.last(), after.first(), group.len()) {
-            let ends_here = group.iter().any(|item| item.names().is_empty() && *item != Term::Dots)
+            let is_indexed = |term: &Term| term.names().iter().any(|name| !name.subscripts.is_empty());
+            // In `1 ≤ a_i ≤ n, k ≤ m` and `1 ≤ a_i ≤ n, a_i < a_{i+1}`, the two beside the comma are unlike.
+            let is_new_subject = chain.relations.len() >= 2
+                && !is_indexed(&group[0])
+                && chain.groups.iter().flatten().any(is_indexed);
+            let ends_here = is_new_subject
+                || group.iter().any(|item| item.names().is_empty() && *item != Term::Dots)
                 || [left, right].iter().any(|relation| "=≠∈".contains(*relation))
                 || chain.relations.len() >= 2 && after.len() >= 2 && !group.contains(&Term::Dots);
             if ends_here {

@@ -15,7 +15,8 @@ impl Model<'_> {
     fn add_fact(&mut self, fact: &Fact, claim: &InputClaim) -> Option<()> {
         let layout = self.layout;
         match fact {
-            Fact::Holds(condition) if self.states_a_count(condition, claim) => {}
+            Fact::Holds(condition)
+                if self.states_a_count(condition, claim) || self.ranges_an_index(condition) => {}
             Fact::Holds(condition) => {
                 let Some(all) = instances(layout, &self.over_grids(condition, claim), &claim.kinds) else {
                     return claim.kinds.is_empty().then(|| self.require_across_passes(condition))?;
@@ -204,6 +205,14 @@ impl Model<'_> {
             false => term.call(Function::Sum),
         };
         relations::joined('+', terms.into_iter().map(whole).collect())
+    }
+
+    /// Whether `condition` is like `i ≤ n`, and says only what a subscript runs over.
+    fn ranges_an_index(&self, condition: &Term) -> bool {
+        let Term::Apply('<' | '≤', low, high) = condition else { return false };
+        let is_index =
+            |term: &Term| ["i", "j"].iter().any(|it| *term == Term::name(it, &[]) && !self.layout.has(it));
+        (is_index(low) || is_index(high)) && condition.names().iter().all(|name| name.subscripts.is_empty())
     }
 
     /// Whether `condition` only says that a list is as long as the layout has it.

@@ -2,7 +2,7 @@
 
 use super::resolve::{Instance, instances};
 use crate::infer::statement::claim::{Fact, InputClaim, Property};
-use crate::infer::statement::formula::term::Term;
+use crate::infer::statement::formula::term::{Function, Term};
 use crate::infer::statement::layout::Layout;
 use crate::infer::statement::observe::FieldTokens;
 
@@ -38,6 +38,8 @@ pub struct FieldRules {
     pub is_brackets: bool,
     pub has_distinct_letters: bool,
     pub is_symmetric: bool,
+    /// It holds the parent of each vertex but the first.
+    pub is_parent: bool,
     /// The least and the most times that a list has each value of its range.
     pub each: Option<[Term; 2]>,
     /// The places of a word that have letters of their own, with those letters.
@@ -132,9 +134,15 @@ impl<'a> Model<'a> {
                     (subject, ValueKind::Word)
                 }
                 Fact::Time(subject, _) => (subject, ValueKind::Time),
-                Fact::Holds(Term::Apply('<' | '≤', subject, limit)) if limit.long_digits().is_some() => {
-                    (&**subject, ValueKind::Word)
-                }
+                // No number in the samples is that small, so the bars are of a length.
+                Fact::Holds(Term::Apply('<' | '≤', size, limit)) => match (&**size, limit.number()) {
+                    (Term::Call(Function::Bars, of), Some(limit))
+                        if model.has_digits_beyond(&of[0], limit, claim) =>
+                    {
+                        (&of[0], ValueKind::Word)
+                    }
+                    _ => continue,
+                },
                 Fact::Places(subject, places) => (subject, ValueKind::Real(*places)),
                 Fact::Shape(shape) => {
                     model.shapes.push(*shape);
@@ -154,6 +162,12 @@ impl<'a> Model<'a> {
         }
         model.find_long_numbers(claims);
         model
+    }
+
+    fn has_digits_beyond(&self, subject: &Term, limit: i128, claim: &InputClaim) -> bool {
+        let is_beyond =
+            |field: usize| self.seen[field].integers().is_some_and(|seen| seen.0 >= 0 && seen.1 > limit);
+        self.whole_fields(subject, claim).is_some_and(|fields| fields.into_iter().any(is_beyond))
     }
 
     /// The fields that `subject` names, if it means them in every pass.

@@ -64,7 +64,78 @@ pub fn find(model: &Model) -> Figures {
         }
         figures.found.extend(figure.map(|figure| (scope, figure)));
     }
+    if model.columns.iter().any(|column| column.is_parent) {
+        figures.shapes.extend([
+            Property::Tree,
+            Property::Connected,
+            Property::Acyclic,
+            Property::NoLoops,
+            Property::NoRepeats,
+        ]);
+    }
     figures
+}
+
+/// Where a graph is spoken of, the ends of its edges are vertices, though no bound may say so.
+/// A tree that has no edges in the input has parents.
+pub fn bound_vertices(model: &mut Model) {
+    let (layout, mut loops) = (model.layout, Vec::new());
+    let is_tree = model.shapes.contains(&Property::Tree);
+    let is_of_points = |shape: &Property| {
+        matches!(
+            shape,
+            Property::Polygon | Property::Convex | Property::Clockwise | Property::Counterclockwise
+        )
+    };
+    if model.shapes.iter().all(is_of_points) {
+        return;
+    }
+    single_line_loops(&layout.nodes, &mut loops);
+    let vertices = |(scope, fields): (usize, &[usize])| {
+        let ends = pair(model, fields)?;
+        match layout.count(scope)?.split_offset() {
+            (Some(vertices @ Term::Field(_)), -1) => Some((ends, vertices)),
+            (Some(Term::Field(edges)), 0) if !is_tree => {
+                let vertices = layout.resolve_count(&Term::name("n", &[]), &layout.fields[ends.0].path)?;
+                (vertices.fields()[0] < edges).then_some((ends, vertices))
+            }
+            _ => None,
+        }
+    };
+    let Some(((u, v), vertices)) = loops.into_iter().find_map(vertices) else { return find_parents(model) };
+    if [u, v].iter().all(|&end| model.columns[end].highs.is_empty()) {
+        let from = [u, v]
+            .iter()
+            .filter_map(|&end| model.seen[end].integers())
+            .fold(1, |from, seen| seen.0.clamp(0, from));
+        for end in [u, v] {
+            model.columns[end].lows.push(Term::Number(from));
+            model.columns[end].highs.push(vertices.clone().plus(from - 1));
+        }
+    } else if model.columns[u].highs != model.columns[v].highs {
+        find_parents(model);
+    }
+}
+
+fn find_parents(model: &mut Model) {
+    let layout = model.layout;
+    let is_parent = |&field: &usize| {
+        let (column, Some(scope)) = (&model.columns[field], layout.run_of(field)) else { return false };
+        let Some((Term::Number(first), last)) = layout.range(scope) else { return false };
+        let vertices = last.clone().plus(2 - first);
+        let is_before = |high: &Term| matches!(high.split_offset(), (Some(Term::Index(own)), offset) if own == scope && first + offset <= 1);
+        let is_free = layout.list_of(field).is_some()
+            && column.highs == [vertices.clone()]
+            && !column.is_sorted
+            && column.each.is_none();
+        matches!(vertices, Term::Field(_))
+            && column.lows == [Term::Number(1)]
+            && (is_free || column.highs.iter().any(is_before))
+    };
+    let parents: Vec<usize> = (0..layout.fields.len()).filter(is_parent).collect();
+    for field in parents.into_iter().filter(|_| model.shapes.contains(&Property::Tree)) {
+        model.columns[field].is_parent = true;
+    }
 }
 
 fn single_line_loops<'n>(nodes: &'n [LayoutNode], found: &mut Vec<(usize, &'n [usize])>) {

@@ -128,8 +128,11 @@ fn bind(layout: &Layout, mut binding: Binding, name: &Name, field: usize) -> Opt
         }
         all => all.to_vec(),
     };
+    let path = &layout.fields[field].path;
+    let is_seen =
+        |base: &str| layout.fields[..field].iter().any(|it| it.base == base && path.starts_with(&it.path));
     let is_letter =
-        |text: &str| re!(r"^(?:[*ij]|[a-z]'?)$").is_match(text) && ("ij".contains(text) || !layout.has(text));
+        |text: &str| re!(r"^(?:[*ij]|[a-z]'?)$").is_match(text) && ("ij".contains(text) || !is_seen(text));
     // Further subscripts pick letters of a word, and must stand for all of them.
     let is_free = |text: &String| is_letter(text) && (text == "*" || !wanted[..own.len()].contains(text));
     if !wanted.iter().skip(own.len()).all(is_free) {

@@ -2,6 +2,7 @@
 
 mod answers;
 mod markup;
+mod model;
 mod queries;
 mod rules;
 mod terms;
@@ -248,7 +249,7 @@ fn a_rule_that_is_not_wholly_understood_is_unread() {
         "The answer is unique.",
         "$A_i$ is an even number that is no square.",
         "Some $A_i$ is even.",
-        r"$\mathrm{lcm}(N, A_1) = 4$",
+        r"$\mathrm{mex}(N, A_1) = 4$",
     ] {
         assert_eq!(unread("", rule).len(), 1, "{rule}");
     }

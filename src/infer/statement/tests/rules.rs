@@ -12,7 +12,12 @@ fn a_rule_is_read_in_its_usual_phrasings() {
             "S: string(2, \"ab\", distinct)",
         ),
         ("$S$ is a permutation of `stop`.", "$S$", "pots", "S: string(4, \"opst\", distinct)"),
-        (r"$1 \le N < 10^9$ | None of the digits of $N$ is $0$.", "$N$", "35", "N: string(1..9, \"1-9\")"),
+        (
+            r"$1 \le N < 10^9$ | None of the digits of $N$ is $0$.",
+            "$N$",
+            "35",
+            "N: string(1..9, \"1-9\", least 1)",
+        ),
         ("$|S| = 3$ | $S$ consists of digits `2` and `7`.", "$S$", "272", "S: string(3, \"27\")"),
         (
             r"$1 \le a, b \le 9$ | $a$ and $b$ are coprime.",

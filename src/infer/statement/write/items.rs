@@ -77,6 +77,8 @@ impl ModelWriter<'_> {
             ("distinct", distinct),
             ("symmetric", column.is_symmetric),
         ]);
+        let is_ordered = column.highs.iter().any(|high| high.parts().contains(&&Term::Index(scope)));
+        let options = options.chain(flags([("parents", column.is_parent && !is_ordered)]));
         let list = |item| call("list", [self.passes(scope), item].into_iter().chain(options).chain(each));
         match column.form == ValueKind::Word && self.is_used(&Term::Field(field)) {
             true => list(value.named(own)),

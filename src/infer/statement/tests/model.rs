@@ -1,0 +1,83 @@
+//! What formulas and samples give, whatever the wording.
+
+use super::*;
+
+const ROWS: &str = r"$N$ / $L_1$ $R_1$ / $\vdots$ / $L_N$ $R_N$";
+const MATRIX: &str = r"$H$ $W$ / $A_{1,1}$ $\dots$ $A_{1,W}$ / $\vdots$ / $A_{H,1}$ $\dots$ $A_{H,W}$";
+
+#[test]
+fn a_range_is_read_in_each_notation() {
+    for (rule, list) in [
+        (r"$A_i \in [0, N)$", "list(N, 0..N-1)"),
+        (r"$0 \le A_{1 \sim N} \le 1e9$", "list(N, 0..1e9)"),
+        (r"$0 ＜ a[i] ＜＝ {10}^5$", "list(N, 1..1e5)"),
+        (r"$\boldsymbol{1} \le Ai \le 100'000$", "list(N, 1..1e5)"),
+        (r"$1 \le A_i \le \lceil \frac{n}2 \rceil + 1$", "list(N, 1..(N-1)/2+1+1)"),
+        (r"$9 \ge A_1 > A_2 > \dots > A_N \ge 0$", "list(N, 0..9, falling, distinct)"),
+        (r"$1 \le A_i \le 9, A_i \ge A_{i+1}$", "list(N, 1..9, falling)"),
+        (r"$A_i \le 50$", "list(N, 1..50)"),
+    ] {
+        let text = listed("", &format!(r"$1 \le N \le 9$ | {rule}"), LIST, "3\n2 1 0");
+        let text = if list.contains("1..") { text.replace("2 1 0", "3 2 1") } else { text };
+        reads(&text, &format!("N: 1..9; A: {list}"));
+    }
+    reads(&listed("", r"$1 \le u \ne v \le 9$", "$u$ $v$", "2 1"), "u: 1..9, v: 1..9; require u != v");
+}
+
+#[test]
+fn a_missing_lower_bound_is_listed_only_if_a_sample_is_negative() {
+    reads(&listed("", r"$N \le 9$", "$N$", "0"), "N: 0..9");
+    assert_eq!(derive(&listed("", r"$N \le 9$", "$N$", "-1")).unwrap().unread.len(), 1);
+}
+
+#[test]
+fn long_numbers_keep_their_order_and_their_lower_bound() {
+    let text = listed("", r"$2 \le L \le R < 2^{200}$", "$L$ $R$", "5 120");
+    let [fits, exceeds] = [60, 61].map(|digits| format!("2 {}", "9".repeat(digits)));
+    tells_apart(&text, &["2 2", "99 100", &fits], &["1 5", "21 12", "02 5", "100 99", &exceeds]);
+}
+
+#[test]
+fn blank_lines_are_where_the_samples_always_have_them() {
+    let rules = r"$1 \le N, L_i, R_i \le 9$";
+    for (sample, rows) in [
+        ("2\n1 2\n\n3 4", "separated repeat N {; L: 1..9, R: 1..9; }"),
+        ("2\n\n1 2\n\n3 4", "repeat N {; \"\"; L: 1..9, R: 1..9; }"),
+        ("2\n\n1 2\n3 4", "\"\"; repeat N {; L: 1..9, R: 1..9; }"),
+    ] {
+        reads(&listed("", rules, ROWS, sample), &format!("N: 1..9; {rows}"));
+    }
+}
+
+#[test]
+fn a_time_in_the_samples_is_generated_as_one() {
+    allows(&derive(&listed("", "", "$T$", "07:45")).unwrap(), &["23:59"], &["24:00", "7:45"]);
+}
+
+#[test]
+fn a_list_is_bounded_by_a_later_field() {
+    let text = listed("", r"$1 \le N, M \le 9$ | $1 \le A_i \le M$", &format!("{LIST} / $M$"), "2\n1 3\n4");
+    tells_apart(&text, &["2\n9 1\n9"], &["2\n1 5\n4"]);
+}
+
+#[test]
+fn a_matrix_is_distinct_as_a_whole_unless_a_sample_repeats_a_value() {
+    let rules = r"$1 \le H, W, A_{i,j} \le 9$ | All $A_{i,j}$ are distinct.";
+    tells_apart(&listed("", rules, MATRIX, "2 2\n1 2\n3 4"), &["2 1\n1\n2"], &["2 1\n1\n1", "1 2\n1 1"]);
+    tells_apart(&listed("", rules, MATRIX, "2 2\n1 2\n2 1"), &["2 1\n1\n1"], &["1 2\n1 1"]);
+}
+
+#[test]
+fn a_tree_has_vertices_or_parents() {
+    let edges = r"$N$ / $u_1$ $v_1$ / $\vdots$ / $u_{N-1}$ $v_{N-1}$";
+    let rules = r"$2 \le N \le 9$ | The given graph is a tree.";
+    reads(&listed("", rules, edges, "3\n1 2\n3 2"), "N: 2..9; tree(N)");
+    let text = listed("", &format!(r"{rules} | $1 \le P_i \le N$"), r"$N$ / $P_2$ $\dots$ $P_N$", "3\n3 1");
+    tells_apart(&text, &["3\n1 2"], &["3\n3 2", "3\n1 3"]);
+}
+
+#[test]
+fn the_facts_beside_a_broken_one_still_hold() {
+    let derived = derive(&listed("", r"$5 \le N \le 99$", "$N$", "4")).unwrap();
+    assert_eq!((flat(&derived).as_str(), derived.unread.len()), ("N: 1..99", 1));
+}
