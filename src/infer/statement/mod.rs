@@ -1,7 +1,7 @@
 //! Reads a problem's statement: its samples, how it is judged, and a spec of its input.
 //!
-//! `page` finds the parts. `phrases` reads their sentences, and gives a `layout` of the input and each `claim` about it.
-//! `settle` keeps the claims that the samples agree with: `model` lays them over the layout, and `write` makes a spec.
+//! `page` finds the parts. `grammar` parses their sentences by the tables in `languages`, and `reading` makes of that
+//! a `layout` of the input and each `claim` about it. `settle` keeps the claims that the samples agree with: `model` lays them over the layout, and `write` makes a spec.
 
 mod answers;
 mod claim;
@@ -14,7 +14,7 @@ mod model;
 mod observe;
 mod page;
 mod pattern;
-mod phrases;
+mod reading;
 mod settle;
 #[cfg(test)]
 mod tests;
@@ -23,7 +23,8 @@ mod write;
 use std::collections::BTreeSet;
 
 pub use self::answers::AnswerForm;
-use self::formula::notation;
+use self::claim::{InputClaim, Understood};
+use self::grammar::{Token, sentences};
 use self::model::resolve;
 use self::page::markup;
 use self::page::markup::TextBlock;
@@ -31,8 +32,7 @@ pub use self::page::sections::Sample;
 use self::page::sections::Sections;
 pub use self::page::terms::{Precision, Terms};
 use self::pattern::re;
-use self::phrases::sentence::{Sentence, sentences};
-use self::phrases::{constraint, prose, queries, story};
+use self::reading::{Described, Parts};
 pub use self::settle::Derived;
 use self::settle::SampleCheck;
 use crate::spec::Mentions;
@@ -44,6 +44,7 @@ pub const MOST_BYTES: Bytes = Bytes::mib(4);
 const MOST_PROSE: usize = 64 << 10;
 const MOST_CLAIMS: usize = 150;
 const MOST_FIELDS: usize = 200;
+const MOST_FITTING_LAYOUTS: usize = 3;
 const MOST_WORDS: usize = 30;
 
 #[derive(Debug)]
@@ -132,37 +133,31 @@ impl Statement {
             ([], _) => return Err(Obstacle::NoInputSection),
             _ => {}
         }
-        let (constraints, input) = (sentences(&sections.constraints), sentences(&sections.input));
-        let story =
-            [&sections.story, &sections.remarks, &sections.output].map(|part| sentences(part)).concat();
-        let constraints = story::with_letters(constraints, &[&story[..], &input].concat());
-        let drawn = drawn::layouts(sections).into_iter().map(|layout| {
-            let claims = story::beside_format(&input, &layout);
-            (layout, claims)
-        });
+        let parts = Parts::parse(sections);
+        let drawn = drawn::layouts(sections).into_iter().map(|layout| Described::new(layout, &parts.beside));
         let mut obstacle = Obstacle::UnknownLayout;
-        let told = std::iter::once_with(|| prose::read(&input)).flatten().map(|(layout, claims)| {
-            let claims = [claims, story::hints(&input, &layout)].concat();
-            (layout, claims)
-        });
-        for (mut layout, described) in drawn.chain(told) {
-            let mut claims =
-                [constraint::list(&constraints, &layout), described, story::claims(&story, &layout)].concat();
-            claims.extend(queries::hints(&claims, &[&story[..], &input, &constraints].concat(), &layout));
-            resolve::substitute_lengths(&mut claims, &layout);
-            if self.has_no_powers {
-                claims.iter_mut().for_each(constraint::flag_flattened_power);
-            }
-            match observe::observe(&mut layout, samples) {
-                _ if claims.len() > MOST_CLAIMS || layout.fields.len() > MOST_FIELDS => {
-                    return Err(Obstacle::TooLong);
+        let mut tries = 0..MOST_FITTING_LAYOUTS;
+        for mut described in drawn.chain(reading::layouts(&parts)) {
+            let seen = match observe::observe(&mut described.layout, samples) {
+                Ok(_) if tries.next().is_none() => break,
+                Ok(seen) => seen,
+                Err(sample) if obstacle == Obstacle::UnknownLayout => {
+                    obstacle = Obstacle::Mismatch(sample);
+                    continue;
                 }
-                Ok(seen) => match (SampleCheck { layout: &layout, seen: &seen, samples }).settle(&claims) {
-                    Some(derived) => return Ok(derived),
-                    None => obstacle = Obstacle::Unusable,
-                },
-                Err(sample) if obstacle == Obstacle::UnknownLayout => obstacle = Obstacle::Mismatch(sample),
-                Err(_) => {}
+                Err(_) => continue,
+            };
+            let (layout, mut claims) = (&described.layout, reading::claims(&parts, &described, &seen));
+            if claims.len() > MOST_CLAIMS || layout.fields.len() > MOST_FIELDS {
+                return Err(Obstacle::TooLong);
+            }
+            resolve::substitute_lengths(&mut claims, layout);
+            if self.has_no_powers {
+                claims.iter_mut().for_each(flag_flattened_power);
+            }
+            match (SampleCheck { layout, seen: &seen, samples }).settle(&claims) {
+                Some(derived) => return Ok(derived),
+                None => obstacle = Obstacle::Unusable,
             }
         }
         Err(obstacle)
@@ -180,11 +175,14 @@ impl Statement {
     /// constraints quote, and the numbers above 2 that the story names.
     pub fn mentions(&self) -> Mentions {
         let (story, constraints) = (sentences(&self.sections.story), sentences(&self.sections.constraints));
-        let told = story.iter().chain(&constraints);
-        let quoted = told.flat_map(|sentence| re!("‹([^› ]{2,40})›").captures_iter(&sentence.text));
-        let words: BTreeSet<String> = quoted.map(|word| word[1].to_owned()).collect();
+        let quoted =
+            story.iter().chain(&constraints).flat_map(|sentence| &sentence.tokens).filter_map(|token| {
+                let Token::Text(word) = token else { return None };
+                ((2..=40).contains(&word.chars().count()) && !word.contains(' ')).then(|| word.clone())
+            });
+        let words: BTreeSet<String> = quoted.collect();
         let number = re!(r"\b[0-9]{1,30}(?:(?: ?\* ?10)?\^(?:\{[0-9]{1,2}\}|[0-9]{1,2}))?");
-        let named = story.iter().flat_map(|sentence| number.find_iter(&sentence.text));
+        let named = story.iter().flat_map(|sentence| number.find_iter(&sentence.shown));
         let numbers: BTreeSet<i128> = named.filter_map(|it| formula::term(it.as_str())?.number()).collect();
         Mentions {
             words: words.into_iter().take(MOST_WORDS).collect(),
@@ -194,11 +192,21 @@ impl Statement {
 
     /// Every constraint, for when none is honoured because the statement gave no spec.
     pub fn constraints(&self) -> Vec<String> {
-        let has_rule = |sentence: &Sentence| {
-            sentence.text.contains(notation::RELATIONS) || sentence.text.contains("guarantee")
-        };
-        let described = sentences(&self.sections.input).into_iter().filter(has_rule);
-        let all = sentences(&self.sections.constraints).into_iter().chain(described);
-        all.map(|sentence| sentence.shown).take(MOST_CLAIMS).collect()
+        Parts::parse(&self.sections)
+            .rules()
+            .map(|sentence| sentence.shown.clone())
+            .take(MOST_CLAIMS)
+            .collect()
+    }
+}
+
+/// Copied text has `105` for ten to the fifth. Read as it stands, that only narrows the input, but it is a guess.
+fn flag_flattened_power(claim: &mut InputClaim) {
+    if let Some(found) =
+        re!(r"[≤<*] ?(10[3-9]|101[0-8])\b").captures(&claim.shown).filter(|_| !claim.facts.is_empty())
+    {
+        claim.shown =
+            format!("{} ({} may be a power of ten that copying has flattened)", claim.shown, &found[1]);
+        claim.reading = Understood::Partial;
     }
 }

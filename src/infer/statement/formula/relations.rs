@@ -222,7 +222,7 @@ pub fn alternatives(formulas: &[String]) -> Option<Vec<Fact>> {
 pub fn read_long_numbers(_facts: &mut Vec<Fact>) {}
 
 /// For `a = -1` or `1 ≤ a ≤ n`, the range that holds both.
-fn hull(alternatives: &[Vec<Fact>]) -> Vec<Fact> {
+pub fn hull(alternatives: &[Vec<Fact>]) -> Vec<Fact> {
     let range = |facts: &Vec<Fact>| match &facts[..] {
         [Fact::Holds(Term::Apply('=', subject, value))] => {
             Some([value, subject, value].map(|term| (**term).clone()))

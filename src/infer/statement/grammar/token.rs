@@ -60,7 +60,9 @@ impl Token {
             }
             (Self::Word(_), _) => false,
             (_, TokenClass::Form) => form(text).is_some_and(|(word, rest)| {
-                !rest.is_empty() && (matches!(self, Self::Text(_)) || word.len() > 2 || names(word).is_none())
+                !rest.is_empty()
+                    && (matches!(self, Self::Text(_))
+                        || !word.contains(['_', '(']) && (word.len() > 2 || names(word).is_none()))
             }),
             (Self::Text(_), _) => class == TokenClass::Names && text.contains(' ') && names(text).is_some(),
             (_, TokenClass::Relation) => text.contains(RELATIONS),

@@ -1,0 +1,140 @@
+//! The claims of a whole statement about one layout.
+
+use super::clause::{self, Described, Parsed, Parts, RuleClause};
+use super::facts::{FactReader, under};
+use super::subjects::Referents;
+use super::{fallbacks, queries};
+use crate::infer::statement::claim::{Fact, InputClaim, Understood};
+use crate::infer::statement::grammar::{self, Meaning, Token, all_named};
+use crate::infer::statement::observe::FieldTokens;
+
+/// `seen` is what the samples have in each field of the layout.
+pub fn claims(parts: &Parts, described: &Described, seen: &[FieldTokens]) -> Vec<InputClaim> {
+    let all = [clause::clauses(&parts.constraints), described.clauses.clone(), clause::clauses(&parts.story)]
+        .concat();
+    let legends: Vec<&Meaning> = all.iter().flat_map(legends).collect();
+    let reader = ClaimReader { described, seen, legends: &legends };
+    let (mut claims, mut subtasks) = (Vec::new(), Vec::<Vec<InputClaim>>::new());
+    let mut unstated: Vec<Fact> =
+        (0..seen.len()).filter_map(|field| reader.told_letters(field, &all)).collect();
+    // The clause that a list of further rules hangs from.
+    let mut above: Option<&RuleClause> = None;
+    let mut previous = 0..0;
+    for sentence in all.chunk_by(|one, next| std::ptr::eq(one.of, next.of)) {
+        let (Parsed { sentence: text, meanings }, start) = (sentence[0].of, claims.len());
+        above = above.filter(|above| above.of.sentence.depth < text.depth);
+        for clause in sentence {
+            let claim = reader.claim(clause, above.map(|above| above.meaning));
+            match (clause.meaning.head(), subtasks.last_mut()) {
+                ("subtask", _) => subtasks.push(vec![claim]),
+                (_, Some(subtask)) if above.is_some_and(|it| it.meaning.head() == "subtask") => {
+                    subtask.push(claim)
+                }
+                ("default", _) => unstated.extend(claim.facts),
+                _ if claim.facts.is_empty() && claim.reading != Understood::Partial => {}
+                _ if claims.last().is_some_and(|last: &InputClaim| {
+                    (&last.shown, &last.facts) == (&claim.shown, &claim.facts)
+                }) => {}
+                _ => claims.push(claim),
+            }
+        }
+        above = above.or(sentence.last().filter(|last| ["if", "subtask"].contains(&last.meaning.head())));
+        if meanings.first().is_some_and(|first| first.head() == "restated") {
+            let (earlier, own) = claims[previous.start..].split_at_mut(previous.len());
+            keep_one_reading(earlier, own);
+        }
+        previous = start..claims.len();
+    }
+    fallbacks::add_widest(&mut claims, subtasks, all.iter().any(|clause| clause.meaning.head() == "overall"));
+    fallbacks::add_unstated(&mut claims, unstated);
+    claims.extend(queries::hints(&claims, parts, &described.layout));
+    claims
+}
+
+fn legends<'p>(clause: &RuleClause<'p>) -> Vec<&'p Meaning> {
+    all_named(std::slice::from_ref(clause.meaning), "legend")
+}
+
+/// A sentence and its restatement are one rule, and one reading of it is enough.
+fn keep_one_reading(one: &mut [InputClaim], other: &mut [InputClaim]) {
+    let says_all =
+        |claims: &[InputClaim]| !claims.is_empty() && claims.iter().all(|it| it.reading == Understood::Whole);
+    if says_all(one) || says_all(other) {
+        let unread = one.iter_mut().chain(other).filter(|claim| claim.reading == Understood::Partial);
+        unread.for_each(|claim| claim.reading = Understood::Hint);
+    }
+}
+
+struct ClaimReader<'a> {
+    described: &'a Described<'a>,
+    seen: &'a [FieldTokens],
+    legends: &'a [&'a Meaning],
+}
+
+impl ClaimReader<'_> {
+    fn referents<'r>(&'r self, topic: &'r [usize], reused: usize) -> Referents<'r> {
+        let Described { layout, reused: names, .. } = self.described;
+        Referents { layout, seen: self.seen, topic, reused: &names[..reused], legends: self.legends }
+    }
+
+    /// `above` is the clause whose conditions hold for this one too.
+    fn claim(&self, clause: &RuleClause, above: Option<&Meaning>) -> InputClaim {
+        let formulas = clause.of.sentence.tokens.iter().filter(|token| matches!(token, Token::Formula(_)));
+        let read = |reused: usize| {
+            let mut reader = FactReader {
+                referents: self.referents(&clause.topic, reused),
+                formulas: formulas.clone().map(Token::text).collect(),
+                kinds: Vec::from_iter(clause.kind.clone()),
+                indices: Vec::new(),
+            };
+            let it = reader.referents.topic(clause.declares);
+            let condition = above.map_or(Some(None), |above| reader.condition(above, &it));
+            (
+                condition.and_then(|condition| under(condition, reader.facts(clause.meaning, &it)?)),
+                reader.kinds,
+                reader.indices,
+            )
+        };
+        let (mut facts, kinds, mut indices) = read(clause.reused.unwrap_or(0));
+        // Outside the input section, a name that two lines use means both.
+        for reused in (1..=self.described.reused.len()).filter(|_| clause.reused.is_none()) {
+            if let (Some(facts), Some(further)) = (&mut facts, read(reused).0) {
+                facts.extend(further.into_iter().filter(|fact| !facts.contains(fact)).collect::<Vec<_>>());
+            }
+        }
+        let reading = match (clause.meaning.head(), &facts) {
+            ("hint" | "default", _) => Understood::Hint,
+            (_, Some(_)) => Understood::Whole,
+            (_, None) => Understood::Partial,
+        };
+        let mut facts = facts.unwrap_or_default();
+        facts.retain(|fact| reading != Understood::Hint || !matches!(fact, Fact::Word(_)));
+        let shown = clause.meaning.leaf().map_or_else(|| clause.of.sentence.shown.clone(), grammar::shown);
+        InputClaim {
+            kinds,
+            indices: indices.pop().filter(|_| indices.is_empty()),
+            ..InputClaim::new(shown, facts, reading)
+        }
+    }
+
+    /// That `field` has only the letters or numbers whose meanings are told, if those are all that the samples have.
+    fn told_letters(&self, field: usize, clauses: &[RuleClause]) -> Option<Fact> {
+        let (referents, seen) = (self.referents(&[], 0), &self.seen[field]);
+        let is_text = !referents.is_number(field) || seen.lengths().1 > 1;
+        let told = clauses
+            .iter()
+            .filter(|it| it.topic.contains(&field) || it.topic.is_empty() && is_text)
+            .flat_map(legends);
+        let listed: Vec<&Meaning> =
+            told.flat_map(Meaning::parts).filter(|it| it.head() != "called").collect();
+        let (mut texts, name) = (referents.texts(&listed)?, referents.layout.name(field));
+        texts.sort();
+        texts.dedup();
+        if seen.tokens.iter().all(|token| texts.contains(token)) {
+            return (texts.len() > 1).then_some(Fact::Choice(name, texts));
+        }
+        let letters: String = texts.into_iter().filter(|it| it.chars().count() == 1).collect();
+        let is_all = seen.tokens.iter().all(|token| token.chars().all(|letter| letters.contains(letter)));
+        is_all.then_some(Fact::Letters(name, letters))
+    }
+}

@@ -1,0 +1,102 @@
+//! The sentences of a statement with their meanings, and the clauses of them that may hold rules.
+
+use crate::infer::statement::grammar::{Meaning, Sentence, sentences};
+use crate::infer::statement::layout::Layout;
+use crate::infer::statement::page::markup::TextBlock;
+use crate::infer::statement::page::sections::Sections;
+
+#[derive(Debug)]
+pub struct Parsed {
+    pub sentence: Sentence,
+    pub meanings: Vec<Meaning>,
+}
+
+/// The parts of a statement, each parsed as its own category.
+#[derive(Debug)]
+pub struct Parts {
+    pub input: Vec<Parsed>,
+    /// The same sentences, as the text around a drawn format.
+    pub beside: Vec<Parsed>,
+    pub constraints: Vec<Parsed>,
+    pub story: Vec<Parsed>,
+}
+
+impl Parts {
+    pub fn parse(sections: &Sections) -> Self {
+        let part = |blocks: &[TextBlock], category| {
+            let parse = |sentence: Sentence| {
+                let meanings =
+                    sentence.parse(category).or_else(|| sentence.parse(&format!("other_{category}")));
+                Parsed { meanings: meanings.unwrap_or(vec![Meaning::Node("unread", Vec::new())]), sentence }
+            };
+            sentences(blocks).into_iter().map(parse).collect::<Vec<_>>()
+        };
+        let joined = |one: Vec<Parsed>, other: Vec<Parsed>| one.into_iter().chain(other).collect();
+        let is_drawn = sections.input.iter().any(|block| matches!(block, TextBlock::Lines(_)));
+        Self {
+            input: part(&sections.input, "input"),
+            beside: part(if is_drawn { &sections.input } else { &[] }, "beside"),
+            constraints: joined(part(&sections.constraints, "constraint"), part(&sections.remarks, "remark")),
+            story: joined(part(&sections.story, "story"), part(&sections.output, "story")),
+        }
+    }
+
+    /// The sentences that put a rule on the input.
+    pub fn rules(&self) -> impl Iterator<Item = &Sentence> {
+        let has_rule = |it: &&Parsed| it.sentence.has("bound") || it.sentence.has("promise");
+        let listed = self.constraints.iter().filter(|it| !it.meanings.is_empty());
+        listed.chain(self.input.iter().filter(has_rule)).map(|it| &it.sentence)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct RuleClause<'p> {
+    pub of: &'p Parsed,
+    pub meaning: &'p Meaning,
+    /// The fields that it is about if it names none.
+    pub topic: Vec<usize>,
+    /// It is part of the phrase that declares them, and so speaks of one line.
+    pub declares: bool,
+    /// The word of the kind of query that it describes.
+    pub kind: Option<String>,
+    /// How many of the layout's reused names were in force, if it is among the lines that use them.
+    pub reused: Option<usize>,
+}
+
+/// A layout, and the clauses of the input section as that reads them.
+#[derive(Debug, Default)]
+pub struct Described<'p> {
+    pub layout: Layout,
+    pub clauses: Vec<RuleClause<'p>>,
+    /// Each name that a later line uses again, and the name of that line's field.
+    pub reused: Vec<(String, String)>,
+}
+
+impl<'p> Described<'p> {
+    /// For a layout that the sentences did not give.
+    pub fn new(layout: Layout, sentences: &'p [Parsed]) -> Self {
+        Self { layout, clauses: clauses(sentences), reused: Vec::new() }
+    }
+}
+
+/// The clauses of sentences that are not taken to declare anything.
+pub fn clauses(sentences: &[Parsed]) -> Vec<RuleClause<'_>> {
+    fn open<'p>(of: &'p Parsed, meaning: &'p Meaning) -> Vec<RuleClause<'p>> {
+        match meaning.head() {
+            "line" | "row" | "item" => meaning.parts().iter().flat_map(|part| open(of, part)).collect(),
+            _ => {
+                vec![RuleClause { of, meaning, topic: Vec::new(), declares: false, kind: None, reused: None }]
+            }
+        }
+    }
+    sentences.iter().flat_map(|of| of.meanings.iter().flat_map(move |meaning| open(of, meaning))).collect()
+}
+
+/// `formula` with the latest field's name for each name that is `reused`.
+pub fn renamed(formula: &str, reused: &[(String, String)]) -> String {
+    let letters: Vec<char> = formula.chars().collect();
+    let runs = letters
+        .chunk_by(|one, next| one.is_ascii_alphabetic() && (next.is_ascii_alphabetic() || *next == '\''));
+    let rename = |run: String| reused.iter().rfind(|pair| pair.0 == run).map_or(run, |pair| pair.1.clone());
+    runs.map(|run| rename(run.iter().collect())).collect()
+}

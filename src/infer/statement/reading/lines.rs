@@ -1,0 +1,382 @@
+//! Layouts from prose: "Each of the next `m` lines contains two integers". Where the prose leaves something open, there
+//! is a layout for each way, and the samples choose.
+
+use super::choices::{Choices, readings};
+use super::clause::{Described, Parsed, Parts, RuleClause, renamed};
+use super::items::{self, LineItem};
+use crate::infer::statement::formula::term::{Name, Term};
+use crate::infer::statement::grammar::{self, Meaning, all_named};
+use crate::infer::statement::layout::{LayoutNode, LayoutScope, Subscript};
+
+const MOST_FIELDS: usize = 100;
+
+/// The layouts that the input section may mean, from the likeliest on.
+pub fn layouts(parts: &Parts) -> impl Iterator<Item = Described<'_>> {
+    let has_tests = parts.input.iter().any(|it| !all_named(&it.meanings, "tests").is_empty());
+    readings(move |choices| {
+        let mut builder = LineBuilder {
+            done: Described::default(),
+            open: vec![OpenLoop::default()],
+            announced: None,
+            topic: Vec::new(),
+            has_tests,
+            choices,
+        };
+        parts.input.iter().try_for_each(|parsed| builder.sentence(parsed))?;
+        builder.finish(parts)
+    })
+}
+
+/// A loop that may get more lines. The outermost is the input itself.
+#[derive(Default)]
+struct OpenLoop {
+    scope: Option<usize>,
+    nodes: Vec<LayoutNode>,
+    /// Its lines are told one by one, so the next is likely to be its own too.
+    is_block: bool,
+    /// The field that counts its passes, if they are tests. Those take all further lines.
+    tests: Option<usize>,
+}
+
+/// What lines that were announced and never described may be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Undescribed {
+    ToldLater,
+    OneItemEach,
+    BlocksOfWhatFollows,
+}
+
+struct LineBuilder<'p, 'c> {
+    done: Described<'p>,
+    open: Vec<OpenLoop>,
+    /// The number of lines that were announced, and not yet described.
+    announced: Option<Term>,
+    /// The fields of the latest line.
+    topic: Vec<usize>,
+    has_tests: bool,
+    choices: &'c mut Choices,
+}
+
+impl<'p> LineBuilder<'p, '_> {
+    fn sentence(&mut self, of: &'p Parsed) -> Option<()> {
+        for meaning in &of.meanings {
+            match meaning.head() {
+                "rows" => self.announce(items::length(meaning.parts())?)?,
+                "line" | "row" if meaning.named("item").next().is_some() => self.declare(of, meaning)?,
+                "line" | "row" => self.add_clauses(of, meaning.parts(), &self.topic.clone(), false, None),
+                "kind" => self.declare_kind(of, meaning)?,
+                _ => self.add_clauses(of, std::slice::from_ref(meaning), &self.topic.clone(), false, None),
+            }
+        }
+        self.name_fields(&self.topic.clone(), &of.meanings);
+        (self.done.layout.fields.len() <= MOST_FIELDS).then_some(())
+    }
+
+    fn add_clauses(
+        &mut self,
+        of: &'p Parsed,
+        all: &'p [Meaning],
+        topic: &[usize],
+        declares: bool,
+        kind: Option<&str>,
+    ) {
+        let (reused, kind) = (Some(self.done.reused.len()), kind.map(str::to_owned));
+        let clause =
+            |meaning| RuleClause { of, meaning, topic: topic.to_vec(), declares, kind: kind.clone(), reused };
+        self.done.clauses.extend(all.iter().filter(|it| it.head() != "item").map(clause));
+    }
+
+    fn name_fields(&mut self, fields: &[usize], meanings: &[Meaning]) {
+        if fields.iter().any(|&field| items::is_unnamed(&self.done.layout, field)) {
+            let names = items::new_names(meanings, &self.done.layout);
+            items::name_fields(&mut self.done.layout, fields, &names);
+        }
+    }
+
+    fn path(&self) -> Vec<usize> {
+        self.open.iter().filter_map(|open| open.scope).collect()
+    }
+
+    /// A count in terms of the fields so far. A name that none of them has may be that of one with no name.
+    fn resolve(&mut self, count: &Term, path: &[usize]) -> Option<Term> {
+        let Described { layout, reused, .. } = &mut self.done;
+        let count = count.replace(&|part| match part {
+            _ if *part == Term::name("i", &[]) && !layout.has("i") => {
+                path.iter().rfind(|&&scope| layout.is_rows(scope)).map(|&scope| Term::Index(scope))
+            }
+            Term::Name(name) => Some(Term::Name(Name { base: renamed(&name.base, reused), ..name.clone() })),
+            _ => None,
+        });
+        for name in layout.split_names(&count).names() {
+            let is_free = |&field: &usize| {
+                items::is_unnamed(layout, field) && path.starts_with(&layout.fields[field].path)
+            };
+            let free: Vec<usize> = (0..layout.fields.len()).filter(is_free).collect();
+            if layout.resolve_count(&Term::Name(name.clone()), path).is_none() && !free.is_empty() {
+                items::give_name(layout, self.choices.among(&free), name);
+            }
+        }
+        layout.resolve_count(&count, path)
+    }
+
+    fn announce(&mut self, count: Term) -> Option<()> {
+        // "Then `2t` lines follow" only says that the tests do.
+        let mut tests =
+            self.open.iter().filter_map(|open| open.tests).map(|field| &self.done.layout.fields[field].base);
+        if tests.any(|base| count.names().iter().any(|name| name.base == *base)) {
+            return Some(());
+        }
+        if self.announced.as_ref().is_some_and(|earlier| *earlier != count) {
+            self.settle_announced()?;
+        }
+        self.announced = Some(count);
+        Some(())
+    }
+
+    fn settle_announced(&mut self) -> Option<()> {
+        use Undescribed::{BlocksOfWhatFollows, OneItemEach, ToldLater};
+        let Some(count) = self.announced.take() else { return Some(()) };
+        match self.choices.among(&[ToldLater, OneItemEach, BlocksOfWhatFollows]) {
+            ToldLater => {}
+            OneItemEach => {
+                self.open_rows(&count, false)?;
+                self.topic = self.add_line(vec![LineItem::default()], false)?;
+            }
+            BlocksOfWhatFollows => self.open_rows(&count, true)?,
+        }
+        Some(())
+    }
+
+    /// Ends the loops that the next line is not in. `is_row` says that it was told as one of many.
+    fn close_loops(&mut self, is_row: bool) {
+        while let [.., OpenLoop { scope: Some(_), is_block, tests: None, nodes }] = &self.open[..] {
+            if nodes.is_empty() || self.choices.whether(*is_block || is_row) {
+                return;
+            }
+            self.close();
+        }
+    }
+
+    fn close(&mut self) {
+        if let (Some(OpenLoop { scope: Some(scope), nodes, .. }), Some(outer)) =
+            (self.open.pop(), self.open.last_mut())
+        {
+            outer.nodes.push(LayoutNode::Loop(scope, nodes));
+        }
+    }
+
+    fn open_rows(&mut self, count: &Term, is_block: bool) -> Option<()> {
+        self.close_loops(false);
+        let count = self.resolve(count, &self.path())?;
+        let scope = Some(self.done.layout.add_scope(LayoutScope::Rows(Term::Number(1), count)));
+        self.open.push(OpenLoop { scope, is_block, ..OpenLoop::default() });
+        Some(())
+    }
+
+    /// The field that has the name of `item` already.
+    fn namesake(&self, item: &LineItem) -> Option<usize> {
+        let name = item.name.as_ref()?;
+        let base = renamed(&name.base, &self.done.reused);
+        self.done.layout.fields.iter().rposition(|field| {
+            let mut pairs = field.subscripts.iter().zip(&name.subscripts);
+            let is_single = |name: &String| name.parse::<u8>().is_ok();
+            field.base == base
+                && !(field.subscripts.is_empty()
+                    && (item.range.is_some() || name.subscripts.iter().any(is_single)))
+                && pairs.all(|(own, other)| !matches!(own, Subscript::Fixed(own) if own != other))
+        })
+    }
+
+    fn groups(&mut self, line: &Meaning, in_rows: bool) -> Option<Vec<Vec<LineItem>>> {
+        line.named("item").map(|item| items::items(item, &self.done.layout, in_rows, self.choices)).collect()
+    }
+
+    fn declare(&mut self, of: &'p Parsed, line: &'p Meaning) -> Option<()> {
+        let (is_row, groups) = (line.head() == "row", self.groups(line, self.announced.is_some())?);
+        let all = groups.concat();
+        let namesakes: Option<Vec<usize>> = all.iter().map(|item| self.namesake(item)).collect();
+        let is_new = namesakes.is_none() && all.iter().all(|item| item.name.is_some());
+        if !is_new && self.choices.whether(namesakes.is_some() && self.announced.is_none()) {
+            self.add_item_clauses(of, line, &groups, &namesakes.unwrap_or_default(), None);
+            return Some(());
+        }
+        // A line that was told with no names may be told again with them.
+        let lacks_names = self.topic.iter().all(|&field| items::is_unnamed(&self.done.layout, field));
+        if lacks_names && self.announced.is_none() && !self.topic.is_empty() && self.choices.whether(is_row) {
+            self.take_back_line()?;
+        }
+        // "Each test has two lines. The first line has …"
+        match self.announced.take().filter(|count| self.choices.whether(is_row || count.number().is_none())) {
+            Some(count) => self.open_rows(&count, !is_row)?,
+            None => self.close_loops(is_row),
+        }
+        let may_spread = all.len() > 1 || all.iter().any(|item| item.range.is_some());
+        let is_spread = may_spread && self.choices.whether(!all_named(line.parts(), "spread").is_empty());
+        self.topic = self.add_line(all, is_spread)?;
+        self.open_tests();
+        self.add_item_clauses(of, line, &groups, &self.topic.clone(), None);
+        Some(())
+    }
+
+    /// `fields` are those of the `groups`, in order.
+    fn add_item_clauses(
+        &mut self,
+        of: &'p Parsed,
+        line: &'p Meaning,
+        groups: &[Vec<LineItem>],
+        fields: &[usize],
+        kind: Option<&str>,
+    ) {
+        let (topic, mut rest) = (self.topic.clone(), fields);
+        for (item, group) in line.named("item").zip(groups) {
+            let (own, later) = rest.split_at_checked(group.len()).unwrap_or((&topic, &[]));
+            self.name_fields(own, item.parts());
+            self.add_clauses(of, item.parts(), own, true, kind);
+            rest = later;
+        }
+        self.add_clauses(of, line.parts(), &topic, true, kind);
+    }
+
+    /// Forgets the latest line.
+    fn take_back_line(&mut self) -> Option<()> {
+        let LayoutNode::Line(fields) = self.open.last_mut()?.nodes.pop()? else { return None };
+        let first = *fields.first()?;
+        self.done.layout.fields.truncate(first);
+        self.done.clauses.iter_mut().for_each(|clause| clause.topic.retain(|&field| field < first));
+        self.topic.clear();
+        Some(())
+    }
+
+    /// Adds a line or, if `is_spread`, a line for each of its items and for each element of its lists.
+    fn add_line(&mut self, all: Vec<LineItem>, is_spread: bool) -> Option<Vec<usize>> {
+        let path = self.path();
+        let fields: Vec<usize> =
+            all.into_iter().map(|item| self.add_field(item, &path, is_spread)).collect::<Option<_>>()?;
+        let layout = &self.done.layout;
+        let alone = |&field: &usize| match layout.fields[field].path.get(path.len()) {
+            Some(&scope) => LayoutNode::Loop(scope, vec![LayoutNode::Line(vec![field])]),
+            None => LayoutNode::Line(vec![field]),
+        };
+        let nodes = &mut self.open.last_mut()?.nodes;
+        match nodes.last_mut() {
+            _ if is_spread => nodes.extend(fields.iter().map(alone)),
+            Some(LayoutNode::Line(earlier)) if self.choices.whether(false) => earlier.extend(&fields),
+            _ => nodes.push(LayoutNode::Line(fields.clone())),
+        }
+        Some(fields)
+    }
+
+    fn add_field(&mut self, item: LineItem, path: &[usize], is_spread: bool) -> Option<usize> {
+        let mut path = path.to_vec();
+        if let Some((from, to)) = &item.range {
+            let scope = if is_spread { LayoutScope::Rows } else { LayoutScope::List };
+            let scope = scope(self.resolve(from, &path)?, self.resolve(to, &path)?);
+            path.push(self.done.layout.add_scope(scope));
+        }
+        let is_reused = self.namesake(&item).is_some_and(|field| self.done.layout.kind_of(field).is_none());
+        let Described { layout, reused, .. } = &mut self.done;
+        let name = item.name.unwrap_or_else(|| items::stand_in(layout));
+        if is_reused {
+            reused.push((name.base.clone(), format!("{}'", renamed(&name.base, reused))));
+        }
+        let field =
+            layout.add_field(&renamed(&name.base, reused), items::subscripts(&name, layout, &path), &path);
+        layout.fields[field].is_rest_of_line = item.has_spaces;
+        Some(field)
+    }
+
+    /// If the latest line is the first and a field of it counts the tests, all that follows is one of them.
+    fn open_tests(&mut self) {
+        let (layout, fields) = (&mut self.done.layout, &self.topic);
+        if fields.first() != Some(&0) || fields.iter().any(|&field| !layout.fields[field].path.is_empty()) {
+            return;
+        }
+        let may_count = fields.iter().filter(|_| self.has_tests || fields.len() == 1);
+        let mut options: Vec<Option<usize>> = may_count.copied().map(Some).collect();
+        options.insert(if self.has_tests { options.len() } else { 0 }, None);
+        let Some(count) = self.choices.among(&options) else { return };
+        let scope = layout.add_scope(match fields[..] {
+            [_] => LayoutScope::Cases(count),
+            _ => LayoutScope::Rows(Term::Number(1), Term::Field(count)),
+        });
+        if fields.len() == 1 {
+            self.open[0].nodes.clear();
+        }
+        self.open.push(OpenLoop { scope: Some(scope), tests: Some(count), ..OpenLoop::default() });
+    }
+
+    /// One kind of query: `1 l r`, or "if `t = 1`, two integers follow".
+    fn declare_kind(&mut self, of: &'p Parsed, kind: &'p Meaning) -> Option<()> {
+        let form = kind.named("form").flat_map(Meaning::leaves).collect::<Vec<_>>().join(" ");
+        let (word, names) =
+            grammar::form(form.split_once('=').filter(|it| !it.0.is_empty()).map_or(&form, |it| it.1))?;
+        let groups = self.groups(kind, false)?;
+        let all = [items::listed(names)?, groups.concat()].concat();
+        let is_among_kinds = matches!(self.open.last()?.nodes.last(), Some(LayoutNode::Either(_)));
+        let is_restated = self.done.layout.kinds().contains(&word);
+        if is_restated || !is_among_kinds && self.announced.is_none() && !self.replaces_row(&all) {
+            self.add_item_clauses(of, kind, &groups, &[], is_restated.then_some(word));
+            return Some(());
+        }
+        if let Some(count) = self.announced.take() {
+            self.open_rows(&count, false)?;
+        }
+        let scope = self.done.layout.add_scope(LayoutScope::Kind(word.to_owned()));
+        let path = [self.path(), vec![scope]].concat();
+        let first = self.done.layout.add_field("", Vec::new(), &path);
+        self.topic = all.into_iter().map(|item| self.add_field(item, &path, false)).collect::<Option<_>>()?;
+        let (nodes, fields) = (&mut self.open.last_mut()?.nodes, [&[first], &self.topic[..]].concat());
+        match nodes.last_mut() {
+            Some(LayoutNode::Either(kinds)) => kinds.push((scope, fields)),
+            _ => nodes.push(LayoutNode::Either(vec![(scope, fields)])),
+        }
+        let own = self.topic[self.topic.len() - groups.concat().len()..].to_vec();
+        self.add_item_clauses(of, kind, &groups, &own, Some(word));
+        Some(())
+    }
+
+    /// Whether kinds of query take the place of the rows that were told last, as they do if they have fields of their own.
+    fn replaces_row(&mut self, all: &[LineItem]) -> bool {
+        let is_row = matches!(self.open.last(), Some(OpenLoop { scope: Some(_), tests: None, .. }));
+        let has_own = all.iter().any(|item| self.namesake(item).is_none()) || self.topic.len() == 1;
+        is_row && self.choices.whether(has_own) && self.take_back_line().is_some()
+    }
+
+    fn finish(mut self, parts: &'p Parts) -> Option<Described<'p>> {
+        // The queries may be "as described above".
+        if self.announced.is_some() && self.done.layout.kinds().is_empty() {
+            for of in &parts.story {
+                all_named(&of.meanings, "kind")
+                    .into_iter()
+                    .try_for_each(|kind| self.declare_kind(of, kind))?;
+            }
+        }
+        self.settle_announced()?;
+        self.open.iter().all(|open| !open.nodes.is_empty() || open.scope.is_none()).then_some(())?;
+        let is_counted = self.open.iter().any(|open| open.tests.is_some());
+        while self.open.len() > 1 {
+            self.close();
+        }
+        let layout = &mut self.done.layout;
+        let fields: Vec<usize> =
+            (0..layout.fields.len()).filter(|&field| items::is_unnamed(layout, field)).collect();
+        if fields.len() == 1 {
+            let bounds: Vec<Meaning> = parts.constraints.iter().flat_map(|it| it.meanings.clone()).collect();
+            items::name_fields(layout, &fields, &items::new_names(&bounds, layout));
+        }
+        layout.nodes = self.open.pop().filter(|all| !all.nodes.is_empty())?.nodes;
+        let end = parts.input.iter().find_map(|it| all_named(&it.meanings, "until").pop());
+        if !is_counted && (end.is_some() || self.has_tests) && self.choices.whether(true) {
+            let words = end
+                .iter()
+                .flat_map(|end| end.leaves())
+                .flat_map(|it| it.split([' ', ',']))
+                .filter(|it| !it.is_empty());
+            let line = words.collect::<Vec<_>>().join(" ");
+            let scope = layout.add_scope(LayoutScope::Until(Some(line).filter(|line| !line.is_empty())));
+            layout.fields.iter_mut().for_each(|field| field.path.insert(0, scope));
+            layout.nodes = vec![LayoutNode::Loop(scope, std::mem::take(&mut layout.nodes))];
+        }
+        Some(self.done)
+    }
+}
