@@ -1,6 +1,6 @@
 //! What a sentence says about the input, in the statement's own names.
 
-use super::formula::term::Term;
+use super::formula::term::{Function, Term};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Property {
@@ -113,17 +113,23 @@ impl InputClaim {
         Self { shown, facts, kinds: Vec::new(), reading, indices: None }
     }
 
-    /// What the claim must mean if a sample breaks it: that it holds for the stated indices alone, or within each row.
+    /// What the claim must mean if a sample breaks it: that it holds for the stated indices alone, or in each row or test.
     pub fn weakened(&self) -> Option<Self> {
         let in_row = |part: &Term| match part {
             Term::Name(name) if name.subscripts.len() == 2 => Some(Term::name(&name.base, &["i", "*"])),
+            _ => None,
+        };
+        let in_test = |part: &Term| match part {
+            Term::Call(Function::Total, of) => Some(Term::Call(Function::Sum, of.clone())),
             _ => None,
         };
         let weaken = |fact: &Fact| match (fact, &self.indices) {
             (Fact::Holds(rule), Some(indices)) => {
                 Fact::Holds(indices.clone().negated().with('∨', rule.clone()))
             }
+            (Fact::Holds(rule), None) => Fact::Holds(rule.replace(&in_test)),
             (Fact::Distinct(subject), _) => Fact::Distinct(subject.replace(&in_row)),
+            (Fact::Permutation(subject), _) => Fact::Permutation(subject.replace(&in_row)),
             _ => fact.clone(),
         };
         let facts: Vec<Fact> = self.facts.iter().map(weaken).collect();

@@ -13,9 +13,6 @@ use super::observe::FieldTokens;
 use super::write;
 use crate::spec::{self, Spec};
 
-/// A spec must generate inputs with counts up to each of these before it is offered.
-const TRIAL_COUNTS: [usize; 3] = [2, 5, 12];
-
 #[derive(Debug, Clone)]
 pub struct Derived {
     pub spec: Spec,
@@ -131,13 +128,14 @@ impl SampleCheck<'_> {
 
     fn generating(&self, claims: &[&InputClaim]) -> Option<Derived> {
         let derived = self.attempt(claims)?;
-        TRIAL_COUNTS.into_iter().all(|count| derived.spec.generates(count)).then_some(derived)
+        derived.spec.generates().then_some(derived)
     }
 
     /// The spec of exactly these claims, if it reads the samples.
     fn attempt(&self, claims: &[&InputClaim]) -> Option<Derived> {
         let mut model = Model::new(self.layout, self.seen, claims);
         let added: Vec<bool> = claims.iter().map(|claim| model.add(claim)).collect();
+        model.settle_choices();
         bounds::pass_all_back(&mut model);
         piecewise::add_bounds(&mut model);
         figures::bound_vertices(&mut model);

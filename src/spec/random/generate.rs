@@ -25,11 +25,18 @@ impl Spec {
         self.draw(rng, scale, false, None).map(|walk| walk.text)
     }
 
-    /// Whether an input with counts up to `count` is soon found.
-    pub fn generates(&self, count: usize) -> bool {
-        let rng = &mut Rng::new(0, count as u64);
-        let scale = Scale::up_to(count, rng);
-        self.draw_within(MOST_TRIAL_WASTE, rng, scale, true, None).is_ok()
+    /// Whether small inputs are soon found, with small numbers and with large ones.
+    pub fn generates(&self) -> bool {
+        for (count, magnitude) in [(2, 2), (5, 100), (12, u128::MAX)] {
+            let (rng, scale) = (&mut Rng::new(0, count as u64), Scale { count, magnitude, full: false });
+            match self.draw_within(MOST_TRIAL_WASTE, rng, scale, true, None) {
+                // It has no small inputs.
+                Ok(walk) if walk.steps > MOST_TRIAL_WASTE => break,
+                Ok(_) => {}
+                Err(_) => return false,
+            }
+        }
+        true
     }
 
     /// One valid test at about `scale`.

@@ -117,6 +117,10 @@ fn relate(left: &Term, relation: char, right: &Term, facts: &mut Vec<Fact>) -> O
     let is_next =
         |(one, other): &(String, String)| *other == format!("{one}+1") || *one == format!("{other}-1");
     match (relation, run, left, right) {
+        // It may be meant over all tests, which allows less.
+        ('<' | '≤', _, Term::Call(Function::Sum, of), Term::Number(1000..)) => {
+            facts.push(Fact::Holds(Term::Call(Function::Total, of.clone()).with(relation, right.clone())));
+        }
         // An unordered pair is an edge.
         ('≠', Some(_), Term::Call(Function::Set, pair), _) if pair.len() == 2 => {
             facts.extend([Fact::Shape(Property::Undirected), Fact::Shape(Property::NoRepeats)]);

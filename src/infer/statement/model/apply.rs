@@ -268,7 +268,7 @@ impl Model<'_> {
         let are_letters = options.iter().all(|option| option.chars().count() == 1);
         match self.columns[field].form {
             ValueKind::Word | ValueKind::Letter if are_letters => self.allow(field, &options.concat()),
-            ValueKind::Word => self.columns[field].options = Some(options.to_vec()),
+            ValueKind::Word => self.keep_options(field, options),
             ValueKind::Integer => {
                 let values: Vec<i128> =
                     options.iter().map(|option| option.parse().ok()).collect::<Option<_>>()?;
@@ -276,12 +276,34 @@ impl Model<'_> {
                 self.columns[field].lows.push(Term::Number(low));
                 self.columns[field].highs.push(Term::Number(high));
                 if (low..high).take(values.len() + 1).any(|value| !values.contains(&value)) {
-                    self.columns[field].options = Some(options.to_vec());
+                    self.keep_options(field, options);
                 }
             }
             _ => return None,
         }
         Some(())
+    }
+
+    fn keep_options(&mut self, field: usize, options: &[String]) {
+        self.columns[field]
+            .options
+            .get_or_insert_with(|| options.to_vec())
+            .retain(|own| options.contains(own));
+    }
+
+    /// A choice of texts is no number to a spec, so a choice of numbers that has other rules becomes a rule too.
+    pub fn settle_choices(&mut self) {
+        for field in 0..self.columns.len() {
+            let (column, own) = (&self.columns[field], Term::Field(field));
+            let is_grouped =
+                self.distinct.iter().chain(self.disjoint.iter().flatten()).any(|all| all.contains(&field));
+            let has_rules = column.lows.len() + column.highs.len() > 2 || column.is_sorted || column.is_same;
+            if column.form == ValueKind::Integer && (has_rules || is_grouped || self.is_used(&own)) {
+                let options =
+                    self.columns[field].options.take().map(|options| vec![Fact::Choice(own, options)]);
+                options.and_then(relations::all_of).and_then(|rule| self.require(&rule));
+            }
+        }
     }
 
     fn add_distinct(&mut self, subject: &Term, claim: &InputClaim) -> Option<()> {
@@ -301,10 +323,18 @@ impl Model<'_> {
                 == self.layout.fields[fields[0]].path.len()
                 || name.subscripts.last().is_some_and(|last| last == "*") && name.subscripts[0] != "*";
             let has_letters = fields.iter().any(|&field| self.columns[field].form == ValueKind::Letter);
-            if !is_plain || !only_at.is_empty() || !together {
+            if !is_plain || !only_at.is_empty() {
                 return None;
             }
             match loops.len() {
+                _ if !together => {
+                    let count = |field: usize| self.layout.count(self.layout.list_of(field)?);
+                    fields
+                        .iter()
+                        .all(|&field| count(field).is_some() && count(field) == count(fields[0]))
+                        .then_some(())?;
+                    self.keep_apart(vec![fields])?;
+                }
                 _ if has_letters && fields.len() == 1 && is_per_row => {
                     self.columns[fields[0]].has_distinct_letters = true
                 }

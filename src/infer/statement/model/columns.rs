@@ -134,6 +134,11 @@ impl<'a> Model<'a> {
                     (subject, ValueKind::Word)
                 }
                 Fact::Time(subject, _) => (subject, ValueKind::Time),
+                Fact::Holds(Term::Apply('<' | '≤', one, other))
+                    if let Some((subject, places)) = decimal_bound(one, other) =>
+                {
+                    (subject, ValueKind::Real(places))
+                }
                 // No number in the samples is that small, so the bars are of a length.
                 Fact::Holds(Term::Apply('<' | '≤', size, limit)) => match (&**size, limit.number()) {
                     (Term::Call(Function::Bars, of), Some(limit))
@@ -152,12 +157,14 @@ impl<'a> Model<'a> {
             };
             for field in model.whole_fields(subject, claim).unwrap_or_default() {
                 let column = &mut model.columns[field];
-                // A time that is called a string is still a time.
-                if column.form != ValueKind::Letter
-                    && (column.form, form) != (ValueKind::Time, ValueKind::Word)
-                {
-                    column.form = form;
-                }
+                column.form = match (column.form, form) {
+                    // A time that is called a string is still a time.
+                    (ValueKind::Letter, _) | (ValueKind::Time, ValueKind::Word) => column.form,
+                    (ValueKind::Real(own), ValueKind::Real(places)) if matches!(fact, Fact::Holds(_)) => {
+                        ValueKind::Real(own.max(places))
+                    }
+                    _ => form,
+                };
             }
         }
         model.find_long_numbers(claims);
@@ -179,11 +186,31 @@ impl<'a> Model<'a> {
         instances(self.layout, subject, &claim.kinds)?.into_iter().map(field).collect()
     }
 
+    /// Whether any bound, count or rule uses `part`.
+    pub fn is_used(&self, part: &Term) -> bool {
+        let bounds = self.columns.iter().flat_map(|column| column.lows.iter().chain(&column.highs));
+        let ranges = (0..self.layout.scopes.len())
+            .filter_map(|scope| self.layout.range(scope))
+            .flat_map(<[_; 2]>::from);
+        let rules = self.rules.iter().flat_map(|rule| rule.over.iter().flatten().chain([&rule.condition]));
+        bounds.chain(ranges).chain(rules).any(|term| term.parts().contains(&part))
+    }
+
     pub fn is_convex_polygon(&self) -> bool {
         self.shapes.contains(&Property::Polygon) && self.shapes.contains(&Property::Convex)
     }
 
     pub fn is_text(&self, field: usize) -> bool {
         matches!(self.columns[field].form, ValueKind::Word | ValueKind::Letter)
+    }
+}
+
+/// The side that a decimal bounds, and the digits after its point.
+fn decimal_bound<'t>(one: &'t Term, other: &'t Term) -> Option<(&'t Term, u32)> {
+    match (one, other) {
+        (&Term::Decimal(_, places), subject) | (subject, &Term::Decimal(_, places)) => {
+            Some((subject, places))
+        }
+        _ => None,
     }
 }

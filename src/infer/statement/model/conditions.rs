@@ -67,15 +67,14 @@ impl Model<'_> {
                 )
             }
             // Higher powers are beyond every integer of a spec, and would overflow.
-            Term::Apply('^', two, power)
-                if **two == Term::Number(2) && self.seen_beyond(power, MOST_BITS) =>
-            {
-                Some(
-                    Term::Number(2).with(
-                        '^',
-                        Term::Call(Function::Min, vec![(**power).clone(), Term::Number(MOST_BITS)]),
-                    ),
-                )
+            Term::Apply('^', base, power) if power.number().is_none() => {
+                let most = i128::from((1i128 << MOST_BITS).checked_ilog(base.number()?)?);
+                let is_low = |high: &Term| high.number().is_some_and(|high| high < most);
+                if power.fields().iter().all(|&field| self.columns[field].highs.iter().any(is_low)) {
+                    return None;
+                }
+                let power = Term::Call(Function::Min, vec![self.numeric(power)?, Term::Number(most)]);
+                Some((**base).clone().with('^', power))
             }
             Term::Apply('<' | '≤' | '=' | '≠', left, right) if is_time(left) && is_time(right) => {
                 Some(part.clone())
@@ -97,10 +96,6 @@ impl Model<'_> {
 
     fn is_word(&self, term: &Term) -> bool {
         matches!(*term, Term::Field(field) if self.columns[field].form == ValueKind::Word && self.columns[field].options.is_none())
-    }
-
-    fn seen_beyond(&self, term: &Term, value: i128) -> bool {
-        matches!(*term, Term::Field(field) if self.seen[field].integers().is_some_and(|seen| seen.1 > value))
     }
 
     /// Makes `limit` a bound of `subject`, if that is a field that is read after all that `limit` uses.

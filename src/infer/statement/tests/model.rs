@@ -12,7 +12,7 @@ fn a_range_is_read_in_each_notation() {
         (r"$0 \le A_{1 \sim N} \le 1e9$", "list(N, 0..1e9)"),
         (r"$0 ＜ a[i] ＜＝ {10}^5$", "list(N, 1..1e5)"),
         (r"$\boldsymbol{1} \le Ai \le 100'000$", "list(N, 1..1e5)"),
-        (r"$1 \le A_i \le \lceil \frac{n}2 \rceil + 1$", "list(N, 1..(N-1)/2+1+1)"),
+        (r"$1 \le A_i \le \lceil \frac{n}2 \rceil + 1$", "list(N, 1..(N-1)/2+2)"),
         (r"$9 \ge A_1 > A_2 > \dots > A_N \ge 0$", "list(N, 0..9, falling, distinct)"),
         (r"$1 \le A_i \le 9, A_i \ge A_{i+1}$", "list(N, 1..9, falling)"),
         (r"$A_i \le 50$", "list(N, 1..50)"),
@@ -80,4 +80,37 @@ fn a_tree_has_vertices_or_parents() {
 fn the_facts_beside_a_broken_one_still_hold() {
     let derived = derive(&listed("", r"$5 \le N \le 99$", "$N$", "4")).unwrap();
     assert_eq!((flat(&derived).as_str(), derived.unread.len()), ("N: 1..99", 1));
+}
+
+#[test]
+fn a_choice_of_numbers_keeps_its_other_rules() {
+    let text = listed("", r"$1 \le N \le 9$ | $X \in \{1, 4, 7, 20\}$ | $X \le N$", "$N$ $X$", "5 4");
+    tells_apart(&text, &["9 7"], &["5 7", "5 2"]);
+}
+
+#[test]
+fn a_power_as_a_bound_never_overflows() {
+    let text = listed("", r"$1 \le N \le 10^5$ | $1 \le K \le \min(3^N, 10^{18})$", "$N$ $K$", "2 9");
+    tells_apart(&text, &["100000 1000000000000000000"], &["2 10"]);
+}
+
+#[test]
+fn a_decimal_bound_makes_a_real() {
+    reads(&listed("", r"$0.25 \le P \le 2$", "$P$", "1"), "P: real(0.25..2, 2)");
+}
+
+#[test]
+fn a_large_limit_on_a_sum_is_for_all_tests_unless_a_sample_breaks_that() {
+    let format = format!(r"$T$ / $\mathrm{{case}}_1$ / $\vdots$ / $\mathrm{{case}}_T$ // {LIST}");
+    let rules = r"$1 \le T, N, A_i \le 5000$ | $\sum A_i \le 5000$";
+    let twice = "2\n1\n3000\n1\n3000";
+    tells_apart(&listed("", rules, &format, "1\n1\n7"), &["1\n1\n3000"], &[twice]);
+    tells_apart(&listed("", rules, &format, twice), &[twice], &["1\n2\n3000 3000"]);
+}
+
+#[test]
+fn pairs_from_two_lists_are_distinct() {
+    let rules = r"$1 \le N, A_i, B_i \le 9$ | $(A_i, B_i) \ne (A_j, B_j)$";
+    let text = listed("", rules, &format!("{LIST} / {}", LIST[6..].replace('A', "B")), "2\n1 1\n2 3");
+    tells_apart(&text, &["2\n1 2\n3 3"], &["2\n1 1\n3 3"]);
 }

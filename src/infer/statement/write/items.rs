@@ -29,7 +29,7 @@ impl ModelWriter<'_> {
         let (model, own) = (self.model, &self.names[field]);
         let column = &model.columns[field];
         if let Some(word) = model.layout.word_in(field) {
-            return match self.is_used(&Term::Field(field)) {
+            return match self.model.is_used(&Term::Field(field)) {
                 true => word.parse().map_or_else(|_| unsayable(), number).named(own),
                 false => text(word),
             };
@@ -67,7 +67,7 @@ impl ModelWriter<'_> {
         if column.form == ValueKind::Letter {
             return string(count).named(own);
         }
-        let is_free = !column.is_sorted && column.each.is_none() && !self.is_used(&Term::Index(scope));
+        let is_free = !column.is_sorted && column.each.is_none() && !self.model.is_used(&Term::Index(scope));
         if distinct && is_free && value == number(1).to(count.clone()) {
             return call("permutation", [count]).named(own);
         }
@@ -80,7 +80,7 @@ impl ModelWriter<'_> {
         let is_ordered = column.highs.iter().any(|high| high.parts().contains(&&Term::Index(scope)));
         let options = options.chain(flags([("parents", column.is_parent && !is_ordered)]));
         let list = |item| call("list", [self.passes(scope), item].into_iter().chain(options).chain(each));
-        match column.form == ValueKind::Word && self.is_used(&Term::Field(field)) {
+        match column.form == ValueKind::Word && self.model.is_used(&Term::Field(field)) {
             true => list(value.named(own)),
             false => list(value).named(own),
         }
@@ -89,7 +89,7 @@ impl ModelWriter<'_> {
     /// How often a loop goes round, with its index if that is used.
     pub fn passes(&self, scope: usize) -> SyntaxNode {
         match self.model.layout.range(scope) {
-            Some((from, to)) if self.is_used(&Term::Index(scope)) => {
+            Some((from, to)) if self.model.is_used(&Term::Index(scope)) => {
                 self.term(from).to(self.term(to)).indexed(&self.index(scope))
             }
             _ => self.count(scope),

@@ -1,6 +1,5 @@
 //! The model that is written, and the names that the spec gives to its parts.
 
-use crate::infer::statement::formula::term::Term;
 use crate::infer::statement::layout::{Field, LayoutScope, Subscript};
 use crate::infer::statement::model::Model;
 use crate::infer::statement::model::figures::Figures;
@@ -21,19 +20,6 @@ pub struct ModelWriter<'a> {
 impl<'a> ModelWriter<'a> {
     pub fn new(model: &'a Model, figures: &'a Figures) -> Self {
         Self { model, figures, names: names(model) }
-    }
-
-    /// Whether any bound, count or rule uses `part`.
-    pub fn is_used(&self, part: &Term) -> bool {
-        let model = self.model;
-        let bounds = model.columns.iter().flat_map(|column| column.lows.iter().chain(&column.highs));
-        let ranges = (0..model.layout.scopes.len())
-            .filter_map(|scope| model.layout.range(scope))
-            .flat_map(<[_; 2]>::from);
-        bounds
-            .chain(ranges)
-            .chain(model.rules.iter().flat_map(|rule| rule.over.iter().flatten().chain([&rule.condition])))
-            .any(|term| term.parts().contains(&part))
     }
 
     pub fn index(&self, scope: usize) -> String {
