@@ -40,8 +40,6 @@ pub enum Fact {
     /// A time of day, in a form such as `hh:mm`.
     Time(Term, String),
     Choice(Term, Vec<String>),
-    /// How often a word has the letters from one to another, as a relation to a number.
-    Contains(Term, [char; 2], char, Term),
     /// A word starts or ends with one of `texts`, or else with none of them.
     End {
         word: Term,

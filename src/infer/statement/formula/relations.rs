@@ -222,9 +222,6 @@ pub fn alternatives(formulas: &[String]) -> Option<Vec<Fact>> {
     Some(facts)
 }
 
-/// The model now reads long numbers by itself.
-pub fn read_long_numbers(_facts: &mut Vec<Fact>) {}
-
 /// For `a = -1` or `1 ≤ a ≤ n`, the range that holds both.
 pub fn hull(alternatives: &[Vec<Fact>]) -> Vec<Fact> {
     let range = |facts: &Vec<Fact>| match &facts[..] {

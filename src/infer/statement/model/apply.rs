@@ -31,10 +31,6 @@ impl Model<'_> {
                 let plain = all.into_iter().map(|it| it.only_at.is_empty().then_some(it.term));
                 self.require(&Term::Number(1).with('≤', self.total(plain.collect::<Option<_>>()?)?))?;
             }
-            Fact::Contains(subject, [first, last], sign, count) => {
-                let total = subject.clone().call(Function::Count(*first, *last));
-                self.add_fact(&Fact::Holds(total.with(*sign, count.clone())), claim)?;
-            }
             Fact::KindOccurs(word) => {
                 let first = (0..layout.fields.len()).find(|&field| layout.word_in(field) == Some(word))?;
                 let is_there = Term::Field(first).with('=', Term::Number(word.parse().ok()?));
