@@ -27,8 +27,9 @@ struct Partial<'a> {
     progress: Vec<(TestLines<'a>, &'a [TokenLine<'a>])>,
 }
 
-pub fn shortest<'a>(texts: &'a [SplitSample<'a>]) -> Option<FittedLayout<'a>> {
-    let (mut best, mut bound) = (None, MOST_COST);
+/// The shortest layout, and after it those that cost less than `margin` more, each with its cost.
+pub fn shortest<'a>(texts: &'a [SplitSample<'a>], margin: f64) -> Vec<(FittedLayout<'a>, f64)> {
+    let (mut found, mut bound) = (Vec::new(), MOST_COST);
     let mut layouts: Vec<(Framing, Vec<Partial>)> = frames(texts)
         .into_iter()
         .map(|(frame, cost)| {
@@ -42,12 +43,15 @@ pub fn shortest<'a>(texts: &'a [SplitSample<'a>]) -> Option<FittedLayout<'a>> {
             for partial in partials.iter() {
                 let Some((reading, penalty)) = complete(frame, &partial.body, texts) else { continue };
                 if partial.cost + penalty < bound {
-                    (best, bound) = (Some(reading), partial.cost + penalty);
+                    found.push((reading, partial.cost + penalty));
+                    bound = bound.min(partial.cost + penalty + margin);
                 }
             }
         }
     }
-    best
+    found.retain(|(_, cost)| *cost <= bound);
+    found.sort_by(|a, b| a.1.total_cmp(&b.1));
+    found
 }
 
 /// The frames that the samples could have, with their costs.

@@ -6,11 +6,11 @@
 mod describe;
 mod edges;
 mod fit;
-mod layout;
+pub(super) mod layout;
 mod numbers;
 mod words;
 
-use layout::{SplitSample, TokenLine};
+use layout::{FittedLayout, SplitSample, TokenLine};
 
 use crate::diagnostic::Result;
 use crate::rng::Rng;
@@ -21,6 +21,9 @@ pub const MOST_SAMPLES: usize = 40;
 pub const MOST_BYTES: usize = 256 << 10;
 /// A guess must generate this many inputs before it is offered.
 const TRIAL_INPUTS: u64 = 12;
+/// A statement chooses among so many layouts, which cost at most so much more than the shortest.
+const MOST_PROPOSED: usize = 8;
+const PROPOSED_MARGIN: f64 = 3.0;
 
 pub struct SampleInput {
     pub input: String,
@@ -36,7 +39,7 @@ pub struct Guess {
     pub samples: usize,
 }
 
-pub fn infer(samples: &[SampleInput]) -> Result<Guess> {
+fn smallest(samples: &[SampleInput]) -> Vec<SplitSample<'_>> {
     let mut chosen: Vec<&SampleInput> =
         samples.iter().filter(|sample| !sample.input.trim().is_empty()).collect();
     chosen.sort_by_key(|sample| sample.input.len());
@@ -46,8 +49,28 @@ pub fn infer(samples: &[SampleInput]) -> Result<Guess> {
         bytes <= MOST_BYTES
     });
     chosen.truncate(MOST_SAMPLES);
-    let texts: Vec<SplitSample> = chosen.iter().map(|sample| split(sample)).collect();
-    let fitted = fit::shortest(&texts).and_then(|reading| {
+    chosen.into_iter().map(split).collect()
+}
+
+/// What `convert` makes of the few shortest layouts that read `samples`, each with its cost.
+pub(super) fn shortest_layouts<T>(
+    samples: &[SampleInput],
+    convert: impl Fn(&FittedLayout) -> Option<T>,
+) -> Vec<(T, f64)> {
+    let texts = smallest(samples);
+    let found = fit::shortest(&texts, PROPOSED_MARGIN).into_iter().take(MOST_PROPOSED);
+    found.filter_map(|(reading, cost)| Some((convert(&describe::with_tags(reading))?, cost))).collect()
+}
+
+/// Whether a guess would choose among `tokens` as they are, where it would not draw strings of their letters.
+pub(super) fn are_kept_whole(tokens: &[String]) -> bool {
+    let tokens: Vec<(usize, &str)> = tokens.iter().map(|token| (0, token.as_str())).collect();
+    !tokens.is_empty() && words::string_length(&tokens, &[]).is_none()
+}
+
+pub fn infer(samples: &[SampleInput]) -> Result<Guess> {
+    let texts = smallest(samples);
+    let fitted = fit::shortest(&texts, 0.0).into_iter().next().and_then(|(reading, _)| {
         let details = [describe::Strictness::Properties, describe::Strictness::Ranges];
         details
             .into_iter()

@@ -61,11 +61,12 @@ impl Integers {
         if clusters { least } else { least.min(floor) }
     }
 
-    /// The remainder by two that all values share, if there are enough for that to be no accident.
+    /// The remainder by two that all values share, if there are enough for that to be no accident: six values
+    /// agree by chance once in 32 times.
     pub fn parity(&self) -> Option<i128> {
         let values: BTreeSet<i128> = self.values().collect();
         let parity = self.least().rem_euclid(2);
-        (values.len() >= 4 && values.iter().all(|value| value.rem_euclid(2) == parity)).then_some(parity)
+        (values.len() >= 6 && values.iter().all(|value| value.rem_euclid(2) == parity)).then_some(parity)
     }
 }
 

@@ -2,10 +2,12 @@
 //!
 //! `page` finds the parts. `grammar` parses their sentences by the tables in `languages`, and `reading` makes of that
 //! a `layout` of the input and each `claim` about it. `settle` keeps the claims that the samples agree with: `model` lays them over the layout, and `write` makes a spec.
+//! Where no description fits the samples, `proposed` lays the statement's names over a layout that does.
 
 mod answers;
 mod claim;
 mod drawn;
+mod fitted;
 mod formula;
 mod grammar;
 mod languages;
@@ -14,8 +16,10 @@ mod model;
 mod observe;
 mod page;
 mod pattern;
+mod proposed;
 mod reading;
 mod settle;
+mod shared;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -35,6 +39,7 @@ use self::pattern::re;
 use self::reading::{Described, Parts};
 pub use self::settle::Derived;
 use self::settle::SampleCheck;
+use crate::infer::samples::SampleInput;
 use crate::spec::Mentions;
 use crate::units::Bytes;
 
@@ -53,6 +58,8 @@ pub struct Statement {
     pub terms: Terms,
     sections: Sections,
     is_too_long: bool,
+    /// It is one long line, as text is that was copied without its line breaks.
+    is_one_line: bool,
     /// Its powers may have been flattened by copying.
     has_no_powers: bool,
 }
@@ -63,6 +70,7 @@ pub enum Obstacle {
     NoText,
     TooLong,
     Interactive,
+    NoLineBreaks,
     NoInputSection,
     UnknownLayout,
     /// The input that it describes is not the one in the sample with this index.
@@ -79,6 +87,7 @@ impl Statement {
         let blocks = blocks.unwrap_or_default();
         let all: Vec<&str> = blocks.iter().map(TextBlock::text).collect();
         let all = all.join(" ");
+        let is_one_line = blocks.len() <= 2 && text.trim().lines().count() <= 2 && all.len() > 300;
         let mut sections = Sections::of(blocks);
         let parts = [
             &mut sections.story,
@@ -99,6 +108,7 @@ impl Statement {
             terms: Terms::read(&all, &sections),
             sections,
             is_too_long,
+            is_one_line,
             has_no_powers: !all.contains(['^', '$', '⁴', '⁵', '⁶', '⁹']),
         }
     }
@@ -130,12 +140,13 @@ impl Statement {
             _ if self.is_too_long => return Err(Obstacle::TooLong),
             _ if self.terms.interactive => return Err(Obstacle::Interactive),
             ([], []) => return Err(Obstacle::NoText),
-            ([], _) => return Err(Obstacle::NoInputSection),
+            ([], _) if self.is_one_line => return Err(Obstacle::NoLineBreaks),
             _ => {}
         }
         let parts = Parts::parse(sections);
         let drawn = drawn::layouts(sections).into_iter().map(|layout| Described::new(layout, &parts.beside));
-        let mut obstacle = Obstacle::UnknownLayout;
+        let mut obstacle =
+            if sections.input.is_empty() { Obstacle::NoInputSection } else { Obstacle::UnknownLayout };
         let mut tries = 0..MOST_FITTING_LAYOUTS;
         for mut described in drawn.chain(reading::layouts(&parts)) {
             let seen = match observe::observe(&mut described.layout, samples) {
@@ -155,12 +166,25 @@ impl Statement {
             if self.has_no_powers {
                 claims.iter_mut().for_each(flag_flattened_power);
             }
-            match (SampleCheck { layout, seen: &seen, samples }).settle(&claims) {
+            match shared::settle(&SampleCheck { layout, seen: &seen, samples }, &claims, false) {
                 Some(derived) => return Ok(derived),
                 None => obstacle = Obstacle::Unusable,
             }
         }
-        Err(obstacle)
+        proposed::spec(sections, &parts, &self.with_own_samples(samples)).ok_or(obstacle)
+    }
+
+    /// A layout that is guessed must read the statement's samples too, or it may be that of another problem.
+    fn with_own_samples(&self, inputs: &[&str]) -> Vec<SampleInput> {
+        let own = self.samples.iter().map(|own| SampleInput {
+            input: own.input.clone(),
+            answer_lines: own
+                .answer
+                .as_ref()
+                .map(|answer| answer.lines().filter(|it| !it.is_empty()).count()),
+        });
+        let others = inputs.iter().filter(|input| self.samples.iter().all(|own| own.input != **input));
+        own.chain(others.map(|input| SampleInput { input: (*input).into(), answer_lines: None })).collect()
     }
 
     /// What answers look like, where the spec does not honour the `unread` constraints.

@@ -141,9 +141,15 @@ fn explain(obstacle: Obstacle, name: &str, cases: &[&Case]) -> Diagnostic {
         Obstacle::Interactive => {
             (format!("{name} is for an interactive problem, whose input it does not describe"), by_hand)
         }
+        Obstacle::NoLineBreaks => (
+            format!(
+                "{name} has lost its line breaks, which set off its headings and the lines of its samples"
+            ),
+            "copy the statement again, or save its page as HTML".into(),
+        ),
         Obstacle::NoInputSection => (
             format!("no section headed \"Input\" was found in {name}"),
-            "save the whole statement as text, in English".into(),
+            "save the whole statement; headings are known in English, Chinese and Japanese".into(),
         ),
         Obstacle::UnknownLayout => (format!("the input format in {name} was not understood"), by_hand),
         Obstacle::Mismatch(index) => match cases.get(index) {

@@ -23,7 +23,7 @@ use crate::spec::tree::{Clause, Construct, Operator, SyntaxNode};
 
 const NAME: &str = "the guess";
 
-pub fn spec(reading: &FittedLayout, detail: Strictness) -> Option<Spec> {
+fn describer<'a>(reading: &'a FittedLayout, detail: Strictness) -> Describer<'a> {
     let statements = 0..reading.body.len();
     let has_zero = |statement: usize| {
         reading.rows(statement).any(|(_, line)| line[reading.body[statement].fields()..].contains(&"0"))
@@ -40,7 +40,22 @@ pub fn spec(reading: &FittedLayout, detail: Strictness) -> Option<Spec> {
             writer.edges[statement] = None;
         }
     }
-    let mut body: Vec<Clause> = statements.flat_map(|statement| writer.statement(statement)).collect();
+    writer
+}
+
+/// `reading`, with each block whose rows are equally long but of several kinds marked as such.
+pub fn with_tags(mut reading: FittedLayout) -> FittedLayout {
+    let writer = describer(&reading, Strictness::Properties);
+    let tagged: Vec<usize> =
+        (0..reading.body.len()).filter(|&statement| writer.has_tags(statement)).collect();
+    tagged.into_iter().for_each(|statement| reading.body[statement].shape = RowShape::Tagged);
+    reading
+}
+
+pub fn spec(reading: &FittedLayout, detail: Strictness) -> Option<Spec> {
+    let writer = describer(reading, detail);
+    let mut body: Vec<Clause> =
+        (0..reading.body.len()).flat_map(|statement| writer.statement(statement)).collect();
     let named = framed(reading, body.clone())?;
     let is_unused =
         |word: &str| writer.variables.iter().any(|variable| variable.name == word) && !named.uses(word);

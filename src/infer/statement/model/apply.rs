@@ -216,8 +216,9 @@ impl Model<'_> {
         let Term::Apply('=', length, count) = condition else { return false };
         let Term::Call(Function::Bars, of) = &**length else { return false };
         let own = || {
-            let [field] =
-                self.whole_fields(&of[0], claim).filter(|_| of[0].names()[0].subscripts.is_empty())?[..]
+            let [field] = self
+                .whole_fields(&of[0], claim)
+                .filter(|_| of[0].names().iter().all(|it| it.subscripts.is_empty()))?[..]
             else {
                 return None;
             };

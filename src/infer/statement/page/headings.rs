@@ -67,7 +67,7 @@ pub fn mark(blocks: Vec<TextBlock>) -> Vec<(Option<SectionHeading>, TextBlock)> 
         _ => None,
     };
     let mut whole: Vec<Option<SectionHeading>> = blocks.iter().map(heading).collect();
-    mend_repeat(&mut whole);
+    mend_repeat(&mut whole, &blocks);
     let missing: Vec<_> =
         [Story, Input, Output].into_iter().filter(|it| !whole.contains(&Some(*it))).collect();
     let (mut is_closing, mut all) = (false, Vec::new());
@@ -102,14 +102,15 @@ pub fn mark(blocks: Vec<TextBlock>) -> Vec<(Option<SectionHeading>, TextBlock)> 
 }
 
 /// A heading that comes a second time, just where another is missing, is that one.
-fn mend_repeat(all: &mut [Option<SectionHeading>]) {
+fn mend_repeat(all: &mut [Option<SectionHeading>], blocks: &[TextBlock]) {
     const ORDER: [SectionHeading; 4] =
         [SectionHeading::Story, SectionHeading::Constraints, SectionHeading::Input, SectionHeading::Output];
-    let parts: Vec<&mut SectionHeading> = all.iter_mut().flatten().filter(|it| ORDER.contains(it)).collect();
-    if let Ok(parts) = <[&mut SectionHeading; 4]>::try_from(parts)
-        && let [odd] = (0..4).filter(|&at| *parts[at] != ORDER[at]).collect::<Vec<_>>()[..]
-        && ORDER[..odd].contains(parts[odd])
+    let parts: Vec<usize> =
+        (0..all.len()).filter(|&at| all[at].is_some_and(|it| ORDER.contains(&it))).collect();
+    if parts.len() == ORDER.len()
+        && let [odd] = (0..4).filter(|&at| all[parts[at]] != Some(ORDER[at])).collect::<Vec<_>>()[..]
+        && parts[..odd].iter().any(|&earlier| blocks[earlier] == blocks[parts[odd]])
     {
-        *parts[odd] = ORDER[odd];
+        all[parts[odd]] = Some(ORDER[odd]);
     }
 }

@@ -63,8 +63,9 @@ fn widest(rows: &[Vec<CellRule>]) -> Option<Vec<String>> {
     }
     let width = |row: &&Vec<CellRule>| {
         let own = |subject: &str| row.iter().flat_map(|rule| &rule.bounds).find(|own| own.0 == subject);
-        let sizes = ranges.iter().map(|(subject, range)| own(subject).map_or(range.1 + 0.001, |own| own.1));
-        ((sizes.sum::<f64>() * 1e6) as i64, std::cmp::Reverse(row.len()))
+        let sizes = ranges.iter().map(|(subject, range)| own(subject).map_or(range.1, |own| own.1));
+        let properties = row.iter().filter(|rule| rule.bounds.is_empty()).count();
+        ((sizes.sum::<f64>() * 1e6) as i64, std::cmp::Reverse((properties, row.len())))
     };
     let text = |rule: &CellRule| {
         // Tests of exactly these sizes stand for all sizes up to them.
@@ -78,6 +79,7 @@ fn rule(header: &str, cell: &str) -> Option<CellRule> {
     let plain = |text: &str| notation::plain(&text.replace('$', " ")).replace(['、', '；'], ",");
     let (name, value) = (plain(header), plain(cell));
     if !value.contains(char::is_alphanumeric) && !value.contains(['✓', '✔', '√', '\u{fffc}'])
+        || value == "N/A"
         || Wording::means(&value, "page_cell", "nothing")
     {
         return None;
