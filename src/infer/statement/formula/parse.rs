@@ -270,8 +270,11 @@ impl<'a> FormulaParser<'a> {
                 return Some(Term::Call(Function::Bars, inner));
             }
             Some(_) => {
-                while self.eat_any(&['_', '^']).is_some() {
-                    self.rest = script(self.rest)?.1;
+                while let Some(sign) = self.eat_any(&['_', '^']) {
+                    let (limit, rest) = script(self.rest)?;
+                    // A sum that starts later is not over the whole list.
+                    let is_whole = sign == '^' || re!(r"^(?:[01]≤)?\w(?:=[01]|≤\w)?$").is_match(limit);
+                    self.rest = is_whole.then_some(rest)?;
                 }
                 return Some(self.product()?.call(Function::Sum));
             }

@@ -18,6 +18,9 @@ impl Model<'_> {
             Fact::Holds(condition)
                 if self.states_a_count(condition, claim) || self.ranges_an_index(condition) => {}
             Fact::Holds(condition) => {
+                if let Some((subject, digits)) = self.digits_allowed(condition) {
+                    return self.add_fact(&Fact::Letters(subject.clone(), digits), claim);
+                }
                 let Some(all) = instances(layout, &self.over_grids(condition, claim), &claim.kinds) else {
                     return claim.kinds.is_empty().then(|| self.require_across_passes(condition))?;
                 };
@@ -55,9 +58,10 @@ impl Model<'_> {
                 }
             }
             Fact::Word(_) | Fact::Places(..) | Fact::Shape(_) => {}
-            Fact::Letters(subject, letters) => {
-                self.whole_fields(subject, claim)?.into_iter().for_each(|field| self.allow(field, letters));
-            }
+            Fact::Letters(subject, letters) => match self.whole_fields(subject, claim) {
+                Some(fields) => fields.into_iter().for_each(|field| self.allow(field, letters)),
+                None => self.add_letter_at(subject, letters)?,
+            },
             // The statement has a name for the word that a query starts with.
             Fact::Choice(Term::Name(name), options)
                 if !layout.has(&name.base) && layout.kinds() == *options => {}
@@ -281,6 +285,11 @@ impl Model<'_> {
         Some(())
     }
 
+    /// Whether `fields` are all that the loop `scope` has.
+    fn is_alone(&self, fields: &[usize], scope: usize) -> bool {
+        self.layout.fields.iter().filter(|field| field.path.contains(&scope)).count() == fields.len()
+    }
+
     fn keep_options(&mut self, field: usize, options: &[String]) {
         self.columns[field]
             .options
@@ -334,6 +343,9 @@ impl Model<'_> {
                 }
                 _ if has_letters && fields.len() == 1 && is_per_row => {
                     self.columns[fields[0]].has_distinct_letters = true
+                }
+                2 if has_letters && self.layout.is_rows(loops[0]) && self.is_alone(&fields, loops[0]) => {
+                    self.distinct_loops.push(loops[0])
                 }
                 _ if has_letters => return None,
                 0 => singles.push(fields),

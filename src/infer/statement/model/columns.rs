@@ -134,20 +134,29 @@ impl<'a> Model<'a> {
                     (subject, ValueKind::Word)
                 }
                 Fact::Time(subject, _) => (subject, ValueKind::Time),
-                Fact::Holds(Term::Apply('<' | '≤', one, other))
-                    if let Some((subject, places)) = decimal_bound(one, other) =>
-                {
-                    (subject, ValueKind::Real(places))
-                }
-                // No number in the samples is that small, so the bars are of a length.
-                Fact::Holds(Term::Apply('<' | '≤', size, limit)) => match (&**size, limit.number()) {
-                    (Term::Call(Function::Bars, of), Some(limit))
+                Fact::Holds(Term::Apply('<' | '≤', low, high)) => match (&**low, &**high) {
+                    (&Term::Decimal(_, places), subject) | (subject, &Term::Decimal(_, places)) => {
+                        (subject, ValueKind::Real(places))
+                    }
+                    // No number in the samples is that small, so it is a length or a digit that is bounded.
+                    (Term::Call(Function::Bars, of), &Term::Number(limit))
                         if model.has_digits_beyond(&of[0], limit, claim) =>
                     {
                         (&of[0], ValueKind::Word)
                     }
+                    (subject, &Term::Number(limit @ ..=9))
+                        if model.has_digits_beyond(subject, limit, claim)
+                            && model.spelt(subject).is_some() =>
+                    {
+                        (subject, ValueKind::Word)
+                    }
                     _ => continue,
                 },
+                Fact::Choice(subject, _)
+                    if model.has_digits_beyond(subject, 9, claim) && model.spelt(subject).is_some() =>
+                {
+                    (subject, ValueKind::Word)
+                }
                 Fact::Places(subject, places) => (subject, ValueKind::Real(*places)),
                 Fact::Shape(shape) => {
                     model.shapes.push(*shape);
@@ -177,6 +186,16 @@ impl<'a> Model<'a> {
         self.whole_fields(subject, claim).is_some_and(|fields| fields.into_iter().any(is_beyond))
     }
 
+    /// The field that `subject` would be a letter of, if it has more subscripts than that has loops.
+    pub fn spelt(&self, subject: &Term) -> Option<usize> {
+        let (layout, Term::Name(name)) = (self.layout, self.layout.split_names(subject)) else { return None };
+        let field = layout.fields.iter().position(|field| field.base == name.base)?;
+        let own = layout.loops(field).len().max(layout.fields[field].subscripts.len());
+        (name.subscripts.len() > own
+            || self.columns[field].form == ValueKind::Letter && !name.subscripts.is_empty())
+        .then_some(field)
+    }
+
     /// The fields that `subject` names, if it means them in every pass.
     pub fn whole_fields(&self, subject: &Term, claim: &InputClaim) -> Option<Vec<usize>> {
         let field = |instance: Instance| match instance.term {
@@ -202,15 +221,5 @@ impl<'a> Model<'a> {
 
     pub fn is_text(&self, field: usize) -> bool {
         matches!(self.columns[field].form, ValueKind::Word | ValueKind::Letter)
-    }
-}
-
-/// The side that a decimal bounds, and the digits after its point.
-fn decimal_bound<'t>(one: &'t Term, other: &'t Term) -> Option<(&'t Term, u32)> {
-    match (one, other) {
-        (&Term::Decimal(_, places), subject) | (subject, &Term::Decimal(_, places)) => {
-            Some((subject, places))
-        }
-        _ => None,
     }
 }

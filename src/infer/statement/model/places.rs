@@ -4,7 +4,7 @@ use super::columns::{Model, PlacedRule, ValueKind};
 use crate::infer::statement::claim::InputClaim;
 use crate::infer::statement::formula;
 use crate::infer::statement::formula::relations;
-use crate::infer::statement::formula::term::{Function, Term};
+use crate::infer::statement::formula::term::{Function, Term, operator};
 use crate::infer::statement::pattern::{groups, re};
 
 fn letter_at(word: usize, place: Term) -> Term {
@@ -26,7 +26,7 @@ fn is_among(letter: &Term, letters: &str) -> Option<Term> {
 impl Model<'_> {
     /// "`S_{1,W}` is `.`", and the same of a whole row, a whole column or the diagonal.
     pub fn add_letter_at(&mut self, subject: &Term, letters: &str) -> Option<()> {
-        let (layout, Term::Name(name)) = (self.layout, subject) else { return None };
+        let (layout, Term::Name(name)) = (self.layout, self.layout.split_names(subject)) else { return None };
         let field = (0..self.columns.len())
             .find(|&field| layout.fields[field].base == name.base && self.is_text(field))?;
         let rows: Vec<usize> =
@@ -57,6 +57,19 @@ impl Model<'_> {
             condition = Term::Index(rows[0]).with('≠', place(&row)?).with('∨', condition);
         }
         self.require_of_word(field, condition)
+    }
+
+    /// The places of a word of digits that `condition` compares with a digit, and the digits that it allows there.
+    pub fn digits_allowed<'t>(&self, condition: &'t Term) -> Option<(&'t Term, String)> {
+        let Term::Apply(sign @ ('<' | '≤' | '=' | '≠'), left, right) = condition else { return None };
+        let (subject, is_left) = if left.number().is_some() { (&**right, false) } else { (&**left, true) };
+        let limit = if is_left { right } else { left }.number().filter(|limit| (0..=10).contains(limit))?;
+        self.spelt(subject).filter(|&field| self.is_text(field))?;
+        let holds = |digit: &i128| {
+            let (left, right) = if is_left { (*digit, limit) } else { (limit, *digit) };
+            operator(*sign).apply(left, right) == Ok(1)
+        };
+        Some((subject, (0..=9).filter(holds).map(|digit| digit.to_string()).collect()))
     }
 
     /// Whether `claim` is "for `i ≠ j`", of a grid whose only known letters are those of its diagonal.

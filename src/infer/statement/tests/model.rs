@@ -114,3 +114,15 @@ fn pairs_from_two_lists_are_distinct() {
     let text = listed("", rules, &format!("{LIST} / {}", LIST[6..].replace('A', "B")), "2\n1 1\n2 3");
     tells_apart(&text, &["2\n1 2\n3 3"], &["2\n1 1\n3 3"]);
 }
+
+#[test]
+fn a_subscript_on_a_number_picks_its_digits() {
+    let text = listed("", r"$1 \le |S| \le 5$ | $0 \le S_i \le 7$ | $S_1 \ne 0$", "$S$", "1203");
+    tells_apart(&text, &["70007"], &["18", "012", "111111"]);
+}
+
+#[test]
+fn a_sum_over_part_of_a_list_is_unread() {
+    let text = listed("", r"$1 \le N, A_i \le 9$ | $\sum_{i=2}^N A_i \ge 2$", LIST, "2\n1 3");
+    assert_eq!(derive(&text).unwrap().unread.len(), 1);
+}
