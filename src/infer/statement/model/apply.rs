@@ -21,7 +21,7 @@ impl Model<'_> {
                 if let Some((subject, digits)) = self.digits_allowed(condition) {
                     return self.add_fact(&Fact::Letters(subject.clone(), digits), claim);
                 }
-                let Some(all) = instances(layout, &self.over_grids(condition, claim), &claim.kinds) else {
+                let Some(all) = instances(layout, &self.with_sums(condition, claim), &claim.kinds) else {
                     return claim.kinds.is_empty().then(|| self.require_across_passes(condition))?;
                 };
                 for Instance { term, only_at } in all {
@@ -148,8 +148,9 @@ impl Model<'_> {
         Some(())
     }
 
-    /// `condition`, in which the letters of a name with no subscript are counted over all its rows.
-    fn over_grids(&self, condition: &Term, claim: &InputClaim) -> Term {
+    /// `condition`, with sums of single fields written out, and the letters of a name with no subscript counted over
+    /// all its rows.
+    fn with_sums(&self, condition: &Term, claim: &InputClaim) -> Term {
         let is_grid = |of: &Term| {
             let has_rows =
                 |&field: &usize| self.layout.loops(field).iter().any(|&it| self.layout.is_rows(it));
@@ -157,7 +158,21 @@ impl Model<'_> {
                 && self.whole_fields(of, claim).is_some_and(|fields| fields.iter().all(has_rows))
         };
         condition.replace(&|part| match part {
-            Term::Call(Function::Sum | Function::Total, _) => Some(part.clone()),
+            Term::Call(function @ (Function::Sum | Function::Total), of) => {
+                // `a_1`, `a_2` and `a_3` are each a field.
+                let all = instances(self.layout, &of[0], &claim.kinds).unwrap_or_default();
+                let is_single =
+                    |it: &Instance| it.term.fields().iter().all(|&field| self.layout.loops(field).is_empty());
+                let (are_singles, in_tests) = (
+                    all.len() > 1 && all.iter().all(is_single),
+                    self.layout.scopes.iter().enumerate().any(|it| self.layout.is_tests(it.0)),
+                );
+                let added = relations::joined('+', all.into_iter().map(|it| it.term).collect())
+                    .filter(|_| are_singles);
+                Some(added.map_or(part.clone(), |added| {
+                    if in_tests && *function == Function::Total { added.call(*function) } else { added }
+                }))
+            }
             Term::Call(Function::Count(..), of) if is_grid(&of[0]) => Some(part.clone().call(Function::Sum)),
             _ => None,
         })

@@ -12,7 +12,12 @@ impl Model<'_> {
         if let Term::Apply(sign @ ('<' | '≤' | '='), left, right) = condition {
             let is_size = matches!(**right, Term::Call(Function::Bars, _))
                 && !right.fields().iter().any(|&field| self.is_text(field));
-            if left == right || is_size && (*sign, &**left) == ('≤', &Term::Number(0)) {
+            let is_true =
+                left.number().zip(right.number()).is_some_and(|(left, right)| left < right && *sign != '=');
+            if left == right && *sign != '<'
+                || is_true
+                || is_size && (*sign, &**left) == ('≤', &Term::Number(0))
+            {
                 return Some(());
             }
             // `|x| ≤ c` is two bounds.
@@ -187,7 +192,9 @@ impl Model<'_> {
             let Term::Call(function @ (Function::Sum | Function::Total), inner) = part else { continue };
             let field = inner[0].fields().into_iter().max()?;
             let is_looped = !layout.loops(field).is_empty();
-            (is_looped || layout.fields[field].subscripts.is_empty() && !path(field).is_empty())
+            let is_only =
+                layout.fields.iter().filter(|other| other.base == layout.fields[field].base).count() == 1;
+            (is_looped || (is_only || inner[0].fields().len() > 1) && !path(field).is_empty())
                 .then_some(())?;
             let own = if is_looped && *function == Function::Sum { layout.home(field) } else { &[] };
             // A sum that is compared with a field of its row is over that row.

@@ -42,24 +42,34 @@ pub fn instances(layout: &Layout, term: &Term, kinds: &[String]) -> Option<Vec<I
     bindings.into_iter().map(|binding| instance(layout, &term, binding)).collect()
 }
 
-/// Where `|S| = N` and the input has no `N`, puts the length in place of that name.
+/// Where `|S| = N` or `p = 10^9 + 7` and the input has no such name, puts what it stands for in its place.
 pub fn substitute_lengths(claims: &mut [InputClaim], layout: &Layout) {
-    let lengths = claims.iter().flat_map(|claim| &claim.facts).filter_map(|fact| match fact {
-        Fact::Holds(Term::Apply('=', length, name)) => match (&**length, &**name) {
-            (Term::Call(Function::Bars, _), Term::Name(own))
-                if !layout.has(&own.base) && own.base.len() == 1 =>
-            {
-                Some(((**name).clone(), (**length).clone()))
-            }
-            _ => None,
-        },
+    let conditions = || {
+        let facts = claims.iter().flat_map(|claim| &claim.facts);
+        facts.filter_map(|fact| if let Fact::Holds(condition) = fact { Some(condition) } else { None })
+    };
+    let define = |name: &Term, value: &Term| {
+        let Term::Name(own) = layout.split_names(name) else { return None };
+        let is_free =
+            own.subscripts.is_empty() && !layout.has(&own.base) && !["i", "j"].contains(&own.base.as_str());
+        // A name that nothing else uses may be that of a result, and then this is a rule.
+        let is_used = || conditions().filter(|condition| condition.names().contains(&&own)).count() > 1;
+        let is_definition = match value {
+            Term::Call(Function::Bars, _) => true,
+            Term::Number(value) => *value > 1000 && is_used(),
+            _ => !matches!(value, Term::Name(_)) && !value.names().contains(&&own) && is_used(),
+        };
+        (is_free && is_definition).then(|| (name.clone(), value.clone()))
+    };
+    let defined = conditions().filter_map(|condition| match condition {
+        Term::Apply('=', one, other) => define(one, other).or_else(|| define(other, one)),
         _ => None,
     });
-    let lengths: Vec<(Term, Term)> = lengths.collect();
+    let defined: Vec<(Term, Term)> = defined.collect();
     for fact in claims.iter_mut().flat_map(|claim| &mut claim.facts) {
         if let Fact::Holds(condition) = fact {
             *condition = condition
-                .replace(&|part| lengths.iter().find(|known| known.0 == *part).map(|known| known.1.clone()));
+                .replace(&|part| defined.iter().find(|known| known.0 == *part).map(|known| known.1.clone()));
         }
     }
 }

@@ -126,3 +126,15 @@ fn a_sum_over_part_of_a_list_is_unread() {
     let text = listed("", r"$1 \le N, A_i \le 9$ | $\sum_{i=2}^N A_i \ge 2$", LIST, "2\n1 3");
     assert_eq!(derive(&text).unwrap().unread.len(), 1);
 }
+
+#[test]
+fn a_name_that_a_formula_defines_stands_for_that() {
+    reads(&listed("", r"$p = 10^9 + 7$ | $1 \le X < p$", "$X$", "5"), "X: 1..1000000006");
+    assert_eq!(derive(&listed("", r"$p = 10^9 + 7$ | $1 \le X < 9$", "$X$", "5")).unwrap().unread.len(), 1);
+}
+
+#[test]
+fn a_sum_of_single_fields_is_written_out() {
+    let text = listed("", r"$1 \le A_i \le 9$ | $\sum A_i \le 10$", "$A_1$ $A_2$", "5 5");
+    tells_apart(&text, &["1 9"], &["2 9"]);
+}
