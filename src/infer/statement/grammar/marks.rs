@@ -33,6 +33,8 @@ pub fn mark(text: &str, table: &PhraseTable) -> String {
     // A formula that was written in pieces.
     let marked = re!(r"⟧ ⟦(\d{3})\b").replace_all(&marked, "$1");
     let marked = re!("([<≤>≥=≠∈*+…])⟧ ?⟦").replace_all(&marked, "$1");
+    // A formula that ends in quoted text leaves its sign as a word between the two.
+    let marked = re!("(⟦[^<≤>≥=≠∈⟧]+?) ?([=≠])⟧ ?‹").replace_all(&marked, "$1⟧ $2 ‹");
     re!("⟧ ?⟦([<≤>≥=≠∈*…]|[+][^ ⟧])").replace_all(&marked, "$1").into_owned()
 }
 
