@@ -24,7 +24,7 @@ pub fn mark(text: &str, table: &PhraseTable) -> String {
         at = whole.end();
         match found.iter().enumerate().skip(1).find_map(|(index, group)| Some((index, group?.as_str()))) {
             Some((2..=4, formula)) => marked += &formulas(formula),
-            Some((_, quoted)) => marked += &format!(" ‹{quoted}›"),
+            Some((_, quoted)) => marked += &format!(" ‹{}›", if quoted.len() > 2 { quoted.replace('$', "") } else { quoted.into() }),
             None => {}
         }
     }
@@ -94,7 +94,7 @@ fn narrow(text: &str) -> String {
 
 /// Marks the formulas in text that has no markup for them: what lies between its words.
 fn bare_formulas(text: &str, table: &PhraseTable) -> String {
-    let text = &narrow(text);
+    let text = &re!(r"\.( ?\.){2,}").replace_all(&narrow(text), "…").into_owned();
     let candidates = re!(
         r"\\[A-Za-z]+|[_^]\{[^}]*\}|_\w+|\b[a-z]\.[a-z]\.|'s\b|[A-Za-zÀ-Öà-öø-ÿĀ-ɏЀ-ӿ]+(?:'[a-z]+\b)?",
         r#"|[\x{2e80}-\x{9fff}]+|[—:\n"“”«»\x{fffc}]|[.?!](?: |$)| [-–]+ "#

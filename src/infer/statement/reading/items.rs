@@ -26,6 +26,9 @@ pub fn items(item: &Meaning, layout: &Layout, in_rows: bool, choices: &mut Choic
     let written: Vec<&str> = item.named("names").flat_map(Meaning::leaves).collect();
     let mut found =
         listed(if written.is_empty() { Vec::new() } else { grammar::names(&written.join(","))? })?;
+    // A name may come again in what is said of it.
+    let mut names = Vec::new();
+    found.retain(|item| !names.contains(&item.name) && { names.push(item.name.clone()); true });
     let has_run = found.iter().any(|item| item.range.is_some());
     let is_text = item.named("letter").next().is_some();
     match (count, &mut found[..]) {
@@ -44,7 +47,9 @@ pub fn items(item: &Meaning, layout: &Layout, in_rows: bool, choices: &mut Choic
             only.range = Some((Term::Number(1), count))
         }
         (Some(_), _) if has_run => {}
-        (Some(Term::Number(count @ 1..)), named) if named.len() as i128 >= count => {}
+        (Some(Term::Number(count @ 1..)), named) if named.len() as i128 >= count => {
+            found.truncate(if choices.whether(true) { count as usize } else { usize::MAX })
+        }
         (Some(Term::Number(count @ 1..=MOST_SINGLES)), named)
             if named.len() > 1
                 || named.is_empty() && (count == 1 || !is_text && !has_one_indexed_name(item, layout)) =>

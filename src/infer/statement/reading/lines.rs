@@ -195,8 +195,7 @@ impl<'p> LineBuilder<'p, '_> {
         let (is_row, groups) = (line.head() == "row", self.groups(line, self.announced.is_some())?);
         let all = groups.concat();
         let namesakes: Option<Vec<usize>> = all.iter().map(|item| self.namesake(item)).collect();
-        let is_new = namesakes.is_none() && all.iter().all(|item| item.name.is_some());
-        if !is_new && self.choices.whether(namesakes.is_some() && self.announced.is_none()) {
+        if self.choices.whether(namesakes.is_some() && self.announced.is_none()) {
             self.add_item_clauses(of, line, &groups, &namesakes.unwrap_or_default(), None);
             return Some(());
         }
