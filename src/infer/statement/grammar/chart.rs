@@ -56,14 +56,19 @@ pub struct Chart<'t> {
 }
 
 impl<'t> Chart<'t> {
-    pub fn new(table: &'t PhraseTable, tokens: &'t [Token]) -> Self {
+    /// Where formulas have no markup, as `is_bare` says, a word of one letter may be a name too.
+    pub fn new(table: &'t PhraseTable, tokens: &'t [Token], is_bare: bool) -> Self {
         let word =
             |token: &Token| if let Token::Word(word) = token { table.words.get(word).copied() } else { None };
+        let known_classes = |token: &Token| {
+            let is_name = is_bare && token.text().len() == 1 && token.is(TokenClass::Word);
+            CLASSES.map(|(_, class)| (is_name && [TokenClass::Names, TokenClass::Value].contains(&class)).then_some(true))
+        };
         Self {
             table,
             tokens,
             words: tokens.iter().map(word).collect(),
-            classes: vec![[None; CLASSES.len()]; tokens.len()],
+            classes: tokens.iter().map(known_classes).collect(),
             phrases: vec![Vec::new(); tokens.len() + 1],
             filled: Vec::new(),
             steps: STEPS_PER_TOKEN * (tokens.len() + 1),

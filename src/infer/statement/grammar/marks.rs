@@ -95,6 +95,7 @@ fn narrow(text: &str) -> String {
 /// Marks the formulas in text that has no markup for them: what lies between its words.
 fn bare_formulas(text: &str, table: &PhraseTable) -> String {
     let text = &re!(r"\.( ?\.){2,}").replace_all(&narrow(text), "…").into_owned();
+    let text = &re!(r"\b([a-z])\. ([a-z])\.").replace_all(text, "$1.$2.").into_owned();
     let candidates = re!(
         r"\\[A-Za-z]+|[_^]\{[^}]*\}|_\w+|\b[a-z]\.[a-z]\.|'s\b|[A-Za-zÀ-Öà-öø-ÿĀ-ɏЀ-ӿ]+(?:'[a-z]+\b)?",
         r#"|[\x{2e80}-\x{9fff}]+|[—:\n"“”«»\x{fffc}]|[.?!](?: |$)| [-–]+ "#

@@ -20,6 +20,8 @@ pub struct Sentence {
     /// Without its full stop.
     pub tokens: Vec<Token>,
     table: &'static PhraseTable,
+    /// Its paragraph marks no formulas, so a word of one letter may be a name.
+    is_bare: bool,
 }
 
 /// The sentences of the paragraphs among `blocks`.
@@ -41,7 +43,7 @@ impl Sentence {
     /// The sentences of one paragraph, which is within `depth` lists.
     pub fn all(paragraph: &str, mut depth: usize) -> Vec<Self> {
         let table = table::for_words(&token::words(&marks::pieces().replace_all(paragraph, " ")));
-        let marked = marks::mark(paragraph, table);
+        let (marked, is_bare) = (marks::mark(paragraph, table), !paragraph.contains('$'));
         // A list within an item may have lost its line breaks.
         let ends =
             re!(r"⟦[^⟧]*⟧|‹[^›]*›|\b[a-z]\.[a-z]\.|([.?!]\)?(?: |$)|\n|[.:,]- +- )").captures_iter(&marked);
@@ -52,7 +54,7 @@ impl Sentence {
             let inner = text.strip_prefix('(').and_then(|text| text.strip_suffix(".)")).unwrap_or(text);
             let tokens =
                 token::tokens(&inner.replace(".)", ")").trim_end_matches(['.', '!', ' ', ';', ',', ':']));
-            all.extend((!tokens.is_empty()).then(|| Self { shown: shown(text), depth, tokens, table }));
+            all.extend((!tokens.is_empty()).then(|| Self { shown: shown(text), depth, tokens, table, is_bare }));
             depth += usize::from(opens_list);
             start = end;
         }
@@ -70,7 +72,7 @@ impl Sentence {
             all.extend(tables.map(|table| Self {
                 shown: String::new(),
                 depth: 0,
-                tokens: piece.into(),
+                tokens: piece.into(), is_bare: false,
                 table,
             }));
         }
@@ -85,12 +87,12 @@ impl Sentence {
 
     /// The longest phrase of `category` that it starts with: how many tokens that has, and what it means.
     pub fn opening(&self, category: &str) -> Option<(usize, Vec<Meaning>)> {
-        Chart::new(self.table, &self.tokens).longest(category, 0)
+        Chart::new(self.table, &self.tokens, self.is_bare).longest(category, 0)
     }
 
     /// What the phrases of `category` in it mean: from left to right, and each as long as it can be.
     pub fn find(&self, category: &str) -> Vec<Vec<Meaning>> {
-        let (mut chart, mut found, mut at) = (Chart::new(self.table, &self.tokens), Vec::new(), 0);
+        let (mut chart, mut found, mut at) = (Chart::new(self.table, &self.tokens, self.is_bare), Vec::new(), 0);
         while at < self.tokens.len() {
             let phrase = chart.longest(category, at).filter(|(end, _)| *end > at);
             at = phrase.as_ref().map_or(at + 1, |(end, _)| *end);

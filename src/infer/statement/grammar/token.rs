@@ -54,10 +54,6 @@ impl Token {
         match (self, class) {
             (_, TokenClass::Any) | (Self::Text(_), TokenClass::Text) => true,
             (Self::Word(_), TokenClass::Word | TokenClass::Said) => text.starts_with(char::is_alphabetic),
-            // With no markup, a word of one letter may be a name.
-            (Self::Word(_), TokenClass::Names | TokenClass::Value) => {
-                text.len() == 1 && text.starts_with(char::is_alphabetic)
-            }
             (Self::Word(_), _) => false,
             (_, TokenClass::Form) => form(text).is_some_and(|(word, rest)| {
                 !rest.is_empty()

@@ -51,8 +51,7 @@ pub fn items(item: &Meaning, layout: &Layout, in_rows: bool, choices: &mut Choic
             found.truncate(if choices.whether(true) { count as usize } else { usize::MAX })
         }
         (Some(Term::Number(count @ 1..=MOST_SINGLES)), named)
-            if named.len() > 1
-                || named.is_empty() && (count == 1 || !is_text && !has_one_indexed_name(item, layout)) =>
+            if named.len() > 1 || named.iter().flat_map(|it| &it.name).any(|it| it.subscripts.is_empty()) && choices.whether(!is_text) || named.is_empty() && (count == 1 || !is_text && !has_one_indexed_name(item, layout)) =>
         {
             found.resize(count as usize, LineItem::default());
         }
