@@ -62,7 +62,9 @@ impl<'t> Chart<'t> {
             |token: &Token| if let Token::Word(word) = token { table.words.get(word).copied() } else { None };
         let known_classes = |token: &Token| {
             let is_name = is_bare && token.text().len() == 1 && token.is(TokenClass::Word);
-            CLASSES.map(|(_, class)| (is_name && [TokenClass::Names, TokenClass::Value].contains(&class)).then_some(true))
+            CLASSES.map(|(_, class)| {
+                (is_name && [TokenClass::Names, TokenClass::Value].contains(&class)).then_some(true)
+            })
         };
         Self {
             table,

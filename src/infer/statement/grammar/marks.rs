@@ -24,7 +24,10 @@ pub fn mark(text: &str, table: &PhraseTable) -> String {
         at = whole.end();
         match found.iter().enumerate().skip(1).find_map(|(index, group)| Some((index, group?.as_str()))) {
             Some((2..=4, formula)) => marked += &formulas(formula),
-            Some((_, quoted)) => marked += &format!(" ‹{}›", if quoted.len() > 2 { quoted.replace('$', "") } else { quoted.into() }),
+            Some((_, quoted)) => {
+                marked +=
+                    &format!(" ‹{}›", if quoted.len() > 2 { quoted.replace('$', "") } else { quoted.into() })
+            }
             None => {}
         }
     }

@@ -54,7 +54,13 @@ impl Sentence {
             let inner = text.strip_prefix('(').and_then(|text| text.strip_suffix(".)")).unwrap_or(text);
             let tokens =
                 token::tokens(&inner.replace(".)", ")").trim_end_matches(['.', '!', ' ', ';', ',', ':']));
-            all.extend((!tokens.is_empty()).then(|| Self { shown: shown(text), depth, tokens, table, is_bare }));
+            all.extend((!tokens.is_empty()).then(|| Self {
+                shown: shown(text),
+                depth,
+                tokens,
+                table,
+                is_bare,
+            }));
             depth += usize::from(opens_list);
             start = end;
         }
@@ -72,7 +78,8 @@ impl Sentence {
             all.extend(tables.map(|table| Self {
                 shown: String::new(),
                 depth: 0,
-                tokens: piece.into(), is_bare: false,
+                tokens: piece.into(),
+                is_bare: false,
                 table,
             }));
         }
@@ -92,7 +99,8 @@ impl Sentence {
 
     /// What the phrases of `category` in it mean: from left to right, and each as long as it can be.
     pub fn find(&self, category: &str) -> Vec<Vec<Meaning>> {
-        let (mut chart, mut found, mut at) = (Chart::new(self.table, &self.tokens, self.is_bare), Vec::new(), 0);
+        let (mut chart, mut found, mut at) =
+            (Chart::new(self.table, &self.tokens, self.is_bare), Vec::new(), 0);
         while at < self.tokens.len() {
             let phrase = chart.longest(category, at).filter(|(end, _)| *end > at);
             at = phrase.as_ref().map_or(at + 1, |(end, _)| *end);

@@ -15,8 +15,8 @@ pub fn claims(parts: &Parts, described: &Described, seen: &[FieldTokens]) -> Vec
     let legends: Vec<&Meaning> = all.iter().flat_map(legends).collect();
     let reader = ClaimReader { described, seen, legends: &legends };
     let (mut claims, mut subtasks) = (Vec::new(), Vec::<Vec<InputClaim>>::new());
-    let mut unstated: Vec<Fact> =
-        (0..seen.len()).filter_map(|field| reader.told_letters(field, &all)).collect();
+    let mut unstated: Vec<Vec<Fact>> =
+        (0..seen.len()).filter_map(|field| Some(vec![reader.told_letters(field, &all)?])).collect();
     // The clause that a list of further rules hangs from.
     let mut above: Option<&RuleClause> = None;
     let mut previous = 0..0;
@@ -30,7 +30,7 @@ pub fn claims(parts: &Parts, described: &Described, seen: &[FieldTokens]) -> Vec
                 (_, Some(subtask)) if above.is_some_and(|it| it.meaning.head() == "subtask") => {
                     subtask.push(claim)
                 }
-                ("default", _) => unstated.extend(claim.facts),
+                ("default", _) => unstated.push(claim.facts),
                 _ if claim.facts.is_empty() && claim.reading != Understood::Partial => {}
                 _ if claims.last().is_some_and(|last: &InputClaim| {
                     (&last.shown, &last.facts) == (&claim.shown, &claim.facts)

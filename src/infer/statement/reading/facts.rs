@@ -153,7 +153,15 @@ impl FactReader<'_> {
                 let values = self.referents.terms(parts.get(1..)?, std::slice::from_ref(subject))?;
                 let text = notation::plain(parts.first()?.leaf()?);
                 let template = relations::condition(&text).or_else(|| formula::term(&text))?;
-                conjuncts(substitute(&template, subject, &values)?)
+                // A formula of one value holds for each of several.
+                let each = || {
+                    values
+                        .chunks(1)
+                        .map(|value| substitute(&template, subject, value))
+                        .collect::<Option<Vec<_>>>()
+                };
+                let conditions = substitute(&template, subject, &values).map(|it| vec![it]).or_else(each)?;
+                Some(conditions).filter(|all| !all.is_empty())?.into_iter().flat_map(conjuncts).collect()
             }
             "word" => vec![Fact::Word(own)],
             "letters" => vec![Fact::Letters(own, letters?)],

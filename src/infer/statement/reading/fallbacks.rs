@@ -27,15 +27,15 @@ fn sides(fact: &Fact) -> Vec<BoundedSide> {
     found.into_iter().flatten().collect()
 }
 
-/// Adds, as a hint, each of `facts` that bounds something on a side where no claim does yet.
-pub fn add_unstated(claims: &mut Vec<InputClaim>, facts: Vec<Fact>) {
+/// Adds, as a hint, each fact of `groups` that bounds something on a side where no claim or earlier group does.
+pub fn add_unstated(claims: &mut Vec<InputClaim>, groups: Vec<Vec<Fact>>) {
     let mut stated: Vec<BoundedSide> = claims.iter().flat_map(|claim| &claim.facts).flat_map(sides).collect();
-    for fact in facts {
-        let own = sides(&fact);
-        if own.first().is_some_and(|side| !stated.contains(side)) {
-            stated.extend(own);
-            claims.push(InputClaim::new(String::new(), vec![fact], Understood::Hint));
-        }
+    for mut facts in groups {
+        facts.retain(|fact| sides(fact).first().is_some_and(|side| !stated.contains(side)));
+        stated.extend(facts.iter().flat_map(sides));
+        claims.extend(
+            facts.into_iter().map(|fact| InputClaim::new(String::new(), vec![fact], Understood::Hint)),
+        );
     }
 }
 
@@ -63,5 +63,5 @@ pub fn add_widest(claims: &mut Vec<InputClaim>, mut subtasks: Vec<Vec<InputClaim
         claims.append(&mut subtasks[widest]);
     }
     facts.retain(|fact| matches!(fact, Fact::Holds(Term::Apply('<' | '≤', ..))));
-    add_unstated(claims, facts);
+    add_unstated(claims, facts.into_iter().map(|fact| vec![fact]).collect());
 }

@@ -28,7 +28,12 @@ pub fn items(item: &Meaning, layout: &Layout, in_rows: bool, choices: &mut Choic
         listed(if written.is_empty() { Vec::new() } else { grammar::names(&written.join(","))? })?;
     // A name may come again in what is said of it.
     let mut names = Vec::new();
-    found.retain(|item| !names.contains(&item.name) && { names.push(item.name.clone()); true });
+    found.retain(|item| {
+        !names.contains(&item.name) && {
+            names.push(item.name.clone());
+            true
+        }
+    });
     let has_run = found.iter().any(|item| item.range.is_some());
     let is_text = item.named("letter").next().is_some();
     match (count, &mut found[..]) {
@@ -51,7 +56,10 @@ pub fn items(item: &Meaning, layout: &Layout, in_rows: bool, choices: &mut Choic
             found.truncate(if choices.whether(true) { count as usize } else { usize::MAX })
         }
         (Some(Term::Number(count @ 1..=MOST_SINGLES)), named)
-            if named.len() > 1 || named.iter().flat_map(|it| &it.name).any(|it| it.subscripts.is_empty()) && choices.whether(!is_text) || named.is_empty() && (count == 1 || !is_text && !has_one_indexed_name(item, layout)) =>
+            if named.len() > 1
+                || named.iter().flat_map(|it| &it.name).any(|it| it.subscripts.is_empty())
+                    && choices.whether(!is_text)
+                || named.is_empty() && (count == 1 || !is_text && !has_one_indexed_name(item, layout)) =>
         {
             found.resize(count as usize, LineItem::default());
         }
