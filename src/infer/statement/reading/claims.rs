@@ -45,8 +45,12 @@ pub fn claims(parts: &Parts, described: &Described, seen: &[FieldTokens]) -> Vec
         }
         previous = start..claims.len();
     }
-    fallbacks::add_widest(&mut claims, subtasks, all.iter().any(|clause| clause.meaning.head() == "overall"));
-    fallbacks::add_unstated(&mut claims, unstated);
+    let (layout, is_overall) =
+        (&described.layout, all.iter().any(|clause| clause.meaning.head() == "overall"));
+    let numbers: Vec<usize> = (0..seen.len()).filter(|&it| reader.referents(&[], 0).is_number(it)).collect();
+    fallbacks::add_widest(&mut claims, subtasks, is_overall, layout);
+    fallbacks::add_unstated(&mut claims, unstated, layout);
+    fallbacks::apply_to_unbounded(&mut claims, layout, &numbers);
     claims.extend(queries::hints(&claims, parts, &described.layout));
     claims
 }
