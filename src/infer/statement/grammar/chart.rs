@@ -154,7 +154,11 @@ impl<'t> Chart<'t> {
                 }
             }
             Pattern::Any(options) => {
-                options.iter().for_each(|option| to.extend(self.advance(option, from)));
+                for option in options {
+                    if self.may_start(option, from) {
+                        to.extend(self.advance(option, from));
+                    }
+                }
                 to.sort_by_key(|edge| (edge.end, edge.cost));
                 to.dedup_by_key(|edge| edge.end);
             }
@@ -178,6 +182,15 @@ impl<'t> Chart<'t> {
             }
         }
         to
+    }
+
+    /// Most alternatives start with a word that is not there, and are passed over with no step.
+    fn may_start(&self, pattern: &Pattern, from: &[Edge]) -> bool {
+        match pattern {
+            Pattern::Word(word) => from.iter().any(|edge| self.words.get(edge.end) == Some(&Some(*word))),
+            Pattern::All(parts) => parts.first().is_none_or(|first| self.may_start(first, from)),
+            _ => true,
+        }
     }
 
     fn fill(&mut self, slot: usize, filler: Filler<'t>, edge: &Edge) -> Option<usize> {

@@ -38,7 +38,12 @@ pub fn mark(text: &str, table: &PhraseTable) -> String {
     let marked = re!("([<≤>≥=≠∈*+…])⟧ ?⟦").replace_all(&marked, "$1");
     // A formula that ends in quoted text leaves its sign as a word between the two.
     let marked = re!("(⟦[^<≤>≥=≠∈⟧]+?) ?([=≠])⟧ ?‹").replace_all(&marked, "$1⟧ $2 ‹");
-    re!("⟧ ?⟦([<≤>≥=≠∈*…]|[+][^ ⟧])").replace_all(&marked, "$1").into_owned()
+    let marked = re!("⟧ ?⟦([<≤>≥=≠∈*…]|[+][^ ⟧])").replace_all(&marked, "$1");
+    // Where words stand within a chain, as in "1 ≤ its length ≤ 9", the signs beside them are words too.
+    let marked = re!("⟦([<≤>≥∈][^<≤>≥=⟧]+), ?([^⟧]*[<≤>≥=][^⟧]*)⟧").replace_all(&marked, "⟦$1⟧, ⟦$2⟧");
+    let marked = re!("⟦([^⟧]*[<≤>≥=][^⟧]*), ?([^<≤>≥=,⟧]+[<≤])⟧").replace_all(&marked, "⟦$1⟧, ⟦$2⟧");
+    let marked = re!("⟦([<≤>≥∈])([^<≤>≥=⟧]+)⟧").replace_all(&marked, "$1 ⟦$2⟧");
+    re!("⟦([^<≤>≥=⟧]+)([<≤])⟧").replace_all(&marked, "⟦$1⟧ $2").into_owned()
 }
 
 /// Marks a formula. A bracket that holds a relation is a remark beside it, and is marked by itself.

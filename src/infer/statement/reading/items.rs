@@ -131,8 +131,17 @@ fn has_one_indexed_name(item: &Meaning, layout: &Layout) -> bool {
 pub fn new_names(meanings: &[Meaning], layout: &Layout) -> Vec<Name> {
     let mentioned = all_named(meanings, "mention").into_iter().flat_map(Meaning::leaves);
     let mentioned = mentioned.flat_map(|text| grammar::names(text).unwrap_or_default());
-    let chains =
-        all_named(meanings, "").into_iter().filter_map(|leaf| formula::chains(leaf.leaf()?)).flatten();
+    // A person or a brand may look like a name.
+    let is_proper = |name: &&Name| name.base.len() > 2 && name.base.starts_with(char::is_uppercase);
+    let mentioned = mentioned.filter(|term| !term.names().iter().any(is_proper));
+    let guesses = [all_named(meanings, "holds"), all_named(meanings, "default")].concat();
+    let is_written =
+        |leaf: &&Meaning| !guesses.iter().any(|it| it.parts().iter().any(|part| std::ptr::eq(part, *leaf)));
+    let chains = all_named(meanings, "")
+        .into_iter()
+        .filter(is_written)
+        .filter_map(|leaf| formula::chains(leaf.leaf()?))
+        .flatten();
     let mut names: Vec<Name> = Vec::new();
     for term in mentioned.chain(chains.flat_map(|chain| chain.groups).flatten()) {
         for name in layout.split_names(&term).names() {
