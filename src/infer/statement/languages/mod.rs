@@ -9,8 +9,8 @@ macro_rules! files {
 /// Of languages that have as many of a paragraph's words, the first is taken.
 pub const LANGUAGES: [fn() -> Vec<&'static str>; 3] = [
     files!("english": "input", "glosses", "labels", "rules", "story", "page"),
-    files!("japanese": "input", "rules", "story", "page"),
     files!("chinese": "input", "glosses", "rules", "story", "page"),
+    files!("japanese": "input", "rules", "story", "page"),
 ];
 
 /// The rows that have no words. They follow those of each language.
