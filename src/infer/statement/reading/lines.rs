@@ -365,7 +365,7 @@ impl<'p> LineBuilder<'p, '_> {
         }
         layout.nodes = self.open.pop().filter(|all| !all.nodes.is_empty())?.nodes;
         let end = parts.input.iter().find_map(|it| all_named(&it.meanings, "until").pop());
-        if !is_counted && (end.is_some() || self.has_tests) && self.choices.whether(true) {
+        if !is_counted && (end.is_some() || self.has_tests) && self.choices.whether(end.is_some()) {
             let words = end
                 .iter()
                 .flat_map(|end| end.leaves())
