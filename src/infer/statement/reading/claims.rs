@@ -13,7 +13,9 @@ pub fn claims(parts: &Parts, described: &Described, seen: &[FieldTokens]) -> Vec
     let all = [clause::clauses(&parts.constraints), described.clauses.clone(), clause::clauses(&parts.story)]
         .concat();
     let legends: Vec<&Meaning> = all.iter().flat_map(legends).collect();
-    let reader = ClaimReader { described, seen, legends: &legends };
+    let told = all.iter().filter(|clause| clause.declares && clause.meaning.head() == "word");
+    let words: Vec<usize> = told.flat_map(|clause| clause.topic.clone()).collect();
+    let reader = ClaimReader { described, seen, words: &words, legends: &legends };
     let (mut claims, mut subtasks) = (Vec::new(), Vec::<Vec<InputClaim>>::new());
     let mut unstated: Vec<Vec<Fact>> =
         (0..seen.len()).filter_map(|field| Some(vec![reader.told_letters(field, &all)?])).collect();
@@ -72,13 +74,21 @@ fn keep_one_reading(one: &mut [InputClaim], other: &mut [InputClaim]) {
 struct ClaimReader<'a> {
     described: &'a Described<'a>,
     seen: &'a [FieldTokens],
+    words: &'a [usize],
     legends: &'a [&'a Meaning],
 }
 
 impl ClaimReader<'_> {
     fn referents<'r>(&'r self, topic: &'r [usize], reused: usize) -> Referents<'r> {
         let Described { layout, reused: names, .. } = self.described;
-        Referents { layout, seen: self.seen, topic, reused: &names[..reused], legends: self.legends }
+        Referents {
+            layout,
+            seen: self.seen,
+            topic,
+            words: self.words,
+            reused: &names[..reused],
+            legends: self.legends,
+        }
     }
 
     /// `above` is the clause whose conditions hold for this one too.

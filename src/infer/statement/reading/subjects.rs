@@ -36,6 +36,8 @@ pub struct Referents<'a> {
     pub layout: &'a Layout,
     pub seen: &'a [FieldTokens],
     pub topic: &'a [usize],
+    /// The fields that are told as words, whatever the samples look like.
+    pub words: &'a [usize],
     pub reused: &'a [(String, String)],
     /// Each `legend` of the statement: a letter, and what it is called.
     pub legends: &'a [&'a Meaning],
@@ -78,7 +80,9 @@ impl Referents<'_> {
 
     pub fn is_number(&self, field: usize) -> bool {
         let seen = &self.seen[field];
-        !seen.is_joined && (seen.integers().is_some() || seen.places().is_some())
+        !seen.is_joined
+            && !self.words.contains(&field)
+            && (seen.integers().is_some() || seen.places().is_some())
     }
 
     /// The single fields of the rows that the topic is in, or else of the first rows that have several.
@@ -169,7 +173,9 @@ impl Referents<'_> {
             }
             "topic" => topic(),
             "numbers" => self.fields(|field| self.is_number(field)),
-            "strings" => self.fields(|field| !self.is_number(field)).or_else(topic),
+            "strings" => self
+                .fields(|field| !self.is_number(field))
+                .or_else(|| topic().filter(|_| self.topic.is_empty())),
             "points" => tuple(self.row().get(..2)?),
             "whole_row" => tuple(&self.row()),
             "size" => {
