@@ -85,8 +85,10 @@ fn prune(mut partials: Vec<Partial>) -> Vec<Partial> {
 
 /// Each way to add a statement to `partial` that fits all samples and keeps its cost under `bound`.
 fn extensions<'a>(partial: &Partial<'a>, bound: f64) -> Vec<Partial<'a>> {
+    let counts = partial.body.iter().flat_map(|earlier| earlier.rows.into_iter().chain(earlier.length()));
+    let used: Vec<Cell> = counts.flat_map(CountRule::fields).collect();
     let extend = |statement: LayoutPart| {
-        let cost = Some(partial.cost + cost(statement, &partial.body)).filter(|cost| *cost < bound)?;
+        let cost = Some(partial.cost + cost(statement, &used)).filter(|cost| *cost < bound)?;
         let read = |(test, rest): &(TestLines<'a>, &'a [TokenLine<'a>])| {
             statement.read(test, rest).or_else(|| is_empty_list(statement, test, rest))
         };
@@ -152,20 +154,17 @@ fn counts(body: &[LayoutPart]) -> Vec<CountRule> {
     counts
 }
 
-fn cost(statement: LayoutPart, body: &[LayoutPart]) -> f64 {
-    let mut used: Vec<Cell> = body
-        .iter()
-        .flat_map(|earlier| earlier.rows.into_iter().chain(earlier.length()))
-        .flat_map(CountRule::fields)
-        .collect();
-    let block = statement.rows.map_or(0.0, |rows| 1.2 + count_cost(rows, &used));
-    used.extend(statement.rows.into_iter().flat_map(CountRule::fields));
+/// `used` are the fields that earlier statements have as counts.
+fn cost(statement: LayoutPart, used: &[Cell]) -> f64 {
+    let block = statement.rows.map_or(0.0, |rows| 1.2 + count_cost(rows, |field| used.contains(&field)));
+    let is_used =
+        |field| used.contains(&field) || statement.rows.is_some_and(|rows| rows.fields().contains(&field));
     let in_block = statement.rows.is_some();
     block
         + match statement.shape {
             RowShape::Fields(count) => 1.0 + count as f64 * if in_block { 0.6 } else { 1.0 },
             RowShape::List { before, length } => {
-                before as f64 + count_cost(length, &used) + if in_block { 3.0 } else { 2.3 }
+                before as f64 + count_cost(length, is_used) + if in_block { 3.0 } else { 2.3 }
             }
             RowShape::Tagged => 3.0,
             RowShape::Triangle => 3.9,
@@ -175,7 +174,7 @@ fn cost(statement: LayoutPart, body: &[LayoutPart]) -> f64 {
 }
 
 /// Statements usually give their counts in order, and use each once.
-fn count_cost(count: CountRule, used: &[Cell]) -> f64 {
+fn count_cost(count: CountRule, is_used: impl Fn(Cell) -> bool) -> f64 {
     let base = match count {
         CountRule::Of(_, CountForm::Same) => 0.0,
         CountRule::Of(_, CountForm::OneLess) => 0.8,
@@ -183,7 +182,7 @@ fn count_cost(count: CountRule, used: &[Cell]) -> f64 {
         CountRule::Of(..) | CountRule::Sum(..) | CountRule::Product(..) => 2.8,
         CountRule::Fixed(_) => 3.6,
     };
-    let place = |field: Cell| 0.02 * field.column as f64 + if used.contains(&field) { 0.3 } else { 0.0 };
+    let place = |field: Cell| 0.02 * field.column as f64 + if is_used(field) { 0.3 } else { 0.0 };
     base + count.fields().into_iter().map(place).sum::<f64>()
 }
 

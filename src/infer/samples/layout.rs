@@ -1,5 +1,7 @@
 //! The layout of an input, apart from its values: lines, blocks of rows, and the counts that size them.
 
+use smallvec::{SmallVec, smallvec};
+
 use crate::spec::tree::build::number;
 use crate::spec::tree::{Operator, SyntaxNode};
 
@@ -83,11 +85,11 @@ pub enum CountRule {
 }
 
 impl CountRule {
-    pub fn fields(self) -> Vec<Cell> {
+    pub fn fields(self) -> SmallVec<[Cell; 2]> {
         match self {
-            Self::Fixed(_) => Vec::new(),
-            Self::Of(field, _) => vec![field],
-            Self::Sum(a, b) | Self::Product(a, b) => vec![a, b],
+            Self::Fixed(_) => SmallVec::new(),
+            Self::Of(field, _) => smallvec![field],
+            Self::Sum(a, b) | Self::Product(a, b) => smallvec![a, b],
         }
     }
 

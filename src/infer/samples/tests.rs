@@ -66,6 +66,16 @@ fn a_guess_reads_like_a_spec_that_was_written() {
 }
 
 #[test]
+fn sizes_that_are_all_odd_are_a_rule_only_beyond_chance() {
+    let spec = |sizes: &[usize]| {
+        let tests: Vec<String> = sizes.iter().map(|&n| format!("{n}/{}", vec!["70"; n].join(" "))).collect();
+        guess(&[(format!("{}/{}", sizes.len(), tests.join("/")), sizes.len())]).spec
+    };
+    assert!(!spec(&[1, 3, 5, 7]).text().contains('%'));
+    assert!(spec(&[1, 3, 5, 7, 9, 11]).text().contains("n % 2 == 1"));
+}
+
+#[test]
 fn where_nothing_fits_there_is_a_start_to_edit() {
     // It has more lines than a layout can list, and no count or pattern explains them.
     let mut rng = Rng::new(1, 0);

@@ -106,6 +106,7 @@ fn properties(model: &Model, field: usize, is_unread: bool) -> Vec<Fact> {
         return Vec::new();
     };
     let is_open = is_unread || highs.is_empty();
+    let are_positions = highs.is_empty() || highs.iter().any(|high| high.number().is_none());
     let is_one_less = count.split_offset().1 == -1;
     let row: Vec<usize> = (0..layout.fields.len()).filter(|&it| layout.run_of(it) == Some(run)).collect();
     let mut facts = Vec::new();
@@ -124,7 +125,8 @@ fn properties(model: &Model, field: usize, is_unread: bool) -> Vec<Fact> {
     } else if row.get(1) == Some(&field) {
         facts.extend(is_one_less.then_some(Fact::Shape(Property::Tree)));
         let shapes = [Property::NoLoops, Property::NoRepeats, Property::Connected];
-        facts.extend(shapes.map(Fact::Shape).into_iter().filter(|_| is_open && !is_one_less));
+        facts
+            .extend(shapes.map(Fact::Shape).into_iter().filter(|_| is_open && are_positions && !is_one_less));
         // Rows that the first number counts are things, which differ. Later ones are queries.
         let are_things = is_open && singles(model, field).first() == count.fields().first();
         let names = row.iter().map(|&field| layout.name(field)).collect();
@@ -137,7 +139,6 @@ fn properties(model: &Model, field: usize, is_unread: bool) -> Vec<Fact> {
         && model.columns[before].form == ValueKind::Integer;
     // An order on a weight would spoil the graph that it is the weight of.
     if is_open && is_pair && (row.get(1) == Some(&field) || row.len() > 3 || !is_one_less) {
-        let are_positions = highs.is_empty() || highs.iter().any(|high| high.number().is_none());
         let signs = ['≤'].into_iter().chain(are_positions.then_some('≠'));
         facts.extend(signs.map(|sign| Fact::Holds(Term::Field(before).with(sign, Term::Field(field)))));
     }

@@ -37,3 +37,14 @@ fn a_placeholder_is_odd_unless_the_statement_allows_it_or_is_read_whole() {
     }
     assert!(!is_odd("", unread, "0 -12 info"));
 }
+
+#[test]
+fn a_refusal_is_odd_where_a_solution_is_promised_and_nothing_mentions_it() {
+    let (promise, other) = ("It is guaranteed that a solution exists.", "The tower is stable.");
+    for answer in ["NO", "7\nImpossible\n", "-1"] {
+        let story = "Weights may be negative.";
+        assert_eq!([promise, other].map(|rule| is_odd(story, rule, answer)), [true, false], "{answer}");
+    }
+    assert!(!is_odd("Say `NO` to a wrong order.", promise, "NO"));
+    assert!(!is_odd("", promise, "no more"));
+}

@@ -4,8 +4,10 @@ mod answers;
 mod examples;
 mod markup;
 mod model;
+mod proposed;
 mod queries;
 mod rules;
+mod sections;
 mod terms;
 
 use super::{Derived, Obstacle, Statement};

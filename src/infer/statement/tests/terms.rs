@@ -59,6 +59,20 @@ fn terms_are_told_from_other_uses_of_their_words() {
         ("Sum", "inputinput.txt\n\noutputstandard output", "input.txt"),
         ("Sum", "INPUT FORMAT (file a.in):\n\nTwo numbers.\n\nOUTPUT FORMAT (file a.out):", "a.in a.out"),
         ("Sum", "input: a.in or stdin\n\noutput: a.out or stdout", ""),
+        ("Problem", "Find one way to tile the floor.", "any"),
+        ("出力", "答えが複数ある場合、どれを出力しても正解とみなされる。", "any"),
+        ("問題文", "条件を満たす並べ方を $1$ つ求めてください。", "any"),
+        ("出力", "好きな順序で並べたとき、回文にできるなら `Yes` と出力せよ。", ""),
+        ("出力", "真の値との絶対誤差または相対誤差が $10^{-6}$ 以下なら正解となる。", "1e-6"),
+        ("出力", "出力の大文字と小文字は区別しない。", "case"),
+        ("問題文", "これはインタラクティブな問題です。", "interactive"),
+        ("输出格式", "若有多种方案，输出任意一种即可。", "any"),
+        ("输出格式", "输出任意两点之间距离的最大值。", ""),
+        ("输出格式", "不要输出任何一个多余的空格。", ""),
+        ("输出格式", "与标准答案的绝对误差不超过 $10^{-4}$ 即可。", "1e-4 absolute"),
+        ("输出格式", "至少保留六位小数。", "1e-6 absolute"),
+        ("输出格式", "保留两位小数。", ""),
+        ("题目描述", "**这是一道交互题。**", "interactive"),
         ("Sum", "Compare input1.txt output1.txt by eye.", ""),
     ];
     for (heading, text, expected) in table {
@@ -92,5 +106,23 @@ fn each_sample_gets_its_own_answer_and_no_explanation() {
         let show =
             |it: &Sample| format!("{}>{}", line(&it.input), it.answer.as_deref().map_or("?".into(), line));
         assert_eq!(Statement::read(&text).samples.iter().map(show).collect::<Vec<_>>().join(" "), expected);
+    }
+}
+
+#[test]
+fn limits_are_read_in_each_language_but_not_those_of_a_subtask() {
+    for (text, expected) in [
+        ("Time limit: 1,5 s. Memory limit: 65,536 KB", (Some(1500), Some(64))),
+        ("実行時間制限: 2 sec / メモリ制限: 1024 MB", (Some(2000), Some(1024))),
+        ("总时限：9000ms 时限：500ms 内存限制：2048K", (Some(500), Some(2))),
+        ("时间限制 1.00s\n内存限制 128.00MB", (Some(1000), Some(128))),
+        ("前三个测试点时限 1s，其余 3s。", (None, None)),
+    ] {
+        let terms = Statement::read(text).terms;
+        assert_eq!(
+            (terms.time.map(|it| it.as_millis()), terms.memory.map(|it| it.0 >> 20)),
+            expected,
+            "{text}"
+        );
     }
 }

@@ -85,8 +85,8 @@ pub fn blocks(text: &str) -> Vec<TextBlock> {
 /// and bold that ends in a full-width stop.
 fn with_signs_hidden(text: &str) -> String {
     let pieces = re!(
-        r"(?<code>(?ms:^```.*?^```)|`[^`\n]*`|(?m:^[^ \n]*[*\x7e][!-\x7e]*$))|(?<struck>\x7e\x7e[^\x7e\n]+\x7e\x7e)",
-        r"|(?m:^ *\$\$[^$`]+\$\$)|\$+[^$\n]+\$+|[\w)](?:\*[\w(]+)+|(?<bold>\*\*\x{3000}|[。：，）】」]\*\*|\*\*[【「（])",
+        r"(?<code>(?ms:^```.*?^```|^\x7e{3}.*?^\x7e{3})|`[^`\n]*`)|(?<struck>\x7e\x7e[^\x7e\n]*[^\n!-\x7e][^\x7e\n]*\x7e\x7e)",
+        r"|(?m:^ *\$\$[^$`]+\$\$)|\$+[^$\n]+\$+|[\w)](?:\*[\w(]+)+|(?<bold>[。：，）】」]\*\*|\*\*[【「（])",
     );
     let replace = |found: &regex::Captures| match ["code", "struck"].map(|name| found.name(name).is_some()) {
         [true, _] => found[0].to_owned(),
