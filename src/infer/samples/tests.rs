@@ -72,7 +72,7 @@ fn sizes_that_are_all_odd_are_a_rule_only_beyond_chance() {
         guess(&[(format!("{}/{}", sizes.len(), tests.join("/")), sizes.len())]).spec
     };
     assert!(!spec(&[1, 3, 5, 7]).text().contains('%'));
-    assert!(spec(&[1, 3, 5, 7, 9, 11]).text().contains("n % 2 == 1"));
+    assert!(spec(&[1, 3, 5, 7, 9, 11]).text().contains("n%2 == 1"));
 }
 
 #[test]

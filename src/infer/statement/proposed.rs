@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::claim::{Fact, InputClaim, Understood};
+use super::formula::notation::RELATIONS;
 use super::formula::term::{Name, Term};
 use super::formula::{self, relations};
 use super::grammar::{self, Sentence, Token, sentences};
@@ -39,7 +40,10 @@ pub fn spec(sections: &Sections, parts: &Parts, samples: &[SampleInput]) -> Opti
     // With no heading that is known, the description may start at any paragraph of the story.
     let is_headed = !sections.input.is_empty();
     let blocks = if is_headed { &sections.input } else { &sections.story };
-    let told: Vec<Vec<Sentence>> = blocks.iter().map(paragraph).collect();
+    let mut told: Vec<Vec<Sentence>> = blocks.iter().map(paragraph).collect();
+    if !is_headed {
+        drop_short_words(&mut told, blocks);
+    }
     let first_bound = told.iter().position(|it| !limited(it).is_empty()).unwrap_or(told.len());
     let starts = if is_headed { 0..1 } else { first_bound.saturating_sub(MOST_STARTS / 2)..told.len() };
     let closing = [sentences(&sections.constraints), sentences(&sections.remarks)].concat();
@@ -95,6 +99,17 @@ fn paragraph(block: &TextBlock) -> Vec<Sentence> {
         TextBlock::Lines(text) => text.lines().take(MOST_NAMES).flat_map(formula).collect(),
         _ => sentences(std::slice::from_ref(block)),
     }
+}
+
+/// A short word of a language with no table looks like a name. A name is also between dollars, or in a relation.
+fn drop_short_words(told: &mut [Vec<Sentence>], blocks: &[TextBlock]) {
+    let marked = blocks.iter().flat_map(|block| block.text().split('$').skip(1).step_by(2));
+    let related = told.iter().flatten().flat_map(|sentence| &sentence.tokens).map(Token::text);
+    let formulas = marked.chain(related.filter(|text| text.contains(RELATIONS)));
+    let names: BTreeSet<String> =
+        formulas.flat_map(|text| text.split(|it: char| !it.is_alphabetic())).map(str::to_owned).collect();
+    let is_name = |text: &str| !text.chars().all(char::is_alphabetic) || names.contains(text);
+    told.iter_mut().flatten().for_each(|sentence| sentence.tokens.retain(|token| is_name(token.text())));
 }
 
 /// The relations among `sentences` that order things. Whatever the words around one say, it only narrows the input.

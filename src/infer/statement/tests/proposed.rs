@@ -41,7 +41,7 @@ fn what_a_statement_leaves_open_keeps_what_the_samples_share() {
         ),
         (
             "$N$ $Q$ / $l_1$ $r_1$ / $\\vdots$ / $l_Q$ $r_Q$",
-            "5 3\n1 4\n2 2\n2 2",
+            "5 3\n1 4\n3 3\n3 3",
             "9 2\n7 9\n1 1",
             "3 2\n1 4\n1 1",
         ),
