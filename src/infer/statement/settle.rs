@@ -13,6 +13,9 @@ use super::observe::FieldTokens;
 use super::write;
 use crate::spec::{self, Spec};
 
+/// How many steps the search for an input that meets a rule may take. A hint is worth a tenth of that.
+const MOST_WASTE: usize = 40_000;
+
 #[derive(Debug, Clone)]
 pub struct Derived {
     pub spec: Spec,
@@ -103,7 +106,9 @@ impl SampleCheck<'_> {
         let (ranges, rules): (Vec<_>, Vec<_>) =
             kept.iter().partition(|claim| claim.facts.iter().all(is_range));
         let derived = self.generating(&kept).or_else(|| {
-            generating.extend(&[ranges, rules].concat(), &|claims| self.generating(claims));
+            generating.extend(&ranges, &|claims| self.generating(claims));
+            // Here it is a failure that takes long, so halving would not help.
+            rules.chunks(1).for_each(|rule| generating.extend(rule, &|claims| self.generating(claims)));
             generating.derived.take()
         });
         let mut derived = Derived { is_contradicted, ..derived? };
@@ -128,7 +133,8 @@ impl SampleCheck<'_> {
 
     fn generating(&self, claims: &[&InputClaim]) -> Option<Derived> {
         let derived = self.attempt(claims)?;
-        derived.spec.generates().then_some(derived)
+        let is_hint = claims.last().is_some_and(|claim| claim.reading == Understood::Hint);
+        derived.spec.generates(if is_hint { MOST_WASTE / 10 } else { MOST_WASTE }).then_some(derived)
     }
 
     /// The spec of exactly these claims, if it reads the samples.

@@ -12,7 +12,8 @@ use crate::spec::walk::{StopCause, Walk, WalkStop};
 /// How many draws, and how many steps in them, may be dropped before the spec is blamed.
 const MOST_ATTEMPTS: usize = 20_000;
 const MOST_WASTE: usize = 30_000_000;
-const MOST_TRIAL_WASTE: usize = 60_000;
+/// The largest input that is made only to see that one can be.
+const MOST_TRIAL_STEPS: usize = 1_200_000;
 
 /// The most tests and bytes in an input from a recipe, and how many of those tests are made afresh.
 const MOST_FOLLOWED_TESTS: usize = 1_000_000;
@@ -25,13 +26,13 @@ impl Spec {
         self.draw(rng, scale, false, None).map(|walk| walk.text)
     }
 
-    /// Whether small inputs are soon found, with small numbers and with large ones.
-    pub fn generates(&self) -> bool {
+    /// Whether small inputs are found within `most_waste` steps, with small numbers and with large ones.
+    pub fn generates(&self, most_waste: usize) -> bool {
         for (count, magnitude) in [(2, 2), (5, 100), (12, u128::MAX)] {
             let (rng, scale) = (&mut Rng::new(0, count as u64), Scale { count, magnitude, full: false });
-            match self.draw_within(MOST_TRIAL_WASTE, rng, scale, true, None) {
+            match self.draw_within(most_waste, rng, scale, true, None) {
                 // It has no small inputs.
-                Ok(walk) if walk.steps > MOST_TRIAL_WASTE => break,
+                Ok(walk) if walk.steps > most_waste => break,
                 Ok(_) => {}
                 Err(_) => return false,
             }
@@ -120,7 +121,7 @@ impl Spec {
         let mut dropped: Vec<(usize, Box<WalkStop>)> = Vec::new();
         for attempt in 0.. {
             walk.source.start();
-            walk.most_steps = walk.source.most_steps().min(most_waste.saturating_mul(20));
+            walk.most_steps = walk.source.most_steps().min(most_waste.max(MOST_TRIAL_STEPS));
             let Err(stop) = walk.run() else { return Ok(walk) };
             if stop.cause == StopCause::Mistake {
                 return Err(self.mistake(&stop));

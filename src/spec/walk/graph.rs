@@ -6,7 +6,6 @@ use super::source::{ChoiceSource, Draw, DrawForm, JointDraw, WalkStop, Walked};
 use super::state::Walk;
 use crate::shrink::{Components, Repetition};
 use crate::spec::checked::{Graph, GraphForm};
-use crate::spec::model::MOST_STEPS;
 
 const FULL: &str = "this vertex has as many edges as its degree allows";
 
@@ -16,7 +15,7 @@ impl<S: ChoiceSource> Walk<'_, S> {
         let vertices = self.measure(&graph.vertices, DrawForm::ListLength)?;
         let edges = self.measure(&graph.edges, DrawForm::ListLength)?;
         self.steps += vertices;
-        if self.steps > MOST_STEPS {
+        if self.steps > self.most_steps {
             return Err(self.too_large(site));
         }
         match form.edge_bounds(vertices) {

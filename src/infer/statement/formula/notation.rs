@@ -41,6 +41,9 @@ pub fn plain(formula: &str) -> String {
         );
     let text = re!(r"\b\d{1,3}(?:(?: +\d{3}|'\d{3})+|(?:,\d{3})*,000(?:,\d{3})*)\b")
         .replace_all(&text, |found: &Captures| found[0].replace([' ', ',', '\''], ""));
+    // Two bounds with only a space between them.
+    let text =
+        re!(r"([<≤] *(?:\d{2,}|[0-9* ]+\^\{?\d+\}?)) +([A-Za-z]\w* *[<≤])").replace_all(&text, "$1,$2");
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
     re!(r" ?([_^<≤>≥=≠∈]) ?").replace_all(&text, "$1").into_owned()
 }
@@ -95,11 +98,11 @@ fn sign(letter: char) -> Option<char> {
         '≧' | '⩾' => '≥',
         '×' | '·' | '⋅' | '∗' => '*',
         '−' | '–' => '-',
-        '⋯' | '⋮' | '︙' => '…',
+        '⋯' | '∼' | '⋮' | '︙' => '…',
         '⁄' => '/',
         '∣' => '|',
         '′' => '\'',
-        '、' => ',',
+        '、' | '。' => ',',
         '⌊' => '(',
         '⌋' => ')',
         'Σ' => '∑',

@@ -119,6 +119,16 @@ fn script(text: &str) -> Option<(&str, &str)> {
     Some((&text[1..end], &text[end + 1..]))
 }
 
+/// The sum of `term` over `index`.
+fn summed(term: Term, index: &str) -> Term {
+    let is_in_row = |name: &&Name| matches!(&name.subscripts[..], [row, own] if own == index && row != index);
+    match term {
+        Term::Call(Function::Sum | Function::RowSum, inner) => Term::Call(Function::Sum, inner),
+        _ if term.names().iter().any(is_in_row) => term.call(Function::RowSum),
+        _ => term.call(Function::Sum),
+    }
+}
+
 struct FormulaParser<'a> {
     rest: &'a str,
     depth: usize,
@@ -178,7 +188,7 @@ impl<'a> FormulaParser<'a> {
         }
         if terms.len() > 1 && terms.contains(&Term::Dots) {
             let [run] = <[Term; 1]>::try_from(collapse_runs(terms)).ok()?;
-            return (!signs.contains(&'-')).then(|| run.call(Function::Sum));
+            return (!signs.contains(&'-')).then(|| summed(run, "*"));
         }
         let first = terms.remove(0);
         Some(signs.into_iter().zip(terms).fold(first, |left, (sign, right)| left.with(sign, right)))
@@ -270,13 +280,16 @@ impl<'a> FormulaParser<'a> {
                 return Some(Term::Call(Function::Bars, inner));
             }
             Some(_) => {
+                let index = re!(r"^_\{?(?:[01]≤)?(\w)")
+                    .captures(self.rest)
+                    .map_or(String::new(), |found| found[1].into());
                 while let Some(sign) = self.eat_any(&['_', '^']) {
                     let (limit, rest) = script(self.rest)?;
                     // A sum that starts later is not over the whole list.
                     let is_whole = sign == '^' || re!(r"^(?:[01]≤)?\w(?:=[01]|≤\w)?$").is_match(limit);
                     self.rest = is_whole.then_some(rest)?;
                 }
-                return Some(self.product()?.call(Function::Sum));
+                return Some(summed(self.product()?, &index));
             }
             None => {}
         }
@@ -299,6 +312,9 @@ impl<'a> FormulaParser<'a> {
         let (name, rest) = name(self.rest)?;
         self.rest = rest;
         match name.base.as_str() {
+            "max" if rest.trim_start().starts_with(char::is_alphabetic) => {
+                Some(self.power()?.call(Function::Max))
+            }
             _ if !rest.trim_start().starts_with(['(', '{']) => Some(Term::Name(name)),
             "min" => Some(Term::Call(Function::Min, self.bracketed()?)),
             "max" => Some(Term::Call(Function::Max, self.bracketed()?)),

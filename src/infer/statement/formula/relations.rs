@@ -108,6 +108,16 @@ fn relate(left: &Term, relation: char, right: &Term, facts: &mut Vec<Fact>) -> O
     if let '>' | '≥' = relation {
         return relate(right, if relation == '>' { '<' } else { '≤' }, left, facts);
     }
+    // The greatest of a list is within a limit if all of it is.
+    match (left, right, "<≤".contains(relation)) {
+        (Term::Call(Function::Max, of), _, true) if of.len() == 1 => {
+            return relate(&of[0], relation, right, facts);
+        }
+        (_, Term::Call(Function::Min, of), true) if of.len() == 1 => {
+            return relate(left, relation, &of[0], facts);
+        }
+        _ => {}
+    }
     let run = left.generalise(right).filter(|_| left != right);
     let subscripts =
         |term: &Term| term.names().iter().flat_map(|name| name.subscripts.clone()).collect::<Vec<_>>();

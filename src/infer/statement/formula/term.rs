@@ -17,6 +17,8 @@ pub enum Function {
     Bars,
     /// Over one test.
     Sum,
+    /// Along one row of a matrix.
+    RowSum,
     /// Over all the tests of an input.
     Total,
     /// Of a list or a word, and an index from 1.
@@ -122,6 +124,10 @@ impl Term {
 
     pub fn number(&self) -> Option<i128> {
         if let Self::Number(value) = self { Some(*value) } else { None }
+    }
+
+    pub fn is_sum(&self) -> bool {
+        matches!(self, Self::Call(Function::Sum | Function::RowSum | Function::Total, _))
     }
 
     /// For a constant that is too large for a spec, how many digits a number may have and stay below it.

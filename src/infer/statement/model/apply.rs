@@ -21,13 +21,21 @@ impl Model<'_> {
                 if let Some((subject, digits)) = self.digits_allowed(condition) {
                     return self.add_fact(&Fact::Letters(subject.clone(), digits), claim);
                 }
-                let Some(all) = instances(layout, &self.with_sums(condition, claim), &claim.kinds) else {
-                    return claim.kinds.is_empty().then(|| self.require_across_passes(condition))?;
-                };
-                for Instance { term, only_at } in all {
+                let all = instances(layout, &self.with_sums(condition, claim), &claim.kinds);
+                let one = |Instance { term, only_at }| {
                     let elsewhere = relations::joined('∧', only_at).map(Term::negated);
-                    self.require(&elsewhere.map_or(term.clone(), |elsewhere| elsewhere.with('∨', term)))?;
+                    self.require(&elsewhere.map_or(term.clone(), |elsewhere| elsewhere.with('∨', term)))
+                };
+                if all.and_then(|all| all.into_iter().try_for_each(one)).is_none() {
+                    claim.kinds.is_empty().then_some(())?;
+                    self.require_across_passes(condition).or_else(|| self.require_of_elements(condition))?;
                 }
+            }
+            // The statement has a name for the word that a query starts with.
+            Fact::Occurs(Term::Apply('=', kind, word))
+                if kind.names().iter().all(|name| !layout.has(&name.base)) =>
+            {
+                self.add_fact(&Fact::KindOccurs(word.number()?.to_string()), claim)?;
             }
             Fact::Occurs(condition) => {
                 let all = instances(layout, condition, &claim.kinds)?;

@@ -124,7 +124,7 @@ fn grows(term: &Term) -> bool {
         matches!(
             part,
             Term::Apply('+' | '*', ..)
-                | Term::Call(Function::Sum | Function::Total, _)
+                | Term::Call(Function::Sum | Function::RowSum | Function::Total, _)
                 | Term::Field(_)
                 | Term::Number(0..)
         )

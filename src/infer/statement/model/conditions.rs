@@ -51,7 +51,7 @@ impl Model<'_> {
     }
 
     /// `term` with each word standing for its length, if it uses only lengths and integers.
-    fn numeric(&self, term: &Term) -> Option<Term> {
+    pub fn numeric(&self, term: &Term) -> Option<Term> {
         let is_time =
             |term: &Term| matches!(*term, Term::Field(field) if self.columns[field].form == ValueKind::Time);
         let term = term.replace(&|part| match part {
@@ -91,6 +91,8 @@ impl Model<'_> {
             Term::Apply('+' | '-' | '*' | '/' | '%' | '^', left, right) => {
                 left.number().and(right.number()).is_some()
             }
+            // Of all the elements of a list.
+            Term::Call(Function::Min | Function::Max, of) => of.len() == 1,
             other => matches!(
                 other,
                 Term::Dots | Term::Decimal(..) | Term::Call(Function::Tuple | Function::Set, _)
@@ -180,8 +182,7 @@ impl Model<'_> {
         let layout = self.layout;
         let path = |field: usize| layout.fields[field].path.as_slice();
         let mut paths: Vec<(usize, &[usize])> = Vec::new();
-        let is_sum = |part: &Term| matches!(part, Term::Call(Function::Sum | Function::Total, _));
-        let unsummed = condition.replace(&|part| is_sum(part).then_some(Term::Dots));
+        let unsummed = condition.replace(&|part| part.is_sum().then_some(Term::Dots));
         // An element of an earlier list is known wherever its index is.
         let unsummed = unsummed.replace(&|part| {
             if let Term::Call(Function::Element, of) = part { Some(of[1].clone()) } else { None }
@@ -189,14 +190,21 @@ impl Model<'_> {
         paths.extend(unsummed.fields().into_iter().map(|field| (field, path(field))));
         let beside = paths.iter().map(|known| known.1).max_by_key(|path| path.len()).unwrap_or_default();
         for part in condition.parts() {
-            let Term::Call(function @ (Function::Sum | Function::Total), inner) = part else { continue };
+            let Term::Call(function @ (Function::Sum | Function::RowSum | Function::Total), inner) = part
+            else {
+                continue;
+            };
             let field = inner[0].fields().into_iter().max()?;
             let is_looped = !layout.loops(field).is_empty();
             let is_only =
                 layout.fields.iter().filter(|other| other.base == layout.fields[field].base).count() == 1;
             (is_looped || (is_only || inner[0].fields().len() > 1) && !path(field).is_empty())
                 .then_some(())?;
-            let own = if is_looped && *function == Function::Sum { layout.home(field) } else { &[] };
+            let own = match function {
+                Function::Sum if is_looped => layout.home(field),
+                Function::RowSum => path(field).split_last().filter(|_| layout.loops(field).len() == 2)?.1,
+                _ => &[],
+            };
             // A sum that is compared with a field of its row is over that row.
             let is_in_row =
                 beside.len() > own.len() && path(field)[..path(field).len() - 1].starts_with(beside);

@@ -7,6 +7,9 @@ use crate::infer::statement::layout::LayoutNode;
 use crate::spec::tree::SyntaxNode;
 use crate::spec::tree::build::{flags, number, option};
 
+/// Pairs from a wider constant range are taken for points.
+const MOST_VERTICES: i128 = 200_000;
+
 #[derive(Debug, Clone)]
 pub enum Figure {
     /// It `has_rules` beyond its options, which may use the ends of each edge.
@@ -192,6 +195,7 @@ fn graph(model: &Model, scope: usize, fields: &[usize], honoured: &mut Vec<Prope
     if gap.is_none() && *after != Term::Number(*from)
         || first.highs != [last.clone().plus(-gap.unwrap_or(0))]
         || last.parts().into_iter().any(is_on_ends)
+        || last.number() > Some(MOST_VERTICES)
         || model.rules.iter().any(|rule| fields.contains(&rule.last) && !rule.over.is_empty())
         || rules_on(model, fields)
             .chain(other_bounds.clone())

@@ -116,15 +116,56 @@ impl Model<'_> {
         });
         let is_usable = |part: &&Term| match part {
             Term::Field(field) => self.columns[*field].form == ValueKind::Integer,
-            Term::Call(function, _) => {
-                matches!(
-                    function,
-                    Function::Element | Function::Bars | Function::Min | Function::Max | Function::Gcd
-                )
-            }
+            Term::Call(Function::Min | Function::Max, of) => of.len() > 1,
+            Term::Call(function, _) => matches!(function, Function::Element | Function::Bars | Function::Gcd),
             other => !matches!(other, Term::Name(_) | Term::Dots | Term::Decimal(..)),
         };
         resolved.parts().iter().all(is_usable).then(|| resolved.clone())
+    }
+
+    /// Adds a condition on given passes, such as `a_1 ≠ a_n`, once their loops have ended.
+    pub fn require_of_elements(&mut self, condition: &Term) -> Option<()> {
+        let layout = self.layout;
+        let element = |name: &Name| {
+            let is_own =
+                |&field: &usize| layout.fields[field].base == name.base && layout.run_of(field).is_some();
+            let field = (0..layout.fields.len()).find(is_own).filter(|_| name.subscripts.len() == 1)?;
+            let (scope, around) = layout.fields[field].path.split_last()?;
+            let place = layout.resolve_count(&formula::term(&name.subscripts[0])?, around)?;
+            let place = place.plus(1i128.checked_sub(layout.range(*scope)?.0.number()?)?);
+            Some((field, place, layout.count(*scope)?))
+        };
+        let condition = layout.split_names(condition);
+        let elements: Vec<_> = condition.names().into_iter().filter_map(element).collect();
+        let home = layout.fields[elements.first()?.0].path.split_last()?.1;
+        let resolved = condition.replace(&|part| {
+            let Term::Name(name) = part else { return None };
+            let single = || layout.resolve_count(part, home);
+            element(name)
+                .map(|(field, place, _)| Term::Call(Function::Element, vec![Term::Field(field), place]))
+                .or_else(single)
+        });
+        let is_beside = |it: &(usize, Term, Term)| {
+            layout.fields[it.0].path.split_last().is_some_and(|path| path.1 == home)
+        };
+        let is_plain = resolved.names().is_empty() && !resolved.parts().iter().any(|part| part.is_sum());
+        let mut condition = self.numeric(&resolved).filter(|_| is_plain && elements.iter().all(is_beside))?;
+        let last = condition.fields().into_iter().max()?;
+        let mut outside: Vec<Term> = Vec::new();
+        for (_, place, count) in elements {
+            let ends = [place.clone().with('<', Term::Number(1)), count.clone().with('<', place.clone())];
+            let is_possible = [place.number().is_none(), place != count];
+            outside.extend(
+                ends.into_iter()
+                    .zip(is_possible)
+                    .filter(|end| end.1 && !outside.contains(&end.0))
+                    .map(|end| end.0)
+                    .collect::<Vec<_>>(),
+            );
+        }
+        condition = outside.into_iter().fold(condition, |condition, outside| outside.with('∨', condition));
+        self.rules.push(PlacedRule::new(condition, home, last));
+        Some(())
     }
 
     pub fn require_no_three_in_line(&mut self, [x, y]: [usize; 2]) -> Option<()> {

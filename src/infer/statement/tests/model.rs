@@ -138,3 +138,30 @@ fn a_sum_of_single_fields_is_written_out() {
     let text = listed("", r"$1 \le A_i \le 9$ | $\sum A_i \le 10$", "$A_1$ $A_2$", "5 5");
     tells_apart(&text, &["1 9"], &["2 9"]);
 }
+
+#[test]
+fn a_rule_sees_given_passes_of_a_loop() {
+    let text = listed(
+        "",
+        r"$2 \le N \le 9$ | $1 \le L_i, R_i \le 9$ | $(L_1, R_1) \ne (L_N, R_N)$",
+        ROWS,
+        "2\n1 2\n1 3",
+    );
+    tells_apart(&text, &["3\n1 2\n1 2\n2 2"], &["3\n1 2\n3 3\n1 2"]);
+}
+
+#[test]
+fn a_sum_is_over_a_row_or_the_matrix_as_its_index_says() {
+    let text = |sum: &str| {
+        listed("", &format!(r"$1 \le H, W, A_{{i,j}} \le 9$ | ${sum} \ge 5$"), MATRIX, "1 2\n2 3")
+    };
+    tells_apart(&text(r"\sum_{j=1}^W A_{i,j}"), &["2 1\n5\n5"], &["2 1\n5\n4"]);
+    tells_apart(&text(r"\sum_{i=1}^H \sum_{j=1}^W A_{i,j}"), &["2 1\n1\n4"], &["2 1\n1\n3"]);
+}
+
+#[test]
+fn the_greatest_of_a_list_is_read_only_as_a_limit() {
+    reads(&listed("", r"$1 \le N \le 9$ | $\max\{A_i\} \le 50$", LIST, "1\n1"), "N: 1..9; A: list(N, 1..50)");
+    let text = listed("", r"$1 \le N, A_i \le 9$ | $\max(A_i) - \min(A_i) \le 2$", LIST, "1\n1");
+    assert_eq!(derive(&text).unwrap().unread.len(), 1);
+}

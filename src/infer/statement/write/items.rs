@@ -140,7 +140,7 @@ impl ModelWriter<'_> {
                     Function::Min => call("min", inner),
                     Function::Max => call("max", inner),
                     Function::Bars => call("max", [inner[0].clone(), inner.remove(0).bracketed().negated()]),
-                    Function::Sum | Function::Total => call("sum", inner),
+                    Function::Sum | Function::RowSum | Function::Total => call("sum", inner),
                     Function::Not => inner.remove(0).denied(),
                     Function::Tuple | Function::Set => unsayable(),
                 }
