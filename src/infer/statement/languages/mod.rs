@@ -8,7 +8,7 @@ macro_rules! files {
 
 /// Of languages that have as many of a paragraph's words, the first is taken.
 pub const LANGUAGES: [fn() -> Vec<&'static str>; 3] = [
-    files!("english": "input", "glosses", "labels", "rules", "story", "page"),
+    files!("english": "input", "glosses", "labels", "rules", "qualities", "letters", "shapes", "story", "page"),
     files!("chinese": "input", "glosses", "rules", "story", "page"),
     files!("japanese": "input", "rules", "story", "page"),
 ];

@@ -21,12 +21,13 @@ pub fn claims(parts: &Parts, described: &Described, seen: &[FieldTokens]) -> Vec
         (0..seen.len()).filter_map(|field| Some(vec![reader.told_letters(field, &all)?])).collect();
     // The clause that a list of further rules hangs from.
     let mut above: Option<&RuleClause> = None;
-    let mut previous = 0..0;
+    let (mut previous, mut suggested) = (0..0, Vec::new());
     for sentence in all.chunk_by(|one, next| std::ptr::eq(one.of, next.of)) {
         let (Parsed { sentence: text, meanings }, start) = (sentence[0].of, claims.len());
         above = above.filter(|above| above.of.sentence.depth < text.depth);
         for clause in sentence {
-            let claim = reader.claim(clause, above.map(|above| above.meaning));
+            let (claim, hints) = reader.claim(clause, above.map(|above| above.meaning));
+            suggested.extend(hints.into_iter().filter(|_| clause.meaning.head() != "subtask"));
             match (clause.meaning.head(), subtasks.last_mut()) {
                 ("subtask", _) => subtasks.push(vec![claim]),
                 (_, Some(subtask)) if above.is_some_and(|it| it.meaning.head() == "subtask") => {
@@ -50,6 +51,7 @@ pub fn claims(parts: &Parts, described: &Described, seen: &[FieldTokens]) -> Vec
     let (layout, is_overall) =
         (&described.layout, all.iter().any(|clause| clause.meaning.head() == "overall"));
     let numbers: Vec<usize> = (0..seen.len()).filter(|&it| reader.referents(&[], 0).is_number(it)).collect();
+    claims.append(&mut suggested);
     fallbacks::add_widest(&mut claims, subtasks, is_overall, layout);
     fallbacks::add_unstated(&mut claims, unstated, layout);
     fallbacks::apply_to_unbounded(&mut claims, layout, &numbers);
@@ -91,8 +93,8 @@ impl ClaimReader<'_> {
         }
     }
 
-    /// `above` is the clause whose conditions hold for this one too.
-    fn claim(&self, clause: &RuleClause, above: Option<&Meaning>) -> InputClaim {
+    /// The clause's claim and its hints. `above` is the clause whose conditions hold for this one too.
+    fn claim(&self, clause: &RuleClause, above: Option<&Meaning>) -> (InputClaim, Vec<InputClaim>) {
         let formulas = clause.of.sentence.tokens.iter().filter(|token| matches!(token, Token::Formula(_)));
         let read = |reused: usize| {
             let mut reader = FactReader {
@@ -100,6 +102,7 @@ impl ClaimReader<'_> {
                 formulas: formulas.clone().map(Token::text).collect(),
                 kinds: Vec::from_iter(clause.kind.clone()),
                 indices: Vec::new(),
+                hints: Vec::new(),
             };
             let it = reader.referents.topic(clause.declares);
             let condition = above.map_or(Some(None), |above| reader.condition(above, &it));
@@ -107,9 +110,10 @@ impl ClaimReader<'_> {
                 condition.and_then(|condition| under(condition, reader.facts(clause.meaning, &it)?)),
                 reader.kinds,
                 reader.indices,
+                reader.hints,
             )
         };
-        let (mut facts, kinds, mut indices) = read(clause.reused.unwrap_or(0));
+        let (mut facts, kinds, mut indices, mut hints) = read(clause.reused.unwrap_or(0));
         // Outside the input section, a name that two lines use means both.
         for reused in (1..=self.described.reused.len()).filter(|_| clause.reused.is_none()) {
             if let (Some(facts), Some(further)) = (&mut facts, read(reused).0) {
@@ -121,14 +125,14 @@ impl ClaimReader<'_> {
             (_, Some(_)) => Understood::Whole,
             (_, None) => Understood::Partial,
         };
-        let mut facts = facts.unwrap_or_default();
-        facts.retain(|fact| reading != Understood::Hint || !matches!(fact, Fact::Word(_)));
         let shown = clause.meaning.leaf().map_or_else(|| clause.of.sentence.shown.clone(), grammar::shown);
-        InputClaim {
-            kinds,
-            indices: indices.pop().filter(|_| indices.is_empty()),
-            ..InputClaim::new(shown, facts, reading)
-        }
+        let indices = indices.pop().filter(|_| indices.is_empty());
+        let claim = InputClaim { shown, facts: facts.unwrap_or_default(), kinds, reading, indices };
+        hints.iter_mut().for_each(|facts| facts.retain(|fact| !matches!(fact, Fact::Word(_))));
+        hints.retain(|facts| !facts.is_empty() && above.is_none());
+        let hint = |facts| InputClaim { facts, reading: Understood::Hint, ..claim.clone() };
+        let hints = hints.into_iter().map(hint).collect();
+        (claim, hints)
     }
 
     /// That `field` has only the letters or numbers whose meanings are told, if those are all that the samples have.

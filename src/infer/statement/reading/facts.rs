@@ -36,6 +36,8 @@ pub struct FactReader<'a> {
     pub kinds: Vec<String>,
     /// The conditions that it puts on indices alone.
     pub indices: Vec<Term>,
+    /// What it only suggests.
+    pub hints: Vec<Vec<Fact>>,
 }
 
 impl FactReader<'_> {
@@ -45,6 +47,16 @@ impl FactReader<'_> {
 
     /// What `meaning` says, of the subjects `it` unless it names others. `None` if that cannot be said.
     pub fn facts(&mut self, meaning: &Meaning, it: &[Term]) -> Option<Vec<Fact>> {
+        let known = self.hints.len();
+        let facts = self.stated(meaning, it);
+        // A hint would hold there with no condition.
+        if ["or", "not", "if", "some"].contains(&meaning.head()) {
+            self.hints.truncate(known);
+        }
+        facts
+    }
+
+    fn stated(&mut self, meaning: &Meaning, it: &[Term]) -> Option<Vec<Fact>> {
         let (head, parts): (_, Vec<&Meaning>) = (meaning.head(), meaning.parts().iter().collect());
         let (terms, rules): (Vec<&Meaning>, Vec<&Meaning>) = parts.iter().partition(|part| is_term(part));
         let is_of_each =
@@ -54,7 +66,12 @@ impl FactReader<'_> {
                 self.relation(meaning.leaf()?)
             }
             _ if head.is_empty() || SILENT.contains(&head) => Some(Vec::new()),
-            "all" | "hint" | "default" | "subtask" | "when" => self.all(&parts, it),
+            "hint" => {
+                let hints: Vec<_> = parts.iter().filter_map(|part| self.facts(part, it)).collect();
+                self.hints.extend(hints);
+                Some(Vec::new())
+            }
+            "all" | "default" | "subtask" | "when" => self.all(&parts, it),
             "is" => match terms[..] {
                 [] => self.all(&rules, it),
                 [choice] if choice.head() == "any" => {
@@ -90,7 +107,7 @@ impl FactReader<'_> {
                 )
             }
             "query" => self.query(&parts),
-            "some" => match (self.all(&parts, it)?, std::mem::take(&mut self.kinds)) {
+            "some" => match (self.beside_kinds(&parts, it)?, std::mem::take(&mut self.kinds)) {
                 (facts, kinds) if kinds.is_empty() => Some(vec![Fact::Occurs(relations::all_of(facts)?)]),
                 (facts, kinds) => facts.is_empty().then(|| kinds.into_iter().map(Fact::KindOccurs).collect()),
             },
@@ -161,7 +178,12 @@ impl FactReader<'_> {
                         .collect::<Option<Vec<_>>>()
                 };
                 let conditions = substitute(&template, subject, &values).map(|it| vec![it]).or_else(each)?;
-                Some(conditions).filter(|all| !all.is_empty())?.into_iter().flat_map(conjuncts).collect()
+                Some(conditions)
+                    .filter(|all| !all.is_empty())?
+                    .into_iter()
+                    .flat_map(conjuncts)
+                    .map(over_tests)
+                    .collect()
             }
             "word" => vec![Fact::Word(own)],
             "letters" => vec![Fact::Letters(own, letters?)],
@@ -259,9 +281,11 @@ impl FactReader<'_> {
     /// Whether `formula` only says which indices are meant, as `1 ≤ i < j ≤ n` does.
     fn is_on_indices(&self, formula: &str) -> bool {
         let is_index = |piece: &str| {
-            let forms =
-                [format!("_{piece}"), format!("_{{{piece}"), format!(",{piece}}}"), format!(", {piece}}}")];
-            let is_subscript = |other: &&str| forms.iter().any(|form| other.contains(form));
+            let has_it = |rest: &str| match rest.strip_prefix('{') {
+                Some(group) => group.split('}').next().is_some_and(|group| group.contains(piece)),
+                None => rest.starts_with(piece),
+            };
+            let is_subscript = |other: &&str| other.split('_').skip(1).any(has_it);
             let is_letter = piece.trim_end_matches('\'').len() == 1 && piece.starts_with(char::is_lowercase);
             is_letter
                 && !self.referents.layout.has(piece)
@@ -303,9 +327,13 @@ impl FactReader<'_> {
 
     /// The condition of an `if`, which is none if that only picks kinds of query or indices.
     pub fn condition(&mut self, meaning: &Meaning, it: &[Term]) -> Option<Option<Term>> {
-        let layout = self.referents.layout;
-        let mut facts = self.all(&meaning.named("when").collect::<Vec<_>>(), it)?;
-        // `t = 2`, where the format has no `t` but draws each kind with its number.
+        let facts = self.beside_kinds(&meaning.named("when").collect::<Vec<_>>(), it)?;
+        if facts.is_empty() { Some(None) } else { relations::all_of(facts).map(Some) }
+    }
+
+    /// The facts of `parts`, but for `t = 2` where the format has no `t` and draws each kind with its number.
+    fn beside_kinds(&mut self, parts: &[&Meaning], it: &[Term]) -> Option<Vec<Fact>> {
+        let (layout, mut facts) = (self.referents.layout, self.all(parts, it)?);
         facts.retain(|fact| {
             let Some((Term::Name(name), words)) = options(fact) else { return true };
             let is_kind =
@@ -313,7 +341,7 @@ impl FactReader<'_> {
             self.kinds.extend(words.into_iter().filter(|_| is_kind));
             !is_kind
         });
-        if facts.is_empty() { Some(None) } else { relations::all_of(facts).map(Some) }
+        Some(facts)
     }
 }
 
@@ -323,6 +351,17 @@ pub fn under(condition: Option<Term>, facts: Vec<Fact>) -> Option<Vec<Fact>> {
     let unless =
         |fact| Some(Fact::Holds(condition.clone().negated().with('∨', relations::all_of(vec![fact])?)));
     facts.into_iter().map(unless).collect()
+}
+
+/// A ceiling on a sum is taken over all tests if it is high or a test has just one summand. That only allows less.
+fn over_tests(fact: Fact) -> Fact {
+    if let Fact::Holds(Term::Apply(sign @ ('<' | '≤'), sum, limit)) = &fact
+        && let (Term::Call(Function::Sum, of), Some(most)) = (&**sum, limit.number())
+        && (most >= 1000 || sum.names().iter().all(|name| name.subscripts.is_empty()))
+    {
+        return Fact::Holds(Term::Call(Function::Total, of.clone()).with(*sign, Term::Number(most)));
+    }
+    fact
 }
 
 fn conjuncts(condition: Term) -> Vec<Fact> {

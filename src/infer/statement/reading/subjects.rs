@@ -8,7 +8,11 @@ use crate::infer::statement::grammar::{self, Meaning};
 use crate::infer::statement::layout::{Layout, LayoutScope, Subscript};
 use crate::infer::statement::observe::FieldTokens;
 
-const TERMS: [&str; 12] = [
+const TERMS: [&str; 16] = [
+    "text",
+    "grid",
+    "list",
+    "only",
     "of",
     "added",
     "tuple",
@@ -85,6 +89,14 @@ impl Referents<'_> {
             && (seen.integers().is_some() || seen.places().is_some())
     }
 
+    /// The words of the topic, or else all words, or else the topic's last field, whose letters are then digits.
+    fn text(&self) -> Vec<usize> {
+        let words: Vec<usize> = (0..self.seen.len()).filter(|&field| !self.is_number(field)).collect();
+        let own = words.iter().copied().filter(|field| self.topic.contains(field)).collect();
+        let last = self.topic.last().copied().or(self.seen.len().checked_sub(1));
+        [own, words].into_iter().find(|all| !all.is_empty()).unwrap_or(Vec::from_iter(last))
+    }
+
     /// The single fields of the rows that the topic is in, or else of the first rows that have several.
     fn row(&self) -> Vec<usize> {
         let layout = self.layout;
@@ -113,6 +125,10 @@ impl Referents<'_> {
     /// A run of names is one term, and a range is its two ends.
     fn written(&self, leaves: &[&str]) -> Option<Vec<Term>> {
         let text = renamed(&leaves.join(","), self.reused);
+        let text = text
+            .strip_suffix(')')
+            .filter(|_| text.starts_with('['))
+            .map_or(text.clone(), |open| format!("{open}-1]"));
         let interval = text.strip_prefix('[').and_then(|text| text.strip_suffix(']'));
         let spaced = grammar::names(&text).filter(|_| !text.contains('('));
         let mut list = spaced.or_else(|| formula::list(interval.unwrap_or(&text)))?;
@@ -172,11 +188,25 @@ impl Referents<'_> {
                 or_it(self.terms(&subjects, it)?)?.iter().map(count).collect()
             }
             "topic" => topic(),
+            "only" => topic().filter(|topic| {
+                topic.len() == 1 && self.topic.iter().all(|&it| !layout.loops(it).is_empty())
+            }),
+            "text" => self.fields(|field| self.text().contains(&field)),
+            "grid" => Some(vec![Term::name(&layout.fields[*self.text().first()?].base, &[])]),
+            "list" => {
+                let lists = self.topic.iter().copied().chain(0..self.seen.len());
+                tuple(&[lists.into_iter().find(|&it| layout.list_of(it).is_some() && self.is_number(it))?])
+            }
             "numbers" => self.fields(|field| self.is_number(field)),
             "strings" => self
                 .fields(|field| !self.is_number(field))
                 .or_else(|| topic().filter(|_| self.topic.is_empty())),
-            "points" => tuple(self.row().get(..2)?),
+            "points" => {
+                let (row, is_axis) =
+                    (self.row(), |field: &&usize| "xyzXYZ".contains(&layout.fields[**field].base));
+                let axes: Vec<usize> = row.iter().filter(is_axis).copied().collect();
+                tuple(if axes.is_empty() { &row[..row.len().min(2)] } else { &axes })
+            }
             "whole_row" => tuple(&self.row()),
             "size" => {
                 let is_size = |&field: &usize| {
@@ -223,13 +253,18 @@ impl Referents<'_> {
     }
 }
 
-/// A table's formula, with `subject` for `it` and `values` for `x`, `y` and `z`. All of `values` must be used.
+/// A table's formula, with `subject` for `it` and `values` for `x`, `y`, `z` and `w`. All of `values` must be used.
 pub fn substitute(template: &Term, subject: &Term, values: &[Term]) -> Option<Term> {
-    let place = |name: &Name| "xyz".find(&name.base).filter(|_| name.base.len() == 1);
+    let is_it = |term: &Term| *term == Term::name("it", &[]);
+    let is_length = matches!(subject, Term::Call(Function::Bars | Function::Sum | Function::Total, _))
+        && subject.parts().iter().any(|part| matches!(part, Term::Call(Function::Bars, _)));
+    let place = |name: &Name| "xyzw".find(&name.base).filter(|_| name.base.len() == 1);
     let needed = template.names().into_iter().filter_map(place).max().map_or(0, |last| last + 1);
     (needed == values.len()).then(|| {
         template.replace(&|part| match part {
-            Term::Name(name) if name.base == "it" => Some(subject.clone()),
+            // The length of a length, as in "its length is at most 9 letters".
+            Term::Call(Function::Bars, of) if is_it(&of[0]) && is_length => Some(subject.clone()),
+            _ if is_it(part) => Some(subject.clone()),
             Term::Name(name) => place(name).map(|place| values[place].clone()),
             _ => None,
         })
