@@ -94,6 +94,9 @@ impl FactReader<'_> {
                     .collect::<Option<Vec<_>>>()?
                     .concat(),
             ),
+            "or" if parts.iter().all(|part| part.leaf().is_some_and(|it| self.is_on_indices(it))) => {
+                Some(Vec::new())
+            }
             "or" if parts.len() > 1 && meaning.leaves().len() == parts.len() => relations::alternatives(
                 &meaning.leaves().iter().map(|it| renamed(it, self.referents.reused)).collect::<Vec<_>>(),
             ),

@@ -97,7 +97,7 @@ impl Referents<'_> {
         [own, words].into_iter().find(|all| !all.is_empty()).unwrap_or(Vec::from_iter(last))
     }
 
-    /// The single fields of the rows that the topic is in, or else of the first rows that have several.
+    /// The topic's lists, or the single fields of the rows that it is in, or else of the first rows that have several.
     fn row(&self) -> Vec<usize> {
         let layout = self.layout;
         let beside = |field: usize| {
@@ -106,10 +106,10 @@ impl Referents<'_> {
             (0..layout.fields.len()).filter(|other| in_rows && is_beside(other)).collect::<Vec<_>>()
         };
         let own = self.topic.first().map(|&field| beside(field)).filter(|row| !row.is_empty());
+        let lists: Vec<usize> =
+            self.topic.iter().copied().filter(|&it| layout.list_of(it).is_some()).collect();
         let first = || (0..layout.fields.len()).map(beside).find(|row| row.len() > 1);
-        own.or_else(first).unwrap_or_else(|| {
-            self.topic.iter().copied().filter(|&it| layout.list_of(it).is_some()).collect()
-        })
+        Some(lists).filter(|lists| !lists.is_empty()).or(own).or_else(first).unwrap_or_default()
     }
 
     /// The terms that `parts` stand for, where the subjects so far are `it`.
@@ -129,6 +129,9 @@ impl Referents<'_> {
             .strip_suffix(')')
             .filter(|_| text.starts_with('['))
             .map_or(text.clone(), |open| format!("{open}-1]"));
+        if let [low, _, high] = text.split('≤').collect::<Vec<_>>()[..] {
+            return formula::list(&format!("{low},{high}"));
+        }
         let interval = text.strip_prefix('[').and_then(|text| text.strip_suffix(']'));
         let spaced = grammar::names(&text).filter(|_| !text.contains('('));
         let mut list = spaced.or_else(|| formula::list(interval.unwrap_or(&text)))?;
