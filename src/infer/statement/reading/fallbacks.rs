@@ -80,7 +80,8 @@ pub fn apply_to_unbounded(claims: &mut [InputClaim], layout: &Layout, numbers: &
     );
     // The ends of an edge get their range later.
     let rest = if is_graph && open.len() > 1 { &open[2..] } else { &open[..] };
-    if rest.iter().all(|&field| layout.fields[field].path == layout.fields[rest[0]].path) {
+    let is_one_line = rest.iter().all(|&field| layout.fields[field].path == layout.fields[rest[0]].path);
+    if is_one_line || rest.iter().all(|&field| layout.list_of(field).is_some()) {
         rename(claims, &[Name { base: REST.into(), subscripts: Vec::new() }], rest, layout);
     }
 }
