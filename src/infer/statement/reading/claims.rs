@@ -55,6 +55,15 @@ pub fn claims(parts: &Parts, described: &Described, seen: &[FieldTokens]) -> Vec
     fallbacks::add_widest(&mut claims, subtasks, is_overall, layout);
     fallbacks::add_unstated(&mut claims, unstated, layout);
     fallbacks::apply_to_unbounded(&mut claims, layout, &numbers);
+    for &count in &described.unstated_counts {
+        if let Some(other) =
+            (0..seen.len()).find(|&other| other != count && seen[other].tokens == seen[count].tokens)
+        {
+            let [count, other] = [count, other].map(|field| described.layout.shown(field));
+            let shown = format!("{count} was taken for a count that the samples do not tell from {other}");
+            claims.push(InputClaim::new(shown, Vec::new(), Understood::Partial));
+        }
+    }
     claims.extend(queries::hints(&claims, parts, &described.layout));
     claims
 }

@@ -70,12 +70,14 @@ pub struct Described<'p> {
     pub clauses: Vec<RuleClause<'p>>,
     /// Each name that a later line uses again, and the name of that line's field.
     pub reused: Vec<(String, String)>,
+    /// The fields that only the samples show to be counts.
+    pub unstated_counts: Vec<usize>,
 }
 
 impl<'p> Described<'p> {
     /// For a layout that the sentences did not give.
     pub fn new(layout: Layout, sentences: &'p [Parsed]) -> Self {
-        Self { layout, clauses: clauses(sentences), reused: Vec::new() }
+        Self { layout, clauses: clauses(sentences), ..Self::default() }
     }
 }
 

@@ -27,13 +27,11 @@ pub fn items(item: &Meaning, layout: &Layout, in_rows: bool, choices: &mut Choic
     let mut found =
         listed(if written.is_empty() { Vec::new() } else { grammar::names(&written.join(","))? })?;
     // A name may come again in what is said of it.
-    let mut names = Vec::new();
-    found.retain(|item| {
-        !names.contains(&item.name) && {
-            names.push(item.name.clone());
-            true
+    for at in (1..found.len()).rev() {
+        if found[..at].iter().any(|earlier| earlier.name == found[at].name) {
+            found.remove(at);
         }
-    });
+    }
     let has_run = found.iter().any(|item| item.range.is_some());
     let is_text = item.named("letter").next().is_some();
     match (count, &mut found[..]) {
@@ -121,6 +119,13 @@ pub fn listed(mut names: Vec<Term>) -> Option<Vec<LineItem>> {
     }
     items.extend(names.iter().map(single).collect::<Option<Vec<_>>>()?);
     Some(items)
+}
+
+pub fn named_by_bounds(meanings: &[Meaning], layout: &Layout) -> Vec<LineItem> {
+    new_names(meanings, layout)
+        .into_iter()
+        .map(|name| LineItem { name: Some(name), ..LineItem::default() })
+        .collect()
 }
 
 fn has_one_indexed_name(item: &Meaning, layout: &Layout) -> bool {

@@ -9,6 +9,8 @@ use crate::infer::statement::grammar::{self, Meaning, all_named};
 use crate::infer::statement::layout::{LayoutNode, LayoutScope, Subscript};
 
 const MOST_FIELDS: usize = 100;
+/// How many fields are tried as a count that is not stated.
+const MOST_COUNTS: usize = 3;
 
 /// The layouts that the input section may mean, from the likeliest on.
 pub fn layouts(parts: &Parts) -> impl Iterator<Item = Described<'_>> {
@@ -69,6 +71,15 @@ impl<'p> LineBuilder<'p, '_> {
             }
         }
         self.name_fields(&self.topic.clone(), &of.meanings);
+        // Rows may be told only by the bounds of what they hold.
+        if self.announced.is_some() {
+            let all = items::named_by_bounds(&of.meanings, &self.done.layout);
+            if !all.is_empty() && self.choices.whether(true) {
+                let count = self.announced.take()?;
+                self.open_rows(&count, false)?;
+                self.topic = self.add_line(all, false)?;
+            }
+        }
         (self.done.layout.fields.len() <= MOST_FIELDS).then_some(())
     }
 
@@ -188,12 +199,34 @@ impl<'p> LineBuilder<'p, '_> {
     }
 
     fn groups(&mut self, line: &Meaning, in_rows: bool) -> Option<Vec<Vec<LineItem>>> {
-        line.named("item").map(|item| items::items(item, &self.done.layout, in_rows, self.choices)).collect()
+        let groups =
+            line.named("item").map(|item| items::items(item, &self.done.layout, in_rows, self.choices));
+        let mut groups: Vec<Vec<LineItem>> = groups.collect::<Option<_>>()?;
+        // "Two integers: `n`, the length, and `k`" counts the later items too.
+        if let [first, others @ ..] = &mut groups[..]
+            && !others.is_empty()
+            && line.named("item").skip(1).all(|item| item.named("count").next().is_none())
+            && let Some(named) = first.len().checked_sub(others.concat().len())
+            && first[named..].iter().all(|item| item.name.is_none() && item.range.is_none())
+            && self.choices.whether(named > 0)
+        {
+            first.truncate(named);
+        }
+        Some(groups)
     }
 
     fn declare(&mut self, of: &'p Parsed, line: &'p Meaning) -> Option<()> {
-        let (is_row, groups) = (line.head() == "row", self.groups(line, self.announced.is_some())?);
-        let all = groups.concat();
+        let (is_row, mut groups) = (line.head() == "row", self.groups(line, self.announced.is_some())?);
+        let is_counted = !all_named(line.parts(), "count").is_empty();
+        if let ([group], false) = (&mut groups[..], is_counted)
+            && group.iter().all(|item| item.name.is_none())
+        {
+            let bounded = items::named_by_bounds(line.parts(), &self.done.layout);
+            if bounded.len() > 1 && self.choices.whether(true) {
+                *group = bounded;
+            }
+        }
+        let mut all = groups.concat();
         let namesakes: Option<Vec<usize>> = all.iter().map(|item| self.namesake(item)).collect();
         if self.choices.whether(namesakes.is_some() && self.announced.is_none()) {
             self.add_item_clauses(of, line, &groups, &namesakes.unwrap_or_default(), None);
@@ -204,10 +237,18 @@ impl<'p> LineBuilder<'p, '_> {
         if lacks_names && self.announced.is_none() && !self.topic.is_empty() && self.choices.whether(is_row) {
             self.take_back_line()?;
         }
+        if is_row && self.announced.is_none() {
+            self.announced = self.unstated_count(&[0, -1]);
+        }
         // "Each test has two lines. The first line has …"
         match self.announced.take().filter(|count| self.choices.whether(is_row || count.number().is_none())) {
             Some(count) => self.open_rows(&count, !is_row)?,
             None => self.close_loops(is_row),
+        }
+        if let ([only], false) = (&mut all[..], is_counted)
+            && only.range.is_none()
+        {
+            only.range = self.unstated_count(&[0]).map(|count| (Term::Number(1), count));
         }
         let may_spread = all.len() > 1 || all.iter().any(|item| item.range.is_some());
         let is_spread = may_spread && self.choices.whether(!all_named(line.parts(), "spread").is_empty());
@@ -215,6 +256,20 @@ impl<'p> LineBuilder<'p, '_> {
         self.open_tests();
         self.add_item_clauses(of, line, &groups, &self.topic.clone(), None);
         Some(())
+    }
+
+    /// Most likely none. Or else one of the latest single fields, plus one of `offsets`.
+    fn unstated_count(&mut self, offsets: &[i128]) -> Option<Term> {
+        let (layout, path) = (&self.done.layout, self.path());
+        let is_single = |&field: &usize| {
+            path.starts_with(&layout.fields[field].path)
+                && !layout.scopes.contains(&LayoutScope::Cases(field))
+        };
+        let singles = (0..layout.fields.len()).rev().filter(is_single).take(MOST_COUNTS);
+        let options = singles.flat_map(|field| offsets.iter().map(move |offset| Some((field, *offset))));
+        let (field, offset) = self.choices.among(&[None].into_iter().chain(options).collect::<Vec<_>>())?;
+        self.done.unstated_counts.push(field);
+        Some(Term::Field(field).plus(offset))
     }
 
     /// `fields` are those of the `groups`, in order.
@@ -241,6 +296,7 @@ impl<'p> LineBuilder<'p, '_> {
         let LayoutNode::Line(fields) = self.open.last_mut()?.nodes.pop()? else { return None };
         let first = *fields.first()?;
         self.done.layout.fields.truncate(first);
+        self.done.unstated_counts.retain(|&field| field < first);
         self.done.clauses.iter_mut().for_each(|clause| clause.topic.retain(|&field| field < first));
         self.topic.clear();
         Some(())
