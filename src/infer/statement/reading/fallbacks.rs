@@ -46,7 +46,14 @@ pub fn add_unstated(claims: &mut Vec<InputClaim>, defaults: Vec<Vec<Fact>>, layo
         facts.retain(|fact| sides(fact, layout).first().is_some_and(|side| !stated.contains(side)));
         if !facts.is_empty() {
             stated.extend(facts.iter().flat_map(|fact| sides(fact, layout).into_iter().take(1)));
-            claims.push(InputClaim::new(String::new(), facts, Understood::Hint));
+            // Of several lengths that a word may have, the samples keep one.
+            let together =
+                if matches!(facts[0], Fact::Holds(Term::Apply('=', ..))) { 1 } else { facts.len() };
+            claims.extend(
+                facts
+                    .chunks(together)
+                    .map(|it| InputClaim::new(String::new(), it.to_vec(), Understood::Hint)),
+            );
         }
     }
 }
