@@ -171,24 +171,27 @@ impl Layout {
             let named = |base: &str, subscripts: &[String]| {
                 Some(Term::Name(Name { base: self.spelling(base)?.into(), subscripts: subscripts.to_vec() }))
             };
-            named(base, subscripts).or_else(|| {
-                let letters: Vec<String> = base.chars().map(String::from).collect();
-                let (last, first) = letters.split_last().filter(|_| letters.len() > 1)?;
-                let is_index = |letter: &String| "ijk".contains(letter.as_str()) && !self.has(letter);
-                let is_indexed = |field: &Field| {
-                    field.base.eq_ignore_ascii_case(&first.concat()) && !field.subscripts.is_empty()
-                };
-                if subscripts.is_empty() && (is_index(last) || self.fields.iter().any(is_indexed)) {
-                    let stem = 1 + letters[1..]
-                        .iter()
-                        .rposition(|letter| !is_index(letter))
-                        .map_or(0, |at| at + 1)
-                        .min(first.len() - 1);
-                    return named(&letters[..stem].concat(), &letters[stem..]);
-                }
-                let product = |product: Term, letter: &String| Some(named(letter, &[])?.with('*', product));
-                first.iter().rev().try_fold(named(last, subscripts)?, product)
-            })
+            named(base, subscripts).or_else(|| named(&format!("{base}{}", subscripts.concat()), &[])).or_else(
+                || {
+                    let letters: Vec<String> = base.chars().map(String::from).collect();
+                    let (last, first) = letters.split_last().filter(|_| letters.len() > 1)?;
+                    let is_index = |letter: &String| "ijk".contains(letter.as_str()) && !self.has(letter);
+                    let is_indexed = |field: &Field| {
+                        field.base.eq_ignore_ascii_case(&first.concat()) && !field.subscripts.is_empty()
+                    };
+                    if subscripts.is_empty() && (is_index(last) || self.fields.iter().any(is_indexed)) {
+                        let stem = 1 + letters[1..]
+                            .iter()
+                            .rposition(|letter| !is_index(letter))
+                            .map_or(0, |at| at + 1)
+                            .min(first.len() - 1);
+                        return named(&letters[..stem].concat(), &letters[stem..]);
+                    }
+                    let product =
+                        |product: Term, letter: &String| Some(named(letter, &[])?.with('*', product));
+                    first.iter().rev().try_fold(named(last, subscripts)?, product)
+                },
+            )
         })
     }
 

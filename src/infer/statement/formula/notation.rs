@@ -41,6 +41,7 @@ pub fn plain(formula: &str) -> String {
         );
     let text = re!(r"\b\d{1,3}(?:(?: +\d{3}|'\d{3})+|(?:,\d{3})*,000(?:,\d{3})*)\b")
         .replace_all(&text, |found: &Captures| found[0].replace([' ', ',', '\''], ""));
+    let text = re!(r"([={] *)± *(\d+)").replace_all(&text, "$1-$2,$2");
     // Two bounds with only a space between them.
     let text =
         re!(r"([<≤] *(?:\d{2,}|[0-9* ]+\^\{?\d+\}?)) +([A-Za-z]\w* *[<≤])").replace_all(&text, "$1,$2");
@@ -58,6 +59,7 @@ fn command(name: &str) -> Option<&str> {
         "not" => "!",
         "in" => "∈",
         "times" | "cdot" | "ast" => "*",
+        "pm" => "±",
         "div" => "/",
         "prime" => "'",
         "land" | "wedge" => ",",

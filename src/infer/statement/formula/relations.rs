@@ -102,6 +102,15 @@ fn one_of(subject: &Term, options: &[Term]) -> Option<Vec<Fact>> {
 }
 
 fn relate(left: &Term, relation: char, right: &Term, facts: &mut Vec<Fact>) -> Option<()> {
+    if let ('≠', Term::Call(Function::Tuple, list), Term::Call(Function::Tuple, values)) =
+        (relation, left, right)
+        && let [Term::Name(list)] = &collapse_runs(list.clone())[..]
+        && let [Term::Number(1), Term::Dots, _] | [Term::Number(1), Term::Number(2), Term::Dots, _] =
+            values[..]
+    {
+        facts.push(Fact::Occurs(Term::name(&list.base, &["i"]).with('≠', Term::name("i", &[]))));
+        return Some(());
+    }
     if left.parts().contains(&&Term::Dots) || right.parts().contains(&&Term::Dots) {
         return None;
     }

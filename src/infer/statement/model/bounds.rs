@@ -2,6 +2,7 @@
 
 use super::columns::{Model, ValueKind};
 use crate::infer::statement::formula::term::{Function, Term};
+use crate::infer::statement::layout::LayoutScope;
 
 /// Completes the bounds and alphabets, and says which had to come from the samples.
 pub fn complete(model: &mut Model) -> Vec<String> {
@@ -37,7 +38,25 @@ pub fn complete(model: &mut Model) -> Vec<String> {
             *side(model, field, is_high) = kept;
         }
     }
+    // A needless floor on a sum would keep tests from sharing an input.
+    let rules = std::mem::take(&mut model.rules);
+    model.rules = rules.into_iter().filter(|rule| !is_needless_floor(model, &rule.condition)).collect();
     missing
+}
+
+/// Whether `condition` is like `1 ≤ ∑ n`, and any one test meets it.
+fn is_needless_floor(model: &Model, condition: &Term) -> bool {
+    let Term::Apply(sign @ ('<' | '≤'), floor, sum) = condition else { return false };
+    let is_positive = |field: usize| {
+        extreme(model, &Term::Field(field), false) >= Some(1) && model.layout.loops(field).is_empty()
+    };
+    let has_tests = |scope: &LayoutScope| !matches!(*scope, LayoutScope::Cases(count) if !is_positive(count));
+    floor.number().is_some_and(|floor| floor <= i128::from(*sign == '≤'))
+        && sum.is_sum()
+        && grows(sum)
+        && !sum.parts().contains(&&Term::Number(0))
+        && sum.fields().into_iter().all(is_positive)
+        && model.layout.scopes.iter().all(has_tests)
 }
 
 pub fn side<'m>(model: &'m mut Model, field: usize, is_high: bool) -> &'m mut Vec<Term> {
@@ -118,12 +137,12 @@ fn ceiling(model: &Model, condition: &Term, field: usize) -> Option<i128> {
     (is_within && grows(left)).then(|| extreme(model, right, true))?
 }
 
-/// Whether `term` only adds and multiplies.
+/// Whether `term` only adds, multiplies and takes powers.
 fn grows(term: &Term) -> bool {
     term.parts().iter().all(|part| {
         matches!(
             part,
-            Term::Apply('+' | '*', ..)
+            Term::Apply('+' | '*' | '^', ..)
                 | Term::Call(Function::Sum | Function::RowSum | Function::Total, _)
                 | Term::Field(_)
                 | Term::Number(0..)

@@ -160,10 +160,7 @@ impl Model<'_> {
                     .is_some_and(|(own, around)| *own == scope && home.starts_with(around))
         };
         let is_plain = |part: &&Term| {
-            !matches!(
-                part,
-                Term::Index(_) | Term::Call(Function::Sum | Function::Total | Function::Element, _)
-            )
+            !part.is_sum() && !matches!(part, Term::Index(_) | Term::Call(Function::Element, _))
         };
         (ended.iter().all(is_kept)
             && condition.parts().iter().all(is_plain)

@@ -6,6 +6,7 @@ mod columns;
 mod conditions;
 pub mod figures;
 mod numerals;
+mod order;
 mod passes;
 pub mod piecewise;
 mod places;

@@ -165,3 +165,17 @@ fn the_greatest_of_a_list_is_read_only_as_a_limit() {
     let text = listed("", r"$1 \le N, A_i \le 9$ | $\max(A_i) - \min(A_i) \le 2$", LIST, "1\n1");
     assert_eq!(derive(&text).unwrap().unread.len(), 1);
 }
+
+#[test]
+fn a_floor_that_one_test_meets_does_not_stop_packing() {
+    let format = r"$T$ / $\mathrm{case}_1$ / $\vdots$ / $\mathrm{case}_T$ // $N$";
+    let text = listed("", r"$1 \le T, N \le 9$ | $1 \le \sum N^2 \le 99$", format, "1\n7");
+    reads(&text, "cases T: 1..9 {; N: 1..9; }; require sum(N^2) <= 99");
+}
+
+#[test]
+fn a_list_differs_from_the_identity_somewhere() {
+    let text = listed("", r"$1 \le N, A_i \le 9$ | $(A_1, \dots, A_N) \ne (1, \dots, N)$", LIST, "2\n1 1");
+    tells_apart(&text, &["2\n2 2"], &["2\n1 2"]);
+    reads(&listed("", r"$X = \pm 1$", "$X$", "-1"), "X: oneof(\"-1\", \"1\")");
+}
