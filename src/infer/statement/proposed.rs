@@ -48,7 +48,10 @@ pub fn spec(sections: &Sections, parts: &Parts, samples: &[SampleInput]) -> Opti
     let starts = if is_headed { 0..1 } else { first_bound.saturating_sub(MOST_STARTS / 2)..told.len() };
     let closing = [sentences(&sections.constraints), sentences(&sections.remarks)].concat();
     let layouts = fitted::layouts(samples);
-    let limited_names = limited(&[told.concat(), closing.clone()].concat());
+    // Some statements give their bounds in the story.
+    let mut story = if is_headed { sentences(&sections.story) } else { Vec::new() };
+    story.retain(|sentence| !limited(std::slice::from_ref(sentence)).is_empty());
+    let limited_names = limited(&[told.concat(), closing.clone(), story.clone()].concat());
     let mut named = Vec::new();
     for start in starts.take(MOST_STARTS) {
         let described = told[start..].concat();
@@ -73,7 +76,8 @@ pub fn spec(sections: &Sections, parts: &Parts, samples: &[SampleInput]) -> Opti
             is_bound && Model::new(layout, &seen, &[claim]).add(claim)
         };
         let told = told[start.min(first_bound)..].concat();
-        let bounds: Vec<InputClaim> = bounds(&told).into_iter().filter(applies).collect();
+        let bounds: Vec<InputClaim> =
+            bounds(&[&told[..], &story].concat()).into_iter().filter(applies).collect();
         let is_stated = |claim: &InputClaim| claim.reading != Understood::Hint && applies(claim);
         (!bounds.is_empty() || claims.iter().any(is_stated)).then_some(())?;
         if is_headed {

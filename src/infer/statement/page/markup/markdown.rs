@@ -70,6 +70,13 @@ pub fn blocks(text: &str) -> Vec<TextBlock> {
                 blocks.depth += 1;
             }
             Event::End(TagEnd::List(_)) => blocks.depth -= 1,
+            // A paragraph that follows a table with no blank line between is parsed as a row of one cell.
+            Event::End(TagEnd::TableRow)
+                if !blocks.text.trim_matches(CELL).contains(CELL) && blocks.text.len() > 20 =>
+            {
+                blocks.text.retain(|letter| letter != CELL);
+                blocks.end_text();
+            }
             Event::Start(Tag::TableCell) => blocks.text.push(CELL),
             Event::Start(Tag::Heading { .. } | Tag::HtmlBlock | Tag::Table(_))
             | Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::TableHead | TagEnd::TableRow) => {
