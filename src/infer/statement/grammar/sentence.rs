@@ -67,14 +67,14 @@ impl Sentence {
         all
     }
 
-    /// Text that is marked already, by each table that has a word of it, in overlapping pieces of `most` tokens.
+    /// Text that is marked already, by each `page.phrases` that has a word of it, in overlapping pieces of `most` tokens.
     pub fn in_each_language(marked: &str, most: usize) -> Vec<Self> {
         let (tokens, mut all) = (token::tokens(marked), Vec::new());
         for start in (0..tokens.len().saturating_sub(most / 4).max(1)).step_by(most - most / 4) {
             let piece = &tokens[start..tokens.len().min(start + most)];
             let words = || piece.iter().filter(|it| it.is(token::TokenClass::Word));
             let tables =
-                table::all().iter().filter(|own| words().any(|it| own.words.contains_key(it.text())));
+                table::of_pages().iter().filter(|own| words().any(|it| own.words.contains_key(it.text())));
             all.extend(tables.map(|table| Self {
                 shown: String::new(),
                 depth: 0,

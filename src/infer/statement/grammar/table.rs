@@ -54,6 +54,13 @@ pub fn all() -> &'static [PhraseTable] {
     })
 }
 
+/// For each language, a table of only its last file. Every command needs these, and only a search needs the rest.
+pub fn of_pages() -> &'static [PhraseTable] {
+    static TABLES: OnceLock<Vec<PhraseTable>> = OnceLock::new();
+    TABLES
+        .get_or_init(|| LANGUAGES.iter().map(|files| PhraseTable::parse(files().pop().into_iter())).collect())
+}
+
 /// The table that has the most of these words, if it has a fifth of them.
 pub fn for_words(words: &[String]) -> &'static PhraseTable {
     let words: Vec<_> =

@@ -6,7 +6,7 @@ macro_rules! files {
     };
 }
 
-/// Of languages that have as many of a paragraph's words, the first is taken.
+/// Of languages that have as many of a paragraph's words, the first is taken. `page` is the last file of each.
 pub const LANGUAGES: [fn() -> Vec<&'static str>; 3] = [
     files!("english": "input", "glosses", "labels", "rules", "qualities", "letters", "shapes", "story", "page"),
     files!("chinese": "input", "glosses", "rules", "story", "page"),
