@@ -172,6 +172,15 @@ impl FactReader<'_> {
             "holds" => {
                 let values = self.referents.terms(parts.get(1..)?, std::slice::from_ref(subject))?;
                 let text = notation::plain(parts.first()?.leaf()?);
+                // A capital that names no field is a letter.
+                if let (Term::Name(_), [Term::Name(Name { base, subscripts })], "it=x") =
+                    (subject, &values[..], &*text)
+                    && base.parse().is_ok_and(char::is_uppercase)
+                    && subscripts.is_empty()
+                    && !self.referents.layout.has(base)
+                {
+                    return Some(vec![Fact::Choice(own, vec![base.clone()])]);
+                }
                 let template = relations::condition(&text).or_else(|| formula::term(&text))?;
                 // A formula of one value holds for each of several.
                 let each = || {

@@ -8,11 +8,12 @@ use crate::infer::statement::grammar::{self, Meaning};
 use crate::infer::statement::layout::{Layout, LayoutScope, Subscript};
 use crate::infer::statement::observe::FieldTokens;
 
-const TERMS: [&str; 16] = [
+const TERMS: [&str; 17] = [
     "text",
     "grid",
     "list",
     "only",
+    "counts",
     "of",
     "added",
     "tuple",
@@ -194,6 +195,12 @@ impl Referents<'_> {
             "only" => topic().filter(|topic| {
                 topic.len() == 1 && self.topic.iter().all(|&it| !layout.loops(it).is_empty())
             }),
+            "counts" => {
+                let loops = (0..layout.scopes.len()).filter(|&scope| !layout.is_tests(scope));
+                let counts: Vec<usize> =
+                    loops.filter_map(|it| layout.count(it)).flat_map(|it| it.fields()).collect();
+                self.fields(|field| counts.contains(&field))
+            }
             "text" => self.fields(|field| self.text().contains(&field)),
             "grid" => Some(vec![Term::name(&layout.fields[*self.text().first()?].base, &[])]),
             "list" => {
