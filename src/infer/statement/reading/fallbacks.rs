@@ -72,7 +72,7 @@ pub fn apply_to_unbounded(claims: &mut [InputClaim], layout: &Layout, numbers: &
     if names.is_empty() {
         names = unknown_names(claims, layout, Understood::Hint);
     }
-    if names.len() == unnamed.len() {
+    if !names.is_empty() && names.len() == unnamed.len() {
         let is_single = |field: &usize| layout.run_of(*field).is_none();
         unnamed.sort_by_key(is_single);
         names.sort_by_key(|name| name.subscripts.is_empty());

@@ -98,6 +98,9 @@ fn summands(term: &Term, all: &mut Vec<Term>, offset: &mut i128, sign: i128) {
         Some(Term::Apply('+', left, right)) => {
             [left, right].iter().for_each(|it| summands(it, all, offset, sign))
         }
+        Some(Term::Apply('*', times, each)) if matches!(*times, Term::Number(1..=MOST_SINGLES)) => {
+            (0..times.number().unwrap_or(0)).for_each(|_| summands(&each, all, offset, sign))
+        }
         other => all.extend(other),
     }
 }

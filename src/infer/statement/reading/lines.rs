@@ -14,7 +14,9 @@ const MOST_COUNTS: usize = 3;
 
 /// The layouts that the input section may mean, from the likeliest on.
 pub fn layouts(parts: &Parts) -> impl Iterator<Item = Described<'_>> {
-    let has_tests = parts.input.iter().any(|it| !all_named(&it.meanings, "tests").is_empty());
+    let says = |head| parts.input.iter().any(|it| !all_named(&it.meanings, head).is_empty());
+    // Tests that go on until some line are not likely to be counted too.
+    let has_tests = says("tests") && !says("until");
     readings(move |choices| {
         let mut builder = LineBuilder {
             done: Described::default(),
