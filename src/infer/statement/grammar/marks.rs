@@ -34,6 +34,8 @@ pub fn mark(text: &str, table: &PhraseTable) -> String {
     marked += &bare_formulas(&text[at..], table);
     let marked = re!(r"[ \t]+").replace_all(&marked, " ").replace("( ", "(");
     // A formula that was written in pieces.
+    let marked = re!("(⟦[-0-9^{} ]+[≤<][A-Za-z][^⟧≤<]*)⟧, ?⟦([A-Za-z][^⟧≤<]*[≤<][^⟧≤<]*⟧)")
+        .replace_all(&marked, "$1, $2");
     let marked = re!(r"⟧ ⟦(\d{3})\b").replace_all(&marked, "$1");
     let marked = re!("([<≤>≥=≠∈*+…])⟧ ?⟦").replace_all(&marked, "$1");
     // A formula that ends in quoted text leaves its sign as a word between the two.
