@@ -240,7 +240,9 @@ impl Referents<'_> {
                 }
                 (Meaning::Node("range", _), ends) => {
                     let (from, to) = (ends.first()?.chars().next()?, ends.last()?.chars().last()?);
-                    (ends.len() == 1 || ends.iter().all(|end| end.len() == 1)).then_some(())?;
+                    let is_one_class = from.is_alphabetic() == to.is_alphabetic();
+                    (is_one_class && (ends.len() == 1 || ends.iter().all(|end| end.len() == 1)))
+                        .then_some(())?;
                     texts.extend((from..=to).take(128).map(String::from));
                 }
                 (Meaning::Node("space", _), _) => texts.push(" ".into()),
