@@ -5,6 +5,7 @@ use std::collections::{HashSet, VecDeque};
 use super::block::{CELL, PICTURE, TextBlock};
 use super::headings::{self, SectionHeading};
 use super::tables;
+use super::wording::Wording;
 use crate::infer::statement::formula::notation;
 use crate::infer::statement::pattern::re;
 
@@ -95,6 +96,12 @@ impl Sections {
         let later: HashSet<&str> =
             sections.input.iter().chain(&sections.output).map(TextBlock::text).collect();
         sections.story.retain(|block| !later.contains(block.text()));
+        // A large sample may only say which file it is in.
+        let is_elsewhere =
+            |text: &str| text.len() < 200 && Wording::of(&format!("¶{text}")).has("page_elsewhere");
+        sections
+            .samples
+            .retain(|it| !is_elsewhere(&it.input) && !it.answer.as_deref().is_some_and(is_elsewhere));
         sections.restore_dots();
         sections
     }

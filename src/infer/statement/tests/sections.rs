@@ -111,3 +111,10 @@ fn a_statement_that_lost_its_line_breaks_says_so() {
     let text = format!("题目描述{}输入格式一个整数n样例输入4输出2", "小明想知道有多少种走法。".repeat(10));
     assert_eq!(derive(&text).err(), Some(Obstacle::NoLineBreaks));
 }
+
+#[test]
+fn a_sample_that_only_points_to_a_file_is_none() {
+    for (text, count) in [("见附件中的 sum/sum3.in", 0), ("See sum3.in.", 0), ("open sum3.in", 1)] {
+        assert_eq!(Statement::read(&format!("```input1\n{text}\n```\n")).samples.len(), count, "{text}");
+    }
+}
