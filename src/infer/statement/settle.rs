@@ -42,10 +42,10 @@ struct Selection {
     derived: Option<Derived>,
 }
 
-type Attempt<'a> = &'a dyn Fn(&[&InputClaim]) -> Option<Derived>;
+type MakeSpec<'a> = &'a dyn Fn(&[&InputClaim]) -> Option<Derived>;
 
 impl Selection {
-    fn try_adding(&mut self, claims: &[&InputClaim], attempt: Attempt) -> bool {
+    fn try_adding(&mut self, claims: &[&InputClaim], attempt: MakeSpec) -> bool {
         let all: Vec<&InputClaim> = self.kept.iter().chain(claims.iter().copied()).collect();
         let Some(derived) = attempt(&all) else { return false };
         self.kept.extend(claims.iter().copied().cloned());
@@ -54,7 +54,7 @@ impl Selection {
     }
 
     /// Halves `claims` until it finds those that fail, so that few attempts are made.
-    fn extend(&mut self, claims: &[&InputClaim], attempt: Attempt) {
+    fn extend(&mut self, claims: &[&InputClaim], attempt: MakeSpec) {
         match claims {
             _ if self.try_adding(claims, attempt) => {}
             [] => {}

@@ -42,6 +42,10 @@ pub fn plain(formula: &str) -> String {
     let text = re!(r"\b\d{1,3}(?:(?: +\d{3}|'\d{3})+|(?:,\d{3})*,000(?:,\d{3})*)\b")
         .replace_all(&text, |found: &Captures| found[0].replace([' ', ',', '\''], ""));
     let text = re!(r"([={] *)± *(\d+)").replace_all(&text, "$1-$2,$2");
+    let text = re!(r"([\w{}]+) *≡ *(-?\w+) *(?:\( *(?:%|mod) *(\w+) *\)|% *(?:\{(\w+)\}|(\w+)))")
+        .replace_all(&text, "($1-($2))%$3$4$5=0")
+        // Any other congruence is a relation that is not read.
+        .replace('≡', "=?");
     // Two bounds with only a space between them.
     let text =
         re!(r"([<≤] *(?:\d{2,}|[0-9* ]+\^\{?\d+\}?)) +([A-Za-z]\w* *[<≤])").replace_all(&text, "$1,$2");
@@ -60,6 +64,8 @@ fn command(name: &str) -> Option<&str> {
         "in" => "∈",
         "times" | "cdot" | "ast" => "*",
         "pm" => "±",
+        "equiv" => "≡",
+        "pmod" => "%",
         "div" => "/",
         "prime" => "'",
         "land" | "wedge" => ",",

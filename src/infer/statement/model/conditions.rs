@@ -36,6 +36,12 @@ impl Model<'_> {
             }
         }
         let condition = self.numeric(condition)?;
+        // Chance seldom meets `a + b = n`, so the last of them is worked out.
+        if let Some((field, value)) = solved(&condition)
+            && self.bound(&Term::Field(field), '=', &value, true).is_some()
+        {
+            return Some(());
+        }
         // Each side of an "and" may be a bound.
         if let Term::Apply('∧', left, right) = &condition
             && !condition.fields().iter().any(|&field| self.is_text(field))
@@ -221,4 +227,25 @@ impl Model<'_> {
             _ => PlacedRule::new(condition, home, last),
         })
     }
+}
+
+/// The last field of an equation, and what it equals, if it is one of the things that a side adds up.
+fn solved(equation: &Term) -> Option<(usize, Term)> {
+    fn isolate(side: &Term, value: Term, field: usize) -> Option<Term> {
+        match side {
+            Term::Field(own) if *own == field => Some(value),
+            Term::Apply('+', left, right) => {
+                let (own, other) =
+                    if right.fields().contains(&field) { (right, left) } else { (left, right) };
+                isolate(own, value.with('-', (**other).clone()), field)
+            }
+            _ => None,
+        }
+    }
+    let (Term::Apply('=', left, right), field) = (equation, equation.fields().into_iter().max()?) else {
+        return None;
+    };
+    let value =
+        isolate(left, (**right).clone(), field).or_else(|| isolate(right, (**left).clone(), field))?;
+    (!value.fields().contains(&field)).then_some((field, value))
 }

@@ -16,7 +16,14 @@ impl Model<'_> {
                 {
                     for field in self.whole_fields(low, claim).unwrap_or_default() {
                         self.columns[field].form = ValueKind::Word;
-                        self.columns[field].least = Some(Term::Number(0));
+                        // As for any number that has only an upper bound.
+                        let has_zero = self.seen[field].tokens.iter().any(|token| token == "0");
+                        let zero = Fact::Holds(Term::Number(0).with('≤', (**low).clone()));
+                        let may_be_zero = has_zero
+                            || claims.iter().any(|claim| {
+                                claim.facts.iter().any(|fact| *fact == zero || is_after(fact, low))
+                            });
+                        self.columns[field].least = Some(Term::Number((!may_be_zero).into()));
                     }
                 }
             }
@@ -70,4 +77,9 @@ impl Model<'_> {
         }
         self.add_numeral(field)
     }
+}
+
+/// Whether `fact` puts `subject` above another name, whose least is then its own.
+fn is_after(fact: &Fact, subject: &Term) -> bool {
+    matches!(fact, Fact::Holds(Term::Apply('<' | '≤', low, high)) if **high == *subject && low.number().is_none())
 }

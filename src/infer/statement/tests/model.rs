@@ -179,3 +179,22 @@ fn a_list_differs_from_the_identity_somewhere() {
     tells_apart(&text, &["2\n2 2"], &["2\n1 2"]);
     reads(&listed("", r"$X = \pm 1$", "$X$", "-1"), "X: oneof(\"-1\", \"1\")");
 }
+
+#[test]
+fn the_last_term_of_a_sum_is_worked_out() {
+    let text = listed("", r"$0 \le N, A, B \le 10^9$ | $A + B = N$", "$N$ $A$ $B$", "5 2 3");
+    reads(&text, "N: 0..1e9, A: 0..1e9, B: max(0, N-A)..min(1e9, N-A)");
+}
+
+#[test]
+fn a_congruence_is_a_rule_on_a_remainder() {
+    let text = |rule: &str| listed("", &format!(r"$1 \le K \le 99$ | ${rule}$"), "$K$", "7");
+    tells_apart(&text(r"K \equiv 1 \pmod 6"), &["1", "13"], &["2", "6"]);
+    assert_eq!(derive(&text(r"K \equiv 7")).unwrap().unread.len(), 1);
+}
+
+#[test]
+fn a_long_number_is_zero_only_if_a_bound_says_that_it_may_be() {
+    tells_apart(&listed("", r"$N \le 10^{99}$", "$N$", "5"), &["1"], &["0"]);
+    tells_apart(&listed("", r"$0 \le L \le R \le 10^{99}$", "$L$ $R$", "5 6"), &["0 0"], &["1 0"]);
+}
