@@ -27,7 +27,11 @@ pub fn claims(parts: &Parts, described: &Described, seen: &[FieldTokens]) -> Vec
         above = above.filter(|above| above.of.sentence.depth < text.depth);
         for clause in sentence {
             let (claim, hints) = reader.claim(clause, above.map(|above| above.meaning));
-            suggested.extend(hints.into_iter().filter(|_| clause.meaning.head() != "subtask"));
+            for hint in hints.into_iter().filter(|_| clause.meaning.head() != "subtask") {
+                if suggested.iter().all(|known: &InputClaim| known.facts != hint.facts) {
+                    suggested.push(hint);
+                }
+            }
             match (clause.meaning.head(), subtasks.last_mut()) {
                 ("subtask", _) => subtasks.push(vec![claim]),
                 (_, Some(subtask)) if above.is_some_and(|it| it.meaning.head() == "subtask") => {

@@ -192,9 +192,11 @@ impl Referents<'_> {
                 or_it(self.terms(&subjects, it)?)?.iter().map(count).collect()
             }
             "topic" => topic(),
-            "only" => topic().filter(|topic| {
-                topic.len() == 1 && self.topic.iter().all(|&it| !layout.loops(it).is_empty())
-            }),
+            "only" => {
+                let is_rival = |it: usize| layout.list_of(it).is_some() && !self.topic.contains(&it);
+                let is_run = matches!(self.topic, [only] if !layout.loops(*only).is_empty());
+                topic().filter(|_| is_run && !(0..self.seen.len()).any(is_rival))
+            }
             "counts" => {
                 let loops = (0..layout.scopes.len()).filter(|&scope| !layout.is_tests(scope));
                 let counts: Vec<usize> =
