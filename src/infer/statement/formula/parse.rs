@@ -1,7 +1,7 @@
 //! Parses a formula in the notation of `notation::plain`.
 
 use super::notation::RELATIONS;
-use super::term::{Function, Name, Term, collapse_runs};
+use super::term::{Function, Name, Term, collapse_runs, with_last_subscripts};
 use crate::infer::statement::pattern::{groups, re};
 
 const MOST_DEPTH: usize = 12;
@@ -166,7 +166,7 @@ impl<'a> FormulaParser<'a> {
             Term::Call(Function::Bars, all) => all.into_iter().map(|one| one.call(Function::Bars)).collect(),
             other => vec![other],
         };
-        Some(items.into_iter().flat_map(each).collect())
+        Some(with_last_subscripts(items.into_iter().flat_map(each).collect()))
     }
 
     /// `[a, b)` and its like, as the relations of `Term::Dots` to its ends.

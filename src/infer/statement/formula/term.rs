@@ -225,6 +225,19 @@ pub fn operator(sign: char) -> Operator {
     }
 }
 
+/// `items` with `a_n` for the `an` that ends `a1, a2, …, an`.
+pub fn with_last_subscripts(mut items: Vec<Term>) -> Vec<Term> {
+    for at in 2..items.len() {
+        if let [Term::Name(before), Term::Dots, Term::Name(last)] = &items[at - 2..=at]
+            && (before.subscripts.len(), last.subscripts.len()) == (1, 0)
+            && let Some(index) = last.base.strip_prefix(&before.base).filter(|index| index.len() == 1)
+        {
+            items[at] = Term::name(&before.base, &[index]);
+        }
+    }
+    items
+}
+
 /// `items` with each run such as `a_1, a_2, …, a_n` as the one term `a_*`.
 pub fn collapse_runs(mut items: Vec<Term>) -> Vec<Term> {
     while let Some((span, run)) = first_run(&items) {

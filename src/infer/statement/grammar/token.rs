@@ -2,7 +2,7 @@
 
 use crate::infer::statement::formula;
 use crate::infer::statement::formula::notation::RELATIONS;
-use crate::infer::statement::formula::term::{Function, Term, first_run};
+use crate::infer::statement::formula::term::{Function, Term, first_run, with_last_subscripts};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Token {
@@ -79,7 +79,7 @@ pub fn names(text: &str) -> Option<Vec<Term>> {
     loop {
         rest = rest.trim_start_matches([' ', ',', ';', '(', ')', ']', '}']);
         if rest.is_empty() {
-            return Some(names).filter(|names| !names.is_empty());
+            return Some(with_last_subscripts(names)).filter(|names| !names.is_empty());
         }
         let (term, after) = match rest.strip_prefix('…') {
             Some(after) => (Term::Dots, after),
