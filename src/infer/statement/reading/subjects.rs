@@ -30,7 +30,9 @@ const TERMS: [&str; 17] = [
 
 pub fn is_term(meaning: &Meaning) -> bool {
     match meaning {
-        Meaning::Formula(text) => !text.contains(RELATIONS),
+        Meaning::Formula(text) => {
+            !text.contains(RELATIONS) || text.starts_with('∑') && formula::term(text).is_some()
+        }
         Meaning::Text(_) => false,
         Meaning::Node(head, _) => TERMS.contains(head),
     }
