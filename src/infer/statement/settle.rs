@@ -15,6 +15,8 @@ use crate::spec::{self, Spec};
 
 /// How many steps the search for an input that meets a rule may take. A hint is worth a tenth of that.
 const MOST_WASTE: usize = 40_000;
+/// After so many rules that it failed to meet, the rest are left unread without a search.
+const MOST_UNMET: usize = 6;
 
 #[derive(Debug, Clone)]
 pub struct Derived {
@@ -108,7 +110,14 @@ impl SampleCheck<'_> {
         let derived = self.generating(&kept).or_else(|| {
             generating.extend(&ranges, &|claims| self.generating(claims));
             // Here it is a failure that takes long, so halving would not help.
-            rules.chunks(1).for_each(|rule| generating.extend(rule, &|claims| self.generating(claims)));
+            for rule in rules {
+                if generating.left_out.len() < MOST_UNMET || rule.facts.is_empty() {
+                    generating.extend(&[rule], &|claims| self.generating(claims));
+                } else {
+                    let reading = rule.reading.max(Understood::Partial);
+                    generating.left_out.push(InputClaim { reading, ..rule.clone() });
+                }
+            }
             generating.derived.take()
         });
         let mut derived = Derived { is_contradicted, ..derived? };
