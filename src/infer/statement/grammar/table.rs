@@ -206,3 +206,36 @@ impl RowParser<'_> {
         Some(all)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_category_that_a_language_uses_has_rows() {
+        for table in all()[..LANGUAGES.len()].iter().chain(of_pages()) {
+            let empty: Vec<_> =
+                table.names.iter().filter(|(_, at)| table.categories[**at].is_empty()).collect();
+            assert!(empty.is_empty(), "{empty:?}");
+        }
+    }
+
+    #[test]
+    fn every_meaning_is_in_the_manual() {
+        fn heads(template: &Template) -> Vec<&'static str> {
+            let Template::Node(head, parts) = template else { return Vec::new() };
+            parts.iter().flat_map(heads).chain([*head]).collect()
+        }
+        let manual = include_str!("../../../../docs/phrase-tables.md");
+        let code = manual.split('`').skip(1).step_by(2);
+        let known: Vec<&str> =
+            code.flat_map(|it| it.split(|sign: char| !sign.is_alphabetic() && sign != '_')).collect();
+        for (table, page) in all().iter().zip(of_pages()) {
+            let own = table.names.iter().filter(|(name, _)| !page.names.contains_key(*name));
+            let rows = own.flat_map(|(_, at)| &table.categories[*at]);
+            let unknown: Vec<_> =
+                rows.flat_map(|row| &row.meaning).flat_map(heads).filter(|it| !known.contains(it)).collect();
+            assert!(unknown.is_empty(), "{unknown:?}");
+        }
+    }
+}

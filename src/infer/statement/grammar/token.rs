@@ -87,7 +87,17 @@ pub fn names(text: &str) -> Option<Vec<Term>> {
         };
         // `f(x)` is no list.
         rest = Some(after).filter(|after| !after.starts_with('('))?;
-        names.push(term);
+        // Typed text has no subscripts: `A1, …, AN`.
+        names.push(match (&names[..], term) {
+            ([.., Term::Name(first), Term::Dots], Term::Name(last))
+                if last.subscripts.is_empty() && last.base.len() > first.base.len() =>
+            {
+                last.base
+                    .strip_prefix(&first.base)
+                    .map_or(Term::Name(last.clone()), |index| Term::name(&first.base, &[index]))
+            }
+            (_, term) => term,
+        });
     }
 }
 

@@ -39,6 +39,7 @@ fn check(examples: &str) {
 #[test]
 fn english() {
     check(include_str!("../languages/english/examples.txt"));
+    check(include_str!("../languages/english/input-examples.txt"));
 }
 
 #[test]
