@@ -371,7 +371,11 @@ impl<'p> LineBuilder<'p, '_> {
         let all = [items::listed(names)?, groups.concat()].concat();
         let is_among_kinds = matches!(self.open.last()?.nodes.last(), Some(LayoutNode::Either(_)));
         let is_restated = self.done.layout.kinds().contains(&word);
-        if is_restated || !is_among_kinds && self.announced.is_none() && !self.replaces_row(&all) {
+        let starts_kinds = |this: &mut Self| match this.announced {
+            Some(_) => this.choices.whether(true),
+            None => this.replaces_row(&all),
+        };
+        if is_restated || !is_among_kinds && !starts_kinds(self) {
             self.add_item_clauses(of, kind, &groups, &[], is_restated.then_some(word));
             return Some(());
         }
@@ -395,7 +399,8 @@ impl<'p> LineBuilder<'p, '_> {
     /// Whether kinds of query take the place of the rows that were told last, as they do if they have fields of their own.
     fn replaces_row(&mut self, all: &[LineItem]) -> bool {
         let is_row = matches!(self.open.last(), Some(OpenLoop { scope: Some(_), tests: None, .. }));
-        let has_own = all.iter().any(|item| self.namesake(item).is_none()) || self.topic.len() == 1;
+        let has_own =
+            all.iter().any(|item| self.namesake(item).is_none()) || self.topic.len() == 1 && !all.is_empty();
         is_row && self.choices.whether(has_own) && self.take_back_line().is_some()
     }
 
