@@ -130,7 +130,7 @@ fn properties(model: &Model, field: usize, is_unread: bool) -> Vec<Fact> {
         // Rows that the first number counts are things, which differ. Later ones are queries.
         let are_things = is_open && singles(model, field).first() == count.fields().first();
         let names = row.iter().map(|&field| layout.name(field)).collect();
-        facts.extend(are_things.then(|| Fact::Distinct(Term::Call(Function::Tuple, names))));
+        facts.extend(are_things.then_some(Fact::Distinct(Term::Call(Function::Tuple, names))));
     }
     let before = field.saturating_sub(1);
     let is_pair = before < field

@@ -1,7 +1,7 @@
 //! Checks blocks and the clauses in them.
 
 use super::checker::{TreeChecker, has, lowest, misplaced, value_of};
-use super::names::Meaning;
+use super::names::Denotation;
 use crate::shrink::{ChoiceKind, Site};
 use crate::spec::checked::Item;
 use crate::spec::checked::{
@@ -98,7 +98,7 @@ impl<'a> TreeChecker<'a> {
     fn count_of_cases(&mut self, count: &'a SyntaxNode) -> Parsed<Range> {
         if let Construct::Named(name, count) = &count.construct {
             let count = self.count_of_cases(count)?;
-            return self.names.define(name, Meaning::Integer(count.site)).map(|()| count);
+            return self.names.define(name, Denotation::Integer(count.site)).map(|()| count);
         }
         let count = self.range(count, Some(ChoiceKind::Count))?;
         self.names.counts_with(&count.low);
@@ -242,7 +242,7 @@ impl<'a> TreeChecker<'a> {
     /// Names one end of each edge.
     fn end(&mut self, name: &'a Label) -> Parsed<Site> {
         let site = self.names.site(name.span.clone(), None);
-        self.names.define(name, Meaning::Integer(site)).map(|()| site)
+        self.names.define(name, Denotation::Integer(site)).map(|()| site)
     }
 
     /// The block after a graph, which starts with the rest of an edge's line. Closes `scope`.

@@ -1,7 +1,7 @@
 //! Checks expressions, and works out those that are constant.
 
 use super::checker::{TreeChecker, misplaced};
-use super::names::Meaning;
+use super::names::Denotation;
 use crate::shrink::Site;
 use crate::spec::checked::Span;
 use crate::spec::error::{Parsed, SpecError};
@@ -146,9 +146,9 @@ impl TreeChecker<'_> {
         let (word, span) = (&list.text, list.span.clone());
         let open = self.names.find(word, span.clone(), false).ok().map(|name| name.meaning);
         let list = match (open, open.or_else(|| self.names.just_ended(word))) {
-            (Some(Meaning::Sized { elements: Some((list, _)), .. }), _) => list,
-            (Some(Meaning::Sized { length, .. }), _) if self.words.contains(&length) => length,
-            (_, Some(Meaning::Integer(column))) if self.columns.contains(&column) => column,
+            (Some(Denotation::Sized { elements: Some((list, _)), .. }), _) => list,
+            (Some(Denotation::Sized { length, .. }), _) if self.words.contains(&length) => length,
+            (_, Some(Denotation::Integer(column))) if self.columns.contains(&column) => column,
             _ => {
                 return Err(SpecError::new(
                     span,
@@ -167,7 +167,7 @@ impl TreeChecker<'_> {
         let (word, span) = (name.as_str()?, name.span.clone());
         let name = self.names.find(word, span.clone(), self.summed.is_some())?;
         match name.meaning {
-            Meaning::Sized { length, .. } if self.words.contains(&length) => {
+            Denotation::Sized { length, .. } if self.words.contains(&length) => {
                 self.summed.iter_mut().for_each(|used| used.push((length, name.scope)));
                 Ok(length)
             }
@@ -180,14 +180,16 @@ impl TreeChecker<'_> {
         let (word, span, in_sum) = (name.as_str()?, name.span.clone(), self.summed.is_some());
         let name = self.names.find(word, span.clone(), in_sum)?;
         let (site, scope) = match (name.meaning, length) {
-            (Meaning::Integer(site), false)
-            | (Meaning::Sized { length: site, .. } | Meaning::Set { site, .. }, true) => (site, name.scope),
-            (Meaning::Sized { elements: Some(elements), .. }, false) if in_sum => elements,
-            (Meaning::Sized { .. } | Meaning::Set { .. }, false) => {
+            (Denotation::Integer(site), false)
+            | (Denotation::Sized { length: site, .. } | Denotation::Set { site, .. }, true) => {
+                (site, name.scope)
+            }
+            (Denotation::Sized { elements: Some(elements), .. }, false) if in_sum => elements,
+            (Denotation::Sized { .. } | Denotation::Set { .. }, false) => {
                 return Err(SpecError::new(span, format!("`{word}` is not a number"))
                     .help(format!("its length is `len({word})`")));
             }
-            (Meaning::Real { .. }, false) => {
+            (Denotation::Real { .. }, false) => {
                 return Err(SpecError::new(span, format!("`{word}` is not an integer"))
                     .help("a real can only be a whole bound of another `real`"));
             }
@@ -222,7 +224,7 @@ impl TreeChecker<'_> {
         let (value, places) = match &size.construct {
             &Construct::Number(digits, places @ 1..) => (Expr::Constant(digits), places),
             Construct::Name(word) => match meaning(word)? {
-                Meaning::Real { site, digits } => (Expr::At(site), digits),
+                Denotation::Real { site, digits } => (Expr::At(site), digits),
                 _ => return Ok((self.expression(bound)?, 0)),
             },
             _ => return Ok((self.expression(bound)?, 0)),

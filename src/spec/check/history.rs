@@ -1,7 +1,7 @@
 //! Checks what depends on earlier lines: variables, sets, and columns that are sorted or distinct.
 
 use super::checker::TreeChecker;
-use super::names::Meaning;
+use super::names::Denotation;
 use crate::shrink::Site;
 use crate::spec::checked::{Effect, Span};
 use crate::spec::error::{Parsed, SpecError};
@@ -14,10 +14,10 @@ impl<'a> TreeChecker<'a> {
         let (value, Label { text: word, span }) = (self.expression(value)?, name);
         if is_new {
             let site = self.remembered(name);
-            self.names.define(name, Meaning::Integer(site))?;
+            self.names.define(name, Denotation::Integer(site))?;
         }
         match self.names.find(word, span.clone(), false)?.meaning {
-            Meaning::Integer(site) if self.state.contains(&site) => Ok(Effect::Assign(site, value)),
+            Denotation::Integer(site) if self.state.contains(&site) => Ok(Effect::Assign(site, value)),
             _ => Err(SpecError::new(span.clone(), format!("`{word}` is no variable"))
                 .help(format!("make a variable first, as in `let {word} = 0`"))),
         }
@@ -25,7 +25,7 @@ impl<'a> TreeChecker<'a> {
 
     pub fn new_set(&mut self, name: &'a Label, may_repeat: bool) -> Parsed<Effect> {
         let site = self.remembered(name);
-        self.names.define(name, Meaning::Set { site, may_repeat }).map(|()| Effect::Clear(site))
+        self.names.define(name, Denotation::Set { site, may_repeat }).map(|()| Effect::Clear(site))
     }
 
     /// `add` if it `adds`, and `remove` if not.
@@ -59,7 +59,7 @@ impl<'a> TreeChecker<'a> {
 
     /// The set that `word` names. Its first use says how many numbers an element has: `width`, or else one.
     pub fn set(&mut self, word: &str, span: Span, width: Option<usize>) -> Parsed<(Site, bool, usize)> {
-        let Meaning::Set { site, may_repeat } = self.names.find(word, span.clone(), false)?.meaning else {
+        let Denotation::Set { site, may_repeat } = self.names.find(word, span.clone(), false)?.meaning else {
             return Err(
                 SpecError::new(span, format!("`{word}` is no set")).help("make one first, as in `set seen`")
             );

@@ -1,7 +1,7 @@
 //! Checks the items of a line.
 
 use super::checker::{TreeChecker, has, lowest, misplaced, value_of};
-use super::names::Meaning;
+use super::names::Denotation;
 use crate::shrink::ChoiceKind;
 use crate::spec::checked::{Item, Least, Length, LengthRule, ListItem, Range, Span, TimePart, WordRule};
 use crate::spec::error::{Parsed, SpecError};
@@ -109,7 +109,7 @@ impl<'a> TreeChecker<'a> {
         self.names.counts_with(&range.high);
         let site = self.names.bounded_site(syntax.span.clone(), None, &range.low, &range.high);
         let scope = self.names.open(false);
-        self.names.define(index, Meaning::Integer(range.site))?;
+        self.names.define(index, Denotation::Integer(range.site))?;
         Ok((Length { site, rule: LengthRule::Indexed(range) }, scope))
     }
 
@@ -318,16 +318,16 @@ impl<'a> TreeChecker<'a> {
 }
 
 /// What a name before `item` stands for.
-fn meaning(item: &Item) -> Meaning {
+fn meaning(item: &Item) -> Denotation {
     match item {
-        Item::Number { range, digits: 0 } => Meaning::Integer(range.site),
-        Item::Number { range, digits } => Meaning::Real { site: range.site, digits: *digits },
-        Item::OneOf(site, _) => Meaning::Sized { length: *site, elements: None },
-        Item::Member { site, .. } | Item::Time(site, _) => Meaning::Integer(*site),
+        Item::Number { range, digits: 0 } => Denotation::Integer(range.site),
+        Item::Number { range, digits } => Denotation::Real { site: range.site, digits: *digits },
+        Item::OneOf(site, _) => Denotation::Sized { length: *site, elements: None },
+        Item::Member { site, .. } | Item::Time(site, _) => Denotation::Integer(*site),
         Item::Word { length, .. } | Item::Brackets { length, .. } => {
-            Meaning::Sized { length: length.site, elements: None }
+            Denotation::Sized { length: length.site, elements: None }
         }
-        Item::List(list) => Meaning::Sized {
+        Item::List(list) => Denotation::Sized {
             length: list.length.site,
             elements: match &list.item {
                 Item::Number { range, digits: 0 } => Some((range.site, list.scope)),

@@ -8,7 +8,7 @@ use crate::spec::expr::Expr;
 use crate::spec::tree::Label;
 
 #[derive(Debug, Clone, Copy)]
-pub enum Meaning {
+pub enum Denotation {
     Integer(Site),
     Real {
         site: Site,
@@ -28,7 +28,7 @@ pub enum Meaning {
 #[derive(Debug, Clone, Copy)]
 pub struct Definition<'a> {
     pub word: &'a str,
-    pub meaning: Meaning,
+    pub meaning: Denotation,
     pub scope: usize,
 }
 
@@ -109,7 +109,7 @@ impl<'a> Names<'a> {
     /// The lowest site of `scope`, which has just been opened: that of its index, if it has one.
     pub fn first_site(&self, scope: usize) -> Site {
         let index = self.names.iter().find(|name| name.scope == scope).and_then(|name| match name.meaning {
-            Meaning::Integer(site) => Some(site),
+            Denotation::Integer(site) => Some(site),
             _ => None,
         });
         index.unwrap_or(self.sites.len() as Site)
@@ -129,7 +129,7 @@ impl<'a> Names<'a> {
         std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent)
     }
 
-    pub fn define(&mut self, name: &'a Label, meaning: Meaning) -> Parsed<()> {
+    pub fn define(&mut self, name: &'a Label, meaning: Denotation) -> Parsed<()> {
         let (word, scope) = (name.text.as_str(), self.current.unwrap_or_default());
         if self.names.iter().any(|name| name.scope == scope && name.word == word) {
             return Err(SpecError::new(
@@ -138,9 +138,9 @@ impl<'a> Names<'a> {
             )
             .help("give each item a name of its own"));
         }
-        if let Meaning::Integer(site) | Meaning::Real { site, .. } = meaning {
+        if let Denotation::Integer(site) | Denotation::Real { site, .. } = meaning {
             self.sites[site as usize].name = Some(word.to_owned());
-        } else if let Meaning::Sized { length, .. } = meaning {
+        } else if let Denotation::Sized { length, .. } = meaning {
             self.sites[length as usize].run_name = Some(word.to_owned());
         }
         self.names.push(Definition { word, meaning, scope });
@@ -174,7 +174,7 @@ impl<'a> Names<'a> {
     }
 
     /// What `word` meant in a block that has ended, directly within one that has not.
-    pub fn just_ended(&self, word: &str) -> Option<Meaning> {
+    pub fn just_ended(&self, word: &str) -> Option<Denotation> {
         let name = self.names.iter().rfind(|name| name.word == word)?;
         (!self.has_ended(self.scopes[name.scope].parent?)).then_some(name.meaning)
     }

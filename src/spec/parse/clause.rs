@@ -1,7 +1,7 @@
 //! Parses blocks and the clauses in them.
 
 use super::functions::{Makes, Signature};
-use super::lex::Token;
+use super::lex::SpecToken;
 use super::parser::Parser;
 use crate::diagnostic::nearest;
 use crate::spec::checked::Span;
@@ -16,15 +16,15 @@ impl Parser<'_> {
         let mut clauses = Vec::new();
         loop {
             self.skip_newlines();
-            if matches!(self.peek(0), Token::End | Token::Sign("}")) {
+            if matches!(self.peek(0), SpecToken::End | SpecToken::Sign("}")) {
                 return Ok(clauses);
             }
             let (start, clause) = (self.span().start, self.clause()?);
             match (self.peek(0), &clause) {
-                (Token::Newline | Token::End | Token::Sign("}"), _) => {
+                (SpecToken::Newline | SpecToken::End | SpecToken::Sign("}"), _) => {
                     clauses.push((clause, self.since(start)))
                 }
-                (Token::Sign("<" | "<="), _) => {
+                (SpecToken::Sign("<" | "<="), _) => {
                     return Err(self.expected("`..`").help("write 1 <= n <= 100 as `n: 1..100`"));
                 }
                 (_, Clause::Line(_)) => return Err(self.expected("`,` or the end of the line")),
@@ -58,12 +58,12 @@ impl Parser<'_> {
         }
         // Any word may name an item, and all but the `KEYWORDS` may start an expression.
         let is_keyword = |word| match self.peek(1) {
-            Token::Sign(":") => false,
-            Token::Word(_) | Token::Number { .. } | Token::Sign("{") => true,
+            SpecToken::Sign(":") => false,
+            SpecToken::Word(_) | SpecToken::Number { .. } | SpecToken::Sign("{") => true,
             _ => KEYWORDS.contains(&word),
         };
         match *self.peek(0) {
-            Token::Word(word) if is_keyword(word) => self.after_keyword(),
+            SpecToken::Word(word) if is_keyword(word) => self.after_keyword(),
             _ => self.several(Self::item).map(Clause::Line),
         }
     }
@@ -80,8 +80,8 @@ impl Parser<'_> {
             }
             "cases" if self.eat("until") => {
                 let end = match self.peek(0) {
-                    Token::Text(_) => self.text()?,
-                    Token::Word("eof") => self.name("`eof`")?,
+                    SpecToken::Text(_) => self.text()?,
+                    SpecToken::Word("eof") => self.name("`eof`")?,
                     _ => return Err(self.expected("`eof` or a quoted line")),
                 };
                 Clause::Until(end, self.block()?)

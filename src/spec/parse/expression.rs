@@ -1,7 +1,7 @@
 //! Parses items, calls and expressions.
 
 use super::functions::{self, Argument, Makes, Signature, VARIADIC};
-use super::lex::Token;
+use super::lex::SpecToken;
 use super::parser::Parser;
 use crate::diagnostic::nearest;
 use crate::spec::error::{Parsed, SpecError};
@@ -28,7 +28,7 @@ impl<'a> Parser<'a> {
 
     /// Takes `name:` if it is next, and then `rest`.
     pub fn named(&mut self, rest: Parse<'a>) -> Parsed<SyntaxNode> {
-        if !matches!((self.peek(0), self.peek(1)), (Token::Word(_), Token::Sign(":"))) {
+        if !matches!((self.peek(0), self.peek(1)), (SpecToken::Word(_), SpecToken::Sign(":"))) {
             return rest(self);
         }
         self.spanned(|parser| {
@@ -41,13 +41,13 @@ impl<'a> Parser<'a> {
     pub fn item(&mut self) -> Parsed<SyntaxNode> {
         self.named(|parser| match parser.function() {
             Some(function @ Signature(_, Makes::Item, ..)) => parser.call(function),
-            _ if matches!(parser.peek(0), Token::Text(_)) => parser.text(),
+            _ if matches!(parser.peek(0), SpecToken::Text(_)) => parser.text(),
             _ => parser.ends(),
         })
     }
 
     pub fn text(&mut self) -> Parsed<SyntaxNode> {
-        let Token::Text(text) = self.peek(0).clone() else {
+        let SpecToken::Text(text) = self.peek(0).clone() else {
             return Err(self.expected("text in double quotes"));
         };
         self.token(Construct::Text(text))
@@ -76,7 +76,7 @@ impl<'a> Parser<'a> {
 
     /// Takes `i in A..B` if it is next, and `otherwise` if not.
     pub fn loop_head(&mut self, otherwise: Parse<'a>) -> Parsed<SyntaxNode> {
-        if *self.peek(1) != Token::Word("in") {
+        if *self.peek(1) != SpecToken::Word("in") {
             return otherwise(self);
         }
         self.spanned(|parser| {
@@ -88,7 +88,7 @@ impl<'a> Parser<'a> {
 
     /// The function that is called next, if one is.
     pub fn function(&self) -> Option<&'static Signature> {
-        let (Token::Word(name), Token::Sign("(")) = (self.peek(0), self.peek(1)) else { return None };
+        let (SpecToken::Word(name), SpecToken::Sign("(")) = (self.peek(0), self.peek(1)) else { return None };
         functions::find(name)
     }
 
@@ -105,7 +105,7 @@ impl<'a> Parser<'a> {
             while VARIADIC.contains(&name) && parser.eat(",") {
                 all.push(parser.argument(arguments[0])?);
             }
-            while !options.is_empty() && (parser.eat(",") || matches!(parser.peek(0), Token::Word(_))) {
+            while !options.is_empty() && (parser.eat(",") || matches!(parser.peek(0), SpecToken::Word(_))) {
                 all.push(parser.spanned(|parser| parser.option(options))?);
             }
             Ok(Construct::Call(name, all))
@@ -150,7 +150,9 @@ impl<'a> Parser<'a> {
             return Err(SpecError::new(word.span, format!("unknown option `{}`", word.text)).help(help));
         };
         let value = match option {
-            "from" if matches!(self.peek(0), Token::Number { digits: 0 | 1, places: 0 }) => self.atom()?,
+            "from" if matches!(self.peek(0), SpecToken::Number { digits: 0 | 1, places: 0 }) => {
+                self.atom()?
+            }
             "from" => return Err(self.expected("0 or 1")),
             "degree" | "least" => self.number()?,
             "once" => self.text()?,
@@ -213,12 +215,12 @@ impl<'a> Parser<'a> {
 
     fn atom(&mut self) -> Parsed<SyntaxNode> {
         match (self.peek(0), self.peek(1)) {
-            (&Token::Number { digits, places }, _) => self.token(Construct::number(digits, places)),
-            (Token::Text(text), _) if text.chars().count() == 1 => self.text(),
-            (Token::Sign("("), _) => {
+            (&SpecToken::Number { digits, places }, _) => self.token(Construct::number(digits, places)),
+            (SpecToken::Text(text), _) if text.chars().count() == 1 => self.text(),
+            (SpecToken::Sign("("), _) => {
                 self.spanned(|parser| Ok(Construct::Brackets(parser.enclosed(Self::condition, ")")?.into())))
             }
-            (&Token::Word(name), Token::Sign("(")) => {
+            (&SpecToken::Word(name), SpecToken::Sign("(")) => {
                 let mistake = |message| SpecError::new(self.span(), message);
                 match self.function() {
                     Some(function @ Signature(_, Makes::Number, ..)) => self.call(function),
@@ -230,7 +232,7 @@ impl<'a> Parser<'a> {
                     None => Err(mistake(format!("unknown function `{name}`")).help(functions::suggest(name))),
                 }
             }
-            (Token::Word(_), Token::Sign("[")) => self.spanned(|parser| {
+            (SpecToken::Word(_), SpecToken::Sign("[")) => self.spanned(|parser| {
                 Ok(Construct::Element(parser.word("a name")?, parser.enclosed(Self::condition, "]")?.into()))
             }),
             _ => self.name("a number or a name"),

@@ -24,7 +24,7 @@ const FOREIGN: [(&str, &str); 12] = [
 ];
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Token<'a> {
+pub enum SpecToken<'a> {
     Word(&'a str),
     /// The number `digits` divided by ten to the power `places`. A whole number has no places.
     Number {
@@ -38,34 +38,38 @@ pub enum Token<'a> {
 }
 
 /// The last token is `End`. A line may break freely inside brackets.
-pub fn tokens(source: &str) -> Parsed<Vec<(Token<'_>, Span)>> {
+pub fn tokens(source: &str) -> Parsed<Vec<(SpecToken<'_>, Span)>> {
     let mut tokens = Vec::new();
     let mut brackets = Vec::new();
     let mut at = 0;
     while let Some(first) = source[at..].chars().next() {
         let rest = &source[at..];
         let (token, len) = match first {
-            '\n' if brackets.is_empty() => (Some(Token::Newline), 1),
+            '\n' if brackets.is_empty() => (Some(SpecToken::Newline), 1),
             '#' => (None, rest.find('\n').unwrap_or(rest.len())),
-            '"' => text(rest, at).map(|(text, len)| (Some(Token::Text(text)), len))?,
+            '"' => text(rest, at).map(|(text, len)| (Some(SpecToken::Text(text)), len))?,
             '0'..='9' => number(rest, at).map(|(number, len)| (Some(number), len))?,
             _ if first.is_whitespace() => (None, first.len_utf8()),
             _ if first.is_alphabetic() || first == '_' => {
                 let len = word_len(rest);
-                (Some(Token::Word(&rest[..len])), len)
+                (Some(SpecToken::Word(&rest[..len])), len)
             }
-            '=' if matches!(tokens[..], [.., (Token::Word("let" | "update"), _), (Token::Word(_), _)]) => {
-                (Some(Token::Sign("=")), 1)
+            '=' if matches!(
+                tokens[..],
+                [.., (SpecToken::Word("let" | "update"), _), (SpecToken::Word(_), _)]
+            ) =>
+            {
+                (Some(SpecToken::Sign("=")), 1)
             }
-            '[' if matches!(tokens.last(), Some((Token::Word(_), Span { end, .. })) if *end == at) => {
-                (Some(Token::Sign("[")), 1)
+            '[' if matches!(tokens.last(), Some((SpecToken::Word(_), Span { end, .. })) if *end == at) => {
+                (Some(SpecToken::Sign("[")), 1)
             }
-            ']' => (Some(Token::Sign("]")), 1),
-            _ => sign(rest, first, at).map(|sign| (Some(Token::Sign(sign)), sign.len()))?,
+            ']' => (Some(SpecToken::Sign("]")), 1),
+            _ => sign(rest, first, at).map(|sign| (Some(SpecToken::Sign(sign)), sign.len()))?,
         };
         match token {
-            Some(Token::Sign("(")) => brackets.push(at),
-            Some(Token::Sign(")")) => drop(brackets.pop()),
+            Some(SpecToken::Sign("(")) => brackets.push(at),
+            Some(SpecToken::Sign(")")) => drop(brackets.pop()),
             _ => {}
         }
         tokens.extend(token.map(|token| (token, at..at + len)));
@@ -75,7 +79,7 @@ pub fn tokens(source: &str) -> Parsed<Vec<(Token<'_>, Span)>> {
         return Err(SpecError::new(open..open + 1, "this bracket is never closed").help("add a `)`"));
     }
     let end = source.trim_end().len();
-    tokens.push((Token::End, end..end));
+    tokens.push((SpecToken::End, end..end));
     Ok(tokens)
 }
 
@@ -122,7 +126,7 @@ fn text(rest: &str, at: usize) -> Parsed<(String, usize)> {
 }
 
 /// Reads `200_000`, `1e9`, `2.5e5`, `0.01` or `1e-6`.
-fn number(rest: &str, at: usize) -> Parsed<(Token<'static>, usize)> {
+fn number(rest: &str, at: usize) -> Parsed<(SpecToken<'static>, usize)> {
     let digit_at = |offset: usize| rest.as_bytes().get(offset).is_some_and(u8::is_ascii_digit);
     let mut len = word_len(rest);
     if rest[len..].starts_with('.') && digit_at(len + 1) {
@@ -145,9 +149,9 @@ fn number(rest: &str, at: usize) -> Parsed<(Token<'static>, usize)> {
     let token = digits.parse::<i128>().ok().and_then(|digits| {
         let scale = 10i128.checked_pow(u32::try_from(shift.abs()).ok()?)?;
         Some(match shift {
-            0.. => Token::Number { digits: digits.checked_mul(scale)?, places: 0 },
-            _ if digits % scale == 0 => Token::Number { digits: digits / scale, places: 0 },
-            _ => Token::Number { digits, places: -shift as u32 },
+            0.. => SpecToken::Number { digits: digits.checked_mul(scale)?, places: 0 },
+            _ if digits % scale == 0 => SpecToken::Number { digits: digits / scale, places: 0 },
+            _ => SpecToken::Number { digits, places: -shift as u32 },
         })
     });
     Ok((token.ok_or_else(|| SpecError::new(at..at + len, "this does not fit in 128 bits"))?, len))

@@ -6,7 +6,7 @@ mod functions;
 mod lex;
 mod parser;
 
-use self::lex::Token;
+use self::lex::SpecToken;
 use self::parser::Parser;
 use super::error::{Parsed, SpecError};
 use super::tree::Body;
@@ -14,7 +14,7 @@ use super::tree::Body;
 pub fn parse(source: &str) -> Parsed<Body> {
     let mut parser = Parser { source, tokens: lex::tokens(source)?, next: 0, depth: 0 };
     let clauses = parser.clauses()?;
-    if *parser.peek(0) != Token::End {
+    if *parser.peek(0) != SpecToken::End {
         return Err(SpecError::new(parser.span(), "this brace closes nothing"));
     }
     Ok(Body { clauses, is_inline: false, span: 0..0 })

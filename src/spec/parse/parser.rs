@@ -1,6 +1,6 @@
 //! The parser's state, and how it takes tokens.
 
-use super::lex::Token;
+use super::lex::SpecToken;
 use crate::spec::checked::Span;
 use crate::spec::error::{Parsed, SpecError};
 use crate::spec::tree::Label;
@@ -10,14 +10,14 @@ const MOST_NESTING: usize = 32;
 
 pub struct Parser<'a> {
     pub source: &'a str,
-    pub tokens: Vec<(Token<'a>, Span)>,
+    pub tokens: Vec<(SpecToken<'a>, Span)>,
     pub next: usize,
     pub depth: usize,
 }
 
 impl<'a> Parser<'a> {
-    pub fn peek(&self, ahead: usize) -> &Token<'a> {
-        self.tokens.get(self.next + ahead).map_or(&Token::End, |(token, _)| token)
+    pub fn peek(&self, ahead: usize) -> &SpecToken<'a> {
+        self.tokens.get(self.next + ahead).map_or(&SpecToken::End, |(token, _)| token)
     }
 
     /// Where the next token is.
@@ -35,7 +35,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn is_at(&self, ahead: usize, text: &str) -> bool {
-        matches!(self.peek(ahead), Token::Word(next) | Token::Sign(next) if *next == text)
+        matches!(self.peek(ahead), SpecToken::Word(next) | SpecToken::Sign(next) if *next == text)
     }
 
     /// Takes the word or sign `text`, if it is next.
@@ -47,7 +47,7 @@ impl<'a> Parser<'a> {
 
     /// Moves up to `text` if only line breaks come first, and past it if `take`.
     pub fn eat_after_newlines(&mut self, text: &str, take: bool) -> bool {
-        let breaks = (0..).take_while(|&ahead| *self.peek(ahead) == Token::Newline).count();
+        let breaks = (0..).take_while(|&ahead| *self.peek(ahead) == SpecToken::Newline).count();
         let found = self.is_at(breaks, text);
         if found {
             self.next += breaks + usize::from(take);
@@ -56,7 +56,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn skip_newlines(&mut self) {
-        while *self.peek(0) == Token::Newline {
+        while *self.peek(0) == SpecToken::Newline {
             self.advance();
         }
     }
@@ -67,15 +67,15 @@ impl<'a> Parser<'a> {
 
     pub fn expected(&self, wanted: &str) -> SpecError {
         let found = match self.peek(0) {
-            Token::Newline => "the end of the line".to_owned(),
-            Token::End => "the end of the spec".to_owned(),
+            SpecToken::Newline => "the end of the line".to_owned(),
+            SpecToken::End => "the end of the spec".to_owned(),
             _ => format!("`{}`", self.source[self.span()].chars().take(40).collect::<String>()),
         };
         SpecError::new(self.span(), format!("expected {wanted}, found {found}"))
     }
 
     pub fn word(&mut self, wanted: &str) -> Parsed<Label> {
-        let (Token::Word(text), span) = self.tokens[self.next].clone() else {
+        let (SpecToken::Word(text), span) = self.tokens[self.next].clone() else {
             return Err(self.expected(wanted));
         };
         self.advance();

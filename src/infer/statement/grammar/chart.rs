@@ -5,7 +5,7 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::meaning::Meaning;
-use super::table::{Pattern, PhraseRow, PhraseTable, Template};
+use super::table::{MeaningTemplate, Pattern, PhraseRow, PhraseTable};
 use super::token::{CLASSES, Token, TokenClass};
 
 /// A parse is given up after this much work for each token, so that time is linear in a statement's length.
@@ -215,15 +215,15 @@ impl<'t> Chart<'t> {
     }
 }
 
-fn filled_in(templates: &[Template], slots: &[(usize, Vec<Meaning>)]) -> Vec<Meaning> {
-    let one = |template: &Template| match template {
-        Template::Slot(slot) => {
+fn filled_in(templates: &[MeaningTemplate], slots: &[(usize, Vec<Meaning>)]) -> Vec<Meaning> {
+    let one = |template: &MeaningTemplate| match template {
+        MeaningTemplate::Slot(slot) => {
             slots.iter().filter(|own| own.0 == *slot).flat_map(|own| own.1.clone()).collect()
         }
-        Template::AllSlots => slots.iter().flat_map(|own| own.1.clone()).collect(),
-        Template::Formula(text) => vec![Meaning::Formula((*text).into())],
-        Template::Text(text) => vec![Meaning::Text((*text).into())],
-        Template::Node(head, parts) => vec![Meaning::Node(head, filled_in(parts, slots))],
+        MeaningTemplate::AllSlots => slots.iter().flat_map(|own| own.1.clone()).collect(),
+        MeaningTemplate::Formula(text) => vec![Meaning::Formula((*text).into())],
+        MeaningTemplate::Text(text) => vec![Meaning::Text((*text).into())],
+        MeaningTemplate::Node(head, parts) => vec![Meaning::Node(head, filled_in(parts, slots))],
     };
     templates.iter().flat_map(one).collect()
 }

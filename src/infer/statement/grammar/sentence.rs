@@ -53,7 +53,7 @@ impl Sentence {
             let text = marked[start..end].trim().trim_end_matches([' ', '-']).trim_start_matches("- ");
             let inner = text.strip_prefix('(').and_then(|text| text.strip_suffix(".)")).unwrap_or(text);
             let tokens =
-                token::tokens(&inner.replace(".)", ")").trim_end_matches(['.', '!', ' ', ';', ',', ':']));
+                token::tokens(inner.replace(".)", ")").trim_end_matches(['.', '!', ' ', ';', ',', ':']));
             all.extend((!tokens.is_empty()).then(|| Self {
                 shown: shown(text),
                 depth,

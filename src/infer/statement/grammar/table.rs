@@ -23,18 +23,18 @@ pub enum Pattern {
 }
 
 #[derive(Debug)]
-pub enum Template {
+pub enum MeaningTemplate {
     Slot(usize),
     AllSlots,
     Formula(&'static str),
     Text(&'static str),
-    Node(&'static str, Vec<Template>),
+    Node(&'static str, Vec<MeaningTemplate>),
 }
 
 #[derive(Debug)]
 pub struct PhraseRow {
     pub pattern: Pattern,
-    pub meaning: Vec<Template>,
+    pub meaning: Vec<MeaningTemplate>,
     pub cost: u32,
 }
 
@@ -126,7 +126,7 @@ impl RowParser<'_> {
 
     fn row(mut self) -> Option<PhraseRow> {
         let pattern = self.alternatives()?;
-        let meaning = if self.eat("=>") { self.templates()? } else { vec![Template::AllSlots] };
+        let meaning = if self.eat("=>") { self.templates()? } else { vec![MeaningTemplate::AllSlots] };
         let cost =
             if self.eat("~") { self.rest.trim().parse().ok()? } else { self.rest.is_empty().then_some(0)? };
         Some(PhraseRow { pattern, meaning, cost })
@@ -182,21 +182,21 @@ impl RowParser<'_> {
         })
     }
 
-    fn templates(&mut self) -> Option<Vec<Template>> {
+    fn templates(&mut self) -> Option<Vec<MeaningTemplate>> {
         let mut all = Vec::new();
         while !self.eat("()") && self.rest.starts_with(|next| !")~".contains(next)) {
             all.push(match () {
-                () if self.eat("*") => Template::AllSlots,
+                () if self.eat("*") => MeaningTemplate::AllSlots,
                 () if self.eat("$") => {
                     let slot = self.run(|digit| digit.is_ascii_digit())?.parse().ok();
-                    Template::Slot(slot.filter(|slot| (1..=self.slots).contains(slot))?)
+                    MeaningTemplate::Slot(slot.filter(|slot| (1..=self.slots).contains(slot))?)
                 }
-                () if self.eat("{") => Template::Formula(self.until('}')?),
-                () if self.eat("\"") => Template::Text(self.until('"')?),
+                () if self.eat("{") => MeaningTemplate::Formula(self.until('}')?),
+                () if self.eat("\"") => MeaningTemplate::Text(self.until('"')?),
                 () => {
                     let head = self.run(|letter| letter.is_ascii_lowercase() || letter == '_')?;
                     let has_parts = self.rest.starts_with('(') && self.eat("(");
-                    Template::Node(
+                    MeaningTemplate::Node(
                         head,
                         if has_parts { self.templates().filter(|_| self.eat(")"))? } else { Vec::new() },
                     )
@@ -222,8 +222,8 @@ mod tests {
 
     #[test]
     fn every_meaning_is_in_the_manual() {
-        fn heads(template: &Template) -> Vec<&'static str> {
-            let Template::Node(head, parts) = template else { return Vec::new() };
+        fn heads(template: &MeaningTemplate) -> Vec<&'static str> {
+            let MeaningTemplate::Node(head, parts) = template else { return Vec::new() };
             parts.iter().flat_map(heads).chain([*head]).collect()
         }
         let manual = include_str!("../../../../docs/phrase-tables.md");

@@ -31,11 +31,10 @@ pub fn constraints(rows: &[&str], is_among_constraints: bool) -> Option<Vec<Stri
         return None;
     }
     for at in 1..rows.len() {
-        for column in 0..header.len() {
-            if ["^", "〃"].contains(&rows[at][column])
-                || Wording::means(rows[at][column], "page_cell", "ditto")
-            {
-                rows[at][column] = rows[at - 1][column];
+        let above = rows[at - 1].clone();
+        for (cell, above) in rows[at].iter_mut().zip(above) {
+            if ["^", "〃"].contains(cell) || Wording::means(cell, "page_cell", "ditto") {
+                *cell = above;
             }
         }
     }
@@ -44,7 +43,7 @@ pub fn constraints(rows: &[&str], is_among_constraints: bool) -> Option<Vec<Stri
     let is_label: Vec<bool> =
         header.iter().map(|name| Wording::means(&notation::plain(name), "page_column", "label")).collect();
     let rules = |row: &[&str]| {
-        let columns = (0..width).filter(|&at| !is_label[at] && !(at == 0 && header[0].is_empty()));
+        let columns = (0..width).filter(|&at| !(is_label[at] || at == 0 && header[0].is_empty()));
         columns.filter_map(|at| rule(header[at], row[at])).collect::<Vec<_>>()
     };
     let rows = rows.iter().flat_map(|row| row.chunks(width)).filter(|row| !row.concat().is_empty());

@@ -1,7 +1,8 @@
 //! The claims of a whole statement about one layout.
 
-use super::clause::{self, Described, Parsed, Parts, RuleClause};
-use super::facts::{FactReader, under};
+use super::clause::{self, Described, ParsedSentence, Parts, RuleClause};
+use super::facts::FactReader;
+use super::logic::under;
 use super::subjects::Referents;
 use super::{fallbacks, queries};
 use crate::infer::statement::claim::{Fact, InputClaim, Understood};
@@ -23,7 +24,7 @@ pub fn claims(parts: &Parts, described: &Described, seen: &[FieldTokens]) -> Vec
     let mut above: Option<&RuleClause> = None;
     let (mut previous, mut suggested) = (0..0, Vec::new());
     for sentence in all.chunk_by(|one, next| std::ptr::eq(one.of, next.of)) {
-        let (Parsed { sentence: text, meanings }, start) = (sentence[0].of, claims.len());
+        let (ParsedSentence { sentence: text, meanings }, start) = (sentence[0].of, claims.len());
         above = above.filter(|above| above.of.sentence.depth < text.depth);
         for clause in sentence {
             let (claim, hints) = reader.claim(clause, above.map(|above| above.meaning));

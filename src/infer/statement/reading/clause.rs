@@ -6,7 +6,7 @@ use crate::infer::statement::page::markup::TextBlock;
 use crate::infer::statement::page::sections::Sections;
 
 #[derive(Debug)]
-pub struct Parsed {
+pub struct ParsedSentence {
     pub sentence: Sentence,
     pub meanings: Vec<Meaning>,
 }
@@ -14,11 +14,11 @@ pub struct Parsed {
 /// The parts of a statement, each parsed as its own category.
 #[derive(Debug)]
 pub struct Parts {
-    pub input: Vec<Parsed>,
+    pub input: Vec<ParsedSentence>,
     /// The same sentences, as the text around a drawn format.
-    pub beside: Vec<Parsed>,
-    pub constraints: Vec<Parsed>,
-    pub story: Vec<Parsed>,
+    pub beside: Vec<ParsedSentence>,
+    pub constraints: Vec<ParsedSentence>,
+    pub story: Vec<ParsedSentence>,
 }
 
 impl Parts {
@@ -27,11 +27,15 @@ impl Parts {
             let parse = |sentence: Sentence| {
                 let meanings =
                     sentence.parse(category).or_else(|| sentence.parse(&format!("other_{category}")));
-                Parsed { meanings: meanings.unwrap_or(vec![Meaning::Node("unread", Vec::new())]), sentence }
+                ParsedSentence {
+                    meanings: meanings.unwrap_or(vec![Meaning::Node("unread", Vec::new())]),
+                    sentence,
+                }
             };
             sentences(blocks).into_iter().map(parse).collect::<Vec<_>>()
         };
-        let joined = |one: Vec<Parsed>, other: Vec<Parsed>| one.into_iter().chain(other).collect();
+        let joined =
+            |one: Vec<ParsedSentence>, other: Vec<ParsedSentence>| one.into_iter().chain(other).collect();
         let is_drawn = sections.input.iter().any(|block| matches!(block, TextBlock::Lines(_)));
         Self {
             input: part(&sections.input, "input"),
@@ -43,7 +47,7 @@ impl Parts {
 
     /// The sentences that put a rule on the input.
     pub fn rules(&self) -> impl Iterator<Item = &Sentence> {
-        let has_rule = |it: &&Parsed| it.sentence.has("bound") || it.sentence.has("promise");
+        let has_rule = |it: &&ParsedSentence| it.sentence.has("bound") || it.sentence.has("promise");
         let listed = self.constraints.iter().filter(|it| !it.meanings.is_empty());
         listed.chain(self.input.iter().filter(has_rule)).map(|it| &it.sentence)
     }
@@ -51,7 +55,7 @@ impl Parts {
 
 #[derive(Debug, Clone)]
 pub struct RuleClause<'p> {
-    pub of: &'p Parsed,
+    pub of: &'p ParsedSentence,
     pub meaning: &'p Meaning,
     /// The fields that it is about if it names none.
     pub topic: Vec<usize>,
@@ -76,14 +80,14 @@ pub struct Described<'p> {
 
 impl<'p> Described<'p> {
     /// For a layout that the sentences did not give.
-    pub fn new(layout: Layout, sentences: &'p [Parsed]) -> Self {
+    pub fn new(layout: Layout, sentences: &'p [ParsedSentence]) -> Self {
         Self { layout, clauses: clauses(sentences), ..Self::default() }
     }
 }
 
 /// The clauses of sentences that are not taken to declare anything.
-pub fn clauses(sentences: &[Parsed]) -> Vec<RuleClause<'_>> {
-    fn open<'p>(of: &'p Parsed, meaning: &'p Meaning) -> Vec<RuleClause<'p>> {
+pub fn clauses(sentences: &[ParsedSentence]) -> Vec<RuleClause<'_>> {
+    fn open<'p>(of: &'p ParsedSentence, meaning: &'p Meaning) -> Vec<RuleClause<'p>> {
         match meaning.head() {
             "line" | "row" | "item" => meaning.parts().iter().flat_map(|part| open(of, part)).collect(),
             _ => {

@@ -7,6 +7,8 @@ mod facts;
 mod fallbacks;
 mod items;
 mod lines;
+mod logic;
+mod loops;
 mod queries;
 mod subjects;
 

@@ -59,7 +59,7 @@ fn inline(text: &str) -> String {
     let commands = re!(
         r"(?<formula>\$[^$]*\$)|[`']*(?:\\verb(?:\+(?<a>[^+]*)\+|\|(?<b>[^|]*)\||!(?<c>[^!]*)!)",
         r"|\\(?:texttt|t)\{(?<d>[^}]*)\}|\{\\tt (?<e>[^}]*)\})'*|`(?<f>[^`'$ ]+)'|``|''",
-        r"|\\(?:emph|textbf|textit|problemname)\{(?<styled>[^}]*)\}|(?<space>\x7e|\\\\|\\ )",
+        r"|\\(?:emph|textbf|textit|problemname)\{(?<styled>[^}]*)\}|(?<space>~|\\\\|\\ )",
     );
     let replace = |found: &regex::Captures| {
         let part = |name| found.name(name).map(|part| part.as_str());

@@ -92,7 +92,7 @@ pub fn blocks(text: &str) -> Vec<TextBlock> {
 /// and bold that ends in a full-width stop.
 fn with_signs_hidden(text: &str) -> String {
     let pieces = re!(
-        r"(?<code>(?ms:^```.*?^```|^\x7e{3}.*?^\x7e{3})|`[^`\n]*`)|(?<struck>\x7e\x7e[^\x7e\n]*[^\n!-\x7e][^\x7e\n]*\x7e\x7e)",
+        r"(?<code>(?ms:^```.*?^```|^~{3}.*?^~{3})|`[^`\n]*`)|(?<struck>~~[^~\n]*[^\n!-~][^~\n]*~~)",
         r"|(?m:^ *\$\$[^$`]+\$\$)|\$+[^$\n]+\$+|[\w)](?:\*[\w(]+)+|(?<bold>[。：，）】」]\*\*|\*\*[【「（])",
     );
     let replace = |found: &regex::Captures| match ["code", "struck"].map(|name| found.name(name).is_some()) {

@@ -14,8 +14,7 @@ const MOST_TAGS: usize = 200_000;
 
 /// `None` if it is too long. The markup is told from the text, since a page is often pasted into a file of any name.
 pub fn blocks(text: &str) -> Option<Vec<TextBlock>> {
-    let has_headings =
-        re!(r"(?m)^\x23{1,6} +[^ ]|^(```|\x7e\x7e\x7e)|^\*\*Input|^Input\n(===|---)").is_match(text);
+    let has_headings = re!(r"(?m)^#{1,6} +[^ ]|^(```|~~~)|^\*\*Input|^Input\n(===|---)").is_match(text);
     if re!(r"(?i)^\s*<(!doctype|html|\?xml)").is_match(text)
         || !has_headings && re!(r"(?i)</(p|div|pre|h[1-6]|body)>").is_match(text)
     {
