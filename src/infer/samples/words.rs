@@ -37,7 +37,7 @@ pub fn alphabet(characters: impl IntoIterator<Item = char>) -> SyntaxNode {
     build::alphabet(BTreeSet::from_iter(characters))
 }
 
-/// Whether `word` has a structure that drawing characters at random would break, like `12:30` or `(())`.
+/// Whether `word` has a structure that drawing characters at random would break, like `12:30`, `01.02.98` or `(())`.
 fn is_formatted(word: &str) -> bool {
     let depths = word.chars().scan(0, |depth, c| {
         *depth += i32::from("([{".contains(c)) - i32::from(")]}".contains(c));
@@ -46,7 +46,8 @@ fn is_formatted(word: &str) -> bool {
     let is_balanced =
         word.contains(['(', '[', '{']) && depths.clone().all(|depth| depth >= 0) && depths.last() == Some(0);
     let has_digits = word.contains(|c: char| c.is_ascii_digit());
-    is_balanced || (has_digits && word.contains([':', '/', '+', '-', ',', '=']))
+    let is_date = word.split('.').count() == 3 && word.split('.').all(|part| part.parse::<u16>().is_ok());
+    is_balanced || is_date || (has_digits && word.contains([':', '/', '+', '-', ',', '=']))
 }
 
 /// The item for `tokens`.

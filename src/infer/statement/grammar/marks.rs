@@ -51,6 +51,8 @@ pub fn mark(text: &str, table: &PhraseTable) -> String {
 /// Marks a formula. A bracket that holds a relation is a remark beside it, and is marked by itself.
 fn formulas(formula: &str) -> String {
     let formula = notation::plain(&formula.replace(r"\sim", "…"));
+    // `2^{17} (= 131072)`
+    let formula = re!(r" ?\(=[^()]*\)").replace_all(&formula, "");
     let (mut marked, mut start, mut depth) = (String::new(), 0, 0);
     let mut cut = |at: usize, sign: char| {
         marked += &one_formula(&formula[start..at]);
