@@ -17,6 +17,8 @@ use crate::spec::{self, Spec};
 const MOST_WASTE: usize = 40_000;
 /// After so many rules that it failed to meet, the rest are left unread without a search.
 const MOST_UNMET: usize = 6;
+/// Each fact may be tried with all before it, and one formula of lists can hold thousands.
+const MOST_FACTS: usize = 600;
 
 #[derive(Debug, Clone)]
 pub struct Derived {
@@ -94,6 +96,9 @@ fn is_range(fact: &Fact) -> bool {
 impl SampleCheck<'_> {
     /// The spec of as many of `claims` as the samples agree with, if there is one.
     pub fn settle(&self, claims: &[InputClaim]) -> Option<Derived> {
+        if claims.iter().map(|claim| claim.facts.len()).sum::<usize>() > MOST_FACTS {
+            return None;
+        }
         let mut ordered: Vec<&InputClaim> = claims.iter().collect();
         // A shape takes effect only once the bounds of its fields are known.
         ordered.sort_by_key(|claim| {

@@ -8,8 +8,9 @@ use super::meaning::Meaning;
 use super::table::{MeaningTemplate, Pattern, PhraseRow, PhraseTable};
 use super::token::{CLASSES, Token, TokenClass};
 
-/// A parse is given up after this much work for each token, so that time is linear in a statement's length.
+/// A parse is given up after this much work for each token, or in all. Real sentences take a tenth of either.
 const STEPS_PER_TOKEN: usize = 20_000;
+const MOST_STEPS: usize = 1_000_000;
 /// How many phrases may lie within one another.
 const MOST_DEPTH: usize = 60;
 
@@ -51,7 +52,8 @@ pub struct Chart<'t> {
     /// By start, and then by category.
     phrases: Vec<Vec<Option<Rc<[Phrase<'t>]>>>>,
     filled: Vec<FilledSlot<'t>>,
-    steps: usize,
+    /// How much work is left.
+    pub steps: usize,
     depth: usize,
 }
 
@@ -73,7 +75,7 @@ impl<'t> Chart<'t> {
             classes: tokens.iter().map(known_classes).collect(),
             phrases: vec![Vec::new(); tokens.len() + 1],
             filled: Vec::new(),
-            steps: STEPS_PER_TOKEN * (tokens.len() + 1),
+            steps: MOST_STEPS.min(STEPS_PER_TOKEN * (tokens.len() + 1)),
             depth: 0,
         }
     }

@@ -10,6 +10,8 @@ use crate::infer::statement::pattern::re;
 
 /// A longer sentence is shown only this far.
 const MOST_SHOWN: usize = 1000;
+/// A longer sentence has no parse, and is searched in pieces.
+const MOST_TOKENS: usize = 500;
 
 #[derive(Debug, Clone)]
 pub struct Sentence {
@@ -88,25 +90,39 @@ impl Sentence {
 
     /// What it means, if one phrase of `category` covers it.
     pub fn parse(&self, category: &str) -> Option<Vec<Meaning>> {
-        let (end, meaning) = self.opening(category)?;
-        (end == self.tokens.len()).then_some(meaning)
+        let mut steps = usize::MAX;
+        self.parse_within(category, &mut steps)
+    }
+
+    /// The same, unless `steps` are used up. Its work is taken from them.
+    pub fn parse_within(&self, category: &str, steps: &mut usize) -> Option<Vec<Meaning>> {
+        let mut chart = self.charts().next().filter(|_| *steps > 0 && self.tokens.len() <= MOST_TOKENS)?;
+        let (before, phrase) = (chart.steps, chart.longest(category, 0));
+        *steps = steps.saturating_sub(before - chart.steps);
+        phrase.filter(|(end, _)| *end == self.tokens.len()).map(|(_, meaning)| meaning)
     }
 
     /// The longest phrase of `category` that it starts with: how many tokens that has, and what it means.
     pub fn opening(&self, category: &str) -> Option<(usize, Vec<Meaning>)> {
-        Chart::new(self.table, &self.tokens, self.is_bare).longest(category, 0)
+        self.charts().next()?.longest(category, 0)
     }
 
     /// What the phrases of `category` in it mean: from left to right, and each as long as it can be.
     pub fn find(&self, category: &str) -> Vec<Vec<Meaning>> {
-        let (mut chart, mut found, mut at) =
-            (Chart::new(self.table, &self.tokens, self.is_bare), Vec::new(), 0);
-        while at < self.tokens.len() {
-            let phrase = chart.longest(category, at).filter(|(end, _)| *end > at);
-            at = phrase.as_ref().map_or(at + 1, |(end, _)| *end);
-            found.extend(phrase.map(|(_, meaning)| meaning));
+        let mut found = Vec::new();
+        for (mut chart, piece) in self.charts().zip(self.tokens.chunks(MOST_TOKENS)) {
+            let mut at = 0;
+            while at < piece.len() {
+                let phrase = chart.longest(category, at).filter(|(end, _)| *end > at);
+                at = phrase.as_ref().map_or(at + 1, |(end, _)| *end);
+                found.extend(phrase.map(|(_, meaning)| meaning));
+            }
         }
         found
+    }
+
+    fn charts(&self) -> impl Iterator<Item = Chart<'_>> {
+        self.tokens.chunks(MOST_TOKENS).map(|piece| Chart::new(self.table, piece, self.is_bare))
     }
 
     pub fn has(&self, category: &str) -> bool {

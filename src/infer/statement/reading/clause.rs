@@ -5,6 +5,9 @@ use crate::infer::statement::layout::Layout;
 use crate::infer::statement::page::markup::TextBlock;
 use crate::infer::statement::page::sections::Sections;
 
+/// After this much work on one statement, ten times what a long one takes, its other sentences are unread.
+const MOST_STEPS: usize = 5_000_000;
+
 #[derive(Debug)]
 pub struct ParsedSentence {
     pub sentence: Sentence,
@@ -23,10 +26,12 @@ pub struct Parts {
 
 impl Parts {
     pub fn parse(sections: &Sections) -> Self {
-        let part = |blocks: &[TextBlock], category| {
+        let mut steps = MOST_STEPS;
+        let mut part = |blocks: &[TextBlock], category| {
             let parse = |sentence: Sentence| {
-                let meanings =
-                    sentence.parse(category).or_else(|| sentence.parse(&format!("other_{category}")));
+                let meanings = sentence
+                    .parse_within(category, &mut steps)
+                    .or_else(|| sentence.parse_within(&format!("other_{category}"), &mut steps));
                 ParsedSentence {
                     meanings: meanings.unwrap_or(vec![Meaning::Node("unread", Vec::new())]),
                     sentence,

@@ -1,6 +1,7 @@
 //! Statements written in the styles of the judges, and the specs that they must give.
 
 mod answers;
+mod bad_input;
 mod examples;
 mod markup;
 mod model;
