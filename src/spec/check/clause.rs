@@ -16,9 +16,18 @@ impl<'a> TreeChecker<'a> {
     /// Closes `scope`.
     pub fn block(&mut self, body: &'a Body, scope: usize, is_repeat: bool) -> Parsed<Block> {
         let (mut statements, first_site) = (Vec::new(), self.names.first_site(scope));
+        let mut has_ended = false;
         for (clause, span) in &body.clauses {
             self.is_in_repeat = is_repeat;
-            statements.push(self.clause(clause, span.clone())?);
+            let statement = self.clause(clause, span.clone())?;
+            let ends = |it: &Instruction| matches!(it, Instruction::Cases(Cases { end: End::Eof, .. }));
+            let writes = !matches!(statement, Instruction::Require(..) | Instruction::Effect(..));
+            if ends(&statement) && scope > 0 || writes && has_ended {
+                let message = "`cases until eof` must end the input, and be in no other block";
+                return Err(SpecError::new(span.clone(), message));
+            }
+            has_ended |= ends(&statement);
+            statements.push(statement);
         }
         self.names.close(scope);
         Ok(Block { scope, first_site, statements })

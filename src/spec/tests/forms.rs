@@ -90,3 +90,12 @@ fn a_count_of_a_condition_is_met_at_full_size_and_anywhere() {
         assert!(!rule.contains("a == 0") || rows.len() > 5, "{rows:?}");
     }
 }
+
+#[test]
+fn nothing_follows_the_end_of_the_file() {
+    for source in ["cases until eof { 1..9 }\n0", "repeat 2 { cases until eof { 1..9 } }"] {
+        let error = Spec::parse("spec", source).unwrap_err().to_string();
+        assert!(error.contains("must end the input"), "{error}");
+    }
+    assert!(spec("0\ncases until eof { 1..9 }").validate("", b"0\n4\n5\n").is_ok());
+}
