@@ -25,6 +25,11 @@ pub fn mark(text: &str, table: &PhraseTable) -> String {
         match found.iter().enumerate().skip(1).find_map(|(index, group)| Some((index, group?.as_str()))) {
             Some((2..=4, formula)) => marked += &formulas(formula),
             Some((_, quoted)) => {
+                let inner = quoted
+                    .strip_prefix('\'')
+                    .and_then(|it| it.strip_suffix('\''))
+                    .filter(|it| !it.is_empty());
+                let quoted = inner.unwrap_or(quoted);
                 marked +=
                     &format!(" ‹{}›", if quoted.len() > 2 { quoted.replace('$', "") } else { quoted.into() })
             }
