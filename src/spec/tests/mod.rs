@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use super::*;
 use crate::rng::Rng;
 
-const FIRE_NET: &str = "cases until \"0\" {\n  n: 1..4\n  repeat n { string(n, \".X\") }\n}";
+const FIRE_NET: &str = include_str!("../../../cases/input.spec");
 
 /// Between them, these use every part of the language at a contest's limits.
 const LARGE: [&str; 19] = [
