@@ -20,13 +20,20 @@ impl<'a> TreeChecker<'a> {
         for (clause, span) in &body.clauses {
             self.is_in_repeat = is_repeat;
             let statement = self.clause(clause, span.clone())?;
-            let ends = |it: &Instruction| matches!(it, Instruction::Cases(Cases { end: End::Eof, .. }));
             let writes = !matches!(statement, Instruction::Require(..) | Instruction::Effect(..));
-            if ends(&statement) && scope > 0 || writes && has_ended {
-                let message = "`cases until eof` must end the input, and be in no other block";
-                return Err(SpecError::new(span.clone(), message));
+            let repeats_end = match &statement {
+                Instruction::Repeat { body, .. } | Instruction::Cases(Cases { body, .. }) => {
+                    body.statements.iter().any(ends_input)
+                }
+                _ => false,
+            };
+            if repeats_end || writes && has_ended {
+                return Err(SpecError::new(
+                    span.clone(),
+                    "`cases until eof` must end the input, and cannot repeat",
+                ));
             }
-            has_ended |= ends(&statement);
+            has_ended |= ends_input(&statement);
             statements.push(statement);
         }
         self.names.close(scope);
@@ -271,4 +278,8 @@ impl<'a> TreeChecker<'a> {
         }
         Ok(body)
     }
+}
+
+fn ends_input(statement: &Instruction) -> bool {
+    matches!(statement, Instruction::Cases(Cases { end: End::Eof, .. }))
 }

@@ -97,5 +97,6 @@ fn nothing_follows_the_end_of_the_file() {
         let error = Spec::parse("spec", source).unwrap_err().to_string();
         assert!(error.contains("must end the input"), "{error}");
     }
+    assert!(spec("either { 0 } or { 1\ncases until eof { 2..9 } }").validate("", b"1\n4\n5\n").is_ok());
     assert!(spec("0\ncases until eof { 1..9 }").validate("", b"0\n4\n5\n").is_ok());
 }
