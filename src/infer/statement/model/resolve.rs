@@ -179,6 +179,8 @@ fn bind(layout: &Layout, mut binding: Binding, name: &Name, field: usize) -> Opt
             Subscript::Index(_) if wanted == "*" => {}
             Subscript::Index(scope) if !is_letter(wanted) => {
                 let place = layout.resolve_count(&formula::term(wanted)?, &layout.fields[field].path)?;
+                // `t_{k_i}` is in another pass than the one that names it.
+                place.fields().iter().all(|&it| !layout.fields[it].path.contains(scope)).then_some(())?;
                 binding.only_at.push(Term::Index(*scope).with('=', place));
             }
             _ => {

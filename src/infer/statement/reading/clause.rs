@@ -27,7 +27,7 @@ pub struct Parts {
 impl Parts {
     pub fn parse(sections: &Sections) -> Self {
         let mut steps = MOST_STEPS;
-        let mut part = |blocks: &[TextBlock], category| {
+        let mut part = |sentences: Vec<Sentence>, category| {
             let parse = |sentence: Sentence| {
                 let meanings = sentence
                     .parse_within(category, &mut steps)
@@ -37,22 +37,24 @@ impl Parts {
                     sentence,
                 }
             };
-            sentences(blocks).into_iter().map(parse).collect::<Vec<_>>()
+            sentences.into_iter().map(parse).collect::<Vec<_>>()
         };
-        let joined =
-            |one: Vec<ParsedSentence>, other: Vec<ParsedSentence>| one.into_iter().chain(other).collect();
         let is_drawn = sections.input.iter().any(|block| matches!(block, TextBlock::Lines(_)));
-        Self {
-            input: part(&sections.input, "input"),
-            beside: part(if is_drawn { &sections.input } else { &[] }, "beside"),
-            constraints: joined(part(&sections.constraints, "constraint"), part(&sections.remarks, "remark")),
-            story: joined(part(&sections.story, "story"), part(&sections.output, "story")),
-        }
+        // What is said of the samples holds a rule only where it says so.
+        let noted = sentences(&sections.notes).into_iter().filter(|it| it.has("noted_rule"));
+        let input = part(sentences(&sections.input), "input");
+        let beside = part(if is_drawn { sentences(&sections.input) } else { Vec::new() }, "beside");
+        let mut constraints =
+            part(sentences(&sections.constraints).into_iter().chain(noted).collect(), "constraint");
+        constraints.extend(part(sentences(&sections.remarks), "remark"));
+        let story = part([sentences(&sections.story), sentences(&sections.output)].concat(), "story");
+        Self { input, beside, constraints, story }
     }
 
     /// The sentences that put a rule on the input.
     pub fn rules(&self) -> impl Iterator<Item = &Sentence> {
-        let has_rule = |it: &&ParsedSentence| it.sentence.has("bound") || it.sentence.has("promise");
+        let has_rule =
+            |it: &&ParsedSentence| ["bound", "promise", "restriction"].iter().any(|cue| it.sentence.has(cue));
         let listed = self.constraints.iter().filter(|it| !it.meanings.is_empty());
         listed.chain(self.input.iter().filter(has_rule)).map(|it| &it.sentence)
     }

@@ -158,3 +158,25 @@ fn a_paraphrase_is_read_after_a_quantifier() {
         r"$1 \le N, A_i \le 9$ | For each integer $i$ such that $1 \le i \le N$, $A_i$ and $N$ are coprime.";
     tells_apart(&listed("", rules, LIST, "2\n1 3"), &["2\n5 9"], &["2\n5 4"]);
 }
+
+#[test]
+fn a_note_on_the_samples_counts_only_where_it_promises_something() {
+    let noted = |note: &str| format!("{}\n## Note\n\n{note}\n", listed("", r"$0 \le N \le 9$", "$N$", "4"));
+    reads(&noted("Here $N$ is even."), "N: 0..9");
+    reads(&noted("It is guaranteed that $N$ is even."), "N: 0..9; require N%2 == 0");
+    assert_eq!(derive(&noted("In all tests, the lamp is lit.")).unwrap().unread.len(), 1);
+}
+
+#[test]
+fn lengths_that_are_given_respectively_are_no_range() {
+    let rule = "$S$ and $T$ are strings of lowercase letters of length $3$ and $5$, respectively.";
+    let derived = derive(&listed("", rule, "$S$ / $T$", "abc\nabcde")).unwrap();
+    allows(&derived, &["abc\nabcde"], &["abcab\nabc"]);
+}
+
+#[test]
+fn a_rule_on_the_row_that_a_row_points_to_is_not_taken_for_one_on_itself() {
+    let rules = r"$1 \le N, M \le 9$ | $0 \le u_i \le 1$ | $0 \le v_i < i$ | $v_i = 0$ or $u_{v_i} = 0$";
+    let derived = derive(&listed("", rules, EDGES, "1 2\n0 0\n1 1")).unwrap();
+    assert!(!derived.unread.is_empty() || derived.spec.validate("", b"1 2\n1 0\n1 1\n").is_err());
+}
