@@ -9,8 +9,8 @@ use super::limits::{relaxed, shallow};
 use super::usual_mistakes;
 use crate::diagnostic::Result;
 use crate::edits::{self, Schemata};
-use crate::explain::mutants::{self, BuildProfile, SubjectProgram};
-use crate::judge::{Judge, LoadedCase, RunMode, Worker};
+use crate::explain::mutants::{BuildProfile, SubjectProgram};
+use crate::judge::{Judge, LoadedCase, RunMode, Worker, experiment};
 use crate::language::{Fault, Frame, Source, read_crash, template};
 use crate::text;
 use crate::toolchain::{BuildFailure, Program, Remark, remarks};
@@ -32,7 +32,7 @@ pub fn findings(
     let flags = if source.is_editable() { BuildProfile::Checked.flags(source.traits()) } else { Vec::new() };
     let mut checked = None;
     if !flags.is_empty() {
-        checked = judge.build_with(worker, source, &mutants::experiment(program, flags, deadline))?.ok();
+        checked = judge.build_with(worker, source, &experiment(program, flags, deadline))?.ok();
     }
     let mut findings =
         Vec::from_iter(crash(judge, worker, checked.as_ref().unwrap_or(program), case, deadline)?);

@@ -28,6 +28,10 @@ impl Judge {
         source: &Source,
         options: &Options,
     ) -> Result<Build> {
+        // It was copied from a program that had them.
+        if options.is_copy {
+            return self.build_used(worker, source, options);
+        }
         let build = match self.problem.assemble(source)? {
             Some(assembly) => self.build_assembled(worker, source, &assembly, options)?,
             None => self.build_used(worker, source, options)?,

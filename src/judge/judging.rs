@@ -101,6 +101,7 @@ impl Judge {
         let build = self.build_as(worker, source, &Options { grant, ..options.clone() })?;
         if let Err(BuildFailure { verdict: Verdict::Je, message, .. }) = &build
             && options.experiment.is_some()
+            && (options.throwaway || !options.is_copy)
         {
             self.confiner.warn_of_edits(message);
         }

@@ -7,6 +7,7 @@ mod checker;
 mod classify;
 mod confinement;
 mod debug;
+mod edited;
 mod fast_path;
 mod files;
 mod interaction;
@@ -20,6 +21,7 @@ mod worker;
 
 pub use case::LoadedCase;
 pub use confinement::Confinement;
+pub use edited::{CopyKind, EditableProgram, experiment};
 pub use fast_path::{FastPath, FastPaths, RunMode};
 pub use judgement::Judgement;
 pub use judging::Judge;

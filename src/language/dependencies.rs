@@ -57,11 +57,7 @@ impl Languages {
     /// All of the user's that `source` is made from, sorted: its own file or folder, and each file outside that
     /// which it includes or imports, however indirectly. It errs towards too many. `root` is the problem folder.
     pub fn files_of(&self, source: &Source, root: &Path) -> Vec<PathBuf> {
-        let language = self.named(source.language()).map(|it| it.clone().with_flags(root, false));
-        let words = language.iter().flat_map(|language| &language.compile);
-        let words: Vec<String> = words.flat_map(|command| template::words(command)).collect();
-        let mut folders = header_folders(&words, root);
-        folders.extend(source.include.iter().chain(Some(&source.path).filter(|it| it.is_dir())).cloned());
+        let mut folders = self.include_folders(source, root);
         let own: Vec<PathBuf> = match &source.form {
             Form::Code { entry, others, .. } => {
                 folders.extend(entry.parent().map(Path::to_owned));
@@ -73,7 +69,26 @@ impl Languages {
                 inside.map(|it| it.into_path()).filter(|file| self.traits_of_file(file).is_some()).collect()
             }
         };
-        let mut files = closure(own, |file| {
+        let mut files = self.files_reached(source, own, &folders);
+        files.retain(|file| !file.starts_with(&source.path));
+        files.push(source.path.clone());
+        files.sort();
+        files
+    }
+
+    /// The folders that the commands, the environment and `source` itself add to the search for its files, in order.
+    pub fn include_folders(&self, source: &Source, root: &Path) -> Vec<PathBuf> {
+        let language = self.named(source.language()).map(|it| it.clone().with_flags(root, false));
+        let words = language.iter().flat_map(|language| &language.compile);
+        let words: Vec<String> = words.flat_map(|command| template::words(command)).collect();
+        let mut folders = header_folders(&words, root);
+        folders.extend(source.include.iter().chain(Some(&source.path).filter(|it| it.is_dir())).cloned());
+        folders
+    }
+
+    /// These `first` files of `source`, and all that they include or import, from beside them or from `folders`.
+    pub fn files_reached(&self, source: &Source, first: Vec<PathBuf>, folders: &[PathBuf]) -> Vec<PathBuf> {
+        closure(first, |file| {
             let known = [self.traits_of_file(file), Some(source.traits())];
             let known = known.into_iter().flatten().find(|traits| traits.is_known());
             let readers = known.map_or_else(|| unknown::built_in().collect(), |traits| vec![traits]);
@@ -84,11 +99,7 @@ impl Languages {
                 folders.iter().map(PathBuf::as_path).chain(file.parent()).collect();
             let places = searched.iter().flat_map(|folder| names.iter().map(|name| folder.join(name)));
             places.chain(known.into_iter().flat_map(|traits| traits.settings_for(file))).collect()
-        });
-        files.retain(|file| !file.starts_with(&source.path));
-        files.push(source.path.clone());
-        files.sort();
-        files
+        })
     }
 }
 

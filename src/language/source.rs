@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::builtin;
 use super::crash::Frame;
 use super::traits::Traits;
+use crate::files;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Source {
@@ -63,13 +64,19 @@ impl Source {
             Ok(_) if file == self.path => self.name.clone(),
             Ok(inside) => name.join(inside).to_string_lossy().into_owned(),
             Err(_) => {
-                name.with_file_name(file.file_name().unwrap_or_default()).to_string_lossy().into_owned()
+                let mut shown = name.parent().unwrap_or(name).to_owned();
+                for part in Path::new(&files::shown(self.path.parent().unwrap_or(&self.path), file)) {
+                    if !(part == ".." && shown.file_name().is_some() && shown.pop()) {
+                        shown.push(part);
+                    }
+                }
+                shown.to_string_lossy().into_owned()
             }
         }
     }
 
     /// Whether `explain` and `cases audit` can make edits to it.
     pub fn is_editable(&self) -> bool {
-        matches!(self.form, Form::Code { .. }) && self.traits().edits.is_some()
+        matches!(self.form, Form::Code { .. } | Form::Cargo) && self.traits().edits.is_some()
     }
 }

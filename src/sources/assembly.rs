@@ -150,6 +150,11 @@ impl AddedFiles {
             source.include.iter().cloned().chain(is_tool.then(|| home(source).to_owned())).collect();
         Ok(Source { name: source.name.clone(), path: folder.to_owned(), form, include })
     }
+
+    /// Whether the file of this `name` in the assembly of `solution` is one of those added.
+    pub fn adds(&self, solution: &Source, name: &Path) -> bool {
+        self.included(solution.language()).iter().any(|(added, _)| added == name)
+    }
 }
 
 /// The names of the included files and the constants. What the files hold is no part of it.

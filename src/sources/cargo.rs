@@ -1,8 +1,9 @@
-//! The programs of a Cargo package, as its manifest and its `src/bin/` give them.
+//! The programs of a Cargo package, as its manifest and its `src/bin/` give them, and the crates that go into each.
 
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use toml::Value;
 
 use crate::files::{self, extension, file_name};
 use crate::text;
@@ -38,7 +39,7 @@ struct CargoManifest {
 struct CargoTarget {
     name: String,
     path: Option<PathBuf>,
-    edition: Option<toml::Value>,
+    edition: Option<Value>,
 }
 
 pub fn is_package(folder: &Path) -> bool {
@@ -53,7 +54,7 @@ fn bins(package: &Path) -> Vec<Bin> {
     let needs_cargo = ["src/lib.rs", "build.rs"].iter().any(|file| package.join(file).exists())
         || manifest.as_ref().is_none_or(|it| {
             let is_current =
-                matches!(it.package.edition.as_ref().and_then(toml::Value::as_str), Some("2021" | "2024"));
+                matches!(it.package.edition.as_ref().and_then(Value::as_str), Some("2021" | "2024"));
             !is_current || it.lib.is_some() || it.dependencies.len() + it.target.len() + it.features.len() > 0
         });
     let CargoManifest { package: own, bin: stated, .. } = manifest.unwrap_or_default();
@@ -89,6 +90,78 @@ pub fn problem_bins(folder: &Path) -> Vec<PathBuf> {
 /// Whether building the package in `folder` leaves no doubt which program is meant.
 pub fn is_one_program(folder: &Path) -> bool {
     let bins = bins(folder);
-    let is_telling = |bin: &Bin| ["solution", "main", "run", &file_name(folder)].contains(&bin.name.as_str());
-    bins.len() < 2 || bins.iter().any(is_telling)
+    bins.len() < 2 || telling(&bins, folder).is_some()
+}
+
+fn telling(bins: &[Bin], folder: &Path) -> Option<usize> {
+    let names = [&file_name(folder), "solution", "main", "run"];
+    names.iter().find_map(|name| bins.iter().position(|bin| bin.name == *name))
+}
+
+/// A crate whose source is the user's.
+pub struct Crate {
+    /// The folder of its manifest.
+    pub package: PathBuf,
+    /// The file that it starts in.
+    pub root: PathBuf,
+}
+
+/// The crates of the program at `path`, which is a package or one program of it: its own first, and then the libraries
+/// of its package and of all that it depends on by path. What only the build or the tests run is left out.
+pub fn crates(path: &Path) -> Vec<Crate> {
+    let in_folder = || {
+        let bins = bins(path);
+        let index = telling(&bins, path).unwrap_or(0);
+        bins.into_iter().nth(index)
+    };
+    let Some(Bin { package, path, .. }) = bin_at(path).or_else(in_folder) else { return Vec::new() };
+    let mut crates = vec![Crate { package: package.clone(), root: path }];
+    let (mut packages, mut next) = (vec![package], 0);
+    while let Some(package) = packages.get(next).cloned() {
+        next += 1;
+        let manifest = manifest(&package);
+        let library = |key: &str| manifest.get("lib")?.get(key);
+        if library("proc-macro").and_then(Value::as_bool) == Some(true) {
+            continue;
+        }
+        for found in path_dependencies(&package, &manifest) {
+            if !packages.contains(&found) {
+                packages.push(found);
+            }
+        }
+        let root = package.join(library("path").and_then(Value::as_str).unwrap_or("src/lib.rs"));
+        crates.extend(root.is_file().then(|| Crate { package, root: without_dots(&root) }));
+    }
+    crates
+}
+
+fn manifest(package: &Path) -> toml::Table {
+    let text = text::read(&package.join(MANIFEST), Bytes::mib(1)).unwrap_or_default();
+    toml::from_str(&text).unwrap_or_default()
+}
+
+fn path_dependencies(package: &Path, own: &toml::Table) -> Vec<PathBuf> {
+    let inside = |key: &str| own.get(key).and_then(Value::as_table).into_iter().flat_map(toml::Table::values);
+    let lists = inside("target").filter_map(|target| target.get("dependencies")).chain(inside("patch"));
+    let stated = lists.chain(own.get("dependencies")).filter_map(Value::as_table).flatten();
+    let place = |base: &Path, it: &Value| Some(without_dots(&base.join(it.get("path")?.as_str()?)));
+    let inherited = |name: &str| {
+        let shared = |base| place(base, manifest(base).get("workspace")?.get("dependencies")?.get(name)?);
+        package.ancestors().find_map(shared)
+    };
+    let find = |(name, it): (&String, &Value)| {
+        if it.get("workspace").is_some() { inherited(name) } else { place(package, it) }
+    };
+    stated.filter_map(find).collect()
+}
+
+/// Cargo follows `..` by a path's text, whatever links lie on it.
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path {
+        if !(part == ".." && plain.pop()) {
+            plain.push(part);
+        }
+    }
+    plain
 }

@@ -19,6 +19,10 @@ pub struct Options {
     /// Build and run in the sandbox. The source and the toolchain are added to what is granted.
     pub grant: Option<Grant>,
     pub experiment: Option<Experiment>,
+    /// The source is a copy: its include folders come before those that flags name, which hold the originals.
+    pub is_copy: bool,
+    /// Cargo may write in the source's folder, and runs outside the sandbox even if the program runs in it.
+    pub builds_in_place: bool,
 }
 
 /// One of many builds of variations on a program, most of which may fail. Its log is kept whole.

@@ -5,6 +5,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use tempfile::TempDir;
+
 use super::context::BuildContext;
 use super::refusals::Failed;
 use super::store::Stored;
@@ -21,6 +23,8 @@ pub struct Program(Arc<ProgramParts>);
 struct ProgramParts {
     source: Source,
     is_edited: bool,
+    /// The folder of an edited source, which goes when the program does.
+    _copy: Option<Arc<TempDir>>,
     language: Language,
     words: Vec<Word>,
     environment: Vec<OsString>,
@@ -91,6 +95,7 @@ impl Program {
         Self(Arc::new(ProgramParts {
             source: context.source.clone(),
             is_edited: false,
+            _copy: None,
             language: context.language.clone(),
             words: words.collect(),
             environment: variables,
@@ -140,9 +145,13 @@ impl Program {
         settings.fold(self.clone(), |program, (name, value)| program.with_variable(name, value))
     }
 
-    /// The same build, known to be of a source that we have edited.
-    pub fn marked_edited(&self) -> Self {
-        Self(Arc::new(ProgramParts { is_edited: true, ..ProgramParts::clone(&self.0) }))
+    /// The same build, known to be of a source that we have edited. It keeps that source's `folder`.
+    pub fn marked_edited(&self, folder: Option<TempDir>) -> Self {
+        Self(Arc::new(ProgramParts {
+            is_edited: true,
+            _copy: folder.map(Arc::new),
+            ..ProgramParts::clone(&self.0)
+        }))
     }
 
     pub fn is_edited(&self) -> bool {

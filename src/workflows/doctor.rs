@@ -95,7 +95,7 @@ fn cache_use(cache: &Cache) -> String {
     for entry in cache.entries() {
         let what = match entry.kind.as_str() {
             "builds" if toolchain::is_header(&entry.path) => "precompiled headers",
-            "builds" | "manifests" | "assemblies" | "missed" | "shims" => "builds",
+            "builds" | "manifests" | "assemblies" | "copies" | "missed" | "shims" => "builds",
             "tools" => "compilers' own caches",
             COUNTEREXAMPLES | INPUTS => "failing inputs",
             _ => "packages and projects",

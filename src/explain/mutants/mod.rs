@@ -7,5 +7,5 @@ mod variant;
 
 pub use profile::BuildProfile;
 pub use shared_builds::{EDITS_PER_BUILD, MutantBuild, SharedBuilds, build_together, check_sites};
-pub use subject::{SubjectProgram, experiment};
+pub use subject::SubjectProgram;
 pub use variant::Variant;

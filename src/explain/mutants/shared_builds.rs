@@ -89,7 +89,7 @@ pub fn build_together(
     // The compiler must list all errors, in a form that we read.
     let flags =
         [profile.flags(subject.traits), template::words(subject.traits.profiles.listing_flags)].concat();
-    let name = subject.entry.file_name().unwrap_or_default().to_string_lossy();
+    let name = subject.program.files[0].path.file_name().unwrap_or_default().to_string_lossy();
     let file = subject.traits.compiler.name_in_messages.unwrap_or(&name);
     let mut results = vec![MutantBuild::Apart; edits.len()];
     let (mut pending, mut failures) = (vec![(0..edits.len()).collect::<Vec<usize>>()], 0);

@@ -1,24 +1,16 @@
 //! A program that is being edited, and the plain builds that check what its shared builds say.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
-use tempfile::TempDir;
-
 use super::profile::BuildProfile;
-use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::edits::{Edit, EditRules};
-use crate::exec::Grant;
-use crate::judge::{Confinement, FastPath, FastPaths, Judge, LoadedCase, RunMode, Worker};
-use crate::language::{Form, Linkage, Source, Traits, built_in};
-use crate::text;
-use crate::toolchain::{Build, Experiment, Options, Program};
-use crate::units::Bytes;
+use crate::judge::{CopyKind, EditableProgram, FastPath, FastPaths, Judge, LoadedCase, RunMode, Worker};
+use crate::language::{Source, Traits};
+use crate::toolchain::{Build, Program};
 use crate::verdict::Verdict;
-
-const LARGEST_SOURCE: Bytes = Bytes::mib(16);
 
 pub struct SubjectProgram<'a> {
     pub judge: &'a Judge,
@@ -29,85 +21,34 @@ pub struct SubjectProgram<'a> {
     pub text: String,
     /// No build goes on past this.
     pub deadline: Instant,
-    original: Program,
-    pub(super) entry: PathBuf,
-    /// What the entry needs beside it, by the path from there.
-    modules: Vec<PathBuf>,
-    grant: Option<Grant>,
-    scratch: TempDir,
-    copies: AtomicUsize,
+    pub program: Arc<EditableProgram>,
     /// How many edits a shared build has failed.
     rejections: AtomicU64,
 }
 
 impl<'a> SubjectProgram<'a> {
     pub fn open(judge: &'a Judge, original: &Program, deadline: Instant) -> Result<Self> {
-        let source = original.source();
-        let traits = source.traits();
-        let (Form::Code { entry, .. }, Some(rules)) = (&source.form, traits.edits) else {
-            let mut names: Vec<&str> = built_in().filter_map(|traits| Some(traits.edits?.language)).collect();
-            names.dedup();
-            let last = names.pop().unwrap_or_default();
-            let help = format!("edits are made to source files in {} and {last}", names.join(", "));
-            return Err(Diagnostic::new(format!("{} cannot be edited", source.name)).help(help));
-        };
-        let text = text::read(entry, LARGEST_SOURCE)?;
-        let warn = |error: &Diagnostic| {
-            let warning =
-                format!("edited programs run under the limits but in no sandbox: {}", error.message);
-            judge.events.warn(Diagnostic::new(warning));
-        };
-        let is_wanted = judge.confiner.confinement != Confinement::None;
-        let mut grant = grant_of(original)
-            .or_else(|| is_wanted.then(|| judge.sandbox([]).inspect_err(warn).ok()).flatten());
-        let mut needed = judge.problem.languages.files_of(source, &judge.problem.root);
-        needed.retain(|file| file != entry);
-        grant.iter_mut().for_each(|grant| grant.read.extend(needed.iter().cloned()));
-        // Headers are found through the include path, and modules only beside the copy.
-        let mut modules = Vec::new();
-        if traits.syntax.linkage != Linkage::Objects {
-            let alone = Source { path: entry.clone(), ..source.clone() };
-            let files = judge.problem.languages.files_of(&alone, &judge.problem.root);
-            let home = entry.parent().unwrap_or(entry);
-            let beside =
-                files.iter().filter(|file| *file != entry).filter_map(|file| file.strip_prefix(home).ok());
-            modules.extend(beside.map(Path::to_owned));
-        }
+        let program = Arc::new(EditableProgram::open(judge, original)?);
         Ok(Self {
             judge,
-            rules,
-            file: source.name_of(entry),
-            modules,
-            traits,
-            text,
+            rules: program.rules,
+            traits: program.traits,
+            file: program.files[0].name.clone(),
+            text: program.files[0].text.clone(),
             deadline,
-            original: original.clone(),
-            entry: entry.to_owned(),
-            grant,
-            scratch: tempfile::tempdir().to("make a folder for edited programs")?,
-            copies: AtomicUsize::new(0),
+            program,
             rejections: AtomicU64::new(0),
         })
     }
 
     /// The same program, with `text` in place of its own.
     pub fn with_text(&self, text: String) -> Result<Self> {
-        Ok(Self {
-            file: self.file.clone(),
-            text,
-            original: self.original.clone(),
-            entry: self.entry.clone(),
-            modules: self.modules.clone(),
-            grant: self.grant.clone(),
-            scratch: tempfile::tempdir().to("make a folder for edited programs")?,
-            copies: AtomicUsize::new(0),
-            rejections: AtomicU64::new(0),
-            ..*self
-        })
+        let (file, program) = (self.file.clone(), self.program.clone());
+        Ok(Self { file, text, program, rejections: AtomicU64::new(0), ..*self })
     }
 
     pub fn source(&self) -> &Source {
-        self.original.source()
+        self.program.original.source()
     }
 
     pub fn is_late(&self) -> bool {
@@ -116,11 +57,11 @@ impl<'a> SubjectProgram<'a> {
 
     /// Whether edits may still share builds.
     pub fn shares_builds(&self) -> bool {
-        self.judge.fast_paths.is_on(FastPath::Schemata, &self.original)
+        self.judge.fast_paths.is_on(FastPath::Schemata, &self.program.original)
     }
 
     pub fn stop_sharing_builds(&self) {
-        self.judge.fast_paths.turn_off(FastPath::Schemata, &self.original);
+        self.judge.fast_paths.turn_off(FastPath::Schemata, &self.program.original);
     }
 
     /// Builds the program with `edit` and nothing else changed, unless that does not compile.
@@ -162,42 +103,6 @@ impl<'a> SubjectProgram<'a> {
 
     /// Builds the program with `text` in place of its own.
     pub fn build(&self, worker: &mut Worker, text: &str, flags: Vec<String>) -> Result<Build> {
-        let folder = self.scratch.path().join(self.copies.fetch_add(1, Ordering::Relaxed).to_string());
-        let home = self.entry.parent().unwrap_or(&self.entry);
-        let copy = folder.join(self.entry.file_name().unwrap_or_default());
-        fs::create_dir(&folder).and_then(|()| fs::write(&copy, text)).to_path("write", &copy)?;
-        for module in &self.modules {
-            let target = folder.join(module);
-            let made = fs::create_dir_all(target.parent().unwrap_or(&folder));
-            made.and_then(|()| fs::copy(home.join(module), &target)).to_path("copy", &home.join(module))?;
-        }
-        let mut source = Source { path: copy.clone(), ..self.original.source().clone() };
-        if let Form::Code { entry, .. } = &mut source.form {
-            *entry = copy;
-        }
-        if self.traits.syntax.linkage == Linkage::Objects {
-            source.include.insert(0, home.to_owned());
-        }
-        let mut grant = self.grant.clone();
-        grant.iter_mut().for_each(|grant| grant.read.push(folder.clone()));
-        let options = Options { grant, ..experiment(&self.original, flags, self.deadline) };
-        Ok(self.judge.build_with(worker, &source, &options)?.map(|program| program.marked_edited()))
+        self.program.build(self.judge, worker, &[(0, text.into())], CopyKind::Throwaway, flags, self.deadline)
     }
-}
-
-/// For a build of `original`, or of an edit of it, that is confined as it is, is not kept and ends by `deadline`.
-pub fn experiment(original: &Program, flags: Vec<String>, deadline: Instant) -> Options {
-    let experiment = Experiment { dialect: original.dialect(), deadline };
-    Options {
-        flags,
-        throwaway: true,
-        experiment: Some(experiment),
-        grant: grant_of(original),
-        ..Options::default()
-    }
-}
-
-/// What `program` is confined to, if it is.
-fn grant_of(program: &Program) -> Option<Grant> {
-    program.command(Bytes(0), Bytes(0)).grant
 }

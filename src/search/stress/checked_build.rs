@@ -9,7 +9,7 @@ use super::time_budget::{Load, TimeBudget};
 use crate::diagnostic::{Advice, Diagnostic, Result};
 use crate::event::Stage;
 use crate::judge::{Judgement, LoadedCase, RunMode, Worker};
-use crate::language::{Fault, read_crash, template};
+use crate::language::{Fault, Form, read_crash, template};
 use crate::problem::Limits;
 use crate::search::failure::Failure;
 use crate::search::options::SearchOptions;
@@ -86,6 +86,7 @@ impl<'a> Search<'a> {
         if profiles.checked_flags.is_empty()
             || program.is_debug()
             || !source.is_editable()
+            || source.form == Form::Cargo
             || program.language().custom
         {
             return Ok(None);

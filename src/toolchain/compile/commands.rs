@@ -146,6 +146,10 @@ fn run_compiler(
     let mut words: Vec<OsString> = words.iter().flat_map(|word| template::fill(word, &slots)).collect();
     let mut searched = Vec::new();
     if links_objects(context) {
+        let names_folder = |word: &OsString| word.as_encoded_bytes().starts_with(b"-I");
+        if let Some(at) = words.iter().position(names_folder).filter(|_| context.options.is_copy) {
+            words.splice(at..at, context.source.include.iter().flat_map(|it| ["-I".into(), it.into()]));
+        }
         searched.extend(header.map(|header| header.folder.as_path()));
         searched.extend(context.source.include.iter().map(PathBuf::as_path));
         searched.extend(Some(context.source.path.as_path()).filter(|path| path.is_dir()));

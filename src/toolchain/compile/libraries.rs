@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::language::{self, Linkage};
+use crate::language::{self, Language, Linkage, Source};
 use crate::toolchain::context::BuildContext;
 use crate::toolchain::failure::{BuildFailure, Cause};
 
@@ -11,18 +11,17 @@ const ATCODER: (&str, &str) = ("atcoder", "ac-library");
 
 /// The folders to search last for the headers of `entry`: its own, and any with the AtCoder Library as far up as
 /// the problem folder.
-pub fn folders(context: &BuildContext, entry: &Path) -> Vec<PathBuf> {
-    if context.language.custom || context.language.traits.syntax.linkage != Linkage::Objects {
+pub fn folders(language: &Language, source: &Source, entry: &Path, root: &Path) -> Vec<PathBuf> {
+    if language.custom || language.traits.syntax.linkage != Linkage::Objects {
         return Vec::new();
     }
     let homes: Vec<&Path> =
-        entry.parent().into_iter().chain(context.source.include.iter().map(PathBuf::as_path)).collect();
+        entry.parent().into_iter().chain(source.include.iter().map(PathBuf::as_path)).collect();
     let mut found = Vec::new();
     for name in language::included_headers(entry) {
         let mut places: Vec<PathBuf> = homes.iter().map(PathBuf::from).collect();
         if name.starts_with(ATCODER.0) {
-            let above =
-                homes.iter().flat_map(|home| home.ancestors()).filter(|it| it.starts_with(context.root));
+            let above = homes.iter().flat_map(|home| home.ancestors()).filter(|it| it.starts_with(root));
             places.extend(above.map(Path::to_owned));
             places = places.into_iter().flat_map(|place| [place.join(ATCODER.1), place]).collect();
         }

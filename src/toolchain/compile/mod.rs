@@ -1,7 +1,7 @@
 //! Compiling source files with their language's command.
 
 mod commands;
-mod libraries;
+pub mod libraries;
 mod messages;
 pub mod precompiled_header;
 mod retry;
@@ -42,7 +42,10 @@ pub fn compile(
     let text =
         text::decode(&text::clean(content).and_then(|clean| clean.head(usize::MAX)).to_path("read", entry)?);
     let originals: Vec<PathBuf> = [entry.to_owned()].into_iter().chain(others.iter().cloned()).collect();
-    let (home, libraries) = (entry.parent().unwrap_or(entry), &libraries::folders(context, entry));
+    let (home, libraries) = (
+        entry.parent().unwrap_or(entry),
+        &libraries::folders(context.language, context.source, entry, context.root),
+    );
     let mut unit = CompileUnit { folder, home, files: originals.clone(), text, libraries };
     let traits = &context.language.traits;
     let copied = traits.compiler.copy_name.is_some() || misencoded(&bytes, traits.compiler.any_encoding);

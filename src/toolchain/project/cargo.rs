@@ -9,22 +9,34 @@ use std::time::SystemTime;
 use super::staging::{choose, real_paths, stage};
 use crate::cache::Cache;
 use crate::diagnostic::{Context, Result};
+use crate::exec::Command;
 use crate::fingerprint::Fingerprint;
 use crate::sources::cargo::bin_at;
 use crate::sys::files;
 use crate::toolchain::context::BuildContext;
 use crate::toolchain::failure::BuildFailure;
 use crate::toolchain::folder::SCRATCH;
-use crate::toolchain::inputs;
+use crate::toolchain::options::Options;
 use crate::toolchain::store::{Product, stamp};
+use crate::toolchain::{environment, inputs};
 use crate::verdict::Verdict;
 use crate::writing;
 
 pub fn build(context: &mut BuildContext, folder: &Path) -> Result<Result<Product, BuildFailure>> {
+    let in_place = context.options.builds_in_place;
+    let options =
+        Options { grant: context.options.grant.clone().filter(|_| !in_place), ..context.options.clone() };
+    let context = &mut BuildContext {
+        options: &options,
+        launcher: context.launcher,
+        warnings: String::new(),
+        ..*context
+    };
     let bin = Some(&context.source.path).filter(|path| path.is_file()).and_then(|path| bin_at(path));
     let package = bin.as_ref().map_or(&context.source.path, |bin| &bin.package).clone();
-    let is_shared = bin.is_some() && context.options.grant.is_none();
-    let shared = is_shared.then(|| SharedTarget::open(context.cache, &package)).transpose()?;
+    let is_shared = (bin.is_some() || in_place) && options.grant.is_none();
+    let shared =
+        is_shared.then(|| SharedTarget::open(context.cache, &package, &options.flags)).transpose()?;
     let work = shared.as_ref().map_or(folder.join(SCRATCH), |shared| shared.folder.clone());
     let (target, copies) = (work.join("target"), work.join("copy"));
     let build = |context: &mut BuildContext, place: &Path, more: &[&str]| {
@@ -32,17 +44,18 @@ pub fn build(context: &mut BuildContext, folder: &Path) -> Result<Result<Product
         let words = ["cargo", "build", "--release", "--offline", "--quiet"].into_iter().chain(chosen);
         let words = words.chain(more.iter().copied()).map(OsString::from);
         let words = words.chain(["--target-dir".into(), target.clone().into()]).collect();
-        context.run(&context.command(words, place, folder)?, folder)
+        context.run(&with_flags(context.command(words, place, folder)?, &options), folder)
     };
     let mut place = package.clone();
     // Cargo must write a missing or outdated lock file, so then it gets a copy.
-    let locked =
-        context.options.grant.is_none() && package.ancestors().any(|it| it.join("Cargo.lock").exists());
-    let mut failure = if locked { build(context, &place, &["--locked"])? } else { None };
+    let is_direct =
+        in_place || options.grant.is_none() && package.ancestors().any(|it| it.join("Cargo.lock").exists());
+    let locking: &[&str] = if in_place { &[] } else { &["--locked"] };
+    let mut failure = if is_direct { build(context, &place, locking)? } else { None };
     let foreign = |failure: &BuildFailure| {
         failure.log.contains("--locked") || failure.log.contains("in a workspace when it's not")
     };
-    if !locked || failure.as_ref().is_some_and(foreign) {
+    if !is_direct || failure.as_ref().is_some_and(foreign) {
         if copies.exists() {
             files::remove_tree(&copies).to_path("empty", &copies)?;
         }
@@ -80,6 +93,21 @@ pub fn build(context: &mut BuildContext, folder: &Path) -> Result<Result<Product
     Ok(Ok(Product { binary: "solution".into(), inputs: read, ..Product::default() }))
 }
 
+/// `command`, passing the flags of `options` on to rustc.
+fn with_flags(mut command: Command, options: &Options) -> Command {
+    // Cargo reads rustc's messages itself.
+    let (formats, flags): (Vec<&str>, Vec<&str>) =
+        options.flags.iter().map(String::as_str).partition(|flag| flag.starts_with("--error-format="));
+    command.words.extend(formats.iter().map(|flag| flag.replace("--error", "--message").into()));
+    match std::env::var("RUSTFLAGS") {
+        _ if flags.is_empty() => {}
+        // The variable overrides every config.
+        Ok(own) => environment::set(&mut command.environment, "RUSTFLAGS", own + " " + &flags.join(" ")),
+        Err(_) => command.words.push(format!("--config=build.rustflags={flags:?}").into()),
+    }
+    command
+}
+
 /// Makes a copied project its own workspace, in case the cache lies inside another.
 fn detach(manifest: &Path) -> Result<()> {
     let text = crate::text::read(manifest, crate::units::Bytes::mib(1))?;
@@ -98,8 +126,9 @@ type BuiltSources = HashMap<PathBuf, (Option<String>, SystemTime)>;
 
 impl SharedTarget {
     /// Cargo goes by modification times, and so misses a source that an older file has replaced. Then all is built anew.
-    fn open(cache: &Cache, package: &Path) -> Result<Self> {
-        let folder = cache.folder("cargo")?.join(Fingerprint::of("cargo").with("package", package).finish());
+    fn open(cache: &Cache, package: &Path, flags: &[String]) -> Result<Self> {
+        let name = Fingerprint::of("cargo").with("package", package).with("flags", flags).finish();
+        let folder = cache.folder("cargo")?.join(name);
         fs::create_dir_all(&folder).to_path("make", &folder)?;
         let lock =
             File::open(&folder).and_then(|lock| lock.lock().map(|()| lock)).to_path("lock", &folder)?;
