@@ -28,7 +28,6 @@ impl Interrupt {
     }
 
     /// Sets the flag for as long as `join` takes, which must wait for all the work that looks at it.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no command outlives its work yet"))]
     pub fn cancel<T>(&self, join: impl FnOnce() -> T) -> T {
         self.cancels.fetch_add(1, Ordering::Relaxed);
         let joined = join();

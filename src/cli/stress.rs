@@ -11,7 +11,8 @@ use crate::diagnostic::Result;
 use crate::judge::Judge;
 
 use crate::report::{json, junit, terminal};
-use crate::search::{Findings, Roles, SearchOptions};
+use crate::search::{Findings, Maximum, Roles, SearchOptions, Tracing};
+use crate::spec;
 use crate::units::parse_duration;
 use crate::workflows::Workspace;
 use crate::workflows::stress::{self, StressOptions};
@@ -53,6 +54,8 @@ pub struct Stress {
     #[command(flatten)]
     searching: Searching,
     #[command(flatten)]
+    covering: Covering,
+    #[command(flatten)]
     junit: Junit,
     #[command(flatten)]
     judging: Judging,
@@ -87,6 +90,8 @@ pub struct Compare {
     #[command(flatten)]
     searching: Searching,
     #[command(flatten)]
+    covering: Covering,
+    #[command(flatten)]
     junit: Junit,
     #[command(flatten)]
     judging: Judging,
@@ -114,6 +119,9 @@ pub(super) struct Searching {
     /// A program that gets a seed as its only argument, and prints an input
     #[arg(long, value_name = "PROGRAM", conflicts_with = "exhaustive")]
     generator: Option<PathBuf>,
+    /// Lower one bound of the spec, as in n=1000 or h=1e6; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_maximum, conflicts_with = "generator")]
+    max: Vec<Maximum>,
     /// Stop after this many tests
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     count: Option<u64>,
@@ -135,6 +143,26 @@ pub(super) struct Searching {
     /// Show a failing input as it was found
     #[arg(long)]
     no_shrink: bool,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+struct Covering {
+    /// Trace every input, and list the lines that none reached
+    #[arg(long)]
+    coverage: bool,
+}
+
+impl Covering {
+    fn tracing(&self) -> Tracing {
+        if self.coverage { Tracing::Complete } else { Tracing::Sampled }
+    }
+}
+
+fn parse_maximum(text: &str) -> Result<Maximum, String> {
+    let (name, value) = text.split_once('=').ok_or("give a name and a value, as in n=1000")?;
+    let value = spec::constant(value).ok_or("the value must be a whole number, like 1000, 2e5 or 10^6")?;
+    Ok(Maximum { name: name.trim().into(), value })
 }
 
 impl Shrinking {
@@ -170,15 +198,17 @@ impl Searching {
             ..usual
         };
         let mut request = self.shrinking.request(workspace, against, options);
-        (request.roles.generator, request.roles.without_generator) =
-            (self.generator.clone(), self.exhaustive);
+        let roles = &mut request.roles;
+        (roles.generator, roles.maxima) = (self.generator.clone(), self.max.clone());
+        roles.without_generator = self.exhaustive;
         request
     }
 }
 
 impl Stress {
     pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
-        let request = self.searching.request(workspace, self.against.clone());
+        let mut request = self.searching.request(workspace, self.against.clone());
+        request.options.tracing = self.covering.tracing();
         let judge =
             stress::judge(workspace, self.judging.overrides(&self.solutions), &request.roles, request.save)?;
         search(workspace, printer, &judge.with_debug(self.debug), &request, &self.junit)
@@ -203,7 +233,7 @@ impl Shrink {
 impl Compare {
     pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         let mut request = self.searching.request(workspace, Some(self.original.clone()));
-        request.roles.is_original = true;
+        (request.roles.is_original, request.options.tracing) = (true, self.covering.tracing());
         let judge =
             stress::judge(workspace, self.judging.overrides(&self.ports), &request.roles, request.save)?;
         search(workspace, printer, &judge, &request, &self.junit)

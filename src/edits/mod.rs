@@ -11,9 +11,11 @@ mod probe;
 mod propose;
 mod rules;
 mod schemata;
+mod source_constants;
 mod sweep;
 pub mod syntax;
 mod tautology;
+pub mod tracing;
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -25,6 +27,7 @@ pub use probe::{ILL_TYPED, Probe, SELECTOR, Switch, hexadecimal};
 pub use propose::missing::accumulates;
 pub use rules::EditRules;
 pub use schemata::{Blame, Schemata};
+pub use source_constants::SourceConstants;
 pub use sweep::{SweptEnd, SweptRun, sweep_selector, swept_runs};
 pub use syntax::site::EditSite;
 pub use tautology::adds_tautology;

@@ -5,6 +5,7 @@ use super::observations::Observations;
 use super::patch::Patch;
 use super::probe::Probe;
 use super::syntax::{Node, SourceGrammar, Tree, Variable, Variables};
+use super::tracing::Tracer;
 
 #[derive(Clone, Copy)]
 pub struct EditRules {
@@ -12,6 +13,7 @@ pub struct EditRules {
     pub language: &'static str,
     pub grammar: SourceGrammar,
     pub probe: Probe,
+    pub tracer: Tracer,
     /// Its own small slips at a node, which `cases audit` makes too.
     pub slips: fn(Node, &mut Vec<Edit>),
     /// Its own repairs of a node, which only `explain` tries.
@@ -28,11 +30,12 @@ pub struct EditRules {
 
 impl EditRules {
     /// With only the edits that every language gets.
-    pub const fn new(language: &'static str, grammar: SourceGrammar, probe: Probe) -> Self {
+    pub const fn new(language: &'static str, grammar: SourceGrammar, probe: Probe, tracer: Tracer) -> Self {
         Self {
             language,
             grammar,
             probe,
+            tracer,
             slips: |_, _| {},
             repairs: |_, _, _| {},
             patches: |_, _, _| Vec::new(),

@@ -7,7 +7,7 @@ use crate::diagnostic::Result;
 use crate::event::Stage;
 use crate::judge::{Judgement, LoadedCase, RunMode, Worker};
 use crate::problem::Limits;
-use crate::search::{Counterexample, DEFAULT_TIME, LARGE_CASE, SearchOptions, TestCounts, whole};
+use crate::search::{Counterexample, DEFAULT_TIME, LARGE_CASE, SearchOptions, TestCounts, Tracing, whole};
 use crate::search::{SpecSource, StoredResult, Stressed, TestSuite, judge_stored};
 use crate::suite::{JudgedCase, Suite};
 use crate::toolchain::Program;
@@ -41,6 +41,7 @@ pub fn find<'a>(
     )?;
     let options = |time: Duration| SearchOptions {
         quiet: false,
+        tracing: Tracing::Sampled,
         most_to_prove: usize::MAX,
         ..suite.options(time.min(2 * share), Some(SHRINKING.min(share)))
     };

@@ -29,6 +29,8 @@ pub enum RunMode {
     Fast,
     /// As `Fast`, but a run that ends with an error is made again afresh.
     Confirmed,
+    /// As `Fast`, but never cross-checked, for a run on which no verdict rests.
+    Unchecked,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -133,7 +135,7 @@ impl FastPaths {
             return launch(&command);
         }
         let forked = launch(&Command { runner: program.runner(), ..command.clone() })?;
-        if !forked.forked || forked.stop.is_some() {
+        if !forked.forked || forked.stop.is_some() || mode == RunMode::Unchecked {
             return Ok(forked);
         }
         // A fork is charged only an estimate of the start-up's time and memory, which may be what breaks a limit.

@@ -3,7 +3,7 @@
 use crate::search::{
     Claim, Counterexample, Extent, Findings, Oracle, SolutionResult, SpecSource, TestCounts,
 };
-use crate::units::{count, number};
+use crate::units::{count, list, number};
 
 /// What follows the verdict of a counterexample with a doubt.
 pub const DOUBTFUL: &str = "on an input that may be invalid";
@@ -27,6 +27,10 @@ pub fn summary(stress: &Findings, entry: &SolutionResult) -> String {
     let (largest, largest_decided) = (size(stress, counts.largest), size(stress, counts.largest_decided));
     let (passes, fails) = if stress.is_original { ("equal", "differs") } else { ("right", "fails") };
     let mut remarks = String::new();
+    let maxima = stress.provenance.maxima.iter().map(|it| format!("{} ≤ {}", it.name, number(it.value)));
+    let within =
+        Some(list(maxima)).filter(|it| !it.is_empty()).map(|it| format!(" with {it}")).unwrap_or_default();
+    let (tests, decided, all) = (tests + &within, decided + &within, count(proved, "valid test") + &within);
     if alone < counts.decided() {
         remarks += &format!("; {} ran alone", number(alone));
     }
@@ -34,7 +38,7 @@ pub fn summary(stress: &Findings, entry: &SolutionResult) -> String {
         remarks += &format!("; both crashed on {}", number(both_crashed));
     }
     match entry.claim() {
-        Claim::Proved => format!("{passes} on all {}, up to {largest}{remarks}", count(proved, "valid test")),
+        Claim::Proved => format!("{passes} on all {all}, up to {largest}{remarks}"),
         Claim::Passed | Claim::NothingFound if tried == 0 => {
             format!("{passes} on {}, and tried on nothing else", count(stored, "stored case"))
         }
@@ -56,7 +60,7 @@ pub fn summary(stress: &Findings, entry: &SolutionResult) -> String {
         Claim::NothingToCompare => format!("nothing is shown: neither printed or wrote anything in {tests}"),
         Claim::Failed(verdict) if entry.found.is_none() || !verdict.blames_program() => entry.message.clone(),
         Claim::Failed(_) if entry.evidence.is_exhaustive() && failed > 0 => {
-            format!("{fails} on {} of all {}", number(failed), count(proved, "valid test"))
+            format!("{fails} on {} of all {all}", number(failed))
         }
         Claim::Failed(_) if failed > 1 => format!("{fails} on {} of {tests}", number(failed)),
         Claim::Failed(_) => match entry.outcome.failed_case {
@@ -89,8 +93,17 @@ pub fn gaps(stress: &Findings, entry: &SolutionResult) -> Vec<String> {
         let (more, size) = (number(unanswered), size(stress, counts.largest));
         let or = if stress.provenance.unread.is_empty() { "" } else { ", or they may be invalid" };
         gaps.push(format!("{more} more, up to {size}, are undecided: {name} gave no answer to trust{or}"));
-        if claim == Claim::TooFewDecided {
-            gaps.push("give it smaller inputs with a narrower --spec, or more time with --for".into());
+        if let Some((costly, digits)) =
+            entry.outcome.observed.costly.as_ref().filter(|_| unanswered * 10 > tried)
+        {
+            let most = u128::MAX >> (128 - digits.clamp(&1, &127));
+            gaps.push(format!(
+                "it is slow when {costly} is large; --max {costly}={most} spends no time there"
+            ));
+        } else if claim == Claim::TooFewDecided {
+            gaps.push(
+                "give it smaller inputs with --max or a narrower --spec, or more time with --for".into(),
+            );
         }
     }
     if differing > 0 && !stress.problem.checking.any_answer {

@@ -3,6 +3,7 @@
 mod claim;
 pub mod class;
 pub mod console;
+mod coverage;
 pub mod json;
 pub mod junit;
 mod progress;

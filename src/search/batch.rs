@@ -14,6 +14,8 @@ pub struct Batch<'s, 'a> {
     pub tests: Cow<'s, [Test]>,
     /// One for each test, given by the corpus. A test that has none is new, and is not remembered.
     pub ids: Vec<Option<TestId>>,
+    /// How many new tests the search had before it. The corpus knows.
+    pub earlier_tests: u64,
     pub origin: Origin,
     /// Its one test is a whole input, which needs no packing.
     pub is_whole: bool,
@@ -32,6 +34,14 @@ pub enum Origin {
     /// The spec has so few tests that they are taken in turn.
     Listed,
     Random,
+    /// By the programs' constants, or by what they did on other inputs.
+    Guided,
+    /// It has done something new in the tracing builds.
+    Novel,
+    /// Within what a slow reference can answer.
+    Affordable,
+    /// It is only to be run in the tracing builds, and is no test of the search. This is its place in its round.
+    Traced(usize),
     /// Listed tests once more, in other company.
     Repacked,
     /// A listed test once more, as an input of its own.
@@ -41,7 +51,10 @@ pub enum Origin {
 impl Origin {
     /// Whether its tests are meant to be new, so that they count toward `--count` and an old one is dropped.
     pub fn seeks_new_tests(self) -> bool {
-        matches!(self, Self::Generator | Self::Listed | Self::Random)
+        matches!(
+            self,
+            Self::Generator | Self::Listed | Self::Random | Self::Guided | Self::Novel | Self::Affordable
+        )
     }
 
     /// If so, no validator has seen it yet.
@@ -55,6 +68,7 @@ impl<'s> Batch<'s, '_> {
         Self {
             tests: tests.into(),
             ids: Vec::new(),
+            earlier_tests: 0,
             origin,
             is_whole: false,
             is_expendable: false,

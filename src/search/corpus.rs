@@ -21,6 +21,12 @@ pub struct Corpus {
     /// How many random batches there have been, and their cost in bytes.
     pub draws: u64,
     pub drawn_bytes: u64,
+    /// How many new tests there have been.
+    pub tests: u64,
+    /// The numbers that are written in the programs.
+    pub constants: Vec<i128>,
+    /// The name of the number that makes the reference slow, and the binary digits up to which it does not.
+    pub costly: Option<(String, u8)>,
     /// By hash.
     ids: HashMap<[u8; 12], TestId>,
 }
@@ -41,8 +47,12 @@ impl Corpus {
     /// Numbers the tests of `batch`, and says how many count as new. If it seeks new ones, it is cut after the
     /// `most`, and an old test is dropped unless it is in a pack, as company for others.
     pub fn admit(&mut self, batch: &mut Batch, most: u64) -> u64 {
-        batch.is_expendable =
-            batch.origin == Origin::Repacked || batch.origin == Origin::Random && !self.is_listed;
+        batch.earlier_tests = self.tests;
+        let is_drawn = matches!(batch.origin, Origin::Random | Origin::Guided | Origin::Affordable);
+        batch.is_expendable = batch.origin == Origin::Repacked || is_drawn && !self.is_listed;
+        if matches!(batch.origin, Origin::Traced(_)) {
+            return 0;
+        }
         if !batch.origin.seeks_new_tests() {
             batch.ids = batch.tests.iter().map(|test| self.meet(&test.text).0).collect();
             return 0;
@@ -58,6 +68,7 @@ impl Corpus {
             new += u64::from(is_new);
         }
         self.repeats.note(new > 0);
+        self.tests += new;
         if batch.ids.len() == 1 && new == 0 {
             batch.ids.clear();
         }

@@ -1,7 +1,7 @@
 //! The one search loop. A strategy proposes a batch, the corpus drops what is old, the caller examines it, and the
 //! strategy observes what came of that. The loop knows nothing of programs or verdicts.
 
-use parking_lot::Mutex;
+use parking_lot::{Condvar, Mutex};
 
 use super::batch::Batch;
 use super::corpus::Corpus;
@@ -27,16 +27,28 @@ pub struct Explorer<'s, 'a> {
     is_cut_short: bool,
     seed: u64,
     turn: u64,
+    /// How many batches are being examined.
+    running: usize,
 }
 
 impl<'s, 'a> Explorer<'s, 'a> {
     pub(super) fn new(strategy: Boxed<'s, 'a>, options: &SearchOptions, most_repeats: u64) -> Self {
         let (corpus, left, seed) = (Corpus::default(), options.count.unwrap_or(u64::MAX), options.seed);
-        Self { strategy, corpus, left, most_repeats, is_used_up: false, is_cut_short: false, seed, turn: 0 }
+        Self {
+            strategy,
+            corpus,
+            left,
+            most_repeats,
+            is_used_up: false,
+            is_cut_short: false,
+            seed,
+            turn: 0,
+            running: 0,
+        }
     }
 
     /// Examines batches in parallel, each with its number, while the caller `goes_on` and until the first error.
-    /// Each turn has random numbers of its own. So unless a strategy uses feedback, the seed alone fixes the batches.
+    /// Each turn has random numbers of its own. So unless a strategy goes by a measured cost, the seed alone fixes the batches.
     pub fn run(
         &mut self,
         workers: &mut [Worker],
@@ -45,22 +57,28 @@ impl<'s, 'a> Explorer<'s, 'a> {
     ) -> Result<()> {
         let (this, error) = (Mutex::new(self), Mutex::new(None));
         let keep = |cause| _ = error.lock().get_or_insert(cause);
+        let ended = Condvar::new();
         let next = || {
+            let mut this = this.lock();
+            ended.wait_while(&mut this, |this| this.running > 0 && this.strategy.is_waiting());
             let is_wanted = error.lock().is_none() && goes_on();
-            is_wanted.then(|| this.lock().next().map_err(keep).ok())??
+            is_wanted.then(|| this.next().map_err(keep).ok())??
         };
         let work = |worker: &mut Worker, (number, Proposal { mut batch, make }): (u64, Proposal<'s, 'a>)| {
             if let Some(make) = make {
                 batch.tests = vec![Test::whole(make(worker)?)].into();
                 this.lock().corpus.admit(&mut batch, 1);
             }
-            let feedback = examine(worker, number, &batch)?;
-            let this = &mut **this.lock();
-            this.strategy.observe(&batch, &feedback, &mut this.corpus);
-            Ok(())
+            examine(worker, number, &batch).map(|feedback| (batch, feedback))
         };
         pool::for_each(workers, std::iter::from_fn(next), |worker, turn| {
-            work(worker, turn).unwrap_or_else(keep)
+            let examined = work(worker, turn).map_err(keep);
+            let this = &mut **this.lock();
+            if let Ok((batch, feedback)) = examined {
+                this.strategy.observe(&batch, &feedback, &mut this.corpus);
+            }
+            this.running -= 1;
+            ended.notify_one();
         });
         error.into_inner().map_or(Ok(()), Err)
     }
@@ -81,7 +99,7 @@ impl<'s, 'a> Explorer<'s, 'a> {
             None => self.corpus.admit(&mut proposal.batch, self.left),
         };
         self.is_cut_short = proposal.batch.tests.len() < proposed;
-        self.turn += 1;
+        (self.turn, self.running) = (self.turn + 1, self.running + 1);
         Ok(Some((self.turn - 1, proposal)))
     }
 }

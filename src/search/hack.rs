@@ -108,7 +108,7 @@ impl<'a> Search<'a> {
                     options.count,
                 );
             }
-            Ok(Feedback { cost: Some(cost) })
+            Ok(Feedback { cost: Some(cost), ..Feedback::default() })
         };
         let result = self
             .measure_stored(workers, program, goal, &found)

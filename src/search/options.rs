@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use super::inputs::provenance::Maximum;
 use super::traits::shared::TraitSet;
 use crate::shrink::Choice;
 use crate::spec::Spec;
@@ -26,6 +27,7 @@ pub struct Roles {
     pub without_generator: bool,
     /// Look only for crashes and broken limits.
     pub without_reference: bool,
+    pub maxima: Vec<Maximum>,
 }
 
 /// How far one search goes.
@@ -50,9 +52,20 @@ pub struct SearchOptions {
     pub shrink: Option<Duration>,
     /// Tests that have no answer are also run in a build with the language's run-time checks.
     pub run_time_checks: bool,
+    pub tracing: Tracing,
     /// No progress, notes or warnings. Nobody is accused by what it finds, so no failure is held back either.
     pub quiet: bool,
     pub restriction: Option<Restriction>,
+}
+
+/// Whether a search learns from the programs' sources, and from builds that trace them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tracing {
+    Off,
+    /// Once the search has gone on for a while, and on some of its inputs.
+    Sampled,
+    /// On every input, so that the lines that were reached are known exactly.
+    Complete,
 }
 
 /// What a search keeps to, once a failure has been held back.
@@ -81,6 +94,7 @@ impl Default for SearchOptions {
             most_to_prove: usize::MAX,
             shrink: Some(Duration::from_secs(15)),
             run_time_checks: false,
+            tracing: Tracing::Off,
             quiet: false,
             restriction: None,
         }

@@ -5,17 +5,21 @@ use super::explorer::Explorer;
 use super::inputs::generator::Generator;
 use super::options::SearchOptions;
 use super::setup::{Search, no_inputs};
+use super::strategies::affordable::Affordable;
 use super::strategies::climb::Climb;
 use super::strategies::conforming::Conforming;
+use super::strategies::constants::WithConstants;
 use super::strategies::extreme::{AtLimits, PlainShapes};
 use super::strategies::generated::Generated;
+use super::strategies::guided::Guided;
 use super::strategies::listed::{Listed, OneByOne, Order, Repacked};
 use super::strategies::mutation::{Mutation, Widened};
 use super::strategies::random::{ALONE, Band, Random, SmallInputs};
-use super::strategies::schedule::{Mix, Optional, Sequence};
+use super::strategies::schedule::{Beside, Mix, Optional, Sequence};
 use super::strategies::stored_inputs::StoredInputs;
 use super::strategies::strategy::{Boxed, Strategy};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::edits::SourceConstants;
 use crate::judge::Worker;
 use crate::spec::{Spec, Test};
 
@@ -24,6 +28,13 @@ const MOST_RANDOM_REPEATS: u64 = 5000;
 const MOST_GENERATOR_REPEATS: u64 = 500;
 /// The same for the slower batches of `hack`, and for the brief draws of `explain`.
 const FEW_REPEATS: u64 = 300;
+
+/// What a search may learn from the programs.
+pub struct Guidance<'s> {
+    pub constants: SourceConstants,
+    /// Whether the tracing builds are there, when the search has had so many tests.
+    pub can_trace: &'s (dyn Fn(u64) -> bool + Sync),
+}
 
 /// How a search for a failure draws from a spec.
 #[derive(Clone, Copy)]
@@ -113,6 +124,7 @@ impl<'a> Search<'a> {
         options: &'s SearchOptions,
         listed: Option<&'s [Test]>,
         proof_order: Order,
+        guidance: Option<Guidance<'s>>,
     ) -> Explorer<'s, 'a> {
         let (problem, spec) = (&self.judge.problem, self.validity.spec.as_ref());
         let mut seeds = self.validity.sample_choices(problem);
@@ -135,6 +147,17 @@ impl<'a> Search<'a> {
                 }
                 (_, None, _) => (plan, u64::MAX),
             };
+        let own = spec.filter(|_| self.generator.is_none() && !options.exhaustive);
+        let packs = own.is_some_and(|spec| options.packs(spec));
+        // The reference's time differs from run to run. So a search that is to repeat goes by it only if it must.
+        let affordable =
+            own.map(|spec| Affordable::new(spec, packs, if options.count.is_some() { 3 } else { 50 }));
+        let (mut plan, mut numbers) = (Beside::new(plan, options.seed).with(affordable), Vec::new());
+        if let Some((spec, Guidance { constants, can_trace })) = own.zip(guidance) {
+            plan = plan.with(Some(WithConstants::new(spec, packs, constants.words)));
+            plan = plan.with(Some(Guided::new(spec, packs, can_trace)));
+            numbers.extend(constants.numbers);
+        }
         let plan: Boxed = match spec.zip(options.restriction.as_ref()) {
             Some((spec, restriction)) => Box::new(Conforming {
                 spec,
@@ -145,7 +168,8 @@ impl<'a> Search<'a> {
             None => Box::new(plan),
         };
         let mut explorer = Explorer::new(plan, options, most_repeats);
-        (explorer.corpus.seeds, explorer.corpus.is_listed) = (seeds, listed.is_some());
+        let corpus = &mut explorer.corpus;
+        (corpus.seeds, corpus.constants, corpus.is_listed) = (seeds, numbers, listed.is_some());
         explorer
     }
 

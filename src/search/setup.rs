@@ -56,8 +56,9 @@ struct RoleSources {
 impl RoleSources {
     fn of(problem: &Problem, roles: &Roles) -> Result<Self> {
         let named = |path: &Option<PathBuf>| path.as_deref().map(|path| problem.source(path)).transpose();
+        let wants_spec = roles.spec.is_some() || !roles.maxima.is_empty() && problem.inputs.spec.is_some();
         let usual_generator =
-            problem.inputs.generator.clone().filter(|_| roles.spec.is_none() && !roles.without_generator);
+            problem.inputs.generator.clone().filter(|_| !wants_spec && !roles.without_generator);
         Ok(Self {
             reference: named(&roles.against)?
                 .or(problem.reference.clone())

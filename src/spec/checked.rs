@@ -32,6 +32,19 @@ pub struct SiteInfo {
     pub total: Option<Total>,
     /// The site of the `same` that its values are held to.
     pub same: Option<Site>,
+    /// No input is made with a higher value here.
+    pub most: Option<i128>,
+    /// Nor with one that is further from zero, unless the range has no other.
+    pub reach: Option<i128>,
+}
+
+/// A range whose upper bound can be lowered by name.
+#[derive(Debug, Clone)]
+pub struct NamedRange {
+    pub name: String,
+    pub site: Site,
+    /// How many digits its numbers have after the point.
+    pub digits: u32,
 }
 
 /// What a later `require` asks of the sum of a site's values.

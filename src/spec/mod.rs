@@ -14,6 +14,7 @@ mod expr;
 mod fields;
 mod magnitudes;
 mod model;
+mod narrowing;
 mod pack;
 mod pack_limits;
 mod parse;
@@ -98,6 +99,14 @@ impl Spec {
         Some(if whole { Test::whole(walk.text) } else { Test::of(self, &walk) })
     }
 
+    /// The same for one test that may well be larger, since a count has been raised. `rng` fills in what is missing.
+    pub fn replay_filled(&self, choices: &[Choice], rng: &mut Rng) -> Option<Test> {
+        let mut walk = Walk::new(self, replay::Replay::filling(choices, Rng::new(rng.bits(), 0)));
+        (walk.single, walk.most_steps) = (true, 4 * choices.len() + 5000);
+        walk.run().ok()?;
+        Some(Test::of(self, &walk))
+    }
+
     /// A random valid input whose counts are at most `most`, for a shrinker to restart from.
     pub fn fresh(&self, rng: &mut Rng, most: usize) -> Option<Example> {
         let scale = Scale::up_to(most, rng);
@@ -115,6 +124,12 @@ fn located(name: &str, source: &str, make: impl FnOnce() -> Parsed<Spec>) -> Res
 
 fn sample<S>(walk: Walk<S>) -> Example {
     Example { text: walk.text, choices: walk.choices.unwrap_or_default(), size: walk.size }
+}
+
+/// The value of `text`, if it is a whole number as a spec may write one.
+pub fn constant(text: &str) -> Option<i128> {
+    let tests = Spec::parse("", &format!("({text})..({text})")).ok()?.enumerate(1).ok()??;
+    str::from_utf8(&tests.first()?.text).ok()?.trim_end().parse().ok()
 }
 
 /// `input` without surplus spaces, or blank lines at its end: what a spec would have written.

@@ -1,6 +1,6 @@
 //! A checked spec as a whole, and the limits on its inputs.
 
-use super::checked::{Block, SiteInfo, Sums};
+use super::checked::{Block, NamedRange, SiteInfo, Sums};
 use super::pack_limits::Packing;
 use crate::shrink::Site;
 use crate::units::Bytes;
@@ -27,6 +27,7 @@ pub struct Spec {
     pub(super) source: String,
     pub(super) body: Block,
     pub(super) sites: Vec<SiteInfo>,
+    pub(super) bounds: Vec<NamedRange>,
     /// One for each scope.
     pub(super) scope_sums: Vec<Sums>,
     /// The sites of all the sums, variables and sizes of sets, which are restored when a pass is undone.

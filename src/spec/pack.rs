@@ -106,7 +106,6 @@ impl Spec {
     }
 
     /// The input that holds only `test`.
-    #[cfg(test)]
     pub fn alone(&self, test: &Test) -> Vec<u8> {
         self.pack([&*test.text].into_iter())
     }

@@ -1,17 +1,25 @@
 //! The source that follows edited choices as closely as the spec allows, so that any edit is valid or dropped.
 
 use super::walk::{ChoiceSource, Draw, Walked};
+use crate::rng::Rng;
 use crate::shrink::{Choice, ChoiceKind};
 
 pub struct Replay<'a> {
     rest: &'a [Choice],
     /// How many runs the walk is inside that the choices do not have.
     missing: usize,
+    /// What draws the values that the choices do not have, and how far from the simplest.
+    filler: Option<(Rng, u128)>,
 }
 
 impl<'a> Replay<'a> {
     pub fn new(choices: &'a [Choice]) -> Self {
-        Self { rest: choices, missing: 0 }
+        Self { rest: choices, missing: 0, filler: None }
+    }
+
+    pub fn filling(choices: &'a [Choice], mut rng: Rng) -> Self {
+        let reach = rng.pick(&[0, 2, 10, u128::MAX, u128::MAX]);
+        Self { filler: Some((rng, reach)), ..Self::new(choices) }
     }
 
     fn take(&mut self, wanted: impl FnOnce(&Choice) -> bool) -> Option<&Choice> {
@@ -42,7 +50,14 @@ impl ChoiceSource for Replay<'_> {
     const REPAIRS: bool = true;
 
     fn choose(&mut self, draw: &Draw) -> Walked<i128> {
-        Ok(self.take(Choice::is_number).map_or(0, |choice| choice.value).clamp(draw.low, draw.high))
+        let (given, simplest) =
+            (self.take(Choice::is_number).map(|it| it.value), 0.clamp(draw.low, draw.high));
+        let filled = || {
+            let (rng, reach) = self.filler.as_mut()?;
+            let low = simplest.saturating_sub_unsigned(*reach).max(draw.low);
+            Some(rng.between(low, simplest.saturating_add_unsigned(*reach).min(draw.high)))
+        };
+        Ok(given.or_else(filled).unwrap_or(0).clamp(draw.low, draw.high))
     }
 
     fn open(&mut self) {

@@ -37,6 +37,7 @@ pub fn hack<'a>(judge: &'a Judge, request: &StressOptions, goal: Goal) -> Result
     let (mut search, mut builds) = Search::prepare(judge, workers, &roles, &sources)?;
     let program = builds.remove(0).map_err(|unbuilt| unbuilt.into_error("the solution", source))?;
     search.guess_if_needed()?;
+    search.keep_within(&roles.maxima)?;
     let (started, options) = (Instant::now(), &request.options);
     let hacked = search.hack(workers, &program, goal, options)?;
     let mut saved = None;

@@ -51,6 +51,7 @@ pub fn stress<'a>(judge: &'a Judge, request: &StressOptions) -> Result<Findings<
     } else {
         search.guess_if_needed()?;
     }
+    search.keep_within(&roles.maxima)?;
     introduce(&search);
     let started = Instant::now();
     let options =

@@ -72,6 +72,10 @@ impl<'a> Integer<'a> {
     }
 }
 
+pub fn whole_number(node: Node) -> Option<i128> {
+    Integer::of(node).map(|number| number.value)
+}
+
 pub fn propose(node: Node, literals: &Literals, edits: &mut Vec<Edit>) {
     if let Some(number) = Integer::of(node) {
         let is_signed = node.is_in(Unary) || node.is_operand_of("+ -");

@@ -1,6 +1,7 @@
 //! The JSON of `stress`, `shrink` and `compare`.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 
@@ -9,8 +10,8 @@ use crate::language::Source;
 use crate::problem::Problem;
 use crate::report::claim;
 use crate::search::{
-    self, Claim, Evidence, Findings, InputDoubt, KeptCounterexample, Provenance, SolutionResult, SpecSource,
-    Usage,
+    self, Claim, Evidence, Findings, InputDoubt, KeptCounterexample, LineCoverage, Provenance,
+    SolutionResult, SpecSource, Usage,
 };
 use crate::verdict::Verdict;
 
@@ -22,13 +23,16 @@ pub struct Body<'a, S> {
     spec_source: Option<SpecSource>,
     #[serde(skip_serializing_if = "Option::is_none")]
     unread: Option<&'a [String]>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    max: BTreeMap<&'a str, i128>,
     solutions: Vec<S>,
 }
 
 impl<'a, S> Body<'a, S> {
     pub fn new(seed: u64, provenance: &'a Provenance, solutions: Vec<S>) -> Self {
         let unread = provenance.statement.as_ref().map(|_| &provenance.unread[..]);
-        Self { seed, spec_source: provenance.source, unread, solutions }
+        let max = provenance.maxima.iter().map(|it| (it.name.as_str(), it.value)).collect();
+        Self { seed, spec_source: provenance.source, unread, max, solutions }
     }
 }
 
@@ -80,18 +84,35 @@ pub struct Solution<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     both_crashed: Option<u64>,
     #[serde(flatten)]
-    usage: Figures,
+    usage: Figures<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    original: Option<Figures>,
+    original: Option<Figures<'a>>,
     counterexample: Option<Counterexample<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     second_counterexample: Option<Counterexample<'a>>,
 }
 
 #[derive(Serialize)]
-struct Figures {
+struct Figures<'a> {
     cpu_ms: f64,
     memory_kib: u64,
+    /// Only if it was asked for, and then `null` for a program that could not be traced.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    coverage: Option<Option<Coverage<'a>>>,
+}
+
+#[derive(Serialize)]
+struct Coverage<'a> {
+    lines: usize,
+    reached: usize,
+    unreached: Vec<Place<'a>>,
+    complete: bool,
+}
+
+#[derive(Serialize)]
+struct Place<'a> {
+    file: &'a str,
+    line: usize,
 }
 
 #[derive(Serialize)]
@@ -112,13 +133,21 @@ pub fn body<'a>(stress: &'a Findings) -> Body<'a, Solution<'a>> {
     Body::new(stress.seed, &stress.provenance, stress.entries.iter().map(|it| solution(stress, it)).collect())
 }
 
-fn figures(usage: Usage) -> Figures {
-    Figures { cpu_ms: milliseconds(usage.cpu), memory_kib: usage.memory.as_kib() }
+fn figures(usage: Usage, covered: Option<&Option<LineCoverage>>) -> Figures<'_> {
+    let coverage = covered.map(|it| it.as_ref().map(coverage));
+    Figures { cpu_ms: milliseconds(usage.cpu), memory_kib: usage.memory.as_kib(), coverage }
+}
+
+fn coverage(coverage: &LineCoverage) -> Coverage<'_> {
+    let (lines, unreached) =
+        (coverage.lines(), Vec::from_iter(coverage.unreached().map(|(file, line)| Place { file, line })));
+    Coverage { lines, reached: lines - unreached.len(), unreached, complete: coverage.is_complete }
 }
 
 pub fn solution<'a>(stress: &'a Findings, entry: &'a SolutionResult) -> Solution<'a> {
     let SolutionResult { source, outcome, evidence, .. } = entry;
-    let counts = evidence.counts;
+    let (counts, observed) = (evidence.counts, &outcome.observed);
+    let asked = |coverage| observed.lists_coverage.then_some(coverage);
     Solution {
         searched: Searched::new(stress.problem, source, evidence, claim::message(stress, entry)),
         stored: counts.stored,
@@ -128,8 +157,10 @@ pub fn solution<'a>(stress: &'a Findings, entry: &'a SolutionResult) -> Solution
         failed: counts.failed,
         undecided: counts.undecided,
         both_crashed: stress.is_original.then_some(counts.both_crashed),
-        usage: figures(outcome.usage),
-        original: stress.is_original.then(|| figures(outcome.reference_usage)),
+        usage: figures(outcome.usage, asked(&observed.coverage)),
+        original: stress
+            .is_original
+            .then(|| figures(outcome.reference_usage, asked(&observed.original_coverage))),
         counterexample: entry.found.as_ref().zip(outcome.counterexample.as_ref()).map(counterexample),
         second_counterexample: entry.second.as_ref().zip(outcome.second.as_ref()).map(counterexample),
     }

@@ -3,7 +3,7 @@
 use super::style::{self, BAD, BOLD, DIM, DOUBT, GOOD, pad, paint, widest, width};
 use super::{Verbosity, View, argument, card, provenance};
 use crate::language::read_crash;
-use crate::report::claim;
+use crate::report::{claim, coverage};
 use crate::search::{
     self, Claim, Counterexample, Findings, KeptCounterexample, Oracle, SolutionResult, Usage,
 };
@@ -62,7 +62,24 @@ pub fn summary(stress: &Findings, entry: &SolutionResult) -> String {
     let (mark, name) = (provenance::mark(entry.claim()), pad(&escape(&entry.source.name), names));
     let gaps =
         claim::gaps(stress, entry).into_iter().map(|gap| format!("     {}\n", paint(DOUBT, escape(gap))));
-    format!("{mark} {name}  {}\n{}", escape(claim::summary(stress, entry)), gaps.collect::<String>())
+    format!(
+        "{mark} {name}  {}\n{}",
+        escape(claim::summary(stress, entry)),
+        gaps.chain(covered(stress, entry)).collect::<String>()
+    )
+}
+
+/// The lines of a solution and of its original that were not reached, unless it has failed and nobody asked.
+fn covered(stress: &Findings, entry: &SolutionResult) -> Vec<String> {
+    let (observed, mut lines) = (&entry.outcome.observed, Vec::new());
+    let original = stress.against.as_ref().zip(observed.original_coverage.as_ref());
+    let programs = observed.coverage.iter().map(|it| (entry.source, it)).chain(original);
+    for (source, own) in programs.filter(|_| observed.lists_coverage || entry.claim().is_clean()) {
+        let style = if own.unreached().next().is_some() { DOUBT } else { DIM };
+        let words = coverage::words(&source.name, own, observed.lists_coverage);
+        lines.extend(words.iter().map(|line| format!("     {}\n", paint(style, escape(line)))));
+    }
+    lines
 }
 
 /// Each port's time and memory, beside the original's on the same inputs.

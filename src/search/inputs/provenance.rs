@@ -22,6 +22,14 @@ pub struct Provenance {
     /// Its constraints that were not understood.
     pub unread: Vec<String>,
     pub answer_form: AnswerForm,
+    /// The bounds of the spec that were lowered for this search.
+    pub maxima: Vec<Maximum>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Maximum {
+    pub name: String,
+    pub value: i128,
 }
 
 impl SpecSource {

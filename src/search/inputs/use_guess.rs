@@ -1,7 +1,7 @@
 //! The spec that a search takes from the statement or the samples, where the user gave none.
 
 use super::guess::{self, Guessed};
-use super::provenance::{Provenance, SpecSource};
+use super::provenance::{Maximum, Provenance, SpecSource};
 use crate::diagnostic::{Advice, Diagnostic, Result};
 use crate::event::Event;
 use crate::search::setup::Search;
@@ -50,6 +50,19 @@ impl Search<'_> {
         Ok(())
     }
 
+    /// Makes inputs only within `maxima` from now on.
+    pub fn keep_within(&mut self, maxima: &[Maximum]) -> Result<()> {
+        for Maximum { name, value } in maxima {
+            let spec = self.validity.spec.take().filter(|_| self.generator.is_none()).ok_or_else(|| {
+                Diagnostic::new("--max lowers a bound of the spec, and no spec makes these inputs")
+                    .help("describe the input in input.spec, or name a spec with --spec")
+            })?;
+            self.validity.spec = Some(spec.with_maximum(name, *value)?);
+        }
+        self.validity.provenance.maxima = maxima.into();
+        Ok(())
+    }
+
     fn adopt(&mut self, guess: Guessed) {
         let (source, name, origin) = match guess.statement.as_ref().filter(|_| guess.from_statement) {
             Some(name) => (SpecSource::Statement, name.as_str(), format!("read from {name}")),
@@ -67,6 +80,7 @@ impl Search<'_> {
             statement: guess.statement,
             unread: guess.unread,
             answer_form: guess.answer_form,
+            maxima: Vec::new(),
         };
         if self.may_break_unread_rules() {
             self.validity.learn_from_samples(&self.judge.problem);

@@ -63,7 +63,7 @@ mod tests {
                 let batch = made(climb.propose(corpus, &mut Rng::new(1, turn)).unwrap().unwrap());
                 let distance = distance(numbers(str::from_utf8(&batch.tests[0].text).unwrap()));
                 let cost = has_feedback.then_some(Cost { fails: false, amount: u128::MAX - distance });
-                climb.observe(&batch, &Feedback { cost }, corpus);
+                climb.observe(&batch, &Feedback { cost, ..Feedback::default() }, corpus);
                 distance
             };
             (0..600).map(step).min().unwrap()

@@ -52,6 +52,10 @@ impl<'s, 'a, S: Strategy<'s, 'a>> Strategy<'s, 'a> for Conforming<'s, S> {
         Ok(Some(proposal))
     }
 
+    fn is_waiting(&self) -> bool {
+        self.strategy.is_waiting()
+    }
+
     fn observe(&mut self, batch: &Batch, feedback: &Feedback, corpus: &mut Corpus) {
         self.strategy.observe(batch, feedback, corpus);
     }

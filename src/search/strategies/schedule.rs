@@ -1,4 +1,4 @@
-//! Strategies that are made of others: one after another, or taking turns by weight.
+//! Strategies that are made of others: one after another, taking turns by weight, or side by side.
 
 use std::collections::VecDeque;
 
@@ -97,6 +97,51 @@ impl<'s, 'a> Strategy<'s, 'a> for Mix<'s, 'a> {
     }
 }
 
+/// A strategy, and beside it others that follow feedback. Those go first whenever they have a batch, so for them `None`
+/// means "not now". Each has random numbers of its own, so none changes what another proposes.
+pub struct Beside<'s, 'a> {
+    seed: u64,
+    /// With how many batches it has proposed. The main one is last.
+    members: Vec<(Boxed<'s, 'a>, u64)>,
+    /// The main one still has new tests. Once it only repeats them, the others have nothing to add.
+    is_seeking: bool,
+}
+
+impl<'s, 'a> Beside<'s, 'a> {
+    pub fn new(main: impl Strategy<'s, 'a> + 's, seed: u64) -> Self {
+        Self { seed, members: vec![(Box::new(main), 0)], is_seeking: false }
+    }
+
+    pub fn with(mut self, other: Option<impl Strategy<'s, 'a> + 's>) -> Self {
+        self.members.splice(..0, other.map(|it| (Box::new(it) as Boxed, 0)));
+        self
+    }
+}
+
+impl<'s, 'a> Strategy<'s, 'a> for Beside<'s, 'a> {
+    fn propose(&mut self, corpus: &Corpus, _: &mut Rng) -> Result<Option<Proposal<'s, 'a>>> {
+        let main = self.members.len() - 1;
+        for index in if self.is_seeking { 0 } else { main }..=main {
+            let (strategy, turn) = &mut self.members[index];
+            let rng = &mut Rng::new(self.seed ^ ((main - index) as u64) << 56, *turn);
+            if let Some(proposal) = strategy.propose(corpus, rng)? {
+                *turn += 1;
+                self.is_seeking = index < main || proposal.batch.origin.seeks_new_tests();
+                return Ok(Some(proposal));
+            }
+        }
+        Ok(None)
+    }
+
+    fn is_waiting(&self) -> bool {
+        self.members.iter().any(|(strategy, _)| strategy.is_waiting())
+    }
+
+    fn observe(&mut self, batch: &Batch, feedback: &Feedback, corpus: &mut Corpus) {
+        self.members.iter_mut().for_each(|(strategy, _)| strategy.observe(batch, feedback, corpus));
+    }
+}
+
 /// A strategy that the search can do without, so that an error only costs it that turn.
 pub struct Optional<S>(pub S);
 
@@ -160,7 +205,7 @@ mod tests {
     fn every_member_observes_every_batch() {
         let mix = Mix::of(1, Letter(b'a', 1)).with(1, 50, Optional(Letter(b'b', 1)));
         let (mut all, mut corpus) = (Sequence::default().then(mix).then(Letter(b'c', 1)), Corpus::default());
-        let feedback = Feedback { cost: Some(Cost { fails: false, amount: 1 }) };
+        let feedback = Feedback { cost: Some(Cost { fails: false, amount: 1 }), ..Feedback::default() };
         all.observe(&Batch::whole(Origin::Random, None), &feedback, &mut corpus);
         assert_eq!(corpus.seeds.len(), 3);
     }

@@ -1,6 +1,7 @@
 //! What the search loop asks of a way to make inputs.
 
 use crate::diagnostic::Result;
+use crate::edits::tracing::Trace;
 use crate::judge::Worker;
 use crate::rng::Rng;
 use crate::search::batch::{Batch, Origin};
@@ -9,6 +10,11 @@ use crate::search::corpus::Corpus;
 pub trait Strategy<'s, 'a>: Send {
     /// Its next batch, or `None` once it has no more. It draws from `rng` alone, and never looks at the clock.
     fn propose(&mut self, corpus: &Corpus, rng: &mut Rng) -> Result<Option<Proposal<'s, 'a>>>;
+
+    /// Whether its next batch depends on one that has not ended.
+    fn is_waiting(&self) -> bool {
+        false
+    }
 
     /// Hears what came of a batch, whichever strategy proposed it. Batches come here in the order in which they end.
     fn observe(&mut self, _batch: &Batch, _feedback: &Feedback, _corpus: &mut Corpus) {}
@@ -29,6 +35,21 @@ pub struct Proposal<'s, 'a> {
 #[derive(Debug, Default)]
 pub struct Feedback {
     pub cost: Option<Cost>,
+    /// What it took the reference to answer.
+    pub effort: Option<Effort>,
+    /// For a batch that is only traced: one for each program that has a tracing build, always in the same order.
+    pub traces: Vec<Trace>,
+    /// An answer takes as long as many traced runs.
+    pub is_reference_slow: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// Not much more than for the easiest input.
+    Quick,
+    Long,
+    /// It ran out of time, or was not asked since it would have.
+    TooSlow,
 }
 
 /// A run that fails costs more than any that passes.

@@ -8,6 +8,7 @@ use super::time_budget::Load;
 use crate::diagnostic::Result;
 use crate::judge::{Judgement, LoadedCase, Worker};
 use crate::search::batch::Origin;
+use crate::search::strategies::strategy::Effort;
 use crate::spec::Test;
 use crate::verdict::Verdict;
 
@@ -29,6 +30,16 @@ pub enum ReferenceRun {
 }
 
 impl StressState<'_, '_> {
+    /// What the reference's `run` on a whole batch cost, if it says anything of that.
+    pub fn effort(&self, run: &ReferenceRun) -> Option<Effort> {
+        match run {
+            ReferenceRun::Answer(run) if self.is_quick_answer(run.run.cpu) => Some(Effort::Quick),
+            ReferenceRun::Answer(_) => Some(Effort::Long),
+            ReferenceRun::TooSlow => Some(Effort::TooSlow),
+            _ => None,
+        }
+    }
+
     pub fn ask_reference(
         &self,
         worker: &mut Worker,
@@ -44,7 +55,7 @@ impl StressState<'_, '_> {
         let is_easy = tests.len() == 1 && origin.is_from_spec() && search.is_as_easy_as_a_sample(&case.input);
         let patience = if options.exhaustive || origin == Origin::Stored {
             Some(Duration::MAX)
-        } else if is_easy {
+        } else if is_easy || origin == Origin::Affordable {
             Some(self.patience_if_easy())
         } else {
             self.patience(load)

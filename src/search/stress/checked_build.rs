@@ -1,10 +1,10 @@
 //! Finding a fault with no answer to go by: the program is built with its language's run-time checks.
 
-use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
+use super::side_build::SideBuild;
 use super::time_budget::{Load, TimeBudget};
 use crate::diagnostic::{Advice, Diagnostic, Result};
 use crate::event::Stage;
@@ -34,34 +34,25 @@ const CASES_TRIED: usize = 8;
 /// One program's checked build, made when it is first wanted.
 #[derive(Default)]
 pub struct CheckedBuild {
-    program: OnceLock<Option<Program>>,
-    building: Mutex<()>,
+    pub program: SideBuild<Program>,
     budget: Mutex<TimeBudget>,
     /// How many runs there have been, and how long they took.
     spent: Mutex<(u64, Duration)>,
 }
 
 impl CheckedBuild {
-    /// `None` if there is none, or if another thread is making it and this one is not to `wait`.
-    pub fn get(
+    /// How long a run on `load` may take, if it is worth making. Where it `gives_way` to comparing outputs, it gets
+    /// only a quarter of the usual share, and no runs beyond that.
+    pub fn patience(
         &self,
-        wait: bool,
-        build: impl FnOnce() -> Result<Option<Program>>,
-    ) -> Result<Option<&Program>> {
-        if self.program.get().is_none() {
-            let turn = if wait { Some(self.building.lock()) } else { self.building.try_lock() };
-            if turn.is_some() && self.program.get().is_none() {
-                let built = build()?;
-                self.program.get_or_init(|| built);
-            }
-        }
-        Ok(self.program.get().and_then(Option::as_ref))
-    }
-
-    /// How long a run on `load` may take, if it is worth making.
-    pub fn patience(&self, load: Load, elapsed: Duration, jobs: usize, most: Duration) -> Option<Duration> {
-        let (runs, spent) = *self.spent.lock();
-        let is_affordable = runs < FIRST_RUNS || spent <= elapsed * jobs as u32 / 2;
+        load: Load,
+        elapsed: Duration,
+        jobs: usize,
+        most: Duration,
+        gives_way: bool,
+    ) -> Option<Duration> {
+        let ((runs, spent), elapsed) = (*self.spent.lock(), if gives_way { elapsed / 4 } else { elapsed });
+        let is_affordable = runs < FIRST_RUNS && !gives_way || spent <= elapsed * jobs as u32 / 2;
         self.budget.lock().patience(load, elapsed, jobs, most).filter(|_| is_affordable)
     }
 
@@ -99,15 +90,11 @@ impl<'a> Search<'a> {
         let built = self.judge.build_with(worker, source, &build)?;
         self.judge.interrupt.check()?;
         if let Err(unbuilt) = &built {
-            self.warn(options, "checked build", || {
-                let what =
-                    format!("{} was not run with checks for overflows and stray indices", program.name());
-                match Instant::now() >= deadline {
-                    true => Diagnostic::new(format!("{what}: there was no time to build it so"))
-                        .help("search for longer with --for"),
-                    false => Diagnostic::new(format!("{what}: {}", unbuilt.message)),
-                }
-            });
+            self.warn_unchecked(
+                program,
+                Some(&*unbuilt.message).filter(|_| Instant::now() < deadline),
+                options,
+            );
         }
         let Ok(checked) = built.map(|built| built.with_checks()) else { return Ok(None) };
         let Some(case) = self.harmless_overflow(worker, program, &checked)? else { return Ok(Some(checked)) };
@@ -123,6 +110,16 @@ impl<'a> Search<'a> {
             ))
         });
         Ok(None)
+    }
+
+    /// Says that `program` gets no run-time checks, and `why`, unless that is for lack of time.
+    pub fn warn_unchecked(&self, program: &Program, why: Option<&str>, options: &SearchOptions) {
+        let what = format!("{} was not run with checks for overflows and stray indices", program.name());
+        self.warn(options, "checked build", || match why {
+            Some(why) => Diagnostic::new(format!("{what}: {why}")),
+            None => Diagnostic::new(format!("{what}: there was no time to build it so"))
+                .help("search for longer with --for"),
+        });
     }
 
     /// A stored case that `program` passes although it overflows, as a hash does.

@@ -2,20 +2,26 @@
 
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering;
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
+use super::answer::ReferenceRun;
 use super::checked_build::CheckedBuild;
 use super::decide::{Answers, BatchJudge};
+use super::side_build::{SideBuild, SideJob};
 use super::state::{ProgramUnderTest, StressState, Totals};
-use super::tally::{BatchTally, Failures, RunningTotal, SearchResult};
+use super::tally::{BatchTally, Failures, Observed, RunningTotal, SearchResult};
+use super::tracing::{FIRST_TESTS, FIRST_TIME};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::event::Stage;
+use crate::interrupt::Interrupt;
 use crate::judge::{FastPath, RunMode, Worker};
 use crate::search::batch::{Batch, Origin};
 use crate::search::failure::{Counterexample, Failure};
-use crate::search::options::{GRACE, SearchOptions};
+use crate::search::options::{GRACE, SearchOptions, Tracing};
+use crate::search::plans::Guidance;
 use crate::search::setup::{Search, no_inputs};
 use crate::search::stored::{LARGE_CASE, StoredResult};
 use crate::search::strategies::listed::Order;
@@ -27,6 +33,9 @@ const FEW_TESTS: u64 = 64;
 
 /// Up to so many valid tests, a proof takes plain runs in any language.
 const PLAIN_PROOF: u64 = 4096;
+
+/// A search of the usual length gets through so many lone tests in any language.
+const SOON_TRIED: u64 = 2000;
 
 /// How long a search looks for a small failure, when it has one of a stored case to fall back on.
 const BRIEF: Duration = Duration::from_secs(2);
@@ -107,6 +116,7 @@ impl<'a> Search<'a> {
                 original_trouble: total.original_trouble,
                 usage: total.usage,
                 reference_usage: total.reference_usage,
+                observed: total.observed,
             })
         };
         programs.iter().zip(results).map(result).collect()
@@ -179,10 +189,11 @@ impl<'a> Search<'a> {
             true => (self.quick_mode(), Order::Scattered),
             false => (RunMode::Brief, Order::SmallestFirst),
         };
-        let subject = |program| {
+        let subject = |(index, program)| {
             let most_tests =
                 if self.judge.fast_paths.is_on(FastPath::Packing, program) { usize::MAX } else { 1 };
             ProgramUnderTest {
+                index,
                 program,
                 most_tests: most_tests.into(),
                 last_batch: u64::MAX.into(),
@@ -190,28 +201,101 @@ impl<'a> Search<'a> {
                 checked: CheckedBuild::default(),
             }
         };
+        // A search that will try every valid test needs no guide.
+        let tries_all = valid
+            .is_some_and(|len| options.exhaustive || packs || len <= options.count.unwrap_or(SOON_TRIED));
+        let is_short = tries_all || options.count.is_some_and(|count| count < 2 * FIRST_TESTS);
+        let (side_jobs, queue) = mpsc::channel();
         let state = StressState {
             search: self,
             options,
             mode: if is_plain { RunMode::Brief } else { self.quick_mode() },
             proof_mode,
-            subjects: programs.iter().copied().map(subject).collect(),
+            subjects: programs.iter().copied().enumerate().map(subject).collect(),
             jobs: workers.len(),
             total: [valid, options.count].into_iter().flatten().min(),
             turned_off: self.judge.fast_paths.turned_off(),
             started: OnceLock::new(),
             has_failure: false.into(),
             progress: Mutex::new(Totals::new(programs.len(), valid)),
+            side_jobs,
+            tracing: if is_short && options.tracing == Tracing::Sampled {
+                Tracing::Off
+            } else {
+                options.tracing
+            },
+            tracing_builds: SideBuild::default(),
         };
-        let mut explorer = self.plan_for_failure(options, listed, proof_order);
+        let can_trace = |tests| state.traced(tests).is_some();
+        let is_guided = options.tracing != Tracing::Off && !tries_all;
+        let guidance = is_guided.then(|| Guidance { constants: state.constants(), can_trace: &can_trace });
+        let mut explorer = self.plan_for_failure(options, listed, proof_order, guidance);
         let examine =
             |worker: &mut Worker, number, batch: &Batch<'_, 'a>| state.examine(worker, number, batch);
-        let result = explorer.run(workers, || state.goes_on(), examine);
-        state.finish(result.and_then(|()| self.check_generator(&explorer.corpus.repeats, options)))
+        let interrupt = self.judge.interrupt.separate();
+        let result = std::thread::scope(|scope| {
+            let serve = || state.make_side_builds(queue, &interrupt);
+            let builder = std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, serve);
+            let result = explorer.run(workers, || state.goes_on(), examine);
+            interrupt.cancel(|| {
+                _ = state.side_jobs.send(SideJob::End);
+                builder
+                    .into_iter()
+                    .for_each(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            });
+            result
+        });
+        let result = result.and_then(|()| self.check_generator(&explorer.corpus.repeats, options));
+        let mut totals = state.finish(result)?;
+        for (index, total) in totals.iter_mut().enumerate() {
+            let [coverage, original_coverage] = state.coverage(index);
+            let (lists_coverage, costly) =
+                (options.tracing == Tracing::Complete, explorer.corpus.costly.clone());
+            total.observed = Observed { coverage, original_coverage, lists_coverage, costly };
+        }
+        Ok(totals)
     }
 }
 
 impl<'a> StressState<'_, 'a> {
+    /// Does the jobs of `queue` until the search ends, which sets `interrupt`.
+    fn make_side_builds(&self, queue: Receiver<SideJob>, interrupt: &Interrupt) {
+        let (search, options, worker) = (self.search, self.options, &mut Worker::new(interrupt));
+        // A slow search may never get to the test at which it would ask.
+        let is_timed = self.tracing != Tracing::Off && options.time.is_some();
+        let mut unasked = is_timed.then(|| Instant::now() + FIRST_TIME);
+        loop {
+            let job = match unasked {
+                Some(time) => queue
+                    .recv_timeout(time.saturating_duration_since(Instant::now()))
+                    .unwrap_or(SideJob::Tracing),
+                None => queue.recv().unwrap_or(SideJob::End),
+            };
+            match job {
+                SideJob::End => return,
+                SideJob::Tracing => {
+                    unasked = None;
+                    self.tracing_builds.make(|| (!interrupt.is_set()).then(|| self.build_traced(worker))?);
+                }
+                SideJob::Checked(index) => self.subjects[index].checked.program.make(|| {
+                    let ProgramUnderTest { program, last_batch, .. } = &self.subjects[index];
+                    let built = search.build_checked(worker, program, self.time_left(), options);
+                    if let Err(error) = &built
+                        && last_batch.load(Ordering::Relaxed) == u64::MAX
+                        && !search.judge.interrupt.is_set()
+                    {
+                        search.warn_unchecked(
+                            program,
+                            Some(&*error.message).filter(|_| !interrupt.is_set()),
+                            options,
+                        );
+                    }
+                    built.ok().flatten()
+                }),
+            }
+        }
+    }
+
     fn goes_on(&self) -> bool {
         let judge = self.search.judge;
         self.subjects.iter().any(|subject| subject.last_batch.load(Ordering::Relaxed) == u64::MAX)
@@ -223,6 +307,11 @@ impl<'a> StressState<'_, 'a> {
     fn examine(&self, worker: &mut Worker, number: u64, batch: &Batch<'_, 'a>) -> Result<Feedback> {
         if batch.origin != Origin::Stored {
             self.started.get_or_init(Instant::now);
+        }
+        if matches!(batch.origin, Origin::Traced(_)) {
+            let feedback = self.trace(worker, batch)?;
+            self.progress.lock().enter(number, Vec::new(), self.options.keep_going);
+            return Ok(feedback);
         }
         let (mut answers, is_proof) = (Answers::default(), batch.origin == Origin::Proof);
         let tally = |(nth, subject): (usize, &ProgramUnderTest)| {
@@ -251,7 +340,11 @@ impl<'a> StressState<'_, 'a> {
             false => Stage::Searching { tried: done, failed },
         };
         self.search.progress(self.options, stage, done, self.total);
-        Ok(Feedback::default())
+        let whole = answers.get(&(0..batch.tests.len(), false)).map(|answered| &answered.reference);
+        if !matches!(whole, Some(ReferenceRun::Invalid)) {
+            self.cover(worker, number, batch)?;
+        }
+        Ok(Feedback { effort: whole.and_then(|run| self.effort(run)), ..Feedback::default() })
     }
 
     /// An error if the reference has failed, and has answered nothing.

@@ -7,7 +7,7 @@ use crate::diagnostic::Result;
 use crate::judge::Worker;
 use crate::search::failure::{Counterexample, InputDoubt};
 use crate::search::inputs::validity::whole;
-use crate::search::options::{Restriction, SearchOptions};
+use crate::search::options::{Restriction, SearchOptions, Tracing};
 use crate::search::setup::Search;
 use crate::search::traits::shared::TraitSet;
 use crate::shrink::Choice;
@@ -66,6 +66,7 @@ impl<'a> Search<'a> {
                 time,
                 keep_going: false,
                 most_to_prove: 0,
+                tracing: Tracing::Off,
                 restriction: Some(restriction.clone()),
                 ..options.clone()
             };

@@ -3,18 +3,21 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
+use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
 use super::checked_build::CheckedBuild;
+use super::side_build::{SideBuild, SideJob};
 use super::tally::{BatchTally, RunningTotal};
 use super::time_budget::{Load, TimeBudget};
+use super::traced_program::TracedProgram;
 use crate::content::Content;
 use crate::diagnostic::Diagnostic;
 use crate::judge::{Judgement, RunMode};
 use crate::search::batch::Origin;
-use crate::search::options::{GRACE, SearchOptions};
+use crate::search::options::{GRACE, SearchOptions, Tracing};
 use crate::search::setup::Search;
 use crate::toolchain::Program;
 use crate::units::Bytes;
@@ -22,6 +25,7 @@ use crate::verdict::Verdict;
 
 /// A program under test.
 pub struct ProgramUnderTest<'s> {
+    pub index: usize,
     pub program: &'s Program,
     /// Lowered when a pack is more than the program can do within the limits.
     pub most_tests: AtomicUsize,
@@ -32,6 +36,11 @@ pub struct ProgramUnderTest<'s> {
     pub checked: CheckedBuild,
 }
 
+pub struct TracedPrograms {
+    pub subjects: Vec<Option<TracedProgram>>,
+    pub reference: Option<TracedProgram>,
+}
+
 #[derive(Default)]
 pub struct Totals<'a> {
     /// One for each subject.
@@ -40,6 +49,8 @@ pub struct Totals<'a> {
     waiting: BTreeMap<u64, Vec<BatchTally<'a>>>,
     due: u64,
     budget: TimeBudget,
+    /// How many answers the reference has given, and how long they took.
+    answers: (u32, Duration),
     /// How often the reference failed on a single test, and why at first.
     pub refusals: (u64, Option<String>),
 }
@@ -61,6 +72,10 @@ pub struct StressState<'s, 'a> {
     /// Some subject has a failure to shrink.
     pub has_failure: AtomicBool,
     pub progress: Mutex<Totals<'a>>,
+    pub side_jobs: Sender<SideJob>,
+    /// As in the options, unless the search is too short for that to be of use.
+    pub tracing: Tracing,
+    pub tracing_builds: SideBuild<TracedPrograms>,
 }
 
 impl StressState<'_, '_> {
@@ -97,8 +112,21 @@ impl StressState<'_, '_> {
         self.progress.lock().budget.patience_if_easy(has_hung).min(self.time_left().saturating_add(GRACE))
     }
 
+    pub fn is_quick_answer(&self, time: Duration) -> bool {
+        self.progress.lock().budget.is_quick(time)
+    }
+
     pub fn note_reference_run(&self, load: Load, run: &Judgement) {
-        self.progress.lock().budget.note_run(load, run);
+        let Totals { budget, answers, .. } = &mut *self.progress.lock();
+        budget.note_run(load, run);
+        if run.verdict == Verdict::Ac {
+            *answers = (answers.0.saturating_add(1), answers.1 + run.run.wall);
+        }
+    }
+
+    pub fn mean_answer_time(&self) -> Duration {
+        let (answers, time) = self.progress.lock().answers;
+        time / answers.max(1)
     }
 
     /// The reference gave no answer to a single test. Running out of time is to be expected, unless it `is_easy`.

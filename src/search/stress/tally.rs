@@ -5,6 +5,7 @@ use std::time::Duration;
 use crate::exec::Execution;
 use crate::search::batch::TestId;
 use crate::search::counts::{Extent, TestCounts, TestOutcome};
+use crate::search::coverage::LineCoverage;
 use crate::search::failure::{Counterexample, Failure};
 use crate::units::Bytes;
 
@@ -22,6 +23,18 @@ pub struct SearchResult<'a> {
     pub usage: Usage,
     /// That of the reference, on the same inputs.
     pub reference_usage: Usage,
+    pub observed: Observed,
+}
+
+/// What a search has learnt of the programs, beside their verdicts.
+#[derive(Debug, Clone, Default)]
+pub struct Observed {
+    pub coverage: Option<LineCoverage>,
+    pub original_coverage: Option<LineCoverage>,
+    /// The coverage was asked for, and is to be listed whole.
+    pub lists_coverage: bool,
+    /// The name of the number that makes the reference slow, and the binary digits up to which it does not.
+    pub costly: Option<(String, u8)>,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -87,6 +100,7 @@ pub struct RunningTotal<'a> {
     pub original_trouble: Option<String>,
     pub usage: Usage,
     pub reference_usage: Usage,
+    pub observed: Observed,
     /// By `TestId`.
     outcomes: Vec<Option<TestOutcome>>,
 }

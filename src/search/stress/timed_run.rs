@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::side_build::SideJob;
 use super::state::{ProgramUnderTest, StressState};
 use super::time_budget::Load;
 use crate::diagnostic::Result;
@@ -90,11 +91,14 @@ impl<'a> StressState<'_, 'a> {
         if !options.run_time_checks || self.is_late() {
             return Ok(None);
         }
-        // Of a fixed number of tests, none may slip by during the build.
-        let build = || search.build_checked(worker, subject.program, self.time_left(), options);
-        let Some(checked) = subject.checked.get(self.total.is_some(), build)? else { return Ok(None) };
+        // Of a fixed number of tests, none may slip by during the build, unless waiting costs comparisons.
+        let gives_way = search.reference.is_some() && options.time.is_some();
+        let job = (&self.side_jobs, SideJob::Checked(subject.index));
+        let Some(checked) = subject.checked.program.get(job, self.total.is_some() && !gives_way) else {
+            return Ok(None);
+        };
         let most = (case.limits.time * 5).min(self.time_left().saturating_add(GRACE / 2));
-        let Some(time) = subject.checked.patience(load, self.elapsed(), self.jobs, most) else {
+        let Some(time) = subject.checked.patience(load, self.elapsed(), self.jobs, most, gives_way) else {
             return Ok(None);
         };
         let (run, failure) = search.run_checked(worker, checked, case, time)?;

@@ -27,6 +27,7 @@ pub fn check(name: &str, source: &str, tree: &Body) -> Parsed<Spec> {
     let scope = checker.names.open(false);
     let body = checker.block(tree, scope, false)?;
     checker.names.link_counts();
+    let bounds = checker.names.ranges();
     let Names { sites, scope_sums, .. } = checker.names;
     let packing = Packing::of(&body, &scope_sums[scope].resets, &sites);
     let sums =
@@ -44,6 +45,7 @@ pub fn check(name: &str, source: &str, tree: &Body) -> Parsed<Spec> {
         source: source.into(),
         body,
         sites,
+        bounds,
         scope_sums,
         sums,
         lead,

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::nearest;
 use crate::shrink::{ChoiceKind, Site};
-use crate::spec::checked::{SiteInfo, Span, Sums};
+use crate::spec::checked::{NamedRange, SiteInfo, Span, Sums};
 use crate::spec::error::{Parsed, SpecError};
 use crate::spec::expr::Expr;
 use crate::spec::tree::Label;
@@ -98,6 +98,20 @@ impl<'a> Names<'a> {
                 info.kind = Some(ChoiceKind::Index { from: u8::from(!self.from_zero[site]) });
             }
         }
+    }
+
+    pub fn ranges(&self) -> Vec<NamedRange> {
+        let range = |name: &Definition| {
+            let (site, digits) = match name.meaning {
+                Denotation::Integer(site) | Denotation::Sized { elements: Some((site, _)), .. } => (site, 0),
+                Denotation::Real { site, digits } => (site, digits),
+                Denotation::Sized { length, .. } => (length, 0),
+                Denotation::Set { .. } => return None,
+            };
+            let is_range = self.sites[site as usize].kind.is_some_and(|kind| kind != ChoiceKind::Pick);
+            is_range.then(|| NamedRange { name: name.word.into(), site, digits })
+        };
+        self.names.iter().filter_map(range).collect()
     }
 
     pub fn open(&mut self, is_branch: bool) -> usize {

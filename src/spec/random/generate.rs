@@ -45,6 +45,16 @@ impl Spec {
         self.draw(rng, scale, true, None).map(|walk| Test::of(self, &walk))
     }
 
+    /// The same, unless that takes over `most_waste` steps to find.
+    pub(in crate::spec) fn test_for_little(
+        &self,
+        most_waste: usize,
+        rng: &mut Rng,
+        scale: Scale,
+    ) -> Option<Test> {
+        self.draw_within(most_waste, rng, scale, true, None).ok().map(|walk| Test::of(self, &walk))
+    }
+
     /// One test of the largest size, in the shape of `recipe`.
     pub fn largest_test(&self, recipe: &Recipe) -> Result<Test> {
         let rng = &mut Rng::new(recipe.seed, 0);

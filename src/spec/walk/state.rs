@@ -143,10 +143,9 @@ impl<'a, S: ChoiceSource> Walk<'a, S> {
     }
 
     pub(super) fn draw_from<'f>(&self, range: &Range, form: DrawForm<'f>) -> Walked<Draw<'f>> {
-        Ok(self.as_before(
-            range.site,
-            self.draw(range.site, self.evaluate(&range.low)?, self.evaluate(&range.high)?, form),
-        ))
+        let (low, high) = (self.evaluate(&range.low)?, self.evaluate(&range.high)?);
+        let (low, high) = if S::READS { (low, high) } else { self.spec.narrowed(range.site, low, high) };
+        Ok(self.as_before(range.site, self.draw(range.site, low, high, form)))
     }
 
     pub(super) fn choose(&mut self, draw: &Draw) -> Walked<i128> {
@@ -220,12 +219,19 @@ impl<'a, S: ChoiceSource> Walk<'a, S> {
             LengthRule::Fixed(len) => self.evaluate(len)?,
             LengthRule::Free(range) => {
                 let draw = self.as_before(length.site, self.draw_from(range, form)?);
-                self.choose(&Draw { low: draw.low.max(least as i128), rest: self.rest(length.site), ..draw })?
+                let len = self.choose(&Draw {
+                    low: draw.low.max(least as i128),
+                    rest: self.rest(length.site),
+                    ..draw
+                })?;
+                self.magnitudes.note(range.site, len);
+                len
             }
-            LengthRule::Indexed(range) => {
-                let draw = self.draw_from(range, form)?;
-                draw.high.saturating_sub(draw.low).saturating_add(1).max(0)
-            }
+            LengthRule::Indexed(range) => self
+                .evaluate(&range.high)?
+                .saturating_sub(self.evaluate(&range.low)?)
+                .saturating_add(1)
+                .max(0),
         };
         self.values[length.site as usize] = len;
         self.fitting(length.site, len)

@@ -8,7 +8,7 @@ use crate::edits::{Edit, EditKind, EditRules, Observations, Patch, Probe, Switch
 pub const C: EditRules = EditRules {
     patches,
     mark_failed_reads: Some(formats::mark_failed_reads),
-    ..EditRules::new("C", syntax::C, PROBE)
+    ..EditRules::new("C", syntax::C, PROBE, super::tracer::TRACER)
 };
 
 pub const CPP: EditRules = EditRules { language: "C++", grammar: syntax::CPP, round, ..C };

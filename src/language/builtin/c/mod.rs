@@ -4,6 +4,7 @@ pub mod edits;
 mod fallbacks;
 mod formats;
 mod syntax;
+mod tracer;
 
 use std::path::Path;
 

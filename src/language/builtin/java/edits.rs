@@ -8,7 +8,7 @@ pub const EDITS: EditRules = EditRules {
     slips,
     repairs,
     round: |value, decimals| Some(format!("String.format(\"%.{decimals}f\", (double) {})", value.operand())),
-    ..EditRules::new("Java", GRAMMAR, PROBE)
+    ..EditRules::new("Java", GRAMMAR, PROBE, super::tracer::TRACER)
 };
 
 const PROBE: Probe = Probe {

@@ -4,6 +4,7 @@ mod class_file;
 mod edits;
 mod names;
 mod seeds;
+mod tracer;
 
 use std::collections::BTreeSet;
 use std::path::Path;

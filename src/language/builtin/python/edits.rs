@@ -9,7 +9,7 @@ pub const EDITS: EditRules = EditRules {
     repairs,
     patches,
     round: |value, decimals| Some(format!("format({}, \".{decimals}f\")", value.text())),
-    ..EditRules::new("Python", GRAMMAR, PROBE)
+    ..EditRules::new("Python", GRAMMAR, PROBE, super::tracer::TRACER)
 };
 
 const PROBE: Probe = Probe {

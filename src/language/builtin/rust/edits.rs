@@ -4,7 +4,8 @@ use crate::edits::syntax::SyntaxConstruct::{self, *};
 use crate::edits::syntax::{Node, SiteRole, SourceGrammar, Spelling, Variable, site};
 use crate::edits::{Edit, EditKind, EditRules, Probe, Switch};
 
-pub const EDITS: EditRules = EditRules { slips, stand_in, ..EditRules::new("Rust", GRAMMAR, PROBE) };
+pub const EDITS: EditRules =
+    EditRules { slips, stand_in, ..EditRules::new("Rust", GRAMMAR, PROBE, super::tracer::TRACER) };
 
 const PROBE: Probe = Probe {
     switch: Some(switch),

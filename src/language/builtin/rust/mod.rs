@@ -1,6 +1,7 @@
 //! Rust.
 
 mod edits;
+mod tracer;
 
 use std::path::{Path, PathBuf};
 
