@@ -18,6 +18,10 @@ pub struct SourceConstants {
 }
 
 impl SourceConstants {
+    pub fn is_empty(&self) -> bool {
+        self.numbers.is_empty() && self.words.is_empty()
+    }
+
     pub fn add(&mut self, grammar: &SourceGrammar, source: &str) -> Result<()> {
         let tree = Tree::parse(grammar, source)?;
         self.numbers

@@ -2,59 +2,72 @@
 
 use std::collections::HashMap;
 
-use crate::edits::tracing::{Comparison, Trace};
+use crate::edits::tracing::Trace;
 
 /// A difference is -2 or less, -1, 0, 1, or 2 or more. Each has a bit.
-const ALL_CLASSES: u8 = 0b11111;
 const EQUAL: u8 = 0b00100;
+const BELOW: u8 = 0b00011;
+const ABOVE: u8 = 0b11000;
 
-/// Both are by the index of the program and the number of the point.
+/// What comes after a rare equality may need other inputs than the first that has it. So this many count as new, while
+/// the comparison has been made so many times as often.
+const EQUAL_INPUTS: u32 = 6;
+const RARE: u32 = 4;
+
+/// The index of a program, and the number of a point in it.
+pub type Point = (usize, u32);
+
 #[derive(Debug, Default)]
 pub struct Novelty {
     /// A bit for each order of magnitude of how often a statement has run.
-    statements: HashMap<(usize, u32), u8>,
-    comparisons: HashMap<(usize, u32), Outcomes>,
+    statements: HashMap<Point, u8>,
+    comparisons: HashMap<Point, Outcomes>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Outcomes {
     classes: u8,
-    nearest: u128,
+    nearest: Option<u128>,
+    reports: u32,
+    equal_reports: u32,
 }
 
 impl Novelty {
-    /// Takes in the traces of one input, one for each program, and says whether they had anything new.
-    pub fn add(&mut self, traces: &[Trace]) -> bool {
-        let mut is_new = false;
-        let mut set =
-            |bits: &mut u8, bit: u8| is_new |= std::mem::replace(bits, *bits | 1 << bit) & 1 << bit == 0;
-        let mut is_nearer = false;
+    /// Takes in the traces of one input, one for each program. If they had anything new, gives the comparisons that did.
+    pub fn add(&mut self, traces: &[Trace]) -> Option<Vec<Point>> {
+        let set = |bits: &mut u8, bit: u8| std::mem::replace(bits, *bits | 1 << bit) & 1 << bit == 0;
+        let (mut is_new, mut points) = (false, Vec::new());
         for (program, trace) in traces.iter().enumerate() {
             for (&point, &digits) in &trace.reached {
-                set(self.statements.entry((program, point)).or_default(), digits.min(7));
+                is_new |= set(self.statements.entry((program, point)).or_default(), digits.min(7));
             }
             for comparison in &trace.comparisons {
-                let (difference, fresh) =
-                    (comparison.difference(), Outcomes { classes: 0, nearest: u128::MAX });
-                let known = self.comparisons.entry((program, comparison.point)).or_insert(fresh);
-                set(&mut known.classes, (difference.clamp(-2, 2) + 2) as u8);
-                if difference.unsigned_abs() < known.nearest - known.nearest / 3 {
-                    (known.nearest, is_nearer) = (difference.unsigned_abs(), true);
+                let (point, difference) = ((program, comparison.point), comparison.difference());
+                let (known, distance) =
+                    (self.comparisons.entry(point).or_default(), difference.unsigned_abs());
+                let is_nearer = known.nearest.is_none_or(|nearest| distance < nearest - nearest / 3);
+                let is_rare = distance == 0 && known.wants_equality();
+                if set(&mut known.classes, (difference.clamp(-2, 2) + 2) as u8) || is_nearer || is_rare {
+                    points.push(point);
                 }
+                known.nearest = known.nearest.filter(|_| !is_nearer).or(Some(distance));
+                known.reports = known.reports.saturating_add(1);
+                known.equal_reports = known.equal_reports.saturating_add(u32::from(distance == 0));
             }
         }
-        is_new || is_nearer
+        (is_new || !points.is_empty()).then_some(points)
     }
 
-    /// Whether the sides of `comparison` have never been equal, and came about as near here as they ever have; or have
-    /// been equal, but not just to either side of that.
-    pub fn is_open(&self, program: usize, comparison: &Comparison) -> bool {
-        self.comparisons.get(&(program, comparison.point)).is_none_or(|known| match known.classes & EQUAL {
-            0 => {
-                comparison.difference().unsigned_abs() / 16 <= known.nearest || comparison.sides.contains(&0)
-            }
-            _ => known.classes != ALL_CLASSES && comparison.difference() == 0,
-        })
+    /// Whether the comparison at `point` has yet to come out in some way.
+    pub fn is_open(&self, point: Point) -> bool {
+        let lacks = |known: &Outcomes| [BELOW, EQUAL, ABOVE].iter().any(|bits| known.classes & bits == 0);
+        self.comparisons.get(&point).is_some_and(|known| lacks(known) || known.wants_equality())
+    }
+}
+
+impl Outcomes {
+    fn wants_equality(&self) -> bool {
+        self.equal_reports < EQUAL_INPUTS && self.equal_reports * RARE < self.reports
     }
 }
 
@@ -67,9 +80,9 @@ mod tests {
         let mut novelty = Novelty::default();
         let reports =
             ["3", "3", "3\x02\x013", "4 900 0", "4 800 0", "4 400 0", "4 -900 0", "4 5 5", "4 3 0", "4 1 0"];
-        let are_new =
-            reports.map(|report| novelty.add(&[Trace::read(format!("x\x01{report}\x02\n").as_bytes())]));
+        let are_new = reports
+            .map(|report| novelty.add(&[Trace::read(format!("x\x01{report}\x02\n").as_bytes())]).is_some());
         assert_eq!(are_new, [true, false, true, true, false, true, true, true, false, true]);
-        assert!(novelty.add(&[Trace::default(), Trace::read(b"\x013\x02")]));
+        assert!(novelty.add(&[Trace::default(), Trace::read(b"\x013\x02")]).is_some());
     }
 }

@@ -152,12 +152,11 @@ impl<'a> Search<'a> {
         // The reference's time differs from run to run. So a search that is to repeat goes by it only if it must.
         let affordable =
             own.map(|spec| Affordable::new(spec, packs, if options.count.is_some() { 3 } else { 50 }));
-        let (mut plan, mut numbers) = (Beside::new(plan, options.seed).with(affordable), Vec::new());
-        if let Some((spec, Guidance { constants, can_trace })) = own.zip(guidance) {
-            plan = plan.with(Some(WithConstants::new(spec, packs, constants.words)));
-            plan = plan.with(Some(Guided::new(spec, packs, can_trace)));
-            numbers.extend(constants.numbers);
-        }
+        let guided = own.zip(guidance.as_ref());
+        let plan = Beside::new(plan, options.seed)
+            .with(affordable)
+            .with(guided.map(|(spec, _)| WithConstants::new(spec, packs)))
+            .with(guided.map(|(spec, guidance)| Guided::new(spec, packs, guidance.can_trace)));
         let plan: Boxed = match spec.zip(options.restriction.as_ref()) {
             Some((spec, restriction)) => Box::new(Conforming {
                 spec,
@@ -169,7 +168,8 @@ impl<'a> Search<'a> {
         };
         let mut explorer = Explorer::new(plan, options, most_repeats);
         let corpus = &mut explorer.corpus;
-        (corpus.seeds, corpus.constants, corpus.is_listed) = (seeds, numbers, listed.is_some());
+        (corpus.seeds, corpus.is_listed) = (seeds, listed.is_some());
+        corpus.constants = guidance.map(|guidance| guidance.constants).unwrap_or_default();
         explorer
     }
 

@@ -4,25 +4,32 @@
 //! It works in rounds. The inputs of a round only run in the tracing builds. Their traces are taken in together and in
 //! order, so that the seed still fixes the inputs, and those that were new are then proposed to be judged.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, VecDeque};
 
-use super::mutation::{mutated, toward, with_constant};
+use super::aiming::{interpolated, toward, with_constant};
+use super::mutation::mutated;
 use super::random::PACK_BYTES;
 use super::strategy::{Feedback, Proposal, Strategy};
 use crate::diagnostic::Result;
-use crate::edits::tracing::{Comparison, Trace};
+use crate::edits::tracing::Trace;
 use crate::rng::Rng;
 use crate::search::batch::{Batch, Origin};
 use crate::search::corpus::Corpus;
-use crate::search::novelty::Novelty;
+use crate::search::novelty::{Novelty, Point};
 use crate::shrink::Choice;
 use crate::spec::{Scale, Spec, Test};
 
 const ROUND: usize = 8;
 
+/// How many inputs are aimed at a comparison after the last that did something new there, before the rounds slow down.
+const TRIES: u32 = 16;
+/// How many may follow one of those, each made from the last two.
+const MOST_STEPS: u32 = 8;
+
 /// The turns that others get between rounds. That doubles with every second round in a row that brings nothing.
 const LEAST_REST: u64 = 8;
-const MOST_REST: u64 = 512;
+const MOST_REST: u64 = 256;
 
 /// While it rests, one turn in so many goes to changed inputs that are judged without a trace.
 const UNTRACED_ONE_IN: u64 = 8;
@@ -32,10 +39,25 @@ const MOST_IN_PACK: usize = 64;
 const MOST_KEPT: usize = 1000;
 const MOST_KEPT_BYTES: usize = 4 << 10;
 
-struct KeptInput {
+#[derive(Clone)]
+struct TracedInput {
     choices: Vec<Choice>,
-    /// Each with the index of the program that made it.
-    comparisons: Vec<(usize, Comparison)>,
+    /// For each comparison that it makes, the sides when they were nearest.
+    comparisons: BTreeMap<Point, [i128; 2]>,
+}
+
+/// A comparison that inputs are changed toward.
+struct Target {
+    /// The index of the kept input that last did something new there, and how many have been tried since.
+    best: usize,
+    tries: u32,
+}
+
+/// An input that is on its way to the tracing builds.
+struct Trial {
+    test: Test,
+    /// If it is aimed at a comparison: which, from what input, and how many more steps may follow.
+    aim: Option<(Point, TracedInput, u32)>,
 }
 
 pub struct Guided<'s> {
@@ -44,10 +66,12 @@ pub struct Guided<'s> {
     /// Whether the tracing builds are there, when the search has had so many tests.
     can_trace: &'s (dyn Fn(u64) -> bool + Sync),
     novelty: Novelty,
-    kept: Vec<KeptInput>,
+    kept: Vec<TracedInput>,
+    targets: BTreeMap<Point, Target>,
     /// The inputs of this round, and the traces of those that have ended.
-    round: Vec<Test>,
+    round: Vec<Trial>,
     traces: BTreeMap<usize, Vec<Trace>>,
+    follow_ups: VecDeque<Trial>,
     to_judge: VecDeque<Test>,
     /// How many of the samples have been traced.
     samples: usize,
@@ -64,8 +88,10 @@ impl<'s> Guided<'s> {
             can_trace,
             novelty: Novelty::default(),
             kept: Vec::new(),
+            targets: BTreeMap::new(),
             round: Vec::new(),
             traces: BTreeMap::new(),
+            follow_ups: VecDeque::new(),
             to_judge: VecDeque::new(),
             samples: 0,
             dry_rounds: 0,
@@ -74,38 +100,98 @@ impl<'s> Guided<'s> {
         }
     }
 
-    fn end_round(&mut self) {
-        let mut is_dry = true;
-        for (test, traces) in
-            std::mem::take(&mut self.round).into_iter().zip(std::mem::take(&mut self.traces).into_values())
-        {
-            if !self.novelty.add(&traces) {
-                continue;
+    fn end_round(&mut self, rng: &mut Rng) {
+        let (mut is_dry, traces) = (true, std::mem::take(&mut self.traces).into_values());
+        for (Trial { test, aim }, traces) in std::mem::take(&mut self.round).into_iter().zip(traces) {
+            let new = self.novelty.add(&traces);
+            let input = (new.is_some() || aim.is_some()).then(|| self.traced_input(&test, &traces)).flatten();
+            if let Some((aim, input)) = aim.zip(input.as_ref()) {
+                self.follow_ups.extend(self.follow_up(aim, input, rng));
             }
-            is_dry = false;
-            let is_kept = self.kept.len() < MOST_KEPT && test.text.len() <= MOST_KEPT_BYTES;
-            if let Some(read) = is_kept.then(|| self.spec.read("", &self.spec.alone(&test)).ok()).flatten() {
-                let numbered = traces.iter().enumerate();
-                let comparisons =
-                    numbered.flat_map(|(program, it)| it.comparisons.iter().map(move |it| (program, *it)));
-                self.kept
-                    .push(KeptInput { choices: read.choices, comparisons: comparisons.take(500).collect() });
+            let Some(points) = new else { continue };
+            if let Some(input) = input.filter(|_| self.kept.len() < MOST_KEPT) {
+                self.targets
+                    .extend(points.into_iter().map(|it| (it, Target { best: self.kept.len(), tries: 0 })));
+                self.kept.push(input);
             }
             self.to_judge.push_back(test);
+            is_dry = false;
         }
-        self.dry_rounds = if is_dry { self.dry_rounds + 1 } else { 0 };
+        self.targets.retain(|point, _| self.novelty.is_open(*point));
+        let has_work = !is_dry || self.targets.values().any(|target| target.tries < TRIES);
+        self.dry_rounds = if has_work { 0 } else { self.dry_rounds + 1 };
     }
 
-    fn explored(&mut self, corpus: &Corpus, rng: &mut Rng) -> Option<Test> {
-        if let Some(sample) = corpus.seeds.get(self.samples) {
-            self.samples += 1;
-            return self.spec.replay_test(sample, false);
+    fn traced_input(&self, test: &Test, traces: &[Trace]) -> Option<TracedInput> {
+        if test.text.len() > MOST_KEPT_BYTES {
+            return None;
         }
-        if self.kept.len() < ROUND / 2 || rng.one_in(5) {
-            let scale = Scale::up_to(rng.pick(&[2, 3, 4, 6, 8, 12, 30, 100]), rng);
-            return self.spec.generate_pack(rng, scale, 1, 0).ok()?.pop();
+        let mut comparisons = BTreeMap::new();
+        for (program, trace) in traces.iter().enumerate() {
+            let mut nearest_last = trace.comparisons.clone();
+            nearest_last.sort_by_key(|it| Reverse(it.difference().unsigned_abs()));
+            comparisons.extend(nearest_last.into_iter().map(|it| ((program, it.point), it.sides)));
         }
-        self.changed(corpus, rng)
+        Some(TracedInput { choices: self.spec.read("", &self.spec.alone(test)).ok()?.choices, comparisons })
+    }
+
+    /// The next step after `input`, which was made from `earlier` to meet the comparison at `point`. If it no longer gets
+    /// there, the step is back to an equality that it has lost.
+    fn follow_up(
+        &self,
+        (point, earlier, steps): (Point, TracedInput, u32),
+        input: &TracedInput,
+        rng: &mut Rng,
+    ) -> Option<Trial> {
+        let difference =
+            |input: &TracedInput, point| input.comparisons.get(&point).map(|[a, b]| a.saturating_sub(*b));
+        let (point, choices) = match difference(&earlier, point).zip(difference(input, point)) {
+            Some((before, after)) => {
+                (point, interpolated((&earlier.choices, before), (&input.choices, after))?)
+            }
+            None => {
+                let is_lost = |&(point, [left, right]): &(&Point, &[i128; 2])| {
+                    left != right && difference(&earlier, *point) == Some(0)
+                };
+                let (lost, sides) = input.comparisons.iter().rfind(is_lost)?;
+                (*lost, toward(self.spec, &input.choices, *sides, rng))
+            }
+        };
+        let aim = Some((point, input.clone(), steps.checked_sub(1)?));
+        Some(Trial { test: self.spec.replay_filled(&choices, rng)?, aim })
+    }
+
+    fn trial(&mut self, corpus: &Corpus, rng: &mut Rng) -> Option<Trial> {
+        let test = match (corpus.seeds.get(self.samples), rng.below(8)) {
+            (Some(sample), _) => {
+                self.samples += 1;
+                self.spec.replay_test(sample, false)
+            }
+            (_, roll) if roll == 0 || self.kept.is_empty() => {
+                let scale = Scale::up_to(rng.pick(&[2, 3, 4, 6, 8, 12, 30, 100]), rng);
+                self.spec.generate_pack(rng, scale, 1, 0).ok()?.pop()
+            }
+            (_, 3..) if let Some(aimed) = self.follow_ups.pop_front().or_else(|| self.aimed(rng)) => {
+                return Some(aimed);
+            }
+            _ => self.changed(corpus, rng),
+        };
+        test.map(|test| Trial { test, aim: None })
+    }
+
+    /// An input that is changed toward the target that has had the fewest tries.
+    fn aimed(&mut self, rng: &mut Rng) -> Option<Trial> {
+        let (&point, target) = self.targets.iter_mut().min_by_key(|(_, target)| target.tries)?;
+        target.tries = target.tries.saturating_add(1);
+        let others = Vec::from_iter(self.kept.iter().filter(|kept| kept.comparisons.contains_key(&point)));
+        let best = &self.kept[target.best];
+        let is_met = best.comparisons.get(&point).is_some_and(|[left, right]| left == right);
+        let kept = if rng.one_in(3) || is_met && !rng.one_in(3) { rng.pick(&others) } else { best };
+        let choices = toward(self.spec, &kept.choices, *kept.comparisons.get(&point)?, rng);
+        Some(Trial {
+            test: self.spec.replay_filled(&choices, rng)?,
+            aim: Some((point, kept.clone(), MOST_STEPS)),
+        })
     }
 
     fn changed(&self, corpus: &Corpus, rng: &mut Rng) -> Option<Test> {
@@ -114,13 +200,13 @@ impl<'s> Guided<'s> {
             true => rng.any_order_up_to(self.kept.len() as u128 - 1) as usize,
             false => rng.below(self.kept.len()),
         };
-        let KeptInput { choices, comparisons } = &self.kept[self.kept.len() - 1 - back];
-        let open =
-            Vec::from_iter(comparisons.iter().filter(|(program, it)| self.novelty.is_open(*program, it)));
-        let choices = match rng.below(8) {
-            0..4 if !open.is_empty() => toward(self.spec, choices, rng.pick(&open).1, rng),
-            4 if !comparisons.is_empty() => toward(self.spec, choices, rng.pick(comparisons).1, rng),
-            5 if !corpus.constants.is_empty() => with_constant(choices, &corpus.constants, rng),
+        let TracedInput { choices, comparisons } = &self.kept[self.kept.len() - 1 - back];
+        let sides = comparisons.values().nth(rng.below(comparisons.len().max(1)));
+        let choices = match (rng.below(4), sides) {
+            (0, Some(sides)) => toward(self.spec, choices, *sides, rng),
+            (1, _) if !corpus.constants.is_empty() => {
+                with_constant(self.spec, choices, &corpus.constants, rng)
+            }
             _ => mutated(choices, rng),
         };
         self.spec.replay_filled(&choices, rng)
@@ -147,7 +233,7 @@ impl<'s, 'a> Strategy<'s, 'a> for Guided<'s> {
             return Ok(is_due.then(|| Batch::new(Origin::Guided, self.untraced(corpus, rng)).into()));
         }
         if self.round.len() == ROUND {
-            self.end_round();
+            self.end_round(rng);
         }
         if let Some(test) = self.to_judge.pop_front() {
             return Ok(Some(Batch::new(Origin::Novel, vec![test]).into()));
@@ -155,12 +241,12 @@ impl<'s, 'a> Strategy<'s, 'a> for Guided<'s> {
         if !(self.can_trace)(corpus.tests) {
             return Ok(None);
         }
-        let Some(test) = (0..ROUND).find_map(|_| self.explored(corpus, rng)) else {
+        let Some(trial) = (0..ROUND).find_map(|_| self.trial(corpus, rng)) else {
             self.rest = LEAST_REST;
             return Ok(Some(Batch::new(Origin::Guided, Vec::new()).into()));
         };
-        let batch = Batch::new(Origin::Traced(self.round.len()), vec![test.clone()]);
-        self.round.push(test);
+        let batch = Batch::new(Origin::Traced(self.round.len()), vec![trial.test.clone()]);
+        self.round.push(trial);
         if self.round.len() == ROUND {
             let usual = MOST_REST.min(LEAST_REST << (self.dry_rounds / 2).min(16));
             // With a slow reference, one turn of the others takes as long as many rounds.
@@ -185,6 +271,7 @@ impl<'s, 'a> Strategy<'s, 'a> for Guided<'s> {
 mod tests {
     use super::super::tests::{numbers, spec};
     use super::*;
+    use crate::edits::tracing::Comparison;
 
     /// After how many traced runs it proposes an input on which every comparison of `program` is equal. The program
     /// stops at the first that is not.
@@ -216,6 +303,12 @@ mod tests {
     fn it_passes_one_rare_comparison_after_another() {
         let program = |it: &[i128]| vec![[it[0], 86_400], [7_654_321, it[1]], [it[2] + it[0], 555_555_555]];
         assert!(runs_to_pass("0..1e9, 0..1e9, 0..1e9", program).unwrap() < 400);
+    }
+
+    #[test]
+    fn it_finds_another_way_through_an_equality_for_what_follows() {
+        let program = |it: &[i128]| vec![[it[0] - it[1], it[2] + 77_777], [i128::from(it[2] > 1_000_000), 1]];
+        assert!(runs_to_pass("1..1e9, 1..1e9, 0..1e9", program).unwrap() < 400);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! The ways in which a search gets its inputs. `../plans.rs` says which of them a command uses, and how often.
 
 pub mod affordable;
+mod aiming;
 pub mod climb;
 pub mod conforming;
 pub mod constants;

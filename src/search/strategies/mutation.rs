@@ -3,12 +3,11 @@
 
 use super::strategy::{Proposal, Strategy};
 use crate::diagnostic::Result;
-use crate::edits::tracing::Comparison;
 use crate::rng::Rng;
 use crate::search::batch::{Batch, Origin};
 use crate::search::corpus::Corpus;
 use crate::shrink::{Choice, ChoiceKind};
-use crate::spec::{FieldContent, Spec};
+use crate::spec::Spec;
 
 /// Changes a few choices of one of the corpus's seeds.
 pub struct Mutation<'s> {
@@ -44,76 +43,6 @@ pub fn mutated(choices: &[Choice], rng: &mut Rng) -> Vec<Choice> {
         };
     }
     choices
-}
-
-/// The places of the choices that are quantities, and not letters or branches.
-fn quantities(choices: &[Choice]) -> Vec<usize> {
-    (0..choices.len()).filter(|&at| choices[at].is_number() && choices[at].kind != ChoiceKind::Pick).collect()
-}
-
-/// With one of `constants`, its neighbour or a multiple, in place of a number or two.
-pub fn with_constant(choices: &[Choice], constants: &[i128], rng: &mut Rng) -> Vec<Choice> {
-    let (places, mut choices) = (quantities(choices), choices.to_vec());
-    for _ in 0..if places.is_empty() { 0 } else { rng.pick(&[1, 1, 2, 3]) } {
-        // Each field gets its turn, however long the lists of the others are.
-        let site = choices[places[rng.any_order_up_to(places.len() as u128 - 1) as usize]].site;
-        let at = rng.pick(&Vec::from_iter(places.iter().copied().filter(|&at| choices[at].site == site)));
-        let multiple = rng.pick(constants).saturating_mul(rng.pick(&[1, 1, 1, 1, 1, 1, 1, -1, 2, 3]));
-        choices[at].value = multiple.saturating_add(rng.pick(&[0, 0, 0, 0, -1, 1]));
-    }
-    choices
-}
-
-/// Changed so that one side of `comparison` may meet the other. That side is taken to be a number or a letter of the
-/// input, if one has its value, or else to grow with one.
-pub fn toward(spec: &Spec, choices: &[Choice], comparison: Comparison, rng: &mut Rng) -> Vec<Choice> {
-    let (places, mut changed, side) = (quantities(choices), choices.to_vec(), rng.below(2));
-    let sought = |side: usize| (comparison.sides[side], comparison.sides[1 - side]);
-    let is_shown = |side: usize| places.iter().any(|&at| choices[at].value == sought(side).0);
-    let (value, other) =
-        sought(if is_shown(1 - side) && !is_shown(side) && !rng.one_in(4) { 1 - side } else { side });
-    let offset =
-        if value == other { rng.pick(&[-2, -1, 1, 2]) } else { rng.pick(&[0, 0, 0, 0, 0, 0, -1, 1]) };
-    let wanted = other.saturating_add(offset);
-    let mut direct =
-        Vec::from_iter(places.iter().filter(|&&at| choices[at].value == value).map(|&at| (at, wanted)));
-    direct.extend(letter_changes(spec, choices, value, wanted));
-    if !direct.is_empty() && !rng.one_in(4) {
-        let one = [rng.pick(&direct)];
-        for &(at, value) in if rng.one_in(4) { &direct[..] } else { &one } {
-            changed[at].value = value;
-        }
-    } else if let Some(&at) = places.get(rng.below(places.len().max(1))) {
-        let step = wanted.saturating_sub(value).saturating_mul(rng.pick(&[1, 1, 1, -1]));
-        match rng.below(4) {
-            0 if value != 0 => {
-                for choice in changed.iter_mut().filter(|it| it.site == choices[at].site && it.is_number()) {
-                    choice.value = choice.value.saturating_mul(wanted).saturating_div(value);
-                }
-            }
-            0 | 1 => {
-                changed[at].value =
-                    choices[at].value.saturating_add(step / (2 + rng.any_order_up_to(64) as i128))
-            }
-            _ => changed[at].value = choices[at].value.saturating_add(step),
-        }
-    }
-    changed
-}
-
-/// Each place of the letter with the code `value`, and the choice there of that with the code `wanted`.
-fn letter_changes(spec: &Spec, choices: &[Choice], value: i128, wanted: i128) -> Vec<(usize, i128)> {
-    if !(32..127).contains(&value) || !choices.iter().any(|choice| choice.kind == ChoiceKind::Pick) {
-        return Vec::new();
-    }
-    let fields = spec.fields(choices);
-    let change = |(at, choice): (usize, &Choice)| {
-        let FieldContent::Letter(alphabet) = &fields.get(&choice.site)?.content else { return None };
-        let find =
-            |code| alphabet.iter().position(|&letter| letter as i128 == code).map(|index| index as i128);
-        (choice.is_number() && find(value)? == choice.value).then_some((at, find(wanted)?))
-    };
-    choices.iter().enumerate().filter_map(change).collect()
 }
 
 /// Takes another strategy's inputs a little beyond the spec's ranges, so that they may be invalid.

@@ -47,6 +47,8 @@ pub struct Names<'a> {
     pub scope_sums: Vec<Sums>,
     /// The sites that a site's lower and upper bound read.
     bounds: Vec<[Vec<Site>; 2]>,
+    /// Those that have bounds.
+    bounded: Vec<Site>,
     /// The sites whose lowest value is 0.
     from_zero: Vec<bool>,
     names: Vec<Definition<'a>>,
@@ -69,6 +71,7 @@ impl<'a> Names<'a> {
         self.from_zero[site as usize] = low.constant() == Some(0)
             || bounds[0].first().is_some_and(|&other| self.from_zero[other as usize]);
         self.bounds[site as usize] = bounds;
+        self.bounded.push(site);
         site
     }
 
@@ -105,10 +108,17 @@ impl<'a> Names<'a> {
             let (site, digits) = match name.meaning {
                 Denotation::Integer(site) | Denotation::Sized { elements: Some((site, _)), .. } => (site, 0),
                 Denotation::Real { site, digits } => (site, digits),
-                Denotation::Sized { length, .. } => (length, 0),
+                // A length that is chosen follows a range with no name.
+                Denotation::Sized { length, .. } => (
+                    self.bounds[length as usize][1]
+                        .first()
+                        .copied()
+                        .filter(|&it| self.sites[it as usize].name.is_none())?,
+                    0,
+                ),
                 Denotation::Set { .. } => return None,
             };
-            let is_range = self.sites[site as usize].kind.is_some_and(|kind| kind != ChoiceKind::Pick);
+            let is_range = self.sites[site as usize].kind.is_some() && self.bounded.contains(&site);
             is_range.then(|| NamedRange { name: name.word.into(), site, digits })
         };
         self.names.iter().filter_map(range).collect()
