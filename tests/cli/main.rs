@@ -16,6 +16,7 @@ mod evidence;
 mod explain;
 mod fast_paths;
 mod faults;
+mod feedback;
 mod fire_net;
 mod folder;
 mod fork_server;

@@ -74,7 +74,7 @@ fn every_command_keeps_its_json() {
         ("run --case none".into(), 2),
         (format!("stress {slip} --seed 1"), 1),
         (format!("shrink {slip} cases/large/1.in"), 1),
-        (format!("compare solutions/reference.c {slip} class/ada/sum.sh --seed 1 --count 20"), 1),
+        (format!("compare solutions/reference.c {slip} class/ada/sum.sh --seed 1 --count 20 --coverage"), 1),
         (format!("hack {slip} --seed 1 --count 1"), 0),
         (format!("explain {slip}"), 1),
         ("grade class --no-sandbox".into(), 0),
