@@ -74,7 +74,7 @@ fn compared_values_lead_to_a_rare_branch_in_compiled_programs() {
 }
 
 #[test]
-#[ignore = "needs Python and Java"]
+#[ignore = "needs Python and a JDK"]
 fn compared_values_lead_to_a_rare_branch_in_python_and_java() {
     PROGRAMS[3..].iter().copied().for_each(finds_the_pair);
 }
