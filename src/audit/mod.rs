@@ -137,7 +137,7 @@ pub fn audit(judge: &Judge, options: &AuditOptions) -> Result<Audit> {
     let is_guessed = suite.search.validity.provenance.is_guess();
     let has_inputs = suite.search.has_inputs();
     let mut audit = Audit {
-        file: subject.file.clone(),
+        file: subject.program.files[0].name.clone(),
         seed,
         cases: suite.stored.cases.len(),
         is_guessed,
@@ -179,9 +179,10 @@ pub fn audit(judge: &Judge, options: &AuditOptions) -> Result<Audit> {
     Ok(audit)
 }
 
-/// The edits that could break a right program, those that share builds first.
+/// The edits that could break a right program, those that share builds first. Only the entry gets any: no
+/// problem's cases are meant to test all of a library.
 fn breaking_edits(subject: &SubjectProgram, worker: &mut Worker) -> Result<Vec<Edit>> {
-    let mut edits = edits::edits(subject.rules, &subject.text, &[])?;
+    let mut edits = edits::edits(subject.rules, &subject.program.files[0].text, &[])?;
     edits.retain(|edit| !matches!(edit.kind, EditKind::Width | EditKind::Capacity));
     check_sites(subject, worker, &mut edits, BuildProfile::Quick)?;
     edits.retain(|edit| edit.site.is_some() || edit.likelihood >= WORTH_A_BUILD);

@@ -26,6 +26,14 @@ pub enum EditKind {
     /// A type that holds fractions, or holds them better.
     Fraction,
     Modulus,
+    /// A quotient that is rounded down where it should be toward zero, or the reverse.
+    Quotient,
+    /// The sign of a remainder.
+    Remainder,
+    /// What keeps a value to the bits that another language's type has.
+    Mask,
+    /// Whether a sort keeps equal items in their order.
+    Stability,
     Clause,
     Missing,
     Misplaced,
@@ -60,6 +68,10 @@ impl EditKind {
             Self::Capacity => "array too small",
             Self::Fraction => "fraction lost",
             Self::Modulus => "missing modulus",
+            Self::Quotient => "a negative quotient is rounded the wrong way",
+            Self::Remainder => "a remainder has the wrong sign",
+            Self::Mask => "a value wraps around at the wrong width, or not at all",
+            Self::Stability => "the sort does not keep equal items in their order",
             Self::Clause => "missing case",
             Self::Missing => "missing statement",
             Self::Misplaced => "misplaced statement",

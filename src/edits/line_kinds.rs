@@ -23,8 +23,8 @@ pub enum LineKind {
     Library,
 }
 
-/// The lines on which a statement or a condition starts.
-pub fn line_kinds(rules: &EditRules, source: &str) -> Result<BTreeMap<usize, LineKind>> {
+/// The lines on which a statement or a condition starts. Only in a program's entry is a class taken for pasted.
+pub fn line_kinds(rules: &EditRules, source: &str, is_entry: bool) -> Result<BTreeMap<usize, LineKind>> {
     let mut kinds = BTreeMap::new();
     let tree = Tree::parse(&rules.grammar, source)?;
     let is_library = |class: &Node| {
@@ -34,6 +34,7 @@ pub fn line_kinds(rules: &EditRules, source: &str) -> Result<BTreeMap<usize, Lin
             || class.is(Method) && STREAM_METHODS.split(' ').any(|start| name.starts_with(start));
         is_stream
             || is_class
+                && is_entry
                 && source.lines().count() > LONG_FILE
                 && !class.descendants().any(|it| reads(it) || prints(it))
     };

@@ -4,6 +4,8 @@
 //! compile.
 
 mod edit;
+mod functions;
+mod joined;
 mod line_kinds;
 mod observations;
 mod patch;
@@ -20,11 +22,14 @@ pub mod tracing;
 use std::collections::{BTreeMap, HashSet};
 
 pub use edit::{Edit, EditKind};
+pub use functions::{DefinedFunction, functions};
+pub use joined::{BETWEEN_FILES, JoinedFile, joined_files};
 pub use line_kinds::{LineKind, line_kinds};
 pub use observations::Observations;
 pub use patch::{Hunk, Patch};
 pub use probe::{ILL_TYPED, Probe, SELECTOR, Switch, hexadecimal};
 pub use propose::missing::accumulates;
+pub use propose::porting::{PortRewrite, PortShape};
 pub use rules::EditRules;
 pub use schemata::{Blame, Schemata};
 pub use source_constants::SourceConstants;
@@ -33,7 +38,9 @@ pub use syntax::site::EditSite;
 pub use tautology::adds_tautology;
 
 use crate::diagnostic::Result;
-use propose::{conditions, constants, expressions, missing, names, operators, output, statements, types};
+use propose::{
+    conditions, constants, expressions, missing, names, operators, output, porting, statements, types,
+};
 use syntax::{Tree, Variables};
 
 /// At most this many edits of one file are kept, the likeliest.
@@ -69,6 +76,7 @@ pub fn patches(rules: &EditRules, source: &str, observed: &Observations) -> Resu
     small.retain(|edit| edit.kind != EditKind::Narrowing);
     let tree = Tree::parse(&rules.grammar, source)?;
     let (variables, moduli) = (Variables::of(&tree), expressions::moduli(&tree));
+    porting::propose(&tree, rules.porting, observed, &mut small);
     let mut patches = output::patches(&tree, rules, &variables, observed);
     patches.extend((rules.patches)(&tree, &variables, observed));
     patches.extend(missing::guards(&tree, &variables, observed));

@@ -12,6 +12,8 @@ pub struct Observations {
     pub outputs: String,
     /// An input or an answer holds a number with a decimal point.
     pub has_fractions: bool,
+    /// The reference is in another language.
+    pub is_port: bool,
     /// It fails only where the first number of the input is this, and the answer is then always that.
     pub smallest: Option<(i128, String)>,
 }
@@ -28,6 +30,14 @@ impl Observations {
 
     pub(super) fn is_in_an_answer(&self, text: &str) -> bool {
         self.answers.iter().any(|answer| answer.contains(text))
+    }
+
+    /// Whether the first wrong number is off by a multiple of 2^32.
+    pub(super) fn shows_wrapping(&self) -> bool {
+        let answer = self.answers.first().map_or("", String::as_str).split_whitespace();
+        let numbers = |(a, b): (&str, &str)| a.parse::<i128>().ok()?.checked_sub(b.parse().ok()?);
+        let wrong = answer.zip(self.outputs.split_whitespace()).find(|(a, b)| a != b);
+        wrong.and_then(numbers).is_some_and(|error| error != 0 && error % (1 << 32) == 0)
     }
 
     fn numbers(&self) -> impl Iterator<Item = &str> {

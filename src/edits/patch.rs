@@ -36,6 +36,11 @@ impl Patch {
         &self.edits
     }
 
+    /// With each edit moved by `moved`, which keeps their order.
+    pub(super) fn map(self, moved: impl FnMut(Edit) -> Edit) -> Self {
+        Self { edits: self.edits.into_iter().map(moved).collect(), ..self }
+    }
+
     pub fn has(&self, kind: EditKind) -> bool {
         self.edits.iter().any(|edit| edit.kind == kind)
     }

@@ -18,14 +18,17 @@ pub struct Probe {
     pub code: fn(&str) -> String,
     /// Without this, the code is the whole program: it makes the edit, from a span and a text, as it starts.
     pub switch: Option<fn(SiteRole) -> Switch>,
+    /// Without a switch, what stands in for each other file, given by its index, and has that code run it.
+    pub module: fn(usize) -> String,
     /// Its function that says whether a site, given with its line, is chosen; and the number of the chosen edit.
+    /// At a site that the compiler may run too, `_any_time` is added to the first.
     pub names: [&'static str; 2],
     /// It goes just before the first item with a site, and not at the end.
     pub precedes_uses: bool,
     /// The last changes, from the source and the text of its schemata.
     pub finish: fn(&str, String) -> String,
-    /// From a file's name and the compiler's log, the lines of it that each error mentions, its own first.
-    pub errors: fn(&str, &str) -> Vec<Vec<usize>>,
+    /// From the names of files and the compiler's log, the lines of those that each error mentions, its own first.
+    pub errors: fn(&[&str], &str) -> Vec<Vec<usize>>,
     /// Whether it can make many runs of this source in one process: see `sweep.rs`.
     pub sweeps: fn(&str) -> bool,
 }
@@ -50,6 +53,7 @@ impl Probe {
         Self {
             code,
             switch: None,
+            module: |_| String::new(),
             names: [""; 2],
             precedes_uses: false,
             finish: |_, text| text,
@@ -65,11 +69,11 @@ impl Probe {
 }
 
 /// Reads errors in the form `file:line: error: …`, which most compilers have.
-fn errors(file: &str, log: &str) -> Vec<Vec<usize>> {
+fn errors(files: &[&str], log: &str) -> Vec<Vec<usize>> {
     let (mut errors, mut context): (Vec<Vec<usize>>, Vec<usize>) = Default::default();
     for text in log.lines() {
-        let place =
-            text.split_once(&format!("{file}:")).and_then(|(_, rest)| rest.split(':').next()?.parse().ok());
+        let line_in = |file| text.split_once(&format!("{file}:"))?.1.split(':').next()?.parse().ok();
+        let place = files.iter().find_map(line_in);
         if text.contains(": error: ") {
             errors.push(place.into_iter().chain(context.drain(..)).collect());
         } else if text.contains("required from") {

@@ -4,6 +4,7 @@ use super::edit::Edit;
 use super::observations::Observations;
 use super::patch::Patch;
 use super::probe::Probe;
+use super::propose::porting::PortRewrite;
 use super::syntax::{Node, SourceGrammar, Tree, Variable, Variables};
 use super::tracing::Tracer;
 
@@ -18,6 +19,8 @@ pub struct EditRules {
     pub slips: fn(Node, &mut Vec<Edit>),
     /// Its own repairs of a node, which only `explain` tries.
     pub repairs: fn(Node, &Variables, &mut Vec<Edit>),
+    /// What a port to it may need, to compute what its original does.
+    pub porting: &'static [PortRewrite],
     /// Those that change several places, or go by what was observed.
     pub patches: for<'a> fn(&'a Tree, &Variables<'a>, &Observations) -> Vec<Patch>,
     /// What prints a value with so many decimals, where no format does.
@@ -38,6 +41,7 @@ impl EditRules {
             tracer,
             slips: |_, _| {},
             repairs: |_, _, _| {},
+            porting: &[],
             patches: |_, _, _| Vec::new(),
             round: |_, _| None,
             stand_in: |_, _, _| None,

@@ -1,21 +1,26 @@
 //! Mutant schemata: many edits in one program, of which an environment variable picks one.
 //!
 //! Each site becomes a choice between its own code and its edited versions. Every version is on lines
-//! of its own, so a compiler's errors tell which edits to leave out.
+//! of its own, so a compiler's errors tell which edits to leave out. Blank lines start each file
+//! after the last line of the one before, so a line's number alone tells that.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
 use std::ops::Range;
 
-use super::edit::Edit;
+use super::edit::{Edit, EditKind};
+use super::joined::{BETWEEN_FILES, JoinedFile, joined_files};
 use super::probe::{Switch, hexadecimal};
 use super::rules::EditRules;
 use super::syntax::SiteRole;
 use super::syntax::site::EditSite;
 
 pub struct Schemata {
+    /// Its files, joined as those of the source are.
     pub text: String,
+    /// The indices of the files with sites.
+    changed: Vec<usize>,
     rules: &'static EditRules,
     /// The value of `SELECTOR` for each edit.
     choices: Vec<String>,
@@ -23,6 +28,8 @@ pub struct Schemata {
     versions: Vec<Range<usize>>,
     /// The lines of each site and its edits, inner sites first.
     sites: Vec<(Range<usize>, Vec<usize>)>,
+    /// For each edit with a site, the item at the top level that holds it, and whether it changes a variable.
+    origins: Vec<Option<(usize, bool)>>,
 }
 
 /// Which edits, by their index, keep the schemata from compiling.
@@ -37,24 +44,50 @@ pub enum Blame {
 
 impl Schemata {
     /// An edit with no site is left out, unless the probe makes edits by itself. `preamble` goes before the probe.
-    pub fn new(rules: &'static EditRules, source: &str, edits: &[&Edit], preamble: &str) -> Self {
+    /// `roots` gives, for each of the files that are joined in `source`, the one that must hold its probe.
+    pub fn new(
+        rules: &'static EditRules,
+        source: &str,
+        roots: &[usize],
+        edits: &[&Edit],
+        preamble: &str,
+    ) -> Self {
         let schemata = Self {
             text: String::new(),
+            changed: Vec::new(),
             rules,
             choices: vec![String::new(); edits.len()],
             versions: vec![0..0; edits.len()],
             sites: Vec::new(),
+            origins: edits
+                .iter()
+                .map(|edit| Some((edit.site.as_ref()?.item, edit.kind == EditKind::Variable)))
+                .collect(),
         };
         let Some(switch) = rules.probe.switch else {
-            let text = rules.probe.code_for(source, 0);
+            let modules = (1..roots.len()).map(rules.probe.module);
+            let text = modules.fold(rules.probe.code_for(source, 0), |text, it| text + BETWEEN_FILES + &it);
             let choice =
                 |edit: &&Edit| format!("{} {} {}", edit.span.start, edit.span.end, hexadecimal(&edit.text));
             return Self { text, choices: edits.iter().map(choice).collect(), ..schemata };
         };
         let mut writer =
             SchemataWriter { schemata, switch, source, edits, sites: group(edits), next: 0, line: 1 };
-        writer.file(preamble);
-        Self { text: (rules.probe.finish)(source, writer.schemata.text), ..writer.schemata }
+        let files: Vec<JoinedFile> = joined_files(source).collect();
+        let file_of = |site: &EditSite| files.partition_point(|file| file.start <= site.span.start) - 1;
+        let mut changed: Vec<usize> = writer.sites.iter().map(|site| file_of(site.0)).collect();
+        changed.dedup();
+        let root = |index: usize| roots.get(index).copied().unwrap_or(index);
+        let probed: BTreeSet<usize> = changed.iter().map(|&index| root(index)).collect();
+        let write = |(index, file): (usize, &JoinedFile)| match probed.contains(&root(index)) {
+            true if changed.contains(&index) || probed.contains(&index) => {
+                (rules.probe.finish)(source, writer.file(file, probed.contains(&index).then_some(preamble)))
+            }
+            true => (rules.probe.finish)(source, file.text.into()),
+            false => file.text.into(),
+        };
+        let text = Vec::from_iter(files.iter().enumerate().map(write)).join(BETWEEN_FILES);
+        Self { text, changed, ..writer.schemata }
     }
 
     /// The value of `SELECTOR` that picks an edit.
@@ -79,14 +112,33 @@ impl Schemata {
         marks.filter_map(|mark| str::from_utf8(mark).ok()?.parse().ok()).collect()
     }
 
-    /// Reads the compiler's `log`, in which this text is called `file`.
-    pub fn blame(&self, file: &str, log: &str) -> Blame {
-        let errors = (self.rules.probe.errors)(file, log);
+    /// Reads the compiler's `log`, in which its files have these `names`.
+    pub fn blame(&self, names: &[&str], log: &str) -> Blame {
+        let names: Vec<&str> = self.changed.iter().filter_map(|&index| names.get(index).copied()).collect();
+        let errors = (self.rules.probe.errors)(&names, log);
         let version_at = |line: &usize| self.versions.iter().position(|lines| lines.contains(line));
-        let (inside, outside): (Vec<_>, Vec<_>) =
+        let (inside, outside): (Vec<&Vec<usize>>, Vec<_>) =
             errors.iter().partition(|lines| version_at(&lines[0]).is_some());
         // Where types are inferred, an error in the program's own code can make sound edits fail too.
         let spreads = self.rules.grammar.infers_types && !outside.is_empty();
+        if spreads {
+            // That stays within an item, and most often starts at a wrong variable.
+            let nearest = |line: usize| {
+                self.sites
+                    .iter()
+                    .min_by_key(|(lines, _)| lines.start.abs_diff(line).min(lines.end.abs_diff(line)))
+            };
+            let item_at = |lines: &&Vec<usize>| Some(self.origins[*nearest(lines[0])?.1.first()?]?.0);
+            let spoilt: BTreeSet<usize> = outside.iter().filter_map(item_at).collect();
+            let is_sure = |edit: &usize| {
+                self.origins[*edit].is_some_and(|(item, is_variable)| is_variable || !spoilt.contains(&item))
+            };
+            let sure: BTreeSet<usize> =
+                inside.iter().filter_map(|lines| version_at(&lines[0])).filter(is_sure).collect();
+            if !sure.is_empty() {
+                return Blame::Edits(sure);
+            }
+        }
         let telling = if inside.is_empty() || spreads { outside } else { inside };
         let edits: BTreeSet<usize> =
             telling.iter().filter_map(|lines| lines.iter().find_map(version_at)).collect();
@@ -131,13 +183,19 @@ impl SchemataWriter<'_> {
         self.schemata.text += text;
     }
 
-    fn file(&mut self, preamble: &str) {
-        let probe = self.schemata.rules.probe;
-        let first = self.sites.first().filter(|_| probe.precedes_uses);
-        let split = first.map_or(self.source.len(), |(site, _)| site.item);
-        self.copy(0..split);
-        self.push(&format!("\n{preamble}{}", probe.code_for(self.source, self.sites.len())));
-        self.copy(split..self.source.len());
+    /// The text of `file`. With a `preamble`, it holds the probe.
+    fn file(&mut self, file: &JoinedFile, preamble: Option<&str>) -> String {
+        let (probe, end) = (self.schemata.rules.probe, file.start + file.text.len());
+        self.schemata.text = "\n".repeat(self.line - 1);
+        let first = self.sites.get(self.next).filter(|_| probe.precedes_uses);
+        let split = first.map_or(end, |(site, _)| site.item.min(end));
+        self.copy(file.start..split);
+        if let Some(preamble) = preamble {
+            self.push(&format!("\n{preamble}{}", probe.code_for(file.text, self.sites.len())));
+        }
+        self.copy(split..end);
+        self.push("\n");
+        std::mem::take(&mut self.schemata.text)
     }
 
     /// Copies a part of the source, with a choice at each site in it.
@@ -156,6 +214,7 @@ impl SchemataWriter<'_> {
         let edits = std::mem::take(&mut self.sites[number].1);
         self.next += 1;
         let [at, chosen] = self.schemata.rules.probe.names;
+        let at = if site.is_any_time { format!("{at}_any_time") } else { at.into() };
         let Switch { open, version, close, wrap: [before, after] } = (self.switch)(site.role);
         self.push(&format!("\n{} {before}", open.replace("AT", &format!("{at}({number}, {})", site.line))));
         self.copy(site.span.clone());

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
+use super::calls;
 use super::checks::{self, Checked};
-use super::finding::{EditCount, Finding, Proof};
+use super::finding::{EditCount, FileHunk, Finding, Proof};
 use super::pattern::{self, Condition, FormFault, InputPattern};
 use super::ranking::{self, Suspect};
 use super::repair::round::Round;
@@ -12,10 +13,10 @@ use super::repair::search::{Repair, RepairSearch};
 use super::repair::verify::Verifier;
 use super::sample::{KnownTest, LARGEST_INPUT, Sampler, ScoringTests};
 use crate::diagnostic::Result;
-use crate::edits::{self, EditKind, Hunk, LineKind, Observations, Patch};
+use crate::edits::{Edit, EditKind, Hunk, LineKind, Observations, Patch};
 use crate::event::{EarlyFinding, Event, Events, Stage};
 use crate::explain::mutants::SubjectProgram;
-use crate::judge::{LoadedCase, RunMode, Worker};
+use crate::judge::{LoadedCase, RunMode, SkippedFile, Worker};
 use crate::language::Fault;
 use crate::pool;
 use crate::problem::Limits;
@@ -25,6 +26,8 @@ use crate::toolchain::Program;
 use crate::verdict::Verdict;
 
 const MOST_LINES: usize = 3;
+/// Scales the suspicion of a line in an entry that only drives a library.
+const DRIVER_SHARE: f64 = 0.6;
 /// How many stored cases join the sample.
 const MOST_CASES: usize = 24;
 /// Each of the two draws: the first suggests what the failures have in common, and the second tests that.
@@ -48,6 +51,8 @@ pub struct FailureFacts {
     pub edits: Result<EditCount>,
     /// Time ran out before the checks were done.
     pub is_unchecked: bool,
+    /// The files that got no edits, though others did.
+    pub unexamined: Vec<SkippedFile>,
 }
 
 impl<'a> Investigation<'_, 'a> {
@@ -59,7 +64,7 @@ impl<'a> Investigation<'_, 'a> {
     ) -> Result<(Vec<Finding>, FailureFacts)> {
         let (judge, checked, case) = (self.stored.judge, Checked::new(), witness.case.clone());
         let subject = SubjectProgram::open(judge, self.program, self.deadline);
-        let for_checks = subject.as_ref().ok().map(|it| it.with_text(it.text.clone())).transpose()?;
+        let for_checks = subject.as_ref().ok().map(|it| it.with_text(it.text.clone()));
         let check = |worker: &mut Worker| {
             let find =
                 || checks::findings(judge, worker, (self.program, for_checks.as_ref()), &case, self.deadline);
@@ -128,12 +133,12 @@ impl<'a> Investigation<'_, 'a> {
         }
         let (form, pattern) = (pattern::form(&known), pattern::pattern(&known[..early], &known[early..]));
         sampler.iter().for_each(Sampler::widen);
-        let observations = observations(&known, pattern.as_ref());
-        let failure = |edits| FailureFacts { form, pattern, edits, is_unchecked: false };
-        let opened = subject.and_then(|subject| {
-            let (rules, text) = (subject.rules, &subject.text);
-            Ok((edits::patches(rules, text, &observations)?, edits::line_kinds(rules, text)?, subject))
-        });
+        let reference = self.suite.and_then(|suite| suite.search.reference.as_ref());
+        let family = |program: &Program| program.source().traits().syntax.family;
+        let is_port = reference.is_some_and(|reference| family(reference) != family(self.program));
+        let observations = observations(&known, pattern.as_ref(), is_port);
+        let unexamined = subject.as_ref().map_or(Vec::new(), |subject| subject.unexamined.clone());
+        let failure = |edits| FailureFacts { form, pattern, edits, is_unchecked: false, unexamined };
         // A failure on a guessed input may be no fault, or another one, so failing cases come alone if there are any.
         let is_guess = self
             .suite
@@ -143,10 +148,12 @@ impl<'a> Investigation<'_, 'a> {
             known.iter().enumerate().filter(|(index, test)| *index < stored || !is_focused || !test.fails());
         let sample = ScoringTests::choose(&Vec::from_iter(telling.map(|it| it.1.clone())))
             .unwrap_or_else(|| ScoringTests { failing: known[..1].to_vec(), passing: Vec::new() });
-        let (patches, kinds, subject) = match opened {
-            Ok(opened) => opened,
+        let mut subject = match subject {
+            Ok(subject) => subject,
             Err(reason) => return Ok((checked.wait().clone()?, failure(Err(reason)))),
         };
+        subject.uncalled = calls::uncalled(&subject, &mut workers[0], &sample)?;
+        let (patches, kinds) = (subject.patches(&observations)?, subject.line_kinds()?);
         let rounds = vec![Round::open(subject, &mut workers[0], Patch::default(), patches, sample, checked)?];
         let verifier = Verifier { stored: self.stored, suite: self.suite, sampler, checked };
         let mut search =
@@ -158,7 +165,8 @@ impl<'a> Investigation<'_, 'a> {
         let (first, checks) = (&search.rounds[0], checked.wait().clone()?);
         let suspects = rank(first, &kinds, &checks);
         for Suspect { line, suspicion, .. } in &suspects {
-            self.events.detail(format!("line {line}: suspicion {suspicion:.4}"));
+            let (file, line) = first.subject.place(*line);
+            self.events.detail(format!("{file}:{line}: suspicion {suspicion:.4}"));
         }
         Ok((findings(&first.subject, repair, &suspects, checks), failure(Ok(search.tally()))))
     }
@@ -184,8 +192,8 @@ impl<'a> Investigation<'_, 'a> {
             suspects = rank(&search.rounds[0], kinds, &[]);
             if let Some(top) = suspects.first().filter(|top| !top.evidence.is_weak() && !has_told) {
                 has_told = true;
-                let file = &search.rounds[0].subject.file;
-                self.events.found(EarlyFinding::Suspect { file, line: top.line });
+                let (file, line) = search.rounds[0].subject.place(top.line);
+                self.events.found(EarlyFinding::Suspect { file, line });
             }
             if let Some(repair) = search.verify(workers, ranking::shares(&suspects))? {
                 return Ok(Some(repair));
@@ -195,11 +203,21 @@ impl<'a> Investigation<'_, 'a> {
 }
 
 fn rank(round: &Round, kinds: &BTreeMap<usize, LineKind>, checks: &[Finding]) -> Vec<Suspect> {
-    let own: Vec<&Finding> = checks.iter().filter(|finding| finding.file == round.subject.file).collect();
-    ranking::rank(kinds, &round.survey.coverage, &round.trials, &own)
+    let own = checks::in_text(&round.subject, checks);
+    let mut suspects = ranking::rank(kinds, &round.survey.coverage, &round.trials, &Vec::from_iter(&own));
+    // An entry that does little beside what it runs in other files only drives them.
+    let entry_end = round.subject.program.files[0].text.lines().count();
+    let elsewhere =
+        round.survey.coverage.failing.first().map_or(0, |lines| lines.range(entry_end + 1..).count());
+    let is_own_work = |kind: &LineKind| !matches!(kind, LineKind::Reads | LineKind::Prints);
+    if kinds.range(..=entry_end).filter(|it| is_own_work(it.1)).count() < 2 * elsewhere {
+        suspects.iter_mut().filter(|it| it.line <= entry_end).for_each(|it| it.suspicion *= DRIVER_SHARE);
+        suspects.sort_by(|a, b| b.suspicion.total_cmp(&a.suspicion));
+    }
+    suspects
 }
 
-fn observations(known: &[KnownTest], pattern: Option<&InputPattern>) -> Observations {
+fn observations(known: &[KnownTest], pattern: Option<&InputPattern>, is_port: bool) -> Observations {
     let failing = || known.iter().filter(|test| test.fails());
     let has_fraction =
         |text: &str| text.split_whitespace().any(|it| it.contains('.') && it.parse::<f64>().is_ok());
@@ -224,6 +242,7 @@ fn observations(known: &[KnownTest], pattern: Option<&InputPattern>) -> Observat
         input: known[0].input.clone(),
         outputs: failing().filter_map(KnownTest::compared).take(30).map(|[_, output]| output).collect(),
         has_fractions: known.iter().any(|test| has_fraction(&test.input) || has_fraction(&test.answer)),
+        is_port,
         smallest,
     }
 }
@@ -235,18 +254,26 @@ fn findings(
     suspects: &[Suspect],
     checks: Vec<Finding>,
 ) -> Vec<Finding> {
-    let (file, text) = (&subject.file, &subject.text);
+    let text = &subject.text;
     let at = |line: usize, proof| {
         let code = text.lines().nth(line.saturating_sub(1)).unwrap_or_default().to_owned();
-        Finding { file: file.clone(), line, cause: String::new(), code, proof, fault: Fault::Other }
+        let (file, line) = subject.place(line);
+        Finding { file: file.into(), line, cause: String::new(), code, proof, fault: Fault::Other }
     };
     let is_guard = repair.as_ref().is_some_and(|repair| repair.patch.has(EditKind::Guard));
     let is_settled =
         repair.as_ref().is_some_and(|repair| repair.passed.fresh.is_some_and(|fresh| fresh.are_all));
     let mut lines: Vec<(&str, usize)> = Vec::new();
     let repair = repair.map(|Repair { patch, passed }| {
-        let (whole, hunks) = (Hunk::of(&patch.joined(text), text), patch.hunks(text));
-        lines.extend(hunks.iter().map(|hunk| (file.as_str(), hunk.line)));
+        let file_of = |edit: &Edit| subject.place(edit.line).0;
+        let in_first = patch.edits().chunk_by(|a, b| file_of(a) == file_of(b)).next().unwrap_or_default();
+        let whole = Hunk::of(&Patch::new(in_first.into(), 0.0).as_ref().unwrap_or(&patch).joined(text), text);
+        let in_file = |hunk: Hunk| {
+            let (file, line) = subject.place(hunk.line);
+            lines.push((file, line));
+            FileHunk { file: file.into(), hunk: Hunk { line, ..hunk } }
+        };
+        let hunks = patch.hunks(text).into_iter().map(in_file).collect();
         let edit = at(whole.line, Proof::Edit { after: whole.after, hunks, passed });
         Finding { cause: patch.describe(text), code: whole.before, ..edit }
     });
@@ -259,23 +286,23 @@ fn findings(
     };
     let (named, ranked) = (
         checks.iter().map(|it| (it.file.as_str(), it.line)),
-        suspects.iter().filter(is_telling).map(|it| (file.as_str(), it.line)),
+        suspects.iter().filter(is_telling).map(|it| subject.place(it.line)),
     );
     for place in named.take(1).chain(ranked) {
         if lines.len() < MOST_LINES && !lines.contains(&place) {
             lines.push(place);
         }
     }
-    lines[repaired..].sort_by_key(|place| suspects.iter().position(|it| (file.as_str(), it.line) == *place));
+    lines[repaired..].sort_by_key(|place| suspects.iter().position(|it| subject.place(it.line) == *place));
     let mut findings = Vec::new();
     for (index, &(name, line)) in lines.iter().enumerate() {
         let before = findings.len();
         findings.extend(checks.iter().filter(|it| it.file == name && it.line == line).cloned());
         let suspect = suspects
             .iter()
-            .find(|it| it.line == line)
+            .find(|it| subject.place(it.line) == (name, line))
             .filter(|_| index >= repaired && findings.len() == before);
-        findings.extend(suspect.map(|suspect| at(line, Proof::Suspect(suspect.evidence))));
+        findings.extend(suspect.map(|suspect| at(suspect.line, Proof::Suspect(suspect.evidence))));
     }
     // A special case says nothing of where the fault is.
     let place = if is_guard { findings.len() } else { 0 };

@@ -30,16 +30,23 @@ pub struct Finding {
 /// What a finding rests on.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Proof {
-    /// A patch, with the code that it makes from its first line to its last, and what that passes.
+    /// A patch, with the code that it makes from its first line to its last in that file, and what that passes.
     Edit {
         after: String,
-        hunks: Vec<Hunk>,
+        hunks: Vec<FileHunk>,
         passed: Passed,
     },
     /// A check stopped the program there.
     Sanitizer,
     Compiler,
     Suspect(LineEvidence),
+}
+
+#[derive(Debug, Clone, PartialEq, serde::Serialize)]
+pub struct FileHunk {
+    pub file: String,
+    #[serde(flatten)]
+    pub hunk: Hunk,
 }
 
 /// What experiments say against a line.

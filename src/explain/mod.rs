@@ -1,5 +1,6 @@
 //! `explain`: from a failing input to the line at fault, by experiment.
 
+mod calls;
 mod checks;
 mod coverage;
 mod diagnosis;
@@ -26,7 +27,7 @@ use crate::suite::{JudgedCase, Suite};
 use crate::toolchain::Program;
 pub use diagnosis::FailureFacts;
 use diagnosis::Investigation;
-pub use finding::{EditCount, Finding, LineEvidence, Passed, PatchScore, Proof, Reach};
+pub use finding::{EditCount, FileHunk, Finding, LineEvidence, Passed, PatchScore, Proof, Reach};
 pub use pattern::{Condition, FormFault, InputPattern};
 use sample::KnownTest;
 
@@ -73,7 +74,7 @@ pub fn explain<'a>(
     let (build, mut findings, mut found) = (builds.remove(0), Vec::new(), search::SearchResult::default());
     let diagnosis = match &build {
         Err(unbuilt) => {
-            findings = checks::compile_errors(source, unbuilt, 1);
+            findings = checks::compile_errors((source, None), unbuilt, 1);
             Diagnosis::BuildFailure
         }
         Ok(program) => match failing::find(&suite, workers, program)? {
@@ -98,6 +99,7 @@ pub fn explain<'a>(
                                 pattern: None,
                                 edits: Err(error),
                                 is_unchecked: false,
+                                unexamined: Vec::new(),
                             },
                         ),
                         result => result?,

@@ -21,7 +21,7 @@ mod worker;
 
 pub use case::LoadedCase;
 pub use confinement::Confinement;
-pub use edited::{CopyKind, EditableProgram, experiment};
+pub use edited::{CopyKind, EditableProgram, SkippedFile, experiment};
 pub use fast_path::{FastPath, FastPaths, RunMode};
 pub use judgement::Judgement;
 pub use judging::Judge;

@@ -1,5 +1,7 @@
 //! What a runtime printed as it ended a program, as a value. Each language's file reads its own runtime's words.
 
+use std::path::Path;
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Crash {
     pub fault: Fault,
@@ -53,6 +55,27 @@ impl Frame {
         })
     }
 
+    /// How many names at the end of its path are those of the absolute `path`, unless it is that of another file.
+    pub fn fit(&self, path: &Path) -> Option<usize> {
+        let own = self.path.rsplit('/').filter(|name| *name != ".");
+        let mut shared = 0;
+        for (own, name) in own.zip(path.iter().rev().filter_map(|it| it.to_str()).filter(|it| *it != "/")) {
+            // Words may come before the path on its line.
+            let starts_with =
+                |name| own.strip_suffix(name).is_some_and(|it| it.ends_with([' ', '\t', '(', '"']));
+            if own != name {
+                let is_end = own == ".." || starts_with("..") || starts_with(".");
+                return if starts_with(name) {
+                    Some(shared + 1)
+                } else {
+                    (is_end && shared > 0).then_some(shared)
+                };
+            }
+            shared += 1;
+        }
+        Some(shared)
+    }
+
     /// `name` is a file's name, or just an extension with its dot.
     pub fn is_in(&self, name: &str) -> bool {
         self.path.strip_suffix(name).is_some_and(|before| {
@@ -78,4 +101,29 @@ pub(super) fn last_starting<'a>(text: &'a str, mark: &str) -> Option<(&'a str, &
 pub(super) fn names_exception(line: &str) -> bool {
     let name = line.split([':', ' ']).next().unwrap_or_default();
     name.ends_with("Error") || name.ends_with("Exception")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_frame_fits_a_file_by_the_end_of_its_path() {
+        let table = [
+            ("  File \"/tmp/copy/home/lib/src/a.rs", Some(4)),
+            ("panicked at src/a.rs", Some(2)),
+            ("at ./src/a.rs", Some(2)),
+            ("in f /home/app/../lib/src/a.rs", Some(3)),
+            ("\tat p.A.f(a.rs", Some(1)),
+            ("at /registry/other/src/a.rs", None),
+            ("at src/data.rs", None),
+        ];
+        for (path, fit) in table {
+            assert_eq!(
+                Frame { path: path.into(), line: 1 }.fit(Path::new("/home/lib/src/a.rs")),
+                fit,
+                "{path}"
+            );
+        }
+    }
 }

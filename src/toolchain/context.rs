@@ -217,13 +217,23 @@ impl BuildContext<'_> {
         let prefixes = [Some(copies.as_path()), Some(folder), own, Some(self.root)];
         let prefixes = prefixes.into_iter().flatten().filter(|prefix| prefix.parent().is_some());
         let log = String::from_utf8_lossy(&printed).into_owned();
-        let log = prefixes.fold(log, |log, prefix| log.replace(&format!("{}/", prefix.display()), ""));
+        let log = prefixes.fold(log, |log, prefix| without_folder(&log, prefix));
         let noise = language::built_in().flat_map(|traits| traits.compiler.noise);
         log.lines()
             .filter(|line| !noise.clone().any(|noise| line.starts_with(noise)))
             .collect::<Vec<_>>()
             .join("\n")
     }
+}
+
+/// `log`, less `folder` wherever a path starts with it. The path of a copy holds that of its original.
+fn without_folder(log: &str, folder: &Path) -> String {
+    let start = format!("{}/", folder.display());
+    let is_in_path = |before: &&str| before.ends_with(char::is_alphanumeric) && !before.ends_with("-I");
+    let pieces = log.split_inclusive(&start);
+    pieces
+        .map(|piece| piece.strip_suffix(&start).filter(|before| !is_in_path(before)).unwrap_or(piece))
+        .collect()
 }
 
 fn first_error(log: &str) -> Option<&str> {

@@ -23,7 +23,7 @@ int main(void) {
 }
 "#;
 
-/// A header, and so never edited, with which a program prints the wrong number in any shared build.
+/// A header with which a program prints the wrong number in any shared build.
 pub const SPOILS_SHARED_BUILDS: &str = r#"#include <stdio.h>
 #include <stdlib.h>
 #define TWO 2

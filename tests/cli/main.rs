@@ -14,6 +14,7 @@ mod contest;
 mod docs;
 mod evidence;
 mod explain;
+mod explain_files;
 mod fast_paths;
 mod faults;
 mod feedback;

@@ -7,5 +7,6 @@ pub mod missing;
 pub mod names;
 pub mod operators;
 pub mod output;
+pub mod porting;
 pub mod statements;
 pub mod types;

@@ -11,6 +11,8 @@ pub enum SyntaxConstruct {
     Inert,
     /// The compiler evaluates it, so nothing in it can wait until the program runs.
     CompileTime,
+    /// A `CompileTime` function that the program may also call as it runs, and that can tell which does.
+    AnyTime,
 
     /// Of a variable, a function, a field or a type.
     Name,

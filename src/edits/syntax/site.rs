@@ -14,12 +14,20 @@ pub struct EditSite {
     pub line: usize,
     /// Where the item at the top level of the file that holds it starts.
     pub item: usize,
+    /// The compiler may run it too.
+    pub is_any_time: bool,
 }
 
 fn site(node: Node, role: SiteRole) -> Option<EditSite> {
     let item = node.lineage().take_while(|outer| outer.parent().is_some()).last()?.span().start;
-    let usable = !node.is_broken() && !node.is_within(CompileTime);
-    usable.then(|| EditSite { span: node.span(), role, line: node.line(), item })
+    let usable = !node.is_broken() && !is_constant(node);
+    usable.then(|| EditSite {
+        span: node.span(),
+        role,
+        line: node.line(),
+        item,
+        is_any_time: node.is_within(AnyTime),
+    })
 }
 
 pub fn around(node: Node) -> Option<EditSite> {
@@ -27,7 +35,17 @@ pub fn around(node: Node) -> Option<EditSite> {
     let (outer, role) = node.lineage().find_map(|outer| Some((outer, role(outer)?)))?;
     // No two closures have the same type, so there is no choosing between values that hold one.
     let holds_closure = role == SiteRole::Value && outer.descendants().any(|inner| inner.is(Closure));
-    if node.is_within(CompileTime) || holds_closure { None } else { site(outer, role) }
+    if is_constant(node) || holds_closure { None } else { site(outer, role) }
+}
+
+/// Whether a statement declares what a block around it would hide.
+pub fn declares(statement: Node) -> bool {
+    statement.kind().ends_with("declaration") || statement.kind().ends_with("_item")
+}
+
+/// Whether only the compiler ever evaluates `node`.
+fn is_constant(node: Node) -> bool {
+    node.lineage().any(|outer| outer.is(CompileTime) && !outer.is(AnyTime))
 }
 
 /// The whole statement that holds `node`, unless that declares something.
@@ -35,7 +53,7 @@ pub fn statement(node: Node) -> Option<EditSite> {
     let is_statement =
         |outer: &Node| outer.kind().ends_with("_statement") || outer.is_in(Block) && !outer.is_token();
     let outer = node.lineage().find(is_statement)?;
-    if outer.kind().ends_with("declaration") { None } else { site(outer, SiteRole::Statement) }
+    if declares(outer) { None } else { site(outer, SiteRole::Statement) }
 }
 
 /// The roles in a language that has the statements of C, and its `?:`.

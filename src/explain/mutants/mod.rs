@@ -1,6 +1,7 @@
 //! Building edited copies of a program, for `explain` and `cases audit`. The user's file is only read.
 
 mod profile;
+mod proposals;
 mod shared_builds;
 mod subject;
 mod variant;

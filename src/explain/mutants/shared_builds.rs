@@ -89,8 +89,12 @@ pub fn build_together(
     // The compiler must list all errors, in a form that we read.
     let flags =
         [profile.flags(subject.traits), template::words(subject.traits.profiles.listing_flags)].concat();
-    let name = subject.program.files[0].path.file_name().unwrap_or_default().to_string_lossy();
-    let file = subject.traits.compiler.name_in_messages.unwrap_or(&name);
+    let (files, renamed) = (&subject.program.files, subject.traits.compiler.name_in_messages);
+    let names: Vec<&str> = files
+        .iter()
+        .map(|file| renamed.or_else(|| file.path.file_name()?.to_str()).unwrap_or(&file.name))
+        .collect();
+    let roots: Vec<usize> = files.iter().map(|file| file.root).collect();
     let mut results = vec![MutantBuild::Apart; edits.len()];
     let (mut pending, mut failures) = (vec![(0..edits.len()).collect::<Vec<usize>>()], 0);
     let mut has_blamed_sites = false;
@@ -98,6 +102,7 @@ pub fn build_together(
         let schemata = Schemata::new(
             rules,
             source,
+            &roots,
             &group.iter().map(|&index| edits[index]).collect::<Vec<_>>(),
             profile.preamble(subject.traits),
         );
@@ -121,7 +126,7 @@ pub fn build_together(
         let changes = |places: &BTreeSet<usize>| {
             places.iter().any(|&place| edits[group[place]].apply(source) != *source)
         };
-        let blame = schemata.blame(file, &log);
+        let blame = schemata.blame(&names, &log);
         subject.judge.events.detail(format!("{} edits do not compile together: {blame:?}", group.len()));
         let (blamed, verdict) = match blame {
             Blame::Edits(places) if changes(&places) => (places, MutantBuild::Invalid),
@@ -179,5 +184,14 @@ pub fn check_sites(
         edit.site.take_if(|site| unusable.contains(&*site));
     }
     builds.dedup_by(|a, b| a.shares_build_with(b));
+    // Halving has left the sites in several builds, and a trace needs them in one.
+    if builds.len() > 1 {
+        let usable =
+            blanks.iter().filter(|blank| blank.site.as_ref().is_some_and(|it| !unusable.contains(it)));
+        let again = build_together(subject, worker, &Vec::from_iter(usable), profile)?;
+        let ready = |built| if let MutantBuild::Ready(variant) = built { Some(variant) } else { None };
+        builds = again.into_iter().map(ready).collect::<Option<_>>().unwrap_or_default();
+        builds.dedup_by(|a, b| a.shares_build_with(b));
+    }
     Ok(builds.pop().filter(|_| builds.is_empty()))
 }

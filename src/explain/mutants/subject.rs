@@ -1,13 +1,17 @@
 //! A program that is being edited, and the plain builds that check what its shared builds say.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 use super::profile::BuildProfile;
 use crate::diagnostic::Result;
-use crate::edits::{Edit, EditRules};
-use crate::judge::{CopyKind, EditableProgram, FastPath, FastPaths, Judge, LoadedCase, RunMode, Worker};
+use crate::edits::syntax::Tree;
+use crate::edits::{BETWEEN_FILES, Edit, EditRules, joined_files};
+use crate::judge::{
+    CopyKind, EditableProgram, FastPath, FastPaths, Judge, LoadedCase, RunMode, SkippedFile, Worker,
+};
 use crate::language::{Source, Traits};
 use crate::toolchain::{Build, Program};
 use crate::verdict::Verdict;
@@ -16,9 +20,14 @@ pub struct SubjectProgram<'a> {
     pub judge: &'a Judge,
     pub rules: &'static EditRules,
     pub traits: &'static Traits,
-    /// The file that is edited, as shown.
-    pub file: String,
+    /// All of its files, joined. Edits, traces and suspects count lines and bytes through the whole.
     pub text: String,
+    /// For each file, whether it gets edits.
+    pub(super) is_examined: Vec<bool>,
+    /// The user's files that get none.
+    pub unexamined: Vec<SkippedFile>,
+    /// The functions that get none, each by its place among `functions`.
+    pub uncalled: BTreeSet<usize>,
     /// No build goes on past this.
     pub deadline: Instant,
     pub program: Arc<EditableProgram>,
@@ -29,12 +38,28 @@ pub struct SubjectProgram<'a> {
 impl<'a> SubjectProgram<'a> {
     pub fn open(judge: &'a Judge, original: &Program, deadline: Instant) -> Result<Self> {
         let program = Arc::new(EditableProgram::open(judge, original)?);
+        let (mut unexamined, mut is_examined, mut refusal) = (program.skipped.clone(), Vec::new(), None);
+        for file in &program.files {
+            let error = Tree::parse(&program.rules.grammar, &file.text).err();
+            is_examined.push(error.is_none() && !file.is_supplied);
+            if let Some(error) = error {
+                unexamined.push(SkippedFile { name: file.name.clone(), reason: error.message.clone() });
+                refusal.get_or_insert(error);
+            }
+        }
+        if let Some(error) = refusal.filter(|_| !is_examined.contains(&true)) {
+            return Err(error);
+        }
+        // No compiler makes more of a NUL than of a space, and it would be taken for the end of a file.
+        let texts: Vec<String> = program.files.iter().map(|file| file.text.replace("\n\0", "\n ")).collect();
         Ok(Self {
             judge,
             rules: program.rules,
             traits: program.traits,
-            file: program.files[0].name.clone(),
-            text: program.files[0].text.clone(),
+            text: texts.join(BETWEEN_FILES),
+            is_examined,
+            unexamined,
+            uncalled: BTreeSet::new(),
             deadline,
             program,
             rejections: AtomicU64::new(0),
@@ -42,9 +67,29 @@ impl<'a> SubjectProgram<'a> {
     }
 
     /// The same program, with `text` in place of its own.
-    pub fn with_text(&self, text: String) -> Result<Self> {
-        let (file, program) = (self.file.clone(), self.program.clone());
-        Ok(Self { file, text, program, rejections: AtomicU64::new(0), ..*self })
+    pub fn with_text(&self, text: String) -> Self {
+        Self {
+            text,
+            is_examined: self.is_examined.clone(),
+            unexamined: self.unexamined.clone(),
+            uncalled: self.uncalled.clone(),
+            program: self.program.clone(),
+            rejections: AtomicU64::new(0),
+            ..*self
+        }
+    }
+
+    /// The file that a `line` of the text is in, as shown, and its number there.
+    pub fn place(&self, line: usize) -> (&str, usize) {
+        let files = self.program.files.iter().zip(joined_files(&self.text));
+        let last = files.take_while(|(_, file)| file.lines_before < line).last();
+        last.map_or((&self.program.files[0].name, line), |(own, file)| (&own.name, line - file.lines_before))
+    }
+
+    /// The reverse of `place`.
+    pub fn line_of(&self, name: &str, line: usize) -> Option<usize> {
+        let mut files = self.program.files.iter().zip(joined_files(&self.text));
+        files.find(|(own, _)| own.name == name).map(|(_, file)| file.lines_before + line)
     }
 
     pub fn source(&self) -> &Source {
@@ -103,6 +148,10 @@ impl<'a> SubjectProgram<'a> {
 
     /// Builds the program with `text` in place of its own.
     pub fn build(&self, worker: &mut Worker, text: &str, flags: Vec<String>) -> Result<Build> {
-        self.program.build(self.judge, worker, &[(0, text.into())], CopyKind::Throwaway, flags, self.deadline)
+        let files = joined_files(text).zip(&self.program.files).enumerate();
+        let changed = files.filter(|(_, (new, old))| new.text != old.text);
+        let replaced: Vec<(usize, String)> =
+            changed.map(|(index, (new, _))| (index, new.text.into())).collect();
+        self.program.build(self.judge, worker, &replaced, CopyKind::Throwaway, flags, self.deadline)
     }
 }

@@ -6,7 +6,7 @@ use super::trial::{self, PatchEffect, PatchTrial};
 use super::weights::weigh;
 use crate::diagnostic::Result;
 use crate::edits::{Edit, EditKind, Patch};
-use crate::explain::checks::Checked;
+use crate::explain::checks::{self, Checked};
 use crate::explain::coverage::{self, Likeness, SiteSurvey};
 use crate::explain::finding::{PatchScore, Proof};
 use crate::explain::mutants::{BuildProfile, EDITS_PER_BUILD, MutantBuild, SubjectProgram, build_together};
@@ -20,6 +20,8 @@ use crate::verdict::Verdict;
 /// A patch that is less likely than this is tried only if it can share a build, or if builds are quick.
 const WORTH_A_BUILD: f64 = 0.1;
 const QUICK_BUILD: Duration = Duration::from_millis(300);
+/// In a large program of several files, the first wave has only patches that are this likely.
+const LIKELIEST: f64 = 0.85;
 /// About how long a wave takes, unless builds are slow.
 const WAVE: Duration = Duration::from_millis(900);
 /// How many patches that were slow get a second try, with more time.
@@ -61,8 +63,7 @@ impl<'s, 'a> Round<'s, 'a> {
         // A wrong answer that any build gives is seldom undefined behaviour, so then the checks are not waited for.
         let is_plain = survey.likeness == Likeness::Same && sample.witness().verdict == Verdict::Wa;
         let known = if is_plain { checked.get() } else { Some(checked.wait()) };
-        let findings: Vec<_> =
-            known.into_iter().flatten().flatten().filter(|it| it.file == subject.file).collect();
+        let findings = checks::in_text(&subject, known.into_iter().flatten().flatten());
         match survey.likeness {
             Likeness::Same => {}
             // Undefined behaviour that a quick build happens to survive is made to fail by the checks.
@@ -73,7 +74,7 @@ impl<'s, 'a> Round<'s, 'a> {
             }
             _ => subject.stop_sharing_builds(),
         }
-        weigh(&mut patches, &findings, sample.witness());
+        weigh(&mut patches, &Vec::from_iter(&findings), sample.witness());
         let first_values = edits
             .iter()
             .zip(&patches)
@@ -132,6 +133,16 @@ impl<'s, 'a> Round<'s, 'a> {
     /// Tries the next patches. `suspicion` gives each line a weight of at most 1.
     pub fn wave(&mut self, workers: &mut [Worker], suspicion: impl Fn(usize) -> f64) -> Result<()> {
         let mut pending = std::mem::take(&mut self.pending);
+        // A library has many patches that do not compile, and sorting those out must not hold up the likeliest.
+        let is_likeliest = |it: &PatchCandidate| {
+            it.is_shared && it.patch.likelihood >= LIKELIEST && !it.patch.has(EditKind::Variable)
+        };
+        if !self.subject.uncalled.is_empty()
+            && self.total == pending.len()
+            && pending.iter().any(is_likeliest)
+        {
+            (pending, self.pending) = pending.into_iter().partition(is_likeliest);
+        }
         pending.sort_by_cached_key(|candidate| {
             let worth =
                 candidate.patch.likelihood * candidate.patch.lines().map(&suspicion).fold(0.0, f64::max);
@@ -145,7 +156,7 @@ impl<'s, 'a> Round<'s, 'a> {
             spent += self.cost(candidate);
             has_room
         };
-        self.pending = pending.split_off(pending.iter().take_while(fits).count());
+        self.pending.extend(pending.split_off(pending.iter().take_while(fits).count()));
         let (shared, apart): (Vec<_>, Vec<_>) =
             pending.into_iter().partition(|candidate| candidate.is_shared);
         let batches = shared
@@ -167,9 +178,9 @@ impl<'s, 'a> Round<'s, 'a> {
         let (patch, text) = (&trial.patch, &self.subject.text);
         if trial.helps() && self.base.edits().is_empty() {
             let PatchScore { fixed, failing, broken, passing } = trial.score;
-            let (line, slip) = (patch.edits()[0].line, patch.describe(text));
+            let ((file, line), slip) = (self.subject.place(patch.edits()[0].line), patch.describe(text));
             let detail =
-                format!("line {line}: mends {fixed} of {failing}, breaks {broken} of {passing}: {slip}");
+                format!("{file}:{line}: mends {fixed} of {failing}, breaks {broken} of {passing}: {slip}");
             self.subject.judge.events.detail(detail);
         }
         // The original's time is a guide only if it ran to its end, and did as much.

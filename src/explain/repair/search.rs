@@ -7,7 +7,7 @@ use super::round::Round;
 use super::trial::{PatchEffect, PatchTrial};
 use super::verify::{Verified, Verifier};
 use crate::diagnostic::Result;
-use crate::edits::{self, EditKind, Observations, Patch};
+use crate::edits::{EditKind, Observations, Patch};
 use crate::explain::finding::{EditCount, Passed};
 use crate::explain::ranking::weight;
 use crate::explain::sample::{KnownTest, ScoringTests};
@@ -111,13 +111,13 @@ impl<'a> RepairSearch<'_, 'a> {
             (test.verdict, test.output) = (outcome.verdict, outcome.output);
         }
         let Some(sample) = ScoringTests::choose(&tests) else { return Ok(()) };
-        let subject = original.with_text(base.apply(&original.text))?;
+        let subject = original.with_text(base.apply(&original.text));
         let outputs =
             sample.failing.iter().filter_map(KnownTest::compared).map(|[_, output]| output).collect();
         let answers =
             sample.all().map(|test| test.answer.clone()).chain(self.observations.answers.clone()).collect();
         let observations = Observations { outputs, answers, smallest: None, ..self.observations.clone() };
-        let mut patches = edits::patches(subject.rules, &subject.text, &observations).unwrap_or_default();
+        let mut patches = subject.patches(&observations).unwrap_or_default();
         patches.retain(|patch| patch.likelihood >= LIKELY && !patch.has(EditKind::Forced));
         self.rounds.push(Round::open(subject, worker, base, patches, sample, self.verifier.checked)?);
         Ok(())
@@ -127,7 +127,7 @@ impl<'a> RepairSearch<'_, 'a> {
     fn whole(&self, round: &Round, patch: &Patch) -> Option<Patch> {
         let original = &self.rounds[0].subject;
         let whole = round.base.then(patch, &original.text)?;
-        let is_idle = edits::adds_tautology(original.rules, &original.text, &whole.apply(&original.text));
+        let is_idle = original.adds_tautology(&whole);
         (!is_idle && !whole.has(EditKind::Forced)).then_some(whole)
     }
 

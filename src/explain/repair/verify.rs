@@ -142,7 +142,15 @@ impl<'a> Verifier<'_, 'a> {
         // Without sanitizers the original could not be checked either.
         if let Some(checked) = subject.build_alone(worker, &edit, BuildProfile::Checked)? {
             for test in round.sample.all().take_while(|_| !subject.is_late()) {
-                if checks::crash(subject.judge, worker, &checked, &test.case, subject.deadline)?.is_some() {
+                if checks::crash(
+                    subject.judge,
+                    worker,
+                    (&checked, Some(subject)),
+                    &test.case,
+                    subject.deadline,
+                )?
+                .is_some()
+                {
                     return Ok(Some(false));
                 }
             }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::judge::judging::Judge;
-use crate::language::{Form, Linkage};
+use crate::language::{Form, Linkage, read_code};
 use crate::sources::cargo;
 use crate::text;
 use crate::toolchain::{Program, is_system_header, library_folders};
@@ -52,6 +52,7 @@ pub fn list(judge: &Judge, program: &Program) -> Result<Listing> {
     let is_readable =
         |path: &Path| grant.as_ref().is_none_or(|it| it.read.iter().any(|it| path.starts_with(it)));
     let groups = find(judge, program, &mut listing.folders);
+    let whole_paths = whole_paths(&groups);
     for group in groups {
         let first = listing.files.len();
         for path in group.into_iter().filter(|path| is_readable(path)) {
@@ -78,8 +79,13 @@ pub fn list(judge: &Judge, program: &Program) -> Result<Listing> {
                     Some(own) => own.syntax.family == traits.syntax.family && own.edits.is_some(),
                     None => linkage == Linkage::Objects && !text.contains('\0'),
                 };
-            if !is_editable {
-                own.into_iter().for_each(|_| skip("it is in another language".into()));
+            let is_fixed = whole_paths.iter().any(|whole| path.starts_with(whole));
+            if !is_editable || is_fixed {
+                match is_editable {
+                    true => skip("it is found by an absolute path, which no copy has".into()),
+                    false if own.is_some() => skip("it is in another language".into()),
+                    false => {}
+                }
                 listing.carried.push((path, bytes));
                 continue;
             }
@@ -98,6 +104,17 @@ pub fn list(judge: &Judge, program: &Program) -> Result<Listing> {
         return Err(Diagnostic::new(format!("no source file of {} was found to edit", source.name)));
     }
     Ok(listing)
+}
+
+/// The absolute paths that the files of `groups` spell out, but for those that lead to the entry.
+fn whole_paths(groups: &[Vec<PathBuf>]) -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    for file in groups.iter().flatten().take(MOST_FILES) {
+        let code = read_code(file);
+        let strings = code.split(['"', '\'']).filter(|it| it.starts_with('/') && !it.contains('\n'));
+        paths.extend(strings.map(PathBuf::from).filter(|path| !groups[0][0].starts_with(path)));
+    }
+    paths
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {
@@ -128,8 +145,7 @@ fn find(judge: &Judge, program: &Program, folders: &mut Vec<PathBuf>) -> Vec<Vec
     match traits.syntax.linkage {
         Linkage::Objects => {
             folders.extend(languages.include_folders(source, root));
-            let libraries = library_folders(program.language(), source, entry, root);
-            folders.extend(libraries.into_iter().filter(|folder| folder != home));
+            folders.extend(library_folders(program.language(), source, entry, root));
         }
         // Only the second command looks for classes that it is not given.
         Linkage::Classes if program.dialect() == 0 && !program.language().custom => return vec![own],

@@ -8,7 +8,8 @@ use std::sync::OnceLock;
 use std::time::Instant;
 
 use self::copy::CopyFolder;
-use self::listing::{EditableFile, Listing, SkippedFile};
+pub use self::listing::SkippedFile;
+use self::listing::{EditableFile, Listing};
 use super::confinement::Confinement;
 use super::judging::Judge;
 use super::worker::Worker;
@@ -16,7 +17,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::edits::EditRules;
 use crate::exec::Grant;
 use crate::files;
-use crate::language::{Form, Linkage, Source, Traits, built_in};
+use crate::language::{Form, Frame, Linkage, Source, Traits, built_in};
 use crate::toolchain::{Build, Experiment, Options, Program};
 use crate::units::Bytes;
 
@@ -95,6 +96,12 @@ impl EditableProgram {
         options.grant.iter_mut().for_each(|grant| grant.read.push(copy.root().to_owned()));
         let build = judge.build_with(worker, &self.source_in(&copy), &options)?;
         Ok(build.map(|program| self.like_original(judge, program, copy)))
+    }
+
+    /// Which of its files `frame` is in, whether it is of the original or of a copy.
+    pub fn file_of(&self, frame: &Frame) -> Option<&EditableFile> {
+        let fitting = self.files.iter().rev().filter_map(|file| Some((frame.fit(&file.path)?, file)));
+        fitting.max_by_key(|it| it.0).map(|it| it.1)
     }
 
     /// The original's grant, or else one of all that it is made from.

@@ -85,6 +85,7 @@ fn each_kind_of_real_fix_has_its_patch() {
         answers: vec!["yes\n".into(), "01:2.50\n".into()],
         outputs: "Sum: Yes".into(),
         has_fractions: true,
+        is_port: true,
         smallest: Some((1, "0".into())),
     };
     let table = [
@@ -157,7 +158,7 @@ fn code_that_says_nothing_is_told_from_code_that_does() {
 #[test]
 fn a_pasted_scanner_is_library_code() {
     let source = "class Main { void f(int n) {\nif (n > 0) n--;\n} }\nclass FastScanner { int f(int n) {\nif (n > 0) return in.read();\n} }";
-    let kinds = line_kinds(rules(JAVA), source).unwrap();
+    let kinds = line_kinds(rules(JAVA), source, true).unwrap();
     assert_eq!((kinds[&2], kinds[&5]), (LineKind::Decides, LineKind::Library));
 }
 
@@ -189,6 +190,36 @@ fn nonsense_is_not_proposed() {
 }
 
 #[test]
+fn each_slip_of_porting_has_a_likely_edit_where_the_reference_is_in_another_language() {
+    let table = [
+        (PYTHON, "n //= m", "n = -(-n // m) if n * m < 0 else n // m"),
+        (PYTHON, "return 1 + n % m", "return 1 + (-(-n % m) if n * m < 0 else n % m)"),
+        (PYTHON, "n = n * 31 + m", "n = (n * 31 + m) & 0xFFFFFFFF"),
+        (PYTHON, "n ^= n << 13", "n ^= (n << 13) & ((1 << 64) - 1)"),
+        (C, "return (n - 1) % m;", "return ((n - 1) % m + m) % m;"),
+        (C, "n /= m;", "n = n / m - (n % m != 0 && (n < 0) != (m < 0));"),
+        (C, "return n * m % 7;", "return ((__int128)n * m) % 7;"),
+        (CPP, "std::sort(a, a + n, less);", "std::stable_sort(a, a + n, less);"),
+        (RUST, "let x = (n - m) % 7;", "let x = (n - m).rem_euclid(7);"),
+        (RUST, "let x = n.div_euclid(m);", "let x = n / m;"),
+        (RUST, "let x = (n * m) as u128;", "let x = (n as u128) * (m as u128);"),
+        (RUST, "let x = n as i32 as i64;", "let x = n as i64;"),
+        (RUST, "a.sort_unstable_by_key(key);", "a.sort_by_key(key);"),
+        (JAVA, "n %= m;", "n = Math.floorMod(n, m);"),
+        (JAVA, "n = n >> 3;", "n = n >>> 3;"),
+    ];
+    for (language, wrong, right) in table {
+        let (wrong, right) = (program(language, wrong), program(language, right));
+        let likelihood = |is_port| {
+            let patches =
+                patches(rules(language), &wrong, &Observations { is_port, ..Observations::default() });
+            patches.unwrap().iter().find(|patch| patch.apply(&wrong) == right).map(|patch| patch.likelihood)
+        };
+        assert!(likelihood(true) > Some(0.5) && likelihood(true) > likelihood(false), "{right}");
+    }
+}
+
+#[test]
 fn what_the_compiler_evaluates_needs_a_build_of_its_own() {
     assert!(finds(CPP, "int b[5];", "int b[6];").unwrap().site.is_none());
     assert!(finds(RUST, "let b = [0; 5];", "let b = [0; 6];").unwrap().site.is_none());
@@ -200,15 +231,17 @@ fn a_compiler_error_is_traced_to_its_edit() {
     let source = program(CPP, "return n < m;");
     let edits = edits(rules(CPP), &source, &[]).unwrap();
     let edits: Vec<&Edit> = edits.iter().collect();
-    let schemata = Schemata::new(rules(CPP), &source, &edits, "");
+    let schemata = Schemata::new(rules(CPP), &source, &[0], &edits, "");
     let log = |code: &str| {
         let line = schemata.text.lines().position(|line| line.contains(code)).unwrap() + 1;
         format!("a.cpp: In function 'f':\n/x/a.cpp:{line}:3: error: no\n")
     };
     let edit = edits.iter().position(|edit| edit.text == "<=").unwrap();
-    assert_eq!(schemata.blame("a.cpp", &log("n <= m")), Blame::Edits([edit].into()));
-    assert!(matches!(schemata.blame("a.cpp", &log("n < m;")), Blame::Sites(edits) if edits.contains(&edit)));
-    assert_eq!(schemata.blame("a.cpp", &log("int a[9]")), Blame::Unknown);
+    assert_eq!(schemata.blame(&["a.cpp"], &log("n <= m")), Blame::Edits([edit].into()));
+    assert!(
+        matches!(schemata.blame(&["a.cpp"], &log("n < m;")), Blame::Sites(edits) if edits.contains(&edit))
+    );
+    assert_eq!(schemata.blame(&["a.cpp"], &log("int a[9]")), Blame::Unknown);
 }
 
 #[test]
@@ -238,8 +271,8 @@ proptest! {
         let source = String::from_iter(source);
         let edits = edits(rules(language), &source, &[]).unwrap();
         edits.iter().for_each(|edit| drop(edit.lines(&source)));
-        let clues = Observations { input: "word".into(), answers: vec!["é 01 2.5".into()], outputs: source.clone(), has_fractions: true, smallest: Some((1, "0".into())) };
+        let clues = Observations { input: "word".into(), answers: vec!["é 01 2.5".into()], outputs: source.clone(), has_fractions: true, is_port: true, smallest: Some((1, "0".into())) };
         let edits: Vec<Edit> = patches(rules(language), &source, &clues).unwrap().iter().map(|patch| patch.joined(&source)).collect();
-        Schemata::new(rules(language), &source, &edits.iter().collect::<Vec<_>>(), "");
+        Schemata::new(rules(language), &source, &[0], &edits.iter().collect::<Vec<_>>(), "");
     }
 }

@@ -3,8 +3,7 @@
 use serde::Serialize;
 
 use super::stress;
-use crate::edits::Hunk;
-use crate::explain::{self, Diagnosis, EditCount, Explanation, Proof};
+use crate::explain::{self, Diagnosis, EditCount, Explanation, FileHunk, Proof};
 use crate::report::terminal::explain::{changes, descriptions, evidence, passes};
 
 #[derive(Serialize)]
@@ -14,6 +13,7 @@ pub struct Solution<'a> {
     findings: Vec<Finding<'a>>,
     edits: Option<EditCount>,
     description: String,
+    unexamined: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -27,21 +27,22 @@ struct Finding<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     after: Option<&'a str>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    changes: &'a [Hunk],
+    changes: &'a [FileHunk],
     weak: bool,
 }
 
 pub fn body<'a>(explanation: &'a Explanation) -> stress::Body<'a, Solution<'a>> {
     let Explanation { stress, diagnosis, findings, .. } = explanation;
-    let edits = match diagnosis {
-        Diagnosis::Fails(failure) => failure.edits.as_ref().ok().copied(),
-        _ => None,
+    let (edits, unexamined) = match diagnosis {
+        Diagnosis::Fails(failure) => (failure.edits.as_ref().ok().copied(), &failure.unexamined[..]),
+        _ => (None, &[][..]),
     };
     let solution = Solution {
         searched: stress::solution(stress, &stress.entries[0]),
         findings: findings.iter().map(finding).collect(),
         edits,
         description: descriptions(explanation).join(" "),
+        unexamined: unexamined.iter().map(|file| file.name.as_str()).collect(),
     };
     stress::Body::new(stress.seed, &stress.provenance, vec![solution])
 }

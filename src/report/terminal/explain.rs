@@ -4,14 +4,16 @@ use similar::{ChangeTag, TextDiff};
 
 use super::style::{BAD, BOLD, DIM, GOOD, PLAIN, clip, of_verdict, paint};
 use super::{Verbosity, View};
-use crate::edits::Hunk;
 use crate::explain::{
-    Condition, Diagnosis, EditCount, Explanation, Finding, FormFault, InputPattern, LineEvidence, Passed,
-    PatchScore, Proof, Reach,
+    Condition, Diagnosis, EditCount, Explanation, FileHunk, Finding, FormFault, InputPattern, LineEvidence,
+    Passed, PatchScore, Proof, Reach,
 };
+use crate::judge::SkippedFile;
 use crate::search::{Claim, SpecSource};
 use crate::text::escape;
 use crate::units::{count, number};
+
+const MOST_NAMES: usize = 8;
 
 pub fn report(explanation: &Explanation, view: &View) -> String {
     let (stress, entry) = (&explanation.stress, &explanation.stress.entries[0]);
@@ -44,7 +46,19 @@ pub fn report(explanation: &Explanation, view: &View) -> String {
     if let Some(verdict) = no_repair(explanation) {
         text += &format!("\n{}\n", verdict.lines().map(escape).collect::<Vec<_>>().join("\n"));
     }
-    text
+    text + &unexamined(explanation)
+}
+
+/// The files of the program that got no edits, a line for each reason.
+fn unexamined(explanation: &Explanation) -> String {
+    let Diagnosis::Fails(failure) = &explanation.diagnosis else { return String::new() };
+    let line = |files: &[SkippedFile]| {
+        let mut names: Vec<String> =
+            files.iter().take(MOST_NAMES).map(|file| escape(&file.name).to_string()).collect();
+        names.extend((files.len() > MOST_NAMES).then(|| format!("and {} more", files.len() - MOST_NAMES)));
+        format!("Not examined: {}: {}.\n", names.join(", "), escape(&files[0].reason))
+    };
+    failure.unexamined.chunk_by(|a, b| a.reason == b.reason).map(line).collect()
 }
 
 /// Why there is no repair, if there is a failure without one, and what time ran out for.
@@ -137,7 +151,7 @@ pub fn evidence(evidence: &LineEvidence) -> String {
 }
 
 /// Completes "with …".
-pub fn changes(hunks: &[Hunk]) -> String {
+pub fn changes(hunks: &[FileHunk]) -> String {
     if hunks.len() == 1 { "this one change".into() } else { format!("these {} changes", hunks.len()) }
 }
 
@@ -191,8 +205,13 @@ fn finding(rank: usize, finding: &Finding, view: &View) -> String {
     let heading = format!("{rank}. {}: {}\n", paint(BOLD, format!("{}:{line}", escape(file))), escape(cause));
     match proof {
         Proof::Edit { hunks, passed, .. } => {
-            let rows: String =
-                hunks.iter().map(|hunk| edit(hunk.line, &hunk.before, &hunk.after, view)).collect();
+            let (mut rows, mut shown) = (String::new(), file);
+            for FileHunk { file, hunk } in hunks {
+                if std::mem::replace(&mut shown, file) != file {
+                    rows += &format!("  and in {}:\n", paint(BOLD, escape(file)));
+                }
+                rows += &edit(hunk.line, &hunk.before, &hunk.after, view);
+            }
             format!("{heading}{rows}  With {} it {}.\n", changes(hunks), passes(passed))
         }
         _ => heading + &row(' ', PLAIN, *line, code.trim_start(), view),

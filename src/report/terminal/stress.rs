@@ -247,8 +247,25 @@ fn next_steps(stress: &Findings, entry: &SolutionResult, found: &KeptCounterexam
     };
     text += &card::advice("replay", &view.command(&replay));
     let explains = entry.source.is_editable() && !by_checks;
-    if explains && !stress.is_original && matches!(entry.verdict(), Verdict::Wa | Verdict::Re) {
-        text += &card::advice("next", &view.command(&["explain", &name]));
+    let mut explain = vec!["explain", &name];
+    if stress.is_original {
+        explain.extend(["--against", &original]);
+        // Only `compare` holds a port to its original's bytes unasked.
+        let words = |text: &[u8]| {
+            Vec::from_iter(text.split(u8::is_ascii_whitespace).filter(|it| !it.is_empty())).join(&b' ')
+        };
+        if found.answer.as_deref().map(words) == Some(words(&found.output)) {
+            explain.extend(["--mode", "exact"]);
+        }
+        // That spares it the search.
+        if stress.problem.cases.is_empty() {
+            explain.extend(["--cases", &folder]);
+        }
+    }
+    // It goes by the original's output, and not by its crashes or the files that it writes.
+    let is_answered = !stress.is_original || found.answer.is_some() && found.file.is_none();
+    if explains && is_answered && matches!(entry.verdict(), Verdict::Wa | Verdict::Re) {
+        text += &card::advice("next", &view.command(&explain));
     }
     text
 }

@@ -162,7 +162,10 @@ fn run_compiler(
     }
     if !context.language.custom {
         words.extend(searched.iter().flat_map(|folder| ["-I".into(), folder.into()]));
-        words.extend(unit.libraries.iter().flat_map(|folder| ["-idirafter".into(), folder.into()]));
+        // A compiler ignores `-I` for a folder that it is also to search last.
+        let last =
+            unit.libraries.iter().filter(|it| !context.options.is_copy || !searched.contains(&it.as_path()));
+        words.extend(last.flat_map(|folder| ["-idirafter".into(), folder.into()]));
         if context.uses_clang() {
             words.extend(clang::listing_flags(unit.folder, unit.files.len()));
         }

@@ -7,6 +7,7 @@ use crate::edits::{Edit, EditKind, EditRules, Observations, Patch, Probe, Switch
 
 pub const C: EditRules = EditRules {
     patches,
+    porting: super::porting::REWRITES,
     mark_failed_reads: Some(formats::mark_failed_reads),
     ..EditRules::new("C", syntax::C, PROBE, super::tracer::TRACER)
 };

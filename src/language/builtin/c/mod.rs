@@ -3,6 +3,7 @@
 pub mod edits;
 mod fallbacks;
 mod formats;
+mod porting;
 mod syntax;
 mod tracer;
 

@@ -40,7 +40,7 @@ pub const CPP: SourceGrammar = SourceGrammar {
     ..C
 };
 
-const fn tests(is_compile_time: fn(Node) -> bool) -> [ConstructTest; 12] {
+const fn tests(is_compile_time: fn(Node) -> bool) -> [ConstructTest; 13] {
     [
         (MacroLoop, |node| node.is(If) && node.text().split(|c| !is_word(c)).next() != Some("if")),
         (If, |node| node.is(If) && !node.is(MacroLoop)),
@@ -50,6 +50,7 @@ const fn tests(is_compile_time: fn(Node) -> bool) -> [ConstructTest; 12] {
         (Declared, declares),
         (Constant, |node| node.is(Constant) || node.has_kind("declaration") && node.text().contains("const")),
         (CompileTime, is_compile_time),
+        (AnyTime, |node| node.is(Function) && node.children().any(|it| it.text() == "constexpr")),
         (Stream, is_stream),
         (Printing, |node| node.applies("<<") && starts_at(node, "cout")),
         (Reading, |node| node.applies(">>") && starts_at(node, "cin")),

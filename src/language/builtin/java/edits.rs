@@ -7,6 +7,7 @@ use crate::edits::{Edit, EditKind, EditRules, Probe, Switch};
 pub const EDITS: EditRules = EditRules {
     slips,
     repairs,
+    porting: super::porting::REWRITES,
     round: |value, decimals| Some(format!("String.format(\"%.{decimals}f\", (double) {})", value.operand())),
     ..EditRules::new("Java", GRAMMAR, PROBE, super::tracer::TRACER)
 };

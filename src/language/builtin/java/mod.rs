@@ -3,6 +3,7 @@
 mod class_file;
 mod edits;
 mod names;
+mod porting;
 mod seeds;
 mod tracer;
 

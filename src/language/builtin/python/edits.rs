@@ -7,6 +7,7 @@ use crate::edits::{Edit, EditKind, EditRules, Observations, Patch, Probe, hexade
 pub const EDITS: EditRules = EditRules {
     slips,
     repairs,
+    porting: super::porting::REWRITES,
     patches,
     round: |value, decimals| Some(format!("format({}, \".{decimals}f\")", value.text())),
     ..EditRules::new("Python", GRAMMAR, PROBE, super::tracer::TRACER)
@@ -14,6 +15,7 @@ pub const EDITS: EditRules = EditRules {
 
 const PROBE: Probe = Probe {
     sweeps: |_| true,
+    module: |index| format!("__import__('builtins').blockhouse_execute({index}, globals())\n"),
     ..Probe::new(|source| include_str!("probe.py").replace("SOURCE", &hexadecimal(source)))
 };
 

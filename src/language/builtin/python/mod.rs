@@ -1,6 +1,7 @@
 //! Python, and what PyPy shares with it.
 
 mod edits;
+mod porting;
 mod tracer;
 
 use std::path::{Path, PathBuf};

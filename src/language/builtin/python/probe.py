@@ -1,5 +1,6 @@
 """Runs a program with the edit that the environment names, or makes each run of a sweep in turn.
 
+It holds the text of each file of the program, and runs that when the file is imported.
 It imports only inside functions, since the program shares its globals.
 """
 
@@ -30,25 +31,46 @@ def blockhouse_trace() -> None:
     sys.settrace(trace)
 
 
-def blockhouse_compile(source: bytes, choice: str) -> "CodeType | None":
+blockhouse_compiled: "dict[tuple[int, str], CodeType | None]" = {}
+
+
+def blockhouse_edited(source: bytes, choice: str) -> "list[str]":
     start, end, text = choice.split(" ")
     if start != "-1":
         source = source[: int(start)] + bytes.fromhex(text) + source[int(end) :]
-    try:
-        return compile(source.decode(), "<edited>", "exec")
-    except SyntaxError:
-        return None
+    return source.decode().split("\n\0\n")
 
 
-def blockhouse_run(code: "CodeType | None", choice: str) -> None:
-    if code is None:
-        raise SystemExit(int("ILL_TYPED"))
+def blockhouse_compile(texts: "list[str]", index: int) -> "CodeType | None":
+    """Lines are counted through all the files."""
+    import builtins
+
+    key = index, texts[index]
+    if key not in blockhouse_compiled:
+        blank = "".join("\n" * (text.count("\n") + 2) for text in texts[:index])
+        try:
+            blockhouse_compiled[key] = builtins.compile(blank + texts[index], "<edited>", "exec")
+        except SyntaxError:
+            blockhouse_compiled[key] = None
+    return blockhouse_compiled[key]
+
+
+def blockhouse_run(texts: "list[str]", choice: str) -> None:
+    import builtins
+
+    def execute(index: int, names: "dict[str, object]") -> None:
+        code = blockhouse_compile(texts, index)
+        if code is None:
+            raise SystemExit(builtins.int("ILL_TYPED"))
+        builtins.exec(code, names)
+
+    vars(builtins)["blockhouse_execute"] = execute
     if choice.startswith("-1 "):
         blockhouse_trace()
-    exec(code, globals())
+    execute(0, globals())
 
 
-def blockhouse_run_and_exit(code: "CodeType | None", choice: str) -> None:
+def blockhouse_run_and_exit(texts: "list[str]", choice: str) -> None:
     """Ends without the interpreter's own clean-up, which takes longer than most runs."""
     import atexit
     import os
@@ -58,7 +80,7 @@ def blockhouse_run_and_exit(code: "CodeType | None", choice: str) -> None:
     status = 1
     try:
         try:
-            blockhouse_run(code, choice)
+            blockhouse_run(texts, choice)
         except SystemExit as stop:
             if stop.code:
                 raise
@@ -73,7 +95,7 @@ def blockhouse_run_and_exit(code: "CodeType | None", choice: str) -> None:
 
 
 def blockhouse_preload(source: bytes) -> None:
-    """Imports once what every run would."""
+    """Imports once what every run would. The program's own modules cannot run yet, and so are left out."""
     import contextlib
 
     for line in [b"import atexit, threading", *source.splitlines()]:
@@ -90,13 +112,15 @@ def blockhouse_sweep(source: bytes, least_ms: str, given: str, *runs: str) -> No
 
     blockhouse_preload(source)
     most, patience, inputs = int("MOST_OUTPUT"), 1.0, given.split(",")
-    compiled, code = "", None
+    compiled, texts = "", [""]
     stdin, stdout = (os.open(".", os.O_TMPFILE | os.O_RDWR) for _ in range(2))
     os.write(1, b"\x01\x02")
     for index, run in enumerate(runs):
         number, choice = run.split(":")
         if choice != compiled:
-            compiled, code = choice, blockhouse_compile(source, choice)
+            compiled, texts = choice, blockhouse_edited(source, choice)
+            for place in range(len(texts)):
+                blockhouse_compile(texts, place)
         for file, content in (stdin, bytes.fromhex(inputs[int(number)])), (stdout, b""):
             os.ftruncate(file, os.pwrite(file, content, 0))
             os.lseek(file, 0, os.SEEK_SET)
@@ -105,7 +129,7 @@ def blockhouse_sweep(source: bytes, least_ms: str, given: str, *runs: str) -> No
             os.dup2(stdout, 1)
             resource.setrlimit(resource.RLIMIT_FSIZE, (most, most))
             signal.setitimer(signal.ITIMER_PROF, patience * (10 if choice.startswith("-1 ") else 1))
-            blockhouse_run_and_exit(code, choice)
+            blockhouse_run_and_exit(texts, choice)
         _, status, usage = os.wait3(0)
         is_slow = os.WIFSIGNALED(status) and os.WTERMSIG(status) == signal.SIGPROF
         output = os.pread(stdout, most, 0)
@@ -124,7 +148,7 @@ def blockhouse_load(hexadecimal: str) -> None:
     source, choice = bytes.fromhex(hexadecimal), os.environ["BLOCKHOUSE_EDIT"]
     if ";" in choice:
         blockhouse_sweep(source, *choice.split(";"))
-    blockhouse_run(blockhouse_compile(source, choice), choice)
+    blockhouse_run(blockhouse_edited(source, choice), choice)
 
 
 blockhouse_load("SOURCE")

@@ -1,11 +1,15 @@
 //! How Rust is read and written for edits, and the edits that only it gets.
 
 use crate::edits::syntax::SyntaxConstruct::{self, *};
-use crate::edits::syntax::{Node, SiteRole, SourceGrammar, Spelling, Variable, site};
+use crate::edits::syntax::{Node, SiteRole, SourceGrammar, Spelling, Variable, is_among, site};
 use crate::edits::{Edit, EditKind, EditRules, Probe, Switch};
 
-pub const EDITS: EditRules =
-    EditRules { slips, stand_in, ..EditRules::new("Rust", GRAMMAR, PROBE, super::tracer::TRACER) };
+pub const EDITS: EditRules = EditRules {
+    slips,
+    stand_in,
+    porting: super::porting::REWRITES,
+    ..EditRules::new("Rust", GRAMMAR, PROBE, super::tracer::TRACER)
+};
 
 const PROBE: Probe = Probe {
     switch: Some(switch),
@@ -16,7 +20,7 @@ const PROBE: Probe = Probe {
 
 const GRAMMAR: SourceGrammar = SourceGrammar {
     parser: || tree_sitter_rust::LANGUAGE.into(),
-    unmask,
+    unmask: super::macros::unmask,
     kinds: KINDS,
     tests: &[(Declared, declares), (CompileTime, is_compile_time)],
     site_role,
@@ -58,14 +62,12 @@ const KINDS: &[(SyntaxConstruct, &str)] = &[
     (Introducer, "let_condition"),
     (Constant, "const_item"),
     (Scope, "block for_expression while_expression if_expression match_arm closure_expression"),
+    (Scope, "declaration_list"),
     (Hoisting, "const_item static_item"),
 ];
 
-/// Has `println!(…)` read as a call, and `vec![…]` as an array.
-fn unmask(source: &str) -> String {
-    let as_call = |text: String, name: &&str| text.replace(&format!("{name}!("), &format!("{name} ("));
-    ["print", "println", "write", "writeln", "format"].iter().fold(source.replace("vec![", "[    "), as_call)
-}
+const PLAIN_MACROS: &str =
+    "assert assert_eq assert_ne debug_assert panic unreachable todo eprint eprintln dbg matches chmin chmax";
 
 fn declares(node: Node) -> bool {
     let patterns = "tuple_pattern mut_pattern ref_pattern reference_pattern slice_pattern tuple_struct_pattern \
@@ -75,7 +77,11 @@ fn declares(node: Node) -> bool {
 }
 
 fn is_compile_time(node: Node) -> bool {
+    // It may declare names, as `input!` does, which a block around it would hide.
+    let is_own_macro = |it: Node| it.child("macro").is_some_and(|name| !is_among(name.text(), PLAIN_MACROS));
     node.is(CompileTime)
+        || node.is_in(Block)
+            && (is_own_macro(node) || node.is(ExpressionStatement) && node.parts().any(is_own_macro))
         || node.plays("length") && node.parent().is_some_and(|array| !array.text().starts_with("vec!"))
         || node.is(Function)
             && node.children().any(|it| it.has_kind("function_modifiers") && it.text() == "const")
@@ -85,7 +91,7 @@ fn site_role(node: Node) -> Option<SiteRole> {
     let parent = node.parent().filter(|_| !node.is_token())?;
     // Choosing between places would move out of them.
     let is_place = node.has_kind("identifier field_expression index_expression");
-    if node.is(ExpressionStatement) || (parent.is(Block) && !node.kind().ends_with("declaration")) {
+    if node.is(ExpressionStatement) || (parent.is(Block) && !site::declares(node)) {
         return Some(SiteRole::Statement);
     }
     let is_value = match parent.kind() {
@@ -130,17 +136,19 @@ fn switch(role: SiteRole) -> Switch {
     Switch { open, version: "else if IS", close, ..Switch::IF }
 }
 
-/// Reads the log of `rustc --error-format=json`.
-fn errors(file: &str, log: &str) -> Vec<Vec<usize>> {
+/// Reads the log of `rustc --error-format=json`, or that of Cargo, which wraps each message.
+fn errors(files: &[&str], log: &str) -> Vec<Vec<usize>> {
     use serde_json::Value;
     let list = |value: &Value, key: &str| value[key].as_array().cloned().unwrap_or_default();
     let line_of = |span: &Value| {
         let mut expansions = std::iter::successors(Some(span), |span| span["expansion"].get("span"));
-        let ours =
-            expansions.find(|span| span["file_name"].as_str().is_some_and(|name| name.ends_with(file)));
+        let ours = expansions.find(|span| {
+            span["file_name"].as_str().is_some_and(|name| files.iter().any(|file| name.ends_with(file)))
+        });
         ours?["line_start"].as_u64().map(|line| line as usize)
     };
     let messages = log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+    let messages = messages.map(|mut it| if it["message"].is_object() { it["message"].take() } else { it });
     let errors = messages.filter(|message| message["level"] == "error").map(|error| {
         let mut spans = list(&error, "spans");
         spans.sort_by_key(|span| span["is_primary"] != true);

@@ -1,6 +1,8 @@
 //! Rust.
 
 mod edits;
+mod macros;
+mod porting;
 mod tracer;
 
 use std::path::{Path, PathBuf};
