@@ -98,7 +98,7 @@ pub fn gaps(stress: &Findings, entry: &SolutionResult) -> Vec<String> {
         {
             let most = u128::MAX >> (128 - digits.clamp(&1, &127));
             gaps.push(format!(
-                "it is slow when {costly} is large; --max {costly}={most} spends no time there"
+                "a large {costly} is what costs time; --max {costly}={most} spends none on it"
             ));
         } else if claim == Claim::TooFewDecided {
             gaps.push(

@@ -149,9 +149,7 @@ impl<'a> Search<'a> {
             };
         let own = spec.filter(|_| self.generator.is_none() && !options.exhaustive);
         let packs = own.is_some_and(|spec| options.packs(spec));
-        // The reference's time differs from run to run. So a search that is to repeat goes by it only if it must.
-        let affordable =
-            own.map(|spec| Affordable::new(spec, packs, if options.count.is_some() { 3 } else { 50 }));
+        let affordable = own.map(|spec| Affordable::new(spec, packs, options.count.is_some()));
         let guided = own.zip(guidance.as_ref());
         let plan = Beside::new(plan, options.seed)
             .with(affordable)

@@ -1,5 +1,7 @@
 //! What the search loop asks of a way to make inputs.
 
+use std::time::Duration;
+
 use crate::diagnostic::Result;
 use crate::edits::tracing::Trace;
 use crate::judge::Worker;
@@ -35,7 +37,7 @@ pub struct Proposal<'s, 'a> {
 #[derive(Debug, Default)]
 pub struct Feedback {
     pub cost: Option<Cost>,
-    /// What it took the reference to answer.
+    /// What it took to decide it.
     pub effort: Option<Effort>,
     /// For a batch that is only traced: one for each program that has a tracing build, always in the same order.
     pub traces: Vec<Trace>,
@@ -43,13 +45,13 @@ pub struct Feedback {
     pub is_reference_slow: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Effort {
-    /// Not much more than for the easiest input.
-    Quick,
-    Long,
-    /// It ran out of time, or was not asked since it would have.
-    TooSlow,
+#[derive(Debug, Clone, Copy)]
+pub struct Effort {
+    /// Of the solutions and the reference together.
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// One of them ran out of time, or was not run since it would have.
+    pub is_too_slow: bool,
 }
 
 /// A run that fails costs more than any that passes.

@@ -8,7 +8,6 @@ use super::time_budget::Load;
 use crate::diagnostic::Result;
 use crate::judge::{Judgement, LoadedCase, Worker};
 use crate::search::batch::Origin;
-use crate::search::strategies::strategy::Effort;
 use crate::spec::Test;
 use crate::verdict::Verdict;
 
@@ -30,16 +29,6 @@ pub enum ReferenceRun {
 }
 
 impl StressState<'_, '_> {
-    /// What the reference's `run` on a whole batch cost, if it says anything of that.
-    pub fn effort(&self, run: &ReferenceRun) -> Option<Effort> {
-        match run {
-            ReferenceRun::Answer(run) if self.is_quick_answer(run.run.cpu) => Some(Effort::Quick),
-            ReferenceRun::Answer(_) => Some(Effort::Long),
-            ReferenceRun::TooSlow => Some(Effort::TooSlow),
-            _ => None,
-        }
-    }
-
     pub fn ask_reference(
         &self,
         worker: &mut Worker,

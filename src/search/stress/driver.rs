@@ -19,13 +19,14 @@ use crate::event::Stage;
 use crate::interrupt::Interrupt;
 use crate::judge::{FastPath, RunMode, Worker};
 use crate::search::batch::{Batch, Origin};
+use crate::search::counts::OutcomeKind;
 use crate::search::failure::{Counterexample, Failure};
 use crate::search::options::{GRACE, SearchOptions, Tracing};
 use crate::search::plans::Guidance;
 use crate::search::setup::{Search, no_inputs};
 use crate::search::stored::{LARGE_CASE, StoredResult};
 use crate::search::strategies::listed::Order;
-use crate::search::strategies::strategy::Feedback;
+use crate::search::strategies::strategy::{Effort, Feedback};
 use crate::toolchain::Program;
 
 /// So few tests take a second or two in any language, so they all get plain starts.
@@ -325,7 +326,16 @@ impl<'a> StressState<'_, 'a> {
             }
             Ok(tally)
         };
-        let tallies = self.subjects.iter().enumerate().map(tally).collect::<Result<_>>()?;
+        let started = Instant::now();
+        let tallies: Vec<BatchTally> = self.subjects.iter().enumerate().map(tally).collect::<Result<_>>()?;
+        let whole = answers.get(&(0..batch.tests.len(), false)).map(|answered| &answered.reference);
+        let mut outcomes = tallies.iter().flat_map(|tally| &tally.outcomes).peekable();
+        let effort = outcomes.peek().is_some().then(|| Effort {
+            cpu: tallies.iter().map(|tally| tally.usage.cpu + tally.reference_usage.cpu).sum(),
+            wall: started.elapsed(),
+            is_too_slow: matches!(whole, Some(ReferenceRun::TooSlow))
+                || outcomes.any(|it| it.2.kind == OutcomeKind::Unfinished),
+        });
         let mut progress = self.progress.lock();
         progress.enter(number, tallies, self.options.keep_going);
         if progress.refusals.0 >= MOST_REFUSALS {
@@ -340,11 +350,10 @@ impl<'a> StressState<'_, 'a> {
             false => Stage::Searching { tried: done, failed },
         };
         self.search.progress(self.options, stage, done, self.total);
-        let whole = answers.get(&(0..batch.tests.len(), false)).map(|answered| &answered.reference);
         if !matches!(whole, Some(ReferenceRun::Invalid)) {
             self.cover(worker, number, batch)?;
         }
-        Ok(Feedback { effort: whole.and_then(|run| self.effort(run)), ..Feedback::default() })
+        Ok(Feedback { effort, ..Feedback::default() })
     }
 
     /// An error if the reference has failed, and has answered nothing.

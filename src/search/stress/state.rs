@@ -112,10 +112,6 @@ impl StressState<'_, '_> {
         self.progress.lock().budget.patience_if_easy(has_hung).min(self.time_left().saturating_add(GRACE))
     }
 
-    pub fn is_quick_answer(&self, time: Duration) -> bool {
-        self.progress.lock().budget.is_quick(time)
-    }
-
     pub fn note_reference_run(&self, load: Load, run: &Judgement) {
         let Totals { budget, answers, .. } = &mut *self.progress.lock();
         budget.note_run(load, run);

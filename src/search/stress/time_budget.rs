@@ -12,8 +12,6 @@ use crate::verdict::Verdict;
 /// An answer that takes longer is slow, unless even the quickest takes about as long.
 const SLOW: Duration = Duration::from_millis(250);
 
-const QUICK: Duration = Duration::from_millis(10);
-
 /// The wait for the first answer, which doubles until one comes.
 const FIRST: Duration = Duration::from_secs(2);
 
@@ -83,11 +81,6 @@ impl TimeBudget {
     /// The long wait for a first answer is not made again once the program `has_hung`.
     pub fn patience_if_easy(&self, has_hung: bool) -> Duration {
         self.quickest.map_or(if has_hung { SLOW * 2 } else { FIRST }, |_| self.slow())
-    }
-
-    /// Whether an answer that took `time` is cheap enough to ask for by the hundred.
-    pub fn is_quick(&self, time: Duration) -> bool {
-        time <= self.quickest.unwrap_or(time) * 2 + QUICK
     }
 
     fn is_known_to_be_quick(&self, load: Load) -> bool {
