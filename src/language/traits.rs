@@ -117,6 +117,8 @@ pub struct Compiler {
     pub settings: &'static [&'static str],
     /// For code that its check passes over, the extension under which it would not.
     pub recheck_as: fn(&str) -> Option<&'static str>,
+    /// A linker that is quicker for a static build, by the name that `-fuse-ld` takes.
+    pub quick_linker: Option<&'static str>,
     /// A header that is worth precompiling, and what the compiler's `-x` calls its kind.
     pub precompiled: Option<(&'static str, &'static str)>,
     /// The user's variables that it keeps, those that are set for it, and those that name a folder that it writes.
@@ -286,6 +288,7 @@ impl Traits {
             takes_family: false,
             settings: &[],
             recheck_as: |_| None,
+            quick_linker: None,
             precompiled: None,
             inherits: &[],
             environment: &[],

@@ -17,6 +17,9 @@ pub const MAGIC: [u8; 4] = if IS_MACOS { *b"\xcf\xfa\xed\xfe" } else { *b"\x7fEL
 /// macOS has no static C library.
 pub const LINKS_STATICALLY: bool = !IS_MACOS;
 
+/// Elsewhere they are less well tried with a static C library.
+pub const HAS_QUICK_LINKERS: bool = cfg!(all(target_os = "linux", target_arch = "x86_64"));
+
 /// macOS grants a stack of at most 64 MiB by a limit, but one of 512 MiB to a program that was linked for it.
 pub const LINKS_STACK: bool = IS_MACOS;
 

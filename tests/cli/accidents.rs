@@ -120,6 +120,8 @@ fn a_precompiled_header_changes_no_verdict() {
     edit(2).run("run -v --case blanks").exits(0).says("precompiling");
     let printed = edit(3).run(&format!("run -v --json -j4 {LIMITS}")).says(" -I ");
     check(&printed.solution("a.cpp"));
+    let special = "#include <bits/stdc++.h>\nint main() { volatile float x = 2; printf(\"%.0f\", std::hermitef(1, x) + 1); }";
+    folder.file("solutions/a.cpp", special).run("run --case blanks").exits(0).never_says("only without");
     // These names clash with the header's, so it must not be forced in.
     folder.file(
         "solutions/a.cpp",

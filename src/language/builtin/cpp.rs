@@ -27,6 +27,7 @@ const TRAITS: Traits = Traits {
         takes_family: true,
         foreign_headers: None,
         advice_flags: "-Wall -Wextra -Wno-unused-result -Wno-sign-compare",
+        quick_linker: Some("gold"),
         precompiled: Some(("bits/stdc++.h", "c++-header")),
         inherits: &["CXX", "CXXFLAGS"],
         ..c::TRAITS.compiler

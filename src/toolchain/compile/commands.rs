@@ -83,7 +83,12 @@ fn link(
         );
     }
     let server = fork_server::linking_words(unit.folder, compiler.linker_flag)?;
-    let failure = attempt(context, unit, &[words, &statically, &server].concat(), header)?;
+    let failure = attempt(
+        context,
+        unit,
+        &[words, &statically, &server, quick_linker(context).as_slice()].concat(),
+        header,
+    )?;
     let suspect = match &failure {
         Some(unbuilt) => unbuilt.cause == Cause::Linking,
         None => links_objects(context) && starts_threads(&unit.folder.join(BINARY)),
@@ -93,6 +98,15 @@ fn link(
     }
     let threads = links_objects(context).then(|| "-pthread".to_owned());
     Ok(attempt(context, unit, &[words, threads.as_slice()].concat(), header)?.map_or(Ok(false), Err))
+}
+
+/// The flag for it, if it came with the compiler. Any link that fails is made again by the usual linker.
+fn quick_linker(context: &BuildContext) -> Option<String> {
+    let name = context.language.traits.compiler.quick_linker.filter(|_| host::HAS_QUICK_LINKERS)?;
+    let is_installed =
+        context.tools.values().any(|tool| tool.path.with_file_name(format!("ld.{name}")).is_file());
+    let has_chosen = context.language.flags.iter().any(|flag| flag.starts_with("-fuse-ld"));
+    (is_installed && !has_chosen).then(|| format!("-fuse-ld={name}"))
 }
 
 fn links_objects(context: &BuildContext) -> bool {

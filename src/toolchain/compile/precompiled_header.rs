@@ -31,6 +31,16 @@ const ROOM: Bytes = Bytes::mib(1024);
 /// What is compiled, in the header's folder.
 const SOURCE: &str = "all.h";
 
+/// What follows the header there, to shorten the compiles that use it.
+const ADDITION: &str = include_str!("precompiled_header.h");
+
+/// Parts of the names of the functions that `ADDITION` leaves out. A call that this misses fails to link.
+#[rustfmt::skip]
+const LEFT_OUT: [&str; 13] = [
+    "airy_", "bessel", "beta(", "betaf", "betal", "ellint", "expint", "hermite", "hyperg", "laguerre", "legendre",
+    "neumann", "riemann_zeta",
+];
+
 /// Whether the build in `folder` is a precompiled header.
 pub fn is_header(folder: &Path) -> bool {
     folder.join(SOURCE).is_file()
@@ -55,7 +65,8 @@ impl Headers {
         // It is made with the folders that the environment names.
         let inherited = language::header_folders(&[], context.root);
         folders.retain(|folder| !inherited.contains(folder));
-        let is_wanted = begins_with_header(&context.language.traits.syntax, text, name);
+        let is_wanted = begins_with_header(&context.language.traits.syntax, text, name)
+            && !LEFT_OUT.iter().any(|part| text.contains(part));
         let has_own = folders.iter().any(|folder| folder.join(name).exists());
         // Clang takes no precompiled header from the include path.
         if context.language.custom || context.uses_clang() || !is_wanted || has_own {
@@ -96,7 +107,6 @@ impl Headers {
         let folder = store::new_folder(&cache).ok()?;
         let (stand_in, precompiled) = (folder.path().join(name), format!("{name}.gch"));
         fs::create_dir_all(stand_in.parent()?).ok()?;
-        write(&folder.path().join(SOURCE), format!("#include <{name}>\n")).ok()?;
         let words = bearing(context, words).into_iter().flat_map(|word| match word {
             "{source}" => vec!["-x", kind, SOURCE],
             "{binary}" => vec![precompiled.as_str()],
@@ -111,11 +121,15 @@ impl Headers {
         context.events.note(format!("precompiling <{name}>, once, to speed up later builds"));
         let interrupt = self.interrupt.clone();
         let work = move || {
-            let run = Launcher::new(&interrupt)
-                .run(&command, &Content::default(), &Caps::generous(context::TIME))
-                .ok()?;
-            let read = inputs::listed(&folder.path().join(inputs::LIST), folder.path())
-                .filter(|_| run.succeeded())?;
+            let mut launcher = Launcher::new(&interrupt);
+            // The addition names the library's internals, which another version may not have.
+            [ADDITION, ""].into_iter().find(|addition| {
+                write(&folder.path().join(SOURCE), format!("#include <{name}>\n{addition}")).is_ok()
+                    && launcher
+                        .run(&command, &Content::default(), &Caps::generous(context::TIME))
+                        .is_ok_and(|run| run.succeeded())
+            })?;
+            let read = inputs::listed(&folder.path().join(inputs::LIST), folder.path())?;
             // The compiler falls back on this where it cannot use the precompiled one.
             fs::write(stand_in, format!("#pragma GCC system_header\n#include_next <{name}>\n")).ok()?;
             tidy(folder.path());
@@ -154,6 +168,7 @@ fn key(context: &BuildContext, words: &[String]) -> CacheKey {
     CacheKey::of(
         Fingerprint::of("header")
             .with("compile", bearing(context, words))
+            .with("addition", ADDITION)
             .with("tools", Vec::from_iter(context.tools))
             .with("environment", environment::for_building()),
     )
