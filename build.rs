@@ -1,5 +1,5 @@
-//! Makes what the binary embeds: the repository's own problem, for `blockhouse init --example`, and the fork server
-//! that is linked into native programs.
+//! Makes what the binary embeds: the repository's own problem, for `blockhouse init --example`, and the code that
+//! it links or loads into other programs.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -17,21 +17,34 @@ fn main() -> io::Result<()> {
     entries.sort();
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
     fs::write(out.join("example.rs"), format!("&[\n{}]", entries.concat()))?;
-    fs::write(out.join("fork_server.o"), fork_server()?)
+    native_code(&out)
 }
 
-/// The object file, or nothing for a system whose calls it does not know.
-fn fork_server() -> io::Result<Vec<u8>> {
-    const SOURCE: &str = "src/toolchain/fork_server.c";
-    println!("cargo::rerun-if-changed={SOURCE}");
+/// Writes the fork server's object file and Python's persistent module. Each is empty where it could not work.
+fn native_code(out: &Path) -> io::Result<()> {
+    const SERVER: &str = "src/toolchain/fork_server.c";
+    const PERSISTENT: &str = "src/exec/unix/linux/persistent.c";
+    for source in [SERVER, PERSISTENT, "src/exec/unix/linux/system_call.h"] {
+        println!("cargo::rerun-if-changed={source}");
+    }
+    let (object, module) = (out.join("fork_server.o"), out.join("persistent.so"));
+    [&object, &module].iter().try_for_each(|file| fs::write(file, ""))?;
     let target = |part: &str| env::var(format!("CARGO_CFG_TARGET_{part}")).unwrap_or_default();
     if target("OS") != "linux" || !["x86_64", "aarch64"].contains(&target("ARCH").as_str()) {
-        return Ok(Vec::new());
+        return Ok(());
     }
     let mut build = cc::Build::new();
-    build.file(SOURCE).opt_level(2).debug(false).cargo_metadata(false);
+    build.file(SERVER).opt_level(2).debug(false).cargo_metadata(false);
     build.flags(["-ffreestanding", "-fno-stack-protector", "-fno-lto"]);
-    fs::read(&build.compile_intermediates()[0])
+    fs::copy(&build.compile_intermediates()[0], object)?;
+    if target("ARCH") == "x86_64" {
+        let mut link = build.get_compiler().to_command();
+        link.args(["-DPYTHON_MODULE", "-shared", "-nostdlib", "-s", PERSISTENT, "-o"]).arg(module);
+        if !link.status()?.success() {
+            return Err(io::Error::other(format!("cannot compile {PERSISTENT}")));
+        }
+    }
+    Ok(())
 }
 
 /// Adds a `(path, text)` literal for each text file at or under `path`.

@@ -8,6 +8,7 @@ The peers are installed by name into $PEERS, or else into a temporary folder.
 
 import argparse
 import contextlib
+import itertools
 import json
 import os
 import random
@@ -52,6 +53,10 @@ int main(void) {
     puts("0");
 }
 """
+
+HEADER = "#include <bits/stdc++.h>\n" + (REPOSITORY / "src/toolchain/compile/precompiled_header.h").read_text()
+LINKING = "-static -fuse-ld=gold" if shutil.which("ld.gold") else "-static"
+"""The floor of an edit is the compiler alone, with the precompiled header and the linking that Blockhouse has."""
 
 Timer = Callable[[], float]
 
@@ -131,19 +136,32 @@ def stress_peers(folder: Path, boards: int, scale: float) -> dict[str, Timer]:
     }
 
 
+def unbroken(command: str, tests: str, folder: Path) -> Timer:
+    """The floor of a search: each of its two programs is started once, side by side, and is given all the tests."""
+    write(folder / ".peers/all", tests)
+    return timed(f"{command} < all > one & {command} < all > other; wait $!", folder / ".peers")
+
+
+def solving(folder: Path, count: int) -> Timer:
+    """Of `count` boards, spread evenly over all that there are."""
+    cells = ((n, "".join(it)) for n in range(1, 5) for it in itertools.product(".X", repeat=n * n))
+    boards = [f"{n}\n" + "".join(f"{it[at : at + n]}\n" for at in range(0, n * n, n)) for n, it in cells]
+    return unbroken("solve", "".join(boards[nth * len(boards) // count] for nth in range(count)) + "0\n", folder)
+
+
 def stress(folder: Path) -> Work:
     two_solutions(folder)
     ours = timed("blockhouse stress solutions/a.cpp --no-pack --count 1000", folder)
-    timers = {"Blockhouse": ours, **stress_peers(folder, 1000, 1)}
-    return Work("Stress 1,000 boards, one to a process", timers, faster={"best peer": 16})
+    timers = {"Blockhouse": ours, **stress_peers(folder, 1000, 1), "floor": solving(folder, 1000)}
+    return Work("Stress 1,000 boards, each alone", timers, faster={"best peer": 30})
 
 
 def sweep(folder: Path) -> Work:
     """The peers cannot enumerate, so their time is that for 500 random boards, scaled up."""
     two_solutions(folder)
     ours = timed("blockhouse stress solutions/a.cpp --exhaustive --count 66066", folder)
-    timers = {"Blockhouse": ours, **stress_peers(folder, 500, 66066 / 500)}
-    return Work("Sweep all 66,066 boards, packed", timers, faster={"best peer": 1500})
+    timers = {"Blockhouse": ours, **stress_peers(folder, 500, 66066 / 500), "floor": solving(folder, 66066)}
+    return Work("Sweep all 66,066 boards, packed", timers, faster={"best peer": 1700})
 
 
 def proof(folder: Path) -> Work:
@@ -157,7 +175,7 @@ def proof(folder: Path) -> Work:
 def edit(folder: Path) -> Work:
     board_cases(folder, 3)
     write(folder / "solutions/a.cpp", (REPOSITORY / "solutions/accepted/rooks.cpp").read_text())
-    write(folder / "ready/all.h", "#include <bits/stdc++.h>\n")
+    write(folder / "ready/all.h", HEADER)
     peers = for_peers(folder)
     change, build = "echo // $RANDOM >> solutions/a.cpp;", "g++ -std=gnu++20 -O2 solutions/a.cpp -o a"
     shell("mkdir ready/bits; g++ -std=gnu++20 -O2 ready/all.h -o ready/bits/stdc++.h.gch", folder)
@@ -167,7 +185,7 @@ def edit(folder: Path) -> Work:
         "oj": timed(f"{change} {build}; {peers['oj']} ./a", folder),
         "BAPCtools": timed(f"{change} {peers['bt']}", folder),
         "shell": timed(f"{change} {build}; {loop('./a')}", folder),
-        "floor": timed(f"{change} {build} -I ready", folder),
+        "floor": timed(f"{change} {build} {LINKING} -I ready", folder),
     }
     return Work("Edit, then judge 3 cases", timers, faster={"shell": 4})
 
@@ -180,7 +198,7 @@ def contest(folder: Path) -> tuple[str, str]:
         write(folder / f"{stem}.cpp", (REPOSITORY / "solutions/accepted/rooks.cpp").read_text())
     flags = f"-std=c++20 -Wall -DMINE -I{folder}/.library"
     write(folder / ".config/blockhouse/config.toml", f"languages.cpp.flags = {json.dumps(flags.split())}\n")
-    write(folder / ".ready/all.h", "#include <bits/stdc++.h>\n")
+    write(folder / ".ready/all.h", HEADER)
     compiler = f"g++ -O2 -DONLINE_JUDGE {flags}"
     shell(f"mkdir .library .ready/bits; {compiler} .ready/all.h -o .ready/bits/stdc++.h.gch", folder)
     ours = f"env XDG_CONFIG_HOME={folder}/.config blockhouse run A"
@@ -189,7 +207,6 @@ def contest(folder: Path) -> tuple[str, str]:
 
 
 def watch(folder: Path) -> Work:
-    """The floor is the compiler alone, with a precompiled header and linking as Blockhouse does."""
     ours, compiler = contest(folder)
     running = contextlib.ExitStack()
     command = f"{ours} --watch --json --quiet".split()
@@ -212,7 +229,7 @@ def watch(folder: Path) -> Work:
         return time.monotonic() - began
 
     await_verdict()
-    timers = {"Blockhouse": save, "floor": timed(f"{compiler} -static -I .ready", folder)}
+    timers = {"Blockhouse": save, "floor": timed(f"{compiler} {LINKING} -I .ready", folder)}
     return Work("Save to verdict under --watch, with user flags", timers, plus={"floor": 0.05}, running=running)
 
 
@@ -254,7 +271,10 @@ def adders(folder: Path, extension: str, language: str, run: str, target: float)
 
 
 def python(folder: Path) -> Work:
-    return adders(folder, "py", "Python", "python3 a.py", 40)
+    work = adders(folder, "py", "Python", "python3 a.py", 50)
+    write(folder / ".peers/all.py", f"for _ in range(3000): exec({ADDERS['py']!r})\n")
+    work.timers["floor"] = unbroken("python3 all.py", "123456789 987654321\n" * 3000, folder)
+    return work
 
 
 def java(folder: Path) -> Work:

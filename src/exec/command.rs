@@ -60,6 +60,8 @@ pub struct ForkServer {
     pub words: usize,
     /// How many plain runs come before a server is worth starting.
     pub plain_runs: u64,
+    /// The fewest and the most runs that one server makes before another takes its place.
+    pub runs: (u64, u64),
     pub loading: Loading,
 }
 

@@ -1,10 +1,14 @@
 // Makes a statically linked program a fork server, by the protocol in exec/unix/client/fork_server.rs.
 //
 // It runs once the C library has started, and before any initialiser of the program's own. Unless the last
-// environment variable is ours, it returns at once. It makes its system calls itself: contest programs have
-// globals called `wait`, `time` or `link`, and the linker would take those for the library's functions.
+// environment variable is ours, it returns at once.
 
-#include <asm/unistd.h>
+#if defined(__x86_64__)
+#include "../exec/unix/linux/persistent.c"
+#endif
+#include <signal.h>
+
+#include "../exec/unix/linux/system_call.h"
 
 extern char **__environ;
 
@@ -12,7 +16,7 @@ extern char **__environ;
 extern void start_streams(void *) __asm__("_ZNSt8ios_base4InitC1Ev") __attribute__((weak));
 extern void leave_streams(void *) __asm__("_ZNSt8ios_base4InitD1Ev") __attribute__((weak));
 
-enum { SOCKET = 2, SIGKILL = 9, SIGCHLD = 17, CHILD_TID = 0x01200000, GET_TID_ADDRESS = 40 };
+enum { SOCKET = 2, CHILD_TID = 0x01200000, GET_TID_ADDRESS = 40 };
 enum { CPU = 0, FILE_SIZE = 1, READ_WRITE = 3, PRIVATE_MEMORY = 0x22 };
 
 // A request and its reply, in the kernel's layouts. They are not on the stack, which the program will use.
@@ -21,27 +25,11 @@ struct exchange {
     struct { long length; int level, type, streams[4]; } rights;
     struct { void *base; long length; } part;
     struct { void *name; long name_length; void *parts; long count; void *rights; long rights_length, flags; } message;
-    struct { long user[2], system[2], peak_kib, rest[13]; } used;
+    struct usage used;
     struct { long step, error, status, cpu, wall, peak; } reply;
     long clock[2];
     int *thread_id;
 };
-
-static inline __attribute__((always_inline)) long call(long number, long a, long b, long c, long d, long e) {
-#if defined(__x86_64__)
-    register long r10 __asm__("r10") = d, r8 __asm__("r8") = e, r9 __asm__("r9") = 0;
-    __asm__ volatile("syscall" : "+a"(number) : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9) : "rcx", "r11", "memory");
-    return number;
-#else
-    register long x8 __asm__("x8") = number, x0 __asm__("x0") = a, x1 __asm__("x1") = b, x2 __asm__("x2") = c;
-    register long x3 __asm__("x3") = d, x4 __asm__("x4") = e, x5 __asm__("x5") = 0;
-    __asm__ volatile("svc 0" : "+r"(x0) : "r"(x8), "r"(x1), "r"(x2), "r"(x3), "r"(x4), "r"(x5) : "memory");
-    return x0;
-#endif
-}
-
-#define CALL_WITH(name, a, b, c, d, e, ...) call(__NR_##name, (long)(a), (long)(b), (long)(c), (long)(d), (long)(e))
-#define CALL(...) CALL_WITH(__VA_ARGS__, 0, 0, 0, 0, 0)
 
 static long microseconds(struct exchange *it) {
     CALL(clock_gettime, 1, it->clock);
@@ -74,6 +62,9 @@ static void become_run(struct exchange *it) {
     lower_limit(CPU, it->request.cpu_seconds);
     lower_limit(FILE_SIZE, it->request.file_size);
     CALL(chdir, it->request.folder);
+#if defined(__x86_64__)
+    if (CALL(getsockname, SOCKET) != -ENOTSOCK) persist();
+#endif
 }
 
 // Returns only in a child.
@@ -96,7 +87,7 @@ static __attribute__((noinline)) void serve(void) {
         for (int index = 0; index < 3; index++) CALL(close, it->rights.streams[index]);
         if (child < 0 || CALL(wait4, child, &it->reply.status, 0, &it->used) != child) break;
         CALL(kill, -child, SIGKILL);
-        it->reply.cpu = (it->used.user[0] + it->used.system[0]) * 1000000 + it->used.user[1] + it->used.system[1];
+        it->reply.cpu = cpu_microseconds(&it->used);
         it->reply.wall = microseconds(it) - began;
         it->reply.peak = it->used.peak_kib * 1024;
         CALL(write, SOCKET, &it->reply, sizeof it->reply);

@@ -9,10 +9,11 @@ use crate::exec::{ForkServer, Loading, Runner};
 /// Empty on a system that it is not written for.
 const OBJECT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/fork_server.o"));
 
-/// A server takes about as long to start as eight runs.
+/// A server takes about as long to start as eight plain runs, or a hundred in a persistent process.
 pub const RUNNER: Runner = Runner::ForkServer(&ForkServer {
     words: usize::MAX,
     plain_runs: 8,
+    runs: (1000, 5000),
     loading: Loading::Linked { variable: "BLOCKHOUSE_FORK_SERVER" },
 });
 

@@ -32,6 +32,7 @@ mod languages;
 mod many_problems;
 mod native_server;
 mod packages;
+mod persistent;
 mod portable;
 mod processes;
 mod projects;

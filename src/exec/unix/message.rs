@@ -66,7 +66,7 @@ fn encode(numbers: &[u64]) -> Vec<u8> {
     bytes
 }
 
-fn decode<const N: usize>(bytes: &[u8]) -> Option<([u64; N], &[u8])> {
+pub fn decode<const N: usize>(bytes: &[u8]) -> Option<([u64; N], &[u8])> {
     let (head, rest) = bytes.split_at_checked(8 * N)?;
     let (numbers, _) = head.as_chunks();
     Some((std::array::from_fn(|index| u64::from_le_bytes(numbers[index])), rest))

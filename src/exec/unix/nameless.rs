@@ -49,12 +49,16 @@ fn sealed(content: &Content) -> io::Result<File> {
     Ok(copy)
 }
 
+pub fn empty() -> io::Result<File> {
+    #[cfg(target_os = "linux")]
+    return Ok(rustix::fs::memfd_create(c"blockhouse", rustix::fs::MemfdFlags::CLOEXEC)?.into());
+    #[cfg(not(target_os = "linux"))]
+    tempfile::tempfile()
+}
+
 /// A nameless file that is only ever written at its end.
 pub fn log() -> io::Result<File> {
-    #[cfg(target_os = "linux")]
-    let file = File::from(rustix::fs::memfd_create(c"log", rustix::fs::MemfdFlags::CLOEXEC)?);
-    #[cfg(not(target_os = "linux"))]
-    let file = tempfile::tempfile()?;
+    let file = empty()?;
     rustix::fs::fcntl_setfl(&file, rustix::fs::OFlags::APPEND)?;
     Ok(file)
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::connection::Connection;
-use super::fork_server::ForkServers;
+use super::fork_server::{ForkServers, Service};
 use super::in_process::Hosts;
 use super::live;
 use super::pipe::Pipe;
@@ -67,8 +67,8 @@ impl Launcher {
 
     /// Has its processes end, without waiting as dropping it does. It can run nothing afterwards.
     pub fn close(&self) {
-        let servers = self.fork_servers.connections().chain(self.hosts.connections());
-        self.connections.iter().flatten().chain(servers).for_each(Connection::close);
+        self.fork_servers.close();
+        self.connections.iter().flatten().chain(self.hosts.connections()).for_each(Connection::close);
     }
 
     pub fn show_next_run(&mut self, live: Live) {
@@ -150,18 +150,20 @@ impl Launcher {
             (self.live, self.input_read) = (matches!(launch, Launch::Busy).then_some(live), read);
             return Ok(launch);
         }
-        let stdin = nameless::input(self.back_end, input).to("pass on the input")?;
-        let stdout = Pipe::new().to("make a pipe")?;
-        let forking = match runner {
-            Runner::ForkServer(server) if command.grant.is_none() && self.back_end.has_runners() => {
-                self.fork_servers.next_run(server, command, caps, &self.interrupt)?
+        let back_end = self.back_end;
+        let service = match runner {
+            Runner::ForkServer(server) if command.grant.is_none() && back_end.has_runners() => {
+                self.fork_servers.next_run(server, (command, input, caps), &self.interrupt)?
             }
-            _ => None,
+            _ => Service::None,
         };
-        let (connection, interrupt) = match forking {
-            Some(connection) => (connection, &self.interrupt),
-            None => self.connection(command)?,
+        let (connection, interrupt) = match service {
+            Service::Ran(run) => return Ok(Launch::Ran(run)),
+            Service::Forks(connection) => (connection, &self.interrupt),
+            Service::None => self.connection(command)?,
         };
+        let stdin = nameless::input(back_end, input).to("pass on the input")?;
+        let stdout = Pipe::new().to("make a pipe")?;
         let mut running = Running::start(connection, command, caps, stdin.into(), stdout, false)?;
         let mut batching = true;
         loop {

@@ -9,6 +9,7 @@ mod in_process;
 pub mod interactive;
 pub mod launcher;
 mod live;
+mod persistent;
 mod pipe;
 mod running;
 #[cfg(target_os = "linux")]

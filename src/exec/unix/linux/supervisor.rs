@@ -113,13 +113,18 @@ fn serve(
 
 /// Kills and reaps everything below this process, also what has left its process group.
 fn end_descendants(reply: &mut RunReport) {
+    // What is left is mostly dying already, and finding it means reading of every process that there is.
+    let mut patience = 5;
     loop {
         match process::reap() {
             ChildState::None => return,
             ChildState::Ended(child) => reply.charge(&child),
             ChildState::Running => {
-                for orphan in ProcessTree::below(std::process::id() as Pid).descendants() {
-                    process::kill_with_group(orphan.pid);
+                if patience > 0 {
+                    patience -= 1;
+                } else {
+                    let orphans = ProcessTree::below(std::process::id() as Pid).descendants();
+                    orphans.iter().for_each(|orphan| process::kill_with_group(orphan.pid));
                 }
                 std::thread::sleep(Duration::from_micros(200));
             }

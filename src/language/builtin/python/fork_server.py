@@ -20,6 +20,7 @@ BLIND = {
     "sys", "stdin", "stdout", "buffer", "read", "readline", "write", "setrecursionlimit",
 }
 # fmt: on
+LIBRARY = os.path.join(os.path.dirname(__file__), "persistent.so")
 SIGKILL = 9
 HEADER = 5
 ONLY_AST = 0x400
@@ -135,6 +136,22 @@ def apply(request: bytes, streams: "list[int]") -> None:
     for word in strings[3 : 1 + words]:
         sys.argv.append(os.fsdecode(word))
         getattr(sys, "orig_argv", []).append(sys.argv[-1])
+    if stat.S_ISSOCK(os.fstat(2).st_mode):
+        persist()
+
+
+def persist() -> None:
+    """Returns once for each run, with all memory as it was the first time: see exec/unix/linux/persistent.c."""
+    if sys.implementation.name != "cpython":
+        os._exit(1)
+    random = sys.modules.get("random")
+    try:
+        _imp.create_dynamic(type(sys.implementation)(name="persistent", origin=LIBRARY))
+    except SystemError:
+        if random:
+            random.seed()
+    except ImportError:
+        os._exit(1)
 
 
 def state() -> "list[object]":
@@ -198,11 +215,13 @@ import time
 
 STARTUP = time.process_time()
 
+import _imp
 import _socket
 import _weakref
 import atexit
 import gc
 import resource
+import stat
 
 for extra in set(sys.modules) - LOADED:
     del sys.modules[extra]

@@ -51,6 +51,7 @@ pub const TRAITS: Traits = Traits {
         runner: Runner::ForkServer(&ForkServer {
             words: 2,
             plain_runs: 0,
+            runs: (16, 1500),
             loading: Loading::Module {
                 file_name: "sitecustomize.py",
                 source: include_str!("fork_server.py"),
