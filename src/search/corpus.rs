@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use super::batch::{Batch, Origin, TestId};
 use super::inputs::generator::Repeats;
-use crate::edits::SourceConstants;
 use crate::shrink::Choice;
 use crate::spec::Test;
 
@@ -24,7 +23,6 @@ pub struct Corpus {
     pub drawn_bytes: u64,
     /// How many new tests there have been.
     pub tests: u64,
-    pub constants: SourceConstants,
     /// The name of the number that makes the reference slow, and the binary digits up to which it does not.
     pub costly: Option<(String, u8)>,
     /// By hash.

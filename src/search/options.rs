@@ -107,6 +107,11 @@ impl SearchOptions {
         self.pack && spec.packs()
     }
 
+    /// Whether the seed is to fix the result, so that nothing may depend on how long something takes.
+    pub(super) fn must_repeat(&self) -> bool {
+        self.count.is_some() || self.time.is_none()
+    }
+
     /// With the time that is left before the deadline. However long builds and stored cases took, half of it is.
     pub(super) fn after_preparing(&self) -> Self {
         let Some((deadline, time)) = self.deadline.zip(self.time) else { return self.clone() };

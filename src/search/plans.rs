@@ -17,9 +17,8 @@ use super::strategies::mutation::{Mutation, Widened};
 use super::strategies::random::{ALONE, Band, Random, SmallInputs};
 use super::strategies::schedule::{Beside, Mix, Optional, Sequence};
 use super::strategies::stored_inputs::StoredInputs;
-use super::strategies::strategy::{Boxed, Strategy};
+use super::strategies::strategy::{Boxed, Guidance, Strategy};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::edits::SourceConstants;
 use crate::judge::Worker;
 use crate::spec::{Spec, Test};
 
@@ -28,13 +27,6 @@ const MOST_RANDOM_REPEATS: u64 = 5000;
 const MOST_GENERATOR_REPEATS: u64 = 500;
 /// The same for the slower batches of `hack`, and for the brief draws of `explain`.
 const FEW_REPEATS: u64 = 300;
-
-/// What a search may learn from the programs.
-pub struct Guidance<'s> {
-    pub constants: SourceConstants,
-    /// Whether the tracing builds are there, when the search has had so many tests.
-    pub can_trace: &'s (dyn Fn(u64) -> bool + Sync),
-}
 
 /// How a search for a failure draws from a spec.
 #[derive(Clone, Copy)]
@@ -149,12 +141,12 @@ impl<'a> Search<'a> {
             };
         let own = spec.filter(|_| self.generator.is_none() && !options.exhaustive);
         let packs = own.is_some_and(|spec| options.packs(spec));
-        let affordable = own.map(|spec| Affordable::new(spec, packs, options.count.is_some()));
-        let guided = own.zip(guidance.as_ref());
+        let affordable = own.map(|spec| Affordable::new(spec, packs, options.must_repeat()));
+        let guided = own.zip(guidance);
         let plan = Beside::new(plan, options.seed)
             .with(affordable)
-            .with(guided.map(|(spec, _)| WithConstants::new(spec, packs)))
-            .with(guided.map(|(spec, guidance)| Guided::new(spec, packs, guidance.can_trace)));
+            .with(guided.map(|(spec, guidance)| WithConstants::new(spec, packs, guidance)))
+            .with(guided.map(|(spec, guidance)| Guided::new(spec, packs, guidance)));
         let plan: Boxed = match spec.zip(options.restriction.as_ref()) {
             Some((spec, restriction)) => Box::new(Conforming {
                 spec,
@@ -165,9 +157,7 @@ impl<'a> Search<'a> {
             None => Box::new(plan),
         };
         let mut explorer = Explorer::new(plan, options, most_repeats);
-        let corpus = &mut explorer.corpus;
-        (corpus.seeds, corpus.is_listed) = (seeds, listed.is_some());
-        corpus.constants = guidance.map(|guidance| guidance.constants).unwrap_or_default();
+        (explorer.corpus.seeds, explorer.corpus.is_listed) = (seeds, listed.is_some());
         explorer
     }
 

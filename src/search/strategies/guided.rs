@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, VecDeque};
 use super::aiming::{interpolated, toward, with_constant};
 use super::mutation::mutated;
 use super::random::PACK_BYTES;
-use super::strategy::{Feedback, Proposal, Strategy};
+use super::strategy::{Feedback, Guidance, Proposal, Strategy};
 use crate::diagnostic::Result;
 use crate::edits::tracing::Trace;
 use crate::rng::Rng;
@@ -36,8 +36,8 @@ const UNTRACED_ONE_IN: u64 = 8;
 const MOST_IN_PACK: usize = 64;
 
 /// So that memory stays flat.
-const MOST_KEPT: usize = 1000;
-const MOST_KEPT_BYTES: usize = 4 << 10;
+const MOST_KEPT: usize = 500;
+const MOST_KEPT_BYTES: usize = 2 << 10;
 
 #[derive(Clone)]
 struct TracedInput {
@@ -63,8 +63,7 @@ struct Trial {
 pub struct Guided<'s> {
     spec: &'s Spec,
     packs: bool,
-    /// Whether the tracing builds are there, when the search has had so many tests.
-    can_trace: &'s (dyn Fn(u64) -> bool + Sync),
+    guidance: Guidance<'s>,
     novelty: Novelty,
     kept: Vec<TracedInput>,
     targets: BTreeMap<Point, Target>,
@@ -81,11 +80,11 @@ pub struct Guided<'s> {
 }
 
 impl<'s> Guided<'s> {
-    pub fn new(spec: &'s Spec, packs: bool, can_trace: &'s (dyn Fn(u64) -> bool + Sync)) -> Self {
+    pub fn new(spec: &'s Spec, packs: bool, guidance: Guidance<'s>) -> Self {
         Self {
             spec,
             packs,
-            can_trace,
+            guidance,
             novelty: Novelty::default(),
             kept: Vec::new(),
             targets: BTreeMap::new(),
@@ -174,7 +173,7 @@ impl<'s> Guided<'s> {
             (_, 3..) if let Some(aimed) = self.follow_ups.pop_front().or_else(|| self.aimed(rng)) => {
                 return Some(aimed);
             }
-            _ => self.changed(corpus, rng),
+            _ => self.changed(rng),
         };
         test.map(|test| Trial { test, aim: None })
     }
@@ -194,32 +193,30 @@ impl<'s> Guided<'s> {
         })
     }
 
-    fn changed(&self, corpus: &Corpus, rng: &mut Rng) -> Option<Test> {
+    fn changed(&self, rng: &mut Rng) -> Option<Test> {
         // The latest have got furthest.
         let back = match rng.one_in(2) {
             true => rng.any_order_up_to(self.kept.len() as u128 - 1) as usize,
             false => rng.below(self.kept.len()),
         };
         let TracedInput { choices, comparisons } = &self.kept[self.kept.len() - 1 - back];
+        let constants = (self.guidance.constants)();
         let sides = comparisons.values().nth(rng.below(comparisons.len().max(1)));
         let choices = match (rng.below(4), sides) {
             (0, Some(sides)) => toward(self.spec, choices, *sides, rng),
-            (1, _) if !corpus.constants.is_empty() => {
-                with_constant(self.spec, choices, &corpus.constants, rng)
-            }
+            (1, _) if !constants.is_empty() => with_constant(self.spec, choices, constants, rng),
             _ => mutated(choices, rng),
         };
         self.spec.replay_filled(&choices, rng)
     }
 
-    fn untraced(&self, corpus: &Corpus, rng: &mut Rng) -> Vec<Test> {
+    fn untraced(&self, rng: &mut Rng) -> Vec<Test> {
         let (wanted, mut bytes) = (if self.packs { MOST_IN_PACK } else { 1 }, 0);
         let fits = |test: &Test| {
             bytes += test.text.len();
             bytes <= PACK_BYTES
         };
-        let mut tests =
-            Vec::from_iter((0..wanted).filter_map(|_| self.changed(corpus, rng)).take_while(fits));
+        let mut tests = Vec::from_iter((0..wanted).filter_map(|_| self.changed(rng)).take_while(fits));
         tests.truncate(self.spec.fitting(&tests).max(1));
         tests
     }
@@ -230,7 +227,7 @@ impl<'s, 'a> Strategy<'s, 'a> for Guided<'s> {
         if self.rest > 0 {
             self.rest -= 1;
             let is_due = self.rest % UNTRACED_ONE_IN == 1 && !self.kept.is_empty() && !self.is_reference_slow;
-            return Ok(is_due.then(|| Batch::new(Origin::Guided, self.untraced(corpus, rng)).into()));
+            return Ok(is_due.then(|| Batch::new(Origin::Guided, self.untraced(rng)).into()));
         }
         if self.round.len() == ROUND {
             self.end_round(rng);
@@ -238,7 +235,7 @@ impl<'s, 'a> Strategy<'s, 'a> for Guided<'s> {
         if let Some(test) = self.to_judge.pop_front() {
             return Ok(Some(Batch::new(Origin::Novel, vec![test]).into()));
         }
-        if !(self.can_trace)(corpus.tests) {
+        if !(self.guidance.can_trace)(corpus.tests) {
             return Ok(None);
         }
         let Some(trial) = (0..ROUND).find_map(|_| self.trial(corpus, rng)) else {
@@ -277,7 +274,9 @@ mod tests {
     /// stops at the first that is not.
     fn runs_to_pass(text: &str, program: impl Fn(&[i128]) -> Vec<[i128; 2]>) -> Option<usize> {
         let (spec, mut corpus, mut runs) = (spec(text), Corpus::default(), 0);
-        let mut guided = Guided::new(&spec, false, &|_| true);
+        let none = Default::default();
+        let constants = || &none;
+        let mut guided = Guided::new(&spec, false, Guidance { constants: &constants, can_trace: &|_| true });
         for turn in 0..30_000 {
             let Some(Proposal { batch, .. }) = guided.propose(&corpus, &mut Rng::new(1, turn)).unwrap()
             else {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::diagnostic::Result;
+use crate::edits::SourceConstants;
 use crate::edits::tracing::Trace;
 use crate::judge::Worker;
 use crate::rng::Rng;
@@ -31,6 +32,14 @@ pub struct Proposal<'s, 'a> {
     pub batch: Batch<'s, 'a>,
     /// Strategies take their turns one at a time, so an input that is slow to make is left to a worker.
     pub make: Option<Maker<'s>>,
+}
+
+/// What a strategy may learn from the programs. Each part takes time, which is spent when it is first asked for.
+#[derive(Clone, Copy)]
+pub struct Guidance<'s> {
+    pub constants: &'s (dyn Fn() -> &'s SourceConstants + Sync),
+    /// Whether the tracing builds are there, when the search has had so many tests.
+    pub can_trace: &'s (dyn Fn(u64) -> bool + Sync),
 }
 
 /// What the programs did on a batch.

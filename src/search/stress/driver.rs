@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -10,23 +10,21 @@ use parking_lot::Mutex;
 use super::answer::ReferenceRun;
 use super::checked_build::CheckedBuild;
 use super::decide::{Answers, BatchJudge};
-use super::side_build::{SideBuild, SideJob};
+use super::side_build::SideBuild;
 use super::state::{ProgramUnderTest, StressState, Totals};
 use super::tally::{BatchTally, Failures, Observed, RunningTotal, SearchResult};
-use super::tracing::{FIRST_TESTS, FIRST_TIME};
+use super::tracing::FIRST_TESTS;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::event::Stage;
-use crate::interrupt::Interrupt;
 use crate::judge::{FastPath, RunMode, Worker};
 use crate::search::batch::{Batch, Origin};
 use crate::search::counts::OutcomeKind;
 use crate::search::failure::{Counterexample, Failure};
 use crate::search::options::{GRACE, SearchOptions, Tracing};
-use crate::search::plans::Guidance;
 use crate::search::setup::{Search, no_inputs};
 use crate::search::stored::{LARGE_CASE, StoredResult};
 use crate::search::strategies::listed::Order;
-use crate::search::strategies::strategy::{Effort, Feedback};
+use crate::search::strategies::strategy::{Effort, Feedback, Guidance};
 use crate::toolchain::Program;
 
 /// So few tests take a second or two in any language, so they all get plain starts.
@@ -117,7 +115,7 @@ impl<'a> Search<'a> {
                 original_trouble: total.original_trouble,
                 usage: total.usage,
                 reference_usage: total.reference_usage,
-                observed: total.observed,
+                observed: Observed { lists_coverage: options.tracing == Tracing::Complete, ..total.observed },
             })
         };
         programs.iter().zip(results).map(result).collect()
@@ -227,84 +225,34 @@ impl<'a> Search<'a> {
             },
             tracing_builds: SideBuild::default(),
         };
+        if state.tracing == Tracing::Complete {
+            state.tracing_builds.make(|| state.build_traced(&mut workers[0]));
+        }
         let can_trace = |tests| state.traced(tests).is_some();
         let is_guided = options.tracing != Tracing::Off && !tries_all;
-        let guidance = is_guided.then(|| Guidance { constants: state.constants(), can_trace: &can_trace });
+        let read = OnceLock::new();
+        let constants = || read.get_or_init(|| state.constants());
+        let guidance = is_guided.then_some(Guidance { constants: &constants, can_trace: &can_trace });
         let mut explorer = self.plan_for_failure(options, listed, proof_order, guidance);
         let examine =
             |worker: &mut Worker, number, batch: &Batch<'_, 'a>| state.examine(worker, number, batch);
-        let interrupt = self.judge.interrupt.separate();
-        let result = std::thread::scope(|scope| {
-            let serve = || state.make_side_builds(queue, &interrupt);
-            let builder = std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, serve);
-            let result = explorer.run(workers, || state.goes_on(), examine);
-            interrupt.cancel(|| {
-                _ = state.side_jobs.send(SideJob::End);
-                builder
-                    .into_iter()
-                    .for_each(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            });
-            result
-        });
+        let result = state.with_side_builds(queue, || explorer.run(workers, || state.goes_on(), examine));
         let result = result.and_then(|()| self.check_generator(&explorer.corpus.repeats, options));
         let mut totals = state.finish(result)?;
         for (index, total) in totals.iter_mut().enumerate() {
             let [coverage, original_coverage] = state.coverage(index);
-            let (lists_coverage, costly) =
-                (options.tracing == Tracing::Complete, explorer.corpus.costly.clone());
-            total.observed = Observed { coverage, original_coverage, lists_coverage, costly };
+            total.observed = Observed {
+                coverage,
+                original_coverage,
+                costly: explorer.corpus.costly.clone(),
+                ..Observed::default()
+            };
         }
         Ok(totals)
     }
 }
 
 impl<'a> StressState<'_, 'a> {
-    /// Does the jobs of `queue` until the search ends, which sets `interrupt`.
-    fn make_side_builds(&self, queue: Receiver<SideJob>, interrupt: &Interrupt) {
-        let (search, options, worker) = (self.search, self.options, &mut Worker::new(interrupt));
-        // A slow search may never get to the test at which it would ask.
-        let is_timed = self.tracing != Tracing::Off && options.time.is_some();
-        let mut unasked = is_timed.then(|| Instant::now() + FIRST_TIME);
-        loop {
-            let job = match unasked {
-                Some(time) => queue
-                    .recv_timeout(time.saturating_duration_since(Instant::now()))
-                    .unwrap_or(SideJob::Tracing),
-                None => queue.recv().unwrap_or(SideJob::End),
-            };
-            match job {
-                SideJob::End => return,
-                SideJob::Tracing => {
-                    unasked = None;
-                    self.tracing_builds.make(|| (!interrupt.is_set()).then(|| self.build_traced(worker))?);
-                }
-                SideJob::Checked(index) => self.subjects[index].checked.program.make(|| {
-                    let ProgramUnderTest { program, last_batch, .. } = &self.subjects[index];
-                    let built = search.build_checked(worker, program, self.time_left(), options);
-                    if let Err(error) = &built
-                        && last_batch.load(Ordering::Relaxed) == u64::MAX
-                        && !search.judge.interrupt.is_set()
-                    {
-                        search.warn_unchecked(
-                            program,
-                            Some(&*error.message).filter(|_| !interrupt.is_set()),
-                            options,
-                        );
-                    }
-                    built.ok().flatten()
-                }),
-            }
-        }
-    }
-
-    fn goes_on(&self) -> bool {
-        let judge = self.search.judge;
-        self.subjects.iter().any(|subject| subject.last_batch.load(Ordering::Relaxed) == u64::MAX)
-            && self.turned_off == judge.fast_paths.turned_off()
-            && !self.is_late()
-            && !judge.interrupt.is_set()
-    }
-
     fn examine(&self, worker: &mut Worker, number: u64, batch: &Batch<'_, 'a>) -> Result<Feedback> {
         if batch.origin != Origin::Stored {
             self.started.get_or_init(Instant::now);

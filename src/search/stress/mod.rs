@@ -6,6 +6,7 @@ pub mod decide;
 pub mod driver;
 mod hold_back;
 mod side_build;
+mod side_thread;
 pub mod state;
 pub mod tally;
 pub mod time_budget;

@@ -1,8 +1,9 @@
-//! Builds that a search can go on without. They are made in turn on a thread of their own, and stopped when it ends.
+//! Builds that a search can go on without. They are made on a thread of their own.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
+use std::time::Duration;
 
 /// What that thread is asked to do.
 #[derive(Debug, Clone, Copy)]
@@ -26,12 +27,15 @@ impl<T> Default for SideBuild<T> {
 }
 
 impl<T> SideBuild<T> {
-    /// Asks for it the first time. `None` if there is none, or if it is not made yet and this is not to `wait`.
-    pub fn get(&self, (jobs, job): (&Sender<SideJob>, SideJob), wait: bool) -> Option<&T> {
+    /// Asks for it the first time. `None` if there is none, or if it is not made for as long as this `waits`.
+    pub fn get(&self, (jobs, job): (&Sender<SideJob>, SideJob), waits: impl Fn() -> bool) -> Option<&T> {
         if !self.is_asked_for.swap(true, Ordering::Relaxed) && jobs.send(job).is_err() {
             self.make(|| None);
         }
-        if wait { self.built.wait().as_ref() } else { self.ready() }
+        while self.built.get().is_none() && waits() {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        self.ready()
     }
 
     pub fn ready(&self) -> Option<&T> {

@@ -95,6 +95,14 @@ impl StressState<'_, '_> {
         (time - kept).saturating_sub(self.elapsed())
     }
 
+    pub fn goes_on(&self) -> bool {
+        let judge = self.search.judge;
+        self.subjects.iter().any(|subject| subject.last_batch.load(Ordering::Relaxed) == u64::MAX)
+            && self.turned_off == judge.fast_paths.turned_off()
+            && !self.is_late()
+            && !judge.interrupt.is_set()
+    }
+
     pub fn is_late(&self) -> bool {
         self.time_left().is_zero()
     }

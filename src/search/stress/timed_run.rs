@@ -92,9 +92,9 @@ impl<'a> StressState<'_, 'a> {
             return Ok(None);
         }
         // Of a fixed number of tests, none may slip by during the build, unless waiting costs comparisons.
-        let gives_way = search.reference.is_some() && options.time.is_some();
+        let gives_way = search.reference.is_some() && !options.must_repeat();
         let job = (&self.side_jobs, SideJob::Checked(subject.index));
-        let Some(checked) = subject.checked.program.get(job, self.total.is_some() && !gives_way) else {
+        let Some(checked) = subject.checked.program.get(job, || self.total.is_some() && !gives_way) else {
             return Ok(None);
         };
         let most = (case.limits.time * 5).min(self.time_left().saturating_add(GRACE / 2));

@@ -19,9 +19,8 @@ use crate::spec::Test;
 use crate::suite::smallest_first;
 use crate::toolchain::Program;
 
-/// Most faults show within so many tests, or on a slow program within this time, and must not wait for a build.
+/// Most faults show within so many tests, and must not wait for a build.
 pub const FIRST_TESTS: u64 = 200;
-pub const FIRST_TIME: Duration = Duration::from_secs(1);
 
 /// With more solutions than this, the builds would take longer than the search.
 const MOST_SUBJECTS: usize = 4;
@@ -50,14 +49,14 @@ impl<'a> StressState<'_, 'a> {
         constants
     }
 
-    /// The tracing builds, if they are there when the search has had so many `tests`. A search that no clock ends waits
-    /// for them, so that it repeats exactly.
+    /// The tracing builds, if they are there when the search has had so many `tests`. A search that must repeat waits for
+    /// them, unless it is over.
     pub fn traced(&self, tests: u64) -> Option<&TracedPrograms> {
-        let wait = self.tracing == Tracing::Complete || self.options.time.is_none();
+        let waits = || self.options.must_repeat() && self.goes_on();
         match self.tracing {
             Tracing::Off => None,
             Tracing::Sampled if tests < FIRST_TESTS => self.tracing_builds.ready(),
-            _ => self.tracing_builds.get((&self.side_jobs, SideJob::Tracing), wait),
+            _ => self.tracing_builds.get((&self.side_jobs, SideJob::Tracing), waits),
         }
     }
 
@@ -99,7 +98,7 @@ impl<'a> StressState<'_, 'a> {
 
     /// Whether a subject that needs no batch after its `last` is still traced. When it fails depends on the threads.
     fn is_traced(&self, last: u64) -> bool {
-        last == u64::MAX || self.options.time.is_none() || self.tracing == Tracing::Complete
+        last == u64::MAX || self.options.must_repeat() || self.tracing == Tracing::Complete
     }
 
     /// Runs a batch that is only to be traced.
@@ -120,7 +119,7 @@ impl<'a> StressState<'_, 'a> {
             feedback.traces.push(own);
             longest = longest.max(time);
         }
-        feedback.is_reference_slow = self.options.count.is_none()
+        feedback.is_reference_slow = !self.options.must_repeat()
             && !longest.is_zero()
             && self.mean_answer_time() > SLOW_ANSWER.max(longest * SLOW_FACTOR);
         feedback.traces.push(trace(traced.reference.as_ref().filter(|_| !feedback.is_reference_slow))?.0);

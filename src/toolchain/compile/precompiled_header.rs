@@ -76,6 +76,10 @@ impl Headers {
         if let Some(stored) = Stored::find(cache, &key) {
             return Some(stored).filter(|stored| !is_hidden(stored, &folders));
         }
+        // A search may not outlast its time for the sake of a copy that it can do without.
+        if context.options.is_copy && !context.options.throwaway {
+            return None;
+        }
         let missed_before = fs::File::create_new(cache.folder("missed").ok()?.join(key.as_str())).is_err();
         if missed_before && cache.lasts() && files::room_for_programs(cache.root()) > Some(ROOM) {
             let mut making = self.making.lock();
