@@ -146,7 +146,7 @@ def persist() -> None:
         os._exit(1)
     random = sys.modules.get("random")
     try:
-        _imp.create_dynamic(type(sys.implementation)(name="persistent", origin=LIBRARY))
+        _imp.create_dynamic(sys.modules["_frozen_importlib"].ModuleSpec("persistent", None, origin=LIBRARY))
     except SystemError:
         if random:
             random.seed()
