@@ -52,7 +52,7 @@ fn a_header_in_an_include_folder_is_mended_and_one_with_an_absolute_path_is_name
     let folder = halves();
     folder.file("blockhouse.toml", "[languages.c]\nflags = [\"-Ilib\"]\n").file("far/fixed.h", "");
     folder.file("lib/half.h", "#pragma once\nstatic int half(int x) {\n    return x >> 1;\n}\n");
-    folder.file("port.c", &format!("#include {:?}\n{MAIN_C}", folder.path("far/fixed.h")));
+    folder.file("port.c", format!("#include {:?}\n{MAIN_C}", folder.path("far/fixed.h")));
     let printed = explain(&folder, "port.c");
     assert_first(&printed, "repair", "lib/half.h", 3);
     assert_eq!(printed.json()["solutions"][0]["unexamined"], serde_json::json!(["far/fixed.h"]));
@@ -74,10 +74,10 @@ fn a_crate_that_a_cargo_package_depends_on_by_path_is_mended() {
     let folder = halves();
     let manifest =
         |name: &str| format!("[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2021\"\n");
-    folder.file("port/Cargo.toml", &(manifest("port") + "[dependencies]\ncalc = { path = \"../calc\" }\n"));
+    folder.file("port/Cargo.toml", manifest("port") + "[dependencies]\ncalc = { path = \"../calc\" }\n");
     let main = "fn main() {\n    let text = std::io::read_to_string(std::io::stdin()).unwrap();\n    \
                 println!(\"{}\", calc::whole::half(text.trim().parse().unwrap()));\n}\n";
-    folder.file("port/src/main.rs", main).file("calc/Cargo.toml", &manifest("calc"));
+    folder.file("port/src/main.rs", main).file("calc/Cargo.toml", manifest("calc"));
     folder.file("calc/src/lib.rs", "pub mod whole;\n");
     folder.file("calc/src/whole.rs", "pub fn half(x: i64) -> i64 {\n    x.div_euclid(2)\n}\n");
     assert_first(&explain(&folder, "port"), "repair", "calc/src/whole.rs", 2);

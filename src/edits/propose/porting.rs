@@ -11,6 +11,7 @@ const UNPORTED: f64 = 0.08;
 const EARLY_MASK: f64 = 0.25;
 /// Scales a mask where the output is off by a multiple of 2^32.
 const WRAPPED: f64 = 3.0;
+const WRAPPING: &str = "wrapping_add wrapping_sub wrapping_mul";
 const ARITHMETIC: &str = "+ - * ** << ^ |";
 
 /// What a language writes in place of some code, to compute what another language would.
@@ -33,6 +34,8 @@ pub enum PortShape {
     CallOf(&'static str),
     /// The name of a called function, a type, or a number. `_` stands for a space.
     Spelt(&'static str),
+    /// Likewise, the type of a local variable that is multiplied or shifted left.
+    TypeOfFactor(&'static str),
 }
 
 impl PortRewrite {
@@ -100,12 +103,37 @@ fn rewritten(node: Node, shape: PortShape, into: &str) -> Option<(String, f64)> 
         }
         PortShape::Spelt(words) => {
             let is_callee = || node.lineage().take(4).any(|outer| outer.callee() == Some(node));
-            let is_spelt =
-                words.split(' ').any(|word| word == node.text() || word.replace('_', " ") == node.text());
-            (is_spelt && (node.is(Number) || node.is(Type) && !node.is_in(Type) || is_callee()))
+            let is_apt = || node.is(Number) || node.is(Type) && !node.is_in(Type) || is_callee();
+            (is_spelt(node, words) && is_apt()).then(|| (into.into(), 1.0))
+        }
+        PortShape::TypeOfFactor(words) => {
+            let declaration =
+                node.parent().filter(|it| is_spelt(node, words) && node.is(Type) && it.is_statement())?;
+            let names = declaration.descendants().filter(|it| it.is(Declared));
+            let names: Vec<&str> = names.map(Node::text).collect();
+            let is_factor = |name: Node| {
+                let operator = name
+                    .parent()
+                    .filter(|it| it.is(Binary | Assignment) && !it.is(Stream))
+                    .map(Node::operator);
+                let is_index = name.lineage().any(|outer| outer.is(Subscript | Indices));
+                names.contains(&name.text())
+                    && !is_index
+                    && (matches!(operator, Some("*" | "*="))
+                        || name.is_first() && matches!(operator, Some("<<" | "<<=")))
+            };
+            declaration
+                .parent()
+                .filter(|it| it.is(Block))?
+                .descendants()
+                .any(is_factor)
                 .then(|| (into.into(), 1.0))
         }
     }
+}
+
+fn is_spelt(node: Node, words: &str) -> bool {
+    words.split(' ').any(|word| word == node.text() || word.replace('_', " ") == node.text())
 }
 
 fn stands_alone(node: Node) -> bool {
@@ -128,11 +156,11 @@ fn widened(node: Node) -> Option<String> {
     let (value, target) = node.sides().filter(|_| node.is(Cast))?;
     let value =
         std::iter::successors(Some(value), |it| it.parts().next().filter(|_| it.is(Brackets))).last()?;
-    let text = (value.is(Cast) || value.applies("+ - * / % <<")).then(|| converted(value, target.text()))?;
+    let text = (value.is(Cast) || value.applies("+ - * / % <<") || value.calls(WRAPPING))
+        .then(|| converted(value, target.text()))?;
     Some(match stands_alone(node) {
-        true => without_brackets(&text).into(),
-        false if value.is(Cast) => text,
-        false => format!("({text})"),
+        false if value.is_binary() => format!("({text})"),
+        _ => without_brackets(&text).into(),
     })
 }
 
@@ -144,6 +172,12 @@ fn converted(node: Node, target: &str) -> String {
         Some((value, _)) if node.is(Cast) => format!("({} as {target})", value.text()),
         Some((a, _)) if node.applies("<< >>") => node.with(&[(a, &part(a))]),
         Some((a, b)) if node.applies("+ - * / %") => node.with(&[(a, &part(a)), (b, &part(b))]),
+        Some((method, arguments)) if node.calls(WRAPPING) => {
+            match method.parts().next().zip(arguments.parts().next()) {
+                Some((a, b)) => node.with(&[(a, &part(a)), (b, without_brackets(&part(b)))]),
+                None => node.text().into(),
+            }
+        }
         _ if node.is(Number) => node.text().into(),
         _ => format!("({} as {target})", node.operand()),
     }

@@ -134,9 +134,8 @@ impl<'s, 'a> Round<'s, 'a> {
     pub fn wave(&mut self, workers: &mut [Worker], suspicion: impl Fn(usize) -> f64) -> Result<()> {
         let mut pending = std::mem::take(&mut self.pending);
         // A library has many patches that do not compile, and sorting those out must not hold up the likeliest.
-        let is_likeliest = |it: &PatchCandidate| {
-            it.is_shared && it.patch.likelihood >= LIKELIEST && !it.patch.has(EditKind::Variable)
-        };
+        let is_likeliest =
+            |it: &PatchCandidate| it.patch.likelihood >= LIKELIEST && !it.patch.has(EditKind::Variable);
         if !self.subject.uncalled.is_empty()
             && self.total == pending.len()
             && pending.iter().any(is_likeliest)

@@ -15,4 +15,5 @@ pub const REWRITES: &[PortRewrite] = &[
     PortRewrite::new(Operation(">>>"), "($a >> $b)", Mask, 0.6),
     PortRewrite::new(ResultOf("+ - * << ^"), "($a & 0xFFFFFFFFL)", Mask, 0.6),
     PortRewrite::new(Spelt("0xFFFFFFFF 0xffffffff"), "0xFFFFFFFFL", Mask, 1.2),
+    PortRewrite::new(TypeOfFactor("int"), "long", Width, 1.1),
 ];
