@@ -1,4 +1,4 @@
-//! What each line of a program does: decide, loop, print, read or compute.
+//! What each line of a program does: decide, loop, print, read or compute. And how long it is.
 
 use std::collections::BTreeMap;
 
@@ -23,8 +23,14 @@ pub enum LineKind {
     Library,
 }
 
+#[derive(Debug, Clone, Copy)]
+pub struct CodeLine {
+    pub kind: LineKind,
+    pub tokens: usize,
+}
+
 /// The lines on which a statement or a condition starts. Only in a program's entry is a class taken for pasted.
-pub fn line_kinds(rules: &EditRules, source: &str, is_entry: bool) -> Result<BTreeMap<usize, LineKind>> {
+pub fn line_kinds(rules: &EditRules, source: &str, is_entry: bool) -> Result<BTreeMap<usize, CodeLine>> {
     let mut kinds = BTreeMap::new();
     let tree = Tree::parse(&rules.grammar, source)?;
     let is_library = |class: &Node| {
@@ -50,8 +56,11 @@ pub fn line_kinds(rules: &EditRules, source: &str, is_entry: bool) -> Result<BTr
         };
         let is_pasted = libraries.iter().any(|span| span.contains(&node.span().start));
         let kind = if is_pasted { LineKind::Library } else { kind };
-        let known = kinds.entry(node.line()).or_insert(kind);
-        *known = kind.max(*known);
+        let known = kinds.entry(node.line()).or_insert(CodeLine { kind, tokens: 0 });
+        known.kind = kind.max(known.kind);
+    }
+    for token in tree.nodes().filter(|node| node.children().next().is_none()) {
+        kinds.entry(token.line()).and_modify(|line| line.tokens += 1);
     }
     Ok(kinds)
 }

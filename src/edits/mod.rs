@@ -19,12 +19,12 @@ pub mod syntax;
 mod tautology;
 pub mod tracing;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 pub use edit::{Edit, EditKind};
 pub use functions::{DefinedFunction, functions};
 pub use joined::{BETWEEN_FILES, JoinedFile, joined_files};
-pub use line_kinds::{LineKind, line_kinds};
+pub use line_kinds::{CodeLine, LineKind, line_kinds};
 pub use observations::Observations;
 pub use patch::{Hunk, Patch};
 pub use probe::{ILL_TYPED, Probe, SELECTOR, Switch, hexadecimal};
@@ -39,14 +39,13 @@ pub use tautology::adds_tautology;
 
 use crate::diagnostic::Result;
 use propose::{
-    conditions, constants, expressions, missing, names, operators, output, porting, statements, types,
+    conditions, constants, copied, expressions, missing, names, operators, output, porting, sizes,
+    statements, types,
 };
 use syntax::{Tree, Variables};
 
 /// At most this many edits of one file are kept, the likeliest.
 const MOST_EDITS: usize = 20_000;
-/// A slip is taken to be repeated in at most this many places.
-const MOST_REPEATS: usize = 4;
 
 /// Every small edit of `source`, likeliest first. `words` are texts that the program ought to print.
 pub fn edits(rules: &EditRules, source: &str, words: &[&str]) -> Result<Vec<Edit>> {
@@ -80,9 +79,13 @@ pub fn patches(rules: &EditRules, source: &str, observed: &Observations) -> Resu
     let mut patches = output::patches(&tree, rules, &variables, observed);
     patches.extend((rules.patches)(&tree, &variables, observed));
     patches.extend(missing::guards(&tree, &variables, observed));
+    let clause_parts = conditions::ClauseParts::of(&tree, observed);
+    let periods = expressions::periods(&tree);
+    patches.extend(sizes::patches(&tree));
     for node in tree.nodes() {
-        conditions::propose(node, &variables, &mut small);
+        conditions::propose(node, &variables, &clause_parts, &mut small);
         expressions::propose(node, &variables, &moduli, &mut small);
+        expressions::wrap(node, &periods, &mut small);
         (rules.repairs)(node, &variables, &mut small);
         missing::propose(node, &variables, &moduli, &mut patches);
         if small.len() > 4 * MOST_EDITS {
@@ -98,7 +101,7 @@ pub fn patches(rules: &EditRules, source: &str, observed: &Observations) -> Resu
             patch.edits().iter().map(|edit| (edit.span.clone(), edit.text.clone())).collect();
         changes.iter().any(|(span, text)| source[span.clone()] != *text) && seen.insert(changes)
     });
-    patches.extend(repeated(&patches, source));
+    patches.extend(copied::patches(&patches, source));
     patches.sort_by(|a, b| b.likelihood.total_cmp(&a.likelihood));
     patches.truncate(MOST_EDITS);
     Ok(patches)
@@ -108,18 +111,6 @@ pub fn patches(rules: &EditRules, source: &str, observed: &Observations) -> Resu
 pub fn marking_failed_reads(rules: &EditRules, source: &str) -> Result<Option<String>> {
     let Some(mark) = rules.mark_failed_reads else { return Ok(None) };
     Ok(mark(&Tree::parse(&rules.grammar, source)?).map(|patch| patch.apply(source)))
-}
-
-/// The same edit in every place where it can be made, since a slip is often copied.
-fn repeated(patches: &[Patch], source: &str) -> Vec<Patch> {
-    let mut alike: BTreeMap<_, Vec<Edit>> = BTreeMap::new();
-    for patch in patches.iter().filter(|patch| patch.likelihood >= 0.2 && !patch.has(EditKind::Forced)) {
-        if let [edit] = patch.edits() {
-            alike.entry((&source[edit.span.clone()], &edit.text)).or_default().push(edit.clone());
-        }
-    }
-    let groups = alike.into_values().filter(|edits| (2..=MOST_REPEATS).contains(&edits.len()));
-    groups.filter_map(|edits| Patch::new(edits.clone(), 0.3 * edits[edits.len() - 1].likelihood)).collect()
 }
 
 /// Sorts `edits`, and drops those that change nothing or repeat a likelier one.

@@ -11,9 +11,9 @@ use super::ranking::{self, Suspect};
 use super::repair::round::Round;
 use super::repair::search::{Repair, RepairSearch};
 use super::repair::verify::Verifier;
-use super::sample::{KnownTest, LARGEST_INPUT, Sampler, ScoringTests};
+use super::sample::{self, KnownTest, LARGEST_INPUT, Sampler, ScoringTests};
 use crate::diagnostic::Result;
-use crate::edits::{Edit, EditKind, Hunk, LineKind, Observations, Patch};
+use crate::edits::{CodeLine, Edit, EditKind, Hunk, LineKind, Observations, Patch};
 use crate::event::{EarlyFinding, Event, Events, Stage};
 use crate::explain::mutants::SubjectProgram;
 use crate::judge::{LoadedCase, RunMode, SkippedFile, Worker};
@@ -133,6 +133,9 @@ impl<'a> Investigation<'_, 'a> {
         }
         let (form, pattern) = (pattern::form(&known), pattern::pattern(&known[..early], &known[early..]));
         sampler.iter().for_each(Sampler::widen);
+        if self.suite.is_some_and(|suite| suite.search.validity.provenance.has_unread_rules()) {
+            sample::put_typical_failure_first(&mut known);
+        }
         let reference = self.suite.and_then(|suite| suite.search.reference.as_ref());
         let family = |program: &Program| program.source().traits().syntax.family;
         let is_port = reference.is_some_and(|reference| family(reference) != family(self.program));
@@ -175,7 +178,7 @@ impl<'a> Investigation<'_, 'a> {
         &self,
         workers: &mut [Worker],
         search: &mut RepairSearch,
-        kinds: &BTreeMap<usize, LineKind>,
+        kinds: &BTreeMap<usize, CodeLine>,
     ) -> Result<Option<Repair>> {
         let (mut suspects, mut has_told) = (rank(&search.rounds[0], kinds, &[]), false);
         loop {
@@ -202,14 +205,14 @@ impl<'a> Investigation<'_, 'a> {
     }
 }
 
-fn rank(round: &Round, kinds: &BTreeMap<usize, LineKind>, checks: &[Finding]) -> Vec<Suspect> {
+fn rank(round: &Round, kinds: &BTreeMap<usize, CodeLine>, checks: &[Finding]) -> Vec<Suspect> {
     let own = checks::in_text(&round.subject, checks);
     let mut suspects = ranking::rank(kinds, &round.survey.coverage, &round.trials, &Vec::from_iter(&own));
     // An entry that does little beside what it runs in other files only drives them.
     let entry_end = round.subject.program.files[0].text.lines().count();
     let elsewhere =
         round.survey.coverage.failing.first().map_or(0, |lines| lines.range(entry_end + 1..).count());
-    let is_own_work = |kind: &LineKind| !matches!(kind, LineKind::Reads | LineKind::Prints);
+    let is_own_work = |line: &CodeLine| !matches!(line.kind, LineKind::Reads | LineKind::Prints);
     if kinds.range(..=entry_end).filter(|it| is_own_work(it.1)).count() < 2 * elsewhere {
         suspects.iter_mut().filter(|it| it.line <= entry_end).for_each(|it| it.suspicion *= DRIVER_SHARE);
         suspects.sort_by(|a, b| b.suspicion.total_cmp(&a.suspicion));

@@ -15,6 +15,8 @@ use crate::verdict::Verdict;
 
 const BRIEF: Duration = Duration::from_secs(2);
 const SHRINKING: Duration = Duration::from_secs(2);
+/// How many tests a search under the language's checks makes at most.
+const CHECKED_TESTS: u64 = 500;
 
 /// A counterexample, and the input to try edits on.
 pub struct Failing<'a> {
@@ -25,7 +27,7 @@ pub struct Failing<'a> {
     pub judgement: Judgement,
 }
 
-/// A failure, or else what the program passed. The search takes at most half of the time, and each other step a quarter.
+/// A failure, or else what the program passed. The plain search takes at most half of the time, and each other step a quarter.
 pub fn find<'a>(
     suite: &TestSuite<'a>,
     workers: &mut [Worker],
@@ -48,7 +50,11 @@ pub fn find<'a>(
     let searched = match &stored {
         Some(failed) if failed.case.input.len() <= LARGE_CASE => Stressed::Passed(TestCounts::default()),
         Some(_) => suite.stress(workers, program, &options(BRIEF))?,
-        None => suite.stress(workers, program, &options(DEFAULT_TIME))?,
+        None => match suite.stress(workers, program, &options(DEFAULT_TIME))? {
+            Stressed::Passed(counts) => search_with_checks(suite, workers, program, options(share))?
+                .unwrap_or(Stressed::Passed(counts)),
+            failed => failed,
+        },
     };
     let (counterexample, original) = match (searched, stored) {
         (Stressed::Failed(found), _) => (*found, None),
@@ -99,6 +105,28 @@ pub fn find<'a>(
         judge.judge(worker, program, &witness.with_limits(&limits), RunMode::Brief)?
     };
     Ok(Ok(Failing { counterexample, witness, judgement }))
+}
+
+/// An array that is too small, or an overflow, often does no harm in one build, and yet fails in the judge's.
+fn search_with_checks<'a>(
+    suite: &TestSuite<'a>,
+    workers: &mut [Worker],
+    program: &Program,
+    options: SearchOptions,
+) -> Result<Option<Stressed<'a>>> {
+    // On a guessed input, such a fault may be the guess's.
+    let is_guess = suite.search.validity.provenance.source == Some(SpecSource::Samples);
+    if is_guess || program.source().traits().profiles.checked_flags.is_empty() {
+        return Ok(None);
+    }
+    let options = SearchOptions {
+        run_time_checks: true,
+        checks_answered: true,
+        count: Some(CHECKED_TESTS),
+        tracing: Tracing::Off,
+        ..options
+    };
+    Ok(Some(suite.stress(workers, program, &options)?).filter(|it| matches!(it, Stressed::Failed(_))))
 }
 
 /// The cases that pass by `end`, and the smallest that fails. `stage` is for a bar of progress.

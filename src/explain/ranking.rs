@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use super::coverage::Coverage;
 use super::finding::{Finding, LineEvidence, PatchScore, Proof, Reach};
 use super::repair::trial::{PatchEffect, PatchTrial};
-use crate::edits::{EditKind, LineKind};
+use crate::edits::{CodeLine, EditKind, LineKind};
+
+/// More tokens than this make a line no more suspect.
+const LONG_LINE: usize = 100;
 
 pub struct Suspect {
     pub line: usize,
@@ -13,22 +16,25 @@ pub struct Suspect {
     pub evidence: LineEvidence,
 }
 
-/// How often a line of this kind is the faulty one in real submissions, against a condition.
-fn prior(kind: Option<&LineKind>) -> f64 {
-    match kind {
-        Some(LineKind::Decides) => 1.0,
-        Some(LineKind::Loops) => 0.6,
-        Some(LineKind::Prints) => 0.7,
-        Some(LineKind::Computes) | None => 0.45,
-        Some(LineKind::Reads | LineKind::Library) => 0.15,
-    }
+/// How often such a line is the faulty one in real submissions, against a condition of a dozen tokens.
+fn prior(line: Option<&CodeLine>) -> f64 {
+    let Some(CodeLine { kind, tokens }) = line else { return 0.5 };
+    let of_kind = match kind {
+        LineKind::Prints => 1.3,
+        LineKind::Decides => 1.0,
+        LineKind::Computes => 0.9,
+        LineKind::Loops => 0.65,
+        LineKind::Library => 0.3,
+        LineKind::Reads => 0.2,
+    };
+    of_kind * ((2 + tokens.min(&LONG_LINE)) as f64 / 14.0).sqrt()
 }
 
 /// How near `score` is to a repair's, from 0 to 1. A few runs count for less than many.
 pub fn quality(score: PatchScore) -> f64 {
     let fixed = score.fixed as f64 / (score.failing as f64 + 0.5);
     let kept = 1.0 - (score.broken as f64 + 0.2) / (score.passing as f64 + 1.0);
-    fixed.powi(2) * kept.powi(4)
+    fixed.powf(1.5) * kept.powi(3)
 }
 
 /// What `trial` says against its lines.
@@ -39,12 +45,13 @@ pub fn weight(trial: &PatchTrial) -> f64 {
         _ => quality(trial.score),
     };
     let repair = if trial.score.is_perfect() && !trial.patch.has(EditKind::Forced) { 3.0 } else { 1.0 };
-    repair * quality * trial.patch.likelihood.powf(0.3)
+    let lines = trial.patch.edits().chunk_by(|a, b| a.line == b.line).count();
+    repair * quality * (trial.patch.likelihood / lines as f64).sqrt()
 }
 
 /// The lines that could be at fault, the most suspect first. `findings` are those of the checks, in the same file.
 pub fn rank(
-    kinds: &BTreeMap<usize, LineKind>,
+    kinds: &BTreeMap<usize, CodeLine>,
     coverage: &Coverage,
     trials: &[PatchTrial],
     findings: &[&Finding],
@@ -65,7 +72,9 @@ pub fn rank(
         });
         let blame = findings.iter().filter(|finding| finding.line == line);
         let checks: f64 = blame.map(|it| if it.proof == Proof::Sanitizer { 0.3 } else { 0.2 }).sum();
-        let floor = if matters { 0.03 } else { 0.003 };
+        // Where the fix is no edit of ours, many of ours there still mend the failing input.
+        let mending = trials.iter().filter(|trial| trial.helps()).count();
+        let own = prior(kinds.get(&line)) * (0.03 + edits) * ((1 + mending) as f64).powf(0.3);
         let reached = match reach {
             Some(reach) => 0.05 + ochiai(reach),
             None if matters || checks > 0.0 || coverage.failing.is_empty() => 0.6,
@@ -77,7 +86,7 @@ pub fn rank(
             best_edit: best.filter(|trial| trial.effect == PatchEffect::Fixes).map(|trial| trial.score),
             prints_wrong_text: best.is_some_and(|trial| trial.patch.has(EditKind::Text)),
         };
-        Suspect { line, suspicion: reached * (prior(kinds.get(&line)) * (floor + edits) + checks), evidence }
+        Suspect { line, suspicion: f64::sqrt(reached) * (own + checks), evidence }
     };
     let mut suspects: Vec<Suspect> = by_line.into_iter().map(suspect).collect();
     suspects.sort_by(|a, b| b.suspicion.total_cmp(&a.suspicion));
@@ -103,10 +112,19 @@ mod tests {
 
     #[test]
     fn a_line_that_only_failing_runs_reach_comes_first_and_one_that_they_miss_last() {
-        let kinds = (1..=3).map(|line| (line, LineKind::Computes)).collect();
+        let kinds = (1..=3).map(|line| (line, CodeLine { kind: LineKind::Computes, tokens: 4 })).collect();
         let coverage = Coverage { failing: vec![[1, 3].into(); 4], passing: vec![[1, 2].into(); 9] };
         let lines: Vec<usize> = rank(&kinds, &coverage, &[], &[]).iter().map(|it| it.line).collect();
         assert_eq!(lines, [3, 1, 2]);
+    }
+
+    #[test]
+    fn of_lines_that_nothing_else_tells_apart_a_long_one_comes_first_and_one_that_reads_last() {
+        let lines = [(LineKind::Reads, 30), (LineKind::Computes, 4), (LineKind::Computes, 30)];
+        let kinds = (1..).zip(lines.map(|(kind, tokens)| CodeLine { kind, tokens })).collect();
+        let lines: Vec<usize> =
+            rank(&kinds, &Coverage::default(), &[], &[]).iter().map(|it| it.line).collect();
+        assert_eq!(lines, [3, 2, 1]);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! Small inputs with their answers, and how the program does on each.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -20,6 +21,8 @@ const HEAD: usize = 32 << 10;
 /// How many inputs an edit is scored on.
 const FAILING: usize = 8;
 const PASSING: usize = 16;
+/// How many bytes longer than the shrunk input one that takes its place may be.
+const TYPICAL_EXTRA: usize = 40;
 
 #[derive(Debug, Clone)]
 pub struct KnownTest<'a> {
@@ -111,6 +114,20 @@ impl<'a> ScoringTests<'a> {
     pub fn all(&self) -> impl Iterator<Item = &KnownTest<'a>> {
         self.failing.iter().chain(&self.passing)
     }
+}
+
+/// Shrinking ends at an input whose values are all alike, which is what a rule that was not read most often forbids.
+/// No right patch mends such an input, so a short and varied one takes its place as the witness, unless it is a case.
+pub fn put_typical_failure_first(known: &mut [KnownTest]) {
+    let Some(shrunk) = known.first().filter(|it| it.verdict == Verdict::Wa && it.case.stored.is_none())
+    else {
+        return;
+    };
+    let is_short = |test: &KnownTest| test.input.len() <= shrunk.input.len() + TYPICAL_EXTRA;
+    let failures = known.iter().enumerate().filter(|(_, test)| test.verdict == Verdict::Wa && is_short(test));
+    let variety = |test: &KnownTest| BTreeSet::from_iter(test.input.split_whitespace()).len();
+    let typical = failures.min_by_key(|(_, test)| Reverse(variety(test))).map_or(0, |(index, _)| index);
+    known.swap(0, typical);
 }
 
 /// Makes small inputs that it has not made before, and has the reference answer them.

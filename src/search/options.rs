@@ -52,6 +52,8 @@ pub struct SearchOptions {
     pub shrink: Option<Duration>,
     /// Tests that have no answer are also run in a build with the language's run-time checks.
     pub run_time_checks: bool,
+    /// With `run_time_checks`, so are those that have one.
+    pub checks_answered: bool,
     pub tracing: Tracing,
     /// No progress, notes or warnings. Nobody is accused by what it finds, so no failure is held back either.
     pub quiet: bool,
@@ -94,6 +96,7 @@ impl Default for SearchOptions {
             most_to_prove: usize::MAX,
             shrink: Some(Duration::from_secs(15)),
             run_time_checks: false,
+            checks_answered: false,
             tracing: Tracing::Off,
             quiet: false,
             restriction: None,

@@ -181,6 +181,32 @@ fn an_array_that_is_too_small_is_named_by_the_sanitizer_and_repaired() {
 }
 
 #[test]
+fn an_array_that_is_too_small_is_found_even_where_the_output_is_right() {
+    let folder = Folder::new();
+    folder.file("input.spec", "0..2\n").file("1.in", "0\n").file("1.ans", "0\n").script("brute", "cat");
+    // What is written past the array lands in the next field, and is read back from there.
+    let source = "#include <stdio.h>\nstruct { volatile int a[2], b; } s;\nint main(void) {\n    int n;\n    \
+                  if (scanf(\"%d\", &n) != 1) return 1;\n    s.a[n] = n;\n    printf(\"%d\\n\", s.a[n]);\n}\n";
+    let printed = explain(folder.file("a.c", source), "a.c --against brute --json").exits(1);
+    assert_finds(&printed, "sanitizer", 6, "one past the end");
+    assert_eq!(findings(&printed)[0]["line"], 2, "{printed}");
+}
+
+#[test]
+fn a_shrunk_input_that_breaks_an_unread_rule_does_not_hide_the_line() {
+    let folder = Folder::new();
+    let statement = "## Input\n\nThe first line contains two integers $a$ and $b$ ($1 \\le a, b \\le 6$). \
+                     It is guaranteed that the two knights never meet.\n\n## Output\n\nPrint the score.\n";
+    folder.file("statement.md", statement).file("1.in", "2 1\n").file("1.ans", "2\n");
+    folder.script("brute", "read a b; echo $((a == b ? 77 : a > b ? a : a * b + 100))");
+    let source = "#include <stdio.h>\nint main(void) {\n    int a, b;\n    if (scanf(\"%d %d\", &a, &b) != 2) return 1;\n    \
+                  int score = a;\n    if (a < b)\n        score = a + b + 100;\n    printf(\"%d\\n\", score);\n}\n";
+    let printed = explain(folder.file("a.c", source), "a.c --against brute --json").exits(1);
+    assert_eq!(findings(&printed)[0]["line"], 7, "{printed}");
+    assert!(findings(&printed).iter().all(|finding| finding["kind"] != "repair"), "{printed}");
+}
+
+#[test]
 fn an_overflow_in_rust_is_named_and_its_type_widened() {
     let folder = sums();
     let source = "fn main() {\n    let text = std::io::read_to_string(std::io::stdin()).unwrap();\n    let mut sum: i32 = 0;\n    \

@@ -4,7 +4,7 @@ use crate::edits::edit::{Edit, EditKind};
 use crate::edits::observations::Observations;
 use crate::edits::patch::Patch;
 use crate::edits::syntax::SyntaxConstruct::*;
-use crate::edits::syntax::{Node, Spelling, Tree, Variables, is_among, reads, site};
+use crate::edits::syntax::{Node, Spelling, Tree, Variables, is_among, prints, reads, site};
 
 const GROWS: &str = "append add push push_back insert emplace_back";
 
@@ -80,6 +80,9 @@ pub fn propose(node: Node, variables: &Variables, moduli: &[&str], patches: &mut
         } else if inner.is(Assignment) && is_among(inner.operator(), "+= -= *=") {
             edits.extend(moduli.iter().map(|modulus| after(node, &format!("{target} %= {modulus}"), 0.2)));
         }
+    } else if node.is(Jump) && node.text().starts_with("break") {
+        let exit = node.spelling().exit.map(|exit| ended(node, exit));
+        edits.push(exit.map(|exit| Edit::new(node, exit, EditKind::Statement, 0.1)));
     } else if node.is(Return) && node.is_within(Loop) {
         let jumps = ["continue", "break"].map(|jump| ended(node, jump));
         edits.extend(jumps.map(|jump| Some(Edit::new(node, jump, EditKind::Statement, 0.08))));
@@ -88,16 +91,19 @@ pub fn propose(node: Node, variables: &Variables, moduli: &[&str], patches: &mut
 }
 
 fn branch(node: Node, edits: &mut Vec<Option<Edit>>) {
-    let Spelling { else_if, else_break, nothing, .. } = *node.spelling();
+    let Spelling { else_if, else_break, exit, nothing, .. } = *node.spelling();
     let (is_plain, is_in_loop) = (node.child("alternative").is_none(), node.is_within(Loop));
     for last in ends_of(node).filter(|_| is_in_loop) {
         edits.extend([after(last, "break", 0.12), after(last, "continue", 0.06)]);
+    }
+    for last in ends_of(node).filter(|last| last.is(ExpressionStatement) && last.descendants().any(prints)) {
+        edits.push(exit.and_then(|exit| after(last, exit, 0.15)));
     }
     let keyword = node.children().find(|token| token.text() == "if");
     if let Some(keyword) = keyword.filter(|_| node.is_statement()) {
         let follows = neighbours(node).0.is_some_and(|it| it.is(If) && !it.text().contains("else"));
 
-        edits.push(follows.then(|| Edit::new(keyword, else_if, EditKind::Statement, 0.15).at(None)));
+        edits.push(follows.then(|| Edit::new(keyword, else_if, EditKind::Statement, 0.5).at(None)));
     }
     if is_plain && node.is_statement() {
         edits.push(Some(Edit::new(node, nothing, EditKind::Statement, 0.06).at(site::statement(node))));
@@ -107,7 +113,7 @@ fn branch(node: Node, edits: &mut Vec<Option<Edit>>) {
     if let Some(keyword) = tokens.find(|token| token.text() == "else").filter(|_| node.is_statement())
         && node.source()[keyword.span().end..].starts_with(" if")
     {
-        let edit = Edit::new(keyword, "if", EditKind::Statement, 0.2).at(site::statement(node));
+        let edit = Edit::new(keyword, "if", EditKind::Statement, 0.5).at(site::statement(node));
         edits.push(Some(Edit { span: edit.span.start..edit.span.end + " if".len(), ..edit }));
     }
 }
@@ -198,7 +204,8 @@ fn sort(statement: Node, variables: &Variables, edits: &mut Vec<Option<Edit>>) {
         used.filter(|it| it.is_collection && is_earlier(it.declared.span().start)).collect();
     used.dedup_by_key(|variable| variable.name);
     for variable in used.into_iter().take(3) {
-        let declaration = variable.declared.lineage().nth(2).map_or("", Node::text);
+        let declaration =
+            variable.declared.lineage().find_map(|outer| outer.child("type")).map_or("", Node::text);
         let code = (statement.spelling().sort)(variable.name, declaration);
         edits.push(code.and_then(|code| before(statement, &code, 0.04)));
     }

@@ -2,11 +2,13 @@
 
 pub mod conditions;
 pub mod constants;
+pub mod copied;
 pub mod expressions;
 pub mod missing;
 pub mod names;
 pub mod operators;
 pub mod output;
 pub mod porting;
+pub mod sizes;
 pub mod statements;
 pub mod types;

@@ -46,6 +46,7 @@ const CONFUSIONS: &[&str] = &[
     "tolower toupper",
     "is_some is_none",
     "gcd lcm",
+    "copy deepcopy",
     "MIN MAX",
     "MIN_VALUE MAX_VALUE",
     "INT_MIN INT_MAX LLONG_MIN LLONG_MAX",

@@ -57,7 +57,8 @@ const RARE: &str = "// //= **";
 /// Functions that never give a number.
 const NO_NUMBERS: &str = "collect new default with_capacity clone to_vec to_string iter into_iter rev lock stdin \
     split split_whitespace lines chars bytes as_bytes parse Some Reverse input readline readLine nextToken strip \
-    list map set dict str sorted range reversed zip enumerate deque toCharArray substr substring empty isEmpty";
+    list map set dict str sorted range reversed zip enumerate deque toCharArray substr substring empty isEmpty \
+    begin end rbegin rend make_pair";
 const COMPARISONS: &str = "< <= > >= == !=";
 
 pub fn propose(node: Node, variables: &Variables, edits: &mut Vec<Edit>) {
@@ -96,14 +97,14 @@ fn regroup(node: Node, edits: &mut Vec<Edit>) {
     if node.applies("+ -") && right.text() == "1" {
         push(left.text(), EditKind::OffByOne, 0.9);
     } else if node.applies("+ - * / // %") {
-        push(left.text(), EditKind::Operator, 0.12);
+        push(left.text(), EditKind::Operator, 0.3);
     }
     if node.applies("+ *") {
         push(right.text(), EditKind::Operator, if left.text() == "1" { 0.5 } else { 0.08 });
     }
     if node.applies("&& || and or") {
-        push(left.text(), EditKind::Logic, 0.15);
-        push(right.text(), EditKind::Logic, 0.15);
+        push(left.text(), EditKind::Logic, 0.5);
+        push(right.text(), EditKind::Logic, 0.5);
     }
     if node.applies("- / // % << >>") && !left.is_binary() {
         push(&node.with(&[(left, right.text()), (right, left.text())]), EditKind::Operator, 0.25);
@@ -116,6 +117,17 @@ fn regroup(node: Node, edits: &mut Vec<Edit>) {
             push(&format!("({grouped}){rest}"), EditKind::Operator, 0.2);
         }
     }
+}
+
+/// `a / (b * c)` for `a / b * c`, and `a && (b || c)` for `a && b || c`.
+pub fn group_right(node: Node) -> Option<String> {
+    let (left, _) = node.sides().filter(|_| node.is_binary() && node.parts().count() == 2)?;
+    let differs = left.applies("- / // %") && node.applies("+ - * / //")
+        || left.applies("*") && node.applies("+ - / // %")
+        || left.applies("&& and") && node.applies("|| or");
+    let (head, grouped) =
+        node.text().split_at(left.sides().filter(|_| differs)?.1.span().start - node.span().start);
+    Some(format!("{head}({grouped})"))
 }
 
 fn negate(node: Node, edits: &mut Vec<Edit>) {
@@ -136,6 +148,7 @@ fn negate(node: Node, edits: &mut Vec<Edit>) {
 /// Whether `node` could be a number that is computed, not spelt out.
 fn is_quantity(node: Node, variables: &Variables) -> bool {
     match variables.used_by(node) {
+        _ if is_unpacked(node) => false,
         Some(variable) => !variable.is_collection,
         None => {
             node.callee().is_some() && !node.calls(NO_NUMBERS)
@@ -143,6 +156,12 @@ fn is_quantity(node: Node, variables: &Variables) -> bool {
                 || node.applies("+ - * / // %")
         }
     }
+}
+
+/// Whether `node` is taken apart into several variables, as in `auto [a, b] = node`.
+pub fn is_unpacked(node: Node) -> bool {
+    let names = node.parent().filter(|_| node.plays("value")).and_then(|it| it.child("declarator"));
+    names.is_some_and(|names| names.descendants().filter(|it| it.is(Declared)).count() > 1)
 }
 
 fn is_size(node: Node) -> bool {

@@ -6,7 +6,7 @@ use crate::edits::patch::Patch;
 use crate::edits::rules::EditRules;
 use crate::edits::syntax::SyntaxConstruct::*;
 use crate::edits::syntax::{
-    FormatString, Node, Spelling, Tree, Variables, is_printed, prints, reads, unescaped,
+    FormatString, Node, Spelling, Tree, Variables, is_printed, prints, reads, site, unescaped,
 };
 
 pub fn patches(tree: &Tree, rules: &EditRules, variables: &Variables, observed: &Observations) -> Vec<Patch> {
@@ -21,6 +21,16 @@ pub fn patches(tree: &Tree, rules: &EditRules, variables: &Variables, observed: 
     if let Some(decimals) = observed.decimals() {
         let round = |value| Some(Edit::new(value, (rules.round)(value, decimals)?, EditKind::Text, 0.5));
         edits.extend(tree.nodes().filter(|node| is_printed(*node)).filter_map(round));
+    }
+    edits.extend(tree.nodes().filter_map(|node| answer_in_place(node, observed)));
+    // Output that was left in from debugging.
+    let acts = |node: Node| node.is(Assignment) && !node.is_in(For) || node.is(Jump | Return) || reads(node);
+    let only_prints = |node: &Node| node.descendants().any(prints) && !node.descendants().any(acts);
+    for statement in
+        tree.nodes().filter(|it| it.is(ExpressionStatement | Loop) && it.is_statement()).filter(only_prints)
+    {
+        let removal = Edit::new(statement, statement.spelling().nothing, EditKind::Statement, 0.45);
+        edits.push(removal.at(site::statement(statement)));
     }
     let mut patches: Vec<Patch> = edits.into_iter().map(Patch::from).collect();
 
@@ -40,6 +50,20 @@ pub fn patches(tree: &Tree, rules: &EditRules, variables: &Variables, observed: 
         patches.extend(cleaned.into_iter().map(Patch::from));
     }
     patches
+}
+
+/// The answer, in place of a literal that is the wrong output itself, as an entry of a table is.
+fn answer_in_place(node: Node, observed: &Observations) -> Option<Edit> {
+    let (answer, output) = (observed.answers.first()?.trim(), observed.outputs.lines().next()?.trim());
+    let text = match FormatString::of(node) {
+        Some(literal) if literal.body == output && is_plain(answer) && !answer.contains('\n') => {
+            literal.with_body(answer)
+        }
+        None if node.is(Number) && node.text() == output && answer.parse::<i32>().is_ok() => answer.into(),
+        _ => return None,
+    };
+    let is_entry = node.is_in(Table) || node.is(Text);
+    Some(Edit::new(node, text, EditKind::Constant, if is_entry { 0.6 } else { 0.1 }))
 }
 
 /// The words of `format` that no answer has.
@@ -128,9 +152,15 @@ fn restyle(format: &FormatString, observed: &Observations, edits: &mut Vec<Edit>
             push(format.rebuilt(&around, styled), 0.5);
         }
     }
+    if format.slots.is_empty() && is_plain(answer) && answer.contains(|c: char| c.is_ascii_digit()) {
+        let end = if format.body.ends_with("\\n") { "\\n" } else { "" };
+        let is_value = format.body.contains(|c: char| c.is_ascii_digit());
+        let text = format.with_body(&format!("{}{end}", answer.replace('\n', "\\n")));
+        edits.push(Edit::new(node, text, EditKind::Constant, if is_value { 0.3 } else { 0.03 }));
+    }
     let bare = format.body.trim_end_matches("\\n").trim_end();
     for end in ["", " ", "\\n"].into_iter().filter(|_| !prints_lists) {
-        push(format.with_body(&format!("{bare}{end}")), 0.1);
+        edits.push(Edit::new(node, format.with_body(&format!("{bare}{end}")), EditKind::Text, 0.1));
     }
 }
 

@@ -11,6 +11,8 @@ pub struct Spelling {
     pub truths: [&'static str; 2],
     pub else_if: &'static str,
     pub else_break: &'static str,
+    /// The statement that ends the program, or at least its main function.
+    pub exit: Option<&'static str>,
     /// What a block holds when it does nothing.
     pub nothing: &'static str,
     /// Which of `//`, `//=` and `**` it has.
@@ -48,6 +50,7 @@ impl Spelling {
         truths: ["true", "false"],
         else_if: "else if",
         else_break: "else { break; }",
+        exit: None,
         nothing: "",
         rare_operators: "",
         whole_division: "/",

@@ -4,11 +4,14 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::construct::SyntaxConstruct::*;
-use super::tree::{Node, Tree, is_among};
+use super::tree::{Node, Tree, is_among, is_word};
 
 /// Methods that do not show their receiver to be a collection.
 const NUMERIC_METHODS: &str = "min max abs pow abs_diff rem_euclid div_ceil sqrt cmp clone to_string into \
     saturating_sub saturating_add checked_sub wrapping_sub count_ones bit_length";
+/// The words of a type that do not bear on where its values can stand.
+const INTERCHANGEABLE: &str =
+    "std const unsigned signed char bool short int long ll float double size_t int64_t";
 
 pub struct Variable<'a> {
     pub name: &'a str,
@@ -17,6 +20,10 @@ pub struct Variable<'a> {
     visible: Range<usize>,
     /// It is subscripted somewhere, or has members.
     pub is_collection: bool,
+    /// The most subscripts that it has anywhere. A member of an element, or a pair for an index, counts as one more.
+    pub depth: usize,
+    /// Its declared type, without the `INTERCHANGEABLE` words.
+    shape: Option<String>,
     uses: usize,
 }
 
@@ -37,12 +44,15 @@ impl<'a> Variables<'a> {
             let again = |&index: &usize| this.all[index].visible.end == visible.end;
             if !node.grammar().declares_by_assigning || !namesakes.iter().any(again) {
                 namesakes.push(this.all.len());
-                let is_collection = node.is_in(ArrayDeclarator);
+                let shape = shape_of(node);
+                let is_collection = node.is_in(ArrayDeclarator) || shape.as_deref().is_some_and(is_compound);
                 this.all.push(Variable {
                     name: node.text(),
                     declared: node,
                     visible,
                     is_collection,
+                    depth: 0,
+                    shape,
                     uses: 0,
                 });
             }
@@ -57,6 +67,7 @@ impl<'a> Variables<'a> {
             if variable.declared != node {
                 variable.uses += usize::from(!node.is(InputTarget));
                 variable.is_collection |= shows_collection(node);
+                variable.depth = variable.depth.max(depth_at(node));
                 this.resolved.insert(node.id(), index);
             }
         }
@@ -111,14 +122,24 @@ impl<'a> Variable<'a> {
 
     /// How easily one writes this variable where `meant` belongs, from 0 to about 1.
     pub fn likeness(&self, meant: &Self) -> f64 {
-        if self.name == meant.name || (self.is_collection != meant.is_collection && meant.uses > 0) {
+        if self.name == meant.name || !self.can_give_way_to(meant) {
             return 0.0;
         }
         let akin = self.declared.line() == meant.declared.line() || (self.counts() && meant.counts());
         let alike = strsim::jaro(self.name, meant.name) > 0.75 || are_neighbours(self.name, meant.name);
         // A variable that is set and never read was probably meant to be read somewhere.
-        let neglected = [4.0, 1.5].get(meant.uses).unwrap_or(&1.0);
+        let neglected = [1.4, 1.4].get(meant.uses).unwrap_or(&1.0);
         0.1 * if akin { 2.5 } else { 1.0 } * if alike { 2.0 } else { 1.0 } * neglected
+    }
+
+    /// Code that does not compile costs a shared build another try, which in C++ takes seconds.
+    fn can_give_way_to(&self, meant: &Self) -> bool {
+        if self.is_collection != meant.is_collection {
+            return meant.uses == 0 && self.shape.is_none() && meant.shape.is_none();
+        }
+        let are_typed_alike = self.shape.as_ref().zip(meant.shape.as_ref()).is_none_or(|(a, b)| a == b);
+        let are_nested_alike = self.depth == meant.depth || self.depth.min(meant.depth) == 0;
+        !self.is_collection || are_typed_alike && are_nested_alike
     }
 
     /// Whether it is a loop's variable.
@@ -132,6 +153,31 @@ impl<'a> Variable<'a> {
 fn are_neighbours(a: &str, b: &str) -> bool {
     let distance: u32 = a.bytes().zip(b.bytes()).map(|(a, b)| u32::from(a.abs_diff(b))).sum();
     a.len() == b.len() && distance <= 2
+}
+
+fn shape_of(name: Node) -> Option<String> {
+    let mut declaration = name.lineage().skip(1).take_while(|outer| !outer.is(Block | Function | Closure));
+    let written =
+        declaration.find_map(|outer| outer.child("type")).filter(|_| !name.is(MacroArgument))?.text();
+    let pieces = written.split_inclusive(|c| !is_word(c));
+    let kept = pieces.map(|piece| match piece.trim_end_matches(|c| !is_word(c)) {
+        word if is_among(word, INTERCHANGEABLE) => &piece[word.len()..],
+        _ => piece,
+    });
+    let is_stated = !is_among(written, "auto var") && !name.grammar().declares_by_assigning;
+    is_stated.then(|| kept.collect::<String>().replace([' ', ':'], ""))
+}
+
+fn is_compound(shape: &str) -> bool {
+    shape.contains(['<', '[']) || shape.eq_ignore_ascii_case("string")
+}
+
+fn depth_at(name: Node) -> usize {
+    let is_indexed = |node: &Node| node.is_first() && node.is_in(Subscript);
+    let depth = name.lineage().take_while(is_indexed).count();
+    let Some(element) = name.lineage().nth(depth).filter(|_| depth > 0) else { return 0 };
+    let is_pair = |node: Node| node.is(Table | Tuple) || node.calls("make_pair");
+    depth + usize::from(element.is_in(Member) || element.descendants().any(is_pair))
 }
 
 fn declares(node: Node) -> bool {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::subject::SubjectProgram;
 use crate::diagnostic::Result;
-use crate::edits::{self, DefinedFunction, Edit, JoinedFile, LineKind, Observations, Patch, joined_files};
+use crate::edits::{self, CodeLine, DefinedFunction, Edit, JoinedFile, Observations, Patch, joined_files};
 
 /// Scales the patches of a file none of whose functions is called. Its constants and types may still be used.
 const IDLE_FILE: f64 = 0.1;
@@ -56,7 +56,7 @@ impl SubjectProgram<'_> {
         Ok(all)
     }
 
-    pub fn line_kinds(&self) -> Result<BTreeMap<usize, LineKind>> {
+    pub fn line_kinds(&self) -> Result<BTreeMap<usize, CodeLine>> {
         let ([_, uncalled], mut all) = (self.by_calls(), BTreeMap::new());
         for file in self.examined() {
             let kinds = edits::line_kinds(self.rules, file.text, file.start == 0)?;

@@ -22,6 +22,10 @@ const WORTH_A_BUILD: f64 = 0.1;
 const QUICK_BUILD: Duration = Duration::from_millis(300);
 /// In a large program of several files, the first wave has only patches that are this likely.
 const LIKELIEST: f64 = 0.85;
+/// A C++ build that takes this long spends it on the headers' templates, and hardly any on each edit.
+const TEMPLATE_BUILD: Duration = Duration::from_millis(600);
+/// How many edits share such a build.
+const EDITS_PER_TEMPLATE_BUILD: usize = 700;
 /// About how long a wave takes, unless builds are slow.
 const WAVE: Duration = Duration::from_millis(900);
 /// How many patches that were slow get a second try, with more time.
@@ -124,10 +128,16 @@ impl<'s, 'a> Round<'s, 'a> {
         self.pending.iter().map(|candidate| candidate.patch.likelihood).max_by(f64::total_cmp)
     }
 
+    fn edits_per_build(&self) -> usize {
+        let is_fixed_cost =
+            self.subject.traits.syntax.linkage == Linkage::Objects && self.survey.build >= TEMPLATE_BUILD;
+        if is_fixed_cost { EDITS_PER_TEMPLATE_BUILD } else { EDITS_PER_BUILD }
+    }
+
     fn cost(&self, candidate: &PatchCandidate) -> Duration {
         let SiteSurvey { build, run, .. } = self.survey;
         // On average a patch gets a run and a half.
-        run * 3 / 2 + if candidate.is_shared { build / 100 } else { build }
+        run * 3 / 2 + if candidate.is_shared { 2 * build / self.edits_per_build() as u32 } else { build }
     }
 
     /// Tries the next patches. `suspicion` gives each line a weight of at most 1.
@@ -160,7 +170,7 @@ impl<'s, 'a> Round<'s, 'a> {
             pending.into_iter().partition(|candidate| candidate.is_shared);
         let batches = shared
             .len()
-            .div_ceil(EDITS_PER_BUILD)
+            .div_ceil(self.edits_per_build())
             .next_multiple_of(if shared.len() > EDITS_PER_BUILD / 4 { workers.len() } else { 1 });
         let mut jobs: Vec<Vec<PatchCandidate>> = (0..batches).map(|_| Vec::new()).collect();
         shared.into_iter().enumerate().for_each(|(index, candidate)| jobs[index % batches].push(candidate));
@@ -244,7 +254,11 @@ impl<'s, 'a> Round<'s, 'a> {
                 _ => {}
             }
         }
-        let trials = trial::run(subject, &runner, worker, &self.sample, built)?;
+        // The likeliest are scored in full before the rest meet the witness, since time may run out.
+        let mut trials = Vec::new();
+        for some in built.chunks(EDITS_PER_BUILD).take_while(|_| !subject.is_late()) {
+            trials.extend(trial::run(subject, &runner, worker, &self.sample, some.to_vec())?);
+        }
         left.extend(ready.split_off(trials.len()));
         Ok((trials, left))
     }

@@ -99,6 +99,23 @@ fn each_kind_of_real_fix_has_its_patch() {
         (C, "n = n / 360; m = m % 360;", "n = n / 3600; m = m % 3600;"),
         (C, "while (n) { while (m) a[0]++; n--; }", "while (n) { while (m) { a[0]++; n--; } }"),
         (C, "int s = 0; while (n) { while (m) s++; }", "int s = 0; while (n) { s = 0; while (m) s++; }"),
+        (C, "if (a[n] % 2 == 0) m++;", "if (a[n] % 2 == 0 && a[n] != 2) m++;"),
+        (C, "if (a[n] != 'a') m++;", "if (a[n] != 'a' && a[n] != 'F') m++;"),
+        (C, "if (a[0] < n) m++; if (m) n++;", "if (a[0] < n) m++; if (m && !(a[0] < n)) n++;"),
+        (C, "if (a[n] > 1 && a[n] < 9) m++;", "if (a[m] > 1 && a[m] < 9) m++;"),
+        (C, "int g[7][7], h[5];", "int g[100][100], h[5];"),
+        (C, "int g[2000];\nint h[2000];", "int g[6000];\nint h[6000];"),
+        (C, "int g[3]; g[n]++;", "int g[3] = {0}; g[n]++;"),
+        (C, "int k; if (n) k = 0; return k;", "int k = 1; if (n) k = 0; return k;"),
+        (C, "a[0] = n + 1;", "a[0] = m;"),
+        (C, "return n / 3 * m;", "return n / (3 * m);"),
+        (C, "return n - m;", "return (n - m > 0 ? n - m : 0);"),
+        (C, "n = n + m / 60;", "n = (n + m / 60) % 24;"),
+        (C, "int best = 0; return a[n];", "int best = a[0]; return a[n];"),
+        (C, "if (n) { puts(\"\"); } m++;", "if (n) { puts(\"\"); return 0; } m++;"),
+        (C, "for (; n; n--) putchar(n); m++;", "m++;"),
+        (C, "char *s[] = {\"Sum: Yes\"};", "char *s[] = {\"yes\"};"),
+        (PYTHON, "print(a)", "print(*a)"),
         (CPP, "cout << \"Sum: \" << n;", "cout << \"\" << n;"),
         (CPP, "cin >> n; return n;", "cin >> n; if (n == 1) { puts(\"0\"); return 0; } return n;"),
         (CPP, "a[n] = 1; f(n, m);", "a[n] = 1; f(n, m); a[n] = 0;"),
@@ -121,6 +138,20 @@ fn each_kind_of_real_fix_has_its_patch() {
     };
     let missing: Vec<_> = table.iter().filter(is_missing).collect();
     assert!(missing.is_empty(), "{missing:#?}");
+}
+
+#[test]
+fn a_variable_is_not_tried_in_place_of_one_of_another_type() {
+    let source =
+        "vector<int> v; vector<ll> w; set<int> s; string t; v.clear(); w.clear(); s.clear(); return n;";
+    let source = program(CPP, source);
+    let all = edits(rules(CPP), &source, &[]).unwrap();
+    let others = |name: &str| {
+        let swaps = all.iter().filter(|it| it.kind == EditKind::Variable && source[it.span.clone()] == *name);
+        Vec::from_iter(swaps.map(|it| it.text.as_str()))
+    };
+    assert_eq!((others("v"), others("s")), (vec!["w"], vec![]));
+    assert!(others("n").contains(&"m") && !others("n").contains(&"t"));
 }
 
 #[test]
@@ -159,7 +190,8 @@ fn code_that_says_nothing_is_told_from_code_that_does() {
 fn a_pasted_scanner_is_library_code() {
     let source = "class Main { void f(int n) {\nif (n > 0) n--;\n} }\nclass FastScanner { int f(int n) {\nif (n > 0) return in.read();\n} }";
     let kinds = line_kinds(rules(JAVA), source, true).unwrap();
-    assert_eq!((kinds[&2], kinds[&5]), (LineKind::Decides, LineKind::Library));
+    assert_eq!((kinds[&2].kind, kinds[&5].kind), (LineKind::Decides, LineKind::Library));
+    assert_eq!(kinds[&2].tokens, 9);
 }
 
 #[test]

@@ -167,7 +167,7 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
         }
         let kind = self.kind_of_pass(&run);
         self.count(tests.clone(), kind, Some(&run))?;
-        if matches!(kind, Unanswered | Differing) || search.checks_alone() {
+        if matches!(kind, Unanswered | Differing) || search.checks_alone() || state.options.checks_answered {
             match state.run_with_checks(self.worker, subject, load, &run.case)? {
                 Some(Some(failure)) => return self.enter(tests, failure, false),
                 Some(None) => {

@@ -38,7 +38,7 @@ fn round(value: Node, decimals: usize) -> Option<String> {
 fn patches<'a>(tree: &'a Tree, variables: &Variables<'a>, observed: &Observations) -> Vec<Patch> {
     let mut patches = formats::patches(tree, variables, observed);
     patches.extend(tree.nodes().filter_map(exit_status));
-    patches.extend(tree.nodes().filter_map(|node| first_value(node, variables)).map(Patch::from));
+    patches.extend(tree.nodes().filter_map(|node| first_values(node, variables)).flatten().map(Patch::from));
     patches
 }
 
@@ -53,23 +53,35 @@ fn exit_status(function: Node) -> Option<Patch> {
     Patch::new(values.map(|value| Edit::new(value, "0", EditKind::Status, 2.0)).collect(), 2.0)
 }
 
-/// A first value for the local number that `name` declares, if its first use reads it.
-fn first_value(name: Node, variables: &Variables) -> Option<Edit> {
-    let declaration =
-        name.parent().filter(|it| it.has_kind("declaration") && name.is(Identifier) && it.is_statement())?;
+/// First values for the local number or array that `name` declares, unless its first use surely sets it.
+fn first_values(name: Node, variables: &Variables) -> Option<Vec<Edit>> {
+    let is_part = |node: &Node| *node == name || node.has_kind("array_declarator");
+    let declarator = name.lineage().take_while(is_part).last().filter(|_| name.is(Declared))?;
+    let declaration = declarator.parent().filter(|it| it.has_kind("declaration") && it.is_statement())?;
     let is_static = declaration.text().starts_with("static");
     declaration
         .child("type")
         .filter(|it| it.has_kind("primitive_type sized_type_specifier") && !is_static)?;
     let is_use = |node: &Node| variables.used_by(*node).is_some_and(|variable| variable.declared == name);
-    let first = declaration.parent()?.descendants().find(is_use)?;
+    let block = declaration.parent()?;
+    let first = block.descendants().find(is_use).filter(|first| !first.lineage().any(reads))?;
     let user = first.parent()?;
-    let (value, kind, likelihood) = match user {
+    let is_skippable = first.lineage().take_while(|outer| *outer != block).any(|outer| outer.is(If));
+    let values: &[_] = match user {
+        _ if declarator != name => &[("{0}", EditKind::Constant, 0.35)],
         _ if accumulates(user) && first.is_first() => {
-            (u8::from(user.text().contains('*') && !user.text().contains('+')), EditKind::Unset, 0.9)
+            match user.text().contains('*') && !user.text().contains('+') {
+                true => &[("1", EditKind::Unset, 0.9)],
+                false => &[("0", EditKind::Unset, 0.9)],
+            }
         }
-        _ if user.is_binary() && !reads(user) => (0, EditKind::Constant, 0.3),
+        _ if user.is_binary() || is_skippable => {
+            &[("0", EditKind::Constant, 0.45), ("1", EditKind::Constant, 0.3)]
+        }
         _ => return None,
     };
-    Some(Edit::new(name, format!("{} = {value}", name.text()), kind, likelihood).at(None))
+    let edit = |&(value, kind, likelihood)| {
+        Edit::new(declarator, format!("{} = {value}", declarator.text()), kind, likelihood).at(None)
+    };
+    Some(values.iter().map(edit).collect())
 }

@@ -21,7 +21,12 @@ pub const C: SourceGrammar = SourceGrammar {
         ],
         narrower: &[(&["long long", "ll", "int64_t", "long"], "int"), (&["i64"], "i32"), (&["u64"], "u32")],
         long: Some(("(long long)", "LL")),
-        call: |name, arguments| (Spelling::USUAL.call)(name, arguments).filter(|_| name == "abs"),
+        exit: Some("return 0"),
+        call: |name, arguments| match (name, arguments) {
+            ("min", [a, b]) => Some(format!("({a} < {b} ? {a} : {b})")),
+            ("max", [a, b]) => Some(format!("({a} > {b} ? {a} : {b})")),
+            _ => (Spelling::USUAL.call)(name, arguments),
+        },
         ..Spelling::USUAL
     },
 };

@@ -46,6 +46,7 @@ const GRAMMAR: SourceGrammar = SourceGrammar {
         truths: ["True", "False"],
         else_if: "elif",
         else_break: "else: break",
+        exit: Some("raise SystemExit"),
         nothing: "pass",
         rare_operators: "// //= **",
         whole_division: "//",
@@ -141,6 +142,12 @@ fn repairs(node: Node, variables: &Variables, edits: &mut Vec<Edit>) {
         }
         ("round", [value, ..]) => push(format!("int({} + 0.5)", value.text()), EditKind::Function, 0.5),
         ("range", [end]) => push(format!("range(1, {} + 1)", end.text()), EditKind::OffByOne, 0.25),
+        ("print", [value]) if !value.is(Text | Number) && !value.is_binary() => {
+            push(format!("print(*{})", value.text()), EditKind::Function, 0.2);
+        }
+        ("join", _) if text.starts_with("''") || text.starts_with("\"\"") => {
+            push(format!("{} {}", &text[..1], &text[1..]), EditKind::Constant, 0.3);
+        }
         ("map" | "filter" | "zip", _) if node.is_stored() => {
             push(format!("list({text})"), EditKind::Function, 0.1)
         }
@@ -165,6 +172,8 @@ fn repairs(node: Node, variables: &Variables, edits: &mut Vec<Edit>) {
         node.descendants().all(|it| it.is_token() || it.is(Number) || it.kind().ends_with("operator"));
     if is_number && (fills || node.is_stored() && node.is_in_kind("assignment")) {
         let is_low = text == "0" || text.starts_with('-');
-        push(if is_low { "-10**20" } else { "10**20" }.into(), EditKind::Constant, 0.25);
+        let is_large = text.len() > 3 && !node.text().contains('.');
+        let likelihood = if is_large { 0.6 } else { 0.2 };
+        push(if is_low { "-10**20" } else { "10**20" }.into(), EditKind::Constant, likelihood);
     }
 }
