@@ -36,6 +36,8 @@ pub enum PortShape {
     Spelt(&'static str),
     /// Likewise, the type of a local variable that is multiplied or shifted left.
     TypeOfFactor(&'static str),
+    /// `$a` is cast to one of these types.
+    CastTo(&'static str),
 }
 
 impl PortRewrite {
@@ -105,6 +107,10 @@ fn rewritten(node: Node, shape: PortShape, into: &str) -> Option<(String, f64)> 
             let is_callee = || node.lineage().take(4).any(|outer| outer.callee() == Some(node));
             let is_apt = || node.is(Number) || node.is(Type) && !node.is_in(Type) || is_callee();
             (is_spelt(node, words) && is_apt()).then(|| (into.into(), 1.0))
+        }
+        PortShape::CastTo(words) => {
+            let value = node.child("value").filter(|_| node.operator() == "(")?;
+            is_spelt(node.child("type")?, words).then(|| (fill(&value.operand(), ""), 1.0))
         }
         PortShape::TypeOfFactor(words) => {
             let declaration =

@@ -233,6 +233,7 @@ fn each_slip_of_porting_has_a_likely_edit_where_the_reference_is_in_another_lang
         (C, "return n * m % 7;", "return ((__int128)n * m) % 7;"),
         (C, "unsigned int z = n; z *= m;", "unsigned long long z = n; z *= m;"),
         (RUST, "let x = n.wrapping_mul(m) as u128;", "let x = (n as u128).wrapping_mul(m as u128);"),
+        (CPP, "return (int)n % m;", "return n % m;"),
         (CPP, "std::sort(a, a + n, less);", "std::stable_sort(a, a + n, less);"),
         (RUST, "let x = (n - m) % 7;", "let x = (n - m).rem_euclid(7);"),
         (RUST, "let x = n.div_euclid(m);", "let x = n / m;"),

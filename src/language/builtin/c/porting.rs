@@ -12,8 +12,9 @@ pub const REWRITES: &[PortRewrite] = &[
     PortRewrite::new(Operation("*"), "((long long)$a * $b)", Width, 0.6),
     PortRewrite::new(Operation("*"), "((__int128)$a * $b)", Width, 0.6),
     PortRewrite::new(Spelt("sort"), "stable_sort", Stability, 1.5),
-    PortRewrite::new(TypeOfFactor("unsigned unsigned_int uint32_t"), "unsigned long long", Width, 1.3),
+    PortRewrite::new(TypeOfFactor("unsigned unsigned_int uint32_t"), "unsigned long long", Mask, 1.3),
     PortRewrite::new(TypeOfFactor("int int32_t"), "long long", Width, 0.6),
+    PortRewrite::new(CastTo("short int int32_t unsigned unsigned_int uint32_t float"), "$a", Width, 1.2),
     PortRewrite::new(Spelt("int int32_t"), "unsigned", Width, 0.15),
     PortRewrite::new(
         Spelt("long_long int64_t unsigned unsigned_int uint32_t"),

@@ -16,4 +16,5 @@ pub const REWRITES: &[PortRewrite] = &[
     PortRewrite::new(ResultOf("+ - * << ^"), "($a & 0xFFFFFFFFL)", Mask, 0.6),
     PortRewrite::new(Spelt("0xFFFFFFFF 0xffffffff"), "0xFFFFFFFFL", Mask, 1.2),
     PortRewrite::new(TypeOfFactor("int"), "long", Width, 1.1),
+    PortRewrite::new(CastTo("short int float"), "$a", Width, 1.2),
 ];
