@@ -15,13 +15,13 @@ const EQUAL_INPUTS: u32 = 6;
 const RARE: u32 = 4;
 
 /// The index of a program, and the number of a point in it.
-pub type Point = (usize, u32);
+pub type TracePoint = (usize, u32);
 
 #[derive(Debug, Default)]
 pub struct Novelty {
     /// A bit for each order of magnitude of how often a statement has run.
-    statements: HashMap<Point, u8>,
-    comparisons: HashMap<Point, Outcomes>,
+    statements: HashMap<TracePoint, u8>,
+    comparisons: HashMap<TracePoint, Outcomes>,
 }
 
 #[derive(Debug, Default)]
@@ -34,7 +34,7 @@ struct Outcomes {
 
 impl Novelty {
     /// Takes in the traces of one input, one for each program. If they had anything new, gives the comparisons that did.
-    pub fn add(&mut self, traces: &[Trace]) -> Option<Vec<Point>> {
+    pub fn add(&mut self, traces: &[Trace]) -> Option<Vec<TracePoint>> {
         let set = |bits: &mut u8, bit: u8| std::mem::replace(bits, *bits | 1 << bit) & 1 << bit == 0;
         let (mut is_new, mut points) = (false, Vec::new());
         for (program, trace) in traces.iter().enumerate() {
@@ -59,7 +59,7 @@ impl Novelty {
     }
 
     /// Whether the comparison at `point` has yet to come out in some way.
-    pub fn is_open(&self, point: Point) -> bool {
+    pub fn is_open(&self, point: TracePoint) -> bool {
         let lacks = |known: &Outcomes| [BELOW, EQUAL, ABOVE].iter().any(|bits| known.classes & bits == 0);
         self.comparisons.get(&point).is_some_and(|known| lacks(known) || known.wants_equality())
     }

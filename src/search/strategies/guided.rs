@@ -16,7 +16,7 @@ use crate::edits::tracing::Trace;
 use crate::rng::Rng;
 use crate::search::batch::{Batch, Origin};
 use crate::search::corpus::Corpus;
-use crate::search::novelty::{Novelty, Point};
+use crate::search::novelty::{Novelty, TracePoint};
 use crate::shrink::Choice;
 use crate::spec::{Scale, Spec, Test};
 
@@ -43,7 +43,7 @@ const MOST_KEPT_BYTES: usize = 2 << 10;
 struct TracedInput {
     choices: Vec<Choice>,
     /// For each comparison that it makes, the sides when they were nearest.
-    comparisons: BTreeMap<Point, [i128; 2]>,
+    comparisons: BTreeMap<TracePoint, [i128; 2]>,
 }
 
 /// A comparison that inputs are changed toward.
@@ -57,7 +57,7 @@ struct Target {
 struct Trial {
     test: Test,
     /// If it is aimed at a comparison: which, from what input, and how many more steps may follow.
-    aim: Option<(Point, TracedInput, u32)>,
+    aim: Option<(TracePoint, TracedInput, u32)>,
 }
 
 pub struct Guided<'s> {
@@ -66,7 +66,7 @@ pub struct Guided<'s> {
     guidance: Guidance<'s>,
     novelty: Novelty,
     kept: Vec<TracedInput>,
-    targets: BTreeMap<Point, Target>,
+    targets: BTreeMap<TracePoint, Target>,
     /// The inputs of this round, and the traces of those that have ended.
     round: Vec<Trial>,
     traces: BTreeMap<usize, Vec<Trace>>,
@@ -138,7 +138,7 @@ impl<'s> Guided<'s> {
     /// there, the step is back to an equality that it has lost.
     fn follow_up(
         &self,
-        (point, earlier, steps): (Point, TracedInput, u32),
+        (point, earlier, steps): (TracePoint, TracedInput, u32),
         input: &TracedInput,
         rng: &mut Rng,
     ) -> Option<Trial> {
@@ -149,7 +149,7 @@ impl<'s> Guided<'s> {
                 (point, interpolated((&earlier.choices, before), (&input.choices, after))?)
             }
             None => {
-                let is_lost = |&(point, [left, right]): &(&Point, &[i128; 2])| {
+                let is_lost = |&(point, [left, right]): &(&TracePoint, &[i128; 2])| {
                     left != right && difference(&earlier, *point) == Some(0)
                 };
                 let (lost, sides) = input.comparisons.iter().rfind(is_lost)?;
