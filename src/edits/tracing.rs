@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::syntax::SyntaxConstruct::*;
-use super::syntax::{Node, SourceGrammar, Tree, is_among};
+use super::syntax::{Node, SourceGrammar, Tree, is_among, site};
 use crate::diagnostic::Result;
 
 const COMPARISONS: &str = "== != < <= > >=";
@@ -62,13 +62,17 @@ pub struct Comparison {
 type Wrap = (Range<usize>, [String; 2]);
 
 impl TracedTexts {
-    /// Comparisons are the likelier part not to compile, so they are reported only if it `compares`.
-    pub fn new(grammar: &SourceGrammar, tracer: &Tracer, files: &[&str], compares: bool) -> Result<Self> {
+    /// Comparisons, and functions that the compiler may run, are the likelier not to compile so. They report only if it
+    /// `is_thorough`.
+    pub fn new(grammar: &SourceGrammar, tracer: &Tracer, files: &[&str], is_thorough: bool) -> Result<Self> {
         let (mut traced, mut points, mut wrapped) = (Self::default(), 0, Vec::new());
         for (file, source) in files.iter().enumerate() {
             let tree = Tree::parse(grammar, source)?;
             let (mut wraps, mut first) = (Vec::<Wrap>::new(), None);
-            for node in tree.nodes().filter(|node| !node.is_broken() && !node.is_within(CompileTime)) {
+            let is_run = |node: Node| {
+                if is_thorough { !site::is_constant(node) } else { !node.is_within(CompileTime) }
+            };
+            for node in tree.nodes().filter(|node| !node.is_broken() && is_run(*node)) {
                 let numbered =
                     |texts: [String; 2], point: u32| texts.map(|it| it.replace("POINT", &point.to_string()));
                 if let Some(texts) = (tracer.statement)(node) {
@@ -76,7 +80,7 @@ impl TracedTexts {
                     traced.statements.insert(points, (file, node.line()));
                     points += 1;
                 }
-                for sides in compared(node).into_iter().filter(|_| compares) {
+                for sides in compared(node).into_iter().filter(|_| is_thorough) {
                     let own = operands(tracer, sides).into_iter().flatten();
                     wraps.extend(own.map(|(span, texts)| (span, numbered(texts, points))));
                     points += 1;

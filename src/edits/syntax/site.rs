@@ -44,7 +44,7 @@ pub fn declares(statement: Node) -> bool {
 }
 
 /// Whether only the compiler ever evaluates `node`.
-fn is_constant(node: Node) -> bool {
+pub fn is_constant(node: Node) -> bool {
     node.lineage().any(|outer| outer.is(CompileTime) && !outer.is(AnyTime))
 }
 

@@ -67,9 +67,9 @@ impl TracedProgram {
             .map_err(|_| Diagnostic::new("that takes a source in C, C++, Java, Python or Rust"))?;
         let texts = Vec::from_iter(editable.files.iter().map(|file| file.text.as_str()));
         let (rules, deadline, mut why) = (editable.rules, Instant::now() + MOST_BUILD_TIME, String::new());
-        for compares in [true, false] {
+        for is_thorough in [true, false] {
             let TracedTexts { texts, statements } =
-                TracedTexts::new(&rules.grammar, &rules.tracer, &texts, compares)?;
+                TracedTexts::new(&rules.grammar, &rules.tracer, &texts, is_thorough)?;
             match editable.build(judge, worker, &texts, CopyKind::Kept, Vec::new(), deadline)? {
                 Ok(program) => {
                     let record = TracingRecord {

@@ -32,6 +32,7 @@ static __attribute__((unused)) void blockhouse_note(signed point, signed side, l
     blockhouse_report(1, "\001%d %lld %lld\002", point, it->sides[0], it->sides[1]);
 }
 #ifdef __cplusplus
+#define blockhouse_reach(point) (__builtin_is_constant_evaluated() ? (void)0 : blockhouse_reach(point))
 extern "C++" {
 template <class BlockhouseType, class = char[__is_class(BlockhouseType) ? -1 : 1]>
 auto blockhouse_try(signed point, signed side, const BlockhouseType &value, char)
