@@ -156,7 +156,9 @@ impl<'s, 'a> Strategy<'s, 'a> for Affordable<'s> {
             return;
         };
         let is_quick = self.is_quick(effort);
-        self.spent[usize::from(!is_quick && batch.origin != Origin::Affordable)] += effort.wall;
+        // What a quick batch takes beyond its CPU time goes to starting servers and to cross-checks.
+        let time = if is_quick { effort.wall.min(effort.cpu + QUICK) } else { effort.wall };
+        self.spent[usize::from(!is_quick && batch.origin != Origin::Affordable)] += time;
         match (batch.origin, &*batch.tests) {
             (Origin::Affordable, [test]) => self.learn(test.magnitudes, is_quick, corpus),
             (Origin::Affordable, _) if is_quick => self.pack = MOST_IN_PACK.min(self.pack + 2),

@@ -224,11 +224,12 @@ impl<'a> Search<'a> {
                 options.tracing
             },
             tracing_builds: SideBuild::default(),
+            tracing_time: Mutex::default(),
         };
         if state.tracing == Tracing::Complete {
             state.tracing_builds.make(|| state.build_traced(&mut workers[0]));
         }
-        let can_trace = |tests| state.traced(tests).is_some();
+        let can_trace = |tests| state.traced(tests).is_some() && state.has_time_to_trace();
         let is_guided = options.tracing != Tracing::Off && !tries_all;
         let read = OnceLock::new();
         let constants = || read.get_or_init(|| state.constants());

@@ -76,6 +76,8 @@ pub struct StressState<'s, 'a> {
     /// As in the options, unless the search is too short for that to be of use.
     pub tracing: Tracing,
     pub tracing_builds: SideBuild<TracedPrograms>,
+    /// What runs of those have taken.
+    pub tracing_time: Mutex<Duration>,
 }
 
 impl StressState<'_, '_> {

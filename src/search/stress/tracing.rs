@@ -1,7 +1,7 @@
 //! When a search builds the programs for tracing, and which inputs it runs in those builds.
 
 use std::sync::atomic::Ordering;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::side_build::SideJob;
 use super::state::{StressState, TracedPrograms};
@@ -60,6 +60,13 @@ impl<'a> StressState<'_, 'a> {
         }
     }
 
+    /// A program may be slow on just the inputs that tracing leads to. So under a clock that gets only a share of the
+    /// time, and a larger one where it spares a slow reference.
+    pub fn has_time_to_trace(&self) -> bool {
+        let one_in = if self.mean_answer_time() > SLOW_ANSWER { 3 } else { 6 };
+        self.options.must_repeat() || *self.tracing_time.lock() <= self.elapsed() * self.jobs as u32 / one_in
+    }
+
     /// Builds the programs that are still being searched, and traces them on the stored cases.
     pub fn build_traced(&self, worker: &mut Worker) -> Option<TracedPrograms> {
         let (search, is_complete) = (self.search, self.tracing == Tracing::Complete);
@@ -106,7 +113,7 @@ impl<'a> StressState<'_, 'a> {
         let (Some(traced), Some(case)) = (self.tracing_builds.ready(), self.case_of(batch)) else {
             return Ok(Feedback::default());
         };
-        let (mut feedback, mut longest) = (Feedback::default(), Duration::ZERO);
+        let (mut feedback, mut longest, started) = (Feedback::default(), Duration::ZERO, Instant::now());
         let patience = Patience::Brief(Load::of(&batch.tests), self.elapsed());
         let mut trace = |program: Option<&TracedProgram>| {
             let traced = program.map(|it| it.trace((self.search.judge, worker), &case, patience)).transpose();
@@ -123,6 +130,7 @@ impl<'a> StressState<'_, 'a> {
             && !longest.is_zero()
             && self.mean_answer_time() > SLOW_ANSWER.max(longest * SLOW_FACTOR);
         feedback.traces.push(trace(traced.reference.as_ref().filter(|_| !feedback.is_reference_slow))?.0);
+        *self.tracing_time.lock() += started.elapsed();
         Ok(feedback)
     }
 
@@ -133,12 +141,18 @@ impl<'a> StressState<'_, 'a> {
             Origin::Stored => false,
             _ if self.tracing == Tracing::Complete => true,
             Origin::Novel => true,
+            _ if !self.has_time_to_trace() => false,
             _ if batch.earlier_tests < 2 * FIRST_TESTS => true,
             _ => number.is_multiple_of(if batch.tests.len() > 1 { PACKS_ONE_IN } else { LONE_ONE_IN }),
         };
         let is_open = self.covered(traced).any(|program| !program.has_reached_all());
         let Some(case) = (is_wanted && is_open).then(|| self.case_of(batch)).flatten() else { return Ok(()) };
-        self.cover_case(worker, traced, (&case, batch.tests.len()), Load::of(&batch.tests))
+        let started = Instant::now();
+        self.cover_case(worker, traced, (&case, batch.tests.len()), Load::of(&batch.tests))?;
+        if self.tracing == Tracing::Sampled {
+            *self.tracing_time.lock() += started.elapsed();
+        }
+        Ok(())
     }
 
     fn cover_case(
