@@ -183,8 +183,15 @@ pub fn at_end(tree: &Tree, _: Node) -> usize {
     tree.source.len()
 }
 
-/// For a language with the statements of C: a block in place of a simple statement, with the `report` first.
-pub fn in_braces(node: Node, report: &str) -> Option<[String; 2]> {
-    let is_simple = node.is(ExpressionStatement | Return | Jump) && node.text() != ";";
-    (is_simple && !node.is_in(Arm) && node.is_within(Block)).then(|| [format!("{{ {report}; "), " }".into()])
+/// For a language with the statements of C: a block with the `report` first, in place of a simple statement. A
+/// declaration that computes a value gets no braces, which would hide its name.
+pub fn usual_statement(node: Node, report: &str) -> Option<[String; 2]> {
+    let is_simple = node.is(ExpressionStatement | Return | Jump)
+        || node.has_kind("throw_statement yield_statement goto_statement");
+    let computes = || node.parts().any(|part| part.is(Declarator) && part.child("value").is_some());
+    if is_simple && node.text() != ";" {
+        Some([format!("{{ {report}; "), " }".into()])
+    } else {
+        (node.is_in(Block) && computes()).then(|| [format!("{report}; "), String::new()])
+    }
 }

@@ -24,15 +24,11 @@ impl LineCoverage {
         })
     }
 
-    /// The file, the first and the last line of each stretch in which none was reached.
+    /// The file, the first and the last line of each run of unreached lines.
     pub fn stretches(&self) -> Vec<(&str, usize, usize)> {
-        let mut stretches = Vec::new();
-        for (file, lines) in &self.files {
-            let lines = Vec::from_iter(lines);
-            let unreached = lines.split(|(_, is_reached)| **is_reached);
-            stretches.extend(unreached.filter_map(|it| Some((file.as_str(), *it.first()?.0, *it.last()?.0))));
-        }
-        stretches
+        let unreached = Vec::from_iter(self.unreached());
+        let runs = unreached.chunk_by(|one, next| (one.0, one.1 + 1) == *next);
+        runs.map(|run| (run[0].0, run[0].1, run[run.len() - 1].1)).collect()
     }
 }
 
@@ -41,11 +37,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_stretch_ends_at_a_line_that_was_reached_or_with_its_file() {
-        let first = [(2, true), (3, false), (6, false), (7, true), (9, false)];
-        let files = vec![("a.c".into(), first.into()), ("a.h".into(), [(1, false)].into())];
+    fn a_stretch_holds_only_unreached_lines_of_one_file() {
+        let first = [(2, true), (3, false), (4, false), (7, true), (9, false)];
+        let files = vec![("a.c".into(), first.into()), ("a.h".into(), [(10, false)].into())];
         let coverage = LineCoverage { files, traced: 1, is_complete: true };
         assert_eq!((coverage.lines(), coverage.unreached().count()), (6, 4));
-        assert_eq!(coverage.stretches(), [("a.c", 3, 6), ("a.c", 9, 9), ("a.h", 1, 1)]);
+        assert_eq!(coverage.stretches(), [("a.c", 3, 4), ("a.c", 9, 9), ("a.h", 10, 10)]);
     }
 }

@@ -45,6 +45,8 @@ pub struct NamedRange {
     pub site: Site,
     /// How many digits its numbers have after the point.
     pub digits: u32,
+    /// Its upper bound, if that is a constant.
+    pub high: Option<i128>,
 }
 
 /// What a later `require` asks of the sum of a site's values.

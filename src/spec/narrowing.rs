@@ -1,6 +1,7 @@
 //! Specs that make only some of their inputs: within a bound that the user has lowered, or with small numbers.
 //! They still read every valid input.
 
+use super::checked::NamedRange;
 use super::magnitudes::Magnitudes;
 use super::model::Spec;
 use super::pack::Test;
@@ -18,10 +19,8 @@ const MOST_WASTE_OF_DRAW: usize = 20_000;
 impl Spec {
     /// With nothing over `most` for `name`: a number, the numbers of a list, or the length of a word.
     pub fn with_maximum(mut self, name: &str, most: i128) -> Result<Self> {
-        let names = || self.bounds.iter().map(|bound| bound.name.as_str());
-        let is_exact = names().any(|known| known == name);
-        let is_meant = |known: &str| if is_exact { known == name } else { known.eq_ignore_ascii_case(name) };
-        if !names().any(is_meant) {
+        let (names, ranges) = (|| self.bounds.iter().map(|bound| bound.name.as_str()), self.ranges(name));
+        if ranges.is_empty() {
             let help = match nearest(name, names()) {
                 Some(other) => format!("did you mean `{other}`?"),
                 None if self.bounds.is_empty() => "name a range in the spec, as in `n: 1..100`".into(),
@@ -29,7 +28,7 @@ impl Spec {
             };
             return Err(Diagnostic::new(format!("{} has no range called `{name}`", self.name)).help(help));
         }
-        for bound in self.bounds.iter().filter(|bound| is_meant(&bound.name)) {
+        for bound in ranges {
             let (info, most) =
                 (&mut self.sites[bound.site as usize], most.saturating_mul(10i128.pow(bound.digits)));
             info.most = Some(info.most.map_or(most, |earlier| earlier.min(most)));
@@ -42,6 +41,19 @@ impl Spec {
             return Err(Diagnostic::new(message).help("give a higher value"));
         }
         Ok(self)
+    }
+
+    /// The upper bound of what is called `name`, if that is a whole constant.
+    pub fn highest(&self, name: &str) -> Option<i128> {
+        let highs = self.ranges(name).into_iter().map(|range| range.high.filter(|_| range.digits == 0));
+        highs.collect::<Option<Vec<_>>>()?.into_iter().max()
+    }
+
+    /// Those called `name`, in any letter case if none has just that.
+    fn ranges(&self, name: &str) -> Vec<NamedRange> {
+        let is_exact = self.bounds.iter().any(|range| range.name == name);
+        let is_meant = |known: &str| if is_exact { known == name } else { known.eq_ignore_ascii_case(name) };
+        self.bounds.iter().filter(|range| is_meant(&range.name)).cloned().collect()
     }
 
     /// One test at about `scale` whose numbers keep within `magnitudes` where their ranges allow, if one is soon found.

@@ -114,10 +114,12 @@ fn a_clean_search_says_which_lines_it_reached_in_each_file() {
     let port = format!("#include \"sign.h\"\n{}", folder.read("brute.c").replace(", a);", ", a * sign(a));"));
     let command = "compare brute.c port.c --seed 1 --count";
     let printed = folder.file("port.c", port).run(&format!("{command} 500")).exits(0);
-    printed.says("traced tests reached sign.h:3-4").says("every line of brute.c was reached");
+    printed
+        .says("traced tests reached sign.h:3-4")
+        .says("all traced lines of brute.c were reached");
     folder.run(&format!("{command} 20")).exits(0).never_says("reached");
     let printed = folder.run(&format!("{command} 20 --coverage")).exits(0);
-    printed.says("no input reached 2 of the 5 lines with statements in port.c:\n       sign.h:3-4");
+    printed.says("no input reached 2 of the 5 traced lines of port.c:\n       sign.h:3-4");
     let port = folder.run(&format!("{command} 20 --coverage --json")).exits(0).solution("port.c");
     assert_eq!(unreached(&port["coverage"]), ["sign.h:3", "sign.h:4"]);
     assert_eq!(
@@ -131,10 +133,38 @@ fn a_stored_case_counts_toward_coverage_and_a_script_has_none() {
     let folder = echo();
     let code = folder.read("brute.c").replace("  printf", "  if (a < 0) return !puts(\"-1\");\n  printf");
     folder.file("a.c", code).file("cases/1.in", "-1 0\n").file("cases/1.ans", "-1\n");
-    folder.run("stress a.c --count 5 --coverage").exits(0).says("every line of a.c was reached");
+    folder
+        .run("stress a.c --count 5 --coverage")
+        .exits(0)
+        .says("all traced lines of a.c were reached");
     let printed = folder.script("echo", "read a b; echo $a").run("stress echo --count 5 --coverage --json");
     let script = printed.exits(0).says("echo cannot be traced").solution("echo");
     assert_eq!(script.get("coverage"), Some(&Value::Null));
+}
+
+fn unreached_in(name: &str, code: &str) -> Vec<String> {
+    let folder = echo();
+    let printed = folder.file(name, code).run(&format!("stress {name} --count 5 --coverage --json"));
+    unreached(&printed.exits(0).solution(name)["coverage"])
+}
+
+#[test]
+fn coverage_has_declarations_and_constexpr_functions_and_no_code_that_is_left_out() {
+    let code = "#ifndef GUARD\n#define GUARD\n#include <cstdio>\nconstexpr int same(int a) {\n  if (a < 0) return -1;\n  \
+                return a;\n}\n#endif\nint main() {\n#ifdef LOCAL\n  puts(\"debug\");\n#endif\n  int a;\n  \
+                scanf(\"%d\", &a);\n  if (a < 0) {\n    int unused = puts(\"never\");\n  }\n  if (a < 0) throw 1;\n  \
+                printf(\"%d\\n\", same(a));\n}\n";
+    assert_eq!(unreached_in("a.cpp", code), ["a.cpp:5", "a.cpp:16", "a.cpp:18"]);
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn coverage_has_the_arrows_of_a_switch_and_constructors() {
+    let code = "public class Main {\n  Main() { System.out.println(); }\n  public static void main(String[] words) {\n    \
+                int a = new java.util.Scanner(System.in).nextInt();\n    switch (a) {\n      \
+                case -1 -> System.out.println();\n      case -2 -> throw new Error();\n      default -> a += 0;\n    }\n    \
+                System.out.println(switch (a) {\n      case -3 -> 0;\n      default -> a;\n    });\n  }\n}\n";
+    assert_eq!(unreached_in("Main.java", code), [2, 6, 7, 11].map(|line| format!("Main.java:{line}")));
 }
 
 #[test]
@@ -146,6 +176,8 @@ fn max_lowers_a_bound_and_the_claim_says_so() {
     let printed = folder.run("stress a.c --max a=10^2 --max b=0 --json").exits(1);
     assert_eq!(printed.json()["max"], json!({"a": 100, "b": 0}));
     assert_eq!(printed.solution("a.c")["counterexample"]["input"], "100 0\n");
+    let printed = folder.run("stress a.c --max a=9 --max b=2e9 --count 5").exits(0);
+    printed.says("`b` is at most 1,000,000,000 already").says("tests with a ≤ 9, up");
     let errors = [
         ("c=1", "input.spec has no range called `c`"),
         ("a=-1", "input.spec has no input with `a` at most -1"),

@@ -5,6 +5,7 @@ use super::provenance::{Maximum, Provenance, SpecSource};
 use crate::diagnostic::{Advice, Diagnostic, Result};
 use crate::event::Event;
 use crate::search::setup::Search;
+use crate::units;
 
 impl Search<'_> {
     /// With neither a spec nor a generator, takes its inputs from a spec that is read from the statement or else
@@ -57,9 +58,15 @@ impl Search<'_> {
                 Diagnostic::new("--max lowers a bound of the spec, and no spec makes these inputs")
                     .help("describe the input in input.spec, or name a spec with --spec")
             })?;
+            match spec.highest(name).filter(|high| high <= value) {
+                Some(high) => {
+                    let message = format!("`{name}` is at most {} already", units::number(high));
+                    self.judge.events.warn(Diagnostic::new(message).help("--max cannot raise a bound"));
+                }
+                None => self.validity.provenance.maxima.push(Maximum { name: name.clone(), value: *value }),
+            }
             self.validity.spec = Some(spec.with_maximum(name, *value)?);
         }
-        self.validity.provenance.maxima = maxima.into();
         Ok(())
     }
 

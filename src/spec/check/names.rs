@@ -47,8 +47,8 @@ pub struct Names<'a> {
     pub scope_sums: Vec<Sums>,
     /// The sites that a site's lower and upper bound read.
     bounds: Vec<[Vec<Site>; 2]>,
-    /// Those that have bounds.
-    bounded: Vec<Site>,
+    /// Those that have bounds, each with the upper one if that is a constant.
+    bounded: Vec<(Site, Option<i128>)>,
     /// The sites whose lowest value is 0.
     from_zero: Vec<bool>,
     names: Vec<Definition<'a>>,
@@ -71,7 +71,7 @@ impl<'a> Names<'a> {
         self.from_zero[site as usize] = low.constant() == Some(0)
             || bounds[0].first().is_some_and(|&other| self.from_zero[other as usize]);
         self.bounds[site as usize] = bounds;
-        self.bounded.push(site);
+        self.bounded.push((site, high.constant()));
         site
     }
 
@@ -118,8 +118,8 @@ impl<'a> Names<'a> {
                 ),
                 Denotation::Set { .. } => return None,
             };
-            let is_range = self.sites[site as usize].kind.is_some() && self.bounded.contains(&site);
-            is_range.then(|| NamedRange { name: name.word.into(), site, digits })
+            let &(_, high) = self.bounded.iter().find(|bounded| bounded.0 == site)?;
+            self.sites[site as usize].kind.map(|_| NamedRange { name: name.word.into(), site, digits, high })
         };
         self.names.iter().filter_map(range).collect()
     }
