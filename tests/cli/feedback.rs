@@ -114,9 +114,7 @@ fn a_clean_search_says_which_lines_it_reached_in_each_file() {
     let port = format!("#include \"sign.h\"\n{}", folder.read("brute.c").replace(", a);", ", a * sign(a));"));
     let command = "compare brute.c port.c --seed 1 --count";
     let printed = folder.file("port.c", port).run(&format!("{command} 500")).exits(0);
-    printed
-        .says("traced tests reached sign.h:3-4")
-        .says("all traced lines of brute.c were reached");
+    printed.says("traced tests reached sign.h:3-4").says("all traced lines of brute.c were reached");
     folder.run(&format!("{command} 20")).exits(0).never_says("reached");
     let printed = folder.run(&format!("{command} 20 --coverage")).exits(0);
     printed.says("no input reached 2 of the 5 traced lines of port.c:\n       sign.h:3-4");
@@ -133,10 +131,7 @@ fn a_stored_case_counts_toward_coverage_and_a_script_has_none() {
     let folder = echo();
     let code = folder.read("brute.c").replace("  printf", "  if (a < 0) return !puts(\"-1\");\n  printf");
     folder.file("a.c", code).file("cases/1.in", "-1 0\n").file("cases/1.ans", "-1\n");
-    folder
-        .run("stress a.c --count 5 --coverage")
-        .exits(0)
-        .says("all traced lines of a.c were reached");
+    folder.run("stress a.c --count 5 --coverage").exits(0).says("all traced lines of a.c were reached");
     let printed = folder.script("echo", "read a b; echo $a").run("stress echo --count 5 --coverage --json");
     let script = printed.exits(0).says("echo cannot be traced").solution("echo");
     assert_eq!(script.get("coverage"), Some(&Value::Null));
