@@ -43,7 +43,9 @@ impl Cause {
             None if says(&["error: unrecognized command", "error: invalid value 'gnu"]) => {
                 Self::UnknownDialect
             }
-            None if says(&["undefined reference to `main'", "\"_main\", referenced from"]) => Self::NoMain,
+            None if says(&["reference to `main'", "reference to 'main'", "\"_main\", referenced from"]) => {
+                Self::NoMain
+            }
             None if says(&["ld: ", "ld returned", "linking with", "linker"]) => Self::Linking,
             None => Self::Other,
         }
@@ -78,6 +80,7 @@ mod tests {
             ("a.c:1:10: fatal error: 'y.h' file not found", Cause::MissingHeader("y.h".into())),
             ("g++: error: unrecognized command line option '-std=gnu++20'", Cause::UnknownDialect),
             ("Undefined symbols for architecture arm64:\n  \"_main\", referenced from:\nld: ", Cause::NoMain),
+            ("crt1.o:function _start: error: undefined reference to 'main'\nld returned 1", Cause::NoMain),
             ("/usr/bin/ld: cannot find -lc", Cause::Linking),
             ("compiling a.c:1:1: error: expected ';'", Cause::Other),
         ];
