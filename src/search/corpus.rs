@@ -67,7 +67,8 @@ impl Corpus {
         }
         self.repeats.note(new > 0);
         self.tests += new;
-        if batch.ids.len() == 1 && new == 0 {
+        // One that was tried before there was any tracing has yet to count for the lines that it reaches.
+        if batch.ids.len() == 1 && new == 0 && batch.origin != Origin::Novel {
             batch.ids.clear();
         }
         if batch.ids.len() < batch.tests.len() {

@@ -138,16 +138,16 @@ pub fn counterexample(
         bytes.len() < 400 && bytes.iter().filter(|&&byte| byte == b'\n').count() <= OUTPUT_LINES
     };
     text.extend(judgement.transcript.as_ref().map(|turns| card::transcript(turns, view.width)));
-    match (&found.excerpt, &found.answer) {
+    match (&found.excerpt, &found.answer, &found.file) {
         _ if judgement.transcript.is_some() || facts.failure.checked_build.is_some() => {}
-        (Some(excerpt), _) if let Some(file) = &found.file => {
+        (Some(excerpt), _, Some(file)) => {
             text += &format!("  {}\n{}", paint(DIM, format!("{}:", escape(file))), card::diff(excerpt))
         }
-        (_, _) if found.file.is_some() => {}
-        (Some(excerpt), Some(answer)) if !is_short(answer) || !is_short(&found.output) => {
+        (None, _, Some(_)) => {}
+        (Some(excerpt), Some(answer), _) if !is_short(answer) || !is_short(&found.output) => {
             text += &card::diff(excerpt)
         }
-        (_, answer) => {
+        (_, answer, _) => {
             let title = if stress.is_original { "the original's output" } else { "answer" };
             text.extend(answer.as_ref().map(|answer| quote(title, answer, OUTPUT_LINES)));
             text += &quote("output", &found.output, OUTPUT_LINES);
@@ -226,17 +226,17 @@ fn next_steps(stress: &Findings, entry: &SolutionResult, found: &KeptCounterexam
         entry.outcome.counterexample.as_ref().is_some_and(|it| it.failure.checked_build.is_some())
             || view.is_debug() && entry.verdict() == Verdict::Re;
     let stored = entry.outcome.counterexample.as_ref().and_then(|it| it.failure.case.stored);
-    let mut replay = match () {
-        () if stress.is_original => vec!["compare", &original, &name, "--cases", &folder],
-        () if let Some(stored) = stored => vec!["run", &name, "--case", &stored.name],
-        () if by_checks => vec!["try", &name, &input, "--debug"],
+    let mut replay = match stored {
+        _ if stress.is_original => vec!["compare", &original, &name, "--cases", &folder],
+        Some(stored) => vec!["run", &name, "--case", &stored.name],
+        _ if by_checks => vec!["try", &name, &input, "--debug"],
         // `run` would wait for an answer that the reference cannot give, or leave the checker out.
-        () if found.answer.is_none()
+        _ if found.answer.is_none()
             && (stress.problem.reference.is_some() || entry.evidence.oracle == Oracle::Checker) =>
         {
             vec!["shrink", &name, &input]
         }
-        () => vec!["run", &name, "--cases", &folder],
+        _ => vec!["run", &name, "--cases", &folder],
     };
     let seed =
         entry.outcome.counterexample.as_ref().and_then(|it| it.failure.hash_seed).map(|it| it.to_string());

@@ -170,10 +170,14 @@ impl<'s> Guided<'s> {
                 let scale = Scale::up_to(rng.pick(&[2, 3, 4, 6, 8, 12, 30, 100]), rng);
                 self.spec.generate_pack(rng, scale, 1, 0).ok()?.pop()
             }
-            (_, 3..) if let Some(aimed) = self.follow_ups.pop_front().or_else(|| self.aimed(rng)) => {
-                return Some(aimed);
+            (_, roll) => {
+                let aimed =
+                    (roll > 2).then(|| self.follow_ups.pop_front().or_else(|| self.aimed(rng))).flatten();
+                if aimed.is_some() {
+                    return aimed;
+                }
+                self.changed(rng)
             }
-            _ => self.changed(rng),
         };
         test.map(|test| Trial { test, aim: None })
     }
