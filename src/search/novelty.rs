@@ -6,8 +6,6 @@ use crate::edits::tracing::Trace;
 
 /// A difference is -2 or less, -1, 0, 1, or 2 or more. Each has a bit.
 const EQUAL: u8 = 0b00100;
-const BELOW: u8 = 0b00011;
-const ABOVE: u8 = 0b11000;
 
 /// What comes after a rare equality may need other inputs than the first that has it. So this many count as new, while
 /// the comparison has been made so many times as often.
@@ -58,10 +56,10 @@ impl Novelty {
         (is_new || !points.is_empty()).then_some(points)
     }
 
-    /// Whether the comparison at `point` has yet to come out in some way.
+    /// Whether the sides at `point` have never been equal, or seldom. Where they often are, as at the end of a loop,
+    /// random changes get to either side of that.
     pub fn is_open(&self, point: TracePoint) -> bool {
-        let lacks = |known: &Outcomes| [BELOW, EQUAL, ABOVE].iter().any(|bits| known.classes & bits == 0);
-        self.comparisons.get(&point).is_some_and(|known| lacks(known) || known.wants_equality())
+        self.comparisons.get(&point).is_some_and(|known| known.classes & EQUAL == 0 || known.wants_equality())
     }
 }
 
