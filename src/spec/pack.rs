@@ -87,6 +87,11 @@ impl Spec {
         tests.into_iter().take(packing.most).take_while(fits).count()
     }
 
+    /// Drops those of `tests` that do not fit in one input with the ones before them.
+    pub fn keep_fitting(&self, tests: &mut Vec<Test>) {
+        tests.truncate(self.fitting(&*tests).max(1));
+    }
+
     /// The input that holds the tests with these texts, which must fit together.
     pub fn pack<'t>(&self, tests: impl ExactSizeIterator<Item = &'t [u8]>) -> Vec<u8> {
         let end = self.packing.as_ref().map(|packing| &packing.end);

@@ -134,10 +134,12 @@ impl<'s, 'a> Strategy<'s, 'a> for Affordable<'s> {
                 for _ in 0..if self.packs && rng.one_in(2) { self.pack } else { 1 } {
                     let mut scale = Scale::up_to(rng.pick(&[3, 5, 8, 8, 20, 100, 3000]), rng);
                     scale.magnitude = rng.pick(&[scale.magnitude, u128::MAX]);
-                    let test =
-                        self.spec.test_within(self.ceilings, rng, scale).filter(|_| bytes < PACK_BYTES);
+                    let test = self.spec.test_within(self.ceilings, rng, scale);
                     bytes += test.as_ref().map_or(0, |test| test.text.len());
                     tests.extend(test);
+                    if bytes >= PACK_BYTES {
+                        break;
+                    }
                 }
             }
         }
@@ -145,7 +147,7 @@ impl<'s, 'a> Strategy<'s, 'a> for Affordable<'s> {
             // The spec's rules ask for larger numbers.
             self.ceilings = self.lifted(rng).unwrap_or(self.ceilings);
         }
-        tests.truncate(self.spec.fitting(&tests).max(1));
+        self.spec.keep_fitting(&mut tests);
         Ok(Some(Batch::new(Origin::Affordable, tests).into()))
     }
 

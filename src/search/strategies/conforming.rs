@@ -46,7 +46,7 @@ impl<'s, 'a, S: Strategy<'s, 'a>> Strategy<'s, 'a> for Conforming<'s, S> {
         let mut tests =
             Vec::from_iter(batch.tests.iter().filter_map(|test| self.conformed(batch, test, &wanted)));
         if !batch.is_whole {
-            tests.truncate(self.spec.fitting(&tests).max(1));
+            self.spec.keep_fitting(&mut tests);
         }
         batch.tests = tests.into();
         Ok(Some(proposal))

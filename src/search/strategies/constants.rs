@@ -47,7 +47,7 @@ impl<'s, 'a> Strategy<'s, 'a> for WithConstants<'s> {
             4 << (self.proposed / (TRIES * ((self.guidance.constants)().numbers.len() as u64 + 4))).min(3);
         let wanted = if self.packs { MOST_IN_PACK } else { 1 };
         let mut tests = Vec::from_iter((0..wanted).filter_map(|_| self.test(rng)));
-        tests.truncate(self.spec.fitting(&tests).max(1));
+        self.spec.keep_fitting(&mut tests);
         Ok(Some(Batch::new(Origin::Guided, tests).into()))
     }
 }

@@ -221,7 +221,7 @@ impl<'s> Guided<'s> {
             bytes <= PACK_BYTES
         };
         let mut tests = Vec::from_iter((0..wanted).filter_map(|_| self.changed(rng)).take_while(fits));
-        tests.truncate(self.spec.fitting(&tests).max(1));
+        self.spec.keep_fitting(&mut tests);
         tests
     }
 }

@@ -66,7 +66,7 @@ impl<'s, 'a> Strategy<'s, 'a> for Repacked<'s> {
         // Small tests are few among all, and are the ones that a large one spoils.
         let pick = |_| self.tests[rng.any_order_up_to(self.tests.len() as u128 - 1) as usize].clone();
         let mut tests: Vec<Test> = (0..most).map(pick).collect();
-        tests.truncate(self.spec.fitting(&tests).max(1));
+        self.spec.keep_fitting(&mut tests);
         Ok(Some(Batch::new(Origin::Repacked, tests).into()))
     }
 }

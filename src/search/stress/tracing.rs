@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use super::side_build::SideJob;
-use super::state::{StressState, TracedPrograms};
+use super::state::{ProgramUnderTest, StressState, TracedPrograms};
 use super::time_budget::Load;
 use super::traced_program::{Patience, TracedProgram};
 use crate::diagnostic::{Diagnostic, Result};
@@ -70,9 +70,7 @@ impl<'a> StressState<'_, 'a> {
     /// Builds the programs that are still being searched, and traces them on the stored cases.
     pub fn build_traced(&self, worker: &mut Worker) -> Option<TracedPrograms> {
         let (search, is_complete) = (self.search, self.tracing == Tracing::Complete);
-        let is_open = Vec::from_iter(
-            self.subjects.iter().map(|subject| self.is_traced(subject.last_batch.load(Ordering::Relaxed))),
-        );
+        let is_open = Vec::from_iter(self.subjects.iter().map(|subject| self.is_traced(subject)));
         if !is_complete && is_open.iter().filter(|it| **it).count() > MOST_SUBJECTS {
             return None;
         }
@@ -103,8 +101,9 @@ impl<'a> StressState<'_, 'a> {
         Some(traced).filter(|it| it.subjects.iter().chain([&it.reference]).any(Option::is_some))
     }
 
-    /// Whether a subject that needs no batch after its `last` is still traced. When it fails depends on the threads.
-    fn is_traced(&self, last: u64) -> bool {
+    /// One that has failed no longer is, unless the search must repeat: when it fails depends on the threads.
+    fn is_traced(&self, subject: &ProgramUnderTest) -> bool {
+        let last = subject.last_batch.load(Ordering::Relaxed);
         last == u64::MAX || self.options.must_repeat() || self.tracing == Tracing::Complete
     }
 
@@ -120,9 +119,7 @@ impl<'a> StressState<'_, 'a> {
             traced.map(|it| it.flatten().unwrap_or_default())
         };
         for (subject, program) in self.subjects.iter().zip(&traced.subjects) {
-            let (own, time) = trace(
-                program.as_ref().filter(|_| self.is_traced(subject.last_batch.load(Ordering::Relaxed))),
-            )?;
+            let (own, time) = trace(program.as_ref().filter(|_| self.is_traced(subject)))?;
             feedback.traces.push(own);
             longest = longest.max(time);
         }
@@ -177,7 +174,7 @@ impl<'a> StressState<'_, 'a> {
     /// The programs whose coverage is told.
     fn covered<'t>(&self, traced: &'t TracedPrograms) -> impl Iterator<Item = &'t TracedProgram> {
         let subjects = self.subjects.iter().zip(&traced.subjects);
-        let open = subjects.filter(|(subject, _)| self.is_traced(subject.last_batch.load(Ordering::Relaxed)));
+        let open = subjects.filter(|(subject, _)| self.is_traced(subject));
         open.flat_map(|(_, program)| program)
             .chain(traced.reference.iter().filter(|_| self.search.is_original))
     }

@@ -76,7 +76,7 @@ impl Spec {
                 break;
             }
         }
-        tests.truncate(self.fitting(&tests).max(1));
+        self.keep_fitting(&mut tests);
         Ok(tests)
     }
 
