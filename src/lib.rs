@@ -4,6 +4,7 @@
 
 mod audit;
 mod cache;
+mod case_input;
 mod cli;
 mod config;
 mod content;

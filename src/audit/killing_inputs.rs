@@ -70,7 +70,7 @@ pub fn expose<'a>(
                                 .transpose()?;
                             known().extend(
                                 run.filter(|run| run.verdict == Verdict::Ac)
-                                    .map(|run| test.with_answer(Some(run.run.stdout))),
+                                    .map(|run| test.answered_by(&run)),
                             );
                             None
                         }

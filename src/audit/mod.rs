@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use crate::content::Content;
+use crate::case_input::CaseInput;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::edits::{self, Edit, EditKind};
 use crate::event::{Stage, Steps};
@@ -66,7 +66,7 @@ pub struct Mutant {
 }
 
 pub struct KillingInput {
-    pub input: Content,
+    pub input: CaseInput,
 
     /// Its input among the cases, as shown.
     pub saved: Option<String>,
@@ -171,9 +171,8 @@ pub fn audit(judge: &Judge, options: &AuditOptions) -> Result<Audit> {
         .collect();
 
     for test in chosen.into_iter().map(|index| &inputs[index]) {
-        let saved =
-            options.save.then(|| search::save_own_case(problem, "audit", &test.input, test.answer.as_ref()));
-        let saved = saved.transpose()?.map(|(path, _)| problem.name_of(&path));
+        let saved = options.save.then(|| search::save_case(problem, None, "audit", &test.into()));
+        let saved = saved.transpose()?.map(|place| problem.name_of(&place.input));
         audit.killing_inputs.push(KillingInput { input: test.input.clone(), saved });
     }
     Ok(audit)

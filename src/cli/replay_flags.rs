@@ -7,7 +7,7 @@ use super::flags::Judging;
 use crate::report::terminal::ReplayFlag;
 
 /// Beside those of `Judging`: the flags that say what is built, what gives the answers and where inputs come from.
-const OTHERS: [&str; 5] = ["debug", "against", "spec", "generator", "validator"];
+const OTHERS: [&str; 6] = ["debug", "against", "stderr", "spec", "generator", "validator"];
 
 /// Those that were given in `matches`, which `top` has parsed.
 pub fn given(top: &Command, matches: &ArgMatches) -> Vec<ReplayFlag> {

@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
 use super::flags::{Judging, Junit};
 
 use super::printer::Printer;
 use super::status::CommandStatus;
 use crate::diagnostic::Result;
 use crate::judge::Judge;
-
+use crate::problem::{Overrides, StderrRule};
 use crate::report::{json, junit, terminal};
 use crate::search::{Findings, Maximum, Roles, SearchOptions, Tracing};
 use crate::spec;
@@ -72,6 +74,12 @@ pub struct Shrink {
     /// The program that gives the right answers [default: the reference]
     #[arg(long, value_name = "PROGRAM")]
     against: Option<PathBuf>,
+    /// Hold the solution to this program as `compare` holds a port
+    #[arg(long, value_name = "PROGRAM", conflicts_with = "against")]
+    original: Option<PathBuf>,
+    /// How much of the original's error output must match
+    #[arg(long, value_name = "RULE", default_value = "ignore", value_parser = stderr_rules(), requires = "original")]
+    stderr: StderrRule,
     #[command(flatten)]
     shrinking: Shrinking,
     #[command(flatten)]
@@ -87,6 +95,9 @@ pub struct Compare {
     /// The programs that should match it
     #[arg(value_name = "PORT", required = true)]
     ports: Vec<PathBuf>,
+    /// How much of the original's error output must match
+    #[arg(long, value_name = "RULE", default_value = "ignore", value_parser = stderr_rules())]
+    stderr: StderrRule,
     #[command(flatten)]
     searching: Searching,
     #[command(flatten)]
@@ -159,6 +170,14 @@ impl Covering {
     }
 }
 
+fn stderr_rules() -> impl TypedValueParser<Value = StderrRule> {
+    PossibleValuesParser::new(["ignore", "presence", "exact"]).map(|rule| match rule.as_str() {
+        "presence" => StderrRule::Presence,
+        "exact" => StderrRule::Exact,
+        _ => StderrRule::Ignore,
+    })
+}
+
 fn parse_maximum(text: &str) -> Result<Maximum, String> {
     let (name, value) = text.split_once('=').ok_or("give a name and a value, as in n=1000")?;
     let value = spec::constant(value).ok_or("the value must be a whole number, like 1000, 2e5 or 10^6")?;
@@ -218,13 +237,12 @@ impl Stress {
 impl Shrink {
     pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         let options = SearchOptions { seed: 0, shrink: Some(SHRINK_TIME), ..SearchOptions::default() };
-        let request = self.shrinking.request(workspace, self.against.clone(), options);
-        let judge = stress::judge(
-            workspace,
-            self.judging.overrides(std::slice::from_ref(&self.solution)),
-            &request.roles,
-            request.save,
-        )?;
+        let mut request =
+            self.shrinking.request(workspace, self.against.clone().or(self.original.clone()), options);
+        request.roles.is_original = self.original.is_some();
+        let flags =
+            Overrides { stderr: self.stderr, ..self.judging.overrides(std::slice::from_ref(&self.solution)) };
+        let judge = stress::judge(workspace, flags, &request.roles, request.save)?;
         let stress = stress::shrink(&judge, &request, &self.input)?;
         finish(printer, &stress, false)
     }
@@ -234,8 +252,8 @@ impl Compare {
     pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         let mut request = self.searching.request(workspace, Some(self.original.clone()));
         (request.roles.is_original, request.options.tracing) = (true, self.covering.tracing());
-        let judge =
-            stress::judge(workspace, self.judging.overrides(&self.ports), &request.roles, request.save)?;
+        let flags = Overrides { stderr: self.stderr, ..self.judging.overrides(&self.ports) };
+        let judge = stress::judge(workspace, flags, &request.roles, request.save)?;
         search(workspace, printer, &judge, &request, &self.junit)
     }
 }

@@ -2,6 +2,14 @@
 
 use super::document::KeyValue;
 use crate::diagnostic::{Diagnostic, nearest};
+use crate::diff::Mode;
+
+pub const MODES: [(&str, Mode); 3] =
+    [("tokens", Mode::Tokens), ("lines", Mode::Lines), ("exact", Mode::Exact)];
+
+/// Those of `NAME.toml`.
+pub const CASE: &[&str] =
+    &["args", "exit", "stderr", "absent", "mode", "tolerance", "ignore-case", "raw", "title", "points"];
 
 const TOP: &[&str] = &[
     "reference",

@@ -7,7 +7,7 @@ use super::assignment::{Assignment, Policy};
 use super::document::{Document, KeyValue, Location};
 use super::exercise;
 use super::groups::{self, GroupTable};
-use super::keys::unknown;
+use super::keys::{MODES, unknown};
 use super::languages::{self, LARGEST, UserConfig};
 use super::submission::SubmissionTable;
 use crate::diagnostic::{Diagnostic, Result};
@@ -151,8 +151,6 @@ impl Config {
     }
 
     fn check(&mut self, entry: &KeyValue) -> Result<()> {
-        const MODES: [(&str, Mode); 3] =
-            [("tokens", Mode::Tokens), ("lines", Mode::Lines), ("exact", Mode::Exact)];
         const PROTOCOLS: [(&str, Protocol); 2] = [("testlib", Protocol::Testlib), ("icpc", Protocol::Icpc)];
         const SCALES: [(&str, PointsScale); 3] = [
             ("share", PointsScale::Share),

@@ -80,7 +80,7 @@ fn failed_read(subject: &SubjectProgram, worker: &mut Worker, case: &LoadedCase)
 }
 
 fn checking_limits(judge: &Judge, case: &LoadedCase, deadline: Instant) -> Limits {
-    let limits = shallow(relaxed(&judge.problem.limits), &case.input);
+    let limits = shallow(relaxed(&judge.problem.limits), &case.input.stdin);
     let left = deadline.saturating_duration_since(Instant::now()).max(Duration::from_millis(300));
     Limits { time: limits.time.min(left), ..limits }
 }

@@ -7,7 +7,7 @@ use crate::diagnostic::Result;
 use crate::event::Stage;
 use crate::judge::{Judgement, LoadedCase, RunMode, Worker};
 use crate::problem::Limits;
-use crate::search::{Counterexample, DEFAULT_TIME, LARGE_CASE, SearchOptions, TestCounts, Tracing, whole};
+use crate::search::{Counterexample, DEFAULT_TIME, LARGE_CASE, SearchOptions, TestCounts, Tracing, text_of};
 use crate::search::{SpecSource, StoredResult, Stressed, TestSuite, judge_stored};
 use crate::suite::{JudgedCase, Suite};
 use crate::toolchain::Program;
@@ -68,7 +68,7 @@ pub fn find<'a>(
             (suite.search.reduce(workers, program, failure, &options(BRIEF))?, Some(test))
         }
     };
-    let text = whole("the input", &counterexample.failure.case.input)?;
+    let text = text_of("the input", &counterexample.failure.case.input)?;
     let follows_spec = matches!(suite.search.validity.choices("", &text), Ok(Some(_)));
     let is_guess = suite.search.validity.provenance.source == Some(SpecSource::Samples);
     let mut witness = match (&counterexample.unshrunk, original) {
@@ -94,9 +94,9 @@ pub fn find<'a>(
     let (judge, worker) = (suite.judge, &mut workers[0]);
     let limits = Limits { time: judge.problem.limits.time.min(BRIEF), ..judge.problem.limits.clone() };
     // A crash is found without an answer, but with one the witness rules out far more edits.
-    if let Some(reference) = suite.search.reference.as_ref().filter(|_| witness.answer.is_none()) {
+    if let Some(reference) = suite.search.reference.as_ref().filter(|_| !witness.has_result()) {
         let run = suite.judge(worker, reference, &witness.with_limits(&limits), RunMode::Brief)?;
-        witness.answer = Some(run.run.stdout).filter(|_| run.verdict == Verdict::Ac);
+        witness = if run.verdict == Verdict::Ac { witness.answered_by(&run) } else { witness };
     }
     let is_shown = witness.input.equals(&counterexample.failure.case.input).unwrap_or(false);
     let judgement = if is_shown {

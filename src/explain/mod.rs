@@ -86,7 +86,10 @@ pub fn explain<'a>(
                 let (stored, deadline, events) = (&suite.stored, suite.deadline, &judge.events);
                 let witness = KnownTest::judged(failing.witness, &failing.judgement);
                 let (verdict, message) = (witness.verdict, &failing.judgement.message);
-                events.found(EarlyFinding::Failure { verdict, input: &witness.input, message });
+                let input = &sample::head(
+                    &witness.case.input.shown(sample::LARGEST_INPUT as usize).unwrap_or_default(),
+                );
+                events.found(EarlyFinding::Failure { verdict, input, message });
                 let failure;
                 (findings, failure) =
                     match (Investigation { stored, suite: Some(&suite), program, deadline, events })

@@ -77,7 +77,7 @@ impl VariantRunner<'_> {
         let usual = &subject.judge.problem.limits;
         let roomy = if self.profile == BuildProfile::Checked { relaxed(usual) } else { usual.clone() };
         let time = (self.limit + Duration::from_micros(test.case.input.len())).min(roomy.time);
-        let case = test.case.with_limits(&Limits { time, ..shallow(roomy, &test.case.input) });
+        let case = test.case.with_limits(&Limits { time, ..shallow(roomy, &test.case.input.stdin) });
         // A trace is mixed into the output, which is then nobody's to judge.
         let run = if variant.is_tracing() { Judge::run } else { Judge::judge };
         let judgement = run(subject.judge, worker, &variant.program, &case, RunMode::Fast)?.judged()?;
@@ -132,7 +132,9 @@ impl VariantRunner<'_> {
 pub fn can_sweep(subject: &SubjectProgram, KnownTest { case, input, .. }: &KnownTest) -> bool {
     let fits = |answer: &Content| subject.rules.sweeps(&subject.text, case.input.len(), answer.len());
     let checking = &subject.judge.problem.checking;
-    let is_plain =
-        checking.compares() && checking.exit == RequiredExit::default() && case.options.args.is_empty();
+    let is_plain = checking.compares()
+        && checking.exit == RequiredExit::default()
+        && case.input.is_stdin_alone()
+        && case.expected.is_empty();
     is_plain && input.len() as u64 == case.input.len() && case.answer.as_ref().is_some_and(fits)
 }

@@ -43,7 +43,12 @@ pub fn head(content: &Content) -> String {
 impl<'a> KnownTest<'a> {
     /// One that has not been run, and counts as passed until it is.
     pub fn new(case: LoadedCase<'a>) -> Self {
-        let (input, answer) = (head(&case.input), case.answer.as_ref().map(head).unwrap_or_default());
+        let text = if case.input.is_stdin_alone() {
+            case.input.stdin.clone()
+        } else {
+            case.input.text().unwrap_or_default().into()
+        };
+        let (input, answer) = (head(&text), case.answer.as_ref().map(head).unwrap_or_default());
         Self {
             case,
             input,
@@ -198,13 +203,13 @@ impl<'s, 'a> Sampler<'s, 'a> {
     fn answered(&self, worker: &mut Worker, batch: &Batch) -> Result<Option<LoadedCase<'a>>> {
         let (judge, validity) = (self.suite.judge, &self.suite.search.validity);
         let input = batch.input(validity.spec.as_ref()).filter(|input| input.len() as u64 <= LARGEST_INPUT);
-        let Some(case) = input.map(|input| LoadedCase::of_input(&judge.problem, input.into())) else {
+        let Some(case) = input.map(|input| LoadedCase::of_text(&judge.problem, input)) else {
             return Ok(None);
         };
         if validity.objection(judge, worker, &case, RunMode::Confirmed)?.is_some() {
             return Ok(None);
         }
         let answered = judge.run(worker, self.reference, &case.with_limits(&self.limits), RunMode::Fast)?;
-        Ok((answered.verdict == Verdict::Ac).then(|| case.with_answer(Some(answered.run.stdout))))
+        Ok((answered.verdict == Verdict::Ac).then(|| case.answered_by(&answered)))
     }
 }

@@ -63,7 +63,7 @@ impl Attempt<'_> {
     /// Runs the solution for as many passes as the checker asks.
     pub fn make(&self, worker: &mut Worker) -> Result<Judgement> {
         let Some(checker) = self.interactor.or(self.checkers.first()) else {
-            let judgement = self.solve(&mut worker.launcher, &self.case.input)?;
+            let judgement = self.solve(&mut worker.launcher, &self.case.input.stdin)?;
             return self.check(judgement, |judgement| self.compare(judgement));
         };
         let mut folder = CheckerFolder::clear(&mut worker.partner)?;
@@ -79,7 +79,7 @@ impl Attempt<'_> {
             output_is_answer: self.case.checks_alone && self.case.answer.is_none(),
         };
         let passes = self.problem.checking.passes;
-        let mut judgement = self.pass(worker, &call, &self.case.input)?;
+        let mut judgement = self.pass(worker, &call, &self.case.input.stdin)?;
         for pass in 2.. {
             let Some(input) = call.folder.next_pass()?.filter(|_| passes > 1) else { break };
             let earlier = judgement.run.clone();
@@ -126,6 +126,31 @@ impl Attempt<'_> {
         if is_alone { decide(judgement) } else { self.check(judgement, decide) }
     }
 
+    fn required_exit(&self) -> RequiredExit {
+        self.case.expected.exit.unwrap_or(self.problem.checking.exit)
+    }
+
+    /// Whether it matters what a run does to the file or the folder at `path`. What the reference does to those that
+    /// the case gives or names is a part of its answer.
+    fn watches(&self, path: &str) -> bool {
+        let (checking, expected) = (&self.problem.checking, &self.case.expected.files);
+        checking.compares_files
+            || expected.contains_key(path)
+            || expected.contains_key(&format!("{path}/"))
+            || self.may_answer() && self.case.input.mentions(path)
+    }
+
+    fn may_answer(&self) -> bool {
+        let checking = &self.problem.checking;
+        !self.case.has_result() && checking.compares() && !checking.any_answer && !checking.is_official
+    }
+
+    fn watches_any(&self) -> bool {
+        self.problem.checking.compares_files
+            || !self.case.expected.files.is_empty()
+            || !self.case.input.is_stdin_alone() && self.may_answer()
+    }
+
     fn answer(&self) -> Option<&Content> {
         self.case.answer.as_ref().filter(|_| self.checks)
     }
@@ -152,7 +177,7 @@ impl Attempt<'_> {
         }
         if decide(Judgement { verdict: Verdict::Ac, ..judgement.clone() })?.verdict == Verdict::Ac {
             judgement.is_output_right = true;
-            judgement.message += &match self.problem.checking.exit {
+            judgement.message += &match self.required_exit() {
                 RequiredExit::Code(1..) => "; the output was right".into(),
                 _ => classify::after_right_output(&judgement.run, &self.program.language().traits),
             };
@@ -198,15 +223,17 @@ impl Attempt<'_> {
     pub fn command(&self, launcher: &mut Launcher, input: Option<&Content>) -> Result<Command> {
         let (limits, named) = (&self.case.limits, &self.problem.files);
         let mut command = self.program.confined_command(limits.memory, limits.stack, self.contains);
-        command.words.extend(self.case.options.args.iter().map(Into::into));
-        let copied: Vec<_> = self.assembly.into_iter().chain(self.case.options.files.as_deref()).collect();
-        let has_files = !copied.is_empty() || named.input.is_some() || named.output.is_some();
-        if !has_files && self.program.data().is_empty() && !self.problem.checking.compares_files {
+        let given = &self.case.input.files;
+        command.words.extend(self.case.input.args.iter().map(Into::into));
+        let has_files =
+            self.assembly.is_some() || !given.is_empty() || named.input.is_some() || named.output.is_some();
+        if !has_files && self.program.data().is_empty() && !self.watches_any() {
             return Ok(command);
         }
         let folder = launcher.empty_folder(&command)?.to_owned();
         files::copy_files(self.program.data(), &folder)?;
-        copied.into_iter().try_for_each(|from| files::copy_into(from, &folder))?;
+        self.assembly.into_iter().try_for_each(|from| files::copy_into(from, &folder))?;
+        files::put_all(given, &folder)?;
         if let Some((name, input)) = named.input.as_ref().zip(input) {
             files::put(&folder.join(name), input)?;
         }
@@ -224,8 +251,7 @@ impl Attempt<'_> {
             Some(_) if is_cut_short() => (Verdict::Je, FILE_SIZE_LIMIT.into()),
             failure => failure.unwrap_or((Verdict::Ac, String::new())),
         };
-        Judgement::new(verdict, message, run)
-            .expecting(self.problem.checking.exit, &self.program.language().traits)
+        Judgement::new(verdict, message, run).expecting(self.required_exit(), &self.program.language().traits)
     }
 
     /// Runs the solution alone. What it wrote to a named output file takes the place of its stdout.
@@ -234,15 +260,18 @@ impl Attempt<'_> {
         let (command, caps) = (self.command(launcher, Some(input))?, self.caps());
         let stdin = if named.input.is_some() { &Content::default() } else { input };
         // A second run would find what the first left in its folder.
-        let mode = if command.folder.is_some() { RunMode::Plain } else { self.mode };
-        let watched = command.folder.as_deref().filter(|_| self.problem.checking.compares_files);
-        let before = watched.map(Snapshot::of).transpose()?;
+        // A warm process has the arguments that it started with.
+        let is_alike = command.folder.is_none() && self.case.input.args == self.problem.options.args;
+        let mode = if is_alike { self.mode } else { RunMode::Plain };
+        let (watched, folder) = (|path: &str| self.watches(path), command.folder.as_deref());
+        let before =
+            folder.filter(|_| self.watches_any()).map(|it| Snapshot::of(it, &watched)).transpose()?;
         let launch = |command: &Command| launcher.run(command, stdin, &caps);
         let mut judgement =
             self.classify(self.fast_paths.run(self.program, command.clone(), &caps, mode, launch)?);
-        if let Some((before, folder)) = before.zip(watched) {
+        if let Some(before) = &before {
             let most = self.case.limits.output;
-            match before.changes(folder, most)? {
+            match before.changes(most)? {
                 Some(changed) => judgement.changed_files = changed,
                 None => {
                     let message =
@@ -251,13 +280,23 @@ impl Attempt<'_> {
                 }
             }
         }
+        if self.checks && judgement.verdict == Verdict::Ac {
+            let left = |name: &str| match judgement.changed_files.get(name) {
+                Some(changed) => changed.as_ref(),
+                None => before.as_ref()?.files.get(name),
+            };
+            let cleans = self.case.stored.is_some_and(|case| !case.input.is_raw());
+            let mismatch =
+                self.case.expected.mismatch(&judgement.run.stderr, left, self.case.rule, cleans)?;
+            judgement.mismatch = mismatch.map(Box::new);
+        }
         if judgement.verdict == Verdict::Tle && self.problem.package.refuses_large_allocations {
             judgement = self.short_of_memory(launcher, &command, stdin, &judgement.run)?.unwrap_or(judgement);
         }
         if let Some(name) = named.input.as_ref().filter(|_| judgement.verdict == Verdict::Re) {
             judgement.hints.push(format!("the input is in the file {name}, and stdin is empty"));
         }
-        let Some((name, folder)) = named.output.as_ref().zip(command.folder) else { return Ok(judgement) };
+        let Some((name, folder)) = named.output.as_ref().zip(folder) else { return Ok(judgement) };
         let limit = self.case.limits.output;
         let printed = !judgement.run.stdout.is_empty();
         match files::take(&folder.join(name))? {

@@ -1,22 +1,27 @@
 //! Everything that a program is judged on. Every program gets a case in this form, the reference too.
 
+use super::expected::Expected;
+use super::judgement::Judgement;
+use crate::case_input::CaseInput;
 use crate::content::Content;
 use crate::diagnostic::Result;
 use crate::diff::{Mode, Rule};
-use crate::problem::{Case, CaseFile, CaseOptions, Limits, Problem};
+use crate::problem::{Case, CaseFile, CaseOptions, Limits, Problem, read_case_folder};
 
 /// Cheap to clone.
 #[derive(Debug, Clone)]
 pub struct LoadedCase<'a> {
-    pub input: Content,
+    pub input: CaseInput,
     /// Without one, only crashes, broken limits and what an interactor rejects are looked for.
     pub answer: Option<Content>,
-    /// Its arguments and files.
+    pub expected: Expected,
     pub options: &'a CaseOptions,
     pub rule: &'a Rule,
     pub limits: Limits,
     /// The stored case that it is, if it is one.
     pub stored: Option<&'a Case>,
+    /// The stored case that it is, or that it was made from.
+    pub origin: Option<&'a Case>,
     /// The answer file's own bytes, where cleaning changed them.
     pub answer_as_saved: Option<Content>,
     /// With no answer, the checker programs still judge: they get the output in the answer's place.
@@ -29,6 +34,7 @@ impl<'a> LoadedCase<'a> {
     /// Reads a stored case, with its answer if it has a file for that.
     pub fn read(problem: &'a Problem, case: &'a Case) -> Result<Self> {
         let mut loaded = Self::read_input(problem, case)?;
+        loaded.expected = Expected::read(problem, &case.options)?;
         if let Some(file) = &case.answer {
             let (answer, as_saved) = file.load_with_original()?;
             let line_ends_count = loaded.rule.mode == Mode::Exact || !problem.checking.compares();
@@ -40,32 +46,59 @@ impl<'a> LoadedCase<'a> {
 
     /// Reads a stored case without its answer.
     pub fn read_input(problem: &'a Problem, case: &'a Case) -> Result<Self> {
-        let (input, as_saved) = case.input.load_with_original()?;
+        let (stdin, as_saved) = case.input.load_with_original()?;
+        let files = case.options.files.as_deref().map(|folder| read_case_folder(folder, &problem.root));
+        let input = CaseInput {
+            stdin,
+            args: case.options.args.clone(),
+            files: files.transpose()?.unwrap_or_default(),
+        };
         let rule = case.options.rule.as_ref().unwrap_or(&problem.rule);
         let unanswered = Self::unanswered(input, &case.options, rule, problem.limits.clone());
-        Ok(Self { stored: Some(case), cleaned: as_saved.map(|_| &case.input), ..unanswered })
+        Ok(Self {
+            stored: Some(case),
+            origin: Some(case),
+            cleaned: as_saved.map(|_| &case.input),
+            ..unanswered
+        })
     }
 
-    /// An input that is no stored case, with no answer yet.
-    pub fn of_input(problem: &'a Problem, input: Content) -> Self {
+    /// A standard input that is no stored case, with no answer yet.
+    pub fn of_stdin(problem: &'a Problem, stdin: Content) -> Self {
         let rule = problem.options.rule.as_ref().unwrap_or(&problem.rule);
+        let input = CaseInput { args: problem.options.args.clone(), ..stdin.into() };
         Self::unanswered(input, &problem.options, rule, problem.limits.clone())
     }
 
-    /// Another input with this case's arguments, files and limits, and no answer yet.
-    pub fn with_input(&self, input: Content) -> Self {
-        let case = Self::unanswered(input, self.options, self.rule, self.limits.clone());
-        Self { checks_alone: self.checks_alone, ..case }
+    /// The same for an input that a spec or a generator made, in its form as one text.
+    pub fn of_text(problem: &'a Problem, text: Vec<u8>) -> Self {
+        Self::of_stdin(problem, Content::default()).with_text(text)
     }
 
-    fn unanswered(input: Content, options: &'a CaseOptions, rule: &'a Rule, limits: Limits) -> Self {
+    pub fn with_text(&self, text: Vec<u8>) -> Self {
+        self.with_input(self.input.with_text(text))
+    }
+
+    pub fn with_stdin(&self, stdin: Content) -> Self {
+        self.with_input(CaseInput { stdin, ..self.input.clone() })
+    }
+
+    /// Another input with this case's rule and limits, and with nothing expected yet.
+    pub fn with_input(&self, input: CaseInput) -> Self {
+        let case = Self::unanswered(input, self.options, self.rule, self.limits.clone());
+        Self { checks_alone: self.checks_alone, origin: self.origin, ..case }
+    }
+
+    fn unanswered(input: CaseInput, options: &'a CaseOptions, rule: &'a Rule, limits: Limits) -> Self {
         Self {
             input,
             answer: None,
+            expected: Expected::default(),
             options,
             rule,
             limits,
             stored: None,
+            origin: None,
             answer_as_saved: None,
             checks_alone: false,
             cleaned: None,
@@ -74,6 +107,18 @@ impl<'a> LoadedCase<'a> {
 
     pub fn with_answer(&self, answer: Option<Content>) -> Self {
         Self { answer, answer_as_saved: None, ..self.clone() }
+    }
+
+    /// With the output of the reference's `run` as its answer, and the files that this changed as those to expect.
+    pub fn answered_by(&self, run: &Judgement) -> Self {
+        let mut case = self.with_answer(Some(run.run.stdout.clone()));
+        case.expected.files.extend(run.changed_files.clone());
+        case
+    }
+
+    /// Whether something says what a run must print or leave behind.
+    pub fn has_result(&self) -> bool {
+        self.answer.is_some() || !self.expected.is_empty()
     }
 
     pub fn with_limits(&self, limits: &Limits) -> Self {

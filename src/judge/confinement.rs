@@ -66,9 +66,9 @@ impl Confiner {
             |folder: &PathBuf| folder.canonicalize().is_ok_and(|real| problem.root.starts_with(real));
         let mut answers: Vec<PathBuf> =
             secrets.iter().filter(|secret| !holds_root(secret)).cloned().collect();
-        let cases = problem.cases.iter().flat_map(|case| [Some(&case.input), case.answer.as_ref()]).flatten();
+        let cases = problem.cases.iter().flat_map(|case| case.paths());
         let solutions = problem.solutions.iter().map(|solution| &solution.source).chain(&problem.reference);
-        let files = cases.filter_map(|file| file.path()).chain(solutions.map(|source| source.path.as_path()));
+        let files = cases.chain(solutions.map(|source| source.path.as_path()));
         let apart = files.filter(|file| !answers.iter().any(|folder| file.starts_with(folder)));
         answers.extend(apart.map(PathBuf::from).collect::<Vec<_>>());
         let sandbox = Sandbox::new(secrets, answers)?;

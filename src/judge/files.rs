@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::case_input::FileContents;
 use crate::content::{Content, Spool};
 use crate::diagnostic::{Context, Result};
 use crate::sys::files;
@@ -42,6 +43,14 @@ pub fn copy_into(from: &Path, to: &Path) -> Result<()> {
     Ok(())
 }
 
+pub fn put_all(files: &FileContents, to: &Path) -> Result<()> {
+    files.iter().try_for_each(|(name, content)| {
+        let (folder, file) = name.rsplit_once('/').unwrap_or(("", name));
+        fs::create_dir_all(to.join(folder)).to_path("make a folder for", name.as_ref())?;
+        if file.is_empty() { Ok(()) } else { put(&to.join(name), content) }
+    })
+}
+
 /// Copies each of `files` to its name in `to`.
 pub fn copy_files(files: &BTreeMap<PathBuf, PathBuf>, to: &Path) -> Result<()> {
     files.iter().try_for_each(|(name, from)| {
@@ -58,20 +67,24 @@ pub const MOST_FILES: usize = 1000;
 /// path ends in a slash, and a link holds its target.
 pub type ChangedFiles = BTreeMap<String, Option<Content>>;
 
-/// What a folder held before a run.
-pub struct Snapshot(BTreeMap<String, Content>);
+/// What a folder held before a run, of the paths that are `watched`.
+pub struct Snapshot<'a> {
+    folder: &'a Path,
+    watched: &'a dyn Fn(&str) -> bool,
+    pub files: FileContents,
+}
 
-impl Snapshot {
-    pub fn of(folder: &Path) -> Result<Self> {
-        entries(folder).collect::<Result<_>>().map(Self)
+impl<'a> Snapshot<'a> {
+    pub fn of(folder: &'a Path, watched: &'a dyn Fn(&str) -> bool) -> Result<Self> {
+        Ok(Self { folder, watched, files: entries(folder, watched).collect::<Result<_>>()? })
     }
 
     /// `None` if the run has written more than `MOST_FILES`, or more than `most` in all.
-    pub fn changes(mut self, folder: &Path, most: Bytes) -> Result<Option<ChangedFiles>> {
-        let (mut changed, mut size) = (ChangedFiles::new(), 0);
-        for entry in entries(folder) {
+    pub fn changes(&self, most: Bytes) -> Result<Option<ChangedFiles>> {
+        let (mut changed, mut size, mut gone) = (ChangedFiles::new(), 0, self.files.clone());
+        for entry in entries(self.folder, self.watched) {
             let (name, content) = entry?;
-            let before = self.0.remove(&name).map(|before| before.equals(&content));
+            let before = gone.remove(&name).map(|before| before.equals(&content));
             if before.transpose().to("compare a file")? != Some(true) {
                 size += content.len();
                 changed.insert(name, Some(content));
@@ -80,20 +93,22 @@ impl Snapshot {
                 return Ok(None);
             }
         }
-        changed.extend(self.0.into_keys().map(|name| (name, None)));
+        changed.extend(gone.into_keys().map(|name| (name, None)));
         Ok(Some(changed))
     }
 }
 
 /// What cannot be read, such as a pipe or a folder that the program has locked, is there and empty.
-fn entries(folder: &Path) -> impl Iterator<Item = Result<(String, Content)>> {
-    WalkDir::new(folder).min_depth(1).into_iter().flatten().map(move |entry| {
+fn entries(folder: &Path, watched: &dyn Fn(&str) -> bool) -> impl Iterator<Item = Result<(String, Content)>> {
+    WalkDir::new(folder).min_depth(1).into_iter().flatten().filter_map(move |entry| {
         let path = entry.path();
         let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy();
-        Ok(match fs::read_link(path) {
-            Ok(target) => (name.into(), target.into_os_string().into_encoded_bytes().into()),
-            Err(_) if entry.file_type().is_dir() => (format!("{name}/"), Content::default()),
-            Err(_) => (name.into(), take(path)?.unwrap_or_default()),
+        watched(&name).then(|| {
+            Ok(match fs::read_link(path) {
+                Ok(target) => (name.into(), target.into_os_string().into_encoded_bytes().into()),
+                Err(_) if entry.file_type().is_dir() => (format!("{name}/"), Content::default()),
+                Err(_) => (name.into(), take(path)?.unwrap_or_default()),
+            })
         })
     })
 }

@@ -1,5 +1,6 @@
 //! The verdict on one run, with what it rests on.
 
+use super::expected::Mismatch;
 use super::files::ChangedFiles;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
@@ -17,6 +18,8 @@ pub struct Judgement {
     pub run: Execution,
     /// Where the output parts from the answer, if that is the reason.
     pub difference: Option<Difference>,
+    /// The file or the error output that is the reason, if one is.
+    pub mismatch: Option<Box<Mismatch>>,
     /// A checker's points, in place of all or nothing.
     pub award: Option<Award>,
     /// All that the checker or the interactor said. Like the transcript, it may give the answer away.
@@ -25,12 +28,19 @@ pub struct Judgement {
     pub team_message: String,
     pub transcript: Option<Transcript>,
     pub hints: Vec<String>,
-    /// Only where ports are compared.
+    /// All of them where ports are compared. Otherwise those that the case gives, names or expects.
     pub changed_files: ChangedFiles,
     /// It failed by how it ended, with an output that passes.
     pub is_output_right: bool,
     /// What the sandbox refused it, in words, if that may have changed what it did.
     pub refusal: Option<String>,
+}
+
+/// How a run ended, as far as a port must match it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Status(i32),
+    Crash,
 }
 
 impl Judgement {
@@ -49,6 +59,7 @@ impl Judgement {
             changed_files,
             is_output_right: false,
             refusal: None,
+            mismatch: None,
         }
     }
 
@@ -62,6 +73,34 @@ impl Judgement {
     pub(super) fn of_edit(self) -> Self {
         let broke_checker = self.verdict == Verdict::Je && self.run.stop != Some(Stop::External);
         if broke_checker { Self { verdict: Verdict::Wa, ..self } } else { self }
+    }
+
+    /// The two texts that are the reason for its verdict, and where they part. `answer` is the case's.
+    pub fn differing<'j>(
+        &'j self,
+        answer: Option<&'j Content>,
+    ) -> Option<(&'j Content, &'j Content, &'j Difference)> {
+        match &self.mismatch {
+            Some(mismatch) => mismatch.texts.as_ref().map(|(wanted, written, at)| (wanted, written, at)),
+            None => Some((answer?, &self.run.stdout, self.difference.as_ref()?)),
+        }
+    }
+
+    /// WA for `mismatch`, if there is one and all else is well.
+    pub fn with_mismatch(self, mismatch: Option<Box<Mismatch>>) -> Self {
+        match mismatch.filter(|_| self.verdict == Verdict::Ac) {
+            Some(found) => Self { mismatch: Some(found.clone()), ..self.wrong(found.message, None) },
+            None => self,
+        }
+    }
+
+    pub fn ending(&self) -> Ending {
+        let has_report = || read_crash(&Traits::NONE, &self.run.stderr).is_some_and(|crash| crash.is_certain);
+        match self.run.exit {
+            _ if self.verdict != Verdict::Re => Ending::Status(0),
+            Exit::Code(code) if !has_report() => Ending::Status(code),
+            _ => Ending::Crash,
+        }
     }
 
     /// Whether the run came from a fork server, and so proves no failure.
@@ -103,6 +142,14 @@ impl Judgement {
     pub(super) fn expecting(self, wanted: RequiredExit, traits: &Traits) -> Self {
         if wanted == RequiredExit::default() {
             return self;
+        }
+        if wanted == RequiredExit::Crash && matches!(self.verdict, Verdict::Ac | Verdict::Re) {
+            return match self.ending() {
+                Ending::Crash => self.failed(Verdict::Ac, String::new()),
+                Ending::Status(code) => {
+                    self.failed(Verdict::Wa, format!("exit status {code}, where a crash is wanted"))
+                }
+            };
         }
         match (self.own_status(traits), wanted) {
             (None, _) => self,

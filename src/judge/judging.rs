@@ -214,7 +214,7 @@ impl Judge {
 
     /// The command by which a solution would run on `case`, with its working folder filled.
     pub fn command(&self, worker: &mut Worker, program: &Program, case: &LoadedCase) -> Result<Command> {
-        self.attempt_of(program, case, RunMode::Plain).command(&mut worker.launcher, Some(&case.input))
+        self.attempt_of(program, case, RunMode::Plain).command(&mut worker.launcher, Some(&case.input.stdin))
     }
 
     /// With nothing to check the output.
@@ -265,8 +265,11 @@ impl Judge {
             let _alone = self.quiet.write();
             judgement = std::cmp::min_by_key(judgement, attempt.make(worker)?, |it| it.run.cpu);
         }
+        // The output is judged first, and may yet pass without its prompts.
+        let mismatch = judgement.mismatch.take();
         let judgement = if program.is_edited() { judgement.of_edit() } else { judgement };
-        Ok(self.confiner.with_refusals(program, self.without_prompts(program, case, mode, judgement)?))
+        let judgement = self.without_prompts(program, case, mode, judgement)?.with_mismatch(mismatch);
+        Ok(self.confiner.with_refusals(program, judgement))
     }
 
     /// Runs one of the problem's own programs, such as a generator or a validator, for at most `time`.

@@ -8,6 +8,7 @@ mod classify;
 mod confinement;
 mod debug;
 mod edited;
+mod expected;
 mod fast_path;
 mod files;
 mod interaction;
@@ -22,8 +23,9 @@ mod worker;
 pub use case::LoadedCase;
 pub use confinement::Confinement;
 pub use edited::{CopyKind, EditableProgram, SkippedFile, experiment};
+pub use expected::{Expected, Mismatch};
 pub use fast_path::{FastPath, FastPaths, RunMode};
-pub use judgement::Judgement;
+pub use judgement::{Ending, Judgement};
 pub use judging::Judge;
 pub use worker::Worker;
 

@@ -9,6 +9,7 @@ use walkdir::WalkDir;
 
 use super::case::LoadedCase;
 use super::fast_path::RunMode;
+use super::files;
 use super::judging::Judge;
 use super::worker::Worker;
 use crate::diagnostic::{Context, Diagnostic, Result};
@@ -32,12 +33,22 @@ impl Judge {
         let caps = Caps::generous(TIME);
         let mut command = validator.command(Bytes(caps.memory.0 / 2), caps.stack);
         command.words.extend(case.options.args_of(validator.source()));
-        let run = self.fast_paths.run(validator, command, &caps, mode, |command| {
-            let Some(source) = icpc else { return self.launch(worker, command, &case.input, &caps) };
-            let folder = self.working_folder(validator, source, case)?;
-            let command = Command { folder: Some(folder.path().into()), ..command.clone() };
-            self.launch(worker, &command, &case.input, &caps)
-        })?;
+        command.words.extend(case.input.args.iter().map(Into::into));
+        let is_alike = case.input.files.is_empty() && case.input.args == self.problem.options.args;
+        let run = self.fast_paths.run(
+            validator,
+            command,
+            &caps,
+            if is_alike { mode } else { RunMode::Plain },
+            |command| {
+                if icpc.is_none() && case.input.files.is_empty() {
+                    return self.launch(worker, command, &case.input.stdin, &caps);
+                }
+                let folder = self.working_folder(validator, icpc, case)?;
+                let command = Command { folder: Some(folder.path().into()), ..command.clone() };
+                self.launch(worker, &command, &case.input.stdin, &caps)
+            },
+        )?;
         let why = Self::trouble(validator, &run, TIME).unwrap_or("exit status 0".into());
         if run.stop.is_some() {
             return Err(Diagnostic::new(format!("the validator {} failed: {why}", validator.name())));
@@ -51,27 +62,33 @@ impl Judge {
         Ok(Some(format!("the validator {} rejects it: {why}", validator.name())))
     }
 
-    /// That of an ICPC input validator holds its own files, with their constants filled in, and the case's.
-    fn working_folder(&self, validator: &Program, source: &Source, case: &LoadedCase) -> Result<TempDir> {
-        let own = match self.assembly_of(validator) {
+    /// It holds the case's files and, for an `icpc` input validator, its own, with their constants filled in.
+    fn working_folder(
+        &self,
+        validator: &Program,
+        icpc: Option<&Source>,
+        case: &LoadedCase,
+    ) -> Result<TempDir> {
+        let folder = tempfile::tempdir().to("make a folder for a validator")?;
+        files::put_all(&case.input.files, folder.path())?;
+        let Some(source) = icpc else { return Ok(folder) };
+        let from = match self.assembly_of(validator) {
             Some(run) if source.is_scripted() => run.parent().unwrap_or(run),
             assembly => assembly.unwrap_or(&source.path),
         };
-        let folder = tempfile::tempdir().to("make a folder for a validator")?;
-        for from in [own].into_iter().chain(case.options.files.as_deref()) {
-            let top = if from.is_dir() { from } else { from.parent().unwrap_or(Path::new("")) };
-            for entry in WalkDir::new(from).follow_links(true) {
-                let entry = entry.to_path("read", from)?;
-                let copy = folder.path().join(entry.path().strip_prefix(top).unwrap_or(entry.path()));
-                if copy.is_file() || copy.is_dir() && !entry.file_type().is_dir() {
-                    let name = self.problem.name_of(entry.path());
-                    return Err(Diagnostic::new(format!("{name} has the name of a file of {}", source.name))
-                        .help("rename one of them: they share the validator's working folder"));
-                } else if entry.file_type().is_dir() {
-                    fs::create_dir_all(&copy).to_path("make", &copy)?;
-                } else if entry.file_type().is_file() {
-                    fs::copy(entry.path(), &copy).to_path("copy", entry.path())?;
-                }
+        let top = if from.is_dir() { from } else { from.parent().unwrap_or(Path::new("")) };
+        for entry in WalkDir::new(from).follow_links(true) {
+            let entry = entry.to_path("read", from)?;
+            let name = entry.path().strip_prefix(top).unwrap_or(entry.path());
+            let copy = folder.path().join(name);
+            if copy.is_file() || copy.is_dir() && !entry.file_type().is_dir() {
+                let name = self.problem.name_of(&case.options.files.clone().unwrap_or_default().join(name));
+                return Err(Diagnostic::new(format!("{name} has the name of a file of {}", source.name))
+                    .help("rename one of them: they share the validator's working folder"));
+            } else if entry.file_type().is_dir() {
+                fs::create_dir_all(&copy).to_path("make", &copy)?;
+            } else if entry.file_type().is_file() {
+                fs::copy(entry.path(), &copy).to_path("copy", entry.path())?;
             }
         }
         Ok(folder)

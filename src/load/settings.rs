@@ -4,7 +4,7 @@ use crate::config::Config;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::diff::{Rule, Tolerance};
 use crate::formats::description::Description;
-use crate::problem::{Case, Checking, Limits, Messages, NamedFiles, Overrides, Protocol, Root};
+use crate::problem::{Case, Checking, Limits, Messages, NamedFiles, Overrides, OwnRule, Protocol, Root};
 
 /// Takes the checker and the interactor that the flags or the config name, in place of a package's.
 pub fn choose_checkers(
@@ -46,9 +46,12 @@ fn all_cases(found: &mut Description) -> impl Iterator<Item = &mut Case> {
 /// Lays the config's and the flags' limits and rules over those that were `found`.
 pub fn apply(found: &mut Description, config: &Config, flags: &Overrides, messages: &mut Messages) {
     found.limits = limits(found.limits.clone(), config, flags);
-    found.rule = rule(found.rule.clone(), config, flags);
+    found.rule = rule(found.rule.clone(), config, OwnRule::default(), flags);
+    let usual = found.rule.clone();
     for case in all_cases(found) {
-        case.options.rule = case.options.rule.take().map(|own| rule(own, config, flags));
+        let own = case.options.own_rule;
+        let stated = case.options.rule.take().or_else(|| (own != OwnRule::default()).then(|| usual.clone()));
+        case.options.rule = stated.map(|stated| rule(stated, config, own, flags));
         if flags.raw || config.raw {
             case.keep_raw();
         }
@@ -75,13 +78,17 @@ fn limits(mut stated: Limits, config: &Config, flags: &Overrides) -> Limits {
     Limits { total_time: config.total_time, stack: config.stack.unwrap_or(stated.stack), ..stated }
 }
 
-fn rule(stated: Rule, config: &Config, flags: &Overrides) -> Rule {
-    let tolerance =
-        flags.tolerance.or(config.tolerance).map(|error| Tolerance { absolute: error, relative: error });
+fn rule(stated: Rule, config: &Config, own: OwnRule, flags: &Overrides) -> Rule {
+    let tolerance = flags
+        .tolerance
+        .or(own.tolerance)
+        .or(config.tolerance)
+        .map(|error| Tolerance { absolute: error, relative: error });
     Rule {
-        mode: flags.mode.or(config.mode).unwrap_or(stated.mode),
+        mode: flags.mode.or(own.mode).or(config.mode).unwrap_or(stated.mode),
         tolerance: tolerance.or(stated.tolerance),
-        ignore_case: flags.ignore_case || config.ignore_case.unwrap_or(stated.ignore_case),
+        ignore_case: flags.ignore_case
+            || own.ignore_case.or(config.ignore_case).unwrap_or(stated.ignore_case),
         ignore_prompts: config.ignore_prompts,
         ..stated
     }

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::archive::Archive;
+use super::check::{RequiredExit, RequiredStderr};
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::language::Source;
@@ -14,6 +15,8 @@ pub struct Case {
     pub name: String,
     pub input: CaseFile,
     pub answer: Option<CaseFile>,
+    /// Its `NAME.toml`.
+    pub config: Option<CaseFile>,
     /// Nothing of it may appear in a student's feedback.
     pub hidden: bool,
     /// It is a sample of the statement that the folder has no copy of.
@@ -21,7 +24,7 @@ pub struct Case {
     pub options: CaseOptions,
 }
 
-/// What a package may set for each case apart.
+/// What a package or a `NAME.toml` may set for each case apart.
 #[derive(Debug, Clone, Default)]
 pub struct CaseOptions {
     /// In place of the problem's.
@@ -33,7 +36,25 @@ pub struct CaseOptions {
     pub validator_args: Vec<(Option<String>, Vec<String>)>,
     /// A folder whose contents are copied into the solution's working folder.
     pub files: Option<PathBuf>,
+    /// A folder of the files that the working folder must hold at the end.
+    pub expected: Option<PathBuf>,
+    /// The paths that it must not hold then.
+    pub absent: Vec<String>,
+    pub exit: Option<RequiredExit>,
+    pub stderr: Option<RequiredStderr>,
+    /// Loading lays it over the problem's rule, to make `rule`.
+    pub own_rule: OwnRule,
+    pub title: Option<String>,
+    pub points: Option<f64>,
     pub worth: Worth,
+}
+
+/// What a case says of how its texts are compared.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct OwnRule {
+    pub mode: Option<diff::Mode>,
+    pub tolerance: Option<f64>,
+    pub ignore_case: Option<bool>,
 }
 
 /// Which points a checker may give to a case.
@@ -51,13 +72,18 @@ pub enum Worth {
 }
 
 impl CaseOptions {
-    /// The arguments that `validator` gets.
+    /// Whether it says how a run must end. It then needs no answer, and without one any output passes.
+    pub fn states_result(&self) -> bool {
+        self.expected.is_some() || !self.absent.is_empty() || self.exit.is_some() || self.stderr.is_some()
+    }
+
+    /// The arguments that `validator` gets, before those of the solution.
     pub fn args_of(&self, validator: &Source) -> Vec<OsString> {
         // One that was built in the cache has another path, and the same name.
         let path = Path::new(&validator.name);
         let is_for_it = |name: &String| *name == files::stem(path) || *name == files::file_name(path);
         let own = self.validator_args.iter().filter(|(name, _)| name.as_ref().is_none_or(is_for_it));
-        own.flat_map(|(_, args)| args).chain(&self.args).map(Into::into).collect()
+        own.flat_map(|(_, args)| args).map(Into::into).collect()
     }
 }
 
@@ -72,7 +98,22 @@ pub enum CaseRecipe {
 
 impl Case {
     pub fn new(name: String, input: CaseFile, answer: Option<CaseFile>) -> Self {
-        Self { name, input, answer, hidden: false, from_statement: false, options: CaseOptions::default() }
+        Self {
+            name,
+            input,
+            answer,
+            config: None,
+            hidden: false,
+            from_statement: false,
+            options: CaseOptions::default(),
+        }
+    }
+
+    /// Every file and folder of its own.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        let files = [&self.answer, &self.config].into_iter().flatten().chain([&self.input]);
+        let folders = [&self.options.files, &self.options.expected].into_iter().flatten();
+        files.filter_map(CaseFile::path).chain(folders.map(PathBuf::as_path))
     }
 
     pub fn keep_raw(&mut self) {
@@ -108,6 +149,10 @@ impl CaseFile {
 
     pub fn keep_raw(&mut self) {
         self.raw = true;
+    }
+
+    pub fn is_raw(&self) -> bool {
+        self.raw
     }
 
     /// How to make it, if it does not exist yet.

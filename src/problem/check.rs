@@ -25,6 +25,7 @@ pub struct Checking {
     pub any_answer: bool,
     /// What a run does to the files in its working folder counts too, as for a port.
     pub compares_files: bool,
+    pub stderr: StderrRule,
     /// What says that the problem is interactive, if anything does. With no interactor it then has no cases.
     pub interactive: Option<String>,
 }
@@ -44,16 +45,36 @@ impl Default for Checking {
             sees_solution: false,
             any_answer: false,
             compares_files: false,
+            stderr: StderrRule::Ignore,
             interactive: None,
         }
     }
 }
 
-/// The status that a solution must end with. A signal or an uncaught exception is a crash whatever this is.
+/// The status that a solution must end with. A signal or an uncaught exception is a crash, and no status.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum RequiredExit {
     Code(u8),
     Any,
+    /// Only a case may ask for this: a port is held to its original's crashes too.
+    Crash,
+}
+
+/// What a case asks of the error output.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum RequiredStderr {
+    Text(String),
+    /// Whether there is any.
+    Present(bool),
+}
+
+/// How much of its original's error output a port must match.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum StderrRule {
+    #[default]
+    Ignore,
+    Presence,
+    Exact,
 }
 
 impl Default for RequiredExit {

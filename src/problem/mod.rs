@@ -2,6 +2,7 @@
 
 mod archive;
 mod case;
+mod case_folder;
 pub mod case_layouts;
 mod check;
 mod group;
@@ -16,9 +17,11 @@ mod solution_files;
 mod timing;
 
 pub use self::archive::Archive;
-pub use self::case::{Case, CaseFile, CaseOptions, CaseRecipe, Storage, Worth};
+pub use self::case::{Case, CaseFile, CaseOptions, CaseRecipe, OwnRule, Storage, Worth};
+pub use self::case_folder::read_case_folder;
 pub use self::check::{
-    Checker, Checking, NamedFiles, PointsScale, Protocol, RequiredExit, Standard, parse_tolerance,
+    Checker, Checking, NamedFiles, PointsScale, Protocol, RequiredExit, RequiredStderr, Standard, StderrRule,
+    parse_tolerance,
 };
 pub use self::group::{Aggregate, Award, Credit, Group, GroupMember, Passing, Score};
 pub use self::limits::Limits;

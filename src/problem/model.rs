@@ -170,6 +170,7 @@ impl Problem {
         self.parts().checking.any_answer = false;
         self.parts().checking.exit = Default::default();
         self.parts().checking.compares_files = true;
+        self.parts().checking.stderr = flags.stderr;
         if flags.checker.is_none() {
             self.parts().checking.checkers.clear();
         }
@@ -246,7 +247,7 @@ impl Problem {
 
     /// Whether `case` cannot be judged until the reference has answered it.
     pub fn lacks_answer(&self, case: &Case) -> bool {
-        case.answer.is_none() && self.checking.needs_answer()
+        case.answer.is_none() && !case.options.states_result() && self.checking.needs_answer()
     }
 
     /// The problem's points or, if it has none, one point for each case.

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::check::StderrRule;
 use crate::diff;
 use crate::units::Bytes;
 
@@ -18,6 +19,8 @@ pub struct Overrides {
     pub mode: Option<diff::Mode>,
     pub tolerance: Option<f64>,
     pub ignore_case: bool,
+    /// For ports.
+    pub stderr: StderrRule,
     /// A program, or the name of one of testlib's standard checkers.
     pub checker: Option<PathBuf>,
     pub interactor: Option<PathBuf>,

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::case_input::CaseInput;
 use crate::content::Content;
 use crate::judge::{Judgement, LoadedCase};
 use crate::toolchain::Program;
@@ -43,7 +44,7 @@ impl<'a> Failure<'a> {
 
     /// Its case, with the answer.
     pub fn answered(&self) -> LoadedCase<'a> {
-        self.case.with_answer(self.answer().cloned())
+        self.expected.as_ref().map_or_else(|| self.case.clone(), |run| self.case.answered_by(run))
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -66,7 +67,7 @@ pub struct Counterexample<'a> {
     /// It has been run exactly as it stands, and plainly.
     pub failure: Failure<'a>,
     /// The input as it was found, if that was another.
-    pub unshrunk: Option<Content>,
+    pub unshrunk: Option<CaseInput>,
     /// The user's spec or validator passed it, or it is a stored case.
     pub checked: bool,
     /// How many tests it holds, as far as is known.

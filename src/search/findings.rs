@@ -3,19 +3,20 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::confirm::port_differences::{self, Ending};
+use super::confirm::port_differences;
 use super::evidence::{Claim, Evidence};
-use super::failure::Counterexample;
+use super::failure::{Counterexample, Failure};
 use super::inputs::provenance::Provenance;
 use super::inputs::validity::whole;
-use super::save;
+use super::save::{self, UnsavedCase};
 use super::setup::Search;
 use super::stress::tally::SearchResult;
 use crate::diagnostic::{Context, Result};
 use crate::diff::{self, Excerpt};
-use crate::judge::{Judge, Judgement};
+use crate::judge::Ending;
 use crate::language::Source;
-use crate::problem::Problem;
+use crate::problem::{OwnRule, Problem};
+use crate::spec::MOST_INPUT;
 use crate::toolchain::Build;
 use crate::verdict::Verdict;
 
@@ -60,12 +61,9 @@ impl SolutionResult<'_> {
 
 /// A counterexample, ready to be shown.
 pub struct KeptCounterexample {
-    pub input: Vec<u8>,
     pub answer: Option<Vec<u8>>,
     pub output: Vec<u8>,
     pub excerpt: Option<Excerpt>,
-    /// The file that `excerpt` is of, where a port differs in that and not in its output.
-    pub file: Option<String>,
     pub hints: Vec<String>,
     /// Its input in the cache, beside its answer.
     pub kept: PathBuf,
@@ -94,8 +92,8 @@ pub fn conclude<'a>(
         };
         let evidence = search.evidence(outcome.counts, failure.map(|(verdict, _)| verdict));
         let message = failure.map(|(_, message)| message.clone()).unwrap_or_default();
-        let found = outcome.counterexample.as_ref().map(|found| present(judge, found, save)).transpose()?;
-        let second = outcome.second.as_ref().map(|found| present(judge, found, save)).transpose()?;
+        let found = outcome.counterexample.as_ref().map(|found| present(search, found, save)).transpose()?;
+        let second = outcome.second.as_ref().map(|found| present(search, found, save)).transpose()?;
         Ok(SolutionResult {
             second,
             source,
@@ -119,40 +117,47 @@ pub fn conclude<'a>(
     })
 }
 
-fn present(judge: &Judge, found: &Counterexample, save: bool) -> Result<KeptCounterexample> {
-    let (problem, failure) = (&judge.problem, &found.failure);
-    let output = &failure.judgement.run.stdout;
-    let is_else_alike = |original: &&Judgement| {
-        Ending::of(original) == Ending::of(&failure.judgement) && failure.judgement.difference.is_none()
+/// The case that fails in `run` as `failure` did in the search.
+fn case_of(search: &Search, failure: &Failure) -> UnsavedCase {
+    let (checking, rule) = (&search.judge.problem.checking, failure.case.rule);
+    let Some(original) = failure.expected.as_ref().filter(|_| search.is_original) else {
+        let is_answered = failure.expected.as_ref().is_some_and(|run| run.verdict == Verdict::Ac);
+        return UnsavedCase::from(&if is_answered { failure.answered() } else { failure.case.clone() });
     };
-    let file =
-        match failure.expected.as_ref().filter(|_| failure.verdict() == Verdict::Wa).filter(is_else_alike) {
-            Some(original) => {
-                port_differences::file_difference(original, &failure.judgement, failure.case.rule)?
-            }
-            None => None,
-        };
-    let differing = match file.as_ref().and_then(|file| file.texts.as_ref()) {
-        Some((wanted, written, difference)) => Some((wanted, written, difference)),
-        None => failure.answer().zip(failure.judgement.difference.as_ref()).map(|(it, at)| (it, output, at)),
-    };
-    let answer =
-        failure.answer().filter(|_| failure.expected.as_ref().is_some_and(|run| run.verdict == Verdict::Ac));
+    let input = failure.case.input.clone();
+    UnsavedCase {
+        answer: (original.ending() != Ending::Crash).then(|| original.run.stdout.clone()),
+        expected: port_differences::expected(&input, original, &failure.judgement, checking.stderr),
+        rule: OwnRule {
+            mode: Some(rule.mode),
+            tolerance: rule.tolerance.map(|it| it.absolute),
+            ignore_case: rule.ignore_case.then_some(true),
+        },
+        input,
+    }
+}
+
+fn present(search: &Search, found: &Counterexample, save: bool) -> Result<KeptCounterexample> {
+    let (judge, failure) = (search.judge, &found.failure);
+    let (output, differing) = (&failure.judgement.run.stdout, failure.judgement.differing(failure.answer()));
+    let case = case_of(search, failure);
+    let unshrunk =
+        found.unshrunk.as_ref().map(|input| input.shown(usize::MAX)).transpose().to("read the input")?;
+    let others =
+        [("printed", Some(output).filter(|it| it.len() <= MOST_INPUT.0)), ("unshrunk", unshrunk.as_ref())];
     Ok(KeptCounterexample {
-        input: whole("the input", &failure.case.input)?,
         answer: failure.answer().map(|answer| whole("the answer", answer)).transpose()?,
         output: output.head(16 << 20).to("read the output")?,
         excerpt: differing
             .and_then(|(answer, output, difference)| diff::excerpt(answer, output, difference).ok()),
         hints: differing
-            .filter(|_| problem.checking.compares())
+            .filter(|_| judge.problem.checking.compares())
             .and_then(|(answer, output, difference)| diff::hints(answer, output, difference).ok())
             .unwrap_or_default(),
-        file: file.as_ref().map(|file| file.name.clone()),
-        kept: save::counterexample(judge, found)?,
-        saved: match failure.case.stored {
+        kept: save::keep(judge, &case, &others)?,
+        saved: match failure.case.stored.filter(|_| !search.is_original) {
             Some(stored) => save.then(|| stored.input.name.clone()),
-            None => save.then(|| save::add_case(judge, "stress", &failure.case.input, answer)).flatten(),
+            None => save.then(|| save::add_case(judge, "stress", &case)).flatten(),
         },
     })
 }

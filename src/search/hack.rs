@@ -172,7 +172,7 @@ impl<'a> Search<'a> {
         options: &SearchOptions,
     ) -> Result<Option<MeasuredInput<'a>>> {
         let Some(input) = batch.input(self.validity.spec.as_ref()) else { return Ok(None) };
-        let case = LoadedCase::of_input(&self.judge.problem, input.into());
+        let case = LoadedCase::of_text(&self.judge.problem, input);
         if batch.origin.is_from_spec() && self.is_skipped(worker, &case, options)? {
             return Ok(None);
         }

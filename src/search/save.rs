@@ -3,17 +3,70 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::failure::Counterexample;
-use super::inputs::validity::whole;
+use super::inputs::validity::{text_of, whole};
 use crate::cache::COUNTEREXAMPLES;
+use crate::case_input::CaseInput;
+use crate::config::CaseConfig;
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
-use crate::judge::Judge;
-use crate::problem::Problem;
+use crate::judge::{Expected, Judge, LoadedCase};
+use crate::problem::{NewCase, OwnRule, Problem};
+use crate::text;
 use crate::writing::{write_atomically, write_new};
 
+/// A case, to be written so that it is judged as it was when it was found.
+#[derive(Debug, Clone, Default)]
+pub struct UnsavedCase {
+    pub input: CaseInput,
+    pub answer: Option<Content>,
+    pub expected: Expected,
+    pub rule: OwnRule,
+}
+
+impl From<&LoadedCase<'_>> for UnsavedCase {
+    fn from(case: &LoadedCase) -> Self {
+        let (input, answer, expected) = (case.input.clone(), case.answer.clone(), case.expected.clone());
+        Self { input, answer, expected, rule: case.options.own_rule }
+    }
+}
+
+/// A folder's path ends in a slash.
+type Files = Vec<(PathBuf, Vec<u8>)>;
+
+impl UnsavedCase {
+    fn config(&self, problem: &Problem) -> CaseConfig {
+        let is_clean =
+            |it: &Content| text::clean(it.clone()).and_then(|clean| clean.equals(it)).unwrap_or(true);
+        let mut texts = self.expected.files.values().flatten().chain(&self.answer).chain([&self.input.stdin]);
+        let absent = self.expected.files.iter().filter(|(_, content)| content.is_none());
+        CaseConfig {
+            args: (self.input.args != problem.options.args).then(|| self.input.args.clone()),
+            exit: self.expected.exit,
+            stderr: self.expected.stderr.clone(),
+            absent: absent.map(|(name, _)| name.clone()).collect(),
+            rule: self.rule,
+            raw: self.rule.mode.is_some() && !texts.all(is_clean),
+            ..CaseConfig::default()
+        }
+    }
+
+    /// Its files as the case `place` of `folder`, the input first.
+    fn files(&self, problem: &Problem, folder: &Path, place: &NewCase) -> Result<Files> {
+        let beside = |end: &str| folder.join(format!("{}.{end}", place.name));
+        let config = Content::from(self.config(problem).text().as_str());
+        let mut files = vec![(place.input.clone(), &self.input.stdin)];
+        files.extend(self.answer.as_ref().map(|answer| (place.answer.clone(), answer)));
+        files.extend((!config.is_empty()).then(|| (beside("toml"), &config)));
+        files.extend(self.input.files.iter().map(|(name, content)| (beside("files").join(name), content)));
+        let expected =
+            self.expected.files.iter().filter_map(|(name, content)| Some((name, content.as_ref()?)));
+        files.extend(expected.map(|(name, content)| (beside("expected").join(name), content)));
+        files.into_iter().map(|(path, content)| Ok((path, whole("a file of the case", content)?))).collect()
+    }
+}
+
 /// Enough of a hash to name a file by its content.
-fn digest(parts: &[&[u8]]) -> String {
+fn digest<'p>(parts: impl IntoIterator<Item = &'p [u8]>) -> String {
     let mut hasher = blake3::Hasher::new();
     for part in parts {
         hasher.update(&part.len().to_le_bytes()).update(part);
@@ -21,87 +74,68 @@ fn digest(parts: &[&[u8]]) -> String {
     hasher.finalize().to_hex()[..10].to_owned()
 }
 
-/// Writes `files` into a folder that is named for them, so that no later search replaces it.
-fn folder_of(judge: &Judge, files: &[(&str, Option<&Content>)]) -> Result<PathBuf> {
-    let present = files.iter().filter_map(|&(name, content)| Some((name, content?)));
-    let files =
-        present.map(|(name, content)| Ok((name, whole(name, content)?))).collect::<Result<Vec<_>>>()?;
-    let parts: Vec<&[u8]> = files.iter().map(|(_, bytes)| bytes.as_slice()).collect();
+fn place_in(folder: &Path, name: &str) -> NewCase {
+    let [input, answer] = ["in", "ans"].map(|end| folder.join(format!("{name}.{end}")));
+    NewCase { name: name.into(), input, answer }
+}
+
+/// Makes the folders among `files`, and gives the rest.
+fn without_folders(files: Files) -> Result<Files> {
+    let (folders, files): (Files, Files) =
+        files.into_iter().partition(|(path, _)| path.to_string_lossy().ends_with('/'));
+    folders.iter().try_for_each(|(path, _)| fs::create_dir_all(path).to_path("make", path)).map(|()| files)
+}
+
+/// Keeps `case` and some `others` in a folder that `--cases` can take, and gives the path of its input. The folder is
+/// named for what it holds, so that no later search replaces it.
+pub fn keep(judge: &Judge, case: &UnsavedCase, others: &[(&str, Option<&Content>)]) -> Result<PathBuf> {
+    let mut files = case.files(&judge.problem, "".as_ref(), &place_in("".as_ref(), "found"))?;
+    for (name, content) in others.iter().filter_map(|&(name, content)| Some((name, content?))) {
+        files.push((name.into(), whole(name, content)?));
+    }
     let cache = judge.toolchain.cache();
     let parent = match cache.lasts() {
         true => cache.folder(COUNTEREXAMPLES)?,
         false => tempfile::tempdir().to("make a folder for the counterexample")?.keep(),
     };
-    let folder = parent.join(digest(&parts));
-    fs::create_dir_all(&folder).to_path("make", &folder)?;
-    files.iter().try_for_each(|(name, bytes)| write_atomically(&folder.join(name), bytes))?;
-    Ok(folder.join(files[0].0))
+    let folder = parent
+        .join(digest(files.iter().flat_map(|(path, bytes)| [path.as_os_str().as_encoded_bytes(), bytes])));
+    for (path, bytes) in
+        without_folders(files.into_iter().map(|(path, bytes)| (folder.join(path), bytes)).collect())?
+    {
+        fs::create_dir_all(path.parent().unwrap_or(&folder)).to_path("make a folder for", &path)?;
+        write_atomically(&path, &bytes)?;
+    }
+    Ok(folder.join("found.in"))
 }
 
-pub(super) fn input(judge: &Judge, input: &Content) -> Result<PathBuf> {
-    folder_of(judge, &[("found.in", Some(input))])
+pub(super) fn input(judge: &Judge, input: &CaseInput) -> Result<PathBuf> {
+    keep(judge, &UnsavedCase { input: input.clone(), ..UnsavedCase::default() }, &[])
 }
 
-/// Keeps a counterexample in a folder that `--cases` can take, and gives the path of its input.
-pub fn counterexample(judge: &Judge, found: &Counterexample) -> Result<PathBuf> {
-    let failure = &found.failure;
-    let output =
-        Some(&failure.judgement.run.stdout).filter(|output| output.len() <= crate::spec::MOST_INPUT.0);
-    folder_of(
-        judge,
-        &[
-            ("found.in", Some(&failure.case.input)),
-            ("found.ans", failure.answer()),
-            ("printed", output),
-            ("unshrunk", found.unshrunk.as_ref()),
-        ],
-    )
-}
-
-/// Adds the case `PREFIX-HASH` to `problem`, named and placed as its others are, and gives its input as shown.
+/// Adds the case `PREFIX-HASH` to the problem, named and placed as its others are, and gives its input as shown.
 /// A folder that cannot be written to must not cost the user the input, so that is only a warning.
-pub fn add_case(judge: &Judge, prefix: &str, input: &Content, answer: Option<&Content>) -> Option<String> {
-    let saved = save_own_case(&judge.problem, prefix, input, answer);
-    let saved = saved.map_err(|error| judge.events.warn(error));
-    saved.ok().map(|(input, _)| judge.problem.name_of(&input))
+pub fn add_case(judge: &Judge, prefix: &str, case: &UnsavedCase) -> Option<String> {
+    let saved = save_case(&judge.problem, None, prefix, case).map_err(|error| judge.events.warn(error));
+    saved.ok().map(|place| judge.problem.name_of(&place.input))
 }
 
-/// As `save_case`, but among the cases of `problem`.
-pub fn save_own_case(
-    problem: &Problem,
-    prefix: &str,
-    input: &Content,
-    answer: Option<&Content>,
-) -> Result<(PathBuf, Option<PathBuf>)> {
-    let place = |name: &str| {
-        let case = problem.new_case(Some(name));
-        [case.input, case.answer]
-    };
-    write_case(place, prefix, input, answer)
-}
-
-/// Writes the case `PREFIX-HASH` into `folder`, and gives the paths of its input and its answer.
+/// Writes the case `PREFIX-HASH` into `folder`, or else among those of `problem`. A file that is there already is
+/// never replaced.
 pub fn save_case(
-    folder: &Path,
+    problem: &Problem,
+    folder: Option<&Path>,
     prefix: &str,
-    input: &Content,
-    answer: Option<&Content>,
-) -> Result<(PathBuf, Option<PathBuf>)> {
-    write_case(|name| ["in", "ans"].map(|end| folder.join(format!("{name}.{end}"))), prefix, input, answer)
-}
-
-/// `place` gives the paths for a name. A file that is there already is never replaced.
-fn write_case(
-    place: impl FnOnce(&str) -> [PathBuf; 2],
-    prefix: &str,
-    input: &Content,
-    answer: Option<&Content>,
-) -> Result<(PathBuf, Option<PathBuf>)> {
-    let input = whole("the input", input)?;
-    let [input_path, answer_path] = place(&format!("{prefix}-{}", digest(&[&input])));
-    let answer = answer.map(|answer| whole("the answer", answer)).transpose()?;
-    let files = [(&input_path, Some(&input)), (&answer_path, answer.as_ref())].into_iter();
-    write_new(&files.filter_map(|(path, bytes)| Some((path, bytes?))).collect::<Vec<_>>())
+    case: &UnsavedCase,
+) -> Result<NewCase> {
+    let (input, config) = (text_of("the input", &case.input)?, case.config(problem).text());
+    let name = format!(
+        "{prefix}-{}",
+        digest([&input[..]].into_iter().chain((!config.is_empty()).then_some(config.as_bytes())))
+    );
+    let place = folder.map_or_else(|| problem.new_case(Some(&name)), |folder| place_in(folder, &name));
+    let files = case.files(problem, folder.unwrap_or(&problem.cases_folder), &place)?;
+    write_new(&without_folders(files)?)
         .map_err(|error| error.help("make room for it, and run this again"))?;
-    Ok((input_path, answer.map(|_| answer_path)))
+    Ok(place)
 }

@@ -15,7 +15,6 @@ use super::inputs::provenance::{Provenance, SpecSource};
 use super::inputs::validity::Validity;
 use super::options::{Roles, SearchOptions};
 use super::traits::shared::SharedTraits;
-use crate::content::Content;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::event::{Event, Stage, Steps};
 use crate::judge::{Judge, LoadedCase, RunMode, Worker};
@@ -134,7 +133,7 @@ impl<'a> Search<'a> {
             reference_has_hung: false.into(),
             warned: Mutex::default(),
         };
-        search.validity.check_spec(&judge.problem.cases).into_iter().for_each(|it| judge.events.warn(it));
+        search.validity.check_spec(&judge.problem).into_iter().for_each(|it| judge.events.warn(it));
         Ok((search, builds))
     }
 
@@ -160,11 +159,11 @@ impl<'a> Search<'a> {
         Evidence { oracle, source: self.validity.provenance.source, failure, counts }
     }
 
-    /// `input` as a case, with the arguments and files of `stored` if it comes from there.
-    pub fn case_of(&self, input: Content, stored: Option<&LoadedCase<'a>>) -> LoadedCase<'a> {
+    /// The input with this `text` as a case, with the arguments and files of `stored` if it comes from there.
+    pub fn case_of(&self, text: Vec<u8>, stored: Option<&LoadedCase<'a>>) -> LoadedCase<'a> {
         let mut case = match stored {
-            Some(stored) => stored.with_input(input),
-            None => LoadedCase::of_input(&self.judge.problem, input),
+            Some(stored) => stored.with_text(text),
+            None => LoadedCase::of_text(&self.judge.problem, text),
         };
         case.checks_alone = self.checks_alone();
         case

@@ -1,6 +1,7 @@
 //! A checked spec, as the walk follows it: every name is resolved to a site.
 
 use super::expr::{Expr, Operator};
+use crate::case_input::{InputPart, MARK};
 use crate::shrink::{ChoiceKind, Site};
 
 /// Bytes of the spec's text.
@@ -81,7 +82,12 @@ pub struct Block {
 #[derive(Debug, Clone)]
 pub enum Instruction {
     Line(Site, Vec<Item>),
-    Repeat { length: Length, distinct: bool, is_separated: bool, body: Block },
+    Repeat {
+        length: Length,
+        distinct: bool,
+        is_separated: bool,
+        body: Block,
+    },
     Grid(Grid),
     Either(Site, Vec<Block>),
     Cases(Cases),
@@ -89,6 +95,8 @@ pub enum Instruction {
     Polygon(Polygon),
     Require(Site, Expr),
     Effect(Site, Effect),
+    /// What is written from here on, in the block or after it, is this part of the input.
+    Part(Site, InputPart, Option<Block>),
 }
 
 /// What a statement remembers of the input so far. The site of a set holds its size.
@@ -300,6 +308,17 @@ impl GraphForm {
     }
 }
 
+impl Item {
+    pub fn site(&self) -> Site {
+        match self {
+            Self::Number { range, .. } => range.site,
+            Self::OneOf(site, _) | Self::Time(site, _) => *site,
+            Self::Word { site, .. } | Self::Brackets { site, .. } | Self::Member { site, .. } => *site,
+            Self::List(list) => list.length.site,
+        }
+    }
+}
+
 impl Instruction {
     pub fn writes_nothing(&self) -> bool {
         match self {
@@ -340,7 +359,7 @@ impl End {
             Self::Line(line) => {
                 rest.strip_prefix(line.as_bytes()).is_some_and(|rest| rest.starts_with(b"\n"))
             }
-            Self::Eof => rest.is_empty(),
+            Self::Eof => rest.first().is_none_or(|byte| *byte == MARK),
         }
     }
 }

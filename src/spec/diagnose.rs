@@ -2,6 +2,7 @@
 
 use super::model::Spec;
 use super::walk::{StopCause, WalkStop, token};
+use crate::case_input::InputPart;
 use crate::diagnostic::Diagnostic;
 use crate::shrink::Site;
 use crate::text;
@@ -43,13 +44,20 @@ impl Spec {
         let span = self.sites[stop.site as usize].span.clone();
         let line = self.source[..span.start].matches('\n').count() + 1;
         let rule = self.source[span].lines().next().unwrap_or_default();
-        let rest = &input[stop.at..];
+        let part = InputPart::all_in(input).into_iter().find(|(_, body)| stop.at <= body.end);
+        let (file, input, at) = match part.filter(|_| self.has_parts()) {
+            Some((part, body)) => {
+                (format!("{file}, {part}"), &input[body.clone()], stop.at.saturating_sub(body.start))
+            }
+            None => (file.into(), input, stop.at),
+        };
+        let rest = &input[at..];
         let found = token(rest);
-        let pasted = if found.is_ascii() { None } else { text::pasted(&input[..stop.at + found.len()]) };
+        let pasted = if found.is_ascii() { None } else { text::pasted(&input[..at + found.len()]) };
         let help = pasted.unwrap_or_else(|| format!("line {line} of {} says `{rule}`", self.name));
         // All that comes before the fault was matched, so it is UTF-8 and keeps its offsets.
-        let text = String::from_utf8_lossy(&input[..input.len().min(stop.at + 400)]);
-        let span = stop.at..stop.at + found.len().max(1);
-        Diagnostic::new(stop.message.as_ref()).help(help).at(file, &text, span, "")
+        let text = String::from_utf8_lossy(&input[..input.len().min(at + 400)]);
+        let span = at..at + found.len().max(1);
+        Diagnostic::new(stop.message.as_ref()).help(help).at(&file, &text, span, "")
     }
 }

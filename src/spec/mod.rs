@@ -26,6 +26,7 @@ mod tests;
 pub mod tree;
 mod walk;
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use self::checked::Span;
@@ -38,6 +39,7 @@ pub use self::pack::Test;
 pub use self::random::{Recipe, Scale};
 use self::tree::Body;
 use self::walk::Walk;
+use crate::case_input::{CaseInput, InputPart};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::rng::Rng;
 use crate::shrink::{Choice, Example};
@@ -69,12 +71,25 @@ impl Spec {
 
     /// An error at the line and column of `input`, which is the text of `file`, where it breaks the spec.
     pub fn validate(&self, file: &str, input: &[u8]) -> Result<()> {
+        let input = &self.arranged(input);
         walk::check(self, input).map_err(|stop| self.invalid(file, input, &stop))
     }
 
     /// Validates `input`, and recovers its choices.
     pub fn read(&self, file: &str, input: &[u8]) -> Result<Example> {
+        let input = &self.arranged(input);
         walk::read(self, input, true).map(sample).map_err(|stop| self.invalid(file, input, &stop))
+    }
+
+    /// `text` with its parts in the order of the spec. One that describes standard input alone sees only that.
+    fn arranged<'t>(&self, text: &'t [u8]) -> Cow<'t, [u8]> {
+        if !self.has_parts() && InputPart::at(text).is_none() {
+            return text.into();
+        }
+        let input = CaseInput::default().with_text(text.into());
+        let arranged =
+            if self.has_parts() { input.text_in_order(&self.parts) } else { input.stdin.head(usize::MAX) };
+        arranged.map_or(text.into(), Into::into)
     }
 
     /// Where the tests of `input` are, if it is valid.

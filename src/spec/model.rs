@@ -2,6 +2,7 @@
 
 use super::checked::{Block, NamedRange, SiteInfo, Sums};
 use super::pack_limits::Packing;
+use crate::case_input::InputPart;
 use crate::shrink::Site;
 use crate::units::Bytes;
 
@@ -26,6 +27,8 @@ pub struct Spec {
     pub mentions: Mentions,
     pub(super) source: String,
     pub(super) body: Block,
+    /// In the order of their blocks. Empty if it describes standard input alone.
+    pub(super) parts: Vec<InputPart>,
     pub(super) sites: Vec<SiteInfo>,
     pub(super) bounds: Vec<NamedRange>,
     /// One for each scope.
@@ -42,6 +45,11 @@ pub struct Spec {
 impl Spec {
     pub fn text(&self) -> &str {
         &self.source
+    }
+
+    /// Whether it describes arguments or files.
+    pub fn has_parts(&self) -> bool {
+        !self.parts.is_empty()
     }
 
     /// With these comments, of one line each, before its text.

@@ -22,7 +22,7 @@ pub struct Suite<'a> {
     reference: Option<Result<Program>>,
     /// If set, a case that the reference cannot answer in this time is left without an answer, and is no error.
     patience: Option<Duration>,
-    answers: Vec<OnceLock<Result<Content>>>,
+    answers: Vec<OnceLock<Result<Judgement>>>,
     held: Vec<OnceLock<LoadedCase<'a>>>,
     /// How many more bytes may be held.
     room: AtomicU64,
@@ -55,8 +55,11 @@ impl<'a> Suite<'a> {
                 let reference = reference.as_ref().map_err(Clone::clone)?;
                 answer_within(self.judge, worker, reference, &loaded, self.patience.unwrap_or(Duration::MAX))
             };
-            let answer = self.answers[index].get_or_init(ask).clone();
-            loaded.answer = if self.patience.is_some() { answer.ok() } else { Some(answer?) };
+            match self.answers[index].get_or_init(ask) {
+                Ok(run) => loaded = loaded.answered_by(run),
+                Err(error) if self.patience.is_none() => return Err(error.clone()),
+                Err(_) => {}
+            }
         }
         let size = 1 + loaded.input.len() + loaded.answer.as_ref().map_or(0, Content::len);
         if self.room.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |room| room.checked_sub(size)).is_ok()
@@ -68,18 +71,18 @@ impl<'a> Suite<'a> {
 
     /// Whether `case` has what it takes to tell a right output from a wrong one.
     pub fn can_decide(&self, case: &LoadedCase) -> bool {
-        case.answer.is_some() || !self.judge.problem.checking.needs_answer()
+        case.has_result() || !self.judge.problem.checking.needs_answer()
     }
 }
 
-/// The reference's output on `case`, or an error that names it.
-pub fn answer_of(
+/// `case` with the reference's answer, or an error that names that.
+pub fn answered<'a>(
     judge: &Judge,
     worker: &mut Worker,
     reference: &Program,
-    case: &LoadedCase,
-) -> Result<Content> {
-    answer_within(judge, worker, reference, case, Duration::MAX)
+    case: &LoadedCase<'a>,
+) -> Result<LoadedCase<'a>> {
+    answer_within(judge, worker, reference, case, Duration::MAX).map(|run| case.answered_by(&run))
 }
 
 fn answer_within(
@@ -88,14 +91,14 @@ fn answer_within(
     reference: &Program,
     case: &LoadedCase,
     time: Duration,
-) -> Result<Content> {
+) -> Result<Judgement> {
     let mut case = case.with_answer(None).with_limits(&judge.reference_limits());
     case.limits.time = case.limits.time.min(time);
-    let Judgement { verdict, message, run, .. } = judge.judge(worker, reference, &case, RunMode::Plain)?;
-    if verdict == Verdict::Ac {
-        return Ok(run.stdout);
+    let run = judge.judge(worker, reference, &case, RunMode::Plain)?;
+    if run.verdict == Verdict::Ac {
+        return Ok(run);
     }
-    let (name, verdict) = (reference.name(), verdict.words());
+    let (name, verdict, message) = (reference.name(), run.verdict.words(), run.message);
     Err(Diagnostic::new(format!("the reference {name} gave no answer ({verdict}: {message})")))
 }
 

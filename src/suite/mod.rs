@@ -6,7 +6,7 @@ mod reference;
 mod runner;
 mod score;
 
-pub use cases::{Suite, answer_of, smallest_first};
+pub use cases::{Suite, answered, smallest_first};
 pub use reference::{check_reference, checked_reference};
 pub use runner::{Entry, JudgedCase};
 pub use score::{CaseResult, credit, score, summarise};

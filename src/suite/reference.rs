@@ -32,7 +32,11 @@ pub fn check_reference(
     } else {
         judge.problem.cases.iter().collect()
     };
-    let suite = Suite::new(judge, cases.into_iter().filter(|case| case.answer.is_some()).collect(), None);
+    let suite = Suite::new(
+        judge,
+        cases.into_iter().filter(|case| case.answer.is_some() || case.options.states_result()).collect(),
+        None,
+    );
     let mut limits = judge.reference_limits();
     limits.time = limits.time.min(patience.unwrap_or(Duration::MAX));
     let (too_long, size) = (AtomicU64::new(u64::MAX), |index: usize| suite.cases[index].input.size_on_disk());

@@ -168,5 +168,6 @@ fn ask(judge: &Judge, reference: &Source, input: &Content, jobs: usize) -> Resul
     let built = judge.build(&mut workers[0], reference)?;
     let program = built.map_err(|unbuilt| unbuilt.into_error("the reference", reference))?;
     suite::check_reference(judge, workers, &program, Some(CHECK_TIME))?;
-    suite::answer_of(judge, &mut workers[0], &program, &LoadedCase::of_input(&judge.problem, input.clone()))
+    let case = LoadedCase::of_stdin(&judge.problem, input.clone());
+    Ok(suite::answered(judge, &mut workers[0], &program, &case)?.answer.unwrap_or_default())
 }

@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::workspace::Workspace;
-use crate::content::Content;
-use crate::diagnostic::{Advice, Diagnostic, Result};
+use crate::diagnostic::{Advice, Context, Diagnostic, Result};
 use crate::event::{Stage, Steps};
 use crate::judge::{Judge, LoadedCase, RunMode, Worker};
-use crate::problem::{Case, Overrides, Problem};
+use crate::problem::{Case, NewCase, Overrides, Problem};
 use crate::rng::Rng;
-use crate::search::{self, Generator, Repeats, Roles, Search, whole};
+use crate::search::{self, Generator, Repeats, Roles, Search, text_of};
 use crate::spec::{Scale, Spec};
 use crate::units::{self, Bytes};
 use crate::{pool, suite};
@@ -47,9 +46,9 @@ pub fn validate<'a>(judge: &'a Judge, roles: &Roles, jobs: usize) -> Result<Vec<
         judge.interrupt.check()?;
         let (name, loaded) = (&case.input.name, LoadedCase::read_input(&judge.problem, case)?);
         if let Some(spec) = &validity.spec
-            && let Err(fault) = spec.validate(name, &whole(name, &loaded.input)?)
+            && let Err(fault) = spec.validate(name, &text_of(name, &loaded.input)?)
         {
-            let is_the_specs = fault.place.as_ref().is_some_and(|place| place.file != *name);
+            let is_the_specs = fault.place.as_ref().is_some_and(|place| !place.file.starts_with(name));
             return if is_the_specs { Err(fault) } else { Ok(Some(fault)) };
         }
         let objection = validity.objection(judge, worker, &loaded, RunMode::Confirmed)?;
@@ -117,16 +116,16 @@ pub fn generate<'a>(judge: &'a Judge, options: &'a GenerateOptions<'a>) -> Resul
         // The size of a round does not depend on --jobs, and so neither do the cases.
         let places = (written.len() as u64..options.count).take(16).zip(drawn..);
         for made in pool::map(workers, places, |worker, (place, draw)| maker.make(worker, place, draw)) {
-            let (input, answer) = match made {
+            let case = match made {
                 Err(_) if judge.interrupt.is_set() => break,
                 made => made?,
             };
-            let is_new = seen.insert(blake3::hash(&whole("the input", &input)?));
+            let is_new = seen.insert(case.input.hash().to("read the input")?);
             drawn += 1;
             repeats.note(is_new);
             maker.search.generator.as_ref().map(|generator| repeats.check(generator)).transpose()?;
             if is_new {
-                written.push(maker.write(written.len() + 1, &input, answer.as_ref())?);
+                written.push(maker.write(written.len() + 1, &case)?);
                 steps.advance();
             }
         }
@@ -148,23 +147,18 @@ pub fn generate<'a>(judge: &'a Judge, options: &'a GenerateOptions<'a>) -> Resul
     Ok(written)
 }
 
-impl CaseMaker<'_> {
+impl<'a> CaseMaker<'a> {
     /// A valid input for case number `place`, and its answer.
-    fn make(&self, worker: &mut Worker, place: u64, draw: u64) -> Result<(Content, Option<Content>)> {
+    fn make(&self, worker: &mut Worker, place: u64, draw: u64) -> Result<LoadedCase<'a>> {
         let Search { judge, validity, generator, .. } = &self.search;
-        let answered = |worker: &mut Worker, input: Content| {
-            let case = LoadedCase::of_input(&judge.problem, input);
-            let answer = self
-                .search
-                .reference
-                .as_ref()
-                .map(|reference| suite::answer_of(judge, worker, reference, &case));
-            Ok((case.input, answer.transpose()?))
+        let answered = |worker: &mut Worker, case: LoadedCase<'a>| match &self.search.reference {
+            Some(reference) => suite::answered(judge, worker, reference, &case),
+            None => Ok(case),
         };
         if let Some(generator) = generator {
             let input =
                 generator.make(judge, worker, validity, Generator::argument(self.options.seed, draw))?;
-            return answered(worker, input.into());
+            return answered(worker, LoadedCase::of_text(&judge.problem, input));
         }
         let spec = validity.spec.as_ref().ok_or_else(search::no_inputs)?;
         let rng = &mut Rng::new(self.options.seed, draw);
@@ -172,14 +166,13 @@ impl CaseMaker<'_> {
         let mut objection = String::new();
         for _ in 0..MOST_REPEATS {
             scale.count = scale.count.min(self.ceiling.load(Ordering::Relaxed));
-            let input = Content::from(draw_case(spec, rng, scale, place)?);
-            let case = LoadedCase::of_input(&judge.problem, input.clone());
+            let case = LoadedCase::of_text(&judge.problem, draw_case(spec, rng, scale, place)?);
             if let Some(why) = validity.objection(judge, worker, &case, RunMode::Confirmed)? {
                 (objection, scale) = (why, Scale::up_to((scale.count / 2).max(6), rng));
                 continue;
             }
-            let size = input.len() as usize;
-            match answered(worker, input) {
+            let size = case.input.len() as usize;
+            match answered(worker, case) {
                 Err(_) if scale.count > 8 && !judge.interrupt.is_set() => {
                     self.ceiling.fetch_min(scale.count.min(size).isqrt().max(8), Ordering::Relaxed);
                 }
@@ -190,16 +183,15 @@ impl CaseMaker<'_> {
             .help("narrow the spec, or write a generator program"))
     }
 
-    fn write(&self, number: usize, input: &Content, answer: Option<&Content>) -> Result<Written> {
+    fn write(&self, number: usize, case: &LoadedCase) -> Result<Written> {
         let (problem, digits) = (&self.search.judge.problem, self.options.count.to_string().len());
         let prefix = format!("generated-{number:0digits$}");
-        let (path, answer) = match self.options.folder {
-            Some(folder) => search::save_case(folder, &prefix, input, answer)?,
-            None => search::save_own_case(problem, &prefix, input, answer)?,
-        };
+        let NewCase { input: path, answer, .. } =
+            search::save_case(problem, self.options.folder, &prefix, &case.into())?;
+        let answer = case.answer.is_some().then_some(answer);
         let shown = |path: PathBuf| problem.name_of(&path);
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Written { name, input: shown(path), answer: answer.map(shown), size: Bytes(input.len()) })
+        Ok(Written { name, input: shown(path), answer: answer.map(shown), size: Bytes(case.input.len()) })
     }
 }
 

@@ -146,7 +146,7 @@ fn prove(
         let run = judge.run(
             worker,
             &program,
-            &LoadedCase::of_input(&judge.problem, "2 3\n".into()).with_limits(&limits),
+            &LoadedCase::of_stdin(&judge.problem, "2 3\n".into()).with_limits(&limits),
             RunMode::Plain,
         )?;
         let printed = run.run.stdout.head(100).to("read the output")?;

@@ -45,8 +45,8 @@ pub fn hack<'a>(judge: &'a Judge, request: &StressOptions, goal: Goal) -> Result
         let case = &hacked.costliest.case;
         let reference = search.reference.as_ref().filter(|_| !judge.interrupt.is_set());
         let run = reference.map(|it| judge.run(&mut workers[0], it, case, RunMode::Brief)).transpose()?;
-        let answer = run.filter(|run| run.verdict == Verdict::Ac).map(|run| run.run.stdout);
-        saved = search::add_case(judge, "hack", &case.input, answer.as_ref());
+        let answered = run.filter(|run| run.verdict == Verdict::Ac).map(|run| case.answered_by(&run));
+        saved = search::add_case(judge, "hack", &answered.as_ref().unwrap_or(case).into());
     }
     explain_overrun(judge, &request.options);
     Ok(Hack {

@@ -6,7 +6,10 @@ use std::time::Duration;
 
 use crate::content::{Content, Spool};
 use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::formats::plain;
 use crate::interrupt::Interrupt;
+use crate::judge::LoadedCase;
+use crate::problem::{Problem, Root};
 use crate::sys::{self, files};
 use crate::units::Bytes;
 
@@ -29,6 +32,17 @@ pub fn read_file(path: &Path) -> Result<Content> {
         std::fs::File::open(path).and_then(|pipe| std::io::copy(&mut pipe.take(MOST.0 + 1), &mut input));
     check_size(copied.to_path("read", path)?)?;
     input.finish().to_path("read", path)
+}
+
+/// The input at `path`, with the arguments and files that lie beside it.
+pub fn read_case<'a>(problem: &'a Problem, path: &Path) -> Result<LoadedCase<'a>> {
+    let Some(case) = plain::case_at(Root::new(&problem.root, &problem.languages), path, &problem.options)?
+    else {
+        let stdin = problem.clean(read_file(path)?).to_path("read", path)?;
+        return Ok(LoadedCase::of_stdin(problem, stdin));
+    };
+    let own = LoadedCase::read_input(problem, &case)?;
+    Ok(LoadedCase::of_stdin(problem, Content::default()).with_input(own.input))
 }
 
 fn check_size(size: u64) -> Result<()> {

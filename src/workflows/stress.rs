@@ -3,16 +3,16 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use super::input;
 use super::workspace::Workspace;
-use crate::content::Content;
-use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::diff::Mode;
 use crate::event::Stage;
 use crate::judge::{Judge, LoadedCase, RunMode};
 use crate::language::Source;
 use crate::problem::{Overrides, Problem};
 use crate::search::{
-    self, Findings, Roles, Search, SearchOptions, SearchResult, TestCounts, conclude, whole,
+    self, Findings, Roles, Search, SearchOptions, SearchResult, TestCounts, conclude, text_of,
 };
 use crate::toolchain::Program;
 use crate::units;
@@ -83,17 +83,15 @@ pub fn shrink<'a>(judge: &'a Judge, request: &StressOptions, path: &Path) -> Res
     let (problem, workers) = (&judge.problem, &mut judge.workers(request.jobs));
     let (sources, roles) = solutions_to_try(problem, &request.roles)?;
     let name = problem.name_of(&problem.root.join(path));
-    let input = Content::open(&problem.root.join(path))?;
-    search::check_size(&name, &input)?;
-    let input = problem.clean(input).to_path("read", path)?;
-    // A stored case keeps its arguments and files.
-    let stored = problem.cases.iter().find(|case| case.input.name == name);
-    let mut case = match stored {
+    let mut case = match problem.cases.iter().find(|case| case.input.name == name) {
         Some(stored) => LoadedCase::read_input(problem, stored)?,
-        None => LoadedCase::of_input(problem, input),
+        None => {
+            search::check_size(&name, problem.root.join(path).metadata().map_or(0, |file| file.len()))?;
+            input::read_case(problem, &problem.root.join(path))?
+        }
     };
     let (mut search, builds) = Search::prepare(judge, workers, &roles, &sources)?;
-    let text = whole(&name, &case.input)?;
+    let text = text_of(&name, &case.input)?;
     search.read_statement_if_needed(Some(&text))?;
     search.validity.choices(&name, &text)?;
     case.checks_alone = search.checks_alone();
@@ -103,7 +101,7 @@ pub fn shrink<'a>(judge: &'a Judge, request: &StressOptions, path: &Path) -> Res
         );
     }
     let started = Instant::now();
-    let options = &SearchOptions { run_time_checks: true, ..request.options.clone() };
+    let options = &SearchOptions { run_time_checks: !roles.is_original, ..request.options.clone() };
     let mut outcomes = Vec::new();
     for program in builds.iter().flatten() {
         judge.events.begin(Stage::RunningInput { name: &name });

@@ -33,7 +33,10 @@ impl<'a> Input<'a> {
         }
         let real = path.canonicalize().ok().filter(|real| !real.is_dir());
         let is_its_input = |case: &&Case| {
-            real.is_some() && case.input.path().and_then(|input| input.canonicalize().ok()) == real
+            case.config
+                .iter()
+                .chain([&case.input])
+                .any(|file| real.is_some() && file.path().and_then(|it| it.canonicalize().ok()) == real)
         };
         let is_named = |case: &&Case| name == Path::new(&case.name);
         if let Some(case) = problem.cases.iter().find(is_its_input).or(problem.cases.iter().find(is_named)) {
@@ -103,7 +106,7 @@ pub fn try_once<'a>(
     };
     let is_interactive = problem.checking.interactor.is_some();
     let (mut case, reads_stdin) = load(judge, input, !is_interactive && problem.files.input.is_none())?;
-    let is_checked = case.answer.is_some() || is_interactive;
+    let is_checked = case.has_result() || is_interactive;
     if is_checked {
         judge.build_checkers(worker)?;
     }
@@ -118,13 +121,14 @@ pub fn try_once<'a>(
     if problem.files.output.is_some() {
         show(exec::Stream::Output, &judgement.run.stdout.head(usize::MAX).to("read the output")?);
     }
-    case.input = worker.input_read().unwrap_or(case.input);
-    let differing = case.answer.as_ref().zip(judgement.difference.as_ref());
-    let output = &judgement.run.stdout;
-    let excerpt = differing.and_then(|(answer, difference)| diff::excerpt(answer, output, difference).ok());
+    case.input.stdin = worker.input_read().unwrap_or(case.input.stdin);
+    let differing = judgement.differing(case.answer.as_ref());
+    let excerpt =
+        differing.and_then(|(answer, output, difference)| diff::excerpt(answer, output, difference).ok());
     let is_lost = matches!(input, Input::Stdin) && judge.toolchain.cache().lasts();
-    let kept =
-        (is_lost && judgement.verdict.blames_program()).then(|| keep(judge, &case.input)).transpose()?;
+    let kept = (is_lost && judgement.verdict.blames_program())
+        .then(|| keep(judge, &case.input.stdin))
+        .transpose()?;
     Ok(TryResult { source, run: Ok(ShownRun { case: case.stored, judgement, is_checked, excerpt, kept }) })
 }
 
@@ -153,10 +157,11 @@ pub fn debug(judge: &Judge, source: &Source, input: &Input) -> Result<Option<Bui
         .fold(program, |program, (name, value)| program.with_variable(name, value));
     let is_typed = matches!(input, Input::Stdin) && input::is_typed() && problem.files.input.is_none();
     let case = match is_typed {
-        true => LoadedCase::of_input(problem, Content::default()),
+        true => LoadedCase::of_stdin(problem, Content::default()),
         false => load(judge, input, false)?.0,
     };
-    let file = (!is_typed && problem.files.input.is_none()).then(|| keep(judge, &case.input)).transpose()?;
+    let file =
+        (!is_typed && problem.files.input.is_none()).then(|| keep(judge, &case.input.stdin)).transpose()?;
     let command = judge.command(worker, &program, &case)?;
     judge.events.note(format!(
         "{} stops it at a crash; `bt` shows the calls, and `run` starts it again",
@@ -177,7 +182,7 @@ fn load<'a>(judge: &'a Judge, input: &Input<'a>, can_wait: bool) -> Result<(Load
     let problem = &judge.problem;
     let (content, has_ended) = match input {
         Input::Case(case) => return Ok((LoadedCase::read(problem, case)?, false)),
-        Input::File(path) => (input::read_file(path)?, true),
+        Input::File(path) => return Ok((input::read_case(problem, path)?, false)),
         Input::Stdin => {
             if input::is_typed() {
                 let whose = if problem.checking.interactor.is_some() { "interactor's " } else { "" };
@@ -192,7 +197,7 @@ fn load<'a>(judge: &'a Judge, input: &Input<'a>, can_wait: bool) -> Result<(Load
         }
     };
     let content = if has_ended { problem.clean(content).to("read the input")? } else { content };
-    Ok((LoadedCase::of_input(problem, content), !has_ended))
+    Ok((LoadedCase::of_stdin(problem, content), !has_ended))
 }
 
 /// Puts `input` in the cache, under a name that no other has.

@@ -114,9 +114,7 @@ impl<'a> Watch<'a> {
             .collect();
         faults.extend(loaded.as_ref().err().map(ToString::to_string));
         for problem in loaded.iter().flatten() {
-            let files = problem.cases.iter().flat_map(|case| case.answer.iter().chain([&case.input]));
-            used.extend(files.filter_map(|file| file.path()));
-            used.extend(problem.cases.iter().filter_map(|case| case.options.files.as_deref()));
+            used.extend(problem.cases.iter().flat_map(|case| case.paths()));
             used.extend(problem.inputs.statement.as_deref());
             let solutions = problem.solutions.iter().map(|it| &it.source);
             let programs = solutions.chain(&problem.reference).chain(problem.checking.programs());

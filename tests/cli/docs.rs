@@ -1,7 +1,8 @@
 //! The manual's examples are true, and its links lead somewhere.
 //!
 //! Each `console` block is run in a fresh copy of Fire Net. Measured figures and spacing do not count,
-//! and a line that is only `…` stands for any lines.
+//! and a line that is only `…` stands for any lines. A page that shows files of its own, each after a line that is only
+//! its path in backticks and a colon, is followed from top to bottom in an empty folder, by a test of its subject.
 
 use std::path::PathBuf;
 
@@ -16,11 +17,47 @@ fn pages() -> Vec<(PathBuf, String)> {
 }
 
 fn blocks<'a>(page: &'a str, kind: &str) -> Vec<&'a str> {
-    page.split("\n```")
-        .skip(1)
-        .step_by(2)
-        .filter_map(|block| block.strip_prefix(kind)?.strip_prefix('\n'))
-        .collect()
+    all_blocks(page).into_iter().filter(|it| it.0 == kind && it.1.is_none()).map(|it| it.2).collect()
+}
+
+/// Each block's kind, the path of the file that it shows, and its text.
+fn all_blocks(page: &str) -> Vec<(&str, Option<&str>, &str)> {
+    let pieces = Vec::from_iter(page.split("\n```"));
+    let blocks = pieces.chunks_exact(2).map(|pair| {
+        let (kind, text) = pair[1].split_once('\n').unwrap_or((pair[1], ""));
+        let line = pair[0].trim_end().lines().next_back().unwrap_or_default();
+        let path = line.strip_prefix('`').and_then(|it| it.strip_suffix("`:"));
+        (kind, path.filter(|it| !it.contains(['`', ' '])), text)
+    });
+    blocks.collect()
+}
+
+/// Runs the commands of a `console` block, and says how many there are.
+fn try_block(folder: &Folder, page: &str, block: &str) -> usize {
+    let search_path =
+        format!("{}:{}", BINARY.trim_end_matches("/blockhouse"), std::env::var("PATH").unwrap());
+    let block = format!("\n{block}");
+    for example in block.split("\n$ ").skip(1) {
+        let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
+        let printed = Printed::of(folder.command_of("sh", "-c").arg(command).env("PATH", &search_path));
+        let whole = format!("{}{}", printed.stderr, printed.stdout);
+        assert!(fits(expected, &printed.stdout) || fits(expected, &whole), "{page}: {command}\n{printed}");
+    }
+    block.matches("\n$ ").count()
+}
+
+/// Writes the files that `page` of the manual shows, and runs its commands.
+pub fn follow(page: &str) {
+    let (folder, text) = (Folder::new(), std::fs::read_to_string(repository("docs").join(page)).unwrap());
+    let mut tried = 0;
+    for block in all_blocks(&text) {
+        match block {
+            (_, Some(path), text) => _ = folder.file(path, format!("{text}\n")),
+            ("console", None, text) => tried += try_block(&folder, page, text),
+            _ => {}
+        }
+    }
+    assert!(tried > 0, "{page} shows no command");
 }
 
 /// The text without spaces, with `#` for each time, size and seed, and `@` for a path into the cache.
@@ -67,28 +104,17 @@ fn an_example_fits_only_what_says_the_same() {
 fn console_examples_print_what_they_show() {
     // One folder and one cache for all, so that each solution is compiled once.
     let folder = Folder::new();
-    let search_path =
-        format!("{}:{}", BINARY.trim_end_matches("/blockhouse"), std::env::var("PATH").unwrap());
     let mut tried = 0;
-    for (path, page) in pages() {
+    for (path, page) in
+        pages().into_iter().filter(|(_, page)| all_blocks(page).iter().all(|it| it.1.is_none()))
+    {
         for block in blocks(&page, "console") {
             std::fs::remove_dir_all(&folder.root).unwrap();
             folder
                 .copy("solutions", "solutions")
                 .copy("cases", "cases")
                 .copy("blockhouse.toml", "blockhouse.toml");
-            for example in format!("\n{block}").split("\n$ ").skip(1) {
-                let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
-                let printed =
-                    Printed::of(folder.command_of("sh", "-c").arg(command).env("PATH", &search_path));
-                let whole = format!("{}{}", printed.stderr, printed.stdout);
-                assert!(
-                    fits(expected, &printed.stdout) || fits(expected, &whole),
-                    "{}: {command}\n{printed}",
-                    path.display()
-                );
-                tried += 1;
-            }
+            tried += try_block(&folder, &path.to_string_lossy(), block);
         }
     }
     assert!(tried >= 8, "{tried}");

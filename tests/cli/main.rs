@@ -7,6 +7,7 @@ mod architecture;
 mod audit;
 mod bugs;
 mod building;
+mod case_parts;
 mod checkers;
 mod compare;
 mod containment;

@@ -1,9 +1,11 @@
 //! Where the cases of a problem are: in `cases/`, where `--cases` says, or lying about in a bare folder.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::case_parts::{PartsByCase, part_folder};
 use super::stems::is_named_for_cases;
+use crate::content::Content;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, DEEPEST, FileList, file_name};
 use crate::formats::description::{CaseSet, Description};
@@ -19,14 +21,50 @@ pub(super) struct CaseListing {
     paths: Vec<String>,
     stores: Vec<Storage>,
     pub sets: Vec<CaseFiles>,
+    parts: PartsByCase,
     faults: Vec<Diagnostic>,
 }
 
 impl CaseListing {
-    fn new(shown: String, files: Vec<(String, Storage)>, faults: Vec<Diagnostic>) -> Self {
-        let (paths, stores): (Vec<String>, Vec<Storage>) = files.into_iter().unzip();
-        let sets = case_layouts::pair(&paths.iter().map(String::as_str).collect::<Vec<_>>());
-        Self { prefix: if shown == "." { String::new() } else { shown + "/" }, paths, stores, sets, faults }
+    /// The `files` are in `folder`, or in a zip if there is none.
+    fn new(
+        shown: String,
+        folder: Option<&Path>,
+        mut files: Vec<(String, Storage)>,
+        faults: Vec<Diagnostic>,
+    ) -> Self {
+        let mut parts = PartsByCase::among(&files, folder);
+        files.retain(|(path, _)| part_folder(path).is_none());
+        let (mut paths, mut stores): (Vec<String>, Vec<Storage>) = files.into_iter().unzip();
+        let mut sets = case_layouts::pair(&paths.iter().map(String::as_str).collect::<Vec<_>>());
+        folder
+            .into_iter()
+            .for_each(|folder| parts.add_beside(folder, sets.iter().map(|set| set.name.as_str())));
+        let known: HashMap<String, usize> =
+            sets.iter().enumerate().map(|(at, set)| (set.name.to_lowercase(), at)).collect();
+        for (own, (name, path)) in parts.iter().filter_map(|own| Some((own, own.name()?))) {
+            let at = match known.get(&name.to_lowercase()) {
+                Some(&at) if sets[at].inputs.is_empty() => at,
+                None if own.make_a_case() => {
+                    sets.push(CaseFiles { name: name.into(), ..CaseFiles::default() });
+                    sets.len() - 1
+                }
+                _ => continue,
+            };
+            // Its standard input is empty, and goes by the name of its first part.
+            (sets[at].inputs, sets[at].certain) = (vec![paths.len()], true);
+            paths.push(path.into());
+            stores.push(Storage::Held(Content::default()));
+        }
+        sets.sort_by(|a, b| files::natural(&a.name, &b.name));
+        Self {
+            prefix: if shown == "." { String::new() } else { shown + "/" },
+            paths,
+            stores,
+            sets,
+            parts,
+            faults,
+        }
     }
 
     fn on_disk(root: Root, folder: &Path, listing: FileList) -> Self {
@@ -42,7 +80,7 @@ impl CaseListing {
             let relative = String::from_utf8_lossy(&path.as_os_str().as_encoded_bytes()[skip..]).into_owned();
             (!is_program(&relative, &path)).then_some((relative, Storage::Disk(path)))
         });
-        Self::new(root.name_of(folder), files.collect(), listing.faults)
+        Self::new(root.name_of(folder), Some(folder), files.collect(), listing.faults)
     }
 
     fn under(root: Root, folder: &Path) -> Result<Self> {
@@ -54,11 +92,14 @@ impl CaseListing {
         let (files, wrapper) = archive.files();
         shown.extend(wrapper.map(|wrapper| format!("/{wrapper}")));
         let files = files.into_iter().map(|(index, path)| (path, Storage::Zip(archive.clone(), index)));
-        Ok(Self::new(shown, files.collect(), Vec::new()))
+        Ok(Self::new(shown, None, files.collect(), Vec::new()))
     }
 
     fn pairs(&self) -> usize {
-        self.sets.iter().filter(|set| set.is_pair()).count()
+        self.sets
+            .iter()
+            .filter(|set| set.is_pair() || set.inputs.len() == 1 && self.parts.of(&set.name).is_some())
+            .count()
     }
 
     pub fn path(&self, index: usize) -> Option<PathBuf> {
@@ -89,7 +130,8 @@ impl CaseListing {
         let file = |index: usize| CaseFile::new(self.name(index), self.stores[index].clone());
         let (mut orphans, mut scratch) = (Vec::new(), Vec::new());
         for set in &self.sets {
-            let doubtful = other_files && !set.certain;
+            let parts = self.parts.of(&set.name);
+            let doubtful = other_files && !set.certain && parts.is_none();
             let mut ambiguous = |message: String| {
                 cases.errors.push(Diagnostic::new(message).help("remove or rename all but one"));
             };
@@ -99,10 +141,14 @@ impl CaseListing {
                 (inputs, []) if doubtful && has_pairs => scratch.extend(inputs),
                 ([input], [] | [_]) => {
                     let answer = set.answers.first().copied().map(file);
-                    cases.cases.push(Case {
+                    let case = Case {
                         options: options.clone(),
                         ..Case::new(set.name.clone(), file(*input), answer)
-                    });
+                    };
+                    match parts.map_or(Ok(case.clone()), |parts| parts.added_to(case, &self.prefix)) {
+                        Ok(case) => cases.cases.push(case),
+                        Err(error) => cases.errors.push(error),
+                    }
                 }
                 ([input], answers) => {
                     ambiguous(format!(
@@ -182,8 +228,12 @@ fn one_case(root: Root, file: &Path) -> Result<CaseListing> {
     let own = (0..found.paths.len()).find(|index| found.path(*index).is_some_and(|path| path == file));
     let own =
         own.ok_or_else(|| Diagnostic::new(format!("{} is no case, folder or zip", root.name_of(file))))?;
-    found.sets.retain(|set| set.inputs.contains(&own) || set.answers.contains(&own));
+    let path = found.paths[own].clone();
+    let stands_for_it =
+        |set: &CaseFiles| found.parts.of(&set.name).and_then(|it| it.name()).is_some_and(|it| it.1 == path);
+    found.sets.retain(|set| set.inputs.contains(&own) || set.answers.contains(&own) || stands_for_it(set));
     match found.sets.first_mut() {
+        Some(set) if stands_for_it(set) => {}
         Some(set) if set.inputs.contains(&own) => set.inputs = vec![own],
         Some(set) => set.answers = vec![own],
         None => found.sets.push(CaseFiles {
@@ -193,6 +243,16 @@ fn one_case(root: Root, file: &Path) -> Result<CaseListing> {
         }),
     }
     Ok(found)
+}
+
+/// The case whose input, or whose `NAME.toml`, is at `file`, wherever that lies.
+pub fn case_at(root: Root, file: &Path, options: &CaseOptions) -> Result<Option<Case>> {
+    let Ok(found) = one_case(root, file) else { return Ok(None) };
+    let mut cases = CaseSet::default();
+    let has_parts = found.sets.iter().any(|set| found.parts.of(&set.name).is_some());
+    has_parts.then(|| found.add_to(&mut cases, options, false, &mut Messages::default()));
+    let is_it = |case: &Case| case.config.iter().chain([&case.input]).any(|it| it.path() == Some(file));
+    cases.errors.pop().map_or(Ok(cases.cases.pop().filter(is_it)), Err)
 }
 
 /// The cases that `files` form, named from `folder`.

@@ -85,6 +85,7 @@ pub fn is_named_for_cases(folder: &str) -> bool {
     const STARTS: [&str; 8] = ["test", "case", "sample", "example", "data", "secret", "subtask", "group"];
     let name = folder.to_lowercase();
     case_layouts::is_role_folder(&name)
+        || super::case_parts::is_part_folder(&name)
         || STARTS.iter().any(|start| name.starts_with(start))
         || name.ends_with("tests")
 }

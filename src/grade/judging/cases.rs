@@ -1,5 +1,6 @@
 //! The cases as `grade` needs them: each with a sample for the reports, and a fingerprint so that a change shows.
 
+use crate::case_input::CaseInput;
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::event::{Stage, Steps};
@@ -40,7 +41,7 @@ pub fn prepare<'a>(judge: &'a Judge, workers: &mut [Worker]) -> Result<(Suite<'a
             judge.interrupt.check()?;
             let loaded = suite.load(worker, index)?;
             Ok(CaseInfo {
-                input: sample(&loaded.input)?,
+                input: sample_of_input(&loaded.input)?,
                 answer: loaded.answer.as_ref().map(sample).transpose()?.unwrap_or_default(),
                 digest: fingerprints::case(problem, &loaded)?,
                 was_cleaned: loaded.cleaning_hint().is_some() || loaded.answer_as_saved.is_some(),
@@ -54,6 +55,10 @@ pub fn prepare<'a>(judge: &'a Judge, workers: &mut [Worker]) -> Result<(Suite<'a
         info
     });
     judge.interrupt.check().map(|()| (suite, infos))
+}
+
+pub fn sample_of_input(input: &CaseInput) -> Result<String> {
+    sample(&input.shown(SHOWN_BYTES / 3).to("read a case")?)
 }
 
 /// The start of a text, saying how much is left out.

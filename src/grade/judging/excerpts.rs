@@ -36,10 +36,10 @@ impl RunExcerpt {
             team_message: both_ends(&judgement.team_message),
             ..Self::default()
         };
-        if judgement.verdict == Verdict::Wa {
+        if judgement.verdict == Verdict::Wa && judgement.mismatch.is_none() {
             evidence.output_digest = digest(output)?;
         }
-        if let Some((answer, difference)) = answer.zip(judgement.difference.as_ref()) {
+        if let Some((answer, output, difference)) = judgement.differing(answer) {
             evidence.diff = diff::excerpt(answer, output, difference).to("compare the output")?.rows;
             evidence.hints.extend(diff::causes(answer, output, difference).to("compare the output")?);
         }

@@ -101,7 +101,7 @@ pub fn of_raw_case(
         return None;
     }
     let answer = case.answer_as_saved.clone().or(case.answer.clone());
-    let raw = case.with_input(saved_input.unwrap_or(case.input.clone())).with_answer(answer);
+    let raw = case.with_stdin(saved_input.unwrap_or(case.input.stdin.clone())).with_answer(answer);
     let again = judge.judge(worker, program, &raw, RunMode::Plain).and_then(|it| it.judged()).ok()?;
     if (again.verdict == Verdict::Ac) != (judgement.verdict == Verdict::Ac) {
         return Some(vec![Setting::Raw]);

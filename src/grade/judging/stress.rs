@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::cases::sample;
+use super::cases::{sample, sample_of_input};
 use super::excerpts::localise;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::grade::store::fingerprints;
@@ -76,7 +76,7 @@ pub fn warn(judge: &Judge, what: &str, cause: Diagnostic) {
 
 fn present(program: &Program, failure: &Failure) -> Result<FailingInput> {
     Ok(FailingInput {
-        input: sample(&failure.case.input)?,
+        input: sample_of_input(&failure.case.input)?,
         answer: failure.answer().map(sample).transpose()?.unwrap_or_default(),
         verdict: failure.verdict(),
         message: localise(&failure.judgement.message, &program.source().path),

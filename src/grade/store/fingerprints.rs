@@ -17,7 +17,7 @@ use crate::fingerprint::Fingerprint;
 use crate::grade::placement::Work;
 use crate::judge::LoadedCase;
 use crate::language::{Language, Source};
-use crate::problem::{Checker, PointsScale, Problem, Protocol, RequiredExit, Worth};
+use crate::problem::{Checker, PointsScale, Problem, Protocol, RequiredExit, RequiredStderr, Worth};
 
 pub struct SettingsKey<'a> {
     problem: &'a Problem,
@@ -68,10 +68,8 @@ impl<'a> SettingsKey<'a> {
             common.add("drivers", rows.map(|row| language(problem, row)).collect::<Vec<_>>());
             common.add("allowed languages", allowed);
         }
-        match checking.exit {
-            RequiredExit::Code(0) => {}
-            RequiredExit::Code(code) => common.add("exit status", u64::from(code)),
-            RequiredExit::Any => common.add("exit status", "any"),
+        if checking.exit != RequiredExit::default() {
+            add_exit(&mut common, checking.exit);
         }
         if problem.rule.ignore_prompts {
             common.add("prompts of", problem.reference.as_ref().map(|source| program(problem, source)));
@@ -102,6 +100,14 @@ pub fn work(work: &Work) -> String {
     Fingerprint::of("work").with("files", files).with("entry", work.entry.as_ref().map(name)).finish()
 }
 
+fn add_exit(fingerprint: &mut Fingerprint, exit: RequiredExit) {
+    match exit {
+        RequiredExit::Code(code) => fingerprint.add("exit status", u64::from(code)),
+        RequiredExit::Any => fingerprint.add("exit status", "any"),
+        RequiredExit::Crash => fingerprint.add("exit status", "crash"),
+    }
+}
+
 /// Of a case's input, its answer and whatever else is its own.
 pub fn case(problem: &Problem, case: &LoadedCase) -> Result<String> {
     let hash = |content: Option<&Content>| content.map(Content::hash).transpose().to("read a case");
@@ -114,8 +120,8 @@ pub fn case(problem: &Problem, case: &LoadedCase) -> Result<String> {
         Worth::AtMost(points) => ("at most", points),
         Worth::Unbounded => ("unbounded", 0.0),
     };
-    let fingerprint = Fingerprint::of("case")
-        .with("input", hash(Some(&case.input))?)
+    let mut fingerprint = Fingerprint::of("case")
+        .with("input", hash(Some(&case.input.stdin))?)
         .with("answer", hash(case.answer.as_ref())?)
         .with("answer as saved", hash(case.answer_as_saved.as_ref())?)
         .with("rule", rule(case.rule))
@@ -123,6 +129,15 @@ pub fn case(problem: &Problem, case: &LoadedCase) -> Result<String> {
         .with("checker's arguments", &case.options.checker_args)
         .with("files", contents(case.options.files.clone()))
         .with("worth", worth);
+    case.expected.exit.into_iter().for_each(|exit| add_exit(&mut fingerprint, exit));
+    match &case.expected.stderr {
+        Some(RequiredStderr::Text(text)) => fingerprint.add("stderr", text),
+        Some(RequiredStderr::Present(is_present)) => fingerprint.add("has stderr", is_present),
+        None => {}
+    }
+    for (name, content) in &case.expected.files {
+        fingerprint.add("expected file", (name, hash(content.as_ref())?));
+    }
     Ok(fingerprint.finish())
 }
 

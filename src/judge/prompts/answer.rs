@@ -95,7 +95,8 @@ impl Judge {
             Ok(held.map(|held| (held, opening)))
         })?;
         let Some((held, opening)) = found else { return Ok(None) };
-        let (input, mut tested, mut known) = (whole(&case.input)?, HashMap::new(), AnswerPrompts::default());
+        let (input, mut tested, mut known) =
+            (whole(&case.input.stdin)?, HashMap::new(), AnswerPrompts::default());
         for prompt in &held {
             let text = &answer[prompt.span.clone()];
             let is_constant = || {
@@ -131,7 +132,7 @@ impl Judge {
     ) -> Result<bool> {
         let start = line_before(input, prompt).0;
         for line in lines {
-            let case = case.with_input([&input[..start], &line].concat().into());
+            let case = case.with_stdin([&input[..start], &line].concat().into());
             let is_repeated = self.watch(reference, &case, true, |typed, printed, input| {
                 // One that ends before it reads on says nothing: the line may be invalid, or the last.
                 let reads_on = typed.waits.last().is_some_and(|wait| wait.given == input.len());

@@ -153,7 +153,7 @@ impl Judge {
         if case.input.len() > LARGEST_INPUT.0 {
             return Ok(None);
         }
-        let input = if self.problem.files.input.is_some() { Vec::new() } else { whole(&case.input)? };
+        let input = if self.problem.files.input.is_some() { Vec::new() } else { whole(&case.input.stdin)? };
         let usual = EffectiveLimits::new(&case.limits, program.language()).caps(true);
         let (cpu, memory) = (usual.cpu * 2 + EXTRA.0, usual.memory + usual.memory + EXTRA.1);
         let caps = Caps { cpu, wall: usual.wall.max(EXTRA.0), memory, ..usual };

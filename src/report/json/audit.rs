@@ -34,8 +34,13 @@ struct Mutant<'a> {
 
 pub fn body<'a>(audit: &'a Audit) -> Body<'a> {
     let mutant = |audit::Mutant { line, before, after, killing_input }: &'a audit::Mutant| {
-        let input = killing_input
-            .and_then(|killing_input| audit.killing_inputs[killing_input].input.head(usize::MAX).ok());
+        let input = killing_input.and_then(|killing_input| {
+            audit.killing_inputs[killing_input]
+                .input
+                .shown(usize::MAX)
+                .and_then(|it| it.head(usize::MAX))
+                .ok()
+        });
         let input = input.map(|input| String::from_utf8_lossy(&input).into_owned());
         Mutant { after, before, file: &audit.file, input, line: *line }
     };

@@ -6,6 +6,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::run::milliseconds;
+use crate::case_input::CaseInput;
+use crate::content::Content;
 use crate::language::Source;
 use crate::problem::Problem;
 use crate::report::claim;
@@ -117,7 +119,8 @@ struct Place<'a> {
 
 #[derive(Serialize)]
 struct Counterexample<'a> {
-    input: Cow<'a, str>,
+    #[serde(flatten)]
+    input: InputFields<'a>,
     answer: Option<Cow<'a, str>>,
     output: Cow<'a, str>,
     verdict: Verdict,
@@ -127,6 +130,22 @@ struct Counterexample<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     hash_seed: Option<u32>,
     path: Cow<'a, str>,
+}
+
+#[derive(Serialize)]
+pub struct InputFields<'a> {
+    input: String,
+    args: &'a [String],
+    files: BTreeMap<&'a str, String>,
+}
+
+impl<'a> InputFields<'a> {
+    pub fn of(input: &'a CaseInput) -> Self {
+        let text =
+            |content: &Content| String::from_utf8_lossy(&content.head(usize::MAX).unwrap_or_default()).into();
+        let files = input.files.iter().map(|(name, content)| (name.as_str(), text(content))).collect();
+        Self { input: text(&input.stdin), args: &input.args, files }
+    }
 }
 
 pub fn body<'a>(stress: &'a Findings) -> Body<'a, Solution<'a>> {
@@ -170,7 +189,7 @@ fn counterexample<'a>(
     (found, facts): (&'a KeptCounterexample, &'a search::Counterexample),
 ) -> Counterexample<'a> {
     Counterexample {
-        input: String::from_utf8_lossy(&found.input),
+        input: InputFields::of(&facts.failure.case.input),
         answer: found.answer.as_deref().map(String::from_utf8_lossy),
         output: String::from_utf8_lossy(&found.output),
         verdict: facts.failure.verdict(),

@@ -5,7 +5,7 @@ use super::style::{BAD, BOLD, DIM, DOUBT, GOOD, clip, paint};
 use super::{Verbosity, View, card};
 use crate::audit::{Audit, KillingInput, Mutant};
 use crate::text::escape;
-use crate::units::{Bytes, count, number};
+use crate::units::{count, number};
 
 /// The most that are shown without `-v`.
 const INPUTS: usize = 5;
@@ -67,8 +67,7 @@ pub fn report(audit: &Audit, view: &View) -> String {
 }
 
 fn input(killing_input: &KillingInput, view: &View) -> String {
-    let head = killing_input.input.head(4 << 10).unwrap_or_default();
-    let mut text = card::start("caught by", &head, Bytes(killing_input.input.len()), INPUT_LINES, view.width);
+    let mut text = card::input("caught by", &killing_input.input, INPUT_LINES, view.width);
     text.extend(killing_input.saved.iter().map(|saved| card::advice("saved", saved)));
     text + "\n"
 }

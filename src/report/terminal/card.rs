@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 
 use super::style::{ADVICE, BAD, DIM, GOOD, PLAIN, clip, pad, paint, width};
+use crate::case_input::CaseInput;
+use crate::content::Content;
 use crate::diff::{Excerpt, Row};
 use crate::exec::Side;
 use crate::judge::{Judgement, Transcript};
@@ -12,6 +14,10 @@ use crate::verdict::Verdict;
 
 /// How many of a transcript's first and last lines are shown.
 const SHOWN: (usize, usize) = (6, 10);
+
+/// How many bytes of a text, and how many parts of an input, are shown at most.
+const MOST_READ: usize = 64 << 10;
+const MOST_PARTS: usize = 8;
 
 /// The lines around a difference, with the first of each kind labelled.
 pub fn diff(excerpt: &Excerpt) -> String {
@@ -83,6 +89,38 @@ pub fn whole(title: &str, text: &[u8], most: usize, columns: usize) -> String {
     start(title, text, Bytes(text.len() as u64), most, columns)
 }
 
+/// Each part of `input`. The `title` goes with standard input if that is all, and otherwise above the parts.
+pub fn input(title: &str, input: &CaseInput, most: usize, columns: usize) -> String {
+    let text = |title: &str, content: &Content| {
+        start(title, &content.head(MOST_READ).unwrap_or_default(), Bytes(content.len()), most, columns)
+    };
+    if input.is_stdin_alone() {
+        return text(title, &input.stdin);
+    }
+    let parts = input.parts();
+    let shown = parts.iter().take(MOST_PARTS).map(|part| match input.content(part) {
+        Some(content) => text(&escape(part.to_string()), content),
+        None => {
+            format!("  {} {}\n", paint(DIM, "arguments:"), clip(&escape(input.quoted_args()), 4 * columns))
+        }
+    });
+    let more = (parts.len() > MOST_PARTS)
+        .then(|| format!("  and {}\n", count(parts.len() - MOST_PARTS, "more part")));
+    let lines: String = shown.chain(more).collect();
+    format!(
+        "  {}\n{}",
+        paint(DIM, format!("{title}:")),
+        String::from_iter(lines.lines().map(|line| format!("  {line}\n")))
+    )
+}
+
+/// `diff`, under the name of the file that it is of, if it is not of the output.
+pub fn difference(excerpt: &Excerpt, judgement: &Judgement) -> String {
+    let name =
+        judgement.mismatch.iter().map(|it| format!("  {}\n", paint(DIM, format!("{}:", escape(&it.name)))));
+    name.chain([diff(excerpt)]).collect()
+}
+
 /// A compiler's lines are long, and of little use when they are cut.
 pub fn compiler(log: &str, most: usize, columns: usize) -> String {
     whole("compiler", log.as_bytes(), most, columns.max(120))
@@ -90,6 +128,9 @@ pub fn compiler(log: &str, most: usize, columns: usize) -> String {
 
 /// The end of a run's error output, with more of it after a crash.
 pub fn stderr(judgement: &Judgement, columns: usize) -> String {
+    if judgement.mismatch.as_ref().is_some_and(|it| it.name == "stderr" && it.texts.is_some()) {
+        return String::new();
+    }
     end("stderr", &judgement.run.stderr, if judgement.verdict == Verdict::Re { 8 } else { 3 }, columns)
 }
 

@@ -4,12 +4,11 @@ use super::style::{BAD, DIM, DOUBT, paint};
 use super::{Verbosity, View, argument, card, provenance};
 use crate::search::{Goal, SpecSource};
 use crate::text::escape;
-use crate::units::{Bytes, count, duration};
+use crate::units::{count, duration};
 use crate::verdict::Verdict;
 use crate::workflows::hack::Hack;
 
 /// How much of the input is shown.
-const HEAD_BYTES: usize = 2000;
 const HEAD_LINES: usize = 4;
 
 pub fn report(hack: &Hack, view: &View) -> String {
@@ -47,13 +46,12 @@ pub fn report(hack: &Hack, view: &View) -> String {
 
 fn details(hack: &Hack, view: &View) -> String {
     let trial = &hack.hacked.costliest;
-    let (mut text, size) = (String::new(), Bytes(trial.case.input.len()));
+    let mut text = String::new();
     let passes = trial.judgement.verdict == Verdict::Ac;
     if !passes {
         text += &format!("  {}\n", escape(&trial.judgement.message));
     }
-    let head = trial.case.input.head(HEAD_BYTES).unwrap_or_default();
-    text += &card::start("input", &head, size, HEAD_LINES, view.width);
+    text += &card::input("input", &trial.case.input, HEAD_LINES, view.width);
     text.extend(trial.recipe.iter().map(|recipe| match recipe.changes {
         0 => card::advice("shape", recipe.title),
         changes => card::advice("shape", &format!("{} away from {}", count(changes, "change"), recipe.title)),

@@ -175,20 +175,26 @@ fn failure_card(failure: &ShownFailure, view: &View) -> String {
     let Judgement { verdict, message, remarks, transcript, run, .. } = judgement;
     let (name, most) = (escape(&case.input.name), 8);
     let head = |content: &Content| content.head(MOST_READ).unwrap_or_default();
-    let is_short = input.len() < 600 && head(input).iter().filter(|byte| **byte == b'\n').count() <= most;
+    let is_short =
+        input.len() < 600 && head(&input.stdin).iter().filter(|byte| **byte == b'\n').count() <= most;
     let mut text = match &failure.failing_test {
         Some(test) => {
             let [number, of, line] = [test.number, test.of, test.line].map(units::number);
             let title = format!("test {number} of {of}, from line {line} of {name}");
             card::whole(&title, test.input.as_bytes(), 12, view.width)
         }
-        None if is_short => card::whole(&format!("input {name}"), &head(input), most, view.width),
+        None if is_short || !input.is_stdin_alone() => {
+            card::input(&format!("input {name}"), input, most, view.width)
+        }
         None => format!("  {}\n", paint(DIM, format!("input {name}, {}", Bytes(input.len())))),
     };
     text.extend(transcript.as_ref().map(|turns| card::transcript(turns, view.width)));
     if let Some(excerpt) = &failure.excerpt {
-        text += &card::diff(excerpt);
-    } else if transcript.is_none() && matches!(verdict, Verdict::Wa | Verdict::Ole | Verdict::Je) {
+        text += &card::difference(excerpt, judgement);
+    } else if transcript.is_none()
+        && judgement.mismatch.is_none()
+        && matches!(verdict, Verdict::Wa | Verdict::Ole | Verdict::Je)
+    {
         text += &card::start("output", &head(&run.stdout), Bytes(run.stdout.len()), most, view.width);
     }
     if remarks.trim().contains('\n') || !remarks.contains(message) && *verdict != Verdict::Je {

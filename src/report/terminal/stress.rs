@@ -46,6 +46,12 @@ pub fn report(stress: &Findings, searched: bool, view: &View) -> String {
                 "{} does not fail on that input, so there is nothing to shrink\n",
                 escape(&entry.source.name)
             );
+            if stress.against.is_some() && !stress.is_original {
+                report += &card::advice(
+                    "hint",
+                    "for a difference that `compare` found, name the original with --original",
+                );
+            }
         } else if !entry.log.is_empty() || !searched {
             report +=
                 &format!("\n{}: {}\n", paint(BOLD, escape(&entry.source.name)), entry.verdict().words());
@@ -127,22 +133,24 @@ pub fn counterexample(
     };
     text += &format!("  {}\n", escape(&judgement.message));
     let quote = |title: &str, bytes: &[u8], most| card::whole(title, bytes, most, view.width);
-    let size = Bytes(found.input.len() as u64);
+    let (input, size) = (&facts.failure.case.input, Bytes(facts.failure.case.input.len()));
     let title = match &facts.unshrunk {
         Some(first) if first.len() > size.0 => format!("input, shrunk from {} to {size}", Bytes(first.len())),
         _ if size.0 > 1000 => format!("input, {size}"),
         _ => "input".into(),
     };
-    text += &quote(&title, &found.input, if size.0 > 1000 { OUTPUT_LINES } else { INPUT_LINES });
+    let from = facts.failure.case.origin.map(|case| &case.name);
+    let title = from
+        .filter(|_| stress.is_original)
+        .map_or(title.clone(), |case| format!("{title}, from case {}", escape(case)));
+    text += &card::input(&title, input, if size.0 > 1000 { OUTPUT_LINES } else { INPUT_LINES }, view.width);
     let is_short = |bytes: &[u8]| {
         bytes.len() < 400 && bytes.iter().filter(|&&byte| byte == b'\n').count() <= OUTPUT_LINES
     };
     text.extend(judgement.transcript.as_ref().map(|turns| card::transcript(turns, view.width)));
-    match (&found.excerpt, &found.answer, &found.file) {
+    match (&found.excerpt, &found.answer, &judgement.mismatch) {
         _ if judgement.transcript.is_some() || facts.failure.checked_build.is_some() => {}
-        (Some(excerpt), _, Some(file)) => {
-            text += &format!("  {}\n{}", paint(DIM, format!("{}:", escape(file))), card::diff(excerpt))
-        }
+        (Some(excerpt), _, Some(_)) => text += &card::difference(excerpt, judgement),
         (None, _, Some(_)) => {}
         (Some(excerpt), Some(answer), _) if !is_short(answer) || !is_short(&found.output) => {
             text += &card::diff(excerpt)
@@ -183,7 +191,11 @@ pub fn counterexample(
         .chain(found.hints.iter().chain(&judgement.hints).map(String::as_str));
     text += &given.give(hints);
     if facts.unfinished {
-        text += &card::advice("note", "shrinking was stopped; `shrink` can take this input further");
+        let (name, input) = (argument(&entry.source.name), found.kept.to_string_lossy());
+        let original = stress.against.as_ref().filter(|_| stress.is_original).map(|it| argument(&it.name));
+        let mut shrink = vec!["shrink", &name, &input];
+        shrink.extend(original.iter().flat_map(|original| ["--original", original]));
+        text += &card::advice("shrinking was stopped; to go on", &view.command(&shrink));
     }
     let is_accepted = search::is_accepted(stress.problem, entry.source) && judgement.verdict == Verdict::Wa;
     if let Some(against) = stress.against.as_ref().filter(|_| !stress.is_original) {
@@ -263,7 +275,9 @@ fn next_steps(stress: &Findings, entry: &SolutionResult, found: &KeptCounterexam
         }
     }
     // It goes by the original's output, and not by its crashes or the files that it writes.
-    let is_answered = !stress.is_original || found.answer.is_some() && found.file.is_none();
+    let is_answered = !stress.is_original
+        || found.answer.is_some()
+            && entry.outcome.counterexample.iter().all(|it| it.failure.judgement.mismatch.is_none());
     if explains && is_answered && matches!(entry.verdict(), Verdict::Wa | Verdict::Re) {
         text += &card::advice("next", &view.command(&explain));
     }

@@ -80,7 +80,7 @@ pub fn report(result: &TryResult, input: Option<&Path>, view: &View) -> String {
     if view.verbosity == Verbosity::Quiet {
         return text;
     }
-    text.extend(run.excerpt.as_ref().map(card::diff));
+    text.extend(run.excerpt.as_ref().map(|excerpt| card::difference(excerpt, &run.judgement)));
     if judgement.transcript.is_none() && judgement.remarks.trim().contains('\n') {
         text += &card::end("the checker says", judgement.remarks.as_bytes(), 6, view.width);
     }

@@ -1,55 +1,28 @@
-//! What it takes for a port to behave as its original does: the same ending, output and files.
+//! What it takes for a port to behave as its original does: the same ending, output and files, and perhaps error output.
 
 use std::collections::BTreeSet;
 
+use crate::case_input::CaseInput;
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::diff::{self, Difference, Rule};
-use crate::exec::{Execution, Exit};
-use crate::judge::Judgement;
-use crate::language::{Traits, read_crash};
+use crate::judge::{Ending, Expected, Judgement, Mismatch};
+use crate::problem::{RequiredExit, RequiredStderr, StderrRule};
 use crate::verdict::Verdict;
 
-/// How a run ended, as far as a port must match it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
-    Status(i32),
-    Crash,
-}
-
-impl Ending {
-    pub fn of(judgement: &Judgement) -> Self {
-        let Execution { exit, stderr, .. } = &judgement.run;
-        let has_report = || read_crash(&Traits::NONE, stderr).is_some_and(|crash| crash.is_certain);
-        match *exit {
-            _ if judgement.verdict != Verdict::Re => Self::Status(0),
-            Exit::Code(code) if !has_report() => Self::Status(code),
-            _ => Self::Crash,
-        }
+fn words(ending: Ending) -> String {
+    match ending {
+        Ending::Status(code) => format!("exits with status {code}"),
+        Ending::Crash => "crashes".into(),
     }
-
-    fn words(self) -> String {
-        match self {
-            Self::Status(code) => format!("exits with status {code}"),
-            Self::Crash => "crashes".into(),
-        }
-    }
-}
-
-/// A file that a port leaves in another state than its original does.
-pub struct FileDifference {
-    pub name: String,
-    pub message: String,
-    /// The original's and the port's, and where they part, if both wrote it.
-    pub texts: Option<(Content, Content, Difference)>,
 }
 
 /// The verdict on the run of a `port`, which has been compared with the `original`'s output if that ended well.
-pub fn held_to(original: &Judgement, port: Judgement, rule: &Rule) -> Result<Judgement> {
-    let (wanted, ending) = (Ending::of(original), Ending::of(&port));
+pub fn held_to(original: &Judgement, port: Judgement, rule: &Rule, stderr: StderrRule) -> Result<Judgement> {
+    let (wanted, ending) = (original.ending(), port.ending());
     let is_compared = original.verdict == Verdict::Ac;
     let cause = port.refusal.as_ref().map(|refusal| format!("; {refusal}")).unwrap_or_default();
-    let endings = || format!("it {}, but the original {}{cause}", ending.words(), wanted.words());
+    let endings = || format!("it {}, but the original {}{cause}", words(ending), words(wanted));
     let (verdict, message, difference) = match (wanted, ending) {
         // Output that a crash cut short does not count.
         (Ending::Crash, Ending::Crash) => (Verdict::Ac, String::new(), None),
@@ -63,10 +36,11 @@ pub fn held_to(original: &Judgement, port: Judgement, rule: &Rule) -> Result<Jud
         _ if (original.verdict == Verdict::Wa) != (port.verdict == Verdict::Wa) => {
             (Verdict::Wa, "the interactor accepts only one of the two".into(), None)
         }
-        _ => match file_difference(original, &port, rule)? {
-            Some(file) => (Verdict::Wa, file.message, None),
-            None => (Verdict::Ac, String::new(), None),
-        },
+        _ => {
+            let mismatch = mismatch(original, &port, rule, stderr)?.map(Box::new);
+            let port = Judgement { verdict: Verdict::Ac, message: String::new(), difference: None, ..port };
+            return Ok(port.with_mismatch(mismatch));
+        }
     };
     Ok(Judgement { verdict, message, difference, ..port })
 }
@@ -75,39 +49,64 @@ pub fn output_difference(one: &Judgement, other: &Judgement, rule: &Rule) -> Res
     diff::compare(&one.run.stdout, &other.run.stdout, rule).to("compare the outputs")
 }
 
-/// The first, by name.
-pub fn file_difference(
+/// The first file by name that the two leave in different states, or else their error output.
+pub fn mismatch(
     original: &Judgement,
     port: &Judgement,
     rule: &Rule,
-) -> Result<Option<FileDifference>> {
+    stderr: StderrRule,
+) -> Result<Option<Mismatch>> {
     let deed = |change: Option<&Option<Content>>| match change {
         Some(Some(_)) => "writes",
         Some(None) => "removes",
         None => "does not touch",
     };
     for name in BTreeSet::from_iter(original.changed_files.keys().chain(port.changed_files.keys())) {
-        let (message, texts) = match (original.changed_files.get(name), port.changed_files.get(name)) {
-            (Some(None), Some(None)) => continue,
-            (Some(Some(wanted)), Some(Some(written))) => {
-                let Some(difference) = diff::compare(wanted, written, rule).to("compare the files")? else {
-                    continue;
-                };
-                (
-                    format!("{name}: {}", difference.message),
-                    Some((wanted.clone(), written.clone(), difference)),
-                )
-            }
-            (wanted, done) => {
-                (format!("it {} {name}, but the original {} it", deed(done), deed(wanted)), None)
-            }
+        let mismatch = match (original.changed_files.get(name), port.changed_files.get(name)) {
+            (Some(None), Some(None)) => None,
+            (Some(Some(wanted)), Some(Some(written))) => Mismatch::of(name, wanted, written, rule)?,
+            (wanted, done) => Some(Mismatch::new(
+                name,
+                format!("it {} {name}, but the original {} it", deed(done), deed(wanted)),
+            )),
         };
-        return Ok(Some(FileDifference { name: name.clone(), message, texts }));
+        if mismatch.is_some() {
+            return Ok(mismatch);
+        }
     }
-    Ok(None)
+    let (wanted, said) = (&original.run.stderr, &port.run.stderr);
+    match stderr {
+        StderrRule::Exact => Mismatch::of("stderr", &wanted.clone().into(), &said.clone().into(), rule),
+        StderrRule::Presence if wanted.is_empty() != said.is_empty() => {
+            let [own, other] =
+                [said, wanted].map(|text| if text.is_empty() { "nothing" } else { "a message" });
+            Ok(Some(Mismatch::new("stderr", format!("it prints {own} on stderr, but the original {other}"))))
+        }
+        _ => Ok(None),
+    }
+}
+
+/// What a case must expect, so that any program is held to the `original`'s run on `input` where `port` was.
+pub fn expected(input: &CaseInput, original: &Judgement, port: &Judgement, stderr: StderrRule) -> Expected {
+    let Ending::Status(code) = original.ending() else {
+        return Expected { exit: Some(RequiredExit::Crash), ..Expected::default() };
+    };
+    let untouched = port.changed_files.keys().map(|name| (name.clone(), input.files.get(name).cloned()));
+    let said = &original.run.stderr;
+    Expected {
+        exit: code.try_into().ok().map(RequiredExit::Code),
+        stderr: match (stderr, str::from_utf8(said)) {
+            (StderrRule::Ignore, _) => None,
+            (StderrRule::Exact, Ok(text)) => Some(RequiredStderr::Text(text.into())),
+            _ => Some(RequiredStderr::Present(!said.is_empty())),
+        },
+        files: untouched.chain(original.changed_files.clone()).collect(),
+    }
 }
 
 /// Whether a run printed or wrote anything that a port is held to.
-pub fn has_output(run: &Judgement) -> bool {
-    Ending::of(run) != Ending::Crash && !(run.run.stdout.is_empty() && run.changed_files.is_empty())
+pub fn has_output(run: &Judgement, stderr: StderrRule) -> bool {
+    let has_message = stderr != StderrRule::Ignore && !run.run.stderr.is_empty();
+    run.ending() != Ending::Crash
+        && (has_message || !run.run.stdout.is_empty() || !run.changed_files.is_empty())
 }

@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::port_differences::{self, Ending};
-use crate::content::Content;
+use super::port_differences;
+use crate::case_input::CaseInput;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::judge::{FastPath, Judgement, LoadedCase, RunMode, Worker};
+use crate::judge::{Ending, FastPath, Judgement, LoadedCase, RunMode, Worker};
 use crate::problem::Limits;
 use crate::search::failure::{Failure, is_limit};
 use crate::search::options::SearchOptions;
@@ -98,12 +98,15 @@ impl<'a> Search<'a> {
         mode: RunMode,
         expected: Option<&Judgement>,
     ) -> Result<Judgement> {
-        let answer =
-            expected.filter(|expected| expected.verdict == Verdict::Ac).map(|expected| &expected.run.stdout);
-        let judgement = self.judged(worker, program, &case.with_answer(answer.cloned()), mode)?;
+        let case = &match expected.filter(|expected| expected.verdict == Verdict::Ac) {
+            Some(original) if self.is_original => case.with_answer(Some(original.run.stdout.clone())),
+            Some(reference) => case.answered_by(reference),
+            None => case.with_answer(None),
+        };
+        let judgement = self.judged(worker, program, case, mode)?;
         match expected.filter(|_| self.is_original) {
             Some(original) if judgement.verdict.is_judged() && !is_limit(judgement.verdict) => {
-                port_differences::held_to(original, judgement, case.rule)
+                port_differences::held_to(original, judgement, case.rule, self.judge.problem.checking.stderr)
             }
             _ => Ok(judgement),
         }
@@ -111,14 +114,15 @@ impl<'a> Search<'a> {
 
     /// Whether two runs of one program did the same, as far as anyone would notice.
     pub fn are_alike(&self, one: &Judgement, other: &Judgement) -> Result<bool> {
-        let (ending, rule) = (Ending::of(one), &self.judge.problem.rule);
+        let (ending, rule) = (one.ending(), &self.judge.problem.rule);
+        let stderr = self.judge.problem.checking.stderr;
         let is_cut_short = ending == Ending::Crash || is_limit(one.verdict);
         Ok(one.verdict == other.verdict
-            && ending == Ending::of(other)
+            && ending == other.ending()
             && (is_cut_short
                 || self.has_checker()
                 || port_differences::output_difference(one, other, rule)?.is_none())
-            && (is_cut_short || port_differences::file_difference(one, other, rule)?.is_none()))
+            && (is_cut_short || port_differences::mismatch(one, other, rule, stderr)?.is_none()))
     }
 
     /// The same input and answer, with `program` run afresh as `run` would run it.
@@ -231,7 +235,7 @@ impl<'a> Search<'a> {
         Ok(Failure { unsteady: true, ..seeded })
     }
 
-    fn unsteady(&self, title: &str, input: &Content) -> Diagnostic {
+    fn unsteady(&self, title: &str, input: &CaseInput) -> Diagnostic {
         Diagnostic::new(format!("{title} disagrees with itself: it gave different results on one input"))
             .help(format!(
                 "look for uninitialised memory or unseeded randomness; {}",
@@ -240,7 +244,7 @@ impl<'a> Search<'a> {
     }
 
     /// Keeps an input that a warning is about, and says where.
-    pub fn keep_undecided(&self, input: &Content) -> String {
+    pub fn keep_undecided(&self, input: &CaseInput) -> String {
         let kept = save::input(self.judge, input).map(|path| format!(", and is kept as {}", path.display()));
         format!("such an input is undecided{}", kept.unwrap_or_default())
     }

@@ -1,5 +1,6 @@
 //! Suspecting an input before the solution, where nothing of the user's vouches for the input.
 
+use crate::case_input::CaseInput;
 use crate::content::{Content, IN_MEMORY};
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::judge::{LoadedCase, RunMode, Worker};
@@ -39,9 +40,9 @@ impl Search<'_> {
 
     /// Whether `input` has a few small numbers, and no more than a sample. No brute force is slow on such an input, so
     /// one that times out on it is looking for an answer that an unread rule promises.
-    pub fn is_as_easy_as_a_sample(&self, input: &Content) -> bool {
+    pub fn is_as_easy_as_a_sample(&self, input: &CaseInput) -> bool {
         let may_be = self.validity.largest_sample > 0 && input.len() <= EASY_BYTES;
-        let read = || self.validity.choices("", &input.head(IN_MEMORY).ok()?).ok()?;
+        let read = || self.validity.choices("", &input.text().ok()?).ok()?;
         may_be.then(read).flatten().is_some_and(|read| {
             let is_small = |choice: &Choice| {
                 choice.kind == ChoiceKind::Pick || choice.value.unsigned_abs() <= EASY_NUMBER

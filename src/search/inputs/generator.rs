@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::validity::{Validity, whole};
+use super::validity::{Validity, text_of};
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::judge::{Judge, LoadedCase, RunMode, Worker};
@@ -53,7 +53,7 @@ impl Generator {
             return Err(Diagnostic::new(format!("{title} failed: {why}")).help(usage));
         }
         let printed = judge.problem.clean(run.stdout).to("read the generator's output")?;
-        let input = whole(&format!("the output of {}", self.name()), &printed)?;
+        let input = text_of(&format!("the output of {}", self.name()), &printed.clone().into())?;
         if input.is_empty() {
             return Err(Diagnostic::new(format!("{title} printed nothing")).help(usage));
         }
@@ -64,7 +64,7 @@ impl Generator {
         match validity.objection(
             judge,
             worker,
-            &LoadedCase::of_input(&judge.problem, printed),
+            &LoadedCase::of_stdin(&judge.problem, printed),
             RunMode::Confirmed,
         )? {
             Some(why) => Err(Diagnostic::new(invalid(&why)).help("mend the generator or the validator")),

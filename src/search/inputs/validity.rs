@@ -1,10 +1,11 @@
 //! Whether an input is valid, by the spec and by the validator programs.
 
 use super::provenance::{Provenance, SpecSource};
+use crate::case_input::CaseInput;
 use crate::content::{Content, IN_MEMORY};
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::judge::{Judge, LoadedCase, RunMode, Worker};
-use crate::problem::{Case, Problem};
+use crate::problem::Problem;
 use crate::search::traits::shared::SharedTraits;
 use crate::shrink::{Choice, Example};
 use crate::spec::{self, MOST_INPUT, Spec};
@@ -47,12 +48,12 @@ impl Validity {
     }
 
     /// A warning if the spec takes none of the first stored cases, as when it has the wrong shape.
-    pub fn check_spec(&self, cases: &[Case]) -> Option<Diagnostic> {
+    pub fn check_spec(&self, problem: &Problem) -> Option<Diagnostic> {
         let spec = self.spec.as_ref()?;
-        let loaded = cases.iter().take(5).filter_map(|case| Some((case, case.input.load().ok()?)));
-        let small = loaded.filter(|(_, input)| input.len() <= IN_MEMORY as u64);
-        let read = small
-            .filter_map(|(case, input)| Some(self.choices(&case.input.name, &input.head(IN_MEMORY).ok()?)));
+        let loaded = problem.cases.iter().take(5).flat_map(|case| LoadedCase::read_input(problem, case));
+        let small = loaded.filter(|case| case.input.len() <= IN_MEMORY as u64);
+        let read =
+            small.filter_map(|case| Some(self.choices(&case.stored?.input.name, &case.input.text().ok()?)));
         let first = read.map(Result::err).collect::<Option<Vec<_>>>()?.into_iter().next()?;
         let message = format!("{} rejects the stored cases: {}", spec.name, first.message);
         Some(Diagnostic { message, ..first }.help(
@@ -90,8 +91,8 @@ impl Validity {
     }
 }
 
-pub fn check_size(name: &str, input: &Content) -> Result<()> {
-    if input.len() > MOST_INPUT.0 {
+pub fn check_size(name: &str, size: u64) -> Result<()> {
+    if size > MOST_INPUT.0 {
         let limit = MOST_INPUT.exact();
         return Err(Diagnostic::new(format!(
             "{name} is over {limit}, the limit for an input to check or shrink"
@@ -102,6 +103,12 @@ pub fn check_size(name: &str, input: &Content) -> Result<()> {
 
 /// All of `input`, unless it is over the limit.
 pub fn whole(name: &str, input: &Content) -> Result<Vec<u8>> {
-    check_size(name, input)?;
+    check_size(name, input.len())?;
     input.head(usize::MAX).to(&format!("read {name}"))
+}
+
+/// The same for the form of `input` as one text.
+pub fn text_of(name: &str, input: &CaseInput) -> Result<Vec<u8>> {
+    check_size(name, input.len())?;
+    input.text().to(&format!("read {name}"))
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::case_input::CaseInput;
 use crate::content::Content;
 use crate::diagnostic::Result;
 use crate::judge::{LoadedCase, RunMode, Worker};
@@ -18,7 +19,7 @@ const BRIEF: Duration = Duration::from_millis(120);
 pub struct ShrinkPredicate<'s, 'a> {
     search: &'s Search<'a>,
     program: &'s Program,
-    /// Candidates get its arguments and files.
+    /// Candidates get its rule and limits.
     case: LoadedCase<'a>,
     verdict: Verdict,
     limits: Limits,
@@ -41,7 +42,7 @@ impl<'s, 'a> ShrinkPredicate<'s, 'a> {
         if verdict == Verdict::Tle {
             // How long it takes to start and give up at once, which for Java is much of a brief time.
             let brief = Limits { time: BRIEF * 5, ..limits.clone() };
-            let empty = first.case.with_input(Content::default()).with_limits(&brief);
+            let empty = first.case.with_stdin(Content::default()).with_limits(&brief);
             let start = search.judge.judge(worker, program, &empty, search.quick_mode())?;
             let start = if start.verdict == Verdict::Tle { Duration::ZERO } else { start.run.cpu };
             limits.time = limits.time.min(BRIEF + start * 3);
@@ -62,8 +63,8 @@ impl<'s, 'a> ShrinkPredicate<'s, 'a> {
         Ok(Self { search, program, case: first.case.clone(), verdict, limits, patience, must_be_answered })
     }
 
-    pub fn fails(&self, worker: &mut Worker, text: &[u8]) -> Result<Option<Failure<'a>>> {
-        let (search, case) = (self.search, self.case.with_input(text.to_vec().into()));
+    pub fn fails(&self, worker: &mut Worker, input: CaseInput) -> Result<Option<Failure<'a>>> {
+        let (search, case) = (self.search, self.case.with_input(input));
         let mode = search.quick_mode();
         if search.validity.objection(search.judge, worker, &case, RunMode::Fast)?.is_some() {
             return Ok(None);

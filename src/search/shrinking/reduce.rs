@@ -4,13 +4,14 @@ use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use super::predicate::ShrinkPredicate;
+use crate::case_input::{CaseInput, InputPart};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::event::Stage;
 use crate::judge::{LoadedCase, RunMode, Worker};
 use crate::pool;
 use crate::search::confirm::rerun::Confirmation;
 use crate::search::failure::{Counterexample, Failure, is_limit};
-use crate::search::inputs::validity::whole;
+use crate::search::inputs::validity::{text_of, whole};
 use crate::search::options::{GRACE, SearchOptions};
 use crate::search::setup::Search;
 use crate::shrink::{Choice, Example, Halted, Rebuild, Redraw, Shrinker, TextLayout};
@@ -32,6 +33,13 @@ const FEWEST_FOR_TIME_OUT: usize = 40;
 
 /// The most bytes of earlier steps that are kept to fall back on.
 const MOST_TRAIL: u64 = 64 << 20;
+
+/// What one descent makes smaller.
+enum Target<'p> {
+    /// All that the spec describes, from these choices.
+    BySpec(Example),
+    Text(&'p InputPart),
+}
 
 impl<'a> Search<'a> {
     /// Whether `program` fails on `input`, with every care taken. An error if there is no telling.
@@ -58,7 +66,7 @@ impl<'a> Search<'a> {
                     run.message
                 ))
                 .help(
-                    "name a program that can answer it with --against, or search small inputs with `stress`",
+                    "name a program that can answer it with --against, or search small inputs with `stress`; for a port, name its original with --original",
                 ));
             }
             judgement = self.attempt(worker, program, case, mode, expected.as_ref())?;
@@ -112,7 +120,7 @@ impl<'a> Search<'a> {
         let shrunk = match options.shrink.filter(|_| self.can_shrink(&trail[0])).map(|time| time.min(spare)) {
             None => Ok(true),
             Some(Duration::ZERO) => Ok(false),
-            Some(time) => self.descend(workers, program, &mut trail, time, options),
+            Some(time) => self.shrink(workers, program, &mut trail, time, options),
         };
         let settled = shrunk.and_then(|finished| {
             let (failure, had_time) = self.settle(&mut workers[0], program, &trail, options)?;
@@ -125,12 +133,12 @@ impl<'a> Search<'a> {
             }
             settled => settled?,
         };
-        let (text, first) = (whole("the input", &failure.case.input)?, &trail[0].case.input);
+        let (text, first) = (text_of("the input", &failure.case.input)?, &trail[0].case.input);
         let by_spec = self.validity.choices("", &text).is_ok();
         let spans =
             self.validity.spec.as_ref().filter(|spec| spec.packs()).and_then(|spec| spec.split(&text));
         Ok(Counterexample {
-            unshrunk: (whole("the input", first)? != text).then(|| first.clone()),
+            unshrunk: (text_of("the input", first)? != text).then(|| first.clone()),
             checked: failure.case.stored.is_some()
                 || self.validity.is_known() && (by_spec || !self.validity.validators.is_empty()),
             tests: spans.map_or(1, |spans| spans.len()),
@@ -140,8 +148,9 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// Adds ever smaller failures to `trail`. Says whether it got as far as it could.
-    fn descend(
+    /// Adds ever smaller failures to `trail`. Says whether it got as far as it could. An input that the spec does not
+    /// describe loses the arguments and files that it can do without, and then has each of its texts shrunk.
+    fn shrink(
         &self,
         workers: &mut [Worker],
         program: &Program,
@@ -149,15 +158,65 @@ impl<'a> Search<'a> {
         time: Duration,
         options: &SearchOptions,
     ) -> Result<bool> {
-        let text = whole("the input", &trail[0].case.input)?;
-        let careful = self.validity.validators.is_empty();
-        let read = self.validity.spec.as_ref().zip(self.validity.choices("", &text).ok().flatten());
-        let (start, spec, layout) = match read {
-            Some((spec, start)) => (start, Some(spec), None),
-            None => {
-                let (layout, start) = TextLayout::of(&text, careful);
-                (start, None, Some(layout))
+        let (end, first) = (Instant::now() + time, trail[0].case.input.clone());
+        if let Some(start) = self.validity.choices("", &text_of("the input", &first)?).ok().flatten() {
+            return self.descend(workers, program, trail, Target::BySpec(start), end, options);
+        }
+        let is_settled = self.validity.is_known()
+            || first.args == self.judge.problem.options.args && first.files.is_empty();
+        let mut finished = is_settled || self.drop_parts(&mut workers[0], program, trail, end)?;
+        for part in trail[trail.len() - 1].case.input.parts().iter().filter(|part| **part != InputPart::Args)
+        {
+            finished &= self.descend(workers, program, trail, Target::Text(part), end, options)?;
+        }
+        Ok(finished)
+    }
+
+    /// Takes away one argument or two at a time, and then files. Says whether it had the time.
+    fn drop_parts(
+        &self,
+        worker: &mut Worker,
+        program: &Program,
+        trail: &mut Vec<Failure<'a>>,
+        end: Instant,
+    ) -> Result<bool> {
+        let test = ShrinkPredicate::new(self, worker, program, &trail[0], true)?;
+        let mut index = 0;
+        while let Some(input) = with_fewer_parts(&trail[trail.len() - 1].case.input).nth(index) {
+            if Instant::now() >= end {
+                return Ok(false);
             }
+            index += 1;
+            if let Some(failure) = test.fails(worker, input)? {
+                extend(trail, failure);
+                index = 0;
+            }
+        }
+        Ok(true)
+    }
+
+    fn descend(
+        &self,
+        workers: &mut [Worker],
+        program: &Program,
+        trail: &mut Vec<Failure<'a>>,
+        target: Target,
+        end: Instant,
+        options: &SearchOptions,
+    ) -> Result<bool> {
+        let (base, careful) =
+            (trail[trail.len() - 1].case.input.clone(), self.validity.validators.is_empty());
+        let (start, spec, layout, part) = match target {
+            Target::BySpec(start) => (start, self.validity.spec.as_ref(), None, None),
+            Target::Text(part) => {
+                let text = base.content(part).map(|text| whole("the input", text)).transpose()?;
+                let (layout, start) = TextLayout::of(&text.unwrap_or_default(), careful);
+                (start, None, Some(layout), Some(part))
+            }
+        };
+        let input_of = |text: Vec<u8>| match part {
+            Some(part) => base.clone().with_part(part, text),
+            None => base.with_text(text),
         };
         // Every step keeps the traits of the samples that the one before it has.
         let lacking =
@@ -179,13 +238,13 @@ impl<'a> Search<'a> {
             let is_enough =
                 is_time_out && tried >= FEWEST_FOR_TIME_OUT && start_time.elapsed() >= TIME_OUT_TIME;
             tried += wave.len();
-            if restart_is_over || is_enough || start_time.elapsed() >= time || self.judge.interrupt.is_set() {
+            if restart_is_over || is_enough || Instant::now() >= end || self.judge.interrupt.is_set() {
                 return Err(Halted);
             }
             restart.set(restart.get().map(|(until, pending)| (until, pending.saturating_sub(wave.len()))));
             let results = pool::map(workers, wave, |worker, candidate| {
                 if lacking(candidate).is_subset(&may_lack) {
-                    test.fails(worker, &candidate.text)
+                    test.fails(worker, input_of(candidate.text.clone()))
                 } else {
                     Ok(None)
                 }
@@ -274,6 +333,24 @@ impl<'a> Search<'a> {
         let holds = if unsteady { fails.contains(&true) } else { !fails.contains(&false) };
         Ok(holds.then(|| Failure { unsteady: unsteady || differs, ..if fails[0] { again } else { third } }))
     }
+}
+
+fn with_fewer_parts(input: &CaseInput) -> impl Iterator<Item = CaseInput> + use<> {
+    let (count, mut fewer) = (input.args.len(), Vec::new());
+    for (start, len) in
+        (0..count).flat_map(|start| [(start, 2), (start, 1)]).filter(|(start, len)| start + len <= count)
+    {
+        fewer.push(CaseInput {
+            args: [&input.args[..start], &input.args[start + len..]].concat(),
+            ..input.clone()
+        });
+    }
+    let (names, input) = (Vec::from_iter(input.files.keys().cloned()), input.clone());
+    fewer.into_iter().chain(names.into_iter().map(move |name| {
+        let mut input = input.clone();
+        input.files.remove(&name);
+        input
+    }))
 }
 
 /// About how long the plain runs take that a shrunk `failure` must stand up to. Only a time-out's stay long.

@@ -9,13 +9,13 @@ use crate::problem::{Case, Problem};
 use crate::rng::Rng;
 use crate::search::batch::{Batch, Origin};
 use crate::search::corpus::Corpus;
-use crate::search::inputs::validity::whole;
+use crate::search::inputs::validity::text_of;
 use crate::spec::{Spec, Test};
 
 pub struct StoredInputs<'s, 'a> {
     pub problem: &'a Problem,
     pub cases: Iter<'a, Case>,
-    /// If it packs, a case is split into its tests.
+    /// If it packs, a case of standard input alone is split into its tests.
     pub spec: Option<&'s Spec>,
 }
 
@@ -23,7 +23,7 @@ impl<'s, 'a> Strategy<'s, 'a> for StoredInputs<'s, 'a> {
     fn propose(&mut self, _: &Corpus, _: &mut Rng) -> Result<Option<Proposal<'s, 'a>>> {
         let Some(case) = self.cases.next() else { return Ok(None) };
         let loaded = LoadedCase::read_input(self.problem, case)?;
-        let input = whole(&case.input.name, &loaded.input)?;
+        let input = text_of(&case.input.name, &loaded.input)?;
         let spans = self.spec.filter(|spec| spec.packs()).and_then(|spec| spec.split(&input));
         let batch = match spans.filter(|spans| !spans.is_empty()) {
             Some(spans) => {

@@ -12,10 +12,10 @@ use super::timed_run::TimedRun;
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::diff;
-use crate::judge::{FastPath, FastPaths, Judgement, LoadedCase, Worker};
+use crate::judge::{Ending, FastPath, FastPaths, Judgement, LoadedCase, Worker};
 use crate::rng::Rng;
 use crate::search::batch::{Batch, Origin};
-use crate::search::confirm::port_differences::{self, Ending};
+use crate::search::confirm::port_differences;
 use crate::search::confirm::rerun::Confirmation;
 use crate::search::counts::OutcomeKind::{
     self, BothCrashed, Differing, Failed, Passed, Unanswered, Unfinished,
@@ -155,7 +155,8 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
             if expected.verdict != Verdict::Ac {
                 self.tally.original_trouble.get_or_insert_with(|| expected.message.clone());
             }
-            self.tally.has_output |= port_differences::has_output(expected);
+            self.tally.has_output |=
+                port_differences::has_output(expected, search.judge.problem.checking.stderr);
         }
         let run = Failure::new(case, expected, judgement);
         if run.is_failure() {
@@ -182,7 +183,7 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
     fn kind_of_pass(&self, run: &Failure) -> OutcomeKind {
         match &run.expected {
             _ if run.verdict() == Verdict::Unknown => Differing,
-            Some(expected) if Ending::of(expected) == Ending::Crash => BothCrashed,
+            Some(expected) if expected.ending() == Ending::Crash => BothCrashed,
             None if !self.state.search.decides_without_answer() => Unanswered,
             _ => Passed,
         }
@@ -354,7 +355,7 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
         } else {
             batch.input_of(spec, tests.iter())
         };
-        let case = state.search.case_of(input.into(), batch.stored.as_deref());
+        let case = state.search.case_of(input, batch.stored.as_deref());
         let reference = self.state.ask_reference(self.worker, self.batch.origin, &case, tests)?;
         Ok(self.answers.entry(key).or_insert(AnsweredCase { case, reference }).clone())
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use crate::diagnostic::Result;
 use crate::judge::Worker;
 use crate::search::failure::{Counterexample, InputDoubt};
-use crate::search::inputs::validity::whole;
+use crate::search::inputs::validity::text_of;
 use crate::search::options::{Restriction, SearchOptions, Tracing};
 use crate::search::setup::Search;
 use crate::search::traits::shared::TraitSet;
@@ -104,7 +104,7 @@ impl<'a> Search<'a> {
 
     fn held(&self, found: Counterexample<'a>) -> Result<HeldFailure<'a>> {
         let (failure, shared) = (&found.failure, &self.validity.shared);
-        let read = self.validity.choices("", &whole("the input", &failure.case.input)?);
+        let read = self.validity.choices("", &text_of("the input", &failure.case.input)?);
         let choices = read.ok().flatten().map(|it| it.choices).unwrap_or_default();
         let lacking = shared.lacking(&choices);
         let is_unanswered =

@@ -13,7 +13,7 @@ use super::side_build::{SideBuild, SideJob};
 use super::tally::{BatchTally, RunningTotal};
 use super::time_budget::{Load, TimeBudget};
 use super::traced_program::TracedProgram;
-use crate::content::Content;
+use crate::case_input::CaseInput;
 use crate::diagnostic::Diagnostic;
 use crate::judge::{Judgement, RunMode};
 use crate::search::batch::Origin;
@@ -136,7 +136,7 @@ impl StressState<'_, '_> {
     }
 
     /// The reference gave no answer to a single test. Running out of time is to be expected, unless it `is_easy`.
-    pub fn note_no_answer(&self, input: &Content, run: &Judgement, is_easy: bool) {
+    pub fn note_no_answer(&self, input: &CaseInput, run: &Judgement, is_easy: bool) {
         let why = run.refusal.clone().unwrap_or_else(|| format!("{}: {}", run.verdict.words(), run.message));
         if run.verdict != Verdict::Tle || is_easy {
             self.search.warn(self.options, "failed reference", || {

@@ -95,7 +95,7 @@ impl<'a> StressState<'_, 'a> {
         }
         for stored in cases {
             let case = LoadedCase::read_input(problem, stored).ok()?;
-            let load = Load::of(&[Test::whole(case.input.head(LARGE_CASE as usize).ok()?)]);
+            let load = Load::of(&[Test::whole(case.input.text().ok()?)]);
             self.cover_case(worker, &traced, (&case, 1), load).ok()?;
         }
         Some(traced).filter(|it| it.subjects.iter().chain([&it.reference]).any(Option::is_some))
@@ -180,7 +180,7 @@ impl<'a> StressState<'_, 'a> {
     }
 
     fn case_of(&self, batch: &Batch) -> Option<LoadedCase<'a>> {
-        Some(self.search.case_of(batch.input(self.search.validity.spec.as_ref())?.into(), None))
+        Some(self.search.case_of(batch.input(self.search.validity.spec.as_ref())?, None))
     }
 
     /// That of the subject with this index, and that of its original.

@@ -5,7 +5,8 @@ use super::names::Denotation;
 use crate::shrink::{ChoiceKind, Site};
 use crate::spec::checked::Item;
 use crate::spec::checked::{
-    Block, Cases, Effect, End, Graph, GraphForm, Grid, Instruction, Polygon, PolygonForm, Range, Span,
+    Block, Cases, Effect, End, Graph, GraphForm, Grid, Instruction, LengthRule, Polygon, PolygonForm, Range,
+    Span,
 };
 use crate::spec::error::{Parsed, SpecError};
 use crate::spec::expr::{Expr, Operator};
@@ -15,9 +16,15 @@ use crate::spec::tree::{Body, Clause, Construct, Label, SyntaxNode};
 impl<'a> TreeChecker<'a> {
     /// Closes `scope`.
     pub fn block(&mut self, body: &'a Body, scope: usize, is_repeat: bool) -> Parsed<Block> {
-        let (mut statements, first_site) = (Vec::new(), self.names.first_site(scope));
-        let mut has_ended = false;
-        for (clause, span) in &body.clauses {
+        let first_site = self.names.first_site(scope);
+        let statements = self.statements(&body.clauses, is_repeat)?;
+        self.names.close(scope);
+        Ok(Block { scope, first_site, statements })
+    }
+
+    pub fn statements(&mut self, clauses: &'a [(Clause, Span)], is_repeat: bool) -> Parsed<Vec<Instruction>> {
+        let (mut statements, mut has_ended) = (Vec::new(), false);
+        for (clause, span) in clauses {
             self.is_in_repeat = is_repeat;
             let statement = self.clause(clause, span.clone())?;
             let writes = !matches!(statement, Instruction::Require(..) | Instruction::Effect(..));
@@ -36,8 +43,7 @@ impl<'a> TreeChecker<'a> {
             has_ended |= ends_input(&statement);
             statements.push(statement);
         }
-        self.names.close(scope);
-        Ok(Block { scope, first_site, statements })
+        Ok(statements)
     }
 
     fn clause(&mut self, clause: &'a Clause, span: Span) -> Parsed<Instruction> {
@@ -45,6 +51,7 @@ impl<'a> TreeChecker<'a> {
             Clause::Line(items) => return self.line(items, span),
             Clause::Repeat { length, distinct, body } => {
                 let (length, scope) = self.loop_head(length)?;
+                self.ambiguous |= matches!(length.rule, LengthRule::Free(_));
                 return Ok(Instruction::Repeat {
                     length,
                     distinct: *distinct,
@@ -77,6 +84,10 @@ impl<'a> TreeChecker<'a> {
                     *is_separated = true;
                 }
                 return Ok(inner);
+            }
+            Clause::Args(_) | Clause::File(..) => {
+                return Err(SpecError::new(span, "`args` and `file` cannot be in another block")
+                    .help("move it to the top of the spec; `either` and `repeat` may stand inside it"));
             }
             Clause::Rows(call) => return self.grid_or_polygon(call),
             Clause::Edges { call, ends, body } => return self.graph(call, ends.as_ref(), body.as_ref()),

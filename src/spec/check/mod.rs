@@ -6,6 +6,7 @@ mod expression;
 mod history;
 mod item;
 mod names;
+mod parts;
 mod totals;
 
 use self::checker::TreeChecker;
@@ -25,7 +26,7 @@ pub fn check(name: &str, source: &str, tree: &Body) -> Parsed<Spec> {
     }
     let mut checker = TreeChecker::default();
     let scope = checker.names.open(false);
-    let body = checker.block(tree, scope, false)?;
+    let (body, parts) = checker.whole(tree, scope)?;
     checker.names.link_counts();
     let bounds = checker.names.ranges();
     let Names { sites, scope_sums, .. } = checker.names;
@@ -44,6 +45,7 @@ pub fn check(name: &str, source: &str, tree: &Body) -> Parsed<Spec> {
         mentions: Default::default(),
         source: source.into(),
         body,
+        parts,
         sites,
         bounds,
         scope_sums,

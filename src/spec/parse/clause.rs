@@ -60,6 +60,7 @@ impl Parser<'_> {
         let is_keyword = |word| match self.peek(1) {
             SpecToken::Sign(":") => false,
             SpecToken::Word(_) | SpecToken::Number { .. } | SpecToken::Sign("{") => true,
+            SpecToken::Text(_) => word == "file",
             _ => KEYWORDS.contains(&word),
         };
         match *self.peek(0) {
@@ -72,9 +73,18 @@ impl Parser<'_> {
         let keyword = self.word("a statement")?;
         Ok(match keyword.text.as_str() {
             "repeat" => {
-                let length = self.loop_head(Self::number)?;
+                let starts_range = matches!(self.peek(1), SpecToken::Word(_) | SpecToken::Number { .. })
+                    && !self.is_at(1, "in")
+                    && !self.is_at(1, "distinct");
+                let length = if starts_range && self.eat("any") {
+                    self.ends()?
+                } else {
+                    self.loop_head(Self::number)?
+                };
                 if self.is_at(0, "..") {
-                    return Err(self.expected("`{`").help("for an index, write `repeat i in 1..n`"));
+                    return Err(self.expected("`{`").help(
+                        "for an index, write `repeat i in 1..n`; for any number of passes, `repeat any 1..n`",
+                    ));
                 }
                 Clause::Repeat { length, distinct: self.eat("distinct"), body: self.block()? }
             }
@@ -101,6 +111,9 @@ impl Parser<'_> {
                 }
                 Clause::Either(branches)
             }
+            "args" => Clause::Args(self.block()?),
+            "file" if matches!(self.peek(0), SpecToken::Text(_)) => Clause::File(self.text()?, self.block()?),
+            "file" => return Err(self.expected("the file's name in double quotes")),
             "require" => Clause::Require(self.condition()?),
             "let" => Clause::Let(self.word("a name")?, self.after("=")?.condition()?),
             "update" => Clause::Update(self.word("a name")?, self.after("=")?.condition()?),
@@ -115,7 +128,7 @@ impl Parser<'_> {
             "sorted" => Clause::Sorted(self.number()?),
             "same" => Clause::Same(self.number()?),
             word => {
-                let help = match nearest(word, KEYWORDS) {
+                let help = match nearest(word, KEYWORDS.into_iter().chain(["args", "file"])) {
                     Some(near) => format!("did you mean `{near}`?"),
                     None => format!("name an item as in `{word}: 1..100`, and put commas between items"),
                 };

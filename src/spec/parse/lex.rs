@@ -114,9 +114,10 @@ fn text(rest: &str, at: usize) -> Parsed<(String, usize)> {
             '\n' => break,
             '\\' => match letters.next() {
                 Some((_, escaped @ ('"' | '\\'))) => text.push(escaped),
+                Some((_, 't')) => text.push('\t'),
                 _ => {
                     return Err(SpecError::new(at + offset..at + offset + 2, "unknown escape")
-                        .help(r#"the only escapes are `\"` and `\\`"#));
+                        .help(r#"the only escapes are `\"`, `\\` and `\t`"#));
                 }
             },
             _ => text.push(letter),

@@ -22,6 +22,9 @@ pub enum Clause {
         body: Body,
     },
     Either(Vec<Body>),
+    Args(Body),
+    /// Its name, and its lines.
+    File(SyntaxNode, Body),
     /// Tests, after a line with their number.
     Cases(SyntaxNode, Body),
     /// Tests up to a text, or up to the name `eof`.

@@ -59,7 +59,7 @@ impl TreePrinter {
         match clause {
             Clause::Line(items) => self.list(items),
             Clause::Repeat { length, distinct, body } => self
-                .put("repeat ")
+                .put(if matches!(length.construct, Construct::Range(_)) { "repeat any " } else { "repeat " })
                 .syntax(length)
                 .put(if *distinct { " distinct" } else { "" })
                 .block(start, body),
@@ -70,6 +70,8 @@ impl TreePrinter {
                 }
                 &mut *self
             }
+            Clause::Args(body) => self.put("args").block(start, body),
+            Clause::File(name, body) => self.put("file ").syntax(name).block(start, body),
             Clause::Cases(count, body) => self.put("cases ").syntax(count).block(start, body),
             Clause::Until(end, body) => self.put("cases until ").syntax(end).block(start, body),
             Clause::Separated(inner) => {
@@ -116,9 +118,10 @@ impl TreePrinter {
         match &mut syntax.construct {
             Construct::Number(digits, 0) => self.put(&integer(*digits)),
             Construct::Number(digits, places) => self.put(&decimal::shown(*digits, *places)),
-            Construct::Text(text) => {
-                self.put("\"").put(&text.replace('\\', "\\\\").replace('"', "\\\"")).put("\"")
-            }
+            Construct::Text(text) => self
+                .put("\"")
+                .put(&text.replace('\\', "\\\\").replace('"', "\\\"").replace('\t', "\\t"))
+                .put("\""),
             Construct::Name(name) => self.put(name),
             Construct::Element(list, index) => self.word(list).put("[").syntax(index).put("]"),
             Construct::Brackets(inner) => self.put("(").syntax(inner).put(")"),

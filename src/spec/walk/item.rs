@@ -16,10 +16,26 @@ const REPEATED: &str = "this is already in the list, which must have no repeats"
 impl<S: ChoiceSource> Walk<'_, S> {
     pub(super) fn finish_line(&mut self, site: Site, items: &[Item]) -> Walked {
         items.iter().try_for_each(|item| self.item(item))?;
-        self.write(site, b"\n")
+        if self.in_args && self.text.ends_with(b"\n") { Ok(()) } else { self.write(site, b"\n") }
     }
 
     fn item(&mut self, item: &Item) -> Walked {
+        if !self.in_args {
+            return self.tokens(item);
+        }
+        let (start, site) = (self.text.len(), item.site());
+        match item {
+            Item::List(list) => self.greedily(&list.length, |walk| walk.tokens(item))?,
+            _ => self.tokens(item)?,
+        }
+        // An empty word is an argument too, but an empty option stands for none.
+        let is_optional =
+            matches!(item, Item::List(_)) || matches!(item, Item::OneOf(_, options) if options.len() > 1);
+        let has_ended = if self.text.len() == start { is_optional } else { self.text.ends_with(b"\n") };
+        if has_ended { Ok(()) } else { self.write(site, b"\n") }
+    }
+
+    fn tokens(&mut self, item: &Item) -> Walked {
         match item {
             Item::Number { range, digits } => {
                 self.start_token(range.site)?;
@@ -239,7 +255,7 @@ impl<S: ChoiceSource> Walk<'_, S> {
             words.retain(|word| !word.is_empty());
             words.sort_unstable();
             self.text.truncate(begin + usize::from(self.text[begin] == b' '));
-            self.text.extend(words.join(&b' '));
+            self.text.extend(if self.in_args { words.concat() } else { words.join(&b' ') });
         }
         Ok(())
     }

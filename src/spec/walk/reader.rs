@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::source::{ChoiceSource, Draw, DrawForm, WalkStop, Walked};
+use crate::case_input::{InputPart, MARK};
 use crate::shrink::Site;
 use crate::spec::checked::End;
 use crate::spec::decimal::shown;
@@ -50,8 +51,12 @@ fn parse_decimal(token: &[u8], places: RangeInclusive<usize>) -> Option<i128> {
 impl InputReader<'_> {
     pub fn mismatch(&self, site: Site, at: usize, wanted: &str) -> Box<WalkStop> {
         let rest = &self.input[at..];
+        if let Some((part, _)) = InputPart::at(rest).filter(|(part, _)| !self.spec.parts.contains(part)) {
+            return WalkStop::invalid(site, at, format!("the spec does not describe the {part}"));
+        }
         let found = match rest {
             [] => "the end of the input".into(),
+            _ if self.spec.has_parts() && rest[0] == MARK => "nothing more".into(),
             [b'\n', ..] if at == 0 || self.input[at - 1] == b'\n' => "an empty line".into(),
             [b'\n', ..] => "the end of the line".into(),
             [b' ', b' ' | b'\n', ..] => "a surplus space".into(),
@@ -173,6 +178,12 @@ impl ChoiceSource for InputReader<'_> {
     fn expect(&mut self, site: Site, at: usize, text: &[u8]) -> Walked {
         match text {
             _ if self.input[at..].starts_with(text) => Ok(()),
+            [MARK, ..] => Err(match InputPart::at(text) {
+                Some((part, _)) if End::Eof.is_at(&self.input[at..]) => {
+                    WalkStop::invalid(site, at, format!("expected the {part}"))
+                }
+                _ => self.mismatch(site, at, "nothing more"),
+            }),
             b" " => Err(self.mismatch(site, at, "a space and another item")),
             b"\n" if self.input[..at].ends_with(b"\n") => Err(self.mismatch(site, at, "an empty line")),
             b"\n" => Err(self.mismatch(site, at, "the end of the line")),
@@ -183,11 +194,15 @@ impl ChoiceSource for InputReader<'_> {
         }
     }
 
+    fn left(&self, at: usize) -> usize {
+        self.input.len() - at
+    }
+
     fn token(&self, at: usize) -> Option<&[u8]> {
         Some(token(&self.input[at..]))
     }
 
     fn ends(&self, at: usize, end: &End) -> bool {
-        at == self.input.len() || end.is_at(&self.input[at..])
+        End::Eof.is_at(&self.input[at..]) || end.is_at(&self.input[at..])
     }
 }

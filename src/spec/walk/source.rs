@@ -178,6 +178,11 @@ pub trait ChoiceSource {
         Ok(())
     }
 
+    /// How many bytes the input has from `at` on, if there is an input.
+    fn left(&self, _at: usize) -> usize {
+        0
+    }
+
     /// The token at `at` as an input spells it, if there is an input.
     fn token(&self, _at: usize) -> Option<&[u8]> {
         None

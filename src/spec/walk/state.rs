@@ -47,6 +47,12 @@ pub struct Walk<'a, S> {
     /// For each sum, the `repeats` of the pass that it started in.
     pub(super) sum_starts: Vec<usize>,
     pub(super) in_cases: bool,
+    /// Each item is an argument, and so a line.
+    pub(super) in_args: bool,
+    /// What a reader takes for the next length that the input does not show.
+    assumed_length: Option<usize>,
+    /// The element that the outermost run to have failed was at.
+    failed_element: Option<usize>,
     pub(super) sets: Sets,
     pub(super) lists: IndexedLists,
 }
@@ -83,6 +89,9 @@ impl<'a, S: ChoiceSource> Walk<'a, S> {
             pass: Pass::of(0, 1),
             sum_starts: vec![1; spec.sites.len()],
             in_cases: false,
+            in_args: false,
+            assumed_length: None,
+            failed_element: None,
             sets: Sets::default(),
             lists: IndexedLists::new(),
         }
@@ -95,7 +104,7 @@ impl<'a, S: ChoiceSource> Walk<'a, S> {
         (self.entries, self.checks) = (0, 0);
         self.sets = Sets::default();
         self.choices.iter_mut().for_each(Vec::clear);
-        (self.size, self.magnitudes, self.steps, self.in_cases) = Default::default();
+        (self.size, self.magnitudes, self.steps, self.in_cases, self.in_args) = Default::default();
         self.pass = Pass::of(0, 1);
         self.block(&self.spec.body)?;
         if self.spec.ambiguous && !S::READS {
@@ -204,7 +213,7 @@ impl<'a, S: ChoiceSource> Walk<'a, S> {
         self.size.tokens += 1;
         match self.text.last() {
             None | Some(b'\n') => Ok(()),
-            _ => self.write(site, b" "),
+            _ => self.write(site, if self.in_args { b"\n" } else { b" " }),
         }
     }
 
@@ -219,11 +228,15 @@ impl<'a, S: ChoiceSource> Walk<'a, S> {
             LengthRule::Fixed(len) => self.evaluate(len)?,
             LengthRule::Free(range) => {
                 let draw = self.as_before(length.site, self.draw_from(range, form)?);
-                let len = self.choose(&Draw {
-                    low: draw.low.max(least as i128),
-                    rest: self.rest(length.site),
-                    ..draw
-                })?;
+                let draw = Draw { low: draw.low.max(least as i128), rest: self.rest(length.site), ..draw };
+                let len = match self.assumed_length.take().filter(|_| draw.low <= draw.high) {
+                    Some(len) => {
+                        let len = (len as i128).clamp(draw.low, draw.high);
+                        self.record(&draw, len);
+                        len
+                    }
+                    None => self.choose(&draw)?,
+                };
                 self.magnitudes.note(range.site, len);
                 len
             }
@@ -235,6 +248,23 @@ impl<'a, S: ChoiceSource> Walk<'a, S> {
         };
         self.values[length.site as usize] = len;
         self.fitting(length.site, len)
+    }
+
+    /// Makes a `run` whose `length` may show nowhere in the input. A reader takes as many elements as fit.
+    pub(super) fn greedily(&mut self, length: &Length, run: impl Fn(&mut Self) -> Walked) -> Walked {
+        if !S::READS || !matches!(length.rule, LengthRule::Free(_)) {
+            return run(self);
+        }
+        let checkpoint = self.checkpoint();
+        (self.assumed_length, self.failed_element) = (Some(self.source.left(self.text.len())), None);
+        match (run(self), self.failed_element) {
+            (Err(stop), Some(fitting)) if stop.cause == StopCause::Invalid => {
+                self.restore(&checkpoint);
+                self.assumed_length = Some(fitting);
+                run(self)
+            }
+            (result, _) => result,
+        }
     }
 
     /// `len` as the length of a run, if there is room for it. A reader finds out by reading.
@@ -266,7 +296,7 @@ impl<'a, S: ChoiceSource> Walk<'a, S> {
             if let Some((site, first)) = first {
                 self.values[site as usize] = first + index as i128;
             }
-            element(self, index)?;
+            element(self, index).inspect_err(|_| self.failed_element = Some(index))?;
         }
         self.close(length.site, outer);
         Ok(())

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::source::{ChoiceSource, Draw, DrawForm, JointDraw, StopCause, WalkStop, Walked};
 use super::state::Walk;
+use crate::case_input::InputPart;
 use crate::shrink::{Repetition, Site};
 use crate::spec::checked::{Block, Cases, End, Grid, Instruction, Length, LengthRule};
 use crate::spec::decimal::decimal;
@@ -23,7 +24,7 @@ impl<S: ChoiceSource> Walk<'_, S> {
                 self.check_each(length, body)
             }
             Instruction::Repeat { length, distinct, is_separated, body } => {
-                self.repeat_block(length, *distinct, *is_separated, body)
+                self.greedily(length, |walk| walk.repeat_block(length, *distinct, *is_separated, body))
             }
             Instruction::Grid(grid) => self.grid(grid),
             Instruction::Either(site, branches) => self.either(*site, branches),
@@ -31,6 +32,11 @@ impl<S: ChoiceSource> Walk<'_, S> {
             Instruction::Graph(graph) => self.graph(graph),
             Instruction::Polygon(polygon) => self.polygon(polygon),
             Instruction::Effect(site, effect) => self.effect(*site, effect),
+            Instruction::Part(site, part, block) => {
+                self.in_args = *part == InputPart::Args;
+                self.write(*site, &part.heading())?;
+                block.iter().try_for_each(|block| self.block(block))
+            }
             Instruction::Require(site, condition) => self.require(*site, condition),
         }
     }

@@ -48,7 +48,7 @@ fn find(
     solution: &BuiltSolution,
     JudgedCase { case, judgement }: &JudgedCase,
 ) -> Result<Option<FailingTest>> {
-    let (input, answer) = (&case.input, &case.answer);
+    let (input, answer) = (&case.input.stdin, &case.answer);
     let (Ok(program), true) = (&solution.build, input.len() <= LARGEST.0) else { return Ok(None) };
     let mut input = input.head(usize::MAX).to("read the input")?;
     let tests = spec.split(&input).or_else(|| {
@@ -58,7 +58,7 @@ fn find(
     let Some(tests) = tests.filter(|tests| tests.len() > 1) else { return Ok(None) };
     let mut first_tests = |count: usize| {
         let input = spec.pack(tests[..count].iter().map(|test| &input[test.clone()])).into();
-        judge.judge(worker, program, &case.with_input(input), RunMode::Brief)
+        judge.judge(worker, program, &case.with_stdin(input), RunMode::Brief)
     };
     let index = match (&judgement.difference, answer) {
         (Some(difference), Some(answer)) if lines(answer)? == tests.len() as u64 => {

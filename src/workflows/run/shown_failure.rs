@@ -1,7 +1,7 @@
 //! What is shown of a failure: its run, the difference, and hints.
 
 use super::failing_test::FailingTest;
-use crate::content::Content;
+use crate::case_input::CaseInput;
 use crate::diff::{self, Excerpt};
 use crate::judge::Judgement;
 use crate::language::{Form, Source, read_code};
@@ -16,7 +16,7 @@ const HEAD: usize = 64 << 10;
 #[derive(Debug)]
 pub struct ShownFailure<'a> {
     pub case: &'a Case,
-    pub input: Content,
+    pub input: CaseInput,
     pub judgement: Judgement,
     /// The test that failed, if the input holds many.
     pub failing_test: Option<FailingTest>,
@@ -33,11 +33,11 @@ impl<'a> ShownFailure<'a> {
     ) -> Option<Self> {
         let (case, input, answer) = (loaded.stored?, &loaded.input, &loaded.answer);
         let output = &judgement.run.stdout;
-        let differing = answer.as_ref().zip(judgement.difference.as_ref());
-        let files = [(Some(&case.input), Some(input)), (case.answer.as_ref(), answer.as_ref())];
+        let differing = judgement.differing(answer.as_ref());
+        let files = [(Some(&case.input), Some(&input.stdin)), (case.answer.as_ref(), answer.as_ref())];
         // A flag cannot loosen a checker.
         let mut hints = (differing.filter(|_| problem.checking.compares()))
-            .and_then(|(answer, difference)| diff::hints(answer, output, difference).ok())
+            .and_then(|(answer, output, difference)| diff::hints(answer, output, difference).ok())
             .unwrap_or_default();
         for (file, content) in files.into_iter().rev().filter_map(|(file, content)| file.zip(content)) {
             if let Some(place) = text::pasted(&content.head(HEAD).unwrap_or_default()) {
@@ -60,7 +60,7 @@ impl<'a> ShownFailure<'a> {
         });
         hints.extend(loaded.cleaning_hint().filter(|_| judgement.verdict == Verdict::Wa));
         let excerpt =
-            differing.and_then(|(answer, difference)| diff::excerpt(answer, output, difference).ok());
+            differing.and_then(|(answer, output, difference)| diff::excerpt(answer, output, difference).ok());
         Some(Self { case, input: input.clone(), judgement, failing_test: None, excerpt, hints })
     }
 }
