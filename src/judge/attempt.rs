@@ -62,6 +62,13 @@ impl Attempt<'_> {
 
     /// Runs the solution for as many passes as the checker asks.
     pub fn make(&self, worker: &mut Worker) -> Result<Judgement> {
+        let expected = &self.case.expected;
+        if self.interactor.is_some() && (expected.stderr.is_some() || !expected.files.is_empty()) {
+            return Err(Diagnostic::new(
+                "a case of an interactive problem cannot expect files or error output",
+            )
+            .help("have the interactor judge the run"));
+        }
         let Some(checker) = self.interactor.or(self.checkers.first()) else {
             let judgement = self.solve(&mut worker.launcher, &self.case.input.stdin)?;
             return self.check(judgement, |judgement| self.compare(judgement));

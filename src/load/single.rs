@@ -61,7 +61,9 @@ pub fn load(
         groups::apply(&mut found.cases, &config.groups, messages)?;
     }
     let (raw, aliases) = (flags.raw || config.raw, member.aliases.clone());
-    Ok(Problem::new(ProblemData { raw, hash_seed: flags.hash_seed, aliases, ..finish(root, found, said) }))
+    let mut data = finish(root, found, said);
+    data.naming.folder_for_parts = (is_package && flags.cases.is_none()).then(|| root.join("cases"));
+    Ok(Problem::new(ProblemData { raw, hash_seed: flags.hash_seed, aliases, ..data }))
 }
 
 /// Takes the programs that have a role by a flag, by the config, or else by their names.
@@ -126,7 +128,7 @@ pub fn finish(root: Root, found: Description, messages: Messages) -> ProblemData
         files: found.files,
         solutions: solutions.solutions,
         reference: solutions.reference,
-        naming: Naming { usual, follows: cases.points.is_none() },
+        naming: Naming { usual, follows: cases.points.is_none(), folder_for_parts: None },
         cases: cases.cases,
         cases_folder,
         points: cases.points,

@@ -64,6 +64,8 @@ pub struct Naming {
     pub usual: CasePattern,
     /// Numbered cases may be followed. They may not if that would add to a group with points.
     pub follows: bool,
+    /// Where a case goes that has more than an input and an answer, if the usual folder is a package's.
+    pub folder_for_parts: Option<PathBuf>,
 }
 
 impl Naming {

@@ -133,6 +133,8 @@ pub fn save_case(
         "{prefix}-{}",
         digest([&input[..]].into_iter().chain((!config.is_empty()).then_some(config.as_bytes())))
     );
+    let has_parts = !(config.is_empty() && case.input.files.is_empty() && case.expected.files.is_empty());
+    let folder = folder.or(problem.naming.folder_for_parts.as_deref().filter(|_| has_parts));
     let place = folder.map_or_else(|| problem.new_case(Some(&name)), |folder| place_in(folder, &name));
     let files = case.files(problem, folder.unwrap_or(&problem.cases_folder), &place)?;
     write_new(&without_folders(files)?)

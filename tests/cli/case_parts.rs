@@ -151,6 +151,24 @@ fn a_stored_difference_keeps_the_arguments_that_it_needs() {
 }
 
 #[test]
+fn a_difference_in_a_package_is_saved_with_its_arguments() {
+    let folder = Folder::new();
+    folder.file("problem.yaml", "problem_format_version: 2025-09\nname: Echo\nlimits:\n  time_limit: 2\n");
+    folder
+        .file("data/secret/1.in", "")
+        .file("data/secret/1.ans", "-v\n")
+        .file("data/secret/1.yaml", "args: [-v]\n");
+    folder
+        .script("old", "printf '%s\\n' \"$1\"")
+        .script("new", "printf '%s \\n' \"${1:--}\" | sed 's/^- $//'");
+    folder.run("run new").exits(0);
+    folder.run("stress new --against old").exits(2).says("no spec is guessed for those");
+    folder.run("compare old new --save").exits(1).says("saved: cases/stress-");
+    folder.run("run old").exits(0);
+    folder.run("run new").exits(1).says("arguments: -v");
+}
+
+#[test]
 fn a_saved_difference_fails_run_and_can_be_shrunk_further() {
     for (old, new, flags) in [
         ("echo 1", "echo '1 '", ""),

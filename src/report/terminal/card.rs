@@ -107,11 +107,9 @@ pub fn input(title: &str, input: &CaseInput, most: usize, columns: usize) -> Str
     let more = (parts.len() > MOST_PARTS)
         .then(|| format!("  and {}\n", count(parts.len() - MOST_PARTS, "more part")));
     let lines: String = shown.chain(more).collect();
-    format!(
-        "  {}\n{}",
-        paint(DIM, format!("{title}:")),
-        String::from_iter(lines.lines().map(|line| format!("  {line}\n")))
-    )
+    let indent = |line: &str| if line.ends_with('\n') { format!("  {line}") } else { line.into() };
+    let indented: String = lines.split_inclusive('\n').map(indent).collect();
+    format!("  {}\n{}", paint(DIM, format!("{title}:")), indented)
 }
 
 /// `diff`, under the name of the file that it is of, if it is not of the output.

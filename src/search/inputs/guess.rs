@@ -33,6 +33,12 @@ pub fn statement(problem: &Problem) -> Result<Option<Statement>> {
 }
 
 pub fn spec(problem: &Problem) -> Result<Guessed> {
+    let has_parts = |case: &Case| case.options.args != problem.options.args || case.options.files.is_some();
+    if !problem.cases.is_empty() && problem.cases.iter().all(has_parts) {
+        return Err(Diagnostic::new("every case has arguments or files, and no spec is guessed for those").help(
+            r#"describe them in input.spec, as in `args { 1..9, "in.txt" }` and `file "in.txt" { string(1..9, "a-z") }`"#,
+        ));
+    }
     let (cases, mut samples): (Vec<&Case>, Vec<SampleInput>) = small_cases(problem)?.into_iter().unzip();
     let name = problem.inputs.statement.as_ref().map(|path| problem.name_of(path));
     let shown = text::escape(name.as_deref().unwrap_or_default());

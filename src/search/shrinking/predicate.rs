@@ -54,8 +54,9 @@ impl<'s, 'a> ShrinkPredicate<'s, 'a> {
             limits.time = limits.time.min(Duration::from_millis(300) + first.judgement.run.cpu * 4);
         }
         let took = first.expected.as_ref().map_or(Duration::ZERO, |expected| expected.run.cpu);
-        let needs_answer =
-            first.expected.is_some() && is_of_output(verdict) || search.is_original || unchecked;
+        let needs_answer = (first.expected.is_some() || first.case.has_result()) && is_of_output(verdict)
+            || search.is_original
+            || unchecked;
         let patience = needs_answer.then(|| Duration::from_millis(300) + took * 4);
         let must_be_answered = is_of_output(verdict)
             || search.is_original
