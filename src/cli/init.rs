@@ -6,10 +6,10 @@ use super::printer::Printer;
 use super::status::CommandStatus;
 use crate::config::UserConfig;
 use crate::diagnostic::Result;
-use crate::report::terminal;
+use crate::report::{json, terminal};
 use crate::workflows::Workspace;
 use crate::workflows::init::init;
-use crate::workflows::listen::{Listener, Saved, Template};
+use crate::workflows::listen::{Arrival, Listener, Template};
 
 /// Start a problem
 ///
@@ -43,7 +43,8 @@ impl Init {
 /// Take problems from the Competitive Companion browser extension
 ///
 /// Each problem becomes a new folder here, with its limits and samples. With a template, it also gets a source
-/// beside that folder, such as A.cpp beside A/. Ctrl-C stops it.
+/// beside that folder, such as A.cpp beside A/. The bookmarklet that is printed sends a problem's statement.
+/// Ctrl-C stops it.
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Examples:\n  blockhouse listen\n  blockhouse listen --template ~/cp/template.cpp\n  blockhouse -C contest listen --port 10045"
@@ -62,12 +63,25 @@ impl Listen {
         workspace.require_writable_problem()?;
         let named = self.template.as_deref().map(|name| (name, workspace.input_path(name)));
         let template = Template::choose(UserConfig::read(workspace.user_config.as_deref())?, named)?;
-        let listener = Listener::bind(self.port)?;
-        let report = |saved: Saved| {
-            let text = |view: &_| terminal::init::saved(&saved, view);
-            if let Err(error) = printer.finish(CommandStatus::Expected, text, || &saved) {
-                workspace.events.warn(error);
-            }
+        let (listener, events) = (Listener::bind(self.port, workspace)?, &workspace.events);
+        let port = listener.port();
+        events.note(format!(
+            "listening on 127.0.0.1:{port}; press the extension's green plus, or Ctrl-C to stop"
+        ));
+        events.note("to send a statement, press a bookmark with this address on its page:".into());
+        events.note(listener.bookmarklet());
+        let report = |arrival: Arrival| {
+            let status = CommandStatus::Expected;
+            let printed = match &arrival {
+                Arrival::Problem(it) => printer.finish(status, |view| terminal::init::saved(it, view), || it),
+                Arrival::Statement(it) => printer.finish(
+                    status,
+                    |view| terminal::statement::report(it, view),
+                    || json::statement::saved(it),
+                ),
+                Arrival::Waiting { url } => return events.note(terminal::statement::waiting(url)),
+            };
+            printed.err().into_iter().for_each(|error| events.warn(error));
         };
         listener.serve(workspace, template.as_ref(), &report);
         Ok(CommandStatus::Interrupted)

@@ -16,6 +16,7 @@ mod manual;
 mod printer;
 mod replay_flags;
 mod run;
+mod statement;
 mod status;
 mod stress;
 mod try_once;
@@ -67,6 +68,7 @@ enum TopCommand {
     Cases(cases::CasesCommand),
     Init(init::Init),
     Listen(init::Listen),
+    Statement(statement::Args),
     Doctor(doctor::Args),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -86,6 +88,7 @@ impl TopCommand {
             Self::Cases(command) => command.execute(workspace, printer),
             Self::Init(args) => args.execute(workspace, printer),
             Self::Listen(args) => args.execute(workspace, printer),
+            Self::Statement(args) => args.execute(workspace, printer),
             Self::Doctor(args) => args.execute(workspace, printer),
             Self::Completions(args) => args.execute(Cli::command()),
             Self::Man(args) => args.execute(Cli::command()),

@@ -62,6 +62,7 @@ pub fn load(
     }
     let (raw, aliases) = (flags.raw || config.raw, member.aliases.clone());
     let mut data = finish(root, found, said);
+    data.stem = member.stem().map(|stem| stem.name.clone());
     data.naming.folder_for_parts = (is_package && flags.cases.is_none()).then(|| root.join("cases"));
     Ok(Problem::new(ProblemData { raw, hash_seed: flags.hash_seed, aliases, ..data }))
 }
@@ -120,6 +121,8 @@ pub fn finish(root: Root, found: Description, messages: Messages) -> ProblemData
     ProblemData {
         name: found.name,
         root: root.base.to_owned(),
+        folder: root.path.to_owned(),
+        stem: None,
         languages: root.languages.clone(),
         limits: found.limits,
         rule: found.rule,

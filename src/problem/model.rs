@@ -34,6 +34,10 @@ pub struct ProblemData {
     pub name: Option<String>,
     /// Absolute: the folder that the user chose.
     pub root: PathBuf,
+    /// Where its files lie: `root`, or a folder in it.
+    pub folder: PathBuf,
+    /// What the names of its files start with, if it shares that folder with other problems.
+    pub stem: Option<String>,
     pub languages: Languages,
     pub limits: Limits,
     pub rule: Rule,

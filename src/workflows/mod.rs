@@ -10,6 +10,7 @@ pub mod init;
 mod input;
 pub mod listen;
 pub mod run;
+pub mod statement;
 pub mod stress;
 pub mod try_once;
 pub mod watch;

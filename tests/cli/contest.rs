@@ -11,10 +11,10 @@ use serde_json::{Value, json};
 use crate::folder::{Folder, repository};
 
 /// A command that runs until it is stopped.
-struct Running {
+pub struct Running {
     child: Child,
     stdout: Receiver<String>,
-    stderr: Receiver<String>,
+    pub stderr: Receiver<String>,
 }
 
 fn lines(stream: impl Read + Send + 'static) -> Receiver<String> {
@@ -25,12 +25,12 @@ fn lines(stream: impl Read + Send + 'static) -> Receiver<String> {
     receiver
 }
 
-fn next(lines: &Receiver<String>) -> String {
+pub fn next(lines: &Receiver<String>) -> String {
     lines.recv_timeout(Duration::from_secs(60)).unwrap()
 }
 
 impl Running {
-    fn start(folder: &Folder, arguments: &str) -> Self {
+    pub fn start(folder: &Folder, arguments: &str) -> Self {
         let mut child =
             folder.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         Self {
@@ -40,7 +40,7 @@ impl Running {
         }
     }
 
-    fn json(&self) -> Value {
+    pub fn json(&self) -> Value {
         serde_json::from_str(&next(&self.stdout)).unwrap()
     }
 
@@ -89,7 +89,7 @@ fn init_starts_a_problem_and_replaces_nothing() {
     assert!(!folder.path("new/cases/sample.in").exists());
 }
 
-fn post(port: u16, headers: &str, body: &Value) -> String {
+pub fn post(port: u16, headers: &str, body: &Value) -> String {
     let (mut stream, body) = (TcpStream::connect(("127.0.0.1", port)).unwrap(), body.to_string());
     let head = format!(
         "POST / HTTP/1.1\r\nHost: localhost:{port}\r\n{headers}Content-Type: application/json\r\nContent-Length: {}",

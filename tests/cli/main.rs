@@ -41,6 +41,7 @@ mod prompts;
 mod released;
 mod run;
 mod sandbox;
+mod saving_statements;
 mod snapshots;
 mod statements;
 mod stress;

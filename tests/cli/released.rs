@@ -93,6 +93,7 @@ fn every_command_keeps_its_json() {
     printed.push(
         crate::unread_rules::doubtful().run("stress a --against brute --seed 1 --count 20 --json").exits(1),
     );
+    printed.push(crate::saving_statements::paste(&Folder::new(), "--json", crate::saving_statements::TEXT));
     printed.push(crate::folder::Printed::of(folder.command("doctor --json").env("PATH", "/nonexistent")));
     for object in printed.iter().map(crate::folder::Printed::json) {
         assert_eq!(object["format"], 1);

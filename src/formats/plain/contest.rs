@@ -54,7 +54,7 @@ impl FoundProblem {
         self.stem().and_then(Stem::configured).or(in_folder)
     }
 
-    fn stem(&self) -> Option<&Stem> {
+    pub fn stem(&self) -> Option<&Stem> {
         match &self.scope {
             FolderPart::Stem(stem) => Some(stem),
             FolderPart::All(_) => None,

@@ -32,6 +32,7 @@ use self::grammar::{Token, sentences};
 use self::model::resolve;
 use self::page::markup;
 use self::page::markup::TextBlock;
+pub use self::page::markup::is_page;
 pub use self::page::sections::Sample;
 use self::page::sections::Sections;
 pub use self::page::terms::{Precision, Terms};

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::infer::statement::Statement;
+use super::statement::Stated;
 use crate::problem::{Case, Problem};
 use crate::workflows::cases::{Validation, Written};
 use crate::workflows::infer::InferredSpec;
@@ -67,38 +67,12 @@ pub struct Inferred<'a> {
     statement: Option<Stated<'a>>,
 }
 
-#[derive(Serialize)]
-struct Stated<'a> {
-    path: &'a str,
-    samples: usize,
-    time_ms: Option<u128>,
-    memory_kib: Option<u64>,
-    tolerance: Option<f64>,
-    any_case: bool,
-    any_answer: bool,
-    interactive: bool,
-    input_file: Option<String>,
-    output_file: Option<String>,
-}
-
 pub fn inferred<'a>(InferredSpec { guess, statement, saved }: &'a InferredSpec) -> Inferred<'a> {
-    let stated = |(path, statement): (&'a str, &Statement)| Stated {
-        path,
-        samples: statement.samples.len(),
-        time_ms: statement.terms.time.map(|time| time.as_millis()),
-        memory_kib: statement.terms.memory.map(|memory| memory.0 >> 10),
-        tolerance: statement.terms.precision.map(|precision| precision.error),
-        any_case: statement.terms.any_case,
-        any_answer: statement.terms.any_answer,
-        interactive: statement.terms.interactive,
-        input_file: statement.terms.input_file.clone(),
-        output_file: statement.terms.output_file.clone(),
-    };
     Inferred {
         path: saved.as_deref(),
         spec: guess.spec.text(),
         spec_source: if guess.from_statement { "statement" } else { "samples" },
         unread: guess.statement.as_ref().map(|_| guess.unread.as_slice()),
-        statement: guess.statement.as_deref().zip(statement.as_ref()).map(stated),
+        statement: guess.statement.as_deref().zip(statement.as_ref()).map(|(path, it)| Stated::new(path, it)),
     }
 }

@@ -8,6 +8,7 @@ pub mod grade;
 pub mod hack;
 
 pub mod run;
+pub mod statement;
 pub mod stress;
 pub mod try_once;
 

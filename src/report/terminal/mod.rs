@@ -11,6 +11,7 @@ pub mod init;
 mod points;
 mod provenance;
 pub mod run;
+pub mod statement;
 pub mod stress;
 pub mod style;
 pub mod try_once;

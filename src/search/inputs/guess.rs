@@ -39,12 +39,21 @@ pub fn spec(problem: &Problem) -> Result<Guessed> {
             r#"describe them in input.spec, as in `args { 1..9, "in.txt" }` and `file "in.txt" { string(1..9, "a-z") }`"#,
         ));
     }
-    let (cases, mut samples): (Vec<&Case>, Vec<SampleInput>) = small_cases(problem)?.into_iter().unzip();
     let name = problem.inputs.statement.as_ref().map(|path| problem.name_of(path));
+    spec_with(problem, name, statement(problem).as_ref().map(Option::as_ref).map_err(Clone::clone))
+}
+
+/// As if the problem had that `statement`, in a file of that `name`.
+pub fn spec_with(
+    problem: &Problem,
+    name: Option<String>,
+    statement: Result<Option<&Statement>>,
+) -> Result<Guessed> {
+    let (cases, mut samples): (Vec<&Case>, Vec<SampleInput>) = small_cases(problem)?.into_iter().unzip();
     let shown = text::escape(name.as_deref().unwrap_or_default());
     let (mut unread, mut fallback) = (Vec::new(), None);
     let (mut mentions, mut answer_form) = Default::default();
-    match statement(problem) {
+    match statement {
         Ok(Some(statement)) => {
             mentions = statement.mentions();
             if samples.is_empty() {

@@ -20,7 +20,7 @@ const LONGEST_NAME: usize = 50;
 #[derive(Debug, Deserialize)]
 pub struct Posted {
     name: String,
-    url: Option<String>,
+    pub url: Option<String>,
     tests: Vec<PostedSample>,
     #[serde(flatten)]
     header: Header,

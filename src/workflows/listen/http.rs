@@ -1,4 +1,5 @@
-//! The little HTTP that the extension speaks: one POST, bounded in size and time, from no web page.
+//! The little HTTP that the extension and the bookmarklet speak: one request, bounded in size and time, from no
+//! web page that lacks the secret.
 
 use std::io::{self, Read, Write};
 use std::net::{Shutdown, TcpStream};
@@ -27,6 +28,27 @@ impl HttpError {
     }
 }
 
+/// Who sent a request, and what for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Route {
+    /// Competitive Companion posts a problem.
+    Problem,
+    /// The bookmarklet posts a page.
+    Page,
+    /// The browser asks whether it may.
+    Preflight,
+    /// The bookmarklet opens the window that posts for it.
+    Relay,
+}
+
+#[derive(Debug)]
+pub struct HttpRequest {
+    pub route: Route,
+    /// The site that sent it, unless that is the relay.
+    pub origin: Option<String>,
+    pub body: Vec<u8>,
+}
+
 /// A stream that gives up at a deadline or a Ctrl-C, however slowly its bytes come.
 struct Timed<'a> {
     stream: &'a TcpStream,
@@ -47,10 +69,15 @@ impl Read for Timed<'_> {
     }
 }
 
-pub fn read_post(stream: &mut TcpStream, interrupt: &Interrupt) -> Result<Vec<u8>, HttpError> {
+/// `is_secret` tells of a path for the bookmarklet whether it has the secret, and gives `None` for any other.
+pub fn read(
+    stream: &mut TcpStream,
+    is_secret: impl Fn(&str) -> Option<bool>,
+    interrupt: &Interrupt,
+) -> Result<HttpRequest, HttpError> {
     let mut reader = Timed { stream, deadline: Instant::now() + PATIENCE, interrupt };
     let (mut head, mut chunk) = (Vec::new(), [0; 4096]);
-    let (start, length) = loop {
+    let (start, route, length, origin) = loop {
         let Ok(read @ 1..) = reader.read(&mut chunk) else {
             return Err(HttpError::new(if head.is_empty() { 0 } else { 400 }, "its headers never end"));
         };
@@ -63,17 +90,19 @@ pub fn read_post(stream: &mut TcpStream, interrupt: &Interrupt) -> Result<Vec<u8
             }
             Status::Partial => {}
             Status::Complete(start) => {
-                let length = admit(&request)?;
+                let (route, length) = admit(&request, is_secret(request.path.unwrap_or_default()))?;
+                let own = values(&request, "host").next().map(|host| format!("http://{host}"));
+                let origin = values(&request, "origin").find(|origin| Some(origin) != own.as_ref());
                 if values(&request, "expect").any(|it| it == "100-continue") {
                     let _ = reader.stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n");
                 }
-                break (start, length);
+                break (start, route, length, origin);
             }
         }
     };
     let mut body = Vec::new();
     match head[start..].chain(reader).take(length).read_to_end(&mut body) {
-        Ok(read) if read as u64 == length => Ok(body),
+        Ok(read) if read as u64 == length => Ok(HttpRequest { route, origin, body }),
         _ => Err(HttpError::new(400, "its body was cut short")),
     }
 }
@@ -84,11 +113,11 @@ fn values(request: &Request, name: &str) -> impl Iterator<Item = String> {
     named.map(|header| String::from_utf8_lossy(header.value).to_lowercase())
 }
 
-/// The length of the body, if this `request` may send one.
+/// The route and the length of the body, if this `request` is let in.
 ///
 /// A web page cannot hide its `Origin`, cannot send JSON without first asking leave, and reaches us under
 /// its own host name if it makes that resolve to this machine.
-fn admit(request: &Request) -> Result<u64, HttpError> {
+fn admit(request: &Request, has_secret: Option<bool>) -> Result<(Route, u64), HttpError> {
     let values = |name| values(request, name);
     let is_extension = |origin: String| {
         ["chrome-extension://", "moz-extension://", "safari-web-extension://"]
@@ -100,30 +129,45 @@ fn admit(request: &Request) -> Result<u64, HttpError> {
             host.rsplit_once(':').filter(|(_, port)| !port.ends_with(']')).map_or(&*host, |(name, _)| name);
         ["localhost", "127.0.0.1", "[::1]"].contains(&name)
     };
-    if !values("origin").all(is_extension) || !values("host").all(is_local) {
-        return Err(HttpError::new(403, "it comes from a web page, not from the extension"));
-    }
-    if request.method != Some("POST") {
-        return Err(HttpError::new(405, "it is no POST"));
-    }
-    if !values("content-type").any(|kind| kind.split(';').next().map(str::trim) == Some("application/json")) {
-        return Err(HttpError::new(415, "its Content-Type is not application/json"));
-    }
+    let is_json = |kind: String| kind.split(';').next().map(str::trim) == Some("application/json");
+    let route = match (has_secret, request.method.unwrap_or_default()) {
+        _ if !values("host").all(is_local) => return Err(HttpError::new(403, "it is for another host")),
+        (Some(false), _) => {
+            return Err(HttpError::new(403, "it lacks the secret of the bookmarklet that `listen` prints"));
+        }
+        (Some(true), "OPTIONS") => return Ok((Route::Preflight, 0)),
+        (Some(true), "GET") => return Ok((Route::Relay, 0)),
+        (Some(true), "POST") => Route::Page,
+        (None, _) if !values("origin").all(is_extension) => {
+            return Err(HttpError::new(403, "it comes from a web page, not from the extension"));
+        }
+        (None, "POST") if values("content-type").any(is_json) => Route::Problem,
+        (None, "POST") => return Err(HttpError::new(415, "its Content-Type is not application/json")),
+        _ => return Err(HttpError::new(405, "it is no POST")),
+    };
     match values("content-length").next().and_then(|length| length.parse().ok()) {
-        Some(length) if length <= LARGEST_BODY.0 => Ok(length),
+        Some(length) if length <= LARGEST_BODY.0 => Ok((route, length)),
         Some(_) => Err(HttpError::new(413, format!("it is larger than {}", LARGEST_BODY.exact()))),
         None => Err(HttpError::new(411, "it has no Content-Length")),
     }
 }
 
-pub fn respond(mut stream: TcpStream, outcome: Result<(), HttpError>) {
+/// Only a request that had the secret has a `route` whose reply a web page may read.
+pub fn respond(mut stream: TcpStream, route: Option<Route>, outcome: Result<&str, HttpError>) {
     let (status, words, text) = match outcome {
-        Ok(()) => (200, "OK", String::new()),
+        Ok(text) => (200, "OK", text.to_owned()),
         Err(HttpError { status: 0, .. }) => return,
         Err(HttpError { status, why }) => (status, "Refused", why + "\n"),
     };
+    let headers = match route {
+        Some(Route::Relay) => "Content-Type: text/html\r\nX-Frame-Options: DENY",
+        Some(Route::Page | Route::Preflight) => {
+            "Content-Type: text/plain\r\nAccess-Control-Allow-Origin: *\r\nAccess-Control-Allow-Private-Network: true"
+        }
+        Some(Route::Problem) | None => "Content-Type: text/plain",
+    };
     let head = format!(
-        "HTTP/1.1 {status} {words}\r\nContent-Type: text/plain\r\nContent-Length: {}\r\nConnection: close",
+        "HTTP/1.1 {status} {words}\r\n{headers}\r\nContent-Length: {}\r\nConnection: close",
         text.len()
     );
     let _ = stream
@@ -163,7 +207,11 @@ mod tests {
             let (head, mut headers) = (head + "\n", [httparse::EMPTY_HEADER; 8]);
             let mut request = Request::new(&mut headers);
             assert!(request.parse(head.as_bytes()).unwrap().is_complete());
-            assert_eq!(admit(&request).map_err(|refusal| refusal.status), expected, "{head}");
+            assert_eq!(
+                admit(&request, None).map(|it| it.1).map_err(|refusal| refusal.status),
+                expected,
+                "{head}"
+            );
         }
     }
 }

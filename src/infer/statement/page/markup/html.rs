@@ -2,6 +2,7 @@
 
 use html5gum::{DefaultEmitter, Token, Tokenizer};
 
+use super::mathml;
 use crate::infer::statement::page::block::{Blocks, CELL, PICTURE, TextBlock};
 use crate::infer::statement::pattern::re;
 
@@ -12,8 +13,8 @@ const MOST_DEPTH: usize = 200;
 enum TagRole {
     Plain,
     Hidden,
-    /// MathML, of which only the TeX source counts.
-    MathMl,
+    /// What MathJax has made of a formula. Only the MathML in it counts.
+    Drawn,
     Formula,
     Around(&'static str, &'static str),
     Heading,
@@ -51,13 +52,11 @@ fn role(name: &str, class: &str, kind: &str, has_english: bool) -> TagRole {
             TagRole::Hidden
         }
         _ if has_english && is("lang-ja") => TagRole::Hidden,
-        _ if re!("katex-html|MathJax|btn-copy|div-btn-copy|input-output-copier|striked|epigraph")
-            .is_match(class) =>
-        {
+        _ if class.contains("MathJax") => TagRole::Drawn,
+        _ if re!("katex-html|btn-copy|div-btn-copy|input-output-copier|striked|epigraph").is_match(class) => {
             TagRole::Hidden
         }
-        "math" => TagRole::MathMl,
-        "var" | "annotation" => TagRole::Formula,
+        "var" => TagRole::Formula,
         _ if is("tex-span") => TagRole::Formula,
         "sub" => TagRole::Around("_{", "}"),
         "sup" => TagRole::Around("^{", "}"),
@@ -89,7 +88,7 @@ impl HtmlPage {
     fn edge(&mut self, role: TagRole, starts: bool) {
         let in_lines = self.within(TagRole::Lines);
         match role {
-            _ if self.within(TagRole::Hidden) => {}
+            _ if !self.shows_text() => {}
             TagRole::Formula if self.within(TagRole::Formula) => {}
             // A formula that goes on in the next element.
             TagRole::Formula if starts && !in_lines && self.blocks.text.ends_with('$') => {
@@ -128,9 +127,19 @@ impl HtmlPage {
     }
 
     fn shows_text(&self) -> bool {
-        let innermost =
-            self.open.iter().rev().find(|open| matches!(open.1, TagRole::MathMl | TagRole::Formula));
-        !self.within(TagRole::Hidden) && innermost.is_none_or(|open| open.1 == TagRole::Formula)
+        !self.within(TagRole::Hidden) && !self.within(TagRole::Drawn)
+    }
+
+    /// A formula, also from within one that was drawn.
+    fn add_formula(&mut self, tex: &str) {
+        let drawn = self.open.iter().position(|open| open.1 == TagRole::Drawn);
+        let inner = self.open.split_off(drawn.unwrap_or(self.open.len()));
+        if self.shows_text() && inner.iter().all(|open| open.1 != TagRole::Hidden) {
+            self.edge(TagRole::Formula, true);
+            self.blocks.text += tex;
+            self.edge(TagRole::Formula, false);
+        }
+        self.open.extend(inner);
     }
 }
 
@@ -145,7 +154,11 @@ pub fn blocks(text: &str) -> Vec<TextBlock> {
     let mut emitter = DefaultEmitter::default();
     emitter.naively_switch_states(true);
     let mut page = HtmlPage::default();
-    for token in Tokenizer::new_with_emitter(text, emitter).flatten() {
+    // Up to version 2, MathJax leaves each formula's source in a script.
+    let has_sources = re!(r#"<script[^<>]*type=["']?math/tex"#).is_match(text);
+    let has_mathml = text.contains("<mjx-assistive-mml");
+    let mut tokens = Tokenizer::new_with_emitter(text, emitter).flatten();
+    while let Some(token) = tokens.next() {
         match token {
             Token::StartTag(tag) => {
                 let name = String::from_utf8_lossy(&tag.name).into_owned();
@@ -154,6 +167,17 @@ pub fn blocks(text: &str) -> Vec<TextBlock> {
                     value.map(|value| String::from_utf8_lossy(value)).unwrap_or_default()
                 };
                 match name.as_str() {
+                    "math" if !tag.self_closing => {
+                        let tex = mathml::tex(&mut tokens);
+                        if !(has_sources && page.within(TagRole::Drawn)) {
+                            page.add_formula(&tex);
+                        }
+                    }
+                    // MathJax 4 has no MathML, unless that is turned on.
+                    "mjx-math" if !has_mathml => match &*attribute("data-latex") {
+                        "" => page.add_formula(&PICTURE.to_string()),
+                        tex => page.add_formula(tex),
+                    },
                     "br" if page.within(TagRole::Lines) => page.blocks.text.push('\n'),
                     "br" | "hr" => page.edge(TagRole::Paragraph, true),
                     "img" if attribute("class").contains("formula") && page.shows_text() => {

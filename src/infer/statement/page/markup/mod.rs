@@ -3,6 +3,7 @@
 mod html;
 mod latex;
 mod markdown;
+mod mathml;
 mod pasted;
 
 pub use super::block::TextBlock;
@@ -12,12 +13,19 @@ use crate::infer::statement::pattern::re;
 const MOST_TEXT: usize = 512 << 10;
 const MOST_TAGS: usize = 200_000;
 
+fn has_headings(text: &str) -> bool {
+    re!(r"(?m)^#{1,6} +[^ ]|^(```|~~~)|^\*\*Input|^Input\n(===|---)").is_match(text)
+}
+
+/// Whether `text` is HTML. A browser starts what it copies with `<meta`.
+pub fn is_page(text: &str) -> bool {
+    re!(r"(?i)^\s*<(!doctype|html|\?xml|meta )").is_match(text)
+        || !has_headings(text) && re!(r"(?i)</(p|div|pre|h[1-6]|body)>").is_match(text)
+}
+
 /// `None` if it is too long. The markup is told from the text, since a page is often pasted into a file of any name.
 pub fn blocks(text: &str) -> Option<Vec<TextBlock>> {
-    let has_headings = re!(r"(?m)^#{1,6} +[^ ]|^(```|~~~)|^\*\*Input|^Input\n(===|---)").is_match(text);
-    if re!(r"(?i)^\s*<(!doctype|html|\?xml)").is_match(text)
-        || !has_headings && re!(r"(?i)</(p|div|pre|h[1-6]|body)>").is_match(text)
-    {
+    if is_page(text) {
         return (text.matches('<').count() <= MOST_TAGS).then(|| html::blocks(text));
     }
     if text.len() > MOST_TEXT {
@@ -25,7 +33,7 @@ pub fn blocks(text: &str) -> Option<Vec<TextBlock>> {
     }
     Some(if re!(r"\\((sub)?section\*?\{|InputFile|problemname)").is_match(text) {
         latex::blocks(text)
-    } else if has_headings {
+    } else if has_headings(text) {
         markdown::blocks(text)
     } else {
         pasted::blocks(text)
