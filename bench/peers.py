@@ -233,6 +233,48 @@ def watch(folder: Path) -> Work:
     return Work("Save to verdict under --watch, with user flags", timers, plus={"floor": 0.05}, running=running)
 
 
+def lsp(folder: Path) -> Work:
+    """From writing the file and telling the server, to the message with the verdict."""
+    _, compiler = contest(folder)
+    running = contextlib.ExitStack()
+    command = f"env XDG_CONFIG_HOME={folder}/.config blockhouse lsp".split()
+    server = running.enter_context(subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE))
+    to_server, from_server, source = server.stdin, server.stdout, folder / "A.cpp"
+    assert to_server and from_server
+    document = {"uri": source.as_uri(), "version": 0}
+
+    def send(method: str, params: object, **more: int) -> None:
+        body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode()
+        to_server.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        to_server.flush()
+
+    def shown() -> str:
+        while header := from_server.readline():
+            message = json.loads(from_server.read(int(header.split()[1]) + 2))
+            if message.get("method") == "window/showMessage":
+                return str(message["params"]["message"])
+        return "the server has ended"
+
+    def save() -> float:
+        text = f"{source.read_text()}// {time.monotonic()}\n"
+        send("textDocument/didChange", {"textDocument": document, "contentChanges": [{"text": text}]})
+        began = time.monotonic()
+        source.write_text(text)
+        send("textDocument/didSave", {"textDocument": document})
+        verdict, taken = shown(), time.monotonic() - began
+        if verdict != "A.cpp: accepted on 3 cases":
+            running.close()
+            sys.exit(f"`lsp` did not accept A.cpp: {verdict}")
+        # What the server tidies up after a verdict must not slow the floor.
+        time.sleep(0.2)
+        return taken
+
+    send("initialize", {"capabilities": {"window": {"workDoneProgress": True}}}, id=1)
+    send("textDocument/didOpen", {"textDocument": {**document, "text": source.read_text()}})
+    timers = {"Blockhouse": save, "floor": timed(f"{compiler} {LINKING} -I .ready", folder)}
+    return Work("Save to verdict in an editor, with user flags", timers, plus={"floor": 0.05}, running=running)
+
+
 def error(folder: Path) -> Work:
     """The shell runs the compiler as a contestant would; the floor gives it a precompiled header."""
     ours, compiler = contest(folder)
@@ -293,7 +335,9 @@ def cached(folder: Path) -> Work:
     return Work("Judge 1 solution on 3 cases, cached", timers, {"floor": 4})
 
 
-WORKS = {work.__name__: work for work in (judge, stress, sweep, proof, edit, watch, error, bulk, python, java, cached)}
+WORKS = {
+    work.__name__: work for work in (judge, stress, sweep, proof, edit, watch, lsp, error, bulk, python, java, cached)
+}
 
 
 def install_peers(folder: Path) -> None:
@@ -350,7 +394,7 @@ def main() -> None:
     results, all_met = {}, True
     with scratch() as folder:
         names = arguments.works or list(WORKS)
-        if set(names) - {"watch", "error", "python", "java", "cached"}:
+        if set(names) - {"watch", "lsp", "error", "python", "java", "cached"}:
             install_peers(folder)
         for name in names:
             (folder / name).mkdir()

@@ -35,6 +35,16 @@ impl Interrupt {
         joined
     }
 
+    /// Sets this flag for good, and no separate one.
+    pub fn stop(&self) {
+        self.cancels.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// As a Ctrl-C.
+    pub fn stop_all(&self) {
+        self.ctrl_c.store(true, Ordering::Relaxed);
+    }
+
     pub fn is_set(&self) -> bool {
         self.ctrl_c.load(Ordering::Relaxed) || self.cancels.load(Ordering::Relaxed) > 0
     }
@@ -82,7 +92,7 @@ mod tests {
         let other = flag.separate();
         assert_eq!(flag.cancel(|| (flag.is_set(), other.is_set())), (true, false));
         assert!(!flag.is_set());
-        flag.cancel(|| flag.ctrl_c.store(true, Ordering::Relaxed));
+        flag.cancel(|| flag.stop_all());
         assert!(flag.is_set() && other.is_set());
     }
 }

@@ -23,6 +23,7 @@ mod interrupt;
 mod judge;
 mod language;
 mod load;
+mod lsp;
 mod pool;
 mod problem;
 mod report;

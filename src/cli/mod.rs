@@ -11,7 +11,7 @@ mod grade;
 mod hack;
 mod infer;
 mod init;
-
+mod lsp;
 mod manual;
 mod printer;
 mod replay_flags;
@@ -69,6 +69,7 @@ enum TopCommand {
     Init(init::Init),
     Listen(init::Listen),
     Statement(statement::Args),
+    Lsp(lsp::Args),
     Doctor(doctor::Args),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -89,6 +90,7 @@ impl TopCommand {
             Self::Init(args) => args.execute(workspace, printer),
             Self::Listen(args) => args.execute(workspace, printer),
             Self::Statement(args) => args.execute(workspace, printer),
+            Self::Lsp(args) => Ok(args.execute(workspace)),
             Self::Doctor(args) => args.execute(workspace, printer),
             Self::Completions(args) => args.execute(Cli::command()),
             Self::Man(args) => args.execute(Cli::command()),

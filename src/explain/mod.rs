@@ -25,6 +25,7 @@ use crate::language::Source;
 use crate::search::{self, Findings, Roles, Search, TestSuite};
 use crate::suite::{JudgedCase, Suite};
 use crate::toolchain::Program;
+pub use checks::crash_line;
 pub use diagnosis::FailureFacts;
 use diagnosis::Investigation;
 pub use finding::{EditCount, FileHunk, Finding, LineEvidence, Passed, PatchScore, Proof, Reach};

@@ -11,6 +11,8 @@ use crate::exec::Runner;
 #[derive(Clone, Copy)]
 pub struct Traits {
     pub install: &'static str,
+    /// The language servers that mark its compile errors in an editor.
+    pub editor_servers: &'static [&'static str],
     /// A program that prints the sum of two numbers, by which `doctor` tries the toolchain.
     pub sample: &'static str,
     /// The language that this is another implementation of, and the word in a `#!` line that asks for this one.
@@ -255,6 +257,7 @@ impl Traits {
     /// Of a language that is not built in.
     pub const NONE: Self = Self {
         install: "",
+        editor_servers: &[],
         sample: "",
         variant_of: None,
         tools: &[],

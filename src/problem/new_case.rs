@@ -78,6 +78,16 @@ impl Naming {
         pattern.case(folder, name)
     }
 
+    /// Where the answer to `input` belongs, so that the two are paired.
+    pub fn answer_to(&self, folder: &Path, cases: &[Case], input: &Path) -> Option<PathBuf> {
+        let own = input.strip_prefix(folder).ok()?.to_str()?;
+        let seen = cases.iter().filter_map(|case| Some(CasePattern::of(case, folder)?.0));
+        seen.chain([self.usual.clone(), CasePattern::with_prefix("")]).find_map(|pattern| {
+            let (start, end) = &pattern.0[0];
+            Some(pattern.case(folder, own.strip_prefix(start)?.strip_suffix(end)?).answer)
+        })
+    }
+
     /// The first free number after those of the commonest pattern among `cases`.
     pub fn next(&self, folder: &Path, cases: &[Case]) -> NewCase {
         let prefix = self.usual.0[0].0.strip_suffix('_').unwrap_or_default().to_lowercase();

@@ -31,6 +31,8 @@ pub struct Overrides {
     pub exercise: Option<(PathBuf, String)>,
     /// Its cases will be scored, even if they have no points.
     pub is_graded: bool,
+    /// The one solution does not get the cases that carry another source's stem, even if it has none.
+    pub keeps_to_stem: bool,
     /// Case files are passed on byte for byte.
     pub raw: bool,
     pub hash_seed: Option<u32>,

@@ -69,6 +69,8 @@ pub struct KeptCounterexample {
     pub kept: PathBuf,
     /// Its input among the cases, as shown.
     pub saved: Option<String>,
+    /// As it would be saved.
+    pub case: UnsavedCase,
 }
 
 /// `outcomes` has one for each build that succeeded.
@@ -159,5 +161,6 @@ fn present(search: &Search, found: &Counterexample, save: bool) -> Result<KeptCo
             Some(stored) => save.then(|| stored.input.name.clone()),
             None => save.then(|| save::add_case(judge, "stress", &case)).flatten(),
         },
+        case,
     })
 }

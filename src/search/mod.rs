@@ -44,7 +44,7 @@ pub use inputs::provenance::{Maximum, Provenance, SpecSource};
 pub use inputs::validity::{check_size, text_of};
 pub use options::{DEFAULT_TIME, Roles, SearchOptions, Tracing};
 pub use plans::widened_small_inputs;
-pub use save::{add_case, save_case};
+pub use save::{UnsavedCase, add_case, save_case};
 pub use setup::{Search, load_spec, no_inputs};
 pub use stored::{LARGE_CASE, StoredResult, judge_stored};
 pub use strategies::strategy::Feedback;

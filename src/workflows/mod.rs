@@ -3,12 +3,14 @@
 pub mod add_case;
 pub mod cases;
 pub mod doctor;
+pub mod edit_case;
 pub mod grade;
 pub mod hack;
 pub mod infer;
 pub mod init;
 mod input;
 pub mod listen;
+pub mod locate;
 pub mod run;
 pub mod statement;
 pub mod stress;

@@ -20,6 +20,8 @@ pub struct Workspace {
     pub user_config: Option<PathBuf>,
     /// The command to suggest, where one of several problems must be named.
     pub command: Option<String>,
+    /// As in `Overrides`.
+    keeps_to_stem: bool,
     /// The folder or zip, unless it is the working folder.
     named: Option<PathBuf>,
     /// Where the problem in a zip was unpacked.
@@ -37,6 +39,7 @@ impl Workspace {
             confinement: Confinement::default(),
             user_config: None,
             command: None,
+            keeps_to_stem: false,
             named: named.map(Path::to_owned),
             unpacked: None,
             cache: OnceLock::new(),
@@ -49,6 +52,19 @@ impl Workspace {
             None => {}
         }
         Ok(workspace)
+    }
+
+    /// The same settings in another `folder`, for work that is stopped and heard apart. It is for an editor, where a new
+    /// source beside one with cases is a new problem.
+    pub fn in_folder(&self, folder: &Path, interrupt: &Interrupt, events: Events) -> Result<Self> {
+        let (jobs, confinement, user_config) = (self.jobs, self.confinement, self.user_config.clone());
+        Ok(Self {
+            jobs,
+            confinement,
+            user_config,
+            keeps_to_stem: true,
+            ..Self::open(Some(folder), interrupt, events)?
+        })
     }
 
     /// The problem folder. It is empty for the working folder, so that paths are shown as they were typed.
@@ -145,6 +161,7 @@ impl Workspace {
     /// `overrides` with the user's config, and where what a zip does not hold is looked for in the working folder.
     pub fn located(&self, overrides: &Overrides) -> Overrides {
         let mut overrides = Overrides { user_config: self.user_config.clone(), ..overrides.clone() };
+        overrides.keeps_to_stem |= self.keeps_to_stem;
         let Overrides { solutions, cases, checker, interactor, statement, .. } = &mut overrides;
         for path in solutions.iter_mut().chain(cases).chain(checker).chain(interactor).chain(statement) {
             if self.unpacked.is_some() && self.input_path(path) == *path {

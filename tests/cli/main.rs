@@ -30,6 +30,7 @@ mod icpc;
 mod interaction;
 mod jvm_host;
 mod languages;
+mod lsp;
 mod many_problems;
 mod native_server;
 mod packages;

@@ -89,7 +89,8 @@ pub fn members(root: Root, flags: &Overrides, messages: &mut Messages) -> Result
     // What cannot be listed is reported by whatever needs it.
     let scan = FolderScan::of(root).unwrap_or_default();
     let Some(all) = split(root, &scan, true) else {
-        return Ok(vec![FoundProblem::whole(root, scan, &flags.solutions)]);
+        let apart = flags.keeps_to_stem.then(|| without_own_cases(root, &scan, &flags.solutions)).flatten();
+        return Ok(vec![apart.unwrap_or_else(|| FoundProblem::whole(root, scan, &flags.solutions))]);
     };
     let named_cases = flags.cases.as_deref().map(|path| root.locate(path)).transpose()?;
     let mut chosen = match (&flags.solutions[..], &named_cases) {
@@ -107,6 +108,15 @@ pub fn members(root: Root, flags: &Overrides, messages: &mut Messages) -> Result
         chosen = vec![FoundProblem::whole(root, scan, &named)];
     }
     Ok(chosen)
+}
+
+/// A problem for the one source that is `named`, if all the cases here carry the stem of another.
+fn without_own_cases(root: Root, scan: &FolderScan, named: &[PathBuf]) -> Option<FoundProblem> {
+    let path = root.locate(named.first()?).ok()?;
+    let stem = with_variants(&scan.stems).find(|stem| stem.solutions.contains(&path))?;
+    let are_others = scan.only_with_cases().is_some() && scan.strays(StrayKind::Case).is_empty();
+    (are_others && !stem.has_cases())
+        .then(|| FoundProblem { named: vec![path], ..FoundProblem::of_stem(root, stem) })
 }
 
 /// The problems of a folder, or `None` if it is one. The folders in it are looked into only at the `top`.

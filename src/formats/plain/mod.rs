@@ -13,4 +13,4 @@ pub use self::contest::{FoundProblem, members};
 pub use self::find_cases::{add_extra_cases, case_at, named_cases};
 pub use self::find_programs::named_programs;
 pub use self::scan::FolderScan;
-pub use self::stems::ProgramRole;
+pub use self::stems::{ProgramRole, is_template};

@@ -13,6 +13,7 @@ pub fn language() -> Language {
 }
 
 const TRAITS: Traits = Traits {
+    editor_servers: &["clangd", "ccls"],
     install: advice(
         "install g++, as with `apt install g++`",
         "install Apple's compilers with `xcode-select --install`",

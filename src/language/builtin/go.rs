@@ -13,6 +13,7 @@ pub fn language() -> Language {
 }
 
 const TRAITS: Traits = Traits {
+    editor_servers: &["gopls"],
     install: "install Go, as with `apt install golang-go`",
     sample: "package main\nimport \"fmt\"\nfunc main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }\n",
     tools: &[Tool { ask: &["env", "GOROOT"], answer: ("", "bin/go"), ..Tool::named("go") }],

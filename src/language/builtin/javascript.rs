@@ -14,6 +14,7 @@ pub fn language() -> Language {
 }
 
 const TRAITS: Traits = Traits {
+    editor_servers: &["typescript-language-server"],
     install: "install Node.js, as with `apt install nodejs`",
     sample: "const [a, b] = require('fs').readFileSync(0, 'utf8').split(' ').map(Number);\nconsole.log(a + b);\n",
     tools: &[Tool {

@@ -13,6 +13,7 @@ pub fn language() -> Language {
 }
 
 const TRAITS: Traits = Traits {
+    editor_servers: &["kotlin-language-server"],
     install: "install Kotlin, as with `apt install kotlin` or `sdk install kotlin`",
     sample: "fun main() { println(readLine()!!.split(\" \").map { it.toInt() }.sum()) }\n",
     syntax: Syntax {

@@ -17,11 +17,11 @@ pub struct Solution<'a> {
 }
 
 #[derive(Serialize)]
-struct Finding<'a> {
-    kind: &'static str,
+pub struct Finding<'a> {
+    pub kind: &'static str,
     file: &'a str,
     line: usize,
-    message: String,
+    pub message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     before: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -47,7 +47,7 @@ pub fn body<'a>(explanation: &'a Explanation) -> stress::Body<'a, Solution<'a>> 
     stress::Body::new(stress.seed, &stress.provenance, vec![solution])
 }
 
-fn finding(finding: &explain::Finding) -> Finding<'_> {
+pub fn finding(finding: &explain::Finding) -> Finding<'_> {
     let explain::Finding { file, line, cause, code, proof, .. } = finding;
     let plain = Finding {
         kind: "diagnostic",

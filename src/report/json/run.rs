@@ -47,7 +47,7 @@ struct Points<'a> {
 }
 
 #[derive(Serialize)]
-struct Turn {
+pub struct Turn {
     from: &'static str,
     text: String,
 }
@@ -69,7 +69,7 @@ pub fn body<'a>(results: &'a RunResults) -> Body<'a> {
     }
 }
 
-pub(super) fn milliseconds(time: Duration) -> f64 {
+pub fn milliseconds(time: Duration) -> f64 {
     time.as_micros() as f64 / 1e3
 }
 
@@ -82,7 +82,7 @@ fn points(score: &Score) -> Points<'_> {
     }
 }
 
-fn turn(turn: &Option<(Side, Vec<u8>)>) -> Turn {
+pub fn turn(turn: &Option<(Side, Vec<u8>)>) -> Turn {
     let from = |side| if side == Side::Solution { "solution" } else { "interactor" };
     match turn {
         Some((side, text)) => Turn { from: from(*side), text: String::from_utf8_lossy(text).into() },

@@ -42,6 +42,16 @@ impl Template {
         Ok(Some(Self { bytes, extension, languages }))
     }
 
+    /// An empty file in the language of that name.
+    pub fn empty(languages: Languages, name: &str) -> Result<Self> {
+        let extension = languages.named(name).and_then(|language| language.extensions.first()).cloned();
+        let extension = extension.ok_or_else(|| {
+            let known = crate::units::list(languages.all().iter().map(|language| &language.name));
+            Diagnostic::new(format!("there is no language `{name}`")).help(format!("there are {known}"))
+        })?;
+        Ok(Self { bytes: Vec::new(), extension, languages })
+    }
+
     /// The name of a source in `folder` with this stem, whatever its case and language.
     pub fn existing(&self, folder: &Path, stem: &str) -> Option<String> {
         let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());

@@ -13,6 +13,9 @@ use crate::suite::{CaseResult, Entry, JudgedCase, Suite};
 use crate::toolchain::{Build, BuildFailure};
 use crate::verdict::Verdict;
 
+/// Gets a case's result, with the whole run if there was one.
+pub type CaseListener<'l> = dyn Fn(&CaseResult, Option<&JudgedCase>) + Sync + 'l;
+
 pub struct BuiltSolution<'a> {
     pub solution: &'a Solution,
     pub build: Build,
@@ -49,6 +52,7 @@ pub fn fill<'a>(
     solutions: &[BuiltSolution],
     passes: &Passes,
     fail_fast: bool,
+    listener: &CaseListener,
 ) -> Vec<SolutionRuns<'a>> {
     let problem = &suite.judge.problem;
     let (built, entries): (Vec<&BuiltSolution>, Vec<Entry>) = (solutions.iter())
@@ -68,6 +72,7 @@ pub fn fill<'a>(
     };
     let keep = |row: usize, index: usize, judged: Result<JudgedCase<'a>>| {
         let result = CaseResult::of(problem, suite.cases[index], &judged);
+        listener(&result, judged.as_ref().ok());
         if result.verdict != Verdict::Ac {
             let is_unknown = result.verdict == Verdict::Unknown;
             if !is_unknown {

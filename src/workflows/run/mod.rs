@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 
 pub use crate::suite::CaseResult;
 pub use failing_test::FailingTest;
+pub use matrix::CaseListener;
 pub use outcome::JudgedSolution;
 pub use shown_failure::ShownFailure;
 
@@ -102,7 +103,11 @@ impl<'a> RunResults<'a> {
 
 impl RunPlan {
     pub fn new(workspace: &Workspace, options: RunOptions) -> Result<Self> {
-        let found = workspace.problems_as_found(&options.overrides)?;
+        Self::of(workspace, workspace.problems_as_found(&options.overrides)?, options)
+    }
+
+    /// For problems that were `found` with the overrides of `options`.
+    pub fn of(workspace: &Workspace, found: Vec<Problem>, options: RunOptions) -> Result<Self> {
         if let [problem] = &found[..] {
             problem.require_solutions()?;
             problem.require_cases()?;
@@ -119,11 +124,21 @@ impl RunPlan {
 
     /// Judges several problems at once. Together they run no more than `jobs` programs at a time.
     pub fn run(&self) -> Result<RunResults<'_>> {
+        self.run_telling(&|_, _| {})
+    }
+
+    /// The judge of the first problem.
+    pub fn into_judge(self) -> Option<Judge> {
+        self.problems.into_iter().next().map(|planned| planned.judge)
+    }
+
+    /// As `run`, and `listener` hears of each run as it ends.
+    pub fn run_telling(&self, listener: &CaseListener) -> Result<RunResults<'_>> {
         let (started, RunOptions { fail_fast, baseline, .. }) = (Instant::now(), &self.options);
         let with_cases = self.problems.iter().filter(|it| !it.judge.problem.cases.is_empty()).count();
         let at_once = with_cases.clamp(1, self.jobs);
         let runs = pool::map(&mut vec![(); at_once], &self.problems, |(), it| {
-            run(it, *fail_fast, self.jobs / at_once)
+            run(it, *fail_fast, self.jobs / at_once, listener)
         });
         let runs = runs.into_iter().collect::<Result<_>>()?;
         let mut results = RunResults {
@@ -137,7 +152,12 @@ impl RunPlan {
     }
 }
 
-fn run(planned: &PlannedProblem, fail_fast: bool, jobs: usize) -> Result<ProblemRun<'_>> {
+fn run<'a>(
+    planned: &'a PlannedProblem,
+    fail_fast: bool,
+    jobs: usize,
+    listener: &CaseListener,
+) -> Result<ProblemRun<'a>> {
     let PlannedProblem { judge, only, passes } = planned;
     let problem = &judge.problem;
     if problem.cases.is_empty() {
@@ -172,7 +192,7 @@ fn run(planned: &PlannedProblem, fail_fast: bool, jobs: usize) -> Result<Problem
         suite::checked_reference(judge, workers, source)
     });
     let suite = Suite::new(judge, cases, reference);
-    let rows = matrix::fill(&suite, workers, &built, passes, fail_fast);
+    let rows = matrix::fill(&suite, workers, &built, passes, fail_fast, listener);
     let partial = fail_fast || !only.is_empty();
     let failing_tests = failing_test::find_all(judge, workers, &built, &rows);
     let outcomes = built.into_iter().zip(rows).zip(failing_tests).map(|((solution, row), failing_test)| {

@@ -26,7 +26,7 @@ pub struct ShownFailure<'a> {
 }
 
 impl<'a> ShownFailure<'a> {
-    pub(super) fn new(
+    pub fn new(
         problem: &Problem,
         source: &Source,
         JudgedCase { case: loaded, judgement }: JudgedCase<'a>,

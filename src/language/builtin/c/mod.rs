@@ -24,6 +24,7 @@ pub fn gcc(tool: &str, dialect: &str) -> String {
 }
 
 pub const TRAITS: Traits = Traits {
+    editor_servers: &["clangd", "ccls"],
     install: advice(
         "install gcc, as with `apt install gcc`",
         "install Apple's compilers with `xcode-select --install`",

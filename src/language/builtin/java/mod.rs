@@ -38,6 +38,7 @@ pub fn language() -> Language {
 }
 
 pub const TRAITS: Traits = Traits {
+    editor_servers: &["jdtls"],
     install: "install a JDK, as with `apt install default-jdk`",
     sample: "public class Main { public static void main(String[] args) {\n\
              java.util.Scanner in = new java.util.Scanner(System.in); System.out.println(in.nextInt() + in.nextInt()); } }\n",

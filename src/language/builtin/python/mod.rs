@@ -22,6 +22,7 @@ pub fn language() -> Language {
 }
 
 pub const TRAITS: Traits = Traits {
+    editor_servers: &["pyright-langserver", "basedpyright-langserver", "pylsp", "ty"],
     install: "install Python 3, as with `apt install python3`",
     sample: "print(sum(map(int, input().split())))\n",
     variant_of: None,

@@ -24,6 +24,7 @@ pub fn language() -> Language {
 }
 
 const TRAITS: Traits = Traits {
+    editor_servers: &["rust-analyzer"],
     install: "install Rust with rustup",
     sample: "fn main() { let text = std::io::read_to_string(std::io::stdin()).unwrap();\n\
              println!(\"{}\", text.split_whitespace().flat_map(str::parse::<i32>).sum::<i32>()); }\n",

@@ -1,0 +1,96 @@
+//! Which problem a source belongs to, for an editor, which has a file's path and no working folder.
+
+use std::path::{Path, PathBuf};
+
+use super::workspace::Workspace;
+use crate::formats::package_reader;
+use crate::formats::plain::{ProgramRole, is_template};
+use crate::language::Languages;
+use crate::problem::{Overrides, Problem};
+use crate::sources::{CodeFile, cargo};
+use crate::{config, files};
+
+/// How many folders above a source its problem may start.
+const MOST_LEVELS: usize = 6;
+
+#[derive(Debug, Clone)]
+pub struct Located {
+    /// As for `-C`.
+    pub folder: PathBuf,
+    /// The file, or the folder of the program that it is a part of.
+    pub program: PathBuf,
+    /// False for a header, a module, a generator and the like.
+    is_solution: bool,
+}
+
+impl Located {
+    /// `file` is absolute. Its folder is the nearest that is marked as a problem's and has it among its solutions, or
+    /// else its own. Nothing is run.
+    pub fn of(workspace: &Workspace, file: &Path) -> Self {
+        let own = file.parent().unwrap_or(file);
+        let is_evident = is_evident_solution(file);
+        let in_own = Self { folder: own.into(), program: file.into(), is_solution: is_evident };
+        let listing = |folder: &Path| {
+            if folder == own && is_evident {
+                return Some(in_own.clone());
+            }
+            let overrides = workspace.located(&Overrides::default());
+            let program =
+                match Problem::load_all_unless_interrupted(folder.into(), overrides, &workspace.interrupt) {
+                    Ok(problems) => problems.iter().find_map(|problem| program_with(problem, file))?,
+                    // To pass over a config that cannot be read would be to judge by other rules.
+                    Err(_) if is_declared(folder) && is_evident => file.into(),
+                    Err(_) => return None,
+                };
+            Some(Self { folder: folder.into(), program, is_solution: true })
+        };
+        let is_marked = |folder: &&Path| {
+            is_declared(folder) || cargo::is_package(folder) || file.starts_with(folder.join("solutions"))
+        };
+        let marked = own.ancestors().take(MOST_LEVELS).filter(is_marked);
+        marked.chain([own]).find_map(listing).unwrap_or(in_own)
+    }
+
+    pub fn overrides(&self) -> Overrides {
+        Overrides::of(Some(&self.program))
+    }
+
+    /// Whether it is a solution that has something to be judged by, so that it may run without being asked for.
+    /// `problem` is `None` if it cannot be loaded.
+    pub fn belongs_to(&self, problem: Option<&Problem>) -> bool {
+        let is_judged = |problem: &Problem| {
+            let has_tool_role = problem.solutions.iter().any(|it| problem.has_role(&it.source));
+            !has_tool_role && can_judge(problem)
+        };
+        self.is_solution && problem.map_or_else(|| is_declared(&self.folder), is_judged)
+    }
+}
+
+/// A `Makefile.in` is an input too, so a case counts only if it has an answer.
+fn can_judge(problem: &Problem) -> bool {
+    problem.cases.iter().any(|case| problem.reference.is_some() || !problem.lacks_answer(case))
+}
+
+fn is_declared(folder: &Path) -> bool {
+    folder.join(config::FILE).exists() || package_reader(folder).is_some()
+}
+
+/// Whether `file` is a program of its own, and not named as a tool or a template is.
+fn is_evident_solution(file: &Path) -> bool {
+    let stem = files::stem(file);
+    let mut roles = ProgramRole::with_stem(&stem).map(|(role, _)| role).chain(ProgramRole::called(&stem));
+    let is_program = |code: CodeFile| {
+        code.language.is_some() && !code.is_test() && (code.starts || code.is_script() && code.talks())
+    };
+    roles.all(|role| role == ProgramRole::Reference)
+        && !is_template(&stem)
+        && CodeFile::read(file, &Languages::built_in()).is_some_and(is_program)
+}
+
+fn program_with(problem: &Problem, file: &Path) -> Option<PathBuf> {
+    let mut sources = problem.solutions.iter().map(|solution| &solution.source).chain(&problem.reference);
+    let is_code = problem.languages.traits_of_file(file).is_some();
+    let source = sources.find(|source| source.path == file || is_code && file.starts_with(&source.path))?;
+    // A folder above one that has no cases may have them.
+    (!problem.cases.is_empty() || is_declared(&problem.root)).then(|| source.path.clone())
+}
