@@ -27,6 +27,11 @@ pub fn clean(content: Content) -> io::Result<Content> {
     Ok(with_line_feeds(decoded, is_utf16)?.unwrap_or(content))
 }
 
+/// Whether there is a NUL in its first 8 KiB.
+pub fn is_binary(content: &Content) -> bool {
+    content.head(8 << 10).is_ok_and(|head| head.contains(&0))
+}
+
 /// Most files are, and they are not copied.
 fn is_clean(content: &Content) -> io::Result<bool> {
     let mut reader = BufReader::with_capacity(BLOCK.min(content.len() as usize), content.reader());

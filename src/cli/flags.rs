@@ -57,7 +57,7 @@ pub struct Judging {
     #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
     pub output_limit: Option<Bytes>,
     /// How output is compared with the answer
-    #[arg(long, value_parser = PossibleValuesParser::new(["tokens", "lines", "exact"]).map(mode))]
+    #[arg(long, value_parser = PossibleValuesParser::new(Mode::NAMED.map(|(name, _)| name)).map(mode))]
     pub mode: Option<Mode>,
     /// Accept numbers within this absolute or relative error, such as 1e-6
     #[arg(long, value_name = "ERROR", value_parser = parse_tolerance, allow_negative_numbers = true)]
@@ -117,7 +117,9 @@ impl Confining {
         let is_set = |flag| matches!(matches.try_get_one(flag), Ok(Some(true)));
         match matches.subcommand() {
             // It puts submissions in the sandbox itself, and only those.
-            Some(("grade", inner)) if Self::asked(inner) == Confinement::Sandbox => Confinement::Contained,
+            Some(("grade" | "check", inner)) if Self::asked(inner) == Confinement::Sandbox => {
+                Confinement::Contained
+            }
             Some((_, inner)) => Self::asked(inner),
             None if is_set("no_sandbox") => Confinement::None,
             None if is_set("sandbox") => Confinement::Sandbox,
@@ -127,11 +129,7 @@ impl Confining {
 }
 
 fn mode(name: String) -> Mode {
-    match name.as_str() {
-        "lines" => Mode::Lines,
-        "exact" => Mode::Exact,
-        _ => Mode::Tokens,
-    }
+    Mode::NAMED.into_iter().find(|(own, _)| *own == name).map(|(_, mode)| mode).unwrap_or_default()
 }
 
 impl Judging {

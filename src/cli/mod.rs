@@ -9,6 +9,7 @@ mod flags;
 mod generate;
 mod grade;
 mod hack;
+mod handout;
 mod infer;
 mod init;
 mod lsp;
@@ -64,6 +65,8 @@ enum TopCommand {
     Hack(hack::Args),
     Explain(explain::Args),
     Grade(grade::Args),
+    Handout(handout::Handout),
+    Check(handout::Check),
     #[command(subcommand)]
     Cases(cases::CasesCommand),
     Init(init::Init),
@@ -86,6 +89,8 @@ impl TopCommand {
             Self::Hack(args) => args.execute(workspace, printer),
             Self::Explain(args) => args.execute(workspace, printer),
             Self::Grade(args) => args.execute(workspace, printer),
+            Self::Handout(args) => args.execute(workspace, printer),
+            Self::Check(args) => args.execute(workspace, printer),
             Self::Cases(command) => command.execute(workspace, printer),
             Self::Init(args) => args.execute(workspace, printer),
             Self::Listen(args) => args.execute(workspace, printer),
@@ -123,7 +128,7 @@ fn open(cli: &Cli, matches: &ArgMatches, printer: &Printer) -> Result<Workspace>
     workspace.jobs = cli.global.jobs.map_or(workspace.jobs, usize::from);
     workspace.confinement = flags::Confining::asked(matches);
     // A grade must not depend on who ran it, and `grade` takes no solution.
-    if !matches!(cli.command, TopCommand::Grade(_)) {
+    if !matches!(cli.command, TopCommand::Grade(_) | TopCommand::Handout(_) | TopCommand::Check(_)) {
         workspace.user_config = UserConfig::path();
         workspace.command = Some(printer.command.clone());
     }

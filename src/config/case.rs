@@ -3,9 +3,10 @@
 use std::fmt::Write;
 
 use super::document::{Document, KeyValue};
-use super::keys::{CASE, MODES};
+use super::keys::CASE;
 use crate::case_input::check_path;
 use crate::diagnostic::{Result, nearest};
+use crate::diff::Mode;
 use crate::problem::{CaseOptions, OwnRule, RequiredExit, RequiredStderr, parse_tolerance};
 
 /// What the file states.
@@ -46,7 +47,7 @@ impl CaseConfig {
                     let path = |path: &str| check_path(path.trim_end_matches('/')).map(|()| path.to_owned());
                     config.absent = entry.each(|item| item.parsed(path))?;
                 }
-                "mode" => config.rule.mode = Some(entry.choice(&MODES)?),
+                "mode" => config.rule.mode = Some(entry.choice(&Mode::NAMED)?),
                 "tolerance" => config.rule.tolerance = Some(entry.parsed(parse_tolerance)?),
                 "ignore-case" => config.rule.ignore_case = Some(entry.boolean()?),
                 "raw" => config.raw = entry.boolean()?,
@@ -97,7 +98,7 @@ impl CaseConfig {
             ("exit", exit),
             ("stderr", stderr),
             ("absent", (!absent.is_empty()).then(|| absent.into())),
-            ("mode", MODES.iter().find(|(_, mode)| Some(*mode) == rule.mode).map(|(name, _)| (*name).into())),
+            ("mode", rule.mode.map(|mode| mode.name().into())),
             ("tolerance", rule.tolerance.map(Value::from)),
             ("ignore-case", rule.ignore_case.map(Value::from)),
             ("raw", raw.then_some(true.into())),
@@ -127,7 +128,6 @@ fn args(entry: &KeyValue) -> Result<Vec<String>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::diff::Mode;
 
     #[test]
     fn what_is_written_reads_back() {

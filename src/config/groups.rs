@@ -13,7 +13,8 @@ pub struct GroupTable {
     /// With none, the cases in the folder of the group's name.
     pub cases: Vec<Glob>,
     pub points: Option<f64>,
-    pub each: bool,
+    /// Whether each case scores by itself, if `scoring` is stated.
+    pub each: Option<bool>,
     pub hidden: Option<bool>,
     pub requires: Vec<String>,
     pub heading: Location,
@@ -33,7 +34,7 @@ pub fn read(all: &KeyValue) -> Result<Vec<GroupTable>> {
             match entry.key {
                 "cases" => group.cases = entry.each(|item| item.parsed(Glob::new))?,
                 "points" => group.points = Some(entry.number()?),
-                "scoring" => group.each = entry.choice(&[("all", false), ("each", true)])?,
+                "scoring" => group.each = Some(entry.choice(&[("all", false), ("each", true)])?),
                 "hidden" => group.hidden = Some(entry.boolean()?),
                 "requires" => group.requires = entry.each(earlier)?,
                 _ => return Err(unknown(&entry, "groups.NAME")),

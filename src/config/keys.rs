@@ -2,10 +2,9 @@
 
 use super::document::KeyValue;
 use crate::diagnostic::{Diagnostic, nearest};
-use crate::diff::Mode;
 
-pub const MODES: [(&str, Mode); 3] =
-    [("tokens", Mode::Tokens), ("lines", Mode::Lines), ("exact", Mode::Exact)];
+/// Whether they are ignored.
+pub const PROMPTS: [(&str, bool); 2] = [("compare", false), ("ignore", true)];
 
 /// Those of `NAME.toml`.
 pub const CASE: &[&str] =

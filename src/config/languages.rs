@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use etcetera::BaseStrategy;
 
 use super::document::{Document, KeyValue};
-use super::keys::LANGUAGE;
+use super::keys::{LANGUAGE, PROMPTS};
 use crate::diagnostic::{Diagnostic, Result, nearest};
+use crate::diff::{Mode, Rule, Tolerance};
 use crate::language::{LanguageChange, Languages, config_path};
+use crate::problem::{RequiredExit, parse_tolerance};
 use crate::text;
 use crate::units::{Bytes, parse_bytes};
 
@@ -19,6 +21,35 @@ pub struct UserConfig {
     pub languages: Languages,
     /// Each language that has a template for new sources, in the order of the file.
     pub templates: Vec<(String, PathBuf)>,
+    pub check: UserCheck,
+}
+
+/// Its `[check]`: the defaults for a problem that is no package.
+#[derive(Debug, Default, PartialEq)]
+pub struct UserCheck {
+    pub rule: Rule,
+    pub exit: RequiredExit,
+}
+
+impl UserCheck {
+    fn read(&mut self, entry: &KeyValue) -> Result<()> {
+        match entry.key {
+            "mode" => self.rule.mode = entry.choice(&Mode::NAMED)?,
+            "tolerance" => {
+                let error = entry.parsed(parse_tolerance)?;
+                self.rule.tolerance = Some(Tolerance { absolute: error, relative: error });
+            }
+            "ignore-case" => self.rule.ignore_case = entry.boolean()?,
+            "prompts" => self.rule.ignore_prompts = entry.choice(&PROMPTS)?,
+            "exit" => self.exit = entry.parsed(RequiredExit::parse)?,
+            _ => {
+                return Err(
+                    entry.unknown_key("the keys here are mode, tolerance, ignore-case, prompts and exit")
+                );
+            }
+        }
+        Ok(())
+    }
 }
 
 impl UserConfig {
@@ -29,12 +60,16 @@ impl UserConfig {
 
     /// With no file at `path`, the defaults.
     pub fn read(path: Option<&Path>) -> Result<Self> {
-        let mut config = Self { languages: Languages::built_in(), templates: Vec::new() };
+        let mut config =
+            Self { languages: Languages::built_in(), templates: Vec::new(), check: UserCheck::default() };
         let Some(path) = path.filter(|path| path.symlink_metadata().is_ok()) else { return Ok(config) };
         let document = Document::toml(&path.to_string_lossy(), text::read(path, LARGEST)?)?;
         for entry in document.entries()? {
-            if entry.key != "languages" {
-                let advice = "this file takes only [languages.NAME] tables; the rest is for a problem's blockhouse.toml";
+            if entry.key == "check" {
+                entry.entries()?.iter().try_for_each(|entry| config.check.read(entry))?;
+                continue;
+            } else if entry.key != "languages" {
+                let advice = "this file takes only [languages.NAME] tables and [check]; the rest is for a problem's blockhouse.toml";
                 return Err(entry.unknown_key(advice));
             }
             for table in entry.entries()? {

@@ -7,8 +7,8 @@ use super::assignment::{Assignment, Policy};
 use super::document::{Document, KeyValue, Location};
 use super::exercise;
 use super::groups::{self, GroupTable};
-use super::keys::{MODES, unknown};
-use super::languages::{self, LARGEST, UserConfig};
+use super::keys::{PROMPTS, unknown};
+use super::languages::{self, LARGEST, UserCheck, UserConfig};
 use super::submission::SubmissionTable;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::diff::Mode;
@@ -48,7 +48,8 @@ pub struct Config {
     pub raw: bool,
     pub groups: Vec<GroupTable>,
     pub languages: Languages,
-    pub ignore_prompts: bool,
+    pub ignore_prompts: Option<bool>,
+    pub user: UserCheck,
     pub exit: Option<RequiredExit>,
     pub submission: SubmissionTable,
     pub assignment: Assignment,
@@ -70,11 +71,8 @@ impl Named {
 impl Config {
     /// Its languages are laid over those of the user's config, if that is at `user_config`.
     pub fn read(root: &Path, user_config: Option<&Path>) -> Result<Self> {
-        let base = Self {
-            folder: root.into(),
-            languages: UserConfig::read(user_config)?.languages,
-            ..Self::default()
-        };
+        let UserConfig { languages, check: user, .. } = UserConfig::read(user_config)?;
+        let base = Self { folder: root.into(), languages, user, ..Self::default() };
         let path = root.join(FILE);
         if path.symlink_metadata().is_ok() {
             return base.with(FILE, &text::read(&path, LARGEST)?);
@@ -158,11 +156,11 @@ impl Config {
             ("points", PointsScale::Points),
         ];
         match entry.key {
-            "mode" => self.mode = Some(entry.choice(&MODES)?),
+            "mode" => self.mode = Some(entry.choice(&Mode::NAMED)?),
             "tolerance" => self.tolerance = Some(entry.parsed(parse_tolerance)?),
             "ignore-case" => self.ignore_case = Some(entry.boolean()?),
             "exit" => self.exit = Some(entry.parsed(RequiredExit::parse)?),
-            "prompts" => self.ignore_prompts = entry.choice(&[("compare", false), ("ignore", true)])?,
+            "prompts" => self.ignore_prompts = Some(entry.choice(&PROMPTS)?),
             "checker" => self.checker = Named::read(entry)?,
             "interactor" => self.interactor = Named::read(entry)?,
             "interactive" => self.interactive = Some(entry.boolean()?),

@@ -55,7 +55,12 @@ impl SubmissionTable {
         };
         for (named, place) in &self.starter {
             let refusal = ["this holds the solutions too", "name the files that were handed out"];
-            supplied.starter.extend(CodeFile::read_all(&files_at(named, place, refusal)?.0, languages));
+            let (inside, path) = files_at(named, place, refusal)?;
+            supplied.starter.extend(CodeFile::read_all(&inside, languages));
+            let top = path.parent().filter(|_| !path.is_dir()).unwrap_or(&path);
+            supplied
+                .starter_files
+                .extend(inside.into_iter().map(|file| (files::shown(top, &file).into(), file)));
         }
         for (named, place) in &self.supply {
             let refusal = ["this would hand the answers to every program", "name the files"];

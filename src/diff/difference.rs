@@ -14,7 +14,7 @@ pub struct Difference {
     pub output_line: u64,
     pub(super) spot: Offsets,
     pub(super) rule: Rule,
-    /// The answer and the output without their prompts, if those are what was compared.
+    /// The answer and the output without their prompts, or trimmed, if those are what was compared.
     pub(super) texts: Option<[Content; 2]>,
 }
 
@@ -22,6 +22,11 @@ impl Difference {
     /// The answer and the output without their prompts, if those were found.
     pub fn without_prompts(&self) -> Option<&[Content; 2]> {
         self.texts.as_ref()
+    }
+
+    /// Whether the answer was looked for and not found, so that it has no place.
+    pub fn is_absence(&self) -> bool {
+        self.rule.mode.searches()
     }
 
     /// The texts that its places are in.

@@ -9,6 +9,7 @@ use similar::Algorithm;
 use super::cursor;
 use super::difference::Difference;
 use super::message::fragment;
+use super::pattern::Sought;
 use super::rule::{Mode, Rule, is_space};
 use super::scan::equal;
 use crate::content::Content;
@@ -53,6 +54,10 @@ type Pair = (Option<usize>, Option<usize>);
 pub fn excerpt(answer: &Content, output: &Content, difference: &Difference) -> io::Result<Excerpt> {
     let Difference { spot, rule, .. } = difference;
     let [answer, output] = difference.texts(answer, output);
+    if difference.is_absence() {
+        let sought = Sought::of(answer, rule)?.shown().to_vec().into();
+        return Ok(Excerpt { rows: [start("looked for", &sought)?, start("in", output)?].concat() });
+    }
     let mut expected = Window::new(answer, spot.answer, spot.shared, difference.answer_line, rule)?;
     let mut actual = Window::new(output, spot.output, spot.shared, difference.output_line, rule)?;
     // Where one text ends within a line of the other, its own last line is that line's partner.
@@ -89,6 +94,22 @@ pub fn excerpt(answer: &Content, output: &Content, difference: &Difference) -> i
     );
     rows.extend(rest(expected.left - shown.0, actual.left - shown.1).map(Row::Gap));
     Ok(Excerpt { rows })
+}
+
+/// The first lines of `text`, under a `heading`.
+fn start(heading: &str, text: &Content) -> io::Result<Vec<Row>> {
+    let (end, mut rows, mut offset) = (end_of_text(text)?, Vec::new(), 0);
+    rows.push(Row::Gap(if end == 0 { format!("{heading} an empty text") } else { heading.into() }));
+    while offset < end && rows.len() <= ROWS {
+        let line = cursor::line_around(text, offset)?;
+        let bytes = cursor::slice(text, line.start..line.end.min(line.start + WIDTH))?;
+        let text = fragment(bytes.trim_ascii_end(), false, line.end - line.start > WIDTH);
+        rows.push(Row::Same { line: rows.len() as u64, text });
+        offset = line.end + 1;
+    }
+    let left = if offset < end { 1 + cursor::count_newlines(text, offset..end)? } else { 0 };
+    rows.extend(rest(left, left).map(Row::Gap));
+    Ok(rows)
 }
 
 /// Where the last token ends.

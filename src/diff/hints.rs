@@ -5,6 +5,7 @@ use std::io;
 use super::cursor::slice;
 use super::difference::Difference;
 use super::message::fragment;
+use super::pattern::Sought;
 use super::rule::{Mode, Rule, Tolerance, tokens};
 use super::scan::{equal, piece};
 use crate::content::Content;
@@ -17,7 +18,9 @@ const HEAD: usize = 64 << 10;
 pub fn hints(answer: &Content, output: &Content, difference: &Difference) -> io::Result<Vec<String>> {
     let [answer, output] = difference.texts(answer, output);
     let mut hints = Vec::new();
-    if let Some(flags) = looser_flags(answer, output, &difference.rule)? {
+    if !difference.is_absence()
+        && let Some(flags) = looser_flags(answer, output, &difference.rule)?
+    {
         hints.push(format!("it would be accepted with `{flags}`"));
     }
     hints.extend(causes(answer, output, difference)?);
@@ -27,6 +30,9 @@ pub fn hints(answer: &Content, output: &Content, difference: &Difference) -> io:
 /// The hints that a program's author can act on without changing the rule.
 pub fn causes(answer: &Content, output: &Content, difference: &Difference) -> io::Result<Vec<String>> {
     let ([answer, output], Difference { spot, rule, .. }) = (difference.texts(answer, output), difference);
+    if difference.is_absence() {
+        return near_misses(answer, &output.head(HEAD)?, rule);
+    }
     let (expected, got) =
         (slice(answer, spot.answer..spot.answer + 256)?, slice(output, spot.output..spot.output + 256)?);
     let (answer_head, output_head) = (answer.head(HEAD)?, output.head(HEAD)?);
@@ -37,6 +43,18 @@ pub fn causes(answer: &Content, output: &Content, difference: &Difference) -> io
         prompt(&answer_head, &output_head, is_whole, rule),
         (is_whole && is_reordered(&answer_head, &output_head))
             .then(|| "the output has the answer's tokens in another order".into()),
+    ];
+    Ok(found.into_iter().flatten().collect())
+}
+
+/// What keeps an answer that is looked for from being found in the `output`.
+fn near_misses(answer: &Content, output: &[u8], rule: &Rule) -> io::Result<Vec<String>> {
+    let in_any_case = equal(answer, &output.to_vec().into(), &Rule { ignore_case: true, ..rule.clone() })?;
+    let found = [
+        in_any_case.then(|| "it is there in another letter case".into()),
+        (Sought::of(answer, rule)?.is_spaced_otherwise_in(output, rule))
+            .then(|| "it is there with other spacing or line breaks".into()),
+        text::pasted(&answer.head(HEAD)?).map(|place| pasted_hint(&place)),
     ];
     Ok(found.into_iter().flatten().collect())
 }

@@ -4,8 +4,9 @@ use std::io;
 
 use super::cursor;
 use super::difference::Difference;
+use super::pattern::Sought;
 use super::rule::{Rule, is_space, tokens};
-use super::scan::{Offsets, first_difference, piece};
+use super::scan::{Offsets, first_difference, piece, trimmed_texts};
 use crate::content::Content;
 use crate::text;
 use crate::units::number;
@@ -15,11 +16,27 @@ const WIDTH: u64 = 40;
 
 /// `None` if they are equal under `rule`. Prompts count here: see `prompts`.
 pub fn compare(answer: &Content, output: &Content, rule: &Rule) -> io::Result<Option<Difference>> {
+    let texts = trimmed_texts(answer, output, rule)?;
+    let [answer, output] = texts.as_ref().map_or([answer, output], <[_; 2]>::each_ref);
     let Some(spot) = first_difference(answer, output, rule)? else { return Ok(None) };
     let answer_line = 1 + cursor::count_newlines(answer, 0..spot.answer)?;
     let output_line = 1 + cursor::count_newlines(output, 0..spot.output)?;
-    let message = describe(answer, output, spot, [answer_line, output_line])?;
-    Ok(Some(Difference { message, answer_line, output_line, spot, rule: rule.clone(), texts: None }))
+    let message = match rule.mode.searches() {
+        true => not_found(&Sought::of(answer, rule)?, output),
+        false => describe(answer, output, spot, [answer_line, output_line])?,
+    };
+    Ok(Some(Difference { message, answer_line, output_line, spot, rule: rule.clone(), texts }))
+}
+
+fn not_found(sought: &Sought, output: &Content) -> String {
+    let (text, most) = (sought.shown(), 2 * WIDTH as usize);
+    let shown = fragment(&text[..text.len().min(most)], false, text.len() > most);
+    let empty = if output.is_empty() { ", but the output is empty" } else { "" };
+    match sought {
+        _ if text.is_empty() => "expected no output".into(),
+        Sought::Text(_) => format!("expected to find `{shown}`{empty}"),
+        Sought::Pattern(_) => format!("expected a match for the pattern `{shown}`{empty}"),
+    }
 }
 
 fn describe(answer: &Content, output: &Content, spot: Offsets, lines: [u64; 2]) -> io::Result<String> {

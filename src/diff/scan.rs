@@ -4,6 +4,7 @@ use std::io;
 
 use super::cursor::{ContentCursor, LOOKAHEAD};
 use super::number;
+use super::pattern::{Sought, trimmed};
 use super::rule::{Mode, Rule, is_space};
 use crate::content::Content;
 
@@ -18,10 +19,25 @@ pub struct Offsets {
 
 /// Like `compare`, for a caller that needs no place or message.
 pub fn equal(answer: &Content, output: &Content, rule: &Rule) -> io::Result<bool> {
+    let trimmed = trimmed_texts(answer, output, rule)?;
+    let [answer, output] = trimmed.as_ref().map_or([answer, output], <[_; 2]>::each_ref);
     Ok(first_difference(answer, output, rule)?.is_none())
 }
 
+/// What is compared in place of the two, if `rule` trims them. Each ends its last line, unless it is searched.
+pub fn trimmed_texts(answer: &Content, output: &Content, rule: &Rule) -> io::Result<Option<[Content; 2]>> {
+    Ok(match rule.mode {
+        _ if !rule.trims => None,
+        Mode::Contains | Mode::Regex => Some([answer.clone(), trimmed(output, "")?]),
+        _ => Some([trimmed(answer, "\n")?, trimmed(output, "\n")?]),
+    })
+}
+
 pub fn first_difference(answer: &Content, output: &Content, rule: &Rule) -> io::Result<Option<Offsets>> {
+    if rule.mode.searches() {
+        let is_found = Sought::of(answer, rule)?.is_in(output, rule)?;
+        return Ok((!is_found).then_some(Offsets { answer: 0, output: 0, shared: 0 }));
+    }
     let start =
         || Scan { answer: ContentCursor::new(answer, 0), output: ContentCursor::new(output, 0), rule };
     if answer.len() == output.len() && start().is_identical()? {
@@ -86,7 +102,7 @@ impl Scan<'_> {
     /// Moves each side to its next token or its end, unless the whitespace on the way differs.
     fn whitespace(&mut self) -> io::Result<Option<Offsets>> {
         match self.rule.mode {
-            Mode::Tokens => {
+            Mode::Tokens | Mode::Contains | Mode::Regex => {
                 self.answer.skip_while(is_space)?;
                 self.output.skip_while(is_space)?;
                 Ok(None)

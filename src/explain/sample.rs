@@ -72,9 +72,11 @@ impl<'a> KnownTest<'a> {
         }
     }
 
-    /// The answer and the output as they count. `None` where prompts do not, and were not looked for.
+    /// The answer and the output as they count. `None` where prompts do not and were not looked for, or where
+    /// one is only searched for the other.
     pub fn compared(&self) -> Option<[&str; 2]> {
         match self.case.rule.ignore_prompts {
+            _ if self.case.rule.mode.searches() => None,
             true => self.without_prompts.as_ref().map(|texts| texts.each_ref().map(String::as_str)),
             false => Some([&self.answer, &self.output]),
         }

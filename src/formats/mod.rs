@@ -6,7 +6,10 @@
 //! | An editor's or a tool's file of cases | A file in `saved/`, with `read` | `TOOLS` in `saved/mod.rs` |
 //! | Another way to name inputs and answers | | The words at the top of `problem/case_layouts.rs` |
 
+pub mod classroom;
+mod classroom_command;
 pub mod description;
+pub mod handout;
 mod icpc;
 mod library_checker;
 mod listed_solutions;

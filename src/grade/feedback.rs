@@ -61,6 +61,8 @@ pub struct FailureDetail {
     /// `None` where they are the judge's own: in an ICPC interaction.
     pub input: Option<String>,
     pub answer: Option<String>,
+    /// The answer is looked for in the output.
+    pub is_sought: bool,
     pub evidence: RunExcerpt,
 }
 
@@ -92,7 +94,13 @@ impl FailureDetail {
     ) -> Self {
         let [input, answer] = texts.map(|text| (!exercise.is_interactive).then(|| text.clone()));
         let is_judges = exercise.has_validator && verdict == Verdict::Wa;
-        Self { message: if is_judges { REJECTED.into() } else { message }, input, answer, evidence }
+        Self {
+            message: if is_judges { REJECTED.into() } else { message },
+            input,
+            answer,
+            is_sought: false,
+            evidence,
+        }
     }
 }
 
@@ -121,11 +129,16 @@ impl ExerciseFeedback {
         let cases: Vec<CaseFeedback> = std::iter::zip(record.cases, &exercise.cases)
             .map(|(result, case)| {
                 hidden += usize::from(is_hidden(case));
-                let name = if is_hidden(case) { format!("hidden case {hidden}") } else { result.name };
+                // A title may give a case away as well as its name does.
+                let name = match is_hidden(case) {
+                    true => format!("hidden case {hidden}"),
+                    false => case.title.clone().unwrap_or(result.name),
+                };
                 let (verdict, evidence) = (result.verdict, result.evidence.unwrap_or_default());
                 let team_message = evidence.team_message.clone();
-                let detail = (!is_hidden(case) && verdict.blames_program()).then(|| {
-                    FailureDetail::of(
+                let detail = (!is_hidden(case) && verdict.blames_program()).then(|| FailureDetail {
+                    is_sought: case.is_sought,
+                    ..FailureDetail::of(
                         exercise,
                         verdict,
                         result.message,

@@ -14,7 +14,7 @@ use super::policy::scoring::Weights;
 use super::store::folder::OutFolder;
 use super::store::last_scores::LastScore;
 use super::store::record::Status;
-use super::submissions::{Class, Roster};
+use super::submissions::{Class, Roster, Submission};
 use crate::config::Assignment;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::event::Event;
@@ -73,6 +73,13 @@ impl<'a> Setup<'a> {
         if let Some(heading) = &class.gradebook.heading {
             self.say(Event::Note(format!("took `{heading}` as this assignment's column in the roster")));
         }
+        Ok(class)
+    }
+
+    /// The class of one student, whose work may lie among the files that they were `given`.
+    pub fn own_work(&self, given: &[PathBuf]) -> Result<Class> {
+        let mut class = Class::of_one(&self.options.submissions, &self.assignment.policy, given)?;
+        class.submissions.iter_mut().for_each(Submission::forget_folders);
         Ok(class)
     }
 

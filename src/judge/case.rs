@@ -5,8 +5,9 @@ use super::judgement::Judgement;
 use crate::case_input::CaseInput;
 use crate::content::Content;
 use crate::diagnostic::Result;
-use crate::diff::{Mode, Rule};
+use crate::diff::{self, Mode, Rule};
 use crate::problem::{Case, CaseFile, CaseOptions, Limits, Problem, read_case_folder};
+use crate::text;
 
 /// Cheap to clone.
 #[derive(Debug, Clone)]
@@ -28,6 +29,8 @@ pub struct LoadedCase<'a> {
     pub checks_alone: bool,
     /// The file whose cleaning could change a verdict, if one was changed.
     cleaned: Option<&'a CaseFile>,
+    /// The rule judges the output, and no checker does.
+    is_compared: bool,
 }
 
 impl<'a> LoadedCase<'a> {
@@ -54,11 +57,13 @@ impl<'a> LoadedCase<'a> {
             files: files.transpose()?.unwrap_or_default(),
         };
         let rule = case.options.rule.as_ref().unwrap_or(&problem.rule);
-        let unanswered = Self::unanswered(input, &case.options, rule, problem.limits.clone());
+        let unanswered =
+            Self::unanswered(input, &case.options, rule, case.limits(problem.limits.time, &problem.limits));
         Ok(Self {
             stored: Some(case),
             origin: Some(case),
             cleaned: as_saved.map(|_| &case.input),
+            is_compared: problem.checking.compares(),
             ..unanswered
         })
     }
@@ -67,7 +72,8 @@ impl<'a> LoadedCase<'a> {
     pub fn of_stdin(problem: &'a Problem, stdin: Content) -> Self {
         let rule = problem.options.rule.as_ref().unwrap_or(&problem.rule);
         let input = CaseInput { args: problem.options.args.clone(), ..stdin.into() };
-        Self::unanswered(input, &problem.options, rule, problem.limits.clone())
+        let case = Self::unanswered(input, &problem.options, rule, problem.limits.clone());
+        Self { is_compared: problem.checking.compares(), ..case }
     }
 
     /// The same for an input that a spec or a generator made, in its form as one text.
@@ -86,7 +92,7 @@ impl<'a> LoadedCase<'a> {
     /// Another input with this case's rule and limits, and with nothing expected yet.
     pub fn with_input(&self, input: CaseInput) -> Self {
         let case = Self::unanswered(input, self.options, self.rule, self.limits.clone());
-        Self { checks_alone: self.checks_alone, origin: self.origin, ..case }
+        Self { checks_alone: self.checks_alone, origin: self.origin, is_compared: self.is_compared, ..case }
     }
 
     fn unanswered(input: CaseInput, options: &'a CaseOptions, rule: &'a Rule, limits: Limits) -> Self {
@@ -102,6 +108,7 @@ impl<'a> LoadedCase<'a> {
             answer_as_saved: None,
             checks_alone: false,
             cleaned: None,
+            is_compared: true,
         }
     }
 
@@ -111,8 +118,12 @@ impl<'a> LoadedCase<'a> {
 
     /// With the output of the reference's `run` as its answer, and the files that this changed as those to expect.
     pub fn answered_by(&self, run: &Judgement) -> Self {
-        let mut case = self.with_answer(Some(run.run.stdout.clone()));
-        case.expected.files.extend(run.changed_files.clone());
+        let (output, answer_for) = (&run.run.stdout, |it: &Content| diff::answer_for(it, self.rule));
+        let mut case =
+            self.with_answer(Some(if self.is_compared { answer_for(output) } else { output.clone() }));
+        let file_for = |it: &Content| if text::is_binary(it) { it.clone() } else { answer_for(it) };
+        let files = run.changed_files.iter().map(|(name, it)| (name.clone(), it.as_ref().map(file_for)));
+        case.expected.files.extend(files);
         case
     }
 

@@ -5,10 +5,7 @@ use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::diff::{self, Difference, Mode, Rule};
 use crate::problem::{CaseOptions, Problem, RequiredExit, RequiredStderr, read_case_folder};
-use crate::text;
-
-/// How much of a file is searched for a sign that it is no text.
-const HEAD: usize = 8 << 10;
+use crate::text::{self, is_binary};
 
 #[derive(Debug, Clone, Default)]
 pub struct Expected {
@@ -46,10 +43,6 @@ impl Mismatch {
             texts: Some((wanted.clone(), written.clone(), difference)),
         }))
     }
-}
-
-fn is_binary(content: &Content) -> bool {
-    content.head(HEAD).is_ok_and(|head| head.contains(&0))
 }
 
 impl Expected {

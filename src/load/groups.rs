@@ -1,10 +1,11 @@
-//! The `[groups.NAME]` tables of the config: which cases each holds, and what that makes them worth.
+//! The `[groups.NAME]` tables of the config: which cases each holds, and which of them are hidden.
 
+use super::points;
 use crate::config::GroupTable;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::files::{MOST_PAIRS, words};
+use crate::files::MOST_PAIRS;
 use crate::formats::description::CaseSet;
-use crate::problem::{Case, Group, Messages, Worth};
+use crate::problem::{Case, Messages, is_hidden_folder};
 use crate::units::{self, list};
 
 /// The indices of each group's cases, in order. A pattern is tried only on the names that start as it does, which
@@ -66,25 +67,19 @@ fn members(groups: &[GroupTable], cases: &[Case]) -> Result<Vec<Vec<usize>>> {
 
 /// Hides the cases under a folder such as `hidden`, `Secret` or `private_tests`.
 pub fn hide_by_folder(set: &mut CaseSet) {
-    let hides = |folder: &str| {
-        let mut words = words(folder);
-        words
-            .retain(|word| !["test", "tests", "case", "cases", "testcases", "data"].contains(&word.as_str()));
-        words.first().is_some_and(|word| ["hidden", "secret", "private"].contains(&word.as_str()))
-    };
     for case in &mut set.cases {
         // On macOS, many an absolute path starts with `/private`.
         let path = if case.input.name.starts_with('/') { &case.name } else { &case.input.name };
-        case.hidden |= path.rsplit('/').skip(1).any(hides);
+        case.hidden |= path.rsplit('/').skip(1).any(is_hidden_folder);
     }
 }
 
-/// Hides the cases of hidden groups and, if any group has points, scores the cases by the groups.
+/// Hides the cases of hidden groups and scores the cases, if they or their groups have points.
 pub fn apply(set: &mut CaseSet, tables: &[GroupTable], messages: &mut Messages) -> Result<()> {
-    if tables.is_empty() || set.cases.is_empty() {
+    if set.cases.is_empty() {
         return Ok(());
     }
-    let members = members(tables, &set.cases)?;
+    let members = if tables.is_empty() { Vec::new() } else { members(tables, &set.cases)? };
     let groups = || tables.iter().zip(&members);
     let empty: Vec<&GroupTable> =
         groups().filter(|(_, indices)| indices.is_empty()).map(|(table, _)| table).collect();
@@ -103,26 +98,12 @@ pub fn apply(set: &mut CaseSet, tables: &[GroupTable], messages: &mut Messages) 
     // A hidden group with no cases has a slip in its name, and any case in no group may be one of its own.
     let hides_loose = empty.iter().any(|table| table.hidden == Some(true));
     set.cases.iter_mut().zip(&is_loose).for_each(|(case, is_loose)| case.hidden |= hides_loose && *is_loose);
-    if tables.iter().all(|table| table.points.is_none()) {
-        return Ok(());
-    }
-    set.cases.iter_mut().for_each(|case| case.options.worth = Worth::Open);
-    let mut scored = Vec::new();
-    for (table, indices) in groups() {
-        let points = table.points.unwrap_or(0.0);
-        if points > 0.0 {
-            let each = if table.each { points / indices.len() as f64 } else { points };
-            indices.iter().for_each(|&index| set.cases[index].options.worth = Worth::AtMost(each));
-        }
-        let cases: Vec<&Case> = indices.iter().map(|&index| &set.cases[index]).collect();
-        let make = if table.each { Group::shared } else { Group::all_or_nothing };
-        scored.push(Group { requires: table.requires.clone(), ..make(&table.name, points, &cases) });
-    }
-    set.points = Some(Group::total(scored));
-    if is_loose.contains(&true) {
-        let names = list(
-            set.cases.iter().zip(is_loose).filter(|(_, is_loose)| *is_loose).map(|(case, _)| &case.name),
-        );
+    points::apply(set, tables, &members, messages);
+    let has_points = tables.iter().any(|table| table.points.is_some());
+    let is_unscored = |index: usize| has_points && set.cases[index].options.points.is_none();
+    let loose = (0..set.cases.len()).filter(|index| is_loose[*index] && is_unscored(*index));
+    let names = list(loose.map(|index| &set.cases[index].name));
+    if !names.is_empty() {
         let exposed = !hides_loose && tables.iter().any(|table| table.hidden == Some(true));
         let also = if exposed { " and not hidden" } else { "" };
         messages.notes.push(format!("in no group, and so worth no points{also}: {names}"));

@@ -5,6 +5,8 @@
 mod exercises;
 mod groups;
 mod interruptible;
+mod patterns;
+mod points;
 mod settings;
 mod single;
 mod statement;
@@ -17,6 +19,7 @@ use self::interruptible::abandon_on;
 use crate::config::Config;
 use crate::diagnostic::{Advice, Diagnostic, Result};
 use crate::formats::description::Description;
+use crate::formats::handout::is_handout;
 use crate::formats::package_reader;
 use crate::formats::plain::{self, FolderScan, FoundProblem};
 use crate::interrupt::Interrupt;
@@ -41,11 +44,12 @@ impl Problem {
             return exercises::load(root, &config.assignment.exercises, overrides);
         }
         let mut messages = Messages::default();
-        let members = if package_reader(root.path).is_some() || !config.groups.is_empty() {
-            vec![FoundProblem::whole(root, FolderScan::default(), &overrides.solutions)]
-        } else {
-            plain::members(root, overrides, &mut messages)?
-        };
+        let members =
+            if package_reader(root.path).is_some() || is_handout(root.path) || !config.groups.is_empty() {
+                vec![FoundProblem::whole(root, FolderScan::default(), &overrides.solutions)]
+            } else {
+                plain::members(root, overrides, &mut messages)?
+            };
         let load = |member: &FoundProblem| {
             let own = member.configured().filter(|home| *home != root.path).map(|home| {
                 let in_home = |error: Diagnostic| error.prefixed(&format!("in {}/: ", root.name_of(home)));

@@ -52,6 +52,7 @@ pub fn apply(found: &mut Description, config: &Config, flags: &Overrides, messag
         let own = case.options.own_rule;
         let stated = case.options.rule.take().or_else(|| (own != OwnRule::default()).then(|| usual.clone()));
         case.options.rule = stated.map(|stated| rule(stated, config, own, flags));
+        case.options.time.take_if(|_| flags.time.or(config.time).is_some());
         if flags.raw || config.raw {
             case.keep_raw();
         }
@@ -61,6 +62,12 @@ pub fn apply(found: &mut Description, config: &Config, flags: &Overrides, messag
         messages
             .warnings
             .push(Diagnostic::new("--mode, --tolerance and --ignore-case have no effect on a checker"));
+    }
+    if found.rule.mode.searches() && flags.tolerance.or(config.tolerance).is_some() {
+        let message = format!("a tolerance has no effect in the mode `{}`", found.rule.mode.name());
+        messages
+            .warnings
+            .push(Diagnostic::new(message).help("leave the digits that may differ out of the answer"));
     }
     found.files = NamedFiles {
         input: config.input_file.clone().unwrap_or(found.files.input.take()),
@@ -89,7 +96,7 @@ fn rule(stated: Rule, config: &Config, own: OwnRule, flags: &Overrides) -> Rule 
         tolerance: tolerance.or(stated.tolerance),
         ignore_case: flags.ignore_case
             || own.ignore_case.or(config.ignore_case).unwrap_or(stated.ignore_case),
-        ignore_prompts: config.ignore_prompts,
+        ignore_prompts: config.ignore_prompts.unwrap_or(stated.ignore_prompts),
         ..stated
     }
 }

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::{groups, settings, statement};
+use super::{groups, patterns, settings, statement};
 use crate::config::Config;
 use crate::diagnostic::Result;
 use crate::formats::description::{CaseSet, Description};
-use crate::formats::package_reader;
+use crate::formats::handout::HandoutFile;
 use crate::formats::plain::{self, FoundProblem, ProgramRole};
+use crate::formats::{classroom, package_reader};
 use crate::language::{Form, Source};
 use crate::problem::{
     CasePattern, Checker, Inputs, Messages, Naming, Overrides, Problem, ProblemData, Root, Searched, Solution,
@@ -24,15 +25,29 @@ pub fn load(
     let messages = &mut said;
     let package = package_reader(root.base).map(|read| read(root, &member.named, messages)).transpose()?;
     let is_package = package.is_some();
-    let mut found = package.unwrap_or_default();
+    let handed = HandoutFile::read(root.path)?.problem.map(|it| it.description(root)).transpose()?;
+    // What a student adds to a handout must not change what `check` says.
+    let (is_handout, is_graded) = (handed.is_some(), flags.is_graded || flags.exercise.is_some());
+    let is_plain = !is_package && !is_handout;
+    let mut found = package.or(handed).unwrap_or_default();
+    if is_plain && config.user != Default::default() {
+        (found.rule, found.checking.exit) = (config.user.rule.clone(), config.user.exit);
+        messages.notes.push("took defaults from [check] in your own config".into());
+    }
     take_tools(root, member, (config, flags), &mut found, messages)?;
     found.checking.is_official = is_package && flags.checker.is_none() && config.checker.is_none();
-    if !is_package {
+    if !(is_package || is_handout && is_graded) {
         member.programs_into(root, &mut found, messages)?;
     }
+    let autograding = match &flags.cases {
+        Some(named) => classroom::is_named(named).then(|| root.locate(named)).transpose()?,
+        None => classroom::find(root).filter(|_| is_plain && member.stem().is_none()),
+    };
     match &flags.cases {
+        Some(_) if autograding.is_some() => found.cases = CaseSet::default(),
         Some(named) => plain::named_cases(root, named, &mut found, messages)?,
-        None if is_package => plain::add_extra_cases(root, &mut found.cases, &found.options, messages)?,
+        None if is_handout && is_graded => {}
+        None if !is_plain => plain::add_extra_cases(root, &mut found.cases, &found.options, messages)?,
         None => member.cases_into(root, &mut found, messages)?,
     }
     member.texts_into(root, &mut found);
@@ -40,12 +55,14 @@ pub fn load(
         found.texts.statement = Some(root.locate(statement)?);
     }
     found.package.added.supplied = config.submission.resolve(&config.folder, root.languages)?;
+    autograding.map(|file| classroom::add(root, &file, &mut found, messages)).transpose()?;
     skip_starters(root, &mut found, &member.named, messages);
-    if !is_package {
+    if is_plain {
         groups::hide_by_folder(&mut found.cases);
     }
     settings::apply(&mut found, config, flags, messages);
-    statement::apply(root, &mut found, (config, flags), is_package, messages);
+    found.texts.statement.take_if(|_| is_handout && is_graded);
+    statement::apply(root, &mut found, (config, flags), !is_plain, messages);
     let checking = &mut found.checking;
     if checking.any_answer && found.texts.statement.is_some() {
         checking.checkers.extend(member.spare(root, ProgramRole::Checker, messages)?.map(Checker::Program));
@@ -64,7 +81,8 @@ pub fn load(
     let mut data = finish(root, found, said);
     data.stem = member.stem().map(|stem| stem.name.clone());
     data.naming.folder_for_parts = (is_package && flags.cases.is_none()).then(|| root.join("cases"));
-    Ok(Problem::new(ProblemData { raw, hash_seed: flags.hash_seed, aliases, ..data }))
+    let problem = Problem::new(ProblemData { raw, hash_seed: flags.hash_seed, aliases, ..data });
+    patterns::check(&problem).map(|()| problem)
 }
 
 /// Takes the programs that have a role by a flag, by the config, or else by their names.

@@ -33,7 +33,10 @@ pub fn apply(
     if !is_package {
         taken.extend(take_terms(terms, found, config, flags));
         // Where cases carry points, one more would change what each is worth.
-        let is_scored = flags.is_graded || config.is_exercise || !config.groups.is_empty();
+        let is_scored = flags.is_graded
+            || config.is_exercise
+            || !config.groups.is_empty()
+            || found.cases.cases.iter().any(|case| case.options.points.is_some());
         let is_closed = flags.cases.is_some() || is_scored && !found.cases.cases.is_empty();
         if !is_closed && found.checking.interactive.is_none() && found.checking.interactor.is_none() {
             let count = add_samples(&name, samples, found);
@@ -60,9 +63,11 @@ fn take_terms(terms: Terms, found: &mut Description, config: &Config, flags: &Ov
     let Description { rule, checking, files, .. } = found;
     let mut taken = Vec::new();
     let mode = flags.mode.or(config.mode);
+    let is_users =
+        flags.tolerance.or(config.tolerance).is_none() && rule.tolerance == config.user.rule.tolerance;
     if checking.compares() && mode != Some(Mode::Exact) {
         if let Some(Precision { error, is_absolute, is_relative }) = terms.precision
-            && rule.tolerance.is_none()
+            && (rule.tolerance.is_none() || is_users)
         {
             let [absolute, relative] =
                 [is_absolute, is_relative].map(|holds| if holds { error } else { 0.0 });

@@ -2,9 +2,11 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::archive::Archive;
 use super::check::{RequiredExit, RequiredStderr};
+use super::limits::Limits;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::language::Source;
@@ -46,7 +48,11 @@ pub struct CaseOptions {
     pub own_rule: OwnRule,
     pub title: Option<String>,
     pub points: Option<f64>,
+    /// A time limit below the problem's.
+    pub time: Option<Duration>,
     pub worth: Worth,
+    /// Those that the reference showed, in a handout that has none.
+    pub answer_prompts: Option<diff::prompts::AnswerPrompts>,
 }
 
 /// What a case says of how its texts are compared.
@@ -58,7 +64,7 @@ pub struct OwnRule {
 }
 
 /// Which points a checker may give to a case.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Worth {
     /// Any, or none.
     #[default]
@@ -85,6 +91,13 @@ impl CaseOptions {
         let own = self.validator_args.iter().filter(|(name, _)| name.as_ref().is_none_or(is_for_it));
         own.flat_map(|(_, args)| args).map(Into::into).collect()
     }
+}
+
+/// Whether a folder is called something like `hidden`, `Secret` or `private_tests`.
+pub fn is_hidden_folder(name: &str) -> bool {
+    let mut words = files::words(name);
+    words.retain(|word| !["test", "tests", "case", "cases", "testcases", "data"].contains(&word.as_str()));
+    words.first().is_some_and(|word| ["hidden", "secret", "private"].contains(&word.as_str()))
 }
 
 /// How to make a case file that a package leaves out.
@@ -114,6 +127,21 @@ impl Case {
         let files = [&self.answer, &self.config].into_iter().flatten().chain([&self.input]);
         let folders = [&self.options.files, &self.options.expected].into_iter().flatten();
         files.filter_map(CaseFile::path).chain(folders.map(PathBuf::as_path))
+    }
+
+    /// Its name with its title, or only the title if that says the same.
+    pub fn label(&self) -> String {
+        match &self.options.title {
+            Some(title) if files::words(title) == files::words(&self.name) => title.clone(),
+            Some(title) => format!("{} ({title})", self.name),
+            None => self.name.clone(),
+        }
+    }
+
+    /// `limits`, with as much less time as it has less than the `usual` time limit.
+    pub fn limits(&self, usual: Duration, limits: &Limits) -> Limits {
+        let share = self.options.time.filter(|own| *own < usual).map(|own| own.div_duration_f64(usual));
+        Limits { time: share.map_or(limits.time, |share| limits.time.mul_f64(share)), ..limits.clone() }
     }
 
     pub fn keep_raw(&mut self) {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::case::Case;
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Group {
     pub name: String,
     /// The most that it can score; `None` if there is no bound.
@@ -22,7 +22,7 @@ pub struct Group {
     pub ignored: bool,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum GroupMember {
     Case {
         name: String,
@@ -41,7 +41,7 @@ impl GroupMember {
 }
 
 /// How the scores of a group's members become its own.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Aggregate {
     #[default]
     Sum,
@@ -51,7 +51,7 @@ pub enum Aggregate {
 }
 
 /// When a group counts as passed.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Passing {
     #[default]
     AllPass,
@@ -64,18 +64,6 @@ impl Group {
     pub fn shared(name: &str, points: f64, cases: &[&Case]) -> Self {
         let members = cases.iter().map(|case| GroupMember::case(case, points / cases.len() as f64)).collect();
         Self { name: name.into(), points: Some(points), members, ..Self::default() }
-    }
-
-    /// The worst case decides how many of `points` are scored.
-    pub fn all_or_nothing(name: &str, points: f64, cases: &[&Case]) -> Self {
-        let members = cases.iter().map(|case| GroupMember::case(case, points)).collect();
-        Self {
-            name: name.into(),
-            points: Some(points),
-            aggregate: Aggregate::Min,
-            members,
-            ..Self::default()
-        }
     }
 
     /// The sum of `groups`.

@@ -15,9 +15,10 @@ mod root;
 mod solution;
 mod solution_files;
 mod timing;
+mod visible_points;
 
 pub use self::archive::Archive;
-pub use self::case::{Case, CaseFile, CaseOptions, CaseRecipe, OwnRule, Storage, Worth};
+pub use self::case::{Case, CaseFile, CaseOptions, CaseRecipe, OwnRule, Storage, Worth, is_hidden_folder};
 pub use self::case_folder::read_case_folder;
 pub use self::check::{
     Checker, Checking, NamedFiles, PointsScale, Protocol, RequiredExit, RequiredStderr, Standard, StderrRule,

@@ -165,7 +165,11 @@ impl Problem {
     pub fn for_ports(mut self, flags: &Overrides) -> Self {
         let loosened = flags.tolerance.is_some() || flags.ignore_case;
         self.parts().rule = Rule {
-            mode: flags.mode.unwrap_or(if loosened { Mode::Tokens } else { Mode::Exact }),
+            mode: match flags.mode {
+                // An original's output is no pattern.
+                Some(Mode::Regex) => Mode::Contains,
+                mode => mode.unwrap_or(if loosened { Mode::Tokens } else { Mode::Exact }),
+            },
             tolerance: flags.tolerance.map(|error| Tolerance { absolute: error, relative: error }),
             ignore_case: flags.ignore_case,
             ..Rule::default()

@@ -108,7 +108,7 @@ fn suite(run: &ProblemRun, outcome: &JudgedSolution, is_finding: bool) -> TestSu
         };
         let fails = is_finding && result.verdict != Verdict::Ac && stray;
         explained |= fails || !result.verdict.is_judged();
-        add(&result.case.name, result.verdict, &result.message, fails, result.cpu);
+        add(&result.case.label(), result.verdict, &result.message, fails, result.cpu);
     }
     // What no one case shows: a failed build, or a required verdict that never came.
     if outcome.cases.is_empty() || !explained && (is_finding || !outcome.is_judged()) {

@@ -20,6 +20,8 @@ pub struct Supplied {
     pub units: Vec<CodeFile>,
     /// The code that every student was given to start from.
     pub starter: Vec<CodeFile>,
+    /// All that they were given, each file with its name in their folder.
+    pub starter_files: Vec<(PathBuf, PathBuf)>,
     /// The stem that the exercise asks for, if the problem is one.
     pub stem: Option<String>,
 }

@@ -55,7 +55,8 @@ impl<'a> Suite<'a> {
             let Entry { program, limits, mode } = entries[row];
             let judged = (!judge.interrupt.is_set() && is_wanted(row, index)).then(|| {
                 let loaded: &Result<LoadedCase> = loaded.get_or_init(|| self.load(worker, index));
-                let case = loaded.as_ref().map_err(Clone::clone)?.with_limits(limits);
+                let limits = self.cases[index].limits(judge.problem.limits.time, limits);
+                let case = loaded.as_ref().map_err(Clone::clone)?.with_limits(&limits);
                 Ok(JudgedCase { judgement: judge.judge(worker, program, &case, mode)?, case })
             });
             steps.iter().for_each(Steps::advance);

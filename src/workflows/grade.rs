@@ -12,9 +12,9 @@ use crate::problem::{Overrides, Problem};
 
 /// An assignment, with a judge for each of its exercises.
 pub struct LoadedAssignment {
-    root: PathBuf,
-    assignment: Assignment,
-    judges: Vec<Judge>,
+    pub(super) root: PathBuf,
+    pub(super) assignment: Assignment,
+    pub(super) judges: Vec<Judge>,
     is_time_limit_given: bool,
 }
 
@@ -37,6 +37,11 @@ impl LoadedAssignment {
             let risk = "without the sandbox, a program can read the answers and change your files";
             self.judges[0].events.warn(Diagnostic::new(risk));
         }
+        self.quiet_setup(options)
+    }
+
+    /// Without the warning that is for running other people's programs.
+    pub(super) fn quiet_setup<'a>(&'a self, options: &'a GradeOptions) -> Setup<'a> {
         Setup { root: &self.root, assignment: &self.assignment, judges: &self.judges, options }
     }
 

@@ -2,10 +2,12 @@
 
 pub mod add_case;
 pub mod cases;
+pub mod check;
 pub mod doctor;
 pub mod edit_case;
 pub mod grade;
 pub mod hack;
+pub mod handout;
 pub mod infer;
 pub mod init;
 mod input;

@@ -67,6 +67,12 @@ impl Workspace {
         })
     }
 
+    /// One like it in another `folder`, which heeds no user's config.
+    pub(super) fn inside(&self, folder: &Path) -> Result<Self> {
+        let other = Self::open(Some(folder), &self.interrupt, self.events.clone())?;
+        Ok(Self { jobs: self.jobs, confinement: self.confinement, ..other })
+    }
+
     /// The problem folder. It is empty for the working folder, so that paths are shown as they were typed.
     fn folder(&self) -> &Path {
         self.unpacked.as_ref().or(self.named.as_ref()).map_or(Path::new(""), PathBuf::as_path)

@@ -78,6 +78,8 @@ fn every_command_keeps_its_json() {
         (format!("hack {slip} --seed 1 --count 1"), 0),
         (format!("explain {slip}"), 1),
         ("grade class --no-sandbox".into(), 0),
+        ("handout given".into(), 0),
+        ("-C given check ../class/ada --no-sandbox".into(), 0),
         ("cases list".into(), 0),
         ("cases validate".into(), 0),
         ("cases generate --count 2 --seed 1 --out more".into(), 0),

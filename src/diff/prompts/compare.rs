@@ -11,7 +11,7 @@ use crate::diff::message;
 use crate::diff::rule::{Mode, Rule, tokens};
 
 /// What is known of an answer's prompts.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct AnswerPrompts {
     pub certain: Vec<ByteSpan>,
     /// Those, and the parts that may be prompts or results.

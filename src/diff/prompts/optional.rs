@@ -151,7 +151,7 @@ fn step(ahead: [&[u8]; 2], phase: Phase, rule: &Rule) -> Option<([usize; 2], Pha
         }
         Mode::Lines if bytes.contains(&None) => skip(is_space, Phase::LineEnd),
         Mode::Lines => skip(|byte| byte != b'\n' && is_space(byte), Phase::LineEnd),
-        Mode::Tokens | Mode::Exact => None,
+        Mode::Tokens | Mode::Exact | Mode::Contains | Mode::Regex => None,
     }
 }
 

@@ -9,6 +9,7 @@ use super::stems::{self, is_label, same};
 use crate::config;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{file_name, natural, stem_of};
+use crate::formats::handout::is_handout;
 use crate::formats::statement;
 use crate::problem::{Messages, Overrides, Root};
 use crate::units::list;
@@ -145,6 +146,7 @@ fn split(root: Root, scan: &FolderScan, top: bool) -> Option<Vec<FoundProblem>> 
     let folders = scan
         .folders
         .iter()
+        .filter(|folder| !is_handout(folder))
         .filter(|folder| top && (has_stems || is_bare || is_labelled && is_label(&file_name(folder))));
     let (inner, have_cases): (Vec<_>, Vec<_>) = folders.filter_map(|it| in_folder(root, it)).unzip();
     let has_own_cases = || {

@@ -9,6 +9,7 @@ use crate::content::Content;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, DEEPEST, FileList, file_name};
 use crate::formats::description::{CaseSet, Description};
+use crate::formats::handout::is_handout;
 use crate::formats::saved;
 use crate::problem::case_layouts::{self, CaseFiles};
 use crate::problem::{Archive, Case, CaseFile, CaseOptions, Messages, Root, Storage};
@@ -358,7 +359,7 @@ fn folders_with_cases(
 ) -> Result<Vec<PathBuf>> {
     let mut holders = Vec::new();
     let mut most = 0;
-    for folder in folders {
+    for folder in folders.into_iter().filter(|folder| !is_handout(folder)) {
         let Ok(listing) = files::walk(&folder, 2) else { continue };
         let is_program = |path: &PathBuf| root.languages.of_file(path).is_some();
         if !listing.files.iter().any(is_program) {

@@ -18,9 +18,12 @@ const SHOWN_LINES: usize = 40;
 #[derive(Debug, Clone, Default)]
 pub struct CaseInfo {
     pub name: String,
+    pub title: Option<String>,
     pub hidden: bool,
     pub input: String,
     pub answer: String,
+    /// The answer is looked for in the output.
+    pub is_sought: bool,
     /// Empty if the case cannot be read.
     pub digest: String,
     /// Its input or its answer was changed on its way in.
@@ -36,13 +39,19 @@ pub fn prepare<'a>(judge: &'a Judge, workers: &mut [Worker]) -> Result<(Suite<'a
     let suite = Suite::new(judge, problem.cases.iter().collect(), reference.map(Ok)).held_in_memory();
     let steps = Steps::begin(&judge.events, Stage::ReadingCases, problem.cases.len());
     let infos = pool::map(workers, problem.cases.iter().enumerate(), |worker, (index, case)| {
-        let unread = CaseInfo { name: case.name.clone(), hidden: case.hidden, ..CaseInfo::default() };
+        let unread = CaseInfo {
+            name: case.name.clone(),
+            title: case.options.title.clone(),
+            hidden: case.hidden,
+            ..CaseInfo::default()
+        };
         let mut read = || -> Result<CaseInfo> {
             judge.interrupt.check()?;
             let loaded = suite.load(worker, index)?;
             Ok(CaseInfo {
                 input: sample_of_input(&loaded.input)?,
                 answer: loaded.answer.as_ref().map(sample).transpose()?.unwrap_or_default(),
+                is_sought: loaded.rule.mode.searches() && problem.checking.compares(),
                 digest: fingerprints::case(problem, &loaded)?,
                 was_cleaned: loaded.cleaning_hint().is_some() || loaded.answer_as_saved.is_some(),
                 cleaning_hint: loaded.cleaning_hint(),

@@ -40,7 +40,10 @@ impl RunExcerpt {
             evidence.output_digest = digest(output)?;
         }
         if let Some((answer, output, difference)) = judgement.differing(answer) {
-            evidence.diff = diff::excerpt(answer, output, difference).to("compare the output")?.rows;
+            // The answer and the output are shown whole, and one that is not found has no place in the other.
+            if !difference.is_absence() || judgement.mismatch.is_some() {
+                evidence.diff = diff::excerpt(answer, output, difference).to("compare the output")?.rows;
+            }
             evidence.hints.extend(diff::causes(answer, output, difference).to("compare the output")?);
         }
         Ok(evidence)

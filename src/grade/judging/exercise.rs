@@ -16,7 +16,7 @@ use crate::grade::store::fingerprints::{self, SettingsKey};
 use crate::grade::store::record::{Grade, Record, RunExcerpt, Status, StoredCase};
 use crate::judge::{Judge, Worker};
 use crate::language::Source;
-use crate::problem::{Credit, Group};
+use crate::problem::Group;
 use crate::sources::recognise::program_in;
 use crate::suite::{self, CaseResult, Entry, JudgedCase, Suite};
 use crate::toolchain::{Cause, Options, Program};
@@ -42,9 +42,8 @@ impl<'a> PreparedExercise<'a> {
     ) -> Result<Self> {
         let (suite, cases) = cases::prepare(judge, workers)?;
         let (points, requirements) = (judge.problem.points_or_default(), Requirements::of(&judge.problem));
-        let perfect = points.score(&|_| Credit { passed: true, award: None });
         let settings = SettingsKey::new(&judge.problem, sandbox, &requirements.drivers);
-        let max_score = perfect.most.unwrap_or(perfect.points);
+        let max_score = points.full_marks();
         Ok(Self { judge, suite, cases, points, max_score, requirements, settings, grant })
     }
 
@@ -92,7 +91,10 @@ impl<'a> PreparedExercise<'a> {
 
     /// Whether `record` has a result for every case, or says why it has none.
     pub fn is_whole(&self, record: &Record) -> bool {
-        record.cases.len() == self.cases.len() || record.cases.is_empty() && record.failure.is_some()
+        // A handout may have no case of an exercise, whose program is then only built.
+        let is_begun = !record.cases.is_empty() || record.grade.language.is_some();
+        is_begun && record.cases.len() == self.cases.len()
+            || record.cases.is_empty() && record.failure.is_some()
     }
 
     /// Whether there is nothing more to find out by running it again.

@@ -53,6 +53,9 @@ pub fn of_output(judge: &Judge, program: &Program, judged: &JudgedCase) -> Vec<S
     ];
     let differs = |(setting, other): &(Setting, Rule)| match &judgement.difference {
         _ if other == rule => false,
+        _ if other.mode != rule.mode && (rule.mode.searches() || case.options.own_rule.mode.is_some()) => {
+            false
+        }
         Some(difference) => difference.vanishes(answer, output, other).is_ok_and(|is| is),
         None => {
             matches!(setting, Setting::Lines | Setting::Exact)

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
-use crate::diff::{Mode, Rule};
+use crate::diff::Rule;
 use crate::files::is_clutter;
 use crate::fingerprint::Fingerprint;
 use crate::grade::placement::Work;
@@ -130,6 +130,7 @@ pub fn case(problem: &Problem, case: &LoadedCase) -> Result<String> {
         .with("files", contents(case.options.files.clone()))
         .with("worth", worth);
     case.expected.exit.into_iter().for_each(|exit| add_exit(&mut fingerprint, exit));
+    case.options.time.into_iter().for_each(|time| fingerprint.add("time", time));
     match &case.expected.stderr {
         Some(RequiredStderr::Text(text)) => fingerprint.add("stderr", text),
         Some(RequiredStderr::Present(is_present)) => fingerprint.add("has stderr", is_present),
@@ -156,14 +157,10 @@ pub fn search(problem: &Problem, time: Duration) -> String {
 }
 
 fn rule(rule: &Rule) -> Fingerprint {
-    let &Rule { mode, tolerance, ignore_case, tolerant_integers, ignore_spacing, ignore_prompts } = rule;
-    let mode = match mode {
-        Mode::Tokens => "tokens",
-        Mode::Lines => "lines",
-        Mode::Exact => "exact",
-    };
-    Fingerprint::of("rule")
-        .with("mode", mode)
+    let &Rule { mode, tolerance, ignore_case, tolerant_integers, ignore_spacing, ignore_prompts, trims } =
+        rule;
+    Fingerprint::of(if trims { "rule that trims" } else { "rule" })
+        .with("mode", mode.name())
         .with("tolerance", tolerance.map(|it| (it.absolute, it.relative)))
         .with("ignore case", ignore_case)
         .with("tolerant integers", tolerant_integers)

@@ -80,8 +80,22 @@ impl Judge {
         }))
     }
 
+    /// The prompts in the answer to `case`, if they are ignored and the reference shows them.
+    pub fn prompts_of_reference(&self, case: &LoadedCase) -> Result<Option<AnswerPrompts>> {
+        let is_needed =
+            case.rule.ignore_prompts && !case.rule.mode.searches() && self.problem.checking.compares();
+        let Some(answer) = case.answer.as_ref().filter(|_| is_needed) else { return Ok(None) };
+        self.reference_prompts(case, &whole(answer)?)
+    }
+
     /// `None` without a reference that can be watched and that prints this answer.
     fn reference_prompts(&self, case: &LoadedCase, answer: &[u8]) -> Result<Option<AnswerPrompts>> {
+        let kept = case.stored.and_then(|stored| stored.options.answer_prompts.as_ref());
+        if let Some(kept) = kept
+            .filter(|it| it.possible.iter().chain(&it.certain).all(|span| answer.get(span.clone()).is_some()))
+        {
+            return Ok(Some(kept.clone()));
+        }
         let reference = self.prompts.reference.get_or_init(&self.interrupt, || {
             let source = self.problem.reference.as_ref()?;
             self.with_spare_worker(|worker| self.build(worker, source)).ok()?.ok()

@@ -46,7 +46,7 @@ impl Judge {
         judgement: Judgement,
     ) -> Result<Judgement> {
         let applies = case.rule.ignore_prompts
-            && judgement.difference.is_some()
+            && judgement.difference.as_ref().is_some_and(|it| !it.is_absence())
             && self.problem.checking.compares()
             && self.problem.files.output.is_none();
         let Some(answer) = case.answer.as_ref().filter(|_| applies) else { return Ok(judgement) };

@@ -4,7 +4,10 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::wording::{advice, block, diff_lines, group_line, line, outcome, outputs, policy_lines, sentence};
+use super::wording::{
+    advice, answer_title, block, diff_lines, diff_title, group_line, line, outcome, outputs, policy_lines,
+    sentence,
+};
 use crate::diagnostic::{Context, Result};
 use crate::grade::{CaseFeedback, ExerciseFeedback, FailureDetail, Grading, RemarkKind, StudentFeedback};
 use crate::units::points;
@@ -88,15 +91,15 @@ fn test(exercise: Option<&str>, case: &CaseFeedback) -> TestResult {
     TestResult { name: line(&name), output: output.join("\n"), status }
 }
 
-fn failure(FailureDetail { message, input, answer, evidence }: &FailureDetail) -> String {
+fn failure(detail @ FailureDetail { message, input, answer, evidence, .. }: &FailureDetail) -> String {
     let (answer, output) = outputs(answer.as_deref().unwrap_or_default(), &evidence.output);
     let diff: String = diff_lines(evidence).into_iter().map(|(_, row)| row + "\n").collect();
     let panes = [
         ("Input", input.as_deref().unwrap_or_default()),
-        ("Expected output", &answer),
+        (answer_title(detail), &answer),
         ("Your output", &output),
         ("The conversation", &evidence.transcript),
-        ("Where they first differ", &diff),
+        (diff_title(evidence), &diff),
         ("Your program's error output", &evidence.stderr),
     ];
     let mut parts = vec![sentence(message)];

@@ -8,7 +8,7 @@ mod mistakes;
 mod overview;
 pub mod setup;
 mod similarity;
-mod wording;
+pub mod wording;
 
 use std::io;
 

@@ -1,7 +1,7 @@
 //! The words and figures that the reports on a class share.
 
 use crate::diff::Row;
-use crate::grade::{ExerciseFeedback, Grading, Lateness, Marks, RunExcerpt, Status};
+use crate::grade::{ExerciseFeedback, FailureDetail, Grading, Lateness, Marks, RunExcerpt, Status};
 use crate::problem::Score;
 use crate::text;
 use crate::units::{count, points};
@@ -67,6 +67,17 @@ pub fn group_line(group: &Score) -> String {
     let blocked =
         group.blocked_by.as_ref().map(|other| format!(" ({other} must pass first)")).unwrap_or_default();
     text::escape(format!("{}: {}{most}{blocked}", group.name, points(group.points)))
+}
+
+pub fn answer_title(detail: &FailureDetail) -> &'static str {
+    if detail.is_sought { "Expected somewhere in the output" } else { "Expected output" }
+}
+
+pub fn diff_title(evidence: &RunExcerpt) -> &'static str {
+    match evidence.diff.iter().any(|row| matches!(row, Row::Answer { .. } | Row::Output { .. })) {
+        true => "Where they first differ",
+        false => "What was not found",
+    }
 }
 
 /// Each row of the diff, with the side that it comes from.
@@ -204,7 +215,7 @@ fn remedy(verdict: Verdict) -> &'static str {
         Verdict::Re => {
             "Your program crashed, or told the system that it had failed. Look for an index out of range, a \
              division by zero, or input that is read in another form than it is given. If its output was right, \
-             see that it ends normally, with the exit status 0."
+             see that it ends normally, with the exit status 0 unless the task asks for another."
         }
         Verdict::Ce => {
             "Your program could not be built, so it was not run. Fix the first error, at the line that it \

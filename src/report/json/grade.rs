@@ -1,4 +1,4 @@
-//! The JSON of `grade`.
+//! The JSON of `grade` and of `check`.
 
 use std::collections::BTreeSet;
 use std::iter::repeat;
@@ -7,9 +7,11 @@ use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
 
 use super::run::Case;
+use crate::formats::handout::Withheld;
 use crate::grade::{Grading, Record, Status};
 use crate::report::class::setup::doubts;
 use crate::verdict::Verdict;
+use crate::workflows::check::CheckedWork;
 
 #[derive(Serialize)]
 pub struct Body<'a> {
@@ -19,6 +21,15 @@ pub struct Body<'a> {
     moved: Vec<Moved<'a>>,
     doubts: Vec<String>,
     upload: Option<Upload>,
+}
+
+/// That of `check`.
+#[derive(Serialize)]
+pub struct CheckBody<'a> {
+    #[serde(flatten)]
+    grading: Body<'a>,
+    hidden: Withheld,
+    missing: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -80,6 +91,10 @@ pub fn body<'a>(grading: &'a Grading<'a>) -> Body<'a> {
     }
 }
 
+pub fn checked<'a>(work: &'a CheckedWork<'a>) -> CheckBody<'a> {
+    CheckBody { grading: body(work.grading), hidden: work.hidden, missing: &work.missing }
+}
+
 /// Reads the results one at a time, as they are written out.
 fn solutions<S: Serializer>(grading: &&Grading, serializer: S) -> Result<S::Ok, S::Error> {
     let mut list = serializer.serialize_seq(None)?;
@@ -102,8 +117,13 @@ fn solution(grading: &Grading, index: usize, records: Vec<Record>) -> Solution {
         })
     });
     let others: BTreeSet<usize> = marks.same_as.iter().map(|(other, _)| *other).collect();
-    let cases = grading.exercises.iter().zip(records).flat_map(|(it, record)| repeat(it).zip(record.cases));
-    let cases = cases.map(|(exercise, case)| Case {
+    let cases = grading
+        .exercises
+        .iter()
+        .zip(records)
+        .flat_map(|(it, record)| repeat(it).zip(&it.cases).zip(record.cases));
+    let cases = cases.map(|((exercise, info), case)| Case {
+        title: info.title.clone(),
         cpu_ms: case.cpu_ms,
         memory_kib: case.memory_kib,
         message: case.message,

@@ -55,6 +55,8 @@ pub struct Turn {
 #[derive(Serialize)]
 pub(super) struct Case {
     pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
     pub verdict: Verdict,
     pub cpu_ms: f64,
     pub wall_ms: f64,
@@ -112,6 +114,7 @@ fn solution<'a>(run: &'a ProblemRun, outcome: &'a JudgedSolution) -> Solution<'a
 fn case(result: &CaseResult) -> Case {
     Case {
         name: result.case.name.clone(),
+        title: result.case.options.title.clone(),
         verdict: result.verdict,
         cpu_ms: milliseconds(result.cpu),
         wall_ms: milliseconds(result.wall),

@@ -7,6 +7,7 @@ pub mod doctor;
 pub mod explain;
 pub mod grade;
 pub mod hack;
+pub mod handout;
 pub mod init;
 mod points;
 mod provenance;

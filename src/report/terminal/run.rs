@@ -117,10 +117,11 @@ fn remark(outcome: &JudgedSolution) -> String {
 }
 
 fn every_case(outcome: &JudgedSolution) -> String {
-    let names = widest(outcome.cases.iter().map(|result| &result.case.name));
+    let names = widest(outcome.cases.iter().map(|result| result.case.label()));
     let lines = outcome.cases.iter().map(|result| {
         let verdict = paint(style::of_verdict(result.verdict), format!("{:3}", result.verdict.label()));
-        let (name, figures) = (pad(&escape(&result.case.name), names), figures(std::slice::from_ref(result)));
+        let (name, figures) =
+            (pad(&escape(result.case.label()), names), figures(std::slice::from_ref(result)));
         format!("  {verdict} {name} {figures}  {}", escape(&result.message)).trim_end().to_owned() + "\n"
     });
     format!("\n{}\n{}", paint(BOLD, escape(&outcome.solution.source.name)), lines.collect::<String>())
@@ -137,7 +138,7 @@ fn failure(run: &ProblemRun, outcome: &JudgedSolution, view: &View, hints: &mut 
         .find(|result| result.verdict == outcome.verdict && result.verdict != Verdict::Ac);
     let mut text = format!("\n{name}: ");
     match first {
-        Some(first) => text += &on_case(first.verdict, &first.case.name, &first.message),
+        Some(first) => text += &on_case(first.verdict, &first.case.label(), &first.message),
         None if !outcome.complete || run.cases.is_empty() => {
             text += &format!("{}\n", escape(&outcome.message))
         }
@@ -151,7 +152,7 @@ fn failure(run: &ProblemRun, outcome: &JudgedSolution, view: &View, hints: &mut 
         if first.is_none_or(|first| !std::ptr::eq(first.case, failure.case)) {
             text += &format!(
                 "  and {}",
-                on_case(failure.judgement.verdict, &failure.case.name, &failure.judgement.message)
+                on_case(failure.judgement.verdict, &failure.case.label(), &failure.judgement.message)
             );
         }
         text += &(failure_card(failure, view) + &hints.give(&failure.hints));
@@ -160,7 +161,7 @@ fn failure(run: &ProblemRun, outcome: &JudgedSolution, view: &View, hints: &mut 
         |result: &&CaseResult| outcome.failure.as_ref().is_some_and(|it| std::ptr::eq(it.case, result.case));
     let unjudged = outcome.cases.iter().find(|it| !it.verdict.is_judged() && it.verdict != outcome.verdict);
     if let Some(result) = unjudged.filter(|result| !shown(result)) {
-        text += &format!("  and {}", on_case(result.verdict, &result.case.name, &result.message));
+        text += &format!("  and {}", on_case(result.verdict, &result.case.label(), &result.message));
     }
     if let Some(regression) = &outcome.regression {
         text += &card::advice("regressed", &regression.message);

@@ -114,7 +114,7 @@ impl<'a> Search<'a> {
 
     /// Whether two runs of one program did the same, as far as anyone would notice.
     pub fn are_alike(&self, one: &Judgement, other: &Judgement) -> Result<bool> {
-        let (ending, rule) = (one.ending(), &self.judge.problem.rule);
+        let (ending, rule) = (one.ending(), &self.judge.problem.rule.between_outputs());
         let stderr = self.judge.problem.checking.stderr;
         let is_cut_short = ending == Ending::Crash || is_limit(one.verdict);
         Ok(one.verdict == other.verdict

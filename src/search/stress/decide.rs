@@ -284,7 +284,11 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
     fn by_position(&mut self, tests: &Tests, failure: &Failure) -> Result<bool> {
         let search = self.state.search;
         let Some(answer) = failure.answer().filter(|_| {
-            failure.verdict() == Verdict::Wa && !search.has_checker() && !failure.case.rule.ignore_prompts
+            let rule = failure.case.rule;
+            failure.verdict() == Verdict::Wa
+                && !search.has_checker()
+                && !rule.ignore_prompts
+                && !rule.mode.searches()
         }) else {
             return Ok(false);
         };

@@ -18,7 +18,7 @@ pub struct Template {
 impl Template {
     /// The one that is `named`, by its language or as the file at a path; else the first in the user's config.
     pub fn choose(config: UserConfig, named: Option<(&Path, PathBuf)>) -> Result<Option<Self>> {
-        let UserConfig { languages, templates } = config;
+        let UserConfig { languages, templates, .. } = config;
         let wanted =
             |(language, _): &(String, PathBuf)| named.as_ref().is_none_or(|(name, _)| *name == language);
         let (language, path) = match (templates.into_iter().find(wanted), named) {

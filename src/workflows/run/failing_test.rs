@@ -61,6 +61,7 @@ fn find(
         judge.judge(worker, program, &case.with_stdin(input), RunMode::Brief)
     };
     let index = match (&judgement.difference, answer) {
+        (Some(difference), _) if difference.is_absence() => None,
         (Some(difference), Some(answer)) if lines(answer)? == tests.len() as u64 => {
             Some(difference.answer_line as usize - 1)
         }

@@ -111,7 +111,11 @@ fn the_guides_week_goes_as_it_says() {
     let commands =
         blocks.iter().flat_map(|block| block.lines()).filter(|line| line.starts_with("blockhouse "));
     let run = |line: &str| Printed::of(&mut folder.command_of(BINARY, &line["blockhouse ".len()..])).status;
-    assert_eq!(commands.map(run).collect::<Vec<_>>(), [0, 2, 0]);
+    assert_eq!(commands.map(run).collect::<Vec<_>>(), [0, 0, 2, 0]);
+    folder
+        .copy("docs/week/submissions/doejane_101_9001_sum-1.c", "handout/sum.c")
+        .run("-C handout check")
+        .says("expected 10, got 6");
     assert!(
         guide.contains(&folder.read("results/canvas.csv")) && guide.contains(&folder.read("blockhouse.toml"))
     );

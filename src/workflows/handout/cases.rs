@@ -1,0 +1,89 @@
+//! The visible cases in a handout, each with all its parts and with the answer that the reference gives.
+
+use super::contents::{HandoutFiles, bytes};
+use super::secrets::Secrets;
+use crate::case_input::check_path;
+use crate::config::CaseConfig;
+use crate::content::Content;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::formats::handout::{CASES, HandedCase};
+use crate::judge::{Judge, LoadedCase};
+use crate::problem::Case;
+use crate::suite::{self, Suite};
+use crate::{pool, text};
+
+/// Adds those of the problem whose place in the handout starts with `home`.
+pub fn add(
+    all: &mut HandoutFiles,
+    home: &str,
+    judge: &Judge,
+    secrets: &Secrets,
+    jobs: usize,
+) -> Result<Vec<HandedCase>> {
+    let (problem, workers) = (&judge.problem, &mut judge.workers(jobs));
+    let visible = Vec::from_iter(problem.cases.iter().filter(|case| !case.hidden));
+    let unanswered = visible.iter().find(|case| problem.lacks_answer(case));
+    let reference = match (unanswered, &problem.reference) {
+        (None, _) => None,
+        (Some(_), Some(source)) => Some(Ok(suite::checked_reference(judge, workers, source)?)),
+        (Some(case), None) => {
+            return Err(Diagnostic::new(format!(
+                "{} has no answer file, and there is no reference",
+                case.input.name
+            ))
+            .help("add one or the other"));
+        }
+    };
+    let suite = Suite::new(judge, visible, reference);
+    let loaded = pool::map(workers, 0..suite.cases.len(), |worker, index| suite.load(worker, index));
+    let mut handed = Vec::new();
+    for (case, loaded) in suite.cases.iter().zip(loaded) {
+        let loaded = loaded.map_err(|error| error.prefixed(&format!("case {}: ", case.name)))?;
+        check_path(&case.name)?;
+        for path in case.paths().flat_map(|path| walkdir::WalkDir::new(path).follow_links(true)).flatten() {
+            if let Some(why) = secrets.objection(path.path()) {
+                let name = problem.name_of(path.path());
+                return Err(Diagnostic::new(format!("the visible case {} has {name}, but {why}", case.name))
+                    .help("hide that case too, or give it a file of its own"));
+            }
+        }
+        for (end, content) in parts(case, &loaded) {
+            all.give(format!("{home}{CASES}/{}.{end}", case.name), bytes(&content)?);
+        }
+        handed.push(HandedCase::of(case, loaded.answer.is_some(), judge.prompts_of_reference(&loaded)?));
+    }
+    Ok(handed)
+}
+
+/// Each file, by what follows the case's name and a dot.
+fn parts(case: &Case, loaded: &LoadedCase) -> Vec<(String, Content)> {
+    let (input, expected, options) = (&loaded.input, &loaded.expected, &case.options);
+    let is_clean = |it: &Content| text::clean(it.clone()).and_then(|clean| clean.equals(it)).unwrap_or(true);
+    // What the reference wrote is compared as it is.
+    let is_references = case.answer.is_none() && loaded.answer.is_some();
+    let is_raw =
+        is_references && !loaded.answer.iter().chain(expected.files.values().flatten()).all(is_clean);
+    let config = CaseConfig {
+        args: Some(input.args.clone()).filter(|args| !args.is_empty()),
+        exit: expected.exit,
+        stderr: expected.stderr.clone(),
+        absent: expected.files.iter().filter(|(_, it)| it.is_none()).map(|(name, _)| name.clone()).collect(),
+        rule: options.own_rule,
+        raw: is_raw || case.input.is_raw(),
+        title: options.title.clone(),
+        points: options.points,
+    };
+    let mut parts = vec![("in".to_owned(), input.stdin.clone())];
+    parts.extend(
+        loaded.answer_as_saved.clone().or(loaded.answer.clone()).map(|answer| ("ans".into(), answer)),
+    );
+    parts.extend(
+        Some(config.text()).filter(|it| !it.is_empty()).map(|it| ("toml".into(), it.as_str().into())),
+    );
+    parts.extend(input.files.iter().map(|(name, content)| (format!("files/{name}"), content.clone())));
+    parts.extend(options.expected.as_ref().map(|_| ("expected/".into(), Content::default())));
+    parts.extend(
+        expected.files.iter().filter_map(|(name, it)| Some((format!("expected/{name}"), it.clone()?))),
+    );
+    parts
+}
