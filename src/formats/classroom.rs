@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::Value;
+use unicode_normalization::UnicodeNormalization;
 
 use super::classroom_command::{self, Invocation};
 use super::description::Description;
@@ -154,7 +155,8 @@ impl ClassroomTest {
                 .map_err(|cause| format!("its pattern cannot be used: {cause}"))?,
             _ => mode == Mode::Contains && answer.is_empty(),
         };
-        let name = Some(files::words(&self.name).join("-")).filter(|it| !it.is_empty());
+        let name =
+            Some(files::words(&String::from_iter(self.name.nfc())).join("-")).filter(|it| !it.is_empty());
         let name = name.map_or("test".into(), |name| name[..name.floor_char_boundary(100)].to_owned());
         let input = CaseFile::held(file, self.input.clone().unwrap_or_default());
         let mut case = Case::new(name, input, (!is_any).then(|| CaseFile::held(file, answer + "\n")));
@@ -164,7 +166,7 @@ impl ClassroomTest {
         options.time =
             Some(LONGEST.min(Duration::from_secs_f64(60.0 * if minutes > 0.0 { minutes } else { 1.0 })));
         (options.args, options.title, options.points) =
-            (args, Some(self.name.clone()), has_points.then_some(points));
+            (args, Some(self.name.clone()).filter(|it| !it.trim().is_empty()), has_points.then_some(points));
         (options.rule, options.own_rule.mode) = (Some(rule), Some(mode));
         options.exit = is_any.then_some(RequiredExit::Code(0));
         Ok(case)

@@ -34,7 +34,10 @@ pub fn load(
         (found.rule, found.checking.exit) = (config.user.rule.clone(), config.user.exit);
         messages.notes.push("took defaults from [check] in your own config".into());
     }
+    // A handout's checker is named by its config, and is still the one that its cases have arguments for.
+    let handed = is_handout.then(|| std::mem::take(&mut found.cases.cases));
     take_tools(root, member, (config, flags), &mut found, messages)?;
+    found.cases.cases.extend(handed.into_iter().flatten());
     found.checking.is_official = is_package && flags.checker.is_none() && config.checker.is_none();
     if !(is_package || is_handout && is_graded) {
         member.programs_into(root, &mut found, messages)?;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::folder::Folder;
+use crate::folder::{Folder, Printed};
 use crate::patterns::SHELL;
 
 /// The path and the text of each file under `name`.
@@ -134,6 +134,23 @@ fn a_handout_keeps_what_only_the_statement_the_reference_or_classroom_knew() {
         .exits(0)
         .says("2 of 2 points; no case is hidden");
     folder.run("-C out run mine.sh").exits(0);
+}
+
+#[test]
+fn a_package_is_checked_by_its_validator_even_with_no_sandbox_and_handed_in_whole() {
+    let folder = Folder::new();
+    folder.file("problem.yaml", "validation: custom\nvalidator_flags: 7\n");
+    folder.file("blockhouse.toml", format!("{SHELL}[limits]\ntime = 2"));
+    folder.file("output_validators/judge.sh", "read n; [ \"$n\" = \"$4\" ] && exit 42; exit 43");
+    ["data/sample/1", "data/secret/SECRET"].iter().for_each(|name| case(&folder, name, "1\n", "1\n"));
+    folder.run("handout class/ada").exits(0);
+    assert!(!contents(&folder, "class").contains("SECRET"));
+    let check = || Printed::of(folder.command("-C class/ada check").env("BLOCKHOUSE_BACKEND", "portable"));
+    folder.file("class/ada/mine.sh", "echo 1");
+    check().exits(1).says("no full sandbox");
+    folder.file("class/ada/mine.sh", "echo 7");
+    check().exits(0).says("1 of 1 point");
+    folder.run("grade class --json").exits(0).gives("ada/mine.sh", "AC");
 }
 
 #[test]

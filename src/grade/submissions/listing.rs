@@ -7,6 +7,7 @@ use super::download;
 use super::roster::Roster;
 use crate::diagnostic::Result;
 use crate::files::is_among;
+use crate::formats::handout;
 use crate::grade::lms::interface::Download;
 use crate::grade::lms::{self, PLAIN};
 use crate::language::Languages;
@@ -85,6 +86,7 @@ impl DownloadFiles {
         let is_only = top.len() == 1 && !self.names_at(1).is_empty() && !self.is_from_lms(0);
         let folder = *top.first().filter(|_| is_only)?;
         let is_student = expected.roster.is_some_and(|roster| roster.knows(folder))
+            || self.names_at(1).contains(handout::FILE)
             || lms::of_download(&Download { title: &self.title, names: top.clone(), read: None }).is_some();
         let is_named_so = folder == self.title || folder.to_lowercase().contains("submissions");
         let branching = (1..MOST_WRAPPERS).find(|depth| self.names_at(*depth).len() > 1).unwrap_or(1);

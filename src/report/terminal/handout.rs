@@ -77,7 +77,8 @@ fn exercise(feedback: &ExerciseFeedback, grade: &Grade, scale: f64, view: &View)
         let style = style::of_verdict(case.verdict);
         let said = case.detail.as_ref().map_or(outcome(&case.verdict), |detail| &detail.message);
         if case.verdict != Verdict::Ac {
-            text += &format!("  {} {}: {}\n", paint(style, '✗'), escape(&case.name), escape(said));
+            let mark = if case.verdict.is_judged() { '✗' } else { '?' };
+            text += &format!("  {} {}: {}\n", paint(style, mark), escape(&case.name), escape(said));
         } else if is_all || feedback.cases.len() <= MOST_LISTED {
             text += &format!("  {} {}\n", paint(style, '✓'), escape(&case.name));
         }
