@@ -33,6 +33,7 @@ const CHECK: &[&str] = &[
     "protocol",
     "scale",
     "prompts",
+    "call",
     "exit",
 ];
 pub const LANGUAGE: &[&str] =
@@ -58,7 +59,7 @@ pub const KEYS: [(&str, &[&str]); 9] = [
     ("groups.NAME", &["cases", "points", "scoring", "hidden", "requires"]),
     ("languages.NAME", LANGUAGE),
     ("exercises.NAME", &["problem", "file", "points", "reference"]),
-    ("submission", &["supply", "starter", "entry", "languages"]),
+    ("submission", &["supply", "starter", "entry", "languages", "forbid"]),
     ("grading", GRADING),
 ];
 

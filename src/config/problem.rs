@@ -50,6 +50,7 @@ pub struct Config {
     pub languages: Languages,
     pub ignore_prompts: Option<bool>,
     pub user: UserCheck,
+    pub call: bool,
     pub exit: Option<RequiredExit>,
     pub submission: SubmissionTable,
     pub assignment: Assignment,
@@ -161,6 +162,7 @@ impl Config {
             "ignore-case" => self.ignore_case = Some(entry.boolean()?),
             "exit" => self.exit = Some(entry.parsed(RequiredExit::parse)?),
             "prompts" => self.ignore_prompts = Some(entry.choice(&PROMPTS)?),
+            "call" => self.call = entry.boolean()?,
             "checker" => self.checker = Named::read(entry)?,
             "interactor" => self.interactor = Named::read(entry)?,
             "interactive" => self.interactive = Some(entry.boolean()?),
@@ -228,6 +230,7 @@ interactive = true
 protocol = "icpc"
 scale = "percent"
 prompts = "ignore"
+call = true
 exit = "any"
 [files]
 input = "fire.in"
@@ -260,6 +263,7 @@ supply = ["driver.c"]
 starter = "handout"
 entry = "driver.c"
 languages = ["c"]
+forbid = ["qsort", "string.h"]
 [grading]
 points = 100
 due = 2026-03-01T23:59:00+01:00
@@ -299,6 +303,10 @@ check-reference = false
             ("[files]\ninput = '../x'", "2:9: `../x` is not a plain file name"),
             ("[groups.a]\nrequires = ['b']", "2:13: there is no group `b` above this one"),
             ("[groups.a]\npoints = -1", "takes a number from 0"),
+            (
+                "[submission]\nforbid = ['Arrays.sort()']",
+                "is not a name: write each name alone, as in \"sort\"",
+            ),
             ("limits = 1", "`limits` takes a table"),
         ];
         for (text, expected) in table {

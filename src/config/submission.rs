@@ -19,6 +19,7 @@ pub struct SubmissionTable {
     pub stem: Option<String>,
     entry: Option<String>,
     languages: Vec<(String, Location)>,
+    forbid: Vec<String>,
 }
 
 impl SubmissionTable {
@@ -32,6 +33,7 @@ impl SubmissionTable {
                 "starter" => self.starter = placed(&entry)?,
                 "entry" => self.entry = Some(files::file_name(Path::new(entry.string()?)).into()),
                 "languages" => self.languages = placed(&entry)?,
+                "forbid" => self.forbid = entry.each(forbidden_name)?,
                 _ => return Err(unknown(&entry, "submission")),
             }
         }
@@ -46,6 +48,7 @@ impl SubmissionTable {
     pub fn resolve(&self, root: &Path, languages: &Languages) -> Result<Supplied> {
         let mut supplied =
             Supplied { entry: self.entry.clone(), stem: self.stem.clone(), ..Supplied::default() };
+        supplied.forbidden.clone_from(&self.forbid);
         let files_at = |named: &Path, place: &Location, [too_wide, advice]: [&str; 2]| {
             let path = files::locate(root, named).map_err(|error| place.mark(error))?;
             if root.starts_with(&path) {
@@ -99,4 +102,15 @@ impl SubmissionTable {
         }
         Ok(supplied)
     }
+}
+
+/// One word of code, or a header. Anything else would never be found, and so would forbid nothing.
+fn forbidden_name(item: &KeyValue) -> Result<String> {
+    let (name, is_letter) = (item.string()?, |letter: char| letter.is_alphanumeric() || letter == '_');
+    let is_name = |word: &str| word.chars().all(is_letter) && word.starts_with(|it: char| !it.is_numeric());
+    if is_name(name) || name.strip_suffix(".h").is_some_and(|stem| stem.split('/').all(is_name)) {
+        return Ok(name.into());
+    }
+    let last = name.rsplit(|letter| !is_letter(letter)).find(|word| is_name(word)).unwrap_or("sort");
+    Err(item.error(format!("`{name}` is not a name"), format!("write each name alone, as in \"{last}\"")))
 }

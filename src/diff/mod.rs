@@ -5,6 +5,7 @@ mod cursor;
 mod difference;
 mod excerpt;
 mod hints;
+mod literal;
 mod message;
 mod number;
 mod pattern;
@@ -13,6 +14,7 @@ mod rule;
 mod scan;
 #[cfg(test)]
 mod tests;
+mod value;
 
 pub use difference::Difference;
 pub use excerpt::{Excerpt, Row, excerpt};
@@ -21,3 +23,4 @@ pub use message::compare;
 pub use pattern::{answer_for, matches_anything};
 pub use rule::{Mode, Rule, Tolerance};
 pub use scan::equal as accepts;
+pub use value::{ExpectedValue, shown as shown_value};

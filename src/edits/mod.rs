@@ -39,7 +39,7 @@ pub use tautology::adds_tautology;
 
 use crate::diagnostic::Result;
 use propose::{
-    conditions, constants, copied, expressions, missing, names, operators, output, porting, sizes,
+    conditions, constants, copied, expressions, missing, names, operators, output, porting, returns, sizes,
     statements, types,
 };
 use syntax::{Tree, Variables};
@@ -82,6 +82,7 @@ pub fn patches(rules: &EditRules, source: &str, observed: &Observations) -> Resu
     let clause_parts = conditions::ClauseParts::of(&tree, observed);
     let periods = expressions::periods(&tree);
     patches.extend(sizes::patches(&tree));
+    patches.extend(returns::patches(&tree, observed));
     for node in tree.nodes() {
         conditions::propose(node, &variables, &clause_parts, &mut small);
         expressions::propose(node, &variables, &moduli, &mut small);

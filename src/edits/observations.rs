@@ -14,6 +14,8 @@ pub struct Observations {
     pub has_fractions: bool,
     /// The reference is in another language.
     pub is_port: bool,
+    /// The input is a call, and the output is its value.
+    pub is_call: bool,
     /// It fails only where the first number of the input is this, and the answer is then always that.
     pub smallest: Option<(i128, String)>,
 }

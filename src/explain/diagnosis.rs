@@ -139,7 +139,10 @@ impl<'a> Investigation<'_, 'a> {
         let reference = self.suite.and_then(|suite| suite.search.reference.as_ref());
         let family = |program: &Program| program.source().traits().syntax.family;
         let is_port = reference.is_some_and(|reference| family(reference) != family(self.program));
-        let observations = observations(&known, pattern.as_ref(), is_port);
+        let is_call = judge.problem.checking.call.is_some();
+        let observations = Observations { is_call, ..observations(&known, pattern.as_ref(), is_port) };
+        // What is said of a form is about printing.
+        let form = form.filter(|_| !is_call);
         let unexamined = subject.as_ref().map_or(Vec::new(), |subject| subject.unexamined.clone());
         let failure = |edits| FailureFacts { form, pattern, edits, is_unchecked: false, unexamined };
         // A failure on a guessed input may be no fault, or another one, so failing cases come alone if there are any.
@@ -246,6 +249,7 @@ fn observations(known: &[KnownTest], pattern: Option<&InputPattern>, is_port: bo
         outputs: failing().filter_map(KnownTest::compared).take(30).map(|[_, output]| output).collect(),
         has_fractions: known.iter().any(|test| has_fraction(&test.input) || has_fraction(&test.answer)),
         is_port,
+        is_call: false,
         smallest,
     }
 }

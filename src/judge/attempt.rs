@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::atomic::Ordering;
 
+use super::call;
 use super::case::LoadedCase;
 use super::checker::folder::CheckerFolder;
 use super::checker::program::{CheckerCall, CheckerDecision, CheckerProgram};
@@ -229,7 +230,12 @@ impl Attempt<'_> {
     /// The solution's command, with its working folder filled if the problem puts files there.
     pub fn command(&self, launcher: &mut Launcher, input: Option<&Content>) -> Result<Command> {
         let (limits, named) = (&self.case.limits, &self.problem.files);
-        let mut command = self.program.confined_command(limits.memory, limits.stack, self.contains);
+        let called = self.problem.checking.call.as_ref().map(|_| call::called(self.program)).transpose()?;
+        let mut command = called.as_ref().unwrap_or(self.program).confined_command(
+            limits.memory,
+            limits.stack,
+            self.contains,
+        );
         let given = &self.case.input.files;
         command.words.extend(self.case.input.args.iter().map(Into::into));
         let has_files =
@@ -276,6 +282,9 @@ impl Attempt<'_> {
         let launch = |command: &Command| launcher.run(command, stdin, &caps);
         let mut judgement =
             self.classify(self.fast_paths.run(self.program, command.clone(), &caps, mode, launch)?);
+        if self.problem.checking.call.is_some() {
+            judgement = call::ended(judgement, self.program, self.case);
+        }
         if let Some(before) = &before {
             let most = self.case.limits.output;
             match before.changes(most)? {
@@ -369,7 +378,11 @@ impl Attempt<'_> {
         if self.interactor.is_some() && !self.has_report_to_compare(answer, output) {
             return Ok(judgement);
         }
-        let mut judgement = judgement.compared(Some(answer), self.case.rule)?;
+        let mut judgement = match problem.checking.call {
+            Some(_) => call::compared(judgement, answer, self.program, self.case)?,
+            None => judgement.compared(Some(answer), self.case.rule)?,
+        };
+        call::name_print_on_import(&mut judgement, problem, self.program, self.case);
         if problem.checking.any_answer && judgement.verdict == Verdict::Wa {
             let message =
                 format!("several answers are right, and this is not the one given: {}", judgement.message);

@@ -32,6 +32,8 @@ pub struct Judgement {
     pub changed_files: ChangedFiles,
     /// It failed by how it ended, with an output that passes.
     pub is_output_right: bool,
+    /// Its output is right but for what a file printed as a driver imported it.
+    pub prints_on_import: bool,
     /// What the sandbox refused it, in words, if that may have changed what it did.
     pub refusal: Option<String>,
 }
@@ -58,6 +60,7 @@ impl Judgement {
             hints,
             changed_files,
             is_output_right: false,
+            prints_on_import: false,
             refusal: None,
             mismatch: None,
         }

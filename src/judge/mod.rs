@@ -2,6 +2,7 @@
 
 mod assembled_build;
 mod attempt;
+mod call;
 mod case;
 mod checker;
 mod classify;
@@ -11,6 +12,7 @@ mod edited;
 mod expected;
 mod fast_path;
 mod files;
+mod forbidden;
 mod interaction;
 mod judgement;
 mod judging;
@@ -20,6 +22,7 @@ mod tests;
 mod validator;
 mod worker;
 
+pub use call::{require_literal, smaller_calls};
 pub use case::LoadedCase;
 pub use confinement::Confinement;
 pub use edited::{CopyKind, EditableProgram, SkippedFile, experiment};

@@ -150,6 +150,7 @@ pub struct Runtime {
     pub is_native: bool,
     /// A file's name and text, put in the build's folder for `run` to load.
     pub prelude: Option<(&'static str, &'static str)>,
+    pub caller: Option<Caller>,
     /// The user's variables that it keeps, and those that are set for it, as `NAME=template`.
     pub inherits: &'static [&'static str],
     pub environment: &'static [&'static str],
@@ -182,6 +183,22 @@ pub struct Runtime {
     pub faults: &'static [(&'static str, Fault)],
     /// What marks a frame as one of its own library, which may have a file with the name of the user's.
     pub library: &'static [&'static str],
+}
+
+/// A span of a text, and what takes its place.
+pub type Reduction = (std::ops::Range<usize>, String);
+
+/// How a case can call the functions of a file.
+#[derive(Clone, Copy)]
+pub struct Caller {
+    /// The name of the `prelude` that runs in the file's place. It evaluates its input, and prints the value.
+    pub script: &'static str,
+    /// What such an input is the value of, as a message quotes it.
+    pub last_expression: fn(&str) -> Option<String>,
+    /// Ways to make such an input the same call on smaller values, the boldest first.
+    pub reductions: fn(&str) -> Vec<Reduction>,
+    /// The first line of this code that prints as it is imported.
+    pub first_print: fn(&str) -> Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -304,6 +321,7 @@ impl Traits {
             runner: Runner::Plain,
             is_native: false,
             prelude: None,
+            caller: None,
             inherits: &[],
             environment: &[],
             seeds: Seeds { environment: &[], agent: None },

@@ -2,6 +2,7 @@
 //!
 //! This file tells which problems a folder holds, and `single.rs` loads each.
 
+mod calls;
 mod exercises;
 mod groups;
 mod interruptible;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{groups, patterns, settings, statement};
+use super::{calls, groups, patterns, settings, statement};
 use crate::config::Config;
 use crate::diagnostic::Result;
 use crate::formats::description::{CaseSet, Description};
@@ -80,6 +80,7 @@ pub fn load(
     } else {
         groups::apply(&mut found.cases, &config.groups, messages)?;
     }
+    calls::apply(&mut found, config, flags, messages)?;
     let (raw, aliases) = (flags.raw || config.raw, member.aliases.clone());
     let mut data = finish(root, found, said);
     data.stem = member.stem().map(|stem| stem.name.clone());

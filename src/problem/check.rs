@@ -1,5 +1,6 @@
 //! How an output is judged when comparing it with the answer is not enough.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use crate::diagnostic::{Advice, Diagnostic, Result};
@@ -13,6 +14,8 @@ pub struct Checking {
     pub protocol: Protocol,
     pub scale: PointsScale,
     pub exit: RequiredExit,
+    /// If set, an input is an expression, and the output is its value.
+    pub call: Option<CalledNames>,
     /// How often a solution may be run on one case, each time on what the checker made of the last.
     pub passes: u32,
     /// CPU time for one run of a checker or an interactor.
@@ -39,6 +42,7 @@ impl Default for Checking {
             protocol,
             scale,
             exit: RequiredExit::default(),
+            call: None,
             passes: 1,
             time: Duration::from_secs(10),
             is_official: false,
@@ -50,6 +54,10 @@ impl Default for Checking {
         }
     }
 }
+
+/// The words in the inputs that are calls, by which the file that they are meant for is known.
+#[derive(Debug, Clone)]
+pub struct CalledNames(pub BTreeSet<String>);
 
 /// The status that a solution must end with. A signal or an uncaught exception is a crash, and no status.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

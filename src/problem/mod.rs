@@ -21,8 +21,8 @@ pub use self::archive::Archive;
 pub use self::case::{Case, CaseFile, CaseOptions, CaseRecipe, OwnRule, Storage, Worth, is_hidden_folder};
 pub use self::case_folder::read_case_folder;
 pub use self::check::{
-    Checker, Checking, NamedFiles, PointsScale, Protocol, RequiredExit, RequiredStderr, Standard, StderrRule,
-    parse_tolerance,
+    CalledNames, Checker, Checking, NamedFiles, PointsScale, Protocol, RequiredExit, RequiredStderr,
+    Standard, StderrRule, parse_tolerance,
 };
 pub use self::group::{Aggregate, Award, Credit, Group, GroupMember, Passing, Score};
 pub use self::limits::Limits;

@@ -17,7 +17,7 @@ impl Problem {
         named.filter(|path| path.starts_with(&self.root) && *path != self.root && path.exists()).collect()
     }
 
-    /// The languages of the drivers.
+    /// The languages of the drivers. Where the cases are calls, ours is one.
     pub fn drivers(&self) -> Vec<String> {
         let languages = &self.languages;
         let supplied = self.package.added.supplied.drivers.iter().map(|(_, language)| language.clone());
@@ -29,7 +29,9 @@ impl Problem {
             };
             self.named_by(row).iter().any(is_driver)
         });
-        supplied.chain(named.map(|row| row.name.clone())).collect()
+        let mut callable = languages.all().iter().filter(|row| row.traits.runtime.caller.is_some());
+        let called = callable.next().filter(|_| self.checking.call.is_some());
+        supplied.chain(named.chain(called).map(|row| row.name.clone())).collect()
     }
 
     /// What to try when the solution `source` does not build, and the compiler says `log`.

@@ -138,7 +138,8 @@ impl AddedFiles {
         let included = if is_solution { self.included(language) } else { Vec::new() };
         let included: Vec<_> = included.iter().map(|(name, _)| folder.join(name)).collect();
         // Where the config has said how it starts, no other included file takes over.
-        let included = if self.supplied.entry.is_some() { &[][..] } else { &included };
+        let is_settled = self.supplied.entry.is_some() || self.supplied.are_modules;
+        let included = if is_settled { &[][..] } else { &included };
         let driver = self.supplied.driver_for(language, languages).filter(|_| is_solution);
         let own = folder.join(files::shown(home(source), entry));
         let renamed = || self.supplied.name_for(&own, std::iter::empty()).filter(|_| !own.exists());

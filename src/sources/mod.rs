@@ -5,10 +5,12 @@ mod assembly;
 pub mod cargo;
 mod code_file;
 pub mod data;
+mod forbidden;
 pub mod recognise;
 pub mod submission;
 mod supplied;
 
 pub use self::assembly::{AddedFiles, Assembly, Include};
 pub use self::code_file::{CodeFile, EntryPoints, is_untouched, text_of};
+pub use self::forbidden::ForbiddenUse;
 pub use self::supplied::{Supplied, can_call, starts_program};

@@ -22,11 +22,20 @@ pub struct Supplied {
     pub starter: Vec<CodeFile>,
     /// All that they were given, each file with its name in their folder.
     pub starter_files: Vec<(PathBuf, PathBuf)>,
+    /// Names that a solution may not use.
+    pub forbidden: Vec<String>,
     /// The stem that the exercise asks for, if the problem is one.
     pub stem: Option<String>,
+    /// None of `files` starts the program, unless it is the `entry`.
+    pub are_modules: bool,
 }
 
 impl Supplied {
+    pub fn leave_entry_to_solution(&mut self) {
+        self.are_modules = true;
+        self.drivers.retain(|_| self.entry.is_some());
+    }
+
     pub fn has_starter(&self) -> bool {
         !self.starter.is_empty()
     }

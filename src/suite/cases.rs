@@ -96,7 +96,7 @@ fn answer_within(
     case.limits.time = case.limits.time.min(time);
     let run = judge.judge(worker, reference, &case, RunMode::Plain)?;
     if run.verdict == Verdict::Ac {
-        return Ok(run);
+        return crate::judge::require_literal(&judge.problem, reference, &case, &run).map(|()| run);
     }
     let (name, verdict, message) = (reference.name(), run.verdict.words(), run.message);
     Err(Diagnostic::new(format!("the reference {name} gave no answer ({verdict}: {message})")))

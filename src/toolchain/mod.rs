@@ -204,6 +204,7 @@ impl Toolchain {
                 .with("files", files)
                 .with("include", &source.include)
                 .with("compile", compile)
+                .with("prelude", context.language.traits.runtime.prelude)
                 .with("root", custom.then_some(&self.root))
                 .with("flags", flags)
                 .with("debug", debug)

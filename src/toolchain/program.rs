@@ -117,6 +117,16 @@ impl Program {
         Self(Arc::new(parts))
     }
 
+    /// The same build, run so that it evaluates its input among the names of its entry. `None` if it cannot be.
+    pub fn called(&self) -> Option<Self> {
+        let mut parts = ProgramParts::clone(&self.0);
+        let caller =
+            parts.language.traits.runtime.caller.filter(|_| parts.language.run.contains("{source}"))?;
+        let entry = std::mem::replace(&mut parts.entry, self.0.stored.as_ref()?.folder.join(caller.script));
+        environment::set(&mut parts.environment, "BLOCKHOUSE_CALLED", entry);
+        Some(Self(Arc::new(parts)))
+    }
+
     /// The same build, with these files in its working folder, each under its name.
     pub fn with_data(&self, data: BTreeMap<PathBuf, PathBuf>) -> Self {
         Self(Arc::new(ProgramParts { data, ..ProgramParts::clone(&self.0) }))

@@ -172,7 +172,7 @@ pub fn debug(judge: &Judge, source: &Source, input: &Input) -> Result<Option<Bui
 
 fn build(judge: &Judge, worker: &mut Worker, source: &Source) -> Result<Result<Program, BuildFailure>> {
     judge.events.begin(Stage::Building);
-    let built = judge.build(worker, source);
+    let built = judge.build(worker, source).map(|it| judge.unless_forbidden(source, it));
     judge.events.send(Event::Finished);
     built
 }

@@ -22,13 +22,13 @@ fn ended(beside: Node, code: &str) -> String {
     format!("{code}{}", if is_whole { "" } else { ";" })
 }
 
-fn before(statement: Node, code: &str, likelihood: f64) -> Option<Edit> {
+pub fn before(statement: Node, code: &str, likelihood: f64) -> Option<Edit> {
     let text = ended(statement, code) + &separator(statement).filter(|_| statement.is_statement())?;
     let edit = Edit::new(statement, text, EditKind::Missing, likelihood).at(site::statement(statement));
     Some(Edit { span: edit.span.start..edit.span.start, ..edit })
 }
 
-fn after(statement: Node, code: &str, likelihood: f64) -> Option<Edit> {
+pub fn after(statement: Node, code: &str, likelihood: f64) -> Option<Edit> {
     let (code, site) = (ended(statement, code), site::statement(statement));
     if !statement.is_statement() {
         let text = format!("{{ {} {code} }}", statement.text());

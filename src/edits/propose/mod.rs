@@ -9,6 +9,7 @@ pub mod names;
 pub mod operators;
 pub mod output;
 pub mod porting;
+pub mod returns;
 pub mod sizes;
 pub mod statements;
 pub mod types;

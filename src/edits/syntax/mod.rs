@@ -3,6 +3,7 @@
 mod construct;
 mod format;
 mod io;
+mod name_uses;
 pub mod site;
 mod spelling;
 mod tree;
@@ -11,6 +12,7 @@ mod variables;
 pub use construct::{SiteRole, SyntaxConstruct};
 pub use format::{FormatString, unescaped};
 pub use io::{is_printed, prints, reads};
+pub use name_uses::name_uses;
 pub use spelling::Spelling;
 pub use tree::{ConstructTest, Node, SourceGrammar, Tree, is_among, is_word};
 pub use variables::{Variable, Variables};

@@ -39,6 +39,7 @@ pub type ConstructTest = (SyntaxConstruct, fn(Node) -> bool);
 pub struct Tree<'a> {
     grammar: &'a SourceGrammar,
     pub source: &'a str,
+    is_whole: bool,
     /// Parents before children, in the order of the text.
     entries: Vec<NodeData>,
 }
@@ -56,16 +57,26 @@ struct NodeData {
 }
 
 impl<'a> Tree<'a> {
+    /// Without what no edit touches, such as comments and imports.
     pub fn parse(grammar: &'a SourceGrammar, source: &'a str) -> Result<Self> {
+        Self::build(grammar, source, false)
+    }
+
+    /// With every node, and with macros as they are written.
+    pub fn parse_whole(grammar: &'a SourceGrammar, source: &'a str) -> Result<Self> {
+        Self::build(grammar, source, true)
+    }
+
+    fn build(grammar: &'a SourceGrammar, source: &'a str, is_whole: bool) -> Result<Self> {
         if source.len() > MOST_BYTES {
             return Err(Diagnostic::new("the source is over 256 KiB, too large to search for edits"));
         }
-        let parsed = run_parser(grammar, &(grammar.unmask)(source))?;
+        let parsed = run_parser(grammar, &if is_whole { source.into() } else { (grammar.unmask)(source) })?;
         let mut by_kind: HashMap<&str, Constructs> = HashMap::new();
         for &(construct, kinds) in USUAL_KINDS.iter().chain(grammar.kinds) {
             kinds.split(' ').for_each(|kind| by_kind.entry(kind).or_default().set(construct, true));
         }
-        let mut tree = Self { grammar, source, entries: Vec::new() };
+        let mut tree = Self { grammar, source, is_whole, entries: Vec::new() };
         tree.copy(&mut parsed.walk(), &by_kind, None, 0)?;
         for &(construct, test) in grammar.tests {
             let results: Vec<bool> = tree.nodes().map(test).collect();
@@ -86,7 +97,7 @@ impl<'a> Tree<'a> {
         }
         let (node, index) = (cursor.node(), self.entries.len());
         let (span, constructs) = (node.byte_range(), by_kind.get(node.kind()).copied().unwrap_or_default());
-        if constructs.meets(Inert) || self.source.get(span.clone()).is_none() {
+        if constructs.meets(Inert) && !self.is_whole || self.source.get(span.clone()).is_none() {
             return Ok(());
         }
         self.entries.push(NodeData {

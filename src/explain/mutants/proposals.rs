@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::subject::SubjectProgram;
 use crate::diagnostic::Result;
 use crate::edits::{self, CodeLine, DefinedFunction, Edit, JoinedFile, Observations, Patch, joined_files};
+use crate::language::mentions;
 
 /// Scales the patches of a file none of whose functions is called. Its constants and types may still be used.
 const IDLE_FILE: f64 = 0.1;
@@ -52,6 +53,11 @@ impl SubjectProgram<'_> {
                 all.extend((!patch.edits().iter().any(is_uncalled)).then_some(patch));
             }
         }
+        let forbidden = &self.judge.problem.package.added.supplied.forbidden;
+        let brings = |edit: &Edit, name: &str| {
+            mentions(&edit.text, name) && !mentions(&self.text[edit.span.clone()], name)
+        };
+        all.retain(|patch| !patch.edits().iter().any(|edit| forbidden.iter().any(|name| brings(edit, name))));
         all.sort_by(|a, b| b.likelihood.total_cmp(&a.likelihood));
         Ok(all)
     }

@@ -105,7 +105,7 @@ pub fn settings<'a>(all: impl Iterator<Item = &'a Statistics> + Clone) -> Vec<(S
                 .is_some_and(|it| is_many(it.programs, tried(*setting, statistics)))
         };
         // A class that mostly writes modern C was never told to write C90.
-        (is_many(total.programs, total.tried) || all.clone().any(in_one))
+        (is_many(total.programs, total.tried) || all.clone().any(in_one) || *setting == Setting::Call)
             && (*setting != Setting::C90 || 2 * total.programs < total.tried)
     });
     totals.into_iter().collect()

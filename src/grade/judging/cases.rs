@@ -59,11 +59,15 @@ pub fn prepare<'a>(judge: &'a Judge, workers: &mut [Worker]) -> Result<(Suite<'a
             })
         };
         // A case that cannot be read says why when a program is judged on it.
-        let info = read().unwrap_or(unread);
+        let info = read().or_else(|error| match problem.checking.call {
+            Some(_) => Err(error.prefixed(&format!("nobody is graded, since on {} ", case.name))),
+            None => Ok(unread),
+        });
         steps.advance();
         info
     });
-    judge.interrupt.check().map(|()| (suite, infos))
+    judge.interrupt.check()?;
+    Ok((suite, infos.into_iter().collect::<Result<_>>()?))
 }
 
 pub fn sample_of_input(input: &CaseInput) -> Result<String> {

@@ -232,6 +232,7 @@ impl<'a> PreparedExercise<'a> {
             record.toolchain = toolchain;
         }
         let built = self.judge.build_with(worker, &source, &self.options(&source))?;
+        let built = self.judge.unless_forbidden(&source, built);
         let log =
             localise(built.as_ref().map_or_else(|unbuilt| unbuilt.log.as_str(), Program::warnings), folder);
         record.remarks = excerpts::line_remarks(&log, &record.sources, &source);

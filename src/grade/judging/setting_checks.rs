@@ -18,6 +18,7 @@ pub enum Setting {
     IgnoreCase,
     Tolerance,
     Prompts,
+    Call,
     AnyExit,
     Raw,
     /// Raw files, once the mode is exact.
@@ -37,6 +38,12 @@ pub fn of_output(judge: &Judge, program: &Program, judged: &JudgedCase) -> Vec<S
     let JudgedCase { case, judgement } = judged;
     if fails_only_by_status(judge, program, judged) {
         return vec![Setting::AnyExit];
+    }
+    if judgement.prints_on_import {
+        return vec![Setting::Call];
+    }
+    if judge.problem.checking.call.is_some() {
+        return Vec::new();
     }
     let (rule, output, passed) = (case.rule, &judgement.run.stdout, judgement.verdict == Verdict::Ac);
     let is_compared = judge.problem.checking.compares() && (passed || judgement.verdict == Verdict::Wa);
@@ -110,7 +117,8 @@ pub fn of_raw_case(
         return Some(vec![Setting::Raw]);
     }
     let exact = Rule { mode: Mode::Exact, ..case.rule.clone() };
-    let is_compared = judgement.verdict == Verdict::Ac && judge.problem.checking.compares();
+    let checking = &judge.problem.checking;
+    let is_compared = judgement.verdict == Verdict::Ac && checking.compares() && checking.call.is_none();
     let would_differ = is_compared
         && accepts(case.answer.as_ref()?, &judgement.run.stdout, &exact)?
         && !accepts(raw.answer.as_ref()?, &again.run.stdout, &exact)?;

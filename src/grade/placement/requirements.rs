@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use super::candidate::{Candidate, Placement};
 use crate::config::holds_name;
+use crate::edits::functions;
 use crate::files::{file_name, stem};
 use crate::grade::decision::{Loss, Rank};
 use crate::language::Linkage;
-use crate::problem::Problem;
+use crate::problem::{CalledNames, Problem};
 use crate::sources::recognise::MAKEFILES;
 use crate::sources::submission::{Files, listed};
 use crate::sources::{CodeFile, EntryPoints, Supplied, can_call, data, is_untouched};
@@ -94,9 +95,11 @@ impl<'a> Requirements<'a> {
         let units = share.files.units(languages);
         let is_driven = |unit: &&CodeFile| unit.language.as_ref().is_some_and(|it| self.has_driver(it));
         let driven: Vec<&CodeFile> = units.iter().filter(is_driven).collect();
-        let mut candidates = match driven.is_empty() {
-            true => self.whole_programs(&share, &units),
-            false => self.driven_programs(&share, &units, &driven, placement),
+        let called = self.problem.checking.call.as_ref().filter(|_| self.supplied().drivers.is_empty());
+        let mut candidates = match called {
+            _ if driven.is_empty() => self.whole_programs(&share, &units),
+            Some(names) => self.called_files(&share, &units, &driven, names),
+            None => self.driven_programs(&share, &units, &driven, placement),
         };
         let likely = candidates.iter().filter(|it| it.rank == Rank::Likely).count();
         if likely > MOST_CANDIDATES {
@@ -211,6 +214,38 @@ impl<'a> Requirements<'a> {
         let contents =
             files.contents.iter().filter(is_kept).map(|(path, it)| (path.clone(), it.clone())).collect();
         Files { contents, ..Files::default() }
+    }
+
+    /// A candidate for each file that the cases may be calling. The likely ones define the most of what they name.
+    fn called_files(
+        &self,
+        share: &Share,
+        units: &[CodeFile],
+        driven: &[&CodeFile],
+        CalledNames(names): &CalledNames,
+    ) -> Vec<Candidate> {
+        let fit = |unit: &CodeFile| {
+            let defined = unit.traits.edits.and_then(|rules| functions(rules, &unit.code).ok());
+            let defined = defined.into_iter().flatten().filter_map(|it| it.name);
+            let called = BTreeSet::from_iter(defined.filter(|it| names.contains(it))).len();
+            let is_stated = self.supplied().entry.as_deref() == Some(&*file_name(&unit.path));
+            let is_named = share.named.contains(&unit.path);
+            let is_plain = !unit.is_test() && !share.spare.contains(&unit.path);
+            (!self.is_untouched(unit, units), is_stated, is_named, called > 0, is_plain, called)
+        };
+        let mut ranked: Vec<_> = driven.iter().map(|unit| (fit(unit), *unit)).collect();
+        ranked.sort_by_key(|(fit, _)| std::cmp::Reverse(*fit));
+        let (best, first) = ranked[0];
+        // One that defines nothing may still gather what others define.
+        let is_possible = |(is_live, .., called): (bool, bool, bool, bool, bool, usize), unit: &CodeFile| {
+            is_live && (called > 0 || !unit.is_test() && unit.imports(&first.path))
+        };
+        ranked.retain(|(fit, unit)| *fit == best || is_possible(*fit, unit));
+        let candidate = |(fit, unit): (_, &CodeFile)| {
+            let rank = if fit == best { Rank::Likely } else { Rank::Possible };
+            Candidate::new(&unit.path, rank, self.trimmed(&share.files, units, unit), Some(unit.path.clone()))
+        };
+        ranked.into_iter().take(2 * MOST_CANDIDATES + 1).map(candidate).collect()
     }
 
     /// A candidate for each version of the file that the teacher's driver calls.

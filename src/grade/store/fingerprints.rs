@@ -62,6 +62,14 @@ impl<'a> SettingsKey<'a> {
         if checking.any_answer {
             common.add("several answers", true);
         }
+        if checking.call.is_some() {
+            common.add("call", true);
+        }
+        let supplied = &problem.package.added.supplied;
+        if !supplied.forbidden.is_empty() {
+            common.add("forbidden", &supplied.forbidden);
+            common.add("starter files", contents(supplied.starter.iter().map(|unit| unit.path.clone())));
+        }
         let allowed = &problem.package.added.supplied.languages;
         if !drivers.is_empty() || !allowed.is_empty() {
             let rows = drivers.iter().filter_map(|name| problem.languages.named(name));

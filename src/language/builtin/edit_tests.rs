@@ -86,6 +86,7 @@ fn each_kind_of_real_fix_has_its_patch() {
         outputs: "Sum: Yes".into(),
         has_fractions: true,
         is_port: true,
+        is_call: true,
         smallest: Some((1, "0".into())),
     };
     let table = [
@@ -306,7 +307,7 @@ proptest! {
         let source = String::from_iter(source);
         let edits = edits(rules(language), &source, &[]).unwrap();
         edits.iter().for_each(|edit| drop(edit.lines(&source)));
-        let clues = Observations { input: "word".into(), answers: vec!["é 01 2.5".into()], outputs: source.clone(), has_fractions: true, is_port: true, smallest: Some((1, "0".into())) };
+        let clues = Observations { input: "word".into(), answers: vec!["é 01 2.5".into()], outputs: source.clone(), is_call: true, has_fractions: true, is_port: true, smallest: Some((1, "0".into())) };
         let edits: Vec<Edit> = patches(rules(language), &source, &clues).unwrap().iter().map(|patch| patch.joined(&source)).collect();
         Schemata::new(rules(language), &source, &[0], &edits.iter().collect::<Vec<_>>(), "");
     }

@@ -9,6 +9,8 @@ mod go;
 mod java;
 mod javascript;
 mod kotlin;
+#[cfg(test)]
+mod name_tests;
 mod pypy;
 mod python;
 mod rust;

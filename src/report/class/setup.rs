@@ -32,6 +32,7 @@ fn name(setting: Setting) -> &'static str {
         Setting::IgnoreCase => "`[check] ignore-case = true`",
         Setting::Tolerance => "`[check] tolerance = 1e-4`",
         Setting::Prompts => "`[check] prompts = \"ignore\"`",
+        Setting::Call => "ignoring what a file prints as it is imported, as `[check] call = true` does,",
         Setting::AnyExit => "`[check] exit = \"any\"`",
         Setting::Raw => "`[files] raw = true` (--raw)",
         Setting::RawIfExact => "in exact mode, `[files] raw = true` (--raw)",

@@ -39,6 +39,12 @@ pub fn spec(problem: &Problem) -> Result<Guessed> {
             r#"describe them in input.spec, as in `args { 1..9, "in.txt" }` and `file "in.txt" { string(1..9, "a-z") }`"#,
         ));
     }
+    if problem.checking.call.is_some() {
+        return Err(Diagnostic::new(
+            "there is no spec and no generator, and no spec of a call can be guessed",
+        )
+        .help("save a gen.py that prints a random call, or describe the calls in input.spec"));
+    }
     let name = problem.inputs.statement.as_ref().map(|path| problem.name_of(path));
     spec_with(problem, name, statement(problem).as_ref().map(Option::as_ref).map_err(Clone::clone))
 }

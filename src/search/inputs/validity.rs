@@ -49,7 +49,8 @@ impl Validity {
 
     /// A warning if the spec takes none of the first stored cases, as when it has the wrong shape.
     pub fn check_spec(&self, problem: &Problem) -> Option<Diagnostic> {
-        let spec = self.spec.as_ref()?;
+        // A spec has one way to space a call, and people have others.
+        let spec = self.spec.as_ref().filter(|_| problem.checking.call.is_none())?;
         let loaded = problem.cases.iter().take(5).flat_map(|case| LoadedCase::read_input(problem, case));
         let small = loaded.filter(|case| case.input.len() <= IN_MEMORY as u64);
         let read =

@@ -7,7 +7,7 @@ use super::predicate::ShrinkPredicate;
 use crate::case_input::{CaseInput, InputPart};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::event::Stage;
-use crate::judge::{LoadedCase, RunMode, Worker};
+use crate::judge::{LoadedCase, RunMode, Worker, smaller_calls};
 use crate::pool;
 use crate::search::confirm::rerun::Confirmation;
 use crate::search::failure::{Counterexample, Failure, is_limit};
@@ -162,9 +162,13 @@ impl<'a> Search<'a> {
         if let Some(start) = self.validity.choices("", &text_of("the input", &first)?).ok().flatten() {
             return self.descend(workers, program, trail, Target::BySpec(start), end, options);
         }
+        if self.judge.problem.checking.call.is_some() {
+            return self.take_steps(&mut workers[0], program, trail, end, |it| smaller_calls(program, it));
+        }
         let is_settled = self.validity.is_known()
             || first.args == self.judge.problem.options.args && first.files.is_empty();
-        let mut finished = is_settled || self.drop_parts(&mut workers[0], program, trail, end)?;
+        let mut finished =
+            is_settled || self.take_steps(&mut workers[0], program, trail, end, with_fewer_parts)?;
         for part in trail[trail.len() - 1].case.input.parts().iter().filter(|part| **part != InputPart::Args)
         {
             finished &= self.descend(workers, program, trail, Target::Text(part), end, options)?;
@@ -172,24 +176,24 @@ impl<'a> Search<'a> {
         Ok(finished)
     }
 
-    /// Takes away one argument or two at a time, and then files. Says whether it had the time.
-    fn drop_parts(
+    /// Goes on to the first of the `smaller` inputs that fails, until none does. Says whether it had the time.
+    fn take_steps<I: Iterator<Item = CaseInput>>(
         &self,
         worker: &mut Worker,
         program: &Program,
         trail: &mut Vec<Failure<'a>>,
         end: Instant,
+        smaller: impl Fn(&CaseInput) -> I,
     ) -> Result<bool> {
         let test = ShrinkPredicate::new(self, worker, program, &trail[0], true)?;
-        let mut index = 0;
-        while let Some(input) = with_fewer_parts(&trail[trail.len() - 1].case.input).nth(index) {
+        let mut inputs = smaller(&trail[trail.len() - 1].case.input);
+        while let Some(input) = inputs.next() {
             if Instant::now() >= end {
                 return Ok(false);
             }
-            index += 1;
             if let Some(failure) = test.fails(worker, input)? {
+                inputs = smaller(&failure.case.input);
                 extend(trail, failure);
-                index = 0;
             }
         }
         Ok(true)
@@ -335,6 +339,7 @@ impl<'a> Search<'a> {
     }
 }
 
+/// Without one argument or two, and then without a file.
 fn with_fewer_parts(input: &CaseInput) -> impl Iterator<Item = CaseInput> + use<> {
     let (count, mut fewer) = (input.args.len(), Vec::new());
     for (start, len) in

@@ -179,7 +179,9 @@ fn run<'a>(
         [None].into_iter().filter(|_| !problem.checking.compares()).chain(solutions.into_iter().map(Some));
     let built = pool::map(workers, builds, |worker, solution| {
         let Some(solution) = solution else { return judge.build_checkers(worker).ok().and(None) };
-        let solution = BuiltSolution::new(judge, solution, judge.build(worker, &solution.source));
+        let build =
+            judge.build(worker, &solution.source).map(|it| judge.unless_forbidden(&solution.source, it));
+        let solution = BuiltSolution::new(judge, solution, build);
         steps.advance();
         Some(solution)
     });

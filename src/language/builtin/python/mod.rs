@@ -1,5 +1,6 @@
 //! Python, and what PyPy shares with it.
 
+mod caller;
 mod edits;
 mod porting;
 mod tracer;
@@ -59,6 +60,8 @@ pub const TRAITS: Traits = Traits {
                 search_path: "PYTHONPATH",
             },
         }),
+        prelude: Some((caller::CALLER.script, include_str!("caller.py"))),
+        caller: Some(caller::CALLER),
         inherits: &["PYTHONPATH", "PYTHONHOME"],
         environment: &["PYTHONUTF8=1", "PYTHONDONTWRITEBYTECODE=1"],
         seeds: Seeds { environment: &[("PYTHONHASHSEED", "0")], agent: None },

@@ -6,9 +6,15 @@ It imports only inside functions, since the program shares its globals.
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import CodeType, FrameType
+    from collections.abc import Callable
+    from types import FrameType
 
     from _typeshed import TraceFunction
+
+    Module = Callable[[dict[str, object]], None]
+
+# Where the cases are calls, caller.py has put itself here.
+blockhouse_caller = globals().get("blockhouse_caller")
 
 
 def blockhouse_trace() -> None:
@@ -24,14 +30,14 @@ def blockhouse_trace() -> None:
             return None
         if event == "line" and frame.f_lineno not in seen:
             seen.add(frame.f_lineno)
-            os.write(1, b"\x01%d\x02" % frame.f_lineno)
+            os.write(getattr(sys, "blockhouse_output", 1), b"\x01%d\x02" % frame.f_lineno)
         return trace
 
     threading.settrace(trace)
     sys.settrace(trace)
 
 
-blockhouse_compiled: "dict[tuple[int, str], CodeType | None]" = {}
+blockhouse_compiled: "dict[tuple[int, str], Module | None]" = {}
 
 
 def blockhouse_edited(source: bytes, choice: str) -> "list[str]":
@@ -41,7 +47,7 @@ def blockhouse_edited(source: bytes, choice: str) -> "list[str]":
     return source.decode().split("\n\0\n")
 
 
-def blockhouse_compile(texts: "list[str]", index: int) -> "CodeType | None":
+def blockhouse_compile(texts: "list[str]", index: int) -> "Module | None":
     """Lines are counted through all the files."""
     import builtins
 
@@ -49,7 +55,11 @@ def blockhouse_compile(texts: "list[str]", index: int) -> "CodeType | None":
     if key not in blockhouse_compiled:
         blank = "".join("\n" * (text.count("\n") + 2) for text in texts[:index])
         try:
-            blockhouse_compiled[key] = builtins.compile(blank + texts[index], "<edited>", "exec")
+            if blockhouse_caller:
+                blockhouse_compiled[key] = blockhouse_caller.prepare(blank + texts[index], "<edited>")
+            else:
+                code = builtins.compile(blank + texts[index], "<edited>", "exec")
+                blockhouse_compiled[key] = lambda names: builtins.exec(code, names)
         except SyntaxError:
             blockhouse_compiled[key] = None
     return blockhouse_compiled[key]
@@ -59,15 +69,18 @@ def blockhouse_run(texts: "list[str]", choice: str) -> None:
     import builtins
 
     def execute(index: int, names: "dict[str, object]") -> None:
-        code = blockhouse_compile(texts, index)
-        if code is None:
+        run = blockhouse_compile(texts, index)
+        if run is None:
             raise SystemExit(builtins.int("ILL_TYPED"))
-        builtins.exec(code, names)
+        run(names)
 
     vars(builtins)["blockhouse_execute"] = execute
     if choice.startswith("-1 "):
         blockhouse_trace()
-    execute(0, globals())
+    if blockhouse_caller:
+        blockhouse_caller.call(lambda names: execute(0, names))
+    else:
+        execute(0, globals())
 
 
 def blockhouse_run_and_exit(texts: "list[str]", choice: str) -> None:

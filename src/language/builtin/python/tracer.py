@@ -1,8 +1,11 @@
 def _blockhouse_tracer() -> "tuple[object, object]":
     """Makes the functions that report. It takes nothing from the globals, which are the program's."""
-    from builtins import abs, float, int, len, ord, str, type  # noqa: UP029
+    import sys
+    from builtins import abs, float, getattr, int, len, ord, str, type  # noqa: UP029
     from os import write
 
+    # caller.py moves standard output.
+    output = getattr(sys, "blockhouse_output", 1)
     times = [0] * int("POINTS")
     classes, nearest = times[:], times[:]
     lefts: dict[int, int] = {}
@@ -11,7 +14,7 @@ def _blockhouse_tracer() -> "tuple[object, object]":
     def reach(point: int) -> None:
         count = times[point] = times[point] + 1
         if not count & (count - 1):
-            write(1, b"\x01%d\x02" % point)
+            write(output, b"\x01%d\x02" % point)
 
     def side(point: int, which: int, value: object) -> object:
         if type(value) is int:
@@ -32,7 +35,7 @@ def _blockhouse_tracer() -> "tuple[object, object]":
             if not classes[point] or apart < nearest[point]:
                 nearest[point] = apart
             classes[point] |= kind
-            write(1, b"\x01%d %d %d\x02" % (point, left, right))
+            write(output, b"\x01%d %d %d\x02" % (point, left, right))
         return value
 
     return reach, side
