@@ -29,6 +29,9 @@ use crate::verdict::Verdict;
 /// The reference may be a brute force.
 const REFERENCE_FACTOR: u32 = 10;
 
+/// Each start keeps the compiler waiting a little.
+const MOST_STARTED_EARLY: usize = 8;
+
 const NO_TESTLIB: &str = "it needs testlib.h, which Blockhouse does not ship; save it in the problem folder, from \
                           https://github.com/MikeMirzayanov/testlib";
 
@@ -84,6 +87,13 @@ impl Judge {
 
     pub fn workers(&self, jobs: usize) -> Workers {
         Workers((0..jobs.max(1)).map(|_| Worker::new(&self.interrupt)).collect())
+    }
+
+    /// Has the first few `workers` get ready to run contained programs while a compiler is at work.
+    pub fn start_early(&self, workers: &mut [Worker]) {
+        let command = Command { is_contained: true, ..Command::default() };
+        let early = workers.iter_mut().take(MOST_STARTED_EARLY).filter(|_| self.confiner.contains());
+        early.for_each(|worker| worker.launcher.start_early(&command));
     }
 
     /// A grant of nothing, for `Options`; add the program's own folder to its `read`. The problem, the

@@ -13,6 +13,7 @@ use super::progress::JobProgress;
 use crate::case_input::CaseInput;
 use crate::diagnostic::Result;
 use crate::explain::{self, Diagnosis, ExplainOptions};
+use crate::grade::StudentFeedback;
 use crate::judge::{Judge, Judgement, LoadedCase};
 use crate::problem::{Overrides, Problem};
 use crate::report::terminal::{self, Verbosity, View};
@@ -21,10 +22,10 @@ use crate::search::{Findings, Roles, SearchOptions, Tracing, UnsavedCase};
 use crate::suite::{CaseResult, JudgedCase};
 use crate::units::count;
 use crate::verdict::Verdict;
-use crate::workflows::Workspace;
 use crate::workflows::edit_case::LARGEST_TEXT;
 use crate::workflows::run::{RunOptions, RunPlan, ShownFailure};
 use crate::workflows::stress::{self, StressOptions};
+use crate::workflows::{Workspace, check};
 
 /// As on the command line.
 const EXPLAIN_TIME: Duration = Duration::from_secs(20);
@@ -42,14 +43,17 @@ pub enum EditorCommand {
     Run,
     Stress,
     Explain,
+    /// In a handout.
+    Check,
 }
 
 impl EditorCommand {
     /// Each with its name and its title.
-    pub const ALL: [(Self, &str, &str); 3] = [
+    pub const ALL: [(Self, &str, &str); 4] = [
         (Self::Run, "blockhouse.run", "Run"),
         (Self::Stress, "blockhouse.stress", "Stress"),
         (Self::Explain, "blockhouse.explain", "Explain"),
+        (Self::Check, "blockhouse.check", "Check"),
     ];
 
     pub fn title(self) -> &'static str {
@@ -89,7 +93,25 @@ pub struct JobResult {
     pub judge: Option<Judge>,
 }
 
-/// All that a command works with. `problem` is loaded for this job alone, so it is never stale.
+/// Grades all the work in the handout that is the folder of `workspace`.
+pub fn check(workspace: &Workspace) -> Result<JobResult> {
+    check::check(workspace, None, |work| {
+        let student = StudentFeedback::of(work.grading.records(0)?, 0, work.grading);
+        let report = without_colour(&terminal::handout::checked(work, &student, &VIEW));
+        let is_whole = student.score.is_some() && work.missing.is_empty();
+        let verdict = Some(work.grading.grades[0].verdict).filter(|it| *it != Verdict::Ac || is_whole);
+        // It closes with the points.
+        let message = report.lines().last().unwrap_or_default().to_owned();
+        Ok(JobResult {
+            headline: message.clone(),
+            is_expected: verdict == Some(Verdict::Ac),
+            outcome: JobOutcome { verdict, message, report, ..JobOutcome::default() },
+            ..JobResult::default()
+        })
+    })
+}
+
+/// All that a command on one solution works with. `problem` is loaded for this job alone, so it is never stale.
 pub struct JobContext<'a> {
     pub workspace: &'a Workspace,
     pub problem: &'a Problem,
@@ -101,15 +123,7 @@ pub struct JobContext<'a> {
 }
 
 impl JobContext<'_> {
-    pub fn execute(&self, command: EditorCommand) -> Result<JobResult> {
-        match command {
-            EditorCommand::Run => self.run(),
-            EditorCommand::Stress => self.stress(),
-            EditorCommand::Explain => self.explain(),
-        }
-    }
-
-    fn run(&self) -> Result<JobResult> {
+    pub fn run(&self) -> Result<JobResult> {
         let options = RunOptions {
             overrides: self.overrides.clone(),
             only: self.options.cases.clone().unwrap_or_default(),
@@ -149,7 +163,7 @@ impl JobContext<'_> {
         Ok(JobResult { judge: plan.into_judge(), ..result })
     }
 
-    fn stress(&self) -> Result<JobResult> {
+    pub fn stress(&self) -> Result<JobResult> {
         let options = SearchOptions { tracing: Tracing::Sampled, ..SearchOptions::default() };
         let request =
             StressOptions { roles: Roles::default(), options, jobs: self.workspace.jobs, save: false };
@@ -165,7 +179,7 @@ impl JobContext<'_> {
         Ok(JobResult { judge: Some(judge), ..result })
     }
 
-    fn explain(&self) -> Result<JobResult> {
+    pub fn explain(&self) -> Result<JobResult> {
         let options = ExplainOptions {
             roles: Roles::default(),
             seed: None,

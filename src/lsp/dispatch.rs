@@ -162,8 +162,7 @@ impl Dispatcher<'_, '_> {
         session.belonging.lock().remove(&path);
         session.stop_jobs(|_, job| job.judging.as_ref().is_some_and(|snapshot| !snapshot.is_on_disk()));
         // A save of the same text must not end a search that was asked for.
-        let is_busy =
-            |job: &LastJob| job.request.is_some() && job.judging.is_some() && !job.interrupt.is_set();
+        let is_busy = |job: &LastJob| job.request.is_some() && !job.is_over && !job.interrupt.is_set();
         if !session.settings.lock().run_on_save || session.jobs.lock().get(&path).is_some_and(is_busy) {
             return Ok(());
         }

@@ -65,6 +65,10 @@ impl Documents {
         self.drop_outdated();
     }
 
+    pub fn open_in(&self, folder: &Path) -> Vec<PathBuf> {
+        self.open.keys().filter(|path| path.starts_with(folder)).cloned().collect()
+    }
+
     fn drop_outdated(&mut self) {
         self.marked.retain(|_, marked| marked.snapshot.is_on_disk());
         self.publish();

@@ -9,7 +9,7 @@ use lsp_server::RequestId;
 use lsp_types::{DiagnosticSeverity, MessageType};
 use serde_json::{Value, json};
 
-use super::commands::{EditorCommand, JobContext, JobOptions, JobResult, without_colour};
+use super::commands::{self, EditorCommand, JobContext, JobOptions, JobResult, without_colour};
 use super::marks::{LineMark, Marker};
 use super::outcome::JobOutcome;
 use super::progress::JobProgress;
@@ -21,6 +21,7 @@ use crate::interrupt::Interrupt;
 use crate::judge::LoadedCase;
 use crate::text::escape;
 use crate::verdict::Verdict;
+use crate::workflows::locate::handout_of;
 use crate::{explain, files};
 
 /// For the build with checks that finds a crash's line, and its run.
@@ -51,8 +52,15 @@ pub fn start<'s>(
     let progress =
         JobProgress::new(session.editor.clone(), settings.has_panel.then(|| asked.uri.clone()), shown_token);
     let request = asked.request.clone();
-    let own =
-        LastJob { number, interrupt: interrupt.clone(), request, token: token.clone(), judging: None, ended };
+    let own = LastJob {
+        number,
+        interrupt: interrupt.clone(),
+        request,
+        token: token.clone(),
+        judging: None,
+        is_over: false,
+        ended,
+    };
     let earlier = session.jobs.lock().insert(asked.path.clone(), own);
     earlier.iter().for_each(|earlier| earlier.interrupt.stop());
     let job = EditorJob { session, asked, number, interrupt, token, progress: progress.into() };
@@ -76,6 +84,12 @@ impl EditorJob<'_> {
     fn work(&self, end: mpsc::Sender<()>) {
         let (session, JobRequest { path, command, options, request, .. }) = (self.session, &self.asked);
 
+        let execute = match command {
+            EditorCommand::Run => JobContext::run,
+            EditorCommand::Stress => JobContext::stress,
+            EditorCommand::Explain => JobContext::explain,
+            EditorCommand::Check => return self.check().unwrap_or_else(|error| self.fail(&error)),
+        };
         let OwnProblem { located, loaded, belongs } =
             session.load(path, &self.interrupt, self.progress.events());
         if request.is_none() && (!belongs || self.interrupt.is_set()) {
@@ -96,12 +110,12 @@ impl EditorJob<'_> {
         let (overrides, progress) = (located.overrides(), &*self.progress);
         let context =
             JobContext { workspace, problem, overrides, options, marker, progress, marks_compile_errors };
-        let mut result = match context.execute(*command) {
+        let mut result = match execute(&context) {
             Ok(result) => result,
             Err(error) => return self.fail(&error),
         };
         let (judge, silent_crash) = (result.judge.take(), result.silent_crash.take());
-        self.conclude(marker, result);
+        self.conclude(snapshot, result);
         drop(end);
         // The verdict has not waited for this second build.
         let Some((judge, input)) = judge.as_ref().zip(silent_crash) else { return };
@@ -113,18 +127,31 @@ impl EditorJob<'_> {
         }
     }
 
+    /// Any file of the handout may be a part of the work, so all that are open must be saved.
+    fn check(&self) -> Result<()> {
+        let (session, path) = (self.session, &self.asked.path);
+        self.begin();
+        let folder = handout_of(path).or(path.parent()).unwrap_or(path);
+        let workspace = session.workspace.in_folder(folder, &self.interrupt, self.progress.events())?;
+        let open = session.documents.lock().open_in(folder);
+        let snapshot = JudgedText::of(open.into_iter().chain([path.clone()]));
+        let snapshot = session.documents.lock().require_saved(snapshot)?;
+        self.set_judging(Some(snapshot.clone()));
+        commands::check(&workspace).map(|result| self.conclude(&snapshot, result))
+    }
+
+    /// `None` once it is over.
     fn set_judging(&self, snapshot: Option<JudgedText>) {
         let mut jobs = self.session.jobs.lock();
         if let Some(job) = jobs.get_mut(&self.asked.path).filter(|job| job.number == self.number) {
-            job.judging = snapshot;
+            (job.is_over, job.judging) = (snapshot.is_none(), snapshot);
         }
     }
 
     fn begin(&self) {
         let JobRequest { path, command, options, token, .. } = &self.asked;
         if token.is_none() && self.session.settings.lock().shows_progress {
-            let (id, params) = (self.token.as_str().unwrap_or_default(), json!({ "token": self.token }));
-            self.session.editor.request(id, "window/workDoneProgress/create", params);
+            self.session.editor.request("window/workDoneProgress/create", json!({ "token": self.token }));
         }
         let title = format!("{} {}", command.title(), files::file_name(path));
         self.progress.begin(&title, json!({ "command": command, "cases": options.cases }));
@@ -146,9 +173,9 @@ impl EditorJob<'_> {
         );
     }
 
-    fn conclude(&self, marker: Marker, mut result: JobResult) {
+    fn conclude(&self, snapshot: &JudgedText, mut result: JobResult) {
         let (path, outcome) = (&self.asked.path, &mut result.outcome);
-        if !marker.snapshot.is_on_disk() {
+        if !snapshot.is_on_disk() {
             let error = Diagnostic::new("its files changed while it was being judged");
             return self.fail(&error.help("run it again"));
         }
@@ -158,16 +185,16 @@ impl EditorJob<'_> {
         if outcome.stopped && !outcome.verdict.is_some_and(Verdict::blames_program) {
             return self.end(JobOutcome { verdict: None, ..result.outcome }, MessageType::INFO, "stopped");
         }
-        if self.asked.command != EditorCommand::Run {
+        if matches!(self.asked.command, EditorCommand::Stress | EditorCommand::Explain) {
             let mut counterexamples = self.session.counterexamples.lock();
             counterexamples.remove(path);
             counterexamples.extend(result.found.take().map(|found| (path.clone(), found)));
         }
-        result.marks.extend(self.verdict_mark(marker, &result));
+        result.marks.extend(self.verdict_mark(snapshot, &result));
         let JobResult { mut outcome, mut headline, marks, findings, is_expected, .. } = result;
         let mut documents = self.session.documents.lock();
-        documents.mark(path, marker.snapshot.clone(), marks, findings);
-        outcome.outdated = !documents.agree_with(marker.snapshot);
+        documents.mark(path, snapshot.clone(), marks, findings);
+        outcome.outdated = !documents.agree_with(snapshot);
         drop(documents);
         if outcome.outdated {
             headline.insert_str(0, "before your last edit, ");
@@ -176,20 +203,21 @@ impl EditorJob<'_> {
     }
 
     /// The report on the first line, where no panel shows it. A clean run and marked compile errors need none.
-    fn verdict_mark(&self, marker: Marker, result: &JobResult) -> Option<LineMark> {
+    fn verdict_mark(&self, snapshot: &JudgedText, result: &JobResult) -> Option<LineMark> {
         let JobResult { outcome: JobOutcome { verdict, report, .. }, headline, marks, is_expected, .. } =
             result;
         let is_clean_run = self.asked.command == EditorCommand::Run && !self.progress.has_warned();
-        let severity = match (*verdict)? {
+        let severity = match verdict {
             _ if self.progress.has_panel() => return None,
-            Verdict::Ac if is_clean_run && *is_expected => return None,
-            Verdict::Ce if !marks.is_empty() => return None,
+            Some(Verdict::Ac) if is_clean_run && *is_expected => return None,
+            Some(Verdict::Ce) if !marks.is_empty() => return None,
             _ if *is_expected => DiagnosticSeverity::INFORMATION,
-            verdict if verdict.blames_program() => DiagnosticSeverity::ERROR,
+            Some(verdict) if verdict.blames_program() => DiagnosticSeverity::ERROR,
             _ => DiagnosticSeverity::WARNING,
         };
         let message = format!("{}\n\n{}", escape(headline), report.trim_end());
-        marker.at((&self.asked.path, 1), severity, &(*verdict)?.to_string(), message)
+        let code = verdict.unwrap_or(Verdict::Unknown).to_string();
+        LineMark::new(snapshot, (&self.asked.path, 1), (severity, &code), message)
     }
 
     fn end(&self, outcome: JobOutcome, kind: MessageType, line: &str) {
@@ -199,7 +227,9 @@ impl EditorJob<'_> {
         self.progress.end(json!({ "outcome": outcome }));
         // After the end of the progress, which clears Helix's status line.
         if !self.progress.has_panel() && !is_replaced {
-            editor.show(kind, &format!("{}: {line}", files::file_name(path)));
+            let name = files::file_name(path);
+            let is_named = line.starts_with(&format!("{name} "));
+            editor.show(kind, &if is_named { line.into() } else { format!("{name}: {line}") });
         }
         request.iter().for_each(|id| editor.respond(id, Ok(json!(outcome))));
     }

@@ -32,33 +32,39 @@ pub struct Marker<'a> {
     pub root: &'a Path,
 }
 
-impl Marker<'_> {
+impl LineMark {
     /// `message` is safe to show already.
-    pub fn at(
-        self,
+    pub fn new(
+        snapshot: &JudgedText,
         (file, line): (&Path, usize),
-        severity: DiagnosticSeverity,
-        code: &str,
+        (severity, code): (DiagnosticSeverity, &str),
         message: String,
-    ) -> Option<LineMark> {
+    ) -> Option<Self> {
         let diagnostic = LspDiagnostic {
-            range: self.snapshot.range(file, line)?,
+            range: snapshot.range(file, line)?,
             severity: Some(severity),
             code: Some(NumberOrString::String(code.into())),
             source: Some("blockhouse".into()),
             message,
             ..LspDiagnostic::default()
         };
-        Some(LineMark { file: file.into(), diagnostic, repair: Vec::new() })
+        Some(Self { file: file.into(), diagnostic, repair: Vec::new() })
     }
+}
 
+impl Marker<'_> {
     /// The errors in a compiler's `log` that are in the user's files. Warnings are left to other servers.
     pub fn compile_errors(self, log: &str) -> Vec<LineMark> {
         let errors = remarks(log).into_iter().filter(|remark| remark.is_error).filter_map(|remark| {
             let mut frames = remark.frames.iter();
             let (file, line) =
                 frames.find_map(|it| Some((self.snapshot.file_of(self.source, it)?, it.line)))?;
-            self.at((&file, line), DiagnosticSeverity::ERROR, "CE", escape(remark.cause))
+            LineMark::new(
+                self.snapshot,
+                (&file, line),
+                (DiagnosticSeverity::ERROR, "CE"),
+                escape(remark.cause),
+            )
         });
         errors.take(MOST_COMPILE_ERRORS).collect()
     }
@@ -68,7 +74,7 @@ impl Marker<'_> {
         let frames = read_crash(self.source.traits(), stderr)?.frames;
         let (file, line) =
             frames.iter().find_map(|it| Some((self.snapshot.file_of(self.source, it)?, it.line)))?;
-        self.at((&file, line), DiagnosticSeverity::ERROR, "RE", escape(message))
+        LineMark::new(self.snapshot, (&file, line), (DiagnosticSeverity::ERROR, "RE"), escape(message))
     }
 
     /// Only what is proven is an error, and only a proven edit is offered as a repair.
@@ -90,6 +96,8 @@ impl Marker<'_> {
         let edit =
             |FileHunk { file, hunk }: &FileHunk| Some((path(file), self.snapshot.edit(&path(file), hunk)?));
         let repair = hunks.iter().filter(|_| is_repair).map(edit).collect::<Option<_>>().unwrap_or_default();
-        Some(LineMark { repair, ..self.at((&path(&finding.file), finding.line), severity, kind, message)? })
+        let mark =
+            LineMark::new(self.snapshot, (&path(&finding.file), finding.line), (severity, kind), message)?;
+        Some(LineMark { repair, ..mark })
     }
 }

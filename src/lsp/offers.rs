@@ -11,15 +11,18 @@ use super::transport::parameters;
 use super::uri;
 use crate::diagnostic::Result;
 use crate::event::Events;
+use crate::workflows::locate::handout_of;
 
 pub const STOP: &str = "blockhouse.stop";
 
-/// None for a document that belongs to no problem.
+/// None for a document that belongs to no problem and no handout.
 fn commands(session: &EditorSession, path: &Path, uri: &Value) -> Vec<Command> {
     let known = session.belonging.lock().get(path).copied();
     let belongs =
         known.unwrap_or_else(|| session.load(path, &session.workspace.interrupt, Events::none()).belongs);
-    let all = EditorCommand::ALL.into_iter().filter(|_| belongs);
+    let is_offered =
+        |command| if command == EditorCommand::Check { handout_of(path).is_some() } else { belongs };
+    let all = EditorCommand::ALL.into_iter().filter(|(command, ..)| is_offered(*command));
     all.map(|(_, name, title)| Command::new(title.into(), name.into(), Some(vec![uri.clone()]))).collect()
 }
 

@@ -22,7 +22,7 @@ use crate::report::json::run::milliseconds;
 use crate::report::terminal;
 use crate::search::save_case;
 use crate::workflows::edit_case::{self, LARGEST_TEXT};
-use crate::workflows::locate::Located;
+use crate::workflows::locate::{Located, handout_of};
 use crate::workflows::statement;
 
 #[derive(Deserialize)]
@@ -32,9 +32,13 @@ struct CaseChange {
     answer: Option<String>,
 }
 
+fn source(params: &Value) -> Result<PathBuf> {
+    uri::to_path(&parameters::<String>(params["uri"].clone())?)
+}
+
 /// The source that `params` name, and its problem.
 fn load(session: &EditorSession, params: &Value) -> Result<(PathBuf, Problem)> {
-    let path = uri::to_path(&parameters::<String>(params["uri"].clone())?)?;
+    let path = source(params)?;
     let (_, problem) = session.load(&path, &session.workspace.interrupt, Events::none()).loaded?;
     Ok((path, problem))
 }
@@ -43,14 +47,24 @@ fn load(session: &EditorSession, params: &Value) -> Result<(PathBuf, Problem)> {
 fn forget(session: &EditorSession, path: PathBuf) {
     session.documents.lock().unmark(&path);
     session.belonging.lock().remove(&path);
+    if session.settings.lock().refreshes_lenses {
+        session.editor.request("workspace/codeLens/refresh", Value::Null);
+    }
 }
 
 pub fn problem(session: &EditorSession, params: Value) -> Result<Value> {
-    let (_, problem) = load(session, &params)?;
+    let path = source(&params)?;
+    let (problem, handout) = match (load(session, &params), handout_of(&path)) {
+        // `check` takes a file that is named for no exercise, and says what it lacks.
+        (Err(_), Some(folder)) => {
+            return Ok(json!({ "folder": uri::of(folder), "cases": [], "handout": true }));
+        }
+        (loaded, handout) => (loaded?.1, handout),
+    };
     Ok(json!({
         "folder": uri::of(&problem.root),
         "cases": Vec::from_iter(problem.cases.iter().map(|it| case(&problem, it))),
-        "handout": false,
+        "handout": handout.is_some(),
         "time_ms": milliseconds(problem.limits.time),
         "memory_kib": problem.limits.memory.as_kib(),
     }))
@@ -105,7 +119,7 @@ pub fn keep(session: &EditorSession, params: Value) -> Result<Value> {
 }
 
 pub fn statement(session: &EditorSession, params: Value) -> Result<Value> {
-    let path = uri::to_path(&parameters::<String>(params["uri"].clone())?)?;
+    let path = source(&params)?;
     let located = Located::of(session.workspace, &path);
     let progress = Arc::new(JobProgress::new(session.editor.clone(), None, None));
     let workspace =

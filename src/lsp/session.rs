@@ -50,6 +50,8 @@ pub struct LastJob {
     pub token: Value,
     /// What it judges, from its start to its result.
     pub judging: Option<JudgedText>,
+    /// Its result is sent, or about to be.
+    pub is_over: bool,
     /// Hangs up once the result is sent.
     pub ended: Receiver<()>,
 }

@@ -14,6 +14,7 @@ pub struct EditorSettings {
     /// The editor shows jobs itself, from `blockhouse/job`.
     pub has_panel: bool,
     pub shows_progress: bool,
+    pub refreshes_lenses: bool,
     /// It can refuse an edit that was made for another version of a document.
     pub checks_versions: bool,
 }
@@ -26,6 +27,7 @@ impl EditorSettings {
             compile_errors: None,
             has_panel: false,
             shows_progress: capabilities["window"]["workDoneProgress"] == true,
+            refreshes_lenses: capabilities["workspace"]["codeLens"]["refreshSupport"] == true,
             checks_versions: capabilities["workspace"]["workspaceEdit"]["documentChanges"] == true,
         }
     }

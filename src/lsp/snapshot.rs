@@ -49,11 +49,16 @@ impl JudgedText {
             first.extend(others.iter().chain([entry]).cloned());
             folders.extend(entry.parent().map(Path::to_owned));
         }
+        Ok(Self::of(problem.languages.files_reached(source, first, &folders)))
+    }
+
+    /// Reads those of `paths` that are files.
+    pub fn of(paths: impl IntoIterator<Item = PathBuf>) -> Self {
         let read = |path: PathBuf| {
             let bytes = files::head(&path, LARGEST_SOURCE);
             (uri::in_real_folder(&path), SavedText { text: comparable(&text::decode(&bytes)), bytes })
         };
-        Ok(Self(problem.languages.files_reached(source, first, &folders).into_iter().map(read).collect()))
+        Self(paths.into_iter().filter(|path| path.is_file()).map(read).collect())
     }
 
     pub fn is_on_disk(&self) -> bool {

@@ -1,9 +1,11 @@
 //! Messages to and from the editor. One that is malformed costs only itself.
 
 use std::io::{BufRead, Read, Write};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 
-use lsp_server::{ErrorCode, Message, RequestId};
+use lsp_server::{ErrorCode, Message, Request, RequestId};
 use lsp_types::MessageType;
 use regex::Regex;
 use serde::Serialize;
@@ -48,7 +50,11 @@ pub fn parameters<T: DeserializeOwned>(value: Value) -> Result<T> {
 
 /// Sends to the editor from any thread, and never waits for it.
 #[derive(Clone)]
-pub struct Editor(Sender<Value>);
+pub struct Editor {
+    sender: Sender<Value>,
+    /// How many requests have been sent.
+    requests: Arc<AtomicU64>,
+}
 
 /// The messages that are yet to be written.
 pub struct Outbox(Receiver<Value>);
@@ -68,11 +74,11 @@ impl Outbox {
 impl Editor {
     pub fn new() -> (Self, Outbox) {
         let (sender, receiver) = mpsc::channel();
-        (Self(sender), Outbox(receiver))
+        (Self { sender, requests: Arc::default() }, Outbox(receiver))
     }
 
     fn send(&self, message: Value) {
-        let _ = self.0.send(message);
+        let _ = self.sender.send(message);
     }
 
     pub fn notify(&self, method: &str, params: impl Serialize) {
@@ -80,8 +86,9 @@ impl Editor {
     }
 
     /// Its response is not waited for.
-    pub fn request(&self, id: &str, method: &str, params: impl Serialize) {
-        self.send(json!({ "id": id, "method": method, "params": params }));
+    pub fn request(&self, method: &str, params: Value) {
+        let id = format!("blockhouse-{}", self.requests.fetch_add(1, Ordering::Relaxed));
+        self.send(json!(Request::new(id.into(), method.into(), params)));
     }
 
     /// An error has its cause, and on a second line the way out.

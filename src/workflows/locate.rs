@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::workspace::Workspace;
-use crate::formats::package_reader;
-use crate::formats::plain::{ProgramRole, is_template};
+use crate::formats::plain::{ProgramRole, has_filed_solutions, is_template};
+use crate::formats::{handout, package_reader};
 use crate::language::Languages;
 use crate::problem::{Overrides, Problem};
 use crate::sources::{CodeFile, cargo};
@@ -29,9 +29,11 @@ impl Located {
     pub fn of(workspace: &Workspace, file: &Path) -> Self {
         let own = file.parent().unwrap_or(file);
         let is_evident = is_evident_solution(file);
-        let in_own = Self { folder: own.into(), program: file.into(), is_solution: is_evident };
+        // Where solutions have a place, a program beside that is a tool of some kind.
+        let is_bare = !has_filed_solutions(own) && package_reader(own).is_none();
+        let in_own = Self { folder: own.into(), program: file.into(), is_solution: is_evident && is_bare };
         let listing = |folder: &Path| {
-            if folder == own && is_evident {
+            if folder == own && in_own.is_solution {
                 return Some(in_own.clone());
             }
             let overrides = workspace.located(&Overrides::default());
@@ -64,6 +66,11 @@ impl Located {
         };
         self.is_solution && problem.map_or_else(|| is_declared(&self.folder), is_judged)
     }
+}
+
+/// The folder of the teacher's handout that `file` is in. Each exercise's folder is marked too.
+pub fn handout_of(file: &Path) -> Option<&Path> {
+    file.ancestors().skip(1).take(MOST_LEVELS).filter(|folder| folder.join(handout::FILE).is_file()).last()
 }
 
 /// A `Makefile.in` is an input too, so a case counts only if it has an answer.

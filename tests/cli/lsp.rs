@@ -136,7 +136,14 @@ fn a_file_as_it_was_saved_is_the_text_that_the_editor_shows() {
 #[test]
 fn only_a_solution_to_a_problem_runs_unasked_and_only_on_a_save() {
     let folder = Folder::new();
-    let others = ["tool/main.c", "round/B.c", "round/A_gen.c", "round/template.c", "whole/scripts/deploy.c"];
+    let others = [
+        "tool/main.c",
+        "round/B.c",
+        "round/A_gen.c",
+        "round/template.c",
+        "whole/scripts/deploy.c",
+        "whole/pack.c",
+    ];
     let solutions = ["round/A.c", "round/A_slow.c", "whole/solutions/accepted/a.c"];
     others.iter().chain(&solutions).for_each(|name| _ = folder.file(name, SUM_C));
     folder.file("tool/Makefile.in", "all:\n").file("round/A1.in", "2 3\n").file("round/A1.ans", "5\n");

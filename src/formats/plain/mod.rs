@@ -12,5 +12,5 @@ mod stems;
 pub use self::contest::{FoundProblem, members};
 pub use self::find_cases::{add_extra_cases, case_at, named_cases};
 pub use self::find_programs::named_programs;
-pub use self::scan::FolderScan;
+pub use self::scan::{FolderScan, has_filed_solutions};
 pub use self::stems::{ProgramRole, is_template};

@@ -80,10 +80,13 @@ impl Headers {
         if context.options.is_copy && !context.options.throwaway {
             return None;
         }
-        let missed_before = fs::File::create_new(cache.folder("missed").ok()?.join(key.as_str())).is_err();
+        let missed = cache.folder("missed").ok()?.join(key.as_str());
+        let missed_before = fs::File::create_new(&missed).is_err();
         if missed_before && cache.lasts() && files::room_for_programs(cache.root()) > Some(ROOM) {
             let mut making = self.making.lock();
-            making.entry(key.clone()).or_insert_with(|| self.make(context, words, (name, kind), key));
+            making
+                .entry(key.clone())
+                .or_insert_with(|| self.make(context, words, (name, kind), key, &missed));
         }
         None
     }
@@ -105,7 +108,11 @@ impl Headers {
         words: &[String],
         (name, kind): (&'static str, &str),
         key: CacheKey,
+        missed: &Path,
     ) -> Option<JoinHandle<()>> {
+        // In an editor, several saves may come while it is being made.
+        let is_free = |file: &fs::File| !matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock));
+        let turn = fs::File::open(missed).ok().filter(is_free)?;
         let cache = Arc::clone(context.cache);
         let draft = store::Draft::begin();
         let folder = store::new_folder(&cache).ok()?;
@@ -125,7 +132,7 @@ impl Headers {
         context.events.note(format!("precompiling <{name}>, once, to speed up later builds"));
         let interrupt = self.interrupt.clone();
         let work = move || {
-            let mut launcher = Launcher::new(&interrupt);
+            let (_turn, mut launcher) = (turn, Launcher::new(&interrupt));
             // The addition names the library's internals, which another version may not have.
             [ADDITION, ""].into_iter().find(|addition| {
                 write(&folder.path().join(SOURCE), format!("#include <{name}>\n{addition}")).is_ok()

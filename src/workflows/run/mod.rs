@@ -167,6 +167,7 @@ fn run<'a>(
     }
     let cases = select(&problem.cases, only)?;
     let workers = &mut judge.workers(jobs);
+    judge.start_early(&mut workers[..jobs.min(cases.len())]);
 
     let mut solutions: Vec<_> = problem.solutions.iter().collect();
     if solutions.len() > 1 && cases.iter().all(|case| problem.lacks_answer(case)) {

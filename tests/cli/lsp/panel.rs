@@ -123,3 +123,22 @@ fn a_problem_arrives_with_a_source_and_takes_a_statement() {
     assert_eq!(folder.read("A/statement.md"), text);
     assert_eq!(client.hang_up(), Some(0));
 }
+
+#[test]
+fn in_a_handout_check_gives_the_points_of_the_saved_work() {
+    let folder = Folder::new();
+    folder.file("lab/blockhouse.toml", "").file("lab/cases/1.in", "2 3\n").file("lab/cases/1.ans", "5\n");
+    folder.run("-C lab handout ../mine").exits(0);
+    folder.file("mine/sum.c", SUM_C).file("mine/part.h", "");
+    let mut client = start(&folder);
+    assert_eq!(
+        client.request("blockhouse/problem", json!({ "uri": client.uri("mine/sum.c") }))["handout"],
+        true
+    );
+    assert_eq!(client.lenses("mine/sum.c")[3]["command"]["command"], "blockhouse.check");
+    let outcome = client.execute("check", "mine/sum.c");
+    assert_eq!(outcome["verdict"], "AC", "{outcome}");
+    assert_has(&outcome["message"], "1 of 1 point");
+    client.open_as("mine/part.h", "int unsaved;\n");
+    assert_has(&client.execute("check", "mine/sum.c")["message"], "part.h is not saved");
+}

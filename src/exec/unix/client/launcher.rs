@@ -80,6 +80,11 @@ impl Launcher {
         self.input_read.clone()
     }
 
+    /// Starts the processes for a command like this one, and does not wait for them. A run reports what fails here.
+    pub fn start_early(&mut self, command: &Command) {
+        let _ = self.connection(command);
+    }
+
     pub(super) fn connection(&mut self, command: &Command) -> Result<(&mut Connection, &Interrupt)> {
         self.interrupt.check()?;
         let isolation = Isolation::of(command);
