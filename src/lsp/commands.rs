@@ -1,7 +1,7 @@
 //! An editor's commands. Each calls what the command line calls, and turns the result into an outcome and marks.
 
 use std::collections::HashMap;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -11,7 +11,7 @@ use super::marks::{LineMark, Marker};
 use super::outcome::{JobOutcome, TextHead, case_result};
 use super::progress::JobProgress;
 use crate::case_input::CaseInput;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::explain::{self, Diagnosis, ExplainOptions};
 use crate::grade::StudentFeedback;
 use crate::judge::{Judge, Judgement, LoadedCase};
@@ -20,7 +20,7 @@ use crate::report::terminal::{self, Verbosity, View};
 use crate::report::{claim, json};
 use crate::search::{Findings, Roles, SearchOptions, Tracing, UnsavedCase};
 use crate::suite::{CaseResult, JudgedCase};
-use crate::units::count;
+use crate::units::{count, parse_duration};
 use crate::verdict::Verdict;
 use crate::workflows::edit_case::LARGEST_TEXT;
 use crate::workflows::run::{RunOptions, RunPlan, ShownFailure};
@@ -66,6 +66,17 @@ pub struct JobOptions {
     /// The only cases to run.
     pub cases: Option<Vec<String>>,
     pub debug: Option<bool>,
+    /// As `--for`.
+    pub seconds: Option<f64>,
+}
+
+impl JobOptions {
+    fn time(&self) -> Result<Option<Duration>> {
+        let parse = |seconds| {
+            parse_duration(&format!("{seconds}s")).map_err(|why| Diagnostic::new(format!("seconds: {why}")))
+        };
+        self.seconds.map(parse).transpose()
+    }
 }
 
 /// The counterexample of a search.
@@ -164,7 +175,10 @@ impl JobContext<'_> {
     }
 
     pub fn stress(&self) -> Result<JobResult> {
-        let options = SearchOptions { tracing: Tracing::Sampled, ..SearchOptions::default() };
+        let (time, usual) = (self.options.time()?, SearchOptions::default());
+        let deadline = time.map(|time| Instant::now() + time);
+        let options =
+            SearchOptions { time: time.or(usual.time), deadline, tracing: Tracing::Sampled, ..usual };
         let request =
             StressOptions { roles: Roles::default(), options, jobs: self.workspace.jobs, save: false };
         let judge = stress::judge(self.workspace, self.overrides.clone(), &request.roles, false)?
@@ -183,7 +197,7 @@ impl JobContext<'_> {
         let options = ExplainOptions {
             roles: Roles::default(),
             seed: None,
-            time: EXPLAIN_TIME,
+            time: self.options.time()?.unwrap_or(EXPLAIN_TIME),
             jobs: self.workspace.jobs,
         };
         let judge = stress::judge(self.workspace, self.overrides.clone(), &options.roles, false)?;

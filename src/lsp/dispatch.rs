@@ -92,7 +92,8 @@ impl Dispatcher<'_, '_> {
         let known = EditorCommand::ALL.into_iter().find(|(_, own, _)| name == own);
         let (command, ..) = known.ok_or_else(|| Diagnostic::new(format!("unknown command {name}")))?;
         let (path, uri) = document(&arguments[0])?;
-        let options = parameters::<Option<JobOptions>>(arguments[1].clone())?.unwrap_or_default();
+        let mut options = parameters::<Option<JobOptions>>(arguments[1].clone())?.unwrap_or_default();
+        options.seconds = options.seconds.or(self.session.settings.lock().seconds);
         let token = params.get("workDoneToken").filter(|token| !token.is_null()).cloned();
         self.start(JobRequest { path, uri, command, options, request: Some(id.clone()), token })
     }

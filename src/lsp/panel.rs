@@ -22,7 +22,7 @@ use crate::report::json::run::milliseconds;
 use crate::report::terminal;
 use crate::search::save_case;
 use crate::workflows::edit_case::{self, LARGEST_TEXT};
-use crate::workflows::locate::{Located, handout_of};
+use crate::workflows::locate::{Located, handout_of, is_tool};
 use crate::workflows::statement;
 
 #[derive(Deserialize)]
@@ -61,10 +61,13 @@ pub fn problem(session: &EditorSession, params: Value) -> Result<Value> {
         }
         (loaded, handout) => (loaded?.1, handout),
     };
+    let is_reference =
+        problem.reference.as_ref().is_some_and(|it| it.path == problem.solutions[0].source.path);
     Ok(json!({
         "folder": uri::of(&problem.root),
         "cases": Vec::from_iter(problem.cases.iter().map(|it| case(&problem, it))),
         "handout": handout.is_some(),
+        "role": is_tool(&problem).then_some("tool").or(is_reference.then_some("reference")),
         "time_ms": milliseconds(problem.limits.time),
         "memory_kib": problem.limits.memory.as_kib(),
     }))

@@ -9,6 +9,8 @@ use crate::sys::files;
 #[derive(Debug, Clone, Copy)]
 pub struct EditorSettings {
     pub run_on_save: bool,
+    /// How long a search takes, unless its command says.
+    pub seconds: Option<f64>,
     /// `None` leaves them to another server, if there is one.
     compile_errors: Option<bool>,
     /// The editor shows jobs itself, from `blockhouse/job`.
@@ -24,6 +26,7 @@ impl EditorSettings {
     pub fn new(capabilities: &Value) -> Self {
         Self {
             run_on_save: true,
+            seconds: None,
             compile_errors: None,
             has_panel: false,
             shows_progress: capabilities["window"]["workDoneProgress"] == true,
@@ -45,6 +48,9 @@ impl EditorSettings {
         self.has_panel = switch("panel")?.unwrap_or(self.has_panel);
         self.run_on_save = switch("runOnSave")?.unwrap_or(self.run_on_save);
         self.compile_errors = switch("compileErrors")?.or(self.compile_errors);
+        let seconds = &given["seconds"];
+        let bad = |_| Diagnostic::new(format!("the setting seconds is {seconds}")).help("make it a number");
+        self.seconds = serde_json::from_value::<Option<f64>>(seconds.clone()).map_err(bad)?.or(self.seconds);
         Ok(())
     }
 

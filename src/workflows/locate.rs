@@ -60,10 +60,7 @@ impl Located {
     /// Whether it is a solution that has something to be judged by, so that it may run without being asked for.
     /// `problem` is `None` if it cannot be loaded.
     pub fn belongs_to(&self, problem: Option<&Problem>) -> bool {
-        let is_judged = |problem: &Problem| {
-            let has_tool_role = problem.solutions.iter().any(|it| problem.has_role(&it.source));
-            !has_tool_role && can_judge(problem)
-        };
+        let is_judged = |problem: &Problem| !is_tool(problem) && can_judge(problem);
         self.is_solution && problem.map_or_else(|| is_declared(&self.folder), is_judged)
     }
 }
@@ -71,6 +68,16 @@ impl Located {
 /// The folder of the teacher's handout that `file` is in. Each exercise's folder is marked too.
 pub fn handout_of(file: &Path) -> Option<&Path> {
     file.ancestors().skip(1).take(MOST_LEVELS).filter(|folder| folder.join(handout::FILE).is_file()).last()
+}
+
+/// Whether the one program that `problem` was loaded for is a checker, an interactor, a generator or a validator.
+pub fn is_tool(problem: &Problem) -> bool {
+    problem.solutions.iter().any(|it| problem.has_role(&it.source) || is_named_as_tool(&it.source.path))
+}
+
+/// A `checker.py` is one even where nothing uses it yet.
+fn is_named_as_tool(file: &Path) -> bool {
+    ProgramRole::called(&files::stem(file)).is_some_and(|role| role != ProgramRole::Reference)
 }
 
 /// A `Makefile.in` is an input too, so a case counts only if it has an answer.
@@ -84,13 +91,11 @@ fn is_declared(folder: &Path) -> bool {
 
 /// Whether `file` is a program of its own, and not named as a tool or a template is.
 fn is_evident_solution(file: &Path) -> bool {
-    let stem = files::stem(file);
-    let mut roles = ProgramRole::with_stem(&stem).map(|(role, _)| role).chain(ProgramRole::called(&stem));
     let is_program = |code: CodeFile| {
         code.language.is_some() && !code.is_test() && (code.starts || code.is_script() && code.talks())
     };
-    roles.all(|role| role == ProgramRole::Reference)
-        && !is_template(&stem)
+    !is_named_as_tool(file)
+        && !is_template(&files::stem(file))
         && CodeFile::read(file, &Languages::built_in()).is_some_and(is_program)
 }
 

@@ -144,13 +144,20 @@ fn only_a_solution_to_a_problem_runs_unasked_and_only_on_a_save() {
         "whole/scripts/deploy.c",
         "whole/pack.c",
     ];
-    let solutions = ["round/A.c", "round/A_slow.c", "whole/solutions/accepted/a.c"];
+    let solutions = [
+        "round/A.c",
+        "round/A_slow.c",
+        "round/A_brute.c",
+        "sums/check_sum.c",
+        "whole/solutions/accepted/a.c",
+    ];
     others.iter().chain(&solutions).for_each(|name| _ = folder.file(name, SUM_C));
     folder.file("tool/Makefile.in", "all:\n").file("round/A1.in", "2 3\n").file("round/A1.ans", "5\n");
     folder
         .file("whole/blockhouse.toml", "")
         .file("whole/cases/1.in", "2 3\n")
         .file("whole/cases/1.ans", "5\n");
+    folder.file("sums/1.in", "2 3\n").file("sums/1.ans", "5\n");
     folder.file("round/lib.h", "int one(void);\n").file("round/notes.md", "Notes\n");
     let mut client = Client::start(&folder, json!(null));
     for name in others.into_iter().chain(["round/lib.h", "round/notes.md"]) {
@@ -221,7 +228,7 @@ fn a_crash_is_marked_at_its_line_even_if_it_names_none() {
 fn a_repair_is_offered_only_for_the_text_that_it_was_proved_on() {
     let (folder, wrong) = (Folder::sum(), SUM_C.replace("a + b", "a - b").replace('\n', "\r\n"));
     folder.file("a.c", &wrong).file("input.spec", "1..3, 1..3\n").file("reference.c", SUM_C);
-    let mut client = Client::start(&folder, json!(null));
+    let mut client = Client::start(&folder, json!({ "seconds": 600 }));
     client.open("a.c");
     assert_eq!(client.execute("explain", "a.c")["findings"][0]["kind"], "repair");
     assert_has(&client.shown().into(), "; a repair at line 5");

@@ -68,6 +68,13 @@ fn cases_are_added_changed_and_deleted_as_ordinary_files() {
     client.request("blockhouse/saveCase", json!({ "uri": b, "input": "1 1", "answer": "3" }));
     folder.run("run --json").gives("A.c", "AC").gives("B.c", "WA");
 
+    for (name, role) in
+        [("A_brute.c", json!("reference")), ("A_check.c", json!("tool")), ("A.c", Value::Null)]
+    {
+        folder.file(name, SUM_C);
+        assert_eq!(client.request("blockhouse/problem", json!({ "uri": client.uri(name) }))["role"], role);
+    }
+
     let long = "1 ".repeat(10_000);
     folder.file("A_2.in", &long).file("A_2.ans", "2\n");
     let cut = cases(&mut client, &a)[1].clone();
