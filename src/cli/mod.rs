@@ -3,6 +3,7 @@
 mod add;
 mod audit;
 mod cases;
+mod compare;
 mod doctor;
 mod explain;
 mod flags;
@@ -61,7 +62,7 @@ enum TopCommand {
     Try(try_once::Args),
     Stress(stress::Stress),
     Shrink(stress::Shrink),
-    Compare(stress::Compare),
+    Compare(compare::Args),
     Hack(hack::Args),
     Explain(explain::Args),
     Grade(grade::Args),

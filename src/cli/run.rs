@@ -8,6 +8,7 @@ use super::flags::{Judging, Junit};
 use super::printer::Printer;
 use super::status::CommandStatus;
 use crate::diagnostic::{Context, Result};
+use crate::problem::Overrides;
 use crate::report::{json, junit, terminal};
 use crate::workflows::Workspace;
 use crate::workflows::run::baseline::Baseline;
@@ -49,6 +50,9 @@ pub struct Args {
     /// Find only what got worse since this output of `run --json`
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
+    /// Judge each source that has an oj-verify PROBLEM comment, on this clone of Library Checker
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["cases", "statement", "checker", "interactor"])]
+    problems: Option<PathBuf>,
     #[command(flatten)]
     judging: Judging,
 }
@@ -91,7 +95,10 @@ impl Args {
             self.baseline.as_deref().map(|path| Baseline::read(&workspace.input_path(path))).transpose()?;
         let junit_path = self.junit.target(workspace)?;
         let options = RunOptions {
-            overrides: self.judging.overrides(&self.solutions),
+            overrides: Overrides {
+                problems: self.problems.clone(),
+                ..self.judging.overrides(&self.solutions)
+            },
             only: self.only.clone(),
             fail_fast: self.fail_fast,
             debug: self.debug,

@@ -1,4 +1,4 @@
-//! `blockhouse stress`, `shrink` and `compare`, which share their flags and their report.
+//! `blockhouse stress` and `shrink`, and the flags and the report that they share with `compare`.
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -10,14 +10,13 @@ use super::flags::{Judging, Junit};
 use super::printer::Printer;
 use super::status::CommandStatus;
 use crate::diagnostic::Result;
-use crate::judge::Judge;
 use crate::problem::{Overrides, StderrRule};
 use crate::report::{json, junit, terminal};
 use crate::search::{Findings, Maximum, Roles, SearchOptions, Tracing};
 use crate::spec;
 use crate::units::parse_duration;
-use crate::workflows::Workspace;
 use crate::workflows::stress::{self, StressOptions};
+use crate::workflows::{Workspace, compare};
 
 /// Someone who asks for a long search, or for nothing but shrinking, will wait this long for it.
 const SHRINK_TIME: Duration = Duration::from_secs(60);
@@ -33,12 +32,6 @@ const SHRINK_EXAMPLES: &str = "\
 Examples:
   blockhouse shrink a.cpp cases/17.in
   blockhouse shrink a.cpp big.txt --against brute.py --validator validate.py --save";
-
-const COMPARE_EXAMPLES: &str = "\
-Examples:
-  blockhouse compare old.cpp new.rs               on the stored inputs, then on generated ones
-  blockhouse compare old.cpp new.rs --exhaustive  on every valid input
-  blockhouse compare old.cpp new.py --tolerance 1e-9";
 
 /// Search for an input on which a solution fails, and shrink it
 #[derive(Debug, clap::Args)]
@@ -86,28 +79,6 @@ pub struct Shrink {
     judging: Judging,
 }
 
-/// Check that ports behave as the original does, bugs included
-#[derive(Debug, clap::Args)]
-#[command(after_help = COMPARE_EXAMPLES)]
-pub struct Compare {
-    /// The program whose output and exit status are to be matched
-    original: PathBuf,
-    /// The programs that should match it
-    #[arg(value_name = "PORT", required = true)]
-    ports: Vec<PathBuf>,
-    /// How much of the original's error output must match
-    #[arg(long, value_name = "RULE", default_value = "ignore", value_parser = stderr_rules())]
-    stderr: StderrRule,
-    #[command(flatten)]
-    searching: Searching,
-    #[command(flatten)]
-    covering: Covering,
-    #[command(flatten)]
-    junit: Junit,
-    #[command(flatten)]
-    judging: Judging,
-}
-
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None)]
 struct Shrinking {
@@ -141,11 +112,11 @@ pub(super) struct Searching {
     time: Option<Duration>,
     /// Repeat the inputs of an earlier search
     #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
     /// Try every valid test, each as an input of its own
     #[arg(long)]
     exhaustive: bool,
-    /// Count the failures, and do not stop at the first
+    /// Count the failures, and do not stop at the first; for a port, show each kind
     #[arg(long)]
     keep_going: bool,
     /// Give each test a process of its own
@@ -158,24 +129,22 @@ pub(super) struct Searching {
 
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None)]
-struct Covering {
+pub(super) struct Covering {
     /// Trace every input, and list the lines that none reached
     #[arg(long)]
     coverage: bool,
 }
 
 impl Covering {
-    fn tracing(&self) -> Tracing {
+    pub fn tracing(&self) -> Tracing {
         if self.coverage { Tracing::Complete } else { Tracing::Sampled }
     }
 }
 
-fn stderr_rules() -> impl TypedValueParser<Value = StderrRule> {
-    PossibleValuesParser::new(["ignore", "presence", "exact"]).map(|rule| match rule.as_str() {
-        "presence" => StderrRule::Presence,
-        "exact" => StderrRule::Exact,
-        _ => StderrRule::Ignore,
-    })
+pub(super) fn stderr_rules() -> impl TypedValueParser<Value = StderrRule> {
+    let named =
+        |name: String| StderrRule::NAMES.iter().find(|it| it.0 == name).map(|it| it.1).unwrap_or_default();
+    PossibleValuesParser::new(StderrRule::NAMES.map(|it| it.0)).map(named)
 }
 
 fn parse_maximum(text: &str) -> Result<Maximum, String> {
@@ -230,51 +199,38 @@ impl Stress {
         request.options.tracing = self.covering.tracing();
         let judge =
             stress::judge(workspace, self.judging.overrides(&self.solutions), &request.roles, request.save)?;
-        search(workspace, printer, &judge.with_debug(self.debug), &request, &self.junit)
+        let (judge, junit) = (judge.with_debug(self.debug), self.junit.target(workspace)?);
+        let stress = stress::stress(&judge, &request)?;
+        junit.map(|path| junit::write(&path, junit::of_search(&stress))).transpose()?;
+        finish(printer, &stress, true)
     }
 }
 
 impl Shrink {
     pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         let options = SearchOptions { seed: 0, shrink: Some(SHRINK_TIME), ..SearchOptions::default() };
-        let mut request =
-            self.shrinking.request(workspace, self.against.clone().or(self.original.clone()), options);
+        let mut programs = Vec::from_iter(self.original.iter().chain([&self.solution]).cloned());
+        if self.original.is_some() {
+            programs = compare::with_installed(&compare::config(workspace)?, &programs, &workspace.events);
+        }
+        let solution = programs.split_off(programs.len() - 1);
+        let mut request = self.shrinking.request(workspace, self.against.clone().or(programs.pop()), options);
         request.roles.is_original = self.original.is_some();
-        let flags =
-            Overrides { stderr: self.stderr, ..self.judging.overrides(std::slice::from_ref(&self.solution)) };
+        let flags = Overrides { stderr: self.stderr, ..self.judging.overrides(&solution) };
         let judge = stress::judge(workspace, flags, &request.roles, request.save)?;
         let stress = stress::shrink(&judge, &request, &self.input)?;
         finish(printer, &stress, false)
     }
 }
 
-impl Compare {
-    pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
-        let mut request = self.searching.request(workspace, Some(self.original.clone()));
-        (request.roles.is_original, request.options.tracing) = (true, self.covering.tracing());
-        let flags = Overrides { stderr: self.stderr, ..self.judging.overrides(&self.ports) };
-        let judge = stress::judge(workspace, flags, &request.roles, request.save)?;
-        search(workspace, printer, &judge, &request, &self.junit)
-    }
+pub(super) fn status(stress: &Findings) -> CommandStatus {
+    let statuses = stress.entries.iter().map(|entry| CommandStatus::from(entry.claim_beyond_baseline()));
+    statuses.max().unwrap_or(CommandStatus::Unjudged)
 }
 
-fn search(
-    workspace: &Workspace,
-    printer: &Printer,
-    judge: &Judge,
-    request: &StressOptions,
-    junit: &Junit,
-) -> Result<CommandStatus> {
-    let junit = junit.target(workspace)?;
-    let stress = stress::stress(judge, request)?;
-    junit.map(|path| junit::write(&path, junit::of_search(&stress))).transpose()?;
-    finish(printer, &stress, true)
-}
-
-fn finish(printer: &Printer, stress: &Findings, searched: bool) -> Result<CommandStatus> {
-    let status = stress.entries.iter().map(|entry| CommandStatus::from(entry.claim())).max();
+pub(super) fn finish(printer: &Printer, stress: &Findings, searched: bool) -> Result<CommandStatus> {
     printer.finish(
-        status.unwrap_or(CommandStatus::Unjudged),
+        status(stress),
         |view| terminal::stress::report(stress, searched, view),
         || json::stress::body(stress),
     )

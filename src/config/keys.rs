@@ -22,6 +22,7 @@ const TOP: &[&str] = &[
     "exercises",
     "submission",
     "grading",
+    "compare",
 ];
 const CHECK: &[&str] = &[
     "mode",
@@ -50,8 +51,22 @@ const GRADING: &[&str] = &[
     "check-reference",
 ];
 
+const COMPARE: &[&str] = &[
+    "name",
+    "original",
+    "ports",
+    "spec",
+    "generator",
+    "validator",
+    "cases",
+    "include",
+    "stderr",
+    "mode",
+    "tolerance",
+];
+
 /// Every table, by its heading.
-pub const KEYS: [(&str, &[&str]); 9] = [
+pub const KEYS: [(&str, &[&str]); 10] = [
     ("", TOP),
     ("limits", &["time", "total-time", "memory", "stack", "output"]),
     ("check", CHECK),
@@ -61,6 +76,7 @@ pub const KEYS: [(&str, &[&str]); 9] = [
     ("exercises.NAME", &["problem", "file", "points", "reference"]),
     ("submission", &["supply", "starter", "entry", "languages", "forbid"]),
     ("grading", GRADING),
+    ("[compare]", COMPARE),
 ];
 
 /// The error for a key that the table `heading` does not have.

@@ -2,6 +2,7 @@
 
 mod assignment;
 mod case;
+mod compare;
 pub mod document;
 mod exercise;
 mod groups;
@@ -13,6 +14,7 @@ mod submission;
 
 pub use self::assignment::{Assignment, LatePenalty, Policy};
 pub use self::case::CaseConfig;
+pub use self::compare::CompareTable;
 pub use self::exercise::{Exercise, exercise_of, exercise_of_folder, holds_name};
 pub use self::groups::GroupTable;
 pub use self::languages::UserConfig;

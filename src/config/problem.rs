@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::assignment::{Assignment, Policy};
+use super::compare::{self, CompareTable};
 use super::document::{Document, KeyValue, Location};
 use super::exercise;
 use super::groups::{self, GroupTable};
@@ -47,6 +48,7 @@ pub struct Config {
     pub is_exercise: bool,
     pub raw: bool,
     pub groups: Vec<GroupTable>,
+    pub compare: Vec<CompareTable>,
     pub languages: Languages,
     pub ignore_prompts: Option<bool>,
     pub user: UserCheck,
@@ -123,6 +125,7 @@ impl Config {
                 "check" => entry.entries()?.iter().try_for_each(|entry| config.check(entry))?,
                 "files" => entry.entries()?.iter().try_for_each(|entry| config.file(entry))?,
                 "groups" => config.groups = groups::read(&entry)?,
+                "compare" => config.compare = compare::read(&entry)?,
                 "languages" => entry.entries()?.iter().try_for_each(|entry| config.language(entry))?,
                 "exercises" => config.assignment.exercises = exercise::read(&entry)?,
                 "submission" => config.submission.read(&entry)?,
@@ -244,6 +247,13 @@ points = 70
 scoring = "each"
 hidden = true
 requires = "small"
+[[compare]]
+name = "dsu"
+original = "dsu.cpp"
+ports = ["dsu.rs"]
+spec = "dsu.spec"
+include = ["lib"]
+stderr = "exact"
 [languages.ruby]
 extensions = ["rb"]
 compile = "ruby -c {source}"

@@ -12,12 +12,13 @@ use super::classify::{self, EffectiveLimits};
 use super::fast_path::{FastPaths, RunMode};
 use super::files::{self, MOST_FILES, Snapshot};
 use super::judgement::Judgement;
+use super::own_name::without_own_path;
 use super::worker::Worker;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::Events;
 use crate::exec::{self, Caps, Command, CrashCause, Execution, Exit, Launcher};
-use crate::problem::{Checker, Problem, RequiredExit};
+use crate::problem::{Checker, Problem, RequiredExit, RequiredStderr, StderrRule};
 use crate::sys;
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
@@ -284,6 +285,10 @@ impl Attempt<'_> {
             self.classify(self.fast_paths.run(self.program, command.clone(), &caps, mode, launch)?);
         if self.problem.checking.call.is_some() {
             judgement = call::ended(judgement, self.program, self.case);
+        }
+        let has_text = matches!(self.case.expected.stderr, Some(RequiredStderr::Text(_)));
+        if has_text || self.problem.checking.stderr == StderrRule::Exact {
+            judgement.run.stderr = without_own_path(&judgement.run.stderr, self.program);
         }
         if let Some(before) = &before {
             let most = self.case.limits.output;

@@ -16,6 +16,7 @@ mod forbidden;
 mod interaction;
 mod judgement;
 mod judging;
+mod own_name;
 mod prompts;
 #[cfg(test)]
 mod tests;
@@ -30,6 +31,7 @@ pub use expected::{Expected, Mismatch};
 pub use fast_path::{FastPath, FastPaths, RunMode};
 pub use judgement::{Ending, Judgement};
 pub use judging::Judge;
+pub use own_name::without_names;
 pub use worker::Worker;
 
 pub use crate::exec::Transcript;

@@ -14,7 +14,7 @@ pub struct Source {
     /// Absolute: the file, or the folder of a program with several files.
     pub path: PathBuf,
     pub form: Form,
-    /// More folders to search for headers.
+    /// More folders to search for headers and modules.
     pub include: Vec<PathBuf>,
 }
 

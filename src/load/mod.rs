@@ -3,6 +3,7 @@
 //! This file tells which problems a folder holds, and `single.rs` loads each.
 
 mod calls;
+mod comparison;
 mod exercises;
 mod groups;
 mod interruptible;
@@ -13,6 +14,7 @@ mod single;
 mod statement;
 #[cfg(test)]
 pub mod tests;
+mod verification;
 
 use std::path::{Path, PathBuf};
 
@@ -40,6 +42,9 @@ impl Problem {
         let user_config = overrides.user_config.as_deref();
         let config = Config::of_problem(folder, user_config, overrides.exercise.as_ref())?;
         let root = Root::new(&config.folder, &config.languages);
+        if let Some(clone) = &overrides.problems {
+            return verification::load(&config, clone, overrides);
+        }
         let is_assignment = overrides.exercise.is_none() && overrides.cases.is_none();
         if is_assignment && exercises::are_apart(root.path, &config.assignment.exercises) {
             return exercises::load(root, &config.assignment.exercises, overrides);

@@ -37,6 +37,20 @@ pub fn choose_checkers(
     Ok(())
 }
 
+/// A program that a `[[compare]]` table names finds that table's libraries in every command, and so does its counterpart.
+pub fn add_libraries(found: &mut Description, root: Root, config: &Config) {
+    let solutions = &mut found.solutions.solutions;
+    for table in &config.compare {
+        let paths =
+            Vec::from_iter(table.ports.iter().chain([&table.original]).filter_map(|it| root.locate(it).ok()));
+        let folders = Vec::from_iter(table.include.iter().filter_map(|it| root.locate(it).ok()));
+        for solution in solutions.iter_mut().filter(|it| paths.contains(&it.source.path)) {
+            solution.source.include.extend_from_slice(&folders);
+            found.package.include.extend_from_slice(&folders);
+        }
+    }
+}
+
 /// Those that are judged, and those that only set the time limit.
 fn all_cases(found: &mut Description) -> impl Iterator<Item = &mut Case> {
     let timed = found.package.timing.iter_mut().flat_map(|timing| &mut timing.cases);

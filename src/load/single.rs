@@ -41,6 +41,7 @@ pub fn load(
     found.checking.is_official = is_package && flags.checker.is_none() && config.checker.is_none();
     if !(is_package || is_handout && is_graded) {
         member.programs_into(root, &mut found, messages)?;
+        settings::add_libraries(&mut found, root, config);
     }
     let autograding = match &flags.cases {
         Some(named) => classroom::is_named(named).then(|| root.locate(named)).transpose()?,

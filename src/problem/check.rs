@@ -85,6 +85,11 @@ pub enum StderrRule {
     Exact,
 }
 
+impl StderrRule {
+    pub const NAMES: [(&str, Self); 3] =
+        [("ignore", Self::Ignore), ("presence", Self::Presence), ("exact", Self::Exact)];
+}
+
 impl Default for RequiredExit {
     fn default() -> Self {
         Self::Code(0)

@@ -29,7 +29,7 @@ pub use self::limits::Limits;
 pub use self::model::{Inputs, Messages, Problem, ProblemData, Searched};
 pub use self::new_case::{CasePattern, Naming, NewCase};
 pub use self::overrides::Overrides;
-pub use self::package::Package;
+pub use self::package::{Package, ProblemLink};
 pub use self::root::Root;
 pub use self::solution::{CaseVerdict, Requirement, ScopedRequirement, Solution};
 pub use self::timing::{Timing, TimingSolution};

@@ -149,6 +149,13 @@ impl Problem {
         self
     }
 
+    /// For one whose cases could not be made.
+    pub fn without_cases(mut self, why: Diagnostic) -> Self {
+        self.parts().cases.clear();
+        self.parts().messages.case_errors.push(why);
+        self
+    }
+
     /// With the time limit that was derived.
     pub fn with_time_limit(mut self, time: Duration) -> Self {
         self.parts().limits.state(Some(time), None, None);
@@ -209,9 +216,9 @@ impl Problem {
             );
         };
         let mut source = root.source(meant)?;
+        source.include.extend_from_slice(&self.package.include);
         if self.package.params.is_some() {
             let listed = self.solutions.iter().find(|it| it.source.path == source.path);
-            source.include.extend_from_slice(&self.package.include);
             return Ok(listed.map_or(source, |it| it.source.clone()));
         }
         Ok(source)

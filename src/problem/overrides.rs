@@ -13,6 +13,8 @@ pub struct Overrides {
     /// Solutions, their stems or folders of them, named on the command line; none means all.
     pub solutions: Vec<PathBuf>,
     pub cases: Option<PathBuf>,
+    /// A clone of Library Checker. With it, each solution names its own problem there.
+    pub problems: Option<PathBuf>,
     pub time: Option<Duration>,
     pub memory: Option<Bytes>,
     pub output: Option<Bytes>,

@@ -18,12 +18,21 @@ pub struct Package {
     pub main_solution: Option<Source>,
     /// Asking for far more memory than the limit is MLE, even if filling it would take too long.
     pub refuses_large_allocations: bool,
-    /// More folders in which its own programs find headers.
+    /// More folders in which its own programs find headers and modules.
     pub include: Vec<PathBuf>,
     /// The text of a `params.h` that they include, and that is yet to be written.
     pub params: Option<String>,
     /// Its validators that follow the ICPC protocol.
     pub input_validators: Vec<Source>,
+    /// Only for a problem that lies elsewhere, and that its solutions name in a comment.
+    pub link: Option<ProblemLink>,
+}
+
+#[derive(Debug, Clone)]
+pub enum ProblemLink {
+    Present,
+    /// Why it is not to be had.
+    Absent(String),
 }
 
 impl Package {

@@ -37,6 +37,7 @@ pub fn summary(stress: &Findings, entry: &SolutionResult) -> String {
     if both_crashed > 0 {
         remarks += &format!("; both crashed on {}", number(both_crashed));
     }
+    let differences = &entry.outcome.differences;
     match entry.claim() {
         Claim::Proved => format!("{passes} on all {all}, up to {largest}{remarks}"),
         Claim::Passed | Claim::NothingFound if tried == 0 => {
@@ -59,6 +60,19 @@ pub fn summary(stress: &Findings, entry: &SolutionResult) -> String {
         }
         Claim::NothingToCompare => format!("nothing is shown: neither printed or wrote anything in {tests}"),
         Claim::Failed(verdict) if entry.found.is_none() || !verdict.blames_program() => entry.message.clone(),
+        Claim::Failed(_) if differences.are_counted => {
+            let of = if entry.evidence.is_exhaustive() { format!("all {all}") } else { tests };
+            let known = match differences.new_kinds() {
+                _ if !differences.has_baseline => String::new(),
+                0 => ", none of them new".into(),
+                new => format!(", {new} of them new"),
+            };
+            format!(
+                "{fails} on {} of {of}, in {}{known}",
+                number(failed),
+                count(differences.kinds.len(), "kind")
+            )
+        }
         Claim::Failed(_) if entry.evidence.is_exhaustive() && failed > 0 => {
             format!("{fails} on {} of all {all}", number(failed))
         }
@@ -82,6 +96,9 @@ pub fn gaps(stress: &Findings, entry: &SolutionResult) -> Vec<String> {
         0 => count(differing, "test"),
         _ => format!("{} more", number(differing)),
     };
+    if entry.is_known_to_differ() && !entry.claim_beyond_baseline().is_clean() {
+        gaps.push(format!("beyond those, too little could be compared: {name} must end well on some inputs, and print or write"));
+    }
     if matches!(claim, Claim::Failed(_)) {
         return gaps;
     }

@@ -6,12 +6,14 @@ use std::path::Path;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::claim;
+use super::{claim, kinds};
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
-use crate::search::Findings;
+use crate::search::{Findings, KeptCounterexample, SolutionResult, Standing};
 use crate::text::escape;
+use crate::units::count;
 use crate::verdict::Verdict;
+use crate::workflows::compare::ComparedTable;
 use crate::workflows::run::{JudgedSolution, ProblemRun, RunResults};
 use crate::writing;
 
@@ -46,28 +48,99 @@ pub fn of_run(results: &RunResults) -> Report {
     report
 }
 
-/// A suite for each solution, whose one test is the search.
 pub fn of_search(stress: &Findings) -> Report {
     let mut report = Report::new("blockhouse");
-    for entry in &stress.entries {
-        let (solution, verdict) = (escape(&entry.source.name), entry.verdict());
-        let mut status = match verdict {
-            Verdict::Ac => TestCaseStatus::success(),
-            _ if entry.claim().is_clean() => TestCaseStatus::skipped(),
-            _ if verdict.blames_program() => TestCaseStatus::non_success(NonSuccessKind::Failure),
-            _ => TestCaseStatus::non_success(NonSuccessKind::Error),
-        };
-        let message = escape(claim::message(stress, entry));
-        let kept = entry.found.as_ref().map(|found| format!("; the input is {}", found.kept.display()));
-        let description = format!("{message}{}", escape(kept.unwrap_or_default()));
-        status.set_type(verdict.to_string()).set_message(&message).set_description(description);
-        let mut test = TestCase::new("search", status);
-        test.set_classname(&solution).set_system_out(message);
-        let mut suite = TestSuite::new(&solution);
-        suite.add_property(("seed".to_owned(), stress.seed.to_string())).add_test_case(test);
-        report.set_time(stress.elapsed).add_test_suite(suite);
-    }
     report
+        .set_time(stress.elapsed)
+        .add_test_suites(stress.entries.iter().map(|it| search_suite(stress, it, "")));
+    report
+}
+
+pub fn of_tables(compared: &[ComparedTable]) -> Report {
+    let mut report = Report::new("blockhouse");
+    for ComparedTable { table, findings } in compared {
+        let name = escape(&table.name);
+        match findings {
+            Ok(all) => report
+                .add_test_suites(all.entries.iter().map(|it| search_suite(all, it, &format!("{name}: ")))),
+            Err(error) => {
+                let mut suite = TestSuite::new(&name);
+                suite.add_test_case(search_test(
+                    &name,
+                    "search",
+                    Verdict::Je,
+                    false,
+                    &error.to_string(),
+                    None,
+                ));
+                report.add_test_suite(suite)
+            }
+        };
+    }
+    report.set_time(compared.iter().flat_map(|it| &it.findings).map(|it| it.elapsed).sum());
+    report
+}
+
+/// Its first test is the search. Where a port's differences were counted, each kind is one more.
+fn search_suite(stress: &Findings, entry: &SolutionResult, prefix: &str) -> TestSuite {
+    let (name, claim) = (format!("{prefix}{}", escape(&entry.source.name)), entry.claim_beyond_baseline());
+    let mut suite = TestSuite::new(&name);
+    let (message, kept) = match entry.is_known_to_differ() {
+        true => (claim::summary(stress, entry), None),
+        false => (claim::message(stress, entry), entry.found.as_ref()),
+    };
+    suite.add_property(("seed".to_owned(), stress.seed.to_string()));
+    suite.add_test_case(search_test(&name, "search", claim.verdict(), claim.is_clean(), &message, kept));
+    let differences = &entry.outcome.differences;
+    for (found, kept) in differences.kinds.iter().zip(&entry.examples).filter(|_| differences.are_counted) {
+        let (run, is_known) = (&found.example.failure.judgement, found.standing == Standing::Known);
+        let mut title = kinds::words(&found.kind);
+        if !is_known && found.standing != Standing::New {
+            title += &format!(" ({})", kinds::standing(found));
+        }
+        let message = format!(
+            "{}on {}: {}",
+            if is_known { "known, " } else { "" },
+            count(found.count, "test"),
+            run.message
+        );
+        suite.add_test_case(search_test(&name, &title, run.verdict, is_known, &message, Some(kept)));
+    }
+    for kind in &differences.gone {
+        suite.add_test_case(search_test(
+            &name,
+            &kinds::words(kind),
+            Verdict::Ac,
+            true,
+            "gone since the baseline",
+            None,
+        ));
+    }
+    suite
+}
+
+/// One that `is_clean` with any verdict but AC is skipped.
+fn search_test(
+    suite: &str,
+    name: &str,
+    verdict: Verdict,
+    is_clean: bool,
+    message: &str,
+    kept: Option<&KeptCounterexample>,
+) -> TestCase {
+    let mut status = match verdict {
+        Verdict::Ac => TestCaseStatus::success(),
+        _ if is_clean => TestCaseStatus::skipped(),
+        _ if verdict.blames_program() => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        _ => TestCaseStatus::non_success(NonSuccessKind::Error),
+    };
+    let (message, kept) =
+        (escape(message), kept.map(|found| format!("; the input is {}", found.kept.display())));
+    let description = format!("{message}{}", escape(kept.unwrap_or_default()));
+    status.set_type(verdict.to_string()).set_message(&message).set_description(description);
+    let mut test = TestCase::new(escape(name), status);
+    test.set_classname(suite).set_system_out(message);
+    test
 }
 
 fn loss(solution: &str, test: &str) -> TestCase {

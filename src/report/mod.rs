@@ -6,5 +6,6 @@ pub mod console;
 mod coverage;
 pub mod json;
 pub mod junit;
+mod kinds;
 pub mod progress;
 pub mod terminal;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::confirm::port_differences;
+use super::differences::known::Standing;
 use super::evidence::{Claim, Evidence};
 use super::failure::{Counterexample, Failure};
 use super::inputs::provenance::Provenance;
@@ -13,11 +14,11 @@ use super::setup::Search;
 use super::stress::tally::SearchResult;
 use crate::diagnostic::{Context, Result};
 use crate::diff::{self, Excerpt};
-use crate::judge::Ending;
+use crate::judge::{Ending, without_names};
 use crate::language::Source;
-use crate::problem::{OwnRule, Problem};
+use crate::problem::{OwnRule, Problem, StderrRule};
 use crate::spec::MOST_INPUT;
-use crate::toolchain::Build;
+use crate::toolchain::{Build, Program};
 use crate::verdict::Verdict;
 
 /// What a search found of each solution.
@@ -47,11 +48,25 @@ pub struct SolutionResult<'a> {
     pub found: Option<KeptCounterexample>,
     /// The outcome's second counterexample.
     pub second: Option<KeptCounterexample>,
+    /// The example of each kind of difference, in their order.
+    pub examples: Vec<KeptCounterexample>,
 }
 
 impl SolutionResult<'_> {
     pub fn claim(&self) -> Claim {
         self.evidence.claim()
+    }
+
+    /// Whether it differs from its original, but only as the baseline knows.
+    pub fn is_known_to_differ(&self) -> bool {
+        let differences = &self.outcome.differences;
+        self.verdict().blames_program() && !differences.kinds.is_empty() && differences.new_kinds() == 0
+    }
+
+    /// What the exit status goes by: its claim, but for known differences.
+    pub fn claim_beyond_baseline(&self) -> Claim {
+        let failure = self.evidence.failure.filter(|_| !self.is_known_to_differ());
+        Evidence { failure, ..self.evidence }.claim()
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -60,6 +75,7 @@ impl SolutionResult<'_> {
 }
 
 /// A counterexample, ready to be shown.
+#[derive(Clone)]
 pub struct KeptCounterexample {
     pub answer: Option<Vec<u8>>,
     pub output: Vec<u8>,
@@ -94,10 +110,21 @@ pub fn conclude<'a>(
         };
         let evidence = search.evidence(outcome.counts, failure.map(|(verdict, _)| verdict));
         let message = failure.map(|(_, message)| message.clone()).unwrap_or_default();
-        let found = outcome.counterexample.as_ref().map(|found| present(search, found, save)).transpose()?;
-        let second = outcome.second.as_ref().map(|found| present(search, found, save)).transpose()?;
+        let present = |found, save| present(search, source, found, save);
+        let examples = outcome
+            .differences
+            .kinds
+            .iter()
+            .map(|it| present(&it.example, save && it.standing != Standing::Known));
+        let examples = examples.collect::<Result<Vec<_>>>()?;
+        let found = match (&outcome.counterexample, examples.first()) {
+            (Some(found), Some(first)) if found.failure.verdict().blames_program() => Some(first.clone()),
+            (found, _) => found.as_ref().map(|found| present(found, save)).transpose()?,
+        };
+        let second = outcome.second.as_ref().map(|found| present(found, save)).transpose()?;
         Ok(SolutionResult {
             second,
+            examples,
             source,
             evidence,
             message,
@@ -120,16 +147,25 @@ pub fn conclude<'a>(
 }
 
 /// The case that fails in `run` as `failure` did in the search.
-fn case_of(search: &Search, failure: &Failure) -> UnsavedCase {
+fn case_of(search: &Search, source: &Source, failure: &Failure) -> UnsavedCase {
     let (checking, rule) = (&search.judge.problem.checking, failure.case.rule);
     let Some(original) = failure.expected.as_ref().filter(|_| search.is_original) else {
         let is_answered = failure.expected.as_ref().is_some_and(|run| run.verdict == Verdict::Ac);
         return UnsavedCase::from(&if is_answered { failure.answered() } else { failure.case.clone() });
     };
     let input = failure.case.input.clone();
+    // A case's text cannot allow for a port that calls itself otherwise.
+    let is_renamed = |it: &Program| {
+        it.source().path.file_name() != source.path.file_name()
+            && without_names(&original.run.stderr, &[it]) != original.run.stderr
+    };
+    let stderr = match checking.stderr {
+        StderrRule::Exact if search.reference.as_ref().is_some_and(is_renamed) => StderrRule::Presence,
+        rule => rule,
+    };
     UnsavedCase {
         answer: (original.ending() != Ending::Crash).then(|| original.run.stdout.clone()),
-        expected: port_differences::expected(&input, original, &failure.judgement, checking.stderr),
+        expected: port_differences::expected(&input, original, &failure.judgement, stderr),
         rule: OwnRule {
             mode: Some(rule.mode),
             tolerance: rule.tolerance.map(|it| it.absolute),
@@ -139,10 +175,15 @@ fn case_of(search: &Search, failure: &Failure) -> UnsavedCase {
     }
 }
 
-fn present(search: &Search, found: &Counterexample, save: bool) -> Result<KeptCounterexample> {
+fn present(
+    search: &Search,
+    source: &Source,
+    found: &Counterexample,
+    save: bool,
+) -> Result<KeptCounterexample> {
     let (judge, failure) = (search.judge, &found.failure);
     let (output, differing) = (&failure.judgement.run.stdout, failure.judgement.differing(failure.answer()));
-    let case = case_of(search, failure);
+    let case = case_of(search, source, failure);
     let unshrunk =
         found.unshrunk.as_ref().map(|input| input.shown(usize::MAX)).transpose().to("read the input")?;
     let others =

@@ -3,7 +3,7 @@
 //! `setup` prepares a `Search`. `explorer` is its one loop, over the `strategies` that `plans` picks. `stress` uses the
 //! loop to look for a failure, which `confirm` makes sure of and `shrinking` makes small; `hack` uses it to look for
 //! the costliest input. `evidence` says what may be claimed of the result, and `traits` how an input differs from the
-//! samples.
+//! samples. `differences` tells those of a port apart.
 
 mod batch;
 mod brief_searches;
@@ -11,6 +11,7 @@ mod confirm;
 mod corpus;
 mod counts;
 mod coverage;
+mod differences;
 mod evidence;
 mod explorer;
 mod failure;
@@ -33,6 +34,9 @@ pub use brief_searches::{FreshTests, Stressed, TestSuite};
 pub use confirm::suspect_input::is_accepted;
 pub use counts::{Extent, TestCounts};
 pub use coverage::LineCoverage;
+pub use differences::kind::{DifferenceKind, DifferingStream, NAMED_BY_ARGUMENT, RunEnd};
+pub use differences::known::{InputRecord, KnownDifferences, KnownKind, Standing};
+pub use differences::sightings::FoundKind;
 pub use evidence::{Claim, Evidence, Oracle};
 pub use explorer::Explorer;
 pub use failure::{Counterexample, Failure, InputDoubt};

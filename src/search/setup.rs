@@ -1,6 +1,6 @@
 //! What a search works with: where its inputs come from, what checks them, and what answers them.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -8,6 +8,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::counts::TestCounts;
+use super::differences::known::KnownDifferences;
 use super::evidence::{Evidence, Oracle};
 use super::inputs::generator::{Generator, Repeats};
 use super::inputs::listing::ValidTests;
@@ -38,6 +39,8 @@ pub struct Search<'a> {
     pub validity: Validity,
     /// Solutions that are filed as accepted. One that fails a guessed input casts doubt on the input.
     pub accepted: Vec<Program>,
+    /// For each port that has a baseline, by name: that, and whether neither program has changed since.
+    pub(super) known: HashMap<String, (KnownDifferences, bool)>,
     pub(super) listing: ValidTests,
     /// The reference timed out on an input as easy as a sample, so its other time-outs may not be for size either.
     pub(super) reference_has_hung: AtomicBool,
@@ -129,6 +132,7 @@ impl<'a> Search<'a> {
                 largest_sample: 0,
             },
             accepted: Vec::new(),
+            known: HashMap::new(),
             listing: ValidTests::default(),
             reference_has_hung: false.into(),
             warned: Mutex::default(),

@@ -16,8 +16,9 @@ const MANIFEST: &str = "Cargo.toml";
 pub struct Bin {
     /// The folder of the manifest.
     pub package: PathBuf,
-    /// For `cargo build --bin`.
+    /// For `cargo build --bin`, or `--example`.
     pub name: String,
+    pub is_example: bool,
     pub path: PathBuf,
     /// It may use a dependency or the package's library, so rustc alone cannot build it.
     pub needs_cargo: bool,
@@ -28,6 +29,7 @@ pub struct Bin {
 struct CargoManifest {
     package: CargoTarget,
     bin: Vec<CargoTarget>,
+    example: Vec<CargoTarget>,
     lib: Option<toml::Table>,
     dependencies: toml::Table,
     target: toml::Table,
@@ -48,36 +50,42 @@ pub fn is_package(folder: &Path) -> bool {
 
 /// The manifest is read here and not by Cargo, since that would cost every run a process, and fails while it is
 /// half saved. What is wrong with it is Cargo's to say, when it builds.
-fn bins(package: &Path) -> Vec<Bin> {
+fn targets(package: &Path, is_example: bool) -> Vec<Bin> {
     let text = text::read(&package.join(MANIFEST), Bytes::mib(1)).ok();
     let manifest: Option<CargoManifest> = text.and_then(|text| toml::from_str(&text).ok());
-    let needs_cargo = ["src/lib.rs", "build.rs"].iter().any(|file| package.join(file).exists())
+    let needs_cargo = is_example
+        || ["src/lib.rs", "build.rs"].iter().any(|file| package.join(file).exists())
         || manifest.as_ref().is_none_or(|it| {
             let is_current =
                 matches!(it.package.edition.as_ref().and_then(Value::as_str), Some("2021" | "2024"));
             !is_current || it.lib.is_some() || it.dependencies.len() + it.target.len() + it.features.len() > 0
         });
-    let CargoManifest { package: own, bin: stated, .. } = manifest.unwrap_or_default();
-    let inside = files::children(&package.join("src/bin")).unwrap_or_default();
+    let CargoManifest { package: own, bin, example, .. } = manifest.unwrap_or_default();
+    let (stated, folder) = if is_example { (example, "examples") } else { (bin, "src/bin") };
+    let inside = files::children(&package.join(folder)).unwrap_or_default();
     let files = inside.files.into_iter().filter(|file| extension(file) == "rs");
     let usual = (files.map(|file| (files::stem(&file).into_owned(), file)))
         .chain(inside.folders.iter().map(|it| (file_name(it).into_owned(), it.join("main.rs"))))
-        .chain([(own.name, package.join("src/main.rs"))]);
+        .chain((!is_example).then(|| (own.name, package.join("src/main.rs"))));
     let stated =
         stated.into_iter().filter_map(|bin| Some((bin.name, package.join(bin.path?).components().collect())));
     let mut bins: Vec<Bin> = Vec::new();
     for (name, path) in stated.chain(usual) {
         if path.is_file() && bins.iter().all(|bin| bin.path != path) {
-            bins.push(Bin { package: package.to_owned(), name, path, needs_cargo });
+            bins.push(Bin { package: package.to_owned(), name, is_example, path, needs_cargo });
         }
     }
     bins
 }
 
-/// The program that starts in the file at `path`, if that is one of a package.
+fn bins(package: &Path) -> Vec<Bin> {
+    targets(package, false)
+}
+
+/// The program or the example that starts in the file at `path`, if that is one of a package.
 pub fn bin_at(path: &Path) -> Option<Bin> {
     let package = path.ancestors().skip(1).take(4).find(|it| extension(path) == "rs" && is_package(it))?;
-    bins(package).into_iter().find(|bin| bin.path == path)
+    [false, true].into_iter().flat_map(|is_example| targets(package, is_example)).find(|bin| bin.path == path)
 }
 
 /// The programs of the package in `folder` that could each be a problem's: all but `src/main.rs`.

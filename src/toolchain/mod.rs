@@ -29,6 +29,7 @@ pub use host::{GAPS, is_system_header, largest_stack};
 pub use options::{Experiment, Options};
 pub use program::Program;
 pub use store::stamp;
+pub use tools::on_path;
 
 use crate::cache::Cache;
 use crate::diagnostic::Result;

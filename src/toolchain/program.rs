@@ -85,10 +85,13 @@ impl Program {
                 }
             }
         }
-        if copy.is_some() && context.language.traits.compiler.copy_name.is_none() {
+        let is_moved = copy.is_some() && context.language.traits.compiler.copy_name.is_none();
+        let folders = Vec::from_iter(is_moved.then_some(&home).into_iter().chain(&context.source.include));
+        if let Some((first, rest)) = folders.split_first() {
             for name in language::built_in().filter_map(|traits| traits.runtime.module_path) {
                 let others = std::env::var_os(name).filter(|list| !list.is_empty());
-                environment::set(&mut variables, name, &home);
+                environment::set(&mut variables, name, first);
+                rest.iter().for_each(|folder| environment::append(&mut variables, name, folder));
                 others.iter().for_each(|list| environment::append(&mut variables, name, list.as_ref()));
             }
         }

@@ -73,6 +73,13 @@ fn once<K: Eq + Hash, V: Clone>(
     })
 }
 
+/// The executable that a shell would start for `name`.
+pub fn on_path(name: &str) -> Option<PathBuf> {
+    let path = std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
+    let folders = std::env::split_paths(&path).filter(|folder| folder.is_absolute());
+    folders.map(|folder| folder.join(name)).find(|path| files::is_executable(path))
+}
+
 impl Tools {
     pub fn new(root: &Path, cache: &Arc<Cache>) -> Self {
         Self {
@@ -208,9 +215,7 @@ impl Tools {
         if name.contains('/') {
             return Some(self.root.join(name)).filter(|path| files::is_executable(path));
         }
-        let path = std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
-        let folders = std::env::split_paths(&path).filter(|folder| folder.is_absolute());
-        folders.map(|folder| folder.join(name)).find(|path| files::is_executable(path))
+        on_path(name)
     }
 
     /// `None` if the shim leads nowhere. A shim costs more than most programs, on every run.

@@ -3,7 +3,9 @@
 pub mod add_case;
 pub mod cases;
 pub mod check;
+pub mod compare;
 pub mod doctor;
+mod earlier_output;
 pub mod edit_case;
 pub mod grade;
 pub mod hack;
@@ -13,6 +15,7 @@ pub mod init;
 mod input;
 pub mod listen;
 pub mod locate;
+pub mod port_baseline;
 pub mod run;
 pub mod statement;
 pub mod stress;

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::input;
+use super::port_baseline::PortBaseline;
 use super::workspace::Workspace;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::diff::Mode;
@@ -20,6 +21,7 @@ use crate::units;
 /// A command that ends later than this after its deadline says why.
 const MOST_OVERRUN: Duration = Duration::from_secs(1);
 
+#[derive(Clone)]
 pub struct StressOptions {
     pub roles: Roles,
     pub options: SearchOptions,
@@ -43,6 +45,15 @@ pub fn judge(workspace: &Workspace, flags: Overrides, roles: &Roles, saves: bool
 
 /// Searches for an input on which each solution fails or, with an original, differs.
 pub fn stress<'a>(judge: &'a Judge, request: &StressOptions) -> Result<Findings<'a>> {
+    stress_since(judge, request, None)
+}
+
+/// The same, where a port may have a `baseline`.
+pub fn stress_since<'a>(
+    judge: &'a Judge,
+    request: &StressOptions,
+    baseline: Option<&PortBaseline>,
+) -> Result<Findings<'a>> {
     let (problem, workers) = (&judge.problem, &mut judge.workers(request.jobs));
     let (sources, roles) = solutions_to_try(problem, &request.roles)?;
     let (mut search, builds) = Search::prepare(judge, workers, &roles, &sources)?;
@@ -63,6 +74,9 @@ pub fn stress<'a>(judge: &'a Judge, request: &StressOptions) -> Result<Findings<
         .filter(|program| search::is_accepted(problem, program.source()))
         .cloned()
         .collect();
+    for (baseline, port) in baseline.iter().flat_map(|it| programs.iter().map(move |port| (it, port))) {
+        search.take_baseline(port, baseline.of_port(judge, port.name()));
+    }
     let outcomes = search.run(workers, &programs, options)?;
     explain_overrun(judge, options);
     conclude(&search, options.seed, request.save, sources.into_iter().zip(builds), outcomes, started)

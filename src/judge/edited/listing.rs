@@ -151,6 +151,7 @@ fn find(judge: &Judge, program: &Program, folders: &mut Vec<PathBuf>) -> Vec<Vec
         Linkage::Classes if program.dialect() == 0 && !program.language().custom => return vec![own],
         _ => {
             let list = traits.runtime.module_path.and_then(std::env::var_os).unwrap_or_default();
+            folders.extend_from_slice(&source.include);
             folders.extend(std::env::split_paths(&list).filter(|folder| folder.is_absolute()));
         }
     }

@@ -2,6 +2,7 @@
 
 pub mod audit;
 pub mod cases;
+pub mod compare;
 
 pub mod explain;
 pub mod grade;

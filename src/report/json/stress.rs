@@ -12,8 +12,8 @@ use crate::language::Source;
 use crate::problem::Problem;
 use crate::report::claim;
 use crate::search::{
-    self, Claim, Evidence, Findings, InputDoubt, KeptCounterexample, LineCoverage, Provenance,
-    SolutionResult, SpecSource, Usage,
+    self, Claim, DifferenceKind, Evidence, Findings, InputDoubt, InputRecord, KeptCounterexample,
+    LineCoverage, Provenance, SolutionResult, SpecSource, Standing, Usage,
 };
 use crate::verdict::Verdict;
 
@@ -92,6 +92,24 @@ pub struct Solution<'a> {
     counterexample: Option<Counterexample<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     second_counterexample: Option<Counterexample<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kinds: Option<Vec<KindFields<'a>>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    gone: &'a [DifferenceKind],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    record: Option<&'a InputRecord>,
+}
+
+#[derive(Serialize)]
+struct KindFields<'a> {
+    #[serde(flatten)]
+    kind: &'a DifferenceKind,
+    count: u64,
+    standing: Standing,
+    presumed: u64,
+    open: bool,
+    message: &'a str,
+    counterexample: Counterexample<'a>,
 }
 
 #[derive(Serialize)]
@@ -167,8 +185,24 @@ pub fn solution<'a>(stress: &'a Findings, entry: &'a SolutionResult) -> Solution
     let SolutionResult { source, outcome, evidence, .. } = entry;
     let (counts, observed) = (evidence.counts, &outcome.observed);
     let asked = |coverage| observed.lists_coverage.then_some(coverage);
+    let differences = &outcome.differences;
+    let kinds = differences.kinds.iter().zip(&entry.examples).map(|(it, kept)| KindFields {
+        kind: &it.kind,
+        count: it.count,
+        standing: it.standing,
+        presumed: it.presumed,
+        open: it.is_open,
+        message: &it.example.failure.judgement.message,
+        counterexample: counterexample((kept, &it.example)),
+    });
     Solution {
-        searched: Searched::new(stress.problem, source, evidence, claim::message(stress, entry)),
+        searched: Searched {
+            as_expected: entry.claim_beyond_baseline().is_clean(),
+            ..Searched::new(stress.problem, source, evidence, claim::message(stress, entry))
+        },
+        kinds: stress.is_original.then(|| kinds.collect()),
+        gone: &differences.gone,
+        record: (!differences.kinds.is_empty()).then_some(&differences.record),
         stored: counts.stored,
         failed_case: outcome.failed_case,
 

@@ -3,6 +3,7 @@
 pub mod audit;
 mod card;
 pub mod cases;
+pub mod compare;
 pub mod doctor;
 pub mod explain;
 pub mod grade;

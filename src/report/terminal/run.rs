@@ -209,6 +209,7 @@ fn next_step(run: &ProblemRun, outcome: &JudgedSolution, view: &View) -> Option<
     let source = &outcome.solution.source;
     let comparable = run.problem.reference.as_ref().is_some_and(|reference| reference != source);
     let command = match outcome.verdict {
+        Verdict::Wa | Verdict::Re if run.problem.package.link.is_some() => return None,
         Verdict::Wa if comparable => "stress",
         Verdict::Wa | Verdict::Re if source.is_editable() => "explain",
         Verdict::Skip if !run.cases.is_empty() => return Some(view.command(&["doctor"])),

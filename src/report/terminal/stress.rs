@@ -3,9 +3,9 @@
 use super::style::{self, BAD, BOLD, DIM, DOUBT, GOOD, pad, paint, widest, width};
 use super::{Verbosity, View, argument, card, provenance};
 use crate::language::read_crash;
-use crate::report::{claim, coverage};
+use crate::report::{claim, coverage, kinds};
 use crate::search::{
-    self, Claim, Counterexample, Findings, KeptCounterexample, Oracle, SolutionResult, Usage,
+    self, Claim, Counterexample, Findings, KeptCounterexample, Oracle, SolutionResult, Standing, Usage,
 };
 use crate::text::escape;
 use crate::units::{self, Bytes, count};
@@ -14,6 +14,9 @@ use crate::verdict::Verdict;
 /// The most lines that are shown of an input, and of an answer or an output.
 const INPUT_LINES: usize = 30;
 const OUTPUT_LINES: usize = 6;
+
+/// So many kinds of difference of one port get their example shown.
+const MOST_KINDS: usize = 12;
 
 /// `searched` says that inputs were searched for, and not given.
 pub fn report(stress: &Findings, searched: bool, view: &View) -> String {
@@ -27,11 +30,45 @@ pub fn report(stress: &Findings, searched: bool, view: &View) -> String {
     if stress.is_original {
         report += &costs(stress);
     }
-    let given = &mut card::Hints::default();
+    report += &details(stress, searched, None, view);
+    format!("{}\n{}", report.trim_start_matches('\n'), closing(&[stress], 0, searched.then_some(stress.seed)))
+}
+
+/// What went wrong with each solution. `table` is the name of the `[[compare]]` table that they are the ports of.
+pub fn details(stress: &Findings, searched: bool, table: Option<&str>, view: &View) -> String {
+    let (mut report, given) = (String::new(), &mut card::Hints::default());
     for entry in stress.entries.iter().filter(|_| view.verbosity > Verbosity::Quiet) {
-        if let Some((found, facts)) = entry.found.as_ref().zip(entry.outcome.counterexample.as_ref()) {
+        let differences = &entry.outcome.differences;
+        if differences.are_counted && entry.verdict().blames_program() {
+            let most = if view.verbosity == Verbosity::Verbose {
+                usize::MAX
+            } else {
+                differences.new_kinds().min(MOST_KINDS)
+            };
+            // One fault often shows with many options, so each symptom has its turn before any has a second.
+            let mut kinds = Vec::from_iter(differences.kinds.iter().zip(&entry.examples).enumerate());
+            kinds.sort_by_cached_key(|(index, (it, _))| {
+                let alike =
+                    differences.kinds[..*index].iter().filter(|other| other.kind.symptom == it.kind.symptom);
+                (it.standing, alike.count())
+            });
+            for (_, (kind, found)) in kinds.into_iter().take(most) {
+                report += &counterexample(stress, entry, found, &kind.example, view, given);
+                report += &card::advice(
+                    "kind",
+                    &format!("{}; on {}", kinds::words(&kind.kind), count(kind.count, "test")),
+                );
+                report += &next_steps(stress, entry, (found, &kind.example), table, view);
+            }
+            if differences.new_kinds() > most {
+                report += &format!(
+                    "\n{} has more kinds; -v shows an example of each\n",
+                    escape(&entry.source.name)
+                );
+            }
+        } else if let Some((found, facts)) = entry.found.as_ref().zip(entry.outcome.counterexample.as_ref()) {
             report += &counterexample(stress, entry, found, facts, view, given);
-            report += &next_steps(stress, entry, found, view);
+            report += &next_steps(stress, entry, (found, facts), table, view);
             if let Some((found, facts)) = entry.second.as_ref().zip(entry.outcome.second.as_ref()) {
                 let (name, tests) = (escape(&entry.source.name), count(facts.tests, "test"));
                 report += &format!("\n{name} has a second fault, which shows only in an input of {tests}:");
@@ -59,7 +96,7 @@ pub fn report(stress: &Findings, searched: bool, view: &View) -> String {
             report += &card::compiler(log, 12, view.width);
         }
     }
-    format!("{}\n{}", report.trim_start_matches('\n'), closing(stress, searched))
+    report
 }
 
 /// A solution's verdict, what was covered, and what was not.
@@ -71,8 +108,28 @@ pub fn summary(stress: &Findings, entry: &SolutionResult) -> String {
     format!(
         "{mark} {name}  {}\n{}",
         escape(claim::summary(stress, entry)),
-        gaps.chain(covered(stress, entry)).collect::<String>()
+        gaps.chain(kind_rows(entry)).chain(covered(stress, entry)).collect::<String>()
     )
+}
+
+/// A line for each kind of difference, with its count.
+fn kind_rows(entry: &SolutionResult) -> Vec<String> {
+    let differences = &entry.outcome.differences;
+    let found = differences.kinds.iter().filter(|_| differences.are_counted);
+    let digits = widest(found.clone().map(|it| units::number(it.count)));
+    let rows = found.map(|it| {
+        let style = if it.standing == Standing::Known { DIM } else { BAD };
+        let standing = differences.has_baseline.then(|| paint(style, format!(" ({})", kinds::standing(it))));
+        format!(
+            "     {:>digits$}  {}{}\n",
+            units::number(it.count),
+            escape(kinds::words(&it.kind)),
+            standing.unwrap_or_default()
+        )
+    });
+    let gone =
+        |kind| format!("     {} {}\n", paint(GOOD, "gone since the baseline:"), escape(kinds::words(kind)));
+    rows.chain(differences.gone.iter().map(gone)).collect()
 }
 
 /// The lines of a solution and of its original that were not reached, unless it has failed and nobody asked.
@@ -230,15 +287,20 @@ fn found_by_checks(entry: &SolutionResult, stderr: &[u8]) -> String {
 }
 
 /// Where the counterexample is, and what to do with it.
-fn next_steps(stress: &Findings, entry: &SolutionResult, found: &KeptCounterexample, view: &View) -> String {
+fn next_steps(
+    stress: &Findings,
+    entry: &SolutionResult,
+    (found, facts): (&KeptCounterexample, &Counterexample),
+    table: Option<&str>,
+    view: &View,
+) -> String {
     let (name, input) = (argument(&entry.source.name), found.kept.to_string_lossy());
     let folder = found.kept.parent().unwrap_or(&found.kept).to_string_lossy();
     let original = stress.against.as_ref().map(|source| argument(&source.name)).unwrap_or_default();
-    let by_checks =
-        entry.outcome.counterexample.as_ref().is_some_and(|it| it.failure.checked_build.is_some())
-            || view.is_debug() && entry.verdict() == Verdict::Re;
-    let stored = entry.outcome.counterexample.as_ref().and_then(|it| it.failure.case.stored);
-    let mut replay = match stored {
+    let failure = &facts.failure;
+    let by_checks = failure.checked_build.is_some() || view.is_debug() && failure.verdict() == Verdict::Re;
+    let mut replay = match failure.case.stored {
+        _ if table.is_some() => vec!["compare", table.unwrap_or_default(), "--cases", &folder],
         _ if stress.is_original => vec!["compare", &original, &name, "--cases", &folder],
         Some(stored) => vec!["run", &name, "--case", &stored.name],
         _ if by_checks => vec!["try", &name, &input, "--debug"],
@@ -250,8 +312,7 @@ fn next_steps(stress: &Findings, entry: &SolutionResult, found: &KeptCounterexam
         }
         _ => vec!["run", &name, "--cases", &folder],
     };
-    let seed =
-        entry.outcome.counterexample.as_ref().and_then(|it| it.failure.hash_seed).map(|it| it.to_string());
+    let seed = failure.hash_seed.map(|it| it.to_string());
     replay.extend(seed.iter().flat_map(|seed| ["--hash-seed", seed]));
     let mut text = match &found.saved {
         Some(saved) => card::advice("saved", saved),
@@ -270,37 +331,40 @@ fn next_steps(stress: &Findings, entry: &SolutionResult, found: &KeptCounterexam
             explain.extend(["--mode", "exact"]);
         }
         // That spares it the search.
-        if stress.problem.cases.is_empty() {
+        if stress.problem.cases.is_empty() || table.is_some() || entry.outcome.differences.are_counted {
             explain.extend(["--cases", &folder]);
         }
     }
     // It goes by the original's output, and not by its crashes or the files that it writes.
-    let is_answered = !stress.is_original
-        || found.answer.is_some()
-            && entry.outcome.counterexample.iter().all(|it| it.failure.judgement.mismatch.is_none());
-    if explains && is_answered && matches!(entry.verdict(), Verdict::Wa | Verdict::Re) {
+    let is_answered = !stress.is_original || found.answer.is_some() && failure.judgement.mismatch.is_none();
+    if explains && is_answered && matches!(failure.verdict(), Verdict::Wa | Verdict::Re) {
         text += &card::advice("next", &view.command(&explain));
     }
     text
 }
 
-fn closing(stress: &Findings, searched: bool) -> String {
+/// Of `all` searches together. So many more programs were `unrun`, since their search could not be made.
+pub fn closing(all: &[&Findings], unrun: usize, seed: Option<u64>) -> String {
+    let entries = || all.iter().flat_map(|it| &it.entries);
     let tally =
-        |wanted: fn(Claim) -> bool| stress.entries.iter().filter(|entry| wanted(entry.claim())).count();
-    let (failed, passed) = (tally(|claim| claim.verdict().blames_program()), tally(Claim::is_clean));
+        |wanted: fn(Claim) -> bool| entries().filter(|entry| wanted(entry.claim_beyond_baseline())).count();
+    let (failed, clean) = (tally(|claim| claim.verdict().blames_program()), tally(Claim::is_clean));
+    let passed = entries().filter(|entry| entry.claim().is_clean()).count();
     let is_weak = tally(|claim| matches!(claim, Claim::NothingFound | Claim::NoCrash)) > 0;
-    let are_all_built = stress.entries.iter().all(|entry| entry.verdict() != Verdict::Ce);
-    let (fails, passes) = if stress.is_original && are_all_built {
+    let are_all_built = entries().all(|entry| entry.verdict() != Verdict::Ce);
+    let (fails, passes) = if all.iter().all(|it| it.is_original) && are_all_built {
         ("different", "with no difference found")
     } else {
         ("failed", "with no failure found")
     };
     let mut parts = style::counts(&[
         (failed, fails, BAD.bold()),
+        (clean - passed, "with only known differences", GOOD),
         (passed, passes, if is_weak { DOUBT } else { GOOD }),
-        (stress.entries.len() - failed - passed, "not judged", DOUBT.bold()),
+        (entries().count() + unrun - failed - clean, "not judged", DOUBT.bold()),
     ]);
-    parts.extend(stress.interrupted.then(|| paint(DOUBT.bold(), "interrupted")));
-    let seed = if searched { format!(", --seed {}", stress.seed) } else { String::new() };
-    format!("{} {}\n", parts.join(", "), paint(DIM, format!("({}{seed})", units::duration(stress.elapsed))))
+    parts.extend(all.iter().any(|it| it.interrupted).then(|| paint(DOUBT.bold(), "interrupted")));
+    let seed = seed.map(|seed| format!(", --seed {seed}")).unwrap_or_default();
+    let elapsed = units::duration(all.iter().map(|it| it.elapsed).sum());
+    format!("{} {}\n", parts.join(", "), paint(DIM, format!("({elapsed}{seed})")))
 }

@@ -56,6 +56,14 @@ pub fn mismatch(
     rule: &Rule,
     stderr: StderrRule,
 ) -> Result<Option<Mismatch>> {
+    match file_mismatches(original, port, rule)?.into_iter().next() {
+        None => stderr_mismatch(original, port, rule, stderr),
+        first => Ok(first),
+    }
+}
+
+pub fn file_mismatches(original: &Judgement, port: &Judgement, rule: &Rule) -> Result<Vec<Mismatch>> {
+    let mut mismatches = Vec::new();
     let deed = |change: Option<&Option<Content>>| match change {
         Some(Some(_)) => "writes",
         Some(None) => "removes",
@@ -70,10 +78,17 @@ pub fn mismatch(
                 format!("it {} {name}, but the original {} it", deed(done), deed(wanted)),
             )),
         };
-        if mismatch.is_some() {
-            return Ok(mismatch);
-        }
+        mismatches.extend(mismatch);
     }
+    Ok(mismatches)
+}
+
+pub fn stderr_mismatch(
+    original: &Judgement,
+    port: &Judgement,
+    rule: &Rule,
+    stderr: StderrRule,
+) -> Result<Option<Mismatch>> {
     let (wanted, said) = (&original.run.stderr, &port.run.stderr);
     match stderr {
         StderrRule::Exact => Mismatch::of("stderr", &wanted.clone().into(), &said.clone().into(), rule),

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use super::port_differences;
 use crate::case_input::CaseInput;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::judge::{Ending, FastPath, Judgement, LoadedCase, RunMode, Worker};
-use crate::problem::Limits;
+use crate::judge::{Ending, FastPath, Judgement, LoadedCase, RunMode, Worker, without_names};
+use crate::problem::{Limits, StderrRule};
 use crate::search::failure::{Failure, is_limit};
 use crate::search::options::SearchOptions;
 use crate::search::save;
@@ -103,7 +103,14 @@ impl<'a> Search<'a> {
             Some(reference) => case.answered_by(reference),
             None => case.with_answer(None),
         };
-        let judgement = self.judged(worker, program, case, mode)?;
+        let mut judgement = self.judged(worker, program, case, mode)?;
+        if let Some((run, original)) = expected.zip(self.reference.as_ref())
+            && self.judge.problem.checking.stderr == StderrRule::Exact
+            && without_names(&run.run.stderr, &[original, program])
+                == without_names(&judgement.run.stderr, &[original, program])
+        {
+            judgement.run.stderr.clone_from(&run.run.stderr);
+        }
         match expected.filter(|_| self.is_original) {
             Some(original) if judgement.verdict.is_judged() && !is_limit(judgement.verdict) => {
                 port_differences::held_to(original, judgement, case.rule, self.judge.problem.checking.stderr)

@@ -7,6 +7,8 @@ use crate::content::Content;
 use crate::diagnostic::Result;
 use crate::judge::{LoadedCase, RunMode, Worker};
 use crate::problem::Limits;
+use crate::search::differences::kind::DifferenceKind;
+use crate::search::differences::known::Standing;
 use crate::search::failure::{Failure, is_limit, is_of_output};
 use crate::search::setup::Search;
 use crate::toolchain::Program;
@@ -27,6 +29,8 @@ pub struct ShrinkPredicate<'s, 'a> {
     patience: Option<Duration>,
     /// A candidate does not fail if the reference runs out of time on it.
     must_be_answered: bool,
+    /// For a port: a candidate must differ in this way, or it would be the example of another fault.
+    kind: Option<(DifferenceKind, Standing)>,
 }
 
 impl<'s, 'a> ShrinkPredicate<'s, 'a> {
@@ -61,7 +65,27 @@ impl<'s, 'a> ShrinkPredicate<'s, 'a> {
         let must_be_answered = is_of_output(verdict)
             || search.is_original
             || first.expected.is_some() && search.may_break_unread_rules();
-        Ok(Self { search, program, case: first.case.clone(), verdict, limits, patience, must_be_answered })
+        let case = first.case.clone();
+        let unsorted =
+            Self { search, program, case, verdict, limits, patience, must_be_answered, kind: None };
+        Ok(Self { kind: unsorted.kind_of(worker, first)?, ..unsorted })
+    }
+
+    fn kind_of(
+        &self,
+        worker: &mut Worker,
+        failure: &Failure<'a>,
+    ) -> Result<Option<(DifferenceKind, Standing)>> {
+        let brief = Failure { case: failure.case.with_limits(&self.limits), ..failure.clone() };
+        let sighting = self.search.sight(worker, self.program, &brief)?;
+        // An input of many tests may well shrink to one.
+        Ok(sighting.map(|it| (DifferenceKind { packed: false, ..it.sorted.kind }, it.standing)))
+    }
+
+    fn is_same_kind(&self, worker: &mut Worker, failure: &Failure<'a>) -> Result<bool> {
+        let Some((kind, _)) = &self.kind else { return Ok(true) };
+        Ok(self.search.symptom(failure)?.as_ref() == Some(&kind.symptom)
+            && self.kind_of(worker, failure)? == self.kind)
     }
 
     pub fn fails(&self, worker: &mut Worker, input: CaseInput) -> Result<Option<Failure<'a>>> {
@@ -84,7 +108,8 @@ impl<'s, 'a> ShrinkPredicate<'s, 'a> {
         let failure = Failure::new(case, expected, judgement);
         let stands = failure.verdict() == self.verdict
             && search.odd_answer(failure.answer())?.is_none()
-            && search.accepted_that_fails(worker, &failure)?.is_none();
+            && search.accepted_that_fails(worker, &failure)?.is_none()
+            && self.is_same_kind(worker, &failure)?;
         Ok(stands.then_some(failure))
     }
 }

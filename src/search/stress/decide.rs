@@ -9,9 +9,7 @@ use super::state::{ProgramUnderTest, StressState};
 use super::tally::BatchTally;
 use super::time_budget::Load;
 use super::timed_run::TimedRun;
-use crate::content::Content;
-use crate::diagnostic::{Context, Result};
-use crate::diff;
+use crate::diagnostic::Result;
 use crate::judge::{Ending, FastPath, FastPaths, Judgement, LoadedCase, Worker};
 use crate::rng::Rng;
 use crate::search::batch::{Batch, Origin};
@@ -21,19 +19,21 @@ use crate::search::counts::OutcomeKind::{
     self, BothCrashed, Differing, Failed, Passed, Unanswered, Unfinished,
 };
 use crate::search::counts::{Extent, Strength, TestOutcome};
+use crate::search::differences::known::InputKey;
+use crate::search::differences::sorting::input_key;
 use crate::search::failure::{Failure, is_limit};
 use crate::verdict::Verdict;
 
 /// Some consecutive tests of the batch.
-type Tests = Range<usize>;
+pub(super) type Tests = Range<usize>;
 
 /// What the programs share while they are judged on one batch. The flag is for the tests in reverse.
 pub type Answers<'a> = HashMap<(Tests, bool), AnsweredCase<'a>>;
 
 /// Judges one subject on one batch.
 pub struct BatchJudge<'s, 'a> {
-    state: &'s StressState<'s, 'a>,
-    subject: &'s ProgramUnderTest<'s>,
+    pub(super) state: &'s StressState<'s, 'a>,
+    pub(super) subject: &'s ProgramUnderTest<'s>,
     worker: &'s mut Worker,
     batch: &'s Batch<'s, 'a>,
     /// The batch's number in the search.
@@ -41,9 +41,9 @@ pub struct BatchJudge<'s, 'a> {
     answers: &'s mut Answers<'a>,
     /// One for each test.
     outcomes: Vec<Option<TestOutcome>>,
-    tally: BatchTally<'a>,
+    pub(super) tally: BatchTally<'a>,
     /// How many tests have failed alone.
-    lone_failures: usize,
+    pub(super) lone_failures: usize,
     /// Some tests were left for lack of time.
     is_cut_short: bool,
 }
@@ -75,6 +75,13 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
         };
         if this.proof().is_none() {
             this.in_parts(0..batch.tests.len(), subject.most_tests.load(Ordering::Relaxed))?;
+        }
+        if state.sorts() && state.progress.lock().totals[subject.index].sightings.has_room() {
+            let is_equal = |index: &usize| {
+                this.outcomes[*index].is_some_and(|it| matches!(it.kind, Passed | BothCrashed))
+            };
+            let keys = (0..batch.tests.len()).filter(is_equal).map(|index| this.key_of(index));
+            this.tally.equal = keys.collect::<Result<_>>()?;
         }
         let proved = this.proof().is_some_and(TestOutcome::is_decided).into();
         let tests = batch.ids.iter().zip(&*batch.tests).zip(this.outcomes);
@@ -207,6 +214,7 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
             Confirmation::Fails(failure) => {
                 let (is_blamed, is_alone) = (failure.verdict().blames_program(), tests.len() == 1);
                 self.lone_failures += usize::from(is_alone);
+                self.sight(&failure)?;
                 self.tally.failures.note(*failure);
                 match is_blamed {
                     true if is_alone => Failed,
@@ -218,6 +226,24 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
             Confirmation::Undecided => Unanswered,
         };
         self.count(tests, kind, None)
+    }
+
+    fn sight(&mut self, failure: &Failure<'a>) -> Result<()> {
+        if self.state.sorts() {
+            self.tally.sightings.extend(self.state.search.sight(
+                self.worker,
+                self.subject.program,
+                failure,
+            )?);
+        }
+        Ok(())
+    }
+
+    /// That of one test as an input of its own.
+    pub(super) fn key_of(&self, index: usize) -> Result<InputKey> {
+        let (search, batch) = (self.state.search, self.batch);
+        let text = batch.input_of(search.validity.spec.as_ref(), batch.tests[index..=index].iter());
+        input_key(&search.case_of(text, batch.stored.as_deref()).input)
     }
 
     /// Now and then, runs one test of a pack that has passed alone.
@@ -232,7 +258,7 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
         Ok(())
     }
 
-    fn fails_alone(&mut self, index: usize) -> Result<bool> {
+    pub(super) fn fails_alone(&mut self, index: usize) -> Result<bool> {
         let before = self.lone_failures;
         self.settle(index..index + 1).map(|()| self.lone_failures > before)
     }
@@ -274,64 +300,19 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
             && !search.suspects_input(self.worker, &failure, (program, self.batch.origin), options)?
             && let Confirmation::Fails(failure) = search.confirm(self.worker, program, failure, options)?
         {
+            self.sight(&failure)?;
             self.tally.failures.of_pack = Some(*failure);
         }
         Ok(())
     }
 
-    /// Tells the failed tests by their lines, if both programs print a line a test, and the same lines
-    /// for the tests in reverse. Says whether it could.
-    fn by_position(&mut self, tests: &Tests, failure: &Failure) -> Result<bool> {
-        let search = self.state.search;
-        let Some(answer) = failure.answer().filter(|_| {
-            let rule = failure.case.rule;
-            failure.verdict() == Verdict::Wa
-                && !search.has_checker()
-                && !rule.ignore_prompts
-                && !rule.mode.searches()
-        }) else {
-            return Ok(false);
-        };
-        let (answers, outputs) = (lines(answer)?, lines(&failure.judgement.run.stdout)?);
-        if answers.len() != tests.len() || outputs.len() != tests.len() {
-            return Ok(false);
-        }
-        let AnsweredCase { case, reference: ReferenceRun::Answer(expected) } = self.answered(tests, true)?
-        else {
-            return Ok(false);
-        };
-        let reversed = self.run(&case, Some(&expected))?;
-        let mirrors =
-            |run: &Judgement, forward: &[Vec<u8>]| Ok(lines(&run.run.stdout)?.iter().rev().eq(forward));
-        if reversed.verdict != Verdict::Wa || !mirrors(&expected, &answers)? || !mirrors(&reversed, &outputs)?
-        {
-            return Ok(false);
-        }
-        let mut wrong = Vec::new();
-        for (index, (answer, output)) in tests.clone().zip(answers.into_iter().zip(outputs)) {
-            let compare =
-                |answer: Vec<u8>, output: Vec<u8>| diff::compare(&answer.into(), &output.into(), case.rule);
-            if answer != output && compare(answer, output).to("compare the output")?.is_some() {
-                wrong.push(index);
-            }
-        }
-        if !wrong.first().map_or(Ok(false), |&first| self.fails_alone(first))? {
-            return Ok(false);
-        }
-        self.lone_failures += wrong.len();
-        for index in wrong {
-            self.note(index, Failed, Strength::Packed);
-        }
-        self.count(tests.clone(), Passed, None).map(|()| true)
-    }
-
-    fn run(&mut self, case: &LoadedCase, expected: Option<&Judgement>) -> Result<Judgement> {
+    pub(super) fn run(&mut self, case: &LoadedCase, expected: Option<&Judgement>) -> Result<Judgement> {
         let mode = self.state.mode_for(self.batch.origin);
         self.state.search.attempt(self.worker, self.subject.program, case, mode, expected)
     }
 
     /// Notes what became of `tests`, which made one input. Without a `run`, no warm process had a say in that.
-    fn count(&mut self, tests: Tests, kind: OutcomeKind, run: Option<&Failure>) -> Result<()> {
+    pub(super) fn count(&mut self, tests: Tests, kind: OutcomeKind, run: Option<&Failure>) -> Result<()> {
         let strength = match self.batch.origin {
             _ if tests.len() > 1 => Strength::Packed,
             Origin::Proof => Strength::Proof,
@@ -342,13 +323,13 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
         Ok(())
     }
 
-    fn note(&mut self, index: usize, kind: OutcomeKind, strength: Strength) {
+    pub(super) fn note(&mut self, index: usize, kind: OutcomeKind, strength: Strength) {
         self.outcomes[index] =
             Some(TestOutcome { kind, strength, ran_with_checks: false }.or(self.outcomes[index]));
     }
 
     /// The input of `tests`, with what the reference made of it. All programs get the one answer.
-    fn answered(&mut self, tests: &Tests, reversed: bool) -> Result<AnsweredCase<'a>> {
+    pub(super) fn answered(&mut self, tests: &Tests, reversed: bool) -> Result<AnsweredCase<'a>> {
         let (Self { state, batch, .. }, key) = (&*self, (tests.clone(), reversed));
         if let Some(answered) = self.answers.get(&key) {
             return Ok(answered.clone());
@@ -363,9 +344,4 @@ impl<'s, 'a> BatchJudge<'s, 'a> {
         let reference = self.state.ask_reference(self.worker, self.batch.origin, &case, tests)?;
         Ok(self.answers.entry(key).or_insert(AnsweredCase { case, reference }).clone())
     }
-}
-
-fn lines(output: &Content) -> Result<Vec<Vec<u8>>> {
-    let text = output.head(usize::MAX).to("read an output")?;
-    Ok(text.split_inclusive(|&byte| byte == b'\n').map(<[u8]>::to_vec).collect())
 }

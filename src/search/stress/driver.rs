@@ -19,6 +19,7 @@ use crate::event::Stage;
 use crate::judge::{FastPath, RunMode, Worker};
 use crate::search::batch::{Batch, Origin};
 use crate::search::counts::OutcomeKind;
+use crate::search::differences::sightings::PortDifferences;
 use crate::search::failure::{Counterexample, Failure};
 use crate::search::options::{GRACE, SearchOptions, Tracing};
 use crate::search::setup::{Search, no_inputs};
@@ -85,7 +86,7 @@ impl<'a> Search<'a> {
             results.push((total, failed_case));
         }
         let mut to_shrink = results.iter().filter(|(total, _)| total.failures.any()).count() as u32;
-        let result = |(program, (total, failed_case)): (&&Program, (RunningTotal<'a>, _))| {
+        let result = |(program, (mut total, failed_case)): (&&Program, (RunningTotal<'a>, _))| {
             // Each failure gets an equal share of what is left before the deadline.
             let now = Instant::now();
             let share = |end: Instant| end.min(now + end.saturating_duration_since(now) / to_shrink.max(1));
@@ -93,13 +94,24 @@ impl<'a> Search<'a> {
             to_shrink -= u32::from(total.failures.any());
             let is_stored = total.failures.first.as_ref().is_some_and(|it| it.case.stored.is_some());
             let may_be_invalid = self.may_break_unread_rules() && !is_stored && !options.quiet;
+            let mut differences = PortDifferences::default();
+            if self.is_original && options.keep_going {
+                differences =
+                    self.all_kinds(workers, program, (total.sightings, total.counts.tried), options)?;
+                // Those that the port is to blame for are among the kinds.
+                total.failures.first.take_if(|it| it.verdict().blames_program());
+                total.failures.of_pack.take_if(|it| it.verdict().blames_program());
+            }
             let mut shrunk = self.smallest_first(workers, program, total.failures, options)?.into_iter();
             let counterexample = match shrunk.next() {
                 Some(found) if may_be_invalid && found.failure.verdict().blames_program() => {
                     Some(self.least_doubtful(workers, program, (found, spent), options)?)
                 }
-                found => found,
+                found => found.or_else(|| Some(differences.kinds.first()?.example.clone())),
             };
+            if self.is_original && !options.keep_going {
+                differences = self.only_kind(&mut workers[0], program, counterexample.as_ref())?;
+            }
             let mut counts = total.counts;
             if counterexample
                 .as_ref()
@@ -111,6 +123,7 @@ impl<'a> Search<'a> {
                 counts,
                 counterexample,
                 second: shrunk.find(|found| found.tests > 1),
+                differences,
                 failed_case,
                 original_trouble: total.original_trouble,
                 usage: total.usage,

@@ -1,6 +1,7 @@
 //! The search for an input on which a program fails.
 
 pub mod answer;
+mod by_position;
 pub mod checked_build;
 pub mod decide;
 pub mod driver;

@@ -85,6 +85,11 @@ impl StressState<'_, '_> {
         if origin == Origin::Proof { self.proof_mode } else { self.mode }
     }
 
+    /// Whether each difference of a port is counted under its kind.
+    pub fn sorts(&self) -> bool {
+        self.search.is_original && self.options.keep_going
+    }
+
     pub fn elapsed(&self) -> Duration {
         self.started.get().map_or(Duration::ZERO, Instant::elapsed)
     }

@@ -6,6 +6,8 @@ use crate::exec::Execution;
 use crate::search::batch::TestId;
 use crate::search::counts::{Extent, TestCounts, TestOutcome};
 use crate::search::coverage::LineCoverage;
+use crate::search::differences::known::InputKey;
+use crate::search::differences::sightings::{PortDifferences, Sighting, Sightings};
 use crate::search::failure::{Counterexample, Failure};
 use crate::units::Bytes;
 
@@ -16,6 +18,7 @@ pub struct SearchResult<'a> {
     pub counterexample: Option<Counterexample<'a>>,
     /// A second fault, which shows only among other tests.
     pub second: Option<Counterexample<'a>>,
+    pub differences: PortDifferences<'a>,
     /// The smallest stored case that it fails.
     pub failed_case: Option<&'a str>,
     /// How an original first ended badly.
@@ -81,6 +84,9 @@ impl<'a> Failures<'a> {
 pub struct BatchTally<'a> {
     pub outcomes: Vec<(Option<TestId>, Extent, TestOutcome)>,
     pub failures: Failures<'a>,
+    /// Only where a port's differences are told apart: those, and the inputs that showed none.
+    pub sightings: Vec<Sighting<'a>>,
+    pub equal: Vec<InputKey>,
     /// These three are as in `TestCounts`.
     pub proved: u64,
     pub original_succeeded: bool,
@@ -97,6 +103,7 @@ pub struct BatchTally<'a> {
 pub struct RunningTotal<'a> {
     pub counts: TestCounts,
     pub failures: Failures<'a>,
+    pub sightings: Sightings<'a>,
     pub original_trouble: Option<String>,
     pub usage: Usage,
     pub reference_usage: Usage,
@@ -115,6 +122,8 @@ impl<'a> RunningTotal<'a> {
     }
 
     pub fn add(&mut self, later: BatchTally<'a>) {
+        self.sightings.add_equal(later.equal);
+        later.sightings.into_iter().for_each(|it| self.sightings.add(it, self.counts.tried));
         for (id, extent, outcome) in later.outcomes {
             let earlier = self.outcome(id);
             let outcome = outcome.or(earlier);

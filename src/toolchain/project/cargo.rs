@@ -40,7 +40,8 @@ pub fn build(context: &mut BuildContext, folder: &Path) -> Result<Result<Product
     let work = shared.as_ref().map_or(folder.join(SCRATCH), |shared| shared.folder.clone());
     let (target, copies) = (work.join("target"), work.join("copy"));
     let build = |context: &mut BuildContext, place: &Path, more: &[&str]| {
-        let chosen = bin.iter().flat_map(|bin| ["--bin", &bin.name]);
+        let chosen =
+            bin.iter().flat_map(|bin| [if bin.is_example { "--example" } else { "--bin" }, &bin.name]);
         let words = ["cargo", "build", "--release", "--offline", "--quiet"].into_iter().chain(chosen);
         let words = words.chain(more.iter().copied()).map(OsString::from);
         let words = words.chain(["--target-dir".into(), target.clone().into()]).collect();
@@ -68,7 +69,9 @@ pub fn build(context: &mut BuildContext, folder: &Path) -> Result<Result<Product
         let unfetched = failure.log.contains("offline") && !failure.log.contains("could not compile");
         return Ok(Err(if unfetched { BuildFailure::new(Verdict::Skip, advice) } else { failure }));
     }
-    let made = fs::read_dir(target.join("release")).into_iter().flatten().flatten().map(|entry| entry.path());
+    let products =
+        if bin.as_ref().is_some_and(|bin| bin.is_example) { "release/examples" } else { "release" };
+    let made = fs::read_dir(target.join(products)).into_iter().flatten().flatten().map(|entry| entry.path());
     let made = made.filter(|file| match &bin {
         Some(bin) => file.ends_with(&bin.name),
         None => file.extension().is_none() && !file.is_symlink() && inputs::is_binary(file),

@@ -6,24 +6,15 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::outcome::{JudgedSolution, Regression};
-use crate::diagnostic::{Advice, Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::problem::Case;
-use crate::text;
-use crate::units::{Bytes, count, list};
+use crate::units::{count, list};
 use crate::verdict::Verdict;
-
-const LARGEST: Bytes = Bytes::mib(256);
+use crate::workflows::earlier_output;
 
 #[derive(Debug, Deserialize)]
 pub struct Baseline {
     solutions: Vec<EarlierSolution>,
-}
-
-#[derive(Deserialize)]
-struct BaselineHeader {
-    format: u32,
-    command: String,
-    error: Option<String>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -42,29 +33,7 @@ struct EarlierCase {
 
 impl Baseline {
     pub fn read(path: &Path) -> Result<Self> {
-        let (text, name) = (text::read(path, LARGEST)?, path.display().to_string());
-        let refuse = |why: String| {
-            Diagnostic::new(format!("{name} is no baseline: {why}")).help(Advice::with_command(
-                "make one with `",
-                ["run", "--json"],
-                " > FILE`",
-            ))
-        };
-        let heading: BaselineHeader =
-            serde_json::from_str(&text).map_err(|error| refuse(error.to_string()))?;
-        match heading {
-            BaselineHeader { format: 2.., .. } => {
-                Err(Diagnostic::new(format!("{name} was written by a newer Blockhouse"))
-                    .help("upgrade Blockhouse"))
-            }
-            BaselineHeader { error: Some(error), .. } => {
-                Err(refuse(format!("that run could not start ({error})")))
-            }
-            BaselineHeader { command, .. } if command != "run" => {
-                Err(refuse(format!("it is the output of `{command}`")))
-            }
-            _ => serde_json::from_str(&text).map_err(|error| refuse(error.to_string())),
-        }
+        earlier_output::read(path, &["run", "--json"])
     }
 
     /// The names of its solutions.

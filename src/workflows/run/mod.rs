@@ -108,14 +108,22 @@ impl RunPlan {
 
     /// For problems that were `found` with the overrides of `options`.
     pub fn of(workspace: &Workspace, found: Vec<Problem>, options: RunOptions) -> Result<Self> {
-        if let [problem] = &found[..] {
+        if let ([problem], None) = (&found[..], &options.overrides.problems) {
             problem.require_solutions()?;
             problem.require_cases()?;
         }
         let plan = |(problem, only): (Problem, Vec<String>)| {
             let chosen: HashSet<String> =
                 select(&problem.cases, &only)?.iter().map(|case| case.name.clone()).collect();
-            let (problem, passes) = workspace.prepare(problem, &|case| chosen.contains(&case.name))?;
+            let (problem, passes) =
+                match workspace.prepare(problem.clone(), &|case| chosen.contains(&case.name)) {
+                    // One problem that cannot be built here must not keep a whole library from being judged.
+                    Err(why) if problem.package.link.is_some() && !workspace.interrupt.is_set() => {
+                        workspace.events.warn(why.clone());
+                        (problem.without_cases(why), Passes::new())
+                    }
+                    prepared => prepared?,
+                };
             Ok(PlannedProblem { judge: workspace.judge(&problem)?.with_debug(options.debug), only, passes })
         };
         let problems = select_among(found, &options.only)?.into_iter().map(plan).collect::<Result<_>>()?;

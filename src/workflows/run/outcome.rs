@@ -2,7 +2,7 @@
 
 use super::matrix::{BuiltSolution, SolutionRuns};
 use super::shown_failure::ShownFailure;
-use crate::problem::{self, Problem, Score, Solution};
+use crate::problem::{self, Problem, ProblemLink, Score, Solution};
 use crate::suite::{self, CaseResult};
 use crate::units;
 use crate::verdict::Verdict;
@@ -96,7 +96,10 @@ impl<'a> JudgedSolution<'a> {
         let (verdict, message) = match (problem.require_interactor(), problem.messages.case_errors.first()) {
             (Err(error), _) => (Verdict::Skip, format!("{}; name one with --interactor", error.message)),
             (_, Some(error)) => (Verdict::Je, error.message.clone()),
-            _ => (Verdict::Skip, format!("it has no cases; {}", problem.how_to_add_a_case())),
+            _ => match &problem.package.link {
+                Some(ProblemLink::Absent(why)) => (Verdict::Skip, why.clone()),
+                _ => (Verdict::Skip, format!("it has no cases; {}", problem.how_to_add_a_case())),
+            },
         };
         Self {
             solution,
