@@ -97,6 +97,17 @@ pub fn decode(bytes: &[u8]) -> String {
     detector.guess(Some(b"fr"), Utf8Detection::Allow).decode(bytes).0.into_owned()
 }
 
+/// Whether a toolchain would choke on how a source was saved.
+pub fn misencoded(bytes: &[u8], any_encoding: bool) -> bool {
+    let wide = bytes.starts_with(b"\xff\xfe")
+        || bytes.starts_with(b"\xfe\xff")
+        || bytes.iter().take(2).any(|byte| *byte == 0);
+    let declares = || {
+        bytes.split(|byte| *byte == b'\n').take(2).any(|line| memchr::memmem::find(line, b"coding").is_some())
+    };
+    wide || !any_encoding && str::from_utf8(bytes).is_err() && !declares()
+}
+
 /// For a character that web pages and word processors put in, its name and what to do about it.
 fn lookalike(character: char) -> Option<(&'static str, &'static str)> {
     Some(match character {

@@ -74,7 +74,7 @@ pub const KEYS: [(&str, &[&str]); 10] = [
     ("groups.NAME", &["cases", "points", "scoring", "hidden", "requires"]),
     ("languages.NAME", LANGUAGE),
     ("exercises.NAME", &["problem", "file", "points", "reference"]),
-    ("submission", &["supply", "starter", "entry", "languages", "forbid"]),
+    ("submission", &["supply", "starter", "tests", "entry", "languages", "forbid"]),
     ("grading", GRADING),
     ("[compare]", COMPARE),
 ];

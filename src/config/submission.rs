@@ -7,7 +7,7 @@ use super::keys::unknown;
 use crate::diagnostic::{Result, nearest};
 use crate::files;
 use crate::language::Languages;
-use crate::sources::{CodeFile, Supplied, starts_program};
+use crate::sources::{CodeFile, Supplied, UnitTests, starts_program};
 use crate::units::list;
 
 /// As the config states it.
@@ -15,6 +15,7 @@ use crate::units::list;
 pub struct SubmissionTable {
     supply: Vec<(PathBuf, Location)>,
     starter: Vec<(PathBuf, Location)>,
+    tests: Vec<(PathBuf, Location)>,
     /// The stem that the exercise asks for, if the problem is one.
     pub stem: Option<String>,
     entry: Option<String>,
@@ -31,6 +32,10 @@ impl SubmissionTable {
             match entry.key {
                 "supply" => self.supply = placed(&entry)?,
                 "starter" => self.starter = placed(&entry)?,
+                "tests" if entry.items().is_empty() => {
+                    return Err(entry.error("this names no file of tests", ""));
+                }
+                "tests" => self.tests = placed(&entry)?,
                 "entry" => self.entry = Some(files::file_name(Path::new(entry.string()?)).into()),
                 "languages" => self.languages = placed(&entry)?,
                 "forbid" => self.forbid = entry.each(forbidden_name)?,
@@ -40,8 +45,12 @@ impl SubmissionTable {
         Ok(())
     }
 
+    pub fn has_tests(&self) -> bool {
+        !self.tests.is_empty()
+    }
+
     pub fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        self.supply.iter_mut().chain(&mut self.starter).map(|(path, _)| path)
+        self.supply.iter_mut().chain(&mut self.starter).chain(&mut self.tests).map(|(path, _)| path)
     }
 
     /// A file comes to lie beside the student's under its own name, and so does a folder with all that it holds.
@@ -65,15 +74,25 @@ impl SubmissionTable {
                 .starter_files
                 .extend(inside.into_iter().map(|file| (files::shown(top, &file).into(), file)));
         }
-        for (named, place) in &self.supply {
+        let mut tests = Vec::new();
+        let added = self.supply.iter().map(|it| (it, false)).chain(self.tests.iter().map(|it| (it, true)));
+        for ((named, place), are_tests) in added {
             let refusal = ["this would hand the answers to every program", "name the files"];
             let (inside, path) = files_at(named, place, refusal)?;
             for file in inside {
                 let name = PathBuf::from(files::shown(path.parent().unwrap_or(&path), &file));
-                if supplied.files.iter().any(|(other, _)| *other == name) {
-                    return Err(place.error(format!("two supplied files are named {}", name.display()), ""));
+                let known = supplied.files.iter().find(|(_, other)| are_tests && *other == file).cloned();
+                if known.is_none() {
+                    if supplied.files.iter().any(|(other, _)| *other == name) {
+                        return Err(
+                            place.error(format!("two supplied files are named {}", name.display()), "")
+                        );
+                    }
+                    supplied.files.push((name.clone(), file.clone()));
                 }
-                supplied.files.push((name, file));
+                if are_tests && (file == path || is_named_as_tests(&file, languages)) {
+                    tests.push(known.unwrap_or((name, file)));
+                }
             }
         }
         supplied.units =
@@ -86,6 +105,18 @@ impl SubmissionTable {
         supplied.drivers = drivers
             .filter_map(|(name, path)| Some((name.clone(), languages.of_file(path)?.name.clone())))
             .collect();
+        if let Some((_, place)) = self.tests.first() {
+            if self.entry.is_some() {
+                return Err(place.error("unit tests start the program themselves", "take out `entry`"));
+            } else if tests.is_empty() {
+                return Err(place.error("no file in this folder is named as tests are", "name the files"));
+            }
+            let tests =
+                UnitTests::new(&tests, &supplied.files, languages).map_err(|error| place.mark(error))?;
+            supplied.entry = Some(tests.framework.entry().into());
+            supplied.drivers = vec![(tests.framework.entry().into(), tests.language.clone())];
+            supplied.tests = Some(tests);
+        }
         let known = || languages.all().iter().map(|language| language.name.as_str());
         for (name, place) in &self.languages {
             let by_extension = || languages.of_file(Path::new(&format!("a.{}", name.to_lowercase())));
@@ -113,4 +144,12 @@ fn forbidden_name(item: &KeyValue) -> Result<String> {
     }
     let last = name.rsplit(|letter| !is_letter(letter)).find(|word| is_name(word)).unwrap_or("sort");
     Err(item.error(format!("`{name}` is not a name"), format!("write each name alone, as in \"{last}\"")))
+}
+
+/// As pytest and Maven would take it: `test_lab.py`, `lab_test.py`, `LabTest.java`, `TestLab.java`.
+fn is_named_as_tests(path: &Path, languages: &Languages) -> bool {
+    let stem = files::stem(path);
+    let is_named = ["test", "Test"].iter().any(|it| stem.starts_with(it))
+        || ["_test", "_tests", "Test", "Tests"].iter().any(|it| stem.ends_with(it));
+    is_named && languages.of_file(path).is_some()
 }

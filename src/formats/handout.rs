@@ -56,6 +56,8 @@ pub struct HandedProblem {
     rule: Rule,
     points: Group,
     cases: Vec<HandedCase>,
+    /// What a misnamed program is renamed to.
+    stem: Option<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -138,6 +140,7 @@ impl HandedProblem {
             rule: problem.rule.clone(),
             points,
             cases,
+            stem: problem.package.added.supplied.stem.clone(),
         }
     }
 
@@ -146,6 +149,7 @@ impl HandedProblem {
         let searched = root.join(CASES).display().to_string();
         let cases = CaseSet { cases, points: Some(self.points), searched, ..CaseSet::default() };
         let mut found = Description { rule: self.rule, cases, ..Description::default() };
+        found.package.added.supplied.stem = self.stem;
         found.limits.state(self.time, self.memory.map(Bytes), Some(Bytes(self.output)));
         (found.limits.counts_stderr, found.checking.any_answer) = (self.counts_stderr, self.any_answer);
         Ok(found)

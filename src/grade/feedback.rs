@@ -58,7 +58,7 @@ pub struct CaseFeedback {
 
 pub struct FailureDetail {
     pub message: String,
-    /// `None` where they are the judge's own: in an ICPC interaction.
+    /// `None` where they are the judge's own: in an ICPC interaction. A unit test has neither.
     pub input: Option<String>,
     pub answer: Option<String>,
     /// The answer is looked for in the output.
@@ -92,6 +92,15 @@ impl FailureDetail {
         texts: [&String; 2],
         evidence: RunExcerpt,
     ) -> Self {
+        if exercise.cases.iter().any(|case| case.is_unit_test) {
+            return Self {
+                message: format!("the test failed: {message}"),
+                input: None,
+                answer: None,
+                is_sought: false,
+                evidence,
+            };
+        }
         let [input, answer] = texts.map(|text| (!exercise.is_interactive).then(|| text.clone()));
         let is_judges = exercise.has_validator && verdict == Verdict::Wa;
         Self {

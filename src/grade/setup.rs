@@ -113,6 +113,11 @@ impl<'a> Setup<'a> {
         };
         let grader = |(index, judge): (usize, &'a Judge)| {
             let own = self.assignment.exercises.get(index).map(|exercise| folder.of_exercise(&exercise.name));
+            let has_inputs = judge.problem.require_inputs("--stress or --explain");
+            let is_asked = options.explain || options.stress.is_some();
+            if let (Err(warning), true) = (has_inputs.clone(), is_asked) {
+                judge.events.warn(warning.help("that is left out for them"));
+            }
             Ok(Grader {
                 exercise: PreparedExercise::new(judge, workers, options.sandbox, grant.clone())?,
                 index,
@@ -120,10 +125,11 @@ impl<'a> Setup<'a> {
                 stems,
                 class,
                 selector,
-                explains: options.explain,
+                explains: options.explain && has_inputs.is_ok(),
                 identical: IdenticalWork::default(),
                 stress: options
                     .stress
+                    .filter(|_| has_inputs.is_ok())
                     .and_then(|time| FeedbackSearch::prepare(judge, workers, time, is_here)),
             })
         };

@@ -252,6 +252,7 @@ impl Judge {
         mode: RunMode,
         checks: bool,
     ) -> Result<Judgement> {
+        self.problem.require_inputs("this")?;
         let attempt = Attempt {
             checkers: if checks && (case.answer.is_some() || case.checks_alone) {
                 self.checkers(worker)?

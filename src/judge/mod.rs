@@ -20,6 +20,7 @@ mod own_name;
 mod prompts;
 #[cfg(test)]
 mod tests;
+mod unit_tests;
 mod validator;
 mod worker;
 

@@ -1,9 +1,10 @@
 //! The languages of a problem: the built-in ones, and what the config changes or adds.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::definition::Language;
+use super::framework::Framework;
 use super::source::{Form, Source};
 use super::traits::Traits;
 use super::{builtin, template};
@@ -109,6 +110,14 @@ impl Languages {
             by_extension.map(|known| known.name.as_str()).or_else(|| crate::diagnostic::nearest(name, names));
         let meant = meant.map(|meant| format!("did you mean `{meant}`? ")).unwrap_or_default();
         Err(format!("{meant}`{name}` is not built in, so it needs `extensions`, and `compile` or `run`"))
+    }
+
+    /// With the commands of the language `name` made to use the `libraries` of `framework`.
+    pub fn linked(mut self, name: &str, framework: &Framework, libraries: &[PathBuf]) -> Self {
+        for language in self.0.iter_mut().filter(|it| it.name == name) {
+            (framework.link)(&mut language.compile, &mut language.run, libraries);
+        }
+        self
     }
 
     pub fn all(&self) -> &[Language] {

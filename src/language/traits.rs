@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::crash::{Crash, Fault};
 use super::first_error::FirstError;
+use super::framework::Framework;
 use super::scan::{self, Import};
 use crate::edits::EditRules;
 use crate::exec::Runner;
@@ -21,6 +22,8 @@ pub struct Traits {
     pub syntax: Syntax,
     /// How `explain` and `cases audit` edit its programs.
     pub edits: Option<&'static EditRules>,
+    /// For unit tests.
+    pub frameworks: &'static [Framework],
     pub compiler: Compiler,
     pub runtime: Runtime,
     pub profiles: Profiles,
@@ -291,6 +294,7 @@ impl Traits {
             test_libraries: &[],
         },
         edits: None,
+        frameworks: &[],
         compiler: Compiler {
             static_flags: "",
             linker_flag: "",

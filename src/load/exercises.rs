@@ -43,8 +43,12 @@ pub fn load(top: Root, all: &[Exercise], overrides: &Overrides) -> Result<Vec<Pr
             named.extend(Some(folder.join("solutions")).filter(|own| !named.is_empty() && own.is_dir()));
         }
         let is_package = package_reader(folder).is_some();
-        let root = Root { path: folder, base: if is_package { folder } else { top.path }, languages };
-        let scan = if is_package || !config.groups.is_empty() { None } else { FolderScan::of(root).ok() };
+        let root = Root { path: folder, base: if is_package { folder } else { top.path }, ..top };
+        let scan = if is_package || !config.groups.is_empty() || config.submission.has_tests() {
+            None
+        } else {
+            FolderScan::of(root).ok()
+        };
         let mut member = FoundProblem::whole(root, scan.unwrap_or_default(), &named);
         member.name = Some(exercise.name.clone());
         member.aliases.extend(share.contains(&None).then(|| exercise.name.clone().into()));

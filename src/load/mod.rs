@@ -14,6 +14,7 @@ mod single;
 mod statement;
 #[cfg(test)]
 pub mod tests;
+mod unit_tests;
 mod verification;
 
 use std::path::{Path, PathBuf};
@@ -50,12 +51,15 @@ impl Problem {
             return exercises::load(root, &config.assignment.exercises, overrides);
         }
         let mut messages = Messages::default();
-        let members =
-            if package_reader(root.path).is_some() || is_handout(root.path) || !config.groups.is_empty() {
-                vec![FoundProblem::whole(root, FolderScan::default(), &overrides.solutions)]
-            } else {
-                plain::members(root, overrides, &mut messages)?
-            };
+        let members = if package_reader(root.path).is_some()
+            || is_handout(root.path)
+            || !config.groups.is_empty()
+            || config.submission.has_tests()
+        {
+            vec![FoundProblem::whole(root, FolderScan::default(), &overrides.solutions)]
+        } else {
+            plain::members(root, overrides, &mut messages)?
+        };
         let load = |member: &FoundProblem| {
             let own = member.configured().filter(|home| *home != root.path).map(|home| {
                 let in_home = |error: Diagnostic| error.prefixed(&format!("in {}/: ", root.name_of(home)));

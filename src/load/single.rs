@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{calls, groups, patterns, settings, statement};
+use super::{calls, groups, patterns, settings, statement, unit_tests};
 use crate::config::Config;
 use crate::diagnostic::Result;
 use crate::formats::description::{CaseSet, Description};
@@ -34,6 +34,10 @@ pub fn load(
         (found.rule, found.checking.exit) = (config.user.rule.clone(), config.user.exit);
         messages.notes.push("took defaults from [check] in your own config".into());
     }
+    let mut supplied = config.submission.resolve(&config.folder, root.languages)?;
+    supplied.stem = supplied.stem.or(found.package.added.supplied.stem.take());
+    found.package.added.supplied = supplied.clone();
+    let root = Root { supplied: Some(&supplied), ..root };
     // A handout's checker is named by its config, and is still the one that its cases have arguments for.
     let handed = is_handout.then(|| std::mem::take(&mut found.cases.cases));
     take_tools(root, member, (config, flags), &mut found, messages)?;
@@ -45,9 +49,14 @@ pub fn load(
     }
     let autograding = match &flags.cases {
         Some(named) => classroom::is_named(named).then(|| root.locate(named)).transpose()?,
-        None => classroom::find(root).filter(|_| is_plain && member.stem().is_none()),
+        None => {
+            classroom::find(root).filter(|_| is_plain && member.stem().is_none() && supplied.tests.is_none())
+        }
     };
     match &flags.cases {
+        _ if supplied.tests.is_some() => {
+            unit_tests::cases_into(root, (config, flags), is_handout, &mut found)?
+        }
         Some(_) if autograding.is_some() => found.cases = CaseSet::default(),
         Some(named) => plain::named_cases(root, named, &mut found, messages)?,
         None if is_handout && is_graded => {}
@@ -58,14 +67,13 @@ pub fn load(
     if let Some(statement) = &flags.statement {
         found.texts.statement = Some(root.locate(statement)?);
     }
-    found.package.added.supplied = config.submission.resolve(&config.folder, root.languages)?;
     autograding.map(|file| classroom::add(root, &file, &mut found, messages)).transpose()?;
     skip_starters(root, &mut found, &member.named, messages);
     if is_plain {
         groups::hide_by_folder(&mut found.cases);
     }
     settings::apply(&mut found, config, flags, messages);
-    found.texts.statement.take_if(|_| is_handout && is_graded);
+    found.texts.statement.take_if(|_| is_handout && is_graded || supplied.tests.is_some());
     statement::apply(root, &mut found, (config, flags), !is_plain, messages);
     let checking = &mut found.checking;
     if checking.any_answer && found.texts.statement.is_some() {
@@ -146,7 +154,10 @@ pub fn finish(root: Root, found: Description, messages: Messages) -> ProblemData
         root: root.base.to_owned(),
         folder: root.path.to_owned(),
         stem: None,
-        languages: root.languages.clone(),
+        languages: match &found.package.added.supplied.tests {
+            Some(tests) => root.languages.clone().linked(&tests.language, tests.framework, &tests.libraries),
+            None => root.languages.clone(),
+        },
         limits: found.limits,
         rule: found.rule,
         checking: found.checking,

@@ -53,6 +53,8 @@ pub struct CaseOptions {
     pub worth: Worth,
     /// Those that the reference showed, in a handout that has none.
     pub answer_prompts: Option<diff::prompts::AnswerPrompts>,
+    /// The case is the unit test of its name, and has no input.
+    pub is_unit_test: bool,
 }
 
 /// What a case says of how its texts are compared.
@@ -80,7 +82,11 @@ pub enum Worth {
 impl CaseOptions {
     /// Whether it says how a run must end. It then needs no answer, and without one any output passes.
     pub fn states_result(&self) -> bool {
-        self.expected.is_some() || !self.absent.is_empty() || self.exit.is_some() || self.stderr.is_some()
+        self.is_unit_test
+            || self.expected.is_some()
+            || !self.absent.is_empty()
+            || self.exit.is_some()
+            || self.stderr.is_some()
     }
 
     /// The arguments that `validator` gets, before those of the solution.

@@ -15,6 +15,7 @@ mod root;
 mod solution;
 mod solution_files;
 mod timing;
+mod unit_tests;
 mod visible_points;
 
 pub use self::archive::Archive;
@@ -28,7 +29,7 @@ pub use self::group::{Aggregate, Award, Credit, Group, GroupMember, Passing, Sco
 pub use self::limits::Limits;
 pub use self::model::{Inputs, Messages, Problem, ProblemData, Searched};
 pub use self::new_case::{CasePattern, Naming, NewCase};
-pub use self::overrides::Overrides;
+pub use self::overrides::{ListedTests, Overrides};
 pub use self::package::{Package, ProblemLink};
 pub use self::root::Root;
 pub use self::solution::{CaseVerdict, Requirement, ScopedRequirement, Solution};

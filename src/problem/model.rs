@@ -193,7 +193,7 @@ impl Problem {
     }
 
     fn folder(&self) -> Root<'_> {
-        Root::new(&self.root, &self.languages)
+        Root { supplied: Some(&self.package.added.supplied), ..Root::new(&self.root, &self.languages) }
     }
 
     /// The program at `path`, which is relative to the problem folder or absolute, or the one with that stem.

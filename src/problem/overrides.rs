@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use super::check::StderrRule;
 use crate::diff;
+use crate::language::Source;
+use crate::sources::UnitTests;
 use crate::units::Bytes;
 
 /// These beat the config. Paths are absolute, or relative to the problem folder.
@@ -40,6 +42,32 @@ pub struct Overrides {
     pub hash_seed: Option<u32>,
     /// Where the user's config is, if it counts. Unlike the rest, it gives way to the problem's.
     pub user_config: Option<PathBuf>,
+    /// Only a run can tell a problem's unit tests, so it is loaded again with them.
+    pub listed_tests: Vec<ListedTests>,
+}
+
+/// The unit tests that a reference passes.
+#[derive(Debug, Clone)]
+pub struct ListedTests {
+    /// The reference, and the files of tests.
+    paths: Vec<PathBuf>,
+    pub names: Vec<String>,
+    /// The framework's.
+    pub release: String,
+}
+
+impl ListedTests {
+    pub fn new(reference: &Source, tests: &UnitTests, names: Vec<String>, release: String) -> Self {
+        Self { paths: Self::paths(reference, tests).cloned().collect(), names, release }
+    }
+
+    pub fn is_of(&self, reference: &Source, tests: &UnitTests) -> bool {
+        self.paths.iter().eq(Self::paths(reference, tests))
+    }
+
+    fn paths<'a>(reference: &'a Source, tests: &'a UnitTests) -> impl Iterator<Item = &'a PathBuf> {
+        [&reference.path].into_iter().chain(tests.files.iter().map(|file| &file.path))
+    }
 }
 
 impl Overrides {

@@ -1,12 +1,14 @@
 //! A problem's folder: finding and naming what is in it, whatever the process's working folder is.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::check::{Checker, Standard};
 use crate::diagnostic::{Result, nearest};
 use crate::files;
 use crate::language::{Languages, Source};
-use crate::sources::recognise::{is_executable, recognise};
+use crate::sources::Supplied;
+use crate::sources::recognise::{is_executable, program_in, recognise};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Root<'a> {
@@ -15,11 +17,13 @@ pub struct Root<'a> {
     /// What the user's paths start from, and names are shown from: `path`, or the folder of a contest above it.
     pub base: &'a Path,
     pub languages: &'a Languages,
+    /// Unit tests among these say which folder is a program.
+    pub supplied: Option<&'a Supplied>,
 }
 
 impl<'a> Root<'a> {
     pub fn new(path: &'a Path, languages: &'a Languages) -> Self {
-        Self { path, base: path, languages }
+        Self { path, base: path, languages, supplied: None }
     }
 
     pub fn join(self, relative: impl AsRef<Path>) -> PathBuf {
@@ -45,11 +49,25 @@ impl<'a> Root<'a> {
     /// The program at `path`, which is relative to the problem folder or absolute.
     pub fn source(self, path: &Path) -> Result<Source> {
         let path = self.locate(path)?;
+        if let Some(source) = self.tested_folder(&path) {
+            return Ok(source);
+        }
         let mut source = recognise(&path, &self.name_of(&path), self.languages)?;
         source
             .include
             .extend([self.path, self.base].iter().find_map(|it| files::testlib_folder(it, &source.path)));
         Ok(source)
+    }
+
+    /// `folder` as one program, if it holds files that unit tests import, and no second version of one. Such a
+    /// program needs no entry point.
+    pub fn tested_folder(self, folder: &Path) -> Option<Source> {
+        let supplied = self.supplied.filter(|it| it.tests.is_some() && folder.is_dir())?;
+        let mut tested = files::all_files(folder).ok()?;
+        tested.retain(|it| supplied.imports(it) && !supplied.replaces(it) && files::stem(it) != "__init__");
+        let names: HashSet<_> = tested.iter().map(|path| path.file_name()).collect();
+        let entry = tested.first().filter(|_| names.len() == tested.len())?;
+        program_in(folder, Some(entry), &self.name_of(folder), self.languages).ok()
     }
 
     /// Whether the user means a stem by `named`: it is one word, and no program has that path.

@@ -119,7 +119,10 @@ impl AddedFiles {
         {
             assembly.insert(wanted, bytes);
         }
+        let tests = self.supplied.tests.as_ref().filter(|_| is_solution);
+        tests.iter().for_each(|tests| tests.prepare(&mut assembly));
         assembly.extend(included.iter().map(read).collect::<Result<Vec<_>>>()?);
+        tests.iter().for_each(|tests| tests.recode(&mut assembly));
         data::add_spellings(&mut assembly, languages);
         Ok(changed.then_some(assembly))
     }
@@ -169,6 +172,10 @@ impl Part for AddedFiles {
         let Supplied { files, entry, .. } = &self.supplied;
         if !files.is_empty() || entry.is_some() {
             fingerprint.add("supplied", (files.iter().map(|(name, _)| name).collect::<Vec<_>>(), entry));
+        }
+        if let Some(tests) = &self.supplied.tests {
+            fingerprint.add("unit tests", tests.files.iter().map(|file| &file.name).collect::<Vec<_>>());
+            fingerprint.add("runner", (tests.framework.name, tests.framework.runner));
         }
     }
 }

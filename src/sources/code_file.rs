@@ -105,6 +105,12 @@ impl CodeFile {
         self.imports.iter().any(|import| import.could_be(other))
     }
 
+    /// The folder from which this script's import finds the file at `other`.
+    pub fn imported_from<'p>(&self, other: &'p Path) -> Option<&'p Path> {
+        let found = self.imported().filter(|it| self.is_script() && other.ends_with(it));
+        other.ancestors().nth(found.map(|it| it.iter().count()).max()?)
+    }
+
     /// Whether `other` is a part of any program that this is a part of.
     pub fn needs(&self, other: &Self, languages: &Languages) -> bool {
         other.path != self.path

@@ -9,8 +9,10 @@ mod forbidden;
 pub mod recognise;
 pub mod submission;
 mod supplied;
+mod unit_tests;
 
 pub use self::assembly::{AddedFiles, Assembly, Include};
 pub use self::code_file::{CodeFile, EntryPoints, is_untouched, text_of};
 pub use self::forbidden::ForbiddenUse;
 pub use self::supplied::{Supplied, can_call, starts_program};
+pub use self::unit_tests::UnitTests;

@@ -142,7 +142,8 @@ pub fn without_unused(
     }
     let units = CodeFile::read_all(&files::all_files(&source.path).unwrap_or_default(), languages);
     let Some(start) = units.iter().find(|unit| unit.path == *entry) else { return Vec::new() };
-    let used = start.with_needed(&units, languages);
+    let starts = units.iter().filter(|unit| is_kept(&unit.path)).chain([start]);
+    let used: Vec<&CodeFile> = starts.flat_map(|unit| unit.with_needed(&units, languages)).collect();
     let unused: Vec<&CodeFile> = units
         .iter()
         .filter(|unit| !is_kept(&unit.path) && used.iter().all(|it| it.path != unit.path))

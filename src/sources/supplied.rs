@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::code_file::CodeFile;
+use super::unit_tests::UnitTests;
 use crate::files;
 use crate::language::Languages;
 
@@ -28,6 +29,8 @@ pub struct Supplied {
     pub stem: Option<String>,
     /// None of `files` starts the program, unless it is the `entry`.
     pub are_modules: bool,
+    /// They are among `files`, and their runner is the driver.
+    pub tests: Option<UnitTests>,
 }
 
 impl Supplied {
@@ -49,6 +52,11 @@ impl Supplied {
     pub fn replaces(&self, path: &Path) -> bool {
         let own = files::file_name(path).to_lowercase();
         self.files.iter().any(|(name, _)| files::file_name(name).to_lowercase() == own)
+            || self
+                .tests
+                .iter()
+                .flat_map(|it| it.framework.runner)
+                .any(|(name, _)| name.to_lowercase() == own)
     }
 
     pub fn imports(&self, path: &Path) -> bool {

@@ -1,9 +1,10 @@
 //! The loop that runs programs on a suite's cases, in parallel.
 
+use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use super::cases::Suite;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::event::{Stage, Steps};
 use crate::judge::{Judgement, LoadedCase, RunMode, Worker};
 use crate::pool;
@@ -51,13 +52,25 @@ impl<'a> Suite<'a> {
             let loaded = Arc::new(OnceLock::new());
             (0..entries.len()).map(move |row| (row, index, Arc::clone(&loaded)))
         });
+        // A program's unit tests share a process, so the first that is wanted runs all that are.
+        let batches = vec![OnceLock::new(); entries.len()];
         let results = pool::map(workers, cells, |worker, (row, index, loaded)| {
             let Entry { program, limits, mode } = entries[row];
             let judged = (!judge.interrupt.is_set() && is_wanted(row, index)).then(|| {
                 let loaded: &Result<LoadedCase> = loaded.get_or_init(|| self.load(worker, index));
                 let limits = self.cases[index].limits(judge.problem.limits.time, limits);
                 let case = loaded.as_ref().map_err(Clone::clone)?.with_limits(&limits);
-                Ok(JudgedCase { judgement: judge.judge(worker, program, &case, mode)?, case })
+                let Some(tests) = judge.problem.unit_tests() else {
+                    return Ok(JudgedCase { judgement: judge.judge(worker, program, &case, mode)?, case });
+                };
+                let batch: &Result<HashMap<&str, Judgement>> = batches[row].get_or_init(|| {
+                    let due = (0..self.cases.len()).filter(|at| *at == index || is_wanted(row, *at));
+                    let names = Vec::from_iter(due.map(|at| self.cases[at].name.as_str()));
+                    judge.judge_tests(worker, (program, tests), &names, &limits)
+                });
+                let judged = batch.as_ref().map_err(Clone::clone)?.get(self.cases[index].name.as_str());
+                let judgement = judged.cloned().ok_or_else(|| Diagnostic::new("it was not run"))?;
+                Ok(JudgedCase { judgement, case })
             });
             steps.iter().for_each(Steps::advance);
             judged.filter(|judged| judged.is_ok() || !judge.interrupt.is_set()).map(|it| keep(row, index, it))

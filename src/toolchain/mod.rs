@@ -24,6 +24,7 @@ use std::sync::Arc;
 pub use compile::libraries::folders as library_folders;
 pub use compile::precompiled_header::is_header;
 pub use compiler_messages::{Remark, is_about_c90, remarks};
+pub use environment::for_running as running_environment;
 pub use failure::{BuildFailure, Cause};
 pub use host::{GAPS, is_system_header, largest_stack};
 pub use options::{Experiment, Options};

@@ -1,17 +1,19 @@
 //! `doctor`: each toolchain proves itself on a tiny program, and the sandbox says what it can enforce.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
 use super::workspace::Workspace;
 use crate::cache::{COUNTEREXAMPLES, Cache, INPUTS};
+use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::event::{Stage, Steps};
-use crate::exec::{BackEnd, Grant, Sandbox, containment};
+use crate::exec::{BackEnd, Caps, Command, Grant, Sandbox, containment};
 use crate::judge::{Judge, LoadedCase, RunMode, Worker};
-use crate::language::{Form, Language, Source};
+use crate::language::{Form, Framework, Language, Source};
 use crate::pool;
 use crate::problem::Limits;
 use crate::toolchain::{self, Options};
@@ -53,6 +55,16 @@ pub fn examine(judge: &Judge, workspace: &Workspace) -> Result<Vec<Check>> {
         steps.advance();
         Check { name: language.name.clone(), health, message }
     });
+    let worker = &mut Worker::new(&judge.interrupt);
+    for language in languages.iter().filter(|it| it.traits.variant_of.is_none()) {
+        for framework in language.traits.frameworks {
+            let (health, message) = match is_installed(judge, worker, language, framework)? {
+                true => (Health::Working, "found, for unit tests".into()),
+                false => (Health::Absent, format!("only unit tests need it; {}", framework.install)),
+            };
+            checks.push(Check { name: framework.name.into(), health, message });
+        }
+    }
     judge.interrupt.check()?;
     let tried = sandbox.and_then(|grant| grant.sandbox.try_rules(&judge.problem.root).map(|()| grant));
     let (health, message) = match tried.and_then(|grant| Ok((grant.sandbox.is_watched(), Sandbox::probe()?)))
@@ -89,13 +101,32 @@ pub fn examine(judge: &Judge, workspace: &Workspace) -> Result<Vec<Check>> {
     Ok(checks)
 }
 
+fn is_installed(
+    judge: &Judge,
+    worker: &mut Worker,
+    language: &Language,
+    framework: &Framework,
+) -> Result<bool> {
+    let form = Form::Code { language: language.name.clone(), entry: PathBuf::new(), others: Vec::new() };
+    let Some(tool) = judge.tools(worker, language, &form)?.ok().and_then(|mut tools| tools.pop()) else {
+        return Ok(false);
+    };
+    if framework.probe.is_empty() {
+        return Ok((framework.libraries)(&[]).is_some());
+    }
+    let words = [tool.into()].into_iter().chain(framework.probe.iter().map(Into::into)).collect();
+    let command = Command { words, environment: toolchain::running_environment(), ..Command::default() };
+    let run = judge.launch(worker, &command, &Content::default(), &Caps::generous(Duration::from_secs(30)));
+    Ok(run.is_ok_and(|run| run.succeeded()))
+}
+
 /// Its size, what holds that, and how to clear it.
 fn cache_use(cache: &Cache) -> String {
     let mut sizes: BTreeMap<&str, u64> = BTreeMap::new();
     for entry in cache.entries() {
         let what = match entry.kind.as_str() {
             "builds" if toolchain::is_header(&entry.path) => "precompiled headers",
-            "builds" | "manifests" | "assemblies" | "copies" | "missed" | "shims" => "builds",
+            "builds" | "manifests" | "assemblies" | "copies" | "missed" | "shims" | "tests" => "builds",
             "tools" => "compilers' own caches",
             COUNTEREXAMPLES | INPUTS => "failing inputs",
             _ => "packages and projects",
@@ -142,7 +173,7 @@ fn prove(
             Ok(program) => program,
             Err(unbuilt) => return Ok(Err(unbuilt.message)),
         };
-        let limits = Limits { time: std::time::Duration::from_secs(10), ..Limits::default() };
+        let limits = Limits { time: Duration::from_secs(10), ..Limits::default() };
         let run = judge.run(
             worker,
             &program,

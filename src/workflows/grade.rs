@@ -100,11 +100,10 @@ fn load_exercise(
     }
 
     let prefix = format!("{name}: ");
-    let prepared =
-        Problem::load_all_unless_interrupted(folder, overrides, &workspace.interrupt).and_then(|problems| {
-            let problem = Problem::only(problems, None)?;
-            workspace.report_loading(&problem, &prefix);
-            workspace.prepare(problem, &|_| true)
-        });
+    let prepared = workspace.load_in(folder, overrides).and_then(|problems| {
+        let problem = Problem::only(problems, None)?;
+        workspace.report_loading(&problem, &prefix);
+        workspace.prepare(problem, &|_| true)
+    });
     prepared.map(|(problem, _)| problem).map_err(|error| error.prefixed(&prefix))
 }

@@ -140,10 +140,21 @@ impl Workspace {
         self.cache.get_or_init(|| Cache::open(&Events::none())).as_ref().map_err(Clone::clone)
     }
 
-    /// Loads the one problem that is meant, and says what was taken, skipped and left unpaired.
+    /// Loads the one problem that is meant, and says what was taken, skipped and left unpaired. Unless it is
+    /// graded, its cases must have inputs.
     pub fn problem_as_found(&self, overrides: &Overrides) -> Result<Problem> {
-        Problem::only(self.load(overrides)?, self.command.as_deref())
-            .inspect(|it| self.report_loading(it, ""))
+        let problems = match overrides.is_graded {
+            true => self.load(overrides)?,
+            false => {
+                Problem::load_all_unless_interrupted(self.root(), self.located(overrides), &self.interrupt)?
+            }
+        };
+        let problem = Problem::only(problems, self.command.as_deref())?;
+        if !overrides.is_graded {
+            problem.require_inputs("this command")?;
+        }
+        self.report_loading(&problem, "");
+        Ok(problem)
     }
 
     /// Likewise for a command that can work on several.
@@ -152,7 +163,20 @@ impl Workspace {
     }
 
     fn load(&self, overrides: &Overrides) -> Result<Vec<Problem>> {
-        Problem::load_all_unless_interrupted(self.root(), self.located(overrides), &self.interrupt)
+        self.load_in(self.root(), self.located(overrides))
+    }
+
+    /// The problems in `folder`, with their unit tests as cases.
+    pub(super) fn load_in(&self, folder: PathBuf, mut overrides: Overrides) -> Result<Vec<Problem>> {
+        let load =
+            |overrides| Problem::load_all_unless_interrupted(folder.clone(), overrides, &self.interrupt);
+        let problems = load(overrides.clone())?;
+        for problem in problems.iter().filter(|it| it.cases.is_empty()) {
+            if let Some((reference, tests)) = problem.reference.as_ref().zip(problem.unit_tests()) {
+                overrides.listed_tests.push(prepare::list_tests(&self.judge(problem)?, reference, tests)?);
+            }
+        }
+        if overrides.listed_tests.is_empty() { Ok(problems) } else { load(overrides) }
     }
 
     /// Each message starts with `prefix`.

@@ -57,6 +57,7 @@ mod text;
 mod toolchains;
 mod trust;
 mod try_once;
+mod unit_tests;
 mod unread_rules;
 mod user;
 mod user_config;

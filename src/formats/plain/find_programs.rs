@@ -99,7 +99,9 @@ impl<'a> ProgramFinder<'a> {
         if states_verdict(folder) || file_name(folder) == "solutions" {
             return self.collection(folder, depth);
         }
-        if let Some(form) = recognise::project(folder) {
+        if let Some(form) =
+            self.root.tested_folder(folder).map(|it| it.form).or_else(|| recognise::project(folder))
+        {
             self.take(folder, form);
             return Ok(());
         }
@@ -154,7 +156,10 @@ pub fn find_programs(
     let folder = root.join("solutions");
     let bare = !has_filed_solutions(root.path);
     let mut finder = ProgramFinder::new(root);
-    finder.files(&files::children(root.path)?.files, true);
+    let (mut beside, supplied) = (files::children(root.path)?.files, &found.package.added.supplied);
+    // Unit tests are no solution, and what they import is one.
+    beside.retain(|path| supplied.tests.is_none() || supplied.files.iter().all(|(_, it)| it != path));
+    finder.files(&beside, true);
     if bare && cargo::is_package(root.path) {
         let bins = cargo::problem_bins(root.path);
         if finder.found.is_empty()

@@ -20,6 +20,8 @@ pub struct CaseInfo {
     pub name: String,
     pub title: Option<String>,
     pub hidden: bool,
+    /// It has no input and no answer.
+    pub is_unit_test: bool,
     pub input: String,
     pub answer: String,
     /// The answer is looked for in the output.
@@ -43,6 +45,7 @@ pub fn prepare<'a>(judge: &'a Judge, workers: &mut [Worker]) -> Result<(Suite<'a
             name: case.name.clone(),
             title: case.options.title.clone(),
             hidden: case.hidden,
+            is_unit_test: case.options.is_unit_test,
             ..CaseInfo::default()
         };
         let mut read = || -> Result<CaseInfo> {

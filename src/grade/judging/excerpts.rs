@@ -11,7 +11,7 @@ use crate::grade::store::record::{LineRemark, RemarkKind, RunExcerpt, SourceFile
 use crate::judge::{Judgement, Transcript};
 use crate::language::{Frame, Languages, Source};
 use crate::sources::submission::Files;
-use crate::sources::text_of;
+use crate::sources::{Supplied, text_of};
 use crate::toolchain::{Program, is_about_c90, remarks};
 use crate::verdict::Verdict;
 use crate::{diff, text};
@@ -85,11 +85,17 @@ pub fn place(frames: &[Frame], sources: &[SourceFile]) -> Option<(String, usize)
 }
 
 /// What the `log` of building `program` says of the lines of `sources`.
-pub fn line_remarks(log: &str, sources: &[SourceFile], program: &Source) -> Vec<LineRemark> {
+pub fn line_remarks(
+    log: &str,
+    sources: &[SourceFile],
+    program: &Source,
+    supplied: &Supplied,
+) -> Vec<LineRemark> {
     let renamed = program.traits().compiler.name_in_messages;
     let wanted = remarks(log).into_iter().filter(|remark| remark.is_error || !is_about_c90(remark.cause));
     let placed = wanted.filter_map(|remark| {
         let in_only_file = || match sources {
+            _ if remark.frames.iter().any(|it| supplied.replaces(Path::new(&it.path))) => None,
             [only] => Some((
                 only.name.clone(),
                 remark.frames.iter().find(|it| renamed.is_some_and(|name| it.is_in(name)))?.line,

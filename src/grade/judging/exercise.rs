@@ -86,7 +86,8 @@ impl<'a> PreparedExercise<'a> {
 
     /// `None` if a tool of `language` is missing.
     fn toolchain(&self, worker: &mut Worker, language: &str) -> Option<String> {
-        self.judge.toolchain_identity(worker, language).ok()?
+        let framework = self.judge.problem.unit_tests().map_or("", |tests| &tests.release);
+        Some(self.judge.toolchain_identity(worker, language).ok()?? + framework)
     }
 
     /// Whether `record` has a result for every case, or says why it has none.
@@ -235,7 +236,8 @@ impl<'a> PreparedExercise<'a> {
         let built = self.judge.unless_forbidden(&source, built);
         let log =
             localise(built.as_ref().map_or_else(|unbuilt| unbuilt.log.as_str(), Program::warnings), folder);
-        record.remarks = excerpts::line_remarks(&log, &record.sources, &source);
+        let log = self.judge.problem.without_hidden_tests(log);
+        record.remarks = excerpts::line_remarks(&log, &record.sources, &source, self.requirements.supplied());
         match built {
             Ok(program) => {
                 record.failure = None;

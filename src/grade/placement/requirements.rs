@@ -140,7 +140,12 @@ impl<'a> Requirements<'a> {
         }
         // Supplied files lie at the top, and must find the student's beside them.
         let home = sources.first().and_then(|path| path.parent()).map(Path::to_owned).unwrap_or_default();
-        if is_built_for_them && sources.iter().all(|path| path.starts_with(&home)) {
+        // Tests may import a package, or one folder of several.
+        let tests = supplied.units.iter().filter(|_| supplied.tests.is_some());
+        let imported = tests.flat_map(|unit| sources.iter().filter_map(|path| unit.imported_from(path)));
+        if let Some(top) = imported.min_by_key(|it| it.iter().count()).map(Path::to_owned) {
+            share.lift(&top);
+        } else if is_built_for_them && sources.iter().all(|path| path.starts_with(&home)) {
             share.lift(&home);
         } else {
             let first = share.files.paths().next().and_then(Path::parent).unwrap_or(Path::new(""));

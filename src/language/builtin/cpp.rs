@@ -23,6 +23,7 @@ const TRAITS: Traits = Traits {
     tools: &[Tool::wrapped("c++"), Tool::wrapped("g++"), Tool::wrapped("clang++")],
     syntax: Syntax { opens_files: &["freopen(", "fopen(", "ofstream"], ..c::TRAITS.syntax },
     edits: Some(&c::edits::CPP),
+    frameworks: &[],
     compiler: Compiler {
         fails_every_dialect,
         takes_family: true,

@@ -12,7 +12,7 @@ pub struct StudentMistake<'a> {
     /// `wrong on 3 cases`.
     pub title: String,
     pub message: String,
-    /// The case with the shortest input that shows it, and the output. `None` for a compile error.
+    /// The case with the shortest input that shows it, and the output. `None` for a compile error or a unit test.
     pub example: Option<(&'a CaseInfo, String)>,
     pub hints: Vec<String>,
 }
@@ -29,7 +29,9 @@ impl<'a> StudentMistake<'a> {
             wrong.filter_map(|(case, result)| Some((case, result, result.evidence.as_ref()?))).collect();
         let (case, result, evidence) = wrong.iter().min_by_key(|(case, ..)| case.input.len())?;
         let (mut signature, mut title) = (blake3::Hasher::new(), String::from("only spacing is wrong"));
-        if wrong.iter().all(|(case, _, evidence)| differs_only_in_blanks(&case.answer, &evidence.output)) {
+        if !case.is_unit_test
+            && wrong.iter().all(|(case, _, evidence)| differs_only_in_blanks(&case.answer, &evidence.output))
+        {
             // On which cases and lines a stray newline shows depends on the rest of the program.
             let blank = |letter: Option<char>| letter.filter(|it| it.is_whitespace()).map_or(0, u32::from);
             let [expected, got] =
@@ -39,10 +41,11 @@ impl<'a> StudentMistake<'a> {
             signature.update(&blank(expected).to_le_bytes()).update(&blank(got).to_le_bytes());
         } else {
             title = format!("wrong on {}", crate::units::count(wrong.len(), "case"));
-            for (case, _, evidence) in &wrong {
+            for (case, result, evidence) in &wrong {
                 // Where all of the output is at hand, its spacing is a second mistake and makes no other group.
                 let tokens = evidence.output.split_whitespace().collect::<Vec<_>>().join(" ");
                 let output = if evidence.has_whole_output() { &tokens } else { &evidence.output_digest };
+                let output = if case.is_unit_test { &result.message } else { output };
                 signature.update(case.name.as_bytes()).update(b"\0").update(output.as_bytes()).update(b"\0");
             }
         }
@@ -50,7 +53,7 @@ impl<'a> StudentMistake<'a> {
             signature: signature.finalize(),
             title,
             message: format!("{}: {}", case.name, result.message),
-            example: Some((case, evidence.output.clone())),
+            example: (!case.is_unit_test).then(|| (*case, evidence.output.clone())),
             hints: evidence.hints.clone(),
         })
     }

@@ -9,11 +9,9 @@ pub fn doubts(grading: &Grading) -> Vec<String> {
     for exercise in &grading.exercises {
         doubts.extend(exercise.statistics.hard_cases().map(|(index, failed)| {
             let (name, ran) = (exercise.case_name(&exercise.cases[index].name), exercise.statistics.ran);
-            format!(
-                "{} of {} fail the case {name}; is its answer right?",
-                number(failed),
-                count(ran, "program")
-            )
+            let doubted =
+                if exercise.cases[index].is_unit_test { "that test fair" } else { "its answer right" };
+            format!("{} of {} fail the case {name}; is {doubted}?", number(failed), count(ran, "program"))
         }));
     }
     doubts.extend(grading.settings().into_iter().map(|(setting, change)| {

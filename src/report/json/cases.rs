@@ -25,7 +25,9 @@ impl<'a> CaseEntry<'a> {
 
     fn stored(problem: &'a Problem, case: &'a Case) -> Self {
         let answer = case.answer.as_ref().map(|answer| answer.name.as_str());
-        Self { problem: problem.name.as_deref(), ..Self::new(&case.name, &case.input.name, answer) }
+        let entry =
+            Self { problem: problem.name.as_deref(), ..Self::new(&case.name, &case.input.name, answer) };
+        if case.options.is_unit_test { Self { message: String::new(), ..entry } } else { entry }
     }
 }
 

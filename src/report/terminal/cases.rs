@@ -31,8 +31,11 @@ fn table(cases: &[Case]) -> String {
     let names = widest(cases.iter().map(|case| &case.name));
     let inputs = widest(cases.iter().map(|case| &case.input.name));
     let line = |case: &Case| {
-        let answer =
-            case.answer.as_ref().map_or(paint(DOUBT, "no answer"), |answer| paint(DIM, escape(&answer.name)));
+        let answer = match &case.answer {
+            Some(answer) => paint(DIM, escape(&answer.name)),
+            None if case.options.is_unit_test => paint(DIM, if case.hidden { "hidden test" } else { "test" }),
+            None => paint(DOUBT, "no answer"),
+        };
         format!(
             "{}  {}  {answer}\n",
             pad(&escape(&case.name), names),

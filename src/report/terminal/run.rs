@@ -178,6 +178,15 @@ fn failure_card(failure: &ShownFailure, view: &View) -> String {
     let head = |content: &Content| content.head(MOST_READ).unwrap_or_default();
     let is_short =
         input.len() < 600 && head(&input.stdin).iter().filter(|byte| **byte == b'\n').count() <= most;
+    if case.options.is_unit_test {
+        let printed = card::end("output", &head(&run.stdout), most, view.width);
+        let is_repeated = run.exit != Default::default();
+        return if is_repeated {
+            printed
+        } else {
+            printed + &card::end("failure", &run.stderr, 12, view.width)
+        };
+    }
     let mut text = match &failure.failing_test {
         Some(test) => {
             let [number, of, line] = [test.number, test.of, test.line].map(units::number);
@@ -210,6 +219,7 @@ fn next_step(run: &ProblemRun, outcome: &JudgedSolution, view: &View) -> Option<
     let comparable = run.problem.reference.as_ref().is_some_and(|reference| reference != source);
     let command = match outcome.verdict {
         Verdict::Wa | Verdict::Re if run.problem.package.link.is_some() => return None,
+        Verdict::Wa | Verdict::Re if run.problem.unit_tests().is_some() => return None,
         Verdict::Wa if comparable => "stress",
         Verdict::Wa | Verdict::Re if source.is_editable() => "explain",
         Verdict::Skip if !run.cases.is_empty() => return Some(view.command(&["doctor"])),

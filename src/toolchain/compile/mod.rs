@@ -14,7 +14,7 @@ pub use self::commands::LACKING;
 use self::commands::{BINARY, attempt, first_that_compiles};
 use self::messages::{blame_pasting, with_own_name};
 use self::precompiled_header::Headers;
-use self::unit::{CompileUnit, LARGEST_SOURCE, copy, misencoded};
+use self::unit::{CompileUnit, LARGEST_SOURCE, copy};
 use super::context::BuildContext;
 use super::failure::{BuildFailure, Cause};
 use super::folder::COPIES;
@@ -48,7 +48,8 @@ pub fn compile(
     );
     let mut unit = CompileUnit { folder, home, files: originals.clone(), text, libraries };
     let traits = &context.language.traits;
-    let copied = traits.compiler.copy_name.is_some() || misencoded(&bytes, traits.compiler.any_encoding);
+    let copied =
+        traits.compiler.copy_name.is_some() || text::misencoded(&bytes, traits.compiler.any_encoding);
     if copied {
         copy(context, &mut unit)?;
     }

@@ -22,17 +22,6 @@ pub struct CompileUnit<'a> {
     pub libraries: &'a [PathBuf],
 }
 
-/// Whether the toolchain would choke on how the file was saved.
-pub fn misencoded(bytes: &[u8], any_encoding: bool) -> bool {
-    let wide = bytes.starts_with(b"\xff\xfe")
-        || bytes.starts_with(b"\xfe\xff")
-        || bytes.iter().take(2).any(|byte| *byte == 0);
-    let declares = || {
-        bytes.split(|byte| *byte == b'\n').take(2).any(|line| memchr::memmem::find(line, b"coding").is_some())
-    };
-    wide || !any_encoding && str::from_utf8(bytes).is_err() && !declares()
-}
-
 /// Puts clean copies, under names that the compiler accepts, in place of the unit's files.
 pub fn copy(context: &BuildContext, unit: &mut CompileUnit) -> Result<()> {
     let copies = unit.folder.join(COPIES);

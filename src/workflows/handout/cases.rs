@@ -22,6 +22,10 @@ pub fn add(
 ) -> Result<Vec<HandedCase>> {
     let (problem, workers) = (&judge.problem, &mut judge.workers(jobs));
     let visible = Vec::from_iter(problem.cases.iter().filter(|case| !case.hidden));
+    if problem.unit_tests().is_some() {
+        // Their files are among those that are supplied.
+        return Ok(visible.into_iter().map(|case| HandedCase::of(case, false, None)).collect());
+    }
     let unanswered = visible.iter().find(|case| problem.lacks_answer(case));
     let reference = match (unanswered, &problem.reference) {
         (None, _) => None,

@@ -13,7 +13,7 @@ use crate::units::Bytes;
 
 /// The tables that say how a program is built and judged.
 const KEPT: [&str; 5] = ["limits", "check", "files", "languages", "submission"];
-const PATHS: [&str; 4] = ["checker", "interactor", "supply", "starter"];
+const PATHS: [&str; 5] = ["checker", "interactor", "supply", "starter", "tests"];
 
 /// What students need of the config in `folder`, without the teacher's paths.
 pub fn shared(folder: &Path) -> Result<Table> {

@@ -43,8 +43,23 @@ pub fn add(
         false
     };
     let supplied = &problem.package.added.supplied;
-    let mut tops = BTreeSet::new();
-    for (name, path) in supplied.files.iter().filter(|it| is_safe(it, false)) {
+    let (mut tops, mut withheld, mut tests) = (BTreeSet::new(), Vec::new(), Vec::new());
+    for file in supplied.tests.iter().flat_map(|tests| &tests.files) {
+        let own = Vec::from_iter(problem.cases.iter().filter(|it| file.holds(&it.name)));
+        match (own.iter().find(|it| it.hidden), own.iter().all(|it| it.hidden)) {
+            (None, _) => tests.push(slashed(&file.name)),
+            (Some(_), true) => withheld.push(&file.path),
+            (Some(hidden), false) => {
+                let (name, hidden) = (files::shown(root, &file.path), &hidden.name);
+                return Err(Diagnostic::new(format!(
+                    "students would get {name}, and with it the hidden test {hidden}"
+                ))
+                .help("move the hidden tests to a file of their own"));
+            }
+        }
+    }
+    keys.extend((!tests.is_empty()).then(|| ("submission", "tests", tests.into())));
+    for (name, path) in supplied.files.iter().filter(|it| !withheld.contains(&&it.1) && is_safe(it, false)) {
         all.copy(format!("{home}{}", slashed(name)), path, false)?;
         tops.extend(name.iter().next().map(|top| top.to_string_lossy().into_owned()));
     }

@@ -52,6 +52,7 @@ impl<'a> ShownFailure<'a> {
             Verdict::Ole if answer.as_ref().is_some_and(|answer| answer.len() > limits.output.0) => {
                 Some("the answer itself is larger than that; raise it with --output-limit".into())
             }
+            Verdict::Wa if case.options.is_unit_test => None,
             Verdict::Wa if output.is_empty() && problem.files.output.is_none() && opens_files(source) => Some(
                 "it opens files; if the problem has named ones, state them under [files] in blockhouse.toml"
                     .into(),

@@ -12,6 +12,7 @@ mod live;
 mod persistent;
 mod pipe;
 mod running;
+mod steps;
 #[cfg(target_os = "linux")]
 mod typing;
 mod watchdog;

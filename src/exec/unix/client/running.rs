@@ -15,9 +15,11 @@ use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::exec::command::{Caps, Command};
 use crate::exec::execution::{CrashCause, Execution, Exit, Stop};
 use crate::exec::live::Stream;
+use crate::exec::steps::StepCaps;
 use crate::exec::unix::message::{Request, RunReport};
 use crate::sys::unix::channel;
 use crate::sys::unix::launch::{self, Signals};
+use crate::units::Bytes;
 
 /// A launcher that has not carried out a kill in this time never will.
 const KILL_TIMEOUT: Duration = Duration::from_secs(5);
@@ -226,6 +228,18 @@ impl<'a> Running<'a> {
         if self.stop.is_none() {
             self.watchdog.restart_clock();
         }
+    }
+
+    pub fn begin_step(&mut self, step: StepCaps) {
+        if self.stop.is_none() {
+            self.watchdog.begin_step(step, self.caps.cpu);
+        }
+    }
+
+    /// Its CPU time and its peak memory so far.
+    pub fn usage(&mut self) -> (Duration, Bytes) {
+        self.watchdog.read_cpu();
+        (self.watchdog.cpu, self.watchdog.memory)
     }
 
     pub fn until_tick(&self) -> Duration {

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::connection::{Connection, TICK};
 use crate::exec::command::Caps;
 use crate::exec::execution::Stop;
+use crate::exec::steps::StepCaps;
 use crate::sys::files;
 use crate::sys::unix::process::Pid;
 use crate::sys::unix::tree::Process;
@@ -66,6 +67,18 @@ impl Watchdog {
 
     pub fn restart_clock(&mut self) {
         (self.wall, self.idle) = (Duration::ZERO, Duration::ZERO);
+    }
+
+    /// The caps of a step hold from now, and its CPU time is no more than what is left of the `whole`.
+    pub fn begin_step(&mut self, step: StepCaps, whole: Duration) {
+        (self.caps.cpu, self.caps.wall) = (whole.min(self.cpu + step.cpu), step.wall);
+        self.restart_clock();
+    }
+
+    /// Brings `cpu` up to date between two ticks, as far as the processes of the last one show it.
+    pub fn read_cpu(&mut self) {
+        let known = self.members.iter().filter_map(|pid| Process::read(*pid));
+        self.cpu = self.cpu.max(known.map(|process| process.cpu).sum());
     }
 
     pub fn until_tick(&self) -> Duration {

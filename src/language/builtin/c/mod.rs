@@ -45,6 +45,7 @@ pub const TRAITS: Traits = Traits {
         test_libraries: &["gtest", "catch2", "doctest", "CUnit", "cmocka", "TEST_CASE"],
     },
     edits: Some(&edits::C),
+    frameworks: &[],
     compiler: Compiler {
         static_flags: "-static",
         linker_flag: "-Xlinker {word}",

@@ -2,6 +2,7 @@
 
 mod class_file;
 mod edits;
+mod frameworks;
 mod names;
 mod porting;
 mod seeds;
@@ -64,6 +65,7 @@ pub const TRAITS: Traits = Traits {
         test_libraries: &["junit", "testng"],
     },
     edits: Some(&edits::EDITS),
+    frameworks: frameworks::FRAMEWORKS,
     compiler: Compiler {
         fails_every_dialect,
         copy_name: Some(file_name),

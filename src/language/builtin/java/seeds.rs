@@ -8,7 +8,7 @@ use crate::language::traits::Agent;
 
 pub const AGENT: Agent = Agent {
     needed_by: &["Set.of", "Map.of", "Set.copyOf", "Map.copyOf", ">of(", "ofEntries", "toUnmodifiable"],
-    suits: |run| run.starts_with("java ") && run.contains("-cp {build}"),
+    suits: |run| run.starts_with("java ") && run.contains("-cp ") && run.contains("{build}"),
     write,
     flag: |folder| folder.join(JAR).is_file().then(|| format!("-javaagent:{{build}}/{JAR}")),
 };

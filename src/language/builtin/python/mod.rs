@@ -2,6 +2,7 @@
 
 mod caller;
 mod edits;
+mod frameworks;
 mod porting;
 mod tracer;
 
@@ -43,6 +44,7 @@ pub const TRAITS: Traits = Traits {
         ..Traits::NONE.syntax
     },
     edits: Some(&edits::EDITS),
+    frameworks: frameworks::FRAMEWORKS,
     compiler: Compiler {
         error_marks: &["Error: "],
         // The frame of `PARSE` itself.

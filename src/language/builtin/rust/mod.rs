@@ -48,6 +48,7 @@ const TRAITS: Traits = Traits {
         ..Traits::NONE.syntax
     },
     edits: Some(&edits::EDITS),
+    frameworks: &[],
     compiler: Compiler {
         advice_flags: "--force-warn unused-variables --force-warn unused-assignments --force-warn unreachable-code",
         static_flags: "-C target-feature=+crt-static -C relocation-model=static",
