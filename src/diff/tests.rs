@@ -210,7 +210,7 @@ fn naive(answer: &str, output: &str, rule: &Rule) -> bool {
                 lines.map(|line| line.split_whitespace().collect()).collect()
             }
             Mode::Lines => lines.map(String::from).collect(),
-            Mode::Tokens => vec![marks.split_whitespace().collect()],
+            _ => vec![marks.split_whitespace().collect()],
         }
     };
     let same = |(a, b): (&str, &str)| match (rule.tolerance, a.parse::<f64>(), b.parse::<f64>()) {

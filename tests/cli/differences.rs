@@ -126,6 +126,18 @@ fn an_input_that_the_baseline_lacks_is_known_by_its_kind_only_where_that_is_safe
 }
 
 #[test]
+fn a_difference_on_endless_inputs_stays_known_when_the_port_changes() {
+    let folder = Folder::new();
+    let port = |wrong: &str| folder.script("new", &format!("read n; echo $(({wrong} ? 0 : n))"));
+    let search = "compare old new --generator count --count 12 --no-shrink";
+    folder.script("count", "echo $(($1 + 1))").script("old", "cat");
+    take_baseline(port("n % 3"), &format!("{search} --keep-going --seed 100"));
+    let later = format!("{search} --baseline known.json");
+    port("n % 3 > 0").run(&format!("{later} --seed 500")).exits(0).says("8 by kind alone");
+    port("n % 6").run(&later).exits(1).says("2  stdout (new: equal in the baseline)");
+}
+
+#[test]
 fn tables_run_together_and_keep_their_cases_apart() {
     let folder = Folder::new();
     let table = |name: &str, port: &str| {
