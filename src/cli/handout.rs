@@ -17,7 +17,7 @@ use crate::workflows::{Workspace, check, handout};
 /// is replaced.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:\n  blockhouse handout ../lab1-handout")]
-pub struct Handout {
+pub struct HandoutArgs {
     /// The folder, which is made if need be
     #[arg(value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     place: PathBuf,
@@ -25,7 +25,7 @@ pub struct Handout {
     confining: Confining,
 }
 
-impl Handout {
+impl HandoutArgs {
     pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         let written = handout::write(workspace, &workspace.output_path(&self.place)?)?;
         let text = |view: &_| terminal::handout::written(&written, &self.place.to_string_lossy(), view);
@@ -38,7 +38,7 @@ impl Handout {
 /// It gives the points and the feedback that `grade` would give on those cases, and writes nothing.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:\n  blockhouse check\n  blockhouse check ~/lab1.zip")]
-pub struct Check {
+pub struct CheckArgs {
     /// Your work: a folder, a zip or one file [default: the handout's folder]
     #[arg(value_name = "FOLDER")]
     work: Option<PathBuf>,
@@ -46,7 +46,7 @@ pub struct Check {
     confining: Confining,
 }
 
-impl Check {
+impl CheckArgs {
     pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         check::check(workspace, self.work.as_deref(), |work| {
             let student = StudentFeedback::of(work.grading.records(0)?, 0, work.grading);

@@ -66,8 +66,8 @@ enum TopCommand {
     Hack(hack::Args),
     Explain(explain::Args),
     Grade(grade::Args),
-    Handout(handout::Handout),
-    Check(handout::Check),
+    Handout(handout::HandoutArgs),
+    Check(handout::CheckArgs),
     #[command(subcommand)]
     Cases(cases::CasesCommand),
     Init(init::Init),

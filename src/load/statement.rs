@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use crate::config::Config;
-use crate::diff::{Mode, Tolerance};
+use crate::diff::{self, Mode, Rule, Tolerance};
 use crate::formats::description::Description;
 use crate::formats::statement;
 use crate::infer::statement::{Precision, Sample, Statement, Terms};
-use crate::problem::{Case, CaseFile, Messages, Overrides, Root};
+use crate::problem::{Case, CaseFile, Messages, Overrides, Root, Storage};
 use crate::units;
 
 /// No sample is larger.
@@ -109,6 +109,11 @@ fn add_samples(file: &str, samples: Vec<Sample>, found: &mut Description) -> usi
     if samples.is_empty() {
         return 0;
     }
+    // A sample's output is no pattern.
+    let rule = if found.checking.compares() { found.rule.clone() } else { Rule::default() };
+    let held = |answer: String| {
+        CaseFile::new(file.into(), Storage::Held(diff::answer_for(&answer.as_str().into(), &rule)))
+    };
     let cases = &mut found.cases.cases;
     let tokens = |text: &[u8]| -> Vec<Vec<u8>> {
         text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).map(Vec::from).collect()
@@ -126,7 +131,7 @@ fn add_samples(file: &str, samples: Vec<Sample>, found: &mut Description) -> usi
         };
         let own = tokens(&input);
         for (.., answer) in missing.extract_if(.., |(sample, ..)| *sample == own) {
-            case.answer.get_or_insert_with(|| CaseFile::held(file, answer));
+            case.answer.get_or_insert_with(|| held(answer));
         }
         if missing.is_empty() {
             break;
@@ -139,10 +144,7 @@ fn add_samples(file: &str, samples: Vec<Sample>, found: &mut Description) -> usi
         while !names.insert(name.clone()) {
             name.push('+');
         }
-        Case {
-            from_statement: true,
-            ..Case::new(name, CaseFile::held(file, input), Some(CaseFile::held(file, answer)))
-        }
+        Case { from_statement: true, ..Case::new(name, CaseFile::held(file, input), Some(held(answer))) }
     });
     cases.splice(..0, added.collect::<Vec<_>>());
     count

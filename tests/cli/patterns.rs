@@ -70,6 +70,9 @@ fn the_output_of_a_reference_or_an_original_is_no_pattern() {
     folder.run("stress right --seed 1").exits(0);
     folder.run("stress wrong --seed 1 --save").exits(1).says("expected to find `f(1.5`");
     folder.run("run right wrong --json").never_says("answers the").gives("right", "AC").gives("wrong", "WA");
+    folder
+        .file("statement.md", "## Sample Input 1\n\n```\n9\n```\n\n## Sample Output 1\n\n```\nf(1.5\n```\n");
+    folder.run("run right --case sample-1").exits(0);
     folder.run("compare brute right --mode regex --seed 1").exits(0);
 }
 
