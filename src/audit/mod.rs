@@ -85,13 +85,20 @@ pub fn audit(judge: &Judge, options: &AuditOptions) -> Result<Audit> {
         return Err(Diagnostic::new(
             "several answers are right, so no case can show that an output is wrong",
         )
-        .help("name a checker with --checker; `--mode tokens` compares all the same"));
+        .help(problem.advise_new(
+            "",
+            "checker",
+            ", or name one with --checker; `--mode tokens` compares all the same",
+        )));
     }
     let (search, _) =
         Search::prepare(judge, workers, &Roles { spec: options.spec.clone(), ..Roles::default() }, &[])?;
     let reference = search.reference.clone().ok_or_else(|| {
-        Diagnostic::new("there is no reference to make edits to")
-            .help("call a right solution reference.* or brute.*, or name one in blockhouse.toml")
+        Diagnostic::new("there is no reference to make edits to").help(problem.advise_new(
+            "call a right solution reference.* or brute.*, name one in blockhouse.toml, or ",
+            "brute",
+            "",
+        ))
     })?;
     let seed = options.seed.unwrap_or(search::SearchOptions::default().seed);
     let suite = TestSuite::new(search, seed, start + options.time.mul_f64(1.0 - RESERVE_SHARE));

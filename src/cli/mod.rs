@@ -2,6 +2,7 @@
 
 mod add;
 mod audit;
+mod bundle;
 mod cases;
 mod compare;
 mod doctor;
@@ -15,6 +16,7 @@ mod infer;
 mod init;
 mod lsp;
 mod manual;
+mod new;
 mod printer;
 mod replay_flags;
 mod run;
@@ -74,6 +76,8 @@ enum TopCommand {
     Listen(init::Listen),
     Statement(statement::Args),
     Lsp(lsp::Args),
+    New(new::Args),
+    Bundle(bundle::Args),
     Doctor(doctor::Args),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -97,6 +101,8 @@ impl TopCommand {
             Self::Listen(args) => args.execute(workspace, printer),
             Self::Statement(args) => args.execute(workspace, printer),
             Self::Lsp(args) => Ok(args.execute(workspace)),
+            Self::New(args) => args.execute(workspace, printer),
+            Self::Bundle(args) => args.execute(workspace, printer),
             Self::Doctor(args) => args.execute(workspace, printer),
             Self::Completions(args) => args.execute(Cli::command()),
             Self::Man(args) => args.execute(Cli::command()),

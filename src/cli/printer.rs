@@ -80,12 +80,16 @@ impl Printer {
     }
 }
 
-/// A reader that has had enough, as `head` does, is no error.
 pub fn print(text: &str) -> Result<()> {
     let plain = anstream::AutoStream::choice(&io::stdout()) == anstream::ColorChoice::Never;
     let stripped = (plain && text.contains('\x1b')).then(|| anstream::adapter::strip_str(text).to_string());
+    print_exactly(stripped.as_deref().unwrap_or(text))
+}
+
+/// A reader that has had enough, as `head` does, is no error.
+pub fn print_exactly(text: &str) -> Result<()> {
     let mut stdout = io::stdout().lock();
-    match stdout.write_all(stripped.as_deref().unwrap_or(text).as_bytes()).and_then(|()| stdout.flush()) {
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.to("write the result"),
     }

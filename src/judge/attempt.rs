@@ -23,9 +23,6 @@ use crate::sys;
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
 
-const NEEDS_CHECKER: &str = "only a checker can judge it: name a program with --checker, which is run as \
-                             `checker INPUT OUTPUT ANSWER`; `--mode tokens` compares all the same";
-
 pub const FILE_SIZE_LIMIT: &str =
     "the user's limit on the size of a file stopped it; raise that with `ulimit -f`";
 
@@ -392,7 +389,10 @@ impl Attempt<'_> {
             let message =
                 format!("several answers are right, and this is not the one given: {}", judgement.message);
             judgement = judgement.failed(Verdict::Unknown, message);
-            judgement.hints.push(NEEDS_CHECKER.into());
+            let others = ", or name one with --checker; `--mode tokens` compares all the same";
+            judgement
+                .hints
+                .push(problem.advise_new("only a checker can judge it: ", "checker", others).to_string());
         }
         if self.interactor.is_some() && judgement.verdict == Verdict::Wa {
             judgement

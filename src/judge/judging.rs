@@ -103,7 +103,10 @@ impl Judge {
     }
 
     pub fn build(&self, worker: &mut Worker, source: &Source) -> Result<Build> {
-        self.build_with(worker, source, &Options { debug: self.is_debugged(source), ..Options::default() })
+        let is_alone =
+            self.problem.is_bundled && self.problem.solutions.iter().any(|it| it.source == *source);
+        let options = Options { is_alone, builds_in_place: is_alone, ..Options::default() };
+        self.build_with(worker, source, &Options { debug: self.is_debugged(source), ..options })
     }
 
     pub fn build_with(&self, worker: &mut Worker, source: &Source, options: &Options) -> Result<Build> {

@@ -2,6 +2,7 @@
 
 mod builtin;
 
+mod bundle;
 mod crash;
 mod definition;
 mod dependencies;
@@ -11,6 +12,7 @@ mod framework;
 mod local_only_code;
 mod registry;
 mod scan;
+mod skeleton;
 mod source;
 pub mod template;
 mod traits;
@@ -18,6 +20,7 @@ mod unknown;
 
 pub use builtin::{main_class, traits_of};
 
+pub use bundle::BundleParts;
 pub use crash::{Fault, Frame};
 pub use definition::Language;
 pub use dependencies::{HEADER_PATHS, header_folders, included_headers, loaded_modules};
@@ -27,6 +30,7 @@ pub use framework::Framework;
 pub use local_only_code::hidden_line;
 pub use registry::{LanguageChange, Languages};
 pub use scan::{Import, Lookup, mentions, read_code};
+pub use skeleton::Skeleton;
 pub use source::{Form, Source};
 pub use traits::{Fallback, Linkage, Syntax, Tool, Traits};
 pub use unknown::{built_in, read_crash};

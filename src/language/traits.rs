@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use super::bundle::Bundler;
 use super::crash::{Crash, Fault};
 use super::first_error::FirstError;
 use super::framework::Framework;
 use super::scan::{self, Import};
+use super::skeleton::Skeleton;
 use crate::edits::EditRules;
 use crate::exec::Runner;
 
@@ -24,6 +26,9 @@ pub struct Traits {
     pub edits: Option<&'static EditRules>,
     /// For unit tests.
     pub frameworks: &'static [Framework],
+    /// How `new` writes a program, and how `bundle` makes one file of one.
+    pub skeleton: Option<&'static Skeleton>,
+    pub bundler: Option<Bundler>,
     pub compiler: Compiler,
     pub runtime: Runtime,
     pub profiles: Profiles,
@@ -295,6 +300,8 @@ impl Traits {
         },
         edits: None,
         frameworks: &[],
+        skeleton: None,
+        bundler: None,
         compiler: Compiler {
             static_flags: "",
             linker_flag: "",

@@ -154,6 +154,7 @@ pub fn finish(root: Root, found: Description, messages: Messages) -> ProblemData
         root: root.base.to_owned(),
         folder: root.path.to_owned(),
         stem: None,
+        is_bundled: false,
         languages: match &found.package.added.supplied.tests {
             Some(tests) => root.languages.clone().linked(&tests.language, tests.framework, &tests.libraries),
             None => root.languages.clone(),

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use crate::diagnostic::{Advice, Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::language::Source;
 
 #[derive(Debug, Clone)]
@@ -123,17 +123,9 @@ impl Checking {
         self.checkers.is_empty() && self.interactor.is_none()
     }
 
-    /// Why nothing can be judged, if the problem is interactive and has no interactor.
-    pub fn missing_interactor(&self) -> Option<Diagnostic> {
-        let source = self.interactive.as_ref().filter(|_| self.interactor.is_none())?;
-        Some(
-            Diagnostic::new(format!("the problem is interactive, says {source}, and has no interactor"))
-                .help(Advice::with_command(
-                    "name one with --interactor, or play its part by typing in `",
-                    ["try"],
-                    "`; `interactive = false` under [check] judges the cases as they are",
-                )),
-        )
+    /// What says that the problem is interactive, if it has no interactor.
+    pub fn missing_interactor(&self) -> Option<&str> {
+        self.interactive.as_deref().filter(|_| self.interactor.is_none())
     }
 
     /// Whether an output can be judged only against an answer.

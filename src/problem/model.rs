@@ -16,7 +16,7 @@ use super::package::Package;
 use super::root::Root;
 use super::solution::Solution;
 use crate::content::Content;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Advice, Diagnostic, Result};
 use crate::diff::{Mode, Rule, Tolerance};
 use crate::language::{Languages, Source};
 use crate::sources::Assembly;
@@ -52,6 +52,8 @@ pub struct ProblemData {
     /// In the order of the report. The reference is among them if it is a solution too.
     pub solutions: Vec<Solution>,
     pub reference: Option<Source>,
+    /// Its one solution is a bundle, which is built and run as a judge would: with none of the user's search paths.
+    pub is_bundled: bool,
     /// In judging order.
     pub cases: Vec<Case>,
     /// Where the cases are, and where new ones are saved.
@@ -153,6 +155,13 @@ impl Problem {
     pub fn without_cases(mut self, why: Diagnostic) -> Self {
         self.parts().cases.clear();
         self.parts().messages.case_errors.push(why);
+        self
+    }
+
+    /// With this `bundle` as its one solution.
+    pub fn with_bundle(mut self, bundle: Source) -> Self {
+        self.parts().solutions = vec![Solution::new(bundle, None)];
+        self.parts().is_bundled = true;
         self
     }
 
@@ -277,9 +286,27 @@ impl Problem {
         format!("save an input as {}{}", self.name_of(&input), answer.unwrap_or_default())
     }
 
+    /// The arguments that have `new` start a program of this `kind` for it.
+    pub fn new_command<'a>(&'a self, kind: &'a str) -> Vec<&'a str> {
+        let name = self.name.as_deref().filter(|_| self.stem.is_some() || self.folder != self.root);
+        ["new", kind].into_iter().chain(name).collect()
+    }
+
+    /// Advice to start a program of this `kind`, between two more parts of a sentence.
+    pub fn advise_new(&self, before: &str, kind: &str, after: &str) -> Advice {
+        let article = if kind == "interactor" { "an" } else { "a" };
+        let what = if kind == "brute" { "brute force" } else { kind };
+        let before = format!("{before}start {article} {what} with `");
+        Advice::with_command(&before, self.new_command(kind), &format!("`{after}"))
+    }
+
     /// An error if the problem is interactive and has no interactor, so that nothing can be judged.
     pub fn require_interactor(&self) -> Result<()> {
-        self.checking.missing_interactor().map_or(Ok(()), Err)
+        let Some(source) = self.checking.missing_interactor() else { return Ok(()) };
+        let others = ", name one with --interactor, or play its part by typing in `try`; `interactive = false` under \
+                      [check] judges the cases as they are";
+        Err(Diagnostic::new(format!("the problem is interactive, says {source}, and has no interactor"))
+            .help(self.advise_new("", "interactor", others)))
     }
 
     /// An error that says where Blockhouse looked, if there are no cases.

@@ -129,7 +129,11 @@ pub fn gaps(stress: &Findings, entry: &SolutionResult) -> Vec<String> {
         ));
     } else if differing > 0 {
         gaps.push(format!("on {differing_tests} it differs from {name}, but several outputs are right;"));
-        gaps.push("name a --checker to judge those, or compare them all the same with --mode tokens".into());
+        gaps.push(stress.problem.advise_new("to judge those, ", "checker", ";").to_string());
+        gaps.push("or name a --checker, or compare them all the same with --mode tokens".into());
+    }
+    if claim == Claim::NoCrash {
+        gaps.push(stress.problem.advise_new("to find wrong answers, ", "brute", "").to_string());
     }
     if unfinished > 0 {
         let tests = count(unfinished, "test");

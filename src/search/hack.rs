@@ -124,7 +124,7 @@ impl<'a> Search<'a> {
             return Err(if self.has_inputs() {
                 Diagnostic::new("no valid input could be tried")
             } else {
-                no_inputs()
+                no_inputs(&self.judge.problem)
             });
         };
         // The highest of many measurements is too high, and the others ran beside it.

@@ -184,7 +184,7 @@ impl<'a> Search<'a> {
             (Some(generator), None) => Box::new(self.generated(generator, options)),
             (Some(generator), Some(spec)) => Box::new(half_mutated(spec, self.generated(generator, options))),
             (None, Some(spec)) => Box::new(half_mutated(spec, SmallInputs(spec))),
-            (None, None) => return Err(no_inputs()),
+            (None, None) => return Err(no_inputs(&self.judge.problem)),
         };
         Ok(Explorer::new(plan, options, FEW_REPEATS))
     }

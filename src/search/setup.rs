@@ -287,9 +287,12 @@ pub fn load_spec(problem: &Problem, named: Option<&PathBuf>) -> Result<Option<Sp
 }
 
 /// The error for a command that has no inputs to try.
-pub fn no_inputs() -> Diagnostic {
-    Diagnostic::new("there is no spec and no generator to make inputs").help(
-        "describe the input in input.spec, as in the two lines `n: 1..2e5` and `list(n, 1..1e9)`, \
-         or name a program with --generator",
-    )
+pub fn no_inputs(problem: &Problem) -> Diagnostic {
+    let by_spec =
+        "describe the input in input.spec, as in the two lines `n: 1..2e5` and `list(n, 1..1e9)`; or ";
+    Diagnostic::new("there is no spec and no generator to make inputs").help(problem.advise_new(
+        by_spec,
+        "generator",
+        ", or name one with --generator",
+    ))
 }

@@ -143,6 +143,40 @@ pub fn crates(path: &Path) -> Vec<Crate> {
     crates
 }
 
+/// What code calls the library of the package in `folder`.
+pub fn library_name(folder: &Path) -> String {
+    let manifest = manifest(folder);
+    let name = ["lib", "package"].into_iter().find_map(|table| manifest.get(table)?.get("name")?.as_str());
+    name.unwrap_or_default().replace('-', "_")
+}
+
+/// The names and texts of a manifest and a lock file for the program at `path`, once its `crates` are part of it.
+/// `None` if it then depends on nothing.
+pub fn without_own_crates(path: &Path) -> Option<Vec<(String, String)>> {
+    let packages = Vec::from_iter(crates(path).into_iter().map(|it| it.package));
+    let mut others = toml::Table::new();
+    for package in packages.iter().rev() {
+        let shared = |name: &str| {
+            let of = |base| manifest(base).get("workspace")?.get("dependencies")?.get(name).cloned();
+            package.ancestors().find_map(of)
+        };
+        let own = manifest(package).remove("dependencies").and_then(|it| it.try_into::<toml::Table>().ok());
+        for (name, it) in own.into_iter().flatten() {
+            let it = if it.get("workspace").is_some() { shared(&name).unwrap_or(it) } else { it };
+            others.extend(it.get("path").is_none().then_some((name, it)));
+        }
+    }
+    let home = packages.first().filter(|_| !others.is_empty())?;
+    let edition =
+        manifest(home).get("package").and_then(|it| it.get("edition")).filter(|it| it.is_str()).cloned();
+    let edition = edition.unwrap_or("2021".into());
+    let listed = String::from_iter(others.iter().map(|(name, it)| format!("{name:?} = {it}\n")));
+    let text =
+        format!("[package]\nname = \"bundle\"\nedition = {edition}\n[workspace]\n[dependencies]\n{listed}");
+    let lock = home.ancestors().find_map(|it| text::read(&it.join("Cargo.lock"), Bytes::mib(16)).ok());
+    Some([(MANIFEST.into(), text)].into_iter().chain(lock.map(|it| ("Cargo.lock".into(), it))).collect())
+}
+
 fn manifest(package: &Path) -> toml::Table {
     let text = text::read(&package.join(MANIFEST), Bytes::mib(1)).unwrap_or_default();
     toml::from_str(&text).unwrap_or_default()

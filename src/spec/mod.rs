@@ -29,9 +29,11 @@ mod walk;
 use std::borrow::Cow;
 use std::path::Path;
 
+pub use self::check::{has_option, letters_of, lowest, option_value};
 use self::checked::Span;
 pub use self::enumerate::MOST_TESTS;
 use self::error::Parsed;
+pub use self::expr::Precedence;
 pub use self::fields::{FieldContent, SpecField};
 pub use self::magnitudes::Magnitudes;
 pub use self::model::{MOST_INPUT, Mentions, Spec};
@@ -62,6 +64,11 @@ impl Spec {
 
     pub fn load(name: &str, path: &Path) -> Result<Self> {
         Self::parse(name, &text::read(path, MOST_SPEC)?)
+    }
+
+    /// Its text as a tree.
+    pub fn tree(&self) -> Option<Body> {
+        parse::parse(self.text()).ok()
     }
 
     /// The name of the count that `Test::lead` holds.

@@ -48,6 +48,9 @@ impl BuildContext<'_> {
         let scratch = folder.join(SCRATCH);
         fs::create_dir_all(&scratch).to_path("make", &scratch)?;
         let mut variables = environment::for_building();
+        if self.options.is_alone {
+            environment::remove_search_paths(&mut variables);
+        }
         let mut set = |name: &str, value: &std::ffi::OsStr| environment::set(&mut variables, name, value);
         set("TMPDIR", scratch.as_ref());
         // This has gcc list the headers that it reads, with no change to its command. A space ends the name.

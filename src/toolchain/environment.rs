@@ -52,3 +52,9 @@ pub fn for_building() -> Vec<OsString> {
     let own = built_in().flat_map(|traits| traits.compiler.inherits).copied();
     inherited(running().chain(HEADER_PATHS).chain(own))
 }
+
+/// Takes out the lists of folders with headers or modules.
+pub fn remove_search_paths(environment: &mut Vec<OsString>) {
+    let names = || HEADER_PATHS.into_iter().chain(built_in().filter_map(|traits| traits.runtime.module_path));
+    environment.retain(|entry| !names().any(|name| is_for(entry, name)));
+}

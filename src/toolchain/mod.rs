@@ -104,6 +104,9 @@ impl Toolchain {
                 format!("the language `{}` is not built in; add it to blockhouse.toml", source.language());
             return Ok(Err(BuildFailure::new(Verdict::Skip, message)));
         };
+        if options.is_alone {
+            language = language.alone();
+        }
         let zeroing = language.traits.compiler.zeroing_flags;
         if options.zeroes && !language.custom && self.tools.accept(launcher, &language, zeroing)? {
             language.flags.insert(0, zeroing.into());

@@ -23,6 +23,8 @@ pub struct Options {
     pub is_copy: bool,
     /// Cargo may write in the source's folder, and runs outside the sandbox even if the program runs in it.
     pub builds_in_place: bool,
+    /// No flag and no variable leads it to the user's headers or modules.
+    pub is_alone: bool,
 }
 
 /// One of many builds of variations on a program, most of which may fail. Its log is kept whole.

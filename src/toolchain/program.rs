@@ -68,6 +68,9 @@ impl Program {
         });
         let grant = context.grant(stored.iter().map(|stored| stored.folder.clone()));
         let mut variables = environment::for_running();
+        if context.options.is_alone {
+            environment::remove_search_paths(&mut variables);
+        }
         // A Makefile or a script may call on any runtime.
         let runtimes = language::built_in().filter(|_| context.options.fixes_seeds);
         for (name, value) in runtimes.flat_map(|traits| traits.runtime.seeds.environment) {

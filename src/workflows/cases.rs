@@ -96,13 +96,13 @@ pub fn generate<'a>(judge: &'a Judge, options: &'a GenerateOptions<'a>) -> Resul
     let workers = &mut judge.workers(options.jobs);
     let (search, _) = Search::prepare(judge, workers, &options.roles, &[])?;
     if !search.has_inputs() {
-        return Err(search::no_inputs());
+        return Err(search::no_inputs(&judge.problem));
     }
     let warn = |warning| judge.events.warn(warning);
     if search.reference.is_none() && judge.problem.checking.needs_answer() {
         warn(
             Diagnostic::new("there is no reference, so the cases get no answers")
-                .help("name one with --against"),
+                .help(judge.problem.advise_new("name one with --against, or ", "brute", "")),
         );
     }
     let maker = CaseMaker { search, options, ceiling: usize::MAX.into() };
@@ -160,7 +160,7 @@ impl<'a> CaseMaker<'a> {
                 generator.make(judge, worker, validity, Generator::argument(self.options.seed, draw))?;
             return answered(worker, LoadedCase::of_text(&judge.problem, input));
         }
-        let spec = validity.spec.as_ref().ok_or_else(search::no_inputs)?;
+        let spec = validity.spec.as_ref().ok_or_else(|| search::no_inputs(&self.search.judge.problem))?;
         let rng = &mut Rng::new(self.options.seed, draw);
         let mut scale = Scale::in_suite(place, self.options.count, rng);
         let mut objection = String::new();

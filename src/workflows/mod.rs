@@ -1,6 +1,7 @@
 //! What each command does, where no module below does it whole. A command returns its result, and never prints.
 
 pub mod add_case;
+pub mod bundle;
 pub mod cases;
 pub mod check;
 pub mod compare;
@@ -15,6 +16,7 @@ pub mod init;
 mod input;
 pub mod listen;
 pub mod locate;
+pub mod new;
 pub mod port_baseline;
 pub mod run;
 pub mod statement;

@@ -129,7 +129,11 @@ pub fn shrink<'a>(judge: &'a Judge, request: &StressOptions, path: &Path) -> Res
                 "{} does not crash or break a limit on {name}",
                 program.name()
             ))
-            .help("to shrink a wrong answer, name a program that gives the right one with --against"));
+            .help(search.judge.problem.advise_new(
+                "to shrink a wrong answer, name a program that gives the right one with --against, or ",
+                "brute",
+                "",
+            )));
         }
         let counts = TestCounts {
             tried: 1,

@@ -136,7 +136,7 @@ impl Workspace {
     }
 
     /// Nothing that is put in it is pruned before the command ends.
-    fn cache(&self) -> Result<&Cache> {
+    pub(super) fn cache(&self) -> Result<&Cache> {
         self.cache.get_or_init(|| Cache::open(&Events::none())).as_ref().map_err(Clone::clone)
     }
 

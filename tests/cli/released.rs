@@ -88,6 +88,8 @@ fn every_command_keeps_its_json() {
         (format!("try {slip} cases/large/1.in"), 1),
         ("cases add --input cases/large/1.in --name added".into(), 0),
         ("init fresh".into(), 0),
+        ("new generator".into(), 0),
+        ("bundle solutions/reference.c".into(), 0),
     ];
     let mut found = BTreeSet::new();
     let mut printed: Vec<_> =

@@ -24,6 +24,8 @@ const TRAITS: Traits = Traits {
     syntax: Syntax { opens_files: &["freopen(", "fopen(", "ofstream"], ..c::TRAITS.syntax },
     edits: Some(&c::edits::CPP),
     frameworks: &[],
+    skeleton: Some(&c::skeleton::CPP),
+    bundler: c::TRAITS.bundler,
     compiler: Compiler {
         fails_every_dialect,
         takes_family: true,

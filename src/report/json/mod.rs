@@ -1,6 +1,7 @@
 //! `--json`: one object on one line. `docs/json.md` is its contract.
 
 pub mod audit;
+pub mod bundle;
 pub mod cases;
 pub mod compare;
 

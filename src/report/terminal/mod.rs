@@ -1,6 +1,7 @@
 //! Reports for people. Each gives a styled string; the styles are stripped where they are not wanted.
 
 pub mod audit;
+pub mod bundle;
 mod card;
 pub mod cases;
 pub mod compare;

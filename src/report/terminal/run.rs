@@ -222,6 +222,12 @@ fn next_step(run: &ProblemRun, outcome: &JudgedSolution, view: &View) -> Option<
         Verdict::Wa | Verdict::Re if run.problem.unit_tests().is_some() => return None,
         Verdict::Wa if comparable => "stress",
         Verdict::Wa | Verdict::Re if source.is_editable() => "explain",
+        Verdict::Unknown if run.problem.checking.any_answer => {
+            return Some(view.command(&run.problem.new_command("checker")));
+        }
+        Verdict::Skip if run.problem.checking.missing_interactor().is_some() => {
+            return Some(view.command(&run.problem.new_command("interactor")));
+        }
         Verdict::Skip if !run.cases.is_empty() => return Some(view.command(&["doctor"])),
         _ => return None,
     };

@@ -21,10 +21,10 @@ impl Search<'_> {
             return Err(Diagnostic::new(
                 "there is no spec and no generator, and no guess at a spec fits the cases",
             )
-            .help(Advice::with_command(
-                "`",
-                ["cases", "infer", "--save"],
-                "` writes a start to edit, or name a program with --generator",
+            .help(problem.advise_new(
+                "`cases infer --save` writes a start to edit; or ",
+                "generator",
+                ", or name one with --generator",
             )));
         }
         self.adopt(guess);

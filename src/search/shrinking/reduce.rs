@@ -75,7 +75,11 @@ impl<'a> Search<'a> {
             return Err(Diagnostic::new(
                 "the output is not the reference's, but the statement allows several",
             )
-            .help("name a checker with --checker; `--mode tokens` compares the outputs all the same"));
+            .help(self.judge.problem.advise_new(
+                "",
+                "checker",
+                ", or name one with --checker; `--mode tokens` compares the outputs all the same",
+            )));
         }
         let failure = match judgement.verdict {
             Verdict::Ac if expected.is_none() => self.try_with_checks(worker, program, case, options)?,

@@ -52,7 +52,7 @@ impl<'a> Search<'a> {
         options: &SearchOptions,
     ) -> Result<Vec<SearchResult<'a>>> {
         if !self.has_inputs() && (!options.stored || self.judge.problem.cases.is_empty()) {
-            return Err(no_inputs());
+            return Err(no_inputs(&self.judge.problem));
         }
         let stored = match options.stored && !self.is_original {
             true => self.judge_stored(workers, programs)?,

@@ -38,7 +38,7 @@ pub fn misplaced(syntax: &SyntaxNode) -> SpecError {
 }
 
 impl SyntaxNode {
-    pub(super) fn as_call(&self) -> Option<(&'static str, &[Self])> {
+    pub fn as_call(&self) -> Option<(&'static str, &[Self])> {
         if let Construct::Call(function, arguments) = &self.construct {
             Some((function, arguments))
         } else {
@@ -47,7 +47,7 @@ impl SyntaxNode {
     }
 
     /// The letters of a name or a text.
-    pub(super) fn as_str(&self) -> Parsed<&str> {
+    pub fn as_str(&self) -> Parsed<&str> {
         let (Construct::Name(text) | Construct::Text(text)) = &self.construct else {
             return Err(misplaced(self));
         };

@@ -10,12 +10,18 @@ mod parts;
 mod totals;
 
 use self::checker::TreeChecker;
+pub use self::checker::{has as has_option, lowest, value_of as option_value};
 use self::names::Names;
 use super::error::{Parsed, SpecError};
 use super::model::Spec;
 use super::pack_limits::Packing;
-use super::tree::Body;
+use super::tree::{Body, SyntaxNode};
 use crate::shrink::{ChoiceKind, Site};
+
+/// Every letter of an `alphabet` of a checked spec.
+pub fn letters_of(alphabet: &SyntaxNode) -> String {
+    TreeChecker::default().alphabet(alphabet).into_iter().flatten().collect()
+}
 
 /// The spans of `tree` are in `source`.
 pub fn check(name: &str, source: &str, tree: &Body) -> Parsed<Spec> {

@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::template::Template;
-use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::diagnostic::{Advice, Context, Diagnostic, Result};
 use crate::event::Events;
 use crate::formats::Header;
 use crate::problem::NamedFiles;
@@ -139,7 +139,8 @@ impl Posted {
         if self.header.is_interactive() {
             let warning =
                 Diagnostic::new(format!("{folder} is interactive, so its samples are not kept as cases"));
-            events.warn(warning.help("write an interactor, and name it in blockhouse.toml"));
+            let command = ["new", "interactor", &folder];
+            events.warn(warning.help(Advice::with_command("start an interactor with `", command, "`")));
         }
         let source = template.map(|template| template.create(parent, &folder)).transpose()?;
         Ok(Saved { name: self.name.clone(), folder, source, cases: self.tests.len(), new })

@@ -130,6 +130,12 @@ impl RunPlan {
         Ok(Self { problems, options, jobs: workspace.jobs })
     }
 
+    /// For a problem that is ready, on all of its cases.
+    pub(super) fn of_judge(judge: Judge, jobs: usize) -> Self {
+        let problems = vec![PlannedProblem { judge, only: Vec::new(), passes: Passes::new() }];
+        Self { problems, options: RunOptions::default(), jobs }
+    }
+
     /// Judges several problems at once. Together they run no more than `jobs` programs at a time.
     pub fn run(&self) -> Result<RunResults<'_>> {
         self.run_telling(&|_, _| {})

@@ -94,7 +94,10 @@ impl<'a> JudgedSolution<'a> {
     /// For one problem of several, which must not keep the others from being judged.
     pub(super) fn without_cases(problem: &Problem, solution: &'a Solution) -> Self {
         let (verdict, message) = match (problem.require_interactor(), problem.messages.case_errors.first()) {
-            (Err(error), _) => (Verdict::Skip, format!("{}; name one with --interactor", error.message)),
+            (Err(error), _) => {
+                let advice = problem.advise_new("", "interactor", ", or name one with --interactor");
+                (Verdict::Skip, format!("{}; {advice}", error.message))
+            }
             (_, Some(error)) => (Verdict::Je, error.message.clone()),
             _ => match &problem.package.link {
                 Some(ProblemLink::Absent(why)) => (Verdict::Skip, why.clone()),

@@ -1,9 +1,11 @@
 //! C, and what C++ shares with it.
 
+mod bundle;
 pub mod edits;
 mod fallbacks;
 mod formats;
 mod porting;
+pub mod skeleton;
 mod syntax;
 mod tracer;
 
@@ -46,6 +48,8 @@ pub const TRAITS: Traits = Traits {
     },
     edits: Some(&edits::C),
     frameworks: &[],
+    skeleton: None,
+    bundler: Some(bundle::BUNDLER),
     compiler: Compiler {
         static_flags: "-static",
         linker_flag: "-Xlinker {word}",

@@ -66,6 +66,8 @@ pub const TRAITS: Traits = Traits {
     },
     edits: Some(&edits::EDITS),
     frameworks: frameworks::FRAMEWORKS,
+    skeleton: None,
+    bundler: None,
     compiler: Compiler {
         fails_every_dialect,
         copy_name: Some(file_name),

@@ -1,5 +1,6 @@
 //! Rust.
 
+mod bundle;
 mod edits;
 mod macros;
 mod porting;
@@ -49,6 +50,8 @@ const TRAITS: Traits = Traits {
     },
     edits: Some(&edits::EDITS),
     frameworks: &[],
+    skeleton: None,
+    bundler: Some(bundle::BUNDLER),
     compiler: Compiler {
         advice_flags: "--force-warn unused-variables --force-warn unused-assignments --force-warn unreachable-code",
         static_flags: "-C target-feature=+crt-static -C relocation-model=static",

@@ -1,0 +1,85 @@
+//! What a language needs to make one file of a program, and the file as it grows.
+
+use std::path::{Path, PathBuf};
+
+use super::definition::Language;
+use super::flags::PATH_FLAGS;
+use super::template;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::units::Bytes;
+use crate::{files, text};
+
+const LARGEST: Bytes = Bytes::mib(16);
+const DEEPEST: usize = 100;
+
+#[derive(Clone, Copy)]
+pub struct Bundler {
+    /// Gives the text of the one file.
+    pub join: fn(&mut BundleParts) -> Result<String>,
+    /// What starts a comment of one line.
+    pub comment: &'static str,
+}
+
+#[derive(Debug, Default)]
+pub struct BundleParts {
+    pub entry: PathBuf,
+    /// The files that are compiled with it.
+    pub others: Vec<PathBuf>,
+    /// Where else headers or modules are looked for, in order.
+    pub folders: Vec<PathBuf>,
+    /// The user's libraries that it may use: the name of each, and the file that it starts in.
+    pub libraries: Vec<(String, PathBuf)>,
+    /// What files are shown relative to.
+    pub root: PathBuf,
+    /// The files that have been read, each once, and how much in all.
+    pub files: Vec<PathBuf>,
+    pub size: u64,
+}
+
+impl BundleParts {
+    /// The text of a file that goes in, `depth` files below the entry.
+    pub fn read(&mut self, path: &Path, depth: usize) -> Result<String> {
+        let text = text::read(path, LARGEST)?;
+        self.size += text.len() as u64;
+        if depth > DEEPEST || self.size > LARGEST.0 {
+            let limit = if depth > DEEPEST { format!("{DEEPEST} files deep") } else { LARGEST.exact() };
+            return Err(Diagnostic::new(format!("at {} the bundle is over {limit}", self.name_of(path)))
+                .help("see whether that file takes itself in; a header may need `#pragma once`"));
+        }
+        if !self.files.iter().any(|known| known == path) {
+            self.files.push(path.into());
+        }
+        Ok(text)
+    }
+
+    pub fn name_of(&self, path: &Path) -> String {
+        files::shown(&self.root, path)
+    }
+}
+
+impl Language {
+    /// Without the flags that lead to the user's files or turn on their own code, since no judge has those.
+    pub fn alone(mut self) -> Self {
+        let is_known = |flag: &str| PATH_FLAGS.contains(&flag) || ["-D", "--cfg", "--extern"].contains(&flag);
+        let without = |words: &[String]| {
+            let (mut kept, mut words) = (Vec::new(), words.iter());
+            while let Some(word) = words.next() {
+                let value = if is_known(word) { words.next() } else { None };
+                let is_own = (1..=word.len()).filter_map(|end| word.get(..end)).any(is_known);
+                if !is_own || value.unwrap_or(word).contains("ONLINE_JUDGE") {
+                    kept.extend([word].into_iter().chain(value).cloned());
+                }
+            }
+            kept
+        };
+        self.flags = without(&self.flags);
+        for command in &mut self.compile {
+            let words = template::words(command);
+            let kept = without(&words);
+            if kept != words {
+                *command = shlex::try_join(kept.iter().map(String::as_str)).unwrap_or_default();
+            }
+        }
+        self
+    }
+}
