@@ -21,7 +21,7 @@ use crate::diagnostic::Result;
 use crate::event::Events;
 use crate::exec::{Caps, Command, Execution, Grant};
 use crate::interrupt::{Interrupt, Memo};
-use crate::language::{Form, Language, Source};
+use crate::language::{Form, Language, Source, Traits, read_crash};
 use crate::problem::{Checker, Limits, Problem};
 use crate::toolchain::{Build, BuildFailure, Options, Program, Toolchain};
 use crate::verdict::Verdict;
@@ -306,6 +306,14 @@ impl Judge {
     /// Why a `call` of at most `time` did not end well, in plain words.
     pub fn trouble(program: &Program, run: &Execution, time: Duration) -> Option<String> {
         classify::trouble(program, run, time)
+    }
+
+    /// `why` a `run` failed, with the last line of its error output if that is all that it left beside an exit status.
+    pub fn with_last_words(why: &str, run: &Execution) -> String {
+        let stderr = String::from_utf8_lossy(&run.stderr);
+        let is_bare = run.stop.is_none() && read_crash(&Traits::NONE, &run.stderr).is_none();
+        let last = stderr.lines().rfind(|line| !line.trim().is_empty()).filter(|_| is_bare);
+        last.map_or(why.into(), |last| format!("{why}: {last:.200}"))
     }
 
     /// Runs any command, giving way to a run that must be alone.

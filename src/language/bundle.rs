@@ -27,6 +27,8 @@ pub struct BundleParts {
     pub others: Vec<PathBuf>,
     /// Where else headers or modules are looked for, in order.
     pub folders: Vec<PathBuf>,
+    /// The system's own such folders. Only a library that most judges lack is taken from them.
+    pub installed: Vec<PathBuf>,
     /// The user's libraries that it may use: the name of each, and the file that it starts in.
     pub libraries: Vec<(String, PathBuf)>,
     /// What files are shown relative to.

@@ -53,8 +53,16 @@ pub fn for_building() -> Vec<OsString> {
     inherited(running().chain(HEADER_PATHS).chain(own))
 }
 
-/// Takes out the lists of folders with headers or modules.
+/// The variables that list folders with the user's headers or modules.
+fn search_paths() -> impl Iterator<Item = &'static str> {
+    HEADER_PATHS.into_iter().chain(built_in().filter_map(|traits| traits.runtime.module_path))
+}
+
 pub fn remove_search_paths(environment: &mut Vec<OsString>) {
-    let names = || HEADER_PATHS.into_iter().chain(built_in().filter_map(|traits| traits.runtime.module_path));
-    environment.retain(|entry| !names().any(|name| is_for(entry, name)));
+    environment.retain(|entry| !search_paths().any(|name| is_for(entry, name)));
+}
+
+pub fn is_on_search_path(folder: &Path) -> bool {
+    let is_it = |listed: std::path::PathBuf| listed.canonicalize().ok() == folder.canonicalize().ok();
+    search_paths().filter_map(std::env::var_os).any(|list| std::env::split_paths(&list).any(is_it))
 }

@@ -53,6 +53,9 @@ pub fn is_stub(path: &Path) -> bool {
     IS_MACOS && path.starts_with("/usr/bin")
 }
 
+/// Where users install headers for every compiler to find.
+pub const INSTALLED_HEADERS: [&str; 3] = ["/usr/local/include", "/opt/homebrew/include", "/usr/include"];
+
 /// Whether `header` came with the system or the compiler.
 pub fn is_system_header(header: &Path) -> bool {
     let folders: &[&str] = match IS_MACOS {

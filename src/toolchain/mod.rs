@@ -26,7 +26,7 @@ pub use compile::precompiled_header::is_header;
 pub use compiler_messages::{Remark, is_about_c90, remarks};
 pub use environment::for_running as running_environment;
 pub use failure::{BuildFailure, Cause};
-pub use host::{GAPS, is_system_header, largest_stack};
+pub use host::{GAPS, INSTALLED_HEADERS, is_system_header, largest_stack};
 pub use options::{Experiment, Options};
 pub use program::Program;
 pub use store::stamp;
@@ -118,7 +118,9 @@ impl Toolchain {
         };
         let options = &mut options.clone();
         if let Some(grant) = &mut options.grant {
-            self.tools.search_path(launcher, &language, &tools)?.iter().for_each(|it| grant.add_searched(it));
+            let mut searched = self.tools.search_path(launcher, &language, &tools)?;
+            searched.retain(|folder| !(options.is_alone && environment::is_on_search_path(folder)));
+            searched.iter().for_each(|it| grant.add_searched(it));
         }
         let mut context = BuildContext {
             root: &self.root,

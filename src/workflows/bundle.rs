@@ -12,7 +12,7 @@ use crate::judge::Confinement;
 use crate::language::{BundleParts, Form, Source};
 use crate::problem::{Overrides, Problem};
 use crate::sources::cargo;
-use crate::toolchain::{is_system_header, library_folders};
+use crate::toolchain::{INSTALLED_HEADERS, is_system_header, library_folders};
 use crate::units::list;
 use crate::verdict::Verdict;
 use crate::writing::{write_atomically, write_unless_taken};
@@ -112,6 +112,7 @@ fn join(problem: &Problem, source: &Source) -> Result<(String, BundleParts)> {
     let listed = traits.runtime.module_path.and_then(std::env::var_os).unwrap_or_default();
     parts.folders.extend(std::env::split_paths(&listed).filter(|it| it.is_absolute()));
     parts.folders.retain(|folder| !is_system_header(folder));
+    parts.installed = INSTALLED_HEADERS.map(PathBuf::from).into();
     let text = match traits.bundler {
         Some(bundler) => (bundler.join)(&mut parts)?,
         None if parts.others.is_empty() => parts.read(&parts.entry.clone(), 0)?,

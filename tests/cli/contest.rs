@@ -206,3 +206,9 @@ fn raw_passes_case_files_on_as_they_are() {
     folder.run("stress four --against count --generator gen --count 1 --raw").exits(0);
     folder.run("stress four --against count --generator gen --count 1 --no-shrink").exits(1);
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn the_manuals_round_plays_out() {
+    crate::docs::follow("contest.md");
+}

@@ -1,6 +1,5 @@
 //! `new`: skeletons that are found, read or write the input, and decide nothing until they are finished.
 
-use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::Path;
 
@@ -93,11 +92,19 @@ fn agree_with_the_specs(language: &str, run_all: impl FnOnce(&Folder, &[(String,
 #[test]
 fn cpp_skeletons_read_and_write_every_recipe() {
     agree_with_the_specs("cpp", |folder, programs, runs| {
-        // One program holds them all, since a compile costs so much more than a run.
-        let lines = programs.iter().flat_map(|(_, code)| code.lines());
-        let mut all =
-            Vec::from_iter(BTreeSet::from_iter(lines.filter(|it| it.starts_with("#include")))).join("\n");
-        all.extend(programs.iter().map(|(name, code)| format!("\nnamespace {name} {{\n{code}}}")));
+        // One program holds them all, with each paragraph that they share once, since compiling costs so much.
+        let (mut shared, mut own) = (Vec::new(), String::new());
+        for (name, code) in programs {
+            let (start, end) = (
+                code.find("#include").unwrap(),
+                code.find("void generate(").or(code.find("int main(")).unwrap(),
+            );
+            for paragraph in code[start..end].split("\n\n") {
+                shared.extend((!shared.contains(&paragraph)).then_some(paragraph));
+            }
+            own += &format!("\nnamespace {name} {{\n{}}}", &code[end..]);
+        }
+        let mut all = shared.join("\n") + &own;
         all += "\nint main(int argc, char** argv) {\n";
         for (name, _) in programs {
             let arguments = if name.ends_with("brute") { "" } else { "argc, argv + 1" };

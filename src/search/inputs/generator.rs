@@ -50,6 +50,7 @@ impl Generator {
             RunMode::Confirmed,
         )?;
         if let Some(why) = Judge::trouble(&self.program, &run, TIME) {
+            let why = Judge::with_last_words(&why, &run);
             return Err(Diagnostic::new(format!("{title} failed: {why}")).help(usage));
         }
         let printed = judge.problem.clean(run.stdout).to("read the generator's output")?;

@@ -15,7 +15,7 @@ use super::time_budget::{Load, TimeBudget};
 use super::traced_program::TracedProgram;
 use crate::case_input::CaseInput;
 use crate::diagnostic::Diagnostic;
-use crate::judge::{Judgement, RunMode};
+use crate::judge::{Judge, Judgement, RunMode};
 use crate::search::batch::Origin;
 use crate::search::options::{GRACE, SearchOptions, Tracing};
 use crate::search::setup::Search;
@@ -142,7 +142,8 @@ impl StressState<'_, '_> {
 
     /// The reference gave no answer to a single test. Running out of time is to be expected, unless it `is_easy`.
     pub fn note_no_answer(&self, input: &CaseInput, run: &Judgement, is_easy: bool) {
-        let why = run.refusal.clone().unwrap_or_else(|| format!("{}: {}", run.verdict.words(), run.message));
+        let own = || format!("{}: {}", run.verdict.words(), Judge::with_last_words(&run.message, &run.run));
+        let why = run.refusal.clone().unwrap_or_else(own);
         if run.verdict != Verdict::Tle || is_easy {
             self.search.warn(self.options, "failed reference", || {
                 let (title, size) = (self.search.reference_title(), Bytes(input.len()));

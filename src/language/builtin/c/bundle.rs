@@ -223,7 +223,9 @@ impl JoinedHeaders<'_> {
     fn find(&self, named: &str, from: &Path) -> Option<PathBuf> {
         let name = named.strip_prefix(['"', '<'])?.split(['"', '>']).next()?;
         let beside = from.parent().filter(|_| named.starts_with('"'));
-        let mut places = beside.into_iter().chain(self.parts.folders.iter().map(PathBuf::as_path));
+        let installed = self.parts.installed.iter().filter(|_| name.starts_with("atcoder/"));
+        let mut places =
+            beside.into_iter().chain(self.parts.folders.iter().chain(installed).map(PathBuf::as_path));
         // A copy of GCC's header stands in for it on some machines, and the judge has the real one.
         places
             .find(|it| it.join(name).is_file())

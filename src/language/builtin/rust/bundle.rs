@@ -196,7 +196,7 @@ impl JoinedCrate<'_> {
                 if after.starts_with("::") || before.ends_with("use") && after.starts_with("as ") =>
             {
                 // `::name` starts a path, as `::std` does, unless it goes on from one.
-                let ahead = before.strip_suffix("::");
+                let ahead = place.text[..node.start_byte()].strip_suffix("::");
                 let goes_on = ahead.is_some_and(|it| {
                     it.ends_with(|last: char| last.is_alphanumeric() || "_>".contains(last))
                 });
