@@ -2,9 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use super::definition::Language;
-use super::flags::PATH_FLAGS;
-use super::template;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::units::Bytes;
 use crate::{files, text};
@@ -56,32 +53,5 @@ impl BundleParts {
 
     pub fn name_of(&self, path: &Path) -> String {
         files::shown(&self.root, path)
-    }
-}
-
-impl Language {
-    /// Without the flags that lead to the user's files or turn on their own code, since no judge has those.
-    pub fn alone(mut self) -> Self {
-        let is_known = |flag: &str| PATH_FLAGS.contains(&flag) || ["-D", "--cfg", "--extern"].contains(&flag);
-        let without = |words: &[String]| {
-            let (mut kept, mut words) = (Vec::new(), words.iter());
-            while let Some(word) = words.next() {
-                let value = if is_known(word) { words.next() } else { None };
-                let is_own = (1..=word.len()).filter_map(|end| word.get(..end)).any(is_known);
-                if !is_own || value.unwrap_or(word).contains("ONLINE_JUDGE") {
-                    kept.extend([word].into_iter().chain(value).cloned());
-                }
-            }
-            kept
-        };
-        self.flags = without(&self.flags);
-        for command in &mut self.compile {
-            let words = template::words(command);
-            let kept = without(&words);
-            if kept != words {
-                *command = shlex::try_join(kept.iter().map(String::as_str)).unwrap_or_default();
-            }
-        }
-        self
     }
 }

@@ -75,6 +75,31 @@ impl Language {
         self
     }
 
+    /// Without the flags that lead to the user's files or turn on their own code, since no judge has those.
+    pub fn alone(mut self) -> Self {
+        let is_known = |flag: &str| PATH_FLAGS.contains(&flag) || ["-D", "--cfg", "--extern"].contains(&flag);
+        let without = |words: &[String]| {
+            let (mut kept, mut words) = (Vec::new(), words.iter());
+            while let Some(word) = words.next() {
+                let value = if is_known(word) { words.next() } else { None };
+                let is_own = (1..=word.len()).filter_map(|end| word.get(..end)).any(is_known);
+                if !is_own || value.unwrap_or(word).contains("ONLINE_JUDGE") {
+                    kept.extend([word].into_iter().chain(value).cloned());
+                }
+            }
+            kept
+        };
+        self.flags = without(&self.flags);
+        for command in &mut self.compile {
+            let words = template::words(command);
+            let kept = without(&words);
+            if kept != words {
+                *command = join(&kept);
+            }
+        }
+        self
+    }
+
     /// Whether one of its `flags` asks for a sanitizer, which cannot be linked statically.
     pub fn is_sanitized(&self) -> bool {
         self.flags.iter().any(|flag| flag.starts_with("-fsanitize="))

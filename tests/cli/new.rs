@@ -199,10 +199,10 @@ fn an_unfinished_skeleton_passes_nothing_and_blames_nobody() {
         let folder = Folder::new();
         folder
             .file("A.py", "print(1, int(input()) - 1)")
-            .file("A.md", SPLIT)
+            .file("A.spec", "n: 2..9")
             .file("B.py", "")
             .file("B1.in", "");
-        folder.file("A1.in", "5\n");
+        folder.file("A1.in", "5\n").file("A1.ans", "1 4\n");
         assert_eq!(
             folder.run(&format!("new {kind} A")).exits(0).never_says("warning").stdout,
             format!("A_{kind}.py\n")

@@ -96,7 +96,7 @@ fn another_right_answer_is_unknown_and_hides_no_failure() {
     let report = folder.read("report.xml");
     assert_eq!((report.matches("<error ").count(), report.matches("<failure ").count()), (3, 1), "{report}");
     folder.run("run").says("?    other.sh  ?✓?").says("run-time error on sample-3").says("2 not judged");
-    folder.run("cases audit").exits(2).says("name a checker");
+    folder.run("cases audit").exits(2).says("`blockhouse new checker`, or name one");
 
     folder.file("class/ann.sh", "echo 2").file("class/bob.sh", "cat");
     let scores = |flags: &str, status| {

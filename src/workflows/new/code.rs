@@ -190,7 +190,8 @@ impl SkeletonCode<'_> {
         let result = self.block(head, inside);
         self.depth -= 1;
         let body = self.lines.split_off(start);
-        for CodeVariable { identifier, of, dimensions, .. } in self.columns[columns..].to_vec() {
+        let own = self.columns[columns..].to_vec();
+        for CodeVariable { identifier, of, dimensions, .. } in own {
             self.statement(&match self.depth {
                 0 => {
                     Skeleton::fill(self.language.declare_list, &[&identifier, &self.type_of(of, dimensions)])

@@ -51,8 +51,7 @@ pub fn write(
     // An interactive problem has no cases until it has an interactor. Any source will do to see them.
     let interactor = problem.checking.missing_interactor().and(problem.solutions.first());
     let interactor = interactor.map(|solution| solution.source.path.clone());
-    let (spec, spec_source) =
-        spec_of(&load(&Overrides { interactor, ..overrides.clone() })?)?.unzip();
+    let (spec, spec_source) = spec_of(&load(&Overrides { interactor, ..overrides.clone() })?)?.unzip();
     if role == ProgramRole::Generator && spec.as_ref().is_some_and(Spec::has_parts) {
         return Err(Diagnostic::new(
             "the spec has arguments or files, and a generator prints only standard input",
