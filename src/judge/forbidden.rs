@@ -7,8 +7,6 @@ use crate::sources::ForbiddenUse;
 use crate::toolchain::{Build, BuildFailure};
 use crate::verdict::Verdict;
 
-const MOST_LISTED: usize = 30;
-
 impl Judge {
     /// `build`, which is of `source`, unless that uses a forbidden name or cannot be shown not to.
     pub fn unless_forbidden(&self, source: &Source, build: Build) -> Build {
@@ -27,7 +25,7 @@ impl Judge {
         let home = source.path.parent().filter(|_| !source.path.is_dir()).unwrap_or(&source.path);
         let file = |it: &ForbiddenUse| files::shown(home, &it.file);
         let place = |it: &ForbiddenUse| format!("line {} of {} uses `{}`", it.line, file(it), it.name);
-        let certain = uses.iter().filter(|it| it.is_certain).take(MOST_LISTED);
+        let certain = uses.iter().filter(|it| it.is_certain);
         if let Some(first) = certain.clone().next() {
             let line = |it: &ForbiddenUse| {
                 format!("{}:{}:1: error: `{}` is forbidden here\n", file(it), it.line, it.name)

@@ -12,6 +12,7 @@ use crate::text;
 use crate::units::Bytes;
 
 const LARGEST: Bytes = Bytes::mib(16);
+const MOST_USES: usize = 30;
 
 #[derive(Debug, PartialEq)]
 pub struct ForbiddenUse {
@@ -23,7 +24,7 @@ pub struct ForbiddenUse {
 }
 
 impl Supplied {
-    /// In the order of the files. An error says why it cannot be known.
+    /// The first few, in the order of the files. An error says why it cannot be known.
     pub fn forbidden_uses(&self, source: &Source, languages: &Languages) -> Result<Vec<ForbiddenUse>> {
         if source.form == Form::Executable {
             return Err(Diagnostic::new("it is an executable"));
@@ -65,7 +66,7 @@ impl Supplied {
                 .iter()
                 .any(|text| text.lines().filter(is_same).count() >= lines.clone().filter(is_same).count())
         };
-        let own = uses.into_iter().filter(|it| !is_given(it.file, it.line));
+        let own = uses.into_iter().filter(|it| !is_given(it.file, it.line)).take(MOST_USES);
         Ok(Vec::from_iter(own.map(|it| ForbiddenUse {
             file: parsed[it.file].clone(),
             line: it.line,

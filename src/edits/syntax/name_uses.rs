@@ -122,7 +122,8 @@ impl<'a> OwnName<'a> {
         let declared = node.lineage().take_while(|it| it.plays("declarator name")).last();
         let declared = declared.filter(|it| it.plays("declarator")).and_then(Node::parent);
         let is_field = leaf.is_member() && parent.plays("left") && node.grammar().declares_by_assigning;
-        let is_variable = node.is(Declared) && !node.is(MacroArgument) && !leaf.is_member()
+        let is_set = node.plays("left") && parent.is(Assignment) && node.grammar().declares_by_assigning;
+        let is_variable = is_set || node.is(Declared) && !node.is(MacroArgument) && !leaf.is_member()
             || node.is(Identifier) && (leaf.before[0] == "as" || parent.kind().ends_with("params"))
             // As in a macro that declares variables, or a label.
             || leaf.after == ":" && (parent.is(Inert) || node.plays("label"));

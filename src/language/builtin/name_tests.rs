@@ -50,6 +50,8 @@ min = lambda a: min(a)
 if __name__ == '__main__':
     sorted = sort([])
     print(sorted, min(a))
+def unset():
+    max += 1
 def late(a):
     return sorted(a)!
 ";

@@ -89,7 +89,7 @@ def guard_input() -> None:
     def input(prompt: object = "") -> str:
         try:
             return read(prompt)
-        except EOFError:
+        except (EOFError, ValueError):  # `exit` closes the input.
             failures[0] += 1
             frame: FrameType | None = sys._getframe(1)
             if failures[0] > MOST_READS:
