@@ -14,6 +14,7 @@ fn lab() -> Folder {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn the_manuals_example_works() {
     crate::docs::follow("functions.md");
 }
@@ -44,6 +45,7 @@ if __name__ == "__main__":
 const PART: &str = "input()\ndef twice(n):\n    return [n] * 2\n";
 
 #[test]
+#[ignore = "needs Python"]
 fn only_the_value_counts() {
     let folder = lab();
     folder.file("cases/1.in", "n = 2\nlist([double( n, )])[0]").file("part.py", PART);
@@ -90,6 +92,7 @@ fn pypy_calls_functions_too() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_bad_set_up_blames_no_solution() {
     let folder = lab();
     folder.file("solutions/reference.py", RIGHT).file("class/ann.py", RIGHT).script("other", "echo '[2, 2]'");
@@ -105,6 +108,7 @@ fn a_bad_set_up_blames_no_solution() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn grade_calls_the_file_that_defines_the_function() {
     let folder = lab();
     folder.file("class/ann/work.py", RIGHT).file("class/ann/main.py", "import work\nprint(work.double(1))\n");
@@ -117,6 +121,7 @@ fn grade_calls_the_file_that_defines_the_function() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_print_that_spoils_a_drivers_output_is_named_and_a_call_forgives_it() {
     let folder = Folder::new();
     let config = "[submission]\nsupply = ['driver.py']\n";
@@ -134,6 +139,7 @@ fn a_print_that_spoils_a_drivers_output_is_named_and_a_call_forgives_it() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_handout_calls_and_forbids_as_grading_does() {
     let folder = lab();
     folder.file("blockhouse.toml", "[check]\ncall = true\n[submission]\nforbid = ['while']\n");
@@ -148,6 +154,7 @@ fn a_handout_calls_and_forbids_as_grading_does() {
 }
 
 #[test]
+#[ignore = "needs Python"]
 fn a_generator_prints_calls_and_is_not_called_itself() {
     let folder = lab();
     let wrong =

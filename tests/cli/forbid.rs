@@ -5,6 +5,7 @@ use crate::folder::Folder;
 const USES: &str = "print(sum(sorted(map(int, input().split()))))\n";
 
 #[test]
+#[ignore = "needs Python"]
 fn a_forbidden_name_costs_the_exercise_and_holds_for_the_reference() {
     let folder = Folder::sum();
     folder.file(

@@ -50,7 +50,9 @@ fn of_function(function: Node, observed: &Observations) -> Option<Vec<Patch>> {
     if !last.is(Return) {
         edits.extend(values.map(|(value, likelihood)| after(last, &format!("return {value}"), likelihood)));
     }
-    if let Some(answer) = answer.filter(|_| spelling.is_indented) {
+    // One that gave no value at all needs its `return`, which a guard would only hide for one input.
+    let falls_off = !last.is(Return) && observed.outputs.starts_with("None");
+    if let Some(answer) = answer.filter(|_| spelling.is_indented && !falls_off) {
         let start = body.parts().find(|it| !it.parts().all(|it| it.is(Text))).unwrap_or(first);
         edits.extend(lengths.map(|length| before(start, &format!("if {length} == 0: return {answer}"), 0.2)));
     }
