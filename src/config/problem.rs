@@ -274,6 +274,7 @@ starter = "handout"
 entry = "driver.c"
 languages = ["c"]
 forbid = ["qsort", "string.h"]
+tests = "test_lab.py"
 [grading]
 points = 100
 due = 2026-03-01T23:59:00+01:00
