@@ -137,12 +137,12 @@ fn decimal(value: f64, places: usize) -> String {
     format!("{value:.places$}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
-/// `66,066`.
+/// `66,066`, `1,000.25`.
 pub fn number(value: impl fmt::Display) -> String {
     let digits = value.to_string();
-    let mut grouped = String::new();
+    let (mut grouped, whole) = (String::new(), digits.find('.').unwrap_or(digits.len()));
     for (index, digit) in digits.char_indices() {
-        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+        if index > 0 && index < whole && (whole - index).is_multiple_of(3) {
             grouped.push(',');
         }
         grouped.push(digit);

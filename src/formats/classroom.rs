@@ -1,6 +1,6 @@
 //! The input and output tests of GitHub Classroom's `autograding.json`, as cases. No command in it is ever run.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::classroom_command::{self, Invocation};
 use super::description::Description;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::diff::{self, Mode, Rule};
 use crate::files::{self, is_among};
 use crate::problem::{Case, CaseFile, Messages, RequiredExit, Root};
@@ -18,6 +18,7 @@ use crate::text;
 use crate::units::{self, Bytes, list};
 
 const NAME: &str = "autograding.json";
+const KEYS: [&str; 8] = ["name", "setup", "run", "input", "output", "comparison", "timeout", "points"];
 const LARGEST: Bytes = Bytes::mib(64);
 /// Classroom's timeouts are minutes, meant for installing and building too. Each endless loop would cost that much.
 const LONGEST: Duration = Duration::from_secs(10);
@@ -38,6 +39,8 @@ struct ClassroomTest {
     /// Both are written as numbers or as texts.
     timeout: Option<Value>,
     points: Option<Value>,
+    #[serde(flatten)]
+    unknown: BTreeMap<String, Value>,
 }
 
 pub fn is_named(file: &Path) -> bool {
@@ -56,6 +59,15 @@ pub fn add(root: Root, file: &Path, found: &mut Description, messages: &mut Mess
             "it holds a list `tests`, each with a `name` and a `run`; copy it from the repository again",
         )
     })?;
+    if let Some((test, key)) =
+        tests.iter().find_map(|test| Some((test, test.unknown.keys().find(|key| is_slip(key))?)))
+    {
+        return Err(Diagnostic::new(format!(
+            "the test `{}` in {name} has the unknown key `{key}`",
+            test.name
+        ))
+        .help(format!("the keys are {}", KEYS.join(", "))));
+    }
     let read = |test: &ClassroomTest| test.invocation(root, found);
     let invocations: Vec<Result<Invocation, String>> = tests.iter().map(read).collect();
     let programs = BTreeSet::from_iter(invocations.iter().flatten().filter_map(|it| it.program.clone()));
@@ -109,6 +121,12 @@ pub fn add(root: Root, file: &Path, found: &mut Description, messages: &mut Mess
     );
     found.cases.cases.extend(cases);
     Ok(())
+}
+
+/// Whether an unknown `key` may be meant as a known one. Classroom passes over any other, and so does this.
+fn is_slip(key: &str) -> bool {
+    let key = key.to_lowercase();
+    nearest(&key, KEYS).is_some() || KEYS.iter().any(|known| key.contains(known))
 }
 
 /// 0 if it is not there.

@@ -106,7 +106,7 @@ impl FailureDetail {
         Self {
             message: if is_judges { REJECTED.into() } else { message },
             input,
-            answer,
+            answer: answer.map(|answer| evidence.wanted.as_ref().map_or(answer, |it| it.text.clone())),
             is_sought: false,
             evidence,
         }

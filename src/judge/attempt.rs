@@ -262,7 +262,11 @@ impl Attempt<'_> {
             Some(_) if is_cut_short() => (Verdict::Je, FILE_SIZE_LIMIT.into()),
             failure => failure.unwrap_or((Verdict::Ac, String::new())),
         };
-        Judgement::new(verdict, message, run).expecting(self.required_exit(), &self.program.language().traits)
+        let (judgement, traits) = (Judgement::new(verdict, message, run), &self.program.language().traits);
+        match self.case.expected.exit {
+            Some(exit) => judgement.ending_as(exit, traits),
+            None => judgement.expecting(self.problem.checking.exit, traits),
+        }
     }
 
     /// Runs the solution alone. What it wrote to a named output file takes the place of its stdout.
@@ -304,8 +308,10 @@ impl Attempt<'_> {
                 None => before.as_ref()?.files.get(name),
             };
             let cleans = self.case.stored.is_some_and(|case| !case.input.is_raw());
-            let mismatch =
-                self.case.expected.mismatch(&judgement.run.stderr, left, self.case.rule, cleans)?;
+            let (rule, is_sought) =
+                (self.case.rule, self.case.answer.is_none() && self.case.options.searches_files());
+            let rules = [rule, &if is_sought { rule.clone() } else { rule.between_outputs() }];
+            let mismatch = self.case.expected.mismatch(&judgement.run.stderr, left, rules, cleans)?;
             judgement.mismatch = mismatch.map(Box::new);
         }
         if judgement.verdict == Verdict::Tle && self.problem.package.refuses_large_allocations {

@@ -7,7 +7,6 @@ use crate::content::Content;
 use crate::diagnostic::Result;
 use crate::diff::{self, Mode, Rule};
 use crate::problem::{Case, CaseFile, CaseOptions, Limits, Problem, read_case_folder};
-use crate::text;
 
 /// Cheap to clone.
 #[derive(Debug, Clone)]
@@ -121,9 +120,7 @@ impl<'a> LoadedCase<'a> {
         let (output, answer_for) = (&run.run.stdout, |it: &Content| diff::answer_for(it, self.rule));
         let mut case =
             self.with_answer(Some(if self.is_compared { answer_for(output) } else { output.clone() }));
-        let file_for = |it: &Content| if text::is_binary(it) { it.clone() } else { answer_for(it) };
-        let files = run.changed_files.iter().map(|(name, it)| (name.clone(), it.as_ref().map(file_for)));
-        case.expected.files.extend(files);
+        case.expected.files.extend(run.changed_files.clone());
         case
     }
 

@@ -63,10 +63,10 @@ impl Expected {
         &self,
         stderr: &[u8],
         left: impl Fn(&str) -> Option<&'c Content>,
-        rule: &Rule,
+        [stderr_rule, file_rule]: [&Rule; 2],
         cleans: bool,
     ) -> Result<Option<Mismatch>> {
-        let compare = |name: &str, wanted: &Content, written: &Content| {
+        let compare = |name: &str, wanted: &Content, written: &Content, rule: &Rule| {
             let as_saved = Mismatch::of(name, wanted, written, rule)?;
             if as_saved.is_none() || !cleans || is_binary(wanted) {
                 return Ok(as_saved);
@@ -75,7 +75,7 @@ impl Expected {
         };
         for (name, wanted) in &self.files {
             let mismatch = match (wanted, left(name)) {
-                (Some(wanted), Some(written)) => compare(name, wanted, written)?,
+                (Some(wanted), Some(written)) => compare(name, wanted, written, file_rule)?,
                 (Some(_), None) => Some(Mismatch::new(name, format!("there is no {name} at the end"))),
                 (None, written) => written
                     .or_else(|| left(&format!("{name}/")))
@@ -88,7 +88,7 @@ impl Expected {
         let amiss = |message: &str| Ok(Some(Mismatch::new("stderr", message.into())));
         match &self.stderr {
             Some(RequiredStderr::Text(wanted)) => {
-                compare("stderr", &wanted.as_str().into(), &stderr.to_vec().into())
+                compare("stderr", &wanted.as_str().into(), &stderr.to_vec().into(), stderr_rule)
             }
             Some(RequiredStderr::Present(true)) if stderr.is_empty() => {
                 amiss("it should print a message on stderr")

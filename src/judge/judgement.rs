@@ -141,18 +141,25 @@ impl Judgement {
         (matches!(self.verdict, Verdict::Ac | Verdict::Re) && (code == 0 || !crashed())).then_some(code)
     }
 
+    /// The verdict on a run whose case states how it must end, which is then a part of its answer.
+    pub(super) fn ending_as(self, wanted: RequiredExit, traits: &Traits) -> Self {
+        let wrong = |code: i32, wanted: String| format!("exit status {code}, where {wanted} is wanted");
+        match (self.ending(), wanted) {
+            _ if !matches!(self.verdict, Verdict::Ac | Verdict::Re) => self,
+            (_, RequiredExit::Any) => self.expecting(wanted, traits),
+            (Ending::Crash, RequiredExit::Code(_)) => self,
+            (Ending::Status(code), RequiredExit::Crash) => self.wrong(wrong(code, "a crash".into()), None),
+            (Ending::Status(code), RequiredExit::Code(own)) if code != i32::from(own) => {
+                self.wrong(wrong(code, own.to_string()), None)
+            }
+            _ => self.failed(Verdict::Ac, String::new()),
+        }
+    }
+
     /// The verdict on a run that was held to the status 0, when it is held to `wanted`.
     pub(super) fn expecting(self, wanted: RequiredExit, traits: &Traits) -> Self {
         if wanted == RequiredExit::default() {
             return self;
-        }
-        if wanted == RequiredExit::Crash && matches!(self.verdict, Verdict::Ac | Verdict::Re) {
-            return match self.ending() {
-                Ending::Crash => self.failed(Verdict::Ac, String::new()),
-                Ending::Status(code) => {
-                    self.failed(Verdict::Wa, format!("exit status {code}, where a crash is wanted"))
-                }
-            };
         }
         match (self.own_status(traits), wanted) {
             (None, _) => self,

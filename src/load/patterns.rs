@@ -35,7 +35,9 @@ fn patterns(problem: &Problem, case: &Case) -> Vec<(String, Content)> {
     if let (Some(RequiredStderr::Text(text)), Some(config)) = (&case.options.stderr, &case.config) {
         all.push((format!("`stderr` of {}", config.name), text.as_str().into()));
     }
-    if let Some(folder) = &case.options.expected {
+    if let Some(folder) =
+        case.options.expected.as_ref().filter(|_| case.answer.is_none() && case.options.searches_files())
+    {
         let files = read_case_folder(folder, &problem.root).into_iter().flatten();
         let texts = files.filter(|(_, content)| !text::is_binary(content));
         all.extend(texts.map(|(name, content)| (problem.name_of(&folder.join(name)), content)));

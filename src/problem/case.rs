@@ -89,6 +89,11 @@ impl CaseOptions {
             || self.stderr.is_some()
     }
 
+    /// Whether its expected files are looked for in those that a run leaves, if it has no answer to be looked for.
+    pub fn searches_files(&self) -> bool {
+        self.own_rule.mode.is_some_and(diff::Mode::searches)
+    }
+
     /// The arguments that `validator` gets, before those of the solution.
     pub fn args_of(&self, validator: &Source) -> Vec<OsString> {
         // One that was built in the cache has another path, and the same name.

@@ -31,7 +31,7 @@ impl From<&LoadedCase<'_>> for UnsavedCase {
 }
 
 /// A folder's path ends in a slash.
-type Files = Vec<(PathBuf, Vec<u8>)>;
+type PathsAndBytes = Vec<(PathBuf, Vec<u8>)>;
 
 impl UnsavedCase {
     fn config(&self, problem: &Problem) -> CaseConfig {
@@ -51,7 +51,7 @@ impl UnsavedCase {
     }
 
     /// Its files as the case `place` of `folder`, the input first.
-    fn files(&self, problem: &Problem, folder: &Path, place: &NewCase) -> Result<Files> {
+    fn files(&self, problem: &Problem, folder: &Path, place: &NewCase) -> Result<PathsAndBytes> {
         let beside = |end: &str| folder.join(format!("{}.{end}", place.name));
         let config = Content::from(self.config(problem).text().as_str());
         let mut files = vec![(place.input.clone(), &self.input.stdin)];
@@ -80,8 +80,8 @@ fn place_in(folder: &Path, name: &str) -> NewCase {
 }
 
 /// Makes the folders among `files`, and gives the rest.
-fn without_folders(files: Files) -> Result<Files> {
-    let (folders, files): (Files, Files) =
+fn without_folders(files: PathsAndBytes) -> Result<PathsAndBytes> {
+    let (folders, files): (PathsAndBytes, PathsAndBytes) =
         files.into_iter().partition(|(path, _)| path.to_string_lossy().ends_with('/'));
     folders.iter().try_for_each(|(path, _)| fs::create_dir_all(path).to_path("make", path)).map(|()| files)
 }

@@ -7,7 +7,7 @@ use super::cases::{Suite, smallest_first};
 use super::runner::{Entry, JudgedCase};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::event::Stage;
-use crate::judge::{Judge, Worker};
+use crate::judge::{Judge, LoadedCase, Worker};
 use crate::language::Source;
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
@@ -16,7 +16,39 @@ use crate::verdict::Verdict;
 pub fn checked_reference(judge: &Judge, workers: &mut [Worker], source: &Source) -> Result<Program> {
     let built = judge.build(&mut workers[0], source)?;
     let program = built.map_err(|unbuilt| unbuilt.into_error("the reference", source))?;
-    check_reference(judge, workers, &program, None).map(|()| program)
+    check_reference(judge, workers, &program, None)?;
+    require_a_result(judge, &mut workers[0], &program).map(|()| program)
+}
+
+/// Refuses a `reference` that answers every case, and each with nothing: a program that does nothing would pass.
+fn require_a_result(judge: &Judge, worker: &mut Worker, reference: &Program) -> Result<()> {
+    let problem = &judge.problem;
+    if !problem.checking.compares()
+        || problem.cases.is_empty()
+        || !problem.cases.iter().all(|case| problem.lacks_answer(case))
+    {
+        return Ok(());
+    }
+    let is_call = problem.checking.call.is_some();
+    let nothing: &[u8] = if is_call { b"None" } else { b"" };
+    let suite = Suite::new(judge, smallest_first(problem), Some(Ok(reference.clone())));
+    let is_nothing = |case: LoadedCase| {
+        let answer = case.answer.filter(|answer| answer.len() < 100).and_then(|answer| answer.head(100).ok());
+        case.expected.is_empty() && answer.is_some_and(|answer| answer.trim_ascii() == nothing)
+    };
+    if !(0..suite.cases.len()).all(|index| suite.load(worker, index).is_ok_and(is_nothing)) {
+        return Ok(());
+    }
+    let (does, help) = match is_call {
+        true => ("returns None", "end each input with the value to compare, as in `a = [2, 1]; order(a); a`"),
+        false => (
+            "prints nothing",
+            "for Python functions, set `call = true` under [check]; if nothing is right, save it as an answer",
+        ),
+    };
+    let name = reference.name();
+    Err(Diagnostic::new(format!("the reference {name} {does} on every case, so an empty program would pass"))
+        .help(help))
 }
 
 /// Refuses `reference` if it is wrong on a stored case that it answers within `patience`.

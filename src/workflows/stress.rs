@@ -75,7 +75,7 @@ pub fn stress_since<'a>(
         .cloned()
         .collect();
     for (baseline, port) in baseline.iter().flat_map(|it| programs.iter().map(move |port| (it, port))) {
-        search.take_baseline(port, baseline.of_port(judge, port.name()));
+        search.take_baseline(port, baseline.of_port(judge, port.name()))?;
     }
     let outcomes = search.run(workers, &programs, options)?;
     explain_overrun(judge, options);

@@ -23,7 +23,7 @@ fn a_case_holds_a_program_to_each_thing_that_it_states() {
         (
             "[ \"$#:$1:$2:$3:$4\" = '4:a b:$(x)::3' ] || exit 9",
             "exit 9",
-            "RE",
+            "WA",
             "exit status 9, where 2 is wanted",
         ),
         (
@@ -35,7 +35,7 @@ fn a_case_holds_a_program_to_each_thing_that_it_states() {
         ("cp in/.data.in out/copy", "echo 8 > out/copy", "WA", "out/copy: line 1: expected 7, got 8"),
         ("rm old", "", "WA", "old is there at the end"),
         ("echo no >&2", "echo yes >&2", "WA", "stderr: line 1: expected no, got yes"),
-        ("exit 2", "", "RE", "exit status 0, where 2 is wanted"),
+        ("exit 2", "", "WA", "exit status 0, where 2 is wanted"),
     ];
     let script = |wrong: usize| {
         Vec::from_iter(steps.iter().enumerate().map(|(at, it)| if at == wrong { it.1 } else { it.0 }))
@@ -50,6 +50,20 @@ fn a_case_holds_a_program_to_each_thing_that_it_states() {
         folder.script("s", &script(wrong)).run("run s --json").exits(1).gives("s", verdict).says(message);
     }
     folder.run("run s").says("arguments: 'a b' '$(x)' '' 3").says("file in/.data.in:");
+}
+
+#[test]
+fn feedback_shows_the_file_that_is_wrong() {
+    let folder = Folder::new();
+    folder.file("cases/1.toml", "args = ['<b>']").file("cases/1.expected/Out.txt", "wanted\n");
+    folder.script("class/ada.sh", "echo written > Out.txt").script("class/bob.sh", "echo wanted > Out.txt");
+    folder.run("grade class --out results --no-sandbox --json").gives("ada.sh", "WA").gives("bob.sh", "AC");
+    let page = folder.read("results/feedback/ada.html");
+    for words in ["Expected Out.txt", "Your Out.txt", "written", "&#60;b&#62;"] {
+        assert!(page.contains(words), "{words}");
+    }
+    folder.file("cases/1.expected/Out.txt", "written\n");
+    folder.run("grade class --out results --no-sandbox --json").gives("ada.sh", "AC").gives("bob.sh", "WA");
 }
 
 #[test]
@@ -92,6 +106,44 @@ fn a_bad_part_is_an_error_that_names_it() {
     .unwrap();
     folder.run("run s").exits(2).says("cases/1.files/secret is a link that leads out");
     folder.file("input.spec", "file \"../x\" { 1..2 }").run("stress s").exits(2).says("not a path within");
+}
+
+#[test]
+fn a_part_that_would_be_passed_over_is_an_error() {
+    for (path, words) in [
+        ("cases/1.expect/out", "end its name in .expected"),
+        ("cases/1.file/data", "end its name in .files"),
+        ("cases/1.toml.txt", "end its name in .toml"),
+        ("cases/l.toml", "no case has the name of cases/l.toml"),
+    ] {
+        let folder = Folder::new();
+        folder
+            .script("s", "cat")
+            .file("cases/1.in", "1\n")
+            .file("cases/1.ans", "1\n")
+            .file(path, "points = 2");
+        folder.run("run s").exits(2).says(words);
+    }
+}
+
+#[test]
+fn an_uncaught_exception_is_not_the_status_that_a_case_wants() {
+    let folder = Folder::new();
+    folder.file("cases/1.toml", "exit = 1").file("asks.py", "input()\n").file("ends.py", "exit(1)\n");
+    folder.run("run --json").gives("asks.py", "RE").gives("ends.py", "AC");
+}
+
+#[test]
+fn a_reference_that_answers_every_case_with_nothing_is_refused() {
+    let folder = Folder::new();
+    folder
+        .file("cases/1.in", "double(2)\n")
+        .file("reference.py", "def double(x):\n    return 2 * x\n")
+        .file("a.py", "pass\n");
+    folder.run("run a.py").exits(2).says("prints nothing on every case").says("call = true");
+    folder.file("blockhouse.toml", "[check]\ncall = true\n").run("run a.py").exits(1);
+    folder.file("cases/1.in", "print(double(2))\n").run("run a.py").exits(2).says("leave out the `print`");
+    folder.file("cases/1.in", "[].sort()\n").run("run a.py").exits(2).says("returns None on every case");
 }
 
 #[test]
@@ -166,6 +218,23 @@ fn a_difference_in_a_package_is_saved_with_its_arguments() {
     folder.run("compare old new --save").exits(1).says("saved: cases/stress-");
     folder.run("run old").exits(0);
     folder.run("run new").exits(1).says("arguments: -v");
+}
+
+#[test]
+fn a_baseline_is_refused_for_another_original_or_rule() {
+    let folder = Folder::new();
+    folder
+        .file("input.spec", "1..2\n")
+        .script("old", "echo 1")
+        .script("other", "echo 2")
+        .script("new", "echo 2");
+    folder.file("known.json", folder.run("compare old new --keep-going --json").exits(1).stdout);
+    folder.run("compare old new --baseline known.json").exits(0);
+    folder
+        .run("compare other new --baseline known.json")
+        .exits(2)
+        .says("taken against old with --stderr ignore");
+    folder.run("compare old new --baseline known.json --stderr exact").exits(2).says("take a new one");
 }
 
 #[test]

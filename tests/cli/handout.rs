@@ -41,7 +41,7 @@ fn lab() -> Folder {
         .file("sum/data/label", "=")
         .file("sum/data/hidden/table", "SECRET")
         .file("sum/data/.env", "SECRET");
-    folder.file("sum/data/copy.txt", folder.read("sum/solutions/sum.sh"));
+    folder.file("sum/data/copy.txt", folder.read("sum/solutions/sum.sh") + "\n# Mine.\n");
     std::os::unix::fs::symlink("../cases/hidden/SECRET.in", folder.path("sum/data/link")).unwrap();
     std::os::unix::fs::symlink("../../roster.csv", folder.path("sum/start/list.txt")).unwrap();
     case(&folder, "sum/cases/zero", "0 0", "=0");

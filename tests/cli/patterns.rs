@@ -37,6 +37,7 @@ fn an_answer_is_looked_for_in_the_output_the_error_output_and_a_file() {
     folder.run("run wrong --case 1 --ignore-case").exits(0);
     folder.run("run right --case 1 --mode regex").exits(0);
     folder.run("run right --case 1 --mode tokens").exits(1);
+    folder.file("cases/1.expected/log", "done\n").run("run right --case 1").exits(1).says("log: line 1");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use crate::config::CaseConfig;
-use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::diagnostic::{Context, Diagnostic, Result, nearest};
 use crate::problem::{Case, CaseFile, Storage};
 
 const LARGEST_CONFIG: u64 = 1 << 20;
@@ -72,17 +72,35 @@ impl PartsByCase {
     }
 
     /// Adds the parts of the cases called `names` that lie in `folder` and were not listed, as an empty folder is not.
-    pub fn add_beside<'n>(&mut self, folder: &Path, names: impl Iterator<Item = &'n str> + Clone) {
+    /// Gives the paths that seem misspelt parts of theirs, each with the extension that was meant.
+    pub fn add_beside<'n>(
+        &mut self,
+        folder: &Path,
+        names: impl Iterator<Item = &'n str> + Clone,
+    ) -> Vec<(String, &'static str)> {
+        let mut slips = Vec::new();
         let known = BTreeSet::from_iter(names.clone().map(str::to_lowercase));
         for above in BTreeSet::from_iter(names.map(|name| &name[..name.rfind('/').map_or(0, |at| at + 1)])) {
             for entry in folder.join(above).read_dir().into_iter().flatten().flatten() {
                 let path = format!("{above}{}", entry.file_name().to_string_lossy());
-                let case = part_of(&path, true).or(part_of(&path, false));
-                if case.is_some_and(|(name, _)| known.contains(&name.to_lowercase())) {
-                    self.add(&path, entry.path().is_dir(), || Storage::Disk(entry.path()));
+                let Some((name, extension)) = path.trim_end_matches(".txt").rsplit_once('.') else {
+                    continue;
+                };
+                if !known.contains(&name.to_lowercase()) {
+                    continue;
                 }
+                let is_folder = entry.path().is_dir();
+                self.add(&path, is_folder, || Storage::Disk(entry.path()));
+                let meant = match is_folder {
+                    true => nearest(extension, ["files", "expected"]),
+                    false => ["tml", "tom", "tmol", "toml"].contains(&extension).then_some("toml"),
+                };
+                slips.extend(
+                    meant.filter(|_| part_of(&path, is_folder).is_none()).map(|meant| (path.clone(), meant)),
+                );
             }
         }
+        slips
     }
 
     pub fn of(&self, case: &str) -> Option<&CaseParts> {
@@ -106,6 +124,15 @@ impl CaseParts {
         self.0.iter().any(|(kind, (path, store))| {
             *kind != PartKind::Config || text(path, store).is_ok_and(|text| CaseConfig::makes_a_case(&text))
         })
+    }
+
+    /// Whether they are settings that could only be a case's.
+    pub fn are_settings(&self) -> bool {
+        let config = self
+            .0
+            .get(&PartKind::Config)
+            .and_then(|(path, store)| CaseConfig::parse(path, text(path, store).ok()?).ok());
+        config.is_some_and(|config| config != CaseConfig::default())
     }
 
     /// `prefix` makes their paths into names that are shown.

@@ -23,6 +23,8 @@ pub(super) struct CaseListing {
     stores: Vec<Storage>,
     pub sets: Vec<CaseFiles>,
     parts: PartsByCase,
+    /// The paths of settings that belong to no case.
+    strays: Vec<String>,
     faults: Vec<Diagnostic>,
 }
 
@@ -32,15 +34,23 @@ impl CaseListing {
         shown: String,
         folder: Option<&Path>,
         mut files: Vec<(String, Storage)>,
-        faults: Vec<Diagnostic>,
+        mut faults: Vec<Diagnostic>,
     ) -> Self {
         let mut parts = PartsByCase::among(&files, folder);
         files.retain(|(path, _)| part_folder(path).is_none());
         let (mut paths, mut stores): (Vec<String>, Vec<Storage>) = files.into_iter().unzip();
         let mut sets = case_layouts::pair(&paths.iter().map(String::as_str).collect::<Vec<_>>());
-        folder
-            .into_iter()
-            .for_each(|folder| parts.add_beside(folder, sets.iter().map(|set| set.name.as_str())));
+        let prefix = if shown == "." { String::new() } else { shown + "/" };
+        let alone =
+            parts.iter().filter(|own| own.make_a_case()).filter_map(|own| Some(own.name()?.0.to_owned()));
+        let names = Vec::from_iter(alone.chain(sets.iter().map(|set| set.name.clone())));
+        for (path, meant) in
+            folder.into_iter().flat_map(|folder| parts.add_beside(folder, names.iter().map(String::as_str)))
+        {
+            let message = format!("{prefix}{path} would not be read as a part of its case");
+            faults.push(Diagnostic::new(message).help(format!("end its name in .{meant}, or move it away")));
+        }
+        let mut strays = Vec::new();
         let known: HashMap<String, usize> =
             sets.iter().enumerate().map(|(at, set)| (set.name.to_lowercase(), at)).collect();
         for (own, (name, path)) in parts.iter().filter_map(|own| Some((own, own.name()?))) {
@@ -50,6 +60,10 @@ impl CaseListing {
                     sets.push(CaseFiles { name: name.into(), ..CaseFiles::default() });
                     sets.len() - 1
                 }
+                None if own.are_settings() => {
+                    strays.push(format!("{prefix}{path}"));
+                    continue;
+                }
                 _ => continue,
             };
             // Its standard input is empty, and goes by the name of its first part.
@@ -58,14 +72,7 @@ impl CaseListing {
             stores.push(Storage::Held(Content::default()));
         }
         sets.sort_by(|a, b| files::natural(&a.name, &b.name));
-        Self {
-            prefix: if shown == "." { String::new() } else { shown + "/" },
-            paths,
-            stores,
-            sets,
-            parts,
-            faults,
-        }
+        Self { prefix, paths, stores, sets, parts, strays, faults }
     }
 
     fn on_disk(root: Root, folder: &Path, listing: FileList) -> Self {
@@ -169,6 +176,13 @@ impl CaseListing {
                 Diagnostic::new(format!("{} {what} with no input", self.names(&orphans))).help(
                     "give an input and its answer the same name, as in 1.in and 1.ans, or remove the answer",
                 ),
+            );
+        }
+        if !self.strays.is_empty() && !other_files {
+            let message = format!("no case has the name of {}", list(&self.strays));
+            cases.errors.push(
+                Diagnostic::new(message)
+                    .help("name it as its case's input, as in 1.in and 1.toml, or give it `args`"),
             );
         }
         if !scratch.is_empty() {

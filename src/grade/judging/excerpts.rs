@@ -7,7 +7,7 @@ use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::exec::Side;
 use crate::files::file_name;
-use crate::grade::store::record::{LineRemark, RemarkKind, RunExcerpt, SourceFile};
+use crate::grade::store::record::{LineRemark, RemarkKind, RunExcerpt, SourceFile, WantedText};
 use crate::judge::{Judgement, Transcript};
 use crate::language::{Frame, Languages, Source};
 use crate::sources::submission::Files;
@@ -27,8 +27,14 @@ const KEPT_REMARKS: usize = 30;
 
 impl RunExcerpt {
     pub fn of(judgement: &Judgement, program: &Program, answer: Option<&Content>) -> Result<Self> {
-        let output = &judgement.run.stdout;
+        let (nothing, mismatch) = (Content::default(), judgement.mismatch.as_deref());
+        let (wanted, output) = match mismatch.map(|it| it.texts.as_ref()) {
+            Some(texts) => texts.map_or((&nothing, &nothing), |(wanted, written, _)| (wanted, written)),
+            None => (&nothing, &judgement.run.stdout),
+        };
+        let text = sample(wanted)?;
         let mut evidence = Self {
+            wanted: mismatch.map(|it| WantedText { name: it.name.clone(), text }),
             output: sample(output)?,
             stderr: both_ends(&localise(&text::decode(&judgement.run.stderr), &program.source().path)),
             transcript: judgement.transcript.as_ref().map(transcript).unwrap_or_default(),
@@ -36,12 +42,12 @@ impl RunExcerpt {
             team_message: both_ends(&judgement.team_message),
             ..Self::default()
         };
-        if judgement.verdict == Verdict::Wa && judgement.mismatch.is_none() {
+        if judgement.verdict == Verdict::Wa {
             evidence.output_digest = digest(output)?;
         }
         if let Some((answer, output, difference)) = judgement.differing(answer) {
             // The answer and the output are shown whole, and one that is not found has no place in the other.
-            if !difference.is_absence() || judgement.mismatch.is_some() {
+            if !difference.is_absence() {
                 evidence.diff = diff::excerpt(answer, output, difference).to("compare the output")?.rows;
             }
             evidence.hints.extend(diff::causes(answer, output, difference).to("compare the output")?);

@@ -94,6 +94,7 @@ fn fails_only_by_status(
                 .is_ok_and(|it| it.verdict == Verdict::Ac)
     };
     judgement.verdict == Verdict::Re
+        && case.expected.exit.is_none()
         && judgement.own_status(&program.language().traits).is_some()
         && (judgement.is_output_right || passes_but_for_prompts())
 }
@@ -111,7 +112,8 @@ pub fn of_raw_case(
         return None;
     }
     let answer = case.answer_as_saved.clone().or(case.answer.clone());
-    let raw = case.with_stdin(saved_input.unwrap_or(case.input.stdin.clone())).with_answer(answer);
+    let mut raw = case.with_answer(answer);
+    raw.input.stdin = saved_input.unwrap_or(raw.input.stdin);
     let again = judge.judge(worker, program, &raw, RunMode::Plain).and_then(|it| it.judged()).ok()?;
     if (again.verdict == Verdict::Ac) != (judgement.verdict == Verdict::Ac) {
         return Some(vec![Setting::Raw]);

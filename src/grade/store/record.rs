@@ -163,6 +163,17 @@ pub struct RunExcerpt {
     /// What an ICPC validator wrote for the student.
     #[serde(default)]
     pub team_message: String,
+    /// If the fault is in a file or the error output, `output` is the start of that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wanted: Option<WantedText>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct WantedText {
+    /// A file's path, or `stderr`.
+    pub name: String,
+    /// Its start. Empty if the fault is that it is there, or is not.
+    pub text: String,
 }
 
 /// A search for a small input on which the program fails.

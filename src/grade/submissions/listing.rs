@@ -30,13 +30,13 @@ pub struct DownloadFiles {
 
 /// What is known of the class apart from its download.
 #[derive(Clone, Copy)]
-pub struct Expected<'a> {
+pub struct KnownNames<'a> {
     pub exercises: &'a [&'a str],
     pub roster: Option<&'a Roster>,
 }
 
 impl DownloadFiles {
-    pub fn open(path: &Path, skip: &[PathBuf], expected: Expected) -> Result<Self> {
+    pub fn open(path: &Path, skip: &[PathBuf], expected: KnownNames) -> Result<Self> {
         let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let title = if whole.is_dir() { whole.file_name() } else { whole.file_stem() };
         let title = title.unwrap_or_default().to_string_lossy().into_owned();
@@ -81,7 +81,7 @@ impl DownloadFiles {
     }
 
     /// The one folder that holds the whole class, as opposed to the folder of a class's only student.
-    fn wrapper(&self, expected: Expected) -> Option<String> {
+    fn wrapper(&self, expected: KnownNames) -> Option<String> {
         let top = self.names_at(0);
         let is_only = top.len() == 1 && !self.names_at(1).is_empty() && !self.is_from_lms(0);
         let folder = *top.first().filter(|_| is_only)?;
@@ -94,7 +94,7 @@ impl DownloadFiles {
     }
 
     /// Whether the names at `depth` are a class's rather than those of one student's files.
-    fn are_students(&self, depth: usize, Expected { exercises, roster }: Expected) -> bool {
+    fn are_students(&self, depth: usize, KnownNames { exercises, roster }: KnownNames) -> bool {
         const OF_A_PROGRAM: [&str; 12] = [
             "main",
             "__main__",

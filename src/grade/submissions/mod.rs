@@ -16,7 +16,7 @@ pub use roster::Roster;
 pub use submission::Submission;
 
 use self::grouping::Grouped;
-use self::listing::{DownloadFiles, Expected};
+use self::listing::{DownloadFiles, KnownNames};
 use super::lms::gradebook::{Gradebook, NoUpload, Title};
 use super::lms::interface::{Exemption, Lms, Numbers, UploadTarget};
 use super::lms::{PLAIN, gradescope};
@@ -48,7 +48,7 @@ impl Class {
         skip: &[PathBuf],
     ) -> Result<Self> {
         let exercises: &[&str] = &Vec::from_iter(assignment.exercises.iter().map(|it| it.name.as_str()));
-        let listing = DownloadFiles::open(path, skip, Expected { exercises, roster: roster.as_ref() })?;
+        let listing = DownloadFiles::open(path, skip, KnownNames { exercises, roster: roster.as_ref() })?;
         let mut warnings = Vec::new();
         let Grouped { lms, title, mut submissions } = grouping::by_student(&listing, &mut warnings);
         if submissions.is_empty() {

@@ -3,8 +3,8 @@
 use askama::Template;
 
 use super::wording::{
-    advice, answer_title, block, diff_lines, diff_title, group_line, line, outcome, outputs, policy_lines,
-    sentence, spans, tone,
+    advice, answer_title, block, diff_lines, diff_title, group_line, line, outcome, output_title, outputs,
+    policy_lines, sentence, spans, tone,
 };
 use crate::grade::{
     CaseFeedback, ExerciseFeedback, FailureDetail, LineRemark, RemarkKind, SourceFile, StudentFeedback,

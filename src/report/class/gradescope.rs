@@ -5,8 +5,8 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::wording::{
-    advice, answer_title, block, diff_lines, diff_title, group_line, line, outcome, outputs, policy_lines,
-    sentence,
+    advice, answer_title, block, diff_lines, diff_title, group_line, line, outcome, output_title, outputs,
+    policy_lines, sentence,
 };
 use crate::diagnostic::{Context, Result};
 use crate::grade::{CaseFeedback, ExerciseFeedback, FailureDetail, Grading, RemarkKind, StudentFeedback};
@@ -96,8 +96,8 @@ fn failure(detail @ FailureDetail { message, input, answer, evidence, .. }: &Fai
     let diff: String = diff_lines(evidence).into_iter().map(|(_, row)| row + "\n").collect();
     let panes = [
         ("Input", input.as_deref().unwrap_or_default()),
-        (answer_title(detail), &answer),
-        ("Your output", &output),
+        (&answer_title(detail), &answer),
+        (&output_title(evidence), &output),
         ("The conversation", &evidence.transcript),
         (diff_title(evidence), &diff),
         ("Your program's error output", &evidence.stderr),

@@ -12,7 +12,7 @@ pub struct StudentMistake<'a> {
     /// `wrong on 3 cases`.
     pub title: String,
     pub message: String,
-    /// The case with the shortest input that shows it, and the output. `None` for a compile error or a unit test.
+    /// The case with the shortest input that shows it, and the output. `None` where the fault is in no output.
     pub example: Option<(&'a CaseInfo, String)>,
     pub hints: Vec<String>,
 }
@@ -30,7 +30,9 @@ impl<'a> StudentMistake<'a> {
         let (case, result, evidence) = wrong.iter().min_by_key(|(case, ..)| case.input.len())?;
         let (mut signature, mut title) = (blake3::Hasher::new(), String::from("only spacing is wrong"));
         if !case.is_unit_test
-            && wrong.iter().all(|(case, _, evidence)| differs_only_in_blanks(&case.answer, &evidence.output))
+            && wrong.iter().all(|(case, _, evidence)| {
+                evidence.wanted.is_none() && differs_only_in_blanks(&case.answer, &evidence.output)
+            })
         {
             // On which cases and lines a stray newline shows depends on the rest of the program.
             let blank = |letter: Option<char>| letter.filter(|it| it.is_whitespace()).map_or(0, u32::from);
@@ -45,7 +47,8 @@ impl<'a> StudentMistake<'a> {
                 // Where all of the output is at hand, its spacing is a second mistake and makes no other group.
                 let tokens = evidence.output.split_whitespace().collect::<Vec<_>>().join(" ");
                 let output = if evidence.has_whole_output() { &tokens } else { &evidence.output_digest };
-                let output = if case.is_unit_test { &result.message } else { output };
+                let output =
+                    if case.is_unit_test || evidence.wanted.is_some() { &result.message } else { output };
                 signature.update(case.name.as_bytes()).update(b"\0").update(output.as_bytes()).update(b"\0");
             }
         }
@@ -53,7 +56,8 @@ impl<'a> StudentMistake<'a> {
             signature: signature.finalize(),
             title,
             message: format!("{}: {}", case.name, result.message),
-            example: (!case.is_unit_test).then(|| (*case, evidence.output.clone())),
+            example: (!case.is_unit_test && evidence.wanted.is_none())
+                .then(|| (*case, evidence.output.clone())),
             hints: evidence.hints.clone(),
         })
     }

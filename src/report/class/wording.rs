@@ -69,8 +69,17 @@ pub fn group_line(group: &Score) -> String {
     text::escape(format!("{}: {}{most}{blocked}", group.name, points(group.points)))
 }
 
-pub fn answer_title(detail: &FailureDetail) -> &'static str {
-    if detail.is_sought { "Expected somewhere in the output" } else { "Expected output" }
+pub fn answer_title(detail: &FailureDetail) -> String {
+    match (&detail.evidence.wanted, detail.is_sought) {
+        (Some(file), true) => format!("Expected somewhere in {}", text::escape(&file.name)),
+        (Some(file), false) => format!("Expected {}", text::escape(&file.name)),
+        (None, true) => "Expected somewhere in the output".into(),
+        (None, false) => "Expected output".into(),
+    }
+}
+
+pub fn output_title(evidence: &RunExcerpt) -> String {
+    format!("Your {}", text::escape(evidence.wanted.as_ref().map_or("output", |file| &file.name)))
 }
 
 pub fn diff_title(evidence: &RunExcerpt) -> &'static str {
@@ -197,7 +206,7 @@ fn remedy(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Ac => "Well done: your program gave the right output every time.",
         Verdict::Wa => {
-            "Your program finished, but printed something other than what was expected. \
+            "Your program finished, but its result is not what was expected. \
              Run it on an input that it fails, work out the answer by hand, and find where your program goes astray."
         }
         Verdict::Tle => {
@@ -218,7 +227,7 @@ fn remedy(verdict: Verdict) -> &'static str {
              see that it ends normally, with the exit status 0 unless the task asks for another."
         }
         Verdict::Ce => {
-            "Your program could not be built, so it was not run. Fix the first error, at the line that it \
+            "Your program could not be built, or uses what the task forbids, so it was not run. Fix the first error, at the line that it \
              names, and build again: later errors often follow from the first."
         }
         Verdict::Je | Verdict::Skip | Verdict::Unknown => {

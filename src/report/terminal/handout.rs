@@ -5,7 +5,7 @@ use super::{Verbosity, View, card};
 use crate::diff::Excerpt;
 use crate::formats::handout::Withheld;
 use crate::grade::{ExerciseFeedback, FailureDetail, Grade, RemarkKind, Status, StudentFeedback};
-use crate::report::class::wording::{advice, answer_title, group_line, outcome, outputs};
+use crate::report::class::wording::{advice, answer_title, group_line, outcome, output_title, outputs};
 use crate::text::escape;
 use crate::units::{count, points};
 use crate::verdict::Verdict;
@@ -108,8 +108,8 @@ fn failure(detail @ FailureDetail { input, answer, evidence, .. }: &FailureDetai
     let (answer, output) = outputs(answer.as_deref().unwrap_or_default(), &evidence.output);
     let panes = [
         ("input", input.as_deref().unwrap_or_default()),
-        (&answer_title(detail).to_lowercase(), &answer),
-        ("your output", &output),
+        (&answer_title(detail).replacen('E', "e", 1), &answer),
+        (&output_title(evidence).replacen('Y', "y", 1), &output),
         ("about your output", &evidence.team_message),
         ("the conversation", &evidence.transcript),
     ];

@@ -7,9 +7,11 @@ use super::known::{KnownDifferences, Standing};
 use super::sightings::{FoundKind, PortDifferences, Sightings};
 use super::sorting::{input_key, result_key};
 use crate::content::Content;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::files;
+use crate::files::file_name;
 use crate::judge::{EditableProgram, Worker};
+use crate::problem::StderrRule;
 use crate::search::confirm::rerun::Confirmation;
 use crate::search::failure::Counterexample;
 use crate::search::options::SearchOptions;
@@ -21,9 +23,27 @@ const SHRINK_FACTOR: u32 = 4;
 
 impl<'a> Search<'a> {
     /// From now on, `known` is the baseline of `port`.
-    pub fn take_baseline(&mut self, port: &Program, known: KnownDifferences) {
+    pub fn take_baseline(&mut self, port: &Program, known: KnownDifferences) -> Result<()> {
+        if !known.kinds.is_empty() && known.record.terms != self.terms() {
+            let message = format!(
+                "the baseline was taken against {}, and this search is against {}",
+                known.record.terms,
+                self.terms()
+            );
+            return Err(Diagnostic::new(message).help("compare as the baseline did, or take a new one"));
+        }
         let is_same = known.record.programs == self.programs_key(port);
         self.known.insert(port.name().into(), (known, is_same));
+        Ok(())
+    }
+
+    fn terms(&self) -> String {
+        let original = self.reference.as_ref().map_or("", Program::name);
+        format!(
+            "{} with --stderr {}",
+            file_name(original.as_ref()),
+            StderrRule::NAMES[self.judge.problem.checking.stderr as usize].0
+        )
     }
 
     /// It goes by contents alone, so that it is the same in every checkout.
@@ -133,7 +153,7 @@ impl<'a> Search<'a> {
     /// With what a later search needs to know these `differences` again.
     fn recorded(&self, port: &Program, mut differences: PortDifferences<'a>) -> Result<PortDifferences<'a>> {
         if !differences.kinds.is_empty() {
-            differences.record.programs = self.programs_key(port);
+            (differences.record.programs, differences.record.terms) = (self.programs_key(port), self.terms());
         }
         for failure in differences.kinds.iter().map(|it| &it.example.failure) {
             let run = &failure.judgement;

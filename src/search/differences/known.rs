@@ -19,6 +19,8 @@ pub type ResultKey = Option<u32>;
 pub struct InputRecord {
     /// A hash of the port's files and the original's.
     pub programs: String,
+    /// The name of the original and the rule for stderr, on which the kinds depend.
+    pub terms: String,
     pub equal: BTreeSet<InputKey>,
     pub differing: BTreeMap<InputKey, ResultKey>,
 }
@@ -27,18 +29,19 @@ pub struct InputRecord {
 #[derive(Serialize, Deserialize)]
 struct InputRecordText {
     programs: String,
+    terms: String,
     equal: String,
     differing: String,
 }
 
 impl From<InputRecord> for InputRecordText {
-    fn from(InputRecord { programs, equal, differing }: InputRecord) -> Self {
+    fn from(InputRecord { programs, terms, equal, differing }: InputRecord) -> Self {
         let word = |(input, result): (InputKey, ResultKey)| match result {
             Some(result) => format!("{input:x}:{result:x}"),
             None => format!("{input:x}"),
         };
         let equal = Vec::from_iter(equal.into_iter().map(|input| word((input, None)))).join(" ");
-        Self { programs, equal, differing: Vec::from_iter(differing.into_iter().map(word)).join(" ") }
+        Self { programs, terms, equal, differing: Vec::from_iter(differing.into_iter().map(word)).join(" ") }
     }
 }
 
@@ -56,7 +59,7 @@ impl TryFrom<InputRecordText> for InputRecord {
             entries.ok_or("its record of inputs is damaged")
         };
         let (equal, differing) = (entries(&text.equal)?.into_keys().collect(), entries(&text.differing)?);
-        Ok(Self { programs: text.programs, equal, differing })
+        Ok(Self { programs: text.programs, terms: text.terms, equal, differing })
     }
 }
 
@@ -131,6 +134,7 @@ mod tests {
     fn an_input_that_the_baseline_tried_beats_its_kind() {
         let record = InputRecord {
             programs: "p".into(),
+            terms: "t".into(),
             equal: [1].into(),
             differing: [(2, Some(7)), (3, None)].into(),
         };

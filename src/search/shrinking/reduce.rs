@@ -35,7 +35,7 @@ const FEWEST_FOR_TIME_OUT: usize = 40;
 const MOST_TRAIL: u64 = 64 << 20;
 
 /// What one descent makes smaller.
-enum Target<'p> {
+enum ShrinkTarget<'p> {
     /// All that the spec describes, from these choices.
     BySpec(Example),
     Text(&'p InputPart),
@@ -164,7 +164,7 @@ impl<'a> Search<'a> {
     ) -> Result<bool> {
         let (end, first) = (Instant::now() + time, trail[0].case.input.clone());
         if let Some(start) = self.validity.choices("", &text_of("the input", &first)?).ok().flatten() {
-            return self.descend(workers, program, trail, Target::BySpec(start), end, options);
+            return self.descend(workers, program, trail, ShrinkTarget::BySpec(start), end, options);
         }
         if self.judge.problem.checking.call.is_some() {
             return self.take_steps(&mut workers[0], program, trail, end, |it| smaller_calls(program, it));
@@ -175,7 +175,7 @@ impl<'a> Search<'a> {
             is_settled || self.take_steps(&mut workers[0], program, trail, end, with_fewer_parts)?;
         for part in trail[trail.len() - 1].case.input.parts().iter().filter(|part| **part != InputPart::Args)
         {
-            finished &= self.descend(workers, program, trail, Target::Text(part), end, options)?;
+            finished &= self.descend(workers, program, trail, ShrinkTarget::Text(part), end, options)?;
         }
         Ok(finished)
     }
@@ -208,15 +208,15 @@ impl<'a> Search<'a> {
         workers: &mut [Worker],
         program: &Program,
         trail: &mut Vec<Failure<'a>>,
-        target: Target,
+        target: ShrinkTarget,
         end: Instant,
         options: &SearchOptions,
     ) -> Result<bool> {
         let (base, careful) =
             (trail[trail.len() - 1].case.input.clone(), self.validity.validators.is_empty());
         let (start, spec, layout, part) = match target {
-            Target::BySpec(start) => (start, self.validity.spec.as_ref(), None, None),
-            Target::Text(part) => {
+            ShrinkTarget::BySpec(start) => (start, self.validity.spec.as_ref(), None, None),
+            ShrinkTarget::Text(part) => {
                 let text = base.content(part).map(|text| whole("the input", text)).transpose()?;
                 let (layout, start) = TextLayout::of(&text.unwrap_or_default(), careful);
                 (start, None, Some(layout), Some(part))

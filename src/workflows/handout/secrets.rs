@@ -26,8 +26,12 @@ fn place(path: &Path) -> PathBuf {
     above.zip(path.file_name()).map_or(path.into(), |(above, name)| above.join(name))
 }
 
+/// Without the lines that are comments.
 fn words(path: &Path) -> Vec<String> {
-    text_of(&files::head(path, MOST_COMPARED)).split_whitespace().map(String::from).collect()
+    let text = text_of(&files::head(path, MOST_COMPARED));
+    let code =
+        text.lines().filter(|line| !["#", "//"].iter().any(|start| line.trim_start().starts_with(start)));
+    code.flat_map(str::split_whitespace).map(String::from).collect()
 }
 
 fn entry(source: &Source) -> &Path {

@@ -158,6 +158,8 @@ def read_case() -> "Callable[[Names], object]":
         tree: Any = compile(sys.stdin.buffer.read().lstrip(b" \t"), CASE, "exec", _ast.PyCF_ONLY_AST)
         if not tree.body or not isinstance(tree.body[-1], _ast.Expr):
             raise SyntaxError("it does not end with an expression")
+        if is_demonstration(tree.body[-1]):
+            raise SyntaxError("the value of `print(…)` is always None; leave out the `print`")
         last = compile(_ast.Expression(tree.body.pop().value), CASE, "eval")
         first = compile(tree, CASE, "exec")
     except (SyntaxError, ValueError) as error:
