@@ -174,6 +174,11 @@ mod tests {
     use super::*;
 
     #[test]
+    fn only_the_whole_part_of_a_number_is_grouped() {
+        assert_eq!([6.67, 1234.5].map(|it| count(points(it), "point")), ["6.67 points", "1,234.5 points"]);
+    }
+
+    #[test]
     fn sizes_read_as_judges_write_them() {
         for text in ["256", "256MB", "256 MiB", "262144KiB", "0.25g", "256\u{a0}megabytes"] {
             assert_eq!(parse_bytes(text), Ok(Bytes::mib(256)), "{text}");

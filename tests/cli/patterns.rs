@@ -174,6 +174,12 @@ fn a_classroom_test_that_is_not_read_leaves_no_score_and_runs_nothing() {
         .run("grade class")
         .exits(2)
         .says("cannot read autograding.json");
+    let slip = json!({ "tests": [{ "name": "Adds", "run": "./a", "input": "1", "expected-output": "2" }] });
+    folder
+        .file("autograding.json", slip.to_string())
+        .run("grade class")
+        .exits(2)
+        .says("key `expected-output`");
 }
 
 #[test]
