@@ -4,6 +4,7 @@ mod rules;
 mod source;
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use self::source::Source;
 use crate::folder::repository;
@@ -13,6 +14,9 @@ const NONE: [&str; 0] = [];
 fn tree(files: &[(&str, &str)]) -> Vec<Source> {
     files.iter().map(|(file, text)| Source::parse(file, text)).collect()
 }
+
+/// Parsing it takes seconds.
+static REAL_TREE: LazyLock<Vec<Source>> = LazyLock::new(real_tree);
 
 fn real_tree() -> Vec<Source> {
     let root = repository("src");
@@ -29,28 +33,28 @@ fn real_tree() -> Vec<Source> {
 
 #[test]
 fn the_source_keeps_the_rules() {
-    let (tree, page) = (real_tree(), std::fs::read_to_string(repository("docs/architecture.md")).unwrap());
+    let (tree, page) = (&*REAL_TREE, std::fs::read_to_string(repository("docs/architecture.md")).unwrap());
     let section = page.split("\n## ").find(|section| section.starts_with("Modules")).unwrap();
     let layers: Vec<&str> =
         section.lines().filter_map(|line| line.strip_prefix("| `")?.split(['/', '.']).next()).collect();
     let modules = tree.iter().filter_map(|source| source.module.first()).filter(|top| *top != "main");
     let modules: BTreeSet<&str> = modules.map(String::as_str).collect();
     assert_eq!(modules, layers.iter().copied().collect(), "docs/architecture.md lists other modules");
-    assert_eq!(rules::upward_imports(&tree, &layers), NONE, "these import from a layer above");
-    assert_eq!(rules::printing(&tree), NONE, "these print");
-    assert_eq!(rules::unsafe_code(&tree), NONE, "these have unsafe code");
-    assert_eq!(rules::knowing_the_system(&tree), NONE, "these know which system they are on");
-    assert_eq!(rules::knowing_fire_net(&tree), NONE, "these know Fire Net");
+    assert_eq!(rules::upward_imports(tree, &layers), NONE, "these import from a layer above");
+    assert_eq!(rules::printing(tree), NONE, "these print");
+    assert_eq!(rules::unsafe_code(tree), NONE, "these have unsafe code");
+    assert_eq!(rules::knowing_the_system(tree), NONE, "these know which system they are on");
+    assert_eq!(rules::knowing_fire_net(tree), NONE, "these know Fire Net");
 }
 
 #[test]
 fn no_files_of_the_source_import_each_other() {
-    assert_eq!(rules::cycles(&real_tree()), NONE);
+    assert_eq!(rules::cycles(&REAL_TREE), NONE);
 }
 
 #[test]
 fn no_debug_output_of_the_source_goes_into_a_hash() {
-    assert_eq!(rules::hashing_debug_output(&real_tree()), NONE);
+    assert_eq!(rules::hashing_debug_output(&REAL_TREE), NONE);
 }
 
 #[test]
