@@ -60,7 +60,7 @@ impl Parser<'_> {
         let is_keyword = |word| match self.peek(1) {
             SpecToken::Sign(":") => false,
             SpecToken::Word(_) | SpecToken::Number { .. } | SpecToken::Sign("{") => true,
-            SpecToken::Text(_) => word == "file",
+            SpecToken::Text(_) if word == "file" => true,
             _ => KEYWORDS.contains(&word),
         };
         match *self.peek(0) {
