@@ -18,6 +18,7 @@ mod judgement;
 mod judging;
 mod own_name;
 mod prompts;
+mod solution_run;
 #[cfg(test)]
 mod tests;
 mod unit_tests;

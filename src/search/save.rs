@@ -34,34 +34,46 @@ impl From<&LoadedCase<'_>> for UnsavedCase {
 type PathsAndBytes = Vec<(PathBuf, Vec<u8>)>;
 
 impl UnsavedCase {
-    fn config(&self, problem: &Problem) -> CaseConfig {
+    /// Whether reading it back as it is would change none of its texts.
+    pub fn is_clean(&self) -> bool {
         let is_clean =
             |it: &Content| text::clean(it.clone()).and_then(|clean| clean.equals(it)).unwrap_or(true);
-        let mut texts = self.expected.files.values().flatten().chain(&self.answer).chain([&self.input.stdin]);
+        self.expected.files.values().flatten().chain(&self.answer).chain([&self.input.stdin]).all(is_clean)
+    }
+
+    /// What it takes to say of it, where a case that says nothing has `usual_args`.
+    pub fn config(&self, usual_args: &[String]) -> CaseConfig {
         let absent = self.expected.files.iter().filter(|(_, content)| content.is_none());
         CaseConfig {
-            args: (self.input.args != problem.options.args).then(|| self.input.args.clone()),
+            args: (self.input.args != usual_args).then(|| self.input.args.clone()),
             exit: self.expected.exit,
             stderr: self.expected.stderr.clone(),
             absent: absent.map(|(name, _)| name.clone()).collect(),
             rule: self.rule,
-            raw: self.rule.mode.is_some() && !texts.all(is_clean),
+            raw: self.rule.mode.is_some() && !self.is_clean(),
             ..CaseConfig::default()
         }
     }
 
-    /// Its files as the case `place` of `folder`, the input first.
+    /// Each of its files, by what follows the case's name and a dot. The input is first.
+    pub fn parts(&self, config: &CaseConfig) -> Vec<(String, Content)> {
+        let config = Some(Content::from(config.text().as_str())).filter(|text| !text.is_empty());
+        let texts = [("in", Some(self.input.stdin.clone())), ("ans", self.answer.clone()), ("toml", config)];
+        let given = self.input.files.iter().map(|(name, it)| (format!("files/{name}"), Some(it.clone())));
+        let expected = self.expected.files.iter().map(|(name, it)| (format!("expected/{name}"), it.clone()));
+        let all = texts.into_iter().map(|(end, it)| (end.to_owned(), it)).chain(given).chain(expected);
+        all.filter_map(|(end, content)| Some((end, content?))).collect()
+    }
+
+    /// Its files as the case `place` of `folder`.
     fn files(&self, problem: &Problem, folder: &Path, place: &NewCase) -> Result<PathsAndBytes> {
-        let beside = |end: &str| folder.join(format!("{}.{end}", place.name));
-        let config = Content::from(self.config(problem).text().as_str());
-        let mut files = vec![(place.input.clone(), &self.input.stdin)];
-        files.extend(self.answer.as_ref().map(|answer| (place.answer.clone(), answer)));
-        files.extend((!config.is_empty()).then(|| (beside("toml"), &config)));
-        files.extend(self.input.files.iter().map(|(name, content)| (beside("files").join(name), content)));
-        let expected =
-            self.expected.files.iter().filter_map(|(name, content)| Some((name, content.as_ref()?)));
-        files.extend(expected.map(|(name, content)| (beside("expected").join(name), content)));
-        files.into_iter().map(|(path, content)| Ok((path, whole("a file of the case", content)?))).collect()
+        let path = |end: &str| match end {
+            "in" => place.input.clone(),
+            "ans" => place.answer.clone(),
+            _ => folder.join(format!("{}.{end}", place.name)),
+        };
+        let parts = self.parts(&self.config(&problem.options.args)).into_iter();
+        parts.map(|(end, content)| Ok((path(&end), whole("a file of the case", &content)?))).collect()
     }
 }
 
@@ -128,7 +140,7 @@ pub fn save_case(
     prefix: &str,
     case: &UnsavedCase,
 ) -> Result<NewCase> {
-    let (input, config) = (text_of("the input", &case.input)?, case.config(problem).text());
+    let (input, config) = (text_of("the input", &case.input)?, case.config(&problem.options.args).text());
     let name = format!(
         "{prefix}-{}",
         digest([&input[..]].into_iter().chain((!config.is_empty()).then_some(config.as_bytes())))

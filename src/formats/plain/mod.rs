@@ -1,6 +1,7 @@
 //! A folder that is no package: one problem or many, with cases in any of the usual layouts and programs known by
 //! their names.
 
+mod case_listing;
 mod case_parts;
 mod contest;
 mod find_cases;

@@ -6,6 +6,7 @@ mod copies;
 mod graph;
 mod history;
 mod item;
+mod length;
 mod reader;
 mod sets;
 mod shapes;

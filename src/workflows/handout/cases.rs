@@ -8,9 +8,10 @@ use crate::content::Content;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::formats::handout::{CASES, HandedCase};
 use crate::judge::{Judge, LoadedCase};
+use crate::pool;
 use crate::problem::Case;
+use crate::search::UnsavedCase;
 use crate::suite::{self, Suite};
-use crate::{pool, text};
 
 /// Adds those of the problem whose place in the handout starts with `home`.
 pub fn add(
@@ -61,33 +62,14 @@ pub fn add(
 
 /// Each file, by what follows the case's name and a dot.
 fn parts(case: &Case, loaded: &LoadedCase) -> Vec<(String, Content)> {
-    let (input, expected, options) = (&loaded.input, &loaded.expected, &case.options);
-    let is_clean = |it: &Content| text::clean(it.clone()).and_then(|clean| clean.equals(it)).unwrap_or(true);
+    let answer = loaded.answer_as_saved.clone().or(loaded.answer.clone());
+    let (unsaved, options) = (UnsavedCase { answer, ..loaded.into() }, &case.options);
     // What the reference wrote is compared as it is.
     let is_references = case.answer.is_none() && loaded.answer.is_some();
-    let is_raw =
-        is_references && !loaded.answer.iter().chain(expected.files.values().flatten()).all(is_clean);
-    let config = CaseConfig {
-        args: Some(input.args.clone()).filter(|args| !args.is_empty()),
-        exit: expected.exit,
-        stderr: expected.stderr.clone(),
-        absent: expected.files.iter().filter(|(_, it)| it.is_none()).map(|(name, _)| name.clone()).collect(),
-        rule: options.own_rule,
-        raw: is_raw || case.input.is_raw(),
-        title: options.title.clone(),
-        points: options.points,
-    };
-    let mut parts = vec![("in".to_owned(), input.stdin.clone())];
-    parts.extend(
-        loaded.answer_as_saved.clone().or(loaded.answer.clone()).map(|answer| ("ans".into(), answer)),
-    );
-    parts.extend(
-        Some(config.text()).filter(|it| !it.is_empty()).map(|it| ("toml".into(), it.as_str().into())),
-    );
-    parts.extend(input.files.iter().map(|(name, content)| (format!("files/{name}"), content.clone())));
+    let raw = case.input.is_raw() || is_references && !unsaved.is_clean();
+    let config =
+        CaseConfig { raw, title: options.title.clone(), points: options.points, ..unsaved.config(&[]) };
+    let mut parts = unsaved.parts(&config);
     parts.extend(options.expected.as_ref().map(|_| ("expected/".into(), Content::default())));
-    parts.extend(
-        expected.files.iter().filter_map(|(name, it)| Some((format!("expected/{name}"), it.clone()?))),
-    );
     parts
 }
