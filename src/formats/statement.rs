@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::diagnostic::Result;
 use crate::files::{self, extension, file_name, natural};
 use crate::infer::statement::{MOST_BYTES, Statement};
+use crate::problem::Case;
 use crate::text;
 
 /// The kinds of text, the easiest to read first.
@@ -20,6 +21,24 @@ pub fn read(path: &Path) -> Result<Statement> {
 /// Whether the file at `path` sets a problem, as notes on a solution do not.
 pub fn is_problem(path: PathBuf) -> bool {
     read(&path).is_ok_and(|statement| statement.is_problem())
+}
+
+/// Whether the input of one of the `cases` is a sample of the `statement`.
+pub fn shares_a_sample<'a>(statement: &Statement, cases: impl IntoIterator<Item = &'a Case>) -> bool {
+    // UTF-16 and CRLF make a copy longer.
+    let longest = statement.samples.iter().map(|sample| 4 * sample.input.len() + 64).max().unwrap_or(0);
+    let is_small =
+        |case: &&Case| case.input.recipe().is_none() && case.input.size_on_disk() <= longest as u64;
+    let small = cases.into_iter().filter(is_small);
+    small.filter_map(|case| case.input.load().ok()?.head(longest).ok()).any(|input| {
+        let input = String::from_utf8_lossy(&input);
+        statement.samples.iter().any(|sample| sample.input.split_whitespace().eq(input.split_whitespace()))
+    })
+}
+
+/// Whether `case` is called a sample, as those are that a tool fetched.
+pub fn is_sample(case: &Case) -> bool {
+    !case.from_statement && case.name.to_lowercase().contains("sample")
 }
 
 /// Whether it is a kind of text that a statement can be.

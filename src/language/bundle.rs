@@ -9,6 +9,16 @@ use crate::{files, text};
 const LARGEST: Bytes = Bytes::mib(16);
 const DEEPEST: usize = 100;
 
+/// In the last line of a bundle that was written to a file, before the hash of the rest.
+pub const BUNDLE_MARK: &str = "Bundled by Blockhouse: ";
+
+/// Whether the file at `path` was written as a bundle, even if it has been changed since.
+pub fn is_bundle(path: &Path) -> bool {
+    let text = files::head(path, 4 * LARGEST.0);
+    let last = text.trim_ascii_end().rsplit(|byte| *byte == b'\n').next().unwrap_or_default();
+    String::from_utf8_lossy(last).contains(BUNDLE_MARK)
+}
+
 #[derive(Clone, Copy)]
 pub struct Bundler {
     /// Gives the text of the one file.

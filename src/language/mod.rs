@@ -20,7 +20,7 @@ mod unknown;
 
 pub use builtin::{main_class, traits_of};
 
-pub use bundle::BundleParts;
+pub use bundle::{BUNDLE_MARK, BundleParts, is_bundle};
 pub use crash::{Fault, Frame};
 pub use definition::Language;
 pub use dependencies::{HEADER_PATHS, header_folders, included_headers, loaded_modules};

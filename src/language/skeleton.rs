@@ -42,6 +42,12 @@ pub struct Skeleton {
 }
 
 impl Skeleton {
+    /// What to say after the name of a program, if its last `words` are those of a skeleton's `unfinished()`.
+    pub fn unfinished(words: &str) -> Option<&'static str> {
+        const UNFINISHED: &str = "is not finished: see its TODO";
+        words.trim_end().ends_with(UNFINISHED).then_some(UNFINISHED)
+    }
+
     /// `form` with its `parts` filled in.
     pub fn fill(form: &str, parts: &[&str]) -> String {
         let mut pieces = form.split('$');

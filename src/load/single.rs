@@ -9,7 +9,7 @@ use crate::formats::description::{CaseSet, Description};
 use crate::formats::handout::HandoutFile;
 use crate::formats::plain::{self, FoundProblem, ProgramRole};
 use crate::formats::{classroom, package_reader};
-use crate::language::{Form, Source};
+use crate::language::{Form, Source, is_bundle};
 use crate::problem::{
     CasePattern, Checker, Inputs, Messages, Naming, Overrides, Problem, ProblemData, Root, Searched, Solution,
 };
@@ -69,6 +69,9 @@ pub fn load(
     }
     autograding.map(|file| classroom::add(root, &file, &mut found, messages)).transpose()?;
     skip_starters(root, &mut found, &member.named, messages);
+    if is_plain && !is_graded && member.named.is_empty() {
+        skip_bundles(root, &mut found.solutions.solutions, messages);
+    }
     if is_plain {
         groups::hide_by_folder(&mut found.cases);
     }
@@ -137,6 +140,21 @@ fn skip_starters(root: Root, found: &mut Description, named: &[PathBuf], message
     if !solutions.iter().all(is_starter) {
         let skipped = solutions.extract_if(.., |it| is_starter(it));
         messages.notes.extend(skipped.map(|it| format!("skipped {}: it is a starter file", it.source.name)));
+    }
+}
+
+/// Leaves out the bundles that lie beside the sources, unless they are all there is.
+fn skip_bundles(root: Root, solutions: &mut Vec<Solution>, messages: &mut Messages) {
+    let is_copy = |Solution { source, .. }: &Solution| {
+        matches!(source.form, Form::Code { .. })
+            && !source.path.starts_with(root.join("solutions"))
+            && is_bundle(&source.path)
+    };
+    if solutions.len() > 1 && !solutions.iter().all(is_copy) {
+        for Solution { source, .. } in solutions.extract_if(.., |it| is_copy(it)) {
+            messages.notes.retain(|note| !note.starts_with(&format!("took {} as a solution", source.name)));
+            messages.notes.push(format!("skipped {}: it is a bundle", source.name));
+        }
     }
 }
 

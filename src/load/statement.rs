@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use crate::config::Config;
+use crate::diagnostic::Diagnostic;
 use crate::diff::{self, Mode, Rule, Tolerance};
 use crate::formats::description::Description;
 use crate::formats::statement;
@@ -25,10 +26,23 @@ pub fn apply(
     let is_settled = is_package && !found.limits.time_assumed && !found.limits.memory_assumed;
     let Some(path) = found.texts.statement.as_ref().filter(|_| !is_settled) else { return };
     let name = root.name_of(path);
-    let Statement { samples, terms, .. } = match statement::read(path) {
+    let read = match statement::read(path) {
         Ok(statement) => statement,
         Err(error) => return messages.notes.push(format!("skipped {name}: {}", error.message)),
     };
+    let is_chosen = is_package || flags.statement.is_some() || flags.cases.is_some();
+    if !is_chosen && let Some(sample) = contradicting_sample(&read, &found.cases.cases) {
+        let warning = Diagnostic::new(format!(
+            "skipped {name}, which seems to be another problem's statement: {} is not among its samples",
+            sample.input.name
+        ));
+        messages
+            .warnings
+            .push(warning.help("remove it; or, if it is this problem's, name it with --statement"));
+        found.texts.statement = None;
+        return;
+    }
+    let Statement { samples, terms, .. } = read;
     let mut taken = take_limits(&terms, found, config);
     if !is_package {
         taken.extend(take_terms(terms, found, config, flags));
@@ -46,6 +60,18 @@ pub fn apply(
     if !taken.is_empty() {
         messages.notes.push(format!("from {name}: {}", taken.join(", ")));
     }
+}
+
+/// The problem's first sample, if the statement has only others. A later one proves nothing, since some judges hand
+/// out more samples than they print.
+fn contradicting_sample<'a>(read: &Statement, cases: &'a [Case]) -> Option<&'a Case> {
+    let is_first = |case: &&Case| {
+        let number = case.name.rsplit(|letter: char| !letter.is_ascii_digit()).next();
+        statement::is_sample(case) && number.is_some_and(|it| it.parse() == Ok(1))
+    };
+    // The samples of an interactive problem are talks, and its cases are not.
+    let has_samples = !read.samples.is_empty() && !read.terms.interactive;
+    cases.iter().find(is_first).filter(|_| has_samples && !statement::shares_a_sample(read, cases))
 }
 
 /// Each of these two gives what it took, in words.

@@ -288,8 +288,17 @@ impl Problem {
 
     /// The arguments that have `new` start a program of this `kind` for it.
     pub fn new_command<'a>(&'a self, kind: &'a str) -> Vec<&'a str> {
-        let name = self.name.as_deref().filter(|_| self.stem.is_some() || self.folder != self.root);
-        ["new", kind].into_iter().chain(name).collect()
+        ["new", kind].into_iter().chain(self.name_among_others()).collect()
+    }
+
+    /// The arguments that save a guess at its spec.
+    pub fn save_spec_command(&self) -> Vec<&str> {
+        ["cases", "infer"].into_iter().chain(self.name_among_others()).chain(["--save"]).collect()
+    }
+
+    /// What a command must be given to tell it from the folder's other problems.
+    fn name_among_others(&self) -> Option<&str> {
+        self.name.as_deref().filter(|_| self.stem.is_some() || self.folder != self.root)
     }
 
     /// Advice to start a program of this `kind`, between two more parts of a sentence.

@@ -111,7 +111,13 @@ pub fn gaps(stress: &Findings, entry: &SolutionResult) -> Vec<String> {
         let or = if stress.provenance.unread.is_empty() { "" } else { ", or they may be invalid" };
         gaps.push(format!("{more} more, up to {size}, are undecided: {name} gave no answer to trust{or}"));
         if let Some((costly, digits)) =
-            entry.outcome.observed.costly.as_ref().filter(|_| unanswered * 10 > tried)
+            // A bound of 1 would leave nothing to test.
+            entry
+                .outcome
+                .observed
+                .costly
+                .as_ref()
+                .filter(|(_, digits)| *digits > 1 && unanswered * 10 > tried)
         {
             let most = u128::MAX >> (128 - digits.clamp(&1, &127));
             gaps.push(format!(

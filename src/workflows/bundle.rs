@@ -9,16 +9,13 @@ use crate::event::{Event, Stage};
 use crate::files::{self, file_name};
 use crate::fingerprint::Fingerprint;
 use crate::judge::Confinement;
-use crate::language::{BundleParts, Form, Source};
+use crate::language::{BUNDLE_MARK, BundleParts, Form, Source, is_bundle};
 use crate::problem::{Overrides, Problem};
 use crate::sources::cargo;
 use crate::toolchain::{INSTALLED_HEADERS, is_system_header, library_folders};
 use crate::units::list;
 use crate::verdict::Verdict;
 use crate::writing::{write_atomically, write_unless_taken};
-
-/// In the last line of a file that `--out` wrote, before the hash of the rest.
-const MARK: &str = "Bundled by Blockhouse: ";
 
 pub struct Bundle {
     /// The solution.
@@ -67,7 +64,7 @@ pub fn bundle(workspace: &Workspace, overrides: &Overrides, out: Option<&Path>) 
     workspace.interrupt.check()?;
     if let Some(target) = target.filter(|_| bundle.is_given()) {
         let comment = bundle.source.traits().bundler.map_or("//", |bundler| bundler.comment);
-        let marked = format!("{}{comment} {MARK}{}\n", bundle.text, hash(&bundle.text));
+        let marked = format!("{}{comment} {BUNDLE_MARK}{}\n", bundle.text, hash(&bundle.text));
         check_target(&target).and_then(|()| write_atomically(&target, marked.as_bytes()))?;
         bundle.written = out.map(|out| out.to_string_lossy().into_owned());
     }
@@ -82,9 +79,13 @@ fn hash(text: &str) -> String {
 fn check_target(path: &Path) -> Result<()> {
     let text = String::from_utf8_lossy(&files::head(path, 1 << 26)).into_owned();
     let (rest, last) = text.split_at(text.trim_end().rfind('\n').map_or(0, |at| at + 1));
-    if path.is_file() && !last.trim_end().ends_with(&format!("{MARK}{}", hash(rest))) {
-        let message = format!("{} is there already, and is not as `bundle` left it", path.display());
-        return Err(Diagnostic::new(message).help("name another file, or remove it first"));
+    if path.is_file() && !last.trim_end().ends_with(&format!("{BUNDLE_MARK}{}", hash(rest))) {
+        // Any other file may be a source, even one of this bundle.
+        let (what, help) = match is_bundle(path) {
+            true => ("has been changed since `bundle` wrote it", "name another file, or remove it first"),
+            false => ("is no bundle", "name a new file, or leave out --out to print the bundle"),
+        };
+        return Err(Diagnostic::new(format!("{} is there already, and {what}", path.display())).help(help));
     }
     Ok(())
 }

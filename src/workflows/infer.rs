@@ -15,7 +15,11 @@ pub struct InferredSpec {
 
 pub fn infer(problem: &Problem, save: bool, events: &Events) -> Result<InferredSpec> {
     let guess = guess::spec(problem)?;
-    guess.fallback.clone().into_iter().for_each(|it| events.warn(it));
+    if let Some(why) = guess.fallback.clone() {
+        let is_followed =
+            save && why.help.as_ref().is_some_and(|it| it.command == problem.save_spec_command());
+        events.warn(if is_followed { why.help("correct the saved spec by hand") } else { why });
+    }
     let saved =
         save.then(|| guess::save(problem, guess.spec.text())).transpose()?.map(|path| problem.name_of(&path));
     saved.iter().for_each(|name| events.note(format!("wrote {name}")));

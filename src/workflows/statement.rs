@@ -8,10 +8,12 @@ use crate::config;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::files::{self, stem_of};
 use crate::formats;
+use crate::formats::statement::{is_sample, shares_a_sample};
 use crate::infer::statement::{MOST_BYTES, Statement, Terms, is_page};
 use crate::problem::{Case, Overrides, Problem, Root};
 use crate::search::guess::{self, Guessed};
 use crate::text;
+use crate::units::count;
 use crate::writing::write_new;
 
 pub struct SavedStatement {
@@ -72,7 +74,7 @@ pub fn save(workspace: &Workspace, stem: Option<&Path>, text: &str) -> Result<Sa
             Diagnostic::new(message).help("copy the whole statement, with its line breaks and samples")
         );
     }
-    check_samples(workspace, &problem, &statement, &shown(&path))?;
+    check_belongs(workspace, &problem, (&statement, &text), &shown(&path))?;
     if is_new {
         write_new(&[(&path, &text)])?;
     }
@@ -137,36 +139,69 @@ fn destination(workspace: &Workspace, root: &Path, stem: Option<&Path>) -> Resul
         Some(stem) => problem.folder.join(stem),
         None => problem.folder.join("statement"),
     };
-    Ok(Destination { existing: beside.or(problem.inputs.statement.clone()), without_extension, problem })
+    // One that seems to be another problem's is not loaded, and would still be found before the new one.
+    let folder = without_extension.parent().filter(|_| without_extension.ends_with("statement"));
+    let existing =
+        beside.or(problem.inputs.statement.clone()).or_else(|| formats::statement::of_folder(folder?));
+    Ok(Destination { existing, without_extension, problem })
 }
 
-/// The samples of another problem would become cases, and fail a right solution.
-fn check_samples(workspace: &Workspace, problem: &Problem, statement: &Statement, name: &str) -> Result<()> {
-    let cases = Vec::from_iter(problem.cases.iter().filter(|case| !case.from_statement));
-    let is_stated = |case: &&Case| {
-        let input = case.input.load().ok().and_then(|it| it.head(MOST_BYTES.0 as usize).ok());
-        let input = String::from_utf8_lossy(input.as_deref().unwrap_or_default());
-        statement.samples.iter().any(|sample| sample.input.split_whitespace().eq(input.split_whitespace()))
+/// The samples and terms of another problem would fail a right solution, and so may those of half a statement.
+fn check_belongs(
+    workspace: &Workspace,
+    problem: &Problem,
+    (statement, text): (&Statement, &str),
+    name: &str,
+) -> Result<()> {
+    let another = |why: String| {
+        Err(Diagnostic::new(format!("this seems to be another problem's statement: {why}"))
+            .help(format!("name the problem that it is for, or save it as {name} yourself")))
     };
-    let is_small = |case: &&Case| case.input.size_on_disk() <= MOST_BYTES.0;
-    if statement.samples.is_empty()
-        || cases.is_empty()
-        || cases.iter().copied().filter(is_small).any(|it| is_stated(&it))
-    {
-        return Ok(());
-    }
-    match cases.iter().find(|case| case.name.to_lowercase().contains("sample")) {
-        Some(sample) => Err(Diagnostic::new(format!(
-            "this seems to be another problem's statement: {} is not among its samples",
-            sample.input.name
-        ))
-        .help(format!("name the problem that it is for, or save it as {name} yourself"))),
-        None => {
-            let warning = Diagnostic::new("none of this statement's samples is among the problem's cases");
-            workspace
-                .events
-                .warn(warning.help(format!("they now join them; remove {name} if it is another's")));
-            Ok(())
+    let cases = Vec::from_iter(problem.cases.iter().filter(|case| !case.from_statement));
+    let samples = Vec::from_iter(cases.iter().copied().filter(|case| is_sample(case)));
+    let (checking, has_samples) = (&problem.checking, !statement.samples.is_empty());
+    let is_shared = shares_a_sample(statement, cases.iter().copied());
+    match (&checking.interactive, statement.terms.interactive) {
+        (Some(source), false) if has_samples && !is_shared => {
+            return another(format!("it is not interactive, and {source} says that this problem is"));
         }
+        (None, true) if checking.interactor.is_none() && !is_shared => {
+            if let Some(sample) = samples.iter().find(|case| case.answer.is_some()) {
+                return another(format!("it is interactive, and this problem has {}", sample.input.name));
+            }
+        }
+        (_, true) => return Ok(()),
+        _ => {}
     }
+    let warning = match samples.first() {
+        Some(sample) if has_samples && !is_shared => {
+            return another(format!("{} is not among its samples", sample.input.name));
+        }
+        Some(sample) if !statement.is_problem() && !is_page(text) && !quotes(text, sample) => {
+            return Err(Diagnostic::new(
+                "this text seems cut short: it has neither the input format nor the samples, so it was not saved",
+            )
+            .help("copy the whole statement, down to its last sample"));
+        }
+        Some(_) if statement.samples.len() < samples.len() => Diagnostic::new(format!(
+            "this text may be cut short: the problem has {}, and {} could be read here",
+            count(samples.len(), "sample"),
+            statement.samples.len()
+        ))
+        .help(format!("if it is, remove {name} and copy the whole statement")),
+        None if has_samples && !is_shared && !cases.is_empty() => {
+            Diagnostic::new("none of this statement's samples is among the problem's cases")
+                .help(format!("they now join them; remove {name} if it is another's"))
+        }
+        _ => return Ok(()),
+    };
+    workspace.events.warn(warning);
+    Ok(())
+}
+
+/// Whether `text` has the input of `case`, if only under headings that cannot be read.
+fn quotes(text: &str, case: &Case) -> bool {
+    let words = |text: &str| Vec::from_iter(text.split_whitespace()).join(" ");
+    let input = case.input.load().ok().and_then(|it| it.head(text.len()).ok());
+    input.is_some_and(|input| words(text).contains(&words(&String::from_utf8_lossy(&input))))
 }

@@ -75,9 +75,22 @@ fn with_no_cases_a_bundle_is_given_unproven_and_replaces_only_itself() {
     folder.file("../one.c", format!("// mine\n{}", folder.read("../one.c")));
     for taken in ["../one.c", "a.c"] {
         let before = folder.read(taken);
-        folder.run(&format!("bundle a.c --out {taken}")).exits(2).says("is there already");
+        let printed = folder.run(&format!("bundle a.c --out {taken}")).exits(2).says("is there already");
+        assert_eq!(printed.to_string().contains("remove it"), taken != "a.c");
         assert_eq!(folder.read(taken), before);
     }
+    // Beside the sources, it is judged only by name.
+    folder.file("a/blockhouse.toml", "").file("a1.in", "2 3\n").file("a1.ans", "5\n");
+    for name in ["a_submit.c", "a_submit.c", "sub.c"] {
+        folder.run(&format!("bundle a --out {name}")).exits(0);
+    }
+    folder
+        .run("run")
+        .exits(0)
+        .says("skipped sub.c: it is a bundle")
+        .says("skipped a_submit.c: it is a bundle")
+        .never_says("took a_submit.c");
+    folder.run("run a_submit.c --json").exits(0).gives("a_submit.c", "AC");
 }
 
 #[test]

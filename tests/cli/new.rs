@@ -169,12 +169,18 @@ fn a_cpp_checker_and_interactor_blame_nobody_until_they_are_finished() {
         .gives("wrong", "WA")
         .says("0 is not in 1..5");
     folder.file("6.in", "6\n").file("6.ans", "3 3\n");
-    folder.run("run right --json").exits(2).gives("right", "JE").says("it is not finished");
+    folder
+        .run("run right --json")
+        .exits(2)
+        .gives("right", "JE")
+        .says("checker.cpp is not finished")
+        .never_says("crashed");
 
     let folder = Folder::new();
     folder.user_config("languages.cpp.flags = ['-O0']").file("blockhouse.toml", "check.interactive = true");
     folder.file("1.in", "7\n").script("right", "read n; echo ! $n").script("mute", "read n");
     folder.run("run right").exits(2).says("blockhouse new interactor");
+    folder.run("new checker").exits(2).says("needs no checker").says("blockhouse new interactor");
     folder.run("new interactor right --language cpp").exits(0);
     let name = "interactor.cpp";
     finish(&folder, name, "say(7); Reader line = hear(); line.expect(\"!\"); line.integer(7, 7);");
@@ -207,7 +213,13 @@ fn an_unfinished_skeleton_passes_nothing_and_blames_nobody() {
             folder.run(&format!("new {kind} A")).exits(0).never_says("warning").stdout,
             format!("A_{kind}.py\n")
         );
-        let printed = folder.run(&format!("{command} --json")).exits(2).says("it is not finished");
+        let printed = folder
+            .run(&format!("{command} --json"))
+            .exits(2)
+            .says("is not finished")
+            .never_says("crashed")
+            .never_says("break a rule")
+            .never_says("may mean");
         ["AC", "WA", "RE"]
             .iter()
             .fold(printed, |it, verdict| it.never_says(&format!("\"verdict\":\"{verdict}\"")));

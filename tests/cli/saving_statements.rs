@@ -67,18 +67,55 @@ fn statement_shows_what_it_read_and_replaces_nothing() {
 fn what_is_not_this_problems_statement_is_not_saved() {
     let folder = Folder::new();
     folder.file("A.c", "").file("A/cases/sample-1.in", "7 7\n").file("B.c", "").file("B1.in", "1\n");
+    folder.file("A/cases/sample-1.ans", "14\n").file("B/blockhouse.toml", "check.interactive = true");
     let table = [
         ("A", "\n", "is empty"),
         ("A", "%PDF-1.7", "is not text"),
         ("A", "int main() {}", "has no samples, limits or input format"),
         ("A", TEXT, "another problem's statement: A/cases/sample-1.in"),
+        (
+            "A",
+            "This is an interactive problem.\n",
+            "it is interactive, and this problem has A/cases/sample-1.in",
+        ),
+        ("B", TEXT, "it is not interactive, and blockhouse.toml says"),
+        ("A", "Time limit: 3 seconds\nAdd them.\n", "seems cut short"),
         ("", TEXT, "several problems here"),
         ("../C", TEXT, "there is no ../C"),
     ];
     for (stem, text, error) in table {
         paste(&folder, stem, text).exits(2).says(error);
     }
-    assert_eq!(folder.root.read_dir().unwrap().count(), 4);
+    assert_eq!(folder.root.read_dir().unwrap().count(), 5);
+    let no_samples = TEXT.split("Sample").next().unwrap();
+    paste(&folder, "A", no_samples).exits(0).says("may be cut short").says("no samples of its own");
+}
+
+#[test]
+fn a_statement_that_lacks_the_fetched_samples_judges_nothing() {
+    let folder = Folder::new();
+    folder.script("right", "echo 14").file("statement.md", TEXT);
+    folder.file("cases/sample-1.in", "7 7\n").file("cases/sample-1.ans", "14\n");
+    folder.run("run right").exits(0).says("skipped statement.md, which seems").never_says("64 MiB");
+    paste(&folder, "", page("1 ≤ a, b ≤ 9").replace("2 3", "7 7"))
+        .exits(2)
+        .says("statement.md is there already");
+    folder.run("run right --statement statement.md").exits(1);
+}
+
+#[test]
+fn advice_in_a_contest_names_the_problem_and_no_library() {
+    let folder = Folder::new();
+    folder
+        .file("A.c", "int main() {}")
+        .file("A1.in", "1\n")
+        .file("B.c", "")
+        .file("B1.in", "1\n")
+        .file("modint.rs", "");
+    folder.file("A.md", "Input\nWhatever you like.\n\nOutput\nThe same.\n");
+    folder.run("cases infer A").says("`blockhouse cases infer A --save`");
+    folder.run("cases infer A --save").exits(0).says("correct the saved spec").never_says("--save");
+    folder.run("new brute F").exits(2).says("the problems here are A and B");
 }
 
 #[test]

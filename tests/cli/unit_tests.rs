@@ -106,6 +106,8 @@ fn a_students_settings_and_copy_of_the_tests_count_for_nothing() {
         .file("solutions/ada/mine-1.dist-info/METADATA", "Name: mine\n")
         .file("solutions/ada/mine-1.dist-info/entry_points.txt", "[pytest11]\nmine = mine\n");
     assert_eq!(results(&folder.run("run --json").exits(1), "solutions/ada").0, "AC WA AC");
+    folder.file("conftest.py", "import lab\n").file("solutions/bob/lab.py", "def f(:\n");
+    folder.run("run solutions/bob").says("SyntaxError").says("lab.py, line 1").never_says("exit status 4");
 }
 
 fn java_lab(tests: &str) -> Folder {

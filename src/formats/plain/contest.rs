@@ -11,6 +11,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{file_name, natural, stem_of};
 use crate::formats::handout::is_handout;
 use crate::formats::statement;
+use crate::language::is_bundle;
 use crate::problem::{Messages, Overrides, Root};
 use crate::units::list;
 
@@ -204,7 +205,7 @@ fn with_variants(stems: &[Stem]) -> impl Iterator<Item = Stem> {
     stems.into_iter().filter(|stem| !stem.solutions.is_empty())
 }
 
-/// `all` but the libraries: sources that have no cases, and start no program.
+/// `all` but the sources that have no cases, and are libraries or bundles.
 fn with_programs(root: Root, mut all: Vec<FoundProblem>, messages: &mut Messages) -> Vec<FoundProblem> {
     let mut folders: Vec<PathBuf> =
         all.iter().filter(|it| !it.has_cases()).map(|it| it.folder.clone()).collect();
@@ -215,12 +216,16 @@ fn with_programs(root: Root, mut all: Vec<FoundProblem>, messages: &mut Messages
         programs.extend(loose_programs(Root { path: folder, ..root }));
     }
     all.retain(|member| {
-        let is_program = member.has_cases() || member.solutions().iter().any(|path| programs.contains(path));
-        if !is_program {
-            let names = list(member.solutions().iter().map(|path| root.name_of(path)));
-            messages.notes.push(format!("skipped {names}: it has no cases, and starts no program"));
-        }
-        is_program
+        let solutions = member.solutions();
+        let why = match member.has_cases() {
+            true => return true,
+            false if solutions.iter().all(|path| is_bundle(path)) => "it is a bundle",
+            false if solutions.iter().any(|path| programs.contains(path)) => return true,
+            false => "it has no cases, and starts no program",
+        };
+        let names = list(solutions.iter().map(|path| root.name_of(path)));
+        messages.notes.push(format!("skipped {names}: {why}"));
+        false
     });
     all
 }
@@ -280,7 +285,10 @@ fn meant(root: Root, all: &mut Vec<FoundProblem>, word: &Path) -> Result<Vec<(us
         return Ok(found);
     }
     let path = root.locate(word).map_err(|error| match word.extension() {
-        None => error.help(format!("the problems here are {}", list(all.iter().flat_map(|it| &it.name)))),
+        None => {
+            let problems = with_programs(root, all.clone(), &mut Messages::default());
+            error.help(format!("the problems here are {}", list(problems.iter().flat_map(|it| &it.name))))
+        }
         Some(_) => error,
     })?;
     let inside = places(&|member| member.folder.starts_with(&path));

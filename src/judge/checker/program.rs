@@ -11,6 +11,7 @@ use crate::exec::{Caps, Command, Execution, Launcher};
 use crate::judge::classify;
 use crate::judge::fast_path::{FastPaths, RunMode};
 use crate::judge::judgement::Judgement;
+use crate::language::Skeleton;
 use crate::problem::{Award, CaseOptions, Checking, Protocol, Worth};
 use crate::toolchain::Program;
 use crate::units::Bytes;
@@ -134,7 +135,9 @@ impl CheckerProgram {
         }
         // Only the last pass has to give a score.
         let worth = if call.folder.has_next_pass() { Worth::Unscored } else { call.options.worth };
+        let unfinished = Skeleton::unfinished(&said.remarks);
         let decision = match protocol::ruling(checking.protocol, checking.scale, worth, &said) {
+            Err(_) if unfinished.is_some() => self.fault(unfinished.unwrap_or_default()),
             Err(why) if why.is_empty() => {
                 // A bare exit status says little without its last words.
                 let (how, last) = (cause(), said.remarks.lines().rfind(|line| !line.trim().is_empty()));

@@ -12,7 +12,10 @@ pub fn report(saved: &SavedStatement, view: &View) -> String {
     let Terms { time, memory, precision, any_case, any_answer, interactive, input_file, output_file } =
         &statement.terms;
     let terms = [
-        Some(count(statement.samples.len(), "sample")),
+        Some(match statement.samples.len() {
+            0 => "no samples of its own".into(),
+            samples => count(samples, "sample"),
+        }),
         Some(time.map_or("no time limit".into(), units::duration)),
         Some(memory.map_or("no memory limit".into(), |memory| memory.exact())),
         precision.map(|precision| format!("a tolerance of {:e}", precision.error)),

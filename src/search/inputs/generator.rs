@@ -6,6 +6,7 @@ use super::validity::{Validity, text_of};
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::judge::{Judge, LoadedCase, RunMode, Worker};
+use crate::language::Skeleton;
 use crate::toolchain::Program;
 
 const TIME: Duration = Duration::from_secs(10);
@@ -51,6 +52,9 @@ impl Generator {
         )?;
         if let Some(why) = Judge::trouble(&self.program, &run, TIME) {
             let why = Judge::with_last_words(&why, &run);
+            if let Some(unfinished) = Skeleton::unfinished(&why) {
+                return Err(Diagnostic::new(format!("the generator {} {unfinished}", self.name())));
+            }
             return Err(Diagnostic::new(format!("{title} failed: {why}")).help(usage));
         }
         let printed = judge.problem.clean(run.stdout).to("read the generator's output")?;

@@ -91,7 +91,7 @@ pub fn spec_with(
                     });
                 }
                 Err(obstacle) => {
-                    fallback = Some(explain(obstacle, &shown, &cases));
+                    fallback = Some(explain(problem, obstacle, &shown, &cases));
                     unread = statement.constraints();
                     answer_form = statement.answer_form(&unread);
                 }
@@ -147,10 +147,10 @@ fn no_samples(problem: &Problem, fallback: Option<Diagnostic>) -> Diagnostic {
     })
 }
 
-fn explain(obstacle: Obstacle, name: &str, cases: &[&Case]) -> Diagnostic {
+fn explain(problem: &Problem, obstacle: Obstacle, name: &str, cases: &[&Case]) -> Diagnostic {
     const ANOTHER: &str = "if it is for another problem, name the right one with --statement";
     let by_hand =
-        Advice::with_command("`", ["cases", "infer", "--save"], "` writes a spec to correct by hand");
+        Advice::with_command("`", problem.save_spec_command(), "` writes a spec to correct by hand");
     let (message, help) = match obstacle {
         Obstacle::NoText => (
             format!("no text was found in {name}"),

@@ -22,7 +22,7 @@ impl Search<'_> {
                 "there is no spec and no generator, and no guess at a spec fits the cases",
             )
             .help(problem.advise_new(
-                "`cases infer --save` writes a start to edit; or ",
+                &format!("`{}` writes a start to edit; or ", problem.save_spec_command().join(" ")),
                 "generator",
                 ", or name one with --generator",
             )));
@@ -76,7 +76,8 @@ impl Search<'_> {
             None => (SpecSource::Samples, "the guess", "a guess".into()),
         };
         let heading = format!("there is no spec, so this one is {origin}; `");
-        let advice = Advice::with_command(&heading, ["cases", "infer", "--save"], "` keeps it to edit");
+        let advice =
+            Advice::with_command(&heading, self.judge.problem.save_spec_command(), "` keeps it to edit");
         self.judge.events.send(Event::Advice(advice));
         guess.spec.text().lines().skip(1).for_each(|line| self.judge.events.note(format!("    {line}")));
         let mut spec = guess.spec;

@@ -17,6 +17,7 @@ use super::tracing::FIRST_TESTS;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::event::Stage;
 use crate::judge::{FastPath, RunMode, Worker};
+use crate::language::Skeleton;
 use crate::search::batch::{Batch, Origin};
 use crate::search::counts::OutcomeKind;
 use crate::search::differences::sightings::PortDifferences;
@@ -322,6 +323,9 @@ impl<'a> StressState<'_, 'a> {
     fn check_reference(&self, progress: &Totals) -> Result<()> {
         let has_answered = progress.totals.iter().any(|total| total.counts.decided() > 0);
         let Some(why) = progress.refusals.1.as_ref().filter(|_| !has_answered) else { return Ok(()) };
+        if let Some(unfinished) = Skeleton::unfinished(why) {
+            return Err(Diagnostic::new(format!("{} {unfinished}", self.search.reference_title())));
+        }
         Err(Diagnostic::new(format!("{} answered no input ({why})", self.search.reference_title()))
             .help("mend it, or check that the inputs have the form that it reads"))
     }

@@ -16,6 +16,7 @@ use super::traced_program::TracedProgram;
 use crate::case_input::CaseInput;
 use crate::diagnostic::Diagnostic;
 use crate::judge::{Judge, Judgement, RunMode};
+use crate::language::Skeleton;
 use crate::search::batch::Origin;
 use crate::search::options::{GRACE, SearchOptions, Tracing};
 use crate::search::setup::Search;
@@ -144,7 +145,13 @@ impl StressState<'_, '_> {
     pub fn note_no_answer(&self, input: &CaseInput, run: &Judgement, is_easy: bool) {
         let own = || format!("{}: {}", run.verdict.words(), Judge::with_last_words(&run.message, &run.run));
         let why = run.refusal.clone().unwrap_or_else(own);
-        if run.verdict != Verdict::Tle || is_easy {
+        if let Some(unfinished) = Skeleton::unfinished(&why) {
+            // If it answers nothing, the search ends with an error that says so.
+            if self.progress.lock().answers.0 > 0 {
+                let warning = || Diagnostic::new(format!("{} {unfinished}", self.search.reference_title()));
+                self.search.warn(self.options, "failed reference", warning);
+            }
+        } else if run.verdict != Verdict::Tle || is_easy {
             self.search.warn(self.options, "failed reference", || {
                 let (title, size) = (self.search.reference_title(), Bytes(input.len()));
                 let doubt = match self.search.has_unverified_inputs() {

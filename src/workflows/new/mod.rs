@@ -126,6 +126,16 @@ fn refuse_if_needless(problem: &Problem, role: ProgramRole) -> Result<()> {
         let message = format!("{} is the {} already, so nothing was written", other.name, role.title());
         return Err(Diagnostic::new(message).help("edit it, or remove it first"));
     }
+    let checking = &problem.checking;
+    if role == ProgramRole::Checker && (checking.interactive.is_some() || checking.interactor.is_some()) {
+        let help = match &checking.interactor {
+            Some(interactor) => format!("reject what is wrong in {}", interactor.name).into(),
+            None => problem.advise_new("", "interactor", ""),
+        };
+        let message =
+            "the problem is interactive, so its interactor gives the verdict, and it needs no checker";
+        return Err(Diagnostic::new(message).help(help));
+    }
     if matches!(role, ProgramRole::Checker | ProgramRole::Interactor)
         && problem.checking.protocol == Protocol::Icpc
     {

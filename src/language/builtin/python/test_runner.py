@@ -97,9 +97,17 @@ def run_pytest(report: Report) -> None:
     class Plugin:
         has_ended = has_passed = False
 
-        def pytest_load_initial_conftests(self) -> None:
-            """No sooner, or pytest would look for plugins among the program's files."""
+        @pytest.hookimpl(hookwrapper=True)  # type: ignore[untyped-decorator, unused-ignore]
+        def pytest_load_initial_conftests(self) -> "Generator[None, Any, None]":
+            # No sooner, or pytest would look for plugins among the program's files.
             sys.path.insert(0, FOLDER)
+            raised = (yield).excinfo
+            if raised and type(raised[1]).__name__ == "ConftestImportFailure":
+                for stem in report.stems.values():
+                    report.begin("setup", stem)
+                    report.fail(stem, raised[1].__cause__ or raised[1].__context__ or raised[1], "error")
+                report.write("done")
+                os._exit(0)
 
         def pytest_sessionstart(self) -> None:
             sys.stdout = report.streams[0]
