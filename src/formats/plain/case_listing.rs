@@ -20,7 +20,7 @@ pub(super) struct CaseListing {
     pub sets: Vec<CaseFiles>,
     pub parts: PartsByCase,
     /// The paths of settings that belong to no case.
-    strays: Vec<String>,
+    pub strays: Vec<String>,
     pub faults: Vec<Diagnostic>,
 }
 

@@ -62,6 +62,7 @@ fn one_case(root: Root, file: &Path) -> Result<CaseListing> {
     let own = (0..found.paths.len()).find(|index| found.path(*index).is_some_and(|path| path == file));
     let own =
         own.ok_or_else(|| Diagnostic::new(format!("{} is no case, folder or zip", root.name_of(file))))?;
+    found.strays.clear();
     let path = found.paths[own].clone();
     let stands_for_it =
         |set: &CaseFiles| found.parts.of(&set.name).and_then(|it| it.name()).is_some_and(|it| it.1 == path);
