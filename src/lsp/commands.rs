@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::marks::{LineMark, Marker};
-use super::outcome::{JobOutcome, TextHead, case_result};
+use super::outcome::{JobOutcome, TextHead, case_result, transcript};
 use super::progress::JobProgress;
 use crate::case_input::CaseInput;
 use crate::diagnostic::{Diagnostic, Result};
@@ -159,6 +159,7 @@ impl JobContext<'_> {
         judged.cases.iter().for_each(|result| tell(result, None));
         let (words, ran, all) = (judged.verdict.words(), judged.cases.len(), self.problem.cases.len());
         let headline = match judged.cases.iter().find(|it| it.verdict == judged.verdict) {
+            Some(case) if case.is_unanswered => format!("no answer for {}", case.case.name),
             Some(failed) if judged.verdict != Verdict::Ac => format!("{words} on {}", failed.case.name),
             Some(_) if ran < all => format!("{words} on {ran} of {}", count(all, "case")),
             Some(_) => format!("{words} on {}", count(all, "case")),
@@ -242,7 +243,8 @@ impl JobContext<'_> {
     /// What `stress` and `explain` share.
     fn searched(&self, findings: &Findings, report: String) -> JobResult {
         let entry = &findings.entries[0];
-        let mut result = self.result(entry.verdict(), claim::message(findings, entry), &entry.log, report);
+        let mut result =
+            self.result(entry.claim().shown_verdict(), claim::message(findings, entry), &entry.log, report);
         result.is_expected = entry.claim().is_clean();
         let Some((kept, facts)) = entry.found.as_ref().zip(entry.outcome.counterexample.as_ref()) else {
             if entry.log.is_empty() {
@@ -251,18 +253,22 @@ impl JobContext<'_> {
             return result;
         };
         let case = &facts.failure.case;
-        result.headline += &match case.stored {
+        result.headline += &match case.stored.map(|it| it.name.as_str()).or(entry.outcome.failed_case) {
             _ if facts.doubt.is_some() => format!(" {}", claim::DOUBTFUL),
-            Some(stored) => format!(" on {}", stored.name),
+            Some(name) => format!(" on {name}"),
             None => " on a new input".into(),
         };
+        let doubts = without_colour(&terminal::stress::doubts(findings, entry, facts));
         result.outcome.counterexample = Some(json!({
             "verdict": facts.failure.verdict(),
             "message": result.outcome.message,
             "input": TextHead::of(&case.input.shown(LARGEST_TEXT.0 as usize).unwrap_or_default()),
             "answer": facts.failure.answer().map(TextHead::of),
             "output": TextHead::of(&facts.failure.judgement.run.stdout),
+            "transcript": transcript(&facts.failure.judgement),
             "checked": facts.checked,
+            "doubts": Vec::from_iter(doubts.lines().map(str::trim)),
+            "failed_case": entry.outcome.failed_case,
         }));
         let new = || FoundCase::New(kept.case.clone().into());
         result.found = Some(case.stored.map_or_else(new, |stored| FoundCase::Stored(stored.name.clone())));

@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::content::Content;
+use crate::judge::Judgement;
 use crate::report::json::run::{milliseconds, turn};
 use crate::suite::{CaseResult, JudgedCase};
 use crate::verdict::Verdict;
@@ -45,17 +46,22 @@ impl TextHead {
     }
 }
 
+pub fn transcript(judgement: &Judgement) -> Option<Value> {
+    Some(json!(Vec::from_iter(judgement.transcript.as_ref()?.iter().map(turn))))
+}
+
 pub fn case_result(result: &CaseResult, run: Option<&JudgedCase>, failure: Option<&ShownFailure>) -> Value {
     let judgement = run.map(|run| &run.judgement);
     json!({
         "name": result.case.name,
         "verdict": result.verdict,
         "message": result.message,
+        "unanswered": result.is_unanswered,
         "cpu_ms": milliseconds(result.cpu),
         "memory_kib": result.memory.as_kib(),
         "output": judgement.map(|it| TextHead::of(&it.run.stdout)),
         "stderr": judgement.map(|it| TextHead::of_start(&it.run.stderr, it.run.stderr_len)),
-        "transcript": judgement.and_then(|it| Some(Vec::from_iter(it.transcript.as_ref()?.iter().map(turn)))),
+        "transcript": judgement.and_then(transcript),
         "diff": failure.and_then(|it| Some(&it.excerpt.as_ref()?.rows)),
         "hints": failure.map(|it| &it.hints),
     })

@@ -102,6 +102,11 @@ impl Claim {
         }
     }
 
+    /// The verdict that a person is shown. One that rests on a guess is a doubt.
+    pub fn shown_verdict(self) -> Verdict {
+        if self == Self::NothingFound { Verdict::Unknown } else { self.verdict() }
+    }
+
     /// Whether the search could do what it was asked to, and found no fault.
     pub fn is_clean(self) -> bool {
         self.verdict() == Verdict::Ac || self == Self::NoCrash

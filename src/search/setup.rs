@@ -143,8 +143,7 @@ impl<'a> Search<'a> {
 
     /// Whether outputs are judged by a checker program with no answers.
     pub fn checks_alone(&self) -> bool {
-        let checking = &self.judge.problem.checking;
-        self.reference.is_none() && checking.interactor.is_none() && checking.programs().next().is_some()
+        self.reference.is_none() && self.judge.problem.checking.can_check_alone()
     }
 
     /// Whether an output is judged even where no answer is to be had.

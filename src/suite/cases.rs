@@ -22,6 +22,7 @@ pub struct Suite<'a> {
     reference: Option<Result<Program>>,
     /// If set, a case that the reference cannot answer in this time is left without an answer, and is no error.
     patience: Option<Duration>,
+    checks_alone: bool,
     answers: Vec<OnceLock<Result<Judgement>>>,
     held: Vec<OnceLock<LoadedCase<'a>>>,
     /// How many more bytes may be held.
@@ -31,7 +32,7 @@ pub struct Suite<'a> {
 impl<'a> Suite<'a> {
     pub fn new(judge: &'a Judge, cases: Vec<&'a Case>, reference: Option<Result<Program>>) -> Self {
         let (answers, held) = (vec![OnceLock::new(); cases.len()], vec![OnceLock::new(); cases.len()]);
-        Self { judge, cases, reference, patience: None, answers, held, room: 0.into() }
+        Self { judge, cases, reference, patience: None, checks_alone: false, answers, held, room: 0.into() }
     }
 
     /// For a suite that is run many times.
@@ -44,12 +45,21 @@ impl<'a> Suite<'a> {
         Self { patience: Some(patience), ..self }
     }
 
+    /// With no reference, a checker program then judges the cases that have no answer, as in a search.
+    pub fn with_checker_alone(self) -> Self {
+        Self {
+            checks_alone: self.reference.is_none() && self.judge.problem.checking.can_check_alone(),
+            ..self
+        }
+    }
+
     pub fn load(&self, worker: &mut Worker, index: usize) -> Result<LoadedCase<'a>> {
         if let Some(held) = self.held[index].get() {
             return Ok(held.clone());
         }
         let (problem, case) = (&self.judge.problem, self.cases[index]);
         let mut loaded = LoadedCase::read(problem, case)?;
+        loaded.checks_alone = self.checks_alone && problem.lacks_answer(case);
         if let Some(reference) = self.reference.as_ref().filter(|_| problem.lacks_answer(case)) {
             let ask = || {
                 let reference = reference.as_ref().map_err(Clone::clone)?;

@@ -25,6 +25,8 @@ pub struct CaseResult<'a> {
     pub remarks: String,
     /// It was accepted, and is TLE only for taking the total over its limit.
     pub crosses_total_time: bool,
+    /// It ran within the limits, and only the lack of an answer keeps it from a verdict.
+    pub is_unanswered: bool,
 }
 
 impl<'a> CaseResult<'a> {
@@ -36,8 +38,16 @@ impl<'a> CaseResult<'a> {
         };
         let mut result = Self::new(case, judgement);
         if result.verdict == Verdict::Ac && loaded.answer.is_none() && problem.lacks_answer(case) {
-            result.verdict = Verdict::Je;
-            result.message = format!("{} has no answer file, and there is no reference", case.input.name);
+            let (verdict, rest) = match problem.reference {
+                _ if loaded.checks_alone => (
+                    Verdict::Unknown,
+                    "the checker finds no fault, but cannot tell that a better output exists",
+                ),
+                Some(_) => (Verdict::Je, "the reference gave none"),
+                None => (Verdict::Je, "there is no reference"),
+            };
+            (result.verdict, result.award, result.is_unanswered) = (verdict, None, true);
+            result.message = format!("{} has no answer file, and {rest}", case.input.name);
         }
         result
     }
@@ -55,8 +65,19 @@ impl<'a> CaseResult<'a> {
     }
 
     pub fn unjudged(case: &'a Case, message: String) -> Self {
-        let (cpu, wall, memory, award, remarks, crosses_total_time) = Default::default();
-        Self { case, verdict: Verdict::Je, message, cpu, wall, memory, award, remarks, crosses_total_time }
+        let (cpu, wall, memory, award, remarks, crosses_total_time, is_unanswered) = Default::default();
+        Self {
+            case,
+            verdict: Verdict::Je,
+            message,
+            cpu,
+            wall,
+            memory,
+            award,
+            remarks,
+            crosses_total_time,
+            is_unanswered,
+        }
     }
 }
 

@@ -164,18 +164,24 @@ fn judge(workspace: &Workspace, problem: Problem, bundle: &mut Bundle) -> Result
         }
         return Ok(());
     }
+    let are_cases_whole = problem.messages.case_errors.is_empty();
     let plan = RunPlan::of_judge(judge, workspace.jobs);
     for (_, outcome) in plan.run()?.outcomes() {
         // A case that cannot be judged must not hide a later one that fails.
         let failed = outcome.cases.iter().find(|case| case.verdict.blames_program());
-        (bundle.verdict, bundle.message) = match failed {
-            Some(case) => (case.verdict, format!("{}: {}", case.case.name, case.message)),
-            None => (outcome.verdict, outcome.message.clone()),
+        let broken = outcome.cases.iter().find(|case| case.verdict == Verdict::Je && !case.is_unanswered);
+        let unanswered = outcome.cases.iter().find(|case| case.is_unanswered);
+        (bundle.verdict, bundle.message) = match (failed.or(broken), unanswered) {
+            (Some(case), _) => (case.verdict, format!("{}: {}", case.case.name, case.message)),
+            (None, Some(case)) if are_cases_whole => {
+                (Verdict::Unknown, format!("{}; it ran within the limits there", case.message))
+            }
+            _ => (outcome.verdict, outcome.message.clone()),
         };
         bundle.log.clone_from(&outcome.log);
         bundle.passed = outcome.cases.iter().filter(|case| case.verdict == Verdict::Ac).count();
     }
-    if bundle.verdict == Verdict::Unknown && problem.checking.any_answer {
+    if bundle.verdict == Verdict::Unknown && problem.checking.any_answer && problem.checking.compares() {
         let advice = problem.advise_new("", "checker", " to judge it");
         workspace.events.send(Event::Advice(advice));
     }

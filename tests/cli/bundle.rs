@@ -6,6 +6,19 @@ const MAIN: &str = "int scanf(const char *, ...), printf(const char *, ...);\n\
     int main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", add(a, b)); }\n";
 
 #[test]
+fn a_case_with_no_answer_holds_back_only_a_bundle_that_fails_there() {
+    let folder = Folder::new();
+    folder.file("cases/1.in", "2 3\n").file("cases/1.ans", "5\n").file("cases/2.in", "1 1\n");
+    folder.file("a.c", format!("#define add(a, b) a + b\n{MAIN}"));
+    let printed = folder.run("bundle a.c").exits(2).says("2.in has no answer file").says("within the limits");
+    assert!(printed.stdout.contains("int main"));
+    folder.script("solutions/reference", "read a b; [ $a = 2 ] && echo 5");
+    assert!(folder.run("bundle a.c").exits(2).says("the reference gave none").stdout.contains("int main"));
+    folder.file("a.c", format!("#define add(a, b) a == 1 ? (__builtin_trap(), 0) : 5\n{MAIN}"));
+    assert_eq!(folder.run("bundle a.c").exits(1).says("held back").stdout, "");
+}
+
+#[test]
 fn headers_go_in_once_and_only_where_a_judge_would_read_them() {
     let folder = Folder::sum();
     let source = "\u{feff}#include <cstdio>\r\n#ifdef LOCAL\r\n#include \"debug.h\"\r\n#else\r\n#include \"lib/one.h\"\r\n#endif\r\n\

@@ -85,6 +85,15 @@ fn a_case_with_no_answer_is_never_accepted() {
 }
 
 #[test]
+fn a_checker_alone_can_fail_a_case_with_no_answer_but_never_pass_it() {
+    let folder = Folder::new();
+    folder.file("cases/1.in", "4\n").script("check", "read n < $1; read d < $2; [ $((n % d)) = 0 ]");
+    folder.script("wrong", "echo 3").script("right", "echo 2");
+    folder.run("run wrong right --checker check --json").gives("wrong", "WA").gives("right", "UNKNOWN");
+    folder.run("run right --checker check").exits(2).says("cannot tell that a better output").says("│ 2");
+}
+
+#[test]
 fn the_reference_answers_others_but_never_itself() {
     let folder = three_cases();
     folder.file("cases/3.in", "3 1\n").script("solutions/reference", ADDS);

@@ -4,17 +4,13 @@ use super::card;
 use super::style::{self};
 use crate::search::{Claim, InputDoubt, Provenance, SpecSource};
 use crate::units::count;
-use crate::verdict::Verdict;
 
 /// So many unread constraints are quoted. The spec's comments and the JSON have them all.
 const MOST_UNREAD: usize = 5;
 
-/// The verdict at the start of a line. One that rests on a guess is shown as a doubt.
+/// The verdict at the start of a line.
 pub fn mark(claim: Claim) -> String {
-    match claim {
-        Claim::NothingFound => style::mark(Verdict::Unknown),
-        _ => style::mark(claim.verdict()),
-    }
+    style::mark(claim.shown_verdict())
 }
 
 /// So many differences from the samples are named.

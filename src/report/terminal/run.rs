@@ -203,7 +203,8 @@ fn failure_card(failure: &ShownFailure, view: &View) -> String {
         text += &card::difference(excerpt, judgement);
     } else if transcript.is_none()
         && judgement.mismatch.is_none()
-        && matches!(verdict, Verdict::Wa | Verdict::Ole | Verdict::Je)
+        && (matches!(verdict, Verdict::Wa | Verdict::Ole | Verdict::Je)
+            || *verdict == Verdict::Unknown && case.answer.is_none())
     {
         text += &card::start("output", &head(&run.stdout), Bytes(run.stdout.len()), most, view.width);
     }
@@ -222,7 +223,7 @@ fn next_step(run: &ProblemRun, outcome: &JudgedSolution, view: &View) -> Option<
         Verdict::Wa | Verdict::Re if run.problem.unit_tests().is_some() => return None,
         Verdict::Wa if comparable => "stress",
         Verdict::Wa | Verdict::Re if source.is_editable() => "explain",
-        Verdict::Unknown if run.problem.checking.any_answer => {
+        Verdict::Unknown if run.problem.checking.any_answer && run.problem.checking.compares() => {
             return Some(view.command(&run.problem.new_command("checker")));
         }
         Verdict::Skip if run.problem.checking.missing_interactor().is_some() => {

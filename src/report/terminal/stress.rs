@@ -254,7 +254,19 @@ pub fn counterexample(
         shrink.extend(original.iter().flat_map(|original| ["--original", original]));
         text += &card::advice("shrinking was stopped; to go on", &view.command(&shrink));
     }
-    let is_accepted = search::is_accepted(stress.problem, entry.source) && judgement.verdict == Verdict::Wa;
+    text += &doubts(stress, entry, facts);
+    if !facts.checked && !stress.provenance.is_guess() && facts.unshrunk.is_some() {
+        text += &card::advice("as found", &found.kept.with_file_name("unshrunk").to_string_lossy());
+    }
+    text
+}
+
+/// Why the input, and not the solution, may be at fault: a line for each reason.
+pub fn doubts(stress: &Findings, entry: &SolutionResult, facts: &Counterexample) -> String {
+    let misfit = entry.outcome.misfit.iter();
+    let mut text = String::from_iter(misfit.map(|why| card::advice("suspect the case", why)));
+    let is_accepted =
+        search::is_accepted(stress.problem, entry.source) && facts.failure.verdict() == Verdict::Wa;
     if let Some(against) = stress.against.as_ref().filter(|_| !stress.is_original) {
         let doubts = [
             (facts.failure.reference_crashes, "crashes on it too"),
@@ -271,7 +283,6 @@ pub fn counterexample(
             "unchecked",
             "no spec or validator has passed this input, so check it against the statement",
         );
-        text += &card::advice("as found", &found.kept.with_file_name("unshrunk").to_string_lossy());
     }
     text
 }

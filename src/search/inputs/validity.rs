@@ -47,6 +47,14 @@ impl Validity {
         Ok(None)
     }
 
+    /// Why a stored `case` does not fit the spec of the statement. A spec of the user's may be narrower on purpose.
+    pub fn misfit(&self, case: &LoadedCase) -> Option<String> {
+        let is_read = self.provenance.source == Some(SpecSource::Statement);
+        let stored = case.stored.filter(|_| is_read && case.input.len() <= IN_MEMORY as u64)?;
+        let why = self.choices(&stored.input.name, &case.input.text().ok()?).err()?.message;
+        Some(format!("{} does not fit the spec: {why}", stored.input.name))
+    }
+
     /// A warning if the spec takes none of the first stored cases, as when it has the wrong shape.
     pub fn check_spec(&self, problem: &Problem) -> Option<Diagnostic> {
         // A spec has one way to space a call, and people have others.

@@ -83,11 +83,12 @@ impl<'a> Search<'a> {
             total.counts.stored = stored.passed as u64;
             total.counts.differing += stored.differing as u64;
             let failed_case = failure.as_ref().and_then(|it| Some(it.case.stored?.name.as_str()));
+            let misfit = failure.as_ref().and_then(|it| self.validity.misfit(&it.case));
             total.failures.first = total.failures.first.or(failure);
-            results.push((total, failed_case));
+            results.push((total, (failed_case, misfit)));
         }
         let mut to_shrink = results.iter().filter(|(total, _)| total.failures.any()).count() as u32;
-        let result = |(program, (mut total, failed_case)): (&&Program, (RunningTotal<'a>, _))| {
+        let result = |(program, (mut total, (failed_case, misfit))): (&&Program, (RunningTotal<'a>, _))| {
             // Each failure gets an equal share of what is left before the deadline.
             let now = Instant::now();
             let share = |end: Instant| end.min(now + end.saturating_duration_since(now) / to_shrink.max(1));
@@ -126,6 +127,7 @@ impl<'a> Search<'a> {
                 second: shrunk.find(|found| found.tests > 1),
                 differences,
                 failed_case,
+                misfit,
                 original_trouble: total.original_trouble,
                 usage: total.usage,
                 reference_usage: total.reference_usage,

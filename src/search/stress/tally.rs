@@ -21,6 +21,8 @@ pub struct SearchResult<'a> {
     pub differences: PortDifferences<'a>,
     /// The smallest stored case that it fails.
     pub failed_case: Option<&'a str>,
+    /// Why that case does not fit the statement, if it does not.
+    pub misfit: Option<String>,
     /// How an original first ended badly.
     pub original_trouble: Option<String>,
     pub usage: Usage,

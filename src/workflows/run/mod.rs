@@ -52,6 +52,8 @@ struct PlannedProblem {
     /// The patterns that match a case of this problem.
     only: Vec<String>,
     passes: Passes,
+    /// A case that the reference cannot answer is run all the same.
+    runs_unanswered: bool,
 }
 
 #[derive(Debug)]
@@ -124,15 +126,17 @@ impl RunPlan {
                     }
                     prepared => prepared?,
                 };
-            Ok(PlannedProblem { judge: workspace.judge(&problem)?.with_debug(options.debug), only, passes })
+            let judge = workspace.judge(&problem)?.with_debug(options.debug);
+            Ok(PlannedProblem { judge, only, passes, runs_unanswered: false })
         };
         let problems = select_among(found, &options.only)?.into_iter().map(plan).collect::<Result<_>>()?;
         Ok(Self { problems, options, jobs: workspace.jobs })
     }
 
-    /// For a problem that is ready, on all of its cases.
+    /// For a problem that is ready, on all of its cases, even those that the reference cannot answer.
     pub(super) fn of_judge(judge: Judge, jobs: usize) -> Self {
-        let problems = vec![PlannedProblem { judge, only: Vec::new(), passes: Passes::new() }];
+        let problems =
+            vec![PlannedProblem { judge, only: Vec::new(), passes: Passes::new(), runs_unanswered: true }];
         Self { problems, options: RunOptions::default(), jobs }
     }
 
@@ -172,7 +176,7 @@ fn run<'a>(
     jobs: usize,
     listener: &CaseListener,
 ) -> Result<ProblemRun<'a>> {
-    let PlannedProblem { judge, only, passes } = planned;
+    let PlannedProblem { judge, only, passes, runs_unanswered } = planned;
     let problem = &judge.problem;
     if problem.cases.is_empty() {
         let outcomes =
@@ -208,7 +212,8 @@ fn run<'a>(
         judge.events.note(format!("{} answers the {cases} with no answer file", source.name));
         suite::checked_reference(judge, workers, source)
     });
-    let suite = Suite::new(judge, cases, reference);
+    let suite = Suite::new(judge, cases, reference).with_checker_alone();
+    let suite = if *runs_unanswered { suite.with_answers_within(Duration::MAX) } else { suite };
     let rows = matrix::fill(&suite, workers, &built, passes, fail_fast, listener);
     let partial = fail_fast || !only.is_empty();
     let failing_tests = failing_test::find_all(judge, workers, &built, &rows);

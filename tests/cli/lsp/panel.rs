@@ -109,6 +109,28 @@ fn a_search_tells_its_progress_and_its_counterexample_can_be_kept() {
 }
 
 #[test]
+fn a_search_claims_and_doubts_what_it_does_in_a_terminal() {
+    let folder = scripted("read a b; [ -n \"$b\" ] && echo $((a + b))");
+    let statement = "Input\n\nThe only line contains two integers a and b (1 <= a, b <= 3).\n\nOutput\n\nPrint their sum.\n\n\
+        Sample Input 1\n\n2 3\n\nSample Output 1\n\n5\n";
+    folder.file("statement.md", statement).script("solutions/reference", ADDER);
+    let mut client = start(&folder);
+    let outcome = client.execute("stress", "solutions/a");
+    assert_eq!(outcome["verdict"], "UNKNOWN", "{outcome}");
+    assert!(outcome["report"].as_str().unwrap().starts_with('?'), "{outcome}");
+
+    std::fs::remove_file(folder.path("solutions/reference")).unwrap();
+    folder.file("short.in", "3\n").file("open.in", "1 2\n");
+    let found = client.execute("stress", "solutions/a")["counterexample"].clone();
+    assert_eq!(found["failed_case"], "short", "{found}");
+    assert!(found["doubts"][0].as_str().unwrap().starts_with("suspect the case: short.in"), "{found}");
+    client.execute("run", "solutions/a");
+    let results = events(&client, "case");
+    let unanswered = results.iter().map(|it| &it["result"]).filter(|it| it["unanswered"] == true);
+    assert_eq!(Vec::from_iter(unanswered.map(|it| &it["name"])), ["open"]);
+}
+
+#[test]
 fn a_problem_arrives_with_a_source_and_takes_a_statement() {
     let folder = Folder::new();
     let mut client = start(&folder);
