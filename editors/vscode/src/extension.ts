@@ -11,8 +11,11 @@ import type { Source } from './source';
 import { isSource, Sources } from './sources';
 import { type Action, BUTTONS } from './view';
 
-/** How many milliseconds the files must have been still before the cases are listed again. */
+/** Changes to files that come within this many milliseconds are looked at together. */
 const SETTLING = 300;
+
+/** For so many milliseconds after a key, the user is taken to be typing. */
+const TYPING = 3000;
 
 const READ_AT_START = ['path', 'runOnSave', 'listen', 'port', 'template', 'language', 'extensions'];
 
@@ -86,7 +89,12 @@ export function activate(context: vscode.ExtensionContext): void {
     restart: begin,
   };
 
+  let [typedAt, isInPanel] = [0, false];
+  const isTyping = () => Date.now() - typedAt < TYPING || (isInPanel && !!sources.current?.drafts.size);
+
   const act = (action: Action) => {
+    if (action.kind === 'edit') typedAt = Date.now();
+    if (action.kind === 'focus') isInPanel = action.hasFocus;
     if (action.kind === 'ready') return panel.draw();
     if (action.kind === 'focus') return commands.executeCommand('setContext', 'blockhouse.inPanel', action.hasFocus);
     if (action.kind === 'command') return BUTTONS.includes(action.command) && commands.executeCommand(action.command);
@@ -94,12 +102,17 @@ export function activate(context: vscode.ExtensionContext): void {
   };
 
   let settling: NodeJS.Timeout | undefined;
+  const changedFiles = new Set<string>();
+  const settled = async () => {
+    const paths = [...changedFiles];
+    changedFiles.clear();
+    settling = undefined;
+    if (panel.isVisible && sources.current) await sources.refresh(sources.current);
+    await sources.filesChanged(paths);
+  };
   const fileChanged = (file: vscode.Uri) => {
-    if (!panel.isVisible) return;
-    clearTimeout(settling);
-    settling = setTimeout(() => sources.current && void sources.refresh(sources.current), SETTLING);
-    // An open source has told of its own changes.
-    if (!workspace.textDocuments.some(it => it.uri.toString() === file.toString())) sources.edited(file);
+    changedFiles.add(file.fsPath);
+    settling ??= setTimeout(() => void settled(), SETTLING);
   };
   const watcher = workspace.createFileSystemWatcher('**/*');
 
@@ -109,7 +122,13 @@ export function activate(context: vscode.ExtensionContext): void {
     ),
     window.registerWebviewViewProvider(PANEL, panel, { webviewOptions: { retainContextWhenHidden: true } }),
     window.onDidChangeActiveTextEditor(follow),
-    workspace.onDidChangeTextDocument(event => event.contentChanges.length > 0 && sources.edited(event.document.uri)),
+    workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+      if (contentChanges.length === 0) return;
+      if (document === window.activeTextEditor?.document) typedAt = Date.now();
+      sources.edited(document.uri);
+    }),
+    // The watcher sees nothing outside the window's folders.
+    workspace.onDidSaveTextDocument(({ uri }) => fileChanged(uri)),
     workspace.onDidChangeConfiguration(event => READ_AT_START.some(it => event.affectsConfiguration(`blockhouse.${it}`)) && begin()),
     vscode.languages.onDidChangeDiagnostics(({ uris }) => uris.forEach(uri => server.diagnostics.update(uri))),
     workspace.onDidGrantWorkspaceTrust(begin),
@@ -123,8 +142,11 @@ export function activate(context: vscode.ExtensionContext): void {
     server.received.event(({ name, source }) =>
       reporting(async () => {
         window.setStatusBarMessage(`Blockhouse has saved ${name}`, 10_000);
-        if (source) await window.showTextDocument(vscode.Uri.parse(source), { preview: false });
-        await panel.reveal();
+        // Even without the keyboard, a tab in front would turn the panel to its own cases.
+        const background = isTyping();
+        const options = { preview: false, preserveFocus: background, background };
+        if (source) await commands.executeCommand('vscode.open', vscode.Uri.parse(source), options);
+        if (!background) await panel.reveal();
       }),
     ),
     panel.action.event(action => reporting(() => act(action))),

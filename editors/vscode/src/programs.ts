@@ -4,7 +4,8 @@ import { spawn } from 'node:child_process';
 import { dirname, relative, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import * as vscode from 'vscode';
-import type { Server } from './server';
+import type { Verdict } from './protocol';
+import { type Server, withoutLinks } from './server';
 import type { Source } from './source';
 
 const ROLES = [
@@ -13,6 +14,14 @@ const ROLES = [
   { label: 'Checker', role: 'checker', detail: 'Judges an output, where several answers are right' },
   { label: 'Interactor', role: 'interactor', detail: 'Plays the judge in an interactive problem' },
 ];
+
+/** What `bundle --json` prints. */
+interface Bundle {
+  bundle?: string | null;
+  verdict?: Verdict;
+  message?: string;
+  error?: string;
+}
 
 const running = new Set<() => void>();
 
@@ -24,7 +33,7 @@ function folderOf(source: Source): string {
   return source.problem ? vscode.Uri.parse(source.problem.folder).fsPath : dirname(vscode.Uri.parse(source.uri).fsPath);
 }
 
-/** What `blockhouse WORDS… SOURCE` prints, or nothing if it is cancelled. Throws what it says if it fails. */
+/** What `blockhouse WORDS… SOURCE` prints, or nothing if it is cancelled. Throws its error if it prints nothing. */
 async function call(server: Server, title: string, words: string[], source: Source): Promise<string | undefined> {
   const cwd = folderOf(source);
   const path = relative(cwd, vscode.Uri.parse(source.uri).fsPath);
@@ -33,25 +42,31 @@ async function call(server: Server, title: string, words: string[], source: Sour
   const ended = new Promise((done, fail) => child.on('close', done).on('error', fail));
   running.add(stop);
   const progress = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
-  const [output, said, status] = await vscode.window.withProgress(progress, (_, cancel) => {
+  const [output, said] = await vscode.window.withProgress(progress, (_, cancel) => {
     cancel.onCancellationRequested(stop);
     return Promise.all([text(child.stdout), text(child.stderr), ended]).finally(() => running.delete(stop));
   });
   if (said) server.log.info(said);
   if (child.killed) return undefined;
-  if (status !== 0) throw new Error(said.trim() || output.trim());
+  if (!output) throw new Error(said.slice(Math.max(said.search(/^error:/m), 0)).trim());
   return output;
 }
 
 export async function newProgram(server: Server, source: Source): Promise<void> {
   const chosen = await vscode.window.showQuickPick(ROLES, { title: 'Start a program for this problem' });
   const path = chosen && (await call(server, 'Reading the problem', ['new', chosen.role], source));
-  if (path) await vscode.window.showTextDocument(vscode.Uri.file(resolve(folderOf(source), path.trim())));
+  if (!path) return;
+  const document = await vscode.workspace.openTextDocument(resolve(folderOf(source), path.trim()));
+  const todo = document.positionAt(Math.max(document.getText().indexOf('TODO:'), 0));
+  await vscode.window.showTextDocument(document, { selection: new vscode.Range(todo, todo) });
 }
 
 export async function copyBundle(server: Server, source: Source): Promise<void> {
-  const code = await call(server, 'Bundling and judging', ['bundle'], source);
-  if (code === undefined) return;
-  await vscode.env.clipboard.writeText(code);
-  void vscode.window.showInformationMessage('The file to submit is on the clipboard.');
+  const json = await call(server, 'Bundling and judging', ['bundle', '--json'], source);
+  if (json === undefined) return;
+  const { bundle, verdict, message, error } = JSON.parse(json) as Bundle;
+  if (typeof bundle !== 'string') throw new Error(`Not copied: ${error ?? message}`);
+  await vscode.env.clipboard.writeText(bundle);
+  if (verdict === 'AC') void vscode.window.showInformationMessage('The file to submit is on the clipboard.');
+  else void vscode.window.showWarningMessage(withoutLinks(`Copied, but not known to be right: ${message}`));
 }

@@ -46,10 +46,17 @@ export type Row =
   | { output: { line: number; text: string } }
   | { gap: string };
 
+export interface Turn {
+  from: 'solution' | 'interactor' | 'gap';
+  text: string;
+}
+
 export interface CaseResult {
   name: string;
   verdict: Verdict;
   message: string;
+  /** It ran within the limits, and only the lack of an answer keeps it from a verdict. */
+  unanswered: boolean;
   cpu_ms: number;
   memory_kib: number;
   output?: Head | null;
@@ -57,7 +64,7 @@ export interface CaseResult {
   diff?: Row[] | null;
   hints?: string[] | null;
   /** Of an interactive case. */
-  transcript?: { from: 'solution' | 'interactor' | 'gap'; text: string }[] | null;
+  transcript?: Turn[] | null;
 }
 
 export interface Counterexample {
@@ -69,6 +76,11 @@ export interface Counterexample {
   output?: Head | null;
   /** False unless the user's spec or validator passed the input. */
   checked: boolean;
+  transcript?: Turn[] | null;
+  /** The stored case that failed. The input is that case's, or a smaller one. */
+  failed_case?: string | null;
+  /** Why the input may be at fault, as the terminal says it. */
+  doubts: string[];
 }
 
 export interface Finding {
@@ -100,7 +112,7 @@ export interface JobOptions {
 }
 
 export interface Outcome {
-  /** Absent if the job was stopped before it had one, or could not go on. */
+  /** As the terminal shows it. Absent if the job was stopped before it had one, or could not go on. */
   verdict?: Verdict | null;
   /** One line: why the verdict, the search's claim, the points of `check`, or else the error. */
   message: string;

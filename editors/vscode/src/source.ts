@@ -22,9 +22,10 @@ export class Source {
   private readonly unfolded = new Map<string, boolean>();
   /** The names that new cases have got. A card keeps its id, and so the cursor, when its case is saved. */
   private readonly names = new Map<string, string>();
-  private readonly results = new Map<string, { result: CaseResult; isStale: boolean }>();
+  private readonly results = new Map<string, { result: CaseResult; begun: number; isStale: boolean }>();
   /** Whether a case is part of the run under way and has no result yet. */
   private awaits: (name: string) => boolean = () => false;
+  private begun = 0;
   private isEditedSinceBegin = false;
 
   constructor(readonly uri: string, private readonly name: string, drafts: [string, Draft][]) {
@@ -88,17 +89,19 @@ export class Source {
     [this.problem, this.error] = [problem, undefined];
   }
 
-  /** The source's text has changed, so nothing that was found holds for it. */
-  edited(): void {
-    this.isEditedSinceBegin = true;
-    for (const it of [...this.results.values(), this.run, this.search]) if (it) it.isStale = true;
+  /** A file changed at that time, so nothing holds that was found by a job which had begun by then. */
+  edited(time = Infinity): void {
+    this.isEditedSinceBegin ||= this.begun < time;
+    for (const it of [...this.results.values(), this.run, this.search]) if (it && it.begun < time) it.isStale = true;
   }
 
   hear(event: JobEvent): void {
     switch (event.kind) {
       case 'begin':
         this.job = { command: event.command, message: '' };
-        this.isEditedSinceBegin = false;
+        [this.begun, this.isEditedSinceBegin] = [Date.now(), false];
+        if (this.statement?.report !== undefined) this.statement = undefined;
+        if (this.search) this.search.isFolded = this.search.isStale || event.command !== 'explain';
         if (event.command === 'run') this.beginRun(event.cases ?? []);
         else if (event.command === 'stress') this.search = undefined;
         break;
@@ -108,13 +111,13 @@ export class Source {
         break;
       }
       case 'case':
-        this.results.set(event.result.name, { result: event.result, isStale: this.isEditedSinceBegin });
+        this.results.set(event.result.name, { result: event.result, begun: this.begun, isStale: this.isEditedSinceBegin });
         break;
       case 'end': {
         if (!this.job) break;
         if (event.outcome.outdated) this.edited();
         const { command } = this.job;
-        const ended = { command, outcome: event.outcome, isStale: this.isEditedSinceBegin };
+        const ended = { command, outcome: event.outcome, begun: this.begun, isStale: this.isEditedSinceBegin };
         this[command === 'run' || command === 'check' ? 'run' : 'search'] = ended;
         // With no verdict, and not by the user's stop, the server has disowned the run: its files may have changed.
         const isVoid = command === 'run' && !event.outcome.verdict && !event.outcome.stopped;
@@ -143,6 +146,7 @@ export class Source {
         id: ids.get(key) ?? key,
         name: stored?.name,
         verdict: result?.verdict,
+        isUnanswered: !!result?.unanswered,
         cpu_ms: result?.cpu_ms,
         memory_kib: result?.memory_kib,
         isStale: !!result && (!!isStale || isRunning || !!draft),

@@ -1,7 +1,8 @@
 // The sources of this window, and all that is asked of the server about them.
 
-import { basename, extname } from 'node:path';
+import { basename, dirname, extname } from 'node:path';
 import * as vscode from 'vscode';
+import { changeTime, isWithin } from './changes';
 import type { Command, JobEvent, JobOptions } from './protocol';
 import { messageOf, type Server, settings, sourceExtensions } from './server';
 import { Source } from './source';
@@ -18,6 +19,8 @@ export class Sources {
   /** The last that was shown and is neither a brute force nor a tool. */
   private solution?: Source;
   private readonly known = new Map<string, Source>();
+  /** The paths of all that have been listed, also of those that have gone. */
+  private readonly caseFiles = new Set<string>();
   private lastInTurn: Promise<unknown> = Promise.resolve();
 
   /** Drafts are kept in `storage`, so they outlive the panel, the server and the window. */
@@ -54,6 +57,22 @@ export class Sources {
     const source = this.known.get(file.toString());
     source?.edited();
     if (source?.problem?.role) this.solution?.edited();
+    this.changed.fire();
+  }
+
+  /** Any file in a problem's folder may bear on its verdicts. That of a case bears only on its own, which `load` sees to. */
+  async filesChanged(paths: string[]): Promise<void> {
+    // An open source has told of its own changes.
+    const open = vscode.workspace.textDocuments.map(it => it.uri.fsPath);
+    for (const path of paths.filter(it => !this.caseFiles.has(it))) {
+      const time = await changeTime(path);
+      if (time === undefined) continue;
+      for (const source of this.known.values()) {
+        const own = vscode.Uri.parse(source.uri).fsPath;
+        const folders = [dirname(own), ...(source.problem ? [vscode.Uri.parse(source.problem.folder).fsPath] : [])];
+        if (path === own ? !open.includes(own) : folders.some(it => isWithin(it, path))) source.edited(time);
+      }
+    }
     this.changed.fire();
   }
 
@@ -127,6 +146,8 @@ export class Sources {
         return this.showFinding(source, action.index);
       case 'repair':
         return this.repair(source, action.index);
+      case 'unfoldSearch':
+        return source.search && (source.search.isFolded = false);
       case 'closeSearch':
         return (source.search = undefined);
       case 'saveStatement':
@@ -169,6 +190,9 @@ export class Sources {
   private async load(source: Source): Promise<void> {
     try {
       source.load(await this.server.request('blockhouse/problem', { uri: source.uri }));
+      for (const uri of source.problem?.cases.flatMap(it => [it.input_uri, it.answer_uri]) ?? []) {
+        if (uri) this.caseFiles.add(vscode.Uri.parse(uri).fsPath);
+      }
       this.settle();
     } catch (error) {
       source.error = this.server.obstacle ? undefined : messageOf(error);

@@ -18,6 +18,7 @@ export interface CaseView {
   /** Absent until it is saved. */
   name?: string;
   verdict?: Verdict;
+  isUnanswered: boolean;
   cpu_ms?: number;
   memory_kib?: number;
   /** The source has changed since the verdict, or the case is being run again. */
@@ -37,8 +38,12 @@ export interface Job {
 export interface Ended {
   command: Command;
   outcome: Outcome;
-  /** The source or its cases have changed since. */
+  /** When it began, as `Date.now()`. */
+  begun: number;
+  /** The problem's files have changed since. */
   isStale: boolean;
+  /** A later job needs the room. */
+  isFolded?: boolean;
   /** The case that its counterexample has become. */
   keptAs?: string;
 }
@@ -95,7 +100,7 @@ export type SourceAction =
   | { kind: 'openCase'; id: string; part: 'input_uri' | 'answer_uri' }
   | { kind: 'showFinding' | 'repair'; index: number }
   | { kind: 'saveStatement'; text: string }
-  | { kind: 'saveCases' | 'keep' | 'closeSearch' | 'closeStatement' };
+  | { kind: 'saveCases' | 'keep' | 'unfoldSearch' | 'closeSearch' | 'closeStatement' };
 
 export type Action =
   | { kind: 'ready' }

@@ -107,6 +107,10 @@ before(async () => {
     write(at(`many/${n}.in`), `${n}\n`);
     write(at(`many/${n}.ans`), `${n === 217 ? 0 : n}\n`);
   }
+  write(at('half.py'), 'from lib.halving import halve\nprint(halve(int(input())))\n');
+  write(at('lib/halving.py'), 'def halve(n):\n    return n // 2\n');
+  write(at('lib/halving.txt'), '');
+  for (const [name, text] of Object.entries({ '1.in': '4\n', '1.ans': '2\n', '2.in': '6\n' })) write(at(`half/${name}`), text);
   write(at('broken.js'), 'let x = ;\n');
   write(at('broken_1.in'), '\n');
   write(at('broken_1.ans'), '\n');
@@ -170,11 +174,20 @@ step('a pasted statement keeps its formulas', async () => {
   await paste({ 'text/html': STATEMENT, 'text/plain': STATEMENT.replace(/<.*?>/g, '') });
   assert.match(await shown('Statement', 'What was read'), /1\.\.100\b/);
   await photograph('statement');
-  await editor.click('Close', editor.card('Statement'));
+});
+
+step("a new file of the problem takes the verdicts back, and a job drops the statement's card", async () => {
+  await editor.status('Changed since the last run');
+  await editor.click('Run');
+  await editor.status('1 of 2 passed');
+  assert.equal(await editor.card('Statement').count(), 0);
+  write(at('A_brute.cpp'), BRUTE);
+  await editor.status('Changed since the last run');
+  await editor.click('Run');
+  await editor.status('1 of 2 passed');
 });
 
 step('stress finds the smallest failing input, which is kept as a case', async () => {
-  write(at('A_brute.cpp'), BRUTE);
   await editor.click('Stress');
   assert.equal(await shown('Stress', 'Smallest failing input'), '2\n1 1');
   await photograph('stress');
@@ -195,6 +208,14 @@ step('explain underlines the line, and the quick fix makes it pass', async () =>
   await editor.page.locator('.view-line', { hasText: '>=' }).waitFor();
   await press('Control+Alt+B');
   await editor.status(/Accepted.*3 of 3 passed/);
+});
+
+step('a later job folds what a search has found', async () => {
+  const input = editor.card('Explain').getByRole('group', { name: 'Smallest failing input' });
+  await input.waitFor({ state: 'hidden' });
+  await editor.click('Unfold');
+  await input.waitFor();
+  await open('A.cpp');
 });
 
 step('an edit takes the verdict back, and the panel applies a repair too', async () => {
@@ -307,11 +328,53 @@ step('the file to submit goes to the clipboard', async () => {
   assert.match(await editor.page.evaluate<string>('navigator.clipboard.readText()'), /a\[i\] >= a\[i - 1\]/);
 });
 
-step('a new checker opens, and the panel stays on the solution', async () => {
+step('a case with no answer is called that, and does not keep the file from the clipboard', async () => {
+  await open('half.py');
+  await editor.click('Run');
+  await editor.status(/No answer for 2.*1 of 2 passed/);
+  await editor.card('Case 2').getByText('no answer', { exact: true }).waitFor();
+  await editor.command('Blockhouse: Copy One File to Submit');
+  await editor.page.getByText(/Copied, but not known to be right: .*2\.in has no answer/).first().waitFor();
+  assert.match(await editor.page.evaluate<string>('navigator.clipboard.readText()'), /def halve/);
+});
+
+step('a saved module takes the verdicts back, but not those of the run that saved it', async () => {
+  await editor.openFile('halving.txt');
+  await editor.page.keyboard.type('notes');
+  await editor.click('Run');
+  await until('the save', () => read(at('lib/halving.txt')) === 'notes');
+  await editor.status('1 of 2 passed');
+  write(at('half/3.in'), '1\n');
+  await editor.status('1 of 3 passed');
+  write(at('lib/halving.py'), 'def halve(n):\n    return 8 // (n - 1)\n');
+  await editor.status('Changed since the last run');
+});
+
+step('a file that is held back says why first, and stress names the stored case that fails', async () => {
+  await editor.command('Blockhouse: Copy One File to Submit');
+  await editor.page.getByText(/^Not copied: 3: .*ZeroDivisionError/).first().waitFor();
+  await editor.click('Stress');
+  await editor.status('Fails on the case 3');
+  await editor.card('Stress').getByText('The stored case 3 fails').waitFor();
+});
+
+step('a problem that arrives leaves the keyboard to a case that is being typed', async () => {
+  await editor.click('Add a case');
+  await editor.panel.locator('textarea:focus').waitFor();
+  await editor.page.keyboard.type('12');
+  await editor.card('Case New case').getByText('not saved').waitFor();
+  await editor.post({ ...PROBLEM, name: 'B. Cold Spell', url: 'https://judge.example/1/B' });
+  await editor.page.getByRole('tab', { name: /^B\.cpp/, selected: false }).waitFor();
+  await editor.page.keyboard.type('34');
+  assert.equal(await box('Case New case', 'Input').inputValue(), '1234');
+});
+
+step('a new checker opens at its TODO, and the panel stays on the solution', async () => {
   await open('many.c');
   await editor.click('Brute force, checker…');
   await editor.page.getByRole('option', { name: /^Checker/ }).click();
   await editor.page.getByRole('tab', { name: /check.*\.py/, selected: true }).waitFor();
+  await editor.page.locator('.view-line', { hasText: /TODO:.read.the.output/ }).waitFor();
   await editor.panel.getByRole('heading', { name: 'many.c' }).waitFor();
 });
 

@@ -3,7 +3,7 @@
 import { useMemo, useState } from 'preact/hooks';
 import type { CaseResult, Head } from '../protocol';
 import type { CaseView, Draft } from '../view';
-import { type Act, Badge, Button, Diff, Field, Icon, Message, size, Text, time, tone } from './parts';
+import { type Act, Badge, Button, Conversation, Diff, Field, Icon, Message, size, Text, time, tone } from './parts';
 
 const MOST_ROWS = 10;
 
@@ -24,7 +24,7 @@ function Card({ view, act }: { view: CaseView; act: Act }) {
         <button class="fold" aria-expanded={!!body} onClick={() => act({ kind: 'fold', id, isOpen: !body })}>
           <Icon name={body ? 'chevron-down' : 'chevron-right'} />
           <span class="name" title={name}>{name}</span>
-          {view.isRunning && !verdict ? <Icon name="ellipsis" /> : verdict && <Badge verdict={verdict} />}
+          {view.isRunning && !verdict ? <Icon name="ellipsis" /> : verdict && <Badge verdict={verdict} isUnanswered={view.isUnanswered} />}
           <span class="note figures">{figures.map(it => <span>{it}</span>)}</span>
         </button>
         <Button look="icon" icon="play" label="Run this case" onClick={() => act({ kind: 'runCase', id })} />
@@ -91,19 +91,10 @@ function Texts({ id, stored, draft, result, act }: NonNullable<CaseView['body']>
 }
 
 function Remarks({ result: { diff, transcript, stderr, hints } }: { result: CaseResult }) {
-  const speakers = { solution: 'you', interactor: 'judge', gap: '' };
   return (
     <div class="result texts">
       {!!diff?.length && <Diff rows={diff} />}
-      {transcript && (
-        <Field label="Conversation">
-          <div class="text diff" tabIndex={0} role="group" aria-label="Conversation">
-            {transcript.map(({ from, text }) => (
-              <div class={`line ${from}`}><span class="speaker">{speakers[from]}</span><span>{text.trimEnd()}</span></div>
-            ))}
-          </div>
-        </Field>
-      )}
+      {transcript && <Conversation turns={transcript} />}
       {stderr?.text && <Text label="Error output" head={stderr} />}
       {hints?.map(hint => <Message text={`Hint: ${hint}`} />)}
     </div>

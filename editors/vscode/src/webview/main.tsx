@@ -107,13 +107,15 @@ function Summary({ source: { cases, run, search, isLoaded }, act }: { source: So
   const stored = cases.filter(it => it.name !== undefined);
   const tones = stored.map(it => (it.isStale ? 'none' : tone(it.verdict)));
   const passed = tones.filter(it => it === 'pass').length;
-  const first = stored[tones.includes('fail') ? tones.indexOf('fail') : tones.indexOf('unsure')];
+  const unsure = stored.filter((_, index) => tones[index] === 'unsure');
+  const first = stored[tones.indexOf('fail')] ?? unsure.find(it => !it.isUnanswered) ?? unsure[0];
   const outcome = run?.isStale ? undefined : run?.outcome;
   // A run of one case says nothing of the others.
   const overall = outcome?.verdict === 'AC' && run?.command === 'run' && passed < stored.length ? undefined : outcome?.verdict;
-  const found = first || search?.isStale ? undefined : search?.outcome.counterexample?.verdict;
-  const verdict = first?.verdict ?? found ?? overall;
-  const words = tone(found) === 'fail' ? 'Fails on a new input' : verdict && WORDS[verdict];
+  const found = tones.includes('fail') || search?.isStale ? undefined : search?.outcome.counterexample;
+  const verdict = found?.verdict ?? first?.verdict ?? overall;
+  const words = tone(found?.verdict) === 'fail' ? `Fails on ${found?.failed_case ? `the case ${found.failed_case}` : 'a new input'}`
+    : !found && first?.isUnanswered ? `No answer for ${first.name}` : verdict && WORDS[verdict];
   const count = stored.length === 0 ? 'No cases yet' : stored.length === 1 ? '1 case' : `${stored.length} cases`;
   const idle = outcome?.stopped ? 'Stopped' : run?.isStale ? 'Changed since the last run' : isLoaded ? count : '';
   const show = (id: string) => {

@@ -1,7 +1,7 @@
 // The pieces that the panel's sections are made of. Every text goes in as a text node.
 
 import type { ComponentChildren } from 'preact';
-import type { Head, Row, Verdict } from '../protocol';
+import type { Head, Row, Turn, Verdict } from '../protocol';
 import type { Action, BUTTONS, SourceAction } from '../view';
 
 declare function acquireVsCodeApi(): { postMessage(action: Action): void };
@@ -61,7 +61,8 @@ export function Button({ label, icon, look = 'secondary', title, disabled, onCli
   );
 }
 
-export function Badge({ verdict }: { verdict: Verdict }) {
+export function Badge({ verdict, isUnanswered }: { verdict: Verdict; isUnanswered?: boolean }) {
+  if (isUnanswered) return <span class="badge unsure">no answer</span>;
   return <span class={`badge ${tone(verdict)}`} title={WORDS[verdict]}>{verdict === 'UNKNOWN' ? '?' : verdict}</span>;
 }
 
@@ -112,6 +113,19 @@ export function Diff({ rows }: { rows: Row[] }) {
   return (
     <Field label="Difference" tools={<span class="note">− answer, + output</span>}>
       <div class="text diff" tabIndex={0} role="group" aria-label="Difference">{rows.map(line)}</div>
+    </Field>
+  );
+}
+
+export function Conversation({ turns }: { turns: Turn[] }) {
+  const speakers = { solution: 'you', interactor: 'judge', gap: '' };
+  return (
+    <Field label="Conversation">
+      <div class="text diff" tabIndex={0} role="group" aria-label="Conversation">
+        {turns.map(({ from, text }) => (
+          <div class={`line ${from}`}><span class="speaker">{speakers[from]}</span><span>{text.trimEnd()}</span></div>
+        ))}
+      </div>
     </Field>
   );
 }

@@ -3,7 +3,7 @@
 import { useEffect } from 'preact/hooks';
 import type { Finding } from '../protocol';
 import type { Ended } from '../view';
-import { type Act, Badge, Button, command, Line, Message, Pre, Report, Text, tone } from './parts';
+import { type Act, Badge, Button, command, Conversation, Line, Message, Pre, Report, Text, tone } from './parts';
 
 export function Search({ ended, isBusy, act }: { ended: Ended; isBusy: boolean; act: Act }) {
   const { verdict, message, counterexample, findings, report, compile_log } = ended.outcome;
@@ -23,9 +23,11 @@ export function Search({ ended, isBusy, act }: { ended: Ended; isBusy: boolean; 
           {ended.outcome.stopped && <span class="note">stopped</span>}
           {ended.isStale && <span class="note">before your last edit</span>}
         </h2>
+        {ended.isFolded && <Button look="icon" icon="unfold" label="Unfold" onClick={() => act({ kind: 'unfoldSearch' })} />}
         <Button look="icon" icon="close" label="Close" onClick={() => act({ kind: 'closeSearch' })} />
       </header>
-      <div class="body">
+      <div class="body" hidden={ended.isFolded}>
+        {counterexample?.failed_case && <Message text={`The stored case \`${counterexample.failed_case}\` fails.`} />}
         <Message text={counterexample?.message || message} look={`result ${tone(verdict)}`} />
         {compile_log && <Pre label="Compile log" text={compile_log} look="report" />}
         {boxes(!hasBetter)}
@@ -34,9 +36,13 @@ export function Search({ ended, isBusy, act }: { ended: Ended; isBusy: boolean; 
             <Text label="Smallest failing input" head={counterexample.input} />
             <div class="pair">
               {counterexample.answer && <Text label="Answer" head={counterexample.answer} />}
-              {counterexample.output && <Text label="Output" head={counterexample.output} />}
+              {counterexample.output && !counterexample.transcript && <Text label="Output" head={counterexample.output} />}
             </div>
-            {!counterexample.checked && <Message look="unsure" text="Unchecked: see that the statement allows this input." />}
+            {counterexample.transcript && <Conversation turns={counterexample.transcript} />}
+            {counterexample.doubts.map(doubt => <Message look="unsure" text={doubt} />)}
+            {!counterexample.checked && !counterexample.doubts.some(it => it.startsWith('unchecked:')) && (
+              <Message look="unsure" text="unchecked: see that the statement allows this input" />
+            )}
             <div class="buttons">
               <Button icon={ended.keptAs ? 'check' : 'add'} label={ended.keptAs ? `Kept as ${ended.keptAs}` : 'Keep as a case'}
                 disabled={!!ended.keptAs} onClick={() => act({ kind: 'keep' })} />
