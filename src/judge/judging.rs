@@ -9,7 +9,8 @@ use parking_lot::{Mutex, RwLock};
 
 use super::attempt::{Attempt, FILE_SIZE_LIMIT, hit_file_size_limit};
 use super::case::LoadedCase;
-use super::checker::program::CheckerProgram;
+use super::checker::folder::CheckerFolder;
+use super::checker::program::{CheckerCall, CheckerProgram};
 use super::classify;
 use super::confinement::{Confinement, Confiner};
 use super::fast_path::{FastPaths, RunMode};
@@ -22,7 +23,7 @@ use crate::event::Events;
 use crate::exec::{Caps, Command, Execution, Grant};
 use crate::interrupt::{Interrupt, Memo};
 use crate::language::{Form, Language, Source, Traits, read_crash};
-use crate::problem::{Checker, Limits, Problem};
+use crate::problem::{Case, Checker, Limits, Problem};
 use crate::toolchain::{Build, BuildFailure, Options, Program, Toolchain};
 use crate::verdict::Verdict;
 
@@ -162,6 +163,36 @@ impl Judge {
             Checker::Standard(_) => None,
         });
         self.built(worker, ("checker", &self.checkers), sources)
+    }
+
+    /// Whether a checker program can be given an output as its own answer. One that rejects a stored answer as an
+    /// output wants its answers in another form, and would then reject right outputs.
+    pub fn can_check_alone(&self, worker: &mut Worker) -> bool {
+        let problem = &self.problem;
+        let mut accepts_answer = |stored: &Case| -> Result<bool> {
+            let (case, checkers) = (LoadedCase::read(problem, stored)?, self.checkers(worker)?);
+            let (input, answer) = (&case.input.stdin, &case.answer.clone().unwrap_or_default());
+            let call = CheckerCall {
+                checking: &problem.checking,
+                options: case.options,
+                folder: CheckerFolder::clear(&mut worker.partner)?,
+                fast_paths: &self.fast_paths,
+                mode: RunMode::Plain,
+                output_is_answer: false,
+            };
+            checkers.iter().try_fold(true, |all, checker| {
+                Ok(all
+                    && checker.check(&call, &mut worker.partner, [input, answer, answer])?.verdict
+                        == Verdict::Ac)
+            })
+        };
+        let answered = problem.cases.iter().filter(|case| case.answer.is_some());
+        // A checker that cannot be built says so when it is first needed.
+        problem.checking.interactor.is_none()
+            && problem.checking.programs().next().is_some()
+            && answered
+                .min_by_key(|case| case.input.size_on_disk())
+                .is_none_or(|case| accepts_answer(case).unwrap_or(true))
     }
 
     fn interactor(&self, worker: &mut Worker) -> Result<Option<&CheckerProgram>> {

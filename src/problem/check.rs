@@ -133,11 +133,6 @@ impl Checking {
         self.interactor.is_none() || !self.checkers.is_empty()
     }
 
-    /// Whether a checker program can be asked about an output that has no answer.
-    pub fn can_check_alone(&self) -> bool {
-        self.interactor.is_none() && self.programs().next().is_some()
-    }
-
     /// The checkers that are programs, and the interactor.
     pub fn programs(&self) -> impl Iterator<Item = &Source> {
         let checkers = self.checkers.iter().filter_map(|checker| match checker {

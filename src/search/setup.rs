@@ -34,6 +34,7 @@ pub struct Search<'a> {
     /// What answers the inputs. Without one, only crashes and broken limits are looked for.
     pub reference: Option<Program>,
     pub is_original: bool,
+    can_check_alone: bool,
     /// Inputs come from the generator if there is one, and else from the spec.
     pub generator: Option<Generator>,
     pub validity: Validity,
@@ -119,8 +120,10 @@ impl<'a> Search<'a> {
             Some(_) => Some(SpecSource::Generator),
             None => spec.as_ref().map(|_| SpecSource::Spec),
         };
+        let only_validates = solutions.is_empty() && roles.without_reference;
         let search = Self {
             judge,
+            can_check_alone: reference.is_none() && !only_validates && judge.can_check_alone(&mut workers[0]),
             reference,
             is_original: roles.is_original,
             generator: generator.map(Generator::new),
@@ -143,7 +146,7 @@ impl<'a> Search<'a> {
 
     /// Whether outputs are judged by a checker program with no answers.
     pub fn checks_alone(&self) -> bool {
-        self.reference.is_none() && self.judge.problem.checking.can_check_alone()
+        self.reference.is_none() && self.can_check_alone
     }
 
     /// Whether an output is judged even where no answer is to be had.

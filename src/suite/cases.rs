@@ -46,11 +46,10 @@ impl<'a> Suite<'a> {
     }
 
     /// With no reference, a checker program then judges the cases that have no answer, as in a search.
-    pub fn with_checker_alone(self) -> Self {
-        Self {
-            checks_alone: self.reference.is_none() && self.judge.problem.checking.can_check_alone(),
-            ..self
-        }
+    pub fn with_checker_alone(self, worker: &mut Worker) -> Self {
+        let is_needed =
+            self.reference.is_none() && self.cases.iter().any(|case| self.judge.problem.lacks_answer(case));
+        Self { checks_alone: is_needed && self.judge.can_check_alone(worker), ..self }
     }
 
     pub fn load(&self, worker: &mut Worker, index: usize) -> Result<LoadedCase<'a>> {

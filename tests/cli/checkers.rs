@@ -161,3 +161,13 @@ fn a_standard_checker_skips_a_bom_at_the_start_of_the_output() {
     assert!(printed.solution("six")["message"].as_str().unwrap().ends_with("expected 5, got 6"), "{printed}");
     folder.run("run --json").gives("marked", "WA");
 }
+
+#[test]
+fn a_checker_whose_answers_are_no_outputs_is_not_asked_without_one() {
+    let folder = Folder::new();
+    folder.file("cases/1.in", "2\n").file("cases/1.ans", "best 4\n").file("cases/2.in", "3\n");
+    folder.file("input.spec", "1..5\n").script("right", "read n; echo $((n * n))");
+    folder.script("judge", "[ \"best $(cat \"$2\")\" = \"$(cat \"$3\")\" ]");
+    folder.run("run right --checker judge --json").exits(2).gives("right", "JE").says("has no answer file");
+    folder.run("stress right --checker judge --json").exits(0).gives("right", "UNKNOWN");
+}

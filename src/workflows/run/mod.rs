@@ -212,7 +212,7 @@ fn run<'a>(
         judge.events.note(format!("{} answers the {cases} with no answer file", source.name));
         suite::checked_reference(judge, workers, source)
     });
-    let suite = Suite::new(judge, cases, reference).with_checker_alone();
+    let suite = Suite::new(judge, cases, reference).with_checker_alone(&mut workers[0]);
     let suite = if *runs_unanswered { suite.with_answers_within(Duration::MAX) } else { suite };
     let rows = matrix::fill(&suite, workers, &built, passes, fail_fast, listener);
     let partial = fail_fast || !only.is_empty();
