@@ -2,7 +2,7 @@
 
 use super::attempt::{Attempt, FILE_SIZE_LIMIT, hit_file_size_limit};
 use super::call;
-use super::classify::{self};
+use super::classify;
 use super::fast_path::RunMode;
 use super::files::{self, MOST_FILES, Snapshot};
 use super::judgement::Judgement;

@@ -56,7 +56,7 @@ fn a_case_holds_a_program_to_each_thing_that_it_states() {
 fn feedback_shows_the_file_that_is_wrong() {
     let folder = Folder::new();
     folder.file("cases/1.toml", "args = ['<b>']").file("cases/1.expected/Out.txt", "wanted\n");
-    folder.file("blockhouse.toml", crate::patterns::SHELL);
+    folder.file("blockhouse.toml", crate::folder::SHELL);
     folder.script("class/ada.sh", "echo written > Out.txt").script("class/bob.sh", "echo wanted > Out.txt");
     folder.run("grade class --out results --no-sandbox --json").gives("ada.sh", "WA").gives("bob.sh", "AC");
     let page = folder.read("results/feedback/ada.html");

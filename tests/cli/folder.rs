@@ -10,6 +10,9 @@ use serde_json::Value;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_blockhouse");
 
+/// A config that makes `.sh` a language, for programs that start quickly.
+pub const SHELL: &str = "[languages.sh]\nextensions = ['sh']\nrun = 'sh {source}'\n";
+
 /// A path in this repository.
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

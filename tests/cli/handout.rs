@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
+use crate::folder::SHELL;
 use crate::folder::{Folder, Printed};
-use crate::patterns::SHELL;
 
 /// The path and the text of each file under `name`.
 fn contents(folder: &Folder, name: &str) -> String {

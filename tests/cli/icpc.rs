@@ -1,6 +1,6 @@
 //! ICPC packages at the edges of their format: nothing is judged that it excludes, or left out in silence.
 
-use crate::folder::Folder;
+use crate::folder::{Folder, SHELL};
 
 const MODERN: &str = "problem_format_version: 2025-09\n";
 
@@ -123,8 +123,6 @@ fn stderr_counts_towards_the_output_limit_only_in_2025_09() {
             .gives("mine", verdict);
     }
 }
-
-const SHELL: &str = "[languages.sh]\nextensions = ['sh']\nrun = 'sh {source}'\n";
 
 #[test]
 fn expected_grades_are_held_to_each_secret_group_in_turn() {

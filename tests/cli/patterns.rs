@@ -2,9 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::folder::Folder;
-
-pub const SHELL: &str = "[languages.sh]\nextensions = ['sh']\nrun = 'sh {source}'\n";
+use crate::folder::{Folder, SHELL};
 
 fn verdicts(solution: &Value) -> Vec<&str> {
     solution["cases"].as_array().unwrap().iter().map(|case| case["verdict"].as_str().unwrap()).collect()

@@ -2,9 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::folder::Folder;
+use crate::folder::{Folder, SHELL};
 
-const SHELL: &str = "[languages.sh]\nextensions = ['sh']\nrun = 'sh {source}'\n";
 const ANY: &str = "If there are several, print any of them.";
 
 fn folder() -> Folder {

@@ -1,6 +1,9 @@
 //! Sorting the files of a folder or a zip into cases.
 
-use super::case_parts::{PartsByCase, part_folder};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::case_parts::{CaseParts, PartsByCase, part_folder};
 use crate::content::Content;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, DEEPEST, FileList, file_name};
@@ -8,8 +11,6 @@ use crate::formats::description::CaseSet;
 use crate::problem::case_layouts::{self, CaseFiles};
 use crate::problem::{Archive, Case, CaseFile, CaseOptions, Messages, Root, Storage};
 use crate::units::list;
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
 
 /// The files under one folder or in one zip, and the sets that they form.
 pub(super) struct CaseListing {
@@ -149,7 +150,7 @@ impl CaseListing {
                         options: options.clone(),
                         ..Case::new(set.name.clone(), file(*input), answer)
                     };
-                    match parts.map_or(Ok(case.clone()), |parts| parts.added_to(case, &self.prefix)) {
+                    match parts.unwrap_or(&CaseParts::default()).added_to(case, &self.prefix) {
                         Ok(case) => cases.cases.push(case),
                         Err(error) => cases.errors.push(error),
                     }

@@ -89,7 +89,9 @@ impl PartsByCase {
                 if !known.contains(&name.to_lowercase()) {
                     continue;
                 }
-                let is_folder = entry.path().is_dir();
+                // The listing has told the type of all but links.
+                let is_folder =
+                    entry.file_type().is_ok_and(|it| it.is_dir() || it.is_symlink() && entry.path().is_dir());
                 self.add(&path, is_folder, || Storage::Disk(entry.path()));
                 let meant = match is_folder {
                     true => nearest(extension, ["files", "expected"]),
