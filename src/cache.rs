@@ -12,7 +12,7 @@ use etcetera::{BaseStrategy, choose_base_strategy};
 
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::Events;
-use crate::sys::files;
+use crate::sys::{RealPath, files};
 use crate::units::{Bytes, parse_bytes};
 
 const LAYOUT: &str = "blockhouse-1";
@@ -27,6 +27,9 @@ pub const COUNTEREXAMPLES: &str = "counterexamples";
 
 /// Inputs that were typed or piped in, kept to be run again.
 pub const INPUTS: &str = "inputs";
+
+/// Empty files, each of which says that a binary has passed its self-test on a system.
+pub const SELF_TESTS: &str = "self-tests";
 
 /// One thing in the cache.
 pub struct CacheEntry {
@@ -137,7 +140,7 @@ impl Cache {
 fn usable(folder: &Path) -> Option<PathBuf> {
     files::create_private_folder(folder).ok()?;
     files::room_for_programs(folder).filter(|room| *room >= LEAST_ROOM)?;
-    folder.canonicalize().ok()
+    folder.real_path().ok()
 }
 
 impl Drop for Cache {

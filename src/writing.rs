@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crate::diagnostic::{Context, Diagnostic, Result};
-use crate::sys::files;
+use crate::sys::{RealPath, files};
 
 /// `bytes` in a hidden file beside `path`, which is gone again unless it is given its name.
 fn draft(path: &Path, bytes: &[u8]) -> io::Result<tempfile::TempPath> {
@@ -20,7 +20,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return fs::write(path, bytes);
         }
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let target = path.real_path().unwrap_or_else(|_| path.to_owned());
         draft(&target, bytes)?.persist(target).map_err(io::Error::from)
     };
     write().to_path("write", path)

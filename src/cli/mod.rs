@@ -128,9 +128,8 @@ pub fn main() -> ExitCode {
 /// Readies the process, starts to watch for Ctrl-C, and opens the problem folder.
 fn open(cli: &Cli, matches: &ArgMatches, printer: &Printer) -> Result<Workspace> {
     BackEnd::chosen()?;
-    sys::raise_open_files();
+    sys::prepare_process().to("prepare to run programs")?;
     printer.interrupt.watch()?;
-    sys::survive_file_size_limit().to("catch SIGXFSZ")?;
     let mut workspace = Workspace::open(cli.global.folder.as_deref(), &printer.interrupt, printer.events())?;
     workspace.jobs = cli.global.jobs.map_or(workspace.jobs, usize::from);
     workspace.confinement = flags::Confining::asked(matches);

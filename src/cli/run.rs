@@ -10,6 +10,7 @@ use super::status::CommandStatus;
 use crate::diagnostic::{Context, Result};
 use crate::problem::Overrides;
 use crate::report::{json, junit, terminal};
+use crate::sys::RealPath;
 use crate::workflows::Workspace;
 use crate::workflows::run::baseline::Baseline;
 use crate::workflows::run::{RunOptions, RunPlan, RunResults};
@@ -63,8 +64,7 @@ impl Args {
             return self.once(workspace, printer, &mut || {});
         }
         let overrides = workspace.located(&self.judging.overrides(&self.solutions));
-        let mut watch =
-            Watch::begin(workspace.root().canonicalize().to("open the problem folder")?, &overrides);
+        let mut watch = Watch::begin(workspace.root().real_path().to("open the problem folder")?, &overrides);
         while !workspace.interrupt.is_set() {
             if std::io::stdout().is_terminal() && !printer.is_json {
                 // Not through `print`, which may strip escape codes.

@@ -7,6 +7,7 @@ use super::exercise::Exercise;
 use super::languages::LARGEST;
 use super::problem::{Config, FILE, Named};
 use crate::diagnostic::{Context, Result};
+use crate::sys::RealPath;
 use crate::{files, text};
 
 /// How far above a problem's folder its assignment is looked for.
@@ -26,18 +27,18 @@ impl Config {
         user_config: Option<&Path>,
         named: Option<&(PathBuf, String)>,
     ) -> Result<Self> {
-        let root = &*folder.canonicalize().to_path("open the problem folder", folder)?;
+        let root = &*folder.real_path().to_path("open the problem folder", folder)?;
         root.read_dir().to_path("open the problem folder", root)?;
         let own = Self::read(root, user_config)?;
         let listing = |home: &Path, is_it: &dyn Fn(&Exercise) -> bool| {
             let config = Self::read(home, user_config).ok()?;
             let exercise = config.assignment.exercises.iter().find(|it| is_it(it))?.clone();
-            Some((home.canonicalize().ok()?, config, exercise))
+            Some((home.real_path().ok()?, config, exercise))
         };
         let found = match named {
             Some((home, name)) => listing(home, &|exercise| exercise.name == *name),
             None => root.ancestors().skip(1).take(MOST_LEVELS).find_map(|home| {
-                listing(home, &|it| home.join(&it.problem).canonicalize().is_ok_and(|path| path == root))
+                listing(home, &|it| home.join(&it.problem).real_path().is_ok_and(|path| path == root))
             }),
         };
         let Some((home, shared, exercise)) = found else { return Ok(own) };

@@ -22,6 +22,10 @@ pub struct Command {
     /// has one, is the launcher's `empty_folder`.
     pub is_contained: bool,
     pub runner: Runner,
+    /// In a plain run, its stderr goes where its stdout does.
+    pub merges_errors: bool,
+    /// Its output is kept byte for byte. Otherwise, where programs end their lines by CRLF, that is read as LF.
+    pub is_binary: bool,
 }
 
 impl Command {

@@ -22,9 +22,11 @@ impl Default for Exit {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(unix, allow(dead_code, reason = "some are Windows' alone"))]
 pub enum CrashCause {
-    /// A stack overflow is one too.
+    /// On Unix, a stack overflow is one too.
     BadAccess,
+    StackOverflow,
     BusError,
     Arithmetic,
     Abort,
@@ -36,12 +38,16 @@ pub enum CrashCause {
     Terminated,
     /// The system's number for it, and its name.
     Other(i32, Option<&'static str>),
+    /// Windows' code for it.
+    Exception(u32),
 }
 
 impl fmt::Display for CrashCause {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(match self {
             Self::BadAccess => "segmentation fault, from a bad index or pointer",
+            Self::StackOverflow => "stack overflow, by endless or very deep recursion",
+            Self::Exception(code) => return write!(out, "ended by exception {code:#010X}"),
             Self::BusError => "bus error, from a bad pointer",
             Self::Arithmetic => "arithmetic error, probably division by zero",
             Self::Abort => "aborted",
@@ -62,6 +68,8 @@ impl fmt::Display for CrashCause {
 pub enum Stop {
     Cpu,
     Wall,
+    /// It passed its wall cap on a system where CPU time cannot be measured.
+    Untimed,
     Memory,
     Output,
     /// In the sandbox: too many processes and threads.

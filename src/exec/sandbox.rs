@@ -10,6 +10,7 @@ use super::no_sandbox::SandboxRules;
 #[cfg(target_os = "linux")]
 use super::unix::linux::rules::SandboxRules;
 use crate::diagnostic::Result;
+use crate::sys::RealPath;
 
 #[derive(Debug)]
 pub struct Sandbox {
@@ -28,7 +29,7 @@ impl Sandbox {
 
     /// `secrets` stay unreadable even if they lie inside the system's or a toolchain's folders.
     pub fn new(secrets: Vec<PathBuf>, answers: Vec<PathBuf>) -> Result<Self> {
-        let real = |path: PathBuf| path.canonicalize().unwrap_or(path);
+        let real = |path: PathBuf| path.real_path().unwrap_or(path);
         let secrets = secrets.into_iter().chain([std::env::temp_dir()]).chain(std::env::home_dir());
         let secrets: Vec<PathBuf> = secrets.map(real).collect();
         let rules = SandboxRules::new(|place| cover(place, &secrets))?;
@@ -81,7 +82,7 @@ impl Sandbox {
 /// Paths that cover `place` but none of the `hidden` inside it. A rule can only allow, so a folder that holds one
 /// gives way to its other entries.
 fn cover(place: &Path, hidden: &[PathBuf]) -> Vec<PathBuf> {
-    let Ok(place) = place.canonicalize() else { return Vec::new() };
+    let Ok(place) = place.real_path() else { return Vec::new() };
     if hidden.contains(&place) {
         return Vec::new();
     }
@@ -120,7 +121,7 @@ impl Grant {
     /// Adds a folder that a runtime searches for modules or libraries, less any secret in it.
     pub fn add_searched(&mut self, folder: &Path) {
         let readable = self.sandbox.without_answers(folder);
-        let real = folder.canonicalize().ok().filter(|real| real.is_dir() && !readable.contains(real));
+        let real = folder.real_path().ok().filter(|real| real.is_dir() && !readable.contains(real));
         self.list.extend(real.filter(|real| !self.sandbox.is_answer(real)));
         self.read.extend(readable);
     }
@@ -137,8 +138,7 @@ impl Grant {
         };
         keep(attempts, [&self.read, &self.list, &self.write]);
         if !attempts.is_empty() {
-            let real =
-                |places: &[PathBuf]| Vec::from_iter(places.iter().flat_map(|place| place.canonicalize()));
+            let real = |places: &[PathBuf]| Vec::from_iter(places.iter().flat_map(|place| place.real_path()));
             keep(attempts, [&real(&self.read), &real(&self.list), &real(&self.write)]);
         }
     }

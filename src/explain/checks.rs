@@ -49,7 +49,7 @@ pub fn findings(
 
 /// The line at which the problem's one solution crashes on `case`, if a build with checks tells within `time`.
 pub fn crash_line(judge: &Judge, case: &LoadedCase, time: Duration) -> Result<Option<Finding>> {
-    let (worker, deadline) = (&mut Worker::new(&judge.interrupt), Instant::now() + time);
+    let (worker, deadline) = (&mut judge.worker(), Instant::now() + time);
     let [solution] = &judge.problem.solutions[..] else { return Ok(None) };
     let Ok(program) = judge.build(worker, &solution.source)? else { return Ok(None) };
     Ok(findings(judge, worker, (&program, None), case, deadline)?.pop())

@@ -16,6 +16,7 @@ use walkdir::WalkDir;
 pub use self::glob::{Glob, MOST_PAIRS};
 pub use self::zip::{Zip, open_zip};
 use crate::diagnostic::{Context, Diagnostic, Result, nearest};
+use crate::sys::RealPath;
 use crate::units;
 
 /// The most files and folders in one tree, and how deep it may be.
@@ -131,7 +132,7 @@ pub fn children(folder: &Path) -> Result<Children> {
             if kind.is_dir() { &mut children.folders } else { &mut children.files }.push(path);
             continue;
         }
-        match path.canonicalize() {
+        match path.real_path() {
             Ok(target) if !target.is_dir() => children.files.push(path),
             Ok(target) if !leads_back(folder, &target) => children.folders.push(path),
             Err(error) if error.kind() == io::ErrorKind::NotFound => children.files.push(path),
@@ -143,7 +144,7 @@ pub fn children(folder: &Path) -> Result<Children> {
 }
 
 fn leads_back(folder: &Path, target: &Path) -> bool {
-    folder.ancestors().any(|above| above.canonicalize().is_ok_and(|above| above.starts_with(target)))
+    folder.ancestors().any(|above| above.real_path().is_ok_and(|above| above.starts_with(target)))
 }
 
 pub fn file_name(path: &Path) -> std::borrow::Cow<'_, str> {
@@ -226,8 +227,8 @@ pub fn locate(root: &Path, path: &Path) -> Result<PathBuf> {
     let climbs = whole.components().any(|part| part == Component::ParentDir);
     match (whole.parent(), whole.file_name()) {
         _ if whole.starts_with(root) && !climbs => Ok(whole),
-        (Some(parent), Some(name)) => Ok(parent.canonicalize().to_path("open", path)?.join(name)),
-        _ => whole.canonicalize().to_path("open", path),
+        (Some(parent), Some(name)) => Ok(parent.real_path().to_path("open", path)?.join(name)),
+        _ => whole.real_path().to_path("open", path),
     }
 }
 

@@ -20,6 +20,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::event::Event;
 use crate::judge::{Judge, Worker};
 use crate::pool;
+use crate::sys::RealPath;
 use crate::units::{self, list};
 
 #[derive(Clone, Copy)]
@@ -53,7 +54,7 @@ impl<'a> Setup<'a> {
         let options = self.options;
         self.judges.iter().try_for_each(|judge| judge.problem.require_cases())?;
         let is = |other: &Path| {
-            options.submissions.canonicalize().is_ok_and(|own| other.canonicalize().is_ok_and(|it| it == own))
+            options.submissions.real_path().is_ok_and(|own| other.real_path().is_ok_and(|it| it == own))
         };
         if is(&options.out) {
             return Err(Diagnostic::new("--out is the folder of the submissions")

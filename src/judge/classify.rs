@@ -5,6 +5,7 @@ use std::time::Duration;
 use crate::exec::{Caps, CrashCause, Execution, Exit, Stop};
 use crate::language::{Fault, Language, Traits, read_crash};
 use crate::problem::Limits;
+use crate::sys;
 use crate::toolchain::{self, Program};
 use crate::units::{Bytes, duration};
 use crate::verdict::Verdict;
@@ -76,7 +77,7 @@ pub fn trouble(program: &Program, run: &Execution, time: Duration) -> Option<Str
 /// | Evidence, in this order | Verdict |
 /// |---|---|
 /// | Stderr counts, and with it the output is over the limit | OLE |
-/// | We stopped it | That of the reason |
+/// | We stopped it | That of the reason, or UNKNOWN if that was a time that cannot be measured |
 /// | Its peak is over the limit | MLE |
 /// | Its CPU time is over the limit | TLE |
 /// | The kernel refused it a larger file | OLE |
@@ -110,6 +111,13 @@ fn broken_limit(run: &Execution, allowed: &EffectiveLimits) -> Option<(Verdict, 
         Stop::Cpu | Stop::Wall => {
             let ended = if run.stop == Some(reason) { "stopped after" } else { "took" };
             (Verdict::Tle, format!("{ended} {used} of CPU time; the limit is {limit}"))
+        }
+        Stop::Untimed => {
+            let waited = duration(run.wall);
+            (
+                Verdict::Unknown,
+                format!("still running after {waited}, on a system where CPU time cannot be measured"),
+            )
         }
         Stop::Memory => (Verdict::Mle, too_much_memory(run, allowed)),
         Stop::Output => (Verdict::Ole, format!("wrote more than the limit of {}", allowed.output.exact())),
@@ -149,14 +157,13 @@ fn crash(run: &Execution, allowed: &EffectiveLimits, traits: &Traits) -> Option<
         return None;
     }
     let crash = read_crash(traits, &run.stderr);
-    let fault = crash.as_ref().map(|crash| crash.fault);
+    let told = (run.exit == Exit::Crash(CrashCause::StackOverflow)).then_some(Fault::StackOverflow);
+    let fault = told.or(crash.as_ref().map(|crash| crash.fault));
     if fault == Some(Fault::OutOfMemory) {
         return Some((Verdict::Mle, format!("ran out of memory; the limit is {}", allowed.memory.exact())));
     }
     let how = match run.exit {
-        _ if fault == Some(Fault::StackOverflow) => {
-            "stack overflow, by endless or very deep recursion".into()
-        }
+        _ if fault == Some(Fault::StackOverflow) => CrashCause::StackOverflow.to_string(),
         _ if overflowed_stack(run, allowed) => "segmentation fault, probably stack overflow".into(),
         Exit::Code(code) => format!("exit status {code}"),
         Exit::Crash(cause) => cause.to_string(),
@@ -165,11 +172,9 @@ fn crash(run: &Execution, allowed: &EffectiveLimits, traits: &Traits) -> Option<
     let message = if cause.is_empty() { how } else { format!("{how}: {cause}") };
     let overflowed = fault == Some(Fault::StackOverflow) || overflowed_stack(run, allowed);
     if overflowed && allowed.is_stack_short {
-        let granted = allowed.stack;
-        return Some((
-            Verdict::Re,
-            format!("{message}; only {granted} of stack could be granted (see `ulimit -Hs`)"),
-        ));
+        let (granted, see) =
+            (allowed.stack, sys::for_this_system(" (see `ulimit -Hs`)", " (see `ulimit -Hs`)", ""));
+        return Some((Verdict::Re, format!("{message}; only {granted} of stack could be granted{see}")));
     }
     Some((Verdict::Re, message))
 }

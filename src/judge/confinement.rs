@@ -12,6 +12,7 @@ use crate::event::Events;
 use crate::exec::{Attempted, Grant, Refusal, Sandbox, containment};
 use crate::language::Source;
 use crate::problem::Problem;
+use crate::sys::RealPath;
 use crate::toolchain::{Program, refusals};
 use crate::verdict::Verdict;
 
@@ -63,7 +64,7 @@ impl Confiner {
             .collect();
         // The problem folder may hold a library too, so there each case and solution is named.
         let holds_root =
-            |folder: &PathBuf| folder.canonicalize().is_ok_and(|real| problem.root.starts_with(real));
+            |folder: &PathBuf| folder.real_path().is_ok_and(|real| problem.root.starts_with(real));
         let mut answers: Vec<PathBuf> =
             secrets.iter().filter(|secret| !holds_root(secret)).cloned().collect();
         let cases = problem.cases.iter().flat_map(|case| case.paths());

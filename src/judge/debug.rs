@@ -101,7 +101,7 @@ impl Judge {
         let mut sources = self.problem.solutions.iter().map(|solution| &solution.source);
         let source = sources.find(|source| source.name == debug.name()).unwrap_or(debug.source());
         // The caller's worker may be tied to a terminal.
-        let built = self.build_with(&mut Worker::new(&self.interrupt), source, &Options::default())?;
+        let built = self.build_with(&mut self.worker(), source, &Options::default())?;
         let program = built.map_err(|unbuilt| unbuilt.into_error("without --debug,", source))?;
         builds.insert(source.name.clone(), (program.clone(), false));
         Ok(program)

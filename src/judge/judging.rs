@@ -20,7 +20,7 @@ use super::worker::{Worker, Workers};
 use crate::content::Content;
 use crate::diagnostic::Result;
 use crate::event::Events;
-use crate::exec::{Caps, Command, Execution, Grant};
+use crate::exec::{self, Caps, Command, Execution, Grant, Measures};
 use crate::interrupt::{Interrupt, Memo};
 use crate::language::{Form, Language, Source, Traits, read_crash};
 use crate::problem::{Case, Checker, Limits, Problem};
@@ -44,6 +44,8 @@ pub struct Judge {
     pub interrupt: Interrupt,
     pub events: Events,
     pub fast_paths: FastPaths,
+    /// Those that the self-test has confirmed.
+    pub measures: Measures,
     /// Solutions get the debug build.
     pub(super) debug: bool,
     /// For each debug build that needed one, by name: the usual build, and whether a note has told of it.
@@ -62,6 +64,7 @@ impl Judge {
         let toolchain = Toolchain::new(&problem.root, &problem.languages, interrupt, events)?;
         Ok(Self {
             problem: problem.clone(),
+            measures: exec::self_test_once(toolchain.cache(), interrupt, events)?,
             toolchain,
             interrupt: interrupt.clone(),
             events: events.clone(),
@@ -86,8 +89,12 @@ impl Judge {
         self.confiner.set(confinement, self.toolchain.cache().root()).map(|()| self)
     }
 
+    pub fn worker(&self) -> Worker {
+        Worker::new(&self.interrupt, self.measures)
+    }
+
     pub fn workers(&self, jobs: usize) -> Workers {
-        Workers((0..jobs.max(1)).map(|_| Worker::new(&self.interrupt)).collect())
+        Workers((0..jobs.max(1)).map(|_| self.worker()).collect())
     }
 
     /// Has the first few `workers` get ready to run contained programs while a compiler is at work.

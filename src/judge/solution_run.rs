@@ -24,6 +24,7 @@ impl Attempt<'_> {
             limits.stack,
             self.contains,
         );
+        command.is_binary = self.case.stored.is_some_and(|case| case.input.is_raw());
         let given = &self.case.input.files;
         command.words.extend(self.case.input.args.iter().map(Into::into));
         let has_files =
@@ -147,7 +148,7 @@ impl Attempt<'_> {
         if slow.memory.0 < limit.0 / 32 || !self.program.source().traits().runtime.fills_allocations {
             return Ok(None);
         }
-        let command = exec::with_address_limit(command, limit + limit);
+        let Some(command) = exec::with_address_limit(command, limit + limit) else { return Ok(None) };
         let run = launcher.run(&command, stdin, &self.effective_limits().caps(true))?;
         Ok(Some(self.classify(run))
             .filter(|again| again.verdict == Verdict::Mle && again.run.memory < slow.memory))

@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use crate::content::Content;
-use crate::exec::{Launcher, Live};
+use crate::exec::{Launcher, Live, Measures};
 use crate::interrupt::Interrupt;
 
 /// Its processes start when first used.
@@ -14,8 +14,8 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn new(interrupt: &Interrupt) -> Self {
-        Self { launcher: Launcher::new(interrupt), partner: Launcher::new(interrupt) }
+    pub fn new(interrupt: &Interrupt, measures: Measures) -> Self {
+        Self { launcher: Launcher::new(interrupt, measures), partner: Launcher::new(interrupt, measures) }
     }
 
     /// Has the next program that it judges shown as it runs. Build everything first.

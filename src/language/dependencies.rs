@@ -8,6 +8,7 @@ use super::scan::{Import, Lookup, read_code};
 use super::source::{Form, Source};
 use super::traits::{Linkage, Traits};
 use super::{template, unknown};
+use crate::sys::RealPath;
 
 /// Each is a list of folders with headers.
 pub const HEADER_PATHS: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
@@ -122,7 +123,7 @@ fn closure(
 ) -> Vec<PathBuf> {
     let (mut pending, mut files, mut seen) = (Vec::from_iter(first), Vec::new(), BTreeSet::new());
     while let Some(file) = pending.pop() {
-        let real_folder = file.parent().filter(|_| file.is_file()).and_then(|it| it.canonicalize().ok());
+        let real_folder = file.parent().filter(|_| file.is_file()).and_then(|it| it.real_path().ok());
         let Some(real) = real_folder.zip(file.file_name()).map(|(folder, name)| folder.join(name)) else {
             continue;
         };
@@ -145,7 +146,7 @@ mod tests {
     #[track_caller]
     fn assert_depends(languages: &Languages, files: &[(&str, &str)]) {
         let folder = tempfile::tempdir().unwrap();
-        let root = folder.path().canonicalize().unwrap();
+        let root = folder.path().real_path().unwrap();
         for (name, text) in files {
             std::fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
             std::fs::write(root.join(name), text).unwrap();

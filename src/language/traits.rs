@@ -257,7 +257,7 @@ pub struct Profiles {
 
 /// Of two ways to install a tool, that for this system.
 pub const fn advice(on_linux: &'static str, on_macos: &'static str) -> &'static str {
-    crate::sys::for_this_system(on_linux, on_macos)
+    crate::sys::for_this_system(on_linux, on_macos, on_linux)
 }
 
 impl Tool {

@@ -11,12 +11,13 @@ use crate::formats::plain::{FolderScan, FoundProblem};
 use crate::problem::{Messages, Overrides, Problem, Root};
 use crate::sources::submission::unpack;
 use crate::sources::{CodeFile, EntryPoints, Supplied};
+use crate::sys::RealPath;
 use crate::units::list;
 
 /// Whether each exercise has a folder of its own in `root`, so that `root` itself is no problem.
 pub fn are_apart(root: &Path, exercises: &[Exercise]) -> bool {
     let is_apart = |exercise: &Exercise| {
-        root.join(&exercise.problem).canonicalize().is_ok_and(|folder| !root.starts_with(folder))
+        root.join(&exercise.problem).real_path().is_ok_and(|folder| !root.starts_with(folder))
     };
     !exercises.is_empty() && exercises.iter().all(is_apart)
 }

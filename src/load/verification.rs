@@ -15,6 +15,7 @@ use crate::formats::oj_verify::ProblemComment;
 use crate::language::{Form, Source, read_code, traits_of};
 use crate::problem::{Messages, Overrides, Problem, ProblemData, ProblemLink, Root, Solution};
 use crate::sources::recognise;
+use crate::sys::RealPath;
 use crate::units::list;
 
 /// A problem lies in the folder of its category, and the clone may lie in the folder that is named.
@@ -23,7 +24,7 @@ const PROBLEM_DEPTH: usize = 3;
 /// One problem for each that is named, in the order of their sources.
 pub fn load(config: &Config, clone: &Path, flags: &Overrides) -> Result<Vec<Problem>> {
     let root = Root::new(&config.folder, &config.languages);
-    let clone = root.locate(clone)?.canonicalize().to_path("open", clone)?;
+    let clone = root.locate(clone)?.real_path().to_path("open", clone)?;
     let folders = problem_folders(root, &clone)?;
     let mut messages = Messages::default();
     let mut groups: Vec<(ProblemComment, Vec<Source>)> = Vec::new();

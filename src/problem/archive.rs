@@ -8,6 +8,7 @@ use super::case_layouts::is_role_folder;
 use crate::content::{Content, Spool};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{MOST_FILES, Zip, is_clutter, open_zip};
+use crate::sys::RealPath;
 use crate::units::{self, Bytes};
 
 /// The most that one entry may unpack to.
@@ -84,10 +85,10 @@ impl Archive {
                 )?;
             }
         }
-        let folder = folder.canonicalize()?;
+        let folder = folder.real_path()?;
         for (name, target) in links {
             let path = folder.join(&name);
-            match path.with_file_name(target).canonicalize() {
+            match path.with_file_name(target).real_path() {
                 Ok(target) if target.starts_with(&folder) && target.is_file() => fs::hard_link(target, path)?,
                 _ => {
                     return Err(io::Error::other(format!(

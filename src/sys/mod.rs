@@ -1,11 +1,55 @@
 //! System calls. This is the only module with `unsafe` code.
 //!
-//! What this file exports is the same on every system. The rest of `unix` is for `exec/unix` alone.
+//! What this file exports is the same on every system. The rest of `unix` and `windows` is for their namesakes in `exec`.
 
 #![allow(unsafe_code)]
 
+#[cfg(test)]
+pub mod testing;
 #[cfg(unix)]
 pub mod unix;
+#[cfg(windows)]
+pub mod windows;
 
 #[cfg(unix)]
 pub use unix::{files, system::*};
+#[cfg(windows)]
+pub use windows::{files, stdin::read_stdin, system::*};
+
+/// Of three pieces of advice, that for this system.
+pub const fn for_this_system<'a>(on_linux: &'a str, on_macos: &'a str, on_windows: &'a str) -> &'a str {
+    match (cfg!(windows), cfg!(target_os = "macos")) {
+        (true, _) => on_windows,
+        (_, true) => on_macos,
+        _ => on_linux,
+    }
+}
+
+/// What a machine can run out of.
+#[derive(Clone, Copy)]
+pub enum Shortage {
+    Disk,
+    Quota,
+    OpenFiles,
+}
+
+/// For `Path::canonicalize`, whose paths on Windows few programs take and no user types.
+pub trait RealPath {
+    /// The whole path, with no link or `..` in it.
+    fn real_path(&self) -> std::io::Result<std::path::PathBuf>;
+}
+
+impl RealPath for std::path::Path {
+    fn real_path(&self) -> std::io::Result<std::path::PathBuf> {
+        #[expect(clippy::disallowed_methods)]
+        self.canonicalize().map(files::in_usual_form)
+    }
+}
+
+/// Ends this process by a write to an address that is not its own.
+pub fn crash() -> ! {
+    leave_no_dump();
+    // SAFETY: no system maps the first page, so nothing is written.
+    unsafe { std::ptr::without_provenance_mut::<u8>(8).write_volatile(0) };
+    std::process::abort()
+}

@@ -132,7 +132,7 @@ impl BuildContext<'_> {
         let (mut command, mut time) = (given.clone(), TIME);
         if let Some(experiment) = self.options.experiment {
             // Only the two ends of stderr are kept.
-            command.words.splice(..0, ["/bin/sh", "-c", "exec \"$@\" 2>&1", "sh"].map(OsString::from));
+            command.merges_errors = true;
             time = time.min(experiment.deadline.saturating_duration_since(std::time::Instant::now()));
         }
         let mut launch = || self.launcher.run(&command, &Content::default(), &Caps::generous(time));
@@ -197,7 +197,9 @@ impl BuildContext<'_> {
             return Ok(Some(BuildFailure { verdict: Verdict::Je, message, log, cause: Cause::Stopped }));
         }
         let message = match run.stop {
-            Some(Stop::Cpu | Stop::Wall) => format!("compiling took more than {}", units::duration(time)),
+            Some(Stop::Cpu | Stop::Wall | Stop::Untimed) => {
+                format!("compiling took more than {}", units::duration(time))
+            }
             Some(Stop::Memory) => {
                 format!("compiling took more than {} of memory", Caps::generous(TIME).memory.exact())
             }

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use super::host;
 use crate::language::{HEADER_PATHS, built_in};
+use crate::sys::RealPath;
 
 /// Any language's variables are kept for all, since a Makefile or a script may call on any of them.
 fn running() -> impl Iterator<Item = &'static str> {
@@ -63,6 +64,6 @@ pub fn remove_search_paths(environment: &mut Vec<OsString>) {
 }
 
 pub fn is_on_search_path(folder: &Path) -> bool {
-    let is_it = |listed: std::path::PathBuf| listed.canonicalize().ok() == folder.canonicalize().ok();
+    let is_it = |listed: std::path::PathBuf| listed.real_path().ok() == folder.real_path().ok();
     search_paths().filter_map(std::env::var_os).any(|list| std::env::split_paths(&list).any(is_it))
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::inputs;
 use crate::diagnostic::{Context, Result};
-use crate::sys::files;
+use crate::sys::{RealPath, files};
 
 /// Inside it: what the compiler needed only while it ran.
 pub const SCRATCH: &str = "scratch";
@@ -35,7 +35,7 @@ pub fn copy_tree(from: &Path, to: &Path, wanted: impl Fn(&Path) -> bool) -> Resu
         let copy = to.join(file.strip_prefix(from).unwrap_or(&file));
         let copied = fs::create_dir_all(copy.parent().unwrap_or(to)).and_then(|()| {
             if file.is_symlink() {
-                files::symlink(file.canonicalize().or_else(|_| fs::read_link(&file))?, &copy)
+                files::symlink(file.real_path().or_else(|_| fs::read_link(&file))?, &copy)
             } else if file.is_file() {
                 fs::copy(&file, &copy)?;
                 files::make_writable(&copy)

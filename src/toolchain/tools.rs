@@ -19,7 +19,7 @@ use crate::diagnostic::Result;
 use crate::exec::{Caps, Command, Launcher};
 use crate::fingerprint::{Fingerprint, Part};
 use crate::language::{self, Form, Language, template};
-use crate::sys::files;
+use crate::sys::{RealPath, files};
 use crate::verdict::Verdict;
 
 const ASKING_TIME: Duration = Duration::from_secs(30);
@@ -152,7 +152,7 @@ impl Tools {
                     String::from_utf8_lossy(&run.stdout.head(1 << 20).unwrap_or_default()).into_owned();
                 // A relative entry has been resolved in a working folder, which is no program's after this.
                 let own = launcher.empty_folder(&command)?.with_file_name("");
-                let own = own.canonicalize().unwrap_or(own);
+                let own = own.real_path().unwrap_or(own);
                 let listed = listed.lines().map(PathBuf::from).filter(|folder| !folder.starts_with(&own));
                 Ok(listed.collect())
             };
@@ -195,7 +195,7 @@ impl Tools {
             let Some(real) = self.behind_shim(launcher, name, &path)? else { return Ok(None) };
             path = real;
         }
-        let real = path.canonicalize().unwrap_or_else(|_| path.clone());
+        let real = path.real_path().unwrap_or_else(|_| path.clone());
         let mut identity = stamp(&real).unwrap_or_default();
         let is_wrapper = || real.to_string_lossy().ends_with("ccache") || !super::inputs::is_binary(&real);
         let mut is_clang = real.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"clang"));
@@ -300,7 +300,7 @@ fn is_shim(path: &Path) -> bool {
 impl FoundTool {
     /// The folders that it was installed in, which a sandboxed program must be able to read.
     pub fn homes(&self) -> Vec<PathBuf> {
-        let real = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
+        let real = self.path.real_path().unwrap_or_else(|_| self.path.clone());
         let personal = |folder: &Path| {
             folder.ends_with(".local")
                 || folder.ends_with(".cargo")

@@ -13,6 +13,7 @@ use crate::grade::{self, Grade, GradeOptions, Grading, RunOn, Shard, Status};
 use crate::judge::Confinement;
 use crate::problem::{Overrides, Problem};
 use crate::sources::submission::{Files, listed};
+use crate::sys::RealPath;
 use crate::verdict::Verdict;
 
 pub struct CheckedWork<'a> {
@@ -30,8 +31,8 @@ pub fn check<T>(
     report: impl FnOnce(&CheckedWork) -> Result<T>,
 ) -> Result<T> {
     let named = folder.map(|path| workspace.input_path(path));
-    let named = named.map(|path| path.canonicalize().to_path("open", &path)).transpose()?;
-    let here = workspace.root().canonicalize().to_path("open", &workspace.root())?;
+    let named = named.map(|path| path.real_path().to_path("open", &path)).transpose()?;
+    let here = workspace.root().real_path().to_path("open", &workspace.root())?;
     let (root, contents) = find([&here].into_iter().chain(&named))?;
     note_changes(workspace, &root, &contents)?;
     let assignment = LoadedAssignment::load(&workspace.inside(&root)?, Overrides::default())?;

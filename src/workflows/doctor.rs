@@ -7,11 +7,11 @@ use std::time::Duration;
 use serde::{Serialize, Serializer};
 
 use super::workspace::Workspace;
-use crate::cache::{COUNTEREXAMPLES, Cache, INPUTS};
+use crate::cache::{COUNTEREXAMPLES, Cache, INPUTS, SELF_TESTS};
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::event::{Stage, Steps};
-use crate::exec::{BackEnd, Caps, Command, Grant, Sandbox, containment};
+use crate::exec::{self, BackEnd, Caps, Command, Grant, Sandbox, containment};
 use crate::judge::{Judge, LoadedCase, RunMode, Worker};
 use crate::language::{Form, Framework, Language, Source};
 use crate::pool;
@@ -20,6 +20,7 @@ use crate::toolchain::{self, Options};
 use crate::units::{self, Bytes};
 use crate::verdict::Verdict;
 
+const CONFIRMED: &str = "CPU time, memory, children and crashes are measured right";
 const CONTAINED: &str = "solutions write only to their own folders, and have no network";
 const UNWATCHED: &str =
     "seccomp has no listener to give, so `tmpfile` fails, and what may be the sandbox's doing is JE";
@@ -55,7 +56,7 @@ pub fn examine(judge: &Judge, workspace: &Workspace) -> Result<Vec<Check>> {
         steps.advance();
         Check { name: language.name.clone(), health, message }
     });
-    let worker = &mut Worker::new(&judge.interrupt);
+    let worker = &mut judge.worker();
     for language in languages.iter().filter(|it| it.traits.variant_of.is_none()) {
         for framework in language.traits.frameworks {
             let (health, message) = match is_installed(judge, worker, language, framework)? {
@@ -81,6 +82,11 @@ pub fn examine(judge: &Judge, workspace: &Workspace) -> Result<Vec<Check>> {
         }
     };
     checks.push(Check { name: "containment".into(), health, message });
+    let (health, message) = match exec::self_test(&judge.interrupt)?.gaps() {
+        gaps if gaps.is_empty() => (Health::Working, CONFIRMED.into()),
+        gaps => (Health::Broken, format!("this system failed it:\n- {}", gaps.join("\n- "))),
+    };
+    checks.push(Check { name: "self-test".into(), health, message });
     let back_end = BackEnd::chosen()?;
     let gaps = [back_end.gaps(), toolchain::GAPS].concat();
     if !gaps.is_empty() {
@@ -123,7 +129,7 @@ fn is_installed(
 /// Its size, what holds that, and how to clear it.
 fn cache_use(cache: &Cache) -> String {
     let mut sizes: BTreeMap<&str, u64> = BTreeMap::new();
-    for entry in cache.entries() {
+    for entry in cache.entries().into_iter().filter(|entry| entry.kind != SELF_TESTS) {
         let what = match entry.kind.as_str() {
             "builds" if toolchain::is_header(&entry.path) => "precompiled headers",
             "builds" | "manifests" | "assemblies" | "copies" | "missed" | "shims" | "tests" => "builds",

@@ -9,6 +9,7 @@ use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::grade::{GradeOptions, RunOn, Setup, Slurm, TASK_VARIABLE};
 use crate::judge::Judge;
 use crate::problem::{Overrides, Problem};
+use crate::sys::RealPath;
 
 /// An assignment, with a judge for each of its exercises.
 pub struct LoadedAssignment {
@@ -20,7 +21,7 @@ pub struct LoadedAssignment {
 
 impl LoadedAssignment {
     pub fn load(workspace: &Workspace, overrides: Overrides) -> Result<Self> {
-        let root = workspace.root().canonicalize().to_path("open the problem folder", &workspace.root())?;
+        let root = workspace.root().real_path().to_path("open the problem folder", &workspace.root())?;
         let (assignment, is_time_limit_given) = (Assignment::read(&root)?, overrides.time.is_some());
         let problems = match &assignment.exercises[..] {
             [] => vec![workspace.problem(&Overrides { is_graded: true, ..overrides })?],

@@ -12,6 +12,7 @@ use crate::formats::statement::{is_sample, shares_a_sample};
 use crate::infer::statement::{MOST_BYTES, Statement, Terms, is_page};
 use crate::problem::{Case, Overrides, Problem, Root};
 use crate::search::guess::{self, Guessed};
+use crate::sys::RealPath;
 use crate::text;
 use crate::units::count;
 use crate::writing::write_new;
@@ -52,7 +53,7 @@ pub fn save(workspace: &Workspace, stem: Option<&Path>, text: &str) -> Result<Sa
     workspace.require_writable_problem()?;
     check_size(text.len() as u64)?;
     let text = cleaned(text)?;
-    let root = workspace.root().canonicalize().to_path("open", &workspace.root())?;
+    let root = workspace.root().real_path().to_path("open", &workspace.root())?;
     let shown = |path: &Path| files::shown(&root, path);
     let Destination { problem, without_extension, existing } = destination(workspace, &root, stem)?;
     let mut path = without_extension.into_os_string();

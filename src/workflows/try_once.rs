@@ -13,6 +13,7 @@ use crate::exec::{self, Debugger, Live, Show};
 use crate::judge::{Judge, Judgement, LoadedCase, RunMode, Worker};
 use crate::language::{Form, Source};
 use crate::problem::{Case, Problem};
+use crate::sys::RealPath;
 use crate::toolchain::{BuildFailure, Program};
 use crate::verdict::Verdict;
 
@@ -31,12 +32,12 @@ impl<'a> Input<'a> {
         if name == "-" {
             return Ok(Self::Stdin);
         }
-        let real = path.canonicalize().ok().filter(|real| !real.is_dir());
+        let real = path.real_path().ok().filter(|real| !real.is_dir());
         let is_its_input = |case: &&Case| {
             case.config
                 .iter()
                 .chain([&case.input])
-                .any(|file| real.is_some() && file.path().and_then(|it| it.canonicalize().ok()) == real)
+                .any(|file| real.is_some() && file.path().and_then(|it| it.real_path().ok()) == real)
         };
         let is_named = |case: &&Case| name == Path::new(&case.name);
         if let Some(case) = problem.cases.iter().find(is_its_input).or(problem.cases.iter().find(is_named)) {

@@ -13,6 +13,7 @@ use crate::files::is_clutter;
 use crate::interrupt::Interrupt;
 use crate::language::{Form, Languages};
 use crate::problem::{Overrides, Problem};
+use crate::sys::RealPath;
 use crate::toolchain::stamp;
 
 const PAUSE: Duration = Duration::from_millis(10);
@@ -84,7 +85,7 @@ impl<'a> Watch<'a> {
             .chain(interactor)
             .chain(statement)
             .chain(user_config)
-            .filter_map(|path| self.root.join(path).canonicalize().ok());
+            .filter_map(|path| self.root.join(path).real_path().ok());
         // What a file outside includes lies beside it.
         let outside = named.filter(|path| !path.starts_with(&self.root)).map(|path| match path.parent() {
             Some(parent) if path.is_file() => (parent.to_owned(), 1),

@@ -10,6 +10,7 @@ use crate::interrupt::Interrupt;
 use crate::judge::{Confinement, Judge};
 use crate::problem::{Case, Overrides, Problem};
 use crate::suite::prepare::{self, Passes, Preparation};
+use crate::sys::RealPath;
 
 pub struct Workspace {
     pub interrupt: Interrupt,
@@ -93,7 +94,7 @@ impl Workspace {
     pub fn output_path(&self, path: &Path) -> Result<PathBuf> {
         let path = if self.unpacked.is_some() { path.to_owned() } else { self.folder().join(path) };
         let whole = Path::new(".").join(&path);
-        let real = whole.ancestors().find_map(|folder| folder.canonicalize().ok());
+        let real = whole.ancestors().find_map(|folder| folder.real_path().ok());
         if real.is_some_and(|real| self.cache().is_ok_and(|cache| real.starts_with(cache.root()))) {
             let message = format!("{} is in Blockhouse's cache, where it would be deleted", path.display());
             return Err(Diagnostic::new(message).help("name a place outside it"));
@@ -195,7 +196,7 @@ impl Workspace {
         let Overrides { solutions, cases, checker, interactor, statement, .. } = &mut overrides;
         for path in solutions.iter_mut().chain(cases).chain(checker).chain(interactor).chain(statement) {
             if self.unpacked.is_some() && self.input_path(path) == *path {
-                *path = path.canonicalize().unwrap_or_else(|_| path.clone());
+                *path = path.real_path().unwrap_or_else(|_| path.clone());
             }
         }
         overrides

@@ -132,10 +132,12 @@ fn knowledge_of_the_system_is_seen_outside_its_folders() {
         "use std::{fs, os::fd::AsFd};",
         "fn f() -> bool { matches!(signal, libc::SIGSEGV) }",
         "use rustix as calls;",
+        "use windows_sys::Win32::Foundation::HANDLE;",
         "fn f() { signal_hook::low_level::abort() }",
     ];
     let choosing = [
         "use crate::sys::unix::channel;",
+        "use crate::sys::windows::job::Job;",
         "#[cfg(not(target_os = \"linux\"))] fn f() {}",
         "#[cfg_attr(windows, path = \"b.rs\")] mod a;",
         "const A: bool = cfg!(unix);",

@@ -162,7 +162,7 @@ fn doctor_says_what_the_cache_holds_and_how_to_clear_it() {
     let doctor = || Printed::of(folder.command("doctor").env("PATH", "/nonexistent")).exits(0);
     let printed = doctor().says("of at most 2 GiB: builds ").says("config/blockhouse/config.toml");
     let clear = printed.stdout.split('`').find(|piece| piece.starts_with("rm ")).unwrap();
-    assert!(clear.contains(folder.cache.canonicalize().unwrap().to_str().unwrap()), "{clear}");
+    assert!(clear.contains(folder.cache.to_str().unwrap()), "{clear}");
     Printed::of(folder.command_of("sh", "-c").arg(clear)).exits(0);
     doctor().never_says("builds");
 }

@@ -71,7 +71,7 @@ impl BackEnd {
         })
     }
 
-    pub(super) fn executable(self) -> io::Result<PathBuf> {
+    pub fn executable(self) -> io::Result<PathBuf> {
         match self {
             // This path still works after the binary has been replaced by an upgrade.
             Self::Linux => Ok("/proc/self/exe".into()),

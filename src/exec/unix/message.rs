@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use rustix::process::Resource;
 
-use super::folders::contained_environment;
 use crate::exec::command::{Caps, Command};
 use crate::exec::execution::{Attempted, CrashCause, Exit, Refusal};
+use crate::exec::folders::contained_environment;
 use crate::sys::unix::launch::{Executable, LaunchError, Signals};
 use crate::sys::unix::process::Reaped;
 use crate::units::Bytes;

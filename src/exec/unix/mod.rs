@@ -3,10 +3,10 @@
 //! `client` talks to a launcher, a process that runs `server`'s loop. That is either `linux`'s or the `portable` one;
 //! `back_end` chooses.
 
-mod back_end;
-mod client;
-mod debugger;
-mod folders;
+pub mod back_end;
+pub mod client;
+pub mod debugging;
+pub mod limits;
 #[cfg(target_os = "linux")]
 pub mod linux;
 mod message;
@@ -14,10 +14,7 @@ mod nameless;
 mod portable;
 mod server;
 
-pub use back_end::BackEnd;
-pub use client::interactive::{Party, interact};
-pub use client::launcher::{Launcher, largest_stack, with_address_limit};
-pub use debugger::Debugger;
+use back_end::BackEnd;
 
 /// Acts as a launcher to the end, if this process was started as one, and gives its exit status.
 pub fn serve_if_asked() -> Option<u8> {
@@ -35,6 +32,3 @@ pub fn serve_if_asked() -> Option<u8> {
     };
     Some(status.unwrap_or(1))
 }
-
-#[cfg(test)]
-crate::sys::unix::testing::before_tests!(serve_if_asked);

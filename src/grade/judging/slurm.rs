@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::Stage;
 use crate::interrupt::Interrupt;
+use crate::sys::RealPath;
 use crate::writing::write_atomically;
 
 /// Holds `K/N` in a task, which then judges that shard and leaves the reports to the command that submitted it.
@@ -61,7 +62,7 @@ impl Slurm {
             None => format!("1-{}", students.div_ceil(STUDENTS_PER_TASK).clamp(2, MOST_TASKS).min(students)),
         };
         std::fs::create_dir_all(folder).to_path("create", folder)?;
-        let logs = folder.canonicalize().to_path("read", folder)?;
+        let logs = folder.real_path().to_path("read", folder)?;
         let script = logs.join("task.sh");
         write_atomically(&script, &self.script()?)?;
         let mut output = b"--output=".to_vec();

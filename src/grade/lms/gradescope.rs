@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::interface::Enrolment;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::sys::RealPath;
 use crate::text;
 use crate::units::Bytes;
 
@@ -14,7 +15,7 @@ const MOST_BYTES: Bytes = Bytes::mib(256);
 
 /// When the work in the folder `submission` came and was due, if Gradescope says.
 pub fn times(submission: &Path) -> Result<Enrolment> {
-    let path = submission.canonicalize().unwrap_or_default().with_file_name("submission_metadata.json");
+    let path = submission.real_path().unwrap_or_default().with_file_name("submission_metadata.json");
     if !path.exists() {
         return Ok(Enrolment::default());
     }

@@ -11,6 +11,7 @@ use crate::grade::lms;
 use crate::sources::submission::archive::{
     self, Address, ArchiveFormat, ListedFile, ListedKind, MOST_ENTRIES, is_build_output,
 };
+use crate::sys::RealPath;
 use crate::text;
 use crate::units::{Bytes, number};
 
@@ -26,7 +27,7 @@ pub fn list(path: &Path, skip: &[PathBuf]) -> Result<Vec<ListedFile>> {
                 .help("download it again, or unpack it and give the folder")
         })?
     } else {
-        list_folder(&path.canonicalize().to_path("read", path)?, skip)?
+        list_folder(&path.real_path().to_path("read", path)?, skip)?
     };
     if entries.len() > MOST_ENTRIES {
         return Err(Diagnostic::new(format!("{name} holds over {} files", number(MOST_ENTRIES)))
@@ -74,7 +75,7 @@ fn list_folder(root: &Path, skip: &[PathBuf]) -> Result<Vec<ListedFile>> {
             .map(|part| text::decode(part.as_encoded_bytes()))
             .collect()
     };
-    let skip: Vec<PathBuf> = skip.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let skip: Vec<PathBuf> = skip.iter().filter_map(|path| path.real_path().ok()).collect();
     let walk = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(|found| {
         let name = found.file_name().to_string_lossy();
         found.depth() == 0

@@ -12,6 +12,7 @@ use crate::grade::lms::interface::Download;
 use crate::grade::lms::{self, PLAIN};
 use crate::language::Languages;
 use crate::sources::submission::archive::{Address, ListedFile, ListedKind};
+use crate::sys::RealPath;
 use crate::text;
 
 const MOST_WRAPPERS: usize = 8;
@@ -37,7 +38,7 @@ pub struct KnownNames<'a> {
 
 impl DownloadFiles {
     pub fn open(path: &Path, skip: &[PathBuf], expected: KnownNames) -> Result<Self> {
-        let whole = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let whole = path.real_path().unwrap_or_else(|_| path.to_owned());
         let title = if whole.is_dir() { whole.file_name() } else { whole.file_stem() };
         let title = title.unwrap_or_default().to_string_lossy().into_owned();
         let mut listing = Self::new(title, download::list(path, skip)?);

@@ -7,6 +7,7 @@ use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::judge::judging::Judge;
 use crate::language::{Form, Linkage, read_code};
 use crate::sources::cargo;
+use crate::sys::RealPath;
 use crate::text;
 use crate::toolchain::{Program, is_system_header, library_folders};
 use crate::units::Bytes;
@@ -156,7 +157,7 @@ fn find(judge: &Judge, program: &Program, folders: &mut Vec<PathBuf>) -> Vec<Vec
         }
     }
     for folder in folders.iter_mut().filter(|folder| folder.iter().any(|part| part == "..")) {
-        *folder = folder.canonicalize().unwrap_or_else(|_| folder.clone());
+        *folder = folder.real_path().unwrap_or_else(|_| folder.clone());
     }
     folders.retain(|folder| !folder.iter().any(|part| part == "..") && !is_system_header(folder));
     vec![reached(own, &[&folders[..], &[home.to_owned()]].concat())]

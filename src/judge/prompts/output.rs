@@ -189,7 +189,7 @@ impl Judge {
 
     pub(super) fn with_spare_worker<T>(&self, work: impl FnOnce(&mut Worker) -> T) -> T {
         let spare = self.prompts.workers.lock().pop();
-        let mut worker = spare.unwrap_or_else(|| Worker::new(&self.interrupt));
+        let mut worker = spare.unwrap_or_else(|| self.worker());
         let result = work(&mut worker);
         self.prompts.workers.lock().push(worker);
         result

@@ -12,7 +12,7 @@ pub fn spec(text: &str) -> Spec {
 }
 
 pub fn worker() -> Worker {
-    Worker::new(&Default::default())
+    Worker::new(&Default::default(), crate::exec::Measures::ALL)
 }
 
 pub fn made<'s, 'a>(Proposal { mut batch, make }: Proposal<'s, 'a>) -> Batch<'s, 'a> {

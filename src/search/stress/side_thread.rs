@@ -33,7 +33,8 @@ impl StressState<'_, '_> {
     }
 
     fn make_side_builds(&self, queue: Receiver<SideJob>, interrupt: &Interrupt) {
-        let (search, options, worker) = (self.search, self.options, &mut Worker::new(interrupt));
+        let (search, options, worker) =
+            (self.search, self.options, &mut Worker::new(interrupt, self.search.judge.measures));
         // A slow search may never get to the test at which it would ask.
         let is_timed = self.tracing == Tracing::Sampled && !options.must_repeat();
         let mut unasked = is_timed.then(|| Instant::now() + FIRST_TIME);

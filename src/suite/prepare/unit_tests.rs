@@ -31,7 +31,7 @@ struct StoredListing {
 
 /// The tests that the `reference` passes. It is an error if it fails one, or if a file has none.
 pub fn list_tests(judge: &Judge, reference: &Source, tests: &UnitTests) -> Result<ListedTests> {
-    let worker = &mut Worker::new(&judge.interrupt);
+    let worker = &mut judge.worker();
     let place = judge.toolchain.cache().root().join("tests").join(key(judge, worker, reference, tests)?);
     let stored = std::fs::read(&place).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
     let listing = match stored

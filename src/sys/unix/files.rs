@@ -4,10 +4,15 @@ use std::fs::{self, File, Metadata, Permissions};
 use std::io;
 pub use std::os::unix::fs::symlink;
 use std::os::unix::fs::{DirBuilderExt, FileExt, FileTypeExt, MetadataExt, OpenOptionsExt, PermissionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use crate::units::Bytes;
+
+/// A real path as users and other programs write it.
+pub fn in_usual_form(real: PathBuf) -> PathBuf {
+    real
+}
 
 /// Removes a folder that a program has had, whatever it did to the permissions.
 pub fn remove_tree(folder: &Path) -> io::Result<()> {

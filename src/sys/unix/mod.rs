@@ -10,8 +10,6 @@ pub mod session;
 pub mod stream;
 pub mod system;
 pub mod terminal;
-#[cfg(test)]
-pub mod testing;
 #[cfg_attr(target_os = "macos", path = "libproc.rs")]
 pub mod tree;
 

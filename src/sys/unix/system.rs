@@ -15,11 +15,7 @@ use rustix::io::Errno;
 use rustix::process::{Resource, Rlimit};
 
 use super::channel;
-
-/// Of two pieces of advice, that for this system.
-pub const fn for_this_system(on_linux: &'static str, on_macos: &'static str) -> &'static str {
-    if cfg!(target_os = "macos") { on_macos } else { on_linux }
-}
+use crate::sys::Shortage;
 
 /// What a user can do about `error`.
 pub fn remedy(error: &io::Error) -> Option<&'static str> {
@@ -30,14 +26,6 @@ pub fn remedy(error: &io::Error) -> Option<&'static str> {
         libc::ENOENT => Some("check the path"),
         _ => None,
     }
-}
-
-/// What a machine can run out of.
-#[derive(Clone, Copy)]
-pub enum Shortage {
-    Disk,
-    Quota,
-    OpenFiles,
 }
 
 impl From<Shortage> for io::Error {
@@ -76,13 +64,17 @@ pub fn shield_from_interrupt(command: &mut std::process::Command) -> &mut std::p
     command.process_group(0)
 }
 
-/// Lets this process open as many files as the system allows it.
-pub fn raise_open_files() {
+/// Call it before anything is started. It lets this process open as many files as the system allows it.
+///
+/// A write past `ulimit -f` becomes an error like any other. The signal is caught rather than ignored, since a program
+/// that we start would inherit the ignoring.
+pub fn prepare_process() -> io::Result<()> {
     let most = rustix::process::getrlimit(Resource::Nofile).maximum;
     // macOS may refuse more than its `OPEN_MAX`, whatever the hard limit says.
     let enough = if cfg!(target_os = "macos") { 10240 } else { 65536 };
     let current = Some(most.unwrap_or(u64::MAX).min(enough));
     let _ = rustix::process::setrlimit(Resource::Nofile, Rlimit { current, maximum: most });
+    signal_hook::flag::register(SIGXFSZ, Arc::default()).map(drop)
 }
 
 /// The largest file that this process may write.
@@ -90,10 +82,19 @@ pub fn file_size_limit() -> u64 {
     rustix::process::getrlimit(Resource::Fsize).current.unwrap_or(u64::MAX)
 }
 
-/// From now on, a write past `ulimit -f` is an error like any other. The signal is caught rather than ignored, since
-/// a program that we start would inherit the ignoring.
-pub fn survive_file_size_limit() -> io::Result<()> {
-    signal_hook::flag::register(SIGXFSZ, Arc::default()).map(drop)
+/// Changes when the system is upgraded.
+pub fn release() -> String {
+    rustix::system::uname().release().to_string_lossy().into_owned()
+}
+
+pub fn own_cpu_time() -> Duration {
+    rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime).try_into().unwrap_or_default()
+}
+
+/// A crash of this process will not go to the system's collector, which a core limit does not keep it from.
+pub fn leave_no_dump() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable);
 }
 
 /// Turns address randomisation off for all that this thread goes on to start, unless the system does not allow that.

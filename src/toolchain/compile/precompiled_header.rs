@@ -124,7 +124,8 @@ impl Headers {
             word => vec![word],
         });
         // Nothing of the user's goes in, so it needs no sandbox, and all may share it.
-        let launcher = &mut Launcher::new(&self.interrupt);
+        let measures = context.launcher.measures();
+        let launcher = &mut Launcher::new(&self.interrupt, measures);
         let trusted =
             BuildContext { launcher, options: &Options::default(), warnings: String::new(), ..*context };
         let command =
@@ -132,7 +133,7 @@ impl Headers {
         context.events.note(format!("precompiling <{name}>, once, to speed up later builds"));
         let interrupt = self.interrupt.clone();
         let work = move || {
-            let (_turn, mut launcher) = (turn, Launcher::new(&interrupt));
+            let (_turn, mut launcher) = (turn, Launcher::new(&interrupt, measures));
             // The addition names the library's internals, which another version may not have.
             [ADDITION, ""].into_iter().find(|addition| {
                 write(&folder.path().join(SOURCE), format!("#include <{name}>\n{addition}")).is_ok()

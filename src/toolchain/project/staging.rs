@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Context, Result};
-use crate::sys::files;
+use crate::sys::{RealPath, files};
 use crate::toolchain::context::BuildContext;
 use crate::toolchain::failure::BuildFailure;
 use crate::toolchain::folder::copy_tree;
@@ -51,7 +51,7 @@ pub fn real_paths(listed: Option<Vec<PathBuf>>, folder: &Path) -> Vec<PathBuf> {
     listed
         .into_iter()
         .flatten()
-        .filter_map(|file| file.canonicalize().ok())
+        .filter_map(|file| file.real_path().ok())
         .filter(|it| !it.starts_with(folder))
         .collect()
 }

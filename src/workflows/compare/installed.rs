@@ -7,6 +7,7 @@ use crate::diagnostic::Diagnostic;
 use crate::event::Events;
 use crate::files::{self, stem_of};
 use crate::problem::Root;
+use crate::sys::RealPath;
 use crate::toolchain::on_path;
 
 /// `words`, the original first, with a path for each that is an installed program. A program in the problem folder with
@@ -29,8 +30,7 @@ pub fn with_installed(config: &Config, words: &[PathBuf], events: &Events) -> Ve
     };
     let paths = Vec::from_iter(words.iter().map(|word| locate(word).unwrap_or_else(|| word.clone())));
     // Links to one multi-call binary are different programs if their names differ.
-    let identity =
-        |path: &PathBuf| Some((root.join(path).canonicalize().ok()?, path.file_name()?.to_owned()));
+    let identity = |path: &PathBuf| Some((root.join(path).real_path().ok()?, path.file_name()?.to_owned()));
     for (word, path) in words.iter().zip(&paths).skip(1) {
         if *word != words[0] && identity(path).is_some_and(|it| Some(it) == identity(&paths[0])) {
             let message = format!("{} and {} are the same file", words[0].display(), word.display());

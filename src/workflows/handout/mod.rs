@@ -21,6 +21,7 @@ use crate::grade::Weights;
 use crate::judge::Judge;
 use crate::problem::{Overrides, Problem};
 use crate::suite::{CaseResult, Entry, Suite};
+use crate::sys::RealPath;
 use crate::verdict::Verdict;
 use crate::writing::write_new;
 
@@ -75,7 +76,7 @@ fn refuse_unfit(problem: &Problem, root: &Path, folder: &Path) -> Result<()> {
     let whole = std::path::absolute(folder).to_path("find", folder)?;
     let real = whole
         .ancestors()
-        .find_map(|above| Some(above.canonicalize().ok()?.join(whole.strip_prefix(above).ok()?)));
+        .find_map(|above| Some(above.real_path().ok()?.join(whole.strip_prefix(above).ok()?)));
     let supplied = &added.supplied;
     let named = supplied.starter_files.iter().chain(&supplied.files);
     let mut own = Vec::from_iter(named.filter_map(|(_, path)| Some(path.parent()?.to_owned())));

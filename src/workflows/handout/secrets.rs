@@ -7,6 +7,7 @@ use crate::files;
 use crate::language::{Form, Source};
 use crate::problem::{Problem, is_hidden_folder};
 use crate::sources::text_of;
+use crate::sys::RealPath;
 
 /// No program is larger.
 const MOST_COMPARED: u64 = 1 << 20;
@@ -22,7 +23,7 @@ pub struct Secrets {
 
 /// Where `path` lies. If it is a link, what that leads to may be anybody's.
 fn place(path: &Path) -> PathBuf {
-    let above = path.parent().and_then(|above| above.canonicalize().ok());
+    let above = path.parent().and_then(|above| above.real_path().ok());
     above.zip(path.file_name()).map_or(path.into(), |(above, name)| above.join(name))
 }
 
@@ -47,7 +48,7 @@ impl Secrets {
             let programs = problem.reference.iter().chain(makers).map(|source| source.path.clone());
             let folders = ["solutions", "submissions"].map(|name| problem.root.join(name));
             let configs = [root, &problem.root].map(|folder| folder.join(crate::config::FILE));
-            let real = programs.chain(folders).chain(configs).filter_map(|path| path.canonicalize().ok());
+            let real = programs.chain(folders).chain(configs).filter_map(|path| path.real_path().ok());
             let hidden = problem.cases.iter().filter(|case| case.hidden);
             // Some cases lie in a zip, or in one file with others.
             let holders = hidden.clone().flat_map(|case| {
@@ -63,7 +64,7 @@ impl Secrets {
 
     /// Why the file at `path` gives something away, if it does.
     pub fn objection(&self, path: &Path) -> Option<&'static str> {
-        let real = path.canonicalize().ok()?;
+        let real = path.real_path().ok()?;
         if real.ancestors().any(|above| self.paths.contains(above)) {
             Some("it is a solution, a generator, a hidden case or the config")
         } else {
@@ -75,11 +76,11 @@ impl Secrets {
     /// The same for a file that the config reaches as `name`, and may have taken in with a whole folder.
     /// What the config names lies `depth` folders above it.
     pub fn objection_to_named(&self, name: &Path, path: &Path, depth: usize) -> Option<&'static str> {
-        let real = path.canonicalize().ok()?;
+        let real = path.real_path().ok()?;
         let inside = real.strip_prefix(&self.root).unwrap_or(name);
         let mut folders = [name, inside].into_iter().flat_map(|it| it.parent().into_iter().flatten());
         let is_linked = path.ancestors().take(depth).any(Path::is_symlink);
-        let named = path.ancestors().nth(depth)?.canonicalize().ok()?;
+        let named = path.ancestors().nth(depth)?.real_path().ok()?;
         if folders.any(|folder| is_hidden_folder(&folder.to_string_lossy())) {
             Some("its folder is named as hidden")
         } else if is_linked && !real.starts_with(named) {

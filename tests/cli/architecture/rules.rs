@@ -95,14 +95,18 @@ pub fn hashing_debug_output(tree: &[Source]) -> Vec<String> {
 /// The files that use a name which only Unix has, or import from a folder `unix`, or ask which system they are on.
 /// `exec/` and `sys/` may choose their system's folder. Tests may do anything.
 pub fn knowing_the_system(tree: &[Source]) -> Vec<String> {
-    const OF_UNIX: [&str; 3] = ["libc", "rustix", "signal_hook"];
-    let is_of_unix =
-        |path: &Path| OF_UNIX.contains(&path[0].as_str()) || path.starts_with(&["std".into(), "os".into()]);
-    let is_behind_seam = |path: &Path| path.iter().any(|name| name == "unix");
+    const OF_SYSTEM: [&str; 4] = ["libc", "rustix", "signal_hook", "windows_sys"];
+    let is_of_system =
+        |path: &Path| OF_SYSTEM.contains(&path[0].as_str()) || path.starts_with(&["std".into(), "os".into()]);
+    // `windows` is also a method of slices.
+    let is_behind_seam =
+        |path: &Path| path.iter().any(|name| name == "unix" || name == "windows" && path.len() > 1);
     let asks = |name: &String| name.starts_with("target_") || name == "unix" || name == "windows";
-    let mut found = files_where(tree, &["exec/unix/", "sys/unix/", "toolchain/host.rs"], |code| {
-        code.paths.iter().any(is_of_unix)
-    });
+    let mut found = files_where(
+        tree,
+        &["exec/unix/", "exec/windows/", "sys/unix/", "sys/windows/", "toolchain/host.rs"],
+        |code| code.paths.iter().any(is_of_system),
+    );
     found.extend(files_where(tree, &["exec/", "sys/", "toolchain/host.rs"], |code| {
         code.paths.iter().any(is_behind_seam) || code.conditions.iter().any(asks)
     }));

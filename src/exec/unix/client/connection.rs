@@ -9,21 +9,23 @@ use std::path::PathBuf;
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
+use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::exec::command::{Caps, Command};
 use crate::exec::execution::Refusal;
+use crate::exec::folders;
+use crate::exec::run::watchdog::TICK;
 use crate::exec::unix::back_end::{BackEnd, Descendants};
 use crate::exec::unix::message::{self, Isolation, Request};
-use crate::exec::unix::{folders, nameless};
+use crate::exec::unix::nameless;
 use crate::interrupt::Interrupt;
-use crate::sys::files;
 use crate::sys::unix::channel;
 use crate::sys::unix::launch::Signals;
 use crate::sys::unix::process::{self, Pid};
 use crate::sys::unix::tree::Process;
+use crate::sys::{RealPath, files};
 
 const START_TIMEOUT: Duration = Duration::from_secs(30);
-pub const TICK: Duration = Duration::from_millis(10);
 
 /// Waits a `TICK` for a server's message, which is empty if that has ended.
 pub fn hear(socket: &OwnedFd, interrupt: &Interrupt) -> Result<Option<Vec<u8>>> {
@@ -40,6 +42,8 @@ pub struct Connection {
     /// The working folder, inside a private one that the supervisor removes.
     pub folder: PathBuf,
     pub broken: bool,
+    /// The last launch failed because its binary was open for writing.
+    pub was_busy: bool,
     /// The words of the last program, if it ended by `Stop::External`.
     pub killed: Option<Vec<OsString>>,
     /// The monitor's, if its programs are confined.
@@ -113,14 +117,39 @@ impl Connection {
             .to("start a launcher")?;
         let (root, folder) = (supervisor.id() as Pid, private.keep().join(folders::WORK));
         let (descendants, owner) = (back_end.below(root), ConnectionOwner::Supervisor(supervisor));
-        Ok(Self { back_end, socket, descendants, folder, broken: false, killed: None, log, owner })
+        Ok(Self {
+            back_end,
+            socket,
+            descendants,
+            folder,
+            broken: false,
+            was_busy: false,
+            killed: None,
+            log,
+            owner,
+        })
     }
 
     /// The connection to a server that `launcher`, the process behind `host`, has started.
     pub fn hosted(mut host: Self, launcher: Pid, socket: OwnedFd) -> Self {
         let (back_end, folder, log) = (host.back_end, host.folder.clone(), host.log.take());
         let (descendants, owner) = (back_end.below(launcher), ConnectionOwner::Host(Box::new(host)));
-        Self { back_end, socket, descendants, folder, broken: false, killed: None, log, owner }
+        Self {
+            back_end,
+            socket,
+            descendants,
+            folder,
+            broken: false,
+            was_busy: false,
+            killed: None,
+            log,
+            owner,
+        }
+    }
+
+    /// A program's stdin.
+    pub fn input(&self, content: &Content) -> std::io::Result<OwnedFd> {
+        nameless::input(self.back_end, content).map(Into::into)
     }
 
     pub fn forks(&self) -> bool {
@@ -180,7 +209,7 @@ impl Connection {
             grant.keep_refused(&mut attempts);
             return Ok(attempts);
         }
-        let private = self.folder.with_file_name("").canonicalize().to_path("open", &self.folder)?;
+        let private = self.folder.with_file_name("").real_path().to_path("open", &self.folder)?;
         let temporary = private.join(folders::TEMPORARY);
         if attempts.iter().any(|attempt| attempt.real.starts_with(&temporary)) {
             let _ = fs::remove_file(&temporary);

@@ -20,7 +20,6 @@ use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::exec::command::{Caps, Command, ForkServer, Loading};
 use crate::exec::execution::Execution;
-use crate::exec::unix::nameless;
 use crate::interrupt::Interrupt;
 use crate::units::Bytes;
 
@@ -134,8 +133,8 @@ fn start(
         Loading::Linked { variable } => command.environment.push(format!("{variable}=1").into()),
     }
     let caps = Caps { output: Bytes(u64::MAX), ..*caps };
-    let stdin = nameless::input(host.back_end, &Content::default()).to(ACTION)?;
-    let (_unread, stdout) = Pipe::new().to(ACTION)?;
+    let stdin = host.input(&Content::default()).to(ACTION)?;
+    let (_unread, stdout) = Pipe::new(&command).to(ACTION)?;
     let started =
         host.launch_server(&command, &caps, [Some(stdin.as_fd()), Some(stdout.as_fd()), None], interrupt)?;
     Ok(started.and_then(|(socket, hello)| {

@@ -14,12 +14,13 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use super::connection::{Connection, TICK, hear};
-use super::pipe::HeadAndTail;
+use super::connection::{Connection, hear};
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::exec::command::{Caps, Command, Host};
 use crate::exec::execution::{CrashCause, Execution, Exit, Stop};
+use crate::exec::run::head_and_tail::HeadAndTail;
+use crate::exec::run::watchdog::TICK;
 use crate::interrupt::Interrupt;
 use crate::sys::unix::channel;
 use crate::units::Bytes;

@@ -15,12 +15,14 @@ use std::time::{Duration, Instant};
 use rustix::io::Errno;
 use rustix::net::sockopt::{self, Timeout};
 
-use super::connection::{Connection, TICK, hear};
-use super::pipe::{HeadAndTail, Pipe};
+use super::connection::{Connection, hear};
+use super::pipe::Pipe;
 use crate::content::{Content, Spool};
 use crate::diagnostic::{Context, Result};
 use crate::exec::command::{Caps, Command};
 use crate::exec::execution::{CrashCause, Execution, Exit, Stop};
+use crate::exec::run::head_and_tail::HeadAndTail;
+use crate::exec::run::watchdog::TICK;
 use crate::exec::unix::message::{self, RunReport};
 use crate::exec::unix::nameless;
 use crate::interrupt::Interrupt;
@@ -133,7 +135,7 @@ impl PersistentProcess {
     ) -> Result<Option<Self>> {
         const ACTION: &str = "start a persistent process";
         server.empty_folder()?;
-        let (stdin, (_unread, stdout)) = (nameless::empty().to(ACTION)?, Pipe::new().to(ACTION)?);
+        let (stdin, (_unread, stdout)) = (nameless::empty().to(ACTION)?, Pipe::new(command).to(ACTION)?);
         let streams = [Some(stdin.as_fd()), Some(stdout.as_fd()), None];
         server.broken = true;
         let Some((socket, hello)) = server.launch_server(command, caps, streams, interrupt)? else {

@@ -8,7 +8,12 @@ use std::os::fd::OwnedFd;
 use rustix::event::{PollFd, PollFlags};
 use rustix::io::Errno;
 
+use crate::exec::command::Command;
+pub use crate::sys::unix::channel::{is_ready, wait};
 use crate::sys::unix::{channel, terminal};
+
+pub type Handle = OwnedFd;
+pub type Awaited<'a> = PollFd<'a>;
 
 /// Our end of a pipe from a program, until the program closes its own.
 pub struct Pipe {
@@ -24,7 +29,7 @@ impl Pipe {
     const WIDE: usize = 1 << 20;
 
     /// The pipe, and the end for the program.
-    pub fn new() -> io::Result<(Self, OwnedFd)> {
+    pub fn new(_: &Command) -> io::Result<(Self, OwnedFd)> {
         Self::of(channel::pipe()?, false)
     }
 
@@ -115,56 +120,7 @@ impl InputPipe {
     }
 }
 
-/// The start and the end of a stream.
-#[derive(Default)]
-pub struct HeadAndTail {
-    bytes: Vec<u8>,
-    dropped: usize,
-}
-
-impl HeadAndTail {
-    const EACH: usize = 32 * 1024;
-
-    pub fn keep(&mut self, bytes: &[u8]) {
-        self.bytes.extend_from_slice(bytes);
-        if self.bytes.len() > 8 * Self::EACH {
-            self.trim();
-        }
-    }
-
-    pub fn total(&self) -> u64 {
-        (self.bytes.len() + self.dropped) as u64
-    }
-
-    fn trim(&mut self) {
-        if self.bytes.len() > 2 * Self::EACH {
-            self.dropped += self.bytes.drain(Self::EACH..self.bytes.len() - Self::EACH).len();
-        }
-    }
-
-    pub fn finish(mut self) -> Vec<u8> {
-        self.trim();
-        if self.dropped > 0 {
-            let gap = format!("\n[{} left out]\n", crate::units::Bytes(self.dropped as u64));
-            self.bytes.splice(Self::EACH..Self::EACH, gap.into_bytes());
-        }
-        self.bytes
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_flood_keeps_its_start_and_its_end() {
-        let mut ends = HeadAndTail::default();
-        ends.keep(b"first");
-        (0..1024).for_each(|_| ends.keep(&[b'.'; 1024]));
-        ends.keep(b"last");
-        assert_eq!(ends.total(), 9 + (1 << 20));
-        let kept = String::from_utf8(ends.finish()).unwrap();
-        assert!(kept.starts_with("first") && kept.ends_with("last") && kept.contains("[961 KiB left out]"));
-        assert!(kept.len() < 66_000);
-    }
+/// Ready when our own stdin has something to read.
+pub fn own_stdin() -> Option<Awaited<'static>> {
+    Some(PollFd::from_borrowed_fd(rustix::stdio::stdin(), PollFlags::IN))
 }

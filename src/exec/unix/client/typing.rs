@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use super::launcher::Launcher;
 use super::pipe::Pipe;
-use super::running::Running;
 use crate::diagnostic::{Context, Result};
 use crate::exec::command::{Caps, Command};
 use crate::exec::execution::Stop;
+use crate::exec::run::launcher::Launcher;
+use crate::exec::run::running::Running;
 use crate::exec::typing::{Typed, Typing, Wait};
 use crate::exec::unix::back_end::BackEnd;
 use crate::sys::unix::linux::keyboard::Keyboard;
@@ -76,7 +76,7 @@ fn waits(keyboard: &Keyboard, running: &mut Running, may_poll: bool) -> std::io:
     if !(keyboard.is_drained()? && (may_poll || keyboard.is_being_read())) {
         return Ok(false);
     }
-    let processes = running.processes();
+    let processes = running.child.connection.processes();
     Ok(!processes.iter().any(Process::is_busy)
         && (keyboard.is_being_read() || may_poll && processes.iter().any(|it| keyboard.is_polled_by(it.pid))))
 }
@@ -90,11 +90,11 @@ impl Launcher {
         caps: &Caps,
         typing: Typing,
     ) -> Result<Option<Typed>> {
-        let (connection, interrupt) = self.connection(command)?;
-        if connection.back_end != BackEnd::Linux {
+        let context = self.context(command)?;
+        if context.connection.back_end != BackEnd::Linux {
             return Ok(None);
         }
-        let stdout = if typing.prints_to_terminal { Pipe::terminal() } else { Pipe::new() };
+        let stdout = if typing.prints_to_terminal { Pipe::terminal() } else { Pipe::new(command) };
         let (Ok((keyboard, stdin)), Ok(stdout)) = (Keyboard::open(input), stdout) else {
             return Ok(None);
         };
@@ -102,7 +102,7 @@ impl Launcher {
         let (mut command, terminal) = (command.clone(), keyboard.path());
         command.grant.iter_mut().for_each(|grant| grant.read.extend(terminal.clone()));
         let command = &command;
-        let mut running = Running::start(connection, command, caps, stdin, stdout, false)?;
+        let mut running = Running::start(context, command, caps, stdin, stdout, false)?;
         let mut pieces = Pieces::new(input, typing.by_lines);
         let (mut seen, mut pause, mut is_lost) = (Vec::<Wait>::new(), PAUSES[0], false);
         while !running.has_ended() {
@@ -123,10 +123,9 @@ impl Launcher {
                 }
                 running.excuse_waiting();
             }
-            interrupt.check()?;
-            running.tick(false);
+            running.tick(false)?;
         }
-        let run = running.finish()?.execution(command)?;
+        let run = running.finish()?;
         let Pieces { left_lines, has_gaps, .. } = pieces;
         Ok((!is_lost).then_some(Typed { run, waits: seen, left_lines, has_gaps }))
     }

@@ -15,7 +15,7 @@ use rustix::event::{PollFd, PollFlags};
 use rustix::fs::{Mode, OFlags};
 
 use crate::exec::execution::{Attempted, Refusal};
-use crate::exec::unix::folders::TEMPORARY;
+use crate::exec::folders::TEMPORARY;
 use crate::sys::unix::linux::listener::{CallKind, CallListener, CallResponse, PendingCall, WRITING};
 use crate::sys::unix::linux::shared_memory;
 

@@ -7,9 +7,10 @@ use std::{fs, io};
 
 use super::containment;
 use super::monitor::Monitor;
+use crate::exec::folders;
 use crate::exec::unix::back_end::BackEnd;
 use crate::exec::unix::message::{Isolation, LAUNCHER_DIED, RunReport};
-use crate::exec::unix::{folders, server};
+use crate::exec::unix::server;
 use crate::sys::files;
 use crate::sys::unix::channel;
 use crate::sys::unix::launch::{self, Executable};

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::diagnostic::Result;
 use crate::language::bundle::{BundleParts, Bundler};
 use crate::language::scan::{first_word, is_word_part};
+use crate::sys::RealPath;
 
 pub const BUNDLER: Bundler = Bundler { join, comment: "//" };
 
@@ -123,7 +124,7 @@ fn both(a: Option<bool>, b: Option<bool>) -> Option<bool> {
 
 impl JoinedHeaders<'_> {
     fn add(&mut self, path: &Path, depth: usize) -> Result<()> {
-        let real = path.canonicalize().unwrap_or_else(|_| path.into());
+        let real = path.real_path().unwrap_or_else(|_| path.into());
         if self.seen.iter().any(|(known, _)| *known == real) {
             return Ok(());
         }

@@ -7,6 +7,7 @@ use super::imports::imports;
 use crate::diagnostic::Result;
 use crate::language::bundle::{BundleParts, Bundler};
 use crate::language::flags::config_path;
+use crate::sys::RealPath;
 
 pub const BUNDLER: Bundler = Bundler { join, comment: "#" };
 
@@ -63,7 +64,7 @@ fn join(parts: &mut BundleParts) -> Result<String> {
                 else {
                     continue;
                 };
-                let path = root.join(name).canonicalize().unwrap_or_else(|_| root.join(name));
+                let path = root.join(name).real_path().unwrap_or_else(|_| root.join(name));
                 let text = parts.read(&path, 0)?;
                 // A folder with no `__init__.py` is a package too.
                 for above in wanted.ancestors().skip(1).filter(|it| *it != "") {

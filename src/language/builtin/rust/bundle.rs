@@ -8,6 +8,7 @@ use tree_sitter::Node;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::language::bundle::{BundleParts, Bundler};
 use crate::language::scan::{literal, mentions};
+use crate::sys::RealPath;
 
 pub const BUNDLER: Bundler = Bundler { join, comment: "//" };
 
@@ -69,7 +70,7 @@ fn replaced(text: &str, span: Range<usize>, replacements: &[(Range<usize>, Strin
 impl JoinedCrate<'_> {
     /// `modules` is the folder of its modules.
     fn file(&mut self, path: &Path, modules: &Path, depth: usize) -> Result<String> {
-        let text = self.parts.read(&path.canonicalize().to_path("read", path)?, depth)?;
+        let text = self.parts.read(&path.real_path().to_path("read", path)?, depth)?;
         let mut parser = tree_sitter::Parser::new();
         let tree = parser
             .set_language(&tree_sitter_rust::LANGUAGE.into())

@@ -51,7 +51,7 @@ impl Keyboard {
 
     /// The device, if it has a name here.
     pub fn path(&self) -> Option<PathBuf> {
-        fs::canonicalize(format!("/proc/self/fd/{}", self.probe.as_raw_fd())).ok()
+        fs::read_link(format!("/proc/self/fd/{}", self.probe.as_raw_fd())).ok()
     }
 
     /// Has the program's next read give `text`, which need not be a whole line. An empty one is the end of the input.

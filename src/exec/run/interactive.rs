@@ -5,19 +5,16 @@
 //! ended, which settles who ended first.
 
 use std::io::Write;
-use std::os::fd::OwnedFd;
 use std::time::{Duration, Instant};
 
 use super::launcher::Launcher;
-use super::pipe::{InputPipe, Pipe};
 use super::running::Running;
 use crate::diagnostic::{Context, Result};
 use crate::exec::command::{Caps, Command};
 use crate::exec::execution::{Exit, Stop};
 use crate::exec::interaction::{Interaction, Recorder, Side};
 use crate::exec::live::{Live, Stream};
-use crate::interrupt::Interrupt;
-use crate::sys::unix::channel;
+use crate::exec::system::{self, Handle, InputPipe, Pipe};
 
 /// How long a closed output waits for its program to end before it is passed on all the same.
 const GRACE: Duration = Duration::from_millis(250);
@@ -32,7 +29,6 @@ pub struct Party<'a> {
 struct Endpoint<'a> {
     side: Side,
     running: Running<'a>,
-    interrupt: &'a Interrupt,
     room: u64,
     peer_stdin: InputPipe,
     closed_at: Option<Instant>,
@@ -40,19 +36,11 @@ struct Endpoint<'a> {
 }
 
 impl<'a> Endpoint<'a> {
-    fn start(side: Side, party: Party<'a>, stdin: OwnedFd, peer_stdin: InputPipe) -> Result<Self> {
-        let stdout = Pipe::new().to("make a pipe")?;
-        let (connection, interrupt) = party.launcher.connection(party.command)?;
-        let running = Running::start(connection, party.command, party.caps, stdin, stdout, false)?;
-        Ok(Self {
-            side,
-            running,
-            interrupt,
-            room: party.caps.output.0,
-            peer_stdin,
-            closed_at: None,
-            busy: true,
-        })
+    fn start(side: Side, party: Party<'a>, stdin: Handle, peer_stdin: InputPipe) -> Result<Self> {
+        let stdout = Pipe::new(party.command).to("make a pipe")?;
+        let context = party.launcher.context(party.command)?;
+        let running = Running::start(context, party.command, party.caps, stdin, stdout, false)?;
+        Ok(Self { side, running, room: party.caps.output.0, peer_stdin, closed_at: None, busy: true })
     }
 
     fn relay(&mut self, transcript: &mut Recorder, live: Option<&Live>) -> Result<usize> {
@@ -100,7 +88,6 @@ impl<'a> Endpoint<'a> {
 /// Runs both to their ends. Once the interactor ends in a way that `decides`, the solution is stopped.
 pub fn interact(solution: Party, interactor: Party, decides: impl Fn(Exit) -> bool) -> Result<Interaction> {
     let shown = solution.launcher.live.take();
-    let commands = [solution.command, interactor.command];
     let pipe = || InputPipe::new().to("make a pipe");
     let ((to_solution, solution_in), (to_interactor, interactor_in)) = (pipe()?, pipe()?);
     let mut endpoints = [
@@ -112,19 +99,15 @@ pub fn interact(solution: Party, interactor: Party, decides: impl Fn(Exit) -> bo
     let mut last_output = Instant::now();
     while endpoints.iter().any(|endpoint| !endpoint.running.has_ended()) {
         let live: Vec<usize> = (0..2).filter(|index| !endpoints[*index].running.has_ended()).collect();
-        let mut ready: Vec<_> = live.iter().map(|index| endpoints[*index].running.reply_socket()).collect();
+        let mut ready: Vec<_> = live.iter().map(|index| endpoints[*index].running.child.end()).collect();
         ready.extend(endpoints.iter().flat_map(|it| it.running.streams().chain(it.peer_stdin.writable())));
         let pause = live.iter().map(|index| endpoints[*index].running.until_tick()).min();
-        channel::wait(&mut ready, pause).to("wait")?;
-        let ended: Vec<usize> = live
-            .iter()
-            .zip(&ready)
-            .filter(|(_, fd)| channel::is_ready(fd))
-            .map(|(index, _)| *index)
-            .collect();
+        system::wait(&mut ready, pause).to("wait")?;
+        let ended: Vec<usize> =
+            live.iter().zip(&ready).filter(|(_, fd)| system::is_ready(fd)).map(|(index, _)| *index).collect();
         // If both have ended, neither saw the other do so; then the interactor counts as first.
         for index in ended.into_iter().rev() {
-            endpoints[index].running.take_reply()?;
+            endpoints[index].running.take_end()?;
             first_to_end.get_or_insert(endpoints[index].side);
         }
         if endpoints[1].running.exit().is_some_and(&decides) && !endpoints[0].running.has_ended() {
@@ -136,14 +119,13 @@ pub fn interact(solution: Party, interactor: Party, decides: impl Fn(Exit) -> bo
             }
             // Waiting for the other side, or for us, is not sleeping.
             let awaits_peer = endpoints[1 - index].busy || last_output.elapsed() < Duration::from_micros(200);
-            endpoints[index].busy = endpoints[index].running.tick(awaits_peer);
+            endpoints[index].busy = endpoints[index].running.tick(awaits_peer)?;
         }
-        endpoints[0].interrupt.check()?;
     }
     let [solution, interactor] = endpoints.map(|endpoint| endpoint.running.finish());
     Ok(Interaction {
-        solution: solution?.execution(commands[0])?,
-        interactor: interactor?.execution(commands[1])?,
+        solution: solution?,
+        interactor: interactor?,
         first_to_end: first_to_end.unwrap_or(Side::Solution),
         transcript: transcript.finish(),
     })

@@ -8,6 +8,7 @@ macro_rules! before_tests {
             #[used]
             #[cfg_attr(target_os = "linux", unsafe(link_section = ".init_array"))]
             #[cfg_attr(target_os = "macos", unsafe(link_section = "__DATA,__mod_init_func"))]
+            #[cfg_attr(windows, unsafe(link_section = ".CRT$XCU"))]
             static HOOK: extern "C" fn() = hook;
 
             extern "C" fn hook() {

@@ -1,21 +1,17 @@
 //! Running a program while its output is shown, and perhaps while its input is typed.
 
 use std::io::Write;
-use std::os::fd::OwnedFd;
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags};
-use rustix::io::Errno;
-
-use super::connection::Connection;
-use super::pipe::{HeadAndTail, InputPipe, Pipe};
-use super::running::{Launch, Running};
+use super::head_and_tail::HeadAndTail;
+use super::running::{RunContext, Running};
 use crate::content::{Content, Spool};
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::exec::command::{Caps, Command};
+use crate::exec::execution::Execution;
 use crate::exec::live::Live;
-use crate::exec::unix::nameless;
-use crate::interrupt::Interrupt;
+use crate::exec::system::{self, Awaited, Handle, InputPipe, Pipe};
+use crate::sys;
 use crate::units::Bytes;
 
 /// If showing takes longer than this, then the reader is holding the program up.
@@ -31,7 +27,7 @@ struct Feed {
 
 impl Feed {
     /// The feed, and the program's stdin.
-    fn new(start: &Content) -> std::io::Result<(Self, OwnedFd)> {
+    fn new(start: &Content) -> std::io::Result<(Self, Handle)> {
         let (pipe, reader) = InputPipe::new()?;
         let mut feed = Self { pipe, record: Spool::default() };
         feed.add(&start.head(usize::MAX)?).map(|()| (feed, reader))
@@ -46,20 +42,18 @@ impl Feed {
         self.pipe.is_open() && self.pipe.pending.is_empty()
     }
 
-    fn awaited(&self) -> Option<PollFd<'_>> {
-        let stdin = || PollFd::from_borrowed_fd(rustix::stdio::stdin(), PollFlags::IN);
-        self.awaits_input().then(stdin).or(self.pipe.writable())
+    fn awaited(&self) -> Option<Awaited<'_>> {
+        if self.awaits_input() { system::own_stdin() } else { self.pipe.writable() }
     }
 
-    /// PendingCall it when what it `awaited` is ready.
+    /// Moves what is ready, and never waits.
     fn advance(&mut self) -> Result<()> {
         if self.awaits_input() {
             let mut buffer = [0; 64 << 10];
-            match rustix::io::read(rustix::stdio::stdin(), &mut buffer) {
-                Ok(0) => self.pipe.close(),
-                Ok(count) => self.add(&buffer[..count]).to("keep the input")?,
-                Err(Errno::AGAIN | Errno::INTR) => {}
-                Err(error) => return Err(Diagnostic::io("read the input", error)),
+            match sys::read_stdin(&mut buffer, Duration::ZERO).to("read the input")? {
+                Some(0) => self.pipe.close(),
+                Some(count) => self.add(&buffer[..count]).to("keep the input")?,
+                None => {}
             }
         }
         if self.record.len() > MOST_INPUT.0 {
@@ -70,28 +64,28 @@ impl Feed {
     }
 }
 
-/// Gives the launch and, if our stdin was read, all of the input that there was.
+/// Gives the run, which may have failed to start, and, if our stdin was read, all of the input that there was.
 pub fn run(
-    (connection, interrupt): (&mut Connection, &Interrupt),
+    context: RunContext,
     command: &Command,
     input: &Content,
     caps: &Caps,
     live: &Live,
-) -> Result<(Launch, Option<Content>)> {
+) -> Result<(Result<Execution>, Option<Content>)> {
     let (mut feed, stdin) = match live.reads_stdin {
         true => Feed::new(input).map(|(feed, stdin)| (Some(feed), stdin)),
-        false => nameless::input(connection.back_end, input).map(|file| (None, file.into())),
+        false => context.connection.input(input).map(|file| (None, file)),
     }
     .to("pass on the input")?;
     // A machine may have no terminal to give.
     let terminal = live.on_terminal.then(Pipe::terminal).and_then(Result::ok);
     let is_merged = terminal.is_some();
-    let stdout = terminal.map_or_else(Pipe::new, Ok).to("make a pipe")?;
-    let mut running = Running::start(connection, command, caps, stdin, stdout, is_merged)?;
+    let stdout = terminal.map_or_else(|| Pipe::new(command), Ok).to("make a pipe")?;
+    let mut running = Running::start(context, command, caps, stdin, stdout, is_merged)?;
     let mut ends = HeadAndTail::default();
     while !running.has_ended() {
-        let can_feed = running.wait(running.until_tick(), true, feed.as_ref().and_then(Feed::awaited))?;
-        feed.as_mut().filter(|_| can_feed).map_or(Ok(()), Feed::advance)?;
+        running.wait(running.until_tick(), true, feed.as_ref().and_then(Feed::awaited))?;
+        feed.as_mut().filter(|_| !running.has_ended()).map_or(Ok(()), Feed::advance)?;
         let began = Instant::now();
         running.collect(false, |stream, bytes| {
             (live.show)(stream, bytes);
@@ -100,14 +94,13 @@ pub fn run(
         if began.elapsed() > SLOW_READER || feed.as_ref().is_some_and(Feed::awaits_input) {
             running.excuse_waiting();
         }
-        interrupt.check()?;
-        running.tick(false);
+        running.tick(false)?;
     }
-    let mut launch = running.finish()?;
-    if let Launch::Ran(run) = &mut launch
+    let mut run = running.finish();
+    if let Ok(run) = &mut run
         && is_merged
     {
         run.stderr = ends.finish();
     }
-    Ok((launch, feed.map(|feed| feed.record.finish()).transpose().to("keep the input")?))
+    Ok((run, feed.map(|feed| feed.record.finish()).transpose().to("keep the input")?))
 }

@@ -1,17 +1,13 @@
 //! Handing a program, and the terminal, over to gdb or lldb.
 
-use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::OsString;
 use std::path::Path;
 
-use rustix::process::{Resource, Rlimit};
-use rustix::stdio;
-use rustix::termios::isatty;
-
+use super::command::Command;
 use super::folders;
+use super::system::debugging::{self, quoted};
 use crate::diagnostic::{Context, Diagnostic, Result};
-use crate::exec::command::Command;
-use crate::sys::files;
+use crate::sys::{self, files};
 use crate::units::Bytes;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,13 +19,17 @@ pub enum Debugger {
 impl Debugger {
     /// The system's usual one, or else the other.
     pub fn find() -> Result<Self> {
-        let (order, advice) = match cfg!(target_os = "macos") {
-            true => ([Self::Lldb, Self::Gdb], "install lldb with `xcode-select --install`"),
-            false => ([Self::Gdb, Self::Lldb], "install one, as with `apt install gdb`"),
-        };
+        let order = if cfg!(target_os = "macos") { [Self::Lldb, Self::Gdb] } else { [Self::Gdb, Self::Lldb] };
+        let advice = sys::for_this_system(
+            "install one, as with `apt install gdb`",
+            "install lldb with `xcode-select --install`",
+            "install gdb, which most builds of MinGW-w64 come with, and put it on the PATH",
+        );
         let path = std::env::var_os("PATH").unwrap_or_default();
-        let is_there =
-            |it: &Self| std::env::split_paths(&path).any(|at| files::is_executable(&at.join(it.name())));
+        let is_there = |it: &Self| {
+            let name = [it.name(), std::env::consts::EXE_SUFFIX].concat();
+            std::env::split_paths(&path).any(|at| files::is_executable(&at.join(&name)))
+        };
         order
             .into_iter()
             .find(is_there)
@@ -55,30 +55,12 @@ impl Debugger {
         debugger.args(self.arguments(&command.words, input, breaks)).current_dir(&folder);
         let own = command.is_contained.then(|| folders::contained_environment(&folder));
         let variables = own.iter().flatten().chain(&command.environment);
-        // gdb has the user's shell start the program, and not every shell reads our quotes alike.
-        debugger.envs(variables.filter_map(|entry| entry.to_str()?.split_once('='))).env("SHELL", "/bin/sh");
-        // The input may have come through a pipe.
-        if !isatty(stdio::stdin())
-            && isatty(stdio::stdout())
-            && let Ok(terminal) = std::fs::File::open("/dev/tty")
-        {
-            debugger.stdin(terminal);
-        }
-        let limit = rustix::process::getrlimit(Resource::Stack);
-        let current = Some(stack.0.min(limit.maximum.unwrap_or(u64::MAX)));
-        let _ = rustix::process::setrlimit(Resource::Stack, Rlimit { current, ..limit });
-        let ran = match command.is_contained {
-            #[cfg(target_os = "linux")]
-            true => super::linux::containment::run(&mut debugger, &folder.with_file_name("")),
-            _ => debugger.status().map(drop),
-        };
-        ran.to(&format!("start {}", self.name()))
+        debugger.envs(variables.filter_map(|entry| entry.to_str()?.split_once('=')));
+        let private = command.is_contained.then(|| folder.with_file_name(""));
+        debugging::run(&mut debugger, stack, private.as_deref()).to(&format!("start {}", self.name()))
     }
 
     fn arguments(self, words: &[OsString], input: Option<&Path>, breaks: &[&str]) -> Vec<OsString> {
-        let quoted = |word: &OsStr| {
-            OsStr::from_bytes(&shlex::bytes::try_quote(word.as_bytes()).unwrap_or_default()).to_owned()
-        };
         let line = |start: &str, rest: Vec<OsString>| [vec![start.into()], rest].concat().join(" ".as_ref());
         let input = Vec::from_iter(input.map(|path| quoted(path.as_os_str())));
         let mut commands: Vec<OsString> =

@@ -3,14 +3,12 @@
 use std::time::Instant;
 
 use super::launcher::Launcher;
-use super::pipe::Pipe;
 use super::running::Running;
 use crate::content::Content;
-use crate::diagnostic::{Context, Result};
+use crate::diagnostic::Result;
 use crate::exec::command::{Caps, Command};
 use crate::exec::execution::Execution;
 use crate::exec::steps::{StepCaps, StepReader, UsedSoFar};
-use crate::exec::unix::nameless;
 
 impl Launcher {
     /// Runs `command` with its error output as a part of its output, all of which goes to `reader` as it comes.
@@ -22,10 +20,7 @@ impl Launcher {
         (caps, first): (&Caps, StepCaps),
         reader: &mut dyn StepReader,
     ) -> Result<Execution> {
-        let (connection, interrupt) = self.connection(command)?;
-        let stdin = nameless::input(connection.back_end, input).to("pass on the input")?;
-        let stdout = Pipe::new().to("make a pipe")?;
-        let mut running = Running::start(connection, command, caps, stdin.into(), stdout, true)?;
+        let mut running = Running::start_on(self.context(command)?, command, input, caps, true)?;
         let started = Instant::now();
         running.begin_step(first);
         while !running.has_ended() {
@@ -40,9 +35,8 @@ impl Launcher {
             if is_heard && let Some(next) = reader.read(&written, &mut used) {
                 running.begin_step(next);
             }
-            interrupt.check()?;
-            running.tick(false);
+            running.tick(false)?;
         }
-        running.finish()?.execution(command)
+        running.finish()
     }
 }

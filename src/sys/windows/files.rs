@@ -1,0 +1,150 @@
+//! File operations that the standard library lacks.
+
+use std::fs::{self, File, Metadata};
+use std::io;
+use std::os::windows::ffi::OsStrExt;
+use std::os::windows::fs::{FileExt, MetadataExt, OpenOptionsExt};
+use std::os::windows::io::AsRawHandle;
+use std::path::{Component, Path, PathBuf, Prefix};
+use std::ptr::null_mut;
+use std::time::{Duration, SystemTime};
+
+use windows_sys::Win32::Foundation::ERROR_CANT_RESOLVE_FILENAME;
+use windows_sys::Win32::Storage::FileSystem::{
+    BY_HANDLE_FILE_INFORMATION, FILE_FLAG_BACKUP_SEMANTICS, GetDiskFreeSpaceExW, GetFileInformationByHandle,
+};
+
+use super::results::checked;
+use crate::units::Bytes;
+
+/// A real path as users and other programs write it, without `\\?\`. The standard library puts that back where a path
+/// is too long to do without.
+pub fn in_usual_form(real: PathBuf) -> PathBuf {
+    let mut parts = real.components();
+    let Some(Component::Prefix(prefix)) = parts.next() else { return real };
+    let start = match prefix.kind() {
+        Prefix::VerbatimDisk(drive) => format!("{}:", char::from(drive)),
+        Prefix::VerbatimUNC(server, share) => format!(r"\\{}\{}", server.display(), share.display()),
+        _ => return real,
+    };
+    Path::new(&start).join(parts.as_path())
+}
+
+/// Few users may make a link, so a file is copied.
+pub fn symlink(original: impl AsRef<Path>, link: impl AsRef<Path>) -> io::Result<()> {
+    match original.as_ref().is_dir() {
+        true => std::os::windows::fs::symlink_dir(original, link),
+        false => fs::copy(original, link).map(drop),
+    }
+}
+
+/// Removes a folder that a program has had, whatever it made read-only. A virus scanner may hold a new file for a moment.
+pub fn remove_tree(folder: &Path) -> io::Result<()> {
+    for pause in (0..8).map(|attempt| Duration::from_millis(2 << attempt)) {
+        match fs::remove_dir_all(folder) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound && folder.is_dir() => {
+                std::thread::sleep(pause)
+            }
+            _ => break,
+        }
+        let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
+        entries.filter(|entry| !entry.path_is_symlink()).for_each(|entry| drop(make_writable(entry.path())));
+    }
+    fs::remove_dir_all(folder)
+        .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
+}
+
+/// The disk space under `path`, where every entry counts for at least a block.
+pub fn disk_use(path: &Path) -> Bytes {
+    let entries = walkdir::WalkDir::new(path).into_iter().flatten();
+    Bytes(entries.filter_map(|entry| entry.metadata().ok()).map(|data| data.len().max(4096)).sum())
+}
+
+/// The room left in `folder`, if we may write programs there.
+pub fn room_for_programs(folder: &Path) -> Option<Bytes> {
+    tempfile::tempfile_in(folder).ok()?;
+    // The whole path may be too long for the call, and any folder on the same disk will do.
+    let short = folder.ancestors().find(|above| above.as_os_str().len() < 240)?.join("");
+    let (name, mut room) = (Vec::from_iter(short.as_os_str().encode_wide().chain([0])), 0);
+    // SAFETY: the name ends in a zero, and the one answer that is asked for has its place.
+    checked(unsafe { GetDiskFreeSpaceExW(name.as_ptr(), &mut room, null_mut(), null_mut()) }).ok()?;
+    Some(Bytes(room))
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    let is_kind = |kind: &&str| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(kind));
+    ["exe", "com", "bat", "cmd"].iter().any(is_kind) && path.is_file()
+}
+
+/// Files have no such mark here.
+pub fn is_marked_executable(_: &Metadata) -> bool {
+    false
+}
+
+pub fn set_executable(_: &Path, _: bool) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn make_writable(path: &Path) -> io::Result<()> {
+    let mut permissions = path.metadata()?.permissions();
+    #[expect(clippy::permissions_set_readonly_false, reason = "here it gives other users no right")]
+    permissions.set_readonly(false);
+    fs::set_permissions(path, permissions)
+}
+
+/// Only the sandbox asks.
+pub fn is_private(_: &Path) -> bool {
+    false
+}
+
+/// With those above it, as `create_dir_all` does. A user's own folders are closed to others already.
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    fs::create_dir_all(path)
+}
+
+pub fn create_new(path: &Path, _is_executable: bool) -> io::Result<File> {
+    File::create_new(path)
+}
+
+/// A temporary file in `folder`.
+pub fn create_draft(folder: &Path) -> io::Result<tempfile::NamedTempFile> {
+    tempfile::Builder::new().prefix(".blockhouse-").tempfile_in(folder)
+}
+
+/// `None` for a link or a folder too.
+pub fn open_regular(path: &Path) -> Option<File> {
+    path.symlink_metadata().ok().filter(Metadata::is_file).and_then(|_| File::open(path).ok())
+}
+
+/// Any number of threads may read one file so.
+pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+    file.seek_read(buffer, offset)
+}
+
+/// No shell here gives a pipe by name.
+pub fn is_shell_pipe(_: &Path) -> bool {
+    false
+}
+
+pub fn is_link_loop(error: &io::Error) -> bool {
+    error.raw_os_error() == Some(ERROR_CANT_RESOLVE_FILENAME.cast_signed())
+}
+
+/// The same for all the names of one file.
+pub fn identity(path: &Path) -> Option<u64> {
+    let file = File::options().access_mode(0).custom_flags(FILE_FLAG_BACKUP_SEMANTICS).open(path).ok()?;
+    let mut read = BY_HANDLE_FILE_INFORMATION::default();
+    // SAFETY: the handle is open, and the answer has its place.
+    checked(unsafe { GetFileInformationByHandle(file.as_raw_handle(), &mut read) }).ok()?;
+    Some(u64::from(read.nFileIndexHigh) << 32 | u64::from(read.nFileIndexLow))
+}
+
+/// What changes whenever the file is written or replaced, unless its times are set back.
+pub fn stamp(file: &Metadata) -> String {
+    format!("{} {} {}", file.len(), file.creation_time(), file.last_write_time())
+}
+
+/// A copy keeps its original's time of modification, but is created anew.
+pub fn changed_at(file: &Metadata) -> SystemTime {
+    file.modified().into_iter().chain(file.created()).max().unwrap_or(SystemTime::UNIX_EPOCH)
+}

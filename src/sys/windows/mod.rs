@@ -1,0 +1,10 @@
+//! The calls of Windows.
+
+pub mod files;
+pub mod job;
+pub mod pipe;
+pub mod process;
+mod results;
+pub mod stdin;
+pub mod system;
+pub mod waiting;
