@@ -76,7 +76,7 @@ fn child(load: Load) -> io::Result<()> {
 }
 
 fn work(cpu: Duration) -> [Vec<u8>; 2] {
-    let held = black_box([vec![1; TOUCHED.0 as usize], vec![0; UNTOUCHED.0 as usize]]);
+    let held = black_box([vec![1; TOUCHED.0 as usize], Vec::with_capacity(UNTOUCHED.0 as usize)]);
     let began = Instant::now();
     while sys::own_cpu_time() < cpu && began.elapsed() < LONGEST / 4 {
         (0..10_000).for_each(|number| _ = black_box(number));
