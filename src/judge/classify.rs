@@ -77,7 +77,7 @@ pub fn trouble(program: &Program, run: &Execution, time: Duration) -> Option<Str
 /// | Evidence, in this order | Verdict |
 /// |---|---|
 /// | Stderr counts, and with it the output is over the limit | OLE |
-/// | We stopped it | That of the reason, or UNKNOWN if that was a time that cannot be measured |
+/// | We stopped it | That of the reason, or JE if that was a time that cannot be measured |
 /// | Its peak is over the limit | MLE |
 /// | Its CPU time is over the limit | TLE |
 /// | The kernel refused it a larger file | OLE |
@@ -115,7 +115,7 @@ fn broken_limit(run: &Execution, allowed: &EffectiveLimits) -> Option<(Verdict, 
         Stop::Untimed => {
             let waited = duration(run.wall);
             (
-                Verdict::Unknown,
+                Verdict::Je,
                 format!("still running after {waited}, on a system where CPU time cannot be measured"),
             )
         }

@@ -4,6 +4,7 @@
 
 #![allow(unsafe_code)]
 
+mod shortage;
 #[cfg(test)]
 pub mod testing;
 #[cfg(unix)]
@@ -11,6 +12,7 @@ pub mod unix;
 #[cfg(windows)]
 pub mod windows;
 
+pub use shortage::Shortage;
 #[cfg(unix)]
 pub use unix::{files, system::*};
 #[cfg(windows)]
@@ -23,14 +25,6 @@ pub const fn for_this_system<'a>(on_linux: &'a str, on_macos: &'a str, on_window
         (_, true) => on_macos,
         _ => on_linux,
     }
-}
-
-/// What a machine can run out of.
-#[derive(Clone, Copy)]
-pub enum Shortage {
-    Disk,
-    Quota,
-    OpenFiles,
 }
 
 /// For `Path::canonicalize`, whose paths on Windows few programs take and no user types.

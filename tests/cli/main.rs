@@ -51,6 +51,7 @@ mod released;
 mod run;
 mod sandbox;
 mod saving_statements;
+mod self_test;
 mod snapshots;
 mod statements;
 mod stress;

@@ -2,6 +2,7 @@
 
 pub mod probe;
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::time::Duration;
 
@@ -59,7 +60,8 @@ pub fn self_test(interrupt: &Interrupt) -> Result<Measures> {
     let (mut launcher, mut found) = (Launcher::new(interrupt, Measures::ALL), Measures::NONE);
     // Beyond any reading, so that a wrong one does not stop the probe.
     let caps = Measures::NONE.enforceable(&Caps::generous(probe::LONGEST));
-    let environment = std::env::vars_os().map(|(name, value)| [name, value].join("=".as_ref())).collect();
+    let libraries = std::env::var_os("LD_LIBRARY_PATH").map(|path| ["LD_LIBRARY_PATH=".into(), path]);
+    let environment = Vec::from_iter(libraries.map(OsString::from_iter));
     let command = Command { environment, ..Command::default() };
     for load in LOADS {
         let folder = launcher.empty_folder(&command)?.to_owned();

@@ -24,7 +24,7 @@ pub fn quoted(word: &OsStr) -> OsString {
 pub fn run(debugger: &mut Command, _stack: Bytes, _private: Option<&Path>) -> io::Result<()> {
     // The input may have come through a pipe.
     if !io::stdin().is_terminal()
-        && io::stdout().is_terminal()
+        && terminal_size::terminal_size().is_some()
         && let Ok(console) = File::options().read(true).write(true).open("CONIN$")
     {
         debugger.stdin(console);

@@ -84,10 +84,14 @@ impl<'a> PreparedExercise<'a> {
         record
     }
 
-    /// `None` if a tool of `language` is missing.
+    /// `None` if a tool of `language` is missing. A limit that this machine cannot enforce is a part of it.
     fn toolchain(&self, worker: &mut Worker, language: &str) -> Option<String> {
         let framework = self.judge.problem.unit_tests().map_or("", |tests| &tests.release);
-        Some(self.judge.toolchain_identity(worker, language).ok()?? + framework)
+        Some(
+            self.judge.toolchain_identity(worker, language).ok()??
+                + framework
+                + &self.judge.measures.gaps().concat(),
+        )
     }
 
     /// Whether `record` has a result for every case, or says why it has none.

@@ -15,7 +15,7 @@ use rustix::io::Errno;
 use rustix::process::{Resource, Rlimit};
 
 use super::channel;
-use crate::sys::Shortage;
+use crate::sys::shortage::Shortage;
 
 /// What a user can do about `error`.
 pub fn remedy(error: &io::Error) -> Option<&'static str> {

@@ -23,7 +23,7 @@ use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, GetCurrent
 
 use super::job::Job;
 use super::results::{checked, cpu_time};
-use crate::sys::Shortage;
+use crate::sys::shortage::Shortage;
 
 /// What a user can do about `error`.
 pub fn remedy(error: &io::Error) -> Option<&'static str> {

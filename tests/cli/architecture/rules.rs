@@ -63,7 +63,8 @@ fn files_where(tree: &[Source], exempt: &[&str], breaks: impl Fn(&Code) -> bool)
 pub fn printing(tree: &[Source]) -> Vec<String> {
     let is_stream = |path: &Path| matches!(&path[..], [.., from, name] if (from == "io" || from == "anstream") && (name == "stdout" || name == "stderr"));
     let prints = |name: &String| ["print", "println", "eprint", "eprintln", "dbg"].contains(&name.as_str());
-    files_where(tree, &["cli/", "report/console.rs"], |code| {
+    // The probe is a program of its own, whose output goes to Blockhouse.
+    files_where(tree, &["cli/", "report/console.rs", "exec/self_test/probe.rs"], |code| {
         code.macros.iter().any(prints) || code.paths.iter().any(is_stream)
     })
 }
