@@ -69,6 +69,7 @@ fn in_the_open(program: &str, name: &str, config: &str) {
     folder.run("run --json --case blanks -m 10MiB").exits(0);
 }
 
+#[cfg(target_os = "linux")]
 fn in_the_sandbox(program: &str, name: &str, config: &str) {
     let folder = problem(program, &format!("class/ada/{name}"));
     folder.file("blockhouse.toml", config);
@@ -86,6 +87,7 @@ macro_rules! languages {
 
             #[test]
             #[ignore = "needs Landlock"]
+            #[cfg(target_os = "linux")]
             fn in_the_sandbox() {
                 super::in_the_sandbox($program, $name, concat!("" $(, $config)?));
             }
@@ -134,6 +136,7 @@ fn a_precompiled_header_changes_no_verdict() {
 /// fork, so the program also tells how each of its runs began.
 #[test]
 #[ignore = "needs Python"]
+#[cfg(target_os = "linux")]
 fn a_forked_python_changes_no_verdict() {
     let folder = Folder::new();
     let log = folder.shared("runs");

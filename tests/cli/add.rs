@@ -4,17 +4,19 @@ use std::io::Write;
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
-use crate::folder::{BINARY, Folder, Printed};
+use crate::folder::{Folder, Printed};
+use crate::system::{interrupt, spawn_interruptible};
 
 fn start(folder: &Folder, arguments: &str) -> Child {
     let mut command = folder.command(&format!("cases add {arguments}"));
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    spawn_interruptible(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))
 }
 
 fn finish(child: Child) -> Printed {
     child.wait_with_output().unwrap().into()
 }
 
+#[cfg(unix)]
 fn names(folder: &Folder) -> String {
     let entries = folder.root.read_dir().unwrap().map(|entry| entry.unwrap().file_name());
     let mut names: Vec<String> = entries.map(|name| name.into_string().unwrap()).collect();
@@ -31,7 +33,7 @@ fn the_input_is_saved_before_the_reference_is_asked() {
     while !folder.path("2.in").exists() && child.try_wait().unwrap().is_none() {
         std::thread::sleep(Duration::from_millis(10));
     }
-    Printed::of(&mut folder.command_of("sh", &format!("-c 'kill -INT {}'", child.id()))).exits(0);
+    interrupt(&child);
     finish(child).exits(130).says("wrote 2.in, with no answer");
     assert_eq!(folder.read("2.in"), "7 5\n");
 }
@@ -51,7 +53,9 @@ fn two_at_once_get_two_names() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_file_size_limit_is_an_error_that_leaves_nothing_and_still_ends_a_solution() {
+    use crate::folder::BINARY;
     let folder = Folder::sum();
     folder.file("long", "1 2\n".repeat(5000)).script("s", "kill -s XFSZ $$; echo 5");
     let before = names(&folder);

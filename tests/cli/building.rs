@@ -212,10 +212,10 @@ struct Precompiled(Folder);
 impl Precompiled {
     fn new() -> Self {
         let folder = Folder::sum();
-        let (log, refuse, path) = (folder.path("log"), folder.path("refuse"), std::env::var("PATH").unwrap());
+        let (log, refuse) = (folder.path("log"), folder.path("refuse"));
         let script = format!(
             "echo \"$*\" >> {log:?}\n[ -e {refuse:?} ] && case \"$*\" in *'-I '*) \
-             echo 'error: bad header' >&2; exit 1;; esac\nPATH={path:?} exec g++ \"$@\""
+             echo 'error: bad header' >&2; exit 1;; esac\nPATH=${{PATH#*:}} exec g++ \"$@\""
         );
         folder
             .script("bin/g++", &script)
@@ -231,7 +231,7 @@ impl Precompiled {
     fn build(&self, name: &str) -> Printed {
         self.0
             .file("a.cpp", format!("#include <bits/stdc++.h>\nint {name};\nint main() {{ puts(\"5\"); }}\n"));
-        let path = format!("{}:{}", self.0.path("bin").display(), std::env::var("PATH").unwrap());
+        let path = crate::system::search_path_from(&self.0.path("bin"));
         Printed::of(
             self.0.command("run a.cpp").env("PATH", path).env("CPLUS_INCLUDE_PATH", self.0.path("system")),
         )

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use crate::evidence::replay;
 use crate::folder::Folder;
+use crate::system::symlink;
 
 #[test]
 fn the_manuals_example_works() {
@@ -100,11 +101,7 @@ fn a_bad_part_is_an_error_that_names_it() {
     }
     let (folder, outside) = (Folder::new(), Folder::new());
     folder.script("s", "cat secret").file("cases/1.ans", "1\n").file("cases/1.files/a", "");
-    std::os::unix::fs::symlink(
-        outside.file("secret", "1\n").path("secret"),
-        folder.path("cases/1.files/secret"),
-    )
-    .unwrap();
+    symlink(outside.file("secret", "1\n").path("secret"), folder.path("cases/1.files/secret"));
     folder.run("run s").exits(2).says("cases/1.files/secret is a link that leads out");
     folder.file("input.spec", "file \"../x\" { 1..2 }").run("stress s").exits(2).says("not a path within");
 }

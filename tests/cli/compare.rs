@@ -73,6 +73,7 @@ fn the_files_that_a_port_leaves_are_those_of_its_original() {
 
 #[test]
 #[ignore = "needs Landlock"]
+#[cfg(target_os = "linux")]
 fn an_input_on_which_the_original_is_refused_something_is_undecided() {
     let folder = Folder::new();
     let logs = format!("read n; [ $n = 1 ] || echo > '{}' || exit 1", folder.path("log").display());

@@ -9,6 +9,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::folder::{Folder, repository};
+use crate::system::{interrupt, spawn_interruptible};
 
 /// A command that runs until it is stopped.
 pub struct Running {
@@ -32,7 +33,7 @@ pub fn next(lines: &Receiver<String>) -> String {
 impl Running {
     pub fn start(folder: &Folder, arguments: &str) -> Self {
         let mut child =
-            folder.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+            spawn_interruptible(folder.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()));
         Self {
             stdout: lines(child.stdout.take().unwrap()),
             stderr: lines(child.stderr.take().unwrap()),
@@ -45,11 +46,7 @@ impl Running {
     }
 
     fn interrupt(mut self) -> Option<i32> {
-        rustix::process::kill_process(
-            rustix::process::Pid::from_child(&self.child),
-            rustix::process::Signal::INT,
-        )
-        .unwrap();
+        interrupt(&self.child);
         self.child.wait().unwrap().code()
     }
 }
@@ -125,6 +122,7 @@ fn listen_makes_a_folder_of_each_problem_and_guards_the_rest() {
         assert_eq!(listener.json()["folder"], expected);
     }
     // Linux lists a listening socket by its address in hex, and 127.0.0.1 backwards.
+    #[cfg(target_os = "linux")]
     assert!(
         std::fs::read_to_string("/proc/net/tcp")
             .unwrap()

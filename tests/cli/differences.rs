@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use crate::docs::follow;
 use crate::evidence::replay;
 use crate::folder::Folder;
+use crate::system::symlink;
 
 /// The options, the standing and the count of each kind, and its example's arguments and input.
 fn kinds(port: &Value) -> Value {
@@ -42,7 +43,7 @@ fn an_installed_program_keeps_its_name_and_that_name_is_no_difference() {
     folder
         .script("../multi", &format!("[ \"${{0##*/}}\" = greet ] || exit 9; {body}"))
         .file("../links/other", "");
-    std::os::unix::fs::symlink("../multi", folder.path("../links/greet")).unwrap();
+    symlink("../multi", folder.path("../links/greet"));
     let printed = folder.run_with_tools("compare greet ./greet ../links/greet new --stderr exact");
     printed.exits(0).says("bin/greet for greet").says("3 with no difference").never_says("warning");
     folder.script("greet", &body.replace("bad", "worse"));

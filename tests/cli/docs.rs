@@ -4,9 +4,10 @@
 //! and a line that is only `…` stands for any lines. A page that shows files of its own, each after a line that is only
 //! its path in backticks and a colon, is followed from top to bottom in an empty folder, by a test of its subject.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::folder::{BINARY, Folder, Printed, repository};
+use crate::system::search_path_from;
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = repository("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -34,8 +35,7 @@ fn all_blocks(page: &str) -> Vec<(&str, Option<&str>, &str)> {
 
 /// Runs the commands of a `console` block, and says how many there are.
 fn try_block(folder: &Folder, page: &str, block: &str) -> usize {
-    let search_path =
-        format!("{}:{}", BINARY.trim_end_matches("/blockhouse"), std::env::var("PATH").unwrap());
+    let search_path = search_path_from(Path::new(BINARY).parent().unwrap());
     let block = format!("\n{block}");
     for example in block.split("\n$ ").skip(1) {
         let (command, expected) = example.split_once('\n').unwrap_or((example, ""));

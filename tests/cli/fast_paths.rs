@@ -70,11 +70,13 @@ fn generated_programs_get_the_same_verdict_forked_and_started_afresh() {
 }
 
 /// Forks of one interpreter share a parent that is Python, which no plain run has.
+#[cfg(target_os = "linux")]
 const FORK_AWARE: &str =
     "import os\nforked = b'python' in open(f'/proc/{os.getppid()}/cmdline', 'rb').read().split(b'\\0')[0]\n";
 
 #[test]
 #[ignore = "needs Python"]
+#[cfg(target_os = "linux")]
 fn a_failure_that_only_a_fork_has_is_not_shown() {
     let folder = doubling();
     folder.file("a.py", format!("{FORK_AWARE}n = int(input())\nprint(2 * n + (forked and n > 60))\n"));
@@ -87,6 +89,7 @@ fn a_failure_that_only_a_fork_has_is_not_shown() {
 
 #[test]
 #[ignore = "needs Python"]
+#[cfg(target_os = "linux")]
 fn a_pass_that_only_a_fork_has_is_caught_by_the_cross_check() {
     let folder = doubling();
     folder.file("a.py", format!("{FORK_AWARE}n = int(input())\nprint(2 * n + (not forked and n > 20))\n"));
@@ -96,6 +99,7 @@ fn a_pass_that_only_a_fork_has_is_caught_by_the_cross_check() {
 
 #[test]
 #[ignore = "needs Python"]
+#[cfg(target_os = "linux")]
 fn an_answer_that_only_a_forked_reference_gives_accuses_nobody() {
     let folder = doubling();
     folder.file("slow.py", format!("{FORK_AWARE}n = int(input())\nprint(2 * n + (forked and n > 60))\n"));
@@ -170,7 +174,7 @@ const PACKS: &str = "cases until eof { 1..150 }\n";
 const SINGLE: &str = "1..150\n";
 
 #[rustfmt::skip]
-const NATIVE: [Variation; 5] = [
+const NATIVE: &[Variation] = &[
     // Being the first test of an input, and being the only one.
     Variation { file: "a.c", spec: PACKS, inputs: 1, source: "#include <stdio.h>\nint main(void) { \
         for (int n, t = 0; scanf(\"%d\", &n) == 1; t++) printf(\"%d\\n\", 2 * n + (PLANTED && t == 0)); }" },
@@ -183,16 +187,18 @@ const NATIVE: [Variation; 5] = [
     Variation { file: "a.c", spec: SINGLE, inputs: 30, source: "#include <stdio.h>\n#include <stdlib.h>\nint main(void) { \
         int n; srand((size_t)&n >> 4); if (scanf(\"%d\", &n) == 1) printf(\"%d\\n\", 2 * n + (PLANTED && rand() % 2)); }" },
     // The random bytes that the kernel gives a new process.
+    #[cfg(target_os = "linux")]
     Variation { file: "a.c", spec: PACKS, inputs: 30, source: "#include <stdio.h>\n#include <sys/auxv.h>\nint main(void) { \
         for (int n; scanf(\"%d\", &n) == 1;) printf(\"%d\\n\", 2 * n + (PLANTED && ((char *)getauxval(AT_RANDOM))[3] & 1)); }" },
 ];
 
 #[rustfmt::skip]
-const INTERPRETED: [Variation; 4] = [
+const INTERPRETED: &[Variation] = &[
     // The seed of string hashes, what has been imported, and the process that started it.
     Variation { file: "a.py", spec: SINGLE, inputs: 30, source: "n = int(input())\nprint(2 * n + (PLANTED and hash('a') % 2))" },
     Variation { file: "a.py", spec: SINGLE, inputs: 1, source: "import numbers\nn = int(input())\n\
         print(2 * n + (PLANTED and len(numbers.Rational.__subclasses__()) == 1))\nimport fractions" },
+    #[cfg(target_os = "linux")]
     Variation { file: "a.py", spec: SINGLE, inputs: 1, source: "n = int(input())\n\
         print(2 * n + (PLANTED and b'/server' not in open('/proc/self/environ', 'rb').read()))" },
     // The order of an immutable set.
@@ -238,11 +244,11 @@ fn fast_paths_make_the_claim_of_plain_runs(
 
 #[test]
 fn a_fault_of_native_code_on_a_few_inputs_outlives_no_fast_path() {
-    fast_paths_make_the_claim_of_plain_runs(&NATIVE, 2, 30..120);
+    fast_paths_make_the_claim_of_plain_runs(NATIVE, 2, 30..120);
 }
 
 #[test]
 #[ignore = "needs Python and a JDK"]
 fn a_fault_of_python_or_java_on_a_few_inputs_outlives_no_fast_path() {
-    fast_paths_make_the_claim_of_plain_runs(&INTERPRETED, 1, 30..50);
+    fast_paths_make_the_claim_of_plain_runs(INTERPRETED, 1, 30..50);
 }

@@ -46,23 +46,19 @@ fn each_solution_gives_its_known_figures_on_every_board() {
     let digest = |name: &str| succeed(Command::new("sha256sum").arg(folder.path(name)))[..16].to_owned();
     folder.file("all.in", every_board());
     assert_eq!(digest("all.in"), "468a64acfa520abb");
-    let mut answers = Vec::new();
+    let (mut answers, binary) = (Vec::new(), folder.path("solution.exe"));
     for (names, wrong, sum, start) in FIGURES {
         for name in names.split(' ') {
             let compiler = if name.ends_with(".rs") { "rustc -O --edition 2021" } else { "g++ -O2" };
             let (tool, flags) = compiler.split_once(' ').unwrap();
             let source = repository("solutions").join(name);
-            succeed(
-                Command::new(tool).args(flags.split(' ')).arg(source).arg("-o").arg(folder.path("solution")),
-            );
-            let output = succeed(
-                Command::new(folder.path("solution")).stdin(File::open(folder.path("all.in")).unwrap()),
-            );
+            succeed(Command::new(tool).args(flags.split(' ')).arg(source).arg("-o").arg(&binary));
+            let output = succeed(Command::new(&binary).stdin(File::open(folder.path("all.in")).unwrap()));
             let outputs: Vec<u64> = output.lines().map(|line| line.parse().unwrap()).collect();
             if answers.is_empty() {
                 answers.clone_from(&outputs);
             }
-            folder.file("all.out", output);
+            folder.file("all.out", output.replace("\r\n", "\n"));
             let differing = outputs.iter().zip(&answers).filter(|(output, answer)| output != answer).count();
             assert_eq!((differing, outputs.iter().sum(), &*digest("all.out")), (wrong, sum, start), "{name}");
         }

@@ -1,12 +1,13 @@
 //! A problem folder made for one test, and what `blockhouse` printed there.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
 use serde_json::Value;
+
+use crate::system::{search_path_from, with_slashes};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_blockhouse");
 
@@ -15,7 +16,7 @@ pub const SHELL: &str = "[languages.sh]\nextensions = ['sh']\nrun = 'sh {source}
 
 /// A path in this repository.
 pub fn repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+    with_slashes(std::path::absolute(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap())
 }
 
 /// It has a cache, a temporary folder and a config folder of its own, beside it.
@@ -28,8 +29,12 @@ pub struct Folder {
 
 impl Folder {
     pub fn new() -> Self {
-        let outer = tempfile::Builder::new().prefix("blockhouse-test-").tempdir().unwrap();
-        let [root, cache, temporary] = ["problem", "cache", "tmp"].map(|name| outer.path().join(name));
+        // By its real name: macOS reaches it through a link, and Windows may shorten a part.
+        #[allow(clippy::disallowed_methods, reason = "`with_slashes` takes off the prefix that this adds")]
+        let place = with_slashes(std::env::temp_dir().canonicalize().unwrap());
+        let outer = tempfile::Builder::new().prefix("blockhouse-test-").tempdir_in(place).unwrap();
+        let [root, cache, temporary] =
+            ["problem", "cache", "tmp"].map(|name| with_slashes(outer.path().join(name)));
         fs::create_dir(&root).and_then(|()| fs::create_dir(temporary)).unwrap();
         Self { outer, root, cache, shared: OnceLock::new() }
     }
@@ -51,13 +56,14 @@ impl Folder {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.root.join(name)
+        with_slashes(self.root.join(name))
     }
 
     /// A whole path to which even a contained solution can write, to tell the test what it saw.
     pub fn shared(&self, name: &str) -> String {
-        let make = || tempfile::Builder::new().prefix("blockhouse-test-").tempdir_in("/dev/shm").unwrap();
-        self.shared.get_or_init(make).path().join(name).display().to_string()
+        let place = if cfg!(target_os = "linux") { Path::new("/dev/shm") } else { self.outer.path() };
+        let make = || tempfile::Builder::new().prefix("blockhouse-test-").tempdir_in(place).unwrap();
+        with_slashes(self.shared.get_or_init(make).path().join(name)).display().to_string()
     }
 
     pub fn file(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
@@ -74,7 +80,8 @@ impl Folder {
     /// An executable shell script, which needs no compiling.
     pub fn script(&self, name: &str, body: &str) -> &Self {
         self.file(name, format!("#!/bin/sh\n{body}\n"));
-        fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+        #[cfg(unix)]
+        fs::set_permissions(self.path(name), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
         self
     }
 
@@ -102,25 +109,30 @@ impl Folder {
         fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
     }
 
-    /// `arguments` are split as a shell would split them.
+    /// `arguments` are split as a shell would split them. Where there is no sandbox, `grade` has leave to do without.
     pub fn command(&self, arguments: &str) -> Command {
-        self.command_of(BINARY, arguments)
+        let mut command = self.command_of(BINARY, arguments);
+        let has = |word: &str| command.get_args().any(|argument| argument == word);
+        if !cfg!(target_os = "linux") && has("grade") && !has("--no-sandbox") {
+            command.arg("--no-sandbox");
+        }
+        command
     }
 
     /// Another program, in the same surroundings, such as one that goes on to start `BINARY`.
     pub fn command_of(&self, program: impl AsRef<std::ffi::OsStr>, arguments: &str) -> Command {
         let mut command = Command::new(program);
         command.args(shlex::split(arguments).unwrap()).current_dir(&self.root).stdin(Stdio::null());
-        command.env("BLOCKHOUSE_CACHE", &self.cache).env("TMPDIR", self.outer.path().join("tmp"));
-        command.env("XDG_CONFIG_HOME", self.outer.path().join("config"));
+        command.env("BLOCKHOUSE_CACHE", &self.cache);
+        command.envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, self.outer.path().join("tmp"))));
+        command.envs(["XDG_CONFIG_HOME", "APPDATA"].map(|name| (name, self.outer.path().join("config"))));
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE").env_remove("BLOCKHOUSE_CACHE_SIZE");
         command
     }
 
     /// With the tools in `../bin` first on the `PATH`.
     pub fn run_with_tools(&self, arguments: &str) -> Printed {
-        let path = format!("{}:{}", self.outer.path().join("bin").display(), std::env::var("PATH").unwrap());
-        Printed::of(self.command(arguments).env("PATH", path))
+        Printed::of(self.command(arguments).env("PATH", search_path_from(&self.outer.path().join("bin"))))
     }
 
     pub fn run(&self, arguments: &str) -> Printed {

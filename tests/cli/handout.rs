@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::folder::SHELL;
 use crate::folder::{Folder, Printed};
+use crate::system::symlink;
 
 /// The path and the text of each file under `name`.
 fn contents(folder: &Folder, name: &str) -> String {
@@ -42,8 +43,8 @@ fn lab() -> Folder {
         .file("sum/data/hidden/table", "SECRET")
         .file("sum/data/.env", "SECRET");
     folder.file("sum/data/copy.txt", folder.read("sum/solutions/sum.sh") + "\n# Mine.\n");
-    std::os::unix::fs::symlink("../cases/hidden/SECRET.in", folder.path("sum/data/link")).unwrap();
-    std::os::unix::fs::symlink("../../roster.csv", folder.path("sum/start/list.txt")).unwrap();
+    symlink("../cases/hidden/SECRET.in", folder.path("sum/data/link"));
+    symlink("../../roster.csv", folder.path("sum/start/list.txt"));
     case(&folder, "sum/cases/zero", "0 0", "=0");
     case(&folder, "sum/cases/hidden/SECRET", "7 8 \n", "=15");
     folder.file("sum/cases/asked.in", "2 3").file("sum/cases/asked.toml", "title = 'adds'\npoints = 2");
@@ -74,7 +75,7 @@ fn a_handout_holds_what_students_need_and_gives_nothing_away() {
     folder.file("out/sum/sum.sh", "mine").run("handout out").exits(2).says("sum.sh is there already");
     assert_eq!(folder.read("out/sum/sum.sh"), "mine");
     folder.run("handout sum/start").exits(2).says("is a part of the assignment");
-    std::os::unix::fs::symlink("../SECRET.ans", folder.path("second/cases/big.files/peek")).unwrap();
+    symlink("../SECRET.ans", folder.path("second/cases/big.files/peek"));
     folder.run("handout other").exits(2).says("the visible case big has");
     assert!(!folder.path("other").exists());
 }

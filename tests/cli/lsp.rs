@@ -3,13 +3,10 @@
 mod client;
 mod panel;
 
-use std::path::Path;
-
-use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
 use crate::folder::Folder;
-use crate::processes::eventually;
+use crate::system::{eventually, search_path_from};
 use client::Client;
 
 const SUM_C: &str = r#"#include <stdio.h>
@@ -186,7 +183,7 @@ fn only_a_solution_to_a_problem_runs_unasked_and_only_on_a_save() {
 fn compile_errors_are_marked_at_their_lines_unless_another_server_does_that() {
     let folder = Folder::sum();
     folder.file("a.c", SUM_C.replace("a + b", "a + c")).script("../bin/clangd", "exit 0");
-    let path = format!("{}:{}", folder.path("../bin").display(), std::env::var("PATH").unwrap());
+    let path = search_path_from(&folder.path("../bin"));
     let mut client = Client::of(&folder, folder.command("lsp").env("PATH", path), json!(null));
     client.open("a.c");
     assert_has(&client.execute("run", "a.c")["compile_log"], "undeclared");
@@ -252,6 +249,7 @@ fn a_repair_is_offered_only_for_the_text_that_it_was_proved_on() {
 }
 
 /// Its solution leaves a child, notes both ids, and sleeps.
+#[cfg(target_os = "linux")]
 fn sleeping() -> Folder {
     let folder = Folder::sum();
     let ids = folder.shared("ids");
@@ -264,15 +262,17 @@ fn sleeping() -> Folder {
 }
 
 /// Runs it, and gives the request's id and a test of whether its processes have gone.
+#[cfg(target_os = "linux")]
 fn begin_sleep(folder: &Folder, client: &mut Client) -> (u64, impl Fn() -> bool + use<>) {
     let (file, id) = (folder.shared("ids"), client.begin("run", "solutions/a"));
-    eventually(|| Path::new(&file).exists());
+    eventually(|| std::path::Path::new(&file).exists());
     let ids = folder.read(&file);
     std::fs::remove_file(file).unwrap();
-    (id, move || ids.split_whitespace().all(|id| !Path::new("/proc").join(id).exists()))
+    (id, move || ids.split_whitespace().all(|id| !std::path::Path::new("/proc").join(id).exists()))
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_job_can_be_stopped_in_each_way_and_then_has_no_verdict() {
     let folder = sleeping();
     let mut client = Client::start(&folder, json!(null));
@@ -299,7 +299,9 @@ fn a_job_can_be_stopped_in_each_way_and_then_has_no_verdict() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn nothing_outlives_the_editor() {
+    use rustix::process::{Pid, Signal, kill_process};
     let signal = |client: &Client, signal| kill_process(Pid::from_child(&client.server), signal).unwrap();
     for (way, status) in
         [("eof", Some(0)), ("shutdown", Some(0)), ("exit", Some(1)), ("term", Some(130)), ("kill", None)]

@@ -12,6 +12,7 @@ mod calls;
 mod case_parts;
 mod checkers;
 mod compare;
+#[cfg(target_os = "linux")]
 mod containment;
 mod contest;
 mod differences;
@@ -20,11 +21,13 @@ mod evidence;
 mod explain;
 mod explain_files;
 mod fast_paths;
+#[cfg(target_os = "linux")]
 mod faults;
 mod feedback;
 mod fire_net;
 mod folder;
 mod forbid;
+#[cfg(target_os = "linux")]
 mod fork_server;
 mod generate;
 mod grade;
@@ -38,23 +41,28 @@ mod languages;
 mod libraries;
 mod lsp;
 mod many_problems;
+#[cfg(target_os = "linux")]
 mod native_server;
 mod new;
 mod packages;
 mod patterns;
 mod persistent;
+#[cfg(target_os = "linux")]
 mod portable;
+#[cfg(target_os = "linux")]
 mod processes;
 mod projects;
 mod prompts;
 mod released;
 mod run;
+#[cfg(target_os = "linux")]
 mod sandbox;
 mod saving_statements;
 mod self_test;
 mod snapshots;
 mod statements;
 mod stress;
+mod system;
 mod terms;
 mod text;
 mod toolchains;
@@ -62,5 +70,8 @@ mod trust;
 mod try_once;
 mod unit_tests;
 mod unread_rules;
+#[cfg(target_os = "linux")]
 mod user;
 mod user_config;
+#[cfg(windows)]
+mod windows;

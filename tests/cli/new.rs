@@ -4,6 +4,7 @@ use std::fs::File;
 use std::path::Path;
 
 use crate::folder::{Folder, Printed, repository};
+use crate::system::NOTHING;
 
 /// What the recipes lack.
 const MORE_SPECS: [&str; 5] = [
@@ -61,7 +62,7 @@ fn agree_with_the_specs(language: &str, run_all: impl FnOnce(&Folder, &[(String,
         let (brute, generator) = (format!("{name}_brute"), format!("{name}_generator"));
         programs.push((brute.clone(), skeleton(&folder, name, "brute", language).unwrap()));
         for entry in folder.path(&format!("{name}/made")).read_dir().unwrap() {
-            let (path, none) = (entry.unwrap().path().display().to_string(), String::from("/dev/null"));
+            let (path, none) = (entry.unwrap().path().display().to_string(), String::from(NOTHING));
             match path.rsplit_once('.').unwrap() {
                 (_, "files") => runs.push([brute.clone(), "0".into(), path, none.clone(), none]),
                 (case, "in") if !Path::new(&format!("{case}.files")).exists() => {
@@ -75,7 +76,7 @@ fn agree_with_the_specs(language: &str, run_all: impl FnOnce(&Folder, &[(String,
             for seed in 1..=8 {
                 folder.file(&format!("{name}/drawn/{seed}.ans"), "");
                 let drawn = whole(format!("{name}/drawn/{seed}.in"));
-                runs.push([generator.clone(), seed.to_string(), "/".into(), "/dev/null".into(), drawn]);
+                runs.push([generator.clone(), seed.to_string(), "/".into(), NOTHING.into(), drawn]);
             }
             generating.push(name);
         }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Stdio;
 
 use crate::folder::{Folder, Printed};
-use crate::processes::eventually;
+use crate::system::eventually;
 
 const VARIABLE: &str = "BLOCKHOUSE_BACKEND";
 

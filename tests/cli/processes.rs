@@ -2,18 +2,11 @@
 
 use std::path::Path;
 use std::process::{Child, Stdio};
-use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::folder::{Folder, Printed};
-
-/// Polls for a state that is on its way. The bound is for failing, not for timing.
-#[track_caller]
-pub fn eventually(mut holds: impl FnMut() -> bool) {
-    let mut glances = (0..3000).map(|glance| std::thread::sleep(Duration::from_millis(glance.min(10))));
-    assert!(glances.any(|()| holds()));
-}
+use crate::system::eventually;
 
 /// A solution that leaves a sleeper in a session of its own, notes both ids, and then does `last`.
 fn leaves_a_child(last: &str) -> Folder {

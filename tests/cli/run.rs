@@ -1,8 +1,7 @@
 //! `blockhouse run`: verdicts, exit statuses and reports.
 
-use std::process::Stdio;
-
 use crate::folder::{Folder, Printed};
+use crate::system::symlink;
 
 const ADDS: &str = "read a b; echo $((a + b))";
 
@@ -68,7 +67,7 @@ fn the_first_failing_case_in_natural_order_decides() {
 fn total_time_blames_the_case_that_crosses_it() {
     let folder = three_cases();
     let source = "#include <stdio.h>\n#include <time.h>\n\
-                  int main() { int a, b; scanf(\"%d %d\", &a, &b); while (clock() < 200000); printf(\"%d\", a + b); }";
+                  int main() { int a, b; scanf(\"%d %d\", &a, &b); while (clock() < CLOCKS_PER_SEC / 5); printf(\"%d\", a + b); }";
     folder.file("a.c", source).file("blockhouse.toml", "limits.total-time = '300ms'");
     let printed = folder.run("run --json").exits(1).says("the limit for all of them is 300 ms");
     assert_eq!(verdicts(&printed, "a.c"), "1:AC 2:TLE 10:AC");
@@ -214,7 +213,7 @@ fn odd_paths_work_and_clutter_is_ignored() {
         folder.file(&format!("{inner}/{clutter}"), "junk");
     }
     std::fs::copy("/bin/false", folder.path(inner).join("a.out")).unwrap();
-    std::os::unix::fs::symlink(".", folder.path(inner).join("loop")).unwrap();
+    symlink(".", folder.path(inner).join("loop"));
     let mut command = folder.command("run");
     command.current_dir(folder.path(inner)).env("BLOCKHOUSE_CACHE", folder.outer.path().join(inner));
     Printed::of(&mut command).exits(0).says("2 accepted").says("2 runs");
@@ -267,9 +266,12 @@ fn output_that_cannot_be_written_is_no_panic() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     Printed::of(folder.command("run").stdout(writer)).exits(1);
-    let full = || Stdio::from(std::fs::File::create("/dev/full").unwrap());
-    Printed::of(folder.command("run").stdout(full())).exits(2).says("No space left");
-    Printed::of(folder.command("run").stdout(full()).stderr(full())).exits(2);
+    #[cfg(target_os = "linux")]
+    {
+        let full = || std::fs::File::create("/dev/full").unwrap();
+        Printed::of(folder.command("run").stdout(full())).exits(2).says("No space left");
+        Printed::of(folder.command("run").stdout(full()).stderr(full())).exits(2);
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ use crate::folder::Folder;
 
 /// What differs between runs or machines, and what stands for it.
 const VARYING: [(&str, &str); 10] = [
-    (r#"/[^\s"']*blockhouse-test-\w+"#, "[FOLDER]"),
+    (r#"(?:\b[A-Za-z]:)?[/\\][^\s"']*blockhouse-test-\w+"#, "[FOLDER]"),
     (r"\b[0-9a-f]{12,}\b", "[HASH]"),
     (r#"("\w*(?:_ms|_bytes|_kib|seconds)": )[\d.e+-]+"#, "$1[MEASURED]"),
     (r" +[\d.]+ (?:µs|ms|s)\b", " [TIME]"),

@@ -1,12 +1,12 @@
 //! `stress` and `shrink`: on Fire Net, and on programs, generators and references that misbehave.
 
-use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
 use serde_json::{Value, json};
 
 use crate::bugs::contestant;
 use crate::folder::{Folder, Printed};
+use crate::system::{eventually, interrupt, spawn_interruptible};
 
 /// `a` should print the larger of two numbers, and is wrong where both are over 5.
 fn larger() -> Folder {
@@ -293,18 +293,12 @@ fn ctrl_c_prints_the_best_counterexample_so_far() {
     folder.file("big.txt", format!("1000\n{}\n", ["1"; 1000].join(" ")));
     // The crash needs 100 numbers. The first candidate with fewer than 200 tells the test to press Ctrl-C.
     let signal = folder.path("signal");
-    assert!(std::process::Command::new("mkfifo").arg(&signal).status().unwrap().success());
     let wait = format!("[ $n -gt 100 ] && [ $n -lt 200 ] && echo > '{}' && sleep 20", signal.display());
     folder.script("a", &format!("read n; {wait}; [ $n -lt 100 ]"));
-    let child = folder
-        .command("shrink a big.txt --json -j 1 --no-sandbox")
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    BufReader::new(std::fs::File::open(signal).unwrap()).lines().next();
-    rustix::process::kill_process(rustix::process::Pid::from_child(&child), rustix::process::Signal::INT)
-        .unwrap();
+    let mut command = folder.command("shrink a big.txt --json -j 1 --no-sandbox");
+    let child = spawn_interruptible(command.stdout(Stdio::piped()).stderr(Stdio::piped()));
+    eventually(|| signal.exists());
+    interrupt(&child);
     let printed = Printed::from(child.wait_with_output().unwrap()).exits(130);
     assert!(printed.solution("a")["counterexample"]["input"].as_str().unwrap().starts_with("250\n"));
 }

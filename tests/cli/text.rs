@@ -1,6 +1,6 @@
 //! Files as users save them, in each encoding, and specs that ask for too much.
 
-use crate::folder::{BINARY, Folder, Printed};
+use crate::folder::Folder;
 
 type Encode = fn(&str) -> Vec<u8>;
 
@@ -55,7 +55,9 @@ fn a_config_and_a_roster_read_the_same_in_any_encoding() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_spec_that_loops_without_writing_is_refused_in_little_memory() {
+    use crate::folder::{BINARY, Printed};
     let folder = Folder::new();
     folder.file("cases/1.in", "1\n").file("cases/1.ans", "1\n");
     folder.file("input.spec", "repeat 1e18 { repeat 0 { 1 } }\n1\n");

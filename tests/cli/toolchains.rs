@@ -1,6 +1,6 @@
 //! What is said when a compiler or the system lacks something, and of how a program ended.
 
-use crate::folder::{BINARY, Folder, Printed};
+use crate::folder::Folder;
 
 #[test]
 fn a_debug_build_keeps_the_checks_that_its_compiler_has() {
@@ -32,6 +32,7 @@ fn a_debug_build_keeps_the_checks_that_its_compiler_has() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_stack_that_the_system_cuts_short_is_named() {
     let folder = Folder::sum();
     folder.file(
@@ -39,7 +40,9 @@ fn a_stack_that_the_system_cuts_short_is_named() {
         "int down(int n) { volatile int kept = n; return down(n + 1) + kept; }\nint main() { down(0); }",
     );
     let mut shell = folder.command_of("sh", "-c 'ulimit -Ss 8000; ulimit -Hs 16384; exec \"$0\" run a.c'");
-    Printed::of(shell.arg(BINARY)).exits(1).says("stack overflow; only 16.0 MiB of stack could be granted");
+    crate::folder::Printed::of(shell.arg(crate::folder::BINARY))
+        .exits(1)
+        .says("stack overflow; only 16.0 MiB of stack could be granted");
 }
 
 #[test]

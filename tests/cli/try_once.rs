@@ -23,7 +23,7 @@ fn piped(folder: &Folder, arguments: &str, input: &str) -> Printed {
 fn pasted(folder: &Folder, printed: &Printed, label: &str) -> Printed {
     let mut lines = printed.stdout.lines().chain(printed.stderr.lines());
     let line = lines.find_map(|line| line.trim().strip_prefix(label)?.strip_prefix(": blockhouse"));
-    let command = format!("{BINARY}{}", line.unwrap_or_else(|| panic!("no {label} in {printed}")));
+    let command = format!("{BINARY:?}{}", line.unwrap_or_else(|| panic!("no {label} in {printed}")));
     Printed::of(folder.command_of("sh", "-c").arg(command))
 }
 
@@ -80,6 +80,7 @@ fn output_comes_before_the_input_ends_and_waiting_for_input_is_no_time_out() {
 
 #[test]
 #[ignore = "needs script"]
+#[cfg(target_os = "linux")]
 fn on_a_terminal_output_and_error_output_keep_their_order() {
     let folder = Folder::new();
     let code =

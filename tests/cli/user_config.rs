@@ -40,7 +40,13 @@ fn a_path_in_a_flag_starts_from_the_home_or_the_problem_and_its_headers_are_watc
     folder
         .user_config("languages.c.flags = ['-I~/lib']")
         .file("blockhouse.toml", "languages.c.flags = ['-I', 'include']");
-    let run = || Printed::of(folder.command("run").env("HOME", folder.outer.path().join("home")));
+    let run = || {
+        Printed::of(
+            folder
+                .command("run")
+                .envs(["HOME", "USERPROFILE"].map(|name| (name, folder.outer.path().join("home")))),
+        )
+    };
     run().exits(0);
     folder.file("../home/lib/mine.h", "#define VALUE (3 + OURS)");
     run().exits(1).says("got 6");

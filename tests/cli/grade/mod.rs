@@ -8,6 +8,7 @@ mod placement;
 mod policy;
 mod repeatable;
 mod resume;
+#[cfg(target_os = "linux")]
 mod slurm;
 mod stored;
 mod supplied;
@@ -16,7 +17,7 @@ mod uploads;
 
 use std::io::Write;
 
-use crate::folder::{BINARY, Folder, Printed};
+use crate::folder::Folder;
 
 /// Shell scripts stand in for most students, since they need no compiling.
 const CONFIG: &str = "[languages.sh]\nextensions = [\"sh\"]\nrun = \"sh {source}\"\n";
@@ -154,6 +155,7 @@ fn what_is_not_the_students_fault_leaves_no_score() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_program_reads_answers_and_classmates_only_without_the_sandbox() {
     let folder = problem("");
     let path = |name: &str| folder.path(name).display().to_string();
@@ -253,6 +255,7 @@ fn gradescope_gets_the_score_and_a_test_for_each_case() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn the_guides_run_autograder_works() {
     let guide = std::fs::read_to_string(crate::folder::repository("docs/lms.md")).unwrap();
     let script = guide.split("```").find(|block| block.contains("exec blockhouse")).unwrap();
@@ -260,11 +263,11 @@ fn the_guides_run_autograder_works() {
     let home = folder.outer.path().display().to_string();
     let script = script
         .trim_start_matches("sh\n")
-        .replace("exec blockhouse", &format!("exec {BINARY}"))
+        .replace("exec blockhouse", &format!("exec {}", crate::folder::BINARY))
         .replace("/autograder/source", &home)
         .replace("/autograder", &home);
     folder.file("../submission/sum.sh", RIGHT).script("run_autograder", &script);
-    Printed::of(&mut folder.command_of("./run_autograder", "")).exits(0);
+    crate::folder::Printed::of(&mut folder.command_of("./run_autograder", "")).exits(0);
     assert!(folder.read("../results/results.json").contains("\"score\": 3.0"));
 }
 

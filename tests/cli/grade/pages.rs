@@ -60,7 +60,10 @@ fn in_chromium(folder: &Folder, page: &str, flags: &str, probe: &str) -> String 
     // Feedback pages forbid scripts, and so also the probe.
     let html = folder.read(&format!("out/{page}")).replace("default-src 'none';", "");
     folder.file("out/probe.html", html + &script);
+    #[cfg(unix)]
     let root = if rustix::process::geteuid().is_root() { "--no-sandbox" } else { "" };
+    #[cfg(windows)]
+    let root = "";
     let arguments = format!(
         "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
          --disable-component-update --disable-sync --user-data-dir=browser {root} {flags} --dump-dom file://{}",

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::{GRADE, grades};
-use crate::folder::{Folder, Printed};
+use crate::folder::Folder;
 
 /// What the program of each of `students` printed on the one case, which it fails.
 fn outputs(folder: &Folder, students: &[&str]) -> BTreeSet<String> {
@@ -39,10 +39,7 @@ fn a_change_of_compiler_judges_its_students_again() {
     let folder = Folder::sum();
     let program = "#ifdef OLD\n#error\n#endif\nint main(void) { __builtin_puts(\"5\"); }";
     folder.file("blockhouse.toml", super::CONFIG).file("class/al.c", program).file("class/bo.sh", "echo 5");
-    let path = std::env::var("PATH").unwrap();
-    folder.script("../old/bin/gcc", &format!("PATH='{path}' exec gcc -DOLD \"$@\""));
-    let old = format!("{}:{path}", folder.outer.path().join("old/bin").display());
-    Printed::of(folder.command(GRADE).env("PATH", old)).exits(0);
+    folder.script("../bin/gcc", "PATH=${PATH#*:} exec gcc -DOLD \"$@\"").run_with_tools(GRADE).exits(0);
     assert_eq!(grades(&folder), ["al,0,1,CE", "bo,1,1,AC"]);
     folder.run(GRADE).exits(0).says("al: 0 → 1").says("(1 judged now");
     folder.run(GRADE).exits(0).says("(0 judged now");
@@ -52,7 +49,9 @@ fn a_change_of_compiler_judges_its_students_again() {
 #[cfg(target_os = "linux")]
 fn addresses_and_unset_variables_are_fixed_at_no_cost_to_a_large_array() {
     let folder = Folder::sum();
-    let succeeds = |program, arguments| Printed::of(&mut folder.command_of(program, arguments)).status == 0;
+    let succeeds = |program, arguments| {
+        crate::folder::Printed::of(&mut folder.command_of(program, arguments)).status == 0
+    };
     let address = "int main(void) { int a; __builtin_printf(\"%p\", (void *)&a); }";
     let unset = "__attribute__((noinline)) int f(int set) { volatile int a[9]; if (set) a[4] = 7; return a[4]; }\n\
                  int main(void) { f(1); __builtin_printf(\"%d\", 5 + f(0)); }";

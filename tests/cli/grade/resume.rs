@@ -7,8 +7,8 @@ use std::process::Stdio;
 use serde_json::Value;
 
 use super::{CONFIG, GRADE, RIGHT, enrol, grades, problem};
-use crate::folder::{BINARY, Folder, Printed, repository};
-use crate::processes::eventually;
+use crate::folder::{Folder, Printed, repository};
+use crate::system::{self, KILLED, eventually, spawn_interruptible};
 
 /// Grades without the sandbox, and counts the runs of programs that `enrol` made to log themselves.
 fn runs(folder: &Folder) -> (usize, Printed) {
@@ -160,7 +160,7 @@ fn being_killed_loses_no_finished_result_and_changes_no_grade() {
         let mut grader = folder.command(&grade).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         eventually(|| folder.path("out").exists() && results(&folder).len() >= finished);
         grader.kill().unwrap();
-        assert_eq!(grader.wait().unwrap().code(), None, "it had ended by itself");
+        assert_eq!(grader.wait().unwrap().code(), KILLED, "it had ended by itself");
         let now = results(&folder);
         assert!(now.values().all(|text| serde_json::from_str::<Value>(text).is_ok()), "{now:?}");
         assert!(kept.iter().all(|(name, text)| now.get(name) == Some(text)), "a result was lost or redone");
@@ -177,7 +177,7 @@ fn ctrl_c_keeps_the_results_so_far_and_the_next_run_does_the_rest() {
     enrol(&folder, 1, "");
     enrol_gated(&folder);
     let grade = format!("{GRADE} --no-sandbox -j1");
-    let grader = folder.command(&grade).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let grader = spawn_interruptible(folder.command(&grade).stdout(Stdio::piped()).stderr(Stdio::piped()));
     eventually(|| folder.path("out/results/s1.json").exists());
     interrupt(grader).exits(130);
     assert_eq!(grades(&folder), ["s1,3,3,AC", "z,,3,"]);
@@ -186,22 +186,23 @@ fn ctrl_c_keeps_the_results_so_far_and_the_next_run_does_the_rest() {
 }
 
 pub fn interrupt(child: std::process::Child) -> Printed {
-    use rustix::process::{Pid, Signal, kill_process};
-    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    system::interrupt(&child);
     child.wait_with_output().unwrap().into()
 }
 
 #[test]
 #[ignore = "needs unshare, and leave to mount a tmpfs in a namespace"]
+#[cfg(target_os = "linux")]
 fn a_full_disk_loses_no_finished_result() {
     let folder = problem("");
     enrol(&folder, 30, "");
     folder.run("grade class --out whole").exits(0);
+    let binary = crate::folder::BINARY;
     let script = format!(
         "mkdir out && mount -t tmpfs -o size=1m none out && head -c 960k /dev/zero > out/filler || exit 9
-         {BINARY} {GRADE}; echo \"first: $?\"
+         {binary} {GRADE}; echo \"first: $?\"
          cp -r out/results kept && rm out/filler
-         {BINARY} {GRADE} && cp -r out after"
+         {binary} {GRADE} && cp -r out after"
     );
     folder.script("fill", &script);
     let printed = Printed::of(&mut folder.command_of("unshare", "--map-root-user --mount ./fill"));

@@ -9,7 +9,7 @@ use super::exercises::{hand_in, lab};
 use super::resume::interrupt;
 use super::{GRADE, enrol, grades, problem};
 use crate::folder::{BINARY, Folder, Printed};
-use crate::processes::eventually;
+use crate::system::eventually;
 
 struct Cluster<'a> {
     folder: &'a Folder,

@@ -63,7 +63,8 @@ impl<'a> Client<'a> {
 
     /// As Helix has written it, with no escape but for a space.
     pub fn uri(&self, name: &str) -> String {
-        format!("file://{}", self.folder.path(name).display()).replace(' ', "%20")
+        let path = self.folder.path(name).display().to_string();
+        format!("file:///{}", path.trim_start_matches('/')).replace(' ', "%20")
     }
 
     pub fn write(&mut self, bytes: impl AsRef<[u8]>) {

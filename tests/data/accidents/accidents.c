@@ -5,6 +5,21 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifdef _WIN32
+#include <process.h>
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+// There `clock` tells the time since the start.
+static clock_t cpu_clock(void) {
+    FILETIME start, end, kernel, user;
+    GetThreadTimes(GetCurrentThread(), &start, &end, &kernel, &user);
+    return (kernel.dwLowDateTime + user.dwLowDateTime) / (10000000 / CLOCKS_PER_SEC);
+}
+#define clock cpu_clock
+#define fork() _spawnl(_P_NOWAIT, argv[0], "child", "sleep", NULL)
+#endif
+
 char untouched[400000000];
 
 static void spin(double seconds) {
@@ -18,7 +33,8 @@ __attribute__((noinline)) static int descend(int depth) {
     return depth ? descend(depth - 1) + locals[0] : 0;
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    if (argc > 1) return sleep(6);
     char kind[32];
     volatile int zero = 0;
     if (scanf("%31s", kind) != 1) return 2;
@@ -38,7 +54,7 @@ int main(void) {
     WHEN("flood") for (int i = 0; i < 200000; i++) printf("%999d\n", i);
     WHEN("grow") for (int i = 0; i < 400; i++) { char *volatile block = (char *)malloc(1 << 20); memset(block, 1, 1 << 20); }
     WHEN("recursion") descend(100000000);
-    WHEN("crash") *(volatile int *)(long)zero = 1;
+    WHEN("crash") *(volatile int *)(size_t)zero = 1;
     WHEN("prompt") printf("Enter n: ");
     printf("5\n");
     WHEN("surplus") printf("0\n");

@@ -36,7 +36,9 @@ if kind == "deep":
     descend(20000)
 if kind == "untouched":
     table = mmap.mmap(-1, 400000000)
-if kind == "child" and os.fork() == 0:
+if kind == "child" and os.name == "nt":
+    os.spawnl(os.P_NOWAIT, sys.executable, "python", "-c", "__import__('time').sleep(6)")
+elif kind == "child" and os.fork() == 0:
     time.sleep(6)
     os._exit(0)
 spin({"half": 0.5, "loop": 7, "slow": 1.3}.get(kind, 0))

@@ -3,7 +3,17 @@ use std::hint::black_box;
 use std::io::{Read, Write};
 
 extern "C" {
+    #[cfg(unix)]
     fn clock() -> i64;
+    #[cfg(windows)]
+    fn GetThreadTimes(thread: isize, start: &mut i64, end: &mut i64, kernel: &mut i64, user: &mut i64) -> i32;
+}
+
+#[cfg(windows)]
+unsafe fn clock() -> i64 {
+    let (mut kernel, mut user) = (0, 0);
+    GetThreadTimes(-2, &mut 0, &mut 0, &mut kernel, &mut user);
+    (kernel + user) / 10
 }
 
 fn spin(seconds: f64) {
@@ -18,6 +28,9 @@ fn descend(depth: u32) -> u8 {
 }
 
 fn main() {
+    if std::env::args().count() > 1 {
+        return std::thread::sleep(std::time::Duration::from_secs(6));
+    }
     let mut input = String::new();
     std::io::stdin().read_to_string(&mut input).unwrap();
     let (kind, rest) = input.split_once('\n').unwrap();
@@ -30,7 +43,7 @@ fn main() {
         "deep" => drop(descend(200_000)),
         "untouched" => drop(black_box(vec![0u8; 400_000_000])),
         "half" => spin(0.5),
-        "child" => drop(std::process::Command::new("sleep").arg("6").spawn().unwrap()),
+        "child" => drop(std::process::Command::new(std::env::args().next().unwrap()).arg("sleep").spawn().unwrap()),
         "loop" => spin(7.0),
         "sleep" => std::thread::sleep(std::time::Duration::from_secs(7)),
         "slow" => spin(1.3),

@@ -27,7 +27,7 @@ public class Accidents {
             case "deep": descend(200000); break;
             case "array": rows.add(new int[15 << 20]); break;
             case "half": spin(0.5); break;
-            case "child": new ProcessBuilder("sleep", "6").inheritIO().start(); break;
+            case "child": new ProcessBuilder((File.separator.equals("/") ? "sleep 6" : "python -c __import__('time').sleep(6)").split(" ")).inheritIO().start(); break;
             case "loop": spin(7); break;
             case "sleep": Thread.sleep(7000); break;
             case "slow": spin(1.3); break;

@@ -1,0 +1,70 @@
+//! What tests do in another way on each system.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
+use std::time::Duration;
+
+/// The file that is always empty.
+pub const NOTHING: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
+
+/// The exit status of a process after `Child::kill`.
+pub const KILLED: Option<i32> = if cfg!(windows) { Some(1) } else { None };
+
+/// Polls for a state that is on its way. The bound is for failing, not for timing.
+#[track_caller]
+pub fn eventually(mut holds: impl FnMut() -> bool) {
+    let mut glances = (0..3000).map(|glance| std::thread::sleep(Duration::from_millis(glance.min(10))));
+    assert!(glances.any(|()| holds()));
+}
+
+/// Spelled so that it can also stand in a script, a source or a line of arguments.
+pub fn with_slashes(path: PathBuf) -> PathBuf {
+    match path.to_str() {
+        Some(text) if cfg!(windows) => text.trim_start_matches(r"\\?\").replace('\\', "/").into(),
+        _ => path,
+    }
+}
+
+/// The `PATH`, after `folder`.
+pub fn search_path_from(folder: &Path) -> OsString {
+    let rest = std::env::var_os("PATH").unwrap();
+    let first = std::path::absolute(folder).unwrap();
+    std::env::join_paths([first].into_iter().chain(std::env::split_paths(&rest))).unwrap()
+}
+
+pub fn symlink(target: impl AsRef<Path>, link: impl AsRef<Path>) {
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(target, link).unwrap();
+    #[cfg(windows)]
+    {
+        use std::os::windows::fs::{symlink_dir, symlink_file};
+        // Windows follows no link that has slashes.
+        let target = PathBuf::from_iter(target.as_ref().components());
+        let is_folder = link.as_ref().parent().unwrap().join(&target).is_dir();
+        if is_folder { symlink_dir(target, link) } else { symlink_file(target, link) }.unwrap();
+    }
+}
+
+/// Starts a process that `interrupt` can reach.
+pub fn spawn_interruptible(command: &mut Command) -> Child {
+    // Ctrl-C goes to all who share a console, so it gets its own, with no window.
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(command, 0x0800_0000);
+    command.spawn().unwrap()
+}
+
+/// Presses Ctrl-C.
+pub fn interrupt(child: &Child) {
+    #[cfg(unix)]
+    rustix::process::kill_process(rustix::process::Pid::from_child(child), rustix::process::Signal::INT)
+        .unwrap();
+    #[cfg(windows)]
+    {
+        let press = "import ctypes, sys\nk = ctypes.windll.kernel32\nk.FreeConsole()\n\
+                     assert k.AttachConsole(int(sys.argv[1])) and k.SetConsoleCtrlHandler(None, True)\n\
+                     assert k.GenerateConsoleCtrlEvent(0, 0)";
+        let output = Command::new("python").args(["-c", press, &child.id().to_string()]).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+    }
+}
