@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 const PARTS: [&str; 3] = ["blockhouse.toml", "cases", "solutions"];
+const STACK: usize = 8 << 20;
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
@@ -17,6 +18,12 @@ fn main() -> io::Result<()> {
     entries.sort();
     let out = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default());
     fs::write(out.join("example.rs"), format!("&[\n{}]", entries.concat()))?;
+    // The main thread gets the stack that it has on other systems.
+    match env::var("TARGET").unwrap_or_default().split_once("-windows-") {
+        Some((_, "msvc")) => println!("cargo::rustc-link-arg-bins=/STACK:{STACK}"),
+        Some(_) => println!("cargo::rustc-link-arg-bins=-Wl,--stack,{STACK}"),
+        None => {}
+    }
     native_code(&out)
 }
 
@@ -56,6 +63,8 @@ fn collect(path: &Path, entries: &mut Vec<String>) -> io::Result<()> {
         return path.read_dir()?.try_for_each(|entry| collect(&entry?.path(), entries));
     }
     if let (Some(name), Ok(text)) = (path.to_str(), fs::read_to_string(path)) {
+        // The same whichever system builds it, and however git checked it out there.
+        let (name, text) = (name.replace('\\', "/"), text.replace("\r\n", "\n"));
         entries.push(format!("({name:?}, {text:?}),\n"));
     }
     Ok(())

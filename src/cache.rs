@@ -12,7 +12,7 @@ use etcetera::{BaseStrategy, choose_base_strategy};
 
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::Events;
-use crate::sys::{RealPath, files};
+use crate::sys::{RealPath, Slashed, files};
 use crate::units::{Bytes, parse_bytes};
 
 const LAYOUT: &str = "blockhouse-1";
@@ -65,7 +65,7 @@ impl Cache {
             return Ok(Self { root, cap, lock, grown: false.into(), temporary: None });
         }
         let trouble = Diagnostic::new(match wanted {
-            Some(wanted) => format!("the cache {} is read-only, full or mounted noexec", wanted.display()),
+            Some(wanted) => format!("the cache {} is read-only, full or mounted noexec", wanted.slashed()),
             None => "there is no home folder for a cache".into(),
         })
         .help("set BLOCKHOUSE_CACHE to a folder with room, where programs may run");
@@ -100,7 +100,7 @@ impl Cache {
 
     /// Marks an entry as used now, so that it is pruned late.
     pub fn touch(entry: &Path) {
-        let _ = File::open(entry).and_then(|entry| entry.set_modified(SystemTime::now()));
+        let _ = files::touch(entry);
     }
 
     pub fn cap(&self) -> Bytes {

@@ -5,6 +5,8 @@ use std::io;
 use std::ops::Range;
 use std::path::Path;
 
+use crate::sys::Slashed;
+
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
 /// How many characters of a long line are kept on each side of the marked spot.
@@ -146,7 +148,7 @@ impl<T, E: Into<io::Error>> Context<T> for Result<T, E> {
     }
 
     fn to_path(self, verb: &str, path: &Path) -> Result<T> {
-        self.map_err(|error| Diagnostic::io(&format!("{verb} {}", path.display()), error))
+        self.map_err(|error| Diagnostic::io(&format!("{verb} {}", path.slashed()), error))
     }
 }
 

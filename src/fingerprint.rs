@@ -42,6 +42,12 @@ impl Fingerprint {
     }
 }
 
+/// The same on every system. Text would lose the bytes that are no UTF-8.
+fn with_slashes(path: &Path) -> Vec<u8> {
+    let slash = |&byte: &u8| if std::path::is_separator(byte.into()) { b'/' } else { byte };
+    path.as_os_str().as_encoded_bytes().iter().map(slash).collect()
+}
+
 macro_rules! parts {
     ($($type:ty: $value:ident => $bytes:expr;)*) => {$(
         impl Part for $type {
@@ -58,8 +64,8 @@ parts! {
     String: it => it.as_bytes();
     OsStr: it => it.as_encoded_bytes();
     OsString: it => it.as_encoded_bytes();
-    Path: it => it.as_os_str().as_encoded_bytes();
-    PathBuf: it => it.as_os_str().as_encoded_bytes();
+    Path: it => &with_slashes(it);
+    PathBuf: it => &with_slashes(it);
     blake3::Hash: it => it.as_bytes();
     bool: it => &[u8::from(*it)];
     u64: it => &it.to_le_bytes();

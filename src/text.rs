@@ -10,6 +10,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::content::{Content, Spool};
 use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::sys::Slashed;
 use crate::units::Bytes;
 
 const BLOCK: usize = 64 << 10;
@@ -78,12 +79,12 @@ pub fn read(path: &Path, most: Bytes) -> Result<String> {
             return clean(content).to_path("read", path);
         }
         let (size, most) = (Bytes(content.len()), most.exact());
-        Err(Diagnostic::new(format!("{} is {size}, over the limit of {most}", path.display()))
+        Err(Diagnostic::new(format!("{} is {size}, over the limit of {most}", path.slashed()))
             .help("check that this is the file that you meant"))
     })?;
     let bytes = content.head(usize::MAX).to_path("read", path)?;
     if bytes.contains(&0) {
-        return Err(Diagnostic::new(format!("{} is not a text file", path.display()))
+        return Err(Diagnostic::new(format!("{} is not a text file", path.slashed()))
             .help("save it as plain text, in UTF-8"));
     }
     Ok(decode(&bytes))

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crate::diagnostic::{Context, Diagnostic, Result};
-use crate::sys::{RealPath, files};
+use crate::sys::{RealPath, Slashed, files};
 
 /// `bytes` in a hidden file beside `path`, which is gone again unless it is given its name.
 fn draft(path: &Path, bytes: &[u8]) -> io::Result<tempfile::TempPath> {
@@ -17,11 +17,11 @@ fn draft(path: &Path, bytes: &[u8]) -> io::Result<tempfile::TempPath> {
 /// Writes `path` whole or not at all. A device or a pipe, such as `/dev/stdout`, is written to.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
-        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        if files::is_special(path) {
             return fs::write(path, bytes);
         }
         let target = path.real_path().unwrap_or_else(|_| path.to_owned());
-        draft(&target, bytes)?.persist(target).map_err(io::Error::from)
+        files::replace(draft(&target, bytes)?, &target)
     };
     write().to_path("write", path)
 }
@@ -38,7 +38,7 @@ pub fn write_new(files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) -> Result<()> {
     let missing: Vec<_> = files.filter(|(path, bytes)| !holds(path, bytes)).collect();
     match write_unless_taken(&missing)? {
         Some(path) => {
-            Err(Diagnostic::new(format!("{} is there already, so nothing was written", path.display())))
+            Err(Diagnostic::new(format!("{} is there already, so nothing was written", path.slashed())))
         }
         None => Ok(()),
     }
@@ -55,7 +55,7 @@ pub fn write_unless_taken<'a>(files: &[(&'a Path, &[u8])]) -> Result<Option<&'a 
         drafts.push(draft(path, bytes).to_path("write", path)?);
     }
     for (done, (draft, (path, _))) in drafts.into_iter().zip(files).enumerate() {
-        let Err(tempfile::PathPersistError { error, .. }) = draft.persist_noclobber(path) else { continue };
+        let Err(error) = files::name_new(draft, path) else { continue };
         files[..done].iter().for_each(|(path, _)| drop(fs::remove_file(path)));
         let is_taken = error.kind() == io::ErrorKind::AlreadyExists;
         return if is_taken { Ok(Some(path)) } else { Err(error).to_path("write", path) };

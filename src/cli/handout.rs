@@ -8,6 +8,7 @@ use super::status::CommandStatus;
 use crate::diagnostic::Result;
 use crate::grade::StudentFeedback;
 use crate::report::{json, terminal};
+use crate::sys::Slashed;
 use crate::verdict::Verdict;
 use crate::workflows::{Workspace, check, handout};
 
@@ -28,7 +29,7 @@ pub struct HandoutArgs {
 impl HandoutArgs {
     pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         let written = handout::write(workspace, &workspace.output_path(&self.place)?)?;
-        let text = |view: &_| terminal::handout::written(&written, &self.place.to_string_lossy(), view);
+        let text = |view: &_| terminal::handout::written(&written, &self.place.slashed(), view);
         printer.finish(CommandStatus::Expected, text, || &written)
     }
 }

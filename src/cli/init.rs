@@ -7,6 +7,7 @@ use super::status::CommandStatus;
 use crate::config::UserConfig;
 use crate::diagnostic::Result;
 use crate::report::{json, terminal};
+use crate::sys::Slashed;
 use crate::workflows::Workspace;
 use crate::workflows::init::init;
 use crate::workflows::listen::{Arrival, Listener, Template};
@@ -30,7 +31,7 @@ pub struct Init {
 impl Init {
     pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
         let files = init(&workspace.output_path(&self.place)?, self.example)?;
-        let folder = self.place.to_string_lossy();
+        let folder = self.place.slashed();
         let text = |view: &_| terminal::init::report(&files, &folder, self.example, view);
         printer.finish(
             CommandStatus::Expected,

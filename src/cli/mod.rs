@@ -24,7 +24,9 @@ mod statement;
 mod status;
 mod stress;
 mod try_once;
+mod typed_paths;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -112,8 +114,7 @@ impl TopCommand {
 
 pub fn main() -> ExitCode {
     let mut definition = Cli::command();
-    let parsed = definition.try_get_matches_from_mut(std::env::args_os());
-    let (cli, matches) = match parsed.and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches))) {
+    let (cli, matches) = match parse(&mut definition) {
         Ok(parsed) => parsed,
         Err(error) => return refuse(&error),
     };
@@ -123,6 +124,18 @@ pub fn main() -> ExitCode {
     let status =
         open(&cli, &matches, &printer).and_then(|workspace| cli.command.execute(&workspace, &printer));
     ExitCode::from(status.unwrap_or_else(|error| printer.fail(&error)) as u8)
+}
+
+/// Only a first reading can tell which words are paths.
+fn parse(definition: &mut clap::Command) -> Result<(Cli, ArgMatches), clap::Error> {
+    let typed = Vec::from_iter(std::env::args_os());
+    let mut matches = definition.try_get_matches_from_mut(&typed)?;
+    let folder = matches.get_one::<PathBuf>("folder").map(PathBuf::as_path);
+    let words = typed_paths::expanded(&typed, &matches, folder);
+    if words != typed {
+        matches = definition.try_get_matches_from_mut(words)?;
+    }
+    Ok((Cli::from_arg_matches(&matches)?, matches))
 }
 
 /// Readies the process, starts to watch for Ctrl-C, and opens the problem folder.

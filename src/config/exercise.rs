@@ -6,6 +6,7 @@ use super::document::{KeyValue, Location};
 use super::keys::unknown;
 use crate::diagnostic::Result;
 use crate::files::{Glob, file_name, stem, words};
+use crate::sys::Slashed;
 
 /// Its paths are relative to the assignment's folder.
 #[derive(Debug, Clone)]
@@ -70,7 +71,7 @@ impl Exercise {
     /// Whether `path` is called as the task asks.
     pub fn names(&self, path: &Path) -> bool {
         match &self.file {
-            Some(glob) => glob.matches(&path.to_string_lossy()) || glob.matches(&file_name(path)),
+            Some(glob) => glob.matches(&path.slashed()) || glob.matches(&file_name(path)),
             None => stem(path).to_lowercase() == self.name.to_lowercase(),
         }
     }

@@ -10,6 +10,7 @@ use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::diff::{Mode, Rule, Tolerance};
 use crate::language::{LanguageChange, Languages, config_path};
 use crate::problem::{RequiredExit, parse_tolerance};
+use crate::sys::Slashed;
 use crate::text;
 use crate::units::{Bytes, parse_bytes};
 
@@ -63,7 +64,7 @@ impl UserConfig {
         let mut config =
             Self { languages: Languages::built_in(), templates: Vec::new(), check: UserCheck::default() };
         let Some(path) = path.filter(|path| path.symlink_metadata().is_ok()) else { return Ok(config) };
-        let document = Document::toml(&path.to_string_lossy(), text::read(path, LARGEST)?)?;
+        let document = Document::toml(&path.slashed(), text::read(path, LARGEST)?)?;
         for entry in document.entries()? {
             if entry.key == "check" {
                 entry.entries()?.iter().try_for_each(|entry| config.check.read(entry))?;

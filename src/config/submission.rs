@@ -8,6 +8,7 @@ use crate::diagnostic::{Result, nearest};
 use crate::files;
 use crate::language::Languages;
 use crate::sources::{CodeFile, Supplied, UnitTests, starts_program};
+use crate::sys::Slashed;
 use crate::units::list;
 
 /// As the config states it.
@@ -85,7 +86,7 @@ impl SubmissionTable {
                 if known.is_none() {
                     if supplied.files.iter().any(|(other, _)| *other == name) {
                         return Err(
-                            place.error(format!("two supplied files are named {}", name.display()), "")
+                            place.error(format!("two supplied files are named {}", name.slashed()), "")
                         );
                     }
                     supplied.files.push((name.clone(), file.clone()));

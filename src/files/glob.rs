@@ -35,6 +35,7 @@ impl Glob {
         match globset::GlobBuilder::new(pattern.trim_end_matches('/'))
             .literal_separator(within_folder)
             .empty_alternates(true)
+            .backslash_escape(true)
             .build()
         {
             Ok(glob) => Ok(Self { glob, matcher: OnceLock::new() }),

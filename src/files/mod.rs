@@ -16,7 +16,7 @@ use walkdir::WalkDir;
 pub use self::glob::{Glob, MOST_PAIRS};
 pub use self::zip::{Zip, open_zip};
 use crate::diagnostic::{Context, Diagnostic, Result, nearest};
-use crate::sys::RealPath;
+use crate::sys::{RealPath, Slashed};
 use crate::units;
 
 /// The most files and folders in one tree, and how deep it may be.
@@ -76,7 +76,7 @@ pub fn walk(folder: &Path, depth: usize) -> Result<FileList> {
         entries.filter_entry(|entry| entry.depth() == 0 || !is_clutter(&entry.file_name().to_string_lossy()));
     for (count, entry) in wanted.enumerate() {
         let too_much = |what: String| {
-            Err(Diagnostic::new(format!("{} {what}", folder.display()))
+            Err(Diagnostic::new(format!("{} {what}", folder.slashed()))
                 .help("choose the folder of one problem with -C, or its cases with --cases"))
         };
         match entry {
@@ -96,7 +96,7 @@ pub fn walk(folder: &Path, depth: usize) -> Result<FileList> {
                     Some(_) if is_clutter(&file_name(&path)) => {}
                     Some(_) if !path.is_dir() => listing.files.push(path),
                     Some(error) => {
-                        listing.faults.push(Diagnostic::io(&format!("list {}", path.display()), error))
+                        listing.faults.push(Diagnostic::io(&format!("list {}", path.slashed()), error))
                     }
                 }
             }
@@ -108,7 +108,7 @@ pub fn walk(folder: &Path, depth: usize) -> Result<FileList> {
 /// The files under a folder in natural order; a folder that cannot be listed is an error.
 pub fn all_files(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut listing = walk(folder, DEEPEST)?;
-    listing.files.sort_by(|a, b| natural(&a.to_string_lossy(), &b.to_string_lossy()));
+    listing.files.sort_by(|a, b| natural(&a.slashed(), &b.slashed()));
     listing.faults.pop().map_or(Ok(listing.files), Err)
 }
 
@@ -205,12 +205,13 @@ pub fn is_compiled(path: &Path) -> bool {
 pub fn shown(root: &Path, path: &Path) -> String {
     let shared = root.components().zip(path.components()).take_while(|(a, b)| a == b).count();
     let up = root.components().count() - shared;
-    if shared <= 1 && up > 0 {
-        return path.display().to_string();
+    let shares_a_folder = root.components().take(shared).any(|part| matches!(part, Component::Normal(_)));
+    if !shares_a_folder && up > 0 {
+        return path.slashed();
     }
     let relative: PathBuf =
         std::iter::repeat_n(Component::ParentDir, up).chain(path.components().skip(shared)).collect();
-    if relative.as_os_str().is_empty() { ".".into() } else { relative.display().to_string() }
+    if relative.as_os_str().is_empty() { ".".into() } else { relative.slashed() }
 }
 
 /// The absolute path of what the user calls `path`. A link keeps its own name and folder, since they
@@ -224,6 +225,7 @@ pub fn locate(root: &Path, path: &Path) -> Result<PathBuf> {
         }
         whole = from_windows;
     }
+    let whole = in_own_case(root, whole);
     let climbs = whole.components().any(|part| part == Component::ParentDir);
     match (whole.parent(), whole.file_name()) {
         _ if whole.starts_with(root) && !climbs => Ok(whole),
@@ -232,9 +234,21 @@ pub fn locate(root: &Path, path: &Path) -> Result<PathBuf> {
     }
 }
 
+/// `path` with the letter case that its parts have on a disk that takes any, so that a file has one name.
+fn in_own_case(root: &Path, path: PathBuf) -> PathBuf {
+    let lower = |name: &OsStr| name.to_string_lossy().to_lowercase();
+    let (start, rest) = path.strip_prefix(root).map_or((Path::new(""), &*path), |rest| (root, rest));
+    rest.components().fold(start.to_owned(), |above, part| {
+        let real = above.join(part).real_path().unwrap_or_default();
+        above.join(
+            real.file_name().filter(|own| lower(own) == lower(part.as_os_str())).unwrap_or(part.as_os_str()),
+        )
+    })
+}
+
 fn not_found(root: &Path, path: &Path, error: io::Error) -> Diagnostic {
     if error.kind() != io::ErrorKind::NotFound {
-        return Diagnostic::io(&format!("open {}", path.display()), error);
+        return Diagnostic::io(&format!("open {}", path.slashed()), error);
     }
     let whole = root.join(path);
     let beside = children(whole.parent().unwrap_or(root)).unwrap_or_default();
@@ -245,9 +259,9 @@ fn not_found(root: &Path, path: &Path, error: io::Error) -> Diagnostic {
     let names: Vec<_> = known.iter().map(|path| file_name(path)).collect();
     let near = nearest(&file_name(path), names.iter().map(AsRef::as_ref))
         .and_then(|near| known.iter().find(|path| file_name(path) == near));
-    Diagnostic::new(format!("there is no {}", path.display())).help(match near {
+    Diagnostic::new(format!("there is no {}", path.slashed())).help(match near {
         Some(near) => format!("did you mean {}?", shown(root, near)),
-        None => format!("paths are relative to the problem folder, {}", root.display()),
+        None => format!("paths are relative to the problem folder, {}", root.slashed()),
     })
 }
 

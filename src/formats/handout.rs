@@ -13,6 +13,7 @@ use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::diff::Rule;
 use crate::diff::prompts::AnswerPrompts;
 use crate::problem::{Case, CaseFile, Group, Problem, Root, Storage, Worth};
+use crate::sys::Slashed;
 use crate::text;
 use crate::units::Bytes;
 
@@ -94,7 +95,7 @@ impl HandoutFile {
             (file.format == Self::FORMAT).then_some(file).ok_or("it is a later release's".into())
         };
         read.and_then(known).map_err(|why| {
-            Diagnostic::new(format!("cannot read {}: {why}", path.display()))
+            Diagnostic::new(format!("cannot read {}: {why}", path.slashed()))
                 .help("copy it from the handout again, or rename it if `blockhouse handout` did not write it")
         })
     }
@@ -146,7 +147,7 @@ impl HandedProblem {
 
     pub fn description(self, root: Root) -> Result<Description> {
         let cases = self.cases.into_iter().map(|case| case.case(root)).collect::<Result<_>>()?;
-        let searched = root.join(CASES).display().to_string();
+        let searched = root.join(CASES).slashed();
         let cases = CaseSet { cases, points: Some(self.points), searched, ..CaseSet::default() };
         let mut found = Description { rule: self.rule, cases, ..Description::default() };
         found.package.added.supplied.stem = self.stem;

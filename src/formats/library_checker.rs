@@ -10,6 +10,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, extension};
 use crate::language::{Form, Source};
 use crate::problem::{Case, CaseFile, CaseRecipe, Checker, Messages, Root, Solution, Storage};
+use crate::sys::Slashed;
 use crate::text;
 use crate::units::Bytes;
 use crate::verdict::{Expectation, Verdicts};
@@ -31,7 +32,7 @@ pub fn read(root: Root, named: &[PathBuf], messages: &mut Messages) -> Result<De
     let document = Document::toml(FILE, text::read(&root.join(FILE), LARGEST)?)?;
     let entries = document.entries()?;
     let mut found = Description::default();
-    found.cases.searched = root.join(FILE).display().to_string();
+    found.cases.searched = root.join(FILE).slashed();
     found.limits.state(None, Some(MEMORY), Some(OUTPUT));
     let main = root.source("sol/correct.cpp".as_ref())?;
     let mut all = vec![Solution::new(main.clone(), Some(Expectation::ACCEPTED))];

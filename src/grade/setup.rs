@@ -20,7 +20,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::event::Event;
 use crate::judge::{Judge, Worker};
 use crate::pool;
-use crate::sys::RealPath;
+use crate::sys::{RealPath, Slashed};
 use crate::units::{self, list};
 
 #[derive(Clone, Copy)]
@@ -163,7 +163,7 @@ impl<'a> Setup<'a> {
         } else if !adjustments.is_empty() {
             self.say(Event::Note(format!(
                 "the last --adjust still holds; to drop it, delete {}",
-                kept.display()
+                kept.slashed()
             )));
         }
         Ok(adjustments)
@@ -213,6 +213,6 @@ fn refuse_lost_work(graders: &[Grader]) -> Result<()> {
     ))
     .help(format!(
         "grade the whole class's download; or, if they should get 0, delete {} and the like",
-        result.display()
+        result.slashed()
     )))
 }

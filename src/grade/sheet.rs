@@ -5,6 +5,7 @@ use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::diagnostic::{Diagnostic, Result};
+use crate::sys::Slashed;
 use crate::text;
 use crate::units::{self, Bytes};
 
@@ -50,7 +51,7 @@ impl SheetRow {
 impl Sheet {
     /// The header is the row with the most headings that are known, once they are folded.
     pub fn read(path: &Path, is_known: impl Fn(&str) -> bool) -> Result<Self> {
-        let file = path.display().to_string();
+        let file = path.slashed();
         // Blackboard calls its text with tabs `.xls`.
         let is_workbook = path.is_file()
             && path

@@ -81,7 +81,7 @@ impl Judge {
         let (folder, done) = (entry.join("program"), entry.join("done"));
         fs::create_dir_all(&entry).to_path("make", &entry)?;
         // A script may record where it ran, so the folder is made in place, by one process at a time.
-        let lock = File::open(&entry).to_path("open", &entry)?;
+        let lock = crate::sys::files::lock_file_of(&entry).to_path("open", &entry)?;
         let _ = lock.lock();
         let is_intact =
             || assembly.iter().all(|(name, bytes)| fs::read(folder.join(name)).is_ok_and(|it| it == *bytes));

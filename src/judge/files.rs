@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use crate::case_input::FileContents;
 use crate::content::{Content, Spool};
 use crate::diagnostic::{Context, Result};
-use crate::sys::files;
+use crate::sys::{Slashed, files};
 use crate::units::Bytes;
 
 pub fn put(path: &Path, content: &Content) -> Result<()> {
@@ -102,12 +102,12 @@ impl<'a> Snapshot<'a> {
 fn entries(folder: &Path, watched: &dyn Fn(&str) -> bool) -> impl Iterator<Item = Result<(String, Content)>> {
     WalkDir::new(folder).min_depth(1).into_iter().flatten().filter_map(move |entry| {
         let path = entry.path();
-        let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy();
+        let name = path.strip_prefix(folder).unwrap_or(path).slashed();
         watched(&name).then(|| {
             Ok(match fs::read_link(path) {
-                Ok(target) => (name.into(), target.into_os_string().into_encoded_bytes().into()),
+                Ok(target) => (name, target.into_os_string().into_encoded_bytes().into()),
                 Err(_) if entry.file_type().is_dir() => (format!("{name}/"), Content::default()),
-                Err(_) => (name.into(), take(path)?.unwrap_or_default()),
+                Err(_) => (name, take(path)?.unwrap_or_default()),
             })
         })
     })

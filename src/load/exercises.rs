@@ -11,7 +11,7 @@ use crate::formats::plain::{FolderScan, FoundProblem};
 use crate::problem::{Messages, Overrides, Problem, Root};
 use crate::sources::submission::unpack;
 use crate::sources::{CodeFile, EntryPoints, Supplied};
-use crate::sys::RealPath;
+use crate::sys::{RealPath, Slashed};
 use crate::units::list;
 
 /// Whether each exercise has a folder of its own in `root`, so that `root` itself is no problem.
@@ -87,7 +87,7 @@ fn of_named(root: Root, exercises: &[Exercise], named: &[PathBuf]) -> Result<Vec
             let names = list(exercises.iter().map(|exercise| &exercise.name));
             return Err(Diagnostic::new(format!(
                 "{} is named for none of the exercises {names}",
-                word.display()
+                word.slashed()
             ))
             .help("name it as the task says, or choose the exercise's folder with -C"));
         };

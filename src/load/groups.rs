@@ -69,7 +69,8 @@ fn members(groups: &[GroupTable], cases: &[Case]) -> Result<Vec<Vec<usize>>> {
 pub fn hide_by_folder(set: &mut CaseSet) {
     for case in &mut set.cases {
         // On macOS, many an absolute path starts with `/private`.
-        let path = if case.input.name.starts_with('/') { &case.name } else { &case.input.name };
+        let path =
+            if std::path::Path::new(&case.input.name).has_root() { &case.name } else { &case.input.name };
         case.hidden |= path.rsplit('/').skip(1).any(is_hidden_folder);
     }
 }

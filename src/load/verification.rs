@@ -15,7 +15,7 @@ use crate::formats::oj_verify::ProblemComment;
 use crate::language::{Form, Source, read_code, traits_of};
 use crate::problem::{Messages, Overrides, Problem, ProblemData, ProblemLink, Root, Solution};
 use crate::sources::recognise;
-use crate::sys::RealPath;
+use crate::sys::{RealPath, Slashed};
 use crate::units::list;
 
 /// A problem lies in the folder of its category, and the clone may lie in the folder that is named.
@@ -141,7 +141,7 @@ fn sources(
     }
     if found.is_empty() {
         let place = if named.is_empty() {
-            root.path.display().to_string()
+            root.path.slashed()
         } else {
             list(starts.iter().map(|it| root.name_of(it)))
         };

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::sys::RealPath;
+use crate::sys::{RealPath, Slashed};
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
@@ -29,7 +29,7 @@ pub fn in_real_folder(path: &Path) -> PathBuf {
 }
 
 pub fn of(path: &Path) -> String {
-    join("file://", path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/").trim_start_matches('/'))
+    join("file://", path.slashed().trim_start_matches('/'))
 }
 
 pub fn join(folder: &str, name: &str) -> String {

@@ -8,7 +8,7 @@ use crate::case_input::FileContents;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::files;
-use crate::sys::RealPath;
+use crate::sys::{RealPath, Slashed};
 
 /// What a file manager or git puts in a folder. Any other hidden file is the case's own.
 const NOT_OF_THE_CASE: [&str; 4] = [".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep"];
@@ -28,7 +28,7 @@ pub fn read_case_folder(folder: &Path, root: &Path) -> Result<FileContents> {
                 return Err(Diagnostic::new(message).help("put a copy in its place"));
             }
         }
-        let name = Vec::from_iter(name.iter().map(|it| it.to_string_lossy())).join("/");
+        let name = name.slashed();
         if entry.file_type().is_dir() {
             contents.extend((entry.depth() > 0).then(|| (name + "/", Content::default())));
         } else if !NOT_OF_THE_CASE.contains(&&*files::file_name(path)) {

@@ -20,6 +20,7 @@ use crate::diagnostic::{Advice, Diagnostic, Result};
 use crate::diff::{Mode, Rule, Tolerance};
 use crate::language::{Languages, Source};
 use crate::sources::Assembly;
+use crate::sys::Slashed;
 use crate::text;
 use crate::units::list;
 
@@ -221,7 +222,7 @@ impl Problem {
         let [meant] = &meant[..] else {
             let names = list(meant.iter().map(|path| self.name_of(path)));
             return Err(
-                Diagnostic::new(format!("{} stands for {names}", path.display())).help("name one of them")
+                Diagnostic::new(format!("{} stands for {names}", path.slashed())).help("name one of them")
             );
         };
         let mut source = root.source(meant)?;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::case::Case;
 use super::case_layouts;
 use crate::files::{self, extension};
+use crate::sys::Slashed;
 
 /// The place of a case that is yet to be written. Its folders may not exist.
 #[derive(Debug, PartialEq, Eq)]
@@ -40,7 +41,7 @@ impl CasePattern {
     /// The pattern of a numbered case under `folder`, with its number as it is written.
     fn of(case: &Case, folder: &Path) -> Option<(Self, String)> {
         let split = |path: &Path| {
-            let path = path.strip_prefix(folder).ok()?.to_str()?;
+            let path = path.strip_prefix(folder).ok()?.slashed();
             let before_end = path.trim_end_matches(|it: char| !it.is_ascii_digit());
             let start = before_end.trim_end_matches(|it: char| it.is_ascii_digit());
             Some((
@@ -80,7 +81,7 @@ impl Naming {
 
     /// Where the answer to `input` belongs, so that the two are paired.
     pub fn answer_to(&self, folder: &Path, cases: &[Case], input: &Path) -> Option<PathBuf> {
-        let own = input.strip_prefix(folder).ok()?.to_str()?;
+        let own = input.strip_prefix(folder).ok()?.slashed();
         let seen = cases.iter().filter_map(|case| Some(CasePattern::of(case, folder)?.0));
         seen.chain([self.usual.clone(), CasePattern::with_prefix("")]).find_map(|pattern| {
             let (start, end) = &pattern.0[0];

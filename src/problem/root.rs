@@ -9,6 +9,7 @@ use crate::files;
 use crate::language::{Languages, Source};
 use crate::sources::Supplied;
 use crate::sources::recognise::{is_executable, program_in, recognise};
+use crate::sys::Slashed;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Root<'a> {
@@ -86,7 +87,7 @@ impl<'a> Root<'a> {
         programs: impl Iterator<Item = &'p PathBuf> + Clone,
     ) -> Vec<PathBuf> {
         let expand = |word: &PathBuf| {
-            let stem = word.to_string_lossy().trim_end_matches('/').to_lowercase();
+            let stem = word.slashed().trim_end_matches('/').to_lowercase();
             let own = programs.clone().filter(|path| files::stem_of(path).to_lowercase() == stem);
             let own: Vec<PathBuf> = own.cloned().collect();
             if !own.is_empty() && self.is_stem(word) { own } else { vec![word.clone()] }

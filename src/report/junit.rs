@@ -10,6 +10,7 @@ use super::{claim, kinds};
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::search::{Findings, KeptCounterexample, SolutionResult, Standing};
+use crate::sys::Slashed;
 use crate::text::escape;
 use crate::units::count;
 use crate::verdict::Verdict;
@@ -23,7 +24,7 @@ pub fn check_target(path: &Path) -> Result<()> {
     folder.map(|folder| folder.read_dir().to_path("write the JUnit report in", folder)).transpose()?;
     let head = Content::open(path).ok().and_then(|content| content.head(1024).ok()).unwrap_or_default();
     if path.is_dir() || !head.is_empty() && !String::from_utf8_lossy(&head).contains("<testsuite") {
-        let message = format!("{} is not a JUnit report, so it will not be replaced", path.display());
+        let message = format!("{} is not a JUnit report, so it will not be replaced", path.slashed());
         return Err(Diagnostic::new(message).help("give --junit a new file's name, such as report.xml"));
     }
     Ok(())
@@ -135,7 +136,7 @@ fn search_test(
         _ => TestCaseStatus::non_success(NonSuccessKind::Error),
     };
     let (message, kept) =
-        (escape(message), kept.map(|found| format!("; the input is {}", found.kept.display())));
+        (escape(message), kept.map(|found| format!("; the input is {}", found.kept.slashed())));
     let description = format!("{message}{}", escape(kept.unwrap_or_default()));
     status.set_type(verdict.to_string()).set_message(&message).set_description(description);
     let mut test = TestCase::new(escape(name), status);

@@ -11,6 +11,7 @@ use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::judge::{Expected, Judge, LoadedCase};
 use crate::problem::{NewCase, OwnRule, Problem};
+use crate::sys::Slashed;
 use crate::text;
 use crate::writing::{write_atomically, write_new};
 
@@ -94,7 +95,7 @@ fn place_in(folder: &Path, name: &str) -> NewCase {
 /// Makes the folders among `files`, and gives the rest.
 fn without_folders(files: PathsAndBytes) -> Result<PathsAndBytes> {
     let (folders, files): (PathsAndBytes, PathsAndBytes) =
-        files.into_iter().partition(|(path, _)| path.to_string_lossy().ends_with('/'));
+        files.into_iter().partition(|(path, _)| path.slashed().ends_with('/'));
     folders.iter().try_for_each(|(path, _)| fs::create_dir_all(path).to_path("make", path)).map(|()| files)
 }
 

@@ -40,6 +40,21 @@ impl RealPath for std::path::Path {
     }
 }
 
+/// For `Path::display`, so that a name is the same on every system, wherever it is matched, shown or stored.
+pub trait Slashed {
+    /// As text, with `/` between its parts. Windows and its shells take that too.
+    fn slashed(&self) -> String;
+}
+
+impl Slashed for std::path::Path {
+    fn slashed(&self) -> String {
+        match std::path::MAIN_SEPARATOR {
+            '/' => self.to_string_lossy().into_owned(),
+            own => self.to_string_lossy().replace(own, "/"),
+        }
+    }
+}
+
 /// Ends this process by a write to an address that is not its own.
 pub fn crash() -> ! {
     leave_no_dump();

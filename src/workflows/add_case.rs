@@ -10,6 +10,7 @@ use crate::judge::{Judge, LoadedCase};
 use crate::language::Source;
 use crate::problem::{NewCase, Problem};
 use crate::suite;
+use crate::sys::Slashed;
 use crate::writing::{write_new, write_unless_taken};
 
 /// How long the reference gets for each stored case, on which it is checked before it is believed.
@@ -117,7 +118,7 @@ fn rescue(error: Diagnostic, input: &Content) -> Diagnostic {
     match copy() {
         Some(path) => {
             let earlier = error.help.as_ref().map(|help| format!("{help}; ")).unwrap_or_default();
-            error.help(format!("{earlier}the input is kept in {}; name that with --input", path.display()))
+            error.help(format!("{earlier}the input is kept in {}; name that with --input", path.slashed()))
         }
         None => error,
     }

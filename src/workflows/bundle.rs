@@ -12,6 +12,7 @@ use crate::judge::Confinement;
 use crate::language::{BUNDLE_MARK, BundleParts, Form, Source, is_bundle};
 use crate::problem::{Overrides, Problem};
 use crate::sources::cargo;
+use crate::sys::Slashed;
 use crate::toolchain::{INSTALLED_HEADERS, is_system_header, library_folders};
 use crate::units::list;
 use crate::verdict::Verdict;
@@ -66,7 +67,7 @@ pub fn bundle(workspace: &Workspace, overrides: &Overrides, out: Option<&Path>) 
         let comment = bundle.source.traits().bundler.map_or("//", |bundler| bundler.comment);
         let marked = format!("{}{comment} {BUNDLE_MARK}{}\n", bundle.text, hash(&bundle.text));
         check_target(&target).and_then(|()| write_atomically(&target, marked.as_bytes()))?;
-        bundle.written = out.map(|out| out.to_string_lossy().into_owned());
+        bundle.written = out.map(|out| out.slashed());
     }
     Ok(bundle)
 }
@@ -85,7 +86,7 @@ fn check_target(path: &Path) -> Result<()> {
             true => ("has been changed since `bundle` wrote it", "name another file, or remove it first"),
             false => ("is no bundle", "name a new file, or leave out --out to print the bundle"),
         };
-        return Err(Diagnostic::new(format!("{} is there already, and {what}", path.display())).help(help));
+        return Err(Diagnostic::new(format!("{} is there already, and {what}", path.slashed())).help(help));
     }
     Ok(())
 }

@@ -16,6 +16,7 @@ use crate::judge::{Judge, LoadedCase, RunMode, Worker};
 use crate::language::{Form, Framework, Language, Source};
 use crate::pool;
 use crate::problem::Limits;
+use crate::sys::Slashed;
 use crate::toolchain::{self, Options};
 use crate::units::{self, Bytes};
 use crate::verdict::Verdict;
@@ -101,7 +102,7 @@ pub fn examine(judge: &Judge, workspace: &Workspace) -> Result<Vec<Check>> {
     checks.push(Check { name: "cache".into(), health, message });
     if let Some(path) = &workspace.user_config {
         let state = if path.exists() { "" } else { "none yet; your own flags and template go in " };
-        let message = format!("{state}{}", path.display());
+        let message = format!("{state}{}", path.slashed());
         checks.push(Check { name: "config".into(), health: Health::Working, message });
     }
     Ok(checks)
@@ -144,7 +145,7 @@ fn cache_use(cache: &Cache) -> String {
     sizes.sort_by_key(|(_, size)| std::cmp::Reverse(*size));
     let parts: Vec<String> = sizes.iter().map(|(what, size)| format!("{what} {}", Bytes(*size))).collect();
     let parts = if parts.is_empty() { String::new() } else { format!(": {}", parts.join(", ")) };
-    let root = cache.root().to_string_lossy();
+    let root = cache.root().slashed();
     let root = shlex::try_quote(&root).unwrap_or_default();
     format!(
         "{total} of at most {}{parts}\n`rm -rf {root}` clears it; BLOCKHOUSE_CACHE_SIZE sets the cap",
@@ -163,7 +164,7 @@ fn prove(
     let path = folder.join(&name);
     let form = Form::Code { language: language.name.clone(), entry: path.clone(), others: Vec::new() };
     let tools = match judge.tools(worker, language, &form)? {
-        Ok(tools) => tools.iter().map(|tool| tool.display().to_string()).collect::<Vec<_>>().join(", "),
+        Ok(tools) => tools.iter().map(|tool| tool.slashed()).collect::<Vec<_>>().join(", "),
         Err(missing) => return Ok((Health::Absent, missing.message)),
     };
     if language.traits.sample.is_empty() {

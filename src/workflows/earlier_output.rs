@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::diagnostic::{Advice, Diagnostic, Result};
+use crate::sys::Slashed;
 use crate::text;
 use crate::units::Bytes;
 
@@ -20,7 +21,7 @@ struct BaselineHeader {
 
 /// `words` are the command that writes such a file.
 pub fn read<T: DeserializeOwned>(path: &Path, words: &[&str]) -> Result<T> {
-    let (text, name) = (text::read(path, LARGEST)?, path.display().to_string());
+    let (text, name) = (text::read(path, LARGEST)?, path.slashed());
     let refuse = |why: String| {
         let advice = Advice::with_command("make one with `", words.iter().copied(), " > FILE`");
         Diagnostic::new(format!("{name} is no baseline: {why}")).help(advice)

@@ -9,7 +9,7 @@ use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::grade::{GradeOptions, RunOn, Setup, Slurm, TASK_VARIABLE};
 use crate::judge::Judge;
 use crate::problem::{Overrides, Problem};
-use crate::sys::RealPath;
+use crate::sys::{RealPath, Slashed};
 
 /// An assignment, with a judge for each of its exercises.
 pub struct LoadedAssignment {
@@ -66,7 +66,7 @@ impl LoadedAssignment {
         let mut problems = self.judges.iter().map(|judge| &judge.problem);
         if let Some(problem) = problems.find(|it| it.package.timing.is_some() && !self.is_time_limit_given) {
             if self.judges.len() > 1 {
-                return Err(Diagnostic::new(format!("{} states no time limit", problem.root.display()))
+                return Err(Diagnostic::new(format!("{} states no time limit", problem.root.slashed()))
                     .help("set `time` under [limits], so that all nodes use the same"));
             }
             command.push(format!("--time-limit={}", problem.limits.time.as_secs_f64()).into());
@@ -90,7 +90,7 @@ fn load_exercise(
         return Err(Diagnostic::new("--cases would give every exercise the same cases")
             .help("name each one's folder as its `problem`"));
     } else if !folder.is_dir() {
-        let missing = format!("there is no folder {} for this exercise", exercise.problem.display());
+        let missing = format!("there is no folder {} for this exercise", exercise.problem.slashed());
         return Err(exercise.place.error(missing, "make it, or name another as `problem`"));
     }
     let mut overrides = Overrides { exercise: Some((root.into(), name.clone())), ..flags.clone() };

@@ -12,7 +12,7 @@ use crate::formats::statement::{is_sample, shares_a_sample};
 use crate::infer::statement::{MOST_BYTES, Statement, Terms, is_page};
 use crate::problem::{Case, Overrides, Problem, Root};
 use crate::search::guess::{self, Guessed};
-use crate::sys::RealPath;
+use crate::sys::{RealPath, Slashed};
 use crate::text;
 use crate::units::count;
 use crate::writing::write_new;
@@ -125,7 +125,7 @@ fn destination(workspace: &Workspace, root: &Path, stem: Option<&Path>) -> Resul
             if !is_stem || stem.file_name().is_none() || load(root, None).is_err() {
                 return Err(error);
             }
-            workspace.events.note(format!("no source is called {} yet", stem.display()));
+            workspace.events.note(format!("no source is called {} yet", stem.slashed()));
             let without_extension = root.join(stem).components().collect();
             return Ok(Destination { problem, without_extension, existing: beside });
         }

@@ -13,7 +13,7 @@ use crate::exec::{self, Debugger, Live, Show};
 use crate::judge::{Judge, Judgement, LoadedCase, RunMode, Worker};
 use crate::language::{Form, Source};
 use crate::problem::{Case, Problem};
-use crate::sys::RealPath;
+use crate::sys::{RealPath, Slashed};
 use crate::toolchain::{BuildFailure, Program};
 use crate::verdict::Verdict;
 
@@ -46,7 +46,7 @@ impl<'a> Input<'a> {
         if path.exists() && !path.is_dir() {
             return Ok(Self::File(path.into()));
         }
-        let name = name.to_string_lossy().into_owned();
+        let name = Path::new(name).slashed();
         match select(&problem.cases, std::slice::from_ref(&name)) {
             Ok(cases) if cases.len() == 1 => Ok(Self::Case(cases[0])),
             Ok(cases) => Err(Diagnostic::new(format!("`{name}` matches {} cases", cases.len()))

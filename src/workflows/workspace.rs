@@ -10,7 +10,7 @@ use crate::interrupt::Interrupt;
 use crate::judge::{Confinement, Judge};
 use crate::problem::{Case, Overrides, Problem};
 use crate::suite::prepare::{self, Passes, Preparation};
-use crate::sys::RealPath;
+use crate::sys::{RealPath, Slashed};
 
 pub struct Workspace {
     pub interrupt: Interrupt,
@@ -96,7 +96,7 @@ impl Workspace {
         let whole = Path::new(".").join(&path);
         let real = whole.ancestors().find_map(|folder| folder.real_path().ok());
         if real.is_some_and(|real| self.cache().is_ok_and(|cache| real.starts_with(cache.root()))) {
-            let message = format!("{} is in Blockhouse's cache, where it would be deleted", path.display());
+            let message = format!("{} is in Blockhouse's cache, where it would be deleted", path.slashed());
             return Err(Diagnostic::new(message).help("name a place outside it"));
         }
         Ok(path)
@@ -105,7 +105,7 @@ impl Workspace {
     /// An error if files cannot be added to the problem, because it is a zip.
     pub fn require_writable_problem(&self) -> Result<()> {
         match self.named.as_ref().filter(|_| self.unpacked.is_some()) {
-            Some(zip) => Err(Diagnostic::new(format!("nothing can be saved into {}", zip.display()))
+            Some(zip) => Err(Diagnostic::new(format!("nothing can be saved into {}", zip.slashed()))
                 .help("unzip it and name the folder with -C, or leave out --save")),
             None => self.output_path(Path::new("")).map(drop),
         }

@@ -14,6 +14,7 @@ use crate::files::{self, DEEPEST, extension, file_name};
 use crate::formats::description::{CaseSet, Description};
 use crate::language::Source;
 use crate::problem::{Case, CaseFile, CaseOptions, Storage};
+use crate::sys::Slashed;
 use crate::units::list;
 
 struct Loader<'a, 'r> {
@@ -50,7 +51,7 @@ pub fn read(reader: &mut PackageReader, metadata: &Metadata, found: &mut Descrip
         if metadata.scoring { points::assign(&top, &mut cases, metadata, reader.warnings)? } else { None };
     // In a scoring problem a new case there would change the points.
     let folder = (!metadata.scoring).then(|| data.join("secret"));
-    let searched = format!("{}/sample and secret", data.display());
+    let searched = format!("{}/sample and secret", data.slashed());
     found.cases = CaseSet { cases, points, folder, pattern: None, errors, searched };
     (found.rule, found.options) = (rule, options);
     Ok(())

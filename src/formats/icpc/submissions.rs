@@ -13,6 +13,7 @@ use crate::formats::listed_solutions::ListedSolutions;
 use crate::language::{Form, Source};
 use crate::problem::{Case, Group, Requirement, Root, ScopedRequirement, Solution, Timing, TimingSolution};
 use crate::sources::recognise;
+use crate::sys::Slashed;
 use crate::units::count;
 use crate::verdict::{Expectation, Verdict, Verdicts};
 
@@ -70,12 +71,7 @@ pub fn read(
     // A search runs the reference on every input, so a quick one is best.
     accepted.sort_by_key(|source| !source.traits().runtime.is_native);
     Ok((
-        ListedSolutions {
-            all,
-            foreign,
-            right: [models, accepted].concat(),
-            searched: home.display().to_string(),
-        },
+        ListedSolutions { all, foreign, right: [models, accepted].concat(), searched: home.slashed() },
         timing,
     ))
 }

@@ -10,6 +10,7 @@ use crate::files::{self, DEEPEST, FileList, file_name};
 use crate::formats::description::CaseSet;
 use crate::problem::case_layouts::{self, CaseFiles};
 use crate::problem::{Archive, Case, CaseFile, CaseOptions, Messages, Root, Storage};
+use crate::sys::Slashed;
 use crate::units::list;
 
 /// The files under one folder or in one zip, and the sets that they form.
@@ -73,7 +74,7 @@ impl CaseListing {
     }
 
     pub fn on_disk(root: Root, folder: &Path, listing: FileList) -> Self {
-        let skip = folder.join("").as_os_str().len();
+        let skip = folder.join("").slashed().len();
         // `g++ a.cpp` and `g++ b.cpp -o b.out` leave programs that are named like answers.
         let is_program = |relative: &str, path: &Path| {
             let beside_sources = folder == root.path && !relative.contains('/');
@@ -82,7 +83,7 @@ impl CaseListing {
                 && files::is_compiled(path)
         };
         let files = listing.files.into_iter().filter_map(|path| {
-            let relative = String::from_utf8_lossy(&path.as_os_str().as_encoded_bytes()[skip..]).into_owned();
+            let relative = path.slashed().split_off(skip);
             (!is_program(&relative, &path)).then_some((relative, Storage::Disk(path)))
         });
         Self::new(root.name_of(folder), Some(folder), files.collect(), listing.faults)

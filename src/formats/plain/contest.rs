@@ -13,6 +13,7 @@ use crate::formats::handout::is_handout;
 use crate::formats::statement;
 use crate::language::is_bundle;
 use crate::problem::{Messages, Overrides, Root};
+use crate::sys::Slashed;
 use crate::units::list;
 
 /// One problem, before it is loaded.
@@ -263,7 +264,7 @@ fn choose(root: Root, mut all: Vec<FoundProblem>, flags: &Overrides) -> Result<V
 /// The places in `all` of the problems that `word` names, each with the one program that is meant, if it is not all
 /// of its solutions. A program of no problem gets one of its own.
 fn meant(root: Root, all: &mut Vec<FoundProblem>, word: &Path) -> Result<Vec<(usize, Option<PathBuf>)>> {
-    let text = word.to_string_lossy();
+    let text = word.slashed();
     let text = text.trim_end_matches('/');
     let places = |wanted: &dyn Fn(&FoundProblem) -> bool| -> Vec<_> {
         all.iter().enumerate().filter(|(_, it)| wanted(it)).map(|(index, _)| (index, None)).collect()

@@ -12,6 +12,7 @@ use crate::formats::handout::is_handout;
 use crate::formats::saved;
 use crate::problem::case_layouts::{self, CaseFiles};
 use crate::problem::{Case, CaseOptions, Messages, Root};
+use crate::sys::Slashed;
 use crate::units::list;
 
 /// Takes the cases in what `--cases` names: a folder, a zip, a tool's file or one case. Each gets the problem's options.
@@ -26,7 +27,7 @@ pub fn named_cases(
     problem.cases = CaseSet {
         folder: folder.clone().or(problem.cases.folder.take()),
         pattern: problem.cases.pattern.take().filter(|_| folder.is_none()),
-        searched: path.display().to_string(),
+        searched: path.slashed(),
         ..CaseSet::default()
     };
     let found = if folder.is_some() {
@@ -110,7 +111,7 @@ pub fn filed_cases(root: Root, messages: &mut Messages) -> Result<Option<CaseSet
     let Some(found) = found.filter(|found| !found.sets.is_empty() || !found.faults.is_empty()) else {
         return Ok(None);
     };
-    let mut cases = CaseSet { searched: folder.display().to_string(), ..CaseSet::default() };
+    let mut cases = CaseSet { searched: folder.slashed(), ..CaseSet::default() };
     found.add_to(&mut cases, &CaseOptions::default(), false, messages);
     messages.warnings.extend(cases_beside(root)?);
     Ok(Some(cases))
@@ -150,7 +151,7 @@ fn cases_beside(root: Root) -> Result<Option<Diagnostic>> {
 
 /// The cases of a folder that has none in `cases/`.
 pub fn loose_cases(root: Root, messages: &mut Messages) -> Result<CaseSet> {
-    let searched = format!("{}, nor in its cases/, tests/ or other folders", root.path.display());
+    let searched = format!("{}, nor in its cases/, tests/ or other folders", root.path.slashed());
     let mut cases = CaseSet { searched, ..CaseSet::default() };
     let children = files::children(root.path)?;
     let (likely, others): (Vec<_>, Vec<_>) =

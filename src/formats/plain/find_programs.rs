@@ -11,6 +11,7 @@ use crate::language::{Form, Source};
 use crate::problem::{Messages, Root, Solution};
 use crate::sources::recognise::{self, form_of_folder, is_used, with_helpers};
 use crate::sources::{CodeFile, cargo};
+use crate::sys::Slashed;
 use crate::units::list;
 use crate::verdict::{Expectation, Verdict};
 
@@ -82,7 +83,7 @@ impl<'a> ProgramFinder<'a> {
     /// Takes the programs in a folder of solutions, at any depth.
     fn collection(&mut self, folder: &Path, depth: usize) -> Result<()> {
         if depth == DEEPEST {
-            return Err(Diagnostic::new(format!("{} is nested {DEEPEST} folders deep", folder.display()))
+            return Err(Diagnostic::new(format!("{} is nested {DEEPEST} folders deep", folder.slashed()))
                 .help("move the solutions up"));
         }
         let Children { files, folders } = files::children(folder)?;
@@ -232,7 +233,7 @@ pub fn find_programs(
             (Some(&solution.source) != first, solution.expectation != Expectation::ACCEPTED)
         });
     }
-    let searched = if bare { root.path } else { &folder }.display().to_string();
+    let searched = if bare { root.path } else { &folder }.slashed();
     found.solutions = SolutionSet { solutions, reference, searched };
     Ok(())
 }

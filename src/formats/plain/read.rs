@@ -13,6 +13,7 @@ use crate::formats::description::{CaseSet, Description};
 use crate::formats::{saved, statement};
 use crate::language::Source;
 use crate::problem::{CasePattern, Messages, Root, Solution, case_layouts};
+use crate::sys::Slashed;
 use crate::units::list;
 
 impl FoundProblem {
@@ -99,7 +100,7 @@ impl FoundProblem {
             }
         }
         found.solutions.solutions = sources.into_iter().map(|source| Solution::new(source, None)).collect();
-        found.solutions.searched = root.path.display().to_string();
+        found.solutions.searched = root.path.slashed();
         Ok(())
     }
 
@@ -186,7 +187,7 @@ fn of_stem(root: Root, stem: &Stem, found: &mut Description, messages: &mut Mess
     };
     let cases = listed_cases(root, &home, stem.files.clone(), messages);
     found.cases = CaseSet {
-        searched: format!("{} for {name}", root.path.display()),
+        searched: format!("{} for {name}", root.path.slashed()),
         folder: Some(home),
         pattern: Some(pattern),
         ..cases

@@ -7,6 +7,7 @@ use crate::formats::listed_solutions::ListedSolutions;
 use crate::language::{Form, Source};
 use crate::problem::{Checker, Messages, Root, Solution, Standard};
 use crate::sources::{AddedFiles, Include, recognise};
+use crate::sys::Slashed;
 use crate::verdict::{Expectation, Verdict, Verdicts};
 
 impl XmlElement<'_> {
@@ -138,5 +139,5 @@ pub fn solutions(root: Root, xml: XmlElement, messages: &mut Messages) -> Result
                 .push(extra.error(format!("the tags of {path} for single groups are not checked")));
         }
     }
-    Ok(ListedSolutions::new(all, foreign, root.join(FILE).display().to_string()))
+    Ok(ListedSolutions::new(all, foreign, root.join(FILE).slashed()))
 }

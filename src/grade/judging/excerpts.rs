@@ -12,6 +12,7 @@ use crate::judge::{Judgement, Transcript};
 use crate::language::{Frame, Languages, Source};
 use crate::sources::submission::Files;
 use crate::sources::{Supplied, text_of};
+use crate::sys::Slashed;
 use crate::toolchain::{Program, is_about_c90, remarks};
 use crate::verdict::Verdict;
 use crate::{diff, text};
@@ -63,16 +64,23 @@ impl RunExcerpt {
 
 /// `text` with the paths in the submission's `folder` as its author knows them.
 pub fn localise(text: &str, folder: &Path) -> String {
-    let text = text.replace(&format!("{}/", folder.display()), "").replace(&format!("{SUBMISSION}/"), "");
-    // With supplied files, it is built in a folder of this name.
-    let text = text.replace(" program/", " ").replace("\"program/", "\"").replace("\nprogram/", "\n");
-    text.strip_prefix("program/").map_or(text.clone(), String::from)
+    let mut text = format!("\n{text}");
+    // A tool may write a path in either way, or in both.
+    for slash in ['/', std::path::MAIN_SEPARATOR] {
+        for whole in [folder.slashed(), folder.to_string_lossy().into(), SUBMISSION.into()] {
+            text = text.replace(&format!("{whole}{slash}"), "");
+        }
+        // With supplied files, it is built in a folder of this name.
+        for before in [" ", "\"", "\n"] {
+            text = text.replace(&format!("{before}program{slash}"), before);
+        }
+    }
+    text.split_off(1)
 }
 
 pub fn sources(files: &Files, languages: &Languages) -> Vec<SourceFile> {
     let code = files.contents.iter().filter(|(path, _)| languages.traits_of_file(path).is_some());
-    let sources =
-        code.map(|(path, bytes)| SourceFile { name: path.display().to_string(), text: text_of(bytes) });
+    let sources = code.map(|(path, bytes)| SourceFile { name: path.slashed(), text: text_of(bytes) });
     let mut kept = 0;
     let fits = |source: &SourceFile| {
         kept += source.text.len();

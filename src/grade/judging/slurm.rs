@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::Stage;
 use crate::interrupt::Interrupt;
-use crate::sys::RealPath;
+use crate::sys::{RealPath, Slashed};
 use crate::writing::write_atomically;
 
 /// Holds `K/N` in a task, which then judges that shard and leaves the reports to the command that submitted it.
@@ -210,7 +210,7 @@ impl Job {
             let log = self.logs.join(format!("{}_{task}.log", self.id));
             let failure =
                 Diagnostic::new(format!("shard {task} of Slurm job {} did not finish: {state}", self.id));
-            if log.exists() { failure.help(format!("see {}", log.display())) } else { failure }
+            if log.exists() { failure.help(format!("see {}", log.slashed())) } else { failure }
         })
     }
 }

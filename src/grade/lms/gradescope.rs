@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::interface::Enrolment;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::sys::RealPath;
+use crate::sys::{RealPath, Slashed};
 use crate::text;
 use crate::units::Bytes;
 
@@ -19,7 +19,7 @@ pub fn times(submission: &Path) -> Result<Enrolment> {
     if !path.exists() {
         return Ok(Enrolment::default());
     }
-    let place = path.display().to_string();
+    let place = path.slashed();
     let metadata: Value = serde_json::from_str(&text::read(&path, MOST_BYTES)?).map_err(|error| {
         Diagnostic::new(format!("{place} is not JSON: {error}")).help("use the file as Gradescope wrote it")
     })?;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::grade::decision::{Loss, Rank, Unjudged};
 use crate::sources::submission::Files;
+use crate::sys::Slashed;
 
 /// The files of one program.
 #[derive(Debug, Clone)]
@@ -39,7 +40,7 @@ pub struct Placement {
 
 impl Candidate {
     pub(super) fn new(name: &Path, rank: Rank, files: Files, entry: Option<PathBuf>) -> Self {
-        Self { name: name.display().to_string(), rank, work: Work { files, entry, is_anonymous: false } }
+        Self { name: name.slashed(), rank, work: Work { files, entry, is_anonymous: false } }
     }
 }
 
@@ -48,7 +49,7 @@ impl Work {
     pub fn name(&self) -> String {
         let project =
             if self.files.contents.contains_key(Path::new("Cargo.toml")) { "Cargo.toml" } else { "Makefile" };
-        self.entry.as_ref().map_or(project.into(), |entry| entry.display().to_string())
+        self.entry.as_ref().map_or(project.into(), |entry| entry.slashed())
     }
 }
 

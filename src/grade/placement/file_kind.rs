@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::files::{extension, file_name, is_foreign};
+use crate::sys::Slashed;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum FileKind {
@@ -50,7 +51,7 @@ impl FileKind {
 
     /// What the teacher can do to have the file at `path` judged.
     pub fn remedy(self, path: &Path) -> String {
-        let (name, extension) = (path.display(), extension(path));
+        let (name, extension) = (path.slashed(), extension(path));
         match self {
             Self::Archive => format!("`{name}` could not be opened; put what it holds in its place"),
             _ if is_foreign(path) => format!(

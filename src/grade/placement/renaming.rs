@@ -8,6 +8,7 @@ use crate::grade::lms::canvas::without_count;
 use crate::language::{Languages, Linkage, mentions};
 use crate::sources::submission::Files;
 use crate::sources::text_of;
+use crate::sys::Slashed;
 
 /// `is_wanted` says whether the assignment asks for a name, and `supplied` is the text of its own files.
 /// Says whether one upload was taken in place of another.
@@ -52,7 +53,7 @@ pub fn restore_names(
             let number =
                 |path: &Path| files.uploads.get(files.converted.get(path).map_or(path, PathBuf::as_path));
             let (old, new) = if number(path) < number(plain) { (path, plain) } else { (plain, path) };
-            let (earlier, later) = (old.display(), new.display());
+            let (earlier, later) = (old.slashed(), new.slashed());
             files.notes.push(format!(
                 "`{earlier}` was replaced by `{later}`, which looks like a later upload of it"
             ));

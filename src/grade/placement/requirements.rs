@@ -14,6 +14,7 @@ use crate::problem::{CalledNames, Problem};
 use crate::sources::recognise::MAKEFILES;
 use crate::sources::submission::{Files, listed};
 use crate::sources::{CodeFile, EntryPoints, Supplied, can_call, data, is_untouched};
+use crate::sys::Slashed;
 use crate::units::list;
 
 /// The size from which a file that no code names is not copied for each candidate.
@@ -319,7 +320,7 @@ impl<'a> Requirements<'a> {
             let is_mentioned =
                 |unit: &&CodeFile| supplied.units.iter().any(|it| it.mentions(&stem(&unit.path)));
             if first.traits.syntax.linkage != Linkage::Classes && !parts.iter().any(is_mentioned) {
-                let name = first.path.display();
+                let name = first.path.slashed();
                 let line = format!(
                     "the teacher's driver does not ask for `{name}`; name the file that it asks for as `starter` \
                      under [submission]"

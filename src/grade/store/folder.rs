@@ -15,6 +15,7 @@ use super::reports::{FileOrigin, Reports};
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::grade::lms;
+use crate::sys::Slashed;
 use crate::units::Bytes;
 use crate::writing::write_atomically;
 
@@ -44,7 +45,7 @@ impl OutFolder {
         if let Some(taken) = taken.filter(|_| !has_results && !path.join(LAST_SCORES).exists()) {
             return Err(Diagnostic::new(format!(
                 "{} was not written by `grade`, and would be replaced",
-                taken.display()
+                taken.slashed()
             ))
             .help("give --out a new folder"));
         }
@@ -83,7 +84,7 @@ impl OutFolder {
         let mut reports = Reports::open(&self.path)?;
         reports.write(ADJUSTMENTS, &fs::read(path).to_path("read", path)?)?;
         Ok(reports.replaced.iter().find(|file| file.origin == FileOrigin::Edited).map(|file| {
-            Diagnostic::new(format!("you changed {ADJUSTMENTS}; your version is {}", file.copy.display()))
+            Diagnostic::new(format!("you changed {ADJUSTMENTS}; your version is {}", file.copy.slashed()))
         }))
     }
 
@@ -140,7 +141,7 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
     let bytes = Content::open(path)?.head(MOST_RESULT.0 as usize).to_path("read", path)?;
     match serde_json::from_slice(&bytes) {
         Ok(Versioned { format }) if format > Record::FORMAT => {
-            Err(Diagnostic::new(format!("{} has format {format}, from a newer Blockhouse", path.display()))
+            Err(Diagnostic::new(format!("{} has format {format}, from a newer Blockhouse", path.slashed()))
                 .help("upgrade Blockhouse, or give --out a new folder"))
         }
         _ => Ok(serde_json::from_slice(&bytes).ok()),

@@ -11,7 +11,7 @@ use crate::grade::lms;
 use crate::sources::submission::archive::{
     self, Address, ArchiveFormat, ListedFile, ListedKind, MOST_ENTRIES, is_build_output,
 };
-use crate::sys::RealPath;
+use crate::sys::{RealPath, Slashed};
 use crate::text;
 use crate::units::{Bytes, number};
 
@@ -20,7 +20,7 @@ const MOST_INNER_ARCHIVE: Bytes = Bytes::mib(1024);
 
 /// Without the teacher's own files in `skip`.
 pub fn list(path: &Path, skip: &[PathBuf]) -> Result<Vec<ListedFile>> {
-    let (name, is_file) = (path.display(), path.metadata().to_path("read", path)?.is_file());
+    let (name, is_file) = (path.slashed(), path.metadata().to_path("read", path)?.is_file());
     let entries = if is_file && is_zip(&path.to_string_lossy()) {
         list_zip(Content::open(path)?).map_err(|error| {
             Diagnostic::new(format!("cannot open {name} as a zip: {error}"))

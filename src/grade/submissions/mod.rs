@@ -24,6 +24,7 @@ use super::student::Student;
 use crate::config::{Assignment, Policy};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{is_among, natural};
+use crate::sys::Slashed;
 
 pub struct Class {
     /// Where the download came from, as its names show.
@@ -52,7 +53,7 @@ impl Class {
         let mut warnings = Vec::new();
         let Grouped { lms, title, mut submissions } = grouping::by_student(&listing, &mut warnings);
         if submissions.is_empty() {
-            return Err(Diagnostic::new(format!("{} holds no submissions", path.display()))
+            return Err(Diagnostic::new(format!("{} holds no submissions", path.slashed()))
                 .help("give an LMS download, or a folder with a file or a folder for each student"));
         }
         let is_exercise = |it: &&Submission| is_among(exercises, &it.student.label);
@@ -60,7 +61,7 @@ impl Class {
             return Err(Diagnostic::new(format!(
                 "`{}` in {} is an exercise, and no student",
                 student.label,
-                path.display()
+                path.slashed()
             ))
             .help("give a folder that has a folder for each student, with their exercises inside"));
         }

@@ -151,6 +151,6 @@ fn entry(cache: &Cache, name: Fingerprint) -> Result<(PathBuf, File)> {
     let root = cache.folder(KIND)?.join(name.finish());
     fs::create_dir_all(&root).to_path("make", &root)?;
     Cache::touch(&root);
-    let lock = File::open(&root).to_path("open", &root)?;
+    let lock = files::lock_file_of(&root).to_path("open", &root)?;
     Ok((root, lock))
 }

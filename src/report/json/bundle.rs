@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::sys::Slashed;
 use crate::verdict::Verdict;
 use crate::workflows::bundle::Bundle;
 
@@ -26,6 +27,6 @@ pub fn body(bundle: &Bundle) -> impl Serialize {
         passed: bundle.passed,
         files: &bundle.files,
         bundle: bundle.is_given().then_some(&bundle.text),
-        path: bundle.written.clone().unwrap_or_else(|| bundle.kept.to_string_lossy().into_owned()),
+        path: bundle.written.clone().unwrap_or_else(|| bundle.kept.slashed()),
     }
 }

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::stress::{self, Solution};
 use crate::search::SpecSource;
+use crate::sys::Slashed;
 use crate::workflows::compare::ComparedTable;
 
 #[derive(Serialize)]
@@ -26,7 +27,7 @@ struct TableFields<'a> {
 pub fn body<'a>(compared: &'a [ComparedTable], seed: u64) -> Body<'a> {
     let comparisons = compared.iter().map(|ComparedTable { table, findings }| TableFields {
         name: &table.name,
-        original: table.original.display().to_string(),
+        original: table.original.slashed(),
         spec_source: findings.as_ref().ok().and_then(|it| it.provenance.source),
         error: findings.as_ref().err().map(ToString::to_string),
     });

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::run::milliseconds;
 use super::stress::{self, Searched};
+use crate::sys::Slashed;
 use crate::verdict::Verdict;
 use crate::workflows::hack::Hack;
 
@@ -38,7 +39,7 @@ pub fn body<'a>(hack: &'a Hack) -> Body<'a> {
         cpu_ms: milliseconds(judgement.run.cpu),
         memory_kib: judgement.run.memory.as_kib(),
         verdict: judgement.verdict,
-        path: hack.saved.as_deref().map_or_else(|| hacked.kept.to_string_lossy(), Into::into),
+        path: hack.saved.as_deref().map_or_else(|| hacked.kept.slashed().into(), Into::into),
     };
     let searched = Searched::new(hack.problem, source, &hacked.evidence, judgement.message.clone());
     let solution = Solution { searched, slowest: slowest.clone() };

@@ -15,6 +15,7 @@ use crate::search::{
     self, Claim, DifferenceKind, Evidence, Findings, InputDoubt, InputRecord, KeptCounterexample,
     LineCoverage, Provenance, SolutionResult, SpecSource, Standing, Usage,
 };
+use crate::sys::Slashed;
 use crate::verdict::Verdict;
 
 /// What any search gives: its seed, where its inputs came from, and an `S` for each solution.
@@ -230,6 +231,6 @@ fn counterexample<'a>(
         checked: facts.checked,
         doubt: facts.doubt.as_ref(),
         hash_seed: facts.failure.hash_seed,
-        path: found.saved.as_deref().map_or_else(|| found.kept.to_string_lossy(), Into::into),
+        path: found.saved.as_deref().map_or_else(|| found.kept.slashed().into(), Into::into),
     }
 }

@@ -1,6 +1,7 @@
 //! What `bundle` says on stderr, beside the file that it prints.
 
 use super::{View, argument, card, style};
+use crate::sys::Slashed;
 use crate::text::escape;
 use crate::units::{Bytes, count};
 use crate::verdict::Verdict;
@@ -22,7 +23,7 @@ pub fn report(bundle: &Bundle, view: &View) -> String {
         report += &card::compiler(log, 12, view.width);
     }
     if !bundle.is_given() {
-        report += &card::advice("held back", &kept.to_string_lossy());
+        report += &card::advice("held back", &kept.slashed());
         let run = view.command(&["run", &argument(&source.name)]);
         report += &card::advice(
             "hint",

@@ -1,6 +1,7 @@
 //! The reports of `cases list`, `add`, `validate` and `generate`.
 
 use super::style::{BAD, BOLD, DIM, DOUBT, GOOD, counts, pad, paint, widest};
+use crate::sys::Slashed;
 use std::path::Path;
 
 use super::{Verbosity, View, argument, card};
@@ -81,7 +82,7 @@ pub fn added(added: &Added, solution: Option<&Path>, view: &View) -> String {
         (Some(answer), None) => format!(" and {answer}"),
         (None, _) => ", with no answer".into(),
     };
-    let solution = solution.map(|solution| argument(&solution.to_string_lossy()));
+    let solution = solution.map(|solution| argument(&solution.slashed()));
     let next = match (&solution, &added.answer) {
         (Some(solution), None) => view.command(&["try", solution, &argument(&added.input)]),
         _ => view.command(&["run"].into_iter().chain(solution.as_deref()).collect::<Vec<_>>()),

@@ -4,6 +4,7 @@ use super::stress::{closing, details, summary};
 use super::style::{self, BOLD, paint};
 use super::{ReplayFlag, View};
 use crate::problem::StderrRule;
+use crate::sys::Slashed;
 use crate::text::escape;
 use crate::verdict::Verdict;
 use crate::workflows::compare::ComparedTable;
@@ -11,7 +12,7 @@ use crate::workflows::compare::ComparedTable;
 pub fn report(compared: &[ComparedTable], seed: u64, view: &View) -> String {
     let (mut verdicts, mut cards) = (String::new(), String::new());
     for it in compared {
-        let (name, original) = (escape(&it.table.name), escape(it.table.original.display().to_string()));
+        let (name, original) = (escape(&it.table.name), escape(it.table.original.slashed()));
         verdicts += &format!("{}, against {original}\n", paint(BOLD, name));
         match &it.findings {
             Ok(found) => {
@@ -28,7 +29,7 @@ pub fn report(compared: &[ComparedTable], seed: u64, view: &View) -> String {
 
 /// `shrink` and `explain` know nothing of tables, so they are given as flags what one states.
 fn with_settings(ComparedTable { table, .. }: &ComparedTable, view: &View) -> View {
-    let path = |path: &Option<std::path::PathBuf>| path.as_ref().map(|it| it.display().to_string());
+    let path = |path: &Option<std::path::PathBuf>| path.as_ref().map(|it| it.slashed());
     let stderr = StderrRule::NAMES.iter().find(|(_, rule)| Some(*rule) == table.stderr);
     let settings: [(&str, _, &[&str]); 5] = [
         ("--spec", path(&table.spec), &["shrink", "explain"]),

@@ -4,6 +4,7 @@ use super::style::{self, ADVICE, BOLD, DIM, DOUBT, clip, pad, paint};
 use super::{Verbosity, View};
 use crate::grade::{Grade, Grading, Shard, Status};
 use crate::report::class::setup::doubts;
+use crate::sys::Slashed;
 use crate::text::escape;
 use crate::units::{count, duration, list, number, points};
 
@@ -100,7 +101,7 @@ fn copies(grading: &Grading) -> Vec<String> {
 }
 
 fn files(grading: &Grading, written: &[(&str, &str)]) -> Vec<String> {
-    let path = |name: &str| escape(grading.folder().join(name).as_os_str().as_encoded_bytes());
+    let path = |name: &str| escape(grading.folder().join(name).slashed());
     let width = written.iter().map(|(name, _)| style::width(&path(name))).max().unwrap_or(0);
     let refusal = grading.class.refusal.as_ref().filter(|_| !written.is_empty());
     let remedy = refusal.and_then(|refusal| refusal.cause.help.as_ref());

@@ -3,6 +3,7 @@
 use super::style::{BAD, DIM, DOUBT, paint};
 use super::{Verbosity, View, argument, card, provenance};
 use crate::search::{Goal, SpecSource};
+use crate::sys::Slashed;
 use crate::text::escape;
 use crate::units::{count, duration};
 use crate::verdict::Verdict;
@@ -67,7 +68,7 @@ fn details(hack: &Hack, view: &View) -> String {
         }
         _ => String::new(),
     };
-    let kept = hack.hacked.kept.to_string_lossy();
+    let kept = hack.hacked.kept.slashed();
     let (kind, path) = hack.saved.as_deref().map_or(("kept", &*kept), |saved| ("saved", saved));
     let (name, input) = (argument(&hack.source.name), argument(path));
     let replay = ["try", &name, &input];

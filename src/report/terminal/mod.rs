@@ -22,6 +22,7 @@ pub mod try_once;
 use std::path::PathBuf;
 
 use crate::diagnostic::Advice;
+use crate::sys::Slashed;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verbosity {
@@ -59,7 +60,7 @@ impl View {
             |flag: &ReplayFlag| words.iter().any(|word| *word == flag.name || *word == flag.words[0]);
         let flags =
             self.replay_flags.iter().filter(|flag| flag.commands.iter().any(starts) && !is_given(flag));
-        let folder = self.folder.as_ref().map(|folder| argument(&folder.to_string_lossy()));
+        let folder = self.folder.as_ref().map(|folder| argument(&folder.slashed()));
         let words = (folder.iter().flat_map(|folder| ["-C", folder]))
             .chain(words.iter().copied())
             .chain(flags.flat_map(|flag| &flag.words).map(String::as_str));

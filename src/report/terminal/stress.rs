@@ -7,6 +7,7 @@ use crate::report::{claim, coverage, kinds};
 use crate::search::{
     self, Claim, Counterexample, Findings, KeptCounterexample, Oracle, SolutionResult, Standing, Usage,
 };
+use crate::sys::Slashed;
 use crate::text::escape;
 use crate::units::{self, Bytes, count};
 use crate::verdict::Verdict;
@@ -73,10 +74,8 @@ pub fn details(stress: &Findings, searched: bool, table: Option<&str>, view: &Vi
                 let (name, tests) = (escape(&entry.source.name), count(facts.tests, "test"));
                 report += &format!("\n{name} has a second fault, which shows only in an input of {tests}:");
                 report += &counterexample(stress, entry, found, facts, view, given);
-                report += &card::advice(
-                    "kept",
-                    &found.saved.as_deref().map_or(found.kept.to_string_lossy(), Into::into),
-                );
+                report +=
+                    &card::advice("kept", &found.saved.as_deref().map_or(found.kept.slashed(), Into::into));
             }
         } else if !searched && entry.claim().is_clean() {
             report += &format!(
@@ -248,7 +247,7 @@ pub fn counterexample(
         .chain(found.hints.iter().chain(&judgement.hints).map(String::as_str));
     text += &given.give(hints);
     if facts.unfinished {
-        let (name, input) = (argument(&entry.source.name), found.kept.to_string_lossy());
+        let (name, input) = (argument(&entry.source.name), found.kept.slashed());
         let original = stress.against.as_ref().filter(|_| stress.is_original).map(|it| argument(&it.name));
         let mut shrink = vec!["shrink", &name, &input];
         shrink.extend(original.iter().flat_map(|original| ["--original", original]));
@@ -256,7 +255,7 @@ pub fn counterexample(
     }
     text += &doubts(stress, entry, facts);
     if !facts.checked && !stress.provenance.is_guess() && facts.unshrunk.is_some() {
-        text += &card::advice("as found", &found.kept.with_file_name("unshrunk").to_string_lossy());
+        text += &card::advice("as found", &found.kept.with_file_name("unshrunk").slashed());
     }
     text
 }
@@ -305,8 +304,8 @@ fn next_steps(
     table: Option<&str>,
     view: &View,
 ) -> String {
-    let (name, input) = (argument(&entry.source.name), found.kept.to_string_lossy());
-    let folder = found.kept.parent().unwrap_or(&found.kept).to_string_lossy();
+    let (name, input) = (argument(&entry.source.name), found.kept.slashed());
+    let folder = found.kept.parent().unwrap_or(&found.kept).slashed();
     let original = stress.against.as_ref().map(|source| argument(&source.name)).unwrap_or_default();
     let failure = &facts.failure;
     let by_checks = failure.checked_build.is_some() || view.is_debug() && failure.verdict() == Verdict::Re;

@@ -6,6 +6,7 @@ use super::style::{self, BOLD, DIM, paint};
 use super::{Verbosity, View, argument, card};
 use crate::exec::Stream;
 use crate::language::Source;
+use crate::sys::Slashed;
 use crate::text::escape;
 use crate::units::{self};
 use crate::verdict::Verdict;
@@ -85,7 +86,7 @@ pub fn report(result: &TryResult, input: Option<&Path>, view: &View) -> String {
         text += &card::end("the checker says", judgement.remarks.as_bytes(), 6, view.width);
     }
     text.extend(judgement.hints.iter().map(|hint| card::advice("hint", hint)));
-    text.extend(run.kept.iter().map(|kept| card::advice("kept", &kept.to_string_lossy())));
+    text.extend(run.kept.iter().map(|kept| card::advice("kept", &kept.slashed())));
     text.extend(next_step(result.source, run, input, view).map(|next| card::advice("next", &next)));
     text
 }
@@ -98,5 +99,5 @@ fn next_step(source: &Source, run: &ShownRun, input: Option<&Path>, view: &View)
         _ => return None,
     };
     let input = run.kept.as_deref().or(input.filter(|input| *input != "-"))?;
-    Some(view.command(&["try", &argument(&source.name), &argument(&input.to_string_lossy()), flag]))
+    Some(view.command(&["try", &argument(&source.name), &argument(&input.slashed()), flag]))
 }

@@ -11,6 +11,7 @@ use crate::search::failure::{Failure, is_limit};
 use crate::search::options::SearchOptions;
 use crate::search::save;
 use crate::search::setup::Search;
+use crate::sys::Slashed;
 use crate::toolchain::Program;
 use crate::verdict::Verdict;
 
@@ -51,7 +52,7 @@ impl<'a> Search<'a> {
         if run.verdict == Verdict::Je {
             let kept = save::input(self.judge, &case.input)?;
             return Err(Diagnostic::new(format!("cannot judge {}: {}", reference.name(), run.message))
-                .help(format!("that input is kept as {}", kept.display())));
+                .help(format!("that input is kept as {}", kept.slashed())));
         }
         Ok(Some(run))
     }
@@ -252,7 +253,7 @@ impl<'a> Search<'a> {
 
     /// Keeps an input that a warning is about, and says where.
     pub fn keep_undecided(&self, input: &CaseInput) -> String {
-        let kept = save::input(self.judge, input).map(|path| format!(", and is kept as {}", path.display()));
+        let kept = save::input(self.judge, input).map(|path| format!(", and is kept as {}", path.slashed()));
         format!("such an input is undecided{}", kept.unwrap_or_default())
     }
 }

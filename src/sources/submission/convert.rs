@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::files::Files;
 use crate::files::{extension, stem};
 use crate::language::Languages;
+use crate::sys::Slashed;
 use crate::text;
 
 impl Files {
@@ -41,7 +42,7 @@ impl Files {
                     self.contents.insert(path.clone(), source);
                     self.converted.insert(path.clone(), holder.clone());
                 }
-                self.notes.push(format!("`{}` was read as `{}`", holder.display(), path.display()));
+                self.notes.push(format!("`{}` was read as `{}`", holder.slashed(), path.slashed()));
                 self.contents.remove(&holder);
             }
         }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::diagnostic::{Context, Result};
 use crate::language::Languages;
 use crate::sources::code_file::CodeFile;
+use crate::sys::Slashed;
 use crate::units::list;
 
 /// Files by their paths, which stay inside the submission.
@@ -68,5 +69,5 @@ impl Files {
 
 /// `a.c`, `b.c` and `c.c`, each in backticks.
 pub fn listed<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>) -> String {
-    list(paths.into_iter().map(|path| format!("`{}`", path.as_ref().display())))
+    list(paths.into_iter().map(|path| format!("`{}`", path.as_ref().slashed())))
 }

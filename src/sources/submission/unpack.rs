@@ -9,6 +9,7 @@ use super::files::Files;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::files::file_name;
 use crate::language::Languages;
+use crate::sys::Slashed;
 use crate::units::{Bytes, number};
 
 const MOST_BYTES: Bytes = Bytes::mib(100);
@@ -56,7 +57,7 @@ pub fn unpack(entries: &[ListedFile]) -> Result<Result<Files, String>> {
     let mut files = unpacking.files;
     let is_file = |path: &&Path| files.contents.contains_key(*path);
     if let Some(clash) = files.paths().find_map(|path| path.ancestors().skip(1).find(is_file)) {
-        return Ok(Err(format!("`{}` is both a file and a folder", clash.display())));
+        return Ok(Err(format!("`{}` is both a file and a folder", clash.slashed())));
     }
     files.unwrap_folders();
     Ok(Ok(files))
@@ -102,7 +103,7 @@ impl Unpacking {
             {
                 return Err(UnpackError::Refused(format!(
                     "it has two different files named `{}`",
-                    path.display()
+                    path.slashed()
                 )));
             }
         }
@@ -124,7 +125,7 @@ impl Unpacking {
         match added {
             Err(UnpackError::Unreadable(error)) => {
                 self.files.contents.retain(|inner, _| !inner.starts_with(path));
-                self.files.notes.push(format!("`{}` cannot be unpacked: {error}", path.display()));
+                self.files.notes.push(format!("`{}` cannot be unpacked: {error}", path.slashed()));
                 Ok(false)
             }
             result => result.map(|()| true),

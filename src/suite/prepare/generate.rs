@@ -159,9 +159,9 @@ fn follow(
 
 fn keep(place: &Path, content: &Content) -> Result<()> {
     let write = || {
-        let mut draft = tempfile::NamedTempFile::new_in(place.parent().unwrap_or(place))?;
+        let mut draft = crate::sys::files::create_draft(place.parent().unwrap_or(place))?;
         io::copy(&mut content.reader(), &mut draft)?;
-        draft.persist(place).map(drop).map_err(|error| error.error)
+        crate::sys::files::replace(draft.into_temp_path(), place)
     };
     write().to_path("write", place)
 }

@@ -84,6 +84,31 @@ pub fn create_new(path: &Path, is_executable: bool) -> io::Result<File> {
     File::options().write(true).create_new(true).mode(if is_executable { 0o755 } else { 0o644 }).open(path)
 }
 
+/// What to lock, so that one process at a time has `folder`.
+pub fn lock_file_of(folder: &Path) -> io::Result<File> {
+    File::open(folder)
+}
+
+/// Sets the time of modification of a file or a folder to now.
+pub fn touch(path: &Path) -> io::Result<()> {
+    File::open(path)?.set_modified(SystemTime::now())
+}
+
+/// Gives `draft` the name `path`, in place of any file that has it.
+pub fn replace(draft: tempfile::TempPath, path: &Path) -> io::Result<()> {
+    Ok(draft.persist(path)?)
+}
+
+/// Gives `draft` the name `path`, unless that is taken.
+pub fn name_new(draft: tempfile::TempPath, path: &Path) -> io::Result<()> {
+    Ok(draft.persist_noclobber(path)?)
+}
+
+/// Whether `path` is there and is no file, as a pipe or `/dev/stdout` is.
+pub fn is_special(path: &Path) -> bool {
+    path.metadata().is_ok_and(|metadata| !metadata.is_file())
+}
+
 /// A hidden temporary file in `folder`, with the permissions of any new file.
 pub fn create_draft(folder: &Path) -> io::Result<tempfile::NamedTempFile> {
     let permissions = Permissions::from_mode(0o666);

@@ -9,9 +9,12 @@ use std::path::{Component, Path, PathBuf, Prefix};
 use std::ptr::null_mut;
 use std::time::{Duration, SystemTime};
 
-use windows_sys::Win32::Foundation::ERROR_CANT_RESOLVE_FILENAME;
+use windows_sys::Win32::Foundation::{
+    ERROR_ACCESS_DENIED, ERROR_CANT_RESOLVE_FILENAME, ERROR_SHARING_VIOLATION,
+};
 use windows_sys::Win32::Storage::FileSystem::{
-    BY_HANDLE_FILE_INFORMATION, FILE_FLAG_BACKUP_SEMANTICS, GetDiskFreeSpaceExW, GetFileInformationByHandle,
+    BY_HANDLE_FILE_INFORMATION, FILE_FLAG_BACKUP_SEMANTICS, FILE_WRITE_ATTRIBUTES, GetDiskFreeSpaceExW,
+    GetFileInformationByHandle, MoveFileExW,
 };
 
 use super::results::checked;
@@ -106,9 +109,69 @@ pub fn create_new(path: &Path, _is_executable: bool) -> io::Result<File> {
     File::create_new(path)
 }
 
-/// A temporary file in `folder`.
+/// What to lock, so that one process at a time has `folder`. A folder itself cannot be locked.
+pub fn lock_file_of(folder: &Path) -> io::Result<File> {
+    File::options().write(true).create(true).truncate(false).open(folder.join(".lock"))
+}
+
+/// Sets the time of modification of a file or a folder to now.
+pub fn touch(path: &Path) -> io::Result<()> {
+    let mut options = File::options();
+    options.access_mode(FILE_WRITE_ATTRIBUTES).custom_flags(FILE_FLAG_BACKUP_SEMANTICS);
+    options.open(path)?.set_modified(SystemTime::now())
+}
+
+/// Gives `draft` the name `path`, in place of any file that has it. Unlike `persist`, `rename` takes a long path, and
+/// replaces a file that is being read.
+pub fn replace(mut draft: tempfile::TempPath, path: &Path) -> io::Result<()> {
+    when_free(|| fs::rename(&draft, path))?;
+    draft.disable_cleanup(true);
+    Ok(())
+}
+
+/// Gives `draft` the name `path`, unless that is taken.
+pub fn name_new(mut draft: tempfile::TempPath, path: &Path) -> io::Result<()> {
+    let (from, to) = (of_any_length(&draft)?, of_any_length(path)?);
+    // SAFETY: each name ends in a zero.
+    when_free(|| checked(unsafe { MoveFileExW(from.as_ptr(), to.as_ptr(), 0) }))?;
+    draft.disable_cleanup(true);
+    Ok(())
+}
+
+/// `path` as a raw call takes it even if it has over 260 characters. Its folder must be there.
+fn of_any_length(path: &Path) -> io::Result<Vec<u16>> {
+    let whole = std::path::absolute(path)?;
+    #[expect(clippy::disallowed_methods, reason = "this is the form that has no limit")]
+    let folder =
+        whole.parent().filter(|_| whole.as_os_str().len() >= 248).map(Path::canonicalize).transpose()?;
+    let whole = folder.map(|folder| folder.join(whole.file_name().unwrap_or_default())).unwrap_or(whole);
+    Ok(whole.as_os_str().encode_wide().chain([0]).collect())
+}
+
+/// Does `work` again while a file is held, as a virus scanner or an indexer holds a new one for a moment.
+fn when_free(work: impl Fn() -> io::Result<()>) -> io::Result<()> {
+    let is_held = |code: i32| [ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION].contains(&code.cast_unsigned());
+    for attempt in 0..8 {
+        match work() {
+            Err(error) if error.raw_os_error().is_some_and(is_held) => {
+                std::thread::sleep(Duration::from_millis(4 << attempt))
+            }
+            done => return done,
+        }
+    }
+    work()
+}
+
+/// Whether `path` is there and is no file, as a pipe, `CON` or `NUL` is.
+pub fn is_special(path: &Path) -> bool {
+    let is_device = |whole: PathBuf| matches!(whole.components().next(), Some(Component::Prefix(it)) if matches!(it.kind(), Prefix::DeviceNS(_)));
+    std::path::absolute(path).is_ok_and(is_device)
+        || path.metadata().is_ok_and(|metadata| !metadata.is_file())
+}
+
+/// A temporary file in `folder`. It is not marked as one, since it may be kept.
 pub fn create_draft(folder: &Path) -> io::Result<tempfile::NamedTempFile> {
-    tempfile::Builder::new().prefix(".blockhouse-").tempfile_in(folder)
+    tempfile::Builder::new().prefix(".blockhouse-").make_in(folder, |path| File::create_new(path))
 }
 
 /// `None` for a link or a folder too.

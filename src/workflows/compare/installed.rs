@@ -7,7 +7,7 @@ use crate::diagnostic::Diagnostic;
 use crate::event::Events;
 use crate::files::{self, stem_of};
 use crate::problem::Root;
-use crate::sys::RealPath;
+use crate::sys::{RealPath, Slashed};
 use crate::toolchain::on_path;
 
 /// `words`, the original first, with a path for each that is an installed program. A program in the problem folder with
@@ -24,7 +24,7 @@ pub fn with_installed(config: &Config, words: &[PathBuf], events: &Events) -> Ve
         local.retain(|path| stem_of(path).eq_ignore_ascii_case(name));
         local.extend((!root.is_stem(word)).then(|| root.join(word)));
         local.iter().all(|path| is_taken(path)).then(|| {
-            events.note(format!("took {} for {name}", installed.display()));
+            events.note(format!("took {} for {name}", installed.slashed()));
             installed
         })
     };
@@ -33,7 +33,7 @@ pub fn with_installed(config: &Config, words: &[PathBuf], events: &Events) -> Ve
     let identity = |path: &PathBuf| Some((root.join(path).real_path().ok()?, path.file_name()?.to_owned()));
     for (word, path) in words.iter().zip(&paths).skip(1) {
         if *word != words[0] && identity(path).is_some_and(|it| Some(it) == identity(&paths[0])) {
-            let message = format!("{} and {} are the same file", words[0].display(), word.display());
+            let message = format!("{} and {} are the same file", words[0].slashed(), word.slashed());
             events.warn(Diagnostic::new(message).help("name the original and the port by their whole paths"));
         }
     }

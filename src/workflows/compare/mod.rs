@@ -15,6 +15,7 @@ use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::judge::Judge;
 use crate::problem::{Overrides, Problem, StderrRule};
 use crate::search::{Findings, Roles, SearchOptions};
+use crate::sys::Slashed;
 use crate::units::list;
 
 /// The tables to run. Keep it until the results are shown.
@@ -49,10 +50,10 @@ pub fn chosen_tables<'c>(config: &'c Config, words: &[PathBuf]) -> Result<Option
             Ok(Some(config.compare.iter().filter(is_chosen).collect()))
         }
         [word] if config.compare.is_empty() => {
-            Err(Diagnostic::new(format!("there is no port to compare with {}", word.display()))
+            Err(Diagnostic::new(format!("there is no port to compare with {}", word.slashed()))
                 .help("name the original and then its ports, as in `compare old.cpp new.rs`"))
         }
-        [word] => Err(Diagnostic::new(format!("no [[compare]] table is called `{}`", word.display())).help(
+        [word] => Err(Diagnostic::new(format!("no [[compare]] table is called `{}`", word.slashed())).help(
             match nearest(&word.to_string_lossy(), names()) {
                 Some(near) => format!("did you mean `{near}`?"),
                 None => format!("choose from {}, or name an original and its ports", list(names())),

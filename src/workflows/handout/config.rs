@@ -8,6 +8,7 @@ use super::programs::PathKeys;
 use crate::config::{self, Exercise};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::problem::{Problem, Protocol};
+use crate::sys::Slashed;
 use crate::text;
 use crate::units::Bytes;
 
@@ -20,7 +21,7 @@ pub fn shared(folder: &Path) -> Result<Table> {
     let path = folder.join(config::FILE);
     let text = if path.exists() { text::read(&path, Bytes::mib(1))? } else { String::new() };
     let mut config: Table =
-        text.parse().map_err(|error| Diagnostic::new(format!("{}: {error}", path.display())))?;
+        text.parse().map_err(|error| Diagnostic::new(format!("{}: {error}", path.slashed())))?;
     config.retain(|heading, table| {
         table.as_table_mut().into_iter().for_each(|table| table.retain(|key, _| !PATHS.contains(&key)));
         KEPT.contains(&heading) && table.as_table().is_some_and(|table| !table.is_empty())

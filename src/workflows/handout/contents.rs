@@ -5,6 +5,7 @@ use std::path::Path;
 
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
+use crate::sys::Slashed;
 
 /// By their paths in it. That of an empty folder ends in a slash.
 #[derive(Default)]
@@ -39,7 +40,7 @@ impl HandoutFiles {
         match files.insert(name.clone(), bytes.clone()) {
             Some(other) if other != bytes => {
                 Err(Diagnostic::new(format!("two different files would be {name} in the handout"))
-                    .help(format!("rename {}", path.display())))
+                    .help(format!("rename {}", path.slashed())))
             }
             _ => Ok(()),
         }

@@ -21,7 +21,7 @@ use crate::grade::Weights;
 use crate::judge::Judge;
 use crate::problem::{Overrides, Problem};
 use crate::suite::{CaseResult, Entry, Suite};
-use crate::sys::RealPath;
+use crate::sys::{RealPath, Slashed};
 use crate::verdict::Verdict;
 use crate::writing::write_new;
 
@@ -85,7 +85,7 @@ fn refuse_unfit(problem: &Problem, root: &Path, folder: &Path) -> Result<()> {
     if real.is_some_and(|real| {
         real == root || real == problem.root || own.iter().any(|own| real.starts_with(own))
     }) {
-        return Err(Diagnostic::new(format!("{} is a part of the assignment", folder.display()))
+        return Err(Diagnostic::new(format!("{} is a part of the assignment", folder.slashed()))
             .help("give the handout a folder of its own"));
     }
     Ok(())

@@ -11,16 +11,13 @@ use crate::grade::files_of_language;
 use crate::judge::Judge;
 use crate::language::Source;
 use crate::problem::{Checker, Problem};
+use crate::sys::Slashed;
 
 /// Where a second copy of the starter files stays as it is, so that an unchanged one can be told.
 pub const STARTER: &str = ".starter";
 
 /// Keys of the config, each with its table, and with the paths that it has in the handout.
 pub type PathKeys = Vec<(&'static str, &'static str, toml::Value)>;
-
-fn slashed(path: &Path) -> String {
-    Vec::from_iter(path.iter().map(|part| part.to_string_lossy())).join("/")
-}
 
 fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
     if path.is_dir() { files::all_files(path) } else { Ok(vec![path.into()]) }
@@ -47,7 +44,7 @@ pub fn add(
     for file in supplied.tests.iter().flat_map(|tests| &tests.files) {
         let own = Vec::from_iter(problem.cases.iter().filter(|it| file.holds(&it.name)));
         match (own.iter().find(|it| it.hidden), own.iter().all(|it| it.hidden)) {
-            (None, _) => tests.push(slashed(&file.name)),
+            (None, _) => tests.push(file.name.slashed()),
             (Some(_), true) => withheld.push(&file.path),
             (Some(hidden), false) => {
                 let (name, hidden) = (files::shown(root, &file.path), &hidden.name);
@@ -60,7 +57,7 @@ pub fn add(
     }
     keys.extend((!tests.is_empty()).then(|| ("submission", "tests", tests.into())));
     for (name, path) in supplied.files.iter().filter(|it| !withheld.contains(&&it.1) && is_safe(it, false)) {
-        all.copy(format!("{home}{}", slashed(name)), path, false)?;
+        all.copy(format!("{home}{}", name.slashed()), path, false)?;
         tops.extend(name.iter().next().map(|top| top.to_string_lossy().into_owned()));
     }
     keys.extend((!tops.is_empty()).then(|| ("submission", "supply", Vec::from_iter(tops).into())));
@@ -68,8 +65,8 @@ pub fn add(
     keys.extend((!starters.is_empty()).then(|| ("submission", "starter", STARTER.into())));
     for (name, path) in starters {
         let is_own = problem.root != root && path.starts_with(&problem.root);
-        all.copy(format!("{}{}", if is_own { home } else { "" }, slashed(name)), path, true)?;
-        all.copy(format!("{home}{STARTER}/{}", slashed(name)), path, false)?;
+        all.copy(format!("{}{}", if is_own { home } else { "" }, name.slashed()), path, true)?;
+        all.copy(format!("{home}{STARTER}/{}", name.slashed()), path, false)?;
     }
     let rows = problem.languages.all().iter().filter(|row| row.custom || !row.flags.is_empty());
     for named in rows.flat_map(|row| files_of_language(problem, row)) {
@@ -79,11 +76,11 @@ pub fn add(
             if name.iter().any(|part| part == "..") {
                 return Err(Diagnostic::new(format!(
                     "a language's command names {}, outside the problem",
-                    name.display()
+                    name.slashed()
                 ))
                 .help("name it as `supply` under [submission] instead"));
             }
-            all.copy(format!("{home}{}", slashed(name)), path, false)?;
+            all.copy(format!("{home}{}", name.slashed()), path, false)?;
         }
     }
     let mut tool = |role: &'static str, source: &Source| {
@@ -120,7 +117,7 @@ fn add_tool(
     };
     let places = Vec::from_iter(paths.iter().map(|path| header(path).unwrap_or(path.clone())));
     let top = beside.ancestors().find(|top| places.iter().all(|it| it.starts_with(top))).unwrap_or(beside);
-    let name = |place: &Path| slashed(&Path::new(role).join(place.strip_prefix(top).unwrap_or(place)));
+    let name = |place: &Path| Path::new(role).join(place.strip_prefix(top).unwrap_or(place)).slashed();
     for (path, place) in paths.iter().zip(&places) {
         if let Some(why) = secrets.objection(path) {
             return Err(Diagnostic::new(format!("the {role} needs {}, but {why}", problem.name_of(path)))

@@ -7,6 +7,7 @@ use crate::config::UserConfig;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::language::Languages;
+use crate::sys::Slashed;
 use crate::writing::write_new;
 
 pub struct Template {
@@ -36,7 +37,7 @@ impl Template {
         let extensions = language.map_or(&[][..], |language| &language.extensions);
         let own = extensions.iter().find(|known| path.extension().is_some_and(|it| it == known.as_str()));
         let extension = own.or(extensions.first()).cloned().ok_or_else(|| {
-            Diagnostic::new(format!("the template {} is in no known language", path.display()))
+            Diagnostic::new(format!("the template {} is in no known language", path.slashed()))
                 .help("give it the extension of a source file, such as .cpp")
         })?;
         Ok(Some(Self { bytes, extension, languages }))

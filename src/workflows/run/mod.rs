@@ -25,6 +25,7 @@ use crate::pool;
 use crate::problem::{Case, Overrides, Problem};
 use crate::suite::prepare::Passes;
 use crate::suite::{self, Suite};
+use crate::sys::Slashed;
 use baseline::Baseline;
 use matrix::BuiltSolution;
 
@@ -230,6 +231,9 @@ fn run<'a>(
 pub(super) fn select<'a>(cases: &'a [Case], patterns: &[String]) -> Result<Vec<&'a Case>> {
     let mut chosen = vec![patterns.is_empty(); cases.len()];
     for pattern in patterns {
+        // A shell may have completed it as a path.
+        let slashed = std::path::Path::new(pattern).slashed();
+        let pattern = slashed.trim_start_matches("./");
         let glob = Glob::new(pattern).ok();
         let fits = |name: &str| name == pattern || glob.as_ref().is_some_and(|glob| glob.matches(name));
         let matched = cases.iter().map(|case| fits(&case.name) || case.input.name == *pattern);
