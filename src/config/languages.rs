@@ -140,7 +140,7 @@ fn flags(entry: &KeyValue) -> Result<Vec<String>> {
     let split = |item: &KeyValue| match item.scalar()? {
         text if text.contains('\0') => Err(item.error("a flag cannot hold a NUL", "")),
         text if text.contains(['–', '—']) => Err(item.error("this has a long dash", "retype it as -")),
-        text => shlex::split(text).ok_or_else(|| item.error("a quote is not closed", "")),
+        text => crate::language::template::split(text).ok_or_else(|| item.error("a quote is not closed", "")),
     };
     Ok(entry.each(split)?.concat())
 }

@@ -196,9 +196,9 @@ pub fn head(path: &Path, most: u64) -> Vec<u8> {
     bytes
 }
 
-/// Whether the file is machine code, for Linux or from a Mac.
+/// Whether the file is machine code: for this system, for Linux or from a Mac.
 pub fn is_compiled(path: &Path) -> bool {
-    matches!(&head(path, 4)[..], b"\x7fELF" | b"\xcf\xfa\xed\xfe")
+    matches!(&head(path, 4)[..], b"\x7fELF" | b"\xcf\xfa\xed\xfe") || crate::sys::files::is_machine_code(path)
 }
 
 /// `path` relative to `root`. Both are absolute.

@@ -2,7 +2,7 @@
 //! contents.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use super::{Judge, Worker};
@@ -111,13 +111,10 @@ impl Judge {
     fn run_build_script(&self, worker: &mut Worker, folder: &Path) -> Result<Option<BuildFailure>> {
         let script = folder.join("build");
         if script.is_file() {
-            let has_interpreter = Content::open(&script)?.head(2).is_ok_and(|start| start == b"#!");
-            let words = (!has_interpreter)
-                .then(|| PathBuf::from("/bin/sh"))
-                .into_iter()
-                .chain([script])
-                .map(Into::into)
-                .collect();
+            let words = match self.toolchain.script_words(&mut worker.launcher, &script)? {
+                Ok(words) => words,
+                Err(missing) => return Ok(Some(missing)),
+            };
             let environment =
                 std::env::vars_os().map(|(name, value)| [name, value].join("=".as_ref())).collect();
             let command = Command { words, environment, folder: Some(folder.into()), ..Command::default() };
@@ -134,7 +131,7 @@ impl Judge {
                 return Ok(Some(BuildFailure { log, ..BuildFailure::new(Verdict::Ce, message) }));
             }
         }
-        Ok((!files::is_executable(&folder.join("run")))
+        Ok((!files::is_marked_executable(&folder.join("run")))
             .then(|| BuildFailure::new(Verdict::Ce, "its build script made no executable `run`")))
     }
 }

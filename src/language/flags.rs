@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::definition::Language;
-use super::template;
+use super::template::{self, join};
 use super::traits::Linkage;
 
 /// The flags that name a path, in the same word or in the next.
@@ -11,7 +11,7 @@ pub const PATH_FLAGS: [&str; 7] = ["-I", "-L", "-isystem", "-iquote", "-idirafte
 
 /// `path` as a config means it: from the home folder after `~/`, and otherwise from `base`.
 pub fn config_path(path: &str, base: &Path) -> PathBuf {
-    let in_home = path.strip_prefix("~/").or((path == "~").then_some(""));
+    let in_home = Path::new(path).strip_prefix("~").ok();
     in_home.zip(std::env::home_dir()).map_or_else(|| base.join(path), |(rest, home)| home.join(rest))
 }
 
@@ -30,10 +30,6 @@ pub fn resolved(flags: &[String], root: &Path) -> Vec<String> {
         }
     };
     flags.iter().enumerate().map(resolve).collect()
-}
-
-fn join(words: &[String]) -> String {
-    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
 }
 
 impl Language {

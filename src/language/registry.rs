@@ -150,7 +150,12 @@ impl Languages {
     /// The language that `source` is built and run by, unless it names one that there is not.
     pub fn of_source(&self, source: &Source) -> Option<Language> {
         let (name, by) = (source.language(), |tool: &str| vec![tool.to_owned()]);
-        let make = Traits { install: "install make, as with `apt install make`", ..Traits::NONE };
+        let install = crate::sys::for_this_system(
+            "install make, as with `apt install make`",
+            "install make with `xcode-select --install`",
+            "install MinGW-w64, which has `mingw32-make`, and put its `bin` folder on the PATH",
+        );
+        let make = Traits { install, ..Traits::NONE };
         Some(match source.form {
             Form::Code { .. } => self.named(name)?.clone(),
             Form::Cargo => {

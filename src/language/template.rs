@@ -9,12 +9,41 @@ pub const RUN: &[&str] =
     &["source", "binary", "build", "folder", "class", "memory", "heap", "young", "stack", "stack-kib"];
 
 pub fn words(template: &str) -> Vec<String> {
-    shlex::split(template).unwrap_or_default()
+    split(template).unwrap_or_default()
+}
+
+/// As a shell would, unless a quote is not closed. Where paths are written with backslashes, one outside quotes escapes
+/// only a quote.
+pub fn split(text: &str) -> Option<Vec<String>> {
+    if std::path::is_separator('\\') {
+        shlex::split(&with_plain_backslashes(text))
+    } else {
+        shlex::split(text)
+    }
+}
+
+fn with_plain_backslashes(text: &str) -> String {
+    let (mut escaped, mut letters, mut open) = (String::new(), text.chars().peekable(), None);
+    while let Some(letter) = letters.next() {
+        escaped.push(letter);
+        match (letter, open) {
+            ('\\', None) => escaped.push(letters.next_if(|next| "'\"".contains(*next)).unwrap_or('\\')),
+            ('\\', Some('"')) => escaped.extend(letters.next()),
+            ('\'' | '"', _) if open.is_none_or(|quote| quote == letter) => open = open.xor(Some(letter)),
+            _ => {}
+        }
+    }
+    escaped
+}
+
+/// The command that `words` takes apart into these.
+pub fn join(words: &[String]) -> String {
+    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
 }
 
 /// Says what is wrong with a command that may use `slots`.
 pub fn check(template: &str, slots: &[&str]) -> Result<(), Diagnostic> {
-    let words = shlex::split(template).ok_or_else(|| Diagnostic::new("a quote is not closed"))?;
+    let words = split(template).ok_or_else(|| Diagnostic::new("a quote is not closed"))?;
     if words.is_empty() {
         return Err(Diagnostic::new("the command is empty"));
     }
@@ -87,6 +116,16 @@ mod tests {
             let printed =
                 std::process::Command::new("sh").arg("-c").args(fill(script, &values)).output().unwrap();
             assert_eq!(String::from_utf8_lossy(&printed.stdout), name, "{script}");
+        }
+    }
+
+    #[test]
+    fn backslashes_in_paths_can_be_kept() {
+        let expected =
+            [r"C:\mingw\g++", r"-I\\host\lib\", r"C:\a b\c", r"d\e", r#"-DX="y""#].map(String::from);
+        let typed = r#"C:\mingw\g++ -I\\host\lib\ "C:\a b\c" 'd\e' -DX=\"y\""#;
+        for text in [typed, &join(&expected)] {
+            assert_eq!(shlex::split(&with_plain_backslashes(text)).unwrap(), expected, "{text}");
         }
     }
 

@@ -103,6 +103,10 @@ pub struct Compiler {
     pub stack_flags: &'static str,
     /// The flag that names a dialect. If a config gives one, no other is tried.
     pub dialect_flag: Option<&'static str>,
+    /// For an old compiler: a flag of that kind which it may not know, and the one to try then.
+    pub older_dialects: &'static [(&'static str, &'static str)],
+    /// Have it print in UTF-8 and in English, where `LANG` does not.
+    pub locale_flags: &'static [&'static str],
     /// Whether the rest of its commands are sure to fail too.
     pub fails_every_dialect: fn(&FirstError) -> bool,
     /// What to try when these words have failed, with this log, on this code.
@@ -162,6 +166,8 @@ pub struct Runtime {
     /// The user's variables that it keeps, and those that are set for it, as `NAME=template`.
     pub inherits: &'static [&'static str],
     pub environment: &'static [&'static str],
+    /// Have it use UTF-8 and a decimal point, where `LANG` does not.
+    pub locale_flags: &'static [&'static str],
     /// How what it draws afresh for each run is fixed.
     pub seeds: Seeds,
     /// The variable that lists folders of modules.
@@ -255,11 +261,6 @@ pub struct Profiles {
     pub start_ms: u64,
 }
 
-/// Of two ways to install a tool, that for this system.
-pub const fn advice(on_linux: &'static str, on_macos: &'static str) -> &'static str {
-    crate::sys::for_this_system(on_linux, on_macos, on_linux)
-}
-
 impl Tool {
     pub const fn named(name: &'static str) -> Self {
         Self {
@@ -307,6 +308,8 @@ impl Traits {
             linker_flag: "",
             stack_flags: "",
             dialect_flag: None,
+            older_dialects: &[],
+            locale_flags: &[],
             fails_every_dialect: |_| false,
             fallback: |_, _, _| None,
             foreign_headers: None,
@@ -335,6 +338,7 @@ impl Traits {
             caller: None,
             inherits: &[],
             environment: &[],
+            locale_flags: &[],
             seeds: Seeds { environment: &[], agent: None },
             module_path: None,
             user_folders: &[],

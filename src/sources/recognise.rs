@@ -8,6 +8,7 @@ use super::submission::unpack;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, extension, file_name, is_foreign};
 use crate::language::{Form, Languages, Source, built_in};
+use crate::sys::files::{is_batch_file, is_marked_executable};
 use crate::units::list;
 
 pub const MAKEFILES: [&str; 3] = ["Makefile", "makefile", "GNUmakefile"];
@@ -61,7 +62,10 @@ fn form_of_file(path: &Path, name: &str, languages: &Languages) -> Result<Form> 
         return Ok(Form::Executable);
     }
     if files::is_compiled(path) || files::head(path, 2) == b"#!" {
-        return Err(Diagnostic::new(format!("{name} is not executable")).help("allow it with `chmod +x`"));
+        let allow = "allow it with `chmod +x`";
+        let advice =
+            crate::sys::for_this_system(allow, allow, "name its source, or an .exe that was built from it");
+        return Err(Diagnostic::new(format!("{name} is not executable")).help(advice));
     }
     Err(unknown_language(path, name))
 }
@@ -78,15 +82,15 @@ pub fn unknown_language(path: &Path, name: &str) -> Diagnostic {
 
 /// Mode bits alone say little: on a Windows drive, every file has them all.
 pub fn is_executable(path: &Path) -> bool {
-    path.metadata().is_ok_and(|file| file.is_file() && crate::sys::files::is_marked_executable(&file))
-        && (files::is_compiled(path) || files::head(path, 2) == b"#!")
+    is_marked_executable(path)
+        && (files::is_compiled(path) || files::head(path, 2) == b"#!" || is_batch_file(path))
 }
 
 /// Whether it is an executable that needs no interpreter but a shell.
 pub fn runs_anywhere(path: &Path) -> bool {
     let head = files::head(path, 80);
     let first_line = head.split(|byte| *byte == b'\n').next().unwrap_or_default();
-    is_executable(path) && (files::is_compiled(path) || first_line.ends_with(b"sh"))
+    is_executable(path) && (files::is_compiled(path) || first_line.trim_ascii_end().ends_with(b"sh"))
 }
 
 /// `entry` as a program, with those of the files `beside` it that it needs and that start nothing themselves.

@@ -27,6 +27,9 @@ pub const fn for_this_system<'a>(on_linux: &'a str, on_macos: &'a str, on_window
     }
 }
 
+/// What stands between the folders of a list such as the `PATH`.
+pub const LIST_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
+
 /// For `Path::canonicalize`, whose paths on Windows few programs take and no user types.
 pub trait RealPath {
     /// The whole path, with no link or `..` in it.

@@ -45,7 +45,7 @@ pub fn supply_header(scratch: &Path, variables: &mut Vec<OsString>) -> Result<()
     let include = scratch.join("include");
     folder::write(&include.join("bits/stdc++.h"), all_headers())?;
     let mut list = std::env::var_os(VARIABLE).unwrap_or_default();
-    list.push(if list.is_empty() { "" } else { ":" });
+    list.push(if list.is_empty() { "" } else { crate::sys::LIST_SEPARATOR });
     list.push(include);
     environment::set(variables, VARIABLE, list);
     Ok(())

@@ -11,7 +11,7 @@ use super::folder::{COPIES, SCRATCH};
 use super::options::Options;
 use super::refusals::{Failed, tells_of_refusal};
 use super::tools::{self, ToolSet};
-use super::{clang, compiler_messages, environment, inputs};
+use super::{clang, compiler_messages, environment, host, inputs};
 use crate::cache::Cache;
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
@@ -78,11 +78,11 @@ impl BuildContext<'_> {
             for name in compilers.flat_map(|compiler| compiler.homes).chain(&["HOME"]) {
                 set(name, scratch.join(name.to_lowercase()).as_ref());
             }
-            let own = self.tools.values().filter_map(|tool| tool.path.parent()).map(Path::to_owned);
-            let path = std::env::var_os("PATH").unwrap_or_default();
-            set("PATH", &std::env::join_paths(own.chain(std::env::split_paths(&path))).unwrap_or_default());
         } else if let Some(variable) = self.language.traits.compiler.cache {
             set(variable, self.cache.folder("tools")?.join(&self.language.name).as_ref());
+        }
+        if self.options.grant.is_some() || host::FINDS_LIBRARIES_ON_PATH {
+            environment::prefer_folders(&mut variables, self.tools.values().map(|tool| &tool.path));
         }
         if self.uses_clang() {
             clang::supply_header(&scratch, &mut variables)?;
@@ -233,7 +233,7 @@ impl BuildContext<'_> {
 
 /// `log`, less `folder` wherever a path starts with it. The path of a copy holds that of its original.
 fn without_folder(log: &str, folder: &Path) -> String {
-    let start = format!("{}/", folder.display());
+    let start = folder.join("").display().to_string();
     let is_in_path = |before: &&str| before.ends_with(char::is_alphanumeric) && !before.ends_with("-I");
     let pieces = log.split_inclusive(&start);
     pieces

@@ -3,16 +3,16 @@
 
 use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::host;
 use crate::language::{HEADER_PATHS, built_in};
-use crate::sys::RealPath;
+use crate::sys::{LIST_SEPARATOR, RealPath};
 
 /// Any language's variables are kept for all, since a Makefile or a script may call on any of them.
 fn running() -> impl Iterator<Item = &'static str> {
     let own = built_in().flat_map(|traits| traits.runtime.inherits).copied();
-    ["PATH", "HOME", "LD_LIBRARY_PATH"].into_iter().chain(own)
+    host::RUNNING_VARIABLES.iter().copied().chain(own)
 }
 
 pub fn entry(name: &str, value: impl AsRef<OsStr>) -> OsString {
@@ -30,9 +30,20 @@ pub fn set(environment: &mut Vec<OsString>, name: &str, value: impl AsRef<OsStr>
 /// Adds `folder` to the end of the list that `name` holds.
 pub fn append(environment: &mut Vec<OsString>, name: &str, folder: &Path) {
     match environment.iter_mut().find(|entry| is_for(entry, name)) {
-        Some(list) => list.extend([":".as_ref(), folder.as_os_str()]),
+        Some(list) => list.extend([LIST_SEPARATOR.as_ref(), folder.as_os_str()]),
         None => environment.push(entry(name, folder)),
     }
+}
+
+/// Puts the folders of `tools` first on the `PATH`.
+pub fn prefer_folders<'a>(environment: &mut Vec<OsString>, tools: impl Iterator<Item = &'a PathBuf>) {
+    let own = tools.filter_map(|tool| tool.parent()).map(Path::to_owned);
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    set(
+        environment,
+        "PATH",
+        std::env::join_paths(own.chain(std::env::split_paths(&path))).unwrap_or_default(),
+    );
 }
 
 fn is_for(entry: &OsStr, name: &str) -> bool {
@@ -42,7 +53,7 @@ fn is_for(entry: &OsStr, name: &str) -> bool {
 fn inherited<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<OsString> {
     let entries =
         BTreeSet::from_iter(names).into_iter().filter_map(|name| Some(entry(name, std::env::var_os(name)?)));
-    entries.chain([entry("LANG", host::LOCALE)]).collect()
+    entries.chain(host::LOCALE.iter().map(|(name, value)| entry(name, value))).collect()
 }
 
 pub fn for_running() -> Vec<OsString> {
@@ -50,7 +61,7 @@ pub fn for_running() -> Vec<OsString> {
 }
 
 pub fn for_building() -> Vec<OsString> {
-    let own = built_in().flat_map(|traits| traits.compiler.inherits).copied();
+    let own = built_in().flat_map(|traits| traits.compiler.inherits).chain(host::BUILDING_VARIABLES).copied();
     inherited(running().chain(HEADER_PATHS).chain(own))
 }
 
@@ -64,6 +75,6 @@ pub fn remove_search_paths(environment: &mut Vec<OsString>) {
 }
 
 pub fn is_on_search_path(folder: &Path) -> bool {
-    let is_it = |listed: std::path::PathBuf| listed.real_path().ok() == folder.real_path().ok();
+    let is_it = |listed: PathBuf| listed.real_path().ok() == folder.real_path().ok();
     search_paths().filter_map(std::env::var_os).any(|list| std::env::split_paths(&list).any(is_it))
 }

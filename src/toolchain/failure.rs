@@ -43,7 +43,13 @@ impl Cause {
             None if says(&["error: unrecognized command", "error: invalid value 'gnu"]) => {
                 Self::UnknownDialect
             }
-            None if says(&["reference to `main'", "reference to 'main'", "\"_main\", referenced from"]) => {
+            None if says(&[
+                "reference to `main'",
+                "reference to 'main'",
+                "\"_main\", referenced from",
+                "reference to `WinMain",
+            ]) =>
+            {
                 Self::NoMain
             }
             None if says(&["ld: ", "ld returned", "linking with", "linker"]) => Self::Linking,
@@ -55,6 +61,10 @@ impl Cause {
 impl BuildFailure {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
         Self { verdict, message: message.into(), log: String::new(), cause: Cause::Other }
+    }
+
+    pub(super) fn not_found(tool: &str, advice: &str) -> Self {
+        Self::new(Verdict::Skip, format!("`{tool}` was not found; {advice}"))
     }
 
     /// Whether it is for want of the header that is included as `name`, from any folder.

@@ -1,7 +1,7 @@
 //! A build's folder: putting files in it, and clearing it of what the program does not need.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::inputs;
 use crate::diagnostic::{Context, Result};
@@ -11,6 +11,11 @@ use crate::sys::{RealPath, files};
 pub const SCRATCH: &str = "scratch";
 /// Likewise: copies of the source.
 pub const COPIES: &str = "source";
+
+/// Of the program that a compiler makes in it.
+pub fn binary_name() -> PathBuf {
+    Path::new("solution").with_extension(std::env::consts::EXE_EXTENSION)
+}
 
 /// Writes `file`, and makes the folders above it.
 pub fn write(file: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
@@ -23,7 +28,8 @@ pub fn write(file: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
 pub fn tidy(folder: &Path) {
     let _ = files::remove_tree(&folder.join(SCRATCH));
     let _ = fs::remove_file(folder.join(inputs::LIST));
-    for file in inputs::files_under(folder).filter(|file| !file.is_symlink() && inputs::is_binary(file)) {
+    for file in inputs::files_under(folder).filter(|file| !file.is_symlink() && files::is_machine_code(file))
+    {
         let _ = files::set_executable(&file, true);
     }
 }

@@ -2,31 +2,65 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Context, Result};
 use crate::exec;
-use crate::language::Language;
+use crate::language::{Language, Linkage};
 use crate::units::Bytes;
 
 const IS_MACOS: bool = cfg!(target_os = "macos");
+const IS_WINDOWS: bool = cfg!(windows);
 
-/// How this system's machine code starts: Mach-O or ELF.
-pub const MAGIC: [u8; 4] = if IS_MACOS { *b"\xcf\xfa\xed\xfe" } else { *b"\x7fELF" };
+/// macOS has no static C library. On Windows only MinGW's programs need DLLs that the system lacks.
+pub fn links_statically(language: &Language) -> bool {
+    !IS_MACOS && (!IS_WINDOWS || language.traits.syntax.linkage == Linkage::Objects)
+}
 
-/// macOS has no static C library.
-pub const LINKS_STATICALLY: bool = !IS_MACOS;
+/// Threads crash a static program under glibc before 2.34.
+pub const HAS_STATIC_THREADS: bool = IS_WINDOWS;
 
 /// Elsewhere they are less well tried with a static C library.
 pub const HAS_QUICK_LINKERS: bool = cfg!(all(target_os = "linux", target_arch = "x86_64"));
 
+/// For C and C++. Without it an older MinGW uses Microsoft's `printf` and `scanf`, which get `%Lf` wrong.
+pub const STANDARD_LIBRARY_FLAGS: &[&str] = if IS_WINDOWS { &["-D__USE_MINGW_ANSI_STDIO=1"] } else { &[] };
+
+/// Whether the system starts a file by its `#!` line.
+pub const STARTS_SCRIPTS: bool = !IS_WINDOWS;
+
+pub const SHELL: &str = if IS_WINDOWS { "sh" } else { "/bin/sh" };
+
+/// Whether a tool, and what it builds, finds the libraries that came with it by the `PATH`.
+pub const FINDS_LIBRARIES_ON_PATH: bool = IS_WINDOWS;
+
 /// macOS grants a stack of at most 64 MiB by a limit, but one of 512 MiB to a program that was linked for it.
 pub const LINKS_STACK: bool = IS_MACOS;
+
+/// The stack that a program's own file asks for.
+const OWN_STACK: Bytes = Bytes::mib(512);
+
+/// On Windows that is written into the file once it is built, which serves every compiler, linker and build tool.
+fn writes_stack(language: &Language) -> bool {
+    IS_WINDOWS
+        && language.run == "{binary}"
+        && (language.traits.runtime.is_native || !language.traits.is_known())
+}
+
+/// Gives a `binary` that was just built its stack, where neither a limit nor a flag has.
+#[cfg_attr(not(windows), expect(unused_variables))]
+pub fn give_stack(language: &Language, binary: &Path) -> Result<()> {
+    #[cfg(windows)]
+    if writes_stack(language) {
+        crate::sys::windows::image::reserve_stack(binary, OWN_STACK).to_path("set the stack of", binary)?;
+    }
+    Ok(())
+}
 
 /// The most stack that a program in `language` can get.
 pub fn largest_stack(language: &Language) -> Bytes {
     let is_linked = LINKS_STACK && !language.custom && !language.traits.compiler.stack_flags.is_empty();
-    if is_linked { Bytes::mib(512) } else { exec::largest_stack() }
+    if is_linked || writes_stack(language) { OWN_STACK } else { exec::largest_stack() }
 }
 
 /// The words that let a C or C++ program which is linked for its stack call `setrlimit`. A header goes in `scratch`.
@@ -37,20 +71,85 @@ pub fn linked_stack_words(scratch: &Path) -> Result<[OsString; 2]> {
     written.to_path("write", &header).map(|()| ["-include".into(), header.into()])
 }
 
-/// A UTF-8 locale that is always there.
-pub const LOCALE: &str = if IS_MACOS { "en_US.UTF-8" } else { "C.UTF-8" };
+/// Whether runtimes take their encoding and their language from `LANG`. Where not, each is told by flags of its own.
+pub const HEEDS_LOCALE: bool = !IS_WINDOWS;
 
-/// What the toolchain cannot enforce here, a line for each.
-pub const GAPS: &[&str] = if LINKS_STACK {
-    &["the stack limit: C, C++ and Rust are linked for 512 MiB, and other programs get at most 64 MiB"]
-} else {
-    &[]
+/// The variables that choose UTF-8: by a locale that is always there, or for any Python that a script starts.
+pub const LOCALE: &[(&str, &str)] = match (IS_MACOS, IS_WINDOWS) {
+    (true, _) => &[("LANG", "en_US.UTF-8")],
+    (_, true) => &[("LANG", "C.UTF-8"), ("PYTHONUTF8", "1")],
+    _ => &[("LANG", "C.UTF-8")],
 };
 
-/// Whether the tool at `path` is one of those that macOS always has, and that lead to the real one or to an offer to
-/// install it.
+/// The user's variables by which programs find their own files and the user's.
+#[rustfmt::skip]
+pub const RUNNING_VARIABLES: &[&str] = match IS_WINDOWS {
+    true => &[
+        "PATH", "HOME", "USERPROFILE", "HOMEDRIVE", "HOMEPATH", "APPDATA", "LOCALAPPDATA", "ProgramData", "ProgramFiles",
+        "ProgramFiles(x86)", "ProgramW6432", "PROCESSOR_ARCHITECTURE", "OS",
+    ],
+    false => &["PATH", "HOME", "LD_LIBRARY_PATH"],
+};
+
+/// Those by which compilers find Microsoft's linker and libraries.
+#[rustfmt::skip]
+pub const BUILDING_VARIABLES: &[&str] = match IS_WINDOWS {
+    true => &[
+        "INCLUDE", "LIB", "LIBPATH", "VCINSTALLDIR", "VSINSTALLDIR", "VCToolsInstallDir", "VCToolsVersion",
+        "VisualStudioVersion", "VSCMD_ARG_TGT_ARCH", "WindowsSdkDir", "WindowsSDKVersion",
+    ],
+    false => &[],
+};
+
+/// What the toolchain cannot enforce here, a line for each.
+pub const GAPS: &[&str] = match (IS_MACOS, IS_WINDOWS) {
+    (true, _) => {
+        &["the stack limit: C, C++ and Rust are linked for 512 MiB, and other programs get at most 64 MiB"]
+    }
+    (_, true) => {
+        &["the stack limit: C, C++ and Rust get 512 MiB, and a program that is not built here has its own"]
+    }
+    _ => &[],
+};
+
+/// The commands that may stand for the tool `name`. Those of one group are looked for together, folder by folder, so that
+/// a virtual environment's `python` comes before a later `python3`. Python 2 refuses `-X`.
+pub fn stand_ins(name: &str) -> &'static [&'static [&'static str]] {
+    match name {
+        _ if !IS_WINDOWS => &[],
+        "python3" => &[&["python -Xutf8"], &["py -3"]],
+        "python" => &[&[], &["py"]],
+        "pypy3" => &[&["pypy -Xutf8"]],
+        "make" => &[&["mingw32-make"]],
+        _ => &[],
+    }
+}
+
+/// The folders to look for tools in, from those `listed` in the `PATH`.
+pub fn tool_folders(mut listed: Vec<PathBuf>) -> Vec<PathBuf> {
+    if IS_WINDOWS {
+        // Git for Windows has `sh` and `bash`, and puts only `git` on the PATH.
+        let of_git =
+            listed.iter().filter(|folder| folder.ends_with("cmd") && folder.join("git.exe").is_file());
+        listed.extend(of_git.map(|folder| folder.with_file_name("bin")).collect::<Vec<_>>());
+    }
+    listed
+}
+
+/// Whether any other tool of its name is better than that at `path`: WSL's `bash`, which runs in another system, or a `java` without a compiler,
+/// which is older than one with, and would refuse what that compiles.
+pub fn is_last_resort(path: &Path) -> bool {
+    let beside = |name| path.with_file_name(name).is_file();
+    IS_WINDOWS
+        && (path.ends_with("bash.exe") && beside("wsl.exe")
+            || path.ends_with("java.exe") && !beside("javac.exe"))
+}
+
+/// Whether the tool at `path` is one of those that the system always has, and that lead to the real one or to an offer to
+/// install it. The Microsoft Store's make no offer if they are given an argument.
 pub fn is_stub(path: &Path) -> bool {
     IS_MACOS && path.starts_with("/usr/bin")
+        || IS_WINDOWS && path.parent().is_some_and(|folder| folder.ends_with("WindowsApps"))
 }
 
 /// Where users install headers for every compiler to find.
@@ -68,6 +167,7 @@ pub fn is_system_header(header: &Path) -> bool {
 }
 
 #[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use std::process::Command;
 

@@ -1,7 +1,5 @@
 //! Working out which files a build read, or would have read had they been there.
 
-use std::fs;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::host;
@@ -23,20 +21,18 @@ pub fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     entries.flatten().filter(|entry| !entry.file_type().is_dir()).map(walkdir::DirEntry::into_path)
 }
 
-pub fn is_binary(path: &Path) -> bool {
-    let mut magic = [0; 4];
-    path.is_file()
-        && fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
-        && magic == host::MAGIC
-}
-
 fn read(path: &Path) -> Option<String> {
     Some(String::from_utf8_lossy(&Content::open(path).ok()?.head(16 << 20).ok()?).into_owned())
 }
 
 /// The files that a list in Make's syntax names, if it exists. Relative ones start from `base`.
 pub fn listed(list: &Path, base: &Path) -> Option<Vec<PathBuf>> {
-    let text = read(list)?.replace("\\\n", " ").replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
+    let text = read(list)?
+        .replace("\r\n", "\n")
+        .replace("\\\n", " ")
+        .replace("\\ ", "\0")
+        .replace("\\#", "#")
+        .replace("$$", "$");
     let rules = text.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(": "));
     let names = rules.flat_map(|(_, names)| names.split([' ', '\t']).filter(|name| !name.is_empty()));
     Some(names.map(|name| base.join(name.replace('\0', " "))).collect())
@@ -74,7 +70,7 @@ mod tests {
     #[test]
     fn a_list_keeps_spaces_and_signs_in_names() {
         let list = tempfile::NamedTempFile::new().unwrap();
-        fs::write(&list, "out: /a\\ b/c.h \\\n d\\#$$.h\n\n/a\\ b/c.h:\n# env-dep: X\n").unwrap();
+        std::fs::write(&list, "out: /a\\ b/c.h \\\r\n d\\#$$.h\n\n/a\\ b/c.h:\n# env-dep: X\n").unwrap();
         let names = listed(list.path(), Path::new("/base")).unwrap();
         assert_eq!(names, [Path::new("/a b/c.h"), Path::new("/base/d#$.h")]);
     }

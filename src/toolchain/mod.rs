@@ -10,14 +10,16 @@ mod folder;
 mod fork_server;
 mod host;
 mod inputs;
+mod lookup;
 mod options;
 mod program;
 mod project;
 pub mod refusals;
-
+mod script;
 mod store;
 mod tools;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -27,18 +29,19 @@ pub use compiler_messages::{Remark, is_about_c90, remarks};
 pub use environment::for_running as running_environment;
 pub use failure::{BuildFailure, Cause};
 pub use host::{GAPS, INSTALLED_HEADERS, is_system_header, largest_stack};
+pub use lookup::on_path;
 pub use options::{Experiment, Options};
 pub use program::Program;
 pub use store::stamp;
-pub use tools::on_path;
 
 use crate::cache::Cache;
 use crate::diagnostic::Result;
 use crate::event::Events;
 use crate::exec::Launcher;
+use crate::files;
 use crate::fingerprint::Fingerprint;
 use crate::interrupt::Interrupt;
-use crate::language::{Form, Language, Languages, Source, hidden_line, read_code};
+use crate::language::{Form, Language, Languages, Source, hidden_line, read_code, template};
 use crate::verdict::Verdict;
 use compile::precompiled_header::Headers;
 use context::BuildContext;
@@ -97,6 +100,26 @@ impl Toolchain {
         Ok(Some(Fingerprint::of("toolchain").with("tools", releases.collect::<Result<Vec<_>>>()?).finish()))
     }
 
+    /// The words that run the `script` of a package. One with no `#!` line is for the shell.
+    pub fn script_words(
+        &self,
+        launcher: &mut Launcher,
+        script: &Path,
+    ) -> Result<Result<Vec<OsString>, BuildFailure>> {
+        let mut words: Vec<OsString> = match script::interpreter(script) {
+            Some(words) => words.into_iter().map(Into::into).collect(),
+            None if files::head(script, 2) == b"#!" => return Ok(Ok(vec![script.into()])),
+            None => vec![host::SHELL.into()],
+        };
+        let name = words[0].to_string_lossy().into_owned();
+        let Some(tool) = self.tools.find(launcher, &name)? else {
+            return Ok(Err(BuildFailure::not_found(&name, script::ADVICE)));
+        };
+        words[0] = tool.path.into();
+        words.push(script.into());
+        Ok(Ok(words))
+    }
+
     /// An `Err` is a fault of ours or of the machine, and says nothing about the source.
     pub fn build(&self, launcher: &mut Launcher, source: &Source, options: &Options) -> Result<Build> {
         let Some(mut language) = self.languages.of_source(source) else {
@@ -104,6 +127,12 @@ impl Toolchain {
                 format!("the language `{}` is not built in; add it to blockhouse.toml", source.language());
             return Ok(Err(BuildFailure::new(Verdict::Skip, message)));
         };
+        if source.form == Form::Executable
+            && let Some(words) = script::interpreter(&source.path)
+        {
+            language.run = format!("{} {}", template::join(&words), language.run);
+            language.traits.install = script::ADVICE;
+        }
         if options.is_alone {
             language = language.alone();
         }
@@ -191,6 +220,9 @@ impl Toolchain {
             _ => project::make::build(context, folder.path())?,
         };
         folder::tidy(folder.path());
+        if let Ok(product) = &product {
+            host::give_stack(context.language, &folder.path().join(&product.binary))?;
+        }
         let key = Some(&key).filter(|_| !context.options.throwaway);
         Ok(product.map(|product| draft.finish(&self.cache, key, folder, product)))
     }

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use super::context::BuildContext;
 use super::refusals::Failed;
 use super::store::Stored;
-use super::{environment, fork_server};
+use super::{environment, fork_server, host};
 use crate::exec::{self, Command, Execution, Grant, Runner};
 use crate::language::{self, Form, Language, Source, template};
 use crate::units::Bytes;
@@ -59,6 +59,10 @@ impl Program {
             1..1,
             agent.zip(stored.as_ref()).and_then(|(agent, stored)| (agent.flag)(&stored.folder)),
         );
+        if !host::HEEDS_LOCALE && !context.language.has_custom_run() {
+            words
+                .splice(1..1, context.language.traits.runtime.locale_flags.iter().map(|flag| (*flag).into()));
+        }
         let words = words.into_iter().enumerate().map(|(index, word)| {
             let named =
                 || Some(context.root.join(&word)).filter(|path| !word.contains('{') && path.is_file());
@@ -70,6 +74,9 @@ impl Program {
         let mut variables = environment::for_running();
         if context.options.is_alone {
             environment::remove_search_paths(&mut variables);
+        }
+        if host::FINDS_LIBRARIES_ON_PATH {
+            environment::prefer_folders(&mut variables, context.tools.values().map(|tool| &tool.path));
         }
         // A Makefile or a script may call on any runtime.
         let runtimes = language::built_in().filter(|_| context.options.fixes_seeds);

@@ -2,6 +2,7 @@
 
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
+use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsString;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::failure::BuildFailure;
+use super::lookup::{ToolCandidate, candidates};
 use super::store::{CacheKey, stamp};
 use super::{environment, host};
 use crate::cache::Cache;
@@ -20,9 +22,16 @@ use crate::exec::{Caps, Command, Launcher};
 use crate::fingerprint::{Fingerprint, Part};
 use crate::language::{self, Form, Language, template};
 use crate::sys::{RealPath, files};
-use crate::verdict::Verdict;
+use crate::writing;
 
 const ASKING_TIME: Duration = Duration::from_secs(30);
+
+/// A version manager must not install what it lacks, and an answer must be in UTF-8.
+const ASKING_VARIABLES: [(&str, &str); 3] = [
+    ("RUSTUP_AUTO_INSTALL", "0"),
+    ("PYTHON_MANAGER_AUTOMATIC_INSTALL", "false"),
+    ("PYTHONIOENCODING", "utf-8"),
+];
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct FoundTool {
@@ -42,6 +51,7 @@ impl Part for FoundTool {
 
 /// What a language knows of the tool called `name`, which may end in a version.
 pub fn known(name: &str) -> Option<&'static language::Tool> {
+    let name = name.strip_suffix(EXE_SUFFIX).unwrap_or(name);
     let stem = name.trim_end_matches(|last: char| last.is_ascii_digit() || last == '.');
     language::built_in().flat_map(|traits| traits.tools).find(|tool| tool.name == stem)
 }
@@ -71,13 +81,6 @@ fn once<K: Eq + Hash, V: Clone>(
         Entry::Occupied(known) => known.get().clone(),
         Entry::Vacant(new) => new.insert(make()?).clone(),
     })
-}
-
-/// The executable that a shell would start for `name`.
-pub fn on_path(name: &str) -> Option<PathBuf> {
-    let path = std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
-    let folders = std::env::split_paths(&path).filter(|folder| folder.is_absolute());
-    folders.map(|folder| folder.join(name)).find(|path| files::is_executable(path))
 }
 
 impl Tools {
@@ -115,8 +118,7 @@ impl Tools {
                 None => {
                     let known = Some(language.traits.install).filter(|it| !language.custom && !it.is_empty());
                     let advice = known.unwrap_or("install it, or correct blockhouse.toml");
-                    let message = format!("`{name}` was not found; {advice}");
-                    return Ok(Err(BuildFailure::new(Verdict::Skip, message)));
+                    return Ok(Err(BuildFailure::not_found(name, advice)));
                 }
             }
         }
@@ -164,7 +166,7 @@ impl Tools {
         Ok(folders)
     }
 
-    fn find(&self, launcher: &mut Launcher, name: &str) -> Result<Option<FoundTool>> {
+    pub fn find(&self, launcher: &mut Launcher, name: &str) -> Result<Option<FoundTool>> {
         once(&self.found, name.to_owned(), || self.locate(launcher, name))
     }
 
@@ -173,7 +175,7 @@ impl Tools {
         let name = language.compile.first().and_then(|it| template::words(it).into_iter().next());
         let Some(name) = name.filter(|_| !flags.is_empty()) else { return Ok(false) };
         let Some(tool) = self.find(launcher, &name)? else { return Ok(false) };
-        let question = format!("{flags} -fsyntax-only -x c /dev/null");
+        let question = format!("{flags} -fsyntax-only -x c -");
         let ask = || self.ask(launcher, &tool.path, &question.split(' ').collect::<Vec<_>>());
         Ok(once(&self.answers, (tool.path.clone(), question.clone()), ask)?.is_some())
     }
@@ -190,14 +192,25 @@ impl Tools {
     }
 
     fn locate(&self, launcher: &mut Launcher, name: &str) -> Result<Option<FoundTool>> {
-        let Some(mut path) = self.on_path(name) else { return Ok(None) };
-        if is_shim(&path) || host::is_stub(&path) {
-            let Some(real) = self.behind_shim(launcher, name, &path)? else { return Ok(None) };
-            path = real;
+        for candidate in candidates(name, &self.root) {
+            let ToolCandidate { path, stands_in_with } = &candidate;
+            let is_indirect = stands_in_with.is_some() || is_shim(path) || host::is_stub(path);
+            let real =
+                if is_indirect { self.behind_shim(launcher, name, &candidate)? } else { Some(path.clone()) };
+            match real {
+                Some(real) => return self.identify(launcher, name, real),
+                // The user chose it, and a tool that it hides would be another than their shell starts.
+                None if is_shim(path) => break,
+                None => {}
+            }
         }
+        Ok(None)
+    }
+
+    fn identify(&self, launcher: &mut Launcher, name: &str, path: PathBuf) -> Result<Option<FoundTool>> {
         let real = path.real_path().unwrap_or_else(|_| path.clone());
         let mut identity = stamp(&real).unwrap_or_default();
-        let is_wrapper = || real.to_string_lossy().ends_with("ccache") || !super::inputs::is_binary(&real);
+        let is_wrapper = || real.to_string_lossy().ends_with("ccache") || !files::is_machine_code(&real);
         let mut is_clang = real.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"clang"));
         if known(name).is_some_and(|tool| tool.is_wrapped) && (host::is_stub(&real) || is_wrapper()) {
             let version = self.ask(launcher, &path, &["--version"])?;
@@ -211,43 +224,53 @@ impl Tools {
         Ok(Some(FoundTool { path, identity, is_clang }))
     }
 
-    fn on_path(&self, name: &str) -> Option<PathBuf> {
-        if name.contains('/') {
-            return Some(self.root.join(name)).filter(|path| files::is_executable(path));
-        }
-        on_path(name)
-    }
-
     /// `None` if the shim leads nowhere. A shim costs more than most programs, on every run.
-    fn behind_shim(&self, launcher: &mut Launcher, name: &str, shim: &Path) -> Result<Option<PathBuf>> {
-        let Some(tool) = known(name) else { return Ok(Some(shim.to_owned())) };
+    fn behind_shim(
+        &self,
+        launcher: &mut Launcher,
+        name: &str,
+        found: &ToolCandidate,
+    ) -> Result<Option<PathBuf>> {
+        let shim = &found.path;
+        let Some(tool) = known(name) else { return Ok(Some(shim.clone())) };
         if let Some(main) = tool.beside {
-            let beside = self.behind_shim(launcher, main, &shim.with_file_name(main))?;
-            return Ok(beside
-                .map(|path| path.with_file_name(name))
-                .filter(|path| files::is_executable(path)));
+            let path = shim.with_file_name(main);
+            let path = files::program_at(&path).unwrap_or(path);
+            let beside = self.behind_shim(launcher, main, &ToolCandidate { path, stands_in_with: None })?;
+            return Ok(beside.and_then(|path| files::program_at(&path.with_file_name(name))));
         }
         if tool.ask.is_empty() {
-            return Ok(Some(shim.to_owned()));
+            return Ok(Some(shim.clone()));
         }
-        let key = self.selection(shim);
-        let note = key.as_ref().map(|key| self.cache.root().join("shims").join(key.as_str()));
-        let noted = note.as_ref().and_then(|note| std::fs::read_link(note).ok());
+        let selection = self.selection(shim);
+        let itself = || {
+            CacheKey::of(
+                Fingerprint::of("tool").with("name", name).with("path", shim).with("stamp", stamp(shim)),
+            )
+        };
+        let note = self.cache.root().join("shims").join(selection.clone().unwrap_or_else(itself).as_str());
+        // An earlier release left a link to the tool here.
+        let noted =
+            files::open_regular(&note).and_then(|note| serde_json::from_reader::<_, PathBuf>(note).ok());
         if let Some(path) = noted.filter(|path| files::is_executable(path)) {
             return Ok(Some(path));
         }
-        let Some(answer) = self.ask(launcher, shim, tool.ask)? else { return Ok(None) };
+        let question = [found.stands_in_with.as_deref().unwrap_or_default(), tool.ask].concat();
+        let Some(answer) = self.ask(launcher, shim, &question)? else { return Ok(None) };
         let (label, suffix) = tool.answer;
         let mut path = PathBuf::from(
             answer.lines().find_map(|line| line.trim().strip_prefix(label)).unwrap_or_default(),
         );
-        path.extend(Some(suffix).filter(|suffix| !suffix.is_empty()));
-        if !path.is_absolute() || !files::is_executable(&path) {
-            return Ok(Some(shim.to_owned()));
-        }
-        if let (Some(note), Ok(_)) = (note, self.cache.folder("shims")) {
+        path.extend(Path::new(suffix));
+        let Some(path) = files::program_at(&path).filter(|it| it.is_absolute()) else {
+            return Ok(Some(shim.clone()));
+        };
+        // One that is the tool itself stays so for as long as its file does.
+        let is_itself =
+            !is_shim(shim) && files::identity(&path).is_some_and(|it| Some(it) == files::identity(shim));
+        if (selection.is_some() || is_itself) && self.cache.folder("shims").is_ok() {
             let _ = std::fs::remove_file(&note);
-            let _ = files::symlink(&path, note);
+            let _ = writing::write_atomically(&note, &serde_json::to_vec(&path).unwrap_or_default());
         }
         Ok(Some(path))
     }
@@ -256,8 +279,8 @@ impl Tools {
     fn selection(&self, shim: &Path) -> Option<CacheKey> {
         let home = std::env::home_dir().unwrap_or_default();
         let rustup = std::env::var_os("RUSTUP_HOME").map_or_else(|| home.join(".rustup"), PathBuf::from);
-        let manager = shim.parent()?.parent()?;
-        let (global, local): (_, &[&str]) = if shim.with_file_name("rustup").exists() {
+        let manager = shim.parent()?.parent().unwrap_or(shim);
+        let (global, local): (_, &[&str]) = if rustup_beside(shim).exists() {
             (
                 [rustup.join("settings.toml"), rustup.join("toolchains")],
                 &["rust-toolchain", "rust-toolchain.toml"],
@@ -279,7 +302,7 @@ impl Tools {
         let mut variables: Vec<OsString> = std::env::vars_os()
             .map(|(name, value)| environment::entry(&name.to_string_lossy(), value))
             .collect();
-        environment::set(&mut variables, "RUSTUP_AUTO_INSTALL", "0");
+        ASKING_VARIABLES.iter().for_each(|(name, value)| environment::set(&mut variables, name, value));
         let command = Command {
             words: [tool.into()].into_iter().chain(question.iter().map(Into::into)).collect(),
             environment: variables,
@@ -294,7 +317,11 @@ impl Tools {
 
 fn is_shim(path: &Path) -> bool {
     path.parent().is_some_and(|folder| folder.ends_with("shims"))
-        || files::identity(&path.with_file_name("rustup")) == files::identity(path)
+        || files::identity(&rustup_beside(path)).is_some_and(|rustup| Some(rustup) == files::identity(path))
+}
+
+fn rustup_beside(path: &Path) -> PathBuf {
+    path.with_file_name(format!("rustup{EXE_SUFFIX}"))
 }
 
 impl FoundTool {

@@ -5,7 +5,8 @@ use crate::language::crash::{Crash, Fault, marked};
 use crate::language::definition::Language;
 use crate::language::first_error::FirstError;
 use crate::language::scan::mentions;
-use crate::language::traits::{Compiler, Profiles, Runtime, Syntax, Tool, Traits, advice};
+use crate::language::traits::{Compiler, Profiles, Runtime, Syntax, Tool, Traits};
+use crate::sys::for_this_system;
 
 pub fn language() -> Language {
     let compile = ["gnu++20", "gnu++17", "gnu++11"].map(|dialect| c::gcc("g++", dialect));
@@ -14,9 +15,10 @@ pub fn language() -> Language {
 
 const TRAITS: Traits = Traits {
     editor_servers: &["clangd", "ccls"],
-    install: advice(
+    install: for_this_system(
         "install g++, as with `apt install g++`",
         "install Apple's compilers with `xcode-select --install`",
+        "install MinGW-w64, as with `winget install BrechtSanders.WinLibs.POSIX.UCRT`, or put its `bin` folder on the PATH",
     ),
     sample: "#include <iostream>\nint main() { int a, b; std::cin >> a >> b; std::cout << a + b << '\\n'; }\n",
     variant_of: None,

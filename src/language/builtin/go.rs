@@ -6,6 +6,7 @@ use crate::language::crash::{Crash, Fault, last_starting};
 use crate::language::definition::Language;
 use crate::language::scan::declares_main;
 use crate::language::traits::{Compiler, Linkage, Profiles, Runtime, Syntax, Tool, Traits};
+use crate::sys::for_this_system;
 
 pub fn language() -> Language {
     let compile = ["go build -buildvcs=false -o {binary} {source}".into()];
@@ -14,7 +15,11 @@ pub fn language() -> Language {
 
 const TRAITS: Traits = Traits {
     editor_servers: &["gopls"],
-    install: "install Go, as with `apt install golang-go`",
+    install: for_this_system(
+        "install Go, as with `apt install golang-go`",
+        "install Go, as with `brew install go`",
+        "install Go, as with `winget install GoLang.Go`",
+    ),
     sample: "package main\nimport \"fmt\"\nfunc main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }\n",
     tools: &[Tool { ask: &["env", "GOROOT"], answer: ("", "bin/go"), ..Tool::named("go") }],
     syntax: Syntax {

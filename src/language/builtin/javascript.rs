@@ -6,6 +6,7 @@ use crate::language::crash::{Crash, Fault, last_starting, names_exception};
 use crate::language::definition::Language;
 use crate::language::scan::{Import, Lookup, after_word, first_word, literal, mentions};
 use crate::language::traits::{Compiler, Linkage, Runtime, Syntax, Tool, Traits};
+use crate::sys::for_this_system;
 
 pub fn language() -> Language {
     let run = "node --stack-size={stack-kib} --max-old-space-size={heap} -r {build}/blocking.cjs {source}";
@@ -15,7 +16,11 @@ pub fn language() -> Language {
 
 const TRAITS: Traits = Traits {
     editor_servers: &["typescript-language-server"],
-    install: "install Node.js, as with `apt install nodejs`",
+    install: for_this_system(
+        "install Node.js, as with `apt install nodejs`",
+        "install Node.js, as with `brew install node`",
+        "install Node.js, as with `winget install OpenJS.NodeJS.LTS`",
+    ),
     sample: "const [a, b] = require('fs').readFileSync(0, 'utf8').split(' ').map(Number);\nconsole.log(a + b);\n",
     tools: &[Tool {
         ask: &["-p", "process.execPath"],

@@ -4,6 +4,7 @@ use super::{go, java};
 use crate::language::definition::Language;
 use crate::language::scan::declares_main;
 use crate::language::traits::{Compiler, Linkage, Profiles, Syntax, Traits};
+use crate::sys::for_this_system;
 
 pub fn language() -> Language {
     let compile =
@@ -14,7 +15,11 @@ pub fn language() -> Language {
 
 const TRAITS: Traits = Traits {
     editor_servers: &["kotlin-language-server"],
-    install: "install Kotlin, as with `apt install kotlin` or `sdk install kotlin`",
+    install: for_this_system(
+        "install Kotlin, as with `apt install kotlin` or `sdk install kotlin`",
+        "install Kotlin, as with `brew install kotlin`",
+        "install Kotlin's command-line compiler, and put its `bin` folder on the PATH",
+    ),
     sample: "fun main() { println(readLine()!!.split(\" \").map { it.toInt() }.sum()) }\n",
     syntax: Syntax {
         family: "kotlin",
@@ -26,7 +31,12 @@ const TRAITS: Traits = Traits {
         ..Traits::NONE.syntax
     },
     // Its scripts split a name at its spaces.
-    compiler: Compiler { copy_name: Some(go::plain_name), name_in_messages: None, ..java::TRAITS.compiler },
+    compiler: Compiler {
+        copy_name: Some(go::plain_name),
+        name_in_messages: None,
+        locale_flags: &[],
+        ..java::TRAITS.compiler
+    },
     runtime: java::TRAITS.runtime,
     profiles: Profiles { debug_run_flags: java::TRAITS.profiles.debug_run_flags, ..Traits::NONE.profiles },
     ..Traits::NONE

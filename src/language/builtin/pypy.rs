@@ -3,6 +3,7 @@
 use super::python;
 use crate::language::definition::Language;
 use crate::language::traits::{Runtime, Tool, Traits};
+use crate::sys::for_this_system;
 
 pub fn language() -> Language {
     let compile = [format!("pypy3 {}", python::PARSE)];
@@ -10,7 +11,11 @@ pub fn language() -> Language {
 }
 
 const TRAITS: Traits = Traits {
-    install: "install PyPy, as with `apt install pypy3`",
+    install: for_this_system(
+        "install PyPy, as with `apt install pypy3`",
+        "install PyPy, as with `brew install pypy3`",
+        "install PyPy from pypy.org, and put its folder on the PATH",
+    ),
     variant_of: Some(("python", "pypy")),
     tools: &[Tool { name: "pypy", ..python::TRAITS.tools[0] }],
     runtime: Runtime {

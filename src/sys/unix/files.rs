@@ -57,8 +57,28 @@ pub fn is_executable(path: &Path) -> bool {
     path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
 }
 
-pub fn is_marked_executable(file: &Metadata) -> bool {
-    file.mode() & 0o111 != 0
+/// The file that a shell starts for a command that names `path`.
+pub fn program_at(path: &Path) -> Option<PathBuf> {
+    is_executable(path).then(|| path.to_owned())
+}
+
+/// Whether it is meant to be run, if it is machine code or a script.
+pub fn is_marked_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0)
+}
+
+/// Whether it is code for this system: Mach-O or ELF.
+pub fn is_machine_code(path: &Path) -> bool {
+    let magic = if cfg!(target_os = "macos") { b"\xcf\xfa\xed\xfe" } else { b"\x7fELF" };
+    let mut start = [0; 4];
+    path.is_file()
+        && File::open(path).is_ok_and(|it| it.read_exact_at(&mut start, 0).is_ok())
+        && start == *magic
+}
+
+/// Whether its name alone makes it a script.
+pub fn is_batch_file(_: &Path) -> bool {
+    false
 }
 
 pub fn set_executable(path: &Path, is_executable: bool) -> io::Result<()> {

@@ -17,6 +17,7 @@ use windows_sys::Win32::Storage::FileSystem::{
     GetFileInformationByHandle, MoveFileExW,
 };
 
+use super::image;
 use super::results::checked;
 use crate::units::Bytes;
 
@@ -74,14 +75,38 @@ pub fn room_for_programs(folder: &Path) -> Option<Bytes> {
     Some(Bytes(room))
 }
 
-pub fn is_executable(path: &Path) -> bool {
-    let is_kind = |kind: &&str| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(kind));
-    ["exe", "com", "bat", "cmd"].iter().any(is_kind) && path.is_file()
+/// The extensions of programs, in the order in which a shell tries them. The rest of `PATHEXT` only a shell can start.
+const PROGRAMS: [&str; 4] = ["com", "exe", "bat", "cmd"];
+
+fn is_of_kind(path: &Path, kinds: &[&str]) -> bool {
+    path.extension().is_some_and(|found| kinds.iter().any(|kind| found.eq_ignore_ascii_case(kind)))
 }
 
-/// Files have no such mark here.
-pub fn is_marked_executable(_: &Metadata) -> bool {
-    false
+pub fn is_executable(path: &Path) -> bool {
+    is_of_kind(path, &PROGRAMS) && path.is_file()
+}
+
+/// The file that a shell starts for a command that names `path`, with or without its extension.
+pub fn program_at(path: &Path) -> Option<PathBuf> {
+    let longer = PROGRAMS.map(|kind| path.with_added_extension(kind));
+    [path.to_owned()].into_iter().chain(longer).find(|it| is_executable(it))
+}
+
+/// Whether it is meant to be run. Files have no such mark here, so a `#!` line stands for one.
+pub fn is_marked_executable(path: &Path) -> bool {
+    let mut start = [0; 2];
+    is_executable(path)
+        || File::open(path).is_ok_and(|it| it.seek_read(&mut start, 0).is_ok()) && start == *b"#!"
+}
+
+/// Whether it is code for this system: a program or a DLL.
+pub fn is_machine_code(path: &Path) -> bool {
+    File::open(path).is_ok_and(|file| image::header_of(&file).is_some())
+}
+
+/// Whether its name alone makes it a script.
+pub fn is_batch_file(path: &Path) -> bool {
+    is_of_kind(path, &PROGRAMS[2..])
 }
 
 pub fn set_executable(_: &Path, _: bool) -> io::Result<()> {

@@ -1,6 +1,7 @@
 //! The calls of Windows.
 
 pub mod files;
+pub mod image;
 pub mod job;
 pub mod pipe;
 pub mod process;

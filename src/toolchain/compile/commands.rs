@@ -1,5 +1,6 @@
 //! Trying a language's compile commands on a unit: each dialect, and within it each way to link and each fallback.
 
+use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,15 +10,14 @@ use super::retry::{Retry, worth_retrying};
 use super::unit::CompileUnit;
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
-use crate::language::{self, Fallback, Linkage, template};
+use crate::language::{self, Fallback, Language, Linkage, template};
+use crate::sys::LIST_SEPARATOR;
 use crate::toolchain::context::BuildContext;
 use crate::toolchain::failure::{BuildFailure, Cause};
-use crate::toolchain::folder::{COPIES, SCRATCH};
+use crate::toolchain::folder::{COPIES, SCRATCH, binary_name};
 use crate::toolchain::store::{Product, Stored};
 use crate::toolchain::{clang, environment, fork_server, host, inputs};
 use crate::verdict::Verdict;
-
-pub const BINARY: &str = "solution";
 
 /// In the folder of a build with fewer checks than were asked for: what its compiler has not.
 pub const LACKING: &str = "lacking";
@@ -30,12 +30,13 @@ pub fn first_that_compiles(
 ) -> Result<Result<Product, BuildFailure>> {
     let mut first: Option<BuildFailure> = None;
     let only = context.options.experiment.map(|experiment| experiment.dialect);
-    for (index, command) in context.language.compile.iter().enumerate() {
-        if only.is_some_and(|only| only != index) {
-            continue;
-        }
-        let words = template::words(command);
-        let mut header = (index == 0).then(|| headers.offer(context, &words, &unit.text)).flatten();
+    let commands = context.language.compile.iter().map(|command| words_of(context.language, command));
+    let mut pending: VecDeque<_> =
+        commands.enumerate().filter(|(index, _)| only.is_none_or(|only| only == *index)).collect();
+    while let Some((index, words)) = pending.pop_front() {
+        // Only the newest dialect that the compiler knows is worth a header.
+        let is_newest = first.as_ref().is_none_or(|it| it.cause == Cause::UnknownDialect);
+        let mut header = is_newest.then(|| headers.offer(context, &words, &unit.text)).flatten();
         let mut linked = link(context, unit, &words, header.as_ref())?;
         let failure = linked.as_ref().err();
         let retry = failure.map(|unbuilt| worth_retrying(context, unbuilt, &unit.files[0], &unit.text));
@@ -46,6 +47,12 @@ pub fn first_that_compiles(
                 headers.withdraw(context, &words);
             }
         }
+        if linked.as_ref().is_err_and(|unbuilt| unbuilt.cause == Cause::UnknownDialect) {
+            headers.rule_out(context, &words);
+            if let Some(older) = in_older_dialect(context.language, &words) {
+                pending.push_front((index, older));
+            }
+        }
         match linked {
             Ok(serves_forks) => {
                 let inputs = read_by(context, unit, &words, header);
@@ -53,9 +60,7 @@ pub fn first_that_compiles(
             }
             // A compiler that was stopped would only be stopped again.
             Err(unbuilt) if unbuilt.cause == Cause::Stopped => return Ok(Err(unbuilt)),
-            Err(unbuilt) if first.as_ref().is_none_or(|it| it.cause == Cause::UnknownDialect) => {
-                first = Some(unbuilt)
-            }
+            Err(unbuilt) if is_newest => first = Some(unbuilt),
             Err(_) => {}
         }
         if retry == Some(Retry::Nothing) {
@@ -63,6 +68,27 @@ pub fn first_that_compiles(
         }
     }
     Ok(first.map_or(Ok(Product::default()), Err))
+}
+
+/// A `command` of `language`, with what it takes for this system's tools to act as others do.
+pub fn words_of(language: &Language, command: &str) -> Vec<String> {
+    let mut words = template::words(command);
+    if !language.custom && !words.is_empty() {
+        let locale = language.traits.compiler.locale_flags.iter().filter(|_| !host::HEEDS_LOCALE);
+        let library = host::STANDARD_LIBRARY_FLAGS
+            .iter()
+            .filter(|_| language.traits.syntax.linkage == Linkage::Objects);
+        words.splice(1..1, locale.chain(library).map(|flag| (*flag).to_owned()));
+    }
+    words
+}
+
+/// `words` for a compiler that is too old for their dialect, unless the user chose that.
+fn in_older_dialect(language: &Language, words: &[String]) -> Option<Vec<String>> {
+    let mut pairs = language.traits.compiler.older_dialects.iter().filter(|_| !language.custom);
+    let (newer, older) = pairs.find(|(newer, _)| words.iter().any(|word| word == newer))?;
+    let replace = |word: &String| if word == newer { (*older).to_owned() } else { word.clone() };
+    language.flags.iter().all(|flag| flag != newer).then(|| words.iter().map(replace).collect())
 }
 
 /// Compiles, linking statically where that works and cannot change what the program does. Says whether the
@@ -76,7 +102,7 @@ fn link(
     let compiler = context.language.traits.compiler;
     let statically = template::words(compiler.static_flags);
     let is_checked = context.options.debug || context.language.is_sanitized();
-    let is_possible = host::LINKS_STATICALLY && !statically.is_empty();
+    let is_possible = host::links_statically(context.language) && !statically.is_empty();
     if !is_possible || context.language.custom || is_checked || !context.options.flags.is_empty() {
         return Ok(
             attempt(context, unit, &[words, &context.options.flags].concat(), header)?.map_or(Ok(false), Err)
@@ -91,7 +117,11 @@ fn link(
     )?;
     let suspect = match &failure {
         Some(unbuilt) => unbuilt.cause == Cause::Linking,
-        None => links_objects(context) && starts_threads(&unit.folder.join(BINARY)),
+        None => {
+            !host::HAS_STATIC_THREADS
+                && links_objects(context)
+                && starts_threads(&unit.folder.join(binary_name()))
+        }
     };
     if !suspect {
         return Ok(failure.map_or(Ok(!server.is_empty()), Err));
@@ -113,7 +143,6 @@ fn links_objects(context: &BuildContext) -> bool {
     context.language.traits.syntax.linkage == Linkage::Objects
 }
 
-/// Threads crash a static program under glibc before 2.34.
 fn starts_threads(binary: &Path) -> bool {
     let bytes = Content::open(binary).ok().and_then(|binary| binary.head(64 << 20).ok()).unwrap_or_default();
     memchr::memmem::find(&bytes, b"pthread_create\0").is_some()
@@ -152,7 +181,7 @@ fn run_compiler(
 ) -> Result<Option<BuildFailure>> {
     let slots = |slot: &str| match slot {
         "source" => Some(unit.files.iter().map(OsString::from).collect()),
-        "binary" => Some(vec![unit.folder.join(BINARY).into()]),
+        "binary" => Some(vec![unit.folder.join(binary_name()).into()]),
         "build" => Some(vec![unit.folder.into()]),
         "folder" => Some(vec![unit.home.into()]),
         _ => None,
@@ -200,7 +229,7 @@ fn run_compiler(
     if context.language.custom && !searched.is_empty() {
         let inherited = std::env::var_os("CPATH").map(PathBuf::from);
         let list: Vec<_> = searched.into_iter().chain(inherited.as_deref()).map(Path::as_os_str).collect();
-        environment::set(&mut command.environment, "CPATH", list.join(":".as_ref()));
+        environment::set(&mut command.environment, "CPATH", list.join(LIST_SEPARATOR.as_ref()));
     }
     if let Some(grant) = &mut command.grant {
         grant.read.extend(header.map(|header| header.folder.clone()));

@@ -11,18 +11,18 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 pub use self::commands::LACKING;
-use self::commands::{BINARY, attempt, first_that_compiles};
+use self::commands::{attempt, first_that_compiles, words_of};
 use self::messages::{blame_pasting, with_own_name};
 use self::precompiled_header::Headers;
 use self::unit::{CompileUnit, LARGEST_SOURCE, copy};
 use super::context::BuildContext;
 use super::failure::{BuildFailure, Cause};
-use super::folder::COPIES;
+use super::folder::{COPIES, binary_name};
 use super::inputs;
 use super::store::Product;
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
-use crate::language::{self, Linkage, template};
+use crate::language::{self, Linkage};
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -66,7 +66,7 @@ pub fn compile(
             return Ok(Err(blame_pasting(unbuilt, &unit.text)));
         }
     };
-    product.binary = BINARY.into();
+    product.binary = binary_name();
     product.copy = unit.files[0].strip_prefix(folder).ok().map(Path::to_owned);
     product.inputs.retain(|input| !input.starts_with(folder));
     product.inputs.extend(originals.into_iter().chain(copied.then(|| context.source.path.clone())));
@@ -84,7 +84,7 @@ pub fn compile(
         };
         product.class = class;
     }
-    if context.language.run == "{binary}" && !folder.join(BINARY).is_file() {
+    if context.language.run == "{binary}" && !folder.join(binary_name()).is_file() {
         let message =
             format!("the compile command for {} made no program at {{binary}}", context.language.name);
         let verdict = if context.language.custom { Verdict::Je } else { Verdict::Ce };
@@ -128,7 +128,7 @@ fn check_modules(
         module.extension().is_some_and(|found| language.extensions.iter().any(|it| found == it.as_str()))
             && readable.as_ref().is_none_or(|places| places.iter().any(|place| module.starts_with(place)))
     });
-    let words = template::words(command);
+    let words = words_of(language, command);
     for file in [entry.to_owned()].into_iter().chain(modules) {
         let text = language::read_code(&file);
         let mut checked = file.clone();

@@ -81,7 +81,8 @@ impl Headers {
             return None;
         }
         let missed = cache.folder("missed").ok()?.join(key.as_str());
-        let missed_before = fs::File::create_new(&missed).is_err();
+        let missed_before =
+            fs::File::create_new(&missed).is_err() && missed.metadata().is_ok_and(|it| it.len() == 0);
         if missed_before && cache.lasts() && files::room_for_programs(cache.root()) > Some(ROOM) {
             let mut making = self.making.lock();
             making
@@ -100,6 +101,13 @@ impl Headers {
             "{} compiles only without the precompiled header, which has been discarded",
             context.source.name
         ));
+    }
+
+    /// No header is to be made for `words`, whose dialect the compiler does not know.
+    pub fn rule_out(&self, context: &BuildContext, words: &[String]) {
+        if let Ok(missed) = context.cache.folder("missed") {
+            let _ = fs::write(missed.join(key(context, words).as_str()), "unknown dialect");
+        }
     }
 
     fn make(
@@ -165,10 +173,11 @@ fn bearing<'w>(context: &BuildContext<'w>, words: &'w [String]) -> Vec<&'w str> 
     let (mut kept, mut words) = (Vec::new(), words.iter().chain(&context.options.flags).map(String::as_str));
     kept.extend(words.next());
     while let Some(word) = words.next() {
-        let others = ["-W", "-l", "-static", "/"];
+        let others = ["-W", "-l", "-static"];
         if PATH_FLAGS.contains(&word) {
             words.next();
-        } else if word.starts_with("-Wp,") || !PATH_FLAGS.iter().chain(&others).any(|it| word.starts_with(it))
+        } else if word.starts_with("-Wp,")
+            || !Path::new(word).has_root() && !PATH_FLAGS.iter().chain(&others).any(|it| word.starts_with(it))
         {
             kept.push(word);
         }

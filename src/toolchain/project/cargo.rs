@@ -1,6 +1,7 @@
 //! Building a Cargo package, or one program of it, without writing in the user's folder.
 
 use std::collections::{HashMap, HashSet};
+use std::env::consts::{EXE_EXTENSION, EXE_SUFFIX};
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -15,7 +16,7 @@ use crate::sources::cargo::bin_at;
 use crate::sys::files;
 use crate::toolchain::context::BuildContext;
 use crate::toolchain::failure::BuildFailure;
-use crate::toolchain::folder::SCRATCH;
+use crate::toolchain::folder::{SCRATCH, binary_name};
 use crate::toolchain::options::Options;
 use crate::toolchain::store::{Product, stamp};
 use crate::toolchain::{environment, inputs};
@@ -73,8 +74,12 @@ pub fn build(context: &mut BuildContext, folder: &Path) -> Result<Result<Product
         if bin.as_ref().is_some_and(|bin| bin.is_example) { "release/examples" } else { "release" };
     let made = fs::read_dir(target.join(products)).into_iter().flatten().flatten().map(|entry| entry.path());
     let made = made.filter(|file| match &bin {
-        Some(bin) => file.ends_with(&bin.name),
-        None => file.extension().is_none() && !file.is_symlink() && inputs::is_binary(file),
+        Some(bin) => file.ends_with(bin.name.clone() + EXE_SUFFIX),
+        None => {
+            file.extension().unwrap_or_default() == EXE_EXTENSION
+                && !file.is_symlink()
+                && files::is_machine_code(file)
+        }
     });
     let binary = match choose(made.collect(), &package) {
         Ok(binary) => binary,
@@ -90,10 +95,10 @@ pub fn build(context: &mut BuildContext, folder: &Path) -> Result<Result<Product
     let near: HashSet<&Path> = read.iter().flat_map(|file| file.ancestors().skip(1)).collect();
     let settings: Vec<PathBuf> = near.iter().flat_map(|it| settings.map(|name| it.join(name))).collect();
     read.extend(settings);
-    let kept = folder.join("solution");
+    let kept = folder.join(binary_name());
     // Cargo links the binary to another name in its target folder, and may write through that.
     fs::copy(&binary, &kept).to_path("keep", &binary)?;
-    Ok(Ok(Product { binary: "solution".into(), inputs: read, ..Product::default() }))
+    Ok(Ok(Product { binary: binary_name(), inputs: read, ..Product::default() }))
 }
 
 /// `command`, passing the flags of `options` on to rustc.

@@ -16,23 +16,28 @@ use crate::verdict::Verdict;
 
 pub fn build(context: &mut BuildContext, folder: &Path) -> Result<Result<Product, BuildFailure>> {
     // Binaries left by an earlier `make` may be older than their sources.
-    let place = stage(context, &context.source.path, &folder.join(COPIES), |file| !inputs::is_binary(file))?;
+    let place =
+        stage(context, &context.source.path, &folder.join(COPIES), |file| !files::is_machine_code(file))?;
     let stamps =
         |place: &Path| inputs::files_under(place).map(|file| (crate::toolchain::store::stamp(&file), file));
     let before: HashSet<_> = stamps(&place).collect();
     let command =
         context.command(["make", "--silent", "--always-make"].map(Into::into).into(), &place, folder)?;
     if let Some(failure) = context.run(&command, folder)? {
-        let missing = failure.log.contains("Error 127");
+        let missing = ["Error 127", "make (e=2)"].iter().any(|words| failure.log.contains(words));
         return Ok(Err(BuildFailure {
             verdict: if missing && command.grant.is_none() { Verdict::Skip } else { failure.verdict },
             ..failure
         }));
     }
-    let is_part = |file: &Path| file.extension().is_some_and(|it| it == "o" || it == "so" || it == "a");
+    let is_part = |file: &Path| {
+        file.extension().is_some_and(|it| ["o", "so", "a", "dll"].iter().any(|part| it == *part))
+    };
     let made = stamps(&place).filter(|entry| !before.contains(entry)).map(|(_, file)| file);
     let made = made.filter(|file| {
-        !file.is_symlink() && !is_part(file) && (inputs::is_binary(file) || files::is_executable(file))
+        !file.is_symlink()
+            && !is_part(file)
+            && (files::is_machine_code(file) || files::is_marked_executable(file))
     });
     let mut read = real_paths(inputs::listed(&folder.join(inputs::LIST), &place), folder);
     // The compiler's list has only headers, and only gcc writes one.

@@ -1,5 +1,6 @@
 //! Copying a project to where it is built, and finding what the build read and made there.
 
+use std::env::consts::EXE_EXTENSION;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -61,7 +62,10 @@ pub fn choose(mut made: Vec<PathBuf>, project: &Path) -> Result<PathBuf, BuildFa
     made.sort();
     let telling =
         project.file_name().into_iter().chain(["solution", "main", "a.out", "run"].map(std::ffi::OsStr::new));
-    let named = telling.filter_map(|name| made.iter().find(|file| file.file_name() == Some(name))).next();
+    let is_named = |file: &Path, name| {
+        file.ends_with(name) || file.ends_with(Path::new(name).with_added_extension(EXE_EXTENSION))
+    };
+    let named = telling.filter_map(|name| made.iter().find(|file| is_named(file, name))).next();
     match (made.as_slice(), named) {
         ([only], _) | (_, Some(only)) => Ok(only.clone()),
         ([], _) => Err(BuildFailure::new(Verdict::Ce, "the build made no program")),

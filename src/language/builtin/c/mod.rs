@@ -15,7 +15,8 @@ use crate::language::crash::{Crash, Fault, marked};
 use crate::language::definition::Language;
 use crate::language::first_error::FirstError;
 use crate::language::scan::{Import, Lookup, after_word, mentions, opens};
-use crate::language::traits::{Compiler, Linkage, Profiles, Runtime, Syntax, Tool, Traits, advice};
+use crate::language::traits::{Compiler, Linkage, Profiles, Runtime, Syntax, Tool, Traits};
+use crate::sys::for_this_system;
 
 pub fn language() -> Language {
     Language::new("c", "c", &["gnu17", "gnu2x"].map(|dialect| gcc("gcc", dialect)), "{binary}", TRAITS)
@@ -27,9 +28,10 @@ pub fn gcc(tool: &str, dialect: &str) -> String {
 
 pub const TRAITS: Traits = Traits {
     editor_servers: &["clangd", "ccls"],
-    install: advice(
+    install: for_this_system(
         "install gcc, as with `apt install gcc`",
         "install Apple's compilers with `xcode-select --install`",
+        "install MinGW-w64, as with `winget install BrechtSanders.WinLibs.POSIX.UCRT`, or put its `bin` folder on the PATH",
     ),
     sample: "#include <stdio.h>\nint main(void) { int a, b; if (scanf(\"%d %d\", &a, &b) == 2) printf(\"%d\\n\", a + b); }\n",
     variant_of: None,
@@ -55,6 +57,7 @@ pub const TRAITS: Traits = Traits {
         linker_flag: "-Xlinker {word}",
         stack_flags: "-Wl,-stack_size,0x20000000",
         dialect_flag: Some("-std="),
+        older_dialects: &[("-std=gnu17", "-std=gnu11"), ("-std=gnu++17", "-std=gnu++14")],
         fails_every_dialect,
         fallback: fallbacks::fallback,
         foreign_headers: Some((

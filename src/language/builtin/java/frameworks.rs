@@ -1,5 +1,6 @@
 //! JUnit 4 and 5, and where their jars are.
 
+use crate::sys::{LIST_SEPARATOR, for_this_system};
 use std::path::{Path, PathBuf};
 
 use crate::files::{extension, file_name, stem};
@@ -13,7 +14,11 @@ pub const FRAMEWORKS: &[Framework] = &[
     JUNIT5,
     Framework {
         name: "junit4",
-        install: "install it with `apt install junit4`, or `supply` the jars of junit and hamcrest-core under [submission]",
+        install: for_this_system(
+            "install it with `apt install junit4`, or `supply` the jars of junit and hamcrest-core under [submission]",
+            SUPPLY_4,
+            SUPPLY_4,
+        ),
         is_needed_by: |_| true,
         runner: &[("BlockhouseJUnit4.java", include_str!("BlockhouseJUnit4.java")), REPORT],
         libraries: |supplied| jars(supplied, &["junit-4", "junit4", "junit.jar"], &["junit4", "hamcrest"]),
@@ -23,7 +28,11 @@ pub const FRAMEWORKS: &[Framework] = &[
 
 const JUNIT5: Framework = Framework {
     name: "junit5",
-    install: "install it with `apt install junit5`, or `supply` junit-platform-console-standalone's jar under [submission]",
+    install: for_this_system(
+        "install it with `apt install junit5`, or `supply` junit-platform-console-standalone's jar under [submission]",
+        SUPPLY_5,
+        SUPPLY_5,
+    ),
     is_needed_by: |code| code.contains("org.junit.jupiter"),
     runner: &[("BlockhouseJUnit5.java", include_str!("BlockhouseJUnit5.java")), REPORT],
     settings: &["junit-platform.properties", "META-INF"],
@@ -34,6 +43,10 @@ const JUNIT5: Framework = Framework {
 };
 
 const SYSTEM_JARS: &str = "/usr/share/java";
+
+/// What to do on a system that has no such folder.
+const SUPPLY_4: &str = "`supply` the jars of junit and hamcrest-core under [submission]";
+const SUPPLY_5: &str = "`supply` junit-platform-console-standalone's jar under [submission]";
 const JUPITER: &[&str] = &[
     "junit-jupiter-api",
     "junit-jupiter-engine",
@@ -64,17 +77,17 @@ fn jars(supplied: &[&Path], own: &[&str], system: &[&str]) -> Option<Vec<PathBuf
 /// last, for resources. `assert` is on, as it is under Maven and Gradle.
 fn link(compile: &mut Vec<String>, run: &mut String, jars: &[PathBuf]) {
     let jars = jars.iter().map(|jar| Path::new("{folder}").join(jar).to_string_lossy().into_owned());
-    let path = jars.collect::<Vec<_>>().join(":");
+    let path = jars.collect::<Vec<_>>().join(LIST_SEPARATOR);
     let linked = |command: &str, flag: Option<&str>| {
         let mut words = template::words(command);
         match words.iter().position(|word| word == "-cp" || word == "-classpath") {
             Some(at) if at + 1 < words.len() => {
-                words[at + 1] = format!("{path}:{}:{{folder}}", words[at + 1])
+                words[at + 1] = [&path, &words[at + 1], "{folder}"].join(LIST_SEPARATOR)
             }
             _ => drop(words.splice(1..1, ["-cp".into(), path.clone()])),
         }
         words.splice(1..1, flag.map(Into::into));
-        shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+        template::join(&words)
     };
     // The compiler is given every file, so a second try would find no more.
     *compile = compile.iter().take(1).map(|command| linked(command, None)).collect();

@@ -20,6 +20,7 @@ use crate::language::definition::Language;
 use crate::language::first_error::FirstError;
 use crate::language::scan::{Import, Lookup, after_word, declares_main, first_word};
 use crate::language::traits::{Compiler, Linkage, Profiles, Runtime, Seeds, Syntax, Tool, Traits};
+use crate::sys::for_this_system;
 
 pub const JVM: &str = "java -Xss{stack}m -Xms{heap}m -Xmx{heap}m -Xmn{young}m -XX:+UseSerialGC -XX:-UsePerfData \
                        -XX:+DisplayVMOutputToStderr -Dfile.encoding=UTF-8 -DONLINE_JUDGE=true";
@@ -40,7 +41,11 @@ pub fn language() -> Language {
 
 pub const TRAITS: Traits = Traits {
     editor_servers: &["jdtls"],
-    install: "install a JDK, as with `apt install default-jdk`",
+    install: for_this_system(
+        "install a JDK, as with `apt install default-jdk`",
+        "install a JDK, as with `brew install --cask temurin`",
+        "install a JDK, as with `winget install Microsoft.OpenJDK.21`",
+    ),
     sample: "public class Main { public static void main(String[] args) {\n\
              java.util.Scanner in = new java.util.Scanner(System.in); System.out.println(in.nextInt() + in.nextInt()); } }\n",
     variant_of: None,
@@ -70,6 +75,7 @@ pub const TRAITS: Traits = Traits {
     bundler: None,
     compiler: Compiler {
         fails_every_dialect,
+        locale_flags: &["-J-Duser.language=en", "-J-Dfile.encoding=UTF-8", "-J-Dstderr.encoding=UTF-8"],
         copy_name: Some(file_name),
         name_in_messages: Some(".java"),
         error_marks: &["error: "],
@@ -79,6 +85,12 @@ pub const TRAITS: Traits = Traits {
     runtime: Runtime {
         runner: Runner::InProcess(&HOST),
         inherits: &["JAVA_HOME"],
+        locale_flags: &[
+            "-Duser.language=en",
+            "-Duser.country=",
+            "-Dstdout.encoding=UTF-8",
+            "-Dstderr.encoding=UTF-8",
+        ],
         temporary_flag: Some("-Djava.io.tmpdir="),
         network_error: Some("java.net."),
         end_of_input: &[

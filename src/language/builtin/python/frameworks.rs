@@ -2,12 +2,17 @@
 
 use crate::language::framework::Framework;
 use crate::language::scan::mentions;
+use crate::sys::for_this_system;
 
 pub const FRAMEWORKS: &[Framework] = &[
     PYTEST,
     Framework {
         name: "unittest",
-        install: "it is a part of Python; install that whole, as with `apt install python3`",
+        install: for_this_system(
+            "it is a part of Python; install that whole, as with `apt install python3`",
+            "it is a part of Python; install that whole",
+            "it is a part of Python; install that whole",
+        ),
         is_needed_by: |_| true,
         probe: &["-c", "import unittest"],
         ..PYTEST
@@ -16,7 +21,11 @@ pub const FRAMEWORKS: &[Framework] = &[
 
 const PYTEST: Framework = Framework {
     name: "pytest",
-    install: "install it with `python3 -m pip install pytest`, or `apt install python3-pytest`",
+    install: for_this_system(
+        "install it with `python3 -m pip install pytest`, or `apt install python3-pytest`",
+        "install it with `python3 -m pip install pytest`",
+        "install it with `python -m pip install pytest`",
+    ),
     is_needed_by: needs_pytest,
     runner: &[("blockhouse_runner.py", include_str!("test_runner.py"))],
     settings: &["conftest.py", "pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg"],

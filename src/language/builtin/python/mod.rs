@@ -16,6 +16,7 @@ use crate::language::crash::{Crash, Fault, last_starting};
 use crate::language::definition::Language;
 use crate::language::scan::first_word;
 use crate::language::traits::{Compiler, Linkage, Profiles, Runtime, Seeds, Syntax, Tool, Traits};
+use crate::sys::for_this_system;
 
 /// The arguments that check a file's syntax without running it.
 pub const PARSE: &str =
@@ -28,7 +29,11 @@ pub fn language() -> Language {
 
 pub const TRAITS: Traits = Traits {
     editor_servers: &["pyright-langserver", "basedpyright-langserver", "pylsp", "ty"],
-    install: "install Python 3, as with `apt install python3`",
+    install: for_this_system(
+        "install Python 3, as with `apt install python3`",
+        "install Python 3, as with `brew install python`",
+        "install Python 3, as with `winget install Python.Python.3.13`",
+    ),
     sample: "print(sum(map(int, input().split())))\n",
     variant_of: None,
     tools: &[Tool {
@@ -51,6 +56,7 @@ pub const TRAITS: Traits = Traits {
     skeleton: Some(&skeleton::SKELETON),
     bundler: Some(bundle::BUNDLER),
     compiler: Compiler {
+        locale_flags: &["-Xutf8"],
         error_marks: &["Error: "],
         // The frame of `PARSE` itself.
         noise: &[TRACEBACK, "  File \"<string>\", line 1"],
@@ -91,7 +97,7 @@ pub const TRAITS: Traits = Traits {
             ("\nRecursionError", Fault::StackOverflow),
             ("IndexError", Fault::OutOfBounds),
         ],
-        library: &["/lib/python", "/lib/pypy"],
+        library: &["/lib/python", "/lib/pypy", "\\Lib\\"],
         ..Traits::NONE.runtime
     },
     profiles: Profiles { start_ms: 40, ..Traits::NONE.profiles },
