@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::time::Duration;
 
-use self::probe::{LOCK, Load, TOUCHED};
+use self::probe::{LOCK, Load};
 use super::command::{Caps, Command};
 use super::execution::{CrashCause, Execution, Exit};
 use super::measures::Measures;
@@ -23,14 +23,15 @@ use crate::units::Bytes;
 
 /// In turn, until all is confirmed. The first is enough where figures are exact, and the second where they are sampled.
 /// The last shows whether a program itself can be measured, where its children cannot.
-const LOADS: [Load; 3] = [
-    Load { in_child: true, cpu: Duration::from_millis(25), pause: Duration::ZERO },
-    Load { in_child: true, cpu: Duration::from_millis(300), pause: Duration::from_millis(200) },
-    Load { in_child: false, cpu: Duration::from_millis(300), pause: Duration::from_millis(200) },
-];
-
-/// For the probe's own code and the system's libraries. It is less than what the probe leaves untouched.
-const OVERHEAD: Bytes = Bytes::mib(64);
+const LOADS: [Load; 3] = [LIGHT, HEAVY, Load { in_child: false, ..HEAVY }];
+const LIGHT: Load =
+    Load { in_child: true, cpu: Duration::from_millis(25), memory: Bytes::mib(16), pause: Duration::ZERO };
+const HEAVY: Load = Load {
+    in_child: true,
+    cpu: Duration::from_millis(300),
+    memory: Bytes::mib(96),
+    pause: Duration::from_millis(200),
+};
 
 /// As `self_test`, but a pass is remembered for this binary on this system. Anything less is a warning, each time.
 pub fn self_test_once(cache: &Cache, interrupt: &Interrupt, events: &Events) -> Result<Measures> {
@@ -88,7 +89,8 @@ fn confirmed_by(run: &Execution, load: Load, has_all_ended: bool) -> Measures {
     let printed = run.stdout.head(100).ok().and_then(|bytes| probe::read_time(&bytes));
     let Some(own) = printed else { return Measures::NONE };
     let cpu = (load.cpu..=run.wall * 2).contains(&own) && run.cpu.abs_diff(own) <= own / 4;
-    let memory = (TOUCHED..=TOUCHED + OVERHEAD).contains(&run.memory);
+    // The probe's own code and the system's libraries come on top.
+    let memory = (load.memory..load.memory + load.memory).contains(&run.memory);
     let crashes = run.stop.is_none() && run.exit == Exit::Crash(CrashCause::BadAccess);
     Measures { cpu, memory, children: load.in_child && cpu && memory && has_all_ended, crashes }
 }
@@ -109,14 +111,14 @@ mod tests {
             exit: Exit::Crash(CrashCause::BadAccess),
             cpu: ms(310),
             wall: ms(520),
-            memory: TOUCHED + Bytes::mib(3),
+            memory: Bytes::mib(99),
             stdout: "305000\n".into(),
             ..Execution::default()
         };
-        let seen = |run: Execution| confirmed_by(&run, LOADS[1], true);
+        let seen = |run: Execution| confirmed_by(&run, HEAVY, true);
         let (all, alone) = (Measures::ALL, Measures { children: false, ..Measures::ALL });
         assert_eq!(seen(right.clone()), all);
-        assert_eq!(confirmed_by(&right, LOADS[1], false), alone);
+        assert_eq!(confirmed_by(&right, HEAVY, false), alone);
         assert_eq!(confirmed_by(&right, LOADS[2], true), alone);
         // No accounting, the caller's own time, and another unit.
         for cpu in [ms(0), ms(40), ms(12_700)] {
@@ -124,7 +126,7 @@ mod tests {
         }
         assert_eq!(seen(Execution { wall: ms(9), ..right.clone() }), Measures { cpu: false, ..alone });
         // Likewise, and memory that was only promised.
-        for memory in [Bytes(0), Bytes(TOUCHED.0 / 1024), TOUCHED + probe::UNTOUCHED] {
+        for memory in [Bytes(0), Bytes(99 << 10), Bytes::mib(99 + 192)] {
             assert_eq!(seen(Execution { memory, ..right.clone() }), Measures { memory: false, ..alone });
         }
         assert_eq!(

@@ -150,8 +150,9 @@ impl Preparation<'_> {
             self.interrupt.check()?;
             let slowest = runs.iter().map(|(_, it)| it.run.cpu.div_f64(program.language().time_factor)).max();
             measurement.time = slowest.filter(|_| runs.iter().all(|(_, it)| it.verdict != Verdict::Tle));
-            if let Some(time) =
-                measurement.time.filter(|_| runs.iter().all(|(_, it)| it.verdict != Verdict::Je))
+            if let Some(time) = measurement
+                .time
+                .filter(|_| judge.measures.cpu && runs.iter().all(|(_, it)| it.verdict != Verdict::Je))
             {
                 let _ =
                     writing::write_atomically(&measurement.place, time.as_micros().to_string().as_bytes());
