@@ -12,8 +12,9 @@ use etcetera::{BaseStrategy, choose_base_strategy};
 
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::Events;
-use crate::sys::{RealPath, Slashed, files};
+use crate::sys::{RealPath, Slashed, files, for_this_system};
 use crate::units::{Bytes, parse_bytes};
+use crate::writing::open_lock;
 
 const LAYOUT: &str = "blockhouse-1";
 const DEFAULT_CAP: Bytes = Bytes::mib(2048);
@@ -21,6 +22,11 @@ const DEFAULT_CAP: Bytes = Bytes::mib(2048);
 const LEAST_ROOM: Bytes = Bytes::mib(32);
 /// While another Blockhouse is running, it may be using any entry younger than this.
 const IN_USE: Duration = Duration::from_secs(24 * 3600);
+const UNUSABLE: &str = for_this_system(
+    "read-only, full or mounted noexec",
+    "read-only, full or mounted noexec",
+    "read-only or full",
+);
 
 /// The kind that is pruned last, since it cannot be made again at will.
 pub const COUNTEREXAMPLES: &str = "counterexamples";
@@ -61,11 +67,11 @@ impl Cache {
         let named = std::env::var_os("BLOCKHOUSE_CACHE").filter(|path| !path.is_empty()).map(PathBuf::from);
         let wanted = named.or_else(|| Some(choose_base_strategy().ok()?.cache_dir().join("blockhouse")));
         if let Some(root) = wanted.as_deref().and_then(|wanted| usable(&wanted.join(LAYOUT))) {
-            let lock = File::create(root.join("lock")).ok().filter(|lock| lock.lock_shared().is_ok());
+            let lock = open_lock(&root.join("lock")).ok().filter(|lock| lock.lock_shared().is_ok());
             return Ok(Self { root, cap, lock, grown: false.into(), temporary: None });
         }
         let trouble = Diagnostic::new(match wanted {
-            Some(wanted) => format!("the cache {} is read-only, full or mounted noexec", wanted.slashed()),
+            Some(wanted) => format!("the cache {} is {UNUSABLE}", wanted.slashed()),
             None => "there is no home folder for a cache".into(),
         })
         .help("set BLOCKHOUSE_CACHE to a folder with room, where programs may run");

@@ -113,7 +113,12 @@ impl Diagnostic {
     pub fn io(action: &str, error: impl Into<io::Error>) -> Self {
         let error = error.into();
         let text = error.to_string();
-        let cause = text.split(" (os error").next().unwrap_or(&text);
+        // The commonest are worded alike on every system, and none ends in a full stop.
+        let cause = match error.raw_os_error().map(|_| error.kind()) {
+            Some(io::ErrorKind::NotFound) => "No such file or directory",
+            Some(io::ErrorKind::AlreadyExists) => "File exists",
+            _ => text.split_once(" (os error").map_or(&*text, |(cause, _)| cause.trim_end_matches('.')),
+        };
         Self::new(format!("cannot {action}: {cause}")).maybe_help(crate::sys::remedy(&error))
     }
 }

@@ -1,11 +1,12 @@
 //! Writing files whole or not at all.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Context, Diagnostic, Result};
-use crate::sys::{RealPath, Slashed, files};
+use crate::sys::{NameRules, RealPath, Slashed, files};
 
 /// `bytes` in a hidden file beside `path`, which is gone again unless it is given its name.
 fn draft(path: &Path, bytes: &[u8]) -> io::Result<tempfile::TempPath> {
@@ -18,12 +19,42 @@ fn draft(path: &Path, bytes: &[u8]) -> io::Result<tempfile::TempPath> {
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
         if files::is_special(path) {
-            return fs::write(path, bytes);
+            return fs::File::options().write(true).open(path)?.write_all(bytes);
         }
         let target = path.real_path().unwrap_or_else(|_| path.to_owned());
         files::replace(draft(&target, bytes)?, &target)
     };
     write().to_path("write", path)
+}
+
+/// A file that is there only to be locked. A lock needs the right to read or to write, and not just to append.
+pub fn open_lock(path: &Path) -> io::Result<fs::File> {
+    fs::File::options().read(true).write(true).create(true).truncate(false).open(path)
+}
+
+/// An error unless this system can have all of `files` in one folder, each under its name. Each comes with what tells
+/// its content from another's.
+pub fn check_names<T: PartialEq>(files: impl IntoIterator<Item = (String, T)>) -> Result<()> {
+    match NameRules::HERE.unfit(files).into_iter().next() {
+        Some((_, why)) => Err(Diagnostic::new(why).help("rename it, or use Linux")),
+        None => Ok(()),
+    }
+}
+
+/// Writes `files` under `folder`, which holds none of them.
+pub fn write_tree(
+    folder: &Path,
+    files: &BTreeMap<PathBuf, Vec<u8>>,
+    is_executable: impl Fn(&[u8]) -> bool,
+) -> Result<()> {
+    check_names(files.iter().map(|(name, bytes)| (name.slashed(), bytes)))?;
+    files.iter().try_for_each(|(name, bytes)| {
+        let path = folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(folder))
+            .and_then(|()| fs::write(&path, bytes))
+            .and_then(|()| files::set_executable(&path, is_executable(bytes)))
+            .to_path("write", &path)
+    })
 }
 
 /// Whether the file at `path` holds just `bytes`.

@@ -7,11 +7,14 @@ use super::printer::{self, Printer};
 use super::status::CommandStatus;
 use crate::diagnostic::Result;
 use crate::report::{json, terminal};
+use crate::sys::for_this_system;
 use crate::verdict::Verdict;
 use crate::workflows::Workspace;
 use crate::workflows::bundle::bundle;
 
-const EXAMPLES: &str = "\
+const EXAMPLES: &str = for_this_system(IN_SH, IN_SH, "Examples:\n  blockhouse bundle A --out submit.cpp");
+
+const IN_SH: &str = "\
 Examples:
   blockhouse bundle A | wl-copy
   blockhouse bundle src/bin/a.rs --out /tmp/submit.rs";

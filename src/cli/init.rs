@@ -17,7 +17,7 @@ use crate::workflows::listen::{Arrival, Listener, Template};
 /// Nothing that is there already is changed.
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Examples:\n  blockhouse init sum\n  blockhouse init --example demo && blockhouse -C demo run"
+    after_help = "Examples:\n  blockhouse init sum\n  blockhouse init --example demo\n  blockhouse -C demo run"
 )]
 pub struct Init {
     /// The folder, which is made if need be

@@ -9,7 +9,8 @@ use crate::diagnostic::{Context, Result};
 /// Print a shell's completion script
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:\n  source <(blockhouse completions bash)\n  \
-                        blockhouse completions fish > ~/.config/fish/completions/blockhouse.fish")]
+                        blockhouse completions fish > ~/.config/fish/completions/blockhouse.fish\n  \
+                        blockhouse completions powershell | Out-String | Invoke-Expression")]
 pub struct Completions {
     shell: clap_complete::Shell,
 }

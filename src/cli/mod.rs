@@ -42,7 +42,7 @@ use status::CommandStatus;
 
 /// Judge competitive-programming solutions, find the smallest input that fails, and the line at fault.
 #[derive(Debug, Parser)]
-#[command(name = "blockhouse", version, max_term_width = 100, after_help = EXAMPLES)]
+#[command(name = "blockhouse", bin_name = "blockhouse", version, max_term_width = 100, after_help = EXAMPLES)]
 struct Cli {
     #[command(flatten)]
     global: flags::Global,

@@ -1,6 +1,6 @@
 //! Saying a command's result, as text or as JSON.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -12,7 +12,8 @@ use crate::event::Events;
 use crate::interrupt::Interrupt;
 use crate::report::console::Console;
 use crate::report::json;
-use crate::report::terminal::{ReplayFlag, Verbosity, View};
+use crate::report::terminal::{ReplayFlag, Verbosity, View, style};
+use crate::sys::console;
 
 pub struct Printer {
     /// As JSON gives it: `run`, `cases list`.
@@ -24,10 +25,12 @@ pub struct Printer {
 
 impl Printer {
     pub fn new(global: &Global, command: String, replay_flags: Vec<ReplayFlag>) -> Self {
+        let takes_escapes = console::enable_escapes();
         match global.color {
             clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
             clap::ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
-            clap::ColorChoice::Auto => {}
+            clap::ColorChoice::Auto if takes_escapes => {}
+            clap::ColorChoice::Auto => anstream::ColorChoice::Never.write_global(),
         }
         let verbosity = match global {
             Global { quiet: true, .. } => Verbosity::Quiet,
@@ -63,6 +66,8 @@ impl Printer {
         self.console.clear();
         print(&if self.is_json {
             json::object(&self.command, status == CommandStatus::Expected, body())
+        } else if io::stdout().is_terminal() {
+            style::legible(text(self.view()))
         } else {
             text(self.view())
         })?;

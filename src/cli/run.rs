@@ -10,7 +10,7 @@ use super::status::CommandStatus;
 use crate::diagnostic::{Context, Result};
 use crate::problem::Overrides;
 use crate::report::{json, junit, terminal};
-use crate::sys::RealPath;
+use crate::sys::{RealPath, console};
 use crate::workflows::Workspace;
 use crate::workflows::run::baseline::Baseline;
 use crate::workflows::run::{RunOptions, RunPlan, RunResults};
@@ -66,7 +66,7 @@ impl Args {
         let overrides = workspace.located(&self.judging.overrides(&self.solutions));
         let mut watch = Watch::begin(workspace.root().real_path().to("open the problem folder")?, &overrides);
         while !workspace.interrupt.is_set() {
-            if std::io::stdout().is_terminal() && !printer.is_json {
+            if std::io::stdout().is_terminal() && !printer.is_json && console::enable_escapes() {
                 // Not through `print`, which may strip escape codes.
                 let _ = std::io::stdout().write_all(CLEAR_SCREEN).and_then(|()| std::io::stdout().flush());
             }

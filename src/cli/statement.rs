@@ -6,9 +6,17 @@ use super::printer::Printer;
 use super::status::CommandStatus;
 use crate::diagnostic::Result;
 use crate::report::{json, terminal};
+use crate::sys::for_this_system;
 use crate::workflows::{Workspace, statement};
 
-const EXAMPLES: &str = "\
+const EXAMPLES: &str = for_this_system(IN_SH, IN_SH, IN_POWERSHELL);
+
+const IN_POWERSHELL: &str = "\
+Examples:
+  blockhouse statement A              paste it, and press Ctrl-Z and Enter
+  cmd /c \"blockhouse statement < page.html\"";
+
+const IN_SH: &str = "\
 Examples:
   blockhouse statement A              paste it, and press Ctrl-D
   wl-paste -t text/html | blockhouse statement A

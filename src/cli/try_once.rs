@@ -13,6 +13,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::exec::{Show, Stream};
 use crate::report::terminal::try_once::Echo;
 use crate::report::{json, terminal};
+use crate::sys::console;
 use crate::verdict::Verdict;
 use crate::workflows::Workspace;
 use crate::workflows::try_once::{self, Input, TryResult};
@@ -83,6 +84,7 @@ impl Args {
 }
 
 fn say(text: &str) {
+    let text = if io::stderr().is_terminal() { terminal::style::legible(text.into()) } else { text.into() };
     let _ = anstream::stderr().write_all(text.as_bytes());
 }
 
@@ -90,10 +92,12 @@ fn say(text: &str) {
 fn show_by(echo: Arc<Mutex<Echo>>) -> Show {
     Arc::new(move |stream, bytes| {
         for (label, piece) in echo.lock().pieces(stream, bytes) {
-            say(&label);
+            if !label.is_empty() {
+                say(&label);
+            }
             let _ = match stream {
-                Stream::Output => io::stdout().write_all(piece).and_then(|()| io::stdout().flush()),
-                _ => io::stderr().write_all(piece),
+                Stream::Output => console::pass_on(io::stdout(), piece),
+                _ => console::pass_on(io::stderr(), piece),
             };
         }
     })

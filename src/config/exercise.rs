@@ -6,7 +6,7 @@ use super::document::{KeyValue, Location};
 use super::keys::unknown;
 use crate::diagnostic::Result;
 use crate::files::{Glob, file_name, stem, words};
-use crate::sys::Slashed;
+use crate::sys::{NameRules, Slashed};
 
 /// Its paths are relative to the assignment's folder.
 #[derive(Debug, Clone)]
@@ -26,7 +26,8 @@ pub fn read(all: &KeyValue) -> Result<Vec<Exercise>> {
         let name = table.key;
         // It names a folder of the results.
         let is_plain = |letter: char| letter.is_alphanumeric() || "-_. ".contains(letter);
-        if !name.starts_with(char::is_alphanumeric) || !name.chars().all(is_plain) || name.len() > 100 {
+        let is_refused = NameRules::HERE.fault(name).is_some() || name.len() > 100;
+        if is_refused || !name.starts_with(char::is_alphanumeric) || !name.chars().all(is_plain) {
             let advice = "use letters, digits, - and _, and give its folder as `problem`";
             return Err(table.error_at_key(format!("`{name}` cannot be the name of an exercise"), advice));
         }

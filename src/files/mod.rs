@@ -247,7 +247,7 @@ fn in_own_case(root: &Path, path: PathBuf) -> PathBuf {
 }
 
 fn not_found(root: &Path, path: &Path, error: io::Error) -> Diagnostic {
-    if error.kind() != io::ErrorKind::NotFound {
+    if !matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::InvalidFilename) {
         return Diagnostic::io(&format!("open {}", path.slashed()), error);
     }
     let whole = root.join(path);

@@ -144,12 +144,5 @@ fn name(assembly: &Assembly) -> String {
 /// Every file is made executable, since a zip may have lost the modes of scripts.
 fn write(folder: &Path, assembly: &Assembly) -> Result<()> {
     files::remove_tree(folder).to_path("empty", folder)?;
-    for (name, bytes) in assembly {
-        let path = folder.join(name);
-        (fs::create_dir_all(path.parent().unwrap_or(folder)))
-            .and_then(|()| fs::write(&path, bytes))
-            .and_then(|()| files::set_executable(&path, true))
-            .to_path("write", &path)?;
-    }
-    Ok(())
+    crate::writing::write_tree(folder, assembly, |_| true)
 }

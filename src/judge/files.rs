@@ -12,6 +12,7 @@ use crate::content::{Content, Spool};
 use crate::diagnostic::{Context, Result};
 use crate::sys::{Slashed, files};
 use crate::units::Bytes;
+use crate::writing::check_names;
 
 pub fn put(path: &Path, content: &Content) -> Result<()> {
     // What is there may be a link that an earlier program left.
@@ -44,6 +45,7 @@ pub fn copy_into(from: &Path, to: &Path) -> Result<()> {
 }
 
 pub fn put_all(files: &FileContents, to: &Path) -> Result<()> {
+    check_names(files.keys().map(|name| (name.clone(), name)))?;
     files.iter().try_for_each(|(name, content)| {
         let (folder, file) = name.rsplit_once('/').unwrap_or(("", name));
         fs::create_dir_all(to.join(folder)).to_path("make a folder for", name.as_ref())?;

@@ -58,11 +58,8 @@ impl EditorSettings {
     /// An editor with a panel sees all diagnostics, and drops the doubles itself.
     pub fn marks_compile_errors(&self, traits: &Traits) -> bool {
         let is_installed = |name: &&str| {
-            let (folders, name) = (
-                std::env::var_os("PATH").unwrap_or_default(),
-                format!("{name}{}", std::env::consts::EXE_SUFFIX),
-            );
-            std::env::split_paths(&folders).any(|folder| files::is_executable(&folder.join(&name)))
+            let folders = std::env::var_os("PATH").unwrap_or_default();
+            std::env::split_paths(&folders).any(|folder| files::program_at(&folder.join(name)).is_some())
         };
         self.compile_errors
             .unwrap_or_else(|| self.has_panel || !traits.editor_servers.iter().any(is_installed))

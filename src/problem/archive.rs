@@ -10,6 +10,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{MOST_FILES, Zip, is_clutter, open_zip};
 use crate::sys::RealPath;
 use crate::units::{self, Bytes};
+use crate::writing::check_names;
 
 /// The most that one entry may unpack to.
 const LARGEST: Bytes = Bytes::mib(4096);
@@ -58,11 +59,13 @@ impl Archive {
         (files, wrapper)
     }
 
-    /// Writes the files into the empty `folder`. No path can lead out of it, since `..` is clutter and links
+    /// Writes the files into the empty `folder`. No path can lead out of it, since names are checked and links
     /// become hard links to its own files.
     pub fn unpack(&self, folder: &Path) -> io::Result<()> {
         let mut zip = self.0.clone();
         let files = self.files().0;
+        let names = files.iter().map(|(index, name)| (name.clone(), index));
+        check_names(names).map_err(|error| io::Error::other(error.to_string()))?;
         let sizes = files
             .iter()
             .filter_map(|(index, _)| zip.by_index_data(*index).ok())

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::language::Source;
+use crate::sys::NameRules;
 
 #[derive(Debug, Clone)]
 pub struct Checking {
@@ -183,7 +184,7 @@ impl NamedFiles {
     pub fn plain(name: &str) -> Result<Option<String>> {
         match name {
             "" | "stdin" | "stdout" => Ok(None),
-            _ if name.contains(['/', '\\', '\0']) || matches!(name, "." | "..") => {
+            _ if name.contains(['/', '\\', '\0']) || NameRules::HERE.fault(name).is_some() => {
                 Err(Diagnostic::new(format!("`{name}` is not a plain file name"))
                     .help("write one like input.txt"))
             }

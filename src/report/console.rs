@@ -12,6 +12,7 @@ use super::terminal::style::{DIM, paint};
 use super::terminal::{Verbosity, View};
 use crate::diagnostic::Diagnostic;
 use crate::event::{Event, Stage};
+use crate::sys::console;
 use crate::text::escape;
 
 /// Work that is over sooner shows no bar, which would only flicker.
@@ -90,11 +91,11 @@ impl Console {
                 }
                 None => "{spinner:.cyan} {elapsed:.dim} {wide_msg}",
             };
-            bar.set_style(
-                ProgressStyle::with_template(layout)
-                    .unwrap_or(ProgressStyle::default_bar())
-                    .progress_chars("━╸─"),
-            );
+            let style = ProgressStyle::with_template(layout).unwrap_or(ProgressStyle::default_bar());
+            bar.set_style(match console::lacks_symbols() {
+                true => style.progress_chars("=>-").tick_chars(r"|/-\ "),
+                false => style.progress_chars("━╸─"),
+            });
         }
         bar.update(|state| {
             state.set_len(total.unwrap_or(0));

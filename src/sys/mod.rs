@@ -4,6 +4,7 @@
 
 #![allow(unsafe_code)]
 
+mod names;
 mod shortage;
 #[cfg(test)]
 pub mod testing;
@@ -12,11 +13,12 @@ pub mod unix;
 #[cfg(windows)]
 pub mod windows;
 
+pub use names::{NameRules, portable_name};
 pub use shortage::Shortage;
 #[cfg(unix)]
-pub use unix::{files, system::*};
+pub use unix::{console, files, system::*};
 #[cfg(windows)]
-pub use windows::{files, stdin::read_stdin, system::*};
+pub use windows::{console, files, stdin::read_stdin, system::*};
 
 /// Of three pieces of advice, that for this system.
 pub const fn for_this_system<'a>(on_linux: &'a str, on_macos: &'a str, on_windows: &'a str) -> &'a str {
@@ -29,6 +31,9 @@ pub const fn for_this_system<'a>(on_linux: &'a str, on_macos: &'a str, on_window
 
 /// What stands between the folders of a list such as the `PATH`.
 pub const LIST_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
+
+/// Whether the nodes of a Slurm cluster could run this very binary.
+pub const RUNS_ON_CLUSTERS: bool = cfg!(unix);
 
 /// For `Path::canonicalize`, whose paths on Windows few programs take and no user types.
 pub trait RealPath {

@@ -10,7 +10,8 @@ use crate::judge::{Judge, LoadedCase};
 use crate::language::Source;
 use crate::problem::{NewCase, Problem};
 use crate::suite;
-use crate::sys::Slashed;
+use crate::sys::console::END_OF_INPUT;
+use crate::sys::{NameRules, Slashed};
 use crate::writing::{write_new, write_unless_taken};
 
 /// How long the reference gets for each stored case, on which it is checked before it is believed.
@@ -70,7 +71,7 @@ pub fn add(judge: &Judge, options: &AddOptions) -> Result<Added> {
 }
 
 fn check_name(problem: &Problem, name: Option<&str>) -> Result<()> {
-    if let Some(name) = name.filter(|name| !is_plain(name)) {
+    if let Some(name) = name.filter(|name| !is_plain(name) || NameRules::HERE.fault(name).is_some()) {
         return Err(Diagnostic::new(format!("`{name}` cannot name a case"))
             .help("use letters, digits, - and _, as in --name all-equal"));
     }
@@ -150,15 +151,19 @@ fn read_both(judge: &Judge, options: &AddOptions) -> Result<(Content, Option<Con
     let mut answer = answer_file.as_deref().map(input::read_file).transpose()?;
     let input = match input_file {
         Some(path) => input::read_file(&path)?,
-        None => from_stdin("type or paste the input; Ctrl-D ends it")?.ok_or_else(|| {
-            Diagnostic::new("no input came, so nothing was written")
-                .help("paste it, pipe it in, or name its file with --input")
-        })?,
+        None => {
+            from_stdin(&format!("type or paste the input; {END_OF_INPUT} ends it"))?.ok_or_else(|| {
+                Diagnostic::new("no input came, so nothing was written")
+                    .help("paste it, pipe it in, or name its file with --input")
+            })?
+        }
     };
     if answer_on_stdin {
         // A Ctrl-C here gives up the answer, and not the input.
-        answer = from_stdin("now the answer, and Ctrl-D; or just Ctrl-D if you do not know it")
-            .or_else(|error| if judge.interrupt.is_set() { Ok(None) } else { Err(error) })?;
+        answer = from_stdin(&format!(
+            "now the answer, and {END_OF_INPUT}; or just {END_OF_INPUT} if you do not know it"
+        ))
+        .or_else(|error| if judge.interrupt.is_set() { Ok(None) } else { Err(error) })?;
     }
     let clean = |content| judge.problem.clean(content).to("read the case");
     Ok((clean(input)?, answer.map(clean).transpose()?))

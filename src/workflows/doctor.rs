@@ -16,7 +16,7 @@ use crate::judge::{Judge, LoadedCase, RunMode, Worker};
 use crate::language::{Form, Framework, Language, Source};
 use crate::pool;
 use crate::problem::Limits;
-use crate::sys::Slashed;
+use crate::sys::{Slashed, console};
 use crate::toolchain::{self, Options};
 use crate::units::{self, Bytes};
 use crate::verdict::Verdict;
@@ -145,10 +145,9 @@ fn cache_use(cache: &Cache) -> String {
     sizes.sort_by_key(|(_, size)| std::cmp::Reverse(*size));
     let parts: Vec<String> = sizes.iter().map(|(what, size)| format!("{what} {}", Bytes(*size))).collect();
     let parts = if parts.is_empty() { String::new() } else { format!(": {}", parts.join(", ")) };
-    let root = cache.root().slashed();
-    let root = shlex::try_quote(&root).unwrap_or_default();
+    let (remove, root) = (console::REMOVE_FOLDER, console::quote(&cache.root().slashed()));
     format!(
-        "{total} of at most {}{parts}\n`rm -rf {root}` clears it; BLOCKHOUSE_CACHE_SIZE sets the cap",
+        "{total} of at most {}{parts}\n`{remove} {root}` clears it; BLOCKHOUSE_CACHE_SIZE sets the cap",
         cache.cap().exact()
     )
 }

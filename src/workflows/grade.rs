@@ -9,7 +9,7 @@ use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::grade::{GradeOptions, RunOn, Setup, Slurm, TASK_VARIABLE};
 use crate::judge::Judge;
 use crate::problem::{Overrides, Problem};
-use crate::sys::{RealPath, Slashed};
+use crate::sys::{self, RealPath, Slashed};
 
 /// An assignment, with a judge for each of its exercises.
 pub struct LoadedAssignment {
@@ -53,6 +53,10 @@ impl LoadedAssignment {
         arguments: Vec<OsString>,
         sbatch: Vec<OsString>,
     ) -> Result<GradeOptions> {
+        if !sys::RUNS_ON_CLUSTERS {
+            return Err(Diagnostic::new("Slurm does not run on this system")
+                .help("run this on a login node of the cluster, or leave out `--on slurm`"));
+        }
         if let Ok(shard) = std::env::var(TASK_VARIABLE) {
             let shard = shard.parse().map_err(|why| Diagnostic::new(format!("{TASK_VARIABLE}: {why}")))?;
             // Not every cluster hides the processors that a task was not given.

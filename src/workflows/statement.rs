@@ -12,6 +12,7 @@ use crate::formats::statement::{is_sample, shares_a_sample};
 use crate::infer::statement::{MOST_BYTES, Statement, Terms, is_page};
 use crate::problem::{Case, Overrides, Problem, Root};
 use crate::search::guess::{self, Guessed};
+use crate::sys::console::END_OF_INPUT;
 use crate::sys::{RealPath, Slashed};
 use crate::text;
 use crate::units::count;
@@ -32,7 +33,7 @@ pub struct SavedStatement {
 /// What is pasted or piped, in whichever encoding.
 pub fn read_stdin(workspace: &Workspace) -> Result<String> {
     if input::is_typed() {
-        workspace.events.note("paste the statement, then press Ctrl-D on an empty line".into());
+        workspace.events.note(format!("paste the statement, then press {END_OF_INPUT} on an empty line"));
     }
     let content = input::read_all(&workspace.interrupt)?;
     // Twice as much, since UTF-16 shrinks.

@@ -13,6 +13,7 @@ use crate::exec::{self, Debugger, Live, Show};
 use crate::judge::{Judge, Judgement, LoadedCase, RunMode, Worker};
 use crate::language::{Form, Source};
 use crate::problem::{Case, Problem};
+use crate::sys::console::END_OF_INPUT;
 use crate::sys::{RealPath, Slashed};
 use crate::toolchain::{BuildFailure, Program};
 use crate::verdict::Verdict;
@@ -187,7 +188,7 @@ fn load<'a>(judge: &'a Judge, input: &Input<'a>, can_wait: bool) -> Result<(Load
         Input::Stdin => {
             if input::is_typed() {
                 let whose = if problem.checking.interactor.is_some() { "interactor's " } else { "" };
-                judge.events.note(format!("type or paste the {whose}input; Ctrl-D ends it"));
+                judge.events.note(format!("type or paste the {whose}input; {END_OF_INPUT} ends it"));
             }
             // A pipe that ends at once is a file like any other, in which a program can seek.
             match can_wait {

@@ -41,6 +41,7 @@ mod languages;
 mod libraries;
 mod lsp;
 mod many_problems;
+mod names;
 #[cfg(target_os = "linux")]
 mod native_server;
 mod new;
@@ -75,3 +76,5 @@ mod user;
 mod user_config;
 #[cfg(windows)]
 mod windows;
+#[cfg(windows)]
+mod windows_paths;

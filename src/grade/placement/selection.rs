@@ -64,6 +64,11 @@ impl<'a> Selector<'a> {
         if let Some(line) = placement.candidates.first().and_then(|it| doubt_of_start(it, &files, &units)) {
             placement.leave_unjudged(line, Loss::AllByCrash);
         }
+        for (at, Candidate { work, .. }) in placement.candidates.iter_mut().enumerate() {
+            let entry = work.entry.as_mut().filter(|entry| !requirements.supplied().imports(entry));
+            let notes = work.files.fit_names(entry, &problem.languages);
+            placement.notes.extend(notes.into_iter().filter(|_| at == 0));
+        }
         let Some((first, others)) = placement.candidates.split_first_mut() else { return placement };
         let passed_over = others.iter().filter(|it| it.rank == Rank::Possible).map(|it| Path::new(&it.name));
         let passed_over: Vec<&Path> =

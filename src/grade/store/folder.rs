@@ -15,9 +15,9 @@ use super::reports::{FileOrigin, Reports};
 use crate::content::Content;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::grade::lms;
-use crate::sys::Slashed;
+use crate::sys::{NameRules, Slashed, portable_name};
 use crate::units::Bytes;
-use crate::writing::write_atomically;
+use crate::writing::{open_lock, write_atomically};
 
 const MOST_RESULT: Bytes = Bytes::mib(256);
 /// Its presence also shows that the reports in the folder are ours to replace.
@@ -110,7 +110,7 @@ impl OutFolder {
 
     /// Removes the result of a student who now goes by another name.
     pub fn forget(&self, stem: &str) {
-        if !stem.contains('/') {
+        if !stem.contains('/') && NameRules::HERE.fault(stem).is_none() {
             _ = fs::remove_file(self.result(stem));
         }
     }
@@ -125,7 +125,7 @@ impl OutFolder {
 
     /// Keeps two shards from writing the reports at once, where the file system has locks.
     pub fn lock(&self) -> Option<File> {
-        let file = File::options().append(true).create(true).open(self.path.join(".lock")).ok()?;
+        let file = open_lock(&self.path.join(".lock")).ok()?;
         file.lock().ok().map(|()| file)
     }
 }
@@ -175,6 +175,7 @@ pub fn stems<'a>(labels: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
         let safe: String =
             label.chars().take(50).map(|letter| if is_safe(letter) { letter } else { '_' }).collect();
         let safe = safe.trim_matches(['.', '-', ' ']);
+        let safe = if safe.is_empty() { String::new() } else { portable_name(safe) };
         if safe == label && !label.is_empty() && uses[&label.to_lowercase()] == 1 {
             label.to_owned()
         } else {

@@ -8,6 +8,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Context, Result};
+use crate::sys::NameRules;
 use crate::writing::write_atomically;
 
 /// A line is added before its file is written, so that after a crash both versions count as ours.
@@ -67,7 +68,7 @@ impl Reports {
 
     /// `name` may come from a stored file, and is passed over unless it stays inside the folder.
     pub fn remove(&mut self, name: &str) -> Result<()> {
-        if name.split('/').any(|part| matches!(part, "" | "..")) {
+        if NameRules::HERE.fault(name).is_some() {
             return Ok(());
         }
         self.set_aside(name, None)?;

@@ -7,6 +7,7 @@ use crate::event::Event;
 use crate::grade::Grading;
 use crate::grade::reports::{FileOrigin, Replaced};
 use crate::grade::sheet::{CsvTable, Sheet, cell, fold, identifier, number};
+use crate::sys::Slashed;
 use crate::units::{list, points};
 
 /// The score and the comment, by the student and the exercise.
@@ -25,7 +26,7 @@ pub fn notices(grading: &Grading, replaced: &[Replaced], tables: &[(&str, CsvTab
         }
     }
     let shelf = replaced.first().and_then(|file| file.copy.ancestors().nth(file.name.split('/').count()));
-    let Some(shelf) = shelf.map(std::path::Path::display) else { return Vec::new() };
+    let Some(shelf) = shelf.map(Slashed::slashed) else { return Vec::new() };
     let mut notices = Vec::new();
     if edited.len() < replaced.len() {
         let note =

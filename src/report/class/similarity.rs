@@ -10,6 +10,7 @@ use crate::diagnostic::{Context, Result};
 use crate::grade::reports::Reports;
 use crate::grade::sheet::{CsvTable, cell};
 use crate::grade::{Grading, Record};
+use crate::sys::{NameRules, portable_name};
 
 /// Lists the files that we wrote, and so may remove.
 const MARK: &str = ".blockhouse";
@@ -46,8 +47,10 @@ impl<'a> Similarity<'a> {
         }
         let name = cell(team.unwrap_or(grading.grades[index].student.shown()));
         for (at, record) in records.iter().enumerate() {
+            let mut taken = HashSet::new();
             for source in record.sources.iter().filter(|source| is_inside(&source.name)) {
-                let file = format!("{}/{}", grading.stems[index], listable(&source.name));
+                let is_free = taken.insert(NameRules::EVERYWHERE.key(&source.name));
+                let file = format!("{}/{}", grading.stems[index], listable(&source.name, is_free));
                 self.write(reports, at, &file, source.text.as_bytes())?;
                 self.rows[at].push(None, &[&format!("./{file}"), &name]);
             }
@@ -64,7 +67,9 @@ impl<'a> Similarity<'a> {
         listed.sort_unstable();
         let before = fs::read(self.root.join(MARK)).unwrap_or_default();
         let before: Vec<String> = serde_json::from_slice(&before).unwrap_or_default();
-        for name in before.iter().filter(|name| is_inside(name) && !self.written.contains(*name)) {
+        let written = HashSet::<String>::from_iter(listed.iter().map(|name| NameRules::HERE.key(name)));
+        let is_stale = |name: &&String| !written.contains(&NameRules::HERE.key(name));
+        for name in before.iter().filter(is_stale).filter(|name| NameRules::HERE.fault(name).is_none()) {
             reports.remove(&format!("similarity/{name}"))?;
             _ = Path::new(name)
                 .ancestors()
@@ -89,12 +94,13 @@ fn is_inside(name: &str) -> bool {
     !name.split('/').any(|part| matches!(part, "" | ".."))
 }
 
-/// A name for the copy that `info.csv` can give as it is: nothing in it is a control code or starts a formula.
-fn listable(name: &str) -> String {
+/// A name for the copy that any system takes, and that `info.csv` can give as it is: nothing in it is a control code
+/// or starts a formula. It `is_free` unless another differs from it only in case.
+fn listable(name: &str, is_free: bool) -> String {
     let shown = format!("./{name}");
-    if cell(&shown) == shown {
+    if is_free && cell(&shown) == shown && NameRules::EVERYWHERE.fault(name).is_none() {
         return name.to_owned();
     }
     let plain = name.replace(|letter: char| !letter.is_alphanumeric() && !"./-".contains(letter), "_");
-    format!("{}/{plain}", &blake3::hash(name.as_bytes()).to_hex()[..8])
+    format!("{}/{}", &blake3::hash(name.as_bytes()).to_hex()[..8], portable_name(&plain))
 }

@@ -5,6 +5,7 @@ use std::fmt::Display;
 use anstyle::{AnsiColor, Style};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+use crate::sys::console;
 use crate::text::escape;
 use crate::verdict::Verdict;
 
@@ -85,5 +86,14 @@ pub fn clip_start(text: &str, columns: usize) -> String {
 
 /// One word for a shell, safe to show.
 pub fn quote(word: &str) -> String {
-    escape(shlex::try_quote(word).unwrap_or_default().as_bytes())
+    escape(console::quote(word))
+}
+
+/// `text` for a terminal, with marks that its font has.
+pub fn legible(text: String) -> String {
+    if console::lacks_symbols() {
+        text.replace('✓', "√").replace('✗', "×").replace('┆', ":")
+    } else {
+        text
+    }
 }

@@ -1,14 +1,22 @@
 //! A submission's files, in memory.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::{Context, Result};
+use crate::diagnostic::Result;
+use crate::files::{extension, is_among};
 use crate::language::Languages;
 use crate::sources::code_file::CodeFile;
-use crate::sys::Slashed;
+use crate::sources::data::is_opened;
+use crate::sys::{NameRules, Slashed, portable_name};
 use crate::units::list;
+use crate::writing;
+
+/// What no build reads.
+const DOCUMENTS: [&str; 17] = [
+    "md", "txt", "rtf", "tex", "html", "pdf", "doc", "docx", "odt", "pptx", "xlsx", "png", "jpg", "jpeg",
+    "gif", "heic", "log",
+];
 
 /// Files by their paths, which stay inside the submission.
 #[derive(Debug, Clone, Default)]
@@ -43,13 +51,34 @@ impl Files {
 
     /// Only scripts become executable: a compiled program that was handed in is never run.
     pub fn write_to(&self, folder: &Path) -> Result<()> {
-        self.contents.iter().try_for_each(|(path, bytes)| {
-            let path = folder.join(path);
-            fs::create_dir_all(path.parent().unwrap_or(folder))
-                .and_then(|()| fs::write(&path, bytes))
-                .and_then(|()| crate::sys::files::set_executable(&path, bytes.starts_with(b"#!")))
-                .to_path("write", &path)
-        })
+        writing::write_tree(folder, &self.contents, |bytes| bytes.starts_with(b"#!"))
+    }
+
+    /// Makes do without the names that this system cannot have, where nothing can depend on them: a document is left
+    /// out, and a lone source is renamed, with its `entry`. Gives a note on each. Any other stays, and cannot be written.
+    pub fn fit_names(&mut self, mut entry: Option<&mut PathBuf>, languages: &Languages) -> Vec<String> {
+        let unfit = NameRules::HERE.unfit(self.contents.iter().map(|(path, bytes)| (path.slashed(), bytes)));
+        let units = if unfit.is_empty() { Vec::new() } else { self.units(languages) };
+        let strings = Vec::from_iter(units.iter().flat_map(CodeFile::strings));
+        let mut notes = Vec::new();
+        for (name, why) in unfit {
+            let (path, new) = (Path::new(&name), PathBuf::from(portable_name(&name)));
+            let is_taken = self
+                .paths()
+                .any(|it| NameRules::HERE.key(&it.slashed()) == NameRules::HERE.key(&new.slashed()));
+            let is_lone_source = matches!(&units[..], [unit] if unit.path == path && !unit.imports(path));
+            if is_opened(&strings, path) {
+                continue;
+            } else if let Some(entry) = entry.take_if(|entry| is_lone_source && !is_taken && *entry == path) {
+                notes.push(format!("{why}, so it was run as `{}`", new.slashed()));
+                self.rename(path, &new);
+                *entry = new;
+            } else if is_among(&DOCUMENTS, extension(path)) {
+                notes.push(format!("{why}, so `{name}` was left out"));
+                self.contents.remove(path);
+            }
+        }
+        notes
     }
 
     /// Takes off the folders that hold all files, and counts them.
@@ -59,7 +88,8 @@ impl Files {
             self.contents.keys().next().and_then(|path| path.iter().next()).map(PathBuf::from)
             && self.paths().all(|path| path.starts_with(&top) && path != top)
         {
-            let inner = |(path, bytes): (PathBuf, _)| (path.iter().skip(1).collect(), bytes);
+            let inner =
+                |(path, bytes): (PathBuf, _)| (path.strip_prefix(&top).unwrap_or(&path).to_owned(), bytes);
             self.contents = std::mem::take(&mut self.contents).into_iter().map(inner).collect();
             self.wrappers.push(top);
         }

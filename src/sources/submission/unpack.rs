@@ -11,6 +11,7 @@ use crate::files::file_name;
 use crate::language::Languages;
 use crate::sys::Slashed;
 use crate::units::{Bytes, number};
+use crate::writing::check_names;
 
 const MOST_BYTES: Bytes = Bytes::mib(100);
 const MOST_FILES: usize = 5000;
@@ -43,6 +44,9 @@ pub fn open(path: &Path, languages: &Languages) -> Result<Files> {
     let refuse = |why| Diagnostic::new(format!("{} is not unpacked: {why}", file_name(path)));
     let mut files = unpack(&[entry])?.map_err(refuse)?;
     files.convert(languages);
+    files.fit_names(None, languages);
+    check_names(files.contents.iter().map(|(path, bytes)| (path.slashed(), bytes)))
+        .map_err(|error| error.prefixed(&format!("in {}, ", file_name(path))))?;
     Ok(files)
 }
 
@@ -89,7 +93,8 @@ impl Unpacking {
                 ListedKind::Unreadable(cause) => return Err(io::Error::other(cause.clone()).into()),
                 ListedKind::File { size, at, upload } => (*size, at, *upload),
             };
-            let path = folder.join(PathBuf::from_iter(&entry.path));
+            // To `join`, a part such as `a:b` would be on another drive.
+            let path = PathBuf::from(folder.join("").slashed() + &entry.path.join("/"));
             check_path(&path)?;
             self.count += 1;
             self.check_room(size)?;

@@ -1,6 +1,7 @@
 //! The calls of Linux and macOS.
 
 pub mod channel;
+pub mod console;
 pub mod files;
 pub mod launch;
 #[cfg(target_os = "linux")]

@@ -13,8 +13,8 @@ use windows_sys::Win32::Foundation::{
     ERROR_ACCESS_DENIED, ERROR_CANT_RESOLVE_FILENAME, ERROR_SHARING_VIOLATION,
 };
 use windows_sys::Win32::Storage::FileSystem::{
-    BY_HANDLE_FILE_INFORMATION, FILE_FLAG_BACKUP_SEMANTICS, FILE_WRITE_ATTRIBUTES, GetDiskFreeSpaceExW,
-    GetFileInformationByHandle, MoveFileExW,
+    BY_HANDLE_FILE_INFORMATION, DELETE, FILE_FLAG_BACKUP_SEMANTICS, FILE_WRITE_ATTRIBUTES,
+    GetDiskFreeSpaceExW, GetFileInformationByHandle, MoveFileExW,
 };
 
 use super::image;
@@ -149,7 +149,10 @@ pub fn touch(path: &Path) -> io::Result<()> {
 /// Gives `draft` the name `path`, in place of any file that has it. Unlike `persist`, `rename` takes a long path, and
 /// replaces a file that is being read.
 pub fn replace(mut draft: tempfile::TempPath, path: &Path) -> io::Result<()> {
-    when_free(|| fs::rename(&draft, path))?;
+    // Where another program has the file open, as Excel does, only an attempt to open it says so.
+    let is_held = |error: &io::Error| error.raw_os_error() == Some(ERROR_SHARING_VIOLATION.cast_signed());
+    let cause = |error| File::options().access_mode(DELETE).open(path).err().filter(is_held).unwrap_or(error);
+    when_free(|| fs::rename(&draft, path)).map_err(cause)?;
     draft.disable_cleanup(true);
     Ok(())
 }
@@ -163,14 +166,19 @@ pub fn name_new(mut draft: tempfile::TempPath, path: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// `path` as a raw call takes it even if it has over 260 characters. Its folder must be there.
+/// `path` as a raw call takes it even if it has over 260 characters.
 fn of_any_length(path: &Path) -> io::Result<Vec<u16>> {
     let whole = std::path::absolute(path)?;
-    #[expect(clippy::disallowed_methods, reason = "this is the form that has no limit")]
-    let folder =
-        whole.parent().filter(|_| whole.as_os_str().len() >= 248).map(Path::canonicalize).transpose()?;
-    let whole = folder.map(|folder| folder.join(whole.file_name().unwrap_or_default())).unwrap_or(whole);
-    Ok(whole.as_os_str().encode_wide().chain([0]).collect())
+    let (start, skipped) = match prefix_of(&whole) {
+        Some(Prefix::Disk(_)) => (r"\\?\", 0),
+        Some(Prefix::UNC(..)) => (r"\\?\UNC", 1),
+        _ => ("", 0),
+    };
+    Ok(start.encode_utf16().chain(whole.as_os_str().encode_wide().skip(skipped)).chain([0]).collect())
+}
+
+fn prefix_of(path: &Path) -> Option<Prefix<'_>> {
+    if let Component::Prefix(prefix) = path.components().next()? { Some(prefix.kind()) } else { None }
 }
 
 /// Does `work` again while a file is held, as a virus scanner or an indexer holds a new one for a moment.
@@ -189,7 +197,7 @@ fn when_free(work: impl Fn() -> io::Result<()>) -> io::Result<()> {
 
 /// Whether `path` is there and is no file, as a pipe, `CON` or `NUL` is.
 pub fn is_special(path: &Path) -> bool {
-    let is_device = |whole: PathBuf| matches!(whole.components().next(), Some(Component::Prefix(it)) if matches!(it.kind(), Prefix::DeviceNS(_)));
+    let is_device = |whole: PathBuf| matches!(prefix_of(&whole), Some(Prefix::DeviceNS(_)));
     std::path::absolute(path).is_ok_and(is_device)
         || path.metadata().is_ok_and(|metadata| !metadata.is_file())
 }

@@ -1,5 +1,6 @@
 //! The calls of Windows.
 
+pub mod console;
 pub mod files;
 pub mod image;
 pub mod job;

@@ -6,16 +6,17 @@ use std::net::TcpListener;
 use std::os::windows::io::{AsRawSocket, BorrowedHandle};
 use std::os::windows::process::CommandExt;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use signal_hook::consts::{SIGBREAK, SIGINT};
+use parking_lot::Mutex;
 use windows_sys::Win32::Foundation::{
     ERROR_ACCESS_DENIED, ERROR_DISK_FULL, ERROR_DISK_QUOTA_EXCEEDED, ERROR_FILE_NOT_FOUND,
     ERROR_HANDLE_DISK_FULL, ERROR_INVALID_NAME, ERROR_PATH_NOT_FOUND, ERROR_SHARING_VIOLATION,
     ERROR_TOO_MANY_OPEN_FILES, ERROR_VIRUS_DELETED, ERROR_VIRUS_INFECTED,
 };
 use windows_sys::Win32::Networking::WinSock::{POLLRDNORM, WSAPOLLFD, WSAPoll};
+use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler};
 use windows_sys::Win32::System::Diagnostics::Debug::{
     SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SEM_NOOPENFILEERRORBOX, SetErrorMode,
 };
@@ -60,9 +61,16 @@ pub fn os_string(bytes: Vec<u8>) -> OsString {
 
 /// From now on Ctrl-C or Ctrl-Break sets `flag`.
 pub fn set_on_interrupt(flag: &Arc<AtomicBool>) -> io::Result<()> {
-    [SIGINT, SIGBREAK]
-        .into_iter()
-        .try_for_each(|signal| signal_hook::flag::register(signal, Arc::clone(flag)).map(drop))
+    static FLAGS: Mutex<Vec<Arc<AtomicBool>>> = Mutex::new(Vec::new());
+    // It runs on a thread of its own. One set by the C library's `signal` is unset by each delivery, so that a key which
+    // is held down could end us before we have reported.
+    extern "system" fn hear(event: u32) -> i32 {
+        FLAGS.lock().iter().for_each(|flag| flag.store(true, Ordering::Relaxed));
+        matches!(event, CTRL_C_EVENT | CTRL_BREAK_EVENT).into()
+    }
+    FLAGS.lock().push(Arc::clone(flag));
+    // SAFETY: the handler is a function, which lasts.
+    checked(unsafe { SetConsoleCtrlHandler(Some(hear), 1) })
 }
 
 /// A Ctrl-C at our console will not reach what `command` starts.

@@ -138,8 +138,9 @@ impl SharedTarget {
         let name = Fingerprint::of("cargo").with("package", package).with("flags", flags).finish();
         let folder = cache.folder("cargo")?.join(name);
         fs::create_dir_all(&folder).to_path("make", &folder)?;
-        let lock =
-            File::open(&folder).and_then(|lock| lock.lock().map(|()| lock)).to_path("lock", &folder)?;
+        let lock = files::lock_file_of(&folder)
+            .and_then(|lock| lock.lock().map(|()| lock))
+            .to_path("lock", &folder)?;
         Cache::touch(&folder);
         let shared = Self { folder, _lock: lock };
         let is_missed = |(path, (was, built)): (PathBuf, (Option<String>, SystemTime))| {

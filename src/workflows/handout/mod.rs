@@ -21,9 +21,9 @@ use crate::grade::Weights;
 use crate::judge::Judge;
 use crate::problem::{Overrides, Problem};
 use crate::suite::{CaseResult, Entry, Suite};
-use crate::sys::{RealPath, Slashed};
+use crate::sys::{NameRules, RealPath, Slashed};
 use crate::verdict::Verdict;
-use crate::writing::write_new;
+use crate::writing::{check_names, write_new};
 
 #[derive(Debug, serde::Serialize)]
 pub struct WrittenHandout {
@@ -142,6 +142,11 @@ fn assemble(workspace: &Workspace, loaded: &LoadedAssignment) -> Result<(Handout
     let digests = given.map(|(name, bytes)| Ok((name.clone(), handout::digest(bytes.clone().into())?)));
     top.contents = Some(HandoutContents { hidden, files: digests.collect::<Result<BTreeMap<_, _>>>()? });
     files.give(handout::FILE.into(), json(&top)?);
+    for (_, why) in NameRules::EVERYWHERE.unfit(files.all().map(|(name, bytes)| (name.clone(), bytes))) {
+        workspace
+            .events
+            .warn(Diagnostic::new(why).help("rename it, or not every student can unpack the handout"));
+    }
     let names = files.all().map(|(name, _)| name.clone()).filter(|name| !name.ends_with('/')).collect();
     Ok((files, WrittenHandout { files: names, cases: visible, points, hidden }))
 }
@@ -151,6 +156,7 @@ fn json(file: &HandoutFile) -> Result<String> {
 }
 
 fn save(files: &HandoutFiles, folder: &Path) -> Result<()> {
+    check_names(files.all().map(|(name, bytes)| (name.clone(), bytes)))?;
     let (folders, plain): (Vec<_>, Vec<_>) = files.all().partition(|(name, _)| name.ends_with('/'));
     write_new(&Vec::from_iter(plain.into_iter().map(|(name, bytes)| (folder.join(name), bytes))))?;
     for path in folders.into_iter().map(|(name, _)| folder.join(name)) {

@@ -11,6 +11,7 @@ use crate::diagnostic::{Advice, Context, Diagnostic, Result};
 use crate::event::Events;
 use crate::formats::Header;
 use crate::problem::NamedFiles;
+use crate::sys::NameRules;
 use crate::text;
 use crate::writing::{holds, write_new};
 
@@ -67,6 +68,7 @@ fn slug(name: &str) -> String {
         "" => "problem".into(),
         // These would be taken for a part of the folder that they are in.
         slug @ ("cases" | "solutions") => format!("{slug}-problem"),
+        slug if NameRules::EVERYWHERE.fault(slug).is_some() => format!("{slug}-problem"),
         slug => slug.into(),
     }
 }

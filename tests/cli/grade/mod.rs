@@ -3,6 +3,7 @@
 mod exercises;
 mod feedback;
 mod lms;
+mod names;
 mod pages;
 mod placement;
 mod policy;
