@@ -3,15 +3,16 @@
 -- Usage: BLOCKHOUSE=target/debug/blockhouse nvim --clean --headless -l editors/neovim/check.lua
 
 local repository = vim.fs.normalize(vim.fs.dirname(vim.fs.abspath(arg[0])) .. '/../..')
-local binary = vim.fs.abspath(vim.env.BLOCKHOUSE or repository .. '/target/debug/blockhouse')
+local suffix, separator = unpack(vim.fn.has('win32') == 1 and { '.exe', ';' } or { '', ':' })
+local binary = vim.fs.abspath(vim.env.BLOCKHOUSE or repository .. '/target/debug/blockhouse' .. suffix)
 assert(vim.fn.executable(binary) == 1, binary .. ' is missing; build it, or set BLOCKHOUSE')
 
 -- Neovim removes it when it ends.
 local scratch = vim.fn.tempname()
 vim.fn.mkdir(scratch .. '/bin', 'p')
 vim.fn.mkdir(scratch .. '/my round')
-assert(vim.uv.fs_symlink(binary, scratch .. '/bin/blockhouse'))
-vim.env.PATH = scratch .. '/bin:' .. vim.env.PATH
+assert(vim.uv.fs_copyfile(binary, scratch .. '/bin/blockhouse' .. suffix))
+vim.env.PATH = scratch .. '/bin' .. separator .. vim.env.PATH
 vim.env.BLOCKHOUSE_CACHE = scratch .. '/cache'
 vim.env.XDG_CONFIG_HOME = scratch .. '/config'
 

@@ -10,10 +10,11 @@ import { createVSIX } from '@vscode/vsce';
 import { build } from 'esbuild';
 
 const here = fileURLToPath(new URL('.', import.meta.url));
+const host = `${process.platform}-${process.arch}`;
 const { values: options } = parseArgs({
   options: {
     binary: { type: 'string' },
-    target: { type: 'string', default: `${process.platform}-${process.arch}` },
+    target: { type: 'string', default: host },
     out: { type: 'string' },
   },
 });
@@ -21,6 +22,7 @@ const { values: options } = parseArgs({
 const fromUser = path => resolve(process.env.INIT_CWD ?? '.', path);
 
 function buildBinary() {
+  if (options.target !== host) throw new Error(`Cargo would build for ${host}; name a binary for ${options.target} with --binary`);
   const flags = ['build', '--release', '--locked', '--message-format=json-render-diagnostics'];
   const said = execFileSync('cargo', flags, { cwd: here, stdio: ['ignore', 'pipe', 'inherit'], maxBuffer: Infinity });
   return String(said).trim().split('\n').map(line => JSON.parse(line).executable).findLast(Boolean);

@@ -2,7 +2,7 @@
 
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
-import { expandHome } from './binary';
+import { readPath } from './binary';
 import { messageOf, type Server, settings } from './server';
 import type { View } from './view';
 
@@ -41,7 +41,7 @@ export class Companion {
     try {
       const { port, bookmarklet } = await this.server.request('blockhouse/listen', {
         folder: folder.uri.toString(),
-        template: template ? resolve(folder.uri.fsPath, expandHome(template)) : undefined,
+        template: template ? resolve(folder.uri.fsPath, readPath(template)) : undefined,
         language: settings().get('language', 'cpp'),
         port: settings().get<number | null>('port') ?? undefined,
       });

@@ -37,7 +37,8 @@ function folderOf(source: Source): string {
 async function call(server: Server, title: string, words: string[], source: Source): Promise<string | undefined> {
   const cwd = folderOf(source);
   const path = relative(cwd, vscode.Uri.parse(source.uri).fsPath);
-  const child = spawn(server.binary(), [...words, '--', path], { cwd, stdio: ['ignore', 'pipe', 'pipe'] });
+  const child = spawn(server.binary(), [...words, '--', path], { cwd, windowsHide: true, stdio: ['ignore', 'pipe', 'pipe'] });
+  // Windows has no signals, and ends it at once. Its programs end with it.
   const stop = () => void child.kill('SIGINT');
   const ended = new Promise((done, fail) => child.on('close', done).on('error', fail));
   running.add(stop);

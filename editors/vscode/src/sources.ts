@@ -2,7 +2,7 @@
 
 import { basename, dirname, extname } from 'node:path';
 import * as vscode from 'vscode';
-import { changeTime, isWithin } from './changes';
+import { changeTime, isPartOf, isUnder } from './changes';
 import type { Command, JobEvent, JobOptions } from './protocol';
 import { messageOf, type Server, settings, sourceExtensions } from './server';
 import { Source } from './source';
@@ -70,7 +70,7 @@ export class Sources {
       for (const source of this.known.values()) {
         const own = vscode.Uri.parse(source.uri).fsPath;
         const folders = [dirname(own), ...(source.problem ? [vscode.Uri.parse(source.problem.folder).fsPath] : [])];
-        if (path === own ? !open.includes(own) : folders.some(it => isWithin(it, path))) source.edited(time);
+        if (path === own ? !open.includes(own) : folders.some(it => isPartOf(it, path))) source.edited(time);
       }
     }
     this.changed.fire();
@@ -95,10 +95,11 @@ export class Sources {
   }
 
   async saveDocuments(source: Source): Promise<void> {
-    const folder = vscode.Uri.parse(source.problem?.folder ?? source.uri).toString().replace(/\/?$/, '/');
+    const folder = vscode.Uri.parse(source.problem?.folder ?? source.uri).fsPath;
     for (const document of vscode.workspace.textDocuments) {
-      const uri = document.uri.toString();
-      if (!document.isDirty || !(uri === source.uri || uri.startsWith(folder))) continue;
+      const { uri } = document;
+      const isOwn = uri.toString() === source.uri || (uri.scheme === 'file' && isUnder(folder, uri.fsPath));
+      if (!document.isDirty || !isOwn) continue;
       // `save` is also false if something else has saved it meanwhile.
       if (!(await document.save()) && document.isDirty) {
         throw new Error(`${basename(document.fileName)} could not be saved, so nothing was run.`);

@@ -44,8 +44,8 @@ function Card({ view, act }: { view: CaseView; act: Act }) {
   );
 }
 
-/** Without the end of its last line, which saving puts back. An empty last line keeps it. */
-const inBox = (head?: Head | null) => head?.text.replace(/(?<=[^\r\n])\r?\n$/, '') ?? '';
+/** With LF, as a box gives it back, and without the end of its last line, which saving puts back. An empty last line keeps it. */
+const inBox = (head?: Head | null) => head?.text.replaceAll('\r\n', '\n').replace(/(?<=[^\r\n])\n$/, '') ?? '';
 
 function Texts({ id, stored, draft, result, act }: NonNullable<CaseView['body']> & { id: string; act: Act }) {
   // While a box has the keyboard it is ahead of the view, which must not take back what was typed.

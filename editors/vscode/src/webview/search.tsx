@@ -60,7 +60,7 @@ export function Search({ ended, isBusy, act }: { ended: Ended; isBusy: boolean; 
 }
 
 function FindingBox({ finding, index, act }: { finding: Finding; index: number; act: Act }) {
-  const lines = [finding.before, finding.after].map(text => text?.trimEnd().split('\n') ?? []);
+  const lines = [finding.before, finding.after].map(text => text?.trimEnd().split(/\r?\n/) ?? []);
   const indent = Math.min(...lines.flat().filter(line => line.trim()).map(line => line.search(/\S/)));
   const isGuess = finding.weak || finding.kind === 'suspect';
   return (
