@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use serde_json::Value;
 
@@ -19,6 +19,14 @@ pub fn repository(path: &str) -> PathBuf {
     with_slashes(std::path::absolute(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap())
 }
 
+/// The files in a cache that say that this system has passed the self-test, which so runs once for all tests.
+static SELF_TEST_PASSES: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
+    let folder = Folder::without_cache();
+    Printed::of(folder.command("doctor").env("PATH", ""));
+    let passes = folder.cache.join("blockhouse-1/self-tests").read_dir().into_iter().flatten();
+    passes.map(|pass| pass.unwrap().path().strip_prefix(&folder.cache).unwrap().into()).collect()
+});
+
 /// It has a cache, a temporary folder and a config folder of its own, beside it.
 pub struct Folder {
     pub outer: tempfile::TempDir,
@@ -29,6 +37,15 @@ pub struct Folder {
 
 impl Folder {
     pub fn new() -> Self {
+        let folder = Self::without_cache();
+        for pass in SELF_TEST_PASSES.iter() {
+            folder.file(folder.cache.join(pass).to_str().unwrap(), "");
+        }
+        folder
+    }
+
+    /// As before Blockhouse's first use.
+    pub fn without_cache() -> Self {
         // By its real name: macOS reaches it through a link, and Windows may shorten a part.
         #[allow(clippy::disallowed_methods, reason = "`with_slashes` takes off the prefix that this adds")]
         let place = with_slashes(std::env::temp_dir().canonicalize().unwrap());

@@ -132,7 +132,7 @@ fn a_file_as_it_was_saved_is_the_text_that_the_editor_shows() {
 
 #[test]
 fn only_a_solution_to_a_problem_runs_unasked_and_only_on_a_save() {
-    let folder = Folder::new();
+    let folder = Folder::without_cache();
     let others = [
         "tool/main.c",
         "round/B.c",

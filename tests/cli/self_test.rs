@@ -4,9 +4,8 @@ use crate::folder::{Folder, Printed};
 
 #[test]
 fn this_system_passes_and_that_is_remembered() {
-    let folder = Folder::sum();
+    let folder = Folder::without_cache();
     let passes = folder.cache.join("blockhouse-1/self-tests");
-    let _ = std::fs::remove_dir_all(&passes);
     let printed = Printed::of(folder.command("doctor --json").env("PATH", "")).exits(0);
     let printed = printed.says("CPU time, memory, children and crashes are measured right");
     printed.never_says("failed the self-test");
