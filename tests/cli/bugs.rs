@@ -110,6 +110,6 @@ fn bugs_that_only_large_inputs_show() {
     let first = |input: String| input.split_whitespace().next().unwrap().parse::<u32>().unwrap();
     assert!(first(found("small_array", "", &["RE"])) == 100_006);
     assert!(first(found("pair_count", "", &["WA"])) == 65_537);
-    assert!(first(found("quadratic", "-t 300ms", &["TLE"])) > 5000);
-    assert!(first(found("slow_reset", "-t 300ms", &["TLE"])) > 100);
+    assert!(first(found("quadratic", "-t 150ms", &["TLE"])) > 5000);
+    assert!(first(found("slow_reset", "-t 150ms", &["TLE"])) > 100);
 }

@@ -165,7 +165,7 @@ fn a_generator_prints_calls_and_is_not_called_itself() {
         "import random, sys\nrandom.seed(sys.argv[1])\nprint(f'double({random.randint(0, 999)}, (4, 60, 71), \"text\")')\n",
     );
     folder
-        .run("stress a.py --generator make.py --seed 1")
+        .run("stress a.py --generator make.py --seed 1 --for 10min")
         .exits(1)
         .says("`double(8, (0, 1), \"x\")` returned [8, 7], expected [8, 8]");
 }

@@ -72,8 +72,10 @@ fn five_problems_in_three_languages_are_judged_in_every_layout() {
         ("@.#", ".cph/.@.#_0f1e.prob", ""),
         ("@.#", "testcases/@.yml", ""),
     ];
+    // One folder and one cache for all, so that a program is compiled once for each place that it has.
+    let folder = Folder::new();
     for (program, input, answer_file) in layouts {
-        let folder = Folder::new();
+        std::fs::remove_dir_all(&folder.root).unwrap();
         for ((stem, extension, operator), answer) in ROUND.into_iter().zip(ANSWERS) {
             let name = |pattern: &str| pattern.replace('@', stem).replace('#', extension);
             folder.file(&name(program), source(extension, operator));

@@ -1,7 +1,7 @@
 //! The pages, as text and in headless Chromium.
 
 use super::exercises::{hand_in, lab};
-use super::{GRADE, RIGHT, enrol, problem, zip};
+use super::{GRADE, RIGHT, SUBTRACTS, problem, zip};
 use crate::folder::{Folder, Printed};
 
 const MARKUP: &str = "<img src=x onerror=document.title=1>";
@@ -9,7 +9,10 @@ const MARKUP: &str = "<img src=x onerror=document.title=1>";
 /// A class with two students whose names, file names, output and stderr look like HTML.
 fn class_with_markup(students: usize) -> Folder {
     let folder = problem("");
-    enrol(&folder, students, "");
+    // Copies are judged once, so a large class costs little.
+    for number in 1..=students {
+        folder.file(&format!("class/s{number}.sh"), if number % 3 == 0 { SUBTRACTS } else { RIGHT });
+    }
     let program = format!("echo '</pre>{MARKUP}'; echo '</script>{MARKUP}' >&2");
     folder.file(&format!("class/{MARKUP}.sh"), &program);
     folder.file("class/=Zoë \"#1\".zip", zip(&[(&format!("{MARKUP}.sh"), &program)]));
