@@ -112,7 +112,8 @@ jobs:
         with:
           python-version: "3.13"
       - run: pip install --no-index --find-links dist blockhouse
-      - run: blockhouse doctor
       - run: blockhouse init --example example
       - run: blockhouse run
         working-directory: example
+      - run: blockhouse doctor
+        if: ${{ !cancelled() }}
