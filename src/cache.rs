@@ -128,7 +128,8 @@ impl Cache {
     }
 
     fn prune(&self) {
-        let alone = self.lock.as_ref().is_some_and(|lock| lock.unlock().is_ok() && lock.try_lock().is_ok());
+        // If our own lock were still held, this one would be refused.
+        let alone = self.lock.iter().inspect(|lock| drop(lock.unlock())).any(|lock| lock.try_lock().is_ok());
         let mut entries = self.entries();
         entries.sort_by_key(|entry| (entry.kind == COUNTEREXAMPLES, entry.used));
         let mut total: u64 = entries.iter().map(|entry| entry.size.0).sum();

@@ -163,7 +163,7 @@ fn refuse(error: &clap::Error) -> ExitCode {
             words.iter().filter_map(|word| word.to_str()).find(|word| TopCommand::has_subcommand(word));
         let text = error.to_string();
         let message = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
-        let _ = printer::print(&json::error(command.unwrap_or_default(), message));
+        let _ = printer::print(&sys::console::pipeable(json::error(command.unwrap_or_default(), message)));
     }
     ExitCode::from(if error.use_stderr() { CommandStatus::Unjudged } else { CommandStatus::Expected } as u8)
 }

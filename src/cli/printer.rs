@@ -65,7 +65,7 @@ impl Printer {
         let status = if self.interrupt.is_set() { CommandStatus::Interrupted } else { status };
         self.console.clear();
         print(&if self.is_json {
-            json::object(&self.command, status == CommandStatus::Expected, body())
+            console::pipeable(json::object(&self.command, status == CommandStatus::Expected, body()))
         } else if io::stdout().is_terminal() {
             style::legible(text(self.view()))
         } else {
@@ -79,7 +79,7 @@ impl Printer {
         self.console.clear();
         self.console.error(error);
         if self.is_json {
-            let _ = print(&json::error(&self.command, &error.to_string()));
+            let _ = print(&console::pipeable(json::error(&self.command, &error.to_string())));
         }
         if self.interrupt.is_set() { CommandStatus::Interrupted } else { CommandStatus::Unjudged }
     }

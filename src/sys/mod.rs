@@ -43,8 +43,7 @@ pub trait RealPath {
 
 impl RealPath for std::path::Path {
     fn real_path(&self) -> std::io::Result<std::path::PathBuf> {
-        #[expect(clippy::disallowed_methods)]
-        self.canonicalize().map(files::in_usual_form)
+        files::real_path(self)
     }
 }
 

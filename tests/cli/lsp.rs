@@ -369,3 +369,18 @@ fn bad_messages_and_a_deleted_file_cost_only_themselves() {
     assert_has(&client.execute("explain", name)["message"], "cannot open the problem folder");
     assert_eq!(client.hang_up(), Some(0));
 }
+
+#[test]
+#[cfg(windows)]
+fn a_drive_is_read_as_vs_code_writes_it_and_marks_go_to_that_uri() {
+    let folder = Folder::sum();
+    let text = "print(1 // 0)\n";
+    let path = folder.file("a.py", text).path("a.py").display().to_string();
+    let uri = format!("file:///{}%3A{}", path[..1].to_lowercase(), &path[2..]);
+    let mut client = Client::start(&folder, json!(null));
+    let document = json!({ "uri": uri, "languageId": "", "version": 0, "text": text });
+    client.notify("textDocument/didOpen", json!({ "textDocument": document }));
+    client.execute("run", "a.py");
+    let marked = client.wait(|message| message["params"]["diagnostics"][0].is_object());
+    assert_eq!(marked["params"]["uri"], uri);
+}

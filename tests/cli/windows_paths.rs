@@ -52,7 +52,8 @@ fn a_folder_that_windows_powershell_completed_is_found_and_nul_takes_a_report() 
 fn files_are_read_and_written_under_a_long_path_with_spaces_and_chinese() {
     let (folder, deep) = (Folder::sum(), "很长 的名字 of a folder/".repeat(16));
     folder.file("a.py", RIGHT).run(&format!("init '{deep}'")).exits(0);
-    folder.file(&format!("{deep}cases/1.in"), "3 4\n").file(&format!("{deep}cases/1.ans"), "7\n");
+    let root = folder.root.display();
+    folder.run(&format!("-C '{deep}' cases add --input '{root}/1.in' --answer '{root}/1.ans'")).exits(0);
     for _ in ["new", "replaced"] {
         folder.run(&format!("run a.py --cases '{deep}cases' --junit '{deep}out.xml'")).exits(0);
     }
@@ -111,4 +112,12 @@ fn the_cache_is_in_local_app_data_and_an_entry_that_is_used_stays_young() {
         entries.next().unwrap().unwrap().path().metadata().unwrap().modified().unwrap()
     };
     assert!(used() < used());
+}
+
+#[test]
+fn json_is_in_ascii() {
+    let folder = Folder::new();
+    let printed = folder.file("题😀.in", "2 3\n").file("题😀.ans", "5\n").run("cases list --json").exits(0);
+    assert!(printed.stdout.is_ascii(), "{printed}");
+    assert_eq!(printed.json()["cases"][0]["name"], "题😀");
 }

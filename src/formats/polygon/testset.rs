@@ -9,6 +9,7 @@ use crate::files;
 use crate::formats::description::CaseSet;
 use crate::language::Source;
 use crate::problem::{Case, CaseFile, CaseRecipe, NamedFiles, Root, Storage};
+use crate::sys::Slashed;
 use crate::units::list;
 
 /// The cases, and the generators of those that are left out. With `tells_checker`, the checker is told each one's
@@ -27,7 +28,7 @@ pub fn read(
     }
     let inputs = testset.child("input-path-pattern")?;
     let answers = testset.all("answer-path-pattern").first().copied();
-    let mut set = CaseSet { searched: root.join(FILE).display().to_string(), ..CaseSet::default() };
+    let mut set = CaseSet { searched: root.join(FILE).slashed(), ..CaseSet::default() };
     let mut generators = Generators::new(root, xml);
     let mut missing = Vec::new();
     for number in 1..=count {

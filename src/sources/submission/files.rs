@@ -86,7 +86,7 @@ impl Files {
         let before = self.wrappers.len();
         while let Some(top) =
             self.contents.keys().next().and_then(|path| path.iter().next()).map(PathBuf::from)
-            && self.paths().all(|path| path.starts_with(&top) && path != top)
+            && self.paths().all(|path| path.starts_with(&top) && path.slashed().contains('/'))
         {
             let inner =
                 |(path, bytes): (PathBuf, _)| (path.strip_prefix(&top).unwrap_or(&path).to_owned(), bytes);

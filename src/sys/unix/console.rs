@@ -27,3 +27,8 @@ pub fn pass_on(mut stream: impl Write, bytes: &[u8]) -> io::Result<()> {
 pub fn quote(word: &str) -> String {
     shlex::try_quote(word).unwrap_or_default().into()
 }
+
+/// `json` in a form that a shell passes on unharmed.
+pub fn pipeable(json: String) -> String {
+    json
+}

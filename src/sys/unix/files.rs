@@ -9,9 +9,9 @@ use std::time::{Duration, SystemTime};
 
 use crate::units::Bytes;
 
-/// A real path as users and other programs write it.
-pub fn in_usual_form(real: PathBuf) -> PathBuf {
-    real
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    #[expect(clippy::disallowed_methods)]
+    path.canonicalize()
 }
 
 /// Removes a folder that a program has had, whatever it did to the permissions.

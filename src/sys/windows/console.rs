@@ -58,3 +58,15 @@ pub fn quote(word: &str) -> String {
         format!("'{}'", String::from_iter(word.chars().flat_map(doubled)))
     }
 }
+
+/// `json` in a form that a shell passes on unharmed: in ASCII, since PowerShell reads a pipe by the console's code page.
+pub fn pipeable(json: String) -> String {
+    let mut ascii = String::with_capacity(json.len());
+    for unit in json.encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte @ ..128) => ascii.push(byte.into()),
+            _ => ascii += &format!("\\u{unit:04x}"),
+        }
+    }
+    ascii
+}

@@ -21,9 +21,17 @@ use super::image;
 use super::results::checked;
 use crate::units::Bytes;
 
+/// The drivers of some RAM disks and shared folders cannot name an open file. A path with no link in it does there.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    let is_plain = |whole: &PathBuf| whole.exists() && !whole.ancestors().any(Path::is_symlink);
+    #[expect(clippy::disallowed_methods)]
+    let real = path.canonicalize().map(in_usual_form);
+    real.or_else(|error| std::path::absolute(path).ok().filter(is_plain).ok_or(error))
+}
+
 /// A real path as users and other programs write it, without `\\?\`. The standard library puts that back where a path
 /// is too long to do without.
-pub fn in_usual_form(real: PathBuf) -> PathBuf {
+fn in_usual_form(real: PathBuf) -> PathBuf {
     let mut parts = real.components();
     let Some(Component::Prefix(prefix)) = parts.next() else { return real };
     let start = match prefix.kind() {

@@ -19,7 +19,7 @@ fn no_name_stops_the_class_or_changes_a_grade_and_the_folder_opens_anywhere() {
         ("twins/add.h", "#define ADD a + b"),
         (r"up\..\..\sum.sh", RIGHT),
     ];
-    let printed = folder.file("class.zip", zip(&download)).run("grade class.zip --out out --json").exits(2);
+    folder.file("class.zip", zip(&download)).run("grade class.zip --out out").exits(2);
     let twins = if cfg!(target_os = "linux") { "twins,3,3,AC" } else { "twins,,3,JE" };
     assert_eq!(
         grades(&folder),
@@ -27,8 +27,9 @@ fn no_name_stops_the_class_or_changes_a_grade_and_the_folder_opens_anywhere() {
     );
     let table = folder.read("out/grades.csv");
     assert_eq!(table.contains("`Add.h` and `add.h` are one file"), !cfg!(target_os = "linux"), "{table}");
-    for note in ["it was run as `_aux.sh`", "it was run as `a_sum.sh`", "`why?.png` was left out"] {
-        assert_eq!(printed.stdout.contains(note), cfg!(windows), "{note} in {printed}");
+    for (student, note) in [("device", "_aux.sh"), ("drive", "a_sum.sh"), ("extras", "was left out")] {
+        let page = folder.read(&format!("out/feedback/{student}.html"));
+        assert_eq!(page.contains(note), cfg!(windows), "{note} in {page}");
     }
     let written = walkdir::WalkDir::new(folder.path("out")).into_iter().map(|it| it.unwrap().into_path());
     let written = Vec::from_iter(written.map(|path| path.to_str().unwrap().to_lowercase()));
