@@ -86,10 +86,9 @@ impl Files {
         let before = self.wrappers.len();
         while let Some(top) =
             self.contents.keys().next().and_then(|path| path.iter().next()).map(PathBuf::from)
-            && self.paths().all(|path| path.starts_with(&top) && path.slashed().contains('/'))
+            && self.paths().all(|path| path.starts_with(&top) && path != top)
         {
-            let inner =
-                |(path, bytes): (PathBuf, _)| (path.strip_prefix(&top).unwrap_or(&path).to_owned(), bytes);
+            let inner = |(path, bytes): (PathBuf, _)| (path.iter().skip(1).collect(), bytes);
             self.contents = std::mem::take(&mut self.contents).into_iter().map(inner).collect();
             self.wrappers.push(top);
         }

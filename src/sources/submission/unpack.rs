@@ -2,14 +2,14 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::archive::{self, Address, ArchiveFormat, ListedFile, ListedKind};
 use super::files::Files;
 use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::files::file_name;
 use crate::language::Languages;
-use crate::sys::Slashed;
+use crate::sys::{Slashed, portable_name};
 use crate::units::{Bytes, number};
 use crate::writing::check_names;
 
@@ -93,8 +93,8 @@ impl Unpacking {
                 ListedKind::Unreadable(cause) => return Err(io::Error::other(cause.clone()).into()),
                 ListedKind::File { size, at, upload } => (*size, at, *upload),
             };
-            // To `join`, a part such as `a:b` would be on another drive.
-            let path = PathBuf::from(folder.join("").slashed() + &entry.path.join("/"));
+            let path =
+                folder.join(PathBuf::from_iter(entry.path.iter().map(|part| self.without_drive(part))));
             check_path(&path)?;
             self.count += 1;
             self.check_room(size)?;
@@ -113,6 +113,19 @@ impl Unpacking {
             }
         }
         Ok(())
+    }
+
+    /// On Windows a `part` such as `C:` or `a:b.c` would take any path that it is joined to to another drive.
+    fn without_drive(&mut self, part: &str) -> String {
+        if !matches!(Path::new(part).components().next(), Some(Component::Prefix(_))) {
+            return part.into();
+        }
+        let name = portable_name(part);
+        let note = format!("`{part}` would be on another drive, so it was read as `{name}`");
+        if !self.files.notes.contains(&note) {
+            self.files.notes.push(note);
+        }
+        name
     }
 
     /// False if the file at `path` is no archive or, with a note, a damaged one.
