@@ -5,11 +5,11 @@ use std::process::{Child, Stdio};
 use std::time::Duration;
 
 use crate::folder::{Folder, Printed};
-use crate::system::{interrupt, spawn_interruptible};
+use crate::system::interrupt;
 
 fn start(folder: &Folder, arguments: &str) -> Child {
     let mut command = folder.command(&format!("cases add {arguments}"));
-    spawn_interruptible(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()))
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
 fn finish(child: Child) -> Printed {

@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::folder::{Folder, repository};
-use crate::system::{interrupt, spawn_interruptible};
+use crate::system::interrupt;
 
 /// A command that runs until it is stopped.
 pub struct Running {
@@ -33,7 +33,7 @@ pub fn next(lines: &Receiver<String>) -> String {
 impl Running {
     pub fn start(folder: &Folder, arguments: &str) -> Self {
         let mut child =
-            spawn_interruptible(folder.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()));
+            folder.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         Self {
             stdout: lines(child.stdout.take().unwrap()),
             stderr: lines(child.stderr.take().unwrap()),

@@ -143,6 +143,9 @@ impl Folder {
         command.env("BLOCKHOUSE_CACHE", &self.cache);
         command.envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, self.outer.path().join("tmp"))));
         command.envs(["XDG_CONFIG_HOME", "APPDATA"].map(|name| (name, self.outer.path().join("config"))));
+        // Ctrl-C goes to all who share a console, so it gets its own, with no window.
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000);
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE").env_remove("BLOCKHOUSE_CACHE_SIZE");
         command
     }

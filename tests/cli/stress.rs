@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::bugs::contestant;
 use crate::folder::{Folder, Printed};
-use crate::system::{eventually, interrupt, spawn_interruptible};
+use crate::system::{eventually, interrupt};
 
 /// `a` should print the larger of two numbers, and is wrong where both are over 5.
 fn larger() -> Folder {
@@ -296,7 +296,7 @@ fn ctrl_c_prints_the_best_counterexample_so_far() {
     let wait = format!("[ $n -gt 100 ] && [ $n -lt 200 ] && echo > '{}' && sleep 20", signal.display());
     folder.script("a", &format!("read n; {wait}; [ $n -lt 100 ]"));
     let mut command = folder.command("shrink a big.txt --json -j 1 --no-sandbox");
-    let child = spawn_interruptible(command.stdout(Stdio::piped()).stderr(Stdio::piped()));
+    let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     eventually(|| signal.exists());
     interrupt(&child);
     let printed = Printed::from(child.wait_with_output().unwrap()).exits(130);

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command};
+use std::process::Child;
 use std::time::Duration;
 
 /// The file that is always empty.
@@ -46,15 +46,7 @@ pub fn symlink(target: impl AsRef<Path>, link: impl AsRef<Path>) {
     }
 }
 
-/// Starts a process that `interrupt` can reach.
-pub fn spawn_interruptible(command: &mut Command) -> Child {
-    // Ctrl-C goes to all who share a console, so it gets its own, with no window.
-    #[cfg(windows)]
-    std::os::windows::process::CommandExt::creation_flags(command, 0x0800_0000);
-    command.spawn().unwrap()
-}
-
-/// Presses Ctrl-C.
+/// Presses Ctrl-C for a command of a `Folder`.
 pub fn interrupt(child: &Child) {
     #[cfg(unix)]
     rustix::process::kill_process(rustix::process::Pid::from_child(child), rustix::process::Signal::INT)
@@ -64,7 +56,10 @@ pub fn interrupt(child: &Child) {
         let press = "import ctypes, sys\nk = ctypes.windll.kernel32\nk.FreeConsole()\n\
                      assert k.AttachConsole(int(sys.argv[1])) and k.SetConsoleCtrlHandler(None, True)\n\
                      assert k.GenerateConsoleCtrlEvent(0, 0)";
-        let output = Command::new("python").args(["-c", press, &child.id().to_string()]).output().unwrap();
+        let output = std::process::Command::new("python")
+            .args(["-c", press, &child.id().to_string()])
+            .output()
+            .unwrap();
         assert!(output.status.success(), "{output:?}");
     }
 }

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::process::{Child, Stdio};
 
 use crate::folder::{BINARY, Folder, Printed};
-use crate::system::{eventually, interrupt, spawn_interruptible};
+use crate::system::{eventually, interrupt};
 
 /// `a.c`, and a case for each of its accidents that is named.
 fn problem<'a>(accidents: impl IntoIterator<Item = &'a str>) -> Folder {
@@ -78,7 +78,7 @@ fn is_held(folder: &Folder) -> bool {
 fn staying() -> (Folder, Child) {
     let folder = problem(["leave-and-stay"]);
     let mut command = folder.command("run --json -t 50s");
-    let blockhouse = spawn_interruptible(command.stdout(Stdio::piped()).stderr(Stdio::piped()));
+    let blockhouse = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     eventually(|| is_held(&folder));
     (folder, blockhouse)
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{CONFIG, GRADE, RIGHT, enrol, grades, problem};
 use crate::folder::{Folder, Printed, repository};
-use crate::system::{self, KILLED, eventually, spawn_interruptible};
+use crate::system::{self, KILLED, eventually};
 
 /// Grades without the sandbox, and counts the runs of programs that `enrol` made to log themselves.
 fn runs(folder: &Folder) -> (usize, Printed) {
@@ -177,7 +177,7 @@ fn ctrl_c_keeps_the_results_so_far_and_the_next_run_does_the_rest() {
     enrol(&folder, 1, "");
     enrol_gated(&folder);
     let grade = format!("{GRADE} --no-sandbox -j1");
-    let grader = spawn_interruptible(folder.command(&grade).stdout(Stdio::piped()).stderr(Stdio::piped()));
+    let grader = folder.command(&grade).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     eventually(|| folder.path("out/results/s1.json").exists());
     interrupt(grader).exits(130);
     assert_eq!(grades(&folder), ["s1,3,3,AC", "z,,3,"]);
