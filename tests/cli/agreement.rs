@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::folder::Folder;
+use crate::system::with_cpu_clock;
 
 const SUM: &str = "read a b; echo $((a + b))";
 const SH: &str = "[languages.sh]\nextensions = [\"sh\"]\nrun = \"sh {source}\"\n";
@@ -84,7 +85,7 @@ fn every_fixture_gets_one_verdict_and_score_from_run_grade_and_stress() {
         ("silent.sh", "true"),
         ("status.sh", "echo 5; exit 3"),
         ("flood.sh", "yes | head -c 3000000"),
-        ("slow.c", BUSY),
+        ("slow.c", &with_cpu_clock(BUSY)),
         ("broken.c", "int main( {"),
         ("crash.c", "int main(void) { return *(volatile int *)0; }"),
         (
@@ -112,7 +113,7 @@ fn a_case_that_crosses_the_total_time_loses_its_checkers_points() {
     }
     let config =
         "[limits]\ntotal-time = \"300ms\"\n[check]\nchecker = \"tools/check\"\n[groups.all]\npoints = 100\n";
-    folder.file("blockhouse.toml", config).file("class/slow.c", BUSY);
+    folder.file("blockhouse.toml", config).file("class/slow.c", with_cpu_clock(BUSY));
     folder.script("tools/check", "grep -q 5 \"$2\" || exit 1; echo points 1 >&2; exit 7");
     let solutions = run_and_grade(&folder, "class", "");
     assert_eq!((&solutions[0]["verdict"], &solutions[0]["score"]), (&"TLE".into(), &0.0.into()));

@@ -143,7 +143,12 @@ fn a_missing_toolchain_is_skip_with_how_to_install_it() {
     let folder = Folder::sum();
     folder.file("a.go", "package main\nfunc main() {}\n");
     let without_tools = |arguments: &str| Printed::of(folder.command(arguments).env("PATH", "/nonexistent"));
-    without_tools("run --json").exits(2).gives("a.go", "SKIP").says("apt install golang-go");
+    let advice = match std::env::consts::OS {
+        "windows" => "winget install GoLang.Go",
+        "macos" => "brew install go",
+        _ => "apt install golang-go",
+    };
+    without_tools("run --json").exits(2).gives("a.go", "SKIP").says(advice);
     let checks = without_tools("doctor --json").exits(0).json();
     assert_eq!((&checks["checks"][0]["name"], &checks["checks"][0]["ok"]), (&"c".into(), &false.into()));
 }

@@ -39,7 +39,9 @@ fn try_block(folder: &Folder, page: &str, block: &str) -> usize {
     let block = format!("\n{block}");
     for example in block.split("\n$ ").skip(1) {
         let (command, expected) = example.split_once('\n').unwrap_or((example, ""));
-        let printed = Printed::of(folder.command_of("sh", "-c").arg(command).env("PATH", &search_path));
+        let leave = if cfg!(target_os = "linux") { " grade " } else { " grade --no-sandbox " };
+        let command = command.replacen(" grade ", leave, 1);
+        let printed = Printed::of(folder.command_of("sh", "-c").arg(&command).env("PATH", &search_path));
         let whole = format!("{}{}", printed.stderr, printed.stdout);
         assert!(fits(expected, &printed.stdout) || fits(expected, &whole), "{page}: {command}\n{printed}");
     }

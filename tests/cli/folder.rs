@@ -170,6 +170,9 @@ impl From<std::process::Output> for Printed {
     fn from(output: std::process::Output) -> Self {
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert!(!stderr.contains("panicked at src/"), "{stderr}");
+        // It comes with the flag that `Folder::command` adds.
+        let added = "warning: without the sandbox, a program can read the answers and change your files\n";
+        let stderr = if cfg!(target_os = "linux") { stderr } else { stderr.replace(added, "") };
         Self { status: output.status.code().unwrap_or(-1), stdout, stderr }
     }
 }

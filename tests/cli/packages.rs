@@ -3,14 +3,15 @@
 use std::io::Write;
 
 use crate::folder::Folder;
+use crate::system::with_cpu_clock;
 
 const MODERN: &str = "problem_format_version: 2025-09\n";
 
 /// A C program with this body, in which `n` is the first number of the input.
 fn c(body: &str) -> String {
-    format!(
+    with_cpu_clock(&format!(
         "#include <stdio.h>\n#include <time.h>\nint main(int count, char **args) {{ int n = 0; scanf(\"%d\", &n); {body}; }}\n"
-    )
+    ))
 }
 
 fn case(folder: &Folder, name: &str, input: &str, answer: &str) {

@@ -1,7 +1,7 @@
 //! `blockhouse run`: verdicts, exit statuses and reports.
 
 use crate::folder::{Folder, Printed};
-use crate::system::symlink;
+use crate::system::{allowed, symlink, with_cpu_clock};
 
 const ADDS: &str = "read a b; echo $((a + b))";
 
@@ -68,7 +68,7 @@ fn total_time_blames_the_case_that_crosses_it() {
     let folder = three_cases();
     let source = "#include <stdio.h>\n#include <time.h>\n\
                   int main() { int a, b; scanf(\"%d %d\", &a, &b); while (clock() < CLOCKS_PER_SEC / 5); printf(\"%d\", a + b); }";
-    folder.file("a.c", source).file("blockhouse.toml", "limits.total-time = '300ms'");
+    folder.file("a.c", with_cpu_clock(source)).file("blockhouse.toml", "limits.total-time = '300ms'");
     let printed = folder.run("run --json").exits(1).says("the limit for all of them is 300 ms");
     assert_eq!(verdicts(&printed, "a.c"), "1:AC 2:TLE 10:AC");
     folder.file("blockhouse.toml", "limits.total-time = '300ms'\nlanguages.c.time-factor = 4");
@@ -159,10 +159,11 @@ fn a_wrong_answer_says_why_and_which_flag_would_accept_it() {
 #[test]
 fn what_a_program_prints_stays_text() {
     let folder = Folder::sum();
-    folder.script("solutions/<a\x1b[2J>", r"printf '\033[2J\377\001<b>&'; printf '\033]0;x\007' >&2");
+    let name = allowed("solutions/<a\x1b[2J>");
+    folder.script(&name, r"printf '\033[2J\377\001<b>&'; printf '\033]0;x\007' >&2");
     let printed = folder.run("run --color always --junit report.xml").exits(1).says(r"\x1b[2J\xff");
     printed.says("\x1b[31m").never_says("\x1b[2J").never_says("\x07");
-    folder.run("run --json").gives(">", "WA");
+    folder.run("run --json").gives(&name[name.len() - 1..], "WA");
     let xml = folder.read("report.xml");
     let report = roxmltree::Document::parse(&xml).unwrap();
     assert_eq!(report.root_element().attribute("failures"), Some("1"));
@@ -203,16 +204,17 @@ fn an_unused_checker_and_named_files_are_pointed_out() {
 #[test]
 fn odd_paths_work_and_clutter_is_ignored() {
     let folder = Folder::new();
-    let inner = "-o 'dd\" é,$x#";
+    let inner = &allowed("-o 'dd\" é,$x#");
     let source = "#include <stdio.h>\nint main() { puts(\"5\"); }";
     let rust = "fn main() { println!(\"5\"); }";
     for (name, text) in [("-a 'b\".c", source), ("-é $(x).rs", rust), ("- 1.in", "2 3"), ("- 1.out", "5")] {
-        folder.file(&format!("{inner}/{name}"), text);
+        folder.file(&format!("{inner}/{}", allowed(name)), text);
     }
     for clutter in ["a.c~", ".a.c.swp", ".DS_Store", "__MACOSX/._1.in", "notes.txt"] {
         folder.file(&format!("{inner}/{clutter}"), "junk");
     }
-    std::fs::copy("/bin/false", folder.path(inner).join("a.out")).unwrap();
+    #[cfg(unix)]
+    std::fs::copy("/bin/ls", folder.path(inner).join("a.out")).unwrap();
     symlink(".", folder.path(inner).join("loop"));
     let mut command = folder.command("run");
     command.current_dir(folder.path(inner)).env("BLOCKHOUSE_CACHE", folder.outer.path().join(inner));

@@ -26,6 +26,19 @@ pub fn with_slashes(path: PathBuf) -> PathBuf {
     }
 }
 
+/// `name`, without the characters that this system allows in no file's name.
+pub fn allowed(name: &str) -> String {
+    name.replace(|it: char| cfg!(windows) && (it < ' ' || r#"<>:"|?*"#.contains(it)), "")
+}
+
+/// A C source in which `clock` counts CPU time. On Windows it would count all time since the start.
+pub fn with_cpu_clock(source: &str) -> String {
+    let clock = "#include <time.h>\nint GetThreadTimes(long long, void *, void *, void *, void *);\n\
+                 static long cpu_clock(void) { long long t[4]; GetThreadTimes(-2, t, t + 1, t + 2, t + 3); \
+                 return (t[2] + t[3]) / (10000000 / CLOCKS_PER_SEC); }\n#define clock cpu_clock";
+    if cfg!(windows) { source.replace("#include <time.h>", clock) } else { source.to_owned() }
+}
+
 /// The `PATH`, after `folder`.
 pub fn search_path_from(folder: &Path) -> OsString {
     let rest = std::env::var_os("PATH").unwrap();

@@ -19,6 +19,7 @@ mod uploads;
 use std::io::Write;
 
 use crate::folder::Folder;
+use crate::system::with_cpu_clock;
 
 /// Shell scripts stand in for most students, since they need no compiling.
 const CONFIG: &str = "[languages.sh]\nextensions = [\"sh\"]\nrun = \"sh {source}\"\n";
@@ -286,7 +287,11 @@ fn the_total_time_blames_the_case_that_crosses_it_until_it_is_raised() {
     let folder = problem("[limits]\ntotal-time = \"250ms\"\n");
     let slow = "#include <stdio.h>\n#include <time.h>\nint main() { int a, b; scanf(\"%d %d\", &a, &b);\n\
                 while (!b && clock() < CLOCKS_PER_SEC * 0.3); printf(\"%d\", a + b); }";
-    folder.file("class/slow.c", slow).run(GRADE).exits(0).says("zero: the cases up to this one");
+    folder
+        .file("class/slow.c", with_cpu_clock(slow))
+        .run(GRADE)
+        .exits(0)
+        .says("zero: the cases up to this one");
     assert_eq!(grades(&folder), ["slow,2,3,TLE"]);
     folder.file("blockhouse.toml", CONFIG).run(GRADE).exits(0).says("0 judged now");
     assert_eq!(grades(&folder), ["slow,3,3,AC"]);

@@ -2,7 +2,8 @@
 
 use super::exercises::{hand_in, lab};
 use super::{GRADE, RIGHT, SUBTRACTS, problem, zip};
-use crate::folder::{Folder, Printed};
+use crate::folder::Folder;
+use crate::system::allowed;
 
 const MARKUP: &str = "<img src=x onerror=document.title=1>";
 
@@ -14,8 +15,8 @@ fn class_with_markup(students: usize) -> Folder {
         folder.file(&format!("class/s{number}.sh"), if number % 3 == 0 { SUBTRACTS } else { RIGHT });
     }
     let program = format!("echo '</pre>{MARKUP}'; echo '</script>{MARKUP}' >&2");
-    folder.file(&format!("class/{MARKUP}.sh"), &program);
-    folder.file("class/=Zoë \"#1\".zip", zip(&[(&format!("{MARKUP}.sh"), &program)]));
+    folder.file(&allowed(&format!("class/{MARKUP}.sh")), &program);
+    folder.file(&allowed("class/=Zoë \"#1\".zip"), zip(&[(&format!("{MARKUP}.sh"), &program)]));
     folder.run(GRADE).exits(0);
     folder
 }
@@ -33,7 +34,9 @@ fn markup_and_formulas_stay_text_and_nothing_is_fetched() {
         let html = folder.read(&format!("out/{page}"));
         assert!(!html.contains("<img") && !html.contains("://") && !html.contains("<link"), "{html}");
     }
-    assert!(folder.read("out/grades.csv").contains("\n\"'=Zoë"));
+    let table = folder.read("out/grades.csv");
+    let mut rows = csv::Reader::from_reader(table.as_bytes()).into_records();
+    assert!(rows.any(|row| row.unwrap()[0].starts_with("'=Zoë")), "{table}");
 }
 
 #[test]
@@ -53,6 +56,7 @@ fn the_class_table_has_a_column_for_each_exercise_and_starts_with_who_has_no_gra
 }
 
 /// What the function body `probe` returns in a copy of `page`, which has `$`, `$$` and `shown` to hand.
+#[cfg(unix)]
 fn in_chromium(folder: &Folder, page: &str, flags: &str, probe: &str) -> String {
     let script = format!(
         "<script>const $ = (s) => document.querySelector(s), $$ = (s) => [...document.querySelectorAll(s)];
@@ -63,22 +67,20 @@ fn in_chromium(folder: &Folder, page: &str, flags: &str, probe: &str) -> String 
     // Feedback pages forbid scripts, and so also the probe.
     let html = folder.read(&format!("out/{page}")).replace("default-src 'none';", "");
     folder.file("out/probe.html", html + &script);
-    #[cfg(unix)]
     let root = if rustix::process::geteuid().is_root() { "--no-sandbox" } else { "" };
-    #[cfg(windows)]
-    let root = "";
     let arguments = format!(
         "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
          --disable-component-update --disable-sync --user-data-dir=browser {root} {flags} --dump-dom file://{}",
         folder.path("out/probe.html").display()
     );
-    let dom = Printed::of(&mut folder.command_of("chromium", &arguments)).exits(0).stdout;
+    let dom = crate::folder::Printed::of(&mut folder.command_of("chromium", &arguments)).exits(0).stdout;
     let text = dom.split_once("<html lang=\"en\">").and_then(|(_, rest)| rest.rsplit_once("</html>"));
     text.unwrap_or_else(|| panic!("{dom}")).0.replace("&lt;", "<").replace("&gt;", ">")
 }
 
 #[test]
 #[ignore = "needs Chromium"]
+#[cfg(unix)]
 fn the_overview_sorts_filters_and_groups_two_thousand_students() {
     let folder = class_with_markup(1998);
     let probe = "
@@ -100,6 +102,7 @@ fn the_overview_sorts_filters_and_groups_two_thousand_students() {
 
 #[test]
 #[ignore = "needs Chromium"]
+#[cfg(unix)]
 fn links_lead_to_feedback_that_shows_markup_as_text_also_in_the_dark() {
     let folder = class_with_markup(0);
     let link = in_chromium(

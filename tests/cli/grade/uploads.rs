@@ -159,7 +159,7 @@ fn a_folder_without_a_journal_loses_no_report() {
 #[test]
 fn no_report_holds_a_control_code() {
     let folder = problem("[grading]\npoints = 3\ncolumn = \"a\\u001b[2J\"\n");
-    let (name, program) = ("\x1b[2J;=1\u{202e}", "printf '\\033[2J'; printf '\\033' >&2");
+    let (name, program) = (&allowed("\x1b[2J;=1\u{202e}"), "printf '\\033[2J'; printf '\\033' >&2");
     folder.file(&format!("cases/{name}.in"), "\x1b\n").file(&format!("cases/{name}.ans"), "\x1b\n");
     folder.file(&format!("class/{name}_1_5_{name}.sh"), program).file("class/bo_2_6_a.sh", program);
     folder.file("adjust.csv", format!("student,comment\nbo,{name}\n"));

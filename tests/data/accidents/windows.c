@@ -29,12 +29,13 @@ static int descend(int depth) {
 }
 
 int main(int argc, char **argv) {
-    char kind[32] = "";
+    char kind[32] = "", self[MAX_PATH];
+    GetModuleFileNameA(NULL, self, MAX_PATH);
     volatile int zero = 0, one = 1;
     if (argc > 1) strcpy(kind, argv[1]);
     else if (scanf("%31s", kind) != 1) return 2;
 #define WHEN(name) if (!strcmp(kind, name))
-#define START(mode, part) _spawnl(mode, argv[0], "child", part, NULL)
+#define START(mode, part) _spawnl(mode, self, "child", part, NULL)
     WHEN("null") *(volatile int *)(size_t)zero = 1;
     WHEN("divide") zero = one / zero;
     WHEN("trap") __builtin_trap();
