@@ -129,7 +129,7 @@ fn a_clean_search_says_which_lines_it_reached_in_each_file() {
 #[test]
 fn a_line_that_only_the_first_inputs_reached_counts_as_reached() {
     let folder = echo();
-    let code = folder.read("brute.c").replace("  printf", "  if (a == 0) return !puts(\"0\");\n  printf");
+    let code = folder.read("brute.c").replace("  printf", "  if (a == 0) return puts(\"0\") < 0;\n  printf");
     folder.file("input.spec", "0..1e9\n").file("a.c", code);
     folder.run("stress a.c --seed 1 --count 500").exits(0).says("all traced lines of a.c were reached");
 }
@@ -137,7 +137,7 @@ fn a_line_that_only_the_first_inputs_reached_counts_as_reached() {
 #[test]
 fn a_stored_case_counts_toward_coverage_and_a_script_has_none() {
     let folder = echo();
-    let code = folder.read("brute.c").replace("  printf", "  if (a < 0) return !puts(\"-1\");\n  printf");
+    let code = folder.read("brute.c").replace("  printf", "  if (a < 0) return puts(\"-1\") < 0;\n  printf");
     folder.file("a.c", code).file("cases/1.in", "-1 0\n").file("cases/1.ans", "-1\n");
     folder.run("stress a.c --count 5 --coverage").exits(0).says("all traced lines of a.c were reached");
     let printed = folder.script("echo", "read a b; echo $a").run("stress echo --count 5 --coverage --json");

@@ -107,5 +107,12 @@ fn climbing_finds_what_no_first_shape_has() {
             for (long at = 0; at < size; at += 4096) block[at] = 1;
         }"#;
     folder.file("input.spec", "0..1000\n").file("a.c", source);
-    folder.run("hack a.c --memory -m 22MiB --count 400 --seed 1 -j 1").exits(1).says("MLE").says("away from");
+    // What any program holds differs among systems.
+    let least =
+        folder.file("../zero", "0").run("try a.c ../zero --json").json()["memory_kib"].as_u64().unwrap();
+    folder
+        .run(&format!("hack a.c --memory -m {}KiB --count 400 --seed 1 -j 1", least + 20_800))
+        .exits(1)
+        .says("MLE")
+        .says("away from");
 }

@@ -121,6 +121,7 @@ fn check_and_grade_agree_on_the_visible_cases() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_handout_keeps_what_only_the_statement_the_reference_or_classroom_knew() {
     let folder = Folder::new();
     folder.file("blockhouse.toml", format!("{SHELL}[check]\nprompts = 'ignore'\n"));
@@ -146,7 +147,8 @@ fn a_package_is_checked_by_its_validator_even_with_no_sandbox_and_handed_in_whol
     ["data/sample/1", "data/secret/SECRET"].iter().for_each(|name| case(&folder, name, "1\n", "1\n"));
     folder.run("handout class/ada").exits(0);
     assert!(!contents(&folder, "class").contains("SECRET"));
-    let check = || Printed::of(folder.command("-C class/ada check").env("BLOCKHOUSE_BACKEND", "portable"));
+    let back_end = if cfg!(windows) { "windows" } else { "portable" };
+    let check = || Printed::of(folder.command("-C class/ada check").env("BLOCKHOUSE_BACKEND", back_end));
     folder.file("class/ada/mine.sh", "echo 1");
     check().exits(1).says("no full sandbox");
     folder.file("class/ada/mine.sh", "echo 7");

@@ -53,6 +53,7 @@ mod portable;
 #[cfg(target_os = "linux")]
 mod processes;
 mod projects;
+#[cfg(target_os = "linux")]
 mod prompts;
 mod released;
 mod run;

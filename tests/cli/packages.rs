@@ -150,6 +150,7 @@ fn a_partially_accepted_submission_must_score_some_but_not_all() {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_allocation_far_over_the_limit_is_no_time_out_however_slowly_it_fills() {
     let folder = Folder::new();
     folder.file("problem.yaml", "limits: {memory: 128}").file(".timelimit", "0.2");

@@ -113,9 +113,12 @@ fn the_atcoder_library_is_found_beside_the_source_or_above_it() {
 #[test]
 fn a_missing_header_says_what_to_do() {
     let folder = Folder::sum();
-    for (header, advice) in
-        [("conio.h", "only on Windows"), ("iostream", ".cpp in place of .c"), ("dbg.h", "-IFOLDER")]
-    {
+    for (header, advice) in [
+        #[cfg(unix)]
+        ("conio.h", "only on Windows"),
+        ("iostream", ".cpp in place of .c"),
+        ("dbg.h", "-IFOLDER"),
+    ] {
         let printed = folder.file("a.c", format!("#include <{header}>\nint main() {{}}")).run("run -v");
         assert_eq!(compiles(&printed.exits(1).says(advice), "gcc"), 1);
     }

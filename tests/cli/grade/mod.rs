@@ -212,6 +212,7 @@ fn nobody_is_graded_until_the_reference_gets_full_marks() {
     // This one passes `run`, but not the sandbox.
     let peeks = format!(". {}", folder.path("class/jo.sh").display());
     folder.file("cases/small.ans", "5\n").file("solutions/reference.sh", peeks).run("run").exits(0);
+    #[cfg(target_os = "linux")]
     folder.run(GRADE).exits(2).says("nobody is graded");
     folder
         .file("blockhouse.toml", format!("{CONFIG}[grading]\ncheck-reference = false\n"))

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use crate::folder::Folder;
+use crate::system::with_slashes;
 
 const SH: &str = "[languages.sh]\nextensions = [\"sh\"]\nrun = \"sh {source}\"\n";
 
@@ -74,7 +75,10 @@ fn results_for_a_zipped_problem_are_never_in_the_cache() {
     let copies = walkdir::WalkDir::new(&folder.cache).into_iter().map(|entry| entry.unwrap().into_path());
     let answer = copies.into_iter().find(|path| path.ends_with("cases/1.ans")).unwrap();
     let inside = answer.with_file_name("out");
-    folder.run(&format!("-C sum.zip grade class --out {}", inside.display())).exits(2).says("cache");
+    folder
+        .run(&format!("-C sum.zip grade class --out {}", with_slashes(inside).display()))
+        .exits(2)
+        .says("cache");
     std::fs::write(&answer, "6\n").unwrap();
     folder.run("-C sum.zip run").exits(0);
     std::fs::remove_file(answer).unwrap();
