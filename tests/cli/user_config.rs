@@ -6,7 +6,8 @@ const PRINTS_VALUE: &str = "int printf(const char *, ...);\nint main(void) { pri
 
 /// How many times `run -v` started a compiler.
 fn compiles(printed: &Printed, tool: &str) -> usize {
-    printed.stderr.lines().filter(|line| line.contains(&format!("/{tool} "))).count()
+    let names = [format!("/{tool} "), format!("{tool}.exe")];
+    printed.stderr.lines().filter(|line| names.iter().any(|name| line.contains(name))).count()
 }
 
 #[test]
@@ -170,8 +171,9 @@ fn doctor_says_what_the_cache_holds_and_how_to_clear_it() {
     folder.user_config("languages.c.flags = ['-DVALUE=5']").file("a.c", PRINTS_VALUE).run("run").exits(0);
     let doctor = || Printed::of(folder.command("doctor").env("PATH", "/nonexistent")).exits(0);
     let printed = doctor().says("of at most 2 GiB: builds ").says("config/blockhouse/config.toml");
-    let clear = printed.stdout.split('`').find(|piece| piece.starts_with("rm ")).unwrap();
+    let (shell, remove) = if cfg!(windows) { ("powershell", "Remove-Item ") } else { ("sh", "rm ") };
+    let clear = printed.stdout.split('`').find(|piece| piece.starts_with(remove)).unwrap();
     assert!(clear.contains(folder.cache.to_str().unwrap()), "{clear}");
-    Printed::of(folder.command_of("sh", "-c").arg(clear)).exits(0);
+    Printed::of(folder.command_of(shell, "-c").arg(clear)).exits(0);
     doctor().never_says("builds");
 }
