@@ -212,8 +212,10 @@ fn the_cap_prunes_builds_and_nothing_of_the_users() {
 
 /// A problem whose `<bits/stdc++.h>` is tiny and has been precompiled, by a `g++` that logs its arguments, and
 /// that fails with the precompiled header once there is a file called `refuse`.
+#[cfg(unix)]
 struct Precompiled(Folder);
 
+#[cfg(unix)]
 impl Precompiled {
     fn new() -> Self {
         let folder = Folder::sum();
@@ -248,6 +250,7 @@ impl Precompiled {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_failure_with_the_precompiled_header_is_confirmed_without_it() {
     let problem = Precompiled::new();
     problem.0.file("refuse", "");
@@ -258,6 +261,7 @@ fn a_failure_with_the_precompiled_header_is_confirmed_without_it() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_damaged_precompiled_header_is_a_miss() {
     let problem = Precompiled::new();
     let mut files = walkdir::WalkDir::new(&problem.0.cache).into_iter().flatten();

@@ -12,6 +12,7 @@ fn the_manuals_example_works() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_case_holds_a_program_to_each_thing_that_it_states() {
     let folder = Folder::new();
     folder.file(
@@ -236,6 +237,7 @@ fn a_baseline_is_refused_for_another_original_or_rule() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_saved_difference_fails_run_and_can_be_shrunk_further() {
     for (old, new, flags) in [
         ("echo 1", "echo '1 '", ""),

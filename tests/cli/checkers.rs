@@ -36,6 +36,7 @@ fn an_icpc_checker_reads_stdin_and_writes_feedback() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_checker_that_crashes_fails_or_does_not_compile_never_blames_the_solution() {
     let folder = split();
     folder.script("crash", "kill -SEGV $$").script("fail", "echo 'FAIL the answer is bad' >&2; exit 3");
@@ -116,6 +117,7 @@ fn groups_add_up_whole_shared_and_partial_points() {
 }
 
 #[test]
+#[cfg(unix)]
 fn named_files_take_the_place_of_the_streams() {
     let folder = Folder::new();
     folder.file("blockhouse.toml", "[files]\ninput = 'sum.in'\noutput = 'sum.out'");

@@ -23,6 +23,7 @@ fn each_port_of_fire_net_equals_its_original_on_every_board() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_proof_needs_an_original_that_ends_well_and_has_something_to_show() {
     let folder = Folder::new();
     folder.file("input.spec", "1..3\n");
@@ -115,6 +116,7 @@ fn a_mended_port_is_told_from_its_original() {
 }
 
 #[test]
+#[cfg(unix)]
 fn equal_means_the_same_bytes_and_exit_status_with_all_crashes_alike() {
     let folder = Folder::new();
     folder.file("2.in", "2\n");
@@ -157,6 +159,7 @@ fn an_original_that_breaks_a_limit_or_wavers_leaves_the_input_undecided() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_crash_that_both_share_hides_no_later_test() {
     let folder = Folder::new();
     let script = |wrong| {

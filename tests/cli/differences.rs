@@ -5,7 +5,6 @@ use serde_json::{Value, json};
 use crate::docs::follow;
 use crate::evidence::replay;
 use crate::folder::Folder;
-use crate::system::symlink;
 
 /// The options, the standing and the count of each kind, and its example's arguments and input.
 fn kinds(port: &Value) -> Value {
@@ -32,6 +31,7 @@ fn the_page_on_differences_is_true() {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_installed_program_keeps_its_name_and_that_name_is_no_difference() {
     let folder = Folder::new();
     let body = "read n; env | grep ^LANG; [ $n = 1 ] || { echo \"$0: bad; try '${0##*/} --help' for a new one\" >&2; exit 1; }";
@@ -43,7 +43,7 @@ fn an_installed_program_keeps_its_name_and_that_name_is_no_difference() {
     folder
         .script("../multi", &format!("[ \"${{0##*/}}\" = greet ] || exit 9; {body}"))
         .file("../links/other", "");
-    symlink("../multi", folder.path("../links/greet"));
+    crate::system::symlink("../multi", folder.path("../links/greet"));
     let printed = folder.run_with_tools("compare greet ./greet ../links/greet new --stderr exact");
     printed.exits(0).says("bin/greet for greet").says("3 with no difference").never_says("warning");
     folder.script("greet", &body.replace("bad", "worse"));

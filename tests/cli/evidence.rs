@@ -60,6 +60,7 @@ fn a_stored_case_is_judged_first_and_shrunk() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_checker_that_breaks_shows_its_input_and_blames_nobody() {
     let folder = Folder::new();
     folder
@@ -78,6 +79,7 @@ fn a_checker_that_breaks_shows_its_input_and_blames_nobody() {
 }
 
 #[test]
+#[cfg(unix)]
 fn explain_shows_the_input_on_which_a_checker_breaks_and_goes_on() {
     let folder = Folder::new();
     let source = "#include <stdio.h>\nint main(void) {\n  int n;\n  if (scanf(\"%d\", &n) != 1) return 1;\n  \

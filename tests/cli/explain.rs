@@ -258,6 +258,7 @@ fn a_repair_that_shared_builds_wrongly_reject_is_still_found() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn edits_reach_the_programs_headers_but_cannot_write_outside_the_sandbox() {
     let folder = sums();
     let (marker, write) = (folder.path("marker"), r#"if (n < 0) fopen(MARKER, "w");"#);

@@ -7,7 +7,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use serde_json::Value;
 
-use crate::system::{search_path_from, with_slashes};
+use crate::system::with_slashes;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_blockhouse");
 
@@ -151,8 +151,12 @@ impl Folder {
     }
 
     /// With the tools in `../bin` first on the `PATH`.
+    #[cfg(unix)]
     pub fn run_with_tools(&self, arguments: &str) -> Printed {
-        Printed::of(self.command(arguments).env("PATH", search_path_from(&self.outer.path().join("bin"))))
+        Printed::of(
+            self.command(arguments)
+                .env("PATH", crate::system::search_path_from(&self.outer.path().join("bin"))),
+        )
     }
 
     pub fn run(&self, arguments: &str) -> Printed {

@@ -6,7 +6,7 @@ mod panel;
 use serde_json::{Value, json};
 
 use crate::folder::Folder;
-use crate::system::{eventually, search_path_from};
+use crate::system::eventually;
 use client::Client;
 
 const SUM_C: &str = r#"#include <stdio.h>
@@ -180,10 +180,11 @@ fn only_a_solution_to_a_problem_runs_unasked_and_only_on_a_save() {
 }
 
 #[test]
+#[cfg(unix)]
 fn compile_errors_are_marked_at_their_lines_unless_another_server_does_that() {
     let folder = Folder::sum();
     folder.file("a.c", SUM_C.replace("a + b", "a + c")).script("../bin/clangd", "exit 0");
-    let path = search_path_from(&folder.path("../bin"));
+    let path = crate::system::search_path_from(&folder.path("../bin"));
     let mut client = Client::of(&folder, folder.command("lsp").env("PATH", path), json!(null));
     client.open("a.c");
     assert_has(&client.execute("run", "a.c")["compile_log"], "undeclared");

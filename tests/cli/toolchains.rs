@@ -3,6 +3,7 @@
 use crate::folder::Folder;
 
 #[test]
+#[cfg(unix)]
 fn a_debug_build_keeps_the_checks_that_its_compiler_has() {
     let folder = Folder::sum();
     let lacking = |flag: &str| {

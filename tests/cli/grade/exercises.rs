@@ -88,6 +88,7 @@ fn a_lab_that_the_config_does_not_know_gives_no_zeros() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn the_summary_names_a_case_that_all_fail_and_the_settings_that_would_change_much() {
     let folder = problem("");
     enrol(&folder, 4, "printf 'Two numbers: '");

@@ -222,6 +222,7 @@ fn nobody_is_graded_until_the_reference_gets_full_marks() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn stress_adds_the_smallest_failing_input_and_changes_no_score() {
     let folder = problem("[groups.large]\nhidden = true\n");
     // It would be right on every input if it could read the reference.

@@ -253,6 +253,7 @@ fn a_driver_gets_the_students_file_under_the_name_that_it_imports() {
 
 #[test]
 #[ignore = "needs Python"]
+#[cfg(target_os = "linux")]
 fn a_crash_that_may_come_of_how_a_program_is_started_is_no_zero() {
     let folder = problem("[check]\nexit = \"any\"\nprompts = \"ignore\"\n");
     let sum = "print(sum(map(int, input().split())))\n";

@@ -35,6 +35,7 @@ fn copies_are_judged_once_also_when_one_comes_later_and_show_no_other_students_n
 }
 
 #[test]
+#[cfg(unix)]
 fn a_change_of_compiler_judges_its_students_again() {
     let folder = Folder::sum();
     let program = "#ifdef OLD\n#error\n#endif\nint main(void) { __builtin_puts(\"5\"); }";
