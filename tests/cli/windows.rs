@@ -48,7 +48,7 @@ fn an_exception_gets_the_words_of_its_signal() {
 
 #[test]
 fn a_full_stack_is_named() {
-    check("limits.stack = '8MiB'", &[("recursion", "RE", "stack overflow")]);
+    check("limits.time = '10s'", &[("recursion", "RE", "stack overflow")]);
 }
 
 #[test]

@@ -44,7 +44,7 @@ int main(int argc, char **argv) {
     WHEN("unusual") ExitProcess(0xC0000008);
     WHEN("three") return 3;
     WHEN("negative") return -1;
-    WHEN("recursion") descend(1000000);
+    WHEN("recursion") descend(4000000);
 
     WHEN("spin") return spin(NULL);
     WHEN("alone") spin(NULL);
