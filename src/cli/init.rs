@@ -30,7 +30,7 @@ pub struct Init {
 
 impl Init {
     pub fn execute(&self, workspace: &Workspace, printer: &Printer) -> Result<CommandStatus> {
-        let files = init(&workspace.output_path(&self.place)?, self.example)?;
+        let files = init(&workspace.output_path(&self.place)?, self.example, &workspace.events)?;
         let folder = self.place.slashed();
         let text = |view: &_| terminal::init::report(&files, &folder, self.example, view);
         printer.finish(

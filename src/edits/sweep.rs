@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use super::probe::{MOST_OUTPUT, hexadecimal};
 use super::rules::EditRules;
+use crate::sys::LONGEST_VARIABLE;
 
 /// The most input that fits in the environment.
-const MOST_INPUT: usize = 24 << 10;
-const MOST_SELECTOR: usize = 120 << 10;
+const MOST_INPUT: usize = LONGEST_VARIABLE / 5;
 
 /// One run within a sweep.
 #[derive(Debug, Clone, PartialEq)]
@@ -44,7 +44,7 @@ pub fn sweep_selector<'r>(
     for (choice, input) in runs {
         let known = inputs.iter().position(|other| *other == input);
         size += choice.len() + 8 + if known.is_some() { 0 } else { 2 * input.len() };
-        if size >= MOST_SELECTOR {
+        if size >= LONGEST_VARIABLE {
             break;
         }
         words.push(format!("{}:{choice}", known.unwrap_or(inputs.len())));

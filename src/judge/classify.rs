@@ -171,7 +171,9 @@ fn crash(run: &Execution, allowed: &EffectiveLimits, traits: &Traits) -> Option<
     let cause: String = crash.iter().flat_map(|crash| crash.cause.chars().take(160)).collect();
     let message = if cause.is_empty() { how } else { format!("{how}: {cause}") };
     let overflowed = fault == Some(Fault::StackOverflow) || overflowed_stack(run, allowed);
-    if overflowed && allowed.is_stack_short {
+    // Such a runtime counts calls, and stops at a depth that has nothing to do with the stack's size.
+    let has_counted = traits.runtime.deep_stack.is_some() && matches!(run.exit, Exit::Code(_));
+    if overflowed && allowed.is_stack_short && !has_counted {
         let (granted, see) =
             (allowed.stack, sys::for_this_system(" (see `ulimit -Hs`)", " (see `ulimit -Hs`)", ""));
         return Some((Verdict::Re, format!("{message}; only {granted} of stack could be granted{see}")));

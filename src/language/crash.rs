@@ -1,6 +1,8 @@
 //! What a runtime printed as it ended a program, as a value. Each language's file reads its own runtime's words.
 
-use std::path::Path;
+use std::path::{Component, Path};
+
+use crate::sys::Slashed;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Crash {
@@ -25,7 +27,7 @@ pub enum Fault {
 /// A line of a source file.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Frame {
-    /// With all that precedes it on its line, since a path may hold spaces and brackets.
+    /// With all that precedes it on its line, since a path may hold spaces and brackets. Its separator is `/`.
     pub path: String,
     pub line: usize,
 }
@@ -50,8 +52,9 @@ impl Frame {
         marks.filter_map(|(at, mark)| {
             let (path, rest) = (&text[..at], &text[at + mark.len()..]);
             let line = rest.split(|next: char| !next.is_ascii_digit()).next()?.parse().ok()?;
+            let path = Path::new(path).slashed();
             let (_, extension) = path.rsplit_once('.')?;
-            (!extension.contains([':', ' ', '/'])).then(|| Self { path: path.into(), line })
+            (!extension.contains([':', ' ', '/'])).then_some(Self { path, line })
         })
     }
 
@@ -59,7 +62,9 @@ impl Frame {
     pub fn fit(&self, path: &Path) -> Option<usize> {
         let own = self.path.rsplit('/').filter(|name| *name != ".");
         let mut shared = 0;
-        for (own, name) in own.zip(path.iter().rev().filter_map(|it| it.to_str()).filter(|it| *it != "/")) {
+        let names =
+            path.components().rev().filter(|part| !matches!(part, Component::RootDir | Component::Prefix(_)));
+        for (own, name) in own.zip(names.filter_map(|it| it.as_os_str().to_str())) {
             // Words may come before the path on its line.
             let starts_with =
                 |name| own.strip_suffix(name).is_some_and(|it| it.ends_with([' ', '\t', '(', '"']));

@@ -1,5 +1,6 @@
 //! Languages, and programs written in them. All that is particular to one is under its name in `builtin/`.
 
+mod added_code;
 mod builtin;
 
 mod bundle;
@@ -31,6 +32,6 @@ pub use local_only_code::hidden_line;
 pub use registry::{LanguageChange, Languages};
 pub use scan::{Import, Lookup, mentions, read_code};
 pub use skeleton::Skeleton;
-pub use source::{Form, Source};
+pub use source::{Form, Source, plain_name};
 pub use traits::{Fallback, Linkage, Syntax, Tool, Traits};
 pub use unknown::{built_in, read_crash};

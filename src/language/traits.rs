@@ -1,7 +1,8 @@
 //! What Blockhouse knows about a built-in language, beyond what the config can say.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::added_code::{Caller, DeepStack, OwnChecks, Seeds};
 use super::bundle::Bundler;
 use super::crash::{Crash, Fault};
 use super::first_error::FirstError;
@@ -111,6 +112,9 @@ pub struct Compiler {
     pub fails_every_dialect: fn(&FirstError) -> bool,
     /// What to try when these words have failed, with this log, on this code.
     pub fallback: fn(&[String], &str, &str) -> Option<Fallback>,
+    pub own_checks: Option<OwnChecks>,
+    /// Its words for a part of its toolchain that is not installed, and what to do then.
+    pub missing_parts: &'static [(&'static str, &'static str)],
     /// Headers that show a source to be in another language, and what to do about that.
     pub foreign_headers: Option<(&'static [&'static str], &'static str)>,
     /// Turn on the warnings that a beginner should see. They change no code, and fail no build.
@@ -163,6 +167,7 @@ pub struct Runtime {
     /// A file's name and text, put in the build's folder for `run` to load.
     pub prelude: Option<(&'static str, &'static str)>,
     pub caller: Option<Caller>,
+    pub deep_stack: Option<DeepStack>,
     /// The user's variables that it keeps, and those that are set for it, as `NAME=template`.
     pub inherits: &'static [&'static str],
     pub environment: &'static [&'static str],
@@ -197,41 +202,6 @@ pub struct Runtime {
     pub faults: &'static [(&'static str, Fault)],
     /// What marks a frame as one of its own library, which may have a file with the name of the user's.
     pub library: &'static [&'static str],
-}
-
-/// A span of a text, and what takes its place.
-pub type Reduction = (std::ops::Range<usize>, String);
-
-/// How a case can call the functions of a file.
-#[derive(Clone, Copy)]
-pub struct Caller {
-    /// The name of the `prelude` that runs in the file's place. It evaluates its input, and prints the value.
-    pub script: &'static str,
-    /// What such an input is the value of, as a message quotes it.
-    pub last_expression: fn(&str) -> Option<String>,
-    /// Ways to make such an input the same call on smaller values, the boldest first.
-    pub reductions: fn(&str) -> Vec<Reduction>,
-    /// The first line of this code that prints as it is imported.
-    pub first_print: fn(&str) -> Option<usize>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Seeds {
-    pub environment: &'static [(&'static str, &'static str)],
-    pub agent: Option<Agent>,
-}
-
-/// Code that is compiled with a program, and that its runtime runs first.
-#[derive(Clone, Copy)]
-pub struct Agent {
-    /// It takes time to load, so only a program with one of these words gets it.
-    pub needed_by: &'static [&'static str],
-    /// Whether this `run` command can load it.
-    pub suits: fn(&str) -> bool,
-    /// Writes it into a build's folder, and gives its source.
-    pub write: fn(&Path) -> std::io::Result<PathBuf>,
-    /// The runtime's flag that loads it, if the build in this folder has it.
-    pub flag: fn(&Path) -> Option<String>,
 }
 
 /// The builds of `--debug`, `explain` and `cases audit`. Flags are separated by spaces.
@@ -312,6 +282,8 @@ impl Traits {
             locale_flags: &[],
             fails_every_dialect: |_| false,
             fallback: |_, _, _| None,
+            own_checks: None,
+            missing_parts: &[],
             foreign_headers: None,
             advice_flags: "",
             zeroing_flags: "",
@@ -336,6 +308,7 @@ impl Traits {
             is_native: false,
             prelude: None,
             caller: None,
+            deep_stack: None,
             inherits: &[],
             environment: &[],
             locale_flags: &[],

@@ -57,7 +57,21 @@ mod tests {
     use crate::language::Languages;
 
     /// The language, its report, and the first line of the user's file there, the fault and the cause.
-    const REPORTS: [(&str, &str, usize, Fault, &str); 14] = [
+    const REPORTS: [(&str, &str, usize, Fault, &str); 16] = [
+        (
+            "a.c",
+            "Assertion failed: f(a, b), file C:/p/a.c, line 7\n",
+            7,
+            Fault::Other,
+            "Assertion `f(a, b)' failed.",
+        ),
+        (
+            "a.c",
+            "Assertion failed!\n\nProgram: C:/c/solution.exe\nFile: C:/p/a.c, Line 7\n\nExpression: n > 0\n",
+            7,
+            Fault::Other,
+            "Assertion `n > 0' failed.",
+        ),
         (
             "a.cpp",
             "/x/include/c++/v1/vector:9: libc++ Hardening assertion __n < size() failed: vector[] index out of bounds\n\

@@ -35,6 +35,12 @@ pub const LIST_SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
 /// Whether the nodes of a Slurm cluster could run this very binary.
 pub const RUNS_ON_CLUSTERS: bool = cfg!(unix);
 
+/// Whether a process can make a copy of itself.
+pub const CAN_FORK: bool = cfg!(unix);
+
+/// How much a variable of the environment can hold, with room to spare.
+pub const LONGEST_VARIABLE: usize = if cfg!(windows) { 30 << 10 } else { 120 << 10 };
+
 /// For `Path::canonicalize`, whose paths on Windows few programs take and no user types.
 pub trait RealPath {
     /// The whole path, with no link or `..` in it.

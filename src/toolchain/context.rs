@@ -18,7 +18,7 @@ use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::Events;
 use crate::exec::{Caps, Command, CrashCause, Execution, Exit, Grant, Launcher, Stop};
 use crate::language::{self, Form, Language, Source};
-use crate::sys::{Shortage, files};
+use crate::sys::{Shortage, Slashed, files};
 use crate::units::{self, Bytes};
 use crate::verdict::Verdict;
 
@@ -43,8 +43,9 @@ impl BuildContext<'_> {
     /// The command that runs `words` in `place`, to build into `folder`.
     pub fn command(&self, mut words: Vec<OsString>, place: &Path, folder: &Path) -> Result<Command> {
         if let Some(tool) = words[0].to_str().and_then(|name| self.tools.get(name)) {
-            words[0] = tool.path.clone().into();
+            words.splice(..1, tool.words());
         }
+        words[1..].iter_mut().for_each(|word| *word = spelt_plainly(word.as_ref(), place, folder).into());
         let scratch = folder.join(SCRATCH);
         fs::create_dir_all(&scratch).to_path("make", &scratch)?;
         let mut variables = environment::for_building();
@@ -52,9 +53,9 @@ impl BuildContext<'_> {
             environment::remove_search_paths(&mut variables);
         }
         let mut set = |name: &str, value: &std::ffi::OsStr| environment::set(&mut variables, name, value);
-        set("TMPDIR", scratch.as_ref());
+        set("TMPDIR", host::temporary_folder(&scratch).as_ref());
         // This has gcc list the headers that it reads, with no change to its command. A space ends the name.
-        let list = folder.join(inputs::LIST);
+        let list = spelt_plainly(&folder.join(inputs::LIST), place, folder);
         if !list.to_string_lossy().contains(' ') {
             set("SUNPRO_DEPENDENCIES", format!("{} out", list.display()).as_ref());
         } else if place == folder {
@@ -192,6 +193,14 @@ impl BuildContext<'_> {
             )));
         }
         let (source, language) = (self.source, self.language);
+        if let Some((_, advice)) = language.traits.compiler.missing_parts.iter().find(|it| log.contains(it.0))
+        {
+            return Ok(Some(BuildFailure {
+                log,
+                cause: Cause::Stopped,
+                ..BuildFailure::new(Verdict::Skip, *advice)
+            }));
+        }
         let excuse = |grant| Failed { run: &run, grant, source, language, is_build: true }.excuse();
         if let Some(message) = command.grant.as_ref().and_then(excuse) {
             return Ok(Some(BuildFailure { verdict: Verdict::Je, message, log, cause: Cause::Stopped }));
@@ -219,10 +228,15 @@ impl BuildContext<'_> {
         let printed = [run.stderr.clone(), run.stdout.head(most).unwrap_or_default()].concat();
         let copies = folder.join(COPIES);
         let own = self.source.path.parent().filter(|_| self.options.grant.is_some());
+        let relative = Some(Path::new(".").join(COPIES)).filter(|_| !files::is_plain(folder));
         let prefixes = [Some(copies.as_path()), Some(folder), own, Some(self.root)];
         let prefixes = prefixes.into_iter().flatten().filter(|prefix| prefix.parent().is_some());
+        let prefixes = prefixes.flat_map(|it| [it.to_owned(), files::plain_form(it)]).chain(relative);
+        let starts = prefixes.flat_map(|it| [it.join("").display().to_string(), it.slashed() + "/"]);
+        let mut starts = Vec::from_iter(starts);
+        starts.dedup();
         let log = String::from_utf8_lossy(&printed).into_owned();
-        let log = prefixes.fold(log, |log, prefix| without_folder(&log, prefix));
+        let log = starts.iter().fold(log, |log, start| without_start(&log, start));
         let noise = language::built_in().flat_map(|traits| traits.compiler.noise);
         log.lines()
             .filter(|line| !noise.clone().any(|noise| line.starts_with(noise)))
@@ -231,14 +245,30 @@ impl BuildContext<'_> {
     }
 }
 
-/// `log`, less `folder` wherever a path starts with it. The path of a copy holds that of its original.
-fn without_folder(log: &str, folder: &Path) -> String {
-    let start = folder.join("").display().to_string();
+/// `word` as any tool can take it, if it is a path among the builds. The tool runs in `place`, to build into `folder`.
+fn spelt_plainly(word: &Path, place: &Path, folder: &Path) -> PathBuf {
+    let builds = folder.parent().unwrap_or(folder);
+    match (word.strip_prefix(folder), word.strip_prefix(builds)) {
+        _ if files::is_plain(folder) => word.to_owned(),
+        (Ok(inside), _) if place == folder => Path::new(".").join(inside),
+        (_, Ok(inside)) if place == folder => Path::new("..").join(inside),
+        (_, Ok(inside)) => files::plain_form(builds).join(inside),
+        _ => word.to_owned(),
+    }
+}
+
+/// `log`, less the folder `start` wherever a path starts with it. The path of a copy holds that of its original.
+fn without_start(log: &str, start: &str) -> String {
     let is_in_path = |before: &&str| before.ends_with(char::is_alphanumeric) && !before.ends_with("-I");
-    let pieces = log.split_inclusive(&start);
-    pieces
-        .map(|piece| piece.strip_suffix(&start).filter(|before| !is_in_path(before)).unwrap_or(piece))
-        .collect()
+    let (mut shorter, mut follows_start) = (String::new(), false);
+    for piece in log.split_inclusive(start) {
+        let before = piece.strip_suffix(start).filter(|before| !is_in_path(before));
+        let text = before.unwrap_or(piece);
+        let end = if follows_start { text.find([':', '"', '\n']).unwrap_or(text.len()) } else { 0 };
+        shorter.extend([&Path::new(&text[..end]).slashed(), &text[end..]]);
+        follows_start = before.is_some();
+    }
+    shorter
 }
 
 fn first_error(log: &str) -> Option<&str> {

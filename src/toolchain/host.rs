@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::diagnostic::{Context, Result};
 use crate::exec;
 use crate::language::{Language, Linkage};
+use crate::sys::files;
 use crate::units::Bytes;
 
 const IS_MACOS: bool = cfg!(target_os = "macos");
@@ -26,6 +27,9 @@ pub const HAS_QUICK_LINKERS: bool = cfg!(all(target_os = "linux", target_arch = 
 /// For C and C++. Without it an older MinGW uses Microsoft's `printf` and `scanf`, which get `%Lf` wrong.
 pub const STANDARD_LIBRARY_FLAGS: &[&str] = if IS_WINDOWS { &["-D__USE_MINGW_ANSI_STDIO=1"] } else { &[] };
 
+/// MinGW's GCC has no sanitizer's library.
+pub const GCC_HAS_SANITIZERS: bool = !IS_WINDOWS;
+
 /// Whether the system starts a file by its `#!` line.
 pub const STARTS_SCRIPTS: bool = !IS_WINDOWS;
 
@@ -36,6 +40,12 @@ pub const FINDS_LIBRARIES_ON_PATH: bool = IS_WINDOWS;
 
 /// macOS grants a stack of at most 64 MiB by a limit, but one of 512 MiB to a program that was linked for it.
 pub const LINKS_STACK: bool = IS_MACOS;
+
+/// Whether an interpreter's main thread has a small stack, which nothing that starts it can change.
+pub const HAS_FIXED_STACKS: bool = IS_WINDOWS;
+
+/// What any process holds before its program has done anything. Windows counts the system's libraries in.
+pub const LEAST_MEMORY: Bytes = Bytes::mib(if IS_WINDOWS { 4 } else { 0 });
 
 /// The stack that a program's own file asks for.
 const OWN_STACK: Bytes = Bytes::mib(512);
@@ -60,7 +70,14 @@ pub fn give_stack(language: &Language, binary: &Path) -> Result<()> {
 /// The most stack that a program in `language` can get.
 pub fn largest_stack(language: &Language) -> Bytes {
     let is_linked = LINKS_STACK && !language.custom && !language.traits.compiler.stack_flags.is_empty();
-    if is_linked || writes_stack(language) { OWN_STACK } else { exec::largest_stack() }
+    let deep = language.traits.runtime.deep_stack.filter(|deep| language.run.contains(deep.file_name));
+    match deep {
+        _ if is_linked || writes_stack(language) => OWN_STACK,
+        // A runtime that is told the size makes a thread for the program.
+        _ if IS_WINDOWS && language.run.contains("{stack}") => Bytes::mib(1024),
+        Some(deep) => deep.size,
+        None => exec::largest_stack(),
+    }
 }
 
 /// The words that let a C or C++ program which is linked for its stack call `setrlimit`. A header goes in `scratch`.
@@ -106,9 +123,9 @@ pub const GAPS: &[&str] = match (IS_MACOS, IS_WINDOWS) {
     (true, _) => {
         &["the stack limit: C, C++ and Rust are linked for 512 MiB, and other programs get at most 64 MiB"]
     }
-    (_, true) => {
-        &["the stack limit: C, C++ and Rust get 512 MiB, and a program that is not built here has its own"]
-    }
+    (_, true) => &[
+        "the stack limit: C, C++ and Rust get 512 MiB, Python at most 255 MiB, and a prebuilt program its own",
+    ],
     _ => &[],
 };
 
@@ -152,11 +169,28 @@ pub fn is_stub(path: &Path) -> bool {
         || IS_WINDOWS && path.parent().is_some_and(|folder| folder.ends_with("WindowsApps"))
 }
 
+/// The folder for a compiler's temporary files: `scratch`, unless it cannot take that path, nor any other to it. It makes
+/// a relative one whole. Any user may add files to the system's folder, and no other can read them.
+pub fn temporary_folder(scratch: &Path) -> PathBuf {
+    let own = files::plain_form(scratch);
+    let of_system = std::env::var_os("SystemRoot").filter(|_| !files::is_plain(&own));
+    of_system.map_or(own, |root| Path::new(&root).join("Temp"))
+}
+
 /// Where users install headers for every compiler to find.
 pub const INSTALLED_HEADERS: [&str; 3] = ["/usr/local/include", "/opt/homebrew/include", "/usr/include"];
 
 /// Whether `header` came with the system or the compiler.
 pub fn is_system_header(header: &Path) -> bool {
+    if IS_WINDOWS {
+        // MinGW may be installed anywhere.
+        let is_its_own = |folder: &Path| {
+            folder.ends_with("lib/gcc")
+                || folder.ends_with("include/c++")
+                || folder.ends_with("include") && folder.join("_mingw.h").is_file()
+        };
+        return header.ancestors().any(is_its_own);
+    }
     let folders: &[&str] = match IS_MACOS {
         true => {
             &["/Library/Developer", "/Applications/Xcode.app", "/opt/homebrew/Cellar", "/usr/local/Cellar"]

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::host;
 use crate::content::Content;
 use crate::language::included_headers;
+use crate::sys::LIST_SEPARATOR;
 
 /// Where compilers are asked to list what they read, inside the build's folder.
 pub const LIST: &str = "inputs.d";
@@ -32,6 +33,7 @@ pub fn listed(list: &Path, base: &Path) -> Option<Vec<PathBuf>> {
         .replace("\\\n", " ")
         .replace("\\ ", "\0")
         .replace("\\#", "#")
+        .replace("\\:", ":")
         .replace("$$", "$");
     let rules = text.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(": "));
     let names = rules.flat_map(|(_, names)| names.split([' ', '\t']).filter(|name| !name.is_empty()));
@@ -58,7 +60,7 @@ pub fn possible_headers(files: &[PathBuf], folders: &[PathBuf]) -> Vec<PathBuf> 
 pub fn named_files(words: &[String], base: &Path) -> Vec<PathBuf> {
     let names = words
         .iter()
-        .flat_map(|word| word.split([' ', '=', '@', ':']))
+        .flat_map(|word| word.split([' ', '=', '@']).flat_map(|part| part.split(LIST_SEPARATOR)))
         .chain(words.iter().map(String::as_str));
     names.filter(|name| !name.is_empty()).map(|name| base.join(name)).filter(|path| path.is_file()).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::host;
+use super::{host, script};
 use crate::sys::files;
 
 /// A file that may be the tool, or lead to it.
@@ -27,7 +27,9 @@ pub fn on_path(name: &str) -> Option<PathBuf> {
 pub fn candidates<'a>(name: &'a str, root: &Path) -> Box<dyn Iterator<Item = ToolCandidate> + 'a> {
     let own = |path| ToolCandidate { path, stands_in_with: None };
     if name.contains(std::path::is_separator) {
-        return Box::new(files::program_at(&root.join(name)).map(own).into_iter());
+        let path = root.join(name);
+        let script = || (script::interpreter(&path).is_some()).then(|| path.clone());
+        return Box::new(files::program_at(&path).or_else(script).map(own).into_iter());
     }
     let stand_in = |folder: &Path, command: &'static str| {
         let mut words = command.split(' ');

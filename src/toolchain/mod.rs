@@ -28,6 +28,7 @@ pub use compile::precompiled_header::is_header;
 pub use compiler_messages::{Remark, is_about_c90, remarks};
 pub use environment::for_running as running_environment;
 pub use failure::{BuildFailure, Cause};
+pub use folder::copy_in_place_of_link;
 pub use host::{GAPS, INSTALLED_HEADERS, is_system_header, largest_stack};
 pub use lookup::on_path;
 pub use options::{Experiment, Options};
@@ -133,6 +134,7 @@ impl Toolchain {
             language.run = format!("{} {}", template::join(&words), language.run);
             language.traits.install = script::ADVICE;
         }
+        language.extra_memory = language.extra_memory.max(host::LEAST_MEMORY);
         if options.is_alone {
             language = language.alone();
         }
@@ -140,7 +142,7 @@ impl Toolchain {
         if options.zeroes && !language.custom && self.tools.accept(launcher, &language, zeroing)? {
             language.flags.insert(0, zeroing.into());
         }
-        let language = self.with_flags(language, source, options.debug);
+        let language = script::with_deep_stack(self.with_flags(language, source, options.debug), source);
         let tools = match self.tools.of(launcher, &language, &source.form)? {
             Ok(tools) => tools,
             Err(missing) => return Ok(Err(missing)),

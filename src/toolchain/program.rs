@@ -13,6 +13,7 @@ use super::store::Stored;
 use super::{environment, fork_server, host};
 use crate::exec::{self, Command, Execution, Grant, Runner};
 use crate::language::{self, Form, Language, Source, template};
+use crate::sys::files;
 use crate::units::Bytes;
 
 /// Cheap to clone.
@@ -63,12 +64,13 @@ impl Program {
             words
                 .splice(1..1, context.language.traits.runtime.locale_flags.iter().map(|flag| (*flag).into()));
         }
-        let words = words.into_iter().enumerate().map(|(index, word)| {
-            let named =
-                || Some(context.root.join(&word)).filter(|path| !word.contains('{') && path.is_file());
-            let path =
-                if index == 0 { context.tools.get(&word).map(|tool| tool.path.clone()) } else { named() };
-            path.map_or(Word::Template(word), Word::Path)
+        let words = words.into_iter().enumerate().flat_map(|(index, word)| {
+            let is_file = index > 0 && !word.contains('{') && context.root.join(&word).is_file();
+            match context.tools.get(&word).filter(|_| index == 0) {
+                Some(tool) => tool.words().map(|word| Word::Path(word.into())).collect(),
+                None if is_file => vec![Word::Path(context.root.join(word))],
+                None => vec![Word::Template(word)],
+            }
         });
         let grant = context.grant(stored.iter().map(|stored| stored.folder.clone()));
         let mut variables = environment::for_running();
@@ -249,15 +251,17 @@ impl Program {
     /// The command that runs it. A runtime with a heap or a stack of its own is told these limits.
     pub fn command(&self, memory: Bytes, stack: Bytes) -> Command {
         let parts = &*self.0;
-        let built = |relative: &Path| parts.stored.as_ref().map(|stored| stored.folder.join(relative).into());
+        let built = |relative: &Path| {
+            parts.stored.as_ref().map(|stored| files::plain_form(&stored.folder).join(relative).into())
+        };
         let product = parts.stored.as_ref().map(|stored| &stored.product);
         // The young generation comes on top, so that one array can take all of the limit.
         let young = (memory.as_mib() / 8).clamp(4, 48);
         let number = |value: u64| Some(value.to_string().into());
         let slots = |slot: &str| {
             let value: Option<OsString> = match slot {
-                "source" => Some(parts.entry.clone().into()),
-                "folder" => Some(parts.home.clone().into()),
+                "source" => Some(files::within_length(&parts.entry).into()),
+                "folder" => Some(files::within_length(&parts.home).into()),
                 "binary" => built(&product?.binary),
                 "build" => built(Path::new("")),
                 "class" => Some(product?.class.clone().into()),

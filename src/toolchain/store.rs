@@ -11,6 +11,7 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
+use super::host;
 use crate::cache::Cache;
 use crate::diagnostic::{Context, Result};
 use crate::fingerprint::Fingerprint;
@@ -78,8 +79,7 @@ impl Fingerprinter {
     fn file(&mut self, path: &Path) -> String {
         let Ok(data) = path.metadata() else { return "absent".into() };
         self.changes.push(files::changed_at(&data));
-        let hashed =
-            data.is_file() && (1..=HASHED).contains(&data.len()) && !path.starts_with("/usr/include");
+        let hashed = data.is_file() && (1..=HASHED).contains(&data.len()) && !host::is_system_header(path);
         let bytes = hashed.then(|| fs::read(path).ok()).flatten();
         bytes.map_or_else(|| files::stamp(&data), |bytes| blake3::hash(&bytes).to_hex()[..32].to_owned())
     }

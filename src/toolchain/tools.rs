@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 use super::failure::BuildFailure;
 use super::lookup::{ToolCandidate, candidates};
 use super::store::{CacheKey, stamp};
-use super::{environment, host};
+use super::{environment, host, script};
 use crate::cache::Cache;
 use crate::content::Content;
 use crate::diagnostic::Result;
@@ -36,6 +36,8 @@ const ASKING_VARIABLES: [(&str, &str); 3] = [
 #[derive(Debug, Clone, PartialEq)]
 pub struct FoundTool {
     pub path: PathBuf,
+    /// The words that come before that in a command, if it is a script that needs any.
+    interpreter: Vec<OsString>,
     /// Changes whenever the tool does.
     identity: String,
     /// Whatever it is called.
@@ -221,7 +223,12 @@ impl Tools {
             is_clang |= version.contains("clang version");
             identity += &version;
         }
-        Ok(Some(FoundTool { path, identity, is_clang }))
+        let mut interpreter = Vec::new();
+        if let Some([name, arguments @ ..]) = script::interpreter(&path).as_deref() {
+            let Some(found) = self.locate(launcher, name)? else { return Ok(None) };
+            interpreter.extend([found.path.into()].into_iter().chain(arguments.iter().map(OsString::from)));
+        }
+        Ok(Some(FoundTool { path, interpreter, identity, is_clang }))
     }
 
     /// `None` if the shim leads nowhere. A shim costs more than most programs, on every run.
@@ -325,6 +332,11 @@ fn rustup_beside(path: &Path) -> PathBuf {
 }
 
 impl FoundTool {
+    /// The words that start it.
+    pub fn words(&self) -> impl Iterator<Item = OsString> {
+        self.interpreter.iter().cloned().chain([self.path.clone().into()])
+    }
+
     /// The folders that it was installed in, which a sandboxed program must be able to read.
     pub fn homes(&self) -> Vec<PathBuf> {
         let real = self.path.real_path().unwrap_or_else(|_| self.path.clone());

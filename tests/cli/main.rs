@@ -79,3 +79,5 @@ mod user_config;
 mod windows;
 #[cfg(windows)]
 mod windows_paths;
+#[cfg(windows)]
+mod windows_tools;

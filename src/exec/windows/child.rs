@@ -62,7 +62,11 @@ fn spawn(
 ) -> io::Result<process::Child> {
     let [stdin, stdout, stderr] = streams.map(OwnedHandle::try_clone);
     let mut start = process::Command::new(&command.words[0]);
-    start.args(&command.words[1..]).current_dir(folder).env_clear().envs(variables(command));
+    start
+        .args(&command.words[1..])
+        .current_dir(sys::files::within_length(folder))
+        .env_clear()
+        .envs(variables(command));
     start.stdin(stdin?).stdout(stdout?).stderr(stderr?);
     // A virus scanner may still hold a program that was just written.
     for pause in (0..10).map(|attempt| Duration::from_millis(2 << attempt)) {

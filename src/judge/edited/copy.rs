@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
 use tempfile::TempDir;
@@ -9,7 +10,8 @@ use tempfile::TempDir;
 use crate::cache::Cache;
 use crate::diagnostic::{Context, Result};
 use crate::fingerprint::{Fingerprint, Part};
-use crate::sys::files;
+use crate::sys::{Slashed, files};
+use crate::toolchain::copy_in_place_of_link;
 
 const KIND: &str = "copies";
 /// How many builds of one Cargo package, with the same flags, can run at once. Each compiles its dependencies anew.
@@ -122,7 +124,12 @@ impl CopyFolder {
                     self.put(&path, self.redirected(&path).as_bytes())?;
                 } else if !path.ends_with("target") {
                     // It fails where there is a copy, or the link already.
-                    let _ = files::symlink(&path, self.of(&path));
+                    let linked = files::symlink(&path, self.of(&path));
+                    if linked.is_err_and(|error| error.kind() == ErrorKind::Unsupported)
+                        && !folders.contains(path.as_path())
+                    {
+                        copy_in_place_of_link(&path, &self.of(&path));
+                    }
                 }
             }
         }
@@ -134,8 +141,11 @@ impl CopyFolder {
         let mut text = fs::read_to_string(manifest).unwrap_or_default();
         for package in &self.packages {
             for end in ["\"", "/\"", "'", "/'"] {
-                let quoted = |path: &Path| format!("{}{}{end}", &end[end.len() - 1..], path.display());
-                text = text.replace(&quoted(package), &quoted(&self.of(package)));
+                let quoted = |path: &str| format!("{}{path}{end}", &end[end.len() - 1..]);
+                let own = package.to_string_lossy();
+                for spelt in [&own, &*own.replace('\\', "\\\\"), &package.slashed()] {
+                    text = text.replace(&quoted(spelt), &quoted(&self.of(package).slashed()));
+                }
             }
         }
         text

@@ -112,7 +112,7 @@ fn whole_paths(groups: &[Vec<PathBuf>]) -> Vec<PathBuf> {
     let mut paths = Vec::new();
     for file in groups.iter().flatten().take(MOST_FILES) {
         let code = read_code(file);
-        let strings = code.split(['"', '\'']).filter(|it| it.starts_with('/') && !it.contains('\n'));
+        let strings = code.split(['"', '\'']).filter(|it| Path::new(it).is_absolute() && !it.contains('\n'));
         paths.extend(strings.map(PathBuf::from).filter(|path| !groups[0][0].starts_with(path)));
     }
     paths

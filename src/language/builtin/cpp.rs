@@ -154,10 +154,12 @@ fn fails_every_dialect(error: &FirstError) -> bool {
 
 /// The library's debug mode, or an exception that nothing caught.
 fn library(stderr: &str) -> Option<Crash> {
-    if let Some((report, _)) =
-        marked(stderr, "Error: ").filter(|_| stderr.contains("Objects involved in the operation"))
+    // Before GCC 6 it follows the name of a header.
+    if let Some((report, _)) = (marked(stderr, "Error: ").or_else(|| marked(stderr, "error: ")))
+        .filter(|_| stderr.contains("Objects involved in the operation"))
     {
-        let words: Vec<&str> = report.split("\n\n").next()?.split_whitespace().skip(1).collect();
+        let words: Vec<&str> =
+            report.split_once("rror: ")?.1.split("\n\n").next()?.split_whitespace().collect();
         return Some(Crash::new(words.join(" ").trim_end_matches('.'), report));
     }
     // Clang's library. Its hardening names the place of a check, which is one of its own headers.

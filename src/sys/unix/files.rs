@@ -14,6 +14,21 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     path.canonicalize()
 }
 
+/// Whether every program takes it as an argument.
+pub fn is_plain(_: &Path) -> bool {
+    true
+}
+
+/// The plainest path to the same place.
+pub fn plain_form(path: &Path) -> PathBuf {
+    path.to_owned()
+}
+
+/// For a program that takes any letters, but not any length.
+pub fn within_length(path: &Path) -> PathBuf {
+    path.to_owned()
+}
+
 /// Removes a folder that a program has had, whatever it did to the permissions.
 pub fn remove_tree(folder: &Path) -> io::Result<()> {
     match fs::remove_dir_all(folder) {

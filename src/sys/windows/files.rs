@@ -1,24 +1,23 @@
 //! File operations that the standard library lacks.
 
+use std::ffi::OsString;
 use std::fs::{self, File, Metadata};
 use std::io;
-use std::os::windows::ffi::OsStrExt;
+use std::os::windows::ffi::{OsStrExt, OsStringExt};
 use std::os::windows::fs::{FileExt, MetadataExt, OpenOptionsExt};
 use std::os::windows::io::AsRawHandle;
 use std::path::{Component, Path, PathBuf, Prefix};
 use std::ptr::null_mut;
 use std::time::{Duration, SystemTime};
 
-use windows_sys::Win32::Foundation::{
-    ERROR_ACCESS_DENIED, ERROR_CANT_RESOLVE_FILENAME, ERROR_SHARING_VIOLATION,
-};
+use windows_sys::Win32::Foundation::{ERROR_CANT_RESOLVE_FILENAME, ERROR_SHARING_VIOLATION};
 use windows_sys::Win32::Storage::FileSystem::{
     BY_HANDLE_FILE_INFORMATION, DELETE, FILE_FLAG_BACKUP_SEMANTICS, FILE_WRITE_ATTRIBUTES,
-    GetDiskFreeSpaceExW, GetFileInformationByHandle, MoveFileExW,
+    GetDiskFreeSpaceExW, GetFileInformationByHandle, GetShortPathNameW, MoveFileExW,
 };
 
 use super::image;
-use super::results::checked;
+use super::results::{checked, when_free};
 use crate::units::Bytes;
 
 /// The drivers of some RAM disks and shared folders cannot name an open file. A path with no link in it does there.
@@ -42,12 +41,43 @@ fn in_usual_form(real: PathBuf) -> PathBuf {
     Path::new(&start).join(parts.as_path())
 }
 
-/// Few users may make a link, so a file is copied.
-pub fn symlink(original: impl AsRef<Path>, link: impl AsRef<Path>) -> io::Result<()> {
-    match original.as_ref().is_dir() {
-        true => std::os::windows::fs::symlink_dir(original, link),
-        false => fs::copy(original, link).map(drop),
-    }
+/// Whether every program takes it as an argument, and can add a name to it. Many, such as MinGW's, take only the letters
+/// of the system's code page, and only 260 of them.
+pub fn is_plain(path: &Path) -> bool {
+    path.as_os_str().is_ascii() && !is_long(path)
+}
+
+fn is_long(path: &Path) -> bool {
+    path.as_os_str().encode_wide().count() > 200
+}
+
+/// The plainest path to the same place, by the short names of its folders. A disk need not keep those.
+pub fn plain_form(path: &Path) -> PathBuf {
+    let short = |folder: &Path| {
+        let (name, mut short) = (of_any_length(folder).ok()?, vec![0; 1 << 15]);
+        // SAFETY: the name ends in a zero, and the size is that of `short`.
+        let length = unsafe { GetShortPathNameW(name.as_ptr(), short.as_mut_ptr(), short.len() as u32) };
+        let short = short.get(..length as usize).filter(|it| !it.is_empty())?;
+        Some(in_usual_form(OsString::from_wide(short).into()))
+    };
+    let found = match (path.parent(), path.file_name()) {
+        _ if is_plain(path) => None,
+        (Some(folder), Some(name)) if !path.is_dir() => short(folder).map(|folder| folder.join(name)),
+        _ => short(path),
+    };
+    found.unwrap_or_else(|| path.to_owned())
+}
+
+/// For a program that takes any letters, but a long path only after `\\?\`.
+pub fn within_length(path: &Path) -> PathBuf {
+    let short = if is_long(path) { plain_form(path) } else { return path.to_owned() };
+    #[expect(clippy::disallowed_methods)]
+    if short.as_os_str().encode_wide().count() < 248 { short } else { path.canonicalize().unwrap_or(short) }
+}
+
+/// Few users may make a link, so none is ever made.
+pub fn symlink(_: impl AsRef<Path>, _: impl AsRef<Path>) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 /// Removes a folder that a program has had, whatever it made read-only. A virus scanner may hold a new file for a moment.
@@ -187,20 +217,6 @@ fn of_any_length(path: &Path) -> io::Result<Vec<u16>> {
 
 fn prefix_of(path: &Path) -> Option<Prefix<'_>> {
     if let Component::Prefix(prefix) = path.components().next()? { Some(prefix.kind()) } else { None }
-}
-
-/// Does `work` again while a file is held, as a virus scanner or an indexer holds a new one for a moment.
-fn when_free(work: impl Fn() -> io::Result<()>) -> io::Result<()> {
-    let is_held = |code: i32| [ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION].contains(&code.cast_unsigned());
-    for attempt in 0..8 {
-        match work() {
-            Err(error) if error.raw_os_error().is_some_and(is_held) => {
-                std::thread::sleep(Duration::from_millis(4 << attempt))
-            }
-            done => return done,
-        }
-    }
-    work()
 }
 
 /// Whether `path` is there and is no file, as a pipe, `CON` or `NUL` is.

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io;
 use std::os::windows::fs::FileExt;
 use std::path::Path;
-use std::time::Duration;
 
+use super::results::when_free;
 use crate::units::Bytes;
 
 /// Where the header's fields lie, from its signature on.
@@ -31,15 +31,7 @@ pub fn header_of(file: &File) -> Option<u64> {
 /// Has `program` start with a stack of at least `size`, which is under 4 GiB, as its linker could have. Only what is
 /// used of it takes memory. A 32-bit program also gets 4 GiB of addresses in place of 2, to make up for it.
 pub fn reserve_stack(program: &Path, size: Bytes) -> io::Result<()> {
-    let open = || File::options().read(true).write(true).open(program);
-    // A virus scanner may still hold a program that was just written.
-    let pauses = (0..10).map(|attempt| Duration::from_millis(2 << attempt));
-    let file = pauses.fold(open(), |file, pause| {
-        file.or_else(|_| {
-            std::thread::sleep(pause);
-            open()
-        })
-    })?;
+    let file = when_free(|| File::options().read(true).write(true).open(program))?;
     let Some(header) = header_of(&file) else { return Ok(()) };
     let short = |at| field(&file, header + at).map_or(0, u16::from_le_bytes);
     let width = if short(MAGIC) == MAGIC_OF_64_BITS { 8 } else { 4 };

@@ -4,7 +4,9 @@ use std::io;
 use std::os::windows::io::{FromRawHandle, OwnedHandle};
 use std::time::Duration;
 
-use windows_sys::Win32::Foundation::{FILETIME, HANDLE, INVALID_HANDLE_VALUE};
+use windows_sys::Win32::Foundation::{
+    ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION, FILETIME, HANDLE, INVALID_HANDLE_VALUE,
+};
 
 /// For a call that returns 0 and sets the last error.
 pub fn checked(result: i32) -> io::Result<()> {
@@ -34,4 +36,18 @@ pub fn cpu_time(ask: impl FnOnce([&mut FILETIME; 4]) -> i32) -> Duration {
         .iter()
         .map(|time| duration(u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime)))
         .sum()
+}
+
+/// Does `work` again while a file is held, as a virus scanner or an indexer holds a new one for a moment.
+pub fn when_free<T>(work: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    let is_held = |code: i32| [ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION].contains(&code.cast_unsigned());
+    for attempt in 0..8 {
+        match work() {
+            Err(error) if error.raw_os_error().is_some_and(is_held) => {
+                std::thread::sleep(Duration::from_millis(4 << attempt))
+            }
+            done => return done,
+        }
+    }
+    work()
 }

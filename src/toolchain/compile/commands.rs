@@ -5,13 +5,14 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::plain_copies::{self, PlainCopies};
 use super::precompiled_header::Headers;
 use super::retry::{Retry, worth_retrying};
 use super::unit::CompileUnit;
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::language::{self, Fallback, Language, Linkage, template};
-use crate::sys::LIST_SEPARATOR;
+use crate::sys::{LIST_SEPARATOR, files};
 use crate::toolchain::context::BuildContext;
 use crate::toolchain::failure::{BuildFailure, Cause};
 use crate::toolchain::folder::{COPIES, SCRATCH, binary_name};
@@ -155,6 +156,18 @@ pub fn attempt(
     words: &[String],
     header: Option<&Stored>,
 ) -> Result<Option<BuildFailure>> {
+    let is_ours = context.options.debug || context.options.experiment.is_some();
+    let own_checks = context.language.traits.compiler.own_checks;
+    if let Some(checks) = own_checks.filter(|_| is_ours && !host::GCC_HAS_SANITIZERS && !context.uses_clang())
+        && let Some(at) = words.iter().position(|word| word == checks.replaced)
+    {
+        for (name, text) in checks.files.iter().chain([&(LACKING, checks.lost)]) {
+            fs::write(unit.folder.join(name), text).to_path("write in", unit.folder)?;
+        }
+        let mut words = words.to_vec();
+        words.splice(at..=at, checks.flags.iter().map(|flag| (*flag).into()));
+        return attempt(context, unit, &words, None);
+    }
     let Some(unbuilt) = run_compiler(context, unit, words, header)? else { return Ok(None) };
     let can_change = context.language.takes_flags() && unbuilt.cause != Cause::Stopped;
     let fallback = context.language.traits.compiler.fallback;
@@ -163,7 +176,6 @@ pub fn attempt(
         Some(Fallback::Command(words)) => return attempt(context, unit, &words, header),
         Some(Fallback::FewerChecks(fewer)) => fewer,
     };
-    let is_ours = context.options.debug || context.options.experiment.is_some();
     let Some((words, lost)) = fewer.filter(|_| is_ours) else {
         let message =
             "this compiler lacks the library of a sanitizer that the config asks for; install that".into();
@@ -179,8 +191,10 @@ fn run_compiler(
     words: &[String],
     header: Option<&Stored>,
 ) -> Result<Option<BuildFailure>> {
+    let is_script = context.language.traits.syntax.linkage == Linkage::Scripts;
+    let given = |file: &Path| if is_script { files::within_length(file) } else { file.to_owned() };
     let slots = |slot: &str| match slot {
-        "source" => Some(unit.files.iter().map(OsString::from).collect()),
+        "source" => Some(unit.files.iter().map(|file| given(file).into()).collect()),
         "binary" => Some(vec![unit.folder.join(binary_name()).into()]),
         "build" => Some(vec![unit.folder.into()]),
         "folder" => Some(vec![unit.home.into()]),
@@ -225,16 +239,49 @@ fn run_compiler(
         language if language.traits.compiler.runs_among_copies => &copies,
         _ => unit.folder,
     };
-    let mut command = context.command(words, place, unit.folder)?;
+    let plain = if links_objects(context) {
+        plain_copies_for(unit, &words, place, &searched)?
+    } else {
+        PlainCopies::default()
+    };
+    let mut command = context.command(
+        words.into_iter().flat_map(|word| plain.in_word(word)).collect(),
+        place,
+        unit.folder,
+    )?;
     if context.language.custom && !searched.is_empty() {
         let inherited = std::env::var_os("CPATH").map(PathBuf::from);
-        let list: Vec<_> = searched.into_iter().chain(inherited.as_deref()).map(Path::as_os_str).collect();
+        let list =
+            searched.into_iter().map(|folder| files::plain_form(&plain.in_place_of(folder))).chain(inherited);
+        let list = Vec::from_iter(list.map(PathBuf::into_os_string));
         environment::set(&mut command.environment, "CPATH", list.join(LIST_SEPARATOR.as_ref()));
     }
     if let Some(grant) = &mut command.grant {
         grant.read.extend(header.map(|header| header.folder.clone()));
     }
-    context.run(&command, unit.folder)
+    let unbuilt = context.run(&command, unit.folder)?;
+    let restored = |text: &str| plain.with_own_names(text, context.root);
+    context.warnings = restored(&context.warnings);
+    Ok(unbuilt.map(|it| BuildFailure { message: restored(&it.message), log: restored(&it.log), ..it }))
+}
+
+/// For a compiler that runs in `place` with these `words`, and also looks in the `searched` folders.
+fn plain_copies_for(
+    unit: &CompileUnit,
+    words: &[OsString],
+    place: &Path,
+    searched: &[&Path],
+) -> Result<PlainCopies> {
+    let words = Vec::from_iter(words.iter().map(|word| word.to_string_lossy().into_owned()));
+    let mut folders = language::header_folders(&words, place);
+    folders.extend(searched.iter().map(PathBuf::from));
+    // The compiler finds those that the environment names by their own paths.
+    let inherited = language::header_folders(&[], place);
+    folders.retain(|folder| !inherited.contains(folder));
+    let named = words[1..].iter().map(PathBuf::from).filter(|it| {
+        !files::is_plain(it) && it.is_absolute() && !it.starts_with(unit.folder) && it.is_file()
+    });
+    PlainCopies::make(unit.folder, &Vec::from_iter(unit.files.iter().cloned().chain(named)), &folders)
 }
 
 /// By the compiler's own list where it wrote one, and otherwise all that lies near the source.
@@ -259,7 +306,11 @@ fn read_by(
             searched.extend(
                 [unit.home, &context.source.path].into_iter().filter(|it| it.is_dir()).map(Path::to_owned),
             );
-            read.extend(listed.into_iter().chain(unit.files.iter().cloned()));
+            read.extend(unit.files.iter().cloned());
+            if plain_copies::were_made(unit.folder) {
+                read = plain_copies::reached(&read, &searched);
+            }
+            read.extend(listed);
             read.extend(inputs::possible_headers(&read, &searched));
         }
         _ if self_contained => {}

@@ -44,6 +44,11 @@ pub fn advise(context: &BuildContext, unbuilt: BuildFailure) -> BuildFailure {
         "windows.h" | "tchar.h" | "intrin.h" | "process.h" | "dos.h" | "direct.h" | "io.h" => {
             "it exists only on Windows, and not on Linux; remove that line, and what uses it".into()
         }
+        "sys/resource.h" | "sys/mman.h" | "sys/wait.h" | "sys/times.h" | "sys/ioctl.h" | "termios.h"
+        | "execinfo.h" => {
+            "it exists only on Linux and macOS; put `#ifndef _WIN32` around that line, and what uses it"
+                .into()
+        }
         "stdafx.h" | "pch.h" => "it belongs to a Visual Studio project; remove that line".into(),
         "iostream.h" => "write <iostream>, and `using namespace std;`".into(),
         name if foreign.contains(&name) => renaming.into(),

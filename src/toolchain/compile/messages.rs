@@ -3,17 +3,18 @@
 use std::path::Path;
 
 use crate::language::Source;
+use crate::sys::Slashed;
 use crate::text;
 use crate::toolchain::failure::BuildFailure;
 use crate::toolchain::folder::COPIES;
 
 /// Where the compiler names our copy of a single file, names the user's.
 pub fn with_own_name(unbuilt: BuildFailure, source: &Source, copy: &Path, folder: &Path) -> BuildFailure {
-    let copy = copy.strip_prefix(folder.join(COPIES)).ok().and_then(Path::to_str);
+    let copy = copy.strip_prefix(folder.join(COPIES)).ok().map(Path::slashed);
     let Some(copy) = copy.filter(|_| source.path.is_file()) else { return unbuilt };
     let rename = |line: &str| {
         let folders = ["./", &format!("{COPIES}/"), ""];
-        let rest = folders.iter().find_map(|folder| line.strip_prefix(folder)?.strip_prefix(copy));
+        let rest = folders.iter().find_map(|folder| line.strip_prefix(folder)?.strip_prefix(&copy));
         rest.map_or_else(|| line.to_owned(), |rest| format!("{}{rest}", source.name))
     };
     let log = unbuilt.log.lines().map(rename).collect::<Vec<_>>().join("\n");

@@ -3,6 +3,7 @@
 mod commands;
 pub mod libraries;
 mod messages;
+mod plain_copies;
 pub mod precompiled_header;
 mod retry;
 mod unit;
@@ -18,8 +19,8 @@ use self::unit::{CompileUnit, LARGEST_SOURCE, copy};
 use super::context::BuildContext;
 use super::failure::{BuildFailure, Cause};
 use super::folder::{COPIES, binary_name};
-use super::inputs;
 use super::store::Product;
+use super::{host, inputs};
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::language::{self, Linkage};
@@ -73,7 +74,10 @@ pub fn compile(
     if let Some(unbuilt) = check_modules(context, &unit, entry, &mut product.inputs)? {
         return Ok(Err(unbuilt));
     }
-    if let Some((name, text)) = traits.runtime.prelude {
+    let deep_stack = traits.runtime.deep_stack.filter(|_| host::HAS_FIXED_STACKS);
+    for (name, text) in
+        traits.runtime.prelude.into_iter().chain(deep_stack.map(|it| (it.file_name, it.source)))
+    {
         fs::write(folder.join(name), text).to_path("write in", folder)?;
     }
     if context.language.run.contains("{class}") {

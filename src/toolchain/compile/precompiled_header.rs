@@ -28,6 +28,9 @@ use crate::units::Bytes;
 
 const ROOM: Bytes = Bytes::mib(1024);
 
+/// A header that has failed so often is not made again. Some builds of MinGW crash on a large one.
+const MOST_FAILURES: u64 = 2;
+
 /// What is compiled, in the header's folder.
 const SOURCE: &str = "all.h";
 
@@ -81,8 +84,8 @@ impl Headers {
             return None;
         }
         let missed = cache.folder("missed").ok()?.join(key.as_str());
-        let missed_before =
-            fs::File::create_new(&missed).is_err() && missed.metadata().is_ok_and(|it| it.len() == 0);
+        let missed_before = fs::File::create_new(&missed).is_err()
+            && missed.metadata().is_ok_and(|it| it.len() < MOST_FAILURES);
         if missed_before && cache.lasts() && files::room_for_programs(cache.root()) > Some(ROOM) {
             let mut making = self.making.lock();
             making
@@ -96,6 +99,7 @@ impl Headers {
     pub fn withdraw(&self, context: &BuildContext, words: &[String]) {
         let key = key(context, words);
         store::forget(context.cache, &key);
+        note_failures(context, &key, 1);
         self.making.lock().entry(key).or_insert(None);
         context.events.note(format!(
             "{} compiles only without the precompiled header, which has been discarded",
@@ -105,9 +109,7 @@ impl Headers {
 
     /// No header is to be made for `words`, whose dialect the compiler does not know.
     pub fn rule_out(&self, context: &BuildContext, words: &[String]) {
-        if let Ok(missed) = context.cache.folder("missed") {
-            let _ = fs::write(missed.join(key(context, words).as_str()), "unknown dialect");
-        }
+        note_failures(context, &key(context, words), MOST_FAILURES);
     }
 
     fn make(
@@ -165,6 +167,13 @@ impl Drop for Headers {
         let making = self.making.get_mut();
         making.drain().filter_map(|(_, thread)| thread).for_each(|thread| drop(thread.join()));
     }
+}
+
+/// The file that says that a header was missed has a byte for each time that it failed.
+fn note_failures(context: &BuildContext, key: &CacheKey, count: u64) {
+    let Ok(missed) = context.cache.folder("missed") else { return };
+    let file = fs::File::options().write(true).create(true).truncate(false).open(missed.join(key.as_str()));
+    let _ = file.and_then(|file| file.set_len(file.metadata()?.len() + count));
 }
 
 /// The words of the compile that make a difference to a header. Warnings, linking and the user's own files and

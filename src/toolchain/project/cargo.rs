@@ -48,7 +48,7 @@ pub fn build(context: &mut BuildContext, folder: &Path) -> Result<Result<Product
         let words = words.chain(["--target-dir".into(), target.clone().into()]).collect();
         context.run(&with_flags(context.command(words, place, folder)?, &options), folder)
     };
-    let mut place = package.clone();
+    let (mut place, mut around) = (package.clone(), Vec::new());
     // Cargo must write a missing or outdated lock file, so then it gets a copy.
     let is_direct =
         in_place || options.grant.is_none() && package.ancestors().any(|it| it.join("Cargo.lock").exists());
@@ -61,7 +61,7 @@ pub fn build(context: &mut BuildContext, folder: &Path) -> Result<Result<Product
         if copies.exists() {
             files::remove_tree(&copies).to_path("empty", &copies)?;
         }
-        place = stage(context, &package, &copies, |_| true)?;
+        (place, around) = stage(context, &package, &copies, |_| true)?;
         detach(&place.join("Cargo.toml"))?;
         failure = build(context, &place, &[])?;
     }
@@ -90,7 +90,7 @@ pub fn build(context: &mut BuildContext, folder: &Path) -> Result<Result<Product
     let listed = inputs::listed(&binary.with_extension("d"), &place);
     let mut read = real_paths(listed.map(|files| files.into_iter().map(original).collect()), &work);
     shared.iter().for_each(|shared| shared.note(&read));
-    read.push(context.source.path.clone());
+    read.extend(around.into_iter().chain([context.source.path.clone()]));
     let settings = ["Cargo.toml", "Cargo.lock", ".cargo/config.toml"];
     let near: HashSet<&Path> = read.iter().flat_map(|file| file.ancestors().skip(1)).collect();
     let settings: Vec<PathBuf> = near.iter().flat_map(|it| settings.map(|name| it.join(name))).collect();

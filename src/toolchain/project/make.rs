@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
-use super::staging::{choose, real_paths, remove_links_above, stage};
+use super::staging::{choose, paths_upward, real_paths, remove_links_above, stage};
 use crate::diagnostic::Result;
 use crate::sys::files;
 use crate::toolchain::context::BuildContext;
@@ -16,7 +16,7 @@ use crate::verdict::Verdict;
 
 pub fn build(context: &mut BuildContext, folder: &Path) -> Result<Result<Product, BuildFailure>> {
     // Binaries left by an earlier `make` may be older than their sources.
-    let place =
+    let (place, around) =
         stage(context, &context.source.path, &folder.join(COPIES), |file| !files::is_machine_code(file))?;
     let stamps =
         |place: &Path| inputs::files_under(place).map(|file| (crate::toolchain::store::stamp(&file), file));
@@ -45,10 +45,9 @@ pub fn build(context: &mut BuildContext, folder: &Path) -> Result<Result<Product
         .map(|name| fs::read_to_string(place.join(name)).unwrap_or_default());
     let outside = makefiles
         .iter()
-        .flat_map(|text| text.split_whitespace())
-        .filter_map(|word| word.find("../").map(|at| &word[at..]));
-    let outside =
-        outside.map(|name| context.source.path.join(name.split(['*', '%', '$', ')']).next().unwrap_or(name)));
+        .flat_map(|text| paths_upward(text))
+        .map(|name| context.source.path.join(name))
+        .chain(around);
     read.extend(outside.filter(|_| command.grant.is_none()).chain([context.source.path.clone()]));
     remove_links_above(&place, folder);
     Ok(choose(made.collect(), &context.source.path).map(|binary| Product {

@@ -19,7 +19,7 @@ const PROBE: Probe = Probe {
     switch: Some(switch),
     names: ["blockhouse_at", "blockhouse_edit"],
     precedes_uses: true,
-    ..Probe::new(|_| include_str!("probe.c").into())
+    ..Probe::new(|_| concat!(include_str!("report.c"), include_str!("probe.c")).into())
 };
 
 fn switch(role: SiteRole) -> Switch {

@@ -2,6 +2,7 @@
 //!
 //! The compiler's own complaint says what to change, so nothing here depends on its name or its version.
 
+use crate::language::added_code::OwnChecks;
 use crate::language::scan::mentions;
 use crate::language::traits::Fallback;
 
@@ -41,11 +42,34 @@ const SANITIZERS: [(&str, &[&str], &str); 3] = [
 ];
 const TRAP: &str = "-fsanitize-undefined-trap-on-error";
 
+pub const OWN_CHECKS: OwnChecks = OwnChecks {
+    replaced: SANITIZERS[0].0,
+    flags: &["-fsanitize=undefined", "{build}/checks.c", "-L", "{build}"],
+    // The compiler asks for the library all the same, and is given an empty one.
+    files: &[("checks.c", include_str!("checks.c")), ("libubsan.a", "!<arch>\n")],
+    lost: SANITIZERS[0].2,
+};
+
+/// Our own warnings that GCC 4.9 or 5 does not have.
+const LATER_WARNINGS: [&str; 2] = ["c90-c99-compat", "misleading-indentation"];
+
 pub fn fallback(words: &[String], log: &str, code: &str) -> Option<Fallback> {
     if lacks_sanitizer(words, log) {
         return Some(Fallback::FewerChecks(fewer_sanitizers(words)));
     }
-    lenient(words, log, code).map(Fallback::Command)
+    without_unknown_warnings(words, log).or_else(|| lenient(words, log, code)).map(Fallback::Command)
+}
+
+fn without_unknown_warnings(words: &[String], log: &str) -> Option<Vec<String>> {
+    let complaints =
+        log.lines().filter(|line| line.contains("unrecognized command") || line.contains("no option -W"));
+    let is_unknown = |word: &str| {
+        LATER_WARNINGS
+            .iter()
+            .any(|name| word.ends_with(name) && complaints.clone().any(|line| line.contains(name)))
+    };
+    let kept = Vec::from_iter(words.iter().filter(|word| !is_unknown(word)).cloned());
+    (kept.len() < words.len()).then_some(kept)
 }
 
 /// `words` with what it takes to build `code` as GCC 12 does, if the `log` shows that to be more than they have.
@@ -77,15 +101,36 @@ fn lenient(words: &[String], log: &str, code: &str) -> Option<Vec<String>> {
     {
         added.push("--include=cstdint".into());
     }
+    // The `<filesystem>` of MinGW-w64 8.1 does not compile, and `<bits/stdc++.h>` includes it. This is its guard.
+    if errors().any(|line| line.contains("bits/fs_path.h:")) && !code.contains("filesystem") {
+        added.push("-D_GLIBCXX_FILESYSTEM".into());
+    }
     added.retain(|flag| !has(flag));
     (!added.is_empty()).then(|| [words, &added].concat())
 }
 
 /// Whether the `log` is that of a compiler which lacks a sanitizer that `words` ask for.
 fn lacks_sanitizer(words: &[String], log: &str) -> bool {
-    let marks = ["libasan", "-lasan", "'asan'", "libubsan", "-lubsan", "'ubsan'", "clang_rt.", "-fsanitize"];
-    let complaints =
-        ["cannot find", "cannot open", "not found", "not supported", "unsupported", "unrecognized"];
+    let marks = [
+        "libasan",
+        "-lasan",
+        "'asan'",
+        "libubsan",
+        "-lubsan",
+        "'ubsan'",
+        "__ubsan_",
+        "clang_rt.",
+        "-fsanitize",
+    ];
+    let complaints = [
+        "cannot find",
+        "cannot open",
+        "not found",
+        "not supported",
+        "unsupported",
+        "unrecognized",
+        "undefined reference",
+    ];
     let says = |line: &str, phrases: &[&str]| phrases.iter().any(|phrase| line.contains(phrase));
     words.iter().any(|word| word.starts_with("-fsanitize="))
         && log.lines().any(|line| says(line, &marks) && says(line, &complaints))
@@ -112,6 +157,7 @@ mod tests {
     fn only_what_gcc_12_allows_is_let_through_and_only_if_nothing_asks_for_strictness() {
         let old = "a.c:2:1: error: return type defaults to 'int' [-Wimplicit-int]";
         let integer = "a.cpp:2:1: error: 'uint8_t' does not name a type";
+        let filesystem = "C:/mingw64/c++/bits/fs_path.h:237:47: error: no match for 'operator!='";
         let table = [
             ("gcc", old, "", Some("gcc -Wno-error=implicit-int")),
             ("gcc -Werror=vla", old, "", Some("gcc -Werror=vla -Wno-error=implicit-int")),
@@ -123,6 +169,8 @@ mod tests {
             ("g++", "a.cpp:2:1: error: narrowing conversion [-Wnarrowing]", "", None),
             ("g++", integer, "#include <iostream>", Some("g++ --include=cstdint")),
             ("g++", integer, "#include <cstdio>", None),
+            ("g++", filesystem, "#include <bits/stdc++.h>", Some("g++ -D_GLIBCXX_FILESYSTEM")),
+            ("g++", filesystem, "#include <filesystem>", None),
         ];
         for (command, log, code, expected) in table {
             assert_eq!(lenient(&words(command), log, code), expected.map(words), "{command}: {log}");

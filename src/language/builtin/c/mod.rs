@@ -60,6 +60,7 @@ pub const TRAITS: Traits = Traits {
         older_dialects: &[("-std=gnu17", "-std=gnu11"), ("-std=gnu++17", "-std=gnu++14")],
         fails_every_dialect,
         fallback: fallbacks::fallback,
+        own_checks: Some(fallbacks::OWN_CHECKS),
         foreign_headers: Some((
             &["bits/stdc++.h", "iostream"],
             "it is C++, so name the file with .cpp in place of .c",
@@ -191,7 +192,19 @@ pub fn crash_with(stderr: &str, library: fn(&str) -> Option<Crash>) -> Option<Cr
 }
 
 fn assertion(stderr: &str) -> Option<Crash> {
-    // In the words of macOS, and then of glibc.
+    // In the words of MinGW, of Microsoft's library, of macOS, and of glibc.
+    if let Some((report, _)) = marked(stderr, "Assertion failed!")
+        && let (Some((_, place)), Some((_, condition))) =
+            (marked(report, "File: "), marked(report, "Expression: "))
+    {
+        return Some(Crash::new(&format!("Assertion `{condition}' failed."), &place.replace(", Line ", ":")));
+    }
+    if let Some((_, rest)) = marked(stderr, "Assertion failed: ").filter(|(_, rest)| rest.contains(", line "))
+        && let Some((condition, place)) =
+            rest.rsplit_once(", file ").filter(|_| !rest.contains("), function "))
+    {
+        return Some(Crash::new(&format!("Assertion `{condition}' failed."), &place.replace(", line ", ":")));
+    }
     if let Some((report, rest)) = marked(stderr, "Assertion failed: (")
         && let Some((condition, _)) = rest.rsplit_once("), function ")
     {

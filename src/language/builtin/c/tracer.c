@@ -1,11 +1,5 @@
 #ifndef BLOCKHOUSE_TRACER
 #define BLOCKHOUSE_TRACER
-/* A header could clash with the program's own names, and so could the library's `write`. `int` may be a macro. */
-extern signed blockhouse_report(signed, const char *, ...) __asm__(
-#ifdef __APPLE__
-    "_"
-#endif
-    "dprintf");
 static struct blockhouse_point {
     long long sides[2];
     unsigned long long times, nearest;
@@ -13,7 +7,7 @@ static struct blockhouse_point {
 } blockhouse_points[POINTS];
 static __attribute__((unused)) void blockhouse_reach(signed point) {
     unsigned long long times = ++blockhouse_points[point].times;
-    if (!(times & (times - 1))) blockhouse_report(1, "\001%d\002", point);
+    if (!(times & (times - 1))) blockhouse_report("\001%d\002", point);
 }
 static __attribute__((unused)) void blockhouse_note(signed point, signed side, long long value) {
     struct blockhouse_point *it = blockhouse_points + point;
@@ -29,10 +23,10 @@ static __attribute__((unused)) void blockhouse_note(signed point, signed side, l
     if (it->classes & kind && apart >= it->nearest / 2) return;
     if (!it->classes || apart < it->nearest) it->nearest = apart;
     it->classes |= kind;
-    blockhouse_report(1, "\001%d %lld %lld\002", point, it->sides[0], it->sides[1]);
+    blockhouse_report("\001%d %lld %lld\002", point, it->sides[0], it->sides[1]);
 }
 #ifdef __cplusplus
-#define blockhouse_reach(point) (__builtin_is_constant_evaluated() ? (void)0 : blockhouse_reach(point))
+#define blockhouse_reach(point) (blockhouse_is_compiling() ? (void)0 : blockhouse_reach(point))
 extern "C++" {
 template <class BlockhouseType, class = char[__is_class(BlockhouseType) ? -1 : 1]>
 auto blockhouse_try(signed point, signed side, const BlockhouseType &value, char)
@@ -42,7 +36,7 @@ auto blockhouse_try(signed point, signed side, const BlockhouseType &value, char
 template <class BlockhouseType> void blockhouse_try(signed, signed, const BlockhouseType &, long) {}
 template <class BlockhouseType>
 constexpr BlockhouseType &&blockhouse_side(signed point, signed side, BlockhouseType &&value) {
-    return (__builtin_is_constant_evaluated() ? (void)0 : blockhouse_try(point, side, value, ' ')),
+    return (blockhouse_is_compiling() ? (void)0 : blockhouse_try(point, side, value, ' ')),
            static_cast<BlockhouseType &&>(value);
 }
 }

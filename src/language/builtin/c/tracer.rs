@@ -6,7 +6,7 @@ use crate::edits::tracing::{Tracer, before_first_use, usual_statement};
 
 /// Its code must follow the includes, or no precompiled header is used.
 pub const TRACER: Tracer = Tracer {
-    code: include_str!("tracer.c"),
+    code: concat!(include_str!("report.c"), include_str!("tracer.c")),
     place: before_first_use,
     statement: |node| {
         usual_statement(node, "blockhouse_reach(POINT)")

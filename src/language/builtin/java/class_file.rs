@@ -19,7 +19,7 @@ pub fn main_class(folder: &Path, files: impl Iterator<Item = PathBuf>, entry: &P
             let stem = file.file_stem().unwrap_or_default().to_string_lossy();
             (file.file_stem() != entry.file_stem(), !declared.contains(&&*stem), stem != "Main", file.clone())
         })?;
-    Some(best.strip_prefix(folder).ok()?.with_extension("").to_str()?.replace('/', "."))
+    Some(best.strip_prefix(folder).ok()?.with_extension("").to_str()?.replace(std::path::is_separator, "."))
 }
 
 /// Reads a class file as far as its methods.

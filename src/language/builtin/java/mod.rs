@@ -15,11 +15,12 @@ pub use self::class_file::main_class;
 use self::names::{TYPE_KEYWORDS, file_name, is_name};
 
 use crate::exec::{Host, Runner};
+use crate::language::added_code::Seeds;
 use crate::language::crash::{Crash, Fault, last_starting, marked};
 use crate::language::definition::Language;
 use crate::language::first_error::FirstError;
 use crate::language::scan::{Import, Lookup, after_word, declares_main, first_word};
-use crate::language::traits::{Compiler, Linkage, Profiles, Runtime, Seeds, Syntax, Tool, Traits};
+use crate::language::traits::{Compiler, Linkage, Profiles, Runtime, Syntax, Tool, Traits};
 use crate::sys::for_this_system;
 
 pub const JVM: &str = "java -Xss{stack}m -Xms{heap}m -Xmx{heap}m -Xmn{young}m -XX:+UseSerialGC -XX:-UsePerfData \

@@ -138,9 +138,11 @@ final class BlockhouseSweep_ extends java.lang.ThreadGroup {
         boolean failed = thrown != null && !"exit 0".equals(thrown.getMessage()) || output.size() > MOST_OUTPUT;
         // The stack here is small, so overflowing it proves as little as running out of fuel.
         boolean slow = left < 0 || thrown instanceof java.lang.StackOverflowError;
-        int length = java.lang.Math.min(output.size(), MOST_OUTPUT);
+        // A line that ended in CRLF would be shorter when it was read.
+        byte[] bytes = output.toString("ISO-8859-1").replace(java.lang.System.lineSeparator(), "\n").getBytes("ISO-8859-1");
+        int length = java.lang.Math.min(bytes.length, MOST_OUTPUT);
         frames.append(slow ? "slow " : failed ? "crashed " : "finished ").println(length);
-        frames.write(output.toByteArray(), 0, length);
+        frames.write(bytes, 0, length);
         frames.flush();
         return left;
     }

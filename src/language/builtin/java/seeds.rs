@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::language::traits::Agent;
+use crate::language::added_code::Agent;
 
 pub const AGENT: Agent = Agent {
     needed_by: &["Set.of", "Map.of", "Set.copyOf", "Map.copyOf", ">of(", "ofEntries", "toUnmodifiable"],

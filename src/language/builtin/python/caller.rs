@@ -2,7 +2,7 @@
 
 use crate::edits::syntax::SyntaxConstruct::*;
 use crate::edits::syntax::{Node, Tree};
-use crate::language::traits::{Caller, Reduction};
+use crate::language::added_code::{Caller, Reduction};
 
 /// A sequence is cut into no more pieces than this, of which one at a time is left out.
 const MOST_PIECES: usize = 32;

@@ -14,7 +14,7 @@ pub const EDITS: EditRules = EditRules {
 };
 
 const PROBE: Probe = Probe {
-    sweeps: |_| true,
+    sweeps: |_| crate::sys::CAN_FORK,
     module: |index| format!("__import__('builtins').blockhouse_execute({index}, globals())\n"),
     ..Probe::new(|source| include_str!("probe.py").replace("SOURCE", &hexadecimal(source)))
 };

@@ -12,11 +12,13 @@ mod tracer;
 use std::path::Path;
 
 use crate::exec::{ForkServer, Loading, Runner};
+use crate::language::added_code::{DeepStack, Seeds};
 use crate::language::crash::{Crash, Fault, last_starting};
 use crate::language::definition::Language;
-use crate::language::scan::first_word;
-use crate::language::traits::{Compiler, Linkage, Profiles, Runtime, Seeds, Syntax, Tool, Traits};
+use crate::language::scan::{first_word, mentions};
+use crate::language::traits::{Compiler, Linkage, Profiles, Runtime, Syntax, Tool, Traits};
 use crate::sys::for_this_system;
+use crate::units::Bytes;
 
 /// The arguments that check a file's syntax without running it.
 pub const PARSE: &str =
@@ -75,6 +77,15 @@ pub const TRAITS: Traits = Traits {
         }),
         prelude: Some((caller::CALLER.script, include_str!("caller.py"))),
         caller: Some(caller::CALLER),
+        deep_stack: Some(DeepStack {
+            file_name: "deep_stack.py",
+            source: include_str!("deep_stack.py"),
+            // Windows gives Python's threads less than 256 MiB.
+            size: Bytes::mib(255),
+            suits: |code| {
+                mentions(code, "setrecursionlimit") && !OF_MAIN_THREAD.iter().any(|it| mentions(code, it))
+            },
+        }),
         inherits: &["PYTHONPATH", "PYTHONHOME"],
         environment: &["PYTHONUTF8=1", "PYTHONDONTWRITEBYTECODE=1"],
         seeds: Seeds { environment: &[("PYTHONHASHSEED", "0")], agent: None },
@@ -97,11 +108,15 @@ pub const TRAITS: Traits = Traits {
             ("\nRecursionError", Fault::StackOverflow),
             ("IndexError", Fault::OutOfBounds),
         ],
-        library: &["/lib/python", "/lib/pypy", "\\Lib\\"],
+        library: &["/lib/python", "/lib/pypy", "/Lib/site-packages/"],
         ..Traits::NONE.runtime
     },
     profiles: Profiles { start_ms: 40, ..Traits::NONE.profiles },
 };
+
+/// Modules that can tell the main thread from another.
+const OF_MAIN_THREAD: [&str; 6] =
+    ["signal", "threading", "multiprocessing", "concurrent", "asyncio", "tkinter"];
 
 const TRACEBACK: &str = "Traceback (most recent call last)";
 

@@ -28,7 +28,7 @@ class Report:
         lines: List[str] = sys.stdin.read().split("\n")
         self.key, self.framework = lines[:2]
         rows = [line.split("\t") for line in lines]
-        self.stems = {os.path.join(FOLDER, row[2]): row[1] for row in rows if row[0] == "file"}
+        self.stems = {os.path.abspath(row[2]): row[1] for row in rows if row[0] == "file"}
         self.wanted: Set[str] = {row[1] for row in rows if row[0] == "test"}
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         self.channel, self.process, self.streams = os.dup(1), os.getpid(), (sys.stdout, sys.stderr)

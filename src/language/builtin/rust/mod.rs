@@ -59,6 +59,7 @@ const TRAITS: Traits = Traits {
         stack_flags: "-Clink-arg=-Wl,-stack_size,0x20000000",
         dialect_flag: Some("--edition"),
         fails_every_dialect,
+        missing_parts: &[("linker `link.exe` not found", BUILD_TOOLS), ("link: extra operand", BUILD_TOOLS)],
         inherits: &["CARGO_HOME", "RUSTFLAGS"],
         homes: &["CARGO_HOME"],
         error_marks: &["error: ", "error["],
@@ -94,6 +95,9 @@ const TRAITS: Traits = Traits {
         ..Traits::NONE.profiles
     },
 };
+
+/// Git for Windows has a `link.exe` too, which is no linker.
+const BUILD_TOOLS: &str = "Microsoft's linker was not found; install Visual Studio's Build Tools for C++, or run `rustup default stable-gnu`";
 
 /// Past this many modules that are written in place, the files that they declare are not looked for.
 const MOST_INLINE: usize = 64;
