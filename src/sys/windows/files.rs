@@ -71,8 +71,12 @@ pub fn plain_form(path: &Path) -> PathBuf {
 /// For a program that takes any letters, but a long path only after `\\?\`.
 pub fn within_length(path: &Path) -> PathBuf {
     let short = if is_long(path) { plain_form(path) } else { return path.to_owned() };
-    #[expect(clippy::disallowed_methods)]
-    if short.as_os_str().encode_wide().count() < 248 { short } else { path.canonicalize().unwrap_or(short) }
+    match of_any_length(path) {
+        Ok(whole) if short.as_os_str().encode_wide().count() >= 248 => {
+            OsString::from_wide(&whole[..whole.len() - 1]).into()
+        }
+        _ => short,
+    }
 }
 
 /// Few users may make a link, so none is ever made.
