@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::diagnostic::{Diagnostic, Result};
 
 fn unavailable<T>() -> Result<T> {
-    Err(Diagnostic::new("there is no sandbox: only the Linux back end has one").help("use Linux"))
+    Err(Diagnostic::new("there is no sandbox on this system").help("use Linux"))
 }
 
 /// Nor can it contain.

@@ -214,6 +214,26 @@ pub fn shown(root: &Path, path: &Path) -> String {
     if relative.as_os_str().is_empty() { ".".into() } else { relative.slashed() }
 }
 
+/// `text`, less `folder` wherever a path starts with it, in either spelling. The root folder stays.
+pub fn without_folder(text: &str, folder: &Path) -> String {
+    // The path of a copy holds that of its original.
+    let is_in_path = |before: &&str| before.ends_with(char::is_alphanumeric) && !before.ends_with("-I");
+    let without = |text: String, start: String| {
+        let (mut shorter, mut follows_start) = (String::new(), false);
+        for piece in text.split_inclusive(&start) {
+            let before = piece.strip_suffix(&start).filter(|before| !is_in_path(before));
+            let text = before.unwrap_or(piece);
+            let end = if follows_start { text.find([':', '"', '\n']).unwrap_or(text.len()) } else { 0 };
+            shorter.extend([&Path::new(&text[..end]).slashed(), &text[end..]]);
+            follows_start = before.is_some();
+        }
+        shorter
+    };
+    let mut starts = vec![folder.join("").display().to_string(), folder.slashed() + "/"];
+    starts.dedup();
+    starts.into_iter().filter(|_| folder.parent().is_some()).fold(text.to_owned(), without)
+}
+
 /// The absolute path of what the user calls `path`. A link keeps its own name and folder, since they
 /// state its language and what is expected of it.
 pub fn locate(root: &Path, path: &Path) -> Result<PathBuf> {

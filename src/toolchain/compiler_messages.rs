@@ -33,7 +33,8 @@ pub fn remarks(log: &str) -> Vec<Remark<'_>> {
 
 /// Whether a warning says only that the code would not build with `-ansi -pedantic`.
 pub fn is_about_c90(warning: &str) -> bool {
-    warning.contains("C90") || warning.contains("C99")
+    // An older GCC adds the last as a warning of its own.
+    ["C90", "C99", "reported only once per input file"].iter().any(|words| warning.contains(words))
 }
 
 /// `log` with its warnings, each with the lines that show its place, after all the rest.

@@ -18,7 +18,7 @@ use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::Events;
 use crate::exec::{Caps, Command, CrashCause, Execution, Exit, Grant, Launcher, Stop};
 use crate::language::{self, Form, Language, Source};
-use crate::sys::{Shortage, Slashed, files};
+use crate::sys::{Shortage, files};
 use crate::units::{self, Bytes};
 use crate::verdict::Verdict;
 
@@ -230,13 +230,12 @@ impl BuildContext<'_> {
         let own = self.source.path.parent().filter(|_| self.options.grant.is_some());
         let relative = Some(Path::new(".").join(COPIES)).filter(|_| !files::is_plain(folder));
         let prefixes = [Some(copies.as_path()), Some(folder), own, Some(self.root)];
-        let prefixes = prefixes.into_iter().flatten().filter(|prefix| prefix.parent().is_some());
+        let prefixes = prefixes.into_iter().flatten();
         let prefixes = prefixes.flat_map(|it| [it.to_owned(), files::plain_form(it)]).chain(relative);
-        let starts = prefixes.flat_map(|it| [it.join("").display().to_string(), it.slashed() + "/"]);
-        let mut starts = Vec::from_iter(starts);
-        starts.dedup();
+        let mut prefixes = Vec::from_iter(prefixes);
+        prefixes.dedup();
         let log = String::from_utf8_lossy(&printed).into_owned();
-        let log = starts.iter().fold(log, |log, start| without_start(&log, start));
+        let log = prefixes.iter().fold(log, |log, prefix| crate::files::without_folder(&log, prefix));
         let noise = language::built_in().flat_map(|traits| traits.compiler.noise);
         log.lines()
             .filter(|line| !noise.clone().any(|noise| line.starts_with(noise)))
@@ -255,20 +254,6 @@ fn spelt_plainly(word: &Path, place: &Path, folder: &Path) -> PathBuf {
         (_, Ok(inside)) => files::plain_form(builds).join(inside),
         _ => word.to_owned(),
     }
-}
-
-/// `log`, less the folder `start` wherever a path starts with it. The path of a copy holds that of its original.
-fn without_start(log: &str, start: &str) -> String {
-    let is_in_path = |before: &&str| before.ends_with(char::is_alphanumeric) && !before.ends_with("-I");
-    let (mut shorter, mut follows_start) = (String::new(), false);
-    for piece in log.split_inclusive(start) {
-        let before = piece.strip_suffix(start).filter(|before| !is_in_path(before));
-        let text = before.unwrap_or(piece);
-        let end = if follows_start { text.find([':', '"', '\n']).unwrap_or(text.len()) } else { 0 };
-        shorter.extend([&Path::new(&text[..end]).slashed(), &text[end..]]);
-        follows_start = before.is_some();
-    }
-    shorter
 }
 
 fn first_error(log: &str) -> Option<&str> {

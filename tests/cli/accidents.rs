@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::folder::{Folder, Printed};
+use crate::system::with_cpu_clock;
 
 pub const LIMITS: &str = "-t 1s -m 64MiB --output-limit 8MiB";
 
@@ -43,6 +44,9 @@ pub fn case(accident: &str) -> (String, String) {
 fn problem(program: &str, name: &str) -> Folder {
     let folder = Folder::new();
     folder.copy(&format!("tests/data/accidents/{program}"), name);
+    if program.ends_with(".go") {
+        folder.file(name, with_cpu_clock(&folder.read(name)));
+    }
     for (accident, ..) in ACCIDENTS {
         let (input, answer) = case(accident);
         folder.file(&format!("cases/{accident}.in"), input).file(&format!("cases/{accident}.ans"), answer);

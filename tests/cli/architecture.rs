@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 
 use self::source::Source;
 use crate::folder::repository;
+use crate::system::with_slashes;
 
 const NONE: [&str; 0] = [];
 
@@ -24,7 +25,7 @@ fn real_tree() -> Vec<Source> {
     let files = paths.filter(|path| path.extension().is_some_and(|it| it == "rs"));
     let parse = |path: std::path::PathBuf| {
         Source::parse(
-            path.strip_prefix(&root).unwrap().to_str().unwrap(),
+            with_slashes(path.strip_prefix(&root).unwrap().into()).to_str().unwrap(),
             &std::fs::read_to_string(&path).unwrap(),
         )
     };

@@ -1,5 +1,7 @@
 //! `blockhouse explain`.
 
+use std::env::consts::EXE_SUFFIX;
+
 use serde_json::Value;
 
 use crate::folder::{Folder, Printed};
@@ -166,7 +168,10 @@ fn a_repair_is_shown_as_a_diff_with_what_it_passed_and_leaves_nothing_behind() {
         .says("-   7 │ for (int i = 0; i < n; i++) sum += a[i] > 2 ? 2 : a[i];")
         .says("passes the one case and all 12 valid tests");
     let files = |root| walkdir::WalkDir::new(root).into_iter().map(|entry| entry.unwrap().into_path());
-    assert_eq!(files(folder.cache.clone()).filter(|path| path.ends_with("solution")).count(), 1);
+    assert_eq!(
+        files(folder.cache.clone()).filter(|path| path.ends_with(format!("solution{EXE_SUFFIX}"))).count(),
+        1
+    );
     assert_eq!(files(folder.outer.path().join("tmp")).count(), 1);
 }
 

@@ -36,6 +36,7 @@ mod hack;
 mod handout;
 mod icpc;
 mod interaction;
+#[cfg(target_os = "linux")]
 mod jvm_host;
 mod languages;
 mod libraries;

@@ -137,7 +137,8 @@ fn python_skeletons_read_and_write_every_recipe() {
         sys.stdout = sys.stderr";
     agree_with_the_specs("python", |folder, programs, runs| {
         folder.file("all.json", serde_json::json!([programs, runs]).to_string()).file("all.py", driver);
-        Printed::of(&mut folder.command_of("python3", "all.py")).exits(0);
+        Printed::of(&mut folder.command_of(if cfg!(windows) { "python" } else { "python3" }, "all.py"))
+            .exits(0);
     });
 }
 

@@ -5,7 +5,8 @@
 use crate::folder::Folder;
 
 /// What differs between runs or machines, and what stands for it.
-const VARYING: [(&str, &str); 10] = [
+const VARYING: [(&str, &str); 11] = [
+    (r"warning: .* there is no sandbox on this system\n", ""),
     (r#"(?:\b[A-Za-z]:)?[/\\][^\s"']*blockhouse-test-\w+"#, "[FOLDER]"),
     (r"\b[0-9a-f]{12,}\b", "[HASH]"),
     (r#"("\w*(?:_ms|_bytes|_kib|seconds)": )[\d.e+-]+"#, "$1[MEASURED]"),

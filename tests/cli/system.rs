@@ -31,12 +31,24 @@ pub fn allowed(name: &str) -> String {
     name.replace(|it: char| cfg!(windows) && (it < ' ' || r#"<>:"|?*"#.contains(it)), "")
 }
 
-/// A C source in which `clock` counts CPU time. On Windows it would count all time since the start.
+/// A source in C or Go that reads its CPU time, with the calls that Windows has for that. There `clock` counts all time.
 pub fn with_cpu_clock(source: &str) -> String {
     let clock = "#include <time.h>\nint GetThreadTimes(long long, void *, void *, void *, void *);\n\
                  static long cpu_clock(void) { long long t[4]; GetThreadTimes(-2, t, t + 1, t + 2, t + 3); \
                  return (t[2] + t[3]) / (10000000 / CLOCKS_PER_SEC); }\n#define clock cpu_clock";
-    if cfg!(windows) { source.replace("#include <time.h>", clock) } else { source.to_owned() }
+    let table = [
+        ("#include <time.h>", clock),
+        (
+            "syscall.Getrusage(0, &used)",
+            "syscall.GetProcessTimes(^syscall.Handle(0), &used.CreationTime, &used.ExitTime, &used.KernelTime, &used.UserTime)",
+        ),
+        (
+            "used.Utime.Nano() + used.Stime.Nano()",
+            "100 * int64(used.UserTime.LowDateTime+used.KernelTime.LowDateTime)",
+        ),
+    ];
+    let changes = table.iter().filter(|_| cfg!(windows));
+    changes.fold(source.to_owned(), |source, (of_unix, own)| source.replace(of_unix, own))
 }
 
 /// The `PATH`, after `folder`.

@@ -70,7 +70,7 @@ fn advice_after_a_right_output_fits_the_language_and_the_cause() {
         ("b.py", "print(5)\nquite()", "it then crashed"),
         ("c.py", "print(5)\nexit(3)", "it must end with exit status 0"),
         ("D.java", java, "it then asked for more input than there is; remove that last read"),
-        ("e.c", "#include <stdio.h>\nint main() { return puts(\"5\"); }", "main must return 0"),
+        ("e.c", "#include <stdio.h>\nint main() { return printf(\"5\\n\"); }", "main must return 0"),
     ];
     table.iter().for_each(|(name, code, _)| _ = folder.file(&format!("solutions/{name}"), code));
     let printed = folder.run("run --json -t 20s").exits(1);

@@ -111,7 +111,7 @@ fn python_on_a_deep_stack_ends_as_it_otherwise_would() {
     }
 }
 
-/// A problem, a cache and a temporary folder, each below `name`.
+/// A problem below `name`, and a cache and a temporary folder too unless it is long.
 fn below(name: &str) -> (Folder, impl Fn(&Folder, &str) -> Printed) {
     let folder = Folder::new();
     let place = folder.path(name);
@@ -120,10 +120,12 @@ fn below(name: &str) -> (Folder, impl Fn(&Folder, &str) -> Printed) {
     }
     let run = move |folder: &Folder, arguments: &str| {
         let mut command = folder.command(&format!("-C '{}/p' {arguments}", place.display()));
-        // Windows itself takes no longer a path for a temporary folder.
-        let temporary = Some(place.join("temp")).filter(|it| it.as_os_str().len() < 200);
-        command.envs(temporary.iter().flat_map(|it| [("TMP", it), ("TEMP", it)]));
-        Printed::of(command.env("BLOCKHOUSE_CACHE", place.join("cache")))
+        // Windows takes no longer a path for a temporary folder, and Wine starts no program that has one.
+        if place.as_os_str().len() < 200 {
+            let (temporary, cache) = (place.join("temp"), place.join("cache"));
+            command.envs([("TMP", &temporary), ("TEMP", &temporary), ("BLOCKHOUSE_CACHE", &cache)]);
+        }
+        Printed::of(&mut command)
     };
     (folder, run)
 }

@@ -8,7 +8,7 @@ use std::process;
 use std::time::{Duration, Instant};
 
 use windows_sys::Win32::Foundation::{
-    ERROR_BAD_EXE_FORMAT, ERROR_EXE_MACHINE_TYPE_MISMATCH, ERROR_SHARING_VIOLATION,
+    ERROR_BAD_EXE_FORMAT, ERROR_EXE_MACHINE_TYPE_MISMATCH, ERROR_INTERNAL_ERROR, ERROR_SHARING_VIOLATION,
 };
 
 use super::connection::Connection;
@@ -68,10 +68,12 @@ fn spawn(
         .env_clear()
         .envs(variables(command));
     start.stdin(stdin?).stdout(stdout?).stderr(stderr?);
-    // A virus scanner may still hold a program that was just written.
+    // A virus scanner may still hold a program that was just written, and Wine fails one start in some thousands.
+    let may_pass =
+        |error: &io::Error| [ERROR_SHARING_VIOLATION, ERROR_INTERNAL_ERROR].contains(&code_of(error));
     for pause in (0..10).map(|attempt| Duration::from_millis(2 << attempt)) {
         match start_suspended(&mut start, job) {
-            Err(error) if code_of(&error) == ERROR_SHARING_VIOLATION => std::thread::sleep(pause),
+            Err(error) if may_pass(&error) => std::thread::sleep(pause),
             started => return started,
         }
     }

@@ -7,7 +7,7 @@ pub const KILLED: u32 = 0xE0B1_0C09;
 
 /// The C library's `abort` ends with the status 3, and only these words tell that from `return 3`.
 const WORDS_OF_ABORT: [&str; 4] =
-    ["terminate called", "Assertion failed", "requested the Runtime to terminate", "\nError: attempt to "];
+    ["terminate called", "Assertion ", "requested the Runtime to terminate", "rror: attempt to "];
 
 pub fn exit_of(code: u32, stderr: &[u8]) -> Exit {
     let says = |words: &&str| memchr::memmem::find(stderr, words.as_bytes()).is_some();

@@ -107,8 +107,7 @@ impl EditableProgram {
     /// The original's grant, or else one of all that it is made from.
     fn sandbox(&self, judge: &Judge) -> Option<Grant> {
         let warn = |error: &Diagnostic| {
-            let warning =
-                format!("edited programs run under the limits but in no sandbox: {}", error.message);
+            let warning = format!("edited programs run under the limits alone, since {}", error.message);
             judge.events.warn(Diagnostic::new(warning));
         };
         let is_wanted = judge.confiner.confinement != Confinement::None;

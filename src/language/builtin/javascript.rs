@@ -9,10 +9,20 @@ use crate::language::traits::{Compiler, Linkage, Runtime, Syntax, Tool, Traits};
 use crate::sys::for_this_system;
 
 pub fn language() -> Language {
-    let run = "node --stack-size={stack-kib} --max-old-space-size={heap} -r {build}/blocking.cjs {source}";
+    let run = "node --stack-size={stack-kib} --max-old-space-size={heap} -r {build}/streams.cjs {source}";
     Language::new("javascript", "js mjs cjs", &["node --check {source}".into()], run, TRAITS)
         .with_extra_memory(80)
 }
+
+/// Node.js queues what a full pipe will not take. That queue would count as the program's memory, and be lost at
+/// `process.exit`, by the chance of how fast we read. And most contest programs read `/dev/stdin`, which Windows lacks.
+const STREAMS: &str = "\
+    [process.stdout, process.stderr].forEach(it => it._handle && it._handle.setBlocking(true));
+    if (process.platform === 'win32') {
+        const fs = require('fs'), read = fs.readFileSync;
+        fs.readFileSync = (path, ...rest) => read(path === '/dev/stdin' ? 0 : path, ...rest);
+        require('module').syncBuiltinESMExports();
+    }";
 
 const TRAITS: Traits = Traits {
     editor_servers: &["typescript-language-server"],
@@ -47,12 +57,7 @@ const TRAITS: Traits = Traits {
         ..Traits::NONE.compiler
     },
     runtime: Runtime {
-        // Node.js queues what a full pipe will not take. That queue would count as the program's
-        // memory, and be lost at `process.exit`, by the chance of how fast we read.
-        prelude: Some((
-            "blocking.cjs",
-            "[process.stdout, process.stderr].forEach(it => it._handle && it._handle.setBlocking(true));",
-        )),
+        prelude: Some(("streams.cjs", STREAMS)),
         inherits: &["NODE_PATH"],
         module_path: Some("NODE_PATH"),
         user_folders: &[(".node_modules", "NODE_PATH"), (".node_libraries", "NODE_PATH")],

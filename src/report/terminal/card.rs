@@ -1,13 +1,16 @@
 //! The parts of a failure's card: a diff, a bounded piece of text, a hint.
 
 use std::collections::HashSet;
+use std::string::FromUtf8Error;
 
 use super::style::{ADVICE, BAD, DIM, GOOD, PLAIN, clip, pad, paint, width};
 use crate::case_input::CaseInput;
 use crate::content::Content;
 use crate::diff::{Excerpt, Row};
 use crate::exec::Side;
+use crate::files::without_folder;
 use crate::judge::{Judgement, Transcript};
+use crate::language::Source;
 use crate::text::escape;
 use crate::units::{Bytes, count};
 use crate::verdict::Verdict;
@@ -124,12 +127,16 @@ pub fn compiler(log: &str, most: usize, columns: usize) -> String {
     whole("compiler", log.as_bytes(), most, columns.max(120))
 }
 
-/// The end of a run's error output, with more of it after a crash.
-pub fn stderr(judgement: &Judgement, columns: usize) -> String {
+/// The end of the error output of a run of `source`, with more of it after a crash.
+pub fn stderr(judgement: &Judgement, source: &Source, columns: usize) -> String {
     if judgement.mismatch.as_ref().is_some_and(|it| it.name == "stderr" && it.texts.is_some()) {
         return String::new();
     }
-    end("stderr", &judgement.run.stderr, if judgement.verdict == Verdict::Re { 8 } else { 3 }, columns)
+    // A traceback names each file by its whole path, which would leave no room for the line.
+    let folder = source.path.parent().unwrap_or(&source.path);
+    let text = String::from_utf8(judgement.run.stderr.clone());
+    let text = text.map_or_else(FromUtf8Error::into_bytes, |text| without_folder(&text, folder).into());
+    end("stderr", &text, if judgement.verdict == Verdict::Re { 8 } else { 3 }, columns)
 }
 
 /// The start and the end of what each side said.

@@ -4,6 +4,7 @@ use super::style::{self, BAD, BOLD, DIM, DOUBT, GOOD, clip_start, pad, paint, wi
 use super::{Verbosity, View, argument, card, points};
 use crate::content::Content;
 use crate::judge::Judgement;
+use crate::language::Source;
 use crate::problem::Limits;
 use crate::text::escape;
 use crate::units::{self, Bytes, count, list};
@@ -155,7 +156,7 @@ fn failure(run: &ProblemRun, outcome: &JudgedSolution, view: &View, hints: &mut 
                 on_case(failure.judgement.verdict, &failure.case.label(), &failure.judgement.message)
             );
         }
-        text += &(failure_card(failure, view) + &hints.give(&failure.hints));
+        text += &(failure_card(failure, &outcome.solution.source, view) + &hints.give(&failure.hints));
     }
     let shown =
         |result: &&CaseResult| outcome.failure.as_ref().is_some_and(|it| std::ptr::eq(it.case, result.case));
@@ -171,7 +172,7 @@ fn failure(run: &ProblemRun, outcome: &JudgedSolution, view: &View, hints: &mut 
     text + &next_step(run, outcome, view).map(|command| card::advice("next", &command)).unwrap_or_default()
 }
 
-fn failure_card(failure: &ShownFailure, view: &View) -> String {
+fn failure_card(failure: &ShownFailure, source: &Source, view: &View) -> String {
     let ShownFailure { case, input, judgement, .. } = failure;
     let Judgement { verdict, message, remarks, transcript, run, .. } = judgement;
     let (name, most) = (escape(&case.input.name), 8);
@@ -212,7 +213,7 @@ fn failure_card(failure: &ShownFailure, view: &View) -> String {
         let title = if transcript.is_some() { "the interactor says" } else { "the checker says" };
         text += &card::end(title, remarks.as_bytes(), 6, view.width);
     }
-    text + &card::stderr(judgement, view.width)
+    text + &card::stderr(judgement, source, view.width)
 }
 
 fn next_step(run: &ProblemRun, outcome: &JudgedSolution, view: &View) -> Option<String> {

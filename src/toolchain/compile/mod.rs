@@ -24,6 +24,7 @@ use super::{host, inputs};
 use crate::content::Content;
 use crate::diagnostic::{Context, Result};
 use crate::language::{self, Linkage};
+use crate::sys::Slashed;
 use crate::text;
 use crate::verdict::Verdict;
 
@@ -151,7 +152,7 @@ fn check_modules(
         if let Some(mut unbuilt) = failure {
             if let Some(copy) = copy {
                 let own = file.strip_prefix(context.root).ok().or(file.file_name().map(Path::new));
-                unbuilt.log = unbuilt.log.replacen(copy, &own.unwrap_or(&file).to_string_lossy(), 1);
+                unbuilt.log = unbuilt.log.replacen(copy, &own.unwrap_or(&file).slashed(), 1);
             }
             return Ok(Some(blame_pasting(unbuilt, &unit.text)));
         }

@@ -1,7 +1,7 @@
 //! Several exercises in one assignment.
 
-use super::{CONFIG, GRADE, RIGHT, SUBTRACTS, enrol, grades, problem};
-use crate::folder::{BINARY, Folder, Printed, repository};
+use super::{CONFIG, GRADE, RIGHT, SUBTRACTS, grades, problem};
+use crate::folder::{Folder, repository};
 
 const MULTIPLIES: &str = "read a b; echo $((a * b))";
 
@@ -91,7 +91,7 @@ fn a_lab_that_the_config_does_not_know_gives_no_zeros() {
 #[cfg(target_os = "linux")]
 fn the_summary_names_a_case_that_all_fail_and_the_settings_that_would_change_much() {
     let folder = problem("");
-    enrol(&folder, 4, "printf 'Two numbers: '");
+    super::enrol(&folder, 4, "printf 'Two numbers: '");
     folder.run(GRADE).exits(0).says("4 of 4 programs fail the case zero");
     folder.run(GRADE).says("prompts = \"ignore\"` would change 10 verdicts, in 4 of 4");
     folder.file("blockhouse.toml", format!("{CONFIG}[check]\nprompts = \"ignore\"\n"));
@@ -99,7 +99,7 @@ fn the_summary_names_a_case_that_all_fail_and_the_settings_that_would_change_muc
     assert_eq!(grades(&folder)[1..3], ["s2,3,3,AC", "s3,1,3,WA"]);
     // `read` fails on a line with no end.
     folder.file("cases/zero.in", "4 0");
-    enrol(&folder, 4, "set -e; echo");
+    super::enrol(&folder, 4, "set -e; echo");
     folder.run(GRADE).says("\"exact\"` would change 10 verdicts").says("(--raw) would change 4 verdicts");
 }
 
@@ -111,7 +111,7 @@ fn the_guides_week_goes_as_it_says() {
     let blocks: Vec<&str> = guide.split("```").filter_map(|block| block.strip_prefix("sh\n")).collect();
     let commands =
         blocks.iter().flat_map(|block| block.lines()).filter(|line| line.starts_with("blockhouse "));
-    let run = |line: &str| Printed::of(&mut folder.command_of(BINARY, &line["blockhouse ".len()..])).status;
+    let run = |line: &str| folder.run(&line["blockhouse ".len()..]).status;
     assert_eq!(commands.map(run).collect::<Vec<_>>(), [0, 0, 2, 0]);
     folder
         .copy("docs/week/submissions/doejane_101_9001_sum-1.c", "handout/sum.c")

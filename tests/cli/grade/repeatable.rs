@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::{GRADE, grades};
+use super::GRADE;
+#[cfg(unix)]
+use super::grades;
 use crate::folder::Folder;
 
 /// What the program of each of `students` printed on the one case, which it fails.

@@ -2,6 +2,7 @@
 
 use super::exercises::{hand_in, lab};
 use super::{CONFIG, GRADE, RIGHT, SUBTRACTS, grades, problem, zip};
+use crate::system::allowed;
 
 const WITH_ROSTER: &str = "grade class --out out --roster roster.csv";
 const LATE_POLICY: &str =

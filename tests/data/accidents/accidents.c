@@ -39,7 +39,13 @@ int main(int argc, char **argv) {
     volatile int zero = 0;
     if (scanf("%31s", kind) != 1) return 2;
 #define WHEN(name) if (!strcmp(kind, name))
-    WHEN("echo") { for (int x; scanf("%d", &x) == 1;) printf("%d\n", x); return 0; }
+    // In blocks, since Wine's `printf` makes a system call for each line.
+    WHEN("echo") {
+        char block[4096];
+        getchar();
+        for (size_t size; (size = fread(block, 1, sizeof block, stdin));) fwrite(block, 1, size, stdout);
+        return 0;
+    }
     WHEN("blanks") { printf("5 \n\n"); return 0; }
     WHEN("unended") { printf("5"); return 0; }
     WHEN("silent") return 0;

@@ -15,7 +15,8 @@ if (whole !== undefined) {
   if (kind === "chatty") for (let i = 0; i < 6000; i++) console.error(line);
   if (kind === "deep") descend(200000);
   if (kind === "untouched") new Uint8Array(400000000)[0] = 1;
-  if (kind === "child") require("child_process").spawn("sleep", ["6"], { stdio: "inherit", detached: true }).unref();
+  const [sleep, ...words] = (process.platform === "win32" ? "python -c __import__('time').sleep(6)" : "sleep 6").split(" ");
+  if (kind === "child") require("child_process").spawn(sleep, words, { stdio: "inherit", detached: true }).unref();
   spin({ half: 0.5, loop: 7, slow: 1.3 }[kind] ?? 0);
   if (kind === "sleep") setTimeout(() => {}, 7000);
   if (kind === "flood") for (let i = 0; i < 200000; i++) console.log(line);

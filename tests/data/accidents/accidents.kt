@@ -1,6 +1,6 @@
 // Has the accident that its input names, and otherwise prints 5.
 fun spin(seconds: Double) {
-    while (java.io.File("/proc/self/stat").readLines()[0].split(" ").slice(13..14).map { it.toInt() }.sum() < seconds * 100) {
+    while ((java.lang.management.ManagementFactory.getOperatingSystemMXBean() as com.sun.management.OperatingSystemMXBean).processCpuTime < seconds * 1e9) {
         val end = System.nanoTime() + 5000000
         while (System.nanoTime() < end) {}
     }
@@ -21,7 +21,7 @@ fun main() {
         "deep" -> descend(200000)
         "array" -> IntArray(15 shl 20).fill(1)
         "half" -> spin(0.5)
-        "child" -> ProcessBuilder("sleep", "6").inheritIO().start()
+        "child" -> ProcessBuilder((if (java.io.File.separator == "/") "sleep 6" else "python -c __import__('time').sleep(6)").split(" ")).inheritIO().start()
         "loop" -> spin(7.0)
         "sleep" -> Thread.sleep(7000)
         "slow" -> spin(1.3)

@@ -14,9 +14,14 @@ import (
 
 var untouched [400000000]byte
 
+func cpuNanoseconds() int64 {
+	var used syscall.Rusage
+	syscall.Getrusage(0, &used)
+	return used.Utime.Nano() + used.Stime.Nano()
+}
+
 func spin(seconds float64) {
-	for used := (syscall.Rusage{}); float64(used.Utime.Nano()+used.Stime.Nano()) < seconds*1e9; {
-		syscall.Getrusage(0, &used)
+	for float64(cpuNanoseconds()) < seconds*1e9 {
 	}
 }
 
@@ -28,6 +33,10 @@ func descend(depth int) int {
 }
 
 func main() {
+	if len(os.Args) > 1 {
+		time.Sleep(6 * time.Second)
+		return
+	}
 	in := bufio.NewReader(os.Stdin)
 	var kind string
 	var blocks [][]byte
@@ -50,7 +59,7 @@ func main() {
 	case "half", "loop", "slow":
 		spin(map[string]float64{"half": 0.5, "loop": 7, "slow": 1.3}[kind])
 	case "child":
-		child := exec.Command("sleep", "6")
+		child := exec.Command(os.Args[0], "child")
 		child.Stdout = os.Stdout
 		child.Start()
 	case "sleep":

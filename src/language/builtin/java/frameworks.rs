@@ -67,7 +67,9 @@ fn jars(supplied: &[&Path], own: &[&str], system: &[&str]) -> Option<Vec<PathBuf
         supplied.iter().filter(|it| extension(it) == "jar").map(Into::into).collect();
     if !jars.iter().any(|jar| own.iter().chain([&STANDALONE]).any(|it| file_name(jar).starts_with(it))) {
         for name in system {
-            jars.push(Some(Path::new(SYSTEM_JARS).join(format!("{name}.jar"))).filter(|it| it.is_file())?);
+            jars.push(
+                std::path::absolute(format!("{SYSTEM_JARS}/{name}.jar")).ok().filter(|it| it.is_file())?,
+            );
         }
     }
     Some(jars)
