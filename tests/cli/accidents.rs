@@ -60,6 +60,9 @@ fn check(solution: &Value) {
     assert_eq!(cases.len(), ACCIDENTS.len(), "{solution}");
     for (accident, verdicts, words) in ACCIDENTS {
         let case = cases.iter().find(|case| case["name"] == accident).unwrap();
+        // There the stack of node.exe is fixed.
+        let is_short = cfg!(windows) && accident == "deep" && solution["language"] == "javascript";
+        let (verdicts, words) = if is_short { ("RE", "stack could be granted") } else { (verdicts, words) };
         assert!(verdicts.split(' ').any(|verdict| case["verdict"] == verdict), "wanted {verdicts}: {case}");
         assert!(case["message"].as_str().unwrap().contains(words), "wanted {words:?}: {case}");
     }

@@ -13,7 +13,7 @@ pub fn with_own_name(unbuilt: BuildFailure, source: &Source, copy: &Path, folder
     let copy = copy.strip_prefix(folder.join(COPIES)).ok().map(Path::slashed);
     let Some(copy) = copy.filter(|_| source.path.is_file()) else { return unbuilt };
     let rename = |line: &str| {
-        let folders = ["./", &format!("{COPIES}/"), ""];
+        let folders = ["./", ".\\", &format!("{COPIES}/"), &format!("{COPIES}\\"), ""];
         let rest = folders.iter().find_map(|folder| line.strip_prefix(folder)?.strip_prefix(&copy));
         rest.map_or_else(|| line.to_owned(), |rest| format!("{}{rest}", source.name))
     };

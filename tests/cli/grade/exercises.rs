@@ -1,7 +1,7 @@
 //! Several exercises in one assignment.
 
 use super::{CONFIG, GRADE, RIGHT, SUBTRACTS, grades, problem};
-use crate::folder::{Folder, repository};
+use crate::folder::Folder;
 
 const MULTIPLIES: &str = "read a b; echo $((a * b))";
 
@@ -103,11 +103,13 @@ fn the_summary_names_a_case_that_all_fail_and_the_settings_that_would_change_muc
     folder.run(GRADE).says("\"exact\"` would change 10 verdicts").says("(--raw) would change 4 verdicts");
 }
 
+/// Its lab ignores prompts.
 #[test]
+#[cfg(target_os = "linux")]
 fn the_guides_week_goes_as_it_says() {
     let folder = Folder::new();
     folder.copy("docs/week", "");
-    let guide = std::fs::read_to_string(repository("docs/week.md")).unwrap();
+    let guide = std::fs::read_to_string(crate::folder::repository("docs/week.md")).unwrap();
     let blocks: Vec<&str> = guide.split("```").filter_map(|block| block.strip_prefix("sh\n")).collect();
     let commands =
         blocks.iter().flat_map(|block| block.lines()).filter(|line| line.starts_with("blockhouse "));
