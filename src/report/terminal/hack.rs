@@ -58,7 +58,7 @@ fn details(hack: &Hack, view: &View) -> String {
         changes => card::advice("shape", &format!("{} away from {}", count(changes, "change"), recipe.title)),
     }));
     if trial.judgement.verdict == Verdict::Re {
-        text += &card::stderr(&trial.judgement, &hack.source, view.width);
+        text += &card::stderr(&trial.judgement, hack.source, view.width);
     }
     text += &match hack.provenance.source {
         _ if hack.provenance.is_guess() && passes => provenance::not_covered(&hack.provenance),

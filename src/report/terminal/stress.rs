@@ -222,7 +222,7 @@ pub fn counterexample(
     }
     text += &match facts.failure.checked_build {
         Some(_) => found_by_checks(entry, &judgement.run.stderr),
-        None => card::stderr(judgement, &entry.source, view.width),
+        None => card::stderr(judgement, entry.source, view.width),
     };
 
     let remarks = [
