@@ -9,7 +9,11 @@ use super::pattern::Sought;
 use super::rule::{Mode, Rule, Tolerance, tokens};
 use super::scan::{equal, piece};
 use crate::content::Content;
+use crate::sys::for_this_system;
 use crate::text;
+
+const OVERFLOW: &str = "the number is off by a multiple of 2^32: probably a 32-bit integer overflow";
+const OVERFLOW_ON_WINDOWS: &str = "the number is off by a multiple of 2^32: probably a 32-bit integer overflow; on Windows a `long` has 32 bits too";
 
 /// How much of each text is searched for a cause.
 const HEAD: usize = 64 << 10;
@@ -115,12 +119,15 @@ fn token_cause(expected: &[u8], got: &[u8]) -> Option<&'static str> {
     if !is_utf8(expected) && is_utf8(got) {
         return Some("the answer file is not UTF-8; save it as UTF-8");
     }
+    if !expected.is_ascii() && is_utf8(expected) && !is_utf8(got) {
+        return Some("the output is not UTF-8; see whether the source is saved as UTF-8");
+    }
     let (expected, got) = (str::from_utf8(expected).ok()?, str::from_utf8(got).ok()?);
     if let (Ok(expected), Ok(got)) = (expected.parse::<i128>(), got.parse::<i128>()) {
         let wraps = |bits: u32| expected != got && expected.abs_diff(got).is_multiple_of(1 << bits);
         return match (wraps(32), wraps(64)) {
             (_, true) => Some("the number is off by a multiple of 2^64: probably an integer overflow"),
-            (true, _) => Some("the number is off by a multiple of 2^32: probably a 32-bit integer overflow"),
+            (true, _) => Some(for_this_system(OVERFLOW, OVERFLOW, OVERFLOW_ON_WINDOWS)),
             _ => None,
         };
     }

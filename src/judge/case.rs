@@ -137,7 +137,7 @@ impl<'a> LoadedCase<'a> {
     pub fn cleaning_hint(&self) -> Option<String> {
         let name = &self.cleaned?.name;
         Some(format!(
-            "{name} was changed to UTF-8 with LF line ends and a final newline; --raw uses it as it was saved"
+            "{name} had its line ends or its byte-order mark changed; --raw uses it as it was saved"
         ))
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Context, Result};
 use crate::exec;
-use crate::language::{Language, Linkage};
+use crate::language::{Language, Linkage, mentions};
 use crate::sys::files;
 use crate::units::Bytes;
 
@@ -86,6 +86,21 @@ pub fn linked_stack_words(scratch: &Path) -> Result<[OsString; 2]> {
     let written =
         fs::create_dir_all(scratch).and_then(|()| fs::write(&header, include_str!("linked_stack.h")));
     written.to_path("write", &header).map(|()| ["-include".into(), header.into()])
+}
+
+/// The words that MinGW's GCC needs for the habits of Windows in this `code`. A source goes in the build's `folder`.
+pub fn habit_words(code: &str, folder: &Path) -> Result<Vec<OsString>> {
+    let mut words = Vec::new();
+    // It works, but GCC holds formats to the standard.
+    if IS_WINDOWS && code.contains("%I64") {
+        words.push("-Wno-format".into());
+    }
+    if IS_WINDOWS && mentions(code, "system") {
+        let source = folder.join("console_commands.c");
+        fs::write(&source, include_str!("console_commands.c")).to_path("write", &source)?;
+        words.extend(["-Wl,--wrap=system".into(), source.into()]);
+    }
+    Ok(words)
 }
 
 /// Whether runtimes take their encoding and their language from `LANG`. Where not, each is told by flags of its own.

@@ -4,15 +4,16 @@ use std::path::{Path, PathBuf};
 
 use super::run::RunPlan;
 use super::workspace::Workspace;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Context, Diagnostic, Result};
 use crate::event::{Event, Stage};
 use crate::files::{self, file_name};
 use crate::fingerprint::Fingerprint;
 use crate::judge::Confinement;
-use crate::language::{BUNDLE_MARK, BundleParts, Form, Source, is_bundle};
+use crate::language::{BUNDLE_MARK, BundleParts, Form, Source, Traits, is_bundle};
 use crate::problem::{Overrides, Problem};
 use crate::sources::cargo;
 use crate::sys::Slashed;
+use crate::text;
 use crate::toolchain::{INSTALLED_HEADERS, is_system_header, library_folders};
 use crate::units::list;
 use crate::verdict::Verdict;
@@ -120,7 +121,25 @@ fn join(problem: &Problem, source: &Source) -> Result<(String, BundleParts)> {
         None if parts.others.is_empty() => parts.read(&parts.entry.clone(), 0)?,
         None => return Err(refusal()),
     };
+    parts.files.iter().try_for_each(|file| check_encoding(file, traits, &parts))?;
     Ok((text, parts))
+}
+
+/// A file's unmarked encoding is a guess. That is harmless in a comment, but would change what the program prints.
+fn check_encoding(file: &Path, traits: &Traits, parts: &BundleParts) -> Result<()> {
+    let clean = text::clean(files::head(file, 1 << 26).into()).and_then(|it| it.head(usize::MAX));
+    let Err(saved) = String::from_utf8(clean.to_path("read", file)?) else { return Ok(()) };
+    let (code, comment) =
+        (traits.syntax.code(&text::decode(saved.as_bytes())), traits.bundler.map(|it| it.comment));
+    if code.lines().all(|line| line.is_ascii() || comment.is_some_and(|it| line.trim_start().starts_with(it)))
+    {
+        return Ok(());
+    }
+    Err(Diagnostic::new(format!(
+        "{} is not UTF-8, and a bundle would change the text in its code",
+        parts.name_of(file)
+    ))
+    .help("save it as UTF-8"))
 }
 
 /// Puts the bundle in a folder of its own. One that uses crates of a registry gets a package that has only those.

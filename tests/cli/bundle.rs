@@ -19,6 +19,20 @@ fn a_case_with_no_answer_holds_back_only_a_bundle_that_fails_there() {
 }
 
 #[test]
+fn text_in_an_unmarked_encoding_may_be_in_a_comment_but_not_in_the_code() {
+    let folder = Folder::sum();
+    let saved = |start: &[u8]| [start, b"\n#define add(a, b) a + b\n", MAIN.as_bytes()].concat();
+    folder.file("a.c", saved(b"int a; // \xca\xc7")).run("bundle a.c").exits(0);
+    let printed = folder.file("a.c", saved(b"char *yes = \"\xca\xc7\";")).run("bundle a.c").exits(2);
+    assert_eq!(printed.says("a.c is not UTF-8").says("save it as UTF-8").stdout, "");
+    folder.file("a.c", saved("char *yes = \"是\";".as_bytes())).run("bundle a.c").exits(0).says("是");
+    folder
+        .file("1.ans", "是\n")
+        .file("a.c", b"int puts(const char *); int main(void) { puts(\"\xca\xc7.\"); }");
+    folder.run("run a.c").exits(1).says("whether the source is saved as UTF-8");
+}
+
+#[test]
 fn headers_go_in_once_and_only_where_a_judge_would_read_them() {
     let folder = Folder::sum();
     let source = "\u{feff}#include <cstdio>\r\n#ifdef LOCAL\r\n#include \"debug.h\"\r\n#else\r\n#include \"lib/one.h\"\r\n#endif\r\n\

@@ -111,6 +111,32 @@ fn python_on_a_deep_stack_ends_as_it_otherwise_would() {
     }
 }
 
+#[test]
+fn commands_for_the_console_print_nothing_and_others_still_run() {
+    let folder = Folder::sum();
+    let code = "#include <stdlib.h>\nint main(void) { system(\"chcp 65001\"); system(\"echo 5\"); return system(\"PAUSE\"); }";
+    folder.file("a.c", code).file("b.cpp", code).run("run").exits(0).says("2 accepted");
+    folder.run("run a.c -v").exits(0).says("unchanged since it was built");
+}
+
+#[test]
+fn microsofts_format_for_long_long_is_no_suspect() {
+    let folder = Folder::sum();
+    let code = "#include <stdio.h>\nint main(void) {\nlong long a, b; scanf(\"%I64d %I64d\", &a, &b);\nprintf(\"%I64d\\n\", a - b);\n}";
+    folder.file("a.c", code).run("explain a.c").exits(1).says("a + b").never_says("format");
+}
+
+#[test]
+#[ignore = "needs Python and Java"]
+fn a_stack_or_a_class_name_that_windows_refuses_is_no_raw_error() {
+    let folder = Folder::sum();
+    let code =
+        "import threading\nthreading.stack_size(1 << 29)\nthreading.Thread(target=print, args=[5]).start()";
+    folder.file("a.py", code).run("run a.py").exits(0);
+    folder.file("b.java", "public class Con { public static void main(String[] a) {} }");
+    folder.run("run b.java").exits(2).says("Con.java").says("rename it");
+}
+
 /// A problem below `name`, and a cache and a temporary folder too unless it is long.
 fn below(name: &str) -> (Folder, impl Fn(&Folder, &str) -> Printed) {
     let folder = Folder::new();

@@ -225,6 +225,8 @@ fn run_compiler(
         words.extend(last.flat_map(|folder| ["-idirafter".into(), folder.into()]));
         if context.uses_clang() {
             words.extend(clang::listing_flags(unit.folder, unit.files.len()));
+        } else if links_objects(context) {
+            words.extend(host::habit_words(&unit.text, unit.folder)?);
         }
         if host::LINKS_STACK {
             words.extend(context.language.traits.compiler.stack_flags.split_whitespace().map(OsString::from));

@@ -36,6 +36,7 @@ pub fn copy(context: &BuildContext, unit: &mut CompileUnit) -> Result<()> {
             copies.join(file.strip_prefix(base).ok().or(file.file_name().map(Path::new)).unwrap_or(file));
         if let Some(name) = context.language.traits.compiler.copy_name {
             copy.set_file_name(name(&text, file));
+            crate::writing::check_names([(crate::files::file_name(&copy).into_owned(), ())])?;
         }
         // Two files may ask for one name, and a link of the user's must not be written through.
         if copy.symlink_metadata().is_ok() {

@@ -1,8 +1,13 @@
-"""Runs the script that its first argument names as the interpreter would, but on a thread with a large stack."""
+"""Runs the script that its first argument names as the interpreter would, but with a large stack.
+
+One that sets the stack of its own threads stays on the main thread, and gets as much as Windows gives.
+"""
 
 import _thread
 import os
 import sys
+
+LARGEST = 255 << 20
 
 
 def main() -> None:
@@ -10,7 +15,10 @@ def main() -> None:
     path, ended = sys.argv[0], _thread.allocate_lock()
     sys.path[0] = os.path.dirname(os.path.realpath(path))
     with open(path, "rb") as file:
-        code = compile(file.read(), path, "exec")
+        source = file.read()
+    code, stack_size = compile(source, path, "exec"), _thread.stack_size
+    for name in {"_thread", "threading"} & sys.modules.keys():
+        vars(sys.modules[name]).update(stack_size=lambda size=0: stack_size(min(size, LARGEST)))
     module = type(sys)("__main__")
     vars(module).update(__file__=path, __builtins__=sys.modules["builtins"])
     sys.modules["__main__"] = module
@@ -18,7 +26,7 @@ def main() -> None:
 
     def run() -> None:
         try:
-            _thread.stack_size(0)
+            stack_size(0)
             exec(code, vars(module))
         except BaseException as error:
             raised.append(error)
@@ -26,8 +34,11 @@ def main() -> None:
 
     ended.acquire()
     try:
-        _thread.stack_size(255 << 20)
-        _thread.start_new_thread(run, ())
+        if b"stack_size" in source:
+            run()
+        else:
+            stack_size(LARGEST)
+            _thread.start_new_thread(run, ())
     except (RuntimeError, ValueError):
         run()
     ended.acquire()

@@ -83,7 +83,9 @@ pub const TRAITS: Traits = Traits {
             // Windows gives Python's threads less than 256 MiB.
             size: Bytes::mib(255),
             suits: |code| {
-                mentions(code, "setrecursionlimit") && !OF_MAIN_THREAD.iter().any(|it| mentions(code, it))
+                mentions(code, "stack_size")
+                    || mentions(code, "setrecursionlimit")
+                        && !OF_MAIN_THREAD.iter().any(|it| mentions(code, it))
             },
         }),
         inherits: &["PYTHONPATH", "PYTHONHOME"],
