@@ -1,21 +1,12 @@
 //! What only Windows does to files, folders and pasted commands.
 
 use std::fs::File;
-use std::io::Write;
 use std::os::windows::fs::OpenOptionsExt;
 
 use crate::folder::{BINARY, Folder, Printed};
+use crate::grade::zip;
 
 const RIGHT: &str = "print(sum(map(int, input().split())))";
-
-fn zip(entries: &[(&str, &str)]) -> Vec<u8> {
-    let mut writer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    for (name, text) in entries {
-        writer.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-        writer.write_all(text.as_bytes()).unwrap();
-    }
-    writer.finish().unwrap().into_inner()
-}
 
 fn class() -> Folder {
     let folder = Folder::new();

@@ -47,7 +47,7 @@ fn enrol(folder: &Folder, students: usize, first: &str) {
     }
 }
 
-fn zip(entries: &[(&str, &str)]) -> Vec<u8> {
+pub fn zip(entries: &[(&str, &str)]) -> Vec<u8> {
     let mut writer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, text) in entries {
         writer.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
