@@ -169,11 +169,12 @@ fn python_modules_and_packages_keep_their_own_names() {
     bundle().exits(0).says("7 files").never_says("unused");
     // Neither a variable nor a whole path leads to a module that was missed.
     let hidden = "__import__('lis' + 'ted')\nprint(5)";
-    for start in [
+    let starts = [
         String::new(),
         #[cfg(target_os = "linux")]
         format!("import sys\nsys.path.append({:?})\n", folder.path("../listed")),
-    ] {
+    ];
+    for start in starts {
         folder.file("a.py", start + hidden);
         assert_eq!(bundle().stdout, "");
     }
