@@ -137,7 +137,7 @@ impl<'a> LoadedCase<'a> {
     pub fn cleaning_hint(&self) -> Option<String> {
         let name = &self.cleaned?.name;
         Some(format!(
-            "{name} had its line ends or its byte-order mark changed; --raw uses it as it was saved"
+            "{name} was changed in its line ends or its byte-order mark; --raw uses it as it was saved"
         ))
     }
 }
