@@ -42,7 +42,8 @@ fn cargo_competes_programs_are_built_by_cargo_and_judged_by_their_own_files() {
     let printed = printed.gives("a.rs", "AC").gives("b.rs", "AC").gives("c.rs", "SKIP");
     assert_eq!(printed.solution("a.rs")["cases"].as_array().unwrap().len(), 2);
     folder.run("run a -v").exits(0).says("limits: 2.5 s").says("unchanged since it was built");
-    folder.file("src/bin/a.rs", "fn main() { oops }").run("run a").exits(1).says("src/bin/a.rs:1:13");
+    let place = "src/bin/a.rs:1:13".replace('/', std::path::MAIN_SEPARATOR_STR);
+    folder.file("src/bin/a.rs", "fn main() { oops }").run("run a").exits(1).says(&place);
     assert!(!folder.path("target").exists() && !folder.path("Cargo.lock").exists());
 }
 
